@@ -1,0 +1,161 @@
+// Package backend runs work on one core, all cores or a GPU, and reports its progress and stage times.
+package backend
+
+import (
+	"context"
+	"runtime"
+	"time"
+
+	"geotour/gpu"
+)
+
+// Kind names a back end. The zero value is Auto.
+type Kind string
+
+// The back ends.
+const (
+	Auto Kind = "auto" // whichever is fastest for the work
+	CPU  Kind = "cpu"  // one core
+	MCPU Kind = "mcpu" // all cores
+	GPU  Kind = "gpu"  // a CUDA card, helped by all cores
+)
+
+// Stage is the time that one step of the work took, and where it ran.
+type Stage struct {
+	Name    string  `json:"name"`
+	Backend Kind    `json:"backend"`
+	Seconds float64 `json:"seconds"`
+}
+
+// Progress tells how far a run has come.
+type Progress struct {
+	Fraction float64 // from 0 to 1
+	Stage    string
+	Backend  Kind
+}
+
+const reportInterval = 50 * time.Millisecond
+
+// Run is one piece of work on one back end. It belongs to the goroutine that started it.
+type Run struct {
+	ctx  context.Context
+	kind Kind
+	team *team
+	card *gpu.Session
+
+	stages  []Stage
+	current int // index into stages; -1 between stages
+	since   time.Time
+
+	progress func(Progress)
+	reported time.Time
+
+	mappings [][]byte
+}
+
+// Cores returns the number of threads that mcpu uses by default.
+func Cores() int { return runtime.GOMAXPROCS(0) }
+
+// Start begins a run on CPU, MCPU or GPU. Zero threads means all cores, and progress may be nil.
+func Start(ctx context.Context, kind Kind, threads int, progress func(Progress)) (*Run, error) {
+	switch {
+	case kind == CPU:
+		threads = 1
+	case threads == 0 || threads > Cores():
+		threads = Cores()
+	}
+	r := &Run{ctx: ctx, kind: kind, team: newTeam(threads), current: -1, progress: progress}
+	if kind != GPU {
+		return r, nil
+	}
+	if !gpu.Started() {
+		r.Stage("GPU start-up", CPU)
+		r.Report(0)
+	}
+	var err error
+	if r.card, err = gpu.Open(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// Close frees the run's memory, on the host and on the card, and returns its stages.
+func (r *Run) Close() []Stage {
+	if len(r.mappings) > 0 || r.card != nil {
+		r.Stage("free memory", CPU)
+	}
+	for _, mapping := range r.mappings {
+		unmap(mapping)
+	}
+	if r.card != nil {
+		r.card.Close()
+	}
+	r.mappings, r.card = nil, nil
+	r.lap()
+	r.current = -1
+	r.team.dismiss()
+	return r.stages
+}
+
+// Threads returns the number of threads that For uses.
+func (r *Run) Threads() int { return r.team.size }
+
+// Host returns the back end that For stands for: CPU or MCPU.
+func (r *Run) Host() Kind {
+	if r.kind == CPU {
+		return CPU
+	}
+	return MCPU
+}
+
+// Card returns the run's GPU, or nil on the other back ends.
+func (r *Run) Card() *gpu.Session { return r.card }
+
+// Err returns why the run cannot go on: it was cancelled, or the card failed.
+func (r *Run) Err() error {
+	if r.card != nil && r.card.Err() != nil {
+		return r.card.Err()
+	}
+	return r.ctx.Err()
+}
+
+// For calls body on ranges of grain items that cover 0 to n, on all the run's threads. No two calls at
+// once share a worker, which is below Threads. After a cancel it leaves ranges out, so check Err.
+func (r *Run) For(n, grain int, body func(worker, lo, hi int)) {
+	r.team.run(r.ctx, n, grain, body)
+}
+
+// Loop is For as a geo.Loop, for bodies that spend tens of nanoseconds on an item.
+func (r *Run) Loop(n int, body func(lo, hi int)) {
+	r.For(n, 4096, func(_, lo, hi int) { body(lo, hi) })
+}
+
+// Stage ends the current stage and begins another. A stage that comes again adds to its time.
+func (r *Run) Stage(name string, on Kind) {
+	r.lap()
+	for at, stage := range r.stages {
+		if stage.Name == name && stage.Backend == on {
+			r.current = at
+			return
+		}
+	}
+	r.current = len(r.stages)
+	r.stages = append(r.stages, Stage{Name: name, Backend: on})
+}
+
+func (r *Run) lap() {
+	now := time.Now()
+	if r.current >= 0 {
+		r.stages[r.current].Seconds += now.Sub(r.since).Seconds()
+	}
+	r.since = now
+}
+
+// Report passes on the share of the work that is done, 20 times a second at most.
+func (r *Run) Report(fraction float64) {
+	if r.progress == nil || r.current < 0 || time.Since(r.reported) < reportInterval {
+		return
+	}
+	r.reported = time.Now()
+	r.progress(Progress{Fraction: fraction, Stage: r.stages[r.current].Name, Backend: r.kind})
+}

@@ -1,0 +1,49 @@
+package geo
+
+// Cost is a length in whole steps, so that sums do not depend on their order. On the Earth a step is a
+// millimetre.
+type Cost = int64
+
+const (
+	// MaxCost bounds the cost of a leg, and MaxPlaces the places of a problem. Together they keep the
+	// cost of any plan within 64 bits.
+	MaxCost   Cost = 1e12
+	MaxPlaces      = 4_000_000
+	// Unreachable is the cost of a leg that cannot be travelled.
+	Unreachable Cost = 1 << 50
+)
+
+// Costs gives the cost of the leg between any two places. It is a *Formula or a *Table.
+type Costs interface {
+	// Len returns the number of places.
+	Len() int
+	// Cost returns the cost from place i to place j.
+	Cost(i, j int) Cost
+	// Row fills out with the costs from place i to the places from first on.
+	Row(i, first int, out []Cost)
+	// Scale returns the steps in a metre, or in one unit of planar coordinates or of a table's values.
+	Scale() float64
+	// Symmetric reports whether every leg costs the same both ways.
+	Symmetric() bool
+}
+
+// Loop runs body on ranges that together cover 0 to n, perhaps several at once. The nil Loop is serial.
+type Loop func(n int, body func(lo, hi int))
+
+// Each runs the loop.
+func (l Loop) Each(n int, body func(lo, hi int)) {
+	if l == nil {
+		body(0, n)
+		return
+	}
+	l(n, body)
+}
+
+// finestScale returns the largest power of ten, a million at most, at which longest fits MaxCost.
+func finestScale(longest float64) float64 {
+	scale := 1e6
+	for longest*scale > float64(MaxCost) {
+		scale /= 10
+	}
+	return scale
+}

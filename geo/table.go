@@ -1,0 +1,92 @@
+package geo
+
+import (
+	"math"
+
+	"geotour/internal/fault"
+)
+
+// Table holds the cost of every leg. It may be asymmetric and have unreachable legs.
+type Table struct {
+	places    int
+	costs     []Cost
+	scale     float64
+	symmetric bool
+}
+
+// NewTable makes a table from the lengths between n places, row by row, origins down and targets across.
+// NaN and +Inf mean unreachable; the diagonal is ignored. Lengths are kept to millionths, and coarser
+// where the longest passes a million.
+func NewTable(n int, lengths []float64) (*Table, error) {
+	if n < 1 || len(lengths)/n != n || len(lengths)%n != 0 {
+		return nil, fault.Input("a cost table for %d places cannot have %d values", n, len(lengths))
+	}
+	longest := 0.0
+	for i := range n {
+		for j, length := range lengths[i*n : (i+1)*n] {
+			switch {
+			case i == j:
+			case length < 0:
+				return nil, fault.Input("the cost from place %d to place %d is negative: %g", i+1, j+1, length)
+			case length > longest && !math.IsInf(length, 1):
+				longest = length
+			}
+		}
+	}
+	if longest > float64(MaxCost) {
+		return nil, fault.Input("the cost %g is over the limit of %g; leave unreachable legs empty", longest, float64(MaxCost))
+	}
+	t := &Table{places: n, costs: make([]Cost, n*n), scale: finestScale(longest)}
+	for at, length := range lengths {
+		t.costs[at] = Unreachable
+		if length <= longest {
+			t.costs[at] = Cost(math.FMA(length, t.scale, 0.5))
+		}
+	}
+	for i := range n {
+		t.costs[i*n+i] = 0
+	}
+	t.symmetric = t.mirrors()
+	return t, nil
+}
+
+func (t *Table) mirrors() bool {
+	for i := range t.places {
+		for j := range i {
+			if t.Cost(i, j) != t.Cost(j, i) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// Select returns the table between some of the places, in the order given.
+func (t *Table) Select(places []int) *Table {
+	part := &Table{places: len(places), costs: make([]Cost, 0, len(places)*len(places)), scale: t.scale}
+	for _, i := range places {
+		for _, j := range places {
+			part.costs = append(part.costs, t.Cost(i, j))
+		}
+	}
+	part.symmetric = t.symmetric || part.mirrors()
+	return part
+}
+
+// Len implements Costs.
+func (t *Table) Len() int { return t.places }
+
+// Cost implements Costs.
+func (t *Table) Cost(i, j int) Cost { return t.costs[i*t.places+j] }
+
+// Row implements Costs.
+func (t *Table) Row(i, first int, out []Cost) { copy(out, t.costs[i*t.places+first:]) }
+
+// Scale implements Costs.
+func (t *Table) Scale() float64 { return t.scale }
+
+// Symmetric implements Costs.
+func (t *Table) Symmetric() bool { return t.symmetric }
+
+// Cells returns the costs row by row, to be read only.
+func (t *Table) Cells() []Cost { return t.costs }

@@ -1,0 +1,39 @@
+// Package fault sorts errors into the kinds that callers act on.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// The kinds, for errors.Is.
+var (
+	ErrInput    = errors.New("bad input")
+	ErrTooLarge = errors.New("too large")
+	ErrGPU      = errors.New("GPU not usable")
+)
+
+// Input reports input or an option that the user has to correct.
+func Input(format string, args ...any) error { return sorted{fmt.Errorf(format, args...), ErrInput} }
+
+// TooLarge reports work that passes a limit or does not fit into memory.
+func TooLarge(format string, args ...any) error {
+	return sorted{fmt.Errorf(format, args...), ErrTooLarge}
+}
+
+// GPU reports a card that is absent, full or failing.
+func GPU(format string, args ...any) error { return sorted{fmt.Errorf(format, args...), ErrGPU} }
+
+type sorted struct {
+	error
+	kind error
+}
+
+func (e sorted) Unwrap() []error { return []error{e.error, e.kind} }
+
+// Recover, when deferred, turns a panic into an error.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v", cause)
+	}
+}

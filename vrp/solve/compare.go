@@ -1,0 +1,186 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/gpu"
+	"geotour/internal/fault"
+	"geotour/vrp"
+)
+
+const (
+	// maxTableStops is the most stops, beside the depot, for which a comparison has Tables.
+	maxTableStops = 20
+	// A run shorter than briefRun seconds is timed again, as its first time is mostly cold caches.
+	briefRun = 0.1
+)
+
+// Comparison is one problem solved on several back ends.
+type Comparison struct {
+	Runs    []*Result `json:"runs"` // at least one, in the order asked for
+	Skipped []Skipped `json:"skipped"`
+	Equal   bool      `json:"equal"` // whether all runs gave one plan
+	// SpeedUps are the first run's time over each run's.
+	SpeedUps []float64 `json:"speed_ups"`
+	// SerialShare is the share of cpu's time that, by Amdahl's law, mcpu's threads did not divide. It is
+	// nil unless both ran, mcpu on two threads or more.
+	SerialShare *float64 `json:"serial_share"`
+	// GPUStartSeconds is the start-up that this comparison paid before the gpu run, outside that run's time.
+	GPUStartSeconds float64 `json:"gpu_start_seconds"`
+	Pair            *Pair   `json:"pair"`   // if the options name one
+	Tables          *Tables `json:"tables"` // for up to 20 stops
+}
+
+// Skipped is a back end that could not run.
+type Skipped struct {
+	Backend backend.Kind `json:"backend"`
+	Reason  string       `json:"reason"`
+}
+
+// Pair is the leg between two stops, and what it saves over going through the depot. Nil is unreachable.
+type Pair struct {
+	From     string   `json:"from"`
+	To       string   `json:"to"`
+	Distance *float64 `json:"distance"`
+	Saving   *float64 `json:"saving"`
+}
+
+// Tables hold every Pair, origins down and targets across. Savings is nil on the diagonal and for the depot.
+type Tables struct {
+	IDs       []string     `json:"ids"`
+	Distances [][]*float64 `json:"distances"`
+	Savings   [][]*float64 `json:"savings"`
+}
+
+// Compare solves the problem on each of the options' Backends. A GPU that is absent, too small or failing
+// is skipped, unless it is the only one asked for.
+func Compare(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Comparison, err error) {
+	defer fault.Recover(&err)
+	t, err := newTask(in, options)
+	if err != nil {
+		return nil, err
+	}
+	c := &Comparison{Skipped: []Skipped{}, Equal: true}
+	if err := t.addPairs(c); err != nil {
+		return nil, err
+	}
+	kinds := t.Backends
+	if len(kinds) == 0 {
+		kinds = []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
+	}
+	for k, kind := range kinds {
+		result, err := t.timeOn(ctx, c, kind, func(p backend.Progress) {
+			if p.Fraction = (float64(k) + p.Fraction) / float64(len(kinds)); progress != nil {
+				progress(p)
+			}
+		})
+		switch {
+		case err == nil:
+			c.add(result)
+		case kind == backend.GPU && len(kinds) > 1 && (errors.Is(err, ErrGPU) || errors.Is(err, ErrTooLarge)):
+			c.Skipped = append(c.Skipped, Skipped{kind, err.Error()})
+		default:
+			return nil, err
+		}
+	}
+	c.SerialShare = serialShare(c.Run(backend.CPU), c.Run(backend.MCPU))
+	return c, nil
+}
+
+// Run returns a back end's result, or nil if it did not run.
+func (c *Comparison) Run(kind backend.Kind) *Result {
+	for _, result := range c.Runs {
+		if result.Backend == kind {
+			return result
+		}
+	}
+	return nil
+}
+
+func (c *Comparison) add(result *Result) {
+	c.Runs = append(c.Runs, result)
+	c.Equal = c.Equal && result.plan.Equal(c.Runs[0].plan)
+	c.SpeedUps = append(c.SpeedUps, max(c.Runs[0].Seconds.Solve, 1e-9)/max(result.Seconds.Solve, 1e-9))
+}
+
+func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, progress func(backend.Progress)) (*Result, error) {
+	if kind == backend.GPU && !gpu.Started() {
+		began := time.Now()
+		card, err := gpu.Open()
+		if err != nil {
+			return nil, err
+		}
+		card.Close()
+		c.GPUStartSeconds = time.Since(began).Seconds()
+	}
+	result, err := t.solveOn(ctx, kind, progress)
+	if err == nil && result.Seconds.Solve < briefRun {
+		return t.solveOn(ctx, kind, nil)
+	}
+	return result, err
+}
+
+// serialShare solves Amdahl's law, mcpu / cpu = s + (1 - s) / threads, for s.
+func serialShare(cpu, mcpu *Result) *float64 {
+	if cpu == nil || mcpu == nil || mcpu.Threads < 2 || cpu.Seconds.Solve == 0 {
+		return nil
+	}
+	threads := float64(mcpu.Threads)
+	return new(min(max((threads*mcpu.Seconds.Solve/cpu.Seconds.Solve-1)/(threads-1), 0), 1))
+}
+
+// addPairs fills in the chosen pair and the tables.
+func (t *task) addPairs(c *Comparison) error {
+	small := t.places() <= maxTableStops+1
+	if t.Pair == nil && !small {
+		return nil
+	}
+	p, err := t.problem(nil)
+	if err != nil {
+		return err
+	}
+	if t.Pair != nil {
+		from, errFrom := t.placeOf("pair", t.Pair[0])
+		to, errTo := t.placeOf("pair", t.Pair[1])
+		if err := errors.Join(errFrom, errTo); err != nil {
+			return err
+		}
+		c.Pair = new(t.pair(p, from, to))
+	}
+	if small {
+		c.Tables = t.tables(p)
+	}
+	return nil
+}
+
+func (t *task) pair(p *vrp.Problem, from, to int) Pair {
+	pair := Pair{From: t.in.ID(t.row(from)), To: t.in.ID(t.row(to))}
+	leg, detour := p.Costs.Cost(from, to), p.Costs.Cost(from, p.Depot)+p.Costs.Cost(p.Depot, to)
+	if leg < geo.Unreachable {
+		pair.Distance = new(float64(leg) / t.stepsPerUnit(p.Costs))
+		if detour < geo.Unreachable {
+			pair.Saving = new(float64(detour-leg) / t.stepsPerUnit(p.Costs))
+		}
+	}
+	return pair
+}
+
+func (t *task) tables(p *vrp.Problem) *Tables {
+	tables := &Tables{}
+	for from := range t.places() {
+		distances, savings := make([]*float64, t.places()), make([]*float64, t.places())
+		for to := range t.places() {
+			pair := t.pair(p, from, to)
+			if distances[to] = pair.Distance; from != to && from != p.Depot && to != p.Depot {
+				savings[to] = pair.Saving
+			}
+		}
+		tables.IDs = append(tables.IDs, t.in.ID(t.row(from)))
+		tables.Distances, tables.Savings = append(tables.Distances, distances), append(tables.Savings, savings)
+	}
+	return tables
+}

@@ -1,0 +1,87 @@
+package solve
+
+import (
+	"slices"
+
+	"geotour/backend"
+	"geotour/geo"
+)
+
+// OptionTable returns every option.
+func OptionTable() []Option { return slices.Clone(optionTable) }
+
+var (
+	planning = []string{"solve", "compare"}
+	reading  = []string{"read"}
+)
+
+var optionTable = []Option{
+	text("text", Option{
+		Name: "depot", Label: "Depot id", Jobs: planning,
+		Help: "id of the stop where routes start and end; the first row if not given",
+	}, func(o *Options) *string { return &o.Depot }),
+	number(Option{
+		Name: "capacity", Label: "Capacity of a vehicle", Jobs: planning,
+		Help: "the most demand that one route may serve",
+	}, func(o *Options) *float64 { return &o.Capacity }),
+	text("field", Option{
+		Name: "demand-field", Label: "Demand field", Jobs: planning,
+		Help: "column with each stop's demand; if not given, the column named demand, or else 1 for each stop",
+	}, func(o *Options) *string { return &o.DemandField }),
+	integer(Option{
+		Name: "max-stops", Label: "Most stops on a route", Jobs: planning,
+		Help: "the most stops on one route, without the depot",
+	}, func(o *Options) *int { return &o.MaxStops }),
+	number(Option{
+		Name: "max-length", Label: "Longest route", Jobs: planning,
+		Help: "the greatest length of one route, in the unit of the results",
+	}, func(o *Options) *float64 { return &o.MaxLength }),
+	choice(Option{
+		Name: "unit", Label: "Unit of length", Default: "km", Jobs: planning,
+		Help: "unit of all lengths, given and reported; planar coordinates and cost tables count as metres if a unit is given, and keep their own if not",
+	}, []geo.Unit{geo.Kilometres, geo.Metres, geo.NauticalMiles, geo.Miles}, func(o *Options) *geo.Unit { return &o.Unit }),
+	choice(Option{
+		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: planning,
+		Help: "how distance is measured: the geodesic on the ellipsoid, the great circle, or the straight line in the coordinates",
+	}, []geo.Metric{geo.WGS84, geo.Sphere, geo.Plane}, func(o *Options) *geo.Metric { return &o.Metric }),
+	choice(Option{
+		Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: planning,
+		Help: "how planar distances are rounded: to whole numbers, down to tenths, to thousandths or to millionths; a TSPLIB file brings its own",
+	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
+	choice(Option{
+		Name: "method", Label: "Method", Default: "savings", Jobs: planning,
+		Help: "how routes are built",
+	}, []Method{Savings}, func(o *Options) *Method { return &o.Method }),
+	flag(Option{
+		Name: "dense", Label: "Work out the savings of all pairs", Jobs: planning,
+		Help: "work out and sort the savings of all pairs, in timed stages; the plan is the same, but time and memory grow with the square of the stops",
+	}, func(o *Options) *bool { return &o.Dense }),
+	choice(Option{
+		Name: "backend", Label: "Back end", Default: "auto", Jobs: []string{"solve"},
+		Help: "where the work runs: whatever is fastest, one core, all cores or the GPU; the answer is the same",
+	}, []backend.Kind{backend.Auto, backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *backend.Kind { return &o.Backend }),
+	integer(Option{
+		Name: "threads", Label: "Threads", Jobs: planning,
+		Help: "the most threads that mcpu and gpu use; all cores if not given",
+	}, func(o *Options) *int { return &o.Threads }),
+	choices(Option{
+		Name: "backends", Label: "Back ends", Default: "cpu,mcpu,gpu", Jobs: []string{"compare"},
+		Help: "the back ends to compare",
+	}, []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *[]backend.Kind { return &o.Backends }),
+	idPair(Option{
+		Name: "pair", Label: "Pair of ids to look at", Jobs: []string{"compare"},
+		Help: "two ids, as ID,ID, whose distance and saving are shown",
+	}, func(o *Options) *[]string { return &o.Pair }),
+	text("field", Option{
+		Name: "id-field", Label: "Id field", Jobs: reading,
+		Help: "column with the stops' ids; found by its name if not given",
+	}, func(o *Options) *string { return &o.IDField }),
+	text("field", Option{
+		Name: "lon-field", Label: "Longitude field", Jobs: reading,
+		Help: "column with the longitude or x; found by its name if not given",
+	}, func(o *Options) *string { return &o.LonField }),
+	text("field", Option{
+		Name: "lat-field", Label: "Latitude field", Jobs: reading,
+		Help: "column with the latitude or y; found by its name if not given",
+	}, func(o *Options) *string { return &o.LatField }),
+}

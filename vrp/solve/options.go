@@ -1,0 +1,130 @@
+package solve
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/google/shlex"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/fault"
+)
+
+// Method names a way to plan.
+type Method string
+
+// Savings is the method of Clarke and Wright.
+const Savings Method = "savings"
+
+// Options steer a job. A zero field means its default; OptionTable describes each.
+type Options struct {
+	Method   Method
+	Dense    bool
+	Backend  backend.Kind
+	Threads  int
+	Metric   geo.Metric
+	Unit     geo.Unit
+	Rounding geo.Rounding
+
+	Depot       string
+	Capacity    float64
+	DemandField string
+	MaxStops    int
+	MaxLength   float64
+
+	Backends []backend.Kind
+	Pair     []string
+
+	IDField, LonField, LatField string
+}
+
+// Option is one row of the table that the command line, the C library and the QGIS plugin share.
+type Option struct {
+	Name string `json:"name"`
+	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
+	// name) or ids (between commas).
+	Type    string   `json:"type"`
+	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
+	Default string   `json:"default,omitempty"`
+	Label   string   `json:"label"`
+	Help    string   `json:"help"`
+	// Jobs lists what takes the option: solve, compare, and read for options that only concern files.
+	Jobs []string `json:"jobs"`
+
+	bind binding
+}
+
+// binding ties an option to its field of Options.
+type binding struct {
+	set func(o *Options, value string) error
+	get func(o *Options) string // empty for a zero field
+}
+
+// Set sets the option of that name, spelled as a flag without its dashes, from text. An empty value
+// restores the default.
+func (o *Options) Set(name, value string) error {
+	option, err := optionNamed(name)
+	if err != nil {
+		return err
+	}
+	return option.apply(o, value)
+}
+
+func (option *Option) apply(o *Options, value string) error {
+	if err := option.bind.set(o, value); err != nil {
+		return fault.Input("option %s: %q %w", option.Name, value, err)
+	}
+	return nil
+}
+
+func optionNamed(name string) (*Option, error) {
+	spelled := strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	at := slices.IndexFunc(optionTable, func(option Option) bool { return option.Name == spelled })
+	if at < 0 {
+		return nil, fault.Input("there is no option %q", name)
+	}
+	return &optionTable[at], nil
+}
+
+// SetFlags sets options from text as a shell would split it, such as "--metric sphere --dense".
+func (o *Options) SetFlags(flags string) error {
+	words, err := shlex.Split(flags)
+	if err != nil {
+		return fault.Input("options %q: %w", flags, err)
+	}
+	for len(words) > 0 {
+		flag, dashed := strings.CutPrefix(words[0], "--")
+		if !dashed {
+			return fault.Input("%q is no option; options begin with --", words[0])
+		}
+		name, value, valued := strings.Cut(flag, "=")
+		option, err := optionNamed(name)
+		if err != nil {
+			return err
+		}
+		switch words = words[1:]; {
+		case valued:
+		case option.Type == "flag":
+			value = "true"
+		case len(words) == 0:
+			return fault.Input("option %s needs a value", option.Name)
+		default:
+			value, words = words[0], words[1:]
+		}
+		if err := option.apply(o, value); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checked returns the options as Set would have left them, for fields that Go callers filled in.
+func (o Options) checked() (Options, error) {
+	for _, option := range optionTable {
+		if err := option.apply(&o, option.bind.get(&o)); err != nil {
+			return o, err
+		}
+	}
+	return o, nil
+}
