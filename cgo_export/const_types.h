@@ -1,0 +1,13 @@
+/* Go cannot say const, so the exports name these types. cgo compiles the prototypes that it derives from
+ * the exports together with geotour.h, and any difference between the two fails the build. */
+#ifndef GEOTOUR_CONST_TYPES_H
+#define GEOTOUR_CONST_TYPES_H
+
+#include "geotour.h"
+
+typedef const char const_char;
+typedef const double const_double;
+typedef const int8_t const_int8;
+typedef const char *const const_text;
+
+#endif

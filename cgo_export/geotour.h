@@ -1,0 +1,148 @@
+/* geotour: tours through points, on one core, all cores or a GPU. MIT licence.
+ *
+ * Positions are longitude and latitude in degrees, or x and y under "--metric plane". Text is UTF-8 and
+ * ends with a zero byte. Rows count from 0; messages, which are for people, count them from 1.
+ *
+ * The library copies what it is given and writes only to the caller's buffers. Any call may come from any
+ * thread at any time. Nothing prints or exits. A child made by fork() must not call the library.
+ *
+ * A call that fills a buffer of `size` bytes sets *length, unless that is NULL, to the bytes of the whole
+ * value, not counting a text's final zero. A NULL buffer of size 0 only asks for that length. */
+#ifndef GEOTOUR_H
+#define GEOTOUR_H
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Statuses. Treat any that you do not know as a failure. */
+enum {
+    GEOTOUR_OK = 0,
+    GEOTOUR_BAD_INPUT = 1,    /* the stops or an option need correcting */
+    GEOTOUR_TOO_LARGE = 2,    /* past a limit, or too large for memory */
+    GEOTOUR_NO_GPU = 3,       /* the GPU was asked for, and is absent or failed */
+    GEOTOUR_CANCELLED = 4,    /* the job was cancelled before it had a result */
+    GEOTOUR_RUNNING = 5,      /* the job has not ended yet */
+    GEOTOUR_BAD_CALL = 6,     /* a null pointer, a negative size, an unknown name, or no result to read */
+    GEOTOUR_BAD_HANDLE = 7,   /* the job was freed or never made */
+    GEOTOUR_SHORT_BUFFER = 8, /* the value does not fit; the buffer is untouched */
+    GEOTOUR_INTERNAL = 9      /* a fault in geotour */
+};
+
+/* Plans one round trip through n stops. Degrees in, metres out, unless the options name another unit.
+ *
+ * options: the command line's flags, such as "--metric sphere --backend gpu", or NULL. The stops' ids, as
+ *          --depot takes them, are their numbers from 1.
+ * order:   gets n indices from 0, the depot first.
+ * length:  gets the length, with the way back; may be NULL.
+ * error:   gets the message, cut to error_size, or "" on success; may be NULL.
+ *
+ * If limits in the options call for several routes or leave a stop out, the status is GEOTOUR_BAD_INPUT:
+ * such plans need a job. A failure leaves order and length untouched. */
+int32_t geotour_tour(int64_t n, const double *lon, const double *lat, const char *options,
+                     int32_t *order, double *length, char *error, int64_t error_size);
+
+/* Returns the library's version, such as "1.2.3". The text is the library's own and lasts for ever. */
+const char *geotour_version(void);
+
+/* Gives JSON on a topic: "options", the table of all options; or "devices", the cores and GPUs, for which
+ * it loads the NVIDIA driver if there is one. */
+int32_t geotour_describe(const char *topic, char *json, int64_t size, int64_t *length);
+
+/* A job holds input, options, one run at a time, and the last run's result. A handle is never 0 and is
+ * never used twice. */
+typedef int64_t geotour_job;
+
+int32_t geotour_create(geotour_job *job);
+
+/* Cancels the job's run, waits for it to end, and frees the job. */
+int32_t geotour_free(geotour_job job);
+
+/* Gives the message of the job's latest failed call, or "". It alone cuts a text to fit its buffer. For a
+ * bad handle it gives a message and GEOTOUR_BAD_HANDLE. */
+int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length);
+
+/* Input. Setting a thing again replaces it, and counts from the next start. The layers are
+ *
+ *   "stops"   the places to visit
+ *   "depots"  optional: one depot that is not a stop. In results and costs its row follows the stops'. */
+
+/* Sets a layer's positions. missing is NULL, or not 0 for each row that has no position: such a stop ends
+ * up unserved, whereas a NaN is refused. */
+int32_t geotour_set_points(geotour_job job, const char *layer, int64_t n, const double *x, const double *y,
+                           const int8_t *missing);
+
+/* Set a column of a layer. NaN, NULL and "" mean no value. The column "id", or the one that the option
+ * id-field names, holds the ids. With a column "$feature", messages say "feature" and its value in place
+ * of "row" and its number. */
+int32_t geotour_set_numbers(geotour_job job, const char *layer, const char *column, int64_t n,
+                            const double *values);
+int32_t geotour_set_texts(geotour_job job, const char *layer, const char *column, int64_t n,
+                          const char *const *values);
+
+/* Sets an array, given row by row. The one array is "costs": square, origins down and targets across, used
+ * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines. */
+int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64_t columns,
+                          const double *values);
+
+/* Sets an option, named as its flag without the dashes. NULL or "" restores the default. As on the command
+ * line, a job's lengths are in km unless the option unit says otherwise. */
+int32_t geotour_set_option(geotour_job job, const char *name, const char *value);
+
+/* Sets options from flags, such as "--max-stops 20 --dense". If one is wrong, none is set. */
+int32_t geotour_set_flags(geotour_job job, const char *flags);
+
+/* Drops the last result and starts a run in the background. kind is "solve" or "compare". */
+int32_t geotour_start(geotour_job job, const char *kind);
+
+/* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
+ * polls; a negative number waits as long as it takes. fraction, unless NULL, gets the share done, 0 to 1. */
+int32_t geotour_wait(geotour_job job, double seconds, double *fraction);
+
+/* Asks the run, if there is one, to end, and returns at once. */
+int32_t geotour_cancel(geotour_job job);
+
+/* Results are tables with named columns, of integers (i), numbers (n), text (t) or bytes (b). A column
+ * whose name ends in "row" holds rows of the input. An absent number is NaN.
+ *
+ *   summary     one row: cost n, unit t, metric t, method t, backend t, threads i, seconds n, depot_row i,
+ *               lower_bound n, optimal i
+ *   routes      vehicle i (from 1), depot_row i, stops i (without the depot), length n, load n,
+ *               line b (a WKB MultiLineString, split at 180 degrees; empty without positions)
+ *   stops       each route from the depot back to the depot: vehicle i, order i (0 at the start), row i,
+ *               id t, is_depot i, leg n (the way here), distance n (since the start)
+ *   unserved    row i, id t, reason t
+ *   stages      name t, backend t, seconds n
+ *   warnings    text t
+ *   progress    one row, also while running: fraction n, stage t, backend t
+ *
+ * After "compare", "mcpu/routes" and the like are one back end's tables, and plain names the first's. Also:
+ *
+ *   runs        summary's columns for each back end that ran, and speed_up n (over the first)
+ *   skipped     backend t, reason t
+ *   comparison  one row: equal i, serial_share n, gpu_start_seconds n
+ *   pair        one row if the option pair is set: from t, to t, distance n, saving n */
+int32_t geotour_get_count(geotour_job job, const char *table, int64_t *rows);
+
+/* Copy a whole column into room for `capacity` values. Integers can also be read as numbers. */
+int32_t geotour_get_integers(geotour_job job, const char *table, const char *column, int64_t *values,
+                             int64_t capacity);
+int32_t geotour_get_numbers(geotour_job job, const char *table, const char *column, double *values,
+                            int64_t capacity);
+
+/* Copy one cell. */
+int32_t geotour_get_text(geotour_job job, const char *table, const char *column, int64_t row, char *text,
+                         int64_t size, int64_t *length);
+int32_t geotour_get_bytes(geotour_job job, const char *table, const char *column, int64_t row,
+                          uint8_t *bytes, int64_t size, int64_t *length);
+
+/* Gives the whole result in a format: "json", as the command line prints it; or, after "compare", "html". */
+int32_t geotour_get_document(geotour_job job, const char *format, char *text, int64_t size, int64_t *length);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

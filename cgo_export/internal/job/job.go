@@ -1,0 +1,200 @@
+// Package job is the C library without the C: it gathers named input, runs solve in the background and
+// serves the result as named tables. All of it is safe for concurrent use.
+package job
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"geotour/backend"
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// Job is what a handle stands for.
+type Job struct {
+	mu      sync.Mutex
+	input   input
+	options solve.Options
+	run     *run // the latest
+	failure error
+	closed  bool
+}
+
+// run is one start of a job. Its outcome and err may be read once done is closed.
+type run struct {
+	cancel   context.CancelFunc
+	progress atomic.Pointer[backend.Progress]
+	done     chan struct{}
+	outcome  *outcome
+	err      error
+}
+
+type work func(context.Context, *solve.Input, solve.Options, func(backend.Progress)) (*outcome, error)
+
+var kinds = map[string]work{"solve": runSolve, "compare": runCompare}
+
+// errPolled is the ErrRunning of a wait whose time is up.
+var errPolled = fmt.Errorf("%w", ErrRunning)
+
+// Fail records the error of a call. A poll that finds the job running hides no earlier error.
+func (j *Job) Fail(err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !errors.Is(err, errPolled) {
+		j.failure = err
+	}
+}
+
+// Failure returns the latest error given to Fail.
+func (j *Job) Failure() error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.failure
+}
+
+// SetOptions keeps what change does to the options, unless it fails.
+func (j *Job) SetOptions(change func(*solve.Options) error) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	options := j.options
+	if err := change(&options); err != nil {
+		return err
+	}
+	j.options = options
+	return nil
+}
+
+// Start begins a run on the input and options as they are now.
+func (j *Job) Start(kind string) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	switch {
+	case j.closed:
+		return ErrBadHandle
+	case kinds[kind] == nil:
+		return BadCall("there is no kind of job %q; there are %s", kind, names(kinds))
+	case j.run != nil && !j.run.ended():
+		return ErrRunning
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	j.run = &run{cancel: cancel, done: make(chan struct{})}
+	j.run.progress.Store(&backend.Progress{})
+	go j.run.do(ctx, kinds[kind], j.input, j.options)
+	return nil
+}
+
+func (r *run) do(ctx context.Context, kind work, given input, options solve.Options) {
+	defer close(r.done)
+	defer r.cancel()
+	defer fault.Recover(&r.err)
+	in, err := given.assemble(options)
+	if err != nil {
+		r.err = err
+		return
+	}
+	r.outcome, r.err = kind(ctx, in, options, func(p backend.Progress) { r.progress.Store(&p) })
+	if r.err == nil {
+		r.progress.Store(&backend.Progress{Fraction: 1})
+	}
+}
+
+func (r *run) ended() bool {
+	select {
+	case <-r.done:
+		return true
+	default:
+		return false
+	}
+}
+
+func (j *Job) latest() (*run, error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.run == nil {
+		return nil, BadCall("the job has not been started")
+	}
+	return j.run, nil
+}
+
+// Wait returns the share done and the run's error, or ErrRunning after the seconds, if they are not negative.
+func (j *Job) Wait(seconds float64) (fraction float64, err error) {
+	r, err := j.latest()
+	if err != nil {
+		return 0, err
+	}
+	if math.IsNaN(seconds) {
+		return 0, BadCall("the seconds to wait are not a number")
+	}
+	const forever = 1e9 // seconds, and within a Duration
+	if seconds < 0 || seconds > forever {
+		seconds = forever
+	}
+	select {
+	case <-r.done:
+	case <-time.After(time.Duration(seconds * float64(time.Second))):
+	}
+	if err = errPolled; r.ended() {
+		err = r.err
+	}
+	return r.progress.Load().Fraction, err
+}
+
+// Cancel asks the run, if there is one, to end.
+func (j *Job) Cancel() {
+	if r, err := j.latest(); err == nil {
+		r.cancel()
+	}
+}
+
+func (j *Job) close() {
+	j.mu.Lock()
+	r := j.run
+	j.closed = true
+	j.mu.Unlock()
+	if r != nil {
+		r.cancel()
+		<-r.done
+	}
+}
+
+// Table returns a table of the result, or "progress".
+func (j *Job) Table(name string) (*Table, error) {
+	r, err := j.latest()
+	if err != nil {
+		return nil, err
+	}
+	if name == "progress" {
+		return progressTable(r.progress.Load()), nil
+	}
+	o, err := r.result()
+	if err != nil {
+		return nil, err
+	}
+	return o.table(name)
+}
+
+// Document returns the whole result in a format.
+func (j *Job) Document(format string) (string, error) {
+	r, err := j.latest()
+	if err != nil {
+		return "", err
+	}
+	o, err := r.result()
+	if err != nil {
+		return "", err
+	}
+	return o.document(format)
+}
+
+func (r *run) result() (*outcome, error) {
+	if !r.ended() {
+		return nil, ErrRunning
+	}
+	return r.outcome, r.err
+}

@@ -1,0 +1,79 @@
+package job
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"geotour/backend"
+	"geotour/internal/report"
+	"geotour/vrp/solve"
+)
+
+// outcome is a run's result. Each table and document is made when it is first asked for.
+type outcome struct {
+	tables    map[string]func() *Table
+	documents map[string]func() (string, error)
+}
+
+func runSolve(ctx context.Context, in *solve.Input, options solve.Options, progress func(backend.Progress)) (*outcome, error) {
+	result, err := solve.Solve(ctx, in, options, progress)
+	if err != nil {
+		return nil, err
+	}
+	o := newOutcome(result)
+	maps.Copy(o.tables, planTables(result))
+	return o, nil
+}
+
+func runCompare(ctx context.Context, in *solve.Input, options solve.Options, progress func(backend.Progress)) (*outcome, error) {
+	comparison, err := solve.Compare(ctx, in, options, progress)
+	if err != nil {
+		return nil, err
+	}
+	o := newOutcome(comparison)
+	o.addDocument("html", func(w io.Writer) error { return report.Write(w, comparison) })
+	maps.Copy(o.tables, comparisonTables(comparison))
+	for k, result := range comparison.Runs {
+		for name, table := range planTables(result) {
+			if o.tables[string(result.Backend)+"/"+name] = table; k == 0 {
+				o.tables[name] = table
+			}
+		}
+	}
+	return o, nil
+}
+
+func newOutcome(result any) *outcome {
+	o := &outcome{map[string]func() *Table{}, map[string]func() (string, error){}}
+	o.addDocument("json", func(w io.Writer) error { return json.NewEncoder(w).Encode(result) })
+	return o
+}
+
+func (o *outcome) addDocument(format string, write func(io.Writer) error) {
+	o.documents[format] = sync.OnceValues(func() (string, error) {
+		var text strings.Builder
+		err := write(&text)
+		return text.String(), err
+	})
+}
+
+func (o *outcome) table(name string) (*Table, error) {
+	if o.tables[name] == nil {
+		return nil, BadCall("this result has no table %q; it has %s", name, names(o.tables))
+	}
+	return o.tables[name](), nil
+}
+
+func (o *outcome) document(format string) (string, error) {
+	if o.documents[format] == nil {
+		return "", BadCall("this result has no format %q; it has %s", format, names(o.documents))
+	}
+	return o.documents[format]()
+}
+
+func names[T any](of map[string]T) string { return strings.Join(slices.Sorted(maps.Keys(of)), ", ") }

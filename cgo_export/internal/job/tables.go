@@ -1,0 +1,208 @@
+package job
+
+import (
+	"math"
+	"sync"
+
+	"github.com/paulmach/orb/encoding/wkb"
+
+	"geotour/backend"
+	"geotour/vrp/solve"
+)
+
+type (
+	integers = map[string]func(row int) int
+	numbers  = map[string]func(row int) float64
+	words    = map[string]func(row int) string
+)
+
+func lazy[T any](build func(T) *Table, from T) func() *Table {
+	return sync.OnceValue(func() *Table { return build(from) })
+}
+
+func planTables(r *solve.Result) map[string]func() *Table {
+	return map[string]func() *Table{
+		"summary":  lazy(summaryTable, []*solve.Result{r}),
+		"routes":   lazy(routesTable, r),
+		"stops":    lazy(stopsTable, r),
+		"unserved": lazy(unservedTable, r),
+		"stages":   lazy(stagesTable, r.Stages),
+		"warnings": lazy(warningsTable, r.Warnings),
+	}
+}
+
+func comparisonTables(c *solve.Comparison) map[string]func() *Table {
+	return map[string]func() *Table{
+		"runs":       lazy(runsTable, c),
+		"skipped":    lazy(skippedTable, c.Skipped),
+		"comparison": lazy(comparisonTable, c),
+		"pair":       lazy(pairTable, c.Pair),
+	}
+}
+
+func summaryTable(runs []*solve.Result) *Table {
+	return &Table{
+		Rows: len(runs),
+		integers: integers{
+			"threads":   func(k int) int { return runs[k].Threads },
+			"depot_row": func(k int) int { return runs[k].Depot },
+			"optimal":   func(k int) int { return oneIf(runs[k].Optimal) },
+		},
+		numbers: numbers{
+			"cost":        func(k int) float64 { return runs[k].Cost },
+			"lower_bound": func(k int) float64 { return orNaN(runs[k].LowerBound) },
+			"seconds":     func(k int) float64 { return runs[k].Seconds.Solve },
+		},
+		texts: words{
+			"unit":    func(k int) string { return string(runs[k].Unit) },
+			"metric":  func(k int) string { return runs[k].Measure() },
+			"method":  func(k int) string { return string(runs[k].Method) },
+			"backend": func(k int) string { return string(runs[k].Backend) },
+		},
+	}
+}
+
+func routesTable(r *solve.Result) *Table {
+	return &Table{
+		Rows: len(r.Routes),
+		integers: integers{
+			"vehicle":   func(k int) int { return r.Routes[k].Vehicle },
+			"depot_row": func(k int) int { return r.Routes[k].Depot },
+			"stops":     func(k int) int { return len(r.Routes[k].Stops) },
+		},
+		numbers: numbers{
+			"length": func(k int) float64 { return r.Routes[k].Length },
+			"load":   func(k int) float64 { return r.Routes[k].Load },
+		},
+		bytes: map[string]func(int) ([]byte, error){
+			"line": func(k int) ([]byte, error) {
+				if line := r.Line(r.Routes[k]); line != nil {
+					return wkb.Marshal(line)
+				}
+				return nil, nil
+			},
+		},
+	}
+}
+
+func stopsTable(r *solve.Result) *Table {
+	type visit struct {
+		vehicle, order, row int
+		isDepot             bool
+		leg, distance       float64
+	}
+	visits := make([]visit, 0, r.Input.Len()+2*len(r.Routes))
+	for _, route := range r.Routes {
+		visits = append(visits, visit{route.Vehicle, 0, route.Depot, true, 0, 0})
+		distance := 0.0
+		for k, row := range route.Stops {
+			distance += route.Legs[k]
+			visits = append(visits, visit{route.Vehicle, k + 1, row, false, route.Legs[k], distance})
+		}
+		last := len(route.Stops)
+		visits = append(visits, visit{route.Vehicle, last + 1, route.Depot, true, route.Legs[last], route.Length})
+	}
+	return &Table{
+		Rows: len(visits),
+		integers: integers{
+			"vehicle":  func(k int) int { return visits[k].vehicle },
+			"order":    func(k int) int { return visits[k].order },
+			"row":      func(k int) int { return visits[k].row },
+			"is_depot": func(k int) int { return oneIf(visits[k].isDepot) },
+		},
+		numbers: numbers{
+			"leg":      func(k int) float64 { return visits[k].leg },
+			"distance": func(k int) float64 { return visits[k].distance },
+		},
+		texts: words{"id": func(k int) string { return r.Input.ID(visits[k].row) }},
+	}
+}
+
+func unservedTable(r *solve.Result) *Table {
+	return &Table{
+		Rows:     len(r.Unserved),
+		integers: integers{"row": func(k int) int { return r.Unserved[k].Row }},
+		texts: words{
+			"id":     func(k int) string { return r.Input.ID(r.Unserved[k].Row) },
+			"reason": func(k int) string { return r.Unserved[k].Reason },
+		},
+	}
+}
+
+func stagesTable(stages []backend.Stage) *Table {
+	return &Table{
+		Rows:    len(stages),
+		numbers: numbers{"seconds": func(k int) float64 { return stages[k].Seconds }},
+		texts: words{
+			"name":    func(k int) string { return stages[k].Name },
+			"backend": func(k int) string { return string(stages[k].Backend) },
+		},
+	}
+}
+
+func warningsTable(warnings []string) *Table {
+	return &Table{Rows: len(warnings), texts: words{"text": func(k int) string { return warnings[k] }}}
+}
+
+func progressTable(p *backend.Progress) *Table {
+	return &Table{
+		Rows:    1,
+		numbers: numbers{"fraction": func(int) float64 { return p.Fraction }},
+		texts: words{
+			"stage":   func(int) string { return p.Stage },
+			"backend": func(int) string { return string(p.Backend) },
+		},
+	}
+}
+
+func runsTable(c *solve.Comparison) *Table {
+	t := summaryTable(c.Runs)
+	t.numbers["speed_up"] = func(k int) float64 { return c.SpeedUps[k] }
+	return t
+}
+
+func skippedTable(skipped []solve.Skipped) *Table {
+	return &Table{
+		Rows: len(skipped),
+		texts: words{
+			"backend": func(k int) string { return string(skipped[k].Backend) },
+			"reason":  func(k int) string { return skipped[k].Reason },
+		},
+	}
+}
+
+func comparisonTable(c *solve.Comparison) *Table {
+	return &Table{
+		Rows:     1,
+		integers: integers{"equal": func(int) int { return oneIf(c.Equal) }},
+		numbers: numbers{
+			"serial_share":      func(int) float64 { return orNaN(c.SerialShare) },
+			"gpu_start_seconds": func(int) float64 { return c.GPUStartSeconds },
+		},
+	}
+}
+
+func pairTable(p *solve.Pair) *Table {
+	return &Table{
+		Rows: oneIf(p != nil),
+		numbers: numbers{
+			"distance": func(int) float64 { return orNaN(p.Distance) },
+			"saving":   func(int) float64 { return orNaN(p.Saving) },
+		},
+		texts: words{"from": func(int) string { return p.From }, "to": func(int) string { return p.To }},
+	}
+}
+
+func oneIf(holds bool) int {
+	if holds {
+		return 1
+	}
+	return 0
+}
+
+func orNaN(value *float64) float64 {
+	if value == nil {
+		return math.NaN()
+	}
+	return *value
+}

@@ -1,0 +1,65 @@
+// Command cgo_export is libgeotour, the C library that geotour.h documents. Build it with
+// -buildmode=c-shared. It only moves values across the border; package job does the rest.
+package main
+
+// #include "const_types.h"
+import "C"
+
+import (
+	"encoding/json"
+	"sync"
+
+	"geotour/cgo_export/internal/job"
+	"geotour/vrp/solve"
+)
+
+func main() {}
+
+var version = sync.OnceValue(func() *C.char { return C.CString(solve.Version) })
+
+//export geotour_version
+func geotour_version() *C.const_char { return version() }
+
+//export geotour_describe
+func geotour_describe(topic *C.const_char, text *C.char, size C.int64_t, length *C.int64_t) C.int32_t {
+	return status(guard(func() error {
+		var value any
+		switch name := C.GoString(topic); name {
+		case "options":
+			value = solve.OptionTable()
+		case "devices":
+			value = solve.Devices()
+		default:
+			return job.BadCall("there is no topic %q", name)
+		}
+		encoded, err := json.Marshal(value)
+		if err != nil {
+			return err
+		}
+		return putText(string(encoded), text, size, length)
+	}))
+}
+
+//export geotour_tour
+func geotour_tour(n C.int64_t, lon, lat *C.const_double, options *C.const_char, order *C.int32_t, length *C.double, message *C.char, messageSize C.int64_t) C.int32_t {
+	err := guard(func() error {
+		if messageSize < 0 {
+			return job.BadCall("error_size is negative")
+		}
+		points, err := readPoints(n, lon, lat)
+		if err != nil {
+			return err
+		}
+		out, err := view[int32]("order", order, n)
+		if err != nil {
+			return err
+		}
+		total, err := job.Tour(points, C.GoString(options), out)
+		if err == nil {
+			putOptional(length, C.double(total))
+		}
+		return err
+	})
+	putMessage(err, message, messageSize, nil)
+	return status(err)
+}
