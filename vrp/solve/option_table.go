@@ -84,4 +84,16 @@ var optionTable = []Option{
 		Name: "lat-field", Label: "Latitude field", Jobs: reading,
 		Help: "column with the latitude or y; found by its name if not given",
 	}, func(o *Options) *string { return &o.LatField }),
+	conditions(Option{
+		Name: "where", Label: "Filter", Jobs: reading,
+		Help: "keep the stops whose column or tag has one of the values, as COLUMN=A,B, or none of them, as COLUMN!=A,B; may be given several times",
+	}, func(o *Options) *[]Condition { return &o.Where }),
+	text("file", Option{
+		Name: "costs", Label: "Cost table", Jobs: reading,
+		Help: "your own costs between the stops, in place of a metric: a square or long CSV table matched by id, or a .npy matrix",
+	}, func(o *Options) *string { return &o.Costs }),
+	text("field", Option{
+		Name: "cost-field", Label: "Cost field", Jobs: reading,
+		Help: "column with the costs in a long cost table; found by its name if not given",
+	}, func(o *Options) *string { return &o.CostField }),
 }

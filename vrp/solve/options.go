@@ -37,13 +37,15 @@ type Options struct {
 	Pair     []string
 
 	IDField, LonField, LatField string
+	Where                       []Condition
+	Costs, CostField            string
 }
 
 // Option is one row of the table that the command line, the C library and the QGIS plugin share.
 type Option struct {
 	Name string `json:"name"`
 	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
-	// name) or ids (between commas).
+	// name), ids (between commas), file (a path) or conditions (each setting adds one).
 	Type    string   `json:"type"`
 	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
 	Default string   `json:"default,omitempty"`

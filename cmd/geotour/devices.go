@@ -1,0 +1,35 @@
+package main
+
+import (
+	"context"
+
+	"github.com/dustin/go-humanize"
+
+	"geotour/vrp/solve"
+)
+
+var devicesCommand = command{
+	name:    "devices",
+	summary: "list the cores and GPUs that can be used",
+	details: "Lists what each back end can use on this machine, or why there is no GPU.",
+	run:     runDevices,
+}
+
+func runDevices(_ context.Context, c *call) error {
+	machine := solve.Devices()
+	if c.json {
+		return writeJSON(c.stdout, machine)
+	}
+	c.stdout.printf("cpu   1 core\nmcpu  %s\n", count(machine.Cores, "core"))
+	for k, card := range machine.GPUs {
+		label, note := "gpu", ""
+		if k > 0 {
+			label, note = "", " (not used)"
+		}
+		c.stdout.printf("%-5s %s, %s, compute capability %s%s\n", label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
+	}
+	if len(machine.GPUs) == 0 {
+		c.stdout.printf("gpu   none: %s\n", machine.NoGPU)
+	}
+	return nil
+}

@@ -1,0 +1,34 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/pflag"
+)
+
+const helpWidth = 110
+
+const stopsHelp = `FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or CVRPLIB, also gzipped or zipped.`
+
+func usage(cmd *command) string {
+	return strings.Join(append(append([]string{"geotour", cmd.name}, cmd.operands...), "[flags]"), " ")
+}
+
+func printOverview(out printer) {
+	out.printf("geotour plans tours through points on one core, all cores or a GPU, with the same answer on each.\n\nUsage:\n")
+	for _, cmd := range commands {
+		out.printf("  %-33s %s\n", usage(cmd), cmd.summary)
+	}
+	out.printf("  %-33s %s\n", "geotour COMMAND --help", "list a command's flags")
+	out.printf("  %-33s %s\n", "geotour --version", "print the version")
+	out.printf(`
+Example:
+  geotour solve airports.csv --where country=DE --depot EDDF -o tour.geojson
+
+Exit codes: 0 done, also with unserved stops; 2 bad input or usage; 1 anything else.
+`)
+}
+
+func printHelp(out printer, cmd *command, flags *pflag.FlagSet) {
+	out.printf("Usage: %s\n\n%s\n\nFlags:\n%s", usage(cmd), cmd.details, flags.FlagUsagesWrapped(helpWidth))
+}

@@ -1,0 +1,106 @@
+// Command geotour plans tours through the stops in a file.
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/pflag"
+
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// The exit codes.
+const (
+	exitOK       = 0
+	exitFailure  = 1
+	exitBadInput = 2
+)
+
+// command is one of geotour's jobs.
+type command struct {
+	name     string
+	operands []string
+	summary  string
+	details  string   // for its own help
+	jobs     []string // whose options it takes
+	output   string   // the help of -o; empty if it writes no files
+	run      func(context.Context, *call) error
+}
+
+var commands = []*command{&solveCommand, &devicesCommand}
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
+	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// run carries out a command line and returns the exit code.
+func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	results := bufio.NewWriter(stdout)
+	c := &call{stdout: printer{results}, stderr: printer{stderr}, bar: newProgressBar(stderr)}
+	err := dispatch(ctx, c, args)
+	c.bar.clear()
+	if errFlush := results.Flush(); err == nil {
+		err = errFlush
+	}
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, context.Canceled):
+		c.stderr.printf("geotour: interrupted\n")
+		return exitFailure
+	}
+	c.stderr.printf("geotour: %v\n", err)
+	if errors.Is(err, solve.ErrInput) || errors.Is(err, solve.ErrTooLarge) {
+		return exitBadInput
+	}
+	return exitFailure
+}
+
+func dispatch(ctx context.Context, c *call, args []string) error {
+	if len(args) == 0 {
+		printOverview(c.stderr)
+		return fault.Input("name a command")
+	}
+	switch args[0] {
+	case "--version", "-V", "version":
+		c.stdout.printf("geotour %s\n", solve.Version)
+		return nil
+	case "--help", "-h", "help":
+		if len(args) == 1 {
+			printOverview(c.stdout)
+			return nil
+		}
+		args = []string{args[1], "--help"}
+	}
+	at := slices.IndexFunc(commands, func(cmd *command) bool { return cmd.name == args[0] })
+	if at < 0 {
+		return fault.Input("there is no command %q; see geotour --help", args[0])
+	}
+	cmd := commands[at]
+	flags := c.flags(cmd)
+	err := c.parse(cmd, flags, args[1:])
+	if errors.Is(err, pflag.ErrHelp) {
+		printHelp(c.stdout, cmd, flags)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return cmd.run(ctx, c)
+}
+
+// printer writes text for people. Errors on standard output surface when run flushes it.
+type printer struct{ io.Writer }
+
+func (p printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }

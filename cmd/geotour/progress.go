@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
+
+	"geotour/backend"
+)
+
+const (
+	barSteps = 1000
+	// Work that ends within barDelay shows no bar.
+	barDelay = 200 * time.Millisecond
+)
+
+// progressBar shows how far a job has come. The nil bar shows nothing.
+type progressBar struct {
+	terminal io.Writer
+	from     time.Time
+	bar      *progressbar.ProgressBar // nil while hidden
+}
+
+// newProgressBar returns nil unless the stream is a terminal.
+func newProgressBar(stream io.Writer) *progressBar {
+	if file, ok := stream.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	return &progressBar{terminal: stream, from: time.Now().Add(barDelay)}
+}
+
+func (p *progressBar) show(progress backend.Progress) {
+	if p == nil || time.Now().Before(p.from) {
+		return
+	}
+	if p.bar == nil {
+		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(p.terminal),
+			progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+	}
+	p.bar.Describe(fmt.Sprintf("%-4s %-18s", progress.Backend, progress.Stage))
+	// A full bar would stop drawing, and a terminal that fails is no reason to stop the work.
+	_ = p.bar.Set(min(int(progress.Fraction*barSteps), barSteps-1))
+}
+
+func (p *progressBar) clear() {
+	if p != nil && p.bar != nil {
+		_ = p.bar.Clear()
+		p.bar = nil
+	}
+}

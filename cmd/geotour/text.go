@@ -1,0 +1,45 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/dustin/go-humanize/english"
+
+	"geotour/geo"
+)
+
+func writeJSON(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
+
+func (c *call) warn(warnings []string) {
+	c.bar.clear()
+	for _, warning := range warnings {
+		c.stderr.printf("geotour: warning: %s\n", warning)
+	}
+}
+
+func count(n int, thing string) string { return english.Plural(n, thing, "") }
+
+// length spells a length to three decimals at most.
+func length(value float64, unit geo.Unit) string {
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', 3, 64), "0"), ".") + " " + string(unit)
+}
+
+func duration(seconds float64) string {
+	if seconds < 1 {
+		return fmt.Sprintf("%.3f ms", seconds*1000)
+	}
+	return fmt.Sprintf("%.3f s", seconds)
+}
+
+// shown quotes an id that is blank, or would break a list or steer the terminal.
+func shown(id string) string {
+	if id == "" || strings.ContainsFunc(id, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }) {
+		return strconv.Quote(id)
+	}
+	return id
+}

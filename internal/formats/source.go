@@ -1,0 +1,199 @@
+package formats
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"geotour/internal/fault"
+)
+
+const (
+	// maxRecord bounds the bytes of one row, feature or element, so that no parser buffers a whole file.
+	maxRecord = 256 << 20
+	// headSize is how much of a text can be looked at before it is read: enough for the header of the
+	// widest cost table.
+	headSize = 2 << 20
+)
+
+const useQGIS = "open it in QGIS and run the geotour plugin, or export it as CSV or GeoJSON in EPSG:4326"
+
+// foreignExtensions name formats that are left to QGIS.
+var foreignExtensions = []string{
+	".shp", ".shx", ".dbf", ".gpkg", ".sqlite", ".gdb", ".fgb", ".gml", ".kmz", ".mif", ".dxf", ".parquet",
+	".xls", ".xlsx", ".ods", ".qgs", ".qgz", ".tif", ".tiff",
+}
+
+// source is an open file, unpacked. Reading it fails once the job is cancelled.
+type source struct {
+	*bufio.Reader
+	ctx  context.Context
+	path string
+
+	unbroken int  // bytes since the last call of endRecord
+	lines    int  // line feeds that the parser has been offered
+	lastByte byte // of those offered
+}
+
+// withSource opens a file for read, and puts the file's name before any error. Whatever keeps a file
+// from being read is the user's to correct, so those errors are fault.ErrInput.
+func withSource[T any](ctx context.Context, name string, read func(*source) (T, error)) (result T, err error) {
+	defer fault.Recover(&err)
+	file, err := os.Open(name)
+	if err == nil {
+		defer func() { _ = file.Close() }() // only read
+		s := &source{ctx: ctx, path: name}
+		if err = s.unpack(file); err == nil {
+			result, err = read(s)
+			err = s.explain(err)
+		}
+	}
+	var none T
+	switch {
+	case ctx.Err() != nil:
+		return none, ctx.Err()
+	case err == nil:
+		return result, nil
+	case errors.Is(err, fault.ErrTooLarge):
+		return none, fmt.Errorf("%s: %w", name, err)
+	}
+	return none, fault.Input("%s: %w", name, withoutPath(err))
+}
+
+// withoutPath leaves the cause of a system error, for messages that name the file themselves.
+func withoutPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+func (s *source) explain(err error) error {
+	switch {
+	case errors.Is(err, encoding.ErrInvalidUTF8):
+		return fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", s.lines+1)
+	case errors.Is(err, io.ErrUnexpectedEOF) && s.lines > 0:
+		return fmt.Errorf("the file is cut short in line %d", s.lines+1)
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return errors.New("the file is cut short")
+	}
+	return err
+}
+
+func (s *source) unpack(file *os.File) error {
+	if err := refuseForeign(strings.TrimSuffix(strings.ToLower(s.path), ".gz")); err != nil {
+		return err
+	}
+	s.Reader = bufio.NewReaderSize(file, 64<<10)
+	var (
+		inner io.Reader = s.Reader
+		err   error
+	)
+	switch {
+	case s.startsWith("\x1f\x8b"):
+		inner, err = gzip.NewReader(inner)
+	case s.startsWith("PK\x03\x04"):
+		inner, err = onlyFileIn(file)
+	}
+	if err != nil {
+		return s.explain(err)
+	}
+	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+		if err := s.ctx.Err(); err != nil {
+			return 0, err
+		}
+		return inner.Read(p)
+	}), 64<<10)
+	return nil
+}
+
+func refuseForeign(name string) error {
+	if extension := strings.ToLower(filepath.Ext(name)); slices.Contains(foreignExtensions, extension) {
+		return fmt.Errorf("geotour does not read %s files; %s", extension, useQGIS)
+	}
+	return nil
+}
+
+// onlyFileIn opens the one file of a zip archive.
+func onlyFileIn(file *os.File) (io.Reader, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	archive, err := zip.NewReader(file, info.Size())
+	if err != nil {
+		return nil, fmt.Errorf("the archive is damaged or cut short: %w", err)
+	}
+	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
+		return f.FileInfo().IsDir() || strings.HasPrefix(path.Base(f.Name), ".")
+	})
+	for _, member := range members {
+		if err := refuseForeign(member.Name); err != nil {
+			return nil, err
+		}
+	}
+	if len(members) != 1 {
+		return nil, fmt.Errorf("the archive holds %d files, not one; unpack the one to read", len(members))
+	}
+	return members[0].Open()
+}
+
+// asText makes the source yield UTF-8 without a byte order mark, and returns its first bytes.
+func (s *source) asText() ([]byte, error) {
+	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+		n, err := text.Read(p)
+		if s.unbroken += n; s.unbroken > maxRecord {
+			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, maxRecord>>20)
+		}
+		if n > 0 {
+			s.lines, s.lastByte = s.lines+bytes.Count(p[:n], []byte{'\n'}), p[n-1]
+		}
+		return n, err
+	}), headSize)
+	head, err := s.Peek(headSize)
+	switch {
+	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
+		return nil, errors.New("this is neither UTF-8 text nor a format that geotour reads; " + useQGIS)
+	case err != nil && !errors.Is(err, io.EOF):
+		return nil, err
+	case len(bytes.TrimSpace(head)) == 0:
+		return nil, errors.New("the file is empty")
+	}
+	return head, nil
+}
+
+// endRecord notes that the parser has let go of what it read so far.
+func (s *source) endRecord() { s.unbroken = 0 }
+
+func (s *source) startsWith(magic string) bool {
+	head, _ := s.Peek(len(magic)) // the next read meets the error again
+	return string(head) == magic
+}
+
+func (s *source) atEnd() bool {
+	_, err := s.Peek(1)
+	return err != nil
+}
+
+type readerFunc func([]byte) (int, error)
+
+func (f readerFunc) Read(p []byte) (int, error) { return f(p) }

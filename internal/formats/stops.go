@@ -1,0 +1,99 @@
+package formats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// stops gathers what a reader finds into a solve.Input.
+type stops struct {
+	options solve.Options
+	keepAll bool
+
+	in       solve.Input
+	origins  []int // by row: the line or feature that it came from
+	filtered int   // rows that the options' conditions left out
+	memory   memoryGuard
+}
+
+// add appends a row; a nil position is a missing one.
+func (b *stops) add(position *orb.Point, origin int) error {
+	if len(b.origins) == geo.MaxPlaces {
+		return fault.TooLarge("there are over %d stops, which is the limit; option where reads a part", geo.MaxPlaces)
+	}
+	b.origins, b.in.Missing = append(b.origins, origin), append(b.in.Missing, position == nil)
+	b.in.Points = append(b.in.Points, orb.Point{})
+	if position != nil {
+		b.in.Points[len(b.in.Points)-1] = *position
+	}
+	return b.memory.check()
+}
+
+// keep copies text out of a parser's buffer.
+func (b *stops) keep(text string) string {
+	b.memory.used += uint64(len(text)) + 16
+	return strings.Clone(text)
+}
+
+func (b *stops) demandField() string { return cmp.Or(b.options.DemandField, "demand") }
+
+func (b *stops) usesDemand() bool { return b.options.Capacity > 0 || b.options.DemandField != "" }
+
+// finish returns the stops; origin says what their origins count, such as "line".
+func (b *stops) finish(origin string) (*solve.Input, error) {
+	switch {
+	case len(b.origins) == 0 && b.filtered > 0:
+		return nil, fmt.Errorf("option where: none of the %d stops has %s", b.filtered, spellConditions(b.options.Where))
+	case len(b.origins) == 0:
+		return nil, errors.New("there are no stops")
+	}
+	in, origins := b.in, b.origins
+	if !slices.Contains(in.Missing, true) {
+		in.Missing = nil
+	}
+	in.RowName = func(row int) string { return fmt.Sprintf("%s %d", origin, origins[row]) }
+	return &in, nil
+}
+
+func spellConditions(conditions []solve.Condition) string {
+	words := make([]string, len(conditions))
+	for k, condition := range conditions {
+		words[k] = condition.String()
+	}
+	return strings.Join(words, " and ")
+}
+
+// passes applies the options' conditions; value gives the row's text for the k-th of them.
+func (b *stops) passes(value func(k int) string) bool {
+	for k, condition := range b.options.Where {
+		text := strings.TrimSpace(value(k))
+		found := slices.ContainsFunc(condition.Values, func(wanted string) bool { return strings.EqualFold(strings.TrimSpace(wanted), text) })
+		if found == condition.Not {
+			b.filtered++
+			return false
+		}
+	}
+	return true
+}
+
+// memoryGuard stops a reader whose data outgrows the machine, such as from a small file that unpacks hugely.
+type memoryGuard struct{ used, granted uint64 }
+
+// check asks, each time that the use has doubled, whether it could double again.
+func (g *memoryGuard) check() error {
+	if g.used <= g.granted {
+		return nil
+	}
+	g.granted = 2 * g.used
+	return backend.CheckMemory("reading on", g.used)
+}
