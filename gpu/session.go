@@ -181,3 +181,10 @@ func (Slice[T]) bytes(n int) int64 {
 	var item T
 	return int64(n) * int64(unsafe.Sizeof(item))
 }
+
+// As returns the slice's memory as values of another type.
+func As[U, T any](v Slice[T]) Slice[U] {
+	u := Slice[U]{session: v.session, address: v.address}
+	u.len = int(v.bytes(v.len) / u.bytes(1))
+	return u
+}

@@ -30,7 +30,7 @@ func (a *askers) fill(run *backend.Run, flooded []int32) {
 	}
 	run.Stage("best partners", run.Host())
 	a.countAlike()
-	a.offers = slices.Grow(a.offers[:0], len(flooded))[:len(flooded)]
+	a.offers = resized(a.offers, len(flooded))
 	run.For(len(flooded), 128, func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
 			a.offers[k] = a.bestOffer(flooded[k])

@@ -55,7 +55,7 @@ func (h *hostStages) eachRow(begin, end float64, visit func(chunk, i, firstColum
 	})
 }
 
-// Kernel twins: dense_distances, dense_lookup.
+// Kernel twin: dense_distances.
 func (h *hostStages) distances() {
 	h.eachRow(0, savingsBegin, func(_, i, first int, row []geo.Cost) { h.costs.Row(i, first, row) })
 }

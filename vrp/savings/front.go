@@ -205,7 +205,7 @@ func (f *front) mergeIn(open, kept []openEnd, fresh []sight) []openEnd {
 			f.keys = append(f.keys, uint64(s.bearing)<<32|uint64(k))
 		}
 	}
-	f.scratch = slices.Grow(f.scratch[:0], len(f.keys))[:len(f.keys)]
+	f.scratch = resized(f.scratch, len(f.keys))
 	sortKeys(f.keys, f.scratch)
 	open = slices.Grow(open, len(kept)+len(f.keys))
 	for _, key := range f.keys {

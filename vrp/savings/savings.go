@@ -10,6 +10,7 @@ package savings
 
 import (
 	"cmp"
+	"slices"
 
 	"geotour/geo"
 )
@@ -34,3 +35,6 @@ func comparePairs(p, q pair) int {
 
 // lowestSaving is below the saving of any pair that can be travelled.
 const lowestSaving = -geo.MaxCost - 2
+
+// resized returns a slice of n values with any contents, in the old one's memory if that is large enough.
+func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }

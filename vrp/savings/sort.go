@@ -159,7 +159,7 @@ func (s *pairSorter) sort(lists [][]pair, places int) []pair {
 	shift := max(0, bits.Len64(span)-bits.Len(uint(total))-1) & 63
 	bucket := func(p pair) uint64 { return (uint64(highest-p.saving)<<stopBits | uint64(p.i)) >> shift }
 	next := append(s.next[:0], make([]uint32, span>>shift+1)...)
-	sorted := slices.Grow(s.sorted[:0], total)[:total]
+	sorted := resized(s.sorted, total)
 	s.next, s.sorted = next, sorted
 	for _, list := range lists {
 		for _, p := range list {

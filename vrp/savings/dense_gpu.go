@@ -1,0 +1,164 @@
+package savings
+
+import (
+	"slices"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/gpu"
+)
+
+const (
+	denseThreads     = 512 // matches dense.cuh
+	cardBytesPerPair = 33  // two lists of pairs, and the sort's counts
+	// The merge filters a window of pairs at a time, and sizes it to keep about fewPairs of them.
+	smallestWindow = 1 << 12
+	largestWindow  = 1 << 22
+)
+
+// cardStages is Dense on the GPU. Until the sort needs it, the spare list holds the table of distances in
+// its first half and the marked pairs in its second.
+type cardStages struct {
+	grid
+	run             *backend.Run
+	card            *gpu.Session
+	costs           geo.Costs
+	all, kept       *cardPairs
+	counter         gpu.Slice[uint32]
+	lowest, highest geo.Cost
+}
+
+func openCardStages(run *backend.Run, costs geo.Costs, g grid) (denseStages, error) {
+	c := &cardStages{grid: g, run: run, card: run.Card(), costs: costs}
+	window := min(g.pairs(), largestWindow)
+	if err := g.checkFit(uint64(g.pairs()+window)*cardBytesPerPair, c.card.CheckMemory); err != nil {
+		return nil, err
+	}
+	c.all, c.kept = newCardPairs(run, g.places, g.pairs()), newCardPairs(run, g.places, window)
+	c.counter = gpu.Make[uint32](c.card, 1)
+	return c, run.Err()
+}
+
+func (c *cardStages) table() gpu.Slice[geo.Cost] { return gpu.As[geo.Cost](c.all.spare) }
+
+// eachChunk runs a step for each launch's rows and waits for it, while progress goes from begin to end.
+func (c *cardStages) eachChunk(pairs int, begin, end float64, step func(firstRow, rows int)) {
+	cuts := c.chunks(pairs)
+	for k := 0; k+1 < len(cuts) && c.run.Err() == nil; k++ {
+		c.run.Report(begin + (end-begin)*float64(k)/float64(len(cuts)))
+		step(cuts[k], cuts[k+1]-cuts[k])
+		c.card.Wait()
+	}
+}
+
+// count runs launches that add to the counter, and returns their total.
+func (c *cardStages) count(launch func()) int {
+	c.counter.Clear()
+	launch()
+	var total [1]uint32
+	c.counter.Download(total[:])
+	return int(total[0])
+}
+
+func (c *cardStages) distances() {
+	formula, isFormula := c.costs.(*geo.Formula)
+	if !isFormula {
+		c.uploadTable()
+		return
+	}
+	c.lowest = -geo.Cost(3*formula.Slack()) - 1
+	onCard, marked := uploadFormula(c.card, formula), gpu.As[uint32](c.table().From(c.pairs()))
+	c.eachChunk(pairsInLaunch, 0, savingsBegin, func(firstRow, rows int) {
+		c.patch(marked, c.count(func() {
+			c.card.Launch("dense_distances", rows, denseThreads, c.table().Arg(), int64(c.places), int64(firstRow),
+				onCard.sites.Arg(), int64(onCard.rule), gpu.Float(onCard.scale), marked.Arg(), c.counter.Arg())
+		}))
+	})
+}
+
+// patch costs the marked pairs on the host.
+func (c *cardStages) patch(marked gpu.Slice[uint32], n int) {
+	if n == 0 || c.run.Err() != nil {
+		return
+	}
+	cells, costs := make([]uint32, n), make([]geo.Cost, n)
+	marked.Download(cells)
+	c.run.Stage("distances near the antipode", c.run.Host())
+	c.run.For(n, 256, func(_, lo, hi int) {
+		for k := lo; k < hi; k++ {
+			costs[k] = c.costs.Cost(int(cells[k]>>16), int(uint16(cells[k])))
+		}
+	})
+	c.run.Stage("distances", backend.GPU)
+	staged := gpu.As[geo.Cost](c.all.pairs)
+	staged.Upload(costs)
+	c.card.Launch("dense_patch", blocksFor(n, denseThreads), denseThreads, c.table().Arg(), int64(c.places), marked.Arg(), staged.Arg(), int64(n))
+}
+
+func (c *cardStages) uploadTable() {
+	c.lowest = never
+	var cells []geo.Cost
+	c.eachChunk(1<<20, 0, savingsBegin, func(firstRow, rows int) {
+		start := c.rowStart(firstRow)
+		cells = resized(cells, c.rowStart(firstRow+rows)-start)
+		for i := firstRow; i < firstRow+rows; i++ {
+			c.costs.Row(i, c.firstColumn(i), cells[c.rowStart(i)-start:c.rowStart(i+1)-start])
+		}
+		c.table().From(start).Upload(cells)
+	})
+}
+
+func (c *cardStages) savings(r *routes) {
+	c.highest = slices.Max(r.back) + slices.Max(r.out)
+	back, out, symmetric := gpu.Copy(c.card, r.back), gpu.Copy(c.card, r.out), int64(0)
+	if c.symmetric {
+		symmetric = 1
+	}
+	c.eachChunk(pairsInLaunch, savingsBegin, sortBegins, func(firstRow, rows int) {
+		c.card.Launch("dense_savings", rows, denseThreads, c.table().Arg(), int64(c.places), symmetric, int64(firstRow),
+			back.Arg(), out.Arg(), c.all.pairs.Arg())
+	})
+}
+
+func (c *cardStages) sort() {
+	c.all.sort(c.pairs(), c.lowest, c.highest, true, func(share float64) {
+		c.run.Report(sortBegins + (checkBegins-sortBegins)*share)
+	})
+	c.card.Wait()
+}
+
+func (c *cardStages) isSorted() bool {
+	return c.count(func() {
+		inLaunches(c.run, c.pairs()-1, pairsInLaunch, func(first, count int) {
+			c.card.Launch("dense_check", blocksFor(count, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(count), c.counter.Arg())
+		})
+	}) == 0
+}
+
+// merge tries the pairs in order. Nearly all are refused, which the card finds out beforehand.
+func (c *cardStages) merge(r *routes) {
+	roles, ends := gpu.Make[uint8](c.card, c.places), gpu.Make[end](c.card, c.places)
+	window, uploadedAt := smallestWindow, -1
+	for first := 0; first < c.pairs() && r.count > 1 && c.run.Err() == nil; {
+		c.run.Stage("filter pairs", backend.GPU)
+		c.run.Report(mergeBegins + (1-mergeBegins)*float64(first)/float64(c.pairs()))
+		if uploadedAt != r.count {
+			roles.Upload(r.roles)
+			ends.Upload(r.ends)
+			uploadedAt = r.count
+		}
+		n := min(window, c.pairs()-first)
+		kept := c.kept.sorted(c.count(func() {
+			c.card.Launch("dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), r.floor,
+				roles.Arg(), ends.Arg(), r.limits.load, r.limits.length, r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
+		}), c.lowest, c.highest)
+		c.run.Stage("merge", backend.CPU)
+		for _, p := range kept {
+			r.try(p)
+		}
+		first += n
+		if window = min(2*window, largestWindow); len(kept) > fewPairs {
+			window = max(n/2, smallestWindow)
+		}
+	}
+}

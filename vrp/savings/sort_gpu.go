@@ -1,0 +1,104 @@
+package savings
+
+import (
+	"math/bits"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/gpu"
+)
+
+// These match sort.cuh.
+const (
+	cardDigitBits = 8
+	sortThreads   = 1024
+	sortTile      = 8192
+)
+
+const (
+	fewPairs = 2 * sortTile // one block sorts these sooner than three launches a pass would
+	// pairsInLaunch keeps a launch under a second on the slowest cards.
+	pairsInLaunch = 1 << 25
+)
+
+// cardPairs is a list of pairs on the card, with the room to sort it.
+type cardPairs struct {
+	run          *backend.Run
+	stopBits     int
+	pairs, spare gpu.Slice[pair]
+	counts       gpu.Slice[uint32]
+	downloaded   []pair
+}
+
+func newCardPairs(run *backend.Run, places, room int) *cardPairs {
+	c := &cardPairs{run: run, stopBits: bits.Len(uint(places - 1))}
+	c.reserve(room)
+	return c
+}
+
+func (c *cardPairs) reserve(room int) {
+	card := c.run.Card()
+	c.pairs.Reserve(card, room)
+	c.spare.Reserve(card, room)
+	c.counts.Reserve(card, (blocksFor(c.pairs.Len(), sortTile)+1)<<cardDigitBits)
+}
+
+func blocksFor(items, inBlock int) int { return (items + inBlock - 1) / inBlock }
+
+// sort orders the first n pairs, whose savings lie from lowest to highest. If they are in order of their
+// stops already, that part of the key is left out. Done hears the share of the passes made.
+func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done func(share float64)) {
+	card := c.run.Card()
+	shift, top := 0, 2*c.stopBits+bits.Len64(uint64(highest-lowest))
+	if byStops {
+		shift = 2 * c.stopBits
+	}
+	passes := blocksFor(top-shift, cardDigitBits)
+	if n < 2 {
+		return
+	}
+	if n <= fewPairs {
+		card.Launch("sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), highest, int64(c.stopBits), int64(shift), int64(passes))
+		if passes%2 == 1 {
+			c.pairs, c.spare = c.spare, c.pairs
+		}
+		return
+	}
+	tiles := blocksFor(n, sortTile)
+	for pass := range passes {
+		eachTile := func(kernel string, more ...int64) {
+			inLaunches(c.run, tiles, pairsInLaunch/sortTile, func(first, count int) {
+				card.Launch(kernel, count, sortThreads, append([]int64{
+					c.pairs.Arg(), int64(n), c.counts.Arg(), int64(tiles), int64(first),
+					highest, int64(c.stopBits), int64(shift + pass*cardDigitBits),
+				}, more...)...)
+			})
+		}
+		eachTile("sort_count")
+		card.Launch("sort_scan", 1<<cardDigitBits, sortThreads, c.counts.Arg(), int64(tiles))
+		eachTile("sort_scatter", c.spare.Arg())
+		c.pairs, c.spare = c.spare, c.pairs
+		done(float64(pass+1) / float64(passes))
+	}
+}
+
+// sorted returns the first n pairs in order. The result lasts until the next call.
+func (c *cardPairs) sorted(n int, lowest, highest geo.Cost) []pair {
+	c.sort(n, lowest, highest, false, func(float64) {})
+	c.downloaded = resized(c.downloaded, n)
+	c.pairs.Download(c.downloaded)
+	if c.run.Err() != nil {
+		return nil
+	}
+	return c.downloaded
+}
+
+// inLaunches cuts n items into launches. It lets each end before the next, so that a cancel is seen.
+func inLaunches(run *backend.Run, n, inLaunch int, launch func(first, count int)) {
+	for first := 0; first < n && run.Err() == nil; first += inLaunch {
+		if first > 0 {
+			run.Card().Wait()
+		}
+		launch(first, min(inLaunch, n-first))
+	}
+}
