@@ -20,10 +20,14 @@ func formatCount(n int, noun string) string {
 }
 
 func formatLength(length float64) string {
-	if length == math.Trunc(length) {
+	switch {
+	case length == math.Trunc(length):
 		return sprintf("%.0f", length)
+	case math.Abs(length) < 0.01:
+		return sprintf("%.6f", length)
+	default:
+		return sprintf("%.3f", length)
 	}
-	return sprintf("%.3f", length)
 }
 
 func formatSeconds(seconds float64) string {

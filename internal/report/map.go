@@ -41,6 +41,7 @@ type sketch struct {
 	run    *solve.Result
 	lines  orb.MultiLineString
 	routes int
+	dots   []int // rows
 }
 
 // drawMaps returns each run's map, all in one frame. They are nil if the stops have no points.
@@ -60,6 +61,9 @@ func drawMaps(c *solve.Comparison) []*routeMap {
 		for _, line := range sketches[k].lines {
 			bounds = append(bounds, line.Bound())
 		}
+		for _, row := range sketches[k].dots { // a line may reach -180° as 180°
+			bounds = append(bounds, position(run, row).Bound())
+		}
 	}
 	f := newFrame(bounds, first.Metric != geo.Plane)
 	for k := range maps {
@@ -76,6 +80,13 @@ func newSketch(run *solve.Result) sketch {
 	s := sketch{run: run, routes: min(len(run.Routes), maxRoutes)}
 	for k := range s.routes {
 		s.lines = append(s.lines, run.Line(run.Routes[k*len(run.Routes)/s.routes])...)
+	}
+	for _, route := range run.Routes {
+		if len(s.dots)+len(route.Stops) > maxDots {
+			s.dots = nil
+			break
+		}
+		s.dots = append(s.dots, route.Stops...)
 	}
 	return s
 }
@@ -95,20 +106,14 @@ func (s sketch) draw(f frame) *routeMap {
 		m.Cell += 1 + m.Cell/3
 		m.Path, fits = s.trace(f, m.Cell)
 	}
-	stops := 0
-	for _, route := range s.run.Routes {
-		stops += len(route.Stops)
-	}
 	m.Depot = s.mark(f, s.run.Depot, true)
-	if stops > maxDots {
-		m.Stroke = max(2/float64(m.Cell), 1)
+	if s.dots == nil {
+		m.Stroke = max(2.5/float64(m.Cell), 1)
 		return m
 	}
 	m.Stroke = 5 / float64(m.Cell)
-	for _, route := range s.run.Routes {
-		for _, row := range route.Stops {
-			m.Stops = append(m.Stops, s.mark(f, row, stops <= maxLabels))
-		}
+	for _, row := range s.dots {
+		m.Stops = append(m.Stops, s.mark(f, row, len(s.dots) <= maxLabels))
 	}
 	return m
 }
