@@ -1,0 +1,76 @@
+# docs/building.md describes the targets. Each installs what it lacks, and says so.
+
+# auto: build with the GPU if CUDA 12 headers are present or can be fetched. yes: or fail. no: never.
+WITH_CUDA ?= auto
+
+VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' vrp/solve/solve.go)
+LIBRARY := build/libgeotour.so
+PLUGIN := dist/geotour-$(VERSION).zip
+
+# These expand inside recipes, after `toolchain` has written the file.
+CUDA_INCLUDE = $(shell cat build/cuda-include)
+CUDA_ENV = $(if $(CUDA_INCLUDE),CGO_CFLAGS="$(or $(CGO_CFLAGS),-O2 -g) '-I$(CUDA_INCLUDE)' -Wno-deprecated-declarations")
+TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
+
+export CGO_ENABLED := 1
+
+.PHONY: all run test test-go test-qgis plugin lint ptx bench clean toolchain
+.NOTPARALLEL:
+
+all: build/geotour $(LIBRARY) build/geotour.h
+
+toolchain:
+	@command -v go >/dev/null || { echo "geotour: Go is not on the PATH" >&2; exit 1; }
+	@scripts/packages.sh ca-certificates gcc libc6-dev
+	@go list -m >/dev/null || { echo "geotour: this needs $$(grep '^go ' go.mod) or newer" >&2; exit 1; }
+	@mkdir -p build
+	@scripts/cuda.sh '$(WITH_CUDA)' >build/cuda-include
+
+# `toolchain` is phony, so Go is always asked, and it knows best what has changed.
+build/geotour: toolchain
+	$(CUDA_ENV) go build $(TAGS) -buildvcs=false -o $@ ./cmd/geotour
+
+$(LIBRARY): toolchain
+	$(CUDA_ENV) go build $(TAGS) -buildvcs=false -buildmode=c-shared -o $@ \
+		-ldflags "-s -w -extldflags \"-Wl,-soname,$(@F) '-Wl,--version-script=$(CURDIR)/cgo_export/exports.map'\"" ./cgo_export
+	@rm -f build/libgeotour.h
+
+build/geotour.h: cgo_export/geotour.h
+	install -D -m 644 $< $@
+
+run: build/geotour
+	build/geotour compare testdata/airports.csv --depot EDDF -o build/report.html
+	@echo "Open the report in a browser: $(CURDIR)/build/report.html"
+
+plugin: $(LIBRARY)
+	@scripts/plugin.sh $(LIBRARY) $(PLUGIN)
+
+test: test-go test-qgis
+
+# -count=1, as Go's test cache does not see the programs that tests compile and run.
+test-go: all
+	@scripts/packages.sh gfortran gdal-bin
+	$(CUDA_ENV) go test $(TAGS) -count=1 ./...
+	go test -race -short -count=1 ./backend/... ./vrp/... ./cgo_export/...
+
+test-qgis: all plugin
+	@scripts/packages.sh qgis python3-qgis python3-pytest
+	QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" \
+		/usr/bin/python3 -m pytest qgis_plugin/tests
+
+lint: toolchain
+	@$(CUDA_ENV) scripts/lint.sh $(if $(CUDA_INCLUDE),cuda)
+
+ptx:
+	@scripts/ptx.sh write
+
+ifeq ($(filter bench,$(MAKECMDGOALS))$(DATA),bench)
+$(error make bench needs DATA=FOLDER, the folder of public benchmark data; see docs/performance.md)
+endif
+bench: all
+	@python=$$(scripts/tools.sh peers)/bin/python || { python=; echo "geotour: going on without the peers" >&2; }; \
+	$(CUDA_ENV) GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" \
+		go run $(TAGS) ./bench -data "$(patsubst ~/%,$(HOME)/%,$(DATA))" -python "$$python" -only '$(value ONLY)'
+
+clean:
+	rm -rf build dist

@@ -1,0 +1,23 @@
+#!/bin/bash
+# Usage: lint.sh [BUILD_TAG]
+# Runs every linter, the Go ones also with the tag, and fails at the end if any found something.
+. scripts/common.sh
+
+scripts/packages.sh shellcheck
+bin=$(scripts/tools.sh linters)/bin
+status=0
+
+lint() {
+	say "${*#"$bin/"}"
+	"$@" || status=1
+}
+
+lint "$bin/golangci-lint" run --allow-serial-runners ./...
+if (($#)); then
+	lint "$bin/golangci-lint" run --allow-serial-runners --build-tags "$1" ./...
+fi
+lint "$bin/ruff" check
+lint "$bin/ruff" format --check
+lint "$bin/mypy"
+lint shellcheck .ci/run scripts/*.sh
+exit $status
