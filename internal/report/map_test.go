@@ -1,7 +1,6 @@
 package report
 
 import (
-	"flag"
 	"fmt"
 	"image"
 	"math/rand/v2"
@@ -12,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
@@ -76,12 +76,7 @@ func TestLineStaysOnTheMapAndMeetsItsStops(t *testing.T) {
 	point := rapid.Custom(func(t *rapid.T) orb.Point {
 		return orb.Point{float64(rapid.IntRange(-179, 179).Draw(t, "lon")), float64(rapid.IntRange(-90, 90).Draw(t, "lat"))}
 	})
-	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
-		if err := seed.Set("1"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	rapid.Check(t, func(rt *rapid.T) {
+	testkit.Check(t, 200, func(rt *rapid.T) {
 		in := &solve.Input{Points: rapid.SliceOfN(point, 1, 6).Draw(rt, "points")}
 		metric := rapid.SampledFrom([]string{"wgs84", "sphere", "plane"}).Draw(rt, "metric")
 		m := drawMaps(compare(t, in, "--backends cpu --metric "+metric))[0]
