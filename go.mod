@@ -34,3 +34,5 @@ require (
 	gorgonia.org/cu v0.9.6 // indirect
 	pgregory.net/rapid v1.3.0 // indirect
 )
+
+replace github.com/datadog/czlib => ./internal/czlib

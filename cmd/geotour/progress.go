@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
@@ -51,4 +52,31 @@ func (p *progressBar) clear() {
 		_ = p.bar.Clear()
 		p.bar = nil
 	}
+}
+
+// during runs work that cannot say how far it has come, and shows how long it has taken.
+func (p *progressBar) during(what string, work func()) {
+	if p == nil {
+		work()
+		return
+	}
+	done := make(chan struct{})
+	var ticking sync.WaitGroup
+	ticking.Go(func() {
+		began, width := time.Now(), 0
+		for {
+			select {
+			case <-time.After(barDelay):
+				width, _ = fmt.Fprintf(p.terminal, "\r%s, %.0f s", what, time.Since(began).Seconds())
+			case <-done:
+				if width > 0 {
+					fmt.Fprintf(p.terminal, "\r%*s\r", width, "")
+				}
+				return
+			}
+		}
+	})
+	work()
+	close(done)
+	ticking.Wait()
 }

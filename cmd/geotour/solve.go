@@ -2,9 +2,10 @@ package main
 
 import (
 	"context"
+	"slices"
 	"strings"
-	"time"
 
+	"geotour/internal/fault"
 	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
@@ -15,8 +16,9 @@ var solveCommand = command{
 	summary:  "plan a round trip, or routes within limits",
 	details: "Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.\n" +
 		stopsHelp,
-	jobs: []string{"solve", "read"},
-	run:  runSolve,
+	jobs:   []string{"solve", "read"},
+	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; may be given several times",
+	run:    runSolve,
 }
 
 // A plan as text shows this many routes, stops of a route and unserved stops.
@@ -27,23 +29,41 @@ const (
 )
 
 func runSolve(ctx context.Context, c *call) error {
-	began := time.Now()
-	in, err := formats.Read(ctx, c.operands[0], c.options)
+	if at := slices.IndexFunc(c.outputs, isReport); at >= 0 {
+		return fault.Input("cannot write %s: the HTML report comes from geotour compare", c.outputs[at])
+	}
+	outputs, err := planFormats(c.outputs)
 	if err != nil {
 		return err
 	}
-	read := time.Since(began).Seconds()
+	if err := c.checkOutputs(c.outputs); err != nil {
+		return err
+	}
+	in, seconds, err := c.readStops(ctx, outputs)
+	if err != nil {
+		return err
+	}
 	result, err := solve.Solve(ctx, in, c.options, c.bar.show)
 	if err != nil {
 		return err
 	}
-	result.Seconds.Read = read
+	result.Seconds.Read = seconds
 	c.warn(result.Warnings)
-	if c.json {
-		return writeJSON(c.stdout, result)
+	if !c.json {
+		printPlan(c.stdout, result)
+	} else if err := writeJSON(c.stdout, result); err != nil {
+		return err
 	}
-	printPlan(c.stdout, result)
+	for _, path := range c.outputs {
+		if err := c.writePlan(ctx, path, result); err != nil {
+			return err
+		}
+	}
 	return nil
+}
+
+func (c *call) writePlan(ctx context.Context, path string, result *solve.Result) error {
+	return c.write(path, func() error { return formats.WritePlan(ctx, path, result) })
 }
 
 func printPlan(out printer, r *solve.Result) {

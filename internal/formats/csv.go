@@ -155,11 +155,7 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 			return table.errorf("column %q: %w", table.header[c.demand], err)
 		}
 	}
-	for part := range max(len(points), 1) {
-		var position *orb.Point
-		if part < len(points) {
-			position = &points[part]
-		}
+	for position := range positionsOf(points) {
 		if err := into.add(position, table.line); err != nil {
 			return err
 		}

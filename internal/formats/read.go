@@ -2,8 +2,12 @@
 package formats
 
 import (
+	"bytes"
 	"context"
+	"errors"
+	"regexp"
 
+	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
@@ -19,11 +23,77 @@ func ReadWithAttributes(ctx context.Context, path string, options solve.Options)
 }
 
 func read(ctx context.Context, path string, into *stops) (*solve.Input, error) {
-	return withSource(ctx, path, func(s *source) (*solve.Input, error) {
-		head, err := s.asText()
-		if err != nil {
-			return nil, err
-		}
-		return readCSV(s, head, into)
-	})
+	options := into.options
+	if options.CostField != "" && options.Costs == "" {
+		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
+	}
+	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) { return readStops(s, into) })
+	if err != nil || options.Costs == "" {
+		return in, err
+	}
+	if in.Table, err = ReadCosts(ctx, options.Costs, in, options); err != nil {
+		return nil, err
+	}
+	return in, nil
 }
+
+// syntax is what a text looks like. It is told from the content, as names such as .txt, .dat, .json and .xml
+// say too little.
+type syntax int
+
+const (
+	delimited syntax = iota
+	jsonText
+	xmlText
+	tsplibText
+)
+
+var (
+	jsonStart   = regexp.MustCompile(`^[\s\x1e]*(\{\s*["}]|\[\s*[\[{\]])`)
+	xmlStart    = regexp.MustCompile(`^\s*<[?!a-zA-Z]`)
+	tsplibStart = regexp.MustCompile(`(?im)^\s*(DIMENSION\s*:?\s*-?\d+|EDGE_WEIGHT_TYPE\s*:?\s*\w+|(NODE_COORD|TOUR)_SECTION\s*:?)\s*$`)
+	solStart    = regexp.MustCompile(`(?im)^\s*(Route\s*#?\s*\d+\s*:|Cost\s*:?\s*[\d.]+\s*$)`)
+)
+
+// top returns as much of a text as tells its format.
+func top(head []byte) []byte { return head[:min(len(head), 4096)] }
+
+func syntaxOf(head []byte) syntax {
+	switch head = top(head); {
+	case jsonStart.Match(head):
+		return jsonText
+	case xmlStart.Match(head):
+		return xmlText
+	case tsplibStart.Match(head):
+		return tsplibText
+	}
+	return delimited
+}
+
+func readStops(s *source, into *stops) (*solve.Input, error) {
+	if head, _ := s.Peek(32); bytes.Contains(head, []byte("\x09OSMHeader")) {
+		return readOSM(s, scanPBF, into)
+	}
+	head, err := s.asText()
+	if err != nil {
+		return nil, err
+	}
+	kind := syntaxOf(head)
+	if kind != delimited && into.options.LonField+into.options.LatField != "" {
+		return nil, errors.New("the options lon-field and lat-field apply to CSV files only")
+	}
+	switch kind {
+	case jsonText:
+		return readGeoJSON(s, into)
+	case xmlText:
+		return readXML(s, head, into)
+	case tsplibText:
+		return readTSPLIB(s, into.options)
+	}
+	if solStart.Match(top(head)) {
+		return nil, errPlanForStops
+	}
+	return readCSV(s, head, into)
+}
+
+var errPlanForStops = errors.New("this is a plan, not a file of stops")

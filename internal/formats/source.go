@@ -43,8 +43,9 @@ var foreignExtensions = []string{
 type source struct {
 	*bufio.Reader
 	ctx  context.Context
-	path string
+	file *os.File
 
+	isText   bool
 	unbroken int  // bytes since the last call of endRecord
 	lines    int  // line feeds that the parser has been offered
 	lastByte byte // of those offered
@@ -57,8 +58,8 @@ func withSource[T any](ctx context.Context, name string, read func(*source) (T, 
 	file, err := os.Open(name)
 	if err == nil {
 		defer func() { _ = file.Close() }() // only read
-		s := &source{ctx: ctx, path: name}
-		if err = s.unpack(file); err == nil {
+		s := &source{ctx: ctx, file: file}
+		if err = s.unpack(); err == nil {
 			result, err = read(s)
 			err = s.explain(err)
 		}
@@ -98,11 +99,11 @@ func (s *source) explain(err error) error {
 	return err
 }
 
-func (s *source) unpack(file *os.File) error {
-	if err := refuseForeign(strings.TrimSuffix(strings.ToLower(s.path), ".gz")); err != nil {
+func (s *source) unpack() error {
+	if err := refuseForeign(strings.TrimSuffix(strings.ToLower(s.file.Name()), ".gz")); err != nil {
 		return err
 	}
-	s.Reader = bufio.NewReaderSize(file, 64<<10)
+	s.Reader = bufio.NewReaderSize(s.file, 64<<10)
 	var (
 		inner io.Reader = s.Reader
 		err   error
@@ -111,18 +112,31 @@ func (s *source) unpack(file *os.File) error {
 	case s.startsWith("\x1f\x8b"):
 		inner, err = gzip.NewReader(inner)
 	case s.startsWith("PK\x03\x04"):
-		inner, err = onlyFileIn(file)
+		inner, err = onlyFileIn(s.file)
 	}
 	if err != nil {
 		return s.explain(err)
 	}
-	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
-		if err := s.ctx.Err(); err != nil {
+	s.Reader = bufio.NewReaderSize(cancellable(s.ctx, inner), 64<<10)
+	return nil
+}
+
+func cancellable(ctx context.Context, r io.Reader) io.Reader {
+	return readerFunc(func(p []byte) (int, error) {
+		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		return inner.Read(p)
-	}), 64<<10)
-	return nil
+		return r.Read(p)
+	})
+}
+
+// rewind starts the file again, as bytes.
+func (s *source) rewind() error {
+	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
+		return fmt.Errorf("this has to be read twice, which a pipe does not allow: %w", withoutPath(err))
+	}
+	*s = source{ctx: s.ctx, file: s.file}
+	return s.unpack()
 }
 
 func refuseForeign(name string) error {
@@ -169,6 +183,7 @@ func (s *source) asText() ([]byte, error) {
 		}
 		return n, err
 	}), headSize)
+	s.isText = true
 	head, err := s.Peek(headSize)
 	switch {
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
@@ -183,6 +198,39 @@ func (s *source) asText() ([]byte, error) {
 
 // endRecord notes that the parser has let go of what it read so far.
 func (s *source) endRecord() { s.unbroken = 0 }
+
+// line returns the line of the next byte, given the bytes that a parser has taken and not used.
+func (s *source) line(unused []byte) int {
+	buffered, _ := s.Peek(s.Buffered()) // cannot fail
+	return 1 + s.lines - bytes.Count(buffered, []byte{'\n'}) - bytes.Count(unused, []byte{'\n'})
+}
+
+// eachLine calls use with each line that has text, trimmed, and puts the line's number before an error.
+// It stops early for errDone.
+func (s *source) eachLine(use func(line string, number int) error) error {
+	for number := 1; ; number++ {
+		line, errRead := s.ReadString('\n')
+		if errRead != nil && !errors.Is(errRead, io.EOF) {
+			return errRead
+		}
+		s.endRecord()
+		for part := range strings.SplitSeq(line, "\r") {
+			if part = strings.TrimSpace(part); part == "" {
+				continue
+			}
+			if err := use(part, number); errors.Is(err, errDone) {
+				return nil
+			} else if err != nil {
+				return atLine(number, "%w", err)
+			}
+		}
+		if errRead != nil {
+			return nil //nolint:nilerr // the end of the file
+		}
+	}
+}
+
+var errDone = errors.New("done")
 
 func (s *source) startsWith(magic string) bool {
 	head, _ := s.Peek(len(magic)) // the next read meets the error again

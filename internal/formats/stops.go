@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"iter"
 	"slices"
 	"strings"
 
@@ -96,4 +97,18 @@ func (g *memoryGuard) check() error {
 	}
 	g.granted = 2 * g.used
 	return backend.CheckMemory("reading on", g.used)
+}
+
+// positionsOf yields the position of each stop that a feature makes: its points, or nil if it has none.
+func positionsOf(points []orb.Point) iter.Seq[*orb.Point] {
+	return func(yield func(*orb.Point) bool) {
+		if len(points) == 0 {
+			yield(nil)
+		}
+		for k := range points {
+			if !yield(&points[k]) {
+				return
+			}
+		}
+	}
 }

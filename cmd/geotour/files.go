@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"geotour/internal/fault"
+	"geotour/internal/formats"
+	"geotour/vrp/solve"
+)
+
+// checkOutputs refuses, before any work, files that cannot be written or that are being read.
+func (c *call) checkOutputs(paths []string) error {
+	for _, path := range paths {
+		if slices.ContainsFunc(append([]string{c.options.Costs}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
+			return fault.Input("cannot write %s: it is the input", path)
+		}
+		if err := formats.CheckWritable(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// planFormats returns the format of each file.
+func planFormats(paths []string) ([]formats.PlanFormat, error) {
+	all := make([]formats.PlanFormat, len(paths))
+	for k, path := range paths {
+		var err error
+		if all[k], err = formats.PlanFormatOf(path); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
+}
+
+// readStops reads the first operand for plans in the given formats, and says how long that took.
+func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in *solve.Input, seconds float64, err error) {
+	began, read := time.Now(), formats.Read
+	if slices.ContainsFunc(outputs, func(f formats.PlanFormat) bool { return f.Attributes }) {
+		read = formats.ReadWithAttributes
+	}
+	c.bar.during("reading", func() { in, err = read(ctx, c.operands[0], c.options) })
+	for k := 0; k < len(outputs) && err == nil; k++ {
+		err = outputs[k].Suits(in, c.options.Metric)
+	}
+	return in, time.Since(began).Seconds(), err
+}
+
+// write runs a function that writes a file, and tells the user.
+func (c *call) write(path string, write func() error) (err error) {
+	if c.bar.during("writing", func() { err = write() }); err == nil && !c.json {
+		c.stdout.printf("wrote %s\n", path)
+	}
+	return err
+}

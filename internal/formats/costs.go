@@ -1,0 +1,148 @@
+package formats
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"geotour/geo"
+	"geotour/vrp/solve"
+)
+
+// The usual names in long tables, folded: first those of QGIS and geotour, of QNEAT3 and of ORS Tools.
+var (
+	originNames = []string{"inputid", "originid", "fromid", "sourceid", "startid", "origin", "from", "source", "start"}
+	targetNames = []string{"targetid", "destinationid", "toid", "endid", "destid", "target", "destination", "to", "end", "dest"}
+	costNames   = []string{"distance", "totalcost", "distkm", "cost", "length", "dist"}
+)
+
+// ReadCosts reads a table of the costs between the stops: CSV, square or long, matched by id, or a .npy
+// matrix in the stops' order. Of the options it uses CostField and Unit.
+func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.Options) (*geo.Table, error) {
+	return withSource(ctx, path, func(s *source) (*geo.Table, error) {
+		if s.startsWith(npyMagic) {
+			return readNPY(s, in.Len())
+		}
+		head, err := s.asText()
+		if err != nil {
+			return nil, err
+		}
+		if syntaxOf(head) != delimited {
+			return nil, errors.New("a cost table is CSV or .npy; export it from QGIS as CSV")
+		}
+		b, err := NewTableBuilder(in)
+		if err != nil {
+			return nil, err
+		}
+		table, err := openSheet(s, head, func(h header) bool { return isLongHeader(h) || isSquareHeader(h, b.index) })
+		if err != nil {
+			return nil, err
+		}
+		switch {
+		case isLongHeader(table.header):
+			err = readLongTable(table, b, options)
+		case !isSquareHeader(table.header, b.index):
+			err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
+				"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(in.ID(0)), table.header)
+		case options.CostField != "":
+			err = errors.New("option cost-field: this table is square, and has no column of costs")
+		default:
+			err = readSquareTable(table, b)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return b.Table()
+	})
+}
+
+func isLongHeader(h header) bool { return h.usual(originNames...) >= 0 && h.usual(targetNames...) >= 0 }
+
+func isSquareHeader(h header, index idIndex) bool {
+	isID := func(cell string) bool { return index.row(cell) != noRow }
+	return len(h) > 1 && !isNumber(h[0]) && !isID(h[0]) && slices.ContainsFunc(h[1:], isID)
+}
+
+func readLongTable(table *sheet, b *TableBuilder, options solve.Options) error {
+	h := table.header
+	origin, target := h.usual(originNames...), h.usual(targetNames...)
+	column, err := h.pick("cost-field", options.CostField, costNames...)
+	if column < 0 && len(h) == 3 {
+		column = 3 - origin - target // the one that is left
+	}
+	if err != nil || column < 0 {
+		return cmp.Or(err, fmt.Errorf("name the column with the costs by the option cost-field; there are %s", h))
+	}
+	if err := h.unique(origin, target, column); err != nil {
+		return err
+	}
+	factor := 1.0
+	if fold(h[column]) == "distkm" && options.Unit != "" { // with a unit, a table counts as metres
+		factor = geo.Kilometres.Metres()
+	}
+	for row, err := range table.rows(1 + max(origin, target)) {
+		if err != nil {
+			return err
+		}
+		cost, err := parseCost(table, row[column])
+		if err == nil {
+			err = b.Set(row[origin], row[target], cost*factor)
+		}
+		if err != nil {
+			return table.errorf("%w", err)
+		}
+	}
+	return nil
+}
+
+func readSquareTable(table *sheet, b *TableBuilder) error {
+	targets := make([]int, len(table.header)-1)
+	for k, id := range table.header[1:] {
+		targets[k] = b.index.row(id)
+	}
+	hasRow := make([]bool, b.in.Len())
+	for row, err := range table.rows(len(table.header)) {
+		if err != nil {
+			return err
+		}
+		from := b.index.row(row[0])
+		if from == noRow {
+			continue
+		}
+		hasRow[from] = true
+		for k, to := range targets {
+			if to == noRow || to == from {
+				continue
+			}
+			cost, err := parseCost(table, row[k+1])
+			if err == nil {
+				err = b.set(from, to, cost)
+			}
+			if err != nil {
+				return table.errorf("column %s: %w", quote(table.header[k+1]), err)
+			}
+		}
+	}
+	for _, to := range targets {
+		if to != noRow && !hasRow[to] {
+			return table.errorf("the table ends with a column but no row for %s; is it cut short?", quote(b.in.ID(to)))
+		}
+	}
+	return nil
+}
+
+// parseCost returns +Inf for a cell that says that there is no way.
+func parseCost(table *sheet, text string) (float64, error) {
+	if isNull(text) {
+		return math.Inf(1), nil
+	}
+	cost, err := table.parse(text, false)
+	if err != nil && slices.Contains([]string{"nan", "inf", "+inf", "infinity", "∞"}, strings.ToLower(text)) {
+		return math.Inf(1), nil
+	}
+	return cost, err
+}

@@ -1,0 +1,159 @@
+package formats
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/osm"
+
+	"geotour/geo"
+	"geotour/vrp/solve"
+)
+
+// geoJSONFeature keeps values as they are spelled, where orb's reader would round long ids to floats.
+type geoJSONFeature struct {
+	ID         json.RawMessage            `json:"id"`
+	Geometry   *geoJSONGeometry           `json:"geometry"`
+	Properties map[string]json.RawMessage `json:"properties"`
+}
+
+type geoJSONGeometry struct {
+	Type        string            `json:"type"`
+	Coordinates json.RawMessage   `json:"coordinates"`
+	Geometries  []geoJSONGeometry `json:"geometries"`
+}
+
+type geoJSONCRS struct {
+	Properties struct {
+		Name string `json:"name"`
+	} `json:"properties"`
+}
+
+var lonLatCRS = regexp.MustCompile(`(?i)^$|CRS:?84h?$|[:/](4326|4979)$`)
+
+type geoJSONReader struct {
+	jsonReader
+	into     *taggedStops
+	features int
+}
+
+// readGeoJSON reads a collection, a feature, a geometry, or several of them one after another.
+func readGeoJSON(s *source, into *stops) (*solve.Input, error) {
+	r := &geoJSONReader{jsonReader: newJSONReader(s), into: newTaggedStops(into, idNames...)}
+	for r.More() {
+		if err := r.readObject(); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.finish(); err != nil {
+		return nil, err
+	}
+	return r.into.finish("feature")
+}
+
+func (r *geoJSONReader) readObject() error {
+	var (
+		feature    geoJSONFeature
+		geometry   geoJSONGeometry
+		crs        geoJSONCRS
+		collection bool
+	)
+	members := map[string]any{
+		"type": &geometry.Type, "coordinates": &geometry.Coordinates, "geometries": &geometry.Geometries,
+		"id": &feature.ID, "geometry": &feature.Geometry, "properties": &feature.Properties, "crs": &crs,
+	}
+	err := r.eachMember(func(key string) error {
+		if key == "features" {
+			collection = true
+			return r.eachElement(r.readFeature)
+		}
+		if member, known := members[key]; known {
+			return r.value(member)
+		}
+		return r.value(new(json.RawMessage))
+	})
+	switch {
+	case err != nil:
+		return err
+	case !lonLatCRS.MatchString(crs.Properties.Name) && r.into.options.Metric != geo.Plane:
+		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s", quote(crs.Properties.Name), useQGIS)
+	case collection:
+		return nil
+	case geometry.Coordinates != nil || geometry.Geometries != nil:
+		feature.Geometry = &geometry
+	case !strings.EqualFold(geometry.Type, "Feature"):
+		return errors.New("this JSON is no GeoJSON, as it has neither features nor a geometry")
+	}
+	return r.add(&feature)
+}
+
+func (r *geoJSONReader) readFeature() error {
+	var feature geoJSONFeature
+	if err := r.value(&feature); err != nil {
+		return err
+	}
+	return r.add(&feature)
+}
+
+func (r *geoJSONReader) add(feature *geoJSONFeature) error {
+	r.features++
+	tags := make(osm.Tags, 0, len(feature.Properties)+1)
+	for _, name := range slices.Sorted(maps.Keys(feature.Properties)) {
+		tags = append(tags, osm.Tag{Key: name, Value: jsonAsText(feature.Properties[name])})
+	}
+	if feature.ID != nil && !slices.ContainsFunc(tags, func(tag osm.Tag) bool { return strings.EqualFold(tag.Key, "id") }) {
+		tags = append(tags, osm.Tag{Key: "id", Value: jsonAsText(feature.ID)})
+	}
+	points, errShape := feature.Geometry.points()
+	filtered := r.into.filtered
+	if err := r.into.addFeature(points, tags, r.features); err != nil {
+		return err
+	}
+	if errShape != nil && r.into.filtered == filtered {
+		return r.located(fmt.Errorf("feature %d: %w", r.features, errShape))
+	}
+	return nil
+}
+
+func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
+	if g == nil {
+		return nil, nil
+	}
+	var positions [][]*float64
+	switch kind := strings.ToLower(g.Type); {
+	case kind == "geometrycollection":
+		for _, part := range g.Geometries {
+			more, err := part.points()
+			if err != nil {
+				return nil, err
+			}
+			points = append(points, more...)
+		}
+	case g.Coordinates == nil:
+	case kind == "point":
+		positions = make([][]*float64, 1)
+		err = json.Unmarshal(g.Coordinates, &positions[0])
+	case kind == "multipoint":
+		err = json.Unmarshal(g.Coordinates, &positions)
+	default:
+		return nil, fmt.Errorf("it is a %s; %s", quote(g.Type), pointsOnly)
+	}
+	for _, position := range positions {
+		switch {
+		case err != nil || len(position) == 1:
+			err = errors.ErrUnsupported
+		case len(position) > 1 && position[0] != nil && position[1] != nil:
+			points = append(points, orb.Point{*position[0], *position[1]})
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the coordinates %s are not numbers like [8.57, 50.03]", quote(strings.Join(strings.Fields(string(g.Coordinates)), " ")))
+	}
+	return points, nil
+}

@@ -1,0 +1,98 @@
+package formats
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+
+	"github.com/paulmach/osm"
+
+	"geotour/vrp/solve"
+)
+
+// xmlTree is an element with all that is in it.
+type xmlTree struct {
+	XMLName  xml.Name
+	Text     string    `xml:",chardata"`
+	Children []xmlTree `xml:",any"`
+}
+
+// appendLeaves adds a tag for each element within that holds text alone.
+func (e *xmlTree) appendLeaves(tags osm.Tags) osm.Tags {
+	for _, child := range e.Children {
+		switch name := child.XMLName.Local; {
+		case name == "link":
+		case child.Children != nil:
+			tags = child.appendLeaves(tags)
+		case !tags.HasTag(name):
+			tags = append(tags, osm.Tag{Key: name, Value: strings.TrimSpace(child.Text)})
+		}
+	}
+	return tags
+}
+
+// readGPX reads the waypoints. Their elements, extensions included, are their attributes.
+func readGPX(s *source, into *stops) (*solve.Input, error) {
+	waypoints, found := newTaggedStops(into, "name"), false
+	err := eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
+		if start.Name.Local != "wpt" {
+			return nil
+		}
+		found = true
+		points, err := xmlPosition(start)
+		if err != nil {
+			return err
+		}
+		var waypoint xmlTree
+		if err := r.DecodeElement(&waypoint, start); err != nil {
+			return err
+		}
+		return waypoints.addFeature(points, waypoint.appendLeaves(nil), r.line)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !found {
+		return nil, errors.New("there are no waypoints; the points of GPX routes and tracks are not stops")
+	}
+	return waypoints.finish("line")
+}
+
+// writeGPX writes each place as a waypoint and each route as a GPX route, both in visiting order.
+func writeGPX(w io.Writer, r *solve.Result) error {
+	point := func(indent, element string, row int, description string) {
+		lon, lat := lonLat(r.Input.Points[row])
+		if math.Round(lon*1e9) == 180e9 { // which the schema leaves out
+			lon = -180
+		}
+		if description != "" {
+			description = "<desc>" + xmlEscaped(description) + "</desc>"
+		}
+		fmt.Fprintf(w, "%s<%s lat=\"%s\" lon=\"%s\"><name>%s</name>%s</%[2]s>\n",
+			indent, element, coordinate(lat), coordinate(lon), xmlEscaped(r.Input.ID(row)), description)
+	}
+	fmt.Fprintf(w, "%s<gpx version=\"1.1\" creator=\"geotour %s\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", xml.Header, solve.Version)
+	point(" ", "wpt", r.Depot, "depot")
+	for _, route := range r.Routes {
+		for k, row := range route.Stops {
+			point(" ", "wpt", row, fmt.Sprintf("route %d, stop %d", route.Vehicle, k+1))
+		}
+	}
+	for _, left := range r.Unserved {
+		if hasPosition(r.Input, left.Row) {
+			point(" ", "wpt", left.Row, "unserved: "+left.Reason)
+		}
+	}
+	for _, route := range r.Routes {
+		fmt.Fprintf(w, " <rte>\n  <name>route %d</name>\n  <desc>%s %s</desc>\n  <number>%[1]d</number>\n", route.Vehicle, lengthText(route.Length), r.Unit)
+		for _, row := range visits(route) {
+			point("  ", "rtept", row, "")
+		}
+		fmt.Fprint(w, " </rte>\n")
+	}
+	_, err := fmt.Fprint(w, "</gpx>\n")
+	return err
+}

@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"geotour/vrp/solve"
+)
+
+const (
+	noRow    = -1
+	manyRows = -2
+)
+
+// idIndex finds a stop's row by its id.
+type idIndex map[string]int
+
+func newIDIndex(in *solve.Input) idIndex {
+	index := make(idIndex, in.Len())
+	for row := range in.Len() {
+		id := in.ID(row)
+		if _, taken := index[id]; taken {
+			row = manyRows
+		}
+		index[id] = row
+	}
+	return index
+}
+
+// row returns the row with that id, noRow or manyRows. It also knows an id as a table's cell spells it:
+// with the apostrophe of spreadsheetText, or as 7.0 from a column of real numbers.
+func (index idIndex) row(id string) int {
+	if row, found := index[id]; found {
+		return row
+	}
+	other := strings.TrimPrefix(id, "'")
+	if whole, fraction, found := strings.Cut(id, "."); found && strings.Trim(fraction, "0") == "" {
+		if _, err := strconv.ParseUint(whole, 10, 64); err == nil {
+			other = whole
+		}
+	}
+	if row, found := index[other]; found {
+		return row
+	}
+	return noRow
+}
+
+// requireKeys refuses ids that are blank or repeat.
+func (index idIndex) requireKeys(in *solve.Input) error {
+	for row := range in.Len() {
+		where := fmt.Sprintf("row %d", row+1)
+		if id := in.ID(row); id == "" || index[id] == manyRows {
+			if in.RowName != nil {
+				where = in.RowName(row)
+			}
+			return fmt.Errorf("costs are matched by id, but the stops' id %s, first in %s, is blank or repeats; option id-field picks another column", quote(id), where)
+		}
+	}
+	return nil
+}

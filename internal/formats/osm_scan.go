@@ -1,0 +1,143 @@
+package formats
+
+import (
+	"context"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/osm"
+	"github.com/paulmach/osm/osmpbf"
+
+	"geotour/backend"
+)
+
+// osmElement is what geotour needs of a node, way or relation in XML, with the positions that Overpass
+// adds for "out center", "out bb" and "out geom".
+type osmElement struct {
+	Tags    osm.Tags     `xml:"tag"`
+	Nodes   osm.WayNodes `xml:"nd"`
+	Members osm.Members  `xml:"member"`
+	Center  *osm.WayNode `xml:"center"`
+	Bounds  *osm.Bounds  `xml:"bounds"`
+}
+
+// scanOSMXML is an osmScan. It stands in for osmxml.Scanner, which tells no lines and puts a node without
+// a position at (0, 0).
+func scanOSMXML(s *source, kind osm.Type, visit func(*osmObject) error) error {
+	if !s.isText {
+		if _, err := s.asText(); err != nil {
+			return err
+		}
+	}
+	return eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
+		switch found := osm.Type(start.Name.Local); found {
+		case "remark":
+			return checkRemark(r, start)
+		case osm.TypeNode, osm.TypeWay, osm.TypeRelation:
+			if kind != "" && found != kind || attribute(start, "action") == "delete" || attribute(start, "visible") == "false" {
+				return r.Skip()
+			}
+			object, err := decodeOSMObject(r, start)
+			if err != nil {
+				return err
+			}
+			return visit(object)
+		}
+		return nil
+	})
+}
+
+// checkRemark refuses what Overpass sends when a query fails half way.
+func checkRemark(r *xmlReader, start *xml.StartElement) error {
+	var remark string
+	if err := r.DecodeElement(&remark, start); err != nil || !strings.Contains(remark, "error") {
+		return err
+	}
+	return fmt.Errorf("the download is incomplete, as the server remarks %s", quote(strings.TrimSpace(remark)))
+}
+
+func decodeOSMObject(r *xmlReader, start *xml.StartElement) (*osmObject, error) {
+	object := &osmObject{kind: osm.Type(start.Name.Local), line: r.line}
+	var err error
+	if object.id, err = strconv.ParseInt(attribute(start, "id"), 10, 64); err != nil {
+		return nil, fmt.Errorf("the id %s is no whole number of 64 bits", quote(attribute(start, "id")))
+	}
+	if object.points, err = xmlPosition(start); err != nil {
+		return nil, err
+	}
+	var element osmElement
+	if err := r.DecodeElement(&element, start); err != nil {
+		if number, ok := errors.AsType[*strconv.NumError](err); ok {
+			return nil, fmt.Errorf("%s %d has %s in place of a number", object.kind, object.id, quote(number.Num))
+		}
+		return nil, err
+	}
+	object.tags = element.Tags
+	switch bounds := element.Bounds; {
+	case element.Center != nil:
+		object.points = []orb.Point{element.Center.Point()}
+	case bounds != nil:
+		object.points = []orb.Point{{bounds.MinLon, bounds.MinLat}, {bounds.MaxLon, bounds.MaxLat}}
+	default:
+		object.addParts(element.Nodes, element.Members)
+	}
+	return object, nil
+}
+
+func (o *osmObject) addParts(nodes osm.WayNodes, members osm.Members) {
+	for _, node := range nodes {
+		if node.Lon != 0 || node.Lat != 0 {
+			o.points = append(o.points, node.Point())
+		} else {
+			o.nodes = append(o.nodes, int64(node.ID))
+		}
+	}
+	for _, member := range members {
+		switch member.Type {
+		case osm.TypeNode:
+			o.nodes = append(o.nodes, member.Ref)
+		case osm.TypeWay:
+			o.ways = append(o.ways, member.Ref)
+		}
+	}
+}
+
+// scanPBF is an osmScan.
+func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
+	// The scanner's Close waits until its reader fails or ends.
+	ctx, cancel := context.WithCancel(s.ctx)
+	scanner := osmpbf.New(ctx, cancellable(ctx, s), backend.Cores())
+	defer func() {
+		cancel()
+		_ = scanner.Close() // never fails
+	}()
+	scanner.SkipNodes, scanner.SkipWays, scanner.SkipRelations = kind == osm.TypeWay, kind == osm.TypeNode, kind != ""
+	for scanner.Scan() {
+		var object osmObject
+		switch o := scanner.Object().(type) {
+		case *osm.Node: // whose coordinates are whole nanodegrees, multiplied out with a rounding error
+			position := orb.Point{math.Round(o.Lon*1e9) / 1e9, math.Round(o.Lat*1e9) / 1e9}
+			object = osmObject{kind: osm.TypeNode, id: int64(o.ID), tags: o.Tags, points: []orb.Point{position}}
+		case *osm.Way:
+			object = osmObject{kind: osm.TypeWay, id: int64(o.ID), tags: o.Tags}
+			object.addParts(o.Nodes, nil)
+		case *osm.Relation:
+			object = osmObject{kind: osm.TypeRelation, id: int64(o.ID), tags: o.Tags}
+			object.addParts(nil, o.Members)
+		}
+		if err := visit(&object); err != nil {
+			return err
+		}
+	}
+	err := scanner.Err()
+	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
+		return fmt.Errorf("the PBF is damaged after byte %d: %w", scanner.FullyScannedBytes(), err)
+	}
+	return err
+}

@@ -1,0 +1,242 @@
+package formats
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// The sections of a TSPLIB or CVRPLIB file.
+const (
+	coordSection   = "NODE_COORD_SECTION"
+	displaySection = "DISPLAY_DATA_SECTION"
+	demandSection  = "DEMAND_SECTION"
+	depotSection   = "DEPOT_SECTION"
+	weightSection  = "EDGE_WEIGHT_SECTION"
+	tourSection    = "TOUR_SECTION"
+)
+
+// tsplibFile is a file as it is written. Its DIMENSION is only compared with what is there, and never
+// decides an allocation.
+type tsplibFile struct {
+	keywords map[string]string
+	sections map[string]*tsplibSection
+	current  *tsplibSection
+	size     int // DIMENSION; 0 if absent
+	memory   memoryGuard
+}
+
+// tsplibSection is a run of numbers.
+type tsplibSection struct {
+	name    string
+	values  []float64
+	perNode bool // each line is a node's number and its values
+	width   int  // numbers on such a line
+	line    int  // the last with numbers
+}
+
+func parseTSPLIB(s *source) (*tsplibFile, error) {
+	f := &tsplibFile{keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
+	return f, s.eachLine(func(line string, number int) error {
+		switch first := rune(line[0]); {
+		case first == '#':
+			return nil
+		case unicode.IsLetter(first):
+			return f.readKeyword(line, number)
+		}
+		return f.readNumbers(line, number)
+	})
+}
+
+func (f *tsplibFile) readKeyword(line string, number int) error {
+	keyword, value := line, ""
+	if at := strings.IndexAny(line, ": \t"); at >= 0 {
+		keyword, value = line[:at], strings.Trim(line[at:], ": \t\"")
+	}
+	switch keyword = strings.ToUpper(keyword); keyword {
+	case "EOF":
+		return errDone
+	case coordSection, displaySection, demandSection, depotSection, weightSection, tourSection:
+		if f.sections[keyword] != nil {
+			return fmt.Errorf("there is a second %s", keyword)
+		}
+		f.current = &tsplibSection{name: keyword, line: number, perNode: slices.Contains([]string{coordSection, displaySection, demandSection}, keyword)}
+		f.sections[keyword] = f.current
+		return f.readNumbers(value, number)
+	case "DIMENSION":
+		size, err := strconv.Atoi(value)
+		if err != nil || size < 1 {
+			return fmt.Errorf("DIMENSION %s is not a whole number above 0", quote(value))
+		}
+		if f.size = size; size > geo.MaxPlaces {
+			return fault.TooLarge("DIMENSION is %d; the limit is %d", size, geo.MaxPlaces)
+		}
+	case "TYPE", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "CAPACITY", "DISTANCE", "SERVICE_TIME":
+		word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
+		f.keywords[keyword] = strings.ToUpper(word)
+	default:
+		if strings.HasSuffix(keyword, "_SECTION") {
+			return fmt.Errorf("geotour cannot plan with a %s", quote(keyword))
+		}
+		if f.current != nil && !strings.Contains(line, ":") {
+			return fmt.Errorf("%s is neither a number nor a keyword", quote(line))
+		}
+	}
+	f.current = nil
+	return nil
+}
+
+func (f *tsplibFile) readNumbers(line string, number int) error {
+	section := f.current
+	if section == nil {
+		return fmt.Errorf("%s stands outside any section", quote(line))
+	}
+	before := len(section.values)
+	for word := range strings.FieldsSeq(line) {
+		value, err := strconv.ParseFloat(word, 64)
+		if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+			return fmt.Errorf("%s is not a number", quote(word))
+		}
+		if value < 0 && section.name == demandSection {
+			return fmt.Errorf("the demand %s is negative", word)
+		}
+		section.values = append(section.values, value)
+	}
+	added := len(section.values) - before
+	if added == 0 {
+		return nil
+	}
+	section.line = number
+	if section.perNode {
+		if err := section.checkNodeLine(section.values[before:], f.size); err != nil {
+			return err
+		}
+	}
+	f.memory.used += 16 * uint64(added) // growing a slice copies it
+	return f.memory.check()
+}
+
+func (s *tsplibSection) checkNodeLine(values []float64, size int) error {
+	if s.width == 0 {
+		s.width = len(values)
+	}
+	if len(values) != s.width {
+		return fmt.Errorf("there are %d numbers, but %d on the first line of %s", len(values), s.width, s.name)
+	}
+	if size > 0 && !isNode(values[0], size) {
+		return fmt.Errorf("node %s is not among 1 to the DIMENSION, %d", formatNumber(values[0]), size)
+	}
+	return nil
+}
+
+func isNode(number float64, size int) bool {
+	return number >= 1 && number <= float64(size) && number == math.Trunc(number)
+}
+
+// byNode returns a section's values in the order of the nodes; nil if there is no such section.
+func (f *tsplibFile) byNode(name string, least, most int) ([][]float64, error) {
+	section := f.sections[name]
+	if section == nil {
+		return nil, nil
+	}
+	if nodes := len(section.values) / max(section.width, 1); nodes != f.size {
+		return nil, atLine(section.line, "%s ends after %d nodes, but DIMENSION is %d", name, nodes, f.size)
+	}
+	if found := section.width - 1; found < least || found > most {
+		return nil, atLine(section.line, "%s has %d values for each node, not %d", name, found, least)
+	}
+	rows := make([][]float64, f.size)
+	for values := range slices.Chunk(section.values, section.width) {
+		if !isNode(values[0], f.size) || rows[int(values[0])-1] != nil {
+			return nil, atLine(section.line, "%s, which ends here, does not name each node once; see node %s", name, formatNumber(values[0]))
+		}
+		rows[int(values[0])-1] = values[1:]
+	}
+	return rows, nil
+}
+
+func readTSPLIB(s *source, options solve.Options) (*solve.Input, error) {
+	if options.Where != nil || options.IDField != "" {
+		return nil, errors.New("a TSPLIB file has no columns for the options where and id-field")
+	}
+	f, err := parseTSPLIB(s)
+	if err != nil {
+		return nil, err
+	}
+	switch kind := f.keywords["TYPE"]; {
+	case kind == "TOUR" || f.sections[tourSection] != nil:
+		return nil, errPlanForStops
+	case !slices.Contains([]string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP"}, kind):
+		return nil, fmt.Errorf("geotour cannot plan problems of the TYPE %s", quote(kind))
+	case f.size == 0:
+		return nil, errors.New("DIMENSION is missing")
+	}
+	in := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("node %d", row+1) }}
+	for _, step := range []func(*solve.Input) error{f.addLimits, f.addDemand, f.addDepot} {
+		if err := step(in); err != nil {
+			return nil, err
+		}
+	}
+	return in, f.addCosts(s.ctx, in)
+}
+
+func (f *tsplibFile) addLimits(in *solve.Input) error {
+	var service float64
+	for _, limit := range []struct {
+		keyword string
+		value   *float64
+	}{{"CAPACITY", &in.Stated.Capacity}, {"DISTANCE", &in.Stated.MaxLength}, {"SERVICE_TIME", &service}} {
+		text, given := f.keywords[limit.keyword]
+		if !given {
+			continue
+		}
+		var err error
+		if *limit.value, err = new(numbers).parse(text, false); err != nil || *limit.value < 0 || limit.keyword == "CAPACITY" && *limit.value == 0 {
+			return fmt.Errorf("%s %s is not a number above 0", limit.keyword, quote(text))
+		}
+	}
+	if service > 0 && in.Stated.MaxLength > 0 {
+		return errors.New("geotour cannot plan with a SERVICE_TIME that counts against DISTANCE")
+	}
+	if strings.HasSuffix(f.keywords["TYPE"], "CVRP") && in.Stated.Capacity == 0 {
+		return errors.New("CAPACITY is missing")
+	}
+	return nil
+}
+
+func (f *tsplibFile) addDemand(in *solve.Input) error {
+	rows, err := f.byNode(demandSection, 1, 1)
+	if rows == nil {
+		if err == nil && in.Stated.Capacity > 0 {
+			err = errors.New("there is a CAPACITY but no " + demandSection + "; is the file cut short?")
+		}
+		return err
+	}
+	demand := make([]float64, len(rows))
+	for node, values := range rows {
+		demand[node] = values[0]
+	}
+	in.Columns = []solve.Column{{Name: "demand", Numbers: demand}}
+	return nil
+}
+
+func (f *tsplibFile) addDepot(in *solve.Input) error {
+	section := f.sections[depotSection]
+	if section == nil {
+		return nil
+	}
+	depots := slices.DeleteFunc(section.values, func(node float64) bool { return node == -1 })
+	if len(depots) != 1 || !isNode(depots[0], f.size) {
+		return atLine(section.line, "%s must name one of the nodes 1 to %d; geotour plans from one depot", depotSection, f.size)
+	}
+	in.Stated.Depot = int(depots[0]) - 1
+	return nil
+}
