@@ -36,7 +36,7 @@ type command struct {
 	run      func(context.Context, *call) error
 }
 
-var commands = []*command{&solveCommand, &compareCommand, &devicesCommand}
+var commands = []*command{&solveCommand, &compareCommand, &checkCommand, &devicesCommand}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

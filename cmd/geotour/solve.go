@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -90,10 +91,13 @@ func printPlan(out printer, r *solve.Result) {
 
 // headline sums a plan up in a line.
 func headline(r *solve.Result) string {
-	line := length(r.Cost, r.Unit) + " (" + r.Measure() + "): " + count(len(r.Routes), "route") + " from " +
-		shown(r.Input.ID(r.Depot)) + " through " + count(r.Input.Len()-1-len(r.Unserved), "stop")
-	if len(r.Unserved) > 0 {
-		line += ", " + count(len(r.Unserved), "stop") + " unserved"
+	return fmt.Sprintf("%s (%s): %s from %s through %s%s", length(r.Cost, r.Unit), r.Measure(), count(len(r.Routes), "route"),
+		shown(r.Input.ID(r.Depot)), count(r.Input.Len()-1-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
+}
+
+func andUnserved(stops int) string {
+	if stops == 0 {
+		return ""
 	}
-	return line
+	return ", " + count(stops, "stop") + " unserved"
 }

@@ -30,7 +30,8 @@ type tsplibFile struct {
 	keywords map[string]string
 	sections map[string]*tsplibSection
 	current  *tsplibSection
-	size     int // DIMENSION; 0 if absent
+	size     int  // DIMENSION; 0 if absent
+	ended    bool // by EOF
 	memory   memoryGuard
 }
 
@@ -63,6 +64,7 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 	}
 	switch keyword = strings.ToUpper(keyword); keyword {
 	case "EOF":
+		f.ended = true
 		return errDone
 	case coordSection, displaySection, demandSection, depotSection, weightSection, tourSection:
 		if f.sections[keyword] != nil {

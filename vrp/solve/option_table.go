@@ -12,40 +12,41 @@ func OptionTable() []Option { return slices.Clone(optionTable) }
 
 var (
 	planning = []string{"solve", "compare"}
+	stating  = []string{"solve", "compare", "check"} // options that state the problem
 	reading  = []string{"read"}
 )
 
 var optionTable = []Option{
 	text("text", Option{
-		Name: "depot", Label: "Depot id", Jobs: planning,
+		Name: "depot", Label: "Depot id", Jobs: stating,
 		Help: "id of the stop where routes start and end; the first row if not given",
 	}, func(o *Options) *string { return &o.Depot }),
 	number(Option{
-		Name: "capacity", Label: "Capacity of a vehicle", Jobs: planning,
+		Name: "capacity", Label: "Capacity of a vehicle", Jobs: stating,
 		Help: "the most demand that one route may serve",
 	}, func(o *Options) *float64 { return &o.Capacity }),
 	text("field", Option{
-		Name: "demand-field", Label: "Demand field", Jobs: planning,
+		Name: "demand-field", Label: "Demand field", Jobs: stating,
 		Help: "column with each stop's demand; if not given, the column named demand, or else 1 for each stop",
 	}, func(o *Options) *string { return &o.DemandField }),
 	integer(Option{
-		Name: "max-stops", Label: "Most stops on a route", Jobs: planning,
+		Name: "max-stops", Label: "Most stops on a route", Jobs: stating,
 		Help: "the most stops on one route, without the depot",
 	}, func(o *Options) *int { return &o.MaxStops }),
 	number(Option{
-		Name: "max-length", Label: "Longest route", Jobs: planning,
+		Name: "max-length", Label: "Longest route", Jobs: stating,
 		Help: "the greatest length of one route, in the unit of the results",
 	}, func(o *Options) *float64 { return &o.MaxLength }),
 	choice(Option{
-		Name: "unit", Label: "Unit of length", Default: "km", Jobs: planning,
+		Name: "unit", Label: "Unit of length", Default: "km", Jobs: stating,
 		Help: "unit of all lengths, given and reported; planar coordinates and cost tables count as metres if a unit is given, and keep their own if not",
 	}, []geo.Unit{geo.Kilometres, geo.Metres, geo.NauticalMiles, geo.Miles}, func(o *Options) *geo.Unit { return &o.Unit }),
 	choice(Option{
-		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: planning,
+		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: stating,
 		Help: "how distance is measured: the geodesic on the ellipsoid, the great circle, or the straight line in the coordinates",
 	}, []geo.Metric{geo.WGS84, geo.Sphere, geo.Plane}, func(o *Options) *geo.Metric { return &o.Metric }),
 	choice(Option{
-		Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: planning,
+		Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: stating,
 		Help: "how planar distances are rounded: to whole numbers, down to tenths, to thousandths or to millionths; a TSPLIB file brings its own",
 	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
 	choice(Option{

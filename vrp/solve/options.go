@@ -51,7 +51,7 @@ type Option struct {
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
-	// Jobs lists what takes the option: solve, compare, and read for options that only concern files.
+	// Jobs lists what takes the option: solve, compare, check, and read for options that only concern files.
 	Jobs []string `json:"jobs"`
 
 	bind binding

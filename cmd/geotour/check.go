@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"geotour/internal/formats"
+	"geotour/vrp/solve"
+)
+
+var checkCommand = command{
+	name:     "check",
+	operands: []string{"FILE", "PLAN"},
+	summary:  "recount a plan from any solver",
+	details: "Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the limits, the metric and\n" +
+		"the filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.\n" + stopsHelp,
+	jobs: []string{"check", "read"},
+	run:  runCheck,
+}
+
+const shownBroken = 30
+
+func runCheck(ctx context.Context, c *call) error {
+	in, _, err := c.readStops(ctx, nil)
+	if err != nil {
+		return err
+	}
+	plan, err := formats.ReadPlan(ctx, c.operands[1], in, c.options)
+	if err != nil {
+		return err
+	}
+	verdict, err := solve.Check(ctx, in, c.options, plan)
+	if err != nil {
+		return err
+	}
+	c.warn(verdict.Warnings)
+	if !c.json {
+		printVerdict(c.stdout, verdict)
+	} else if err := writeJSON(c.stdout, verdict); err != nil {
+		return err
+	}
+	if !verdict.Valid {
+		return fmt.Errorf("%s is not a valid plan: %s", c.operands[1], verdict.Broken[0])
+	}
+	return nil
+}
+
+func printVerdict(out printer, v *solve.Verdict) {
+	cost, stops := "no cost", 0
+	if v.Cost != nil {
+		cost = length(*v.Cost, v.Unit)
+	}
+	for _, route := range v.Routes {
+		stops += len(route.Stops)
+	}
+	out.printf("%s (%s): %s through %s%s\n", cost, v.Metric, count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
+	if v.Valid {
+		out.printf("The plan keeps every rule.\n")
+	}
+	for _, rule := range v.Broken[:min(len(v.Broken), shownBroken)] {
+		out.printf("broken: %s\n", rule)
+	}
+	if len(v.Broken) > shownBroken {
+		out.printf("%d more are listed by --json.\n", len(v.Broken)-shownBroken)
+	}
+}

@@ -1,0 +1,67 @@
+package formats
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// jsonRoute is a route of the JSON result, and the properties of one in GeoJSON. Other programs may give
+// ids as numbers.
+type jsonRoute struct {
+	Depot json.RawMessage   `json:"depot"`
+	Stops []json.RawMessage `json:"stops"`
+}
+
+func (b *planBuilder) readJSON(s *source) error {
+	r, found := newJSONReader(s), false
+	err := r.eachMember(func(key string) error {
+		switch key {
+		case "cost":
+			return r.value(&b.plan.Cost)
+		case "routes", "features":
+			found = true
+			return r.eachElement(func() error { return b.readJSONRoute(r) })
+		}
+		return r.value(new(json.RawMessage))
+	})
+	if err != nil {
+		return err
+	}
+	if !found {
+		return errNoPlan
+	}
+	return r.finish()
+}
+
+func (b *planBuilder) readJSONRoute(r jsonReader) error {
+	var element struct {
+		jsonRoute
+		Properties *jsonRoute `json:"properties"`
+	}
+	if err := r.value(&element); err != nil {
+		return err
+	}
+	route := element.jsonRoute
+	if element.Properties != nil {
+		route = *element.Properties
+	}
+	if route.Stops == nil {
+		return errNoPlan
+	}
+	ids := route.Stops
+	if route.Depot != nil {
+		ids = append([]json.RawMessage{route.Depot}, ids...)
+	}
+	rows := make([]int, len(ids))
+	for k, id := range ids {
+		var err error
+		if rows[k], err = b.rowOf(jsonAsText(id)); err != nil {
+			return fmt.Errorf("route %d: %w", len(b.plan.Routes)+1, err)
+		}
+	}
+	if route.Depot != nil {
+		return b.addWalk(rows)
+	}
+	b.plan.Routes = append(b.plan.Routes, rows)
+	return nil
+}
