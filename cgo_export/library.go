@@ -1,5 +1,7 @@
 // Command cgo_export is libgeotour, the C library that geotour.h documents. Build it with
 // -buildmode=c-shared. It only moves values across the border; package job does the rest.
+//
+// cgo compiles every C and Fortran file of this folder into the library, so those for users lie in others.
 package main
 
 // #include "const_types.h"

@@ -43,8 +43,8 @@ func (j *Job) SetColumn(layer string, column solve.Column) error {
 		return BadCall("a column needs a name")
 	}
 	return j.changeLayer(layer, func(in *solve.Input) {
-		others := slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == column.Name })
-		in.Columns = append(others, column)
+		in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == column.Name })
+		in.Columns = append(in.Columns, column)
 	})
 }
 
@@ -118,11 +118,12 @@ func appendDepot(in, depots *solve.Input, options solve.Options) error {
 		}
 		id = textAt(given, 0)
 	}
-	ids := make([]string, in.Len(), in.Len()+1)
-	for row := range ids {
+	ids := make([]string, in.Len()+1)
+	for row := range in.Len() {
 		ids[row] = in.ID(row)
 	}
-	in.IDs, in.Stated.Depot = append(ids, id), in.Len()
+	ids[in.Len()] = id
+	in.IDs, in.Stated.Depot = ids, in.Len()
 	in.Points, in.Missing = slices.Concat(in.Points, depots.Points), slices.Concat(in.Missing, depots.Missing)
 	in.Columns = slices.Clone(in.Columns)
 	for k := range in.Columns {

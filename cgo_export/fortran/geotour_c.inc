@@ -1,0 +1,124 @@
+! The functions of geotour.h, for geotour.f90 to include.
+abstract interface
+  integer(c_int32_t) function on_job(job) bind(c)
+    import
+    integer(c_int64_t), value :: job
+  end function
+  integer(c_int32_t) function with_text(job, text) bind(c)
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: text(*)
+  end function
+end interface
+procedure(on_job), bind(c, name='geotour_free') :: c_free
+procedure(on_job), bind(c, name='geotour_cancel') :: c_cancel
+procedure(with_text), bind(c, name='geotour_set_flags') :: c_set_flags
+procedure(with_text), bind(c, name='geotour_start') :: c_start
+
+interface
+  integer(c_int32_t) function c_tour(n, lon, lat, options, order, length, error, size) bind(c, name='geotour_tour')
+    import
+    integer(c_int64_t), value :: n, size
+    real(c_double), intent(in) :: lon(*), lat(*)
+    character(kind=c_char), intent(in) :: options(*)
+    integer(c_int32_t) :: order(*)
+    real(c_double) :: length
+    character(kind=c_char) :: error(*)
+  end function
+  type(c_ptr) function c_version() bind(c, name='geotour_version')
+    import
+  end function
+  integer(c_size_t) function c_strlen(text) bind(c, name='strlen')
+    import
+    type(c_ptr), value :: text
+  end function
+  integer(c_int32_t) function c_describe(topic, text, size, length) bind(c, name='geotour_describe')
+    import
+    character(kind=c_char) :: topic(*), text(*)
+    integer(c_int64_t), value :: size
+    integer(c_int64_t) :: length
+  end function
+  integer(c_int32_t) function c_create(job) bind(c, name='geotour_create')
+    import
+    integer(c_int64_t) :: job
+  end function
+  integer(c_int32_t) function c_error(job, text, size, length) bind(c, name='geotour_error')
+    import
+    integer(c_int64_t), value :: job, size
+    character(kind=c_char) :: text(*)
+    integer(c_int64_t) :: length
+  end function
+  integer(c_int32_t) function c_set_points(job, layer, n, x, y, missing) bind(c, name='geotour_set_points')
+    import
+    integer(c_int64_t), value :: job, n
+    character(kind=c_char), intent(in) :: layer(*)
+    real(c_double), intent(in) :: x(*), y(*)
+    integer(c_int8_t), intent(in) :: missing(*)
+  end function
+  integer(c_int32_t) function c_set_numbers(job, layer, column, n, values) bind(c, name='geotour_set_numbers')
+    import
+    integer(c_int64_t), value :: job, n
+    character(kind=c_char), intent(in) :: layer(*), column(*)
+    real(c_double), intent(in) :: values(*)
+  end function
+  integer(c_int32_t) function c_set_texts(job, layer, column, n, values) bind(c, name='geotour_set_texts')
+    import
+    integer(c_int64_t), value :: job, n
+    character(kind=c_char), intent(in) :: layer(*), column(*)
+    type(c_ptr), intent(in) :: values(*)
+  end function
+  integer(c_int32_t) function c_set_array(job, name, rows, columns, values) bind(c, name='geotour_set_array')
+    import
+    integer(c_int64_t), value :: job, rows, columns
+    character(kind=c_char), intent(in) :: name(*)
+    real(c_double), intent(in) :: values(*)
+  end function
+  integer(c_int32_t) function c_set_option(job, name, text) bind(c, name='geotour_set_option')
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: name(*), text(*)
+  end function
+  integer(c_int32_t) function c_wait(job, seconds, fraction) bind(c, name='geotour_wait')
+    import
+    integer(c_int64_t), value :: job
+    real(c_double), value :: seconds
+    real(c_double) :: fraction
+  end function
+  integer(c_int32_t) function c_get_count(job, table, rows) bind(c, name='geotour_get_count')
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: table(*)
+    integer(c_int64_t) :: rows
+  end function
+  integer(c_int32_t) function c_get_integers(job, table, column, values, room) bind(c, name='geotour_get_integers')
+    import
+    integer(c_int64_t), value :: job, room
+    character(kind=c_char), intent(in) :: table(*), column(*)
+    integer(c_int64_t) :: values(*)
+  end function
+  integer(c_int32_t) function c_get_numbers(job, table, column, values, room) bind(c, name='geotour_get_numbers')
+    import
+    integer(c_int64_t), value :: job, room
+    character(kind=c_char), intent(in) :: table(*), column(*)
+    real(c_double) :: values(*)
+  end function
+  integer(c_int32_t) function c_get_text(job, table, column, row, text, size, length) bind(c, name='geotour_get_text')
+    import
+    integer(c_int64_t), value :: job, row, size
+    character(kind=c_char) :: table(*), column(*), text(*)
+    integer(c_int64_t) :: length
+  end function
+  integer(c_int32_t) function c_get_bytes(job, table, column, row, bytes, size, length) bind(c, name='geotour_get_bytes')
+    import
+    integer(c_int64_t), value :: job, row, size
+    character(kind=c_char), intent(in) :: table(*), column(*)
+    integer(c_int8_t) :: bytes(*)
+    integer(c_int64_t) :: length
+  end function
+  integer(c_int32_t) function c_get_document(job, format, text, size, length) bind(c, name='geotour_get_document')
+    import
+    integer(c_int64_t), value :: job, size
+    character(kind=c_char) :: format(*), text(*)
+    integer(c_int64_t) :: length
+  end function
+end interface

@@ -1,0 +1,129 @@
+//go:build linux
+
+package main
+
+import (
+	"debug/elf"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"geotour/vrp/solve"
+)
+
+// The lengths are sums of GeographicLib's geodesics.
+const exampleOutput = `round trip of 1587.1 km: EDDF EDDS EDDM EDDB EDDH EDDK
+EDDF EDDM EDDB EDDH EDDF 1448.6 km
+EDDF EDDS EDDK EDDF 578.4 km
+`
+
+// TestLibrary uses the library that GEOTOUR_LIBRARY names, or else builds one.
+func TestLibrary(t *testing.T) {
+	library := os.Getenv("GEOTOUR_LIBRARY")
+	if library == "" {
+		if testing.Short() {
+			t.Skip("-short does not build the library, and GEOTOUR_LIBRARY names none")
+		}
+		library = filepath.Join(t.TempDir(), "libgeotour.so")
+		script, err := filepath.Abs("exports.map")
+		if err != nil {
+			t.Fatal(err)
+		}
+		run(t, "go", "build", "-buildvcs=false", "-buildmode=c-shared", "-o", library,
+			"-ldflags", `-extldflags "'-Wl,--version-script=`+script+`'"`, ".")
+	}
+	t.Run("exports", func(t *testing.T) { checkExports(t, library) })
+	version := "geotour " + solve.Version + "\n"
+	for source, want := range map[string]string{
+		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
+		"testdata/contract.c": version, "testdata/contract.f90": version,
+	} {
+		t.Run(source, func(t *testing.T) {
+			if got := run(t, compile(t, source, library)); got != want {
+				t.Errorf("it prints\n%s\nwant\n%s", got, want)
+			}
+		})
+	}
+}
+
+// checkExports completes what the compiler proves: that checks the types of the functions, this their list.
+func checkExports(t *testing.T, library string) {
+	file, err := elf.Open(library)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = file.Close() }()
+	symbols, err := file.DynamicSymbols()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var exported []string
+	for _, symbol := range symbols {
+		if symbol.Section != elf.SHN_UNDEF && elf.ST_BIND(symbol.Info) != elf.STB_LOCAL {
+			exported = append(exported, symbol.Name)
+		}
+	}
+	slices.Sort(exported)
+	for source, pattern := range map[string]string{"geotour.h": `(geotour_\w+)\(`, "fortran/geotour_c.inc": `name='(geotour_\w+)'`} {
+		if declared := matches(t, source, pattern); !slices.Equal(declared, exported) {
+			t.Errorf("%s declares %v, the library exports %v", source, declared, exported)
+		}
+	}
+}
+
+func TestStatusesAgree(t *testing.T) {
+	const pattern = `(?:geotour_)?([a-z_]+ = \d+)\b`
+	want := matches(t, "geotour.h", pattern)
+	if len(want) < 10 {
+		t.Fatalf("geotour.h has only %v", want)
+	}
+	for _, source := range []string{"fortran/geotour.f90", "../qgis_plugin/geotour/binding.py"} {
+		got := matches(t, source, pattern)
+		for _, status := range want {
+			if !slices.Contains(got, status) {
+				t.Errorf("%s lacks %s", source, status)
+			}
+		}
+	}
+}
+
+// matches returns, sorted, what the pattern's group finds in a file in lower case.
+func matches(t *testing.T, path, pattern string) (found []string) {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, match := range regexp.MustCompile(pattern).FindAllStringSubmatch(strings.ToLower(string(text)), -1) {
+		found = append(found, match[1])
+	}
+	slices.Sort(found)
+	return found
+}
+
+func compile(t *testing.T, source, library string) string {
+	folder := t.TempDir()
+	command := []string{"gcc", "-std=c99", "-pthread", "-I."}
+	if filepath.Ext(source) == ".f90" {
+		command = []string{"gfortran", "-std=f2008", "-fno-backtrace", "-fcheck=bounds", "-J", folder, "fortran/geotour.f90"}
+	}
+	if _, err := exec.LookPath(command[0]); err != nil && os.Getenv("CI") == "" {
+		t.Skip(err)
+	}
+	program := filepath.Join(folder, "program")
+	run(t, append(command, source, "-o", program, "-Wall", "-Wextra", "-pedantic", "-Werror",
+		library, "-Wl,-rpath,"+filepath.Dir(library), "-lm")...)
+	return program
+}
+
+func run(t *testing.T, command ...string) string {
+	t.Helper()
+	output, err := exec.CommandContext(t.Context(), command[0], command[1:]...).CombinedOutput()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s", command[0], err, output)
+	}
+	return string(output)
+}
