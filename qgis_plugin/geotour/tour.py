@@ -1,0 +1,54 @@
+"""geotour:tour."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSink
+
+from . import writing
+from .algorithm import Algorithm, summary
+from .binding import Job
+from .call import Call
+from .reading import Stops
+from .styling import COLOURS, RouteStyle
+
+_HELP = """
+<p>Plans a round trip through all points of a layer. It needs only the layer: distances are geodesics on the
+WGS 84 ellipsoid, whatever the layer's CRS and the project's settings.</p>
+<p>The trip starts and ends at the depot. That is the first feature, unless you give its id, a point on the map or a
+layer with one point. With a limit on capacity, stops or length you get as many routes as are needed.</p>
+<p><b>Routes</b> has a line for each route. <b>Stops in order</b> has the stops with their attributes, route, order,
+leg and running distance, and then those that cannot be served, with the reason.</p>
+<p>Example: choose a layer of airports, type EDDF as the depot id, and allow 12 stops on a route.</p>
+"""
+
+
+class Tour(Algorithm):
+    """Plans routes on one back end."""
+
+    kind = "solve"
+
+    def name(self) -> str:
+        return "tour"
+
+    def displayName(self) -> str:
+        return "Plan a tour"
+
+    def shortHelpString(self) -> str:
+        return _HELP.replace("\n", " ")
+
+    def add_outputs(self) -> None:
+        types = QgsProcessing.SourceType
+        self.addParameter(QgsProcessingParameterFeatureSink("OUTPUT", "Routes", types.TypeVectorLine, optional=True))
+        self.addParameter(
+            QgsProcessingParameterFeatureSink("OUTPUT_STOPS", "Stops in order", types.TypeVectorPoint, optional=True)
+        )
+
+    def write(self, call: Call, job: Job, stops: Stops) -> dict[str, Any]:
+        outputs = writing.write_routes(call, "OUTPUT", job, stops)
+        if outputs:
+            RouteStyle(COLOURS["cpu"]).attach(call.context, outputs["OUTPUT"])
+        outputs.update(writing.write_stops(call, "OUTPUT_STOPS", job, stops))
+        call.feedback.pushInfo(summary(job))
+        return outputs

@@ -1,0 +1,166 @@
+"""The ways to run an algorithm, and to stop it."""
+
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from helpers import CPU, GPU, MCPU, Log, airports, column, no_gpu, refusal, run, shapes, tour
+from qgis.core import (
+    QgsLineSymbol,
+    QgsMapRendererSequentialJob,
+    QgsMapSettings,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingModelAlgorithm,
+    QgsProcessingModelChildAlgorithm,
+    QgsProcessingModelChildParameterSource,
+    QgsProcessingParameterDefinition,
+    QgsProperty,
+    QgsSingleSymbolRenderer,
+)
+from qgis.PyQt.QtCore import QEventLoop, QSize
+
+from geotour.styling import COLOURS, Group, RouteStyle
+
+pytestmark = pytest.mark.usefixtures("project")
+
+SINKS = {f"OUTPUT_{name}": "memory:" for name in ("CPU", "MCPU", "GPU")}
+
+
+def test_parameter_names_and_enum_order_are_fixed(application):
+    algorithm = application.processingRegistry().algorithmById("geotour:tour")
+    advanced = QgsProcessingParameterDefinition.Flag.FlagAdvanced
+    names = {p.name(): bool(p.flags() & advanced) for p in algorithm.parameterDefinitions()}
+    common = "INPUT ID_FIELD DEPOT DEPOT_POINT DEPOT_LAYER CAPACITY DEMAND_FIELD MAX_STOPS MAX_LENGTH UNIT"
+    assert not any(names[name] for name in [*common.split(), "OUTPUT", "OUTPUT_STOPS"])
+    assert all(names[name] for name in ("METRIC", "ROUNDING", "METHOD", "DENSE", "BACKEND", "THREADS"))
+    assert algorithm.parameterDefinition("UNIT").options()[:4] == ["km", "m", "nm", "mi"]
+    assert algorithm.parameterDefinition("METRIC").options()[:3] == ["wgs84", "sphere", "plane"]
+    assert algorithm.parameterDefinition("BACKEND").options()[:4] == ["auto", "cpu", "mcpu", "gpu"]
+
+
+@pytest.mark.parametrize(("percent", "phase"), [(5, "reading"), (20.001, "solving"), (75, "writing")])
+def test_cancel_ends_each_phase_and_the_next_run_works(percent, phase):
+    stops, log = airports("airports.csv"), Log()
+    log.progressChanged.connect(lambda done: done >= percent and log.cancel())
+    assert f"Cancelled while {phase}" in refusal(stops, log, DENSE=phase == "solving")
+    assert log.progress() < 100
+    assert tour(stops)["OUTPUT_STOPS"].featureCount() == stops.featureCount() + 1
+
+
+@pytest.mark.parametrize("algorithm", ["geotour:tour", "geotour:compare"])
+def test_progress_only_rises(algorithm):
+    log, steps = Log(), []
+    log.progressChanged.connect(steps.append)
+    outputs = {"OUTPUT": "memory:", "OUTPUT_STOPS": "memory:", **SINKS}
+    run(algorithm, {"INPUT": airports("airports.csv"), "MAX_STOPS": 2, **outputs}, log)
+    assert steps == sorted(steps)
+    assert steps[-1] == 100
+
+
+def test_every_way_gives_one_answer_and_nothing_carries_over():
+    first = tour(airports())
+    assert tour(airports(), MAX_STOPS=5, DEPOT="EDDM")["TOTAL"] > first["TOTAL"]
+    for parameters in ({}, {"BACKEND": CPU}, {"BACKEND": MCPU, "THREADS": 2}, {"DENSE": True}, {"MAX_STOPS": 1e6}):
+        again = tour(airports(), **parameters)
+        assert column(again["OUTPUT_STOPS"], "id") == column(first["OUTPUT_STOPS"], "id")
+    assert run("geotour:tour", {"INPUT": airports()}) == {"TOTAL": first["TOTAL"], "UNSERVED": 0}
+    blanks = dict.fromkeys(["DEPOT", "DEPOT_POINT", "DEPOT_LAYER", "CAPACITY", "ID_FIELD", "OUTPUT_STOPS"])
+    assert tour(airports(), **blanks)["TOTAL"] == first["TOTAL"]
+    assert tour(airports(), DEPOT_POINT=QgsProperty.fromExpression("NULL"))["TOTAL"] == first["TOTAL"]
+
+
+def test_a_forced_gpu_runs_or_is_refused_with_the_cause():
+    if no_gpu():
+        assert no_gpu() in refusal(airports(), BACKEND=GPU)
+    else:
+        assert column(tour(airports(), BACKEND=GPU)["OUTPUT"], "backend") == ["gpu"]
+
+
+def test_a_model_can_use_the_total(project):
+    model, source = QgsProcessingModelAlgorithm("model"), QgsProcessingModelChildParameterSource
+    stops = source.fromStaticValue(project.addMapLayer(airports()).id())
+    for name, more in (("free", {}), ("limited", {"MAX_LENGTH": source.fromChildOutput("free", "TOTAL")})):
+        child = QgsProcessingModelChildAlgorithm("geotour:tour")
+        child.setChildId(name)
+        for parameter, value in {"INPUT": stops, **more}.items():
+            child.addParameterSources(parameter, [value])
+        model.addChildAlgorithm(child)
+    results = run(model, {})["CHILD_RESULTS"]
+    assert results["limited"]["TOTAL"] == results["free"]["TOTAL"] == tour(airports())["TOTAL"]
+
+
+def test_a_background_task_needs_no_project(application):
+    stops, context, log, loop, results = airports(), QgsProcessingContext(), Log(), QEventLoop(), {}
+    algorithm = application.processingRegistry().algorithmById("geotour:tour")
+    task = QgsProcessingAlgRunnerTask(algorithm, {"INPUT": stops, "OUTPUT": "memory:"}, context, log)
+    task.executed.connect(lambda _, outputs: (results.update(outputs), loop.quit()))
+    application.taskManager().addTask(task)
+    loop.exec()
+    assert column(context.getMapLayer(results["OUTPUT"]), "length") == [tour(stops)["TOTAL"]]
+
+
+def assert_all_visible(layers, backends):
+    """Draw the layers together; each must keep most of the pixels that a plain line has."""
+
+    def pixels(drawn):
+        settings = QgsMapSettings()
+        settings.setLayers(drawn)
+        settings.setExtent(layers[0].extent().buffered(0.5))
+        settings.setOutputSize(QSize(600, 600))
+        settings.setOutputDpi(96)
+        job = QgsMapRendererSequentialJob(settings)
+        job.start()
+        job.waitForFinished()
+        image = job.renderedImage()
+        return Counter(f"#{image.pixel(x, y) & 0xFFFFFF:06x}" for x in range(600) for y in range(600))
+
+    plain = layers[0].clone()
+    plain.setRenderer(QgsSingleSymbolRenderer(QgsLineSymbol.createSimple({"color": "#000000", "width": "0.7"})))
+    whole, together = pixels([plain])["#000000"], pixels(layers)
+    assert all(together[COLOURS[backend]] > 0.75 * whole > 0 for backend in backends)
+
+
+def test_three_lanes_all_stay_visible(project):
+    context, group, layers = QgsProcessingContext(), Group("lanes"), []
+    for lane, backend in ((1, "gpu"), (-1, "cpu"), (0, "mcpu")):
+        layers.append(project.addMapLayer(tour(airports())["OUTPUT"]))
+        context.addLayerToLoadOnCompletion(backend, QgsProcessingContext.LayerDetails(backend, project))
+        RouteStyle(COLOURS[backend], lane, group).attach(context, backend)
+        context.layerToLoadOnCompletionDetails(backend).postProcessor().postProcessLayer(layers[-1], context, None)
+    assert project.layerTreeRoot().findGroup("lanes").findLayerIds() == [layers[k].id() for k in (1, 2, 0)]
+    assert_all_visible(layers, COLOURS)
+
+
+def test_compare_loads_a_group_of_lines_side_by_side(project, tmp_path):
+    import processing
+
+    backends = ["cpu", "mcpu"] if no_gpu() else ["cpu", "mcpu", "gpu"]
+    for runs in (1, 2):
+        log = Log()
+        files = {"OUTPUT_CPU": str(tmp_path / f"{runs}.gpkg"), "OUTPUT_HTML": str(tmp_path / "report.html")}
+        result = processing.runAndLoadResults("geotour:compare", {"INPUT": airports(), **SINKS, **files}, feedback=log)
+        assert len(project.layerTreeRoot().children()) == runs
+    layers = [node.layer() for node in project.layerTreeRoot().children()[0].children()]
+    assert [loaded.name().split(": ")[0] for loaded in layers] == backends
+    assert all(loaded.name().endswith("s") for loaded in layers)
+    assert len({shapes(loaded)[0].asWkt() for loaded in layers}) == 1
+    assert_all_visible(layers, backends)
+    assert result["EQUAL"]
+    assert result["TOTAL"] == tour(airports())["TOTAL"]
+    assert "<svg" in Path(result["OUTPUT_HTML"]).read_text(encoding="utf-8")
+    assert [no_gpu() in warning for warning in log.warnings] == ([True] if no_gpu() else [])
+
+
+def test_compare_takes_some_back_ends_and_a_pair():
+    log = Log()
+    result = run("geotour:compare", {"INPUT": airports(), **SINKS, "BACKENDS": [1], "PAIR": "EDDM,EDDH"}, log)
+    assert set(result) == {"OUTPUT_MCPU", "EQUAL", "TOTAL", "UNSERVED"}
+    assert any(line.startswith("EDDM to EDDH: 600.") for line in log.infos)
+
+
+def test_a_report_that_cannot_be_written_is_named(tmp_path):
+    (tmp_path / "report.html").mkdir()
+    with pytest.raises(QgsProcessingException, match="OUTPUT_HTML: cannot write"):
+        run("geotour:compare", {"INPUT": airports(), "OUTPUT_HTML": str(tmp_path / "report.html")})
