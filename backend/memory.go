@@ -11,6 +11,7 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"geotour/internal/fault"
+	"geotour/internal/hugepage"
 )
 
 // Below mapFrom bytes, the Go heap is quicker than a mapping; below askFrom, asking the system how much
@@ -32,6 +33,7 @@ func Make[T any](r *Run, n int) ([]T, error) {
 	if err != nil {
 		return nil, fault.TooLarge("the system refuses %s of memory: %w", humanize.Bytes(uint64(size)), err)
 	}
+	hugepage.Advise(mapping)
 	r.mappings = append(r.mappings, mapping)
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(mapping))), n), nil
 }

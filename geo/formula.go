@@ -6,6 +6,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/fault"
+	"geotour/internal/hugepage"
 )
 
 // Rounding turns planar distances into costs. The zero value rounds as RoundNone.
@@ -42,7 +43,7 @@ type Formula struct {
 
 // NewFormula prepares the points, which must pass the metric's Validate. Rounding counts on the Plane only.
 func NewFormula(points []orb.Point, metric Metric, rounding Rounding, loop Loop) (*Formula, error) {
-	f := &Formula{sites: make([]Site, len(points)), rule: ruleEllipsoid, scale: 1000}
+	f := &Formula{sites: hugepage.Make[Site](len(points)), rule: ruleEllipsoid, scale: 1000}
 	switch metric {
 	case Sphere:
 		f.rule = ruleSphere
@@ -80,6 +81,20 @@ func (f *Formula) roundOnPlane(bound orb.Bound, rounding Rounding) error {
 	}
 	return nil
 }
+
+// Select returns the formula for some of the places, in the order given.
+func (f *Formula) Select(places []int32, loop Loop) *Formula {
+	part := &Formula{sites: hugepage.Make[Site](len(places)), rule: f.rule, scale: f.scale}
+	loop.Each(len(places), func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			part.sites[k] = f.sites[places[k]]
+		}
+	})
+	return part
+}
+
+// Coincide reports whether two places have one position, and so the same costs.
+func (f *Formula) Coincide(i, j int) bool { return f.sites[i] == f.sites[j] }
 
 // Len implements Costs.
 func (f *Formula) Len() int { return len(f.sites) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/internal/hugepage"
 )
 
 // Check recounts a plan from scratch and returns the first rule that it breaks, or nil.
@@ -67,11 +68,11 @@ func checkVisits(p *Problem, plan *Plan) error {
 }
 
 func measureLegs(p *Problem, plan *Plan, loop geo.Loop) [][]geo.Cost {
-	walk := append(make([]int32, 0, p.Costs.Len()+len(plan.Routes)), int32(p.Depot))
+	walk := append(hugepage.Make[int32](p.Costs.Len() + len(plan.Routes))[:0], int32(p.Depot))
 	for _, route := range plan.Routes {
 		walk = append(append(walk, route.Stops...), int32(p.Depot))
 	}
-	all := make([]geo.Cost, len(walk)-1)
+	all := hugepage.Make[geo.Cost](len(walk) - 1)
 	loop.Each(len(all), func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			all[k] = p.Costs.Cost(int(walk[k]), int(walk[k+1]))

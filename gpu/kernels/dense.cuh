@@ -62,14 +62,14 @@ extern "C" __global__ void dense_check(const Pair *pairs, int64_t length, unsign
     if (k < length && !pairs[k].before(pairs[k + 1])) atomicAdd(faults, 1);
 }
 
-__device__ inline bool joinable(const Pair &p, const uint8_t *roles, const End *ends, const Limits &limits) {
+__device__ inline bool joinable(const Pair &p, const uint8_t *roles, const Route *ends, const Limits &limits) {
     return roles[p.i] & TAIL && roles[p.j] & HEAD && ends[p.i].other != p.j &&
            limits.allow(ends[p.i], ends[p.j], p.saving);
 }
 
 // Keeps the pairs that can be joined, in any order.
 extern "C" __global__ void dense_filter(const Pair *pairs, int64_t length, int64_t floor, const uint8_t *roles,
-                                        const End *ends, int64_t max_load, int64_t max_length, int64_t max_stops,
+                                        const Route *ends, int64_t max_load, int64_t max_length, int64_t max_stops,
                                         Pair *kept, unsigned *kept_length) {
     int64_t k = (int64_t)blockIdx.x * blockDim.x + threadIdx.x;
     Pair p = pairs[k < length ? k : 0];

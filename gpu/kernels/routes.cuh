@@ -17,6 +17,10 @@ struct End {
     int32_t stops, other;
 };
 
+struct Route : End {
+    int64_t length;
+};
+
 enum Role { TAIL = 1, HEAD = 2 };
 
 struct Limits {

@@ -1,4 +1,4 @@
-// A stable radix sort of pairs, from the lowest digit up. It gives the order of pair.before in Go.
+// A stable radix sort of pairs, from the lowest digit up. Plain twin: slices.SortStableFunc.
 //
 // A pair's key is, from the top: how far its saving lies below `highest`, then i and j in `stop_bits`
 // each. A block takes a tile of the pairs, and each of its warps one stretch of the tile.

@@ -1,4 +1,4 @@
-// The sweep's parallel step. Go twins: vrp/savings/front.go and find.go.
+// The sweep's parallel step. Go twins: vrp/savings/reach.go, front.go and find.go.
 #pragma once
 
 #include "recipe.cuh"
@@ -6,18 +6,17 @@
 #include "warp.cuh"
 
 constexpr int MAX_PARTNERS = LANES;  // so that each has a lane to cost it
+constexpr int MAX_LOOKS = 128 * LANES;
 constexpr int FIND_WARPS = 4;
 constexpr int64_t FULL_TURN = 1ll << 32;
 constexpr int AHEAD = 1, BEHIND = -1;
 
 struct OpenEnd {
-    int64_t out;
-    double closeness;
     uint32_t bearing;
     int32_t stop;
-    End end;
     float reach;
     int32_t waits;
+    End end;
 };
 
 struct Found {
@@ -36,8 +35,8 @@ __device__ inline float spread(int64_t bearings) {
 extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
     find_pairs(const OpenEnd *__restrict__ open, int64_t length, int64_t first, int64_t last, double max_reach,
                int64_t waiting, int64_t lo, int64_t hi, int64_t max_load, int64_t max_length, int64_t max_stops,
-               const Site *sites, int64_t rule, double scale, Pair *pairs, int64_t room, int32_t *flooded,
-               Found *found) {
+               const Site *sites, int64_t rule, double scale, const int64_t *out, Pair *pairs, int64_t room,
+               int32_t *flooded, Found *found) {
     __shared__ int32_t all_partners[FIND_WARPS][MAX_PARTNERS];
     int32_t *partners = all_partners[warp_index()];
     int at = first + blockIdx.x * FIND_WARPS + warp_index();
@@ -60,7 +59,7 @@ extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
                            b.stop != a.end.other && limits.allow(a.end, b.end, hi - 1);
             unsigned mask = __ballot_sync(ALL_LANES, partner);
             if (partner && count + lanes_before(mask) < MAX_PARTNERS) partners[count + lanes_before(mask)] = place;
-            count += __popc(mask);
+            count += __any_sync(ALL_LANES, passed > MAX_LOOKS && !beyond) ? MAX_PARTNERS + 1 : __popc(mask);
         }
     }
     __syncwarp();
@@ -72,8 +71,8 @@ extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
         if (lane_index() == 0) flooded[atomicAdd(&found->flooded, 1)] = at;
         return;
     }
-    int64_t saving = a.out + b.out - leg;
+    int64_t saving = out[a.stop] + out[b.stop] - leg;
     bool in_band = costed && saving >= lo && saving < hi;
     unsigned place = claim_place(&found->pairs, in_band);
-    if (in_band && place < room) pairs[place] = Pair{saving, min(a.stop, b.stop), max(a.stop, b.stop)};
+    if (in_band && place < room) pairs[place] = Pair{saving, a.stop, b.stop};
 }

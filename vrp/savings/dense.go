@@ -15,9 +15,6 @@ import (
 // maxDensePlaces lets a pair's two stops share 32 bits, and a sort count its pairs in as many.
 const maxDensePlaces = 1<<16 - 1
 
-// never is the saving of a pair that cannot be travelled.
-const never = lowestSaving - 1
-
 var errUnsorted = errors.New("internal error: the sorted savings are out of order")
 
 // denseStages are the steps of Dense over all pairs, on the host or on the card.
@@ -51,7 +48,8 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	}
 	run.Stage("distances", on)
 	stages.distances()
-	r, err := shuttleTrips(run, p)
+	out, back := depotLegs(run, p)
+	r, err := shuttleTrips(run, p, out, back)
 	if err != nil {
 		return nil, err
 	}

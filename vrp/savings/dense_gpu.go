@@ -121,7 +121,7 @@ func (c *cardStages) savings(r *routes) {
 }
 
 func (c *cardStages) sort() {
-	c.all.sort(c.pairs(), c.lowest, c.highest, true, func(share float64) {
+	c.all.sort(c.pairs(), c.lowest, c.highest, false, func(share float64) {
 		c.run.Report(sortBegins + (checkBegins-sortBegins)*share)
 	})
 	c.card.Wait()
@@ -137,7 +137,7 @@ func (c *cardStages) isSorted() bool {
 
 // merge tries the pairs in order. Nearly all are refused, which the card finds out beforehand.
 func (c *cardStages) merge(r *routes) {
-	roles, ends := gpu.Make[uint8](c.card, c.places), gpu.Make[end](c.card, c.places)
+	roles, ends := gpu.Make[uint8](c.card, c.places), gpu.Make[route](c.card, c.places)
 	window, uploadedAt := smallestWindow, -1
 	for first := 0; first < c.pairs() && r.count > 1 && c.run.Err() == nil; {
 		c.run.Stage("filter pairs", backend.GPU)
@@ -148,16 +148,18 @@ func (c *cardStages) merge(r *routes) {
 			uploadedAt = r.count
 		}
 		n := min(window, c.pairs()-first)
-		kept := c.kept.sorted(c.count(func() {
+		kept := c.count(func() {
 			c.card.Launch("dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), r.floor,
 				roles.Arg(), ends.Arg(), r.limits.load, r.limits.length, r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
-		}), c.lowest, c.highest)
+		})
+		c.kept.sort(kept, c.lowest, c.highest, true, nil)
+		pairs := c.kept.download(kept)
 		c.run.Stage("merge", backend.CPU)
-		for _, p := range kept {
+		for _, p := range pairs {
 			r.try(p)
 		}
 		first += n
-		if window = min(2*window, largestWindow); len(kept) > fewPairs {
+		if window = min(2*window, largestWindow); kept > fewPairs {
 			window = max(n/2, smallestWindow)
 		}
 	}

@@ -4,8 +4,15 @@ import (
 	"geotour/backend"
 )
 
-// maxPartners bounds the pairs that one end adds to a band. Kernel twin: MAX_PARTNERS.
-const maxPartners = 32
+const (
+	// An end with more partners in a band, or one that has to look at more places, is flooded.
+	// Kernel twins: MAX_PARTNERS, MAX_LOOKS. Their values change the time only.
+	maxPartners = 32
+	maxLooks    = 256
+
+	endsInGrain = 32
+	fewEnds     = 400 // waking other threads costs more than finding their pairs
+)
 
 // An end looks for partners ahead of it, up to half a turn, and behind it for those that wait.
 const (
@@ -13,63 +20,12 @@ const (
 	behind = -1
 )
 
-// scan walks the front away from one end, as far as a partner can be.
-type scan struct {
-	*front
-	from   *openEnd
-	reach  float32 // from's
-	at     int     // the next place to look at
-	step   int     // ahead or behind
-	left   int     // places not yet passed
-	origin int64   // from's bearing, a turn off once the walk has wrapped round
-}
-
-func (f *front) scanFrom(at, step int) scan {
-	from := &f.open[at]
-	return scan{front: f, from: from, reach: from.reach, at: at + step, step: step, left: len(f.open) - 1, origin: int64(from.bearing)}
-}
-
-// next returns the place of the next end that is within reach, or -1.
-func (s *scan) next() int {
-	open := s.open
-	for s.left > 0 {
-		if uint(s.at) >= uint(len(open)) {
-			s.at -= s.step * len(open)
-			s.origin -= int64(s.step) * fullTurn
-		}
-		at := s.at
-		apart := (int64(open[at].bearing) - s.origin) * int64(s.step)
-		gap := spread(apart)
-		if apart > fullTurn/2 || gap > s.reach*s.maxReach {
-			return -1
-		}
-		if gap > s.reach*s.blockReach[at/endsInBlock] {
-			s.skip(s.restOfBlock())
-			continue
-		}
-		s.skip(1)
-		if gap <= s.reach*open[at].reach {
-			return at
-		}
-	}
-	return -1
-}
-
-func (s *scan) skip(places int) { s.at, s.left = s.at+s.step*places, s.left-places }
-
-func (s *scan) restOfBlock() int {
-	if s.step == behind {
-		return s.at%endsInBlock + 1
-	}
-	return min(endsInBlock-s.at%endsInBlock, len(s.open)-s.at)
-}
-
-// directions returns the ways in which ends have to look.
-func (f *front) directions() []int {
+// lastStep returns the last of the directions ahead and behind in which ends have to look.
+func (f *front) lastStep() int {
 	if f.waiting == 0 {
-		return []int{ahead}
+		return ahead
 	}
-	return []int{ahead, behind}
+	return behind
 }
 
 // hostFinder is the finder on the CPU.
@@ -89,19 +45,23 @@ type found struct {
 }
 
 func newHostFinder(run *backend.Run, f *front) *hostFinder {
-	return &hostFinder{front: f, run: run, found: make([]found, run.Threads())}
+	return &hostFinder{front: f, run: run, sorter: pairSorter{own: f.own}, found: make([]found, run.Threads())}
 }
 
 func (h *hostFinder) pairs() ([]pair, []int32) {
 	h.run.Stage("find pairs", h.run.Host())
-	grain := 64
-	if len(h.open) < 512 {
-		grain = 512
+	grain := endsInGrain
+	if len(h.open) <= fewEnds {
+		grain = fewEnds
 	}
-	h.run.For(len(h.open), grain, func(worker, lo, hi int) {
-		for at := lo; at < hi; at++ {
-			if h.open[at].waits == 0 {
-				h.findPairs(at, &h.found[worker])
+	h.run.For(max(len(h.open), 1), grain, func(worker, lo, hi int) {
+		if lo == 0 {
+			h.prepare()
+		}
+		out := &h.found[worker]
+		for at := lo; at < min(hi, len(h.open)); at++ {
+			if h.open[at].waits == 0 && !h.findPairs(at, out) {
+				out.flooded = append(out.flooded, int32(at))
 			}
 		}
 	})
@@ -112,31 +72,49 @@ func (h *hostFinder) pairs() ([]pair, []int32) {
 		h.lists, h.flooded = append(h.lists, out.pairs), append(h.flooded, out.flooded...)
 		out.pairs, out.flooded = out.pairs[:0], out.flooded[:0]
 	}
-	return h.sorter.sort(h.lists, len(h.ends)), h.flooded
+	return h.sorter.sort(h.lists), h.flooded
 }
 
-// findPairs adds the pairs of one end to out, or the end itself if it is flooded. Kernel twin: find_pairs.
-func (f *front) findPairs(at int, out *found) {
-	var partners [maxPartners]*openEnd
-	count, a := 0, &f.open[at]
-	for _, step := range f.directions() {
-		s := f.scanFrom(at, step)
-		for place := s.next(); place >= 0; place = s.next() {
-			b := &f.open[place]
-			if step == behind && b.waits == 0 || b.stop == a.other || !f.limits.allow(&a.end, &b.end, f.hi-1) {
-				continue
+// findPairs adds the pairs of one end to out, unless the end is flooded. Kernel twin: find_pairs.
+func (f *front) findPairs(at int, out *found) (ok bool) {
+	var partners [maxPartners]int32
+	open, count, looks := f.open, 0, 0
+	a := &open[at]
+	for step := ahead; step >= f.lastStep(); step -= 2 {
+		origin, furthest := int64(a.bearing), a.reach*f.maxReach
+		for place := at + step; ; place += step {
+			if uint(place) >= uint(len(open)) {
+				place, origin = place-step*len(open), origin-int64(step)*fullTurn
 			}
-			if count == maxPartners {
-				out.flooded = append(out.flooded, int32(at))
-				return
+			b := &open[place]
+			apart := (int64(b.bearing) - origin) * int64(step)
+			gap := spread(apart)
+			if apart > fullTurn/2 || gap > furthest {
+				break
 			}
-			partners[count] = b
-			count++
+			if looks++; looks > maxLooks {
+				return false
+			}
+			if gap > a.reach*b.reach {
+				if block := place / endsInBlock; gap > a.reach*f.blockReach[block] {
+					if place = block * endsInBlock; step == ahead {
+						place = min(place+endsInBlock, len(open)) - 1
+					}
+				}
+			} else if (step == ahead || b.waits != 0) && b.stop != a.other && f.limits.allow(&a.end, &b.end, f.hi-1) {
+				if count == maxPartners {
+					return false
+				}
+				partners[count] = int32(place)
+				count++
+			}
 		}
 	}
-	for _, b := range partners[:count] {
-		if saving := a.out + b.out - f.costs.Cost(int(a.stop), int(b.stop)); saving >= f.lo && saving < f.hi {
-			out.pairs = append(out.pairs, pairOf(saving, a.stop, b.stop))
+	for _, place := range partners[:count] {
+		b := &open[place]
+		if saving := f.out[a.stop] + f.out[b.stop] - f.costs.Cost(int(a.stop), int(b.stop)); saving >= f.lo && saving < f.hi {
+			out.pairs = append(out.pairs, pair{saving, a.stop, b.stop})
 		}
 	}
+	return true
 }

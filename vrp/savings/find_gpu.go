@@ -7,9 +7,10 @@ import (
 )
 
 const (
-	findWarps = 4 // matches sweep.cuh
-	// looksInLaunch bounds the places that one launch looks at, should every end walk the whole front.
-	looksInLaunch = 1 << 31
+	findWarps    = 4 // matches sweep.cuh
+	endsInLaunch = 1 << 17
+	// cardDepth makes bands deeper than on the host: each one costs a round trip to the card.
+	cardDepth = 1.5
 )
 
 // cardFormula is a geo.Formula on the card.
@@ -29,17 +30,19 @@ type cardFinder struct {
 	*front
 	run     *backend.Run
 	formula cardFormula
+	out     gpu.Slice[geo.Cost]
 	ends    gpu.Slice[openEnd]
 	list    *cardPairs
 	flooded gpu.Slice[int32]
 	counts  gpu.Slice[uint32] // of pairs and flooded ends; kernel twin: Found
+	sorter  pairSorter
 }
 
 func newCardFinder(run *backend.Run, f *front) *cardFinder {
 	run.Stage("upload", backend.GPU)
 	card := run.Card()
 	return &cardFinder{
-		front: f, run: run, formula: uploadFormula(card, f.costs),
+		front: f, run: run, formula: uploadFormula(card, f.costs), out: gpu.Copy(card, f.out), sorter: pairSorter{own: f.own},
 		list: newCardPairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[uint32](card, 2),
 	}
 }
@@ -49,29 +52,36 @@ func (c *cardFinder) pairs() ([]pair, []int32) {
 	c.ends.Reserve(c.run.Card(), max(len(c.open), sortTile))
 	c.flooded.Reserve(c.run.Card(), max(len(c.open), sortTile))
 	c.ends.Upload(c.open)
-	pairs, floods := c.find()
-	if pairs > c.room() {
+	c.launch()
+	c.prepare()
+	pairs, floods := c.found()
+	if pairs > c.list.pairs.Len() {
 		c.list.reserve(pairs)
-		pairs, floods = c.find()
+		c.launch()
+		pairs, floods = c.found()
 	}
 	flooded := make([]int32, floods)
 	c.flooded.Download(flooded)
 	c.run.Stage("sort", backend.GPU)
-	return c.list.sorted(pairs, c.lo, c.hi-1), flooded
+	c.list.sort(pairs, c.lo, c.hi-1, false, nil)
+	sorted := c.list.download(pairs)
+	c.run.Stage("merge", backend.CPU)
+	c.sorter.orderTies(sorted)
+	return sorted, flooded
 }
 
-func (c *cardFinder) room() int { return c.list.pairs.Len() }
-
-func (c *cardFinder) find() (pairs, flooded int) {
+func (c *cardFinder) launch() {
 	c.counts.Clear()
-	n := len(c.open)
-	inLaunches(c.run, n, looksInLaunch/max(n, 1), func(first, count int) {
+	inLaunches(c.run, len(c.open), endsInLaunch, func(first, count int) {
 		c.run.Card().Launch("find_pairs", blocksFor(count, findWarps), findWarps*32,
-			c.ends.Arg(), int64(n), int64(first), int64(first+count), gpu.Float(float64(c.maxReach)),
+			c.ends.Arg(), int64(len(c.open)), int64(first), int64(first+count), gpu.Float(float64(c.maxReach)),
 			int64(c.waiting), c.lo, c.hi, c.limits.load, c.limits.length, c.limits.stops,
-			c.formula.sites.Arg(), int64(c.formula.rule), gpu.Float(c.formula.scale),
-			c.list.pairs.Arg(), int64(c.room()), c.flooded.Arg(), c.counts.Arg())
+			c.formula.sites.Arg(), int64(c.formula.rule), gpu.Float(c.formula.scale), c.out.Arg(),
+			c.list.pairs.Arg(), int64(c.list.pairs.Len()), c.flooded.Arg(), c.counts.Arg())
 	})
+}
+
+func (c *cardFinder) found() (pairs, flooded int) {
 	var counts [2]uint32
 	c.counts.Download(counts[:])
 	if c.run.Err() != nil {

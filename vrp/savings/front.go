@@ -1,233 +1,142 @@
 package savings
 
 import (
-	"errors"
 	"math"
 	"slices"
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/hugepage"
 )
-
-// The front rests on one inequality. Let two stops lie d1 and d2 from the depot, an angle Δ apart as seen
-// from it. They save 2h or more only if
-//
-//	sin²(Δ/2) ≤ reach1 · reach2,  where reach = (d - h) / d on a plane and sin(d - h) / sin d on a sphere.
-//
-// This is the law of haversines, rearranged. On the ellipsoid it holds for a sphere of greater curvature.
-// So an end's partners lie next to it once the ends are ordered by bearing.
 
 const (
-	stopBits     = 22 // enough for geo.MaxPlaces
-	fullTurn     = 1 << 32
-	maxReach     = 1e15
-	endsInBlock  = 16
-	fewestOpened = 16
+	endsInBlock = 16
+	// A band opens fewestOpened stops at least, and one more for every waitingToOpened ends that wait.
+	fewestOpened    = 16
+	waitingToOpened = 100
 )
-
-// sight is how the depot sees a stop.
-type sight struct {
-	out       geo.Cost
-	closeness float64 // 1/d on a plane and cot d on a sphere, for the greatest d that out may stand for
-	bearing   uint32  // in parts of a fullTurn
-	stop      int32
-}
 
 // openEnd is an end on the front, with its route as the band began. Kernel twin: OpenEnd.
 type openEnd struct {
-	sight
-	end
-	reach float32 // at the band's lowest saving
+	bearing uint32
+	stop    int32
+	reach   float32 // at the band's lowest saving
 	// waits is 1 for a route so full that no two such fit together. It looks for no partner, but is
 	// found from both sides.
 	waits int32
+	end
 }
 
 // front holds the ends that the current band of savings can join.
 type front struct {
 	*routes
+	surface
 	costs     *geo.Formula
-	curvature float64
-	slack     float64
+	own       numbering
+	bearings  []uint32  // from the depot, by stop
+	closeness []float64 // by stop
 
-	queue  []sight // the stops not yet opened, furthest first
-	total  int
-	lo, hi geo.Cost // the band holds savings from lo up to, but without, hi
+	lo, hi  geo.Cost // the band holds savings from lo up to, but without, hi
+	horizon horizon  // at lo
 
-	open       []openEnd // by bearing, then falling depot distance, then stop
+	open       []openEnd // by bearing, then stop
 	blockReach []float32 // the greatest reach of each endsInBlock ends
 	maxReach   float32
-	waiting    int
+	// stayed counts the ends that were open in the last band too, and waiting those of them that wait.
+	stayed, waiting int
 
-	spare         []openEnd
-	keys, scratch []uint64
+	// Keys hold a bearing above a stop.
+	keys, spare []uint64 // of the open ends
+	fresh       []uint64 // of the stops that the next band opens
+	nextLo      geo.Cost
+	opened      int     // the stops below are open, fresh or done with
+	depth       float64 // fresh stops for each end that stayed
 }
 
-func newFront(run *backend.Run, r *routes, costs *geo.Formula) (*front, error) {
+func newFront(run *backend.Run, r *routes, own numbering) *front {
 	run.Stage("order stops", run.Host())
-	f := &front{routes: r, costs: costs, curvature: costs.Curvature(), slack: costs.Slack()}
-	furthest := slices.Max(r.out)
-	f.lo = f.ceiling(furthest) + 1
-	keys, errKeys := backend.Make[uint64](run, len(r.out))
-	queue, errQueue := backend.Make[sight](run, len(r.out))
-	if err := errors.Join(errKeys, errQueue); err != nil {
-		return nil, err
+	costs, n := r.problem.Costs.(*geo.Formula), len(own)
+	f := &front{
+		routes: r, surface: surface{costs.Curvature(), costs.Slack()}, costs: costs, own: own,
+		bearings: hugepage.Make[uint32](n), closeness: hugepage.Make[float64](n), depth: float64(tuneA) / 16,
 	}
-	run.Loop(len(keys), func(lo, hi int) {
+	run.Loop(n, func(lo, hi int) {
 		for stop := lo; stop < hi; stop++ {
-			keys[stop] = uint64(furthest-r.out[stop])<<stopBits | uint64(stop)
+			f.bearings[stop] = uint32(int64(costs.Bearing(r.problem.Depot, stop) * (fullTurn / (2 * math.Pi))))
+			f.closeness[stop] = f.closenessOf(r.out[stop])
 		}
 	})
-	keys, err := sortManyKeys(run, keys, uint64(furthest+1)<<stopBits-1)
-	if err != nil {
-		return nil, err
+	f.lo = f.ceiling(r.out[0]) + 1
+	f.prepare()
+	return f
+}
+
+var tuneA, tuneB = 16, 100
+
+func (f *front) progress() float64 { return float64(f.opened) / float64(len(f.out)) }
+
+// prepare picks the next band's stops, in proportion to the ends that stay open: that keeps a band a few
+// stops deep, however dense they are. It touches nothing that finding pairs reads.
+func (f *front) prepare() {
+	last := f.opened + max(fewestOpened, int(float64(f.stayed-f.waiting)*f.depth)+f.waiting/waitingToOpened)
+	f.nextLo = f.floor
+	if last < len(f.out) {
+		f.nextLo = max(f.floor, min(f.lo-1, f.ceiling(f.out[last])+1))
 	}
-	// Bearings are worked out in the order of the sites, and wait in the unused links.
-	run.Loop(len(keys), func(lo, hi int) {
-		for stop := lo; stop < hi; stop++ {
-			r.links[stop] = int32(int64(costs.Bearing(r.problem.Depot, stop) * (fullTurn / (2 * math.Pi))))
+	fresh, stop := f.fresh[:0], f.opened
+	for ; stop < len(f.out) && f.ceiling(f.out[stop]) >= f.nextLo; stop++ {
+		if f.roles[stop] != 0 && !f.savesTooLittle(stop) {
+			fresh = append(fresh, uint64(f.bearings[stop])<<32|uint64(stop))
 		}
-	})
-	run.Loop(len(keys), func(lo, hi int) {
-		for k := lo; k < hi; k++ {
-			out, stop := furthest-geo.Cost(keys[k]>>stopBits), int32(keys[k]&(1<<stopBits-1))
-			queue[k] = sight{out, f.closenessOf(out), uint32(r.links[stop]), stop}
-		}
-	})
-	clear(r.links)
-	f.queue, f.total = queue, len(queue)
-	return f, run.Err()
-}
-
-// ceiling returns the most that a pair can save if one of its stops costs out from the depot.
-func (f *front) ceiling(out geo.Cost) geo.Cost { return 2*out + geo.Cost(3*f.slack) }
-
-func (f *front) closenessOf(out geo.Cost) float64 {
-	d := float64(out) + f.slack
-	switch angle := d * f.curvature; {
-	case angle == 0:
-		return 1 / d
-	case angle < math.Pi:
-		return 1 / math.Tan(angle)
-	default:
-		return -math.MaxFloat32
 	}
+	f.fresh, f.opened, f.spare = fresh, stop, resized(f.spare, len(fresh))
+	sortKeys(fresh, f.spare)
 }
 
-// horizon turns closeness into reach, for one saving.
-type horizon struct{ base, fall float64 }
-
-func (f *front) horizonAt(saving geo.Cost) horizon {
-	// Three costs make a saving, and each is off by slack at most. Half the error of an angle, added to
-	// both reaches, covers that error.
-	const angleError = geo.BearingError + 4*math.Pi/fullTurn
-	h := (float64(saving) - 3*f.slack) / 2
-	switch {
-	case h <= 0:
-		return horizon{2, 0}
-	case f.curvature == 0:
-		return horizon{1 + angleError/2, h}
-	default:
-		sin, cos := math.Sincos(min(h*f.curvature, math.Pi-1e-6))
-		return horizon{cos + angleError/2, sin}
-	}
+// savesTooLittle reports whether a stop lies on the depot, where it saves 0 with any partner, and that is
+// not worth a join.
+func (f *front) savesTooLittle(stop int) bool {
+	return f.out[stop] == 0 && f.floor > 0 && f.costs.Coincide(stop, f.problem.Depot)
 }
 
-func (h horizon) reach(closeness float64) float32 {
-	const roundUp = 1 + 1e-5 // covers float32 arithmetic
-	reach := h.base - h.fall*closeness
-	if reach > maxReach {
-		return maxReach
-	}
-	return float32(reach * roundUp)
-}
-
-// spread returns a lower bound of sin²(Δ/2) for bearings up to half a turn apart. Kernel twin: spread.
-func spread(bearings int64) float32 {
-	x := float32(bearings) * (math.Pi / fullTurn)
-	sin := x - x*x*x*(1.0/6)
-	return sin * sin
-}
-
-func (f *front) progress() float64 { return 1 - float64(len(f.queue))/float64(f.total) }
-
-// advance moves on to the next band: it drops the ends that are joined or full, and opens new stops in
-// proportion to the ends that are left, which keeps the band about one stop deep.
+// advance moves on to the prepared band, dropping the ends that are joined or full.
 func (f *front) advance() {
-	f.hi = f.lo
-	kept, waiting := f.open[:0], 0
-	for k := range f.open {
-		if e := &f.open[k]; f.roles[e.stop] != 0 {
-			e.end, e.waits = f.ends[e.stop], 0
-			if f.isCrowded(e) {
+	f.hi, f.lo, f.horizon = f.lo, f.nextLo, f.horizonAt(f.nextLo)
+	keys, roles, stayed := f.keys, f.roles, 0
+	for _, key := range keys { // without a branch, as ends go at random
+		keys[stayed] = key
+		stayed += int(roles[uint32(key)] & tail)
+	}
+	f.keys, f.spare, f.stayed = mergeKeys(f.spare, keys[:stayed], f.fresh), keys, stayed
+	f.open, f.blockReach, f.maxReach, f.waiting = resized(f.open, len(f.keys)), f.blockReach[:0], 0, 0
+	limited, open, horizon := f.problem.Limits.Any(), f.open, f.horizon
+	for block := range slices.Chunk(f.keys, endsInBlock) {
+		var greatest int32 // positive floats are ordered as their bits, which compare without a branch
+		for k, key := range block {
+			e, stop := &open[k], int32(key)
+			e.bearing, e.stop, e.reach, e.waits, e.end = uint32(key>>32), stop, horizon.reach(f.closeness[stop]), 0, f.ends[stop].end
+			if limited && f.isCrowded(e) {
 				e.waits = 1
-				waiting++
+				f.waiting++
 			}
-			kept = append(kept, *e)
+			greatest = max(greatest, int32(math.Float32bits(e.reach)))
 		}
+		reach := math.Float32frombits(uint32(greatest))
+		open, f.blockReach, f.maxReach = open[len(block):], append(f.blockReach, reach), max(f.maxReach, reach)
 	}
-	f.waiting = waiting
-	opened := max(fewestOpened, (len(kept)-waiting)*tuneA/16+waiting/tuneB)
-	f.lo = f.floor
-	if opened < len(f.queue) {
-		f.lo = max(f.floor, min(f.hi-1, f.ceiling(f.queue[opened].out)+1))
-	}
-	for opened = min(opened, len(f.queue)); opened < len(f.queue) && f.ceiling(f.queue[opened].out) >= f.lo; {
-		opened++
-	}
-	f.open, f.spare = f.mergeIn(f.spare[:0], kept, f.queue[:opened]), kept
-	f.queue = f.queue[opened:]
-	f.measureReach()
 }
-
-var tuneA, tuneB = 16, 16
 
 // isCrowded reports whether a route fills over half of the first limit that is set. Stops that may still
 // join others at their own position never count, as those would all ask for the same partner.
 func (f *front) isCrowded(e *openEnd) bool {
-	switch l := f.problem.Limits; {
-	case 2*e.out < f.hi:
+	switch l := &f.problem.Limits; {
+	case 2*f.out[e.stop] < f.hi:
 		return false
 	case l.Capacity > 0:
 		return 2*e.load > l.Capacity
 	case l.MaxStops > 0:
 		return 2*int(e.stops) > l.MaxStops
 	default:
-		return l.MaxLength > 0 && 2*e.booked-f.hi >= l.MaxLength
-	}
-}
-
-// mergeIn appends the kept ends and the fresh stops to open, in the front's order.
-func (f *front) mergeIn(open, kept []openEnd, fresh []sight) []openEnd {
-	f.keys = f.keys[:0]
-	for k, s := range fresh {
-		if f.roles[s.stop] != 0 {
-			f.keys = append(f.keys, uint64(s.bearing)<<32|uint64(k))
-		}
-	}
-	f.scratch = resized(f.scratch, len(f.keys))
-	sortKeys(f.keys, f.scratch)
-	open = slices.Grow(open, len(kept)+len(f.keys))
-	for _, key := range f.keys {
-		s := &fresh[uint32(key)]
-		for len(kept) > 0 && kept[0].bearing <= s.bearing {
-			open, kept = append(open, kept[0]), kept[1:]
-		}
-		open = append(open, openEnd{sight: *s, end: end{f.problem.DemandOf(int(s.stop)), 2 * s.out, 1, s.stop}})
-	}
-	return append(open, kept...)
-}
-
-func (f *front) measureReach() {
-	h := f.horizonAt(f.lo)
-	f.blockReach, f.maxReach = f.blockReach[:0], 0
-	for block := range slices.Chunk(f.open, endsInBlock) {
-		var greatest float32
-		for k := range block {
-			if block[k].reach = h.reach(block[k].closeness); block[k].reach > greatest {
-				greatest = block[k].reach
-			}
-		}
-		f.blockReach, f.maxReach = append(f.blockReach, greatest), max(f.maxReach, greatest)
+		return 2*e.booked-f.hi >= l.MaxLength
 	}
 }

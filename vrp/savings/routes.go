@@ -2,12 +2,11 @@ package savings
 
 import (
 	"cmp"
-	"errors"
 	"math"
-	"slices"
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/hugepage"
 	"geotour/vrp"
 )
 
@@ -31,6 +30,12 @@ type end struct {
 
 const inside = -1
 
+// route adds the true length to an end. Kernel twin: Route.
+type route struct {
+	end
+	length geo.Cost
+}
+
 // limits is vrp.Limits with absent limits out of reach. Kernel twin: Limits.
 type limits struct {
 	load   vrp.Load
@@ -53,26 +58,43 @@ type routes struct {
 
 	out, back []geo.Cost // from and to the depot
 	roles     []uint8    // 0 for places that can take no further join
-	ends      []end
-	lengths   []geo.Cost // true lengths, at the ends
-	links     []int32    // the two neighbours, xor-ed
-	count     int        // of routes
+	ends      []route
+	links     []int32 // the two neighbours, xor-ed
+	count     int     // of routes
 	unserved  []vrp.Unserved
 }
 
+// depotLegs returns each place's cost from the depot and back to it.
+func depotLegs(run *backend.Run, p *vrp.Problem) (out, back []geo.Cost) {
+	run.Stage("shuttle trips", run.Host())
+	out = hugepage.Make[geo.Cost](p.Costs.Len())
+	run.Loop(len(out), func(lo, hi int) {
+		p.Costs.Row(p.Depot, lo, out[lo:hi])
+		for stop := lo; stop < hi; stop++ {
+			out[stop] = min(out[stop], noDepotLeg)
+		}
+	})
+	if p.Costs.Symmetric() {
+		return out, out
+	}
+	back = make([]geo.Cost, len(out))
+	for stop := range back {
+		back[stop] = min(p.Costs.Cost(stop, p.Depot), noDepotLeg)
+	}
+	return out, back
+}
+
 // shuttleTrips gives each stop its own trip from the depot.
-func shuttleTrips(run *backend.Run, p *vrp.Problem) (*routes, error) {
+func shuttleTrips(run *backend.Run, p *vrp.Problem, out, back []geo.Cost) (*routes, error) {
 	run.Stage("shuttle trips", run.Host())
 	const none = math.MaxInt64
 	r := &routes{
-		problem: p, symmetric: p.Costs.Symmetric(), floor: lowestSaving,
+		problem: p, symmetric: p.Costs.Symmetric(), floor: lowestSaving, out: out, back: back,
+		roles: make([]uint8, len(out)), ends: hugepage.Make[route](len(out)), links: hugepage.Make[int32](len(out)),
 		limits: limits{cmp.Or(p.Limits.Capacity, none), cmp.Or(p.Limits.MaxLength, none), cmp.Or(int64(p.Limits.MaxStops), none)},
 	}
 	if p.Limits.Any() {
 		r.floor = 1
-	}
-	if err := r.allocate(run, p.Costs.Len()); err != nil {
-		return nil, err
 	}
 	run.Loop(len(r.ends), func(lo, hi int) {
 		for stop := lo; stop < hi; stop++ {
@@ -94,29 +116,13 @@ func shuttleTrips(run *backend.Run, p *vrp.Problem) (*routes, error) {
 	return r, nil
 }
 
-func (r *routes) allocate(run *backend.Run, places int) error {
-	var errs [4]error
-	r.roles, r.links = make([]uint8, places), make([]int32, places)
-	r.ends, errs[0] = backend.Make[end](run, places)
-	r.lengths, errs[1] = backend.Make[geo.Cost](run, places)
-	r.out, errs[2] = backend.Make[geo.Cost](run, places)
-	if r.back = r.out; !r.symmetric {
-		r.back, errs[3] = backend.Make[geo.Cost](run, places)
-	}
-	return errors.Join(errs[:]...)
-}
-
 func (r *routes) startTrip(stop int) {
 	p := r.problem
-	r.out[stop] = min(p.Costs.Cost(p.Depot, stop), noDepotLeg)
-	if !r.symmetric {
-		r.back[stop] = min(p.Costs.Cost(stop, p.Depot), noDepotLeg)
-	}
-	r.lengths[stop] = r.out[stop] + r.back[stop]
-	r.ends[stop] = end{other: inside}
+	length := r.out[stop] + r.back[stop]
+	r.ends[stop].other = inside
 	if stop != p.Depot && p.Obstacle(stop, r.trip(stop)) == vrp.None {
 		r.roles[stop] = tail | head
-		r.ends[stop] = end{load: p.DemandOf(stop), booked: r.lengths[stop], stops: 1, other: int32(stop)}
+		r.ends[stop] = route{end{load: p.DemandOf(stop), booked: length, stops: 1, other: int32(stop)}, length}
 	}
 }
 
@@ -133,7 +139,7 @@ func (r *routes) joinable(p pair) bool {
 	if r.roles[p.i]&tail == 0 || r.roles[p.j]&head == 0 {
 		return false
 	}
-	a, b := &r.ends[p.i], &r.ends[p.j]
+	a, b := &r.ends[p.i].end, &r.ends[p.j].end
 	return a.other != p.j && r.limits.allow(a, b, p.saving)
 }
 
@@ -142,20 +148,18 @@ func (r *routes) try(p pair) {
 	if !r.joinable(p) {
 		return
 	}
-	a, b := r.ends[p.i], r.ends[p.j]
+	a, b := &r.ends[p.i], &r.ends[p.j]
 	first, last := a.other, b.other
-	joined := end{load: a.load + b.load, booked: max(a.booked, b.booked, a.booked+b.booked-p.saving), stops: a.stops + b.stops}
-	length := r.lengths[p.i] + r.lengths[p.j] - p.saving
+	load, stops := a.load+b.load, a.stops+b.stops
+	booked, length := max(a.booked, b.booked, a.booked+b.booked-p.saving), a.length+b.length-p.saving
 	r.roles[p.i], r.roles[p.j] = 0, 0
-	r.ends[p.i].other, r.ends[p.j].other = inside, inside
-	joined.other = last
-	r.ends[first], r.lengths[first] = joined, length
-	joined.other = first
-	r.ends[last], r.lengths[last] = joined, length
+	a.other, b.other = inside, inside
+	r.ends[first] = route{end{load, booked, stops, last}, length}
+	r.ends[last] = route{end{load, booked, stops, first}, length}
 	switch {
 	case !r.symmetric:
 		r.roles[first], r.roles[last] = head, tail
-	case joined.load > r.limits.load-r.lightest || int64(joined.stops) == r.limits.stops:
+	case load > r.limits.load-r.lightest || int64(stops) == r.limits.stops:
 		r.roles[first], r.roles[last] = 0, 0
 	default:
 		r.roles[first], r.roles[last] = tail|head, tail|head
@@ -164,58 +168,4 @@ func (r *routes) try(p pair) {
 	r.links[p.i] ^= depot ^ p.j
 	r.links[p.j] ^= depot ^ p.i
 	r.count--
-}
-
-// plan writes the routes out, ordered by their lower end, at which a symmetric route starts.
-func (r *routes) plan() *vrp.Plan {
-	plan := &vrp.Plan{Unserved: r.unserved, Routes: make([]vrp.Route, 0, r.count)}
-	depot := int32(r.problem.Depot)
-	stops := make([]int32, len(r.ends))
-	for first := range int32(len(r.ends)) {
-		e := &r.ends[first]
-		if e.other < first {
-			continue
-		}
-		route := vrp.Route{Stops: stops[:e.stops:e.stops], Length: r.lengths[first]}
-		stops = stops[e.stops:]
-		// Walking in from both ends at once overlaps the cache misses.
-		front, beforeFront, rear, afterRear := first, depot, e.other, depot
-		for lo, hi := 0, len(route.Stops)-1; lo <= hi; lo, hi = lo+1, hi-1 {
-			route.Stops[lo], route.Stops[hi] = front, rear
-			front, beforeFront = r.links[front]^beforeFront, front
-			rear, afterRear = r.links[rear]^afterRear, rear
-		}
-		if r.roles[first] == tail {
-			slices.Reverse(route.Stops)
-		}
-		r.addTravellable(plan, route)
-	}
-	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
-	return plan
-}
-
-// addTravellable adds a route to the plan, less the stops at its ends that have no leg to the depot.
-func (r *routes) addTravellable(plan *vrp.Plan, route vrp.Route) {
-	stops := route.Stops
-	for len(stops) > 0 {
-		lost := stops[0]
-		if r.out[lost] == noDepotLeg {
-			stops = stops[1:]
-		} else if lost = stops[len(stops)-1]; r.back[lost] == noDepotLeg {
-			stops = stops[:len(stops)-1]
-		} else {
-			break
-		}
-		plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: lost, Reason: vrp.NoWay})
-	}
-	if len(stops) == 0 {
-		return
-	}
-	if len(stops) < len(route.Stops) {
-		route = vrp.Route{Stops: stops, Length: r.out[stops[0]] + r.back[stops[len(stops)-1]]}
-		for k := 1; k < len(stops); k++ {
-			route.Length += r.problem.Costs.Cost(int(stops[k-1]), int(stops[k]))
-		}
-	}
-	plan.Routes = append(plan.Routes, route)
 }

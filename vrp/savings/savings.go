@@ -9,32 +9,23 @@
 package savings
 
 import (
-	"cmp"
 	"slices"
 
 	"geotour/geo"
 )
 
-// pair is a possible join: after stop i, go on to stop j. With symmetric costs, i < j.
-// Kernel twin: Pair.
+// pair is a possible join: after stop i, go on to stop j. Kernel twin: Pair.
 type pair struct {
 	saving geo.Cost
 	i, j   int32
 }
 
-func pairOf(saving geo.Cost, a, b int32) pair { return pair{saving, min(a, b), max(a, b)} }
-
-// before is the order in which pairs are tried.
-func (p pair) before(q pair) bool {
-	return p.saving > q.saving || p.saving == q.saving && (p.i < q.i || p.i == q.i && p.j < q.j)
-}
-
-func comparePairs(p, q pair) int {
-	return cmp.Or(cmp.Compare(q.saving, p.saving), cmp.Compare(p.i, q.i), cmp.Compare(p.j, q.j))
-}
-
-// lowestSaving is below the saving of any pair that can be travelled.
-const lowestSaving = -geo.MaxCost - 2
+const (
+	// lowestSaving is below the saving of any pair that can be travelled.
+	lowestSaving = -geo.MaxCost - 2
+	// never is the saving of a pair that cannot. Kernel twin: NEVER.
+	never = lowestSaving - 1
+)
 
 // resized returns a slice of n values with any contents, in the old one's memory if that is large enough.
 func resized[T any](old []T, n int) []T { return slices.Grow(old[:0], n)[:n] }

@@ -45,13 +45,13 @@ func (c *cardPairs) reserve(room int) {
 
 func blocksFor(items, inBlock int) int { return (items + inBlock - 1) / inBlock }
 
-// sort orders the first n pairs, whose savings lie from lowest to highest. If they are in order of their
-// stops already, that part of the key is left out. Done hears the share of the passes made.
+// sort orders the first n pairs, whose savings lie from lowest to highest. Equal savings keep their order,
+// or with byStops go by i and j. Done, if not nil, hears the share of the passes made.
 func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done func(share float64)) {
 	card := c.run.Card()
-	shift, top := 0, 2*c.stopBits+bits.Len64(uint64(highest-lowest))
+	shift, top := 2*c.stopBits, 2*c.stopBits+bits.Len64(uint64(highest-lowest))
 	if byStops {
-		shift = 2 * c.stopBits
+		shift = 0
 	}
 	passes := blocksFor(top-shift, cardDigitBits)
 	if n < 2 {
@@ -78,13 +78,14 @@ func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done fun
 		card.Launch("sort_scan", 1<<cardDigitBits, sortThreads, c.counts.Arg(), int64(tiles))
 		eachTile("sort_scatter", c.spare.Arg())
 		c.pairs, c.spare = c.spare, c.pairs
-		done(float64(pass+1) / float64(passes))
+		if done != nil {
+			done(float64(pass+1) / float64(passes))
+		}
 	}
 }
 
-// sorted returns the first n pairs in order. The result lasts until the next call.
-func (c *cardPairs) sorted(n int, lowest, highest geo.Cost) []pair {
-	c.sort(n, lowest, highest, false, func(float64) {})
+// download returns the first n pairs. The result lasts until the next call.
+func (c *cardPairs) download(n int) []pair {
 	c.downloaded = resized(c.downloaded, n)
 	c.pairs.Download(c.downloaded)
 	if c.run.Err() != nil {

@@ -10,6 +10,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/hugepage"
 	"geotour/vrp"
 )
 
@@ -75,7 +76,7 @@ func (t *task) result(p *vrp.Problem, plan *vrp.Plan, legs [][]geo.Cost) *Result
 		Cost: float64(plan.Cost()) / steps, Depot: t.row(t.depot), Routes: make([]Route, len(plan.Routes)),
 		Warnings: append([]string{}, t.warnings...),
 	}
-	allStops, allLegs := make([]int, 0, t.places()), make([]float64, 0, t.places()+len(legs))
+	allStops, allLegs := hugepage.Make[int](t.places())[:0], hugepage.Make[float64](t.places() + len(legs))[:0]
 	for k, route := range plan.Routes {
 		var load vrp.Load
 		for _, stop := range route.Stops {

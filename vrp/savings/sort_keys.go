@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"geotour/backend"
+	"geotour/internal/hugepage"
 )
 
 const (
@@ -106,14 +107,11 @@ func (p *partition) sortBuckets(run *backend.Run, keys, scratch []uint64, done f
 }
 
 // sortManyKeys returns the keys, none above highest, sorted on all threads. It uses up their slice.
-func sortManyKeys(run *backend.Run, keys []uint64, highest uint64) ([]uint64, error) {
-	sorted, err := backend.Make[uint64](run, len(keys))
-	if err != nil {
-		return nil, err
-	}
+func sortManyKeys(run *backend.Run, keys []uint64, highest uint64) []uint64 {
+	sorted := hugepage.Make[uint64](len(keys))
 	if len(keys) <= keysInChunk {
 		sortKeys(keys, sorted)
-		return keys, nil
+		return keys
 	}
 	shift := max(0, bits.Len64(highest)-digitBits) & 63
 	p := newPartition((len(keys) + keysInChunk - 1) / keysInChunk)
@@ -132,62 +130,19 @@ func sortManyKeys(run *backend.Run, keys []uint64, highest uint64) ([]uint64, er
 		}
 	})
 	p.sortBuckets(run, sorted, keys, func(int) {})
-	return sorted, run.Err()
-}
-
-// pairSorter sorts a band's pairs, whose savings are spread evenly enough for one pass of buckets.
-type pairSorter struct {
-	next   []uint32
-	sorted []pair
-}
-
-// sort returns the pairs of all lists in order. The result lasts until the next call.
-func (s *pairSorter) sort(lists [][]pair, places int) []pair {
-	total, lowest, highest := 0, int64(1<<62), lowestSaving
-	for _, list := range lists {
-		total += len(list)
-		for _, p := range list {
-			lowest, highest = min(lowest, p.saving), max(highest, p.saving)
-		}
-	}
-	if total == 0 {
-		return nil
-	}
-	// The first stop spreads equal savings. Dropping bits keeps the order.
-	stopBits := bits.Len(uint(places)) & 63
-	span := uint64(highest-lowest+1)<<stopBits - 1
-	shift := max(0, bits.Len64(span)-bits.Len(uint(total))-1) & 63
-	bucket := func(p pair) uint64 { return (uint64(highest-p.saving)<<stopBits | uint64(p.i)) >> shift }
-	next := append(s.next[:0], make([]uint32, span>>shift+1)...)
-	sorted := resized(s.sorted, total)
-	s.next, s.sorted = next, sorted
-	for _, list := range lists {
-		for _, p := range list {
-			next[bucket(p)]++
-		}
-	}
-	fullest := startsFromCounts(next)
-	for _, list := range lists {
-		for _, p := range list {
-			sorted[next[bucket(p)]] = p
-			next[bucket(p)]++
-		}
-	}
-	if fullest > insertUpTo {
-		start := uint32(0)
-		for _, stop := range next {
-			if stop-start > insertUpTo {
-				slices.SortFunc(sorted[start:stop], comparePairs)
-			}
-			start = stop
-		}
-	}
-	for k := 1; k < total; k++ {
-		p, at := sorted[k], k
-		for ; at > 0 && p.before(sorted[at-1]); at-- {
-			sorted[at] = sorted[at-1]
-		}
-		sorted[at] = p
-	}
 	return sorted
+}
+
+// mergeKeys merges two sorted lists into the memory of out, without a branch that depends on the keys.
+func mergeKeys(out, a, b []uint64) []uint64 {
+	out = resized(out, len(a)+len(b))
+	i, j := 0, 0
+	for i < len(a) && j < len(b) {
+		_, fromA := bits.Sub64(a[i], b[j], 0)
+		out[i+j] = min(a[i], b[j])
+		i, j = i+int(fromA), j+1-int(fromA)
+	}
+	copy(out[i+j:], a[i:])
+	copy(out[i+j:], b[j:])
+	return out
 }

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp/solve"
+)
+
+var savingsBenchmarks = []benchmark{
+	{"savings-memory", savingsMemory},
+	{"savings-peer", savingsBesideORTools},
+	{"savings-growth", savingsGrowth},
+	{"savings-shapes", savingsShapes},
+	{"savings-sweep", sweepOnAllBackends},
+	{"savings-dense", denseOnAllBackends},
+}
+
+func onSphere(kind backend.Kind, dense bool) solve.Options {
+	return solve.Options{Method: solve.Savings, Metric: geo.Sphere, Unit: geo.Metres, Backend: kind, Dense: dense}
+}
+
+// timeSolve times the whole solve: checking the input, the method, checking the plan and the result.
+func timeSolve(in *solve.Input, options solve.Options) (float64, *solve.Result) {
+	return median(func() (float64, *solve.Result) {
+		began := time.Now()
+		result := must(solve.Solve(context.Background(), in, options, nil))
+		return time.Since(began).Seconds(), result
+	})
+}
+
+func printStages(result *solve.Result) {
+	var parts []string
+	for _, stage := range result.Stages {
+		parts = append(parts, fmt.Sprintf("%s (%s) %.2f", stage.Name, stage.Backend, stage.Seconds*1000))
+	}
+	if *showStages {
+		fmt.Printf("      ms: %s\n", strings.Join(parts, ", "))
+	}
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+func savingsMemory() {
+	const n = 1_000_000
+	in := scattered(n)
+	row("sweep, 1,000,000 scattered, cpu", "%.0f bytes a stop at the peak (target 400)", peakGrowth(func() {
+		must(solve.Solve(context.Background(), in, onSphere(backend.CPU, false), nil))
+	})/n)
+}
+
+func savingsBesideORTools() {
+	const file = "cvrplib/Leuven1.vrp"
+	other, ran := peer("OR-Tools", dataFile(file))
+	if ran {
+		row("Leuven1, OR-Tools' parallel savings", "%s  cost %.0f", duration(other.Seconds), other.Value)
+	}
+	for _, way := range []struct {
+		name   string
+		target int
+	}{{"sweep", 500}, {"dense", 10}} {
+		seconds, result := timeSolve(read(file), solve.Options{Method: solve.Savings, Backend: backend.CPU, Dense: way.name == "dense"})
+		row("Leuven1, "+way.name+", cpu", "%s  cost %.0f%s", duration(seconds), result.Cost, timesPeer(other, seconds, way.target))
+		printStages(result)
+	}
+}
+
+func savingsGrowth() {
+	grow := func(name string, make func(int) *solve.Input, sizes ...int) {
+		before := 0.0
+		for _, n := range sizes {
+			seconds, result := timeSolve(make(n), onSphere(backend.CPU, false))
+			note := ""
+			if before > 0 {
+				note = fmt.Sprintf("  %.1f times a tenth of the stops (target 15)", seconds/before)
+			}
+			row("sweep, "+count(n)+" "+name+", cpu", "%s%s", duration(seconds), note)
+			printStages(result)
+			before = seconds
+		}
+	}
+	grow("airports", airports, allAirports/100, allAirports/10, allAirports)
+	grow("scattered", scattered, 1000, 10_000, 100_000, 1_000_000)
+}
+
+func savingsShapes() {
+	base, _ := timeSolve(airports(allAirports), onSphere(backend.CPU, false))
+	row("sweep, 85,836 airports, cpu", "%s", duration(base))
+	for _, shape := range []struct {
+		name string
+		in   *solve.Input
+	}{
+		{"a ring round the depot", ring(allAirports)},
+		{"heaps at 20 positions", heaps(allAirports)},
+		{"airports, demands 1 to 60, capacity 100", withDemands(airports(allAirports))},
+		{"the ring with those demands", withDemands(ring(allAirports))},
+		{"the heaps with those demands", withDemands(heaps(allAirports))},
+	} {
+		seconds, result := timeSolve(shape.in, onSphere(backend.CPU, false))
+		row(shape.name, "%s  %.1f times the airports (target 20)", duration(seconds), seconds/base)
+		printStages(result)
+	}
+}
+
+// backends returns those that this machine has.
+func backends() []backend.Kind {
+	if len(solve.Devices().GPUs) == 0 {
+		return []backend.Kind{backend.CPU, backend.MCPU}
+	}
+	return []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
+}
+
+func onAllBackends(name string, in *solve.Input, options solve.Options) {
+	var first *solve.Result
+	var base float64
+	for _, options.Backend = range backends() {
+		must(solve.Solve(context.Background(), airports(3), options, nil)) // starts the card
+		seconds, result := timeSolve(in, options)
+		if first == nil {
+			first, base = result, seconds
+		}
+		if !slices.Equal(result.Routes[0].Stops, first.Routes[0].Stops) {
+			log.Fatalf("%s: %s gives another tour", name, options.Backend)
+		}
+		row(fmt.Sprintf("%s %s, %s", count(in.Len()), name, options.Backend), "%s  %5.2f times cpu's speed  %.0f m", duration(seconds), base/seconds, result.Cost)
+		printStages(result)
+		if options.Dense {
+			row("  distances and savings", "%s", duration(stageSeconds(result, "distances")+stageSeconds(result, "savings")))
+		}
+	}
+}
+
+func stageSeconds(result *solve.Result, name string) (seconds float64) {
+	for _, stage := range result.Stages {
+		if stage.Name == name {
+			seconds += stage.Seconds
+		}
+	}
+	return seconds
+}
+
+func sweepOnAllBackends() {
+	for _, n := range []int{100, 1000, 10_317, 27_514, allAirports} {
+		onAllBackends("airports", airports(n), onSphere("", false))
+	}
+	onAllBackends("airports, wgs84", airports(allAirports), solve.Options{Method: solve.Savings, Unit: geo.Metres})
+	onAllBackends("scattered", scattered(1_000_000), onSphere("", false))
+}
+
+func denseOnAllBackends() {
+	for _, n := range []int{100, 1000, 10_317, 27_514} {
+		onAllBackends("airports", airports(n), onSphere("", true))
+	}
+}

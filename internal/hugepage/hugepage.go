@@ -1,0 +1,25 @@
+// Package hugepage asks for large memory pages, which are several times quicker to fill and to read at random.
+package hugepage
+
+import "unsafe"
+
+const pageSize = 2 << 20
+
+// Make returns n zero values on the Go heap.
+func Make[T any](n int) []T {
+	values := make([]T, n)
+	Advise(values)
+	return values
+}
+
+// Advise covers the whole large pages within the values. It is a hint, and changes no contents.
+func Advise[T any](values []T) {
+	var item T
+	size := uintptr(len(values)) * unsafe.Sizeof(item)
+	if size < 2*pageSize {
+		return
+	}
+	start := unsafe.Pointer(unsafe.SliceData(values))
+	skipped := -uintptr(start) % pageSize
+	advise(unsafe.Slice((*byte)(unsafe.Add(start, skipped)), (size-skipped)/pageSize*pageSize))
+}
