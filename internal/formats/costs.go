@@ -31,21 +31,21 @@ func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.
 		if err != nil {
 			return nil, err
 		}
-		if syntaxOf(head) != delimited {
+		if s.syntax(head) != delimited {
 			return nil, errors.New("a cost table is CSV or .npy; export it from QGIS as CSV")
 		}
 		b, err := NewTableBuilder(in)
 		if err != nil {
 			return nil, err
 		}
-		table, err := openSheet(s, head, func(h header) bool { return isLongHeader(h) || isSquareHeader(h, b.index) })
+		table, err := openSheet(s, head, func(h header) bool { return isLongHeader(h) || b.isSquareHeader(h) })
 		if err != nil {
 			return nil, err
 		}
 		switch {
 		case isLongHeader(table.header):
 			err = readLongTable(table, b, options)
-		case !isSquareHeader(table.header, b.index):
+		case !b.isSquareHeader(table.header):
 			err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
 				"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(in.ID(0)), table.header)
 		case options.CostField != "":
@@ -62,9 +62,11 @@ func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.
 
 func isLongHeader(h header) bool { return h.usual(originNames...) >= 0 && h.usual(targetNames...) >= 0 }
 
-func isSquareHeader(h header, index idIndex) bool {
-	isID := func(cell string) bool { return index.row(cell) != noRow }
-	return len(h) > 1 && !isNumber(h[0]) && !isID(h[0]) && slices.ContainsFunc(h[1:], isID)
+func (b *TableBuilder) isSquareHeader(h header) bool {
+	isID := func(cell string) bool {
+		return b.index.row(cell) != noRow || b.folded.row(strings.ToLower(cell)) != noRow
+	}
+	return len(h) > 1 && !isNumber(h[0]) && b.index.row(h[0]) == noRow && slices.ContainsFunc(h[1:], isID)
 }
 
 func readLongTable(table *sheet, b *TableBuilder, options solve.Options) error {
@@ -102,18 +104,16 @@ func readLongTable(table *sheet, b *TableBuilder, options solve.Options) error {
 func readSquareTable(table *sheet, b *TableBuilder) error {
 	targets := make([]int, len(table.header)-1)
 	for k, id := range table.header[1:] {
-		targets[k] = b.index.row(id)
+		targets[k] = b.row(asTarget, id)
 	}
-	hasRow := make([]bool, b.in.Len())
 	for row, err := range table.rows(len(table.header)) {
 		if err != nil {
 			return err
 		}
-		from := b.index.row(row[0])
+		from := b.row(asOrigin, row[0])
 		if from == noRow {
 			continue
 		}
-		hasRow[from] = true
 		for k, to := range targets {
 			if to == noRow || to == from {
 				continue
@@ -128,8 +128,8 @@ func readSquareTable(table *sheet, b *TableBuilder) error {
 		}
 	}
 	for _, to := range targets {
-		if to != noRow && !hasRow[to] {
-			return table.errorf("the table ends with a column but no row for %s; is it cut short?", quote(b.in.ID(to)))
+		if to != noRow && b.named[asOrigin][to] == (naming{}) {
+			return table.errorf("the table ends here, and has a column but no row for %s", quote(b.in.ID(to)))
 		}
 	}
 	return nil

@@ -178,16 +178,19 @@ func (c *csvColumns) positions(table *sheet, row []string, degrees bool) ([]orb.
 		}
 		return points, nil
 	}
-	if c.lon < 0 || isNull(row[c.lon]) || isNull(row[c.lat]) {
+	if c.lon < 0 {
 		return nil, nil
 	}
+	points := c.point[:]
 	for axis, at := range [2]int{c.lon, c.lat} {
 		var err error
-		if c.point[0][axis], err = table.parse(row[at], degrees); err != nil {
+		if isNull(row[at]) {
+			points = nil
+		} else if c.point[0][axis], err = table.parse(row[at], degrees); err != nil {
 			return nil, table.errorf("column %q: %w; coordinates are decimal numbers, such as -8.57", table.header[at], err)
 		}
 	}
-	return c.point[:], nil
+	return points, nil
 }
 
 // plainDemand respells a demand as solve reads it.

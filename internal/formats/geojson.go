@@ -125,7 +125,7 @@ func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
 	if g == nil {
 		return nil, nil
 	}
-	var positions [][]*float64
+	var positions [][]json.Number
 	switch kind := strings.ToLower(g.Type); {
 	case kind == "geometrycollection":
 		for _, part := range g.Geometries {
@@ -137,23 +137,32 @@ func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
 		}
 	case g.Coordinates == nil:
 	case kind == "point":
-		positions = make([][]*float64, 1)
+		positions = make([][]json.Number, 1)
 		err = json.Unmarshal(g.Coordinates, &positions[0])
 	case kind == "multipoint":
 		err = json.Unmarshal(g.Coordinates, &positions)
 	default:
 		return nil, fmt.Errorf("it is a %s; %s", quote(g.Type), pointsOnly)
 	}
-	for _, position := range positions {
-		switch {
-		case err != nil || len(position) == 1:
-			err = errors.ErrUnsupported
-		case len(position) > 1 && position[0] != nil && position[1] != nil:
-			points = append(points, orb.Point{*position[0], *position[1]})
-		}
-	}
 	if err != nil {
-		return nil, fmt.Errorf("the coordinates %s are not numbers like [8.57, 50.03]", quote(strings.Join(strings.Fields(string(g.Coordinates)), " ")))
+		return nil, g.malformed()
+	}
+	for _, position := range positions {
+		if len(position) == 1 {
+			return nil, g.malformed()
+		}
+		if len(position) == 0 || position[0] == "" || position[1] == "" { // empty, or null
+			continue
+		}
+		point, err := parsePoint(string(position[0]), string(position[1]))
+		if err != nil {
+			return nil, err
+		}
+		points = append(points, point)
 	}
 	return points, nil
+}
+
+func (g *geoJSONGeometry) malformed() error {
+	return fmt.Errorf("the coordinates %s are not like [8.57, 50.03]", quote(strings.Join(strings.Fields(string(g.Coordinates)), " ")))
 }

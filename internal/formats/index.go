@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"geotour/vrp/solve"
 )
 
@@ -29,7 +31,8 @@ func newIDIndex(in *solve.Input) idIndex {
 }
 
 // row returns the row with that id, noRow or manyRows. It also knows an id as a table's cell spells it:
-// with the apostrophe of spreadsheetText, or as 7.0 from a column of real numbers.
+// with the apostrophe of spreadsheetText, as 7.0 from a column of real numbers, or with its accents
+// composed in the other way.
 func (index idIndex) row(id string) int {
 	if row, found := index[id]; found {
 		return row
@@ -40,8 +43,13 @@ func (index idIndex) row(id string) int {
 			other = whole
 		}
 	}
-	if row, found := index[other]; found {
-		return row
+	for _, spelling := range [...]string{other, norm.NFC.String(other), norm.NFD.String(other)} {
+		if spelling == id {
+			continue
+		}
+		if row, found := index[spelling]; found {
+			return row
+		}
 	}
 	return noRow
 }
@@ -49,8 +57,8 @@ func (index idIndex) row(id string) int {
 // requireKeys refuses ids that are blank or repeat.
 func (index idIndex) requireKeys(in *solve.Input) error {
 	for row := range in.Len() {
-		where := fmt.Sprintf("row %d", row+1)
 		if id := in.ID(row); id == "" || index[id] == manyRows {
+			where := fmt.Sprintf("row %d", row+1)
 			if in.RowName != nil {
 				where = in.RowName(row)
 			}

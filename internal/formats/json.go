@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ func (r jsonReader) within(opening json.Delim, what string, read func() error) e
 		return r.located(err)
 	}
 	if token != opening {
-		return r.located(fmt.Errorf("GeoJSON has %s here", what))
+		return r.located(fmt.Errorf("the JSON should have %s here", what))
 	}
 	for r.More() {
 		if err := read(); err != nil {
@@ -57,7 +58,7 @@ func (r jsonReader) value(into any) error {
 // finish refuses anything after the last value.
 func (r jsonReader) finish() error {
 	if _, err := r.Token(); !errors.Is(err, io.EOF) {
-		return r.located(errors.Join(err, errors.New("there is more after the end of the JSON")))
+		return r.located(cmp.Or(err, errors.New("there is more after the end of the JSON")))
 	}
 	return nil
 }
@@ -72,9 +73,10 @@ func (r jsonReader) located(err error) error {
 	}
 	unused, _ := io.ReadAll(r.Buffered()) // from memory
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("a JSON %s cannot stand for %q", mismatch.Value, mismatch.Field)
+		err = fmt.Errorf("a JSON %s is out of place in %s", mismatch.Value, cmp.Or(mismatch.Field, "the value that ends here"))
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
+		err = fmt.Errorf("the JSON is broken: %w", err)
 		// The decoder has stopped before the value; reading that alone finds the place within it.
 		again := json.NewDecoder(bytes.NewReader(unused)).Decode(new(json.RawMessage))
 		if within, ok := errors.AsType[*json.SyntaxError](again); ok {

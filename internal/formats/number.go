@@ -2,7 +2,6 @@ package formats
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -11,55 +10,90 @@ import (
 var (
 	numberLitter = strings.NewReplacer("−", "-", "°", "", "\u00a0", " ", "\u202f", " ", "'", " ", "’", " ")
 	plainNumber  = regexp.MustCompile(`^-\d*[.,]?\d+([eE][-+]?\d+)?$`)
-	// Each of these has one reading, whatever the country.
 	commaDecimal = regexp.MustCompile(`^[-+]?(\d*,\d+([eE][-+]?\d+)?|[1-9]\d{0,2}([. ]\d{3})+,\d+|[1-9]\d{0,2}(\.\d{3}){2,})$`)
 	pointDecimal = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
-	// This one has two.
-	oneGroup = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}[.,]\d{3}$`)
 )
 
-// numbers reads the numbers of one file as people write them. The zero value leans to decimal points.
+// numbers reads the numbers of one file as people write them. Those like 1,234 and 1.234 have two readings;
+// it takes their mark as decimal if that is the file's habit, and refuses them once the file shows another.
 type numbers struct {
-	semicolons bool // the file's separator, which is chosen where commas are decimal
-	sawComma   bool // a number had what can only be a decimal comma
+	semicolons bool      // the file's separator, which is chosen where commas are decimal
+	sure       [2]bool   // by mark: it has been seen where it can only be decimal
+	doubtful   [2]string // by mark: a number that was taken to have it as its decimal mark
 }
+
+// The decimal marks.
+const (
+	decimalPoint = iota
+	decimalComma
+)
 
 // parse reads a finite number. For small ones, such as degrees, 1,234 cannot be over a thousand.
 func (n *numbers) parse(text string, small bool) (float64, error) {
-	plain := text
-	value, err := strconv.ParseFloat(plain, 64)
-	if err != nil || n.sawComma {
-		if plain, err = n.normalize(text, small); err != nil {
-			return 0, err
-		}
-		value, err = strconv.ParseFloat(plain, 64)
+	plain, spelled := text, text
+	mark, marked := decimalPoint, strings.IndexByte(text, '.') >= 0
+	if !isPlain(text) {
+		spelled = strings.TrimSpace(numberLitter.Replace(text))
+		plain, mark, marked = respell(spelled)
 	}
-	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) || strings.IndexByte(plain, '_') >= 0 {
+	value, err := strconv.ParseFloat(plain, 64)
+	if err != nil || !isPlain(plain) {
 		return 0, fmt.Errorf("%s is not a number", quote(text))
+	}
+	if !marked {
+		return value, nil
+	}
+	if small || !isOneGroup(spelled) {
+		n.sure[mark] = true
+		return value, ambiguous(n.doubtful[1-mark])
+	}
+	if n.sure[1-mark] || n.doubtful[1-mark] != "" || mark == decimalComma && !n.semicolons && !n.sure[mark] {
+		return 0, ambiguous(spelled)
+	}
+	if n.doubtful[mark] == "" {
+		n.doubtful[mark] = strings.Clone(spelled)
 	}
 	return value, nil
 }
 
-// normalize respells a number with a decimal point and no grouping.
-func (n *numbers) normalize(text string, small bool) (string, error) {
-	plain := strings.TrimSpace(numberLitter.Replace(text))
-	mark := strings.LastIndexAny(plain, ".,")
-	if mark >= 0 && len(plain)-mark == 4 && oneGroup.MatchString(plain) {
-		comma := plain[mark] == ','
-		if small || comma && (n.semicolons || n.sawComma) || !comma && !n.sawComma {
-			return plain[:mark] + "." + plain[mark+1:], nil
+// isPlain reports whether the text has digits, signs, an exponent and one point at most, and nothing else.
+func isPlain(text string) bool {
+	points := 0
+	for _, c := range []byte(text) {
+		if c == '.' {
+			points++
+		} else if (c < '0' || c > '9') && c != '-' && c != '+' && c != 'e' && c != 'E' {
+			return false
 		}
-		return "", fmt.Errorf("%s may be %s or %s; write numbers with one kind of decimal mark and no thousands separator",
-			quote(text), plain[:mark]+plain[mark+1:], plain[:mark]+"."+plain[mark+1:])
 	}
+	return points <= 1
+}
+
+// isOneGroup reports whether a number is written like 1,234 or 1.234.
+func isOneGroup(number string) bool {
+	digits := strings.TrimLeft(number, "+-")
+	at := len(digits) - 4
+	return at >= 1 && at <= 3 && digits[0] != '0' && (digits[at] == '.' || digits[at] == ',') && !strings.ContainsAny(digits[at:], "eE")
+}
+
+// respell returns a number with a decimal point and no grouping, and the decimal mark that it shows, if any.
+func respell(number string) (plain string, mark int, marked bool) {
 	switch {
-	case commaDecimal.MatchString(plain):
-		n.sawComma = true
-		return strings.Replace(without(plain, ". "), ",", ".", 1), nil
-	case pointDecimal.MatchString(plain):
-		return without(plain, ", "), nil
+	case commaDecimal.MatchString(number):
+		return strings.Replace(without(number, ". "), ",", ".", 1), decimalComma, true
+	case pointDecimal.MatchString(number):
+		return without(number, ", "), decimalPoint, strings.ContainsAny(number, ".,")
 	}
-	return plain, nil
+	return number, decimalPoint, strings.Contains(number, ".")
+}
+
+// ambiguous returns the error for a number with two readings, or nil for "".
+func ambiguous(number string) error {
+	if number == "" {
+		return nil
+	}
+	return fmt.Errorf("%s may be %s or %s; write numbers with one kind of decimal mark and no thousands separator",
+		quote(number), without(number, ".,"), strings.Replace(number, ",", ".", 1))
 }
 
 func without(text, characters string) string {

@@ -19,14 +19,14 @@ func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.O
 		if err != nil {
 			return b.plan, err
 		}
-		switch kind := syntaxOf(head); {
-		case kind == jsonText:
+		switch s.syntax(head) {
+		case jsonText:
 			err = b.readJSON(s)
-		case kind == xmlText:
+		case xmlText:
 			err = b.readXML(s, rootOf(head))
-		case kind == tsplibText:
+		case tsplibText:
 			err = b.readTour(s, options.Depot)
-		case solStart.Match(top(head)):
+		case solText:
 			err = b.readSol(s)
 		default:
 			err = b.readCSV(s, head)

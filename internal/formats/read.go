@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"path/filepath"
 	"regexp"
 
 	"geotour/internal/fault"
@@ -46,28 +47,35 @@ const (
 	jsonText
 	xmlText
 	tsplibText
+	solText
 )
 
 var (
-	jsonStart   = regexp.MustCompile(`^[\s\x1e]*(\{\s*["}]|\[\s*[\[{\]])`)
+	jsonStart   = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[{\]])`)
 	xmlStart    = regexp.MustCompile(`^\s*<[?!a-zA-Z]`)
 	tsplibStart = regexp.MustCompile(`(?im)^\s*(DIMENSION\s*:?\s*-?\d+|EDGE_WEIGHT_TYPE\s*:?\s*\w+|(NODE_COORD|TOUR)_SECTION\s*:?)\s*$`)
 	solStart    = regexp.MustCompile(`(?im)^\s*(Route\s*#?\s*\d+\s*:|Cost\s*:?\s*[\d.]+\s*$)`)
 )
 
-// top returns as much of a text as tells its format.
-func top(head []byte) []byte { return head[:min(len(head), 4096)] }
+// promised is what a file's extension says. It counts where the content looks like nothing else, so that a
+// damaged file gets a message in the terms of its own format.
+var promised = map[string]syntax{
+	".geojson": jsonText, ".json": jsonText, ".osm": xmlText, ".gpx": xmlText, ".kml": xmlText,
+	".tsp": tsplibText, ".atsp": tsplibText, ".vrp": tsplibText, ".tour": tsplibText,
+}
 
-func syntaxOf(head []byte) syntax {
-	switch head = top(head); {
+func (s *source) syntax(head []byte) syntax {
+	switch head = head[:min(len(head), 4096)]; {
 	case jsonStart.Match(head):
 		return jsonText
 	case xmlStart.Match(head):
 		return xmlText
 	case tsplibStart.Match(head):
 		return tsplibText
+	case solStart.Match(head):
+		return solText
 	}
-	return delimited
+	return promised[filepath.Ext(s.name())]
 }
 
 func readStops(s *source, into *stops) (*solve.Input, error) {
@@ -78,7 +86,7 @@ func readStops(s *source, into *stops) (*solve.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	kind := syntaxOf(head)
+	kind := s.syntax(head)
 	if kind != delimited && into.options.LonField+into.options.LatField != "" {
 		return nil, errors.New("the options lon-field and lat-field apply to CSV files only")
 	}
@@ -89,11 +97,11 @@ func readStops(s *source, into *stops) (*solve.Input, error) {
 		return readXML(s, head, into)
 	case tsplibText:
 		return readTSPLIB(s, into.options)
-	}
-	if solStart.Match(top(head)) {
+	case solText:
 		return nil, errPlanForStops
+	default:
+		return readCSV(s, head, into)
 	}
-	return readCSV(s, head, into)
 }
 
 var errPlanForStops = errors.New("this is a plan, not a file of stops")

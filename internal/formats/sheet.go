@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/csv"
 	"errors"
@@ -10,9 +9,6 @@ import (
 	"iter"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/runes"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -35,16 +31,6 @@ type sheet struct {
 // openSheet finds the separator and the first row that isHeader accepts. If there is none, it takes the
 // first of the widest rows, so that the caller can say what that lacks.
 func openSheet(s *source, head []byte, isHeader func(header) bool) (*sheet, error) {
-	if bytes.Count(head, []byte{'\r'}) > 2*bytes.Count(head, []byte{'\n'}) { // as Excel for Mac ends lines
-		feed := runes.Map(func(r rune) rune {
-			if r == '\r' {
-				return '\n'
-			}
-			return r
-		})
-		head, _, _ = transform.Bytes(feed, head) // a mapping cannot fail
-		s.Reader = bufio.NewReader(transform.NewReader(s.Reader, feed))
-	}
 	offset, separator, names := findHeader(head, isHeader)
 	t := &sheet{source: s, header: names, skipped: bytes.Count(head[:offset], []byte{'\n'})}
 	t.semicolons, t.line = separator == ';', t.skipped+1
@@ -88,7 +74,7 @@ func isTableTop(row, below header, separator rune, isHeader func(header) bool) b
 	case len(row) == 1:
 		return len(below) <= 1 && !strings.ContainsAny(row[0], ";\t|")
 	}
-	return slices.Equal(row, below) || !isHeader(below)
+	return len(below) <= len(row) || !isHeader(below)
 }
 
 // nextFilled returns a copy of the next row that has text, without empty cells at its end; or nil.
@@ -162,7 +148,7 @@ func (t *sheet) checkRow(row []string, filled, needed int) error {
 		return t.errorf("a quote is opened and not closed")
 	case filled > width:
 		return t.errorf("there are %d cells, but the header has %d; a value with %q in it needs quotes", filled, width, t.reader.Comma)
-	case len(row) < width && t.source.atEnd() && t.source.lastByte != '\n' && t.source.lastByte != '\r':
+	case len(row) < width && t.source.atEnd() && t.source.lastByte != '\n':
 		return t.errorf("the file ends after %d of the row's %d cells; is it cut short?", len(row), width)
 	case len(row) < needed:
 		return t.errorf("the row has %d of the header's %d cells: %s", len(row), width, header(row))

@@ -99,8 +99,11 @@ func (s *source) explain(err error) error {
 	return err
 }
 
+// name returns the file's name in lower case, as it would be unpacked.
+func (s *source) name() string { return strings.TrimSuffix(strings.ToLower(s.file.Name()), ".gz") }
+
 func (s *source) unpack() error {
-	if err := refuseForeign(strings.TrimSuffix(strings.ToLower(s.file.Name()), ".gz")); err != nil {
+	if err := refuseForeign(s.name()); err != nil {
 		return err
 	}
 	s.Reader = bufio.NewReaderSize(s.file, 64<<10)
@@ -173,8 +176,13 @@ func onlyFileIn(file *os.File) (io.Reader, error) {
 // asText makes the source yield UTF-8 without a byte order mark, and returns its first bytes.
 func (s *source) asText() ([]byte, error) {
 	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
+	start, _ := s.Peek(s.Size())                                                         // the next read meets the error again
+	returnsOnly := bytes.Count(start, []byte{'\r'}) > 2*bytes.Count(start, []byte{'\n'}) // as Excel for Mac ends lines
 	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		n, err := text.Read(p)
+		if returnsOnly {
+			copy(p, bytes.ReplaceAll(p[:n], []byte{'\r'}, []byte{'\n'}))
+		}
 		if s.unbroken += n; s.unbroken > maxRecord {
 			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, maxRecord>>20)
 		}
@@ -214,11 +222,8 @@ func (s *source) eachLine(use func(line string, number int) error) error {
 			return errRead
 		}
 		s.endRecord()
-		for part := range strings.SplitSeq(line, "\r") {
-			if part = strings.TrimSpace(part); part == "" {
-				continue
-			}
-			if err := use(part, number); errors.Is(err, errDone) {
+		if line = strings.TrimSpace(line); line != "" {
+			if err := use(line, number); errors.Is(err, errDone) {
 				return nil
 			} else if err != nil {
 				return atLine(number, "%w", err)

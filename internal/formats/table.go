@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"math"
+	"strings"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -17,6 +18,21 @@ type TableBuilder struct {
 	index   idIndex
 	lengths []float64 // NaN until set
 	legs    int       // set so far, between two stops
+
+	folded idIndex     // by id in lower case
+	named  [2][]naming // by end, then by row
+}
+
+// The ends of a leg.
+const (
+	asOrigin = iota
+	asTarget
+)
+
+// naming is how a table names a stop at one end of its legs.
+type naming struct {
+	exactly bool
+	almost  string // in another letter case
 }
 
 // NewTableBuilder starts a table between the stops. It refuses ids that are blank or repeat, and a table
@@ -25,6 +41,10 @@ func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
 	b := &TableBuilder{in: in, index: newIDIndex(in)}
 	if err := b.index.requireKeys(in); err != nil {
 		return nil, fault.Input("%w", err)
+	}
+	b.folded, b.named = idIndex{}, [2][]naming{make([]naming, in.Len()), make([]naming, in.Len())}
+	for id, row := range b.index {
+		b.folded[strings.ToLower(id)] = row
 	}
 	var err error
 	b.lengths, err = newLengths(in.Len())
@@ -37,7 +57,31 @@ func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
 // Set gives the cost from one stop to another; NaN and +Inf mean unreachable. It passes over ids that no
 // stop has, as a table may cover more places. A leg may come again only with the same cost.
 func (b *TableBuilder) Set(origin, target string, cost float64) error {
-	return b.set(b.index.row(origin), b.index.row(target), cost)
+	return b.set(b.row(asOrigin, origin), b.row(asTarget, target), cost)
+}
+
+// row returns the row of the stop that the table names at one end of a leg, or noRow.
+func (b *TableBuilder) row(end int, id string) int {
+	row := b.index.row(id)
+	if row != noRow {
+		b.named[end][row].exactly = true
+	} else if near, found := b.folded[strings.ToLower(id)]; found && b.named[end][near].almost == "" {
+		b.named[end][near].almost = strings.Clone(id)
+	}
+	return row
+}
+
+// checkSpelling refuses a table that has a stop only in another letter case. To take the two as one could
+// merge places.
+func (b *TableBuilder) checkSpelling() error {
+	for _, names := range b.named {
+		for row, name := range names {
+			if !name.exactly && name.almost != "" {
+				return fault.Input("the table has the id %s where the stops have %s; spell them alike", quote(name.almost), quote(b.in.ID(row)))
+			}
+		}
+	}
+	return nil
 }
 
 func (b *TableBuilder) set(from, to int, cost float64) error {
@@ -67,6 +111,9 @@ func (b *TableBuilder) describe(from, to int) string {
 
 // Table returns the finished table. It refuses one that has no leg between the stops.
 func (b *TableBuilder) Table() (*geo.Table, error) {
+	if err := b.checkSpelling(); err != nil {
+		return nil, err
+	}
 	if b.legs == 0 && b.in.Len() > 1 {
 		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; option id-field picks another column",
 			quote(b.in.ID(0)), quote(b.in.ID(1)))

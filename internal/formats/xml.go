@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"fmt"
@@ -47,7 +48,7 @@ func readXML(s *source, head []byte, into *stops) (*solve.Input, error) {
 	case "gpx":
 		return readGPX(s, into)
 	case "":
-		return nil, errors.Join(eachElement(s, func(*xmlReader, *xml.StartElement) error { return nil }), errors.New("the XML has no element"))
+		return nil, cmp.Or(eachElement(s, func(*xmlReader, *xml.StartElement) error { return nil }), errors.New("this is not XML"))
 	default:
 		return nil, fmt.Errorf("geotour reads no stops from XML of the kind %s; %s", quote(root), useQGIS)
 	}
