@@ -33,7 +33,7 @@ func runCheck(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	c.warn(verdict.Warnings)
+	verdict.Warnings = c.warn(verdict.Warnings)
 	if !c.json {
 		printVerdict(c.stdout, verdict)
 	} else if err := writeJSON(c.stdout, verdict); err != nil {

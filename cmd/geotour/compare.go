@@ -64,7 +64,8 @@ func runCompare(ctx context.Context, c *call) error {
 }
 
 func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparison) error {
-	c.warn(comparison.Runs[0].Warnings)
+	first := comparison.Runs[0]
+	first.Warnings = c.warn(first.Warnings)
 	if !c.json {
 		printComparison(c.stdout, comparison)
 	} else if err := writeJSON(c.stdout, comparison); err != nil {

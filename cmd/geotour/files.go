@@ -44,11 +44,13 @@ func planFormats(paths []string) ([]formats.PlanFormat, error) {
 
 // readStops reads the first operand for plans in the given formats, and says how long that took.
 func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in *solve.Input, seconds float64, err error) {
-	began, read := time.Now(), formats.Read
-	if slices.ContainsFunc(outputs, func(f formats.PlanFormat) bool { return f.Attributes }) {
-		read = formats.ReadWithAttributes
+	began := time.Now()
+	reader := formats.Reader{
+		Options:    c.options,
+		Attributes: slices.ContainsFunc(outputs, func(f formats.PlanFormat) bool { return f.Attributes }),
+		Warn:       func(warning string) { c.readWarnings = append(c.readWarnings, warning) },
 	}
-	c.bar.during("reading", func() { in, err = read(ctx, c.operands[0], c.options) })
+	c.bar.during("reading", func() { in, err = reader.Read(ctx, c.operands[0]) })
 	for k := 0; k < len(outputs) && err == nil; k++ {
 		err = outputs[k].Suits(in, c.options.Metric)
 	}

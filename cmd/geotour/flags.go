@@ -19,6 +19,8 @@ type call struct {
 	outputs  []string
 	json     bool
 
+	readWarnings []string
+
 	stdout, stderr printer
 	bar            *progressBar
 }

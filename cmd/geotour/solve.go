@@ -49,7 +49,7 @@ func runSolve(ctx context.Context, c *call) error {
 		return err
 	}
 	result.Seconds.Read = seconds
-	c.warn(result.Warnings)
+	result.Warnings = c.warn(result.Warnings)
 	if !c.json {
 		printPlan(c.stdout, result)
 	} else if err := writeJSON(c.stdout, result); err != nil {

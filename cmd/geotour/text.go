@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -15,11 +16,14 @@ import (
 
 func writeJSON(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
 
-func (c *call) warn(warnings []string) {
+// warn prints what reading found and then a job's warnings, and returns them all.
+func (c *call) warn(warnings []string) []string {
 	c.bar.clear()
+	warnings = slices.Insert(warnings, 0, c.readWarnings...)
 	for _, warning := range warnings {
 		c.stderr.printf("geotour: warning: %s\n", warning)
 	}
+	return warnings
 }
 
 func count(n int, thing string) string { return english.Plural(n, thing, "") }

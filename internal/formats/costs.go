@@ -22,10 +22,10 @@ var (
 
 // ReadCosts reads a table of the costs between the stops: CSV, square or long, matched by id, or a .npy
 // matrix in the stops' order. Of the options it uses CostField and Unit.
-func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.Options) (*geo.Table, error) {
+func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*geo.Table, error) {
 	return withSource(ctx, path, func(s *source) (*geo.Table, error) {
 		if s.startsWith(npyMagic) {
-			return readNPY(s, in.Len())
+			return readNPY(s, counted(in).Len())
 		}
 		head, err := s.asText()
 		if err != nil {
@@ -44,11 +44,11 @@ func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.
 		}
 		switch {
 		case isLongHeader(table.header):
-			err = readLongTable(table, b, options)
+			err = readLongTable(table, b, r.Options)
 		case !b.isSquareHeader(table.header):
 			err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
 				"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(in.ID(0)), table.header)
-		case options.CostField != "":
+		case r.Options.CostField != "":
 			err = errors.New("option cost-field: this table is square, and has no column of costs")
 		default:
 			err = readSquareTable(table, b)
@@ -56,7 +56,11 @@ func ReadCosts(ctx context.Context, path string, in *solve.Input, options solve.
 		if err != nil {
 			return nil, err
 		}
-		return b.Table()
+		costs, err := b.Table()
+		if warning := b.Warning(); err == nil && warning != "" && r.Warn != nil {
+			r.Warn(warning)
+		}
+		return costs, err
 	})
 }
 

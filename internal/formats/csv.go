@@ -150,8 +150,8 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 	if err != nil {
 		return err
 	}
-	if c.demand >= 0 {
-		if row[c.demand], err = plainDemand(&table.numbers, row[c.demand]); err != nil && into.usesDemand() {
+	if c.demand >= 0 && into.usesDemand() {
+		if row[c.demand], err = plainDemand(&table.numbers, row[c.demand]); err != nil {
 			return table.errorf("column %q: %w", table.header[c.demand], err)
 		}
 	}
@@ -160,10 +160,10 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 			return err
 		}
 		if c.id >= 0 {
-			into.in.IDs = append(into.in.IDs, into.keep(row[c.id]))
+			into.in.IDs = push(into.in.IDs, into.keep(row[c.id]))
 		}
 		for k, at := range c.kept {
-			into.in.Columns[k].Text = append(into.in.Columns[k].Text, into.keep(row[at]))
+			into.in.Columns[k].Text = push(into.in.Columns[k].Text, into.keep(row[at]))
 		}
 	}
 	return nil

@@ -25,7 +25,7 @@ type geoJSONFeature struct {
 
 type geoJSONGeometry struct {
 	Type        string            `json:"type"`
-	Coordinates json.RawMessage   `json:"coordinates"`
+	Coordinates any               `json:"coordinates"`
 	Geometries  []geoJSONGeometry `json:"geometries"`
 }
 
@@ -125,7 +125,6 @@ func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
 	if g == nil {
 		return nil, nil
 	}
-	var positions [][]json.Number
 	switch kind := strings.ToLower(g.Type); {
 	case kind == "geometrycollection":
 		for _, part := range g.Geometries {
@@ -135,34 +134,46 @@ func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
 			}
 			points = append(points, more...)
 		}
-	case g.Coordinates == nil:
-	case kind == "point":
-		positions = make([][]json.Number, 1)
-		err = json.Unmarshal(g.Coordinates, &positions[0])
-	case kind == "multipoint":
-		err = json.Unmarshal(g.Coordinates, &positions)
-	default:
+		return points, nil
+	case g.Coordinates == nil || kind == "point":
+		return appendPosition(nil, g.Coordinates)
+	case kind != "multipoint":
 		return nil, fmt.Errorf("it is a %s; %s", quote(g.Type), pointsOnly)
 	}
-	if err != nil {
-		return nil, g.malformed()
+	positions, isList := g.Coordinates.([]any)
+	if !isList {
+		return nil, errPosition(g.Coordinates)
 	}
-	for _, position := range positions {
-		if len(position) == 1 {
-			return nil, g.malformed()
-		}
-		if len(position) == 0 || position[0] == "" || position[1] == "" { // empty, or null
-			continue
-		}
-		point, err := parsePoint(string(position[0]), string(position[1]))
-		if err != nil {
-			return nil, err
-		}
-		points = append(points, point)
+	for k := 0; k < len(positions) && err == nil; k++ {
+		points, err = appendPosition(points, positions[k])
 	}
-	return points, nil
+	return points, err
 }
 
-func (g *geoJSONGeometry) malformed() error {
-	return fmt.Errorf("the coordinates %s are not like [8.57, 50.03]", quote(strings.Join(strings.Fields(string(g.Coordinates)), " ")))
+// appendPosition adds a GeoJSON position, unless it is null or empty. Its numbers may be in quotes.
+func appendPosition(points []orb.Point, position any) ([]orb.Point, error) {
+	values, isList := position.([]any)
+	if position != nil && !isList || len(values) == 1 {
+		return nil, errPosition(position)
+	}
+	if len(values) == 0 || values[0] == nil || values[1] == nil {
+		return points, nil
+	}
+	var texts [2]string
+	for axis := range texts {
+		switch value := values[axis].(type) {
+		case json.Number:
+			texts[axis] = string(value)
+		case string:
+			texts[axis] = value
+		default:
+			return nil, errPosition(position)
+		}
+	}
+	point, err := parsePoint(texts[0], texts[1])
+	return append(points, point), err
+}
+
+func errPosition(position any) error {
+	return fmt.Errorf("the coordinates %s are not like [8.57, 50.03]", quote(fmt.Sprint(position)))
 }

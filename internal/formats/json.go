@@ -15,7 +15,11 @@ type jsonReader struct {
 	source *source
 }
 
-func newJSONReader(s *source) jsonReader { return jsonReader{json.NewDecoder(s), s} }
+func newJSONReader(s *source) jsonReader {
+	decoder := json.NewDecoder(s)
+	decoder.UseNumber()
+	return jsonReader{decoder, s}
+}
 
 // eachMember calls read with each key of the next object; read must take the value.
 func (r jsonReader) eachMember(read func(key string) error) error {

@@ -15,16 +15,21 @@ import (
 // Read reads the stops of a file in any format that geotour knows, with the filter and the cost table that
 // the options name. Of the stops' attributes it keeps those that planning needs.
 func Read(ctx context.Context, path string, options solve.Options) (*solve.Input, error) {
-	return read(ctx, path, &stops{options: options})
+	return Reader{Options: options}.Read(ctx, path)
 }
 
-// ReadWithAttributes is Read, keeping every column.
-func ReadWithAttributes(ctx context.Context, path string, options solve.Options) (*solve.Input, error) {
-	return read(ctx, path, &stops{options: options, keepAll: true})
+// Reader is Read with more to choose.
+type Reader struct {
+	Options solve.Options
+	// Attributes keeps every column.
+	Attributes bool
+	// Warn, if not nil, is told what is doubtful in a file.
+	Warn func(warning string)
 }
 
-func read(ctx context.Context, path string, into *stops) (*solve.Input, error) {
-	options := into.options
+// Read reads the stops of a file, and the cost table that the options name.
+func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
+	options, into := r.Options, &stops{options: r.Options, keepAll: r.Attributes}
 	if options.CostField != "" && options.Costs == "" {
 		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
 	}
@@ -32,7 +37,7 @@ func read(ctx context.Context, path string, into *stops) (*solve.Input, error) {
 	if err != nil || options.Costs == "" {
 		return in, err
 	}
-	if in.Table, err = ReadCosts(ctx, options.Costs, in, options); err != nil {
+	if in.Table, err = r.ReadCosts(ctx, options.Costs, in); err != nil {
 		return nil, err
 	}
 	return in, nil

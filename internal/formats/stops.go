@@ -24,6 +24,7 @@ type stops struct {
 	in       solve.Input
 	origins  []int // by row: the line or feature that it came from
 	filtered int   // rows that the options' conditions left out
+	texts    strings.Builder
 	memory   memoryGuard
 }
 
@@ -32,18 +33,31 @@ func (b *stops) add(position *orb.Point, origin int) error {
 	if len(b.origins) == geo.MaxPlaces {
 		return fault.TooLarge("there are over %d stops, which is the limit; option where reads a part", geo.MaxPlaces)
 	}
-	b.origins, b.in.Missing = append(b.origins, origin), append(b.in.Missing, position == nil)
-	b.in.Points = append(b.in.Points, orb.Point{})
+	b.origins, b.in.Missing = push(b.origins, origin), push(b.in.Missing, position == nil)
+	b.in.Points = push(b.in.Points, orb.Point{})
 	if position != nil {
 		b.in.Points[len(b.in.Points)-1] = *position
 	}
 	return b.memory.check()
 }
 
-// keep copies text out of a parser's buffer.
+// push is append with room that doubles, where append's grows by a quarter and so copies far more.
+func push[T any](items []T, item T) []T {
+	if len(items) == cap(items) {
+		items = slices.Grow(items, len(items))
+	}
+	return append(items, item)
+}
+
+// keep copies text out of a parser's buffer, into blocks that many texts share.
 func (b *stops) keep(text string) string {
-	b.memory.used += uint64(len(text)) + 16
-	return strings.Clone(text)
+	b.memory.used += uint64(len(text)) + 32
+	if b.texts.Cap()-b.texts.Len() < len(text) {
+		b.texts.Reset()
+		b.texts.Grow(max(len(text), 32<<10))
+	}
+	b.texts.WriteString(text)
+	return b.texts.String()[b.texts.Len()-len(text):]
 }
 
 func (b *stops) demandField() string { return cmp.Or(b.options.DemandField, "demand") }

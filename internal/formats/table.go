@@ -5,6 +5,8 @@ import (
 	"math"
 	"strings"
 
+	"github.com/paulmach/orb"
+
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
@@ -19,8 +21,9 @@ type TableBuilder struct {
 	lengths []float64 // NaN until set
 	legs    int       // set so far, between two stops
 
-	folded idIndex     // by id in lower case
-	named  [2][]naming // by end, then by row
+	stranger string      // the first id that no stop has, quoted
+	folded   idIndex     // by id in lower case
+	named    [2][]naming // by end, then by row
 }
 
 // The ends of a leg.
@@ -38,6 +41,7 @@ type naming struct {
 // NewTableBuilder starts a table between the stops. It refuses ids that are blank or repeat, and a table
 // that would not fit into memory.
 func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
+	in = counted(in)
 	b := &TableBuilder{in: in, index: newIDIndex(in)}
 	if err := b.index.requireKeys(in); err != nil {
 		return nil, fault.Input("%w", err)
@@ -54,6 +58,14 @@ func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
 	return b, err
 }
 
+// counted returns stops whose Len is right even if they have ids alone.
+func counted(in *solve.Input) *solve.Input {
+	if in.Len() > 0 {
+		return in
+	}
+	return &solve.Input{IDs: in.IDs, RowName: in.RowName, Points: make([]orb.Point, len(in.IDs))}
+}
+
 // Set gives the cost from one stop to another; NaN and +Inf mean unreachable. It passes over ids that no
 // stop has, as a table may cover more places. A leg may come again only with the same cost.
 func (b *TableBuilder) Set(origin, target string, cost float64) error {
@@ -65,10 +77,15 @@ func (b *TableBuilder) row(end int, id string) int {
 	row := b.index.row(id)
 	if row != noRow {
 		b.named[end][row].exactly = true
-	} else if near, found := b.folded[strings.ToLower(id)]; found && b.named[end][near].almost == "" {
+		return row
+	}
+	if b.stranger == "" {
+		b.stranger = quote(id)
+	}
+	if near, found := b.folded[strings.ToLower(id)]; found && b.named[end][near].almost == "" {
 		b.named[end][near].almost = strings.Clone(id)
 	}
-	return row
+	return noRow
 }
 
 // checkSpelling refuses a table that has a stop only in another letter case. To take the two as one could
@@ -100,8 +117,10 @@ func (b *TableBuilder) set(from, to int, cost float64) error {
 	case !math.IsNaN(*cell) && *cell != cost:
 		return fault.Input("%s is given twice, as %g and %g", b.describe(from, to), *cell, cost)
 	}
+	if math.IsNaN(*cell) {
+		b.legs++
+	}
 	*cell = cost
-	b.legs++
 	return nil
 }
 
@@ -119,6 +138,24 @@ func (b *TableBuilder) Table() (*geo.Table, error) {
 			quote(b.in.ID(0)), quote(b.in.ID(1)))
 	}
 	return geo.NewTable(b.in.Len(), b.lengths)
+}
+
+// Warning tells of legs that were never set, which a mistyped id may cause; it is empty if there are none.
+func (b *TableBuilder) Warning() string {
+	n := b.in.Len()
+	if b.legs == n*(n-1) {
+		return ""
+	}
+	first := 0
+	for first/n == first%n || !math.IsNaN(b.lengths[first]) {
+		first++
+	}
+	warning := fmt.Sprintf("legs that the cost table does not list count as unreachable: %d, the first from %s to %s",
+		n*(n-1)-b.legs, quote(b.in.ID(first/n)), quote(b.in.ID(first%n)))
+	if b.stranger != "" {
+		warning += "; it also has ids that no stop has, such as " + b.stranger
+	}
+	return warning
 }
 
 // newLengths returns room for the lengths between n places, if they and the table made from them fit.

@@ -43,7 +43,7 @@ func (b *taggedStops) addFeature(points []orb.Point, tags osm.Tags, origin int) 
 	for position := range positionsOf(points) {
 		for _, tag := range tags {
 			if column := b.columns[tag.Key]; column != nil {
-				column.rows, column.values = append(column.rows, int32(len(b.origins))), append(column.values, b.keep(tag.Value))
+				column.rows, column.values = push(column.rows, int32(len(b.origins))), push(column.values, b.keep(tag.Value))
 			}
 		}
 		if err := b.add(position, origin); err != nil {
