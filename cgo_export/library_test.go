@@ -25,9 +25,6 @@ EDDF EDDS EDDK EDDF 578.4 km
 func TestLibrary(t *testing.T) {
 	library := os.Getenv("GEOTOUR_LIBRARY")
 	if library == "" {
-		if testing.Short() {
-			t.Skip("-short does not build the library, and GEOTOUR_LIBRARY names none")
-		}
 		library = filepath.Join(t.TempDir(), "libgeotour.so")
 		script, err := filepath.Abs("exports.map")
 		if err != nil {
