@@ -19,9 +19,12 @@ func read(name string) *solve.Input {
 	return must(formats.Read(context.Background(), dataFile(name), solve.Options{}))
 }
 
-const allAirports = 85_836
+const (
+	worldFile   = "airports/world.csv.gz"
+	allAirports = 85_836
+)
 
-var world = sync.OnceValue(func() []orb.Point { return read("airports/world.csv.gz").Points })
+var world = sync.OnceValue(func() []orb.Point { return read(worldFile).Points })
 
 // airports returns the first rows of the world's airports.
 func airports(n int) *solve.Input { return &solve.Input{Points: world()[:n]} }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 )
 
 //go:embed peers.py
@@ -25,6 +27,8 @@ func peer(name string, args ...string) (result peerResult, ran bool) {
 		return result, false
 	}
 	command := exec.CommandContext(context.Background(), *python, append([]string{"-c", peersScript, name}, args...)...)
+	// Where these are set for the sake of old builds, they slow a current numpy.
+	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "OPENBLAS_") })
 	command.Stderr = os.Stderr
 	return result, must(true, json.Unmarshal(must(command.Output()), &result))
 }

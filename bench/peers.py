@@ -1,5 +1,7 @@
 """Times the peers. The arguments name a function and its inputs; the result is printed as JSON."""
 
+import csv
+import gzip
 import json
 import sys
 import time
@@ -38,7 +40,68 @@ def ortools_savings(path: str) -> tuple[float, float]:
     return time.perf_counter() - began, solution.ObjectiveValue()
 
 
-PEERS: dict[str, Callable[..., tuple[float, float]]] = {"OR-Tools": ortools_savings}
+def airports(path: str, rows: int | None = None) -> np.ndarray:
+    """Latitudes and longitudes of the first rows, in degrees."""
+    with gzip.open(path, "rt", encoding="utf-8") as lines:
+        return np.array([(r["lat"], r["lon"]) for r in csv.DictReader(lines)][:rows], float)
+
+
+def timed(work: Callable[[], np.ndarray]) -> tuple[float, float]:
+    """The median time of three runs, and the sum of the result."""
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - began)
+        total = float(result.sum())
+        del result
+    return sorted(times)[1], total
+
+
+def haversine(path: str, rows: str) -> tuple[float, float]:
+    from sklearn.metrics.pairwise import haversine_distances
+
+    points = np.radians(airports(path, int(rows)))
+    return timed(lambda: haversine_distances(points))
+
+
+def geodesics(path: str, rows: str) -> tuple[float, float]:
+    """Every 50th row of the matrix, with the time scaled to all of them."""
+    from pyproj import Geod
+
+    points = airports(path, int(rows))
+    origins = points[::50]
+    lat1, lon1 = np.repeat(origins, len(points), axis=0).T.copy()
+    lat2, lon2 = np.tile(points, (len(origins), 1)).T.copy()
+    seconds, total = timed(lambda: Geod(ellps="WGS84").inv(lon1, lat1, lon2, lat2)[2])
+    return seconds * len(points) / len(origins), total
+
+
+def planar(path: str, rows: str) -> tuple[float, float]:
+    from scipy.spatial.distance import cdist
+
+    points = airports(path, int(rows))
+    return timed(lambda: cdist(points, points))
+
+
+def ball_tree(path: str, nearest: str) -> tuple[float, float]:
+    """Building the tree and asking it. Each point finds itself too."""
+    from sklearn.neighbors import BallTree
+
+    points = np.radians(airports(path))
+    seconds, radians = timed(
+        lambda: BallTree(points, metric="haversine").query(points, int(nearest) + 1)[0]
+    )
+    return seconds, radians * 6371008.8
+
+
+PEERS: dict[str, Callable[..., tuple[float, float]]] = {
+    "OR-Tools": ortools_savings,
+    "scikit-learn": haversine,
+    "pyproj": geodesics,
+    "scipy": planar,
+    "BallTree": ball_tree,
+}
 
 if __name__ == "__main__":
     seconds, value = PEERS[sys.argv[1]](*sys.argv[2:])

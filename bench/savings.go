@@ -37,9 +37,9 @@ func timeSolve(in *solve.Input, options solve.Options) (float64, *solve.Result) 
 	})
 }
 
-func printStages(result *solve.Result) {
+func printStages(stages []backend.Stage) {
 	var parts []string
-	for _, stage := range result.Stages {
+	for _, stage := range stages {
 		parts = append(parts, fmt.Sprintf("%s (%s) %.2f", stage.Name, stage.Backend, stage.Seconds*1000))
 	}
 	if *showStages {
@@ -69,7 +69,7 @@ func savingsBesideORTools() {
 	}{{"sweep", 500}, {"dense", 10}} {
 		seconds, result := timeSolve(read(file), solve.Options{Method: solve.Savings, Backend: backend.CPU, Dense: way.name == "dense"})
 		row("Leuven1, "+way.name+", cpu", "%s  cost %.0f%s", duration(seconds), result.Cost, timesPeer(other, seconds, way.target))
-		printStages(result)
+		printStages(result.Stages)
 	}
 }
 
@@ -83,7 +83,7 @@ func savingsGrowth() {
 				note = fmt.Sprintf("  %.1f times a tenth of the stops (target 15)", seconds/before)
 			}
 			row("sweep, "+count(n)+" "+name+", cpu", "%s%s", duration(seconds), note)
-			printStages(result)
+			printStages(result.Stages)
 			before = seconds
 		}
 	}
@@ -106,7 +106,7 @@ func savingsShapes() {
 	} {
 		seconds, result := timeSolve(shape.in, onSphere(backend.CPU, false))
 		row(shape.name, "%s  %.1f times the airports (target 20)", duration(seconds), seconds/base)
-		printStages(result)
+		printStages(result.Stages)
 	}
 }
 
@@ -131,7 +131,7 @@ func onAllBackends(name string, in *solve.Input, options solve.Options) {
 			log.Fatalf("%s: %s gives another tour", name, options.Backend)
 		}
 		row(fmt.Sprintf("%s %s, %s", count(in.Len()), name, options.Backend), "%s  %5.2f times cpu's speed  %.0f m", duration(seconds), base/seconds, result.Cost)
-		printStages(result)
+		printStages(result.Stages)
 		if options.Dense {
 			row("  distances and savings", "%s", duration(stageSeconds(result, "distances")+stageSeconds(result, "savings")))
 		}

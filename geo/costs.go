@@ -21,6 +21,8 @@ type Costs interface {
 	Cost(i, j int) Cost
 	// Row fills out with the costs from place i to the places from first on.
 	Row(i, first int, out []Cost)
+	// Legs fills out with the cost from each place of from to its counterpart in to.
+	Legs(from, to []int32, out []Cost)
 	// Scale returns the steps in a metre, or in one unit of planar coordinates or of a table's values.
 	Scale() float64
 	// Symmetric reports whether every leg costs the same both ways.

@@ -36,14 +36,15 @@ const (
 
 // Formula works costs out from coordinates.
 type Formula struct {
-	sites []Site
-	rule  Rule
-	scale float64
+	metric Metric
+	sites  []Site
+	rule   Rule
+	scale  float64
 }
 
 // NewFormula prepares the points, which must pass the metric's Validate. Rounding counts on the Plane only.
 func NewFormula(points []orb.Point, metric Metric, rounding Rounding, loop Loop) (*Formula, error) {
-	f := &Formula{sites: hugepage.Make[Site](len(points)), rule: ruleEllipsoid, scale: 1000}
+	f := &Formula{metric: metric, rule: ruleEllipsoid, scale: 1000}
 	switch metric {
 	case Sphere:
 		f.rule = ruleSphere
@@ -52,11 +53,7 @@ func NewFormula(points []orb.Point, metric Metric, rounding Rounding, loop Loop)
 			return nil, err
 		}
 	}
-	loop.Each(len(points), func(lo, hi int) {
-		for i := lo; i < hi; i++ {
-			f.sites[i] = metric.site(points[i])
-		}
-	})
+	f.sites = metric.sites(points, loop)
 	return f, nil
 }
 
@@ -84,7 +81,7 @@ func (f *Formula) roundOnPlane(bound orb.Bound, rounding Rounding) error {
 
 // Select returns the formula for some of the places, in the order given.
 func (f *Formula) Select(places []int32, loop Loop) *Formula {
-	part := &Formula{sites: hugepage.Make[Site](len(places)), rule: f.rule, scale: f.scale}
+	part := &Formula{metric: f.metric, sites: hugepage.Make[Site](len(places)), rule: f.rule, scale: f.scale}
 	loop.Each(len(places), func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			part.sites[k] = f.sites[places[k]]
@@ -126,9 +123,32 @@ func (f *Formula) Cost(i, j int) Cost {
 
 // Row implements Costs.
 func (f *Formula) Row(i, first int, out []Cost) {
-	for k := range out {
-		out[k] = f.Cost(i, first+k)
+	if f.metric == Plane {
+		for k := range out {
+			out[k] = f.Cost(i, first+k)
+		}
+		return
 	}
+	f.onEarth(func(k int) (a, b *Site) { return &f.sites[i], &f.sites[first+k] }, out)
+}
+
+// Legs implements Costs.
+func (f *Formula) Legs(from, to []int32, out []Cost) {
+	if f.metric == Plane {
+		for k := range out {
+			out[k] = f.Cost(int(from[k]), int(to[k]))
+		}
+		return
+	}
+	f.onEarth(func(k int) (a, b *Site) { return &f.sites[from[k]], &f.sites[to[k]] }, out)
+}
+
+func (f *Formula) onEarth(pair func(k int) (a, b *Site), out []Cost) {
+	f.metric.measure(len(out), pair, func(first int, metres []float64) {
+		for k, distance := range metres {
+			out[first+k] = Cost(math.FMA(distance, f.scale, 0.5))
+		}
+	})
 }
 
 // Recipe returns what a kernel needs beside Scale to give the same costs.

@@ -27,14 +27,7 @@ const maxPlaneCoordinate = 1e15
 // Distance returns the metres from a to b; on the Plane, the distance in the coordinates' unit.
 func (m Metric) Distance(a, b orb.Point) float64 {
 	from, to := m.site(a), m.site(b)
-	switch m {
-	case Plane:
-		return math.Sqrt(planeSquare(&from, &to))
-	case Sphere:
-		return sphereDistance(&from, &to)
-	default:
-		return ellipsoidDistance(&from, &to)
-	}
+	return m.between(&from, &to)
 }
 
 // Validate says why the metric cannot measure from p, or returns nil.

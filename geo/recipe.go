@@ -2,8 +2,8 @@ package geo
 
 import "math"
 
-// The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh. A product is either
-// fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe is
+// The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh and internal/vector.
+// A product is either fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe is
 // symmetric in its two sites and gives exactly 0 for equal ones.
 
 const (

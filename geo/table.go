@@ -82,6 +82,13 @@ func (t *Table) Cost(i, j int) Cost { return t.costs[i*t.places+j] }
 // Row implements Costs.
 func (t *Table) Row(i, first int, out []Cost) { copy(out, t.costs[i*t.places+first:]) }
 
+// Legs implements Costs.
+func (t *Table) Legs(from, to []int32, out []Cost) {
+	for k := range out {
+		out[k] = t.Cost(int(from[k]), int(to[k]))
+	}
+}
+
 // Scale implements Costs.
 func (t *Table) Scale() float64 { return t.scale }
 

@@ -120,7 +120,7 @@ func loadKernels() (map[string]cu.Function, error) {
 	return kernels, nil
 }
 
-func launch(name string, blocks, threads int, args []int64) error {
+func launch(q queue, name string, blocks, threads int, args []int64) error {
 	kernel, found := card.kernels[name]
 	if !found {
 		return fmt.Errorf("there is no kernel %s", name)
@@ -129,10 +129,27 @@ func launch(name string, blocks, threads int, args []int64) error {
 	for k := range args {
 		pointers[k] = unsafe.Pointer(&args[k])
 	}
-	return kernel.Launch(blocks, 1, 1, threads, 1, 1, 0, cu.NoStream, pointers)
+	return kernel.Launch(blocks, 1, 1, threads, 1, 1, 0, q, pointers)
 }
 
-func synchronize() error { return cu.NoStream.Synchronize() }
+// queue orders work on the card. The others wait for what the main one holds.
+type queue = cu.Stream
+
+var mainQueue = cu.NoStream
+
+func newQueue() (queue, error) { return cu.MakeStream(cu.DefaultStream) }
+
+func dropQueue(q queue) { _ = q.Destroy() }
+
+func synchronize(q queue) error { return q.Synchronize() }
+
+func pin(bytes int64) (unsafe.Pointer, error) { return driver.Pin(bytes) }
+
+func unpin(host unsafe.Pointer) { _ = cu.MemFreeHost(host) }
+
+func fetch(q queue, address uint64, pinned unsafe.Pointer, bytes int64) error {
+	return cu.MemcpyDtoHAsync(pinned, cu.DevicePtr(address), bytes, q)
+}
 
 func freeMemory() (uint64, error) {
 	available, _, err := cu.MemInfo()
@@ -147,7 +164,7 @@ func allocate(bytes int64) (uint64, error) {
 func free(address uint64) error { return cu.MemFree(cu.DevicePtr(address)) }
 
 func zero(address uint64, bytes int64) error {
-	return cu.MemsetD8Async(cu.DevicePtr(address), 0, bytes, cu.NoStream)
+	return cu.MemsetD8Async(cu.DevicePtr(address), 0, bytes, mainQueue)
 }
 
 func upload(address uint64, host unsafe.Pointer, bytes int64) error {

@@ -73,11 +73,7 @@ func measureLegs(p *Problem, plan *Plan, loop geo.Loop) [][]geo.Cost {
 		walk = append(append(walk, route.Stops...), int32(p.Depot))
 	}
 	all := hugepage.Make[geo.Cost](len(walk) - 1)
-	loop.Each(len(all), func(lo, hi int) {
-		for k := lo; k < hi; k++ {
-			all[k] = p.Costs.Cost(int(walk[k]), int(walk[k+1]))
-		}
-	})
+	loop.Each(len(all), func(lo, hi int) { p.Costs.Legs(walk[lo:hi], walk[lo+1:], all[lo:hi]) })
 	legs := make([][]geo.Cost, len(plan.Routes))
 	for r, route := range plan.Routes {
 		n := len(route.Stops) + 1

@@ -3,7 +3,8 @@ package hugepage
 
 import "unsafe"
 
-const pageSize = 2 << 20
+// Size is the bytes of a large page.
+const Size = 2 << 20
 
 // Make returns n zero values on the Go heap.
 func Make[T any](n int) []T {
@@ -16,10 +17,10 @@ func Make[T any](n int) []T {
 func Advise[T any](values []T) {
 	var item T
 	size := uintptr(len(values)) * unsafe.Sizeof(item)
-	if size < 2*pageSize {
+	if size < 2*Size {
 		return
 	}
 	start := unsafe.Pointer(unsafe.SliceData(values))
-	skipped := -uintptr(start) % pageSize
-	advise(unsafe.Slice((*byte)(unsafe.Add(start, skipped)), (size-skipped)/pageSize*pageSize))
+	skipped := -uintptr(start) % Size
+	advise(unsafe.Slice((*byte)(unsafe.Add(start, skipped)), (size-skipped)/Size*Size))
 }

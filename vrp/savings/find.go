@@ -2,6 +2,7 @@ package savings
 
 import (
 	"geotour/backend"
+	"geotour/geo"
 )
 
 const (
@@ -39,9 +40,11 @@ type hostFinder struct {
 }
 
 type found struct {
-	pairs   []pair
-	flooded []int32
-	_       [80]byte // keeps workers off each other's cache lines
+	pairs    []pair
+	flooded  []int32
+	from, to []int32 // pairs yet to be costed
+	legs     []geo.Cost
+	_        [64]byte // keeps workers off each other's cache lines
 }
 
 func newHostFinder(run *backend.Run, f *front) *hostFinder {
@@ -64,6 +67,7 @@ func (h *hostFinder) pairs() ([]pair, []int32) {
 				out.flooded = append(out.flooded, int32(at))
 			}
 		}
+		h.keepInBand(out)
 	})
 	h.run.Stage("sort", backend.CPU)
 	h.lists, h.flooded = h.lists[:0], h.flooded[:0]
@@ -75,7 +79,8 @@ func (h *hostFinder) pairs() ([]pair, []int32) {
 	return h.sorter.sort(h.lists), h.flooded
 }
 
-// findPairs adds the pairs of one end to out, unless the end is flooded. Kernel twin: find_pairs.
+// findPairs adds the pairs of one end to those yet to be costed, unless the end is flooded.
+// Kernel twin, with keepInBand: find_pairs.
 func (f *front) findPairs(at int, out *found) (ok bool) {
 	var partners [maxPartners]int32
 	open, count, looks := f.open, 0, 0
@@ -105,16 +110,25 @@ func (f *front) findPairs(at int, out *found) (ok bool) {
 				if count == maxPartners {
 					return false
 				}
-				partners[count] = int32(place)
+				partners[count] = b.stop
 				count++
 			}
 		}
 	}
-	for _, place := range partners[:count] {
-		b := &open[place]
-		if saving := f.out[a.stop] + f.out[b.stop] - f.costs.Cost(int(a.stop), int(b.stop)); saving >= f.lo && saving < f.hi {
-			out.pairs = append(out.pairs, pair{saving, a.stop, b.stop})
-		}
+	for _, partner := range partners[:count] {
+		out.from, out.to = append(out.from, a.stop), append(out.to, partner)
 	}
 	return true
+}
+
+func (f *front) keepInBand(out *found) {
+	out.legs = resized(out.legs, len(out.from))
+	f.costs.Legs(out.from, out.to, out.legs)
+	for k, leg := range out.legs {
+		i, j := out.from[k], out.to[k]
+		if saving := f.out[i] + f.out[j] - leg; saving >= f.lo && saving < f.hi {
+			out.pairs = append(out.pairs, pair{saving, i, j})
+		}
+	}
+	out.from, out.to = out.from[:0], out.to[:0]
 }

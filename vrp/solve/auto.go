@@ -1,15 +1,101 @@
 package solve
 
 import (
+	"cmp"
+	"errors"
+	"math"
+
 	"geotour/backend"
+	"geotour/geo"
+	"geotour/gpu"
 )
 
-// fastestHost returns the better of cpu and mcpu.
-func (t *task) fastestHost() backend.Kind {
-	if t.places() < 1000 {
-		return backend.CPU
-	}
-	return backend.MCPU
+// The times here are rounded from `make bench`. They only have to tell which back end is quickest.
+const (
+	gpuStartSeconds = 0.4
+	// Below helpersPayFrom seconds of shared work, waking threads gains nothing.
+	helpersPayFrom = 0.002
+	// multiplyAdds of float64 in one distance on the card, with square roots and divisions.
+	sphereMultiplyAdds, wgs84MultiplyAdds = 45, 300
+)
+
+// effort estimates a job, in seconds of one core unless said otherwise.
+type effort struct {
+	serial, shared float64 // on the host alone
+	// With a card: what is left for the host, the card's time as far as its memory sets it, and its arithmetic.
+	gpuSerial, gpuShared, gpuSeconds, gpuMultiplyAdds float64
 }
 
-func (t *task) gpuWouldPay() bool { return t.isDense() && t.places() > 8000 }
+// hostOnly is an effort that no card shortens.
+func hostOnly(shared float64) effort { return effort{shared: shared, gpuSerial: math.Inf(1)} }
+
+// distanceEffort returns a core's seconds and a card's multiply-adds for one distance.
+func (t *task) distanceEffort() (seconds, multiplyAdds float64) {
+	seconds, multiplyAdds = 2.5e-9, sphereMultiplyAdds
+	if t.Metric == geo.WGS84 && t.table == nil {
+		seconds, multiplyAdds = 20e-9, wgs84MultiplyAdds
+	}
+	if geo.VectorCode() == "plain" {
+		seconds *= 8
+	}
+	return seconds, multiplyAdds
+}
+
+func (t *task) savingsEffort() effort {
+	n := float64(t.places())
+	distance, multiplyAdds := t.distanceEffort()
+	if t.isDense() {
+		pairs := n * n / 2
+		return effort{shared: pairs * (50e-9 + distance), gpuSerial: 0.003 + n*2e-6, gpuSeconds: pairs * 1e-9, gpuMultiplyAdds: pairs * multiplyAdds}
+	}
+	bands := 1.5 * math.Sqrt(n)
+	return effort{
+		serial: n * 0.2e-6, shared: n * (0.7e-6 + 5*distance),
+		gpuSerial: 0.002 + n*0.15e-6, gpuShared: n * (0.4e-6 + 2*distance), gpuSeconds: bands * 70e-6, gpuMultiplyAdds: 4 * n * multiplyAdds,
+	}
+}
+
+// fillEffort is that of writing so many cells into fresh memory.
+func (t *task) fillEffort(cells int) effort {
+	n := float64(cells)
+	distance, multiplyAdds := t.distanceEffort()
+	return effort{shared: n * (distance + 1.5e-9), gpuSerial: 0.05, gpuShared: n * 4e-9, gpuSeconds: n * 0.2e-9, gpuMultiplyAdds: n * multiplyAdds}
+}
+
+func (t *task) threads() float64 {
+	return float64(min(cmp.Or(t.Threads, backend.Cores()), backend.Cores()))
+}
+
+// beatsHost reports whether a card with that float64 rate is quicker, counting a start-up of so many seconds.
+func (e effort) beatsHost(threads, rate, start float64) bool {
+	return start+e.gpuSerial+e.gpuShared/threads+e.gpuSeconds+e.gpuMultiplyAdds/rate < e.serial+e.shared/threads
+}
+
+// onBackend does a job on the back end that the options name, or else on the quickest. There, work that
+// the GPU fails at goes to the host, with a warning.
+func (t *task) onBackend(e effort, job func(backend.Kind) error) error {
+	if t.Backend != "" && t.Backend != backend.Auto {
+		return job(t.Backend)
+	}
+	host, start := backend.MCPU, gpuStartSeconds
+	if t.threads() == 1 || e.shared < helpersPayFrom {
+		host = backend.CPU
+	}
+	if gpu.Started() {
+		start = 0
+	}
+	// Asking for the card takes a good part of its start-up, so first see whether any card could win.
+	if !e.beatsHost(t.threads(), math.Inf(1), start) {
+		return job(host)
+	}
+	cards, err := gpu.Devices()
+	if err == nil && e.beatsHost(t.threads(), cards[0].Float64Rate, start) {
+		if err = job(backend.GPU); !errors.Is(err, ErrGPU) && !errors.Is(err, ErrTooLarge) {
+			return err
+		}
+	}
+	if err != nil {
+		t.warn("using %s: %v", host, err)
+	}
+	return job(host)
+}

@@ -11,9 +11,12 @@ import (
 func OptionTable() []Option { return slices.Clone(optionTable) }
 
 var (
-	planning = []string{"solve", "compare"}
-	stating  = []string{"solve", "compare", "check"} // options that state the problem
-	reading  = []string{"read"}
+	planning    = []string{"solve", "compare"}
+	stating     = []string{"solve", "compare", "check"} // options that state the problem
+	measuring   = []string{"solve", "compare", "check", "matrix"}
+	matrices    = []string{"matrix"}
+	matrixFiles = []string{"matrix-file"}
+	reading     = []string{"read"}
 )
 
 var optionTable = []Option{
@@ -38,15 +41,15 @@ var optionTable = []Option{
 		Help: "the greatest length of one route, in the unit of the results",
 	}, func(o *Options) *float64 { return &o.MaxLength }),
 	choice(Option{
-		Name: "unit", Label: "Unit of length", Default: "km", Jobs: stating,
+		Name: "unit", Label: "Unit of length", Default: "km", Jobs: measuring,
 		Help: "unit of all lengths, given and reported; planar coordinates and cost tables count as metres if a unit is given, and keep their own if not",
 	}, []geo.Unit{geo.Kilometres, geo.Metres, geo.NauticalMiles, geo.Miles}, func(o *Options) *geo.Unit { return &o.Unit }),
 	choice(Option{
-		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: stating,
+		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: measuring,
 		Help: "how distance is measured: the geodesic on the ellipsoid, the great circle, or the straight line in the coordinates",
 	}, []geo.Metric{geo.WGS84, geo.Sphere, geo.Plane}, func(o *Options) *geo.Metric { return &o.Metric }),
 	choice(Option{
-		Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: stating,
+		Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: measuring,
 		Help: "how planar distances are rounded: to whole numbers, down to tenths, to thousandths or to millionths; a TSPLIB file brings its own",
 	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
 	choice(Option{
@@ -58,11 +61,11 @@ var optionTable = []Option{
 		Help: "work out and sort the savings of all pairs, in timed stages; the plan is the same, but time and memory grow with the square of the stops",
 	}, func(o *Options) *bool { return &o.Dense }),
 	choice(Option{
-		Name: "backend", Label: "Back end", Default: "auto", Jobs: []string{"solve"},
+		Name: "backend", Label: "Back end", Default: "auto", Jobs: []string{"solve", "matrix"},
 		Help: "where the work runs: whatever is fastest, one core, all cores or the GPU; the answer is the same",
 	}, []backend.Kind{backend.Auto, backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *backend.Kind { return &o.Backend }),
 	integer(Option{
-		Name: "threads", Label: "Threads", Jobs: planning,
+		Name: "threads", Label: "Threads", Jobs: []string{"solve", "compare", "matrix"},
 		Help: "the most threads that mcpu and gpu use; all cores if not given",
 	}, func(o *Options) *int { return &o.Threads }),
 	choices(Option{
@@ -73,6 +76,26 @@ var optionTable = []Option{
 		Name: "pair", Label: "Pair of ids to look at", Jobs: []string{"compare"},
 		Help: "two ids, as ID,ID, whose distance and saving are shown",
 	}, func(o *Options) *[]string { return &o.Pair }),
+	choice(Option{
+		Name: "form", Label: "Form of the matrix", Default: "long", Jobs: matrices,
+		Help: "a line for each pair, a line for each origin with a column for each target, or each origin's mean, deviation, least and greatest distance",
+	}, []Form{Long, Square, Summary}, func(o *Options) *Form { return &o.Form }),
+	integer(Option{
+		Name: "nearest", Label: "Only the nearest targets", Jobs: matrices,
+		Help: "keep only so many targets for each origin, the nearest first",
+	}, func(o *Options) *int { return &o.Nearest }),
+	number(Option{
+		Name: "within", Label: "Only targets within a distance", Jobs: matrices,
+		Help: "keep only the targets up to this far from each origin, the nearest first; in the unit of the results",
+	}, func(o *Options) *float64 { return &o.Within }),
+	text("file", Option{
+		Name: "targets", Label: "Targets", Jobs: matrixFiles,
+		Help: "file with the targets; the origins themselves if not given",
+	}, func(o *Options) *string { return &o.Targets }),
+	choice(Option{
+		Name: "precision", Label: "Precision", Default: "float64", Jobs: matrixFiles,
+		Help: "type of the numbers in a .npy file",
+	}, []Precision{Float64, Float32}, func(o *Options) *Precision { return &o.Precision }),
 	text("field", Option{
 		Name: "id-field", Label: "Id field", Jobs: reading,
 		Help: "column with the stops' ids; found by its name if not given",

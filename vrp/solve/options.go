@@ -36,6 +36,12 @@ type Options struct {
 	Backends []backend.Kind
 	Pair     []string
 
+	Form      Form
+	Nearest   int
+	Within    float64
+	Targets   string
+	Precision Precision
+
 	IDField, LonField, LatField string
 	Where                       []Condition
 	Costs, CostField            string
@@ -51,7 +57,8 @@ type Option struct {
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
-	// Jobs lists what takes the option: solve, compare, check, and read for options that only concern files.
+	// Jobs lists what takes the option: solve, compare, check and matrix; read and matrix-file for options
+	// that only concern files.
 	Jobs []string `json:"jobs"`
 
 	bind binding

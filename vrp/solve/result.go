@@ -136,11 +136,13 @@ func (r *Result) Line(route Route) orb.MultiLineString {
 }
 
 // Measure names where the costs came from: the metric, or "table".
-func (r *Result) Measure() string {
-	if r.Input.Table != nil {
+func (r *Result) Measure() string { return measureOf(r.Input, r.Metric) }
+
+func measureOf(in *Input, metric geo.Metric) string {
+	if in.Table != nil {
 		return "table"
 	}
-	return string(r.Metric)
+	return string(metric)
 }
 
 // MarshalJSON implements json.Marshaler.

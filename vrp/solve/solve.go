@@ -4,7 +4,6 @@ package solve
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -31,18 +30,12 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 	if err != nil {
 		return nil, err
 	}
-	if t.Backend != "" && t.Backend != backend.Auto {
-		return t.solveOn(ctx, t.Backend, progress)
-	}
-	host := t.fastestHost()
-	if t.gpuWouldPay() {
-		result, err := t.solveOn(ctx, backend.GPU, progress)
-		if !errors.Is(err, ErrGPU) && !errors.Is(err, ErrTooLarge) {
-			return result, err
-		}
-		t.warn("using %s: %v", host, err)
-	}
-	return t.solveOn(ctx, host, progress)
+	var result *Result
+	err = t.onBackend(t.savingsEffort(), func(kind backend.Kind) (err error) {
+		result, err = t.solveOn(ctx, kind, progress)
+		return err
+	})
+	return result, err
 }
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, progress func(backend.Progress)) (result *Result, err error) {

@@ -27,6 +27,19 @@ type task struct {
 }
 
 func newTask(in *Input, options Options) (*task, error) {
+	t, err := newPlaces(in, options)
+	if err != nil {
+		return nil, err
+	}
+	t.Method, t.Capacity = cmp.Or(t.Method, Savings), cmp.Or(t.Capacity, in.Stated.Capacity)
+	if err := t.findDepot(); err != nil {
+		return nil, err
+	}
+	return t, t.readDemand()
+}
+
+// newPlaces returns a task that knows only its places and how to measure between them.
+func newPlaces(in *Input, options Options) (*task, error) {
 	options, err := options.checked()
 	if err != nil {
 		return nil, err
@@ -35,9 +48,7 @@ func newTask(in *Input, options Options) (*task, error) {
 		return nil, err
 	}
 	t := &task{in: in, Options: options, points: in.Points, table: in.Table}
-	t.Method = cmp.Or(t.Method, Savings)
-	t.Capacity = cmp.Or(t.Capacity, in.Stated.Capacity)
-	for _, step := range []func() error{t.settleMeasure, t.dropMissing, t.checkPoints, t.findDepot, t.readDemand} {
+	for _, step := range []func() error{t.settleMeasure, t.dropMissing, t.checkPoints} {
 		if err := step(); err != nil {
 			return nil, err
 		}

@@ -1,0 +1,130 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/matrix"
+	"geotour/gpu"
+	"geotour/vrp/solve"
+)
+
+var matrixBenchmarks = []benchmark{
+	{"matrix-peers", matrixBesidePeers},
+	{"matrix-nearest", nearestBesideBallTree},
+	{"matrix-gpu", matrixOnCard},
+}
+
+func inMetres(metric geo.Metric, kind backend.Kind) solve.Options {
+	return solve.Options{Metric: metric, Unit: geo.Metres, Backend: kind}
+}
+
+// timeFill times the whole matrix of n airports into memory that has never been touched.
+func timeFill(n int, options solve.Options) (float64, *solve.MatrixRun) {
+	return median(func() (float64, *solve.MatrixRun) {
+		in, memory := airports(n), must(backend.Start(context.Background(), backend.CPU, 0, nil))
+		defer memory.Close()
+		began := time.Now()
+		m, out := must(solve.NewMatrix(in, nil, options)), must(backend.Make[float64](memory, n*n))
+		run := must(solve.FillMatrix(context.Background(), m, matrix.Block{Rows: n}, out, nil))
+		return time.Since(began).Seconds(), run
+	})
+}
+
+func matrixBesidePeers() {
+	const n = 10_317
+	for _, c := range []struct {
+		metric geo.Metric
+		peer   string
+		target int
+	}{{geo.Sphere, "scikit-learn", 15}, {geo.WGS84, "pyproj", 10}, {geo.Plane, "scipy", 1}} {
+		other, ran := peer(c.peer, dataFile(worldFile), strconv.Itoa(n))
+		if ran {
+			row(fmt.Sprintf("10,317², %s, %s", c.metric, c.peer), "%s", duration(other.Seconds))
+		}
+		one, _ := timeFill(n, inMetres(c.metric, backend.CPU))
+		row(fmt.Sprintf("10,317², %s, cpu, %s", c.metric, geo.VectorCode()), "%s%s", duration(one), timesPeer(other, one, c.target))
+		all, _ := timeFill(n, inMetres(c.metric, backend.MCPU))
+		row(fmt.Sprintf("10,317², %s, mcpu", c.metric), "%s  %.2f times cpu's speed (target 1.7 on two cores)", duration(all), one/all)
+	}
+}
+
+func nearestBesideBallTree() {
+	other, ran := peer("BallTree", dataFile(worldFile), "10")
+	if ran {
+		row("nearest 10 of 85,836, BallTree", "%s  sum %.0f m", duration(other.Seconds), other.Value)
+	}
+	options := inMetres(geo.Sphere, backend.CPU)
+	options.Nearest = 10
+	seconds, sum := median(func() (seconds, sum float64) {
+		in, began := airports(allAirports), time.Now()
+		must(must(solve.NewMatrix(in, nil, options)).Each(context.Background(), solve.Rows{
+			Count: allAirports, Cells: 1 << 20,
+			Visit: func(batch []matrix.Row, _ geo.Loop) error {
+				for _, row := range batch {
+					for _, distance := range row.Distances {
+						sum += distance
+					}
+				}
+				return nil
+			},
+		}, nil))
+		return time.Since(began).Seconds(), sum
+	})
+	row("nearest 10 of 85,836, sphere, cpu", "%s  sum %.0f m%s", duration(seconds), sum, timesPeer(other, seconds, 5))
+}
+
+func matrixOnCard() {
+	const n = 27_514
+	const bytes = 8.0 * n * n
+	card, err := gpu.Open()
+	if err != nil {
+		row("27,514²", "left out: %v", err)
+		return
+	}
+	report := func(what string, seconds float64, note string) {
+		row(what, "%s  %6.1f GB/s  %s", duration(seconds), bytes/seconds/1e9, note)
+	}
+	timed := func(work func()) float64 {
+		seconds, _ := median(func() (float64, error) {
+			began := time.Now()
+			work()
+			card.Wait()
+			return time.Since(began).Seconds(), must(card, card.Err()).Err()
+		})
+		return seconds
+	}
+	cells := gpu.Make[float64](card, n*n)
+	report("the card's write bandwidth", timed(cells.Clear), "")
+	for _, metric := range []geo.Metric{geo.Sphere, geo.WGS84, geo.Plane} {
+		sites := gpu.Copy(card, geo.NewSites(airports(n).Points, metric, nil).All())
+		name, blocks, threads := matrix.Kernel[float64](metric, n, n)
+		report(fmt.Sprintf("27,514², %s, on the card", metric), timed(func() {
+			card.Launch(name, blocks, threads, sites.Arg(), n, sites.Arg(), n, gpu.Float(1), cells.Arg())
+		}), map[geo.Metric]string{geo.Sphere: "(target 3 ms)"}[metric])
+	}
+	const parts = 86
+	lane := gpu.NewLane[float64](card, n*n/parts, n*n/parts)
+	report("the copy to page-locked memory", timed(func() {
+		for range parts {
+			lane.Fetch(0, n*n/parts)
+		}
+		lane.Wait()
+	}), "")
+	card.Close()
+	for _, metric := range []geo.Metric{geo.Sphere, geo.WGS84} {
+		for _, kind := range []backend.Kind{backend.GPU, backend.MCPU} {
+			seconds, run := timeFill(n, inMetres(metric, kind))
+			note := ""
+			if metric == geo.Sphere && kind == backend.GPU {
+				note = "(target 0.45 s)"
+			}
+			report(fmt.Sprintf("27,514², %s, %s, into fresh memory", metric, kind), seconds, note)
+			printStages(run.Stages)
+		}
+	}
+}

@@ -1,0 +1,128 @@
+package geo
+
+import (
+	"math"
+
+	"github.com/paulmach/orb"
+
+	"geotour/geo/internal/vector"
+	"geotour/internal/hugepage"
+)
+
+// batchLen is the most pairs that one call of a vector kernel takes.
+const batchLen = 8 * vector.MaxOctets
+
+// vectorSets has the processor's kernels, the fastest first. Without any, the plain recipes run.
+var vectorSets = vector.Sets()
+
+// VectorCode names the instructions that distances are worked out with: AVX-512, AVX2 or plain.
+func VectorCode() string {
+	if len(vectorSets) == 0 {
+		return "plain"
+	}
+	return vectorSets[0].Name
+}
+
+func (m Metric) kernel() vector.Kernel {
+	switch {
+	case len(vectorSets) == 0:
+		return nil
+	case m == Plane:
+		return vectorSets[0].Plane
+	case m == Sphere:
+		return vectorSets[0].Sphere
+	default:
+		return vectorSets[0].Ellipsoid
+	}
+}
+
+func (m Metric) between(a, b *Site) float64 {
+	switch m {
+	case Plane:
+		return math.Sqrt(planeSquare(a, b))
+	case Sphere:
+		return sphereDistance(a, b)
+	default:
+		return ellipsoidDistance(a, b)
+	}
+}
+
+func (m Metric) sites(points []orb.Point, loop Loop) []Site {
+	sites := hugepage.Make[Site](len(points))
+	loop.Each(len(points), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			sites[i] = m.site(points[i])
+		}
+	})
+	return sites
+}
+
+func put(octet *vector.Octet, lane int, s *Site) {
+	lane &= 7
+	octet[0][lane], octet[1][lane], octet[2][lane], octet[3][lane] = s[0], s[1], s[2], s[3]
+}
+
+// Sites are points made ready for measuring many distances to them. Each distance has the bits of
+// Metric.Distance, times the scale asked for.
+type Sites struct {
+	metric Metric
+	sites  []Site
+	octets []vector.Octet
+}
+
+// NewSites prepares the points, which must pass the metric's Validate.
+func NewSites(points []orb.Point, metric Metric, loop Loop) *Sites {
+	s := &Sites{metric, metric.sites(points, loop), hugepage.Make[vector.Octet]((len(points) + 7) / 8)}
+	for i := range s.sites {
+		put(&s.octets[i/8], i, &s.sites[i])
+	}
+	return s
+}
+
+// Metric returns how the sites measure.
+func (s *Sites) Metric() Metric { return s.metric }
+
+// All returns the sites, to be read only.
+func (s *Sites) All() []Site { return s.sites }
+
+// Distance returns the distance from a site of the same metric to site j.
+func (s *Sites) Distance(from *Site, j int) float64 { return s.metric.between(from, &s.sites[j]) }
+
+// Row fills out with the distances from a site of the same metric to the sites from first on.
+func (s *Sites) Row(from *Site, first int, scale float64, out []float64) {
+	kernel, done := s.metric.kernel(), 0
+	plainly := func(upTo int) {
+		for ; done < upTo; done++ {
+			out[done] = s.Distance(from, first+done) * scale
+		}
+	}
+	if plainly(min(-first&7, len(out))); kernel != nil && len(out)-done >= 8 {
+		b := batches.Get().(*batch)
+		defer batches.Put(b)
+		for lane := range 8 {
+			put(&b.from[0], lane, from)
+		}
+		for len(out)-done >= 8 {
+			part := out[done:][:min(batchLen, (len(out)-done)&^7)]
+			if kernel(&b.from[0], &s.octets[(first+done)/8], 0, len(part)/8, scale, &part[0]) {
+				for k := range part {
+					if part[k] < 0 {
+						part[k] = s.Distance(from, first+done+k) * scale
+					}
+				}
+			}
+			done += len(part)
+		}
+	}
+	plainly(len(out))
+}
+
+// Pick fills out with the distances from a site of the same metric to some of the sites.
+func (s *Sites) Pick(from *Site, picked []int32, scale float64, out []float64) {
+	s.metric.measure(len(picked), func(k int) (a, b *Site) { return from, &s.sites[picked[k]] },
+		func(first int, distances []float64) {
+			for k, distance := range distances {
+				out[first+k] = distance * scale
+			}
+		})
+}

@@ -1,0 +1,145 @@
+package solve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"geotour/geo"
+	"geotour/geo/matrix"
+	"geotour/internal/fault"
+)
+
+// Form is a way to lay a matrix out as a table.
+type Form string
+
+// The forms.
+const (
+	Long    Form = "long"    // a line for each pair
+	Square  Form = "square"  // a line for each origin and a column for each target
+	Summary Form = "summary" // a line for each origin, with matrix.Summary
+)
+
+// Precision is the type of a stored matrix's numbers.
+type Precision string
+
+// The precisions.
+const (
+	Float64 Precision = "float64"
+	Float32 Precision = "float32"
+)
+
+// Matrix is the distances from origins to targets, checked but not yet worked out. FillMatrix and Each
+// give them, for any rows and as often as wanted, one call at a time.
+type Matrix struct {
+	Origins, Targets *Input // the same if no targets were given
+	// Options has the metric, unit, form and precision filled in.
+	Options Options
+
+	task   *task
+	matrix *matrix.Matrix
+	index  *matrix.Index
+}
+
+// NewMatrix checks the places and the options. With nil targets, the origins are the targets too.
+func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) {
+	defer fault.Recover(&err)
+	t, err := newPlaces(origins, options)
+	if err != nil {
+		return nil, err
+	}
+	t.Form, t.Precision = cmp.Or(t.Form, Long), cmp.Or(t.Precision, Float64)
+	m := &Matrix{Origins: origins, Targets: cmp.Or(targets, origins), Options: t.Options, task: t}
+	if targets == nil {
+		return m, nil
+	}
+	if m.hasOwnCosts() || targets.Table != nil {
+		return nil, fault.Input("a cost table or a rounding gives the distances among one set of places, so there can be no other targets")
+	}
+	options.Metric = t.Metric
+	other, err := newPlaces(targets, options)
+	if err != nil {
+		return nil, fmt.Errorf("targets: %w", err)
+	}
+	for _, warning := range other.warnings {
+		t.warn("targets: %s", warning)
+	}
+	return m, nil
+}
+
+// hasOwnCosts reports whether the distances are a table's, or rounded as a benchmark's are.
+func (m *Matrix) hasOwnCosts() bool {
+	return m.Origins.Table != nil || cmp.Or(m.Options.Rounding, geo.RoundNone) != geo.RoundNone
+}
+
+// Size returns the numbers of origins and targets.
+func (m *Matrix) Size() (rows, columns int) { return m.Origins.Len(), m.Targets.Len() }
+
+// IsChosen reports whether the options nearest or within keep only some of the targets.
+func (m *Matrix) IsChosen() bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
+
+// MostInRow returns how many distances an origin has at most.
+func (m *Matrix) MostInRow() int {
+	return min(cmp.Or(m.Options.Nearest, m.Targets.Len()), m.Targets.Len())
+}
+
+// CheckIDs refuses ids that are blank or repeated. They are the keys of a matrix as a table.
+func (m *Matrix) CheckIDs() error {
+	if err := m.Origins.checkKeys(); err != nil || m.Targets == m.Origins {
+		return err
+	}
+	if err := m.Targets.checkKeys(); err != nil {
+		return fmt.Errorf("targets: %w", err)
+	}
+	return nil
+}
+
+func (in *Input) checkKeys() error {
+	const advice = "a matrix names its places by id, so choose an id field that has a different value for each"
+	rows := make(map[string]int, len(in.IDs))
+	for row, id := range in.IDs {
+		if id == "" {
+			return fault.Input("%s has no id; %s", in.describe(row), advice)
+		}
+		if first, repeated := rows[id]; repeated {
+			return fault.Input("%s and %s share their id; %s", in.describe(first), in.describe(row), advice)
+		}
+		rows[id] = row
+	}
+	return nil
+}
+
+func (m *Matrix) checkRows(first, n int) error {
+	if rows, _ := m.Size(); first < 0 || n < 0 || first > rows || n > rows-first {
+		return fault.Input("%d rows after the first %d are not within the matrix's %d", n, first, rows)
+	}
+	return nil
+}
+
+// prepare makes the places ready, the first time.
+func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
+	origins, scale := m.Origins, 1/m.Options.Unit.Metres()
+	switch {
+	case m.matrix != nil:
+		return m.matrix, nil
+	case origins.Table != nil:
+		return matrix.OfCosts(origins.Table, origins.Missing, scale), nil
+	case m.hasOwnCosts():
+		points := slices.Clone(origins.Points)
+		for row := range points {
+			if origins.isMissing(row) {
+				points[row] = m.task.points[0]
+			}
+		}
+		costs, err := geo.NewFormula(points, geo.Plane, m.Options.Rounding, loop)
+		if err != nil {
+			return nil, err
+		}
+		return matrix.OfCosts(costs, origins.Missing, scale), nil
+	}
+	var targets *matrix.Places
+	if m.Targets != origins {
+		targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
+	}
+	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, targets, m.Options.Metric, scale, loop), nil
+}

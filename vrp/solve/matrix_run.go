@@ -1,0 +1,131 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/matrix"
+	"geotour/internal/fault"
+)
+
+// MatrixRun tells how some rows of a matrix were worked out.
+type MatrixRun struct {
+	Rows     int             `json:"rows"`
+	Columns  int             `json:"columns"`
+	Metric   string          `json:"metric"` // or "table"
+	Unit     geo.Unit        `json:"unit"`
+	Backend  backend.Kind    `json:"backend"`
+	Threads  int             `json:"threads"`
+	Warnings []string        `json:"warnings"`
+	Seconds  Seconds         `json:"seconds"`
+	Stages   []backend.Stage `json:"stages"`
+}
+
+// FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
+// position or cannot be reached.
+func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Block, out []T, progress func(backend.Progress)) (*MatrixRun, error) {
+	if err := m.checkRows(block.First, block.Rows); err != nil {
+		return nil, err
+	}
+	cells := block.Rows * m.Targets.Len()
+	switch {
+	case m.IsChosen():
+		return nil, fault.Input("the options nearest and within give a list of pairs, not a full array")
+	case len(out) < cells:
+		return nil, fault.Input("%d rows of %d distances do not fit into %d numbers", block.Rows, m.Targets.Len(), len(out))
+	}
+	e := m.task.fillEffort(cells)
+	if m.hasOwnCosts() {
+		e = hostOnly(e.shared)
+	}
+	return m.run(ctx, e, block.Rows, progress, func(run *backend.Run) error {
+		return matrix.NewFiller[T](run, m.matrix).Fill(block, out)
+	})
+}
+
+// Rows says which rows Each goes through, and how.
+type Rows struct {
+	First, Count int
+	// Cells bounds the distances of one batch, which has one row at least.
+	Cells int
+	// Stage names the time that Visit takes.
+	Stage string
+	// Visit gets the batches in order, and a loop that spreads a batch's rows over the run's threads.
+	// The rows last until it returns.
+	Visit func(batch []matrix.Row, loop geo.Loop) error
+}
+
+// Each works the rows out batch by batch, so that a matrix of any size passes through little memory. With
+// the options nearest or within, rows have only the chosen targets.
+func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Progress)) (*MatrixRun, error) {
+	if err := m.checkRows(rows.First, rows.Count); err != nil {
+		return nil, err
+	}
+	const secondsForCell = 20e-9 // whoever visits the rows sets the pace, and no card helps with that
+	inBatch := max(min(rows.Cells/m.MostInRow(), rows.Count), 1)
+	return m.run(ctx, hostOnly(float64(rows.Count*m.MostInRow())*secondsForCell), rows.Count, progress, func(run *backend.Run) error {
+		batchAt := m.batches(run, inBatch)
+		loop := func(n int, body func(lo, hi int)) {
+			run.For(n, max(n/(8*run.Threads()), 1), func(_, lo, hi int) { body(lo, hi) })
+		}
+		for first, last := rows.First, rows.First+rows.Count; first < last; first += inBatch {
+			batch, err := batchAt(first, min(inBatch, last-first))
+			if err != nil {
+				return err
+			}
+			run.Stage(rows.Stage, run.Host())
+			if err := rows.Visit(batch, loop); err != nil {
+				return err
+			}
+		}
+		return run.Err()
+	})
+}
+
+// batches returns what works out a batch of up to so many rows.
+func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matrix.Row, error) {
+	if m.IsChosen() {
+		return func(first, n int) ([]matrix.Row, error) {
+			if m.index == nil {
+				run.Stage("index", backend.CPU)
+				m.index = matrix.NewIndex(m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within})
+			}
+			return m.index.Rows(run, first, n)
+		}
+	}
+	filler, cells := matrix.NewFiller[float64](run, m.matrix), make([]float64, most*m.Targets.Len())
+	return func(first, n int) ([]matrix.Row, error) {
+		err := filler.Fill(matrix.Block{First: first, Rows: n}, cells)
+		return m.matrix.FullRows(first, cells[:n*m.Targets.Len()]), err
+	}
+}
+
+func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(backend.Progress), work func(*backend.Run) error) (_ *MatrixRun, err error) {
+	defer fault.Recover(&err)
+	t, began := *m.task, time.Now()
+	t.warnings = slices.Clip(t.warnings)
+	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: measureOf(m.Origins, t.Metric), Unit: t.Unit}
+	err = t.onBackend(e, func(kind backend.Kind) error {
+		run, err := backend.Start(ctx, kind, t.Threads, progress)
+		if err != nil {
+			return err
+		}
+		defer func() { report.Backend, report.Threads, report.Stages = kind, run.Threads(), run.Close() }()
+		run.Stage("prepare", run.Host())
+		prepared, err := m.prepare(run.Loop)
+		if err := cmp.Or(err, run.Err()); err != nil {
+			return err
+		}
+		m.matrix = prepared
+		return work(run)
+	})
+	if err != nil {
+		return nil, err
+	}
+	report.Warnings, report.Seconds.Solve = append([]string{}, t.warnings...), time.Since(began).Seconds()
+	return report, nil
+}
