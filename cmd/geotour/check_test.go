@@ -12,7 +12,7 @@ import (
 func TestCheckTakesWhatSolveWrites(t *testing.T) {
 	inFolderWith(t)
 	problem := []string{"--depot", "EDDM", "--max-length", "900", "--where", "type=large_airport", germany}
-	for _, extension := range strings.Fields(".geojson .csv .gpx .kml .osm .tour .sol .json") {
+	for extension := range strings.FieldsSeq(".geojson .csv .gpx .kml .osm .tour .sol .json") {
 		solved := asJSON[plan](t, append([]string{"solve", "-o", "plan" + extension}, problem...)...)
 		checked := asJSON[plan](t, append(append([]string{"check"}, problem...), "plan"+extension)...)
 		if checked.Cost != solved.Cost || len(checked.Routes) != len(solved.Routes) || len(checked.Unserved) != len(solved.Unserved) || len(checked.Warnings) > 0 {

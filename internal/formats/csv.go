@@ -155,16 +155,14 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 			return table.errorf("column %q: %w", table.header[c.demand], err)
 		}
 	}
-	for position := range positionsOf(points) {
-		if err := into.add(position, table.line); err != nil {
-			return err
-		}
-		if c.id >= 0 {
-			into.in.IDs = push(into.in.IDs, into.keep(row[c.id]))
-		}
-		for k, at := range c.kept {
-			into.in.Columns[k].Text = push(into.in.Columns[k].Text, into.keep(row[at]))
-		}
+	if c.id >= 0 {
+		into.in.IDs = push(into.in.IDs, into.keep(row[c.id]))
+	}
+	for k, at := range c.kept {
+		into.in.Columns[k].Text = push(into.in.Columns[k].Text, into.keep(row[at]))
+	}
+	if err := into.add(points, table.line); err != nil {
+		return table.errorf("%w", err)
 	}
 	return nil
 }

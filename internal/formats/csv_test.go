@@ -54,7 +54,7 @@ func TestCSVKeepsEveryRow(t *testing.T) {
 		{"repeated and blank ids", "id,x,y\nA,1,1\nA,2,2\n,3,3\n", "", "A@1,1 A@2,2 @3,3"},
 		{"no ids", "x,y\n5,6\n7,8\n", "", "1@5,6 2@7,8"},
 		{"no position", "id,x,y\nA,,\nB,NULL,2\nC,1,2\n#D,1,2\n", "", "A@none B@none C@1,2 #D@1,2"},
-		{"parts", "id,wkt\nA,\"MULTIPOINT ((1 2),(3 4))\"\nB,POINT EMPTY\nC,\nD,MultiPoint (5 6)\n", "", "A@1,2 A@3,4 B@none C@none D@5,6"},
+		{"one part or none", "id,wkt\nA,\"MULTIPOINT ((1 2))\"\nB,POINT EMPTY\nC,\nD,MultiPoint (5 6)\n", "", "A@1,2 B@none C@none D@5,6"},
 		{"grouped digits", "id;x;y\nA;500.000,5;5 500 000\n", "--metric plane", "A@500000.5,5500000"},
 	})
 }
@@ -77,6 +77,7 @@ func TestCSVRefusals(t *testing.T) {
 		{"binary", "SQLite format 3\x00", "", "QGIS"},
 		{"column twice", "id,lat,lon,lat\nA,1,2,3\n", "", `two columns are named "lat"`},
 		{"one column for both", twoStopsCSV, "--lon-field lat", "cannot be both"},
+		{"several parts", "id,WKT\nA,\"MULTIPOINT (1 2,3 4)\"\n", "", "line 2: a stop is one point, and this has 2"},
 		{"lines", "id,WKT\nA,\"LINESTRING (1 2,3 4)\"\n", "", "Centroids"},
 		{"absent id", twoStopsCSV, "--id-field icao", `option id-field: there is no column "icao"; there are "id", "lat", "lon"`},
 		{"absent filter column", twoStopsCSV, "--where type=a", `option where: there is no column "type"`},

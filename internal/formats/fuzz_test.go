@@ -39,7 +39,7 @@ func solveAndWrite(t *testing.T, path string) error {
 }
 
 func FuzzCSV(f *testing.F) {
-	fuzzFiles(f, solveAndWrite, twoStopsCSV, "Title\n\nid;y;x;demand\n\"a\n\";1,5;2;1.234,5\n", "wkt\tid\nMULTIPOINT Z ((1 2 3),(4 5 6))\ta\n",
+	fuzzFiles(f, solveAndWrite, twoStopsCSV, "Title\n\nid;y;x;demand\n\"a\n\";1,5;2;1.234,5\n", "wkt\tid\nMULTIPOINT Z ((1 2 3),EMPTY)\ta\n",
 		`1,"a","b","c",\N,"e",1.5,2.5,3,4,"U","z"`, gzipped(twoStopsCSV), zipped("a.csv"))
 }
 

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -112,11 +113,12 @@ func (r *geoJSONReader) add(feature *geoJSONFeature) error {
 	}
 	points, errShape := feature.Geometry.points()
 	filtered := r.into.filtered
-	if err := r.into.addFeature(points, tags, r.features); err != nil {
-		return err
+	err := r.into.addFeature(points, tags, r.features)
+	if r.into.filtered == filtered { // a feature that is left out may have any shape
+		err = cmp.Or(errShape, err)
 	}
-	if errShape != nil && r.into.filtered == filtered {
-		return r.located(fmt.Errorf("feature %d: %w", r.features, errShape))
+	if err != nil {
+		return r.located(fmt.Errorf("feature %d: %w", r.features, err))
 	}
 	return nil
 }

@@ -28,8 +28,7 @@ func TestGeoJSON(t *testing.T) {
 		{"a feature to a line", featureA + "\n" + featureB + "\n", "", twoStops},
 		{"as QGIS writes it", inCRS("urn:ogc:def:crs:OGC:1.3:CRS84"), "", twoStops},
 		{"projected, on the plane", inCRS("urn:ogc:def:crs:EPSG::25832"), "--metric plane", twoStops},
-		{"bare geometry", `{"coordinates": [[1, 2], [3, 4]], "type": "MultiPoint"}`, "", "1@1,2 2@3,4"},
-		{"several parts", collection(feature(`"id": 7`, "MultiPoint", "[[1, 2], [3, 4]]")), "", "7@1,2 7@3,4"},
+		{"bare geometry", `{"coordinates": [[1, 2]], "type": "MultiPoint"}`, "", "1@1,2"},
 		{
 			"ids as they are spelled", collection(`{"id": 9007199254740993, "geometry": null}`, feature(`"id": 1E2`, "Point", "[]"),
 				feature(`"id": "\u00f6\""`, "Point", "[null, null]"), feature(`"id": null`, "Point", "[1, 2]")),
@@ -47,6 +46,7 @@ func TestGeoJSONRefusals(t *testing.T) {
 		{"other JSON", `{"elements": []}`, "", "no GeoJSON"},
 		{"projected", inCRS("urn:ogc:def:crs:EPSG::25832"), "", "EPSG::25832"},
 		{"a line", collection(featureA, feature("", "LineString", "[[1, 2], [3, 4]]")), "", `line 3: feature 2: it is a "LineString"`},
+		{"several parts", collection(feature("", "MultiPoint", "[[1, 2], [3, 4]]")), "", "line 2: feature 1: a stop is one point"},
 		{"one coordinate", collection(feature("", "Point", "[1]")), "", "feature 1: the coordinates"},
 		{"broken", collection(featureA, feature("", "Point", "[1,\n\nNaN]")), "", "line 5: the JSON is broken"},
 		{"cut in a feature", whole[:len(whole)-20], "", "cut short in line 3"},

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,15 +31,20 @@ const (
 
 // parse reads a finite number. For small ones, such as degrees, 1,234 cannot be over a thousand.
 func (n *numbers) parse(text string, small bool) (float64, error) {
-	plain, spelled := text, text
-	mark, marked := decimalPoint, strings.IndexByte(text, '.') >= 0
-	if !isPlain(text) {
-		spelled = strings.TrimSpace(numberLitter.Replace(text))
-		plain, mark, marked = respell(spelled)
-	}
-	value, err := strconv.ParseFloat(plain, 64)
-	if err != nil || !isPlain(plain) {
-		return 0, fmt.Errorf("%s is not a number", quote(text))
+	spelled, mark := text, decimalPoint
+	value, marked, short := shortDecimal(text)
+	if !short {
+		var (
+			plain string
+			err   error
+		)
+		if plain, marked = text, strings.Contains(text, "."); !isPlain(text) {
+			spelled = strings.TrimSpace(numberLitter.Replace(text))
+			plain, mark, marked = respell(spelled)
+		}
+		if value, err = strconv.ParseFloat(plain, 64); err != nil || !isPlain(plain) {
+			return 0, fmt.Errorf("%s is not a number", quote(text))
+		}
 	}
 	if !marked {
 		return value, nil
@@ -54,6 +60,29 @@ func (n *numbers) parse(text string, small bool) (float64, error) {
 		n.doubtful[mark] = strings.Clone(spelled)
 	}
 	return value, nil
+}
+
+// shortDecimal reads the commonest numbers in one pass. With up to 15 digits, both the digits and the
+// power of ten are exact as floats, so their quotient is what strconv.ParseFloat gives.
+func shortDecimal(text string) (value float64, hasPoint, ok bool) {
+	text, negative := strings.CutPrefix(text, "-")
+	var whole, digits, decimals int64
+	for _, c := range []byte(text) {
+		switch {
+		case c >= '0' && c <= '9':
+			if whole, digits = 10*whole+int64(c-'0'), digits+1; hasPoint {
+				decimals++
+			}
+		case c == '.' && !hasPoint:
+			hasPoint = true
+		default:
+			return 0, false, false
+		}
+	}
+	if value = float64(whole) / math.Pow10(int(decimals)); negative {
+		value = -value
+	}
+	return value, hasPoint, digits > 0 && digits <= 15
 }
 
 // isPlain reports whether the text has digits, signs, an exponent and one point at most, and nothing else.

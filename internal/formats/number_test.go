@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"strconv"
 	"strings"
 	"testing"
 
@@ -45,6 +46,16 @@ func TestEitherDecimalMarkGivesTheSameNumber(t *testing.T) {
 			if got, err := (&numbers{semicolons: true}).parse(text, false); got != want || err != nil {
 				t.Fatalf("%s: got %v, %v", text, got, err)
 			}
+		}
+	})
+}
+
+func TestShortNumbersAreReadAsStrconvDoes(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := rapid.StringMatching(`-?[0-9]{0,9}\.?[0-9]{0,12}`).Draw(t, "number")
+		want, errWant := strconv.ParseFloat(text, 64)
+		if got, err := new(numbers).parse(text, false); got != want || (err == nil) != (errWant == nil) {
+			t.Fatalf("%s: got %v, %v", text, got, err)
 		}
 	})
 }

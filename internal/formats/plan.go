@@ -19,7 +19,9 @@ func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.O
 		if err != nil {
 			return b.plan, err
 		}
-		switch s.syntax(head) {
+		kind := s.syntax(head)
+		s.longRecords = kind != delimited
+		switch kind {
 		case jsonText:
 			err = b.readJSON(s)
 		case xmlText:

@@ -34,11 +34,14 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
 	}
 	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) { return readStops(s, into) })
-	if err != nil || options.Costs == "" {
-		return in, err
+	if err == nil && options.Costs != "" {
+		in.Table, err = r.ReadCosts(ctx, options.Costs, in)
 	}
-	if in.Table, err = r.ReadCosts(ctx, options.Costs, in); err != nil {
+	if err != nil {
 		return nil, err
+	}
+	if in.Table != nil {
+		dropGarbage(in.Table.Len())
 	}
 	return in, nil
 }

@@ -24,8 +24,10 @@ import (
 )
 
 const (
-	// maxRecord bounds the bytes of one row, feature or element, so that no parser buffers a whole file.
-	maxRecord = 256 << 20
+	// maxRecord bounds the bytes of one row, feature or element, as parsers take many times that to hold it.
+	// A route of a plan and a line of a TSPLIB matrix may have maxLongRecord.
+	maxRecord     = 16 << 20
+	maxLongRecord = 512 << 20
 	// headSize is how much of a text can be looked at before it is read: enough for the header of the
 	// widest cost table.
 	headSize = 2 << 20
@@ -45,10 +47,11 @@ type source struct {
 	ctx  context.Context
 	file *os.File
 
-	isText   bool
-	unbroken int  // bytes since the last call of endRecord
-	lines    int  // line feeds that the parser has been offered
-	lastByte byte // of those offered
+	longRecords bool
+	isText      bool
+	unbroken    int  // bytes since the last call of endRecord
+	lines       int  // line feeds that the parser has been offered
+	lastByte    byte // of those offered
 }
 
 // withSource opens a file for read, and puts the file's name before any error. Whatever keeps a file
@@ -178,21 +181,29 @@ func (s *source) asText() ([]byte, error) {
 	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
 	start, _ := s.Peek(s.Size())                                                         // the next read meets the error again
 	returnsOnly := bytes.Count(start, []byte{'\r'}) > 2*bytes.Count(start, []byte{'\n'}) // as Excel for Mac ends lines
+	size := headSize
+	if len(start) < s.Size() { // all of it; UTF-16 grows by half at most
+		size = 2*len(start) + 4096
+	}
 	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		n, err := text.Read(p)
 		if returnsOnly {
 			copy(p, bytes.ReplaceAll(p[:n], []byte{'\r'}, []byte{'\n'}))
 		}
-		if s.unbroken += n; s.unbroken > maxRecord {
-			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, maxRecord>>20)
+		limit := maxRecord
+		if s.longRecords {
+			limit = maxLongRecord
+		}
+		if s.unbroken += n; s.unbroken > limit {
+			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, limit>>20)
 		}
 		if n > 0 {
 			s.lines, s.lastByte = s.lines+bytes.Count(p[:n], []byte{'\n'}), p[n-1]
 		}
 		return n, err
-	}), headSize)
+	}), size)
 	s.isText = true
-	head, err := s.Peek(headSize)
+	head, err := s.Peek(size)
 	switch {
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
 		return nil, errors.New("this is neither UTF-8 text nor a format that geotour reads; " + useQGIS)

@@ -87,3 +87,8 @@ func TestTooManyStops(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestEndlessRowIsRefused(t *testing.T) {
+	_, err := Read(t.Context(), fileWith(t, "stops", twoStopsCSV+strings.Repeat("x", maxRecord+2*headSize)), solve.Options{})
+	expectRefusal(t, err, "near line 4 is longer than 16 MB")
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strings"
 
@@ -28,16 +27,19 @@ type stops struct {
 	memory   memoryGuard
 }
 
-// add appends a row; a nil position is a missing one.
-func (b *stops) add(position *orb.Point, origin int) error {
+// add appends a row for a feature with one point, or with none.
+func (b *stops) add(points []orb.Point, origin int) error {
+	if len(points) > 1 {
+		return fmt.Errorf("a stop is one point, and this has %d; the tool Multipart to singleparts of QGIS splits it", len(points))
+	}
 	if len(b.origins) == geo.MaxPlaces {
 		return fault.TooLarge("there are over %d stops, which is the limit; option where reads a part", geo.MaxPlaces)
 	}
-	b.origins, b.in.Missing = push(b.origins, origin), push(b.in.Missing, position == nil)
-	b.in.Points = push(b.in.Points, orb.Point{})
-	if position != nil {
-		b.in.Points[len(b.in.Points)-1] = *position
+	var position orb.Point
+	if len(points) == 1 {
+		position = points[0]
 	}
+	b.origins, b.in.Points, b.in.Missing = push(b.origins, origin), push(b.in.Points, position), push(b.in.Missing, len(points) == 0)
 	return b.memory.check()
 }
 
@@ -111,18 +113,4 @@ func (g *memoryGuard) check() error {
 	}
 	g.granted = 2 * g.used
 	return backend.CheckMemory("reading on", g.used)
-}
-
-// positionsOf yields the position of each stop that a feature makes: its points, or nil if it has none.
-func positionsOf(points []orb.Point) iter.Seq[*orb.Point] {
-	return func(yield func(*orb.Point) bool) {
-		if len(points) == 0 {
-			yield(nil)
-		}
-		for k := range points {
-			if !yield(&points[k]) {
-				return
-			}
-		}
-	}
 }

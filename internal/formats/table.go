@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"math"
+	"runtime/debug"
 	"strings"
 
 	"github.com/paulmach/orb"
@@ -137,6 +138,7 @@ func (b *TableBuilder) Table() (*geo.Table, error) {
 		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; option id-field picks another column",
 			quote(b.in.ID(0)), quote(b.in.ID(1)))
 	}
+	dropGarbage(b.in.Len())
 	return geo.NewTable(b.in.Len(), b.lengths)
 }
 
@@ -168,4 +170,12 @@ func newLengths(n int) ([]float64, error) {
 
 func checkTableMemory(n int, copies uint64) error {
 	return backend.CheckMemory(fmt.Sprintf("a cost table of %d by %[1]d places", n), copies*8*uint64(n)*uint64(n))
+}
+
+// dropGarbage returns to the system what reading a large table has left over, which is as much as the
+// table itself, before the next step asks how much memory is free.
+func dropGarbage(places int) {
+	if places > 4000 {
+		debug.FreeOSMemory()
+	}
 }

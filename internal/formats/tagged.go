@@ -32,7 +32,7 @@ func newTaggedStops(into *stops, idNames ...string) *taggedStops {
 	return &taggedStops{stops: into, idNames: idNames, columns: map[string]*sparseColumn{}}
 }
 
-// addFeature adds a stop for each point, or one without a position if there is none.
+// addFeature adds a stop, if it passes the filter.
 func (b *taggedStops) addFeature(points []orb.Point, tags osm.Tags, origin int) error {
 	for _, tag := range tags {
 		b.meet(tag.Key)
@@ -40,17 +40,12 @@ func (b *taggedStops) addFeature(points []orb.Point, tags osm.Tags, origin int) 
 	if !b.passes(func(k int) string { return tagValue(tags, b.options.Where[k].Column) }) {
 		return b.memory.check()
 	}
-	for position := range positionsOf(points) {
-		for _, tag := range tags {
-			if column := b.columns[tag.Key]; column != nil {
-				column.rows, column.values = push(column.rows, int32(len(b.origins))), push(column.values, b.keep(tag.Value))
-			}
-		}
-		if err := b.add(position, origin); err != nil {
-			return err
+	for _, tag := range tags {
+		if column := b.columns[tag.Key]; column != nil {
+			column.rows, column.values = push(column.rows, int32(len(b.origins))), push(column.values, b.keep(tag.Value))
 		}
 	}
-	return nil
+	return b.add(points, origin)
 }
 
 func (b *taggedStops) meet(name string) {

@@ -46,6 +46,7 @@ type tsplibSection struct {
 
 func parseTSPLIB(s *source) (*tsplibFile, error) {
 	f := &tsplibFile{keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
+	s.longRecords = true
 	return f, s.eachLine(func(line string, number int) error {
 		switch first := rune(line[0]); {
 		case first == '#':

@@ -94,6 +94,10 @@ func TestEveryWeightType(t *testing.T) {
 
 func TestTSPLIBRefusals(t *testing.T) {
 	with := func(old, replacement string) string { return strings.Replace(smallCVRP, old, replacement, 1) }
+	before := func(text string) string {
+		start, _, _ := strings.Cut(smallCVRP, text)
+		return start
+	}
 	const explicit = "EDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: UPPER_ROW\nEDGE_WEIGHT_SECTION\n1 2 3\n"
 	expectRefusals(t, []reading{
 		{"false dimension", with("DIMENSION: 3", "DIMENSION: 3000000"), "", "ends after 3 nodes, but DIMENSION is 3000000"},
@@ -101,8 +105,8 @@ func TestTSPLIBRefusals(t *testing.T) {
 		{"huge dimension", with("DIMENSION: 3", "DIMENSION: 99999999999"), "", "line 4: DIMENSION is 99999999999; the limit"},
 		{"small dimension", with("DIMENSION: 3", "DIMENSION: 2"), "", "line 11: node 3 is not among"},
 		{"no dimension", with("DIMENSION: 3", ""), "", "DIMENSION is missing"},
-		{"cut in a line", smallCVRP[:strings.Index(smallCVRP, " 8\n")], "", "line 11: there are 2 numbers"},
-		{"cut between sections", smallCVRP[:strings.Index(smallCVRP, "DEMAND")], "", "no DEMAND_SECTION"},
+		{"cut in a line", before(" 8\n"), "", "line 11: there are 2 numbers"},
+		{"cut between sections", before("DEMAND"), "", "no DEMAND_SECTION"},
 		{"node twice", with(" 1 0 0", " 2 0 0"), "", "does not name each node once"},
 		{"no number", with("6e0", "6x"), "", `line 11: "6x" is not a number`},
 		{"negative demand", with("3 7", "3 -7"), "", "line 15: the demand -7 is negative"},
