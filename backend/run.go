@@ -32,6 +32,13 @@ type Progress struct {
 	Fraction float64 // from 0 to 1
 	Stage    string
 	Backend  Kind
+	Cost     float64 // of the best plan so far; 0 while there is none
+}
+
+// Milestone is the cost of the best plan after some seconds.
+type Milestone struct {
+	Seconds float64 `json:"seconds"`
+	Cost    float64 `json:"cost"`
 }
 
 const reportInterval = 50 * time.Millisecond
@@ -49,6 +56,8 @@ type Run struct {
 
 	progress func(Progress)
 	reported time.Time
+	began    time.Time
+	history  []Milestone
 
 	mappings [][]byte
 }
@@ -64,7 +73,7 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 	case threads == 0 || threads > Cores():
 		threads = Cores()
 	}
-	r := &Run{ctx: ctx, kind: kind, team: newTeam(threads), current: -1, progress: progress}
+	r := &Run{ctx: ctx, kind: kind, team: newTeam(threads), current: -1, progress: progress, began: time.Now()}
 	if kind != GPU {
 		return r, nil
 	}
@@ -157,5 +166,22 @@ func (r *Run) Report(fraction float64) {
 		return
 	}
 	r.reported = time.Now()
-	r.progress(Progress{Fraction: fraction, Stage: r.stages[r.current].Name, Backend: r.kind})
+	p := Progress{Fraction: fraction, Stage: r.stages[r.current].Name, Backend: r.kind}
+	if len(r.history) > 0 {
+		p.Cost = r.history[len(r.history)-1].Cost
+	}
+	r.progress(p)
 }
+
+// Reached records the cost of the best plan so far, in steps. It may be called after every round: the
+// history keeps one milestone for each twentieth by which the time grows, and the last.
+func (r *Run) Reached(cost int64) {
+	now := Milestone{time.Since(r.began).Seconds(), float64(cost)}
+	if n := len(r.history); n >= 2 && r.history[n-1].Seconds < 1.05*r.history[n-2].Seconds {
+		r.history = r.history[:n-1]
+	}
+	r.history = append(r.history, now)
+}
+
+// History returns the milestones.
+func (r *Run) History() []Milestone { return r.history }

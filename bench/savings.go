@@ -74,10 +74,10 @@ func savingsBesideORTools() {
 }
 
 func savingsGrowth() {
-	grow := func(name string, make func(int) *solve.Input, sizes ...int) {
+	grow := func(name string, input func(int) *solve.Input, sizes ...int) {
 		before := 0.0
 		for _, n := range sizes {
-			seconds, result := timeSolve(make(n), onSphere(backend.CPU, false))
+			seconds, result := timeSolve(input(n), onSphere(backend.CPU, false))
 			note := ""
 			if before > 0 {
 				note = fmt.Sprintf("  %.1f times a tenth of the stops (target 15)", seconds/before)

@@ -9,6 +9,9 @@ import (
 // chordMargin, in metres, is above the error of any recipe on the Earth.
 const chordMargin = 0.001
 
+// tightestRadius is that of the meridian at the equator.
+const tightestRadius = polarRadius * polarRadius / equatorialRadius
+
 // InSpace returns where a point lies in three dimensions. The straight chord between two such places is
 // never longer than the metric's distance, which lets a spatial index rule places out.
 func (m Metric) InSpace(p orb.Point) [3]float64 {
@@ -39,7 +42,6 @@ func (m Metric) RivalChord(chord float64) float64 {
 	}
 	// No geodesic bends more than the meridian does at the equator, so none is longer than that circle's
 	// arc over the same chord: 2r asin x, which is below 2r x (1 + (π/2 - 1) x²).
-	const tightestRadius = polarRadius * polarRadius / equatorialRadius
 	x := chord / (2 * tightestRadius)
 	return m.LongestChord(chord * (1 + (math.Pi/2-1)*x*x))
 }

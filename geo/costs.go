@@ -5,10 +5,10 @@ package geo
 type Cost = int64
 
 const (
-	// MaxCost bounds the cost of a leg, and MaxPlaces the places of a problem. Together they keep the
-	// cost of any plan within 64 bits.
-	MaxCost   Cost = 1e12
-	MaxPlaces      = 4_000_000
+	// MaxCost bounds the cost of a leg.
+	MaxCost Cost = 1e12
+	// MaxPlaces bounds the places of a problem, which keeps the cost of any plan within 64 bits.
+	MaxPlaces = 4_000_000
 	// Unreachable is the cost of a leg that cannot be travelled.
 	Unreachable Cost = 1 << 50
 )

@@ -110,14 +110,22 @@ func (f *Formula) Cost(i, j int) Cost {
 		return Cost(math.FMA(ellipsoidDistance(a, b), f.scale, 0.5))
 	case ruleSphere:
 		return Cost(math.FMA(sphereDistance(a, b), f.scale, 0.5))
-	case rulePlaneNearest:
-		return Cost(math.FMA(math.Sqrt(planeSquare(a, b)), f.scale, 0.5))
-	case rulePlaneDown:
-		return Cost(math.Sqrt(planeSquare(a, b)) * f.scale)
-	case rulePlaneUp:
-		return Cost(math.Ceil(math.Sqrt(planeSquare(a, b))))
 	default:
-		return Cost(math.Ceil(math.Sqrt(planeSquare(a, b) / 10)))
+		return f.rule.round(planeSquare(a, b), f.scale)
+	}
+}
+
+// round returns the cost of a planar distance from its square. Kernel twin: plane_cost.
+func (r Rule) round(square, scale float64) Cost {
+	switch r {
+	case rulePlaneNearest:
+		return Cost(math.FMA(math.Sqrt(square), scale, 0.5))
+	case rulePlaneDown:
+		return Cost(math.Sqrt(square) * scale)
+	case rulePlaneUp:
+		return Cost(math.Ceil(math.Sqrt(square)))
+	default:
+		return Cost(math.Ceil(math.Sqrt(square / 10)))
 	}
 }
 

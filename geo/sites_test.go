@@ -81,3 +81,21 @@ func TestBatchedCostsEqualSingleOnes(t *testing.T) {
 		})
 	})
 }
+
+func TestEstimateIsNeverBelowTheCost(t *testing.T) {
+	testkit.Check(t, 300, func(t *rapid.T) {
+		points, metric := drawPoints(t)
+		f, err := NewFormula(points, metric, "", nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e := f.Estimate(nil)
+		for i := range len(points) - 1 {
+			cost, estimate := f.Cost(i, i+1), e.Between(&e.Places[i], &e.Places[i+1])
+			room := map[bool]Cost{true: 30, false: cost / 7}[cost < 100e6]
+			if estimate < cost || estimate > cost+room || metric == Plane && estimate != cost {
+				t.Fatalf("the estimate of %d is %d", cost, estimate)
+			}
+		}
+	})
+}

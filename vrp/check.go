@@ -68,7 +68,8 @@ func checkVisits(p *Problem, plan *Plan) error {
 }
 
 func measureLegs(p *Problem, plan *Plan, loop geo.Loop) [][]geo.Cost {
-	walk := append(hugepage.Make[int32](p.Costs.Len() + len(plan.Routes))[:0], int32(p.Depot))
+	walk := hugepage.Make[int32](p.Costs.Len() + len(plan.Routes))[:1]
+	walk[0] = int32(p.Depot)
 	for _, route := range plan.Routes {
 		walk = append(append(walk, route.Stops...), int32(p.Depot))
 	}

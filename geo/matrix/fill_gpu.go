@@ -15,7 +15,7 @@ const (
 	rowsInBlock   = 32
 )
 
-var largestTile = 64 << 20 // bytes
+const largestTile = 64 << 20 // bytes
 
 // cardFiller fills a block tile by tile. While the host empties one lane's tile into the caller's memory,
 // the card works out and sends the other's.

@@ -133,6 +133,16 @@ __device__ inline double ellipsoid_distance(const Site &a, const Site &b) {
     return c.length(lack);
 }
 
+// Go twin: Rule.round.
+__device__ inline int64_t plane_cost(int rule, double square, double scale) {
+    switch (rule) {
+    case RULE_PLANE_NEAREST: return (int64_t)fma(sqrt(square), scale, 0.5);
+    case RULE_PLANE_DOWN: return (int64_t)(sqrt(square) * scale);
+    case RULE_PLANE_UP: return (int64_t)ceil(sqrt(square));
+    default: return (int64_t)ceil(sqrt(square / 10));
+    }
+}
+
 // Go twin: Formula.Cost.
 struct Formula {
     const Site *sites;
@@ -147,10 +157,7 @@ struct Formula {
             return metres == MARKED ? MARKED : (int64_t)fma(metres, scale, 0.5);
         }
         case RULE_SPHERE: return (int64_t)fma(sphere_distance(a, b), scale, 0.5);
-        case RULE_PLANE_NEAREST: return (int64_t)fma(sqrt(plane_square(a, b)), scale, 0.5);
-        case RULE_PLANE_DOWN: return (int64_t)(sqrt(plane_square(a, b)) * scale);
-        case RULE_PLANE_UP: return (int64_t)ceil(sqrt(plane_square(a, b)));
-        default: return (int64_t)ceil(sqrt(plane_square(a, b) / 10));
+        default: return plane_cost(rule, plane_square(a, b), scale);
         }
     }
 };

@@ -31,7 +31,7 @@ type sorted struct {
 
 func (e sorted) Unwrap() []error { return []error{e.error, e.kind} }
 
-// Recover, when deferred, turns a panic into an error.
+// Recover turns a panic into an error. It has to be deferred.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("internal error: %v", cause)

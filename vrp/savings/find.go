@@ -12,7 +12,6 @@ const (
 	maxLooks    = 256
 
 	endsInGrain = 32
-	fewEnds     = 400 // waking other threads costs more than finding their pairs
 )
 
 // An end looks for partners ahead of it, up to half a turn, and behind it for those that wait.
@@ -53,11 +52,7 @@ func newHostFinder(run *backend.Run, f *front) *hostFinder {
 
 func (h *hostFinder) pairs() ([]pair, []int32) {
 	h.run.Stage("find pairs", h.run.Host())
-	grain := endsInGrain
-	if len(h.open) <= fewEnds {
-		grain = fewEnds
-	}
-	h.run.For(max(len(h.open), 1), grain, func(worker, lo, hi int) {
+	h.run.For(max(len(h.open), 1), h.grain(h.run, endsInGrain), func(worker, lo, hi int) {
 		if lo == 0 {
 			h.prepare()
 		}
@@ -82,43 +77,47 @@ func (h *hostFinder) pairs() ([]pair, []int32) {
 // findPairs adds the pairs of one end to those yet to be costed, unless the end is flooded.
 // Kernel twin, with keepInBand: find_pairs.
 func (f *front) findPairs(at int, out *found) (ok bool) {
-	var partners [maxPartners]int32
-	open, count, looks := f.open, 0, 0
-	a := &open[at]
+	before := len(out.to)
 	for step := ahead; step >= f.lastStep(); step -= 2 {
-		origin, furthest := int64(a.bearing), a.reach*f.maxReach
-		for place := at + step; ; place += step {
-			if uint(place) >= uint(len(open)) {
-				place, origin = place-step*len(open), origin-int64(step)*fullTurn
-			}
-			b := &open[place]
-			apart := (int64(b.bearing) - origin) * int64(step)
-			gap := spread(apart)
-			if apart > fullTurn/2 || gap > furthest {
-				break
-			}
-			if looks++; looks > maxLooks {
-				return false
-			}
-			if gap > a.reach*b.reach {
-				if block := place / endsInBlock; gap > a.reach*f.blockReach[block] {
-					if place = block * endsInBlock; step == ahead {
-						place = min(place+endsInBlock, len(open)) - 1
-					}
+		if out.to, ok = f.appendPartners(out.to, before+maxPartners, at, step); !ok {
+			out.to = out.to[:before]
+			return false
+		}
+	}
+	for range out.to[before:] {
+		out.from = append(out.from, f.open[at].stop)
+	}
+	return true
+}
+
+// appendPartners looks from one place in one direction. It gives up rather than let partners pass most.
+func (f *front) appendPartners(partners []int32, most, at, step int) (_ []int32, ok bool) {
+	open := f.open
+	a, place := &open[at], at
+	origin, furthest := int64(a.bearing), a.reach*f.maxReach
+	for range maxLooks {
+		if place += step; uint(place) >= uint(len(open)) {
+			place, origin = place-step*len(open), origin-int64(step)*fullTurn
+		}
+		b := &open[place]
+		apart := (int64(b.bearing) - origin) * int64(step)
+		switch gap := spread(apart); {
+		case apart > fullTurn/2 || gap > furthest:
+			return partners, true
+		case gap <= a.reach*b.reach:
+			if (step == ahead || b.waits != 0) && b.stop != a.other && f.limits.allow(&a.end, &b.end, f.hi-1) {
+				if len(partners) == most {
+					return partners, false
 				}
-			} else if (step == ahead || b.waits != 0) && b.stop != a.other && f.limits.allow(&a.end, &b.end, f.hi-1) {
-				if count == maxPartners {
-					return false
-				}
-				partners[count] = b.stop
-				count++
+				partners = append(partners, b.stop)
+			}
+		case gap > a.reach*f.blockReach[place/endsInBlock]:
+			if place -= place % endsInBlock; step == ahead {
+				place = min(place+endsInBlock, len(open)) - 1
 			}
 		}
 	}
-	for _, partner := range partners[:count] {
-		out.from, out.to = append(out.from, a.stop), append(out.to, partner)
-	}
-	return true
+	return partners, false
 }
 
 func (f *front) keepInBand(out *found) {

@@ -9,8 +9,6 @@ import (
 const (
 	findWarps    = 4 // matches sweep.cuh
 	endsInLaunch = 1 << 17
-	// cardDepth makes bands deeper than on the host: each one costs a round trip to the card.
-	cardDepth = 1.5
 )
 
 // cardFormula is a geo.Formula on the card.

@@ -2,7 +2,7 @@ package savings
 
 import (
 	"math"
-	"slices"
+	"sync/atomic"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -14,6 +14,9 @@ const (
 	// A band opens fewestOpened stops at least, and one more for every waitingToOpened ends that wait.
 	fewestOpened    = 16
 	waitingToOpened = 100
+	// It opens so many stops for each end that stayed open. A band on the card costs a round trip.
+	hostDepth, cardDepth = 0.75, 1.5
+	fewEnds              = 400 // sharing their work out costs more than doing it
 )
 
 // openEnd is an end on the front, with its route as the band began. Kernel twin: OpenEnd.
@@ -58,7 +61,7 @@ func newFront(run *backend.Run, r *routes, own numbering) *front {
 	costs, n := r.problem.Costs.(*geo.Formula), len(own)
 	f := &front{
 		routes: r, surface: surface{costs.Curvature(), costs.Slack()}, costs: costs, own: own,
-		bearings: hugepage.Make[uint32](n), closeness: hugepage.Make[float64](n), depth: float64(tuneA) / 16,
+		bearings: hugepage.Make[uint32](n), closeness: hugepage.Make[float64](n), depth: hostDepth,
 	}
 	run.Loop(n, func(lo, hi int) {
 		for stop := lo; stop < hi; stop++ {
@@ -66,12 +69,21 @@ func newFront(run *backend.Run, r *routes, own numbering) *front {
 			f.closeness[stop] = f.closenessOf(r.out[stop])
 		}
 	})
+	if run.Card() != nil {
+		f.depth = cardDepth
+	}
 	f.lo = f.ceiling(r.out[0]) + 1
 	f.prepare()
 	return f
 }
 
-var tuneA, tuneB = 16, 100
+// grain returns how many ends a thread takes at a time: the share asked for, or all of a small front.
+func (f *front) grain(run *backend.Run, share int) int {
+	if len(f.open) <= fewEnds || run.Threads() == 1 {
+		return fewEnds
+	}
+	return share
+}
 
 func (f *front) progress() float64 { return float64(f.opened) / float64(len(f.out)) }
 
@@ -100,7 +112,7 @@ func (f *front) savesTooLittle(stop int) bool {
 }
 
 // advance moves on to the prepared band, dropping the ends that are joined or full.
-func (f *front) advance() {
+func (f *front) advance(run *backend.Run) {
 	f.hi, f.lo, f.horizon = f.lo, f.nextLo, f.horizonAt(f.nextLo)
 	keys, roles, stayed := f.keys, f.roles, 0
 	for _, key := range keys { // without a branch, as ends go at random
@@ -108,22 +120,38 @@ func (f *front) advance() {
 		stayed += int(roles[uint32(key)] & tail)
 	}
 	f.keys, f.spare, f.stayed = mergeKeys(f.spare, keys[:stayed], f.fresh), keys, stayed
-	f.open, f.blockReach, f.maxReach, f.waiting = resized(f.open, len(f.keys)), f.blockReach[:0], 0, 0
-	limited, open, horizon := f.problem.Limits.Any(), f.open, f.horizon
-	for block := range slices.Chunk(f.keys, endsInBlock) {
+	blocks := (len(f.keys) + endsInBlock - 1) / endsInBlock
+	f.open, f.blockReach = resized(f.open, len(f.keys)), resized(f.blockReach, blocks)
+	var waiting atomic.Int64
+	run.For(blocks, f.grain(run, 8*endsInBlock)/endsInBlock, func(_, lo, hi int) {
+		if count := f.fillBlocks(lo, hi); count > 0 {
+			waiting.Add(int64(count))
+		}
+	})
+	f.maxReach, f.waiting = 0, int(waiting.Load())
+	for _, reach := range f.blockReach {
+		f.maxReach = max(f.maxReach, reach)
+	}
+}
+
+// fillBlocks writes some blocks' open ends from their keys, and returns how many of them wait.
+func (f *front) fillBlocks(lo, hi int) (waiting int) {
+	limited, horizon := f.problem.Limits.Any(), f.horizon
+	for block := lo; block < hi; block++ {
 		var greatest int32 // positive floats are ordered as their bits, which compare without a branch
-		for k, key := range block {
-			e, stop := &open[k], int32(key)
-			e.bearing, e.stop, e.reach, e.waits, e.end = uint32(key>>32), stop, horizon.reach(f.closeness[stop]), 0, f.ends[stop].end
+		for place := block * endsInBlock; place < min((block+1)*endsInBlock, len(f.keys)); place++ {
+			e, key := &f.open[place], f.keys[place]
+			e.bearing, e.stop, e.waits = uint32(key>>32), int32(key), 0
+			e.reach, e.end = horizon.reach(f.closeness[e.stop]), f.ends[e.stop].end
 			if limited && f.isCrowded(e) {
 				e.waits = 1
-				f.waiting++
+				waiting++
 			}
 			greatest = max(greatest, int32(math.Float32bits(e.reach)))
 		}
-		reach := math.Float32frombits(uint32(greatest))
-		open, f.blockReach, f.maxReach = open[len(block):], append(f.blockReach, reach), max(f.maxReach, reach)
+		f.blockReach[block] = math.Float32frombits(uint32(greatest))
 	}
+	return waiting
 }
 
 // isCrowded reports whether a route fills over half of the first limit that is set. Stops that may still

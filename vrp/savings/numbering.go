@@ -55,11 +55,13 @@ func (n numbering) before(p, q pair) bool {
 }
 
 // restore puts a plan into the problem's own numbers, and into the order that routes.plan gives there.
-func (n numbering) restore(plan *vrp.Plan) {
+func (n numbering) restore(run *backend.Run, plan *vrp.Plan) {
 	for _, route := range plan.Routes {
-		for k, stop := range route.Stops {
-			route.Stops[k] = n[stop]
-		}
+		run.Loop(len(route.Stops), func(lo, hi int) {
+			for k := lo; k < hi; k++ {
+				route.Stops[k] = n[route.Stops[k]]
+			}
+		})
 		if route.Stops[0] > route.Stops[len(route.Stops)-1] {
 			slices.Reverse(route.Stops)
 		}

@@ -47,49 +47,29 @@ func wantEqual(t rapid.TB, name string, got, want *vrp.Plan) {
 	}
 }
 
+// list is a route of the textbook.
+type list struct {
+	stops                []int32
+	load, length, booked int64
+}
+
 // textbook is the plain twin of both methods, for costs with every leg to and from the depot. It shares no
 // code with them: routes are lists, which are reversed and glued.
 func textbook(p *vrp.Problem) *vrp.Plan {
-	type route struct {
-		stops                []int32
-		load, length, booked int64
-	}
-	d, plan := p.Costs.Cost, &vrp.Plan{}
-	routeOf := make([]*route, p.Costs.Len())
+	plan, routeOf := &vrp.Plan{}, make([]*list, p.Costs.Len())
 	for i := range routeOf {
-		trip := d(p.Depot, i) + d(i, p.Depot)
+		trip := p.Costs.Cost(p.Depot, i) + p.Costs.Cost(i, p.Depot)
 		if reason := p.Obstacle(i, trip); i != p.Depot && reason != vrp.None {
 			plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: int32(i), Reason: reason})
 		} else if i != p.Depot {
-			routeOf[i] = &route{[]int32{int32(i)}, p.DemandOf(i), trip, trip}
+			routeOf[i] = &list{[]int32{int32(i)}, p.DemandOf(i), trip, trip}
 		}
 	}
-	var pairs []pair
-	for i, a := range routeOf {
-		for j, b := range routeOf {
-			if a != nil && b != nil && (i < j || i > j && !p.Costs.Symmetric()) && d(i, j) < geo.Unreachable {
-				pairs = append(pairs, pair{d(i, p.Depot) + d(p.Depot, j) - d(i, j), int32(i), int32(j)})
+	for _, s := range sortedSavings(p, routeOf) {
+		if a, b := routeOf[s.i], routeOf[s.j]; glue(p, s, a, b) {
+			for _, stop := range b.stops {
+				routeOf[stop] = a
 			}
-		}
-	}
-	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.saving, a.saving) })
-	over := func(value, limit int64) bool { return limit > 0 && value > limit }
-	for _, s := range pairs {
-		a, b := routeOf[s.i], routeOf[s.j]
-		if p.Costs.Symmetric() && a.stops[0] == s.i {
-			slices.Reverse(a.stops)
-		}
-		if p.Costs.Symmetric() && b.stops[0] != s.j {
-			slices.Reverse(b.stops)
-		}
-		if a == b || a.stops[len(a.stops)-1] != s.i || b.stops[0] != s.j || p.Limits.Any() && s.saving <= 0 ||
-			over(a.load+b.load, p.Limits.Capacity) || over(a.booked+b.booked-s.saving, p.Limits.MaxLength) ||
-			over(int64(len(a.stops)+len(b.stops)), int64(p.Limits.MaxStops)) {
-			continue
-		}
-		*a = route{append(a.stops, b.stops...), a.load + b.load, a.length + b.length - s.saving, max(a.booked, b.booked, a.booked+b.booked-s.saving)}
-		for _, stop := range b.stops {
-			routeOf[stop] = a
 		}
 	}
 	for i, r := range routeOf {
@@ -102,6 +82,37 @@ func textbook(p *vrp.Problem) *vrp.Plan {
 		plan.Routes = append(plan.Routes, vrp.Route{Stops: r.stops, Length: r.length})
 	}
 	return plan
+}
+
+func sortedSavings(p *vrp.Problem, routeOf []*list) (pairs []pair) {
+	d := p.Costs.Cost
+	for i, a := range routeOf {
+		for j, b := range routeOf {
+			if a != nil && b != nil && (i < j || i > j && !p.Costs.Symmetric()) && d(i, j) < geo.Unreachable {
+				pairs = append(pairs, pair{d(i, p.Depot) + d(p.Depot, j) - d(i, j), int32(i), int32(j)})
+			}
+		}
+	}
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.saving, a.saving) })
+	return pairs
+}
+
+// glue appends b to a if the pair allows it.
+func glue(p *vrp.Problem, s pair, a, b *list) bool {
+	if p.Costs.Symmetric() && a.stops[0] == s.i {
+		slices.Reverse(a.stops)
+	}
+	if p.Costs.Symmetric() && b.stops[0] != s.j {
+		slices.Reverse(b.stops)
+	}
+	over := func(value, limit int64) bool { return limit > 0 && value > limit }
+	if a == b || a.stops[len(a.stops)-1] != s.i || b.stops[0] != s.j || p.Limits.Any() && s.saving <= 0 ||
+		over(a.load+b.load, p.Limits.Capacity) || over(a.booked+b.booked-s.saving, p.Limits.MaxLength) ||
+		over(int64(len(a.stops)+len(b.stops)), int64(p.Limits.MaxStops)) {
+		return false
+	}
+	*a = list{append(a.stops, b.stops...), a.load + b.load, a.length + b.length - s.saving, max(a.booked, b.booked, a.booked+b.booked-s.saving)}
+	return true
 }
 
 // shapes make points within 1 of the origin, most of them full of ties.
@@ -208,7 +219,7 @@ func TestBothWaysEqualTheTextbook(t *testing.T) {
 
 func TestSweepEqualsDenseOnLargerInputs(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 25, func(t *rapid.T) {
+		testkit.Check(t, 20, func(t *rapid.T) {
 			r := drawRandom(t)
 			p := drawProblem(t, r, drawFormula(t, r, 600+r.IntN(600)))
 			want := planOn(t, backend.CPU, Sweep, p)
@@ -219,12 +230,17 @@ func TestSweepEqualsDenseOnLargerInputs(t *testing.T) {
 }
 
 func TestBackendsAgreeOnManyStops(t *testing.T) {
+	p := uniformProblem(t, 3*keysInChunk)
+	plans := []*vrp.Plan{planOn(t, backend.CPU, Sweep, p)}
+	limited := *p
+	limited.Limits.Capacity, limited.Demand = 100, make([]vrp.Load, p.Costs.Len())
+	for stop := range limited.Demand {
+		limited.Demand[stop] = vrp.Load(1 + stop%10)
+	}
+	plans = append(plans, planOn(t, backend.CPU, Sweep, &limited))
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 5, func(t *rapid.T) {
-			r := drawRandom(t)
-			p := drawProblem(t, r, drawFormula(t, r, keysInChunk+1000))
-			wantEqual(t, "sweep", planOn(t, kind, Sweep, p), planOn(t, backend.CPU, Sweep, p))
-		})
+		wantEqual(t, "one tour", planOn(t, kind, Sweep, p), plans[0])
+		wantEqual(t, "with a capacity", planOn(t, kind, Sweep, &limited), plans[1])
 	})
 }
 

@@ -22,9 +22,12 @@ func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	}
 	askers := askers{tree: partnerTree{front: f}}
 	for r.count > 1 && f.lo > r.floor && run.Err() == nil {
-		run.Stage("open stops", backend.CPU)
+		run.Stage("open stops", run.Host())
 		run.Report(f.progress())
-		f.advance()
+		f.advance(run)
+		if run.Err() != nil {
+			break
+		}
 		pairs, flooded := find.pairs()
 		askers.fill(run, flooded)
 		if run.Err() != nil {
@@ -44,8 +47,8 @@ func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	}
 	run.Stage("routes", backend.CPU)
 	plan := r.plan()
-	own.restore(plan)
-	return plan, nil
+	own.restore(run, plan)
+	return plan, run.Err()
 }
 
 // finder is the sweep's parallel step, on the host or on the card.

@@ -37,7 +37,7 @@ var Load = sync.OnceValue(func() error {
 // Pin allocates page-locked host memory, for cu.MemFreeHost to free.
 func Pin(bytes int64) (unsafe.Pointer, error) {
 	var host unsafe.Pointer
-	if status := C.driver_pin(&host, C.size_t(bytes)); status != 0 {
+	if status := C.driver_pin(&host, C.size_t(bytes)); status != 0 { //nolint:gocritic // sees the code that cgo writes
 		return nil, fmt.Errorf("CUDA error %d", status)
 	}
 	return host, nil

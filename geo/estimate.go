@@ -1,0 +1,60 @@
+package geo
+
+import (
+	"math"
+
+	"geotour/internal/hugepage"
+)
+
+// Estimate is a formula cheap enough for a search's inner loop. On the Plane it is the formula itself. On
+// the Earth it is never below the cost, and above it by 3 cm at 100 km, 0.01% at 3,000 km and
+// 14% at most. Kernel twin: Estimate.
+type Estimate struct {
+	// Places lie in space as Metric.InSpace puts them; the last number is unused.
+	Places []Site
+	Rule   Rule
+	Scale  float64
+	// Bend is one over the square of the diameter of the surface's tightest curve.
+	Bend float64
+}
+
+// Estimate returns the formula's estimate.
+func (f *Formula) Estimate(loop Loop) *Estimate {
+	e := &Estimate{Places: hugepage.Make[Site](len(f.sites)), Rule: f.rule, Scale: f.scale}
+	switch f.rule {
+	case ruleSphere:
+		e.Bend = 1 / (4 * meanRadius * meanRadius)
+	case ruleEllipsoid:
+		e.Bend = 1 / (4 * tightestRadius * tightestRadius)
+	}
+	loop.Each(len(f.sites), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			switch s := &f.sites[i]; f.rule {
+			case ruleSphere:
+				e.Places[i] = Site{2 * meanRadius * s[0], 2 * meanRadius * s[1], 2 * meanRadius * s[2]}
+			case ruleEllipsoid:
+				across := 2 * equatorialRadius * s[1]
+				e.Places[i] = Site{across * (s[3] - s[2]) * (s[3] + s[2]), across * 2 * s[2] * s[3], 2 * polarRadius * s[0]}
+			default:
+				e.Places[i] = *s
+			}
+		}
+	})
+	return e
+}
+
+// Between returns the estimate for two of the Places.
+func (e *Estimate) Between(a, b *Site) Cost {
+	if e.Rule >= rulePlaneNearest {
+		return e.Rule.round(planeSquare(a, b), e.Scale)
+	}
+	dx, dy, dz := a[0]-b[0], a[1]-b[1], a[2]-b[2]
+	square := math.FMA(dx, dx, math.FMA(dy, dy, dz*dz))
+	if square == 0 {
+		return 0
+	}
+	// The series of asin(x) / x, whose last term stands for all the rest at x = 1.
+	x := square * e.Bend
+	stretch := math.FMA(x, math.FMA(x, math.FMA(x, 0.33, 0.075), 1.0/6), 1)
+	return Cost(math.FMA(math.Sqrt(square)*stretch, e.Scale, 1))
+}
