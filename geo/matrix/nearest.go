@@ -7,6 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/geo/internal/kd"
 )
 
 // Choice picks targets for each origin. A zero field sets no limit.
@@ -20,7 +21,7 @@ type Choice struct {
 type Index struct {
 	matrix *Matrix
 	choice Choice
-	tree   *tree
+	tree   *kd.Tree
 }
 
 // NewIndex indexes the matrix's targets.
@@ -30,13 +31,13 @@ func NewIndex(m *Matrix, choice Choice) *Index {
 		return &Index{m, choice, nil}
 	}
 	targets := m.targets
-	entries := make([]entry, 0, targets.n)
+	entries := make([]kd.Entry, 0, targets.n)
 	for k, p := range targets.points {
 		if !targets.isMissing(k) {
-			entries = append(entries, entry{targets.Metric().InSpace(p), int32(k)})
+			entries = append(entries, kd.Entry{At: targets.Metric().InSpace(p), Place: int32(k)})
 		}
 	}
-	return &Index{m, choice, newTree(entries)}
+	return &Index{m, choice, kd.New(entries, kd.Serial)}
 }
 
 // Rows returns the chosen targets of n origins, from first on. It runs on the host whatever the back end.
@@ -104,7 +105,7 @@ func (q *query) search(origin int) {
 	chord := q.metric.LongestChord(q.choice.Within / m.scale)
 	q.at, q.self, q.limit = q.metric.InSpace(m.origins.points[origin]), int32(m.self(origin)), chord*chord
 	q.shortest, q.found = q.shortest[:0], q.found[:0]
-	q.tree.visit(1, q.tree.entries, q)
+	q.visit(q.tree.Root())
 	for _, n := range q.found {
 		if n.length <= q.limit {
 			q.places = append(q.places, n.place)
@@ -139,13 +140,31 @@ func (q *query) rank() []neighbour {
 	return chosen[:min(len(chosen), q.choice.Nearest)]
 }
 
-func (q *query) take(leaf []entry) {
-	counted, shortened := q.choice.Nearest < len(q.tree.entries), false
+// visit takes the leaves that come within the limit, the nearer half of each node first.
+func (q *query) visit(node kd.Node) {
+	if node.IsLeaf() {
+		q.take(q.tree.Entries[node.First:node.End])
+		return
+	}
+	near, far := node.Halves()
+	toNear, toFar := q.tree.Boxes[near.Index].SquareTo(&q.at), q.tree.Boxes[far.Index].SquareTo(&q.at)
+	if toFar < toNear {
+		near, far, toNear, toFar = far, near, toFar, toNear
+	}
+	if toNear <= q.limit {
+		q.visit(near)
+	}
+	if toFar <= q.limit {
+		q.visit(far)
+	}
+}
+
+func (q *query) take(leaf []kd.Entry) {
+	counted, shortened := q.choice.Nearest < len(q.tree.Entries), false
 	for k := range leaf {
 		e := &leaf[k]
-		dx, dy, dz := e.at[0]-q.at[0], e.at[1]-q.at[1], e.at[2]-q.at[2]
-		if square := dx*dx + dy*dy + dz*dz; square <= q.limit && e.place != q.self {
-			q.found = append(q.found, neighbour{square, e.place})
+		if square := kd.Square(&e.At, &q.at); square <= q.limit && e.Place != q.self {
+			q.found = append(q.found, neighbour{square, e.Place})
 			shortened = counted && q.keepShortest(square) || shortened
 		}
 	}
