@@ -1,0 +1,104 @@
+package tour
+
+import (
+	"slices"
+
+	"geotour/backend"
+	"geotour/geo"
+)
+
+const (
+	// bond is the cost between the two nodes of one place. No gain outweighs removing it.
+	bond geo.Cost = -1 << 58
+	// mostMeasured is the most places on the Earth whose true costs are put into a table.
+	mostMeasured = 600
+)
+
+// graph is the symmetric problem that the search solves. Its nodes are numbered along the first tour, which
+// keeps near ones close in memory. If costs are asymmetric, a place has two nodes, as Jonker and Volgenant
+// (1983) have it: an even one to arrive at, bonded to the next to leave from.
+type graph struct {
+	nodes    int
+	places   []int32       // those visited, along the first tour
+	space    *geo.Estimate // of the places, if they have positions
+	table    []geo.Cost    // if not nil, it gives the costs
+	rows     []int32       // of the table, by index into places
+	width    int           // of the table
+	directed bool
+
+	fineness geo.Cost
+	penalty  []geo.Cost
+
+	first []int32 // by node, into all
+	all   []candidate
+	floor []geo.Cost // by node, the cost of its cheapest candidate
+	space1 []geo.Cost
+}
+
+func newGraph(run *backend.Run, costs geo.Costs, places []int32) *graph {
+	g := &graph{nodes: len(places), places: places, directed: !costs.Symmetric(), fineness: 1}
+	switch costs := costs.(type) {
+	case *geo.Table:
+		g.table, g.rows, g.width = costs.Cells(), places, costs.Len()
+	case *geo.Formula:
+		visited := costs.Select(places, run.Loop)
+		if g.space = visited.Estimate(run.Loop); g.space.Bend != 0 && len(places) <= mostMeasured {
+			g.measure(run, visited)
+		}
+	}
+	if g.directed {
+		g.nodes *= 2
+	}
+	g.penalty = make([]geo.Cost, g.nodes)
+	return g
+}
+
+func (g *graph) measure(run *backend.Run, costs geo.Costs) {
+	n := costs.Len()
+	g.table, g.rows, g.width = make([]geo.Cost, n*n), make([]int32, n), n
+	run.For(n, 32, func(_, lo, hi int) {
+		for i := lo; i < hi; i++ {
+			g.rows[i] = int32(i)
+			costs.Row(i, i+1, g.table[i*n+i+1:(i+1)*n])
+			for j := i + 1; j < n; j++ {
+				g.table[j*n+i] = g.table[i*n+j]
+			}
+		}
+	})
+}
+
+func (g *graph) cost(a, b int32) geo.Cost {
+	if g.table == nil {
+		return g.space.Between(&g.space.Places[a], &g.space.Places[b])*g.fineness + g.penalty[a] + g.penalty[b]
+	}
+	from, to := a, b
+	if g.directed {
+		switch {
+		case a^b == 1:
+			return bond
+		case (a^b)&1 == 0:
+			return geo.Unreachable * g.fineness
+		case a&1 == 0:
+			from, to = b, a
+		}
+		from, to = from/2, to/2
+	}
+	return g.table[int(g.rows[from])*g.width+int(g.rows[to])]*g.fineness + g.penalty[a] + g.penalty[b]
+}
+
+// placesAlong returns the places in the order of a ring.
+func (g *graph) placesAlong(r *ring) []int32 {
+	places := make([]int32, 0, len(g.places))
+	for _, c := range r.cells {
+		switch {
+		case !g.directed:
+			places = append(places, g.places[c.node])
+		case c.node&1 == 0:
+			places = append(places, g.places[c.node/2])
+		}
+	}
+	if g.directed && r.cells[r.position[0]].leg != bond {
+		slices.Reverse(places)
+	}
+	return places
+}

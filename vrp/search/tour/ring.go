@@ -1,0 +1,59 @@
+package tour
+
+import (
+	"geotour/geo"
+	"geotour/internal/hugepage"
+)
+
+// ring is a tour laid out in an array. It stays as it is during a round.
+type ring struct {
+	cells    []cell  // by position
+	position []int32 // by node
+	length   geo.Cost
+}
+
+type cell struct {
+	node int32
+	leg  geo.Cost // to the next position
+}
+
+// end is one side of a position: twice the position for the side that faces the one before, and one more
+// for the side that faces the next.
+type end int32
+
+func endAt(position, side int32) end { return end(2*position + side) }
+
+func (e end) position() int32 { return int32(e >> 1) }
+func (e end) side() int32     { return int32(e & 1) }
+
+func newRing(nodes int) *ring {
+	return &ring{cells: hugepage.Make[cell](nodes), position: hugepage.Make[int32](nodes)}
+}
+
+// firstRing returns the tour that visits the graph's nodes by their numbers.
+func firstRing(g *graph, loop geo.Loop) *ring {
+	r := newRing(g.nodes)
+	loop(g.nodes, func(lo, hi int) {
+		for node := int32(lo); node < int32(hi); node++ {
+			r.cells[node], r.position[node] = cell{node, g.cost(node, (node+1)%r.size())}, node
+		}
+	})
+	return r
+}
+
+func (r *ring) size() int32 { return int32(len(r.cells)) }
+
+// facing returns the other end of the ring's leg at e.
+func (r *ring) facing(e end) end {
+	ends := end(2 * len(r.cells))
+	switch other := e + 2*(e&1) - 1; other {
+	case -1:
+		return ends - 1
+	case ends:
+		return 0
+	default:
+		return other
+	}
+}
+
+func (r *ring) nodeAt(e end) int32 { return r.cells[e.position()].node }
