@@ -14,7 +14,7 @@ import (
 // checkOutputs refuses, before any work, files that cannot be written or that are being read.
 func (c *call) checkOutputs(paths []string) error {
 	for _, path := range paths {
-		if slices.ContainsFunc(append([]string{c.options.Costs}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
+		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
 			return fault.Input("cannot write %s: it is the input", path)
 		}
 		if err := formats.CheckWritable(path); err != nil {

@@ -16,8 +16,10 @@ import (
 type call struct {
 	operands []string
 	options  solve.Options
-	outputs  []string
-	json     bool
+	// targetOptions steer the reading of a matrix's targets.
+	targetOptions solve.Options
+	outputs       []string
+	json          bool
 
 	readWarnings []string
 
@@ -71,6 +73,9 @@ func (c *call) flags(cmd *command) *pflag.FlagSet {
 		if option.Type == "flag" {
 			flag.NoOptDefVal = "true"
 		}
+	}
+	if cmd.more != nil {
+		cmd.more(c, flags)
 	}
 	return flags
 }

@@ -15,7 +15,7 @@ func usage(cmd *command) string {
 }
 
 func printOverview(out printer) {
-	out.printf("geotour plans tours through points on one core, all cores or a GPU, with the same answer on each.\n\nUsage:\n")
+	out.printf("geotour plans tours and measures distances on one core, all cores or a GPU, with the same answer on each.\n\nUsage:\n")
 	for _, cmd := range commands {
 		out.printf("  %-33s %s\n", usage(cmd), cmd.summary)
 	}

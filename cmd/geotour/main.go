@@ -1,4 +1,4 @@
-// Command geotour plans tours through the stops in a file.
+// Command geotour plans tours through the stops in a file, and measures the distances between them.
 package main
 
 import (
@@ -30,13 +30,14 @@ type command struct {
 	name     string
 	operands []string
 	summary  string
-	details  string   // for its own help
-	jobs     []string // whose options it takes
-	output   string   // the help of -o; empty if it writes no files
+	details  string                      // for its own help
+	jobs     []string                    // whose options it takes
+	output   string                      // the help of -o; empty if it writes no files
+	more     func(*call, *pflag.FlagSet) // if not nil, adds flags
 	run      func(context.Context, *call) error
 }
 
-var commands = []*command{&solveCommand, &compareCommand, &checkCommand, &devicesCommand}
+var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &devicesCommand}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -104,7 +104,9 @@ func TestHelpAndVersion(t *testing.T) {
 func TestManualNamesEveryOption(t *testing.T) {
 	manual := contentOf(t, "../../docs/command-line.md")
 	for _, option := range solve.OptionTable() {
-		if slices.ContainsFunc(option.Jobs, func(job string) bool { return slices.Contains([]string{"solve", "compare", "check", "read"}, job) }) {
+		if slices.ContainsFunc(option.Jobs, func(job string) bool {
+			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "read"}, job)
+		}) {
 			expectIn(t, manual, "`--"+option.Name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 	"strings"
@@ -14,9 +15,10 @@ import (
 )
 
 // The usual names in long tables, folded: first those of QGIS and geotour, of QNEAT3 and of ORS Tools.
+// A Shapefile cuts destination_id to destinatio.
 var (
 	originNames = []string{"inputid", "originid", "fromid", "sourceid", "startid", "origin", "from", "source", "start"}
-	targetNames = []string{"targetid", "destinationid", "toid", "endid", "destid", "target", "destination", "to", "end", "dest"}
+	targetNames = []string{"targetid", "destinationid", "toid", "endid", "destid", "target", "destination", "to", "end", "dest", "destinatio"}
 	costNames   = []string{"distance", "totalcost", "distkm", "cost", "length", "dist"}
 )
 
@@ -42,26 +44,40 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 		if err != nil {
 			return nil, err
 		}
-		switch {
-		case isLongHeader(table.header):
-			err = readLongTable(table, b, r.Options)
-		case !b.isSquareHeader(table.header):
-			err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
-				"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(in.ID(0)), table.header)
-		case r.Options.CostField != "":
-			err = errors.New("option cost-field: this table is square, and has no column of costs")
-		default:
-			err = readSquareTable(table, b)
-		}
-		if err != nil {
-			return nil, err
-		}
-		costs, err := b.Table()
-		if warning := b.Warning(); err == nil && warning != "" && r.Warn != nil {
-			r.Warn(warning)
-		}
-		return costs, err
+		return r.costsOf(costRows{table.header, table.rows, table.errorf, &table.numbers}, b)
 	})
+}
+
+// costRows is a table of costs, from a file or from memory.
+type costRows struct {
+	header  header
+	rows    func(needed int) iter.Seq2[[]string, error]
+	errorf  func(format string, args ...any) error // names the current row
+	numbers *numbers
+}
+
+func (r Reader) costsOf(table costRows, b *TableBuilder) (_ *geo.Table, err error) {
+	h := table.header
+	switch square := b.isSquareHeader(h); {
+	// Stops may have ids such as start and end.
+	case isLongHeader(h) && (!square || b.index.row(h[h.usual(targetNames...)]) == noRow):
+		err = readLongTable(table, b, r.Options)
+	case !square:
+		err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
+			"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(b.in.ID(0)), h)
+	case r.Options.CostField != "":
+		err = errors.New("option cost-field: this table is square, and has no column of costs")
+	default:
+		err = readSquareTable(table, b)
+	}
+	if err != nil {
+		return nil, err
+	}
+	costs, err := b.Table()
+	if warning := b.Warning(); err == nil && warning != "" && r.Warn != nil {
+		r.Warn(warning)
+	}
+	return costs, err
 }
 
 func isLongHeader(h header) bool { return h.usual(originNames...) >= 0 && h.usual(targetNames...) >= 0 }
@@ -70,10 +86,11 @@ func (b *TableBuilder) isSquareHeader(h header) bool {
 	isID := func(cell string) bool {
 		return b.index.row(cell) != noRow || b.folded.row(strings.ToLower(cell)) != noRow
 	}
-	return len(h) > 1 && !isNumber(h[0]) && b.index.row(h[0]) == noRow && slices.ContainsFunc(h[1:], isID)
+	hasCorner := len(h) > 1 && !isNumber(h[0]) && (b.index.row(h[0]) == noRow || slices.Contains(h[1:], h[0]))
+	return hasCorner && slices.ContainsFunc(h[1:], isID)
 }
 
-func readLongTable(table *sheet, b *TableBuilder, options solve.Options) error {
+func readLongTable(table costRows, b *TableBuilder, options solve.Options) error {
 	h := table.header
 	origin, target := h.usual(originNames...), h.usual(targetNames...)
 	column, err := h.pick("cost-field", options.CostField, costNames...)
@@ -105,7 +122,7 @@ func readLongTable(table *sheet, b *TableBuilder, options solve.Options) error {
 	return nil
 }
 
-func readSquareTable(table *sheet, b *TableBuilder) error {
+func readSquareTable(table costRows, b *TableBuilder) error {
 	targets := make([]int, len(table.header)-1)
 	for k, id := range table.header[1:] {
 		targets[k] = b.row(asTarget, id)
@@ -140,11 +157,11 @@ func readSquareTable(table *sheet, b *TableBuilder) error {
 }
 
 // parseCost returns +Inf for a cell that says that there is no way.
-func parseCost(table *sheet, text string) (float64, error) {
+func parseCost(table costRows, text string) (float64, error) {
 	if isNull(text) {
 		return math.Inf(1), nil
 	}
-	cost, err := table.parse(text, false)
+	cost, err := table.numbers.parse(text, false)
 	if err != nil && slices.Contains([]string{"nan", "inf", "+inf", "infinity", "∞"}, strings.ToLower(text)) {
 		return math.Inf(1), nil
 	}

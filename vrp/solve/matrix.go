@@ -37,6 +37,7 @@ type Matrix struct {
 	Options Options
 
 	task   *task
+	apart  bool // the targets are other places than the origins
 	matrix *matrix.Matrix
 	index  *matrix.Index
 }
@@ -49,7 +50,7 @@ func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) 
 		return nil, err
 	}
 	t.Form, t.Precision = cmp.Or(t.Form, Long), cmp.Or(t.Precision, Float64)
-	m := &Matrix{Origins: origins, Targets: cmp.Or(targets, origins), Options: t.Options, task: t}
+	m := &Matrix{Origins: origins, Targets: cmp.Or(targets, origins), Options: t.Options, task: t, apart: targets != nil}
 	if targets == nil {
 		return m, nil
 	}
@@ -67,6 +68,16 @@ func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) 
 	return m, nil
 }
 
+// RenameTargets gives the targets ids of their own, also where they are the origins.
+func (m *Matrix) RenameTargets(ids []string) error {
+	if len(ids) != m.Targets.Len() {
+		return fault.Input("there are %d ids for %d targets", len(ids), m.Targets.Len())
+	}
+	renamed := *m.Targets
+	renamed.IDs, m.Targets = ids, &renamed
+	return nil
+}
+
 // hasOwnCosts reports whether the distances are a table's, or rounded as a benchmark's are.
 func (m *Matrix) hasOwnCosts() bool {
 	return m.Origins.Table != nil || cmp.Or(m.Options.Rounding, geo.RoundNone) != geo.RoundNone
@@ -75,12 +86,29 @@ func (m *Matrix) hasOwnCosts() bool {
 // Size returns the numbers of origins and targets.
 func (m *Matrix) Size() (rows, columns int) { return m.Origins.Len(), m.Targets.Len() }
 
+// AmongThemselves reports whether the origins are the targets too.
+func (m *Matrix) AmongThemselves() bool { return !m.apart }
+
 // IsChosen reports whether the options nearest or within keep only some of the targets.
 func (m *Matrix) IsChosen() bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
 
-// MostInRow returns how many distances an origin has at most.
+// MostInRow returns how many distances a row of Each has at most.
 func (m *Matrix) MostInRow() int {
+	if m.Options.Form == Square {
+		return m.Targets.Len()
+	}
 	return min(cmp.Or(m.Options.Nearest, m.Targets.Len()), m.Targets.Len())
+}
+
+// CheckArray refuses options that make the matrix something else than an array of all distances.
+func (m *Matrix) CheckArray() error {
+	switch {
+	case m.IsChosen():
+		return fault.Input("the options nearest and within give a list of pairs, not a full array")
+	case m.Options.Form == Summary:
+		return fault.Input("option form: a summary is a table, not a full array")
+	}
+	return nil
 }
 
 // CheckIDs refuses ids that are blank or repeated. They are the keys of a matrix as a table.
@@ -109,7 +137,8 @@ func (in *Input) checkKeys() error {
 	return nil
 }
 
-func (m *Matrix) checkRows(first, n int) error {
+// CheckRows refuses a block of n rows that passes the matrix's edge.
+func (m *Matrix) CheckRows(first, n int) error {
 	if rows, _ := m.Size(); first < 0 || n < 0 || first > rows || n > rows-first {
 		return fault.Input("%d rows after the first %d are not within the matrix's %d", n, first, rows)
 	}
@@ -138,7 +167,7 @@ func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
 		return matrix.OfCosts(costs, origins.Missing, scale), nil
 	}
 	var targets *matrix.Places
-	if m.Targets != origins {
+	if m.apart {
 		targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
 	}
 	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, targets, m.Options.Metric, scale, loop), nil

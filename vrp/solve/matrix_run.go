@@ -3,6 +3,7 @@ package solve
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -28,14 +29,11 @@ type MatrixRun struct {
 // FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
 // position or cannot be reached.
 func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Block, out []T, progress func(backend.Progress)) (*MatrixRun, error) {
-	if err := m.checkRows(block.First, block.Rows); err != nil {
+	if err := cmp.Or(m.CheckArray(), m.CheckRows(block.First, block.Rows)); err != nil {
 		return nil, err
 	}
 	cells := block.Rows * m.Targets.Len()
-	switch {
-	case m.IsChosen():
-		return nil, fault.Input("the options nearest and within give a list of pairs, not a full array")
-	case len(out) < cells:
+	if len(out) < cells {
 		return nil, fault.Input("%d rows of %d distances do not fit into %d numbers", block.Rows, m.Targets.Len(), len(out))
 	}
 	e := m.task.fillEffort(cells)
@@ -60,9 +58,9 @@ type Rows struct {
 }
 
 // Each works the rows out batch by batch, so that a matrix of any size passes through little memory. With
-// the options nearest or within, rows have only the chosen targets.
+// the options nearest or within, rows have only the chosen targets; in the square form, NaN for the others.
 func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Progress)) (*MatrixRun, error) {
-	if err := m.checkRows(rows.First, rows.Count); err != nil {
+	if err := m.CheckRows(rows.First, rows.Count); err != nil {
 		return nil, err
 	}
 	const secondsForCell = 20e-9 // whoever visits the rows sets the pace, and no card helps with that
@@ -88,20 +86,67 @@ func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Prog
 
 // batches returns what works out a batch of up to so many rows.
 func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matrix.Row, error) {
+	var cells []float64
+	if !m.IsChosen() || m.Options.Form == Square {
+		cells = make([]float64, most*m.Targets.Len())
+	}
 	if m.IsChosen() {
 		return func(first, n int) ([]matrix.Row, error) {
 			if m.index == nil {
 				run.Stage("index", backend.CPU)
 				m.index = matrix.NewIndex(m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within})
 			}
-			return m.index.Rows(run, first, n)
+			rows, err := m.index.Rows(run, first, n)
+			if err != nil || m.Options.Form != Square {
+				return rows, err
+			}
+			return m.matrix.FullRows(first, spread(rows, m.Targets.Len(), cells)), nil
 		}
 	}
-	filler, cells := matrix.NewFiller[float64](run, m.matrix), make([]float64, most*m.Targets.Len())
+	filler := matrix.NewFiller[float64](run, m.matrix)
 	return func(first, n int) ([]matrix.Row, error) {
 		err := filler.Fill(matrix.Block{First: first, Rows: n}, cells)
 		return m.matrix.FullRows(first, cells[:n*m.Targets.Len()]), err
 	}
+}
+
+// spread puts the chosen distances into their columns, and returns the cells that the rows take up.
+func spread(rows []matrix.Row, columns int, cells []float64) []float64 {
+	cells = cells[:len(rows)*columns]
+	for at := range cells {
+		cells[at] = math.NaN()
+	}
+	for k, row := range rows {
+		for target, distance := range row.Pairs() {
+			cells[k*columns+target] = distance
+		}
+	}
+	return cells
+}
+
+// Sample visits a few evenly spaced rows on one core, and returns how many rows each stands for.
+func (m *Matrix) Sample(ctx context.Context, visit func(matrix.Row)) (weight float64, err error) {
+	const mostCells = 1 << 22
+	rows, n := m.Origins.Len(), 16
+	if m.Options.Within > 0 { // such rows differ widely in length
+		n = 512
+	}
+	n = max(min(n, rows, mostCells/m.MostInRow()), 1)
+	asked := m.task.Backend
+	m.task.Backend = backend.CPU
+	defer func() { m.task.Backend = asked }()
+	_, err = m.run(ctx, effort{}, n, nil, func(run *backend.Run) error {
+		batchAt := m.batches(run, 1)
+		for k := range n {
+			batch, err := batchAt((2*k+1)*rows/(2*n), 1)
+			if err != nil {
+				return err
+			}
+			visit(batch[0])
+		}
+		return nil
+	})
+	return float64(rows) / float64(n), err
 }
 
 func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(backend.Progress), work func(*backend.Run) error) (_ *MatrixRun, err error) {

@@ -1,0 +1,111 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/pflag"
+
+	"geotour/internal/fault"
+	"geotour/internal/formats"
+	"geotour/vrp/solve"
+)
+
+var matrixCommand = command{
+	name:     "matrix",
+	operands: []string{"FILE"},
+	summary:  "write the distances between places",
+	details: "Writes the distances from each place in FILE to the others, or to each of the targets: all, or the nearest.\n" +
+		stopsHelp,
+	jobs:   []string{"matrix", "matrix-file", "read"},
+	output: "write the matrix to a `FILE` ending in .csv or .npy",
+	more:   addTargetFlags,
+	run:    runMatrix,
+}
+
+// largeMatrix is the number of distances from which the size is stated before the work.
+const largeMatrix = 1e7
+
+// addTargetFlags gives the flags that pick columns and rows a twin for the file of targets.
+func addTargetFlags(c *call, flags *pflag.FlagSet) {
+	for _, option := range solve.OptionTable() {
+		if slices.Contains([]string{"id-field", "lon-field", "lat-field", "where"}, option.Name) {
+			flags.Var(optionFlag{option, &c.targetOptions}, "target-"+option.Name, "as --"+option.Name+", for the file of targets")
+		}
+	}
+}
+
+// matrixReport is the command's JSON.
+type matrixReport struct {
+	*solve.MatrixRun
+	File  string `json:"file"`
+	Bytes int64  `json:"bytes"`
+}
+
+func runMatrix(ctx context.Context, c *call) error {
+	if len(c.outputs) != 1 {
+		return fault.Input("name one output, as -o FILE.csv or -o FILE.npy")
+	}
+	path := c.outputs[0]
+	if err := formats.CheckMatrixPath(path); err != nil {
+		return err
+	}
+	if err := c.checkOutputs(c.outputs); err != nil {
+		return err
+	}
+	began := time.Now()
+	m, err := c.readMatrix(ctx)
+	if err != nil {
+		return err
+	}
+	reading := time.Since(began).Seconds()
+	file, err := formats.NewMatrixFile(ctx, path, m)
+	if err != nil {
+		return err
+	}
+	if err := file.CheckRoom(); err != nil {
+		return err
+	}
+	if file.Pairs >= largeMatrix && m.Options.Form != solve.Summary {
+		c.stderr.printf("geotour: %s; --nearest K and --within L keep fewer\n", file)
+	}
+	run, err := file.Write(ctx, c.bar.show)
+	if err != nil {
+		return err
+	}
+	run.Seconds.Read, run.Warnings = reading, c.warn(run.Warnings)
+	written, err := os.Stat(path)
+	if err != nil {
+		return err
+	}
+	if c.json {
+		return writeJSON(c.stdout, matrixReport{run, path, written.Size()})
+	}
+	c.stdout.printf("%s by %s in %s (%s), on %s in %s\nwrote %s, %s\n", count(run.Rows, "origin"), count(run.Columns, "target"),
+		run.Unit, run.Metric, run.Backend, duration(run.Seconds.Solve), path, humanize.Bytes(uint64(written.Size())))
+	return nil
+}
+
+func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {
+	if c.options.Targets == "" && !reflect.ValueOf(c.targetOptions).IsZero() {
+		return nil, fault.Input("the flags that begin with --target- need a file of targets, named by --targets; it may be FILE again")
+	}
+	origins, _, err := c.readStops(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	var targets *solve.Input
+	if c.options.Targets != "" {
+		c.targetOptions.Metric = c.options.Metric
+		c.bar.during("reading", func() { targets, err = formats.Read(ctx, c.options.Targets, c.targetOptions) })
+		if err != nil {
+			return nil, fmt.Errorf("targets (their options begin with --target-): %w", err)
+		}
+	}
+	return solve.NewMatrix(origins, targets, c.options)
+}

@@ -1,0 +1,128 @@
+package formats
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"path/filepath"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/shirou/gopsutil/v4/disk"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/matrix"
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// batchCells is how many distances are worked out before they are written.
+const batchCells = 1 << 19
+
+// matrixEncoder turns a matrix into a file's bytes. It may rely on a writer that remembers its first error.
+type matrixEncoder interface {
+	head(w io.Writer)
+	rows(w io.Writer, batch []matrix.Row, loop geo.Loop) error
+}
+
+// MatrixSize is how large a matrix will be. Pairs is exact for a full matrix, and Bytes for a .npy file;
+// the rest is estimated from a sample of rows.
+type MatrixSize struct {
+	Pairs, Bytes float64
+}
+
+// MatrixFile is a matrix that is ready to be written.
+type MatrixFile struct {
+	MatrixSize
+
+	path    string
+	matrix  *solve.Matrix
+	encoder matrixEncoder
+}
+
+// CheckMatrixPath refuses a file name whose extension names no format for matrices.
+func CheckMatrixPath(path string) error {
+	if extension := strings.ToLower(filepath.Ext(path)); extension != ".csv" && extension != ".npy" {
+		return fault.Input("cannot write %s: a matrix's file name ends in .csv or .npy; QGIS writes other formats", path)
+	}
+	return nil
+}
+
+// NewMatrixFile checks that the format of the file's extension can hold the matrix, and finds its size.
+func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *MatrixFile, err error) {
+	if err := CheckMatrixPath(path); err != nil {
+		return nil, err
+	}
+	f := &MatrixFile{path: path, matrix: m}
+	if strings.EqualFold(filepath.Ext(path), ".npy") {
+		if err := m.CheckArray(); err != nil {
+			return nil, fault.Input("cannot write %s: %w; write a .csv file", path, err)
+		}
+		array := newMatrixNPY(m)
+		f.encoder, f.MatrixSize = array, array.size()
+		return f, nil
+	}
+	if m.Options.Precision != solve.Float64 {
+		return nil, fault.Input("option precision: %s applies to .npy files only", m.Options.Precision)
+	}
+	if err := m.CheckIDs(); err != nil {
+		return nil, err
+	}
+	table := newMatrixCSV(m)
+	f.encoder = table
+	f.MatrixSize, err = table.size(ctx, m)
+	return f, err
+}
+
+// CSVSize returns the size of a matrix as CSV.
+func CSVSize(ctx context.Context, m *solve.Matrix) (MatrixSize, error) {
+	return newMatrixCSV(m).size(ctx, m)
+}
+
+// String states the size for people.
+func (f *MatrixFile) String() string {
+	rows, columns := f.matrix.Size()
+	about := ""
+	if f.matrix.IsChosen() {
+		about = "about "
+	}
+	return fmt.Sprintf("a matrix of %s by %s with %s%s distances takes about %s", humanize.Comma(int64(rows)), humanize.Comma(int64(columns)),
+		about, humanize.Comma(int64(f.Pairs)), humanize.Bytes(uint64(f.Bytes)))
+}
+
+// CheckRoom refuses a file that its disk has no room for. An older file stays until the new one is whole, so
+// its room does not count.
+func (f *MatrixFile) CheckRoom() error {
+	file, target, err := createBeside(f.path)
+	if err != nil {
+		return err
+	}
+	discard(file)
+	free := math.Inf(1)
+	if usage, err := disk.Usage(filepath.Dir(target)); err == nil && usage.Total > 0 { // some file systems do not tell
+		free = float64(usage.Free)
+	}
+	if f.Bytes > free {
+		return fault.TooLarge("cannot write %s: %s, and the disk has %s free; keep fewer pairs with the options nearest or within. "+
+			"A tour needs no matrix", f.path, f, humanize.Bytes(uint64(free)))
+	}
+	return nil
+}
+
+// Write works the matrix out and writes it, whole or not at all, in memory that does not grow with its size.
+func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress)) (run *solve.MatrixRun, err error) {
+	if err := f.CheckRoom(); err != nil {
+		return nil, err
+	}
+	err = WriteFileContext(ctx, f.path, func(w io.Writer) (err error) {
+		f.encoder.head(w)
+		run, err = f.matrix.Each(ctx, solve.Rows{
+			Count: f.matrix.Origins.Len(), Cells: batchCells, Stage: "write",
+			Visit: func(batch []matrix.Row, loop geo.Loop) error { return f.encoder.rows(w, batch, loop) },
+		}, progress)
+		return err
+	})
+	return run, err
+}
