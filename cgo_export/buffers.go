@@ -4,12 +4,14 @@ package main
 import "C"
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unsafe"
 
 	"github.com/paulmach/orb"
 
+	"geotour/backend"
 	"geotour/cgo_export/internal/job"
 	"geotour/geo"
 	"geotour/internal/fault"
@@ -35,6 +37,16 @@ func viewRows[T, From any](name string, first *From, n C.int64_t) ([]T, error) {
 		return nil, fault.TooLarge("there are %d rows; the limit is %d", n, geo.MaxPlaces)
 	}
 	return view[T](name, first, n)
+}
+
+// viewColumn is viewRows, but lets a long cost table have a row for each pair.
+func viewColumn[T, From any](layer *C.const_char, first *From, n C.int64_t) ([]T, error) {
+	if C.GoString(layer) != job.CostLayer {
+		return viewRows[T]("values", first, n)
+	}
+	const bytesForCell = 32
+	values, err := view[T]("values", first, n)
+	return values, cmp.Or(err, backend.CheckMemory("a column of the cost table", bytesForCell*uint64(len(values))))
 }
 
 func readPoints(n C.int64_t, x, y *C.const_double) ([]orb.Point, error) {
@@ -71,7 +83,7 @@ func putBytes[Byte any](value, ending string, buffer *Byte, size C.int64_t, leng
 		return err
 	}
 	if needed := len(value) + len(ending); needed > len(out) {
-		return fmt.Errorf("%w: it has %d bytes and needs %d", errShortBuffer, len(out), needed)
+		return fmt.Errorf("%w: it has %d bytes and needs %d", job.ErrShortBuffer, len(out), needed)
 	}
 	copy(out[copy(out, value):], ending)
 	return nil
@@ -96,7 +108,7 @@ func putColumn[T, To any](rows int, cell func(row int) T, values *To, capacity C
 		return err
 	}
 	if rows > len(out) {
-		return fmt.Errorf("%w: it has room for %d values and needs %d", errShortBuffer, len(out), rows)
+		return fmt.Errorf("%w: it has room for %d values and needs %d", job.ErrShortBuffer, len(out), rows)
 	}
 	for row := range rows {
 		out[row] = cell(row)

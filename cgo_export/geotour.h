@@ -1,4 +1,4 @@
-/* geotour: tours through points, on one core, all cores or a GPU. MIT licence.
+/* geotour: tours and distance matrices, on one core, all cores or a GPU. MIT licence.
  *
  * Positions are longitude and latitude in degrees, or x and y under "--metric plane". Text is UTF-8 and
  * ends with a zero byte. Rows count from 0; messages, which are for people, count them from 1.
@@ -44,6 +44,12 @@ enum {
 int32_t geotour_tour(int64_t n, const double *lon, const double *lat, const char *options,
                      int32_t *order, double *length, char *error, int64_t error_size);
 
+/* Works out the distances among n points. Degrees in, metres out, unless the options name another unit.
+ * out gets n * n distances, row by row. options and error are as for geotour_tour. Other targets, a block of
+ * rows, floats and the nearest targets need a job. */
+int32_t geotour_matrix(int64_t n, const double *lon, const double *lat, const char *options,
+                       double *out, char *error, int64_t error_size);
+
 /* Returns the library's version, such as "1.2.3". The text is the library's own and lasts for ever. */
 const char *geotour_version(void);
 
@@ -66,8 +72,17 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
 
 /* Input. Setting a thing again replaces it, and counts from the next start. The layers are
  *
- *   "stops"   the places to visit
- *   "depots"  optional: one depot that is not a stop. In results and costs its row follows the stops'. */
+ *   "stops"   the places to visit, or a matrix's origins
+ *   "depots"  optional: one depot that is not a stop. In results and costs its row follows the stops'.
+ *   "targets" optional, for "matrix": other places than the origins. With ids and no positions, they are the
+ *             origins under other ids.
+ *   "costs"   optional, columns only: your own costs, matched to the stops by id, so that those need no
+ *             positions. Long, with the columns "from", "to" and "cost" or the other names that a file may
+ *             have; or square, with the origins' ids first and then a column named by each target's id.
+ *             The option costs names a file instead.
+ *   "plan"    for "check", columns only: a row for each visit, in order, and each route from the depot on,
+ *             as in a result's table "stops". "row" or else "id" names the stop, and a change in the
+ *             optional "vehicle" begins a new route. */
 
 /* Sets a layer's positions. missing is NULL, or not 0 for each row that has no position: such a stop ends
  * up unserved, whereas a NaN is refused. */
@@ -94,8 +109,27 @@ int32_t geotour_set_option(geotour_job job, const char *name, const char *value)
 /* Sets options from flags, such as "--max-stops 20 --dense". If one is wrong, none is set. */
 int32_t geotour_set_flags(geotour_job job, const char *flags);
 
-/* Drops the last result and starts a run in the background. kind is "solve" or "compare". */
+/* Drops the last result and starts a run in the background. kind is "solve", "compare", "check" or "matrix".
+ * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted. */
 int32_t geotour_start(geotour_job job, const char *kind);
+
+/* These start a run that goes on from the last result, with the input and options of that. The result stays,
+ * also if the run fails or is cancelled. Wait for them as for geotour_start. */
+
+/* Fill out, which has room for `capacity` values, with `rows` rows of the matrix from row `first` on: row by
+ * row, or with column_major not 0, column by column as in Fortran. NaN stands for no distance. The library
+ * writes to out until the run has ended, and leaves it partly filled after a cancel. */
+int32_t geotour_start_doubles(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
+                              double *out, int64_t capacity);
+int32_t geotour_start_floats(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
+                             float *out, int64_t capacity);
+
+/* Makes the table "pairs", or with the option form=summary "statistics", for those rows of the matrix. */
+int32_t geotour_start_rows(geotour_job job, int64_t first, int64_t rows);
+
+/* Writes the result, whole or not at all, in the format of the path's extension: a matrix as .csv or .npy, a
+ * plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json. part is NULL, or after "compare" a back end. */
+int32_t geotour_start_write(geotour_job job, const char *part, const char *path);
 
 /* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
  * polls; a negative number waits as long as it takes. fraction, unless NULL, gets the share done, 0 to 1. */
@@ -123,7 +157,22 @@ int32_t geotour_cancel(geotour_job job);
  *   runs        summary's columns for each back end that ran, and speed_up n (over the first)
  *   skipped     backend t, reason t
  *   comparison  one row: equal i, serial_share n, gpu_start_seconds n
- *   pair        one row if the option pair is set: from t, to t, distance n, saving n */
+ *   pair        one row if the option pair is set: from t, to t, distance n, saving n
+ *
+ * After "check", with warnings:
+ *
+ *   summary     one row: valid i, cost n, unit t, metric t
+ *   broken      text t, for each rule that the plan breaks
+ *   routes      vehicle i, stops i, length n, load n
+ *   unserved    id t, reason t, for the stops that the plan may leave out
+ *
+ * After "matrix", with the stages and warnings of the latest run:
+ *
+ *   summary     one row: origins i, targets i, unit t, metric t, backend t, threads i, seconds n
+ *   size        one row, estimated from a sample when first read: pairs n, csv_bytes n
+ *   pairs       origin_row i, target_row i, distance n; by origin, and with the options nearest or within the
+ *               nearest first. With form=square it has every cell, NaN where those options leave one out.
+ *   statistics  origin_row i, mean n, stddev n, min n, max n */
 int32_t geotour_get_count(geotour_job job, const char *table, int64_t *rows);
 
 /* Copy a whole column into room for `capacity` values. Integers can also be read as numbers. */

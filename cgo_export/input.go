@@ -31,7 +31,7 @@ func geotour_set_points(handle C.geotour_job, layer *C.const_char, n C.int64_t, 
 //export geotour_set_numbers
 func geotour_set_numbers(handle C.geotour_job, layer, column *C.const_char, n C.int64_t, values *C.const_double) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
-		numbers, err := viewRows[float64]("values", values, n)
+		numbers, err := viewColumn[float64](layer, values, n)
 		if err != nil {
 			return err
 		}
@@ -42,7 +42,7 @@ func geotour_set_numbers(handle C.geotour_job, layer, column *C.const_char, n C.
 //export geotour_set_texts
 func geotour_set_texts(handle C.geotour_job, layer, column *C.const_char, n C.int64_t, values *C.const_text) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
-		pointers, err := viewRows[*C.char]("values", values, n)
+		pointers, err := viewColumn[*C.char](layer, values, n)
 		if err != nil {
 			return err
 		}

@@ -40,6 +40,11 @@ func geotour_start(handle C.geotour_job, kind *C.const_char) C.int32_t {
 	return onJob(handle, func(j *job.Job) error { return j.Start(C.GoString(kind)) })
 }
 
+//export geotour_start_write
+func geotour_start_write(handle C.geotour_job, part, path *C.const_char) C.int32_t {
+	return onJob(handle, func(j *job.Job) error { return j.StartWrite(C.GoString(part), C.GoString(path)) })
+}
+
 //export geotour_wait
 func geotour_wait(handle C.geotour_job, seconds C.double, fraction *C.double) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {

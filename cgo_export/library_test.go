@@ -21,6 +21,12 @@ EDDF EDDM EDDB EDDH EDDF 1448.6 km
 EDDF EDDS EDDK EDDF 578.4 km
 `
 
+const matrixOutput = `EDDF to EDDM: 299.9 km
+nearest to EDDF: EDDS
+nearest to EDDM: EDDS
+nearest to EDDS: EDDF
+`
+
 // TestLibrary uses the library that GEOTOUR_LIBRARY names, or else builds one.
 func TestLibrary(t *testing.T) {
 	library := os.Getenv("GEOTOUR_LIBRARY")
@@ -37,10 +43,12 @@ func TestLibrary(t *testing.T) {
 	version := "geotour " + solve.Version + "\n"
 	for source, want := range map[string]string{
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
+		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
+		"testdata/results.c": "", "testdata/results.f90": "",
 		"testdata/contract.c": version, "testdata/contract.f90": version,
 	} {
 		t.Run(source, func(t *testing.T) {
-			if got := run(t, compile(t, source, library)); got != want {
+			if got := run(t, compile(t, source, library), t.TempDir()); got != want {
 				t.Errorf("it prints\n%s\nwant\n%s", got, want)
 			}
 		})

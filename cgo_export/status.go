@@ -11,8 +11,6 @@ import (
 	"geotour/internal/fault"
 )
 
-var errShortBuffer = errors.New("the buffer is too short")
-
 func status(err error) C.int32_t {
 	switch {
 	case err == nil:
@@ -31,7 +29,7 @@ func status(err error) C.int32_t {
 		return C.GEOTOUR_BAD_CALL
 	case errors.Is(err, job.ErrBadHandle):
 		return C.GEOTOUR_BAD_HANDLE
-	case errors.Is(err, errShortBuffer):
+	case errors.Is(err, job.ErrShortBuffer):
 		return C.GEOTOUR_SHORT_BUFFER
 	default:
 		return C.GEOTOUR_INTERNAL

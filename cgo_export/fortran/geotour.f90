@@ -1,4 +1,4 @@
-! geotour for Fortran 2008. Keep geotour_c.inc beside this file, compile it with your program and link with
+! geotour for Fortran 2008. Keep the two .inc files beside this file, compile it with your program and link with
 ! -lgeotour; with gfortran, add -fno-backtrace. Rows count from 1, and trailing blanks in text are ignored.
 ! geotour.h names the layers, tables and columns.
 module geotour
@@ -6,7 +6,7 @@ module geotour
   use, intrinsic :: ieee_arithmetic, only: ieee_quiet_nan, ieee_value
   implicit none
   private
-  public :: geotour_tour, geotour_version, geotour_describe
+  public :: geotour_tour, geotour_matrix, geotour_version, geotour_describe
 
   integer, parameter, public :: geotour_ok = 0, geotour_bad_input = 1, geotour_too_large = 2, geotour_no_gpu = 3, &
     geotour_cancelled = 4, geotour_running = 5, geotour_bad_call = 6, geotour_bad_handle = 7, &
@@ -23,9 +23,13 @@ module geotour
     procedure :: set_points, set_array, set_option, set_flags
     procedure :: run, start, poll, cancel, failed, clear_error, free
     procedure :: get_count, get_document
-    procedure, private :: set_numbers, set_texts
+    procedure :: list_rows, start_rows, write_file, start_write
+    procedure, private :: fill_doubles, fill_floats, start_doubles, start_floats
+    generic :: fill => fill_doubles, fill_floats
+    generic :: start_fill => start_doubles, start_floats
+    procedure, private :: set_numbers, set_integers, set_texts
     procedure, private :: get_integers, get_numbers, get_integer, get_number, get_text, get_bytes
-    generic :: set_column => set_numbers, set_texts
+    generic :: set_column => set_numbers, set_integers, set_texts
     generic :: get => get_integers, get_numbers, get_integer, get_number, get_text, get_bytes
   end type
 
@@ -57,6 +61,8 @@ contains
     if (status == geotour_ok) order = indices + 1
     if (present(message)) message = error(:index(error, c_null_char) - 1)
   end subroutine
+
+  include 'geotour_matrix.inc'
 
   function geotour_version() result(version)
     character(:), allocatable :: version
@@ -98,7 +104,16 @@ contains
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: layer, column
     real(c_double), intent(in) :: values(:)
-    if (ready(job)) call note(job, c_set_numbers(job%handle, c_text(layer), c_text(column), size(values, kind=i8), values))
+    if (.not. ready(job)) return
+    call note(job, c_set_numbers(job%handle, c_text(layer), c_text(column), size(values, kind=i8), &
+                                 values - merge(base(column), 0, layer == 'plan')))
+  end subroutine
+
+  subroutine set_integers(job, layer, column, values)
+    class(geotour_job), intent(inout) :: job
+    character(*), intent(in) :: layer, column
+    integer, intent(in) :: values(:)
+    call job%set_column(layer, column, real(values, c_double))
   end subroutine
 
   subroutine set_texts(job, layer, column, values)
@@ -137,13 +152,37 @@ contains
     if (ready(job)) call note(job, c_set_flags(job%handle, c_text(flags)))
   end subroutine
 
-  ! Runs 'solve' or 'compare' to its end.
+  ! Runs 'solve', 'compare', 'check' or 'matrix' to its end.
   subroutine run(job, kind)
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: kind
-    logical :: ended
     call job%start(kind)
+    call finish(job)
+  end subroutine
+
+  subroutine finish(job)
+    class(geotour_job), intent(inout) :: job
+    logical :: ended
     call job%poll(-1.0_c_double, ended)
+  end subroutine
+
+  ! Writes the result in the format of the path's extension. After 'compare', part may name a back end.
+  subroutine write_file(job, path, part)
+    class(geotour_job), intent(inout) :: job
+    character(*), intent(in) :: path
+    character(*), intent(in), optional :: part
+    call job%start_write(path, part)
+    call finish(job)
+  end subroutine
+
+  subroutine start_write(job, path, part)
+    class(geotour_job), intent(inout) :: job
+    character(*), intent(in) :: path
+    character(*), intent(in), optional :: part
+    character(:), allocatable :: named
+    named = ''
+    if (present(part)) named = part
+    if (ready(job)) call note(job, c_start_write(job%handle, c_text(named), c_text(path)))
   end subroutine
 
   subroutine start(job, kind)

@@ -25,6 +25,35 @@ interface
     real(c_double) :: length
     character(kind=c_char) :: error(*)
   end function
+  integer(c_int32_t) function c_matrix(n, lon, lat, options, out, error, size) bind(c, name='geotour_matrix')
+    import
+    integer(c_int64_t), value :: n, size
+    real(c_double), intent(in) :: lon(*), lat(*)
+    character(kind=c_char), intent(in) :: options(*)
+    real(c_double) :: out(*)
+    character(kind=c_char) :: error(*)
+  end function
+  integer(c_int32_t) function c_start_doubles(job, first, rows, by_column, out, room) bind(c, name='geotour_start_doubles')
+    import
+    integer(c_int64_t), value :: job, first, rows, room
+    integer(c_int32_t), value :: by_column
+    type(c_ptr), value :: out
+  end function
+  integer(c_int32_t) function c_start_floats(job, first, rows, by_column, out, room) bind(c, name='geotour_start_floats')
+    import
+    integer(c_int64_t), value :: job, first, rows, room
+    integer(c_int32_t), value :: by_column
+    type(c_ptr), value :: out
+  end function
+  integer(c_int32_t) function c_start_rows(job, first, rows) bind(c, name='geotour_start_rows')
+    import
+    integer(c_int64_t), value :: job, first, rows
+  end function
+  integer(c_int32_t) function c_start_write(job, part, path) bind(c, name='geotour_start_write')
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: part(*), path(*)
+  end function
   type(c_ptr) function c_version() bind(c, name='geotour_version')
     import
   end function

@@ -9,9 +9,10 @@ import (
 
 // The errors that are the calling program's doing, for errors.Is.
 var (
-	ErrBadCall   = errors.New("bad call")
-	ErrBadHandle = errors.New("the job was freed or never made")
-	ErrRunning   = errors.New("the job is still running")
+	ErrBadCall     = errors.New("bad call")
+	ErrBadHandle   = errors.New("the job was freed or never made")
+	ErrRunning     = errors.New("the job is still running")
+	ErrShortBuffer = errors.New("the buffer is too short")
 )
 
 // BadCall reports a mistake in the calling program, as opposed to one in its data.

@@ -2,6 +2,7 @@ package job
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -12,19 +13,26 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
+// CostLayer names the layer that holds a cost table as columns.
+const CostLayer = "costs"
+
 // input is what the caller has set. Its slices are replaced and never changed, so a copy is a snapshot.
 type input struct {
-	stops, depots solve.Input
-	costs         *geo.Table
+	stops, depots, targets solve.Input
+	legs, plan             solve.Input // only their columns count
+	costs                  *geo.Table
 }
 
 func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	layers := map[string]*solve.Input{"stops": &j.input.stops, "depots": &j.input.depots}
+	layers := map[string]*solve.Input{
+		"stops": &j.input.stops, "depots": &j.input.depots, "targets": &j.input.targets, CostLayer: &j.input.legs, "plan": &j.input.plan,
+	}
 	if layers[name] == nil {
 		return BadCall("there is no layer %q; there are %s", name, names(layers))
 	}
@@ -43,8 +51,12 @@ func (j *Job) SetColumn(layer string, column solve.Column) error {
 		return BadCall("a column needs a name")
 	}
 	return j.changeLayer(layer, func(in *solve.Input) {
-		in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == column.Name })
-		in.Columns = append(in.Columns, column)
+		in.Columns = slices.Clone(in.Columns)
+		if at := slices.IndexFunc(in.Columns, func(c solve.Column) bool { return c.Name == column.Name }); at >= 0 {
+			in.Columns[at] = column
+		} else {
+			in.Columns = append(in.Columns, column)
+		}
 	})
 }
 
@@ -69,24 +81,78 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 	return nil
 }
 
-// assemble makes one table of the layers.
-func (given input) assemble(options solve.Options) (*solve.Input, error) {
-	in := &given.stops
-	in.Table = given.costs
-	for _, c := range in.Columns {
-		if values := max(len(c.Text), len(c.Numbers)); values != in.Len() {
-			return nil, fault.Input("column %q has %d values for %d stops", c.Name, values, in.Len())
+// problem is a job's input, put together.
+type problem struct {
+	input
+	stops    *solve.Input // with the depot and the costs
+	options  solve.Options
+	warnings []string
+}
+
+func (p *problem) withWarnings(more []string) []string {
+	return append(append([]string{}, p.warnings...), more...)
+}
+
+// assemble makes one table of the stops, the depot and the costs.
+func (given input) assemble(ctx context.Context, options solve.Options) (*problem, error) {
+	if options.Targets != "" || options.Where != nil {
+		return nil, fault.Input("the options targets and where are for files of places, which only the command line reads")
+	}
+	p := &problem{input: given, stops: &given.stops, options: options}
+	p.stops.Table = given.costs
+	rows := p.stops.Len()
+	if p.stops.Points == nil && len(p.stops.Columns) > 0 && p.hasCostsByID() {
+		rows = size(p.stops.Columns[0])
+	}
+	if err := name(p.stops, rows, options.IDField); err != nil {
+		return nil, err
+	}
+	if len(given.depots.Points) > 0 {
+		if err := appendDepot(p.stops, &given.depots, options); err != nil {
+			return nil, err
 		}
 	}
-	if ids := in.Column(cmp.Or(options.IDField, "id")); ids != nil {
-		in.IDs = texts(ids)
-	} else if options.IDField != "" {
-		return nil, fault.Input("option id-field: there is no column %q", options.IDField)
+	return p, p.readCosts(ctx)
+}
+
+func (p *problem) hasCostsByID() bool { return p.legs.Columns != nil || p.options.Costs != "" }
+
+func (p *problem) readCosts(ctx context.Context) (err error) {
+	reader := formats.Reader{Options: p.options, Warn: func(warning string) { p.warnings = append(p.warnings, warning) }}
+	switch inMemory := p.legs.Columns != nil; {
+	case oneIf(p.costs != nil)+oneIf(inMemory)+oneIf(p.options.Costs != "") > 1:
+		return fault.Input("give the costs in one way only: as an array, as a layer or as a file")
+	case !p.hasCostsByID() && p.options.CostField != "":
+		return fault.Input("option cost-field needs a long cost table")
+	case !p.hasCostsByID():
+	case p.stops.Len()+len(p.stops.IDs) == 0:
+		return fault.Input("there are no stops")
+	case inMemory:
+		p.stops.Table, err = reader.CostsOfColumns(ctx, p.legs.Columns, p.stops)
+	default:
+		p.stops.Table, err = reader.ReadCosts(ctx, p.options.Costs, p.stops)
 	}
-	stops, features := in.Len(), in.Column("$feature")
+	return err
+}
+
+func size(c solve.Column) int { return max(len(c.Text), len(c.Numbers)) }
+
+// name gives a layer of so many rows its ids, and its names for messages.
+func name(in *solve.Input, rows int, idField string) error {
+	for _, c := range in.Columns {
+		if size(c) != rows {
+			return fault.Input("column %q has %d values for %d stops", c.Name, size(c), rows)
+		}
+	}
+	if ids := in.Column(cmp.Or(idField, "id")); ids != nil {
+		in.IDs = texts(ids)
+	} else if idField != "" {
+		return fault.Input("option id-field: there is no column %q", idField)
+	}
+	features := in.Column("$feature")
 	in.RowName = func(row int) string {
 		switch {
-		case row >= stops:
+		case row >= rows:
 			return "the depot"
 		case features != nil:
 			return "feature " + textAt(features, row)
@@ -94,10 +160,7 @@ func (given input) assemble(options solve.Options) (*solve.Input, error) {
 			return fmt.Sprintf("row %d", row+1)
 		}
 	}
-	if len(given.depots.Points) == 0 {
-		return in, nil
-	}
-	return in, appendDepot(in, &given.depots, options)
+	return nil
 }
 
 func appendDepot(in, depots *solve.Input, options solve.Options) error {

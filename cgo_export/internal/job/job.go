@@ -33,11 +33,18 @@ type run struct {
 	done     chan struct{}
 	outcome  *outcome
 	err      error
+	// earlier is the result that this run goes on from, if any. It outlasts a failure.
+	earlier *outcome
 }
 
-type work func(context.Context, *solve.Input, solve.Options, func(backend.Progress)) (*outcome, error)
+type work func(context.Context, *problem, func(backend.Progress)) (*outcome, error)
 
-var kinds = map[string]work{"solve": runSolve, "compare": runCompare}
+// step is what a run does.
+type step func(context.Context, func(backend.Progress)) (*outcome, error)
+
+var kinds = map[string]work{"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix}
+
+var errNotStarted = BadCall("the job has not been started")
 
 // errPolled is the ErrRunning of a wait whose time is up.
 var errPolled = fmt.Errorf("%w", ErrRunning)
@@ -74,31 +81,68 @@ func (j *Job) SetOptions(change func(*solve.Options) error) error {
 func (j *Job) Start(kind string) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	do, given, options := kinds[kind], j.input, j.options
+	if do == nil {
+		return BadCall("there is no kind of job %q; there are %s", kind, names(kinds))
+	}
+	return j.launch(nil, func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
+		p, err := given.assemble(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		return do(ctx, p, progress)
+	})
+}
+
+// goOn begins a run that goes on from the last result.
+func (j *Job) goOn(from func(*outcome) (step, error)) error {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.run == nil {
+		return errNotStarted
+	}
+	earlier, err := j.run.result()
+	if err != nil {
+		return err
+	}
+	next, err := from(earlier)
+	if err != nil {
+		return err
+	}
+	return j.launch(earlier, next)
+}
+
+// StartWrite begins to write the last result, or a part of it, to a file.
+func (j *Job) StartWrite(part, path string) error {
+	return j.goOn(func(o *outcome) (step, error) {
+		write := o.files[part]
+		if write == nil || path == "" {
+			return nil, BadCall("writing needs a path, and a result with the part %q", part)
+		}
+		return write(path), nil
+	})
+}
+
+// launch needs the lock.
+func (j *Job) launch(earlier *outcome, do step) error {
 	switch {
 	case j.closed:
 		return ErrBadHandle
-	case kinds[kind] == nil:
-		return BadCall("there is no kind of job %q; there are %s", kind, names(kinds))
 	case j.run != nil && !j.run.ended():
 		return ErrRunning
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	j.run = &run{cancel: cancel, done: make(chan struct{})}
+	j.run = &run{cancel: cancel, done: make(chan struct{}), earlier: earlier}
 	j.run.progress.Store(&backend.Progress{})
-	go j.run.do(ctx, kinds[kind], j.input, j.options)
+	go j.run.do(ctx, do)
 	return nil
 }
 
-func (r *run) do(ctx context.Context, kind work, given input, options solve.Options) {
+func (r *run) do(ctx context.Context, work step) {
 	defer close(r.done)
 	defer r.cancel()
 	defer fault.Recover(&r.err)
-	in, err := given.assemble(options)
-	if err != nil {
-		r.err = err
-		return
-	}
-	r.outcome, r.err = kind(ctx, in, options, func(p backend.Progress) { r.progress.Store(&p) })
+	r.outcome, r.err = work(ctx, func(p backend.Progress) { r.progress.Store(&p) })
 	if r.err == nil {
 		r.progress.Store(&backend.Progress{Fraction: 1})
 	}
@@ -117,7 +161,7 @@ func (j *Job) latest() (*run, error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.run == nil {
-		return nil, BadCall("the job has not been started")
+		return nil, errNotStarted
 	}
 	return j.run, nil
 }
@@ -195,6 +239,9 @@ func (j *Job) Document(format string) (string, error) {
 func (r *run) result() (*outcome, error) {
 	if !r.ended() {
 		return nil, ErrRunning
+	}
+	if r.outcome == nil && r.earlier != nil {
+		return r.earlier, nil
 	}
 	return r.outcome, r.err
 }

@@ -38,7 +38,7 @@ func addKind(t *testing.T, name string, kind work) {
 
 func TestARunningJobReportsProgressAndEndsWhenCancelled(t *testing.T) {
 	halfway := make(chan struct{})
-	addKind(t, "endless", func(ctx context.Context, _ *solve.Input, _ solve.Options, progress func(backend.Progress)) (*outcome, error) {
+	addKind(t, "endless", func(ctx context.Context, _ *problem, progress func(backend.Progress)) (*outcome, error) {
 		progress(backend.Progress{Fraction: 0.5, Stage: "sort"})
 		close(halfway)
 		<-ctx.Done()
@@ -66,7 +66,7 @@ func TestARunningJobReportsProgressAndEndsWhenCancelled(t *testing.T) {
 }
 
 func TestAPanicInARunIsAnError(t *testing.T) {
-	addKind(t, "broken", func(context.Context, *solve.Input, solve.Options, func(backend.Progress)) (*outcome, error) {
+	addKind(t, "broken", func(context.Context, *problem, func(backend.Progress)) (*outcome, error) {
 		panic("broken")
 	})
 	_, j := triangle(t)

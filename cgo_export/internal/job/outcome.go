@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"geotour/backend"
+	"geotour/internal/formats"
 	"geotour/internal/report"
 	"geotour/vrp/solve"
 )
@@ -18,20 +19,24 @@ import (
 type outcome struct {
 	tables    map[string]func() *Table
 	documents map[string]func() (string, error)
+	files     map[string]func(path string) step // by part; a step that gives no outcome keeps this one
+	matrix    *matrixJob
 }
 
-func runSolve(ctx context.Context, in *solve.Input, options solve.Options, progress func(backend.Progress)) (*outcome, error) {
-	result, err := solve.Solve(ctx, in, options, progress)
+func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
+	result, err := solve.Solve(ctx, p.stops, p.options, progress)
 	if err != nil {
 		return nil, err
 	}
+	result.Warnings = p.withWarnings(result.Warnings)
 	o := newOutcome(result)
+	o.files[""] = planWriter(result)
 	maps.Copy(o.tables, planTables(result))
 	return o, nil
 }
 
-func runCompare(ctx context.Context, in *solve.Input, options solve.Options, progress func(backend.Progress)) (*outcome, error) {
-	comparison, err := solve.Compare(ctx, in, options, progress)
+func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
+	comparison, err := solve.Compare(ctx, p.stops, p.options, progress)
 	if err != nil {
 		return nil, err
 	}
@@ -39,6 +44,10 @@ func runCompare(ctx context.Context, in *solve.Input, options solve.Options, pro
 	o.addDocument("html", func(w io.Writer) error { return report.Write(w, comparison) })
 	maps.Copy(o.tables, comparisonTables(comparison))
 	for k, result := range comparison.Runs {
+		result.Warnings = p.withWarnings(result.Warnings)
+		if o.files[string(result.Backend)] = planWriter(result); k == 0 {
+			o.files[""] = planWriter(result)
+		}
 		for name, table := range planTables(result) {
 			if o.tables[string(result.Backend)+"/"+name] = table; k == 0 {
 				o.tables[name] = table
@@ -48,8 +57,16 @@ func runCompare(ctx context.Context, in *solve.Input, options solve.Options, pro
 	return o, nil
 }
 
+func planWriter(result *solve.Result) func(path string) step {
+	return func(path string) step {
+		return func(ctx context.Context, _ func(backend.Progress)) (*outcome, error) {
+			return nil, formats.WritePlan(ctx, path, result)
+		}
+	}
+}
+
 func newOutcome(result any) *outcome {
-	o := &outcome{map[string]func() *Table{}, map[string]func() (string, error){}}
+	o := &outcome{tables: map[string]func() *Table{}, documents: map[string]func() (string, error){}, files: map[string]func(string) step{}}
 	o.addDocument("json", func(w io.Writer) error { return json.NewEncoder(w).Encode(result) })
 	return o
 }

@@ -1,0 +1,156 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"sync"
+
+	"geotour/backend"
+	"geotour/geo/matrix"
+	"geotour/internal/formats"
+	"geotour/vrp/solve"
+)
+
+// matrixJob is a checked matrix, whose rows later runs work out.
+type matrixJob struct {
+	*solve.Matrix
+	problem *problem
+	size    func() *Table
+	inUse   sync.Mutex // any thread may ask for the size, and a Matrix takes one call at a time
+}
+
+func runMatrix(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
+	checked, err := p.matrix()
+	if err != nil {
+		return nil, err
+	}
+	m := &matrixJob{Matrix: checked, problem: p}
+	m.size = sync.OnceValue(m.sizeTable)
+	run, err := m.Each(ctx, solve.Rows{}, progress) // no rows, but the places are made ready and the back end is tried
+	return m.outcome(run, err)
+}
+
+func (p *problem) matrix() (*solve.Matrix, error) {
+	targets := &p.targets
+	if targets.Points == nil && targets.Columns == nil {
+		return solve.NewMatrix(p.stops, nil, p.options)
+	}
+	idField, rows := p.options.IDField, targets.Len()
+	if targets.Column(idField) == nil {
+		idField = ""
+	}
+	if targets.Points == nil {
+		rows = p.stops.Len()
+	}
+	if err := name(targets, rows, idField); err != nil {
+		return nil, fmt.Errorf("targets: %w", err)
+	}
+	if targets.Points != nil {
+		return solve.NewMatrix(p.stops, targets, p.options)
+	}
+	m, err := solve.NewMatrix(p.stops, nil, p.options)
+	if err != nil {
+		return nil, err
+	}
+	return m, m.RenameTargets(targets.IDs)
+}
+
+func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
+	if err != nil {
+		return nil, err
+	}
+	run.Rows, run.Warnings = m.Origins.Len(), m.problem.withWarnings(run.Warnings)
+	o := newOutcome(run)
+	o.matrix, o.files[""] = m, m.writer
+	o.tables = map[string]func() *Table{
+		"summary":  lazy(matrixSummaryTable, run),
+		"size":     m.size,
+		"stages":   lazy(stagesTable, run.Stages),
+		"warnings": lazy(warningsTable, run.Warnings),
+	}
+	return o, nil
+}
+
+// alone makes a step the only user of the matrix.
+func (m *matrixJob) alone(do step) step {
+	return func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
+		m.inUse.Lock()
+		defer m.inUse.Unlock()
+		return do(ctx, progress)
+	}
+}
+
+func (m *matrixJob) writer(path string) step {
+	return m.alone(func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
+		file, err := formats.NewMatrixFile(ctx, path, m.Matrix)
+		if err != nil {
+			return nil, err
+		}
+		return m.outcome(file.Write(ctx, progress))
+	})
+}
+
+// onRows begins a run on n rows of the last result's matrix. Its progress counts those rows alone.
+func (j *Job) onRows(first, n int, from func(*matrixJob) (step, error)) error {
+	return j.goOn(func(o *outcome) (step, error) {
+		m := o.matrix
+		if m == nil {
+			return nil, BadCall("the last result is no matrix")
+		}
+		if err := m.CheckRows(first, n); err != nil {
+			return nil, BadCall("%v", err)
+		}
+		do, err := from(m)
+		return m.alone(func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
+			return do(ctx, func(p backend.Progress) {
+				p.Fraction = min(max((p.Fraction*float64(m.Origins.Len())-float64(first))/float64(max(n, 1)), 0), 1)
+				progress(p)
+			})
+		}), err
+	})
+}
+
+// StartFill begins to write a block of the last result's matrix to out.
+func StartFill[T matrix.Number](j *Job, block matrix.Block, out []T) error {
+	return j.onRows(block.First, block.Rows, func(m *matrixJob) (step, error) {
+		var short error
+		if cells := block.Rows * m.Targets.Len(); cells > len(out) {
+			short = fmt.Errorf("%w: it has room for %d values and needs %d", ErrShortBuffer, len(out), cells)
+		}
+		return func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
+			return m.outcome(solve.FillMatrix(ctx, m.Matrix, block, out, progress))
+		}, cmp.Or(m.CheckArray(), short)
+	})
+}
+
+func matrixSummaryTable(run *solve.MatrixRun) *Table {
+	return &Table{
+		Rows: 1,
+		integers: integers{
+			"origins": func(int) int { return run.Rows },
+			"targets": func(int) int { return run.Columns },
+			"threads": func(int) int { return run.Threads },
+		},
+		numbers: numbers{"seconds": func(int) float64 { return run.Seconds.Solve }},
+		texts: words{
+			"unit":    func(int) string { return string(run.Unit) },
+			"metric":  func(int) string { return run.Metric },
+			"backend": func(int) string { return string(run.Backend) },
+		},
+	}
+}
+
+func (m *matrixJob) sizeTable() *Table {
+	m.inUse.Lock()
+	defer m.inUse.Unlock()
+	size, err := formats.CSVSize(context.Background(), m.Matrix)
+	if err != nil {
+		size.Pairs, size.Bytes = math.NaN(), math.NaN()
+	}
+	return &Table{Rows: 1, numbers: numbers{
+		"pairs":     func(int) float64 { return size.Pairs },
+		"csv_bytes": func(int) float64 { return size.Bytes },
+	}}
+}

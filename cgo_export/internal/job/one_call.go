@@ -1,0 +1,61 @@
+package job
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/paulmach/orb"
+
+	"geotour/geo"
+	"geotour/geo/matrix"
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// oneCallOptions reads the flags of a call that needs no job.
+func oneCallOptions(flags string) (options solve.Options, err error) {
+	if err := options.SetFlags(flags); err != nil {
+		return options, err
+	}
+	if options.Costs != "" || options.Targets != "" || options.Where != nil {
+		return options, fault.Input("the options costs, targets and where do not apply here; a job takes costs and targets")
+	}
+	options.Unit = cmp.Or(options.Unit, geo.Metres)
+	return options, nil
+}
+
+// Matrix fills out with the distances among the points, row by row.
+func Matrix(points []orb.Point, flags string, out []float64) error {
+	options, err := oneCallOptions(flags)
+	if err != nil {
+		return err
+	}
+	m, err := solve.NewMatrix(&solve.Input{Points: points}, nil, options)
+	if err == nil {
+		_, err = solve.FillMatrix(context.Background(), m, matrix.Block{Rows: len(points)}, out, nil)
+	}
+	return err
+}
+
+// Tour plans one round trip, fills order with its rows from the depot on, and returns its length.
+func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
+	options, err := oneCallOptions(flags)
+	if err != nil {
+		return 0, err
+	}
+	result, err := solve.Solve(context.Background(), &solve.Input{Points: points}, options, nil)
+	if err != nil {
+		return 0, err
+	}
+	if len(result.Routes) > 1 || len(result.Unserved) > 0 {
+		return 0, fault.Input("the limits allow no single round trip (routes: %d, unserved stops: %d); a job can return such a plan",
+			len(result.Routes), len(result.Unserved))
+	}
+	order[0] = int32(result.Depot)
+	for _, route := range result.Routes {
+		for k, row := range route.Stops {
+			order[k+1] = int32(row)
+		}
+	}
+	return result.Cost, nil
+}
