@@ -3,6 +3,7 @@ package backend
 
 import (
 	"context"
+	"errors"
 	"runtime"
 	"time"
 
@@ -128,10 +129,30 @@ func (r *Run) Err() error {
 	return r.ctx.Err()
 }
 
+// Failure returns an error of the run's work, or nil if that is only the cancel.
+func (r *Run) Failure(err error) error {
+	if cancel := r.ctx.Err(); cancel != nil && errors.Is(err, cancel) {
+		return nil
+	}
+	return err
+}
+
+// Finish lets For do all its work from now on, even after a cancel, and reports whether there was one. It is
+// for wrapping up the best plan so far.
+func (r *Run) Finish() (cancelled bool) {
+	cancelled, r.ctx = r.ctx.Err() != nil, context.WithoutCancel(r.ctx)
+	return cancelled
+}
+
 // For calls body on ranges of grain items that cover 0 to n, on all the run's threads. No two calls at
 // once share a worker, which is below Threads. After a cancel it leaves ranges out, so check Err.
 func (r *Run) For(n, grain int, body func(worker, lo, hi int)) {
-	r.team.run(r.ctx, n, grain, body)
+	r.Among(r.Threads(), n, grain, body)
+}
+
+// Among is For with the first few workers only.
+func (r *Run) Among(workers, n, grain int, body func(worker, lo, hi int)) {
+	r.team.run(r.ctx, min(workers, r.Threads()), n, grain, body)
 }
 
 // Loop is For as a geo.Loop, for bodies that spend tens of nanoseconds on an item.

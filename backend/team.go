@@ -21,26 +21,26 @@ type team struct {
 }
 
 type loop struct {
-	ctx      context.Context
-	n, grain int
-	body     func(worker, lo, hi int)
-	failure  atomic.Pointer[any]
-	_        [64]byte // keeps the counters off the cache line of the fields above
-	taken    atomic.Int64
-	finished atomic.Int64
+	ctx               context.Context
+	workers, n, grain int
+	body              func(worker, lo, hi int)
+	failure           atomic.Pointer[any]
+	_                 [64]byte // keeps the counters off the cache line of the fields above
+	taken             atomic.Int64
+	finished          atomic.Int64
 }
 
 func newTeam(size int) *team { return &team{size: size, helping: make([]atomic.Bool, size)} }
 
-func (t *team) run(ctx context.Context, n, grain int, body func(worker, lo, hi int)) {
-	helpers := min(t.size, (n+grain-1)/grain) - 1
+func (t *team) run(ctx context.Context, workers, n, grain int, body func(worker, lo, hi int)) {
+	helpers := min(workers, (n+grain-1)/grain) - 1
 	if helpers <= 0 {
 		for lo := 0; lo < n && ctx.Err() == nil; lo += grain {
 			body(0, lo, min(lo+grain, n))
 		}
 		return
 	}
-	l := &loop{ctx: ctx, n: n, grain: grain, body: body}
+	l := &loop{ctx: ctx, workers: workers, n: n, grain: grain, body: body}
 	t.loop.Store(l)
 	for worker := 1; worker <= helpers; worker++ {
 		if t.helping[worker].CompareAndSwap(false, true) {
@@ -63,7 +63,9 @@ func (t *team) help(worker int) {
 	idleSince := time.Now()
 	for !t.dismissed.Load() {
 		if l := t.loop.Load(); l != done {
-			l.work(worker)
+			if worker < l.workers {
+				l.work(worker)
+			}
 			done, idleSince = l, time.Now()
 		} else if time.Since(idleSince) > linger {
 			t.helping[worker].Store(false)

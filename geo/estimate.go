@@ -58,3 +58,19 @@ func (e *Estimate) Between(a, b *Site) Cost {
 	stretch := math.FMA(x, math.FMA(x, math.FMA(x, 0.33, 0.075), 1.0/6), 1)
 	return Cost(math.FMA(math.Sqrt(square)*stretch, e.Scale, 1))
 }
+
+// From fills out with the estimates from one of the Places to some others. Its loops have no branch that
+// depends on them, so that the square roots overlap.
+func (e *Estimate) From(place int32, to []int32, out []Cost) {
+	places, a, scale := e.Places, e.Places[place], e.Scale
+	out = out[:len(to)]
+	if e.Rule == rulePlaneNearest {
+		for k, other := range to {
+			out[k] = rulePlaneNearest.round(planeSquare(&a, &places[other]), scale)
+		}
+		return
+	}
+	for k, other := range to {
+		out[k] = e.Between(&a, &places[other])
+	}
+}

@@ -25,3 +25,20 @@ __device__ inline unsigned claim_place(unsigned *length, bool wanted) {
     if (lane_index() == 0 && mask) first = atomicAdd(length, __popc(mask));
     return __shfl_sync(ALL_LANES, first, 0) + lanes_before(mask);
 }
+
+template <typename T>
+__device__ T from_lane(T value, int lane) {
+    return __shfl_sync(ALL_LANES, value, lane);
+}
+
+// Returns the first lane for which something holds, or -1.
+__device__ inline int first_lane(bool holds) { return __ffs(__ballot_sync(ALL_LANES, holds)) - 1; }
+
+template <typename T>
+__device__ T least_of_lanes(T value) {
+    for (int distance = 1; distance < LANES; distance *= 2) {
+        T other = __shfl_xor_sync(ALL_LANES, value, distance);
+        value = other < value ? other : value;
+    }
+    return value;
+}

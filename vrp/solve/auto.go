@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/vrp/search"
 )
 
 // The times here are rounded from `make bench`. They only have to tell which back end is quickest.
@@ -39,6 +40,30 @@ func (t *task) distanceEffort() (seconds, multiplyAdds float64) {
 		seconds *= 8
 	}
 	return seconds, multiplyAdds
+}
+
+// planningEffort is that of savings and of the search after it.
+func (t *task) planningEffort() effort {
+	e, n := t.savingsEffort(), t.places()
+	if t.Method == Savings {
+		return e
+	}
+	const secondsToPropose, secondsOfCardRound, secondsToList = 5e-6, 150e-6, 10e-6
+	e.shared += float64(n) * secondsToList
+	work := search.RouteDefaults(n)
+	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
+	// A batch keeps one thread busy for every eight proposals.
+	onHost, onCard := iterations*secondsToPropose*max(t.threads()*8/batch, 1), iterations/min(batch, 3000)*secondsOfCardRound
+	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
+		onHost = t.Seconds * t.threads()
+		onCard = onHost / secondsToPropose / min(float64(n)/10, 3000) * secondsOfCardRound
+	}
+	if e.shared += onHost; t.Capacity > 0 || t.MaxStops > 0 || t.MaxLength > 0 {
+		e.gpuSeconds += onCard
+	} else { // one tour is searched on the host
+		e.gpuShared += onHost
+	}
+	return e
 }
 
 func (t *task) savingsEffort() effort {

@@ -6,6 +6,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/vrp"
 )
 
 // GivenPlan is a plan from any solver. It names stops by their rows in Input.
@@ -54,26 +55,43 @@ type LeftOut struct {
 // no error: the verdict lists them.
 func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ *Verdict, err error) {
 	defer fault.Recover(&err)
-	if err := given.checkRows(in.Len()); err != nil {
-		return nil, err
-	}
-	if given.Depot != nil && in.Stated.Capacity == 0 {
-		moved := *in
-		moved.Stated.Depot, in = *given.Depot, &moved
-	}
-	t, err := newTask(in, options)
+	t, err := newTask(in.withDepotOf(&given), options)
 	if err != nil {
 		return nil, err
 	}
-	c := &checker{task: t, verdict: &Verdict{
-		Broken: []string{}, Metric: (&Result{Input: in, Metric: t.Metric}).Measure(), Unit: t.Unit, StatedCost: given.Cost,
+	p, err := t.problem(nil)
+	if err != nil {
+		return nil, err
+	}
+	c, err := t.check(ctx, p, given)
+	if err != nil {
+		return nil, err
+	}
+	return c.verdict, nil
+}
+
+// withDepotOf returns the input with the depot that a plan, which may be nil, names.
+func (in *Input) withDepotOf(given *GivenPlan) *Input {
+	if given == nil || given.Depot == nil || in.Stated.Capacity > 0 {
+		return in
+	}
+	moved := *in
+	moved.Stated.Depot = *given.Depot
+	return &moved
+}
+
+func (t *task) check(ctx context.Context, p *vrp.Problem, given GivenPlan) (*checker, error) {
+	if err := given.checkRows(t.in.Len()); err != nil {
+		return nil, err
+	}
+	own := *t // keeps the verdict's warnings out of the task's
+	own.warnings = slices.Clip(t.warnings)
+	c := &checker{task: &own, problem: p, verdict: &Verdict{
+		Broken: []string{}, Metric: measureOf(t.in, t.Metric), Unit: t.Unit, StatedCost: given.Cost,
 		Routes: []CheckedRoute{}, Unserved: []LeftOut{},
 	}}
 	if given.Depot != nil && *given.Depot != t.row(t.depot) {
-		c.breaks("the routes start at %q, but the depot is %s", in.ID(*given.Depot), c.name(t.depot))
-	}
-	if c.problem, err = t.problem(nil); err != nil {
-		return nil, err
+		c.breaks("the routes start at %q, but the depot is %s", t.in.ID(*given.Depot), c.name(t.depot))
 	}
 	for k, rows := range given.Routes {
 		if ctx.Err() != nil {
@@ -83,7 +101,7 @@ func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ 
 	}
 	c.checkVisits(given.Routes)
 	c.conclude()
-	return c.verdict, nil
+	return c, nil
 }
 
 func (p GivenPlan) checkRows(n int) error {

@@ -24,7 +24,9 @@ type Comparison struct {
 	Runs    []*Result `json:"runs"` // at least one, in the order asked for
 	Skipped []Skipped `json:"skipped"`
 	Equal   bool      `json:"equal"` // whether all runs gave one plan
-	// SpeedUps are the first run's time over each run's.
+	// EqualWork says that no time limit or cancel ended a search, so that the plans have to be equal.
+	EqualWork bool `json:"equal_work"`
+	// SpeedUps are each run's speed over the first run's: by time, or without EqualWork by iterations a second.
 	SpeedUps []float64 `json:"speed_ups"`
 	// SerialShare is the share of cpu's time that, by Amdahl's law, mcpu's threads did not divide. It is
 	// nil unless both ran, mcpu on two threads or more.
@@ -60,11 +62,11 @@ type Tables struct {
 // is skipped, unless it is the only one asked for.
 func Compare(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Comparison, err error) {
 	defer fault.Recover(&err)
-	t, err := newTask(in, options)
+	t, err := newTask(in.withDepotOf(in.Initial), options)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Skipped: []Skipped{}, Equal: true}
+	c := &Comparison{Skipped: []Skipped{}, Equal: true, EqualWork: t.Method == Savings || t.Seconds == 0}
 	if err := t.addPairs(c); err != nil {
 		return nil, err
 	}
@@ -81,13 +83,20 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		switch {
 		case err == nil:
 			c.add(result)
+		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method == Search:
+			c.Skipped = append(c.Skipped, Skipped{kind, "the comparison was cancelled"})
 		case kind == backend.GPU && len(kinds) > 1 && (errors.Is(err, ErrGPU) || errors.Is(err, ErrTooLarge)):
 			c.Skipped = append(c.Skipped, Skipped{kind, err.Error()})
 		default:
 			return nil, err
 		}
 	}
-	c.SerialShare = serialShare(c.Run(backend.CPU), c.Run(backend.MCPU))
+	for _, result := range c.Runs {
+		c.SpeedUps = append(c.SpeedUps, c.speedUp(c.Runs[0], result))
+	}
+	if cpu, mcpu := c.Run(backend.CPU), c.Run(backend.MCPU); cpu != nil && mcpu != nil && mcpu.Threads > 1 {
+		c.SerialShare = new(serialShare(c.speedUp(cpu, mcpu), mcpu.Threads))
+	}
 	return c, nil
 }
 
@@ -104,10 +113,21 @@ func (c *Comparison) Run(kind backend.Kind) *Result {
 func (c *Comparison) add(result *Result) {
 	c.Runs = append(c.Runs, result)
 	c.Equal = c.Equal && result.plan.Equal(c.Runs[0].plan)
-	c.SpeedUps = append(c.SpeedUps, max(c.Runs[0].Seconds.Solve, 1e-9)/max(result.Seconds.Solve, 1e-9))
+	c.EqualWork = c.EqualWork && !result.Cancelled
+}
+
+func (c *Comparison) speedUp(base, other *Result) float64 {
+	ratio := max(base.Seconds.Solve, 1e-9) / max(other.Seconds.Solve, 1e-9)
+	if !c.EqualWork {
+		ratio *= float64(max(other.Iterations, 1)) / float64(max(base.Iterations, 1))
+	}
+	return ratio
 }
 
 func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, progress func(backend.Progress)) (*Result, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if kind == backend.GPU && !gpu.Started() {
 		began := time.Now()
 		card, err := gpu.Open()
@@ -117,20 +137,16 @@ func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, pro
 		card.Close()
 		c.GPUStartSeconds = time.Since(began).Seconds()
 	}
-	result, err := t.solveOn(ctx, kind, progress)
-	if err == nil && result.Seconds.Solve < briefRun {
-		return t.solveOn(ctx, kind, nil)
+	result, err := t.solveOn(ctx, kind, time.Now(), progress)
+	if err == nil && !result.Cancelled && result.Seconds.Solve < briefRun {
+		return t.solveOn(context.WithoutCancel(ctx), kind, time.Now(), nil)
 	}
 	return result, err
 }
 
-// serialShare solves Amdahl's law, mcpu / cpu = s + (1 - s) / threads, for s.
-func serialShare(cpu, mcpu *Result) *float64 {
-	if cpu == nil || mcpu == nil || mcpu.Threads < 2 || cpu.Seconds.Solve == 0 {
-		return nil
-	}
-	threads := float64(mcpu.Threads)
-	return new(min(max((threads*mcpu.Seconds.Solve/cpu.Seconds.Solve-1)/(threads-1), 0), 1))
+// serialShare solves Amdahl's law, 1 / speedUp = s + (1 - s) / threads, for s.
+func serialShare(speedUp float64, threads int) float64 {
+	return min(max((float64(threads)/speedUp-1)/float64(threads-1), 0), 1)
 }
 
 // addPairs fills in the chosen pair and the tables.

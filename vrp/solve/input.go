@@ -23,6 +23,8 @@ type Input struct {
 	Columns []Column
 	// Table, if not nil, gives the costs between the rows in place of a metric.
 	Table *geo.Table
+	// Initial, if not nil, is where the search starts in place of savings. It has to pass Check.
+	Initial *GivenPlan
 	// Stated is what a file itself says about the problem.
 	Stated Stated
 	// RowName, if not nil, names a row in messages, such as "line 12". The default is "row 11" for row 10.

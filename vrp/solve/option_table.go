@@ -53,9 +53,29 @@ var optionTable = []Option{
 		Help: "how planar distances are rounded: to whole numbers, down to tenths, to thousandths or to millionths; a TSPLIB file brings its own",
 	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
 	choice(Option{
-		Name: "method", Label: "Method", Default: "savings", Jobs: planning,
-		Help: "how routes are built",
-	}, []Method{Savings}, func(o *Options) *Method { return &o.Method }),
+		Name: "method", Label: "Method", Default: "search", Jobs: planning,
+		Help: "how routes are built: by savings alone, which is instant, or by a search that then shortens them",
+	}, []Method{Savings, Search}, func(o *Options) *Method { return &o.Method }),
+	number(Option{
+		Name: "seconds", Label: "Time limit in seconds", Jobs: planning,
+		Help: "search for so long, all stages counted; the plan then depends on the machine and the back end",
+	}, func(o *Options) *float64 { return &o.Seconds }),
+	integer(Option{
+		Name: "iterations", Label: "Iterations", Jobs: planning,
+		Help: "search for so many proposals, or kicks for one tour; with neither limit, an amount that suits the number of stops",
+	}, func(o *Options) *int { return &o.Iterations }),
+	integer(Option{
+		Name: "batch", Label: "Batch", Jobs: planning,
+		Help: "how many proposals, or parts of one tour, a round works on side by side; suits the number of stops if not given",
+	}, func(o *Options) *int { return &o.Batch }),
+	wholeNumber(Option{
+		Name: "seed", Label: "Seed", Default: "1", Jobs: planning,
+		Help: "picks the search's random numbers; the same seed, iterations and batch give the same plan",
+	}, func(o *Options) **int64 { return &o.Seed }),
+	text("file", Option{
+		Name: "initial", Label: "Plan to start from", Jobs: []string{"plan-file"},
+		Help: "a plan that the search starts from, in any format that geotour writes",
+	}, func(o *Options) *string { return &o.Initial }),
 	flag(Option{
 		Name: "dense", Label: "Work out the savings of all pairs", Jobs: planning,
 		Help: "work out and sort the savings of all pairs, in timed stages; the plan is the same, but time and memory grow with the square of the stops",

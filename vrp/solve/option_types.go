@@ -55,6 +55,23 @@ func integer(option Option, field func(*Options) *int) Option {
 	return option
 }
 
+// wholeNumber binds an integer for which 0 is a value like any other.
+func wholeNumber(option Option, field func(*Options) **int64) Option {
+	option.Type, option.bind = "integer", bind(field, func(text string) (*int64, error) {
+		value, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if err != nil || value < 0 {
+			return nil, errors.New("is not a whole number from 0 on")
+		}
+		return &value, nil
+	}, func(value *int64) string {
+		if value == nil {
+			return ""
+		}
+		return strconv.FormatInt(*value, 10)
+	})
+	return option
+}
+
 func number(option Option, field func(*Options) *float64) Option {
 	option.Type, option.bind = "number", bind(field, func(text string) (float64, error) {
 		value, err := strconv.ParseFloat(strings.TrimSpace(text), 64)

@@ -14,8 +14,11 @@ import (
 // Method names a way to plan.
 type Method string
 
-// Savings is the method of Clarke and Wright.
-const Savings Method = "savings"
+// The methods.
+const (
+	Savings Method = "savings" // of Clarke and Wright
+	Search  Method = "search"  // shortens the plan of savings, or a given one
+)
 
 // Options steer a job. A zero field means its default; OptionTable describes each.
 type Options struct {
@@ -26,6 +29,12 @@ type Options struct {
 	Metric   geo.Metric
 	Unit     geo.Unit
 	Rounding geo.Rounding
+
+	Seconds    float64
+	Iterations int
+	Batch      int
+	Seed       *int64
+	Initial    string
 
 	Depot       string
 	Capacity    float64
@@ -57,7 +66,7 @@ type Option struct {
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
-	// Jobs lists what takes the option: solve, compare, check and matrix; read and matrix-file for options
+	// Jobs lists what takes the option: solve, compare, check and matrix; read, plan-file and matrix-file for options
 	// that only concern files.
 	Jobs []string `json:"jobs"`
 

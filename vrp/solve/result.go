@@ -12,6 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/hugepage"
 	"geotour/vrp"
+	"geotour/vrp/search"
 )
 
 // Result is a plan that has passed vrp.Check. It names stops by their rows in Input, and gives lengths in
@@ -28,13 +29,15 @@ type Result struct {
 	Unit   geo.Unit   `json:"unit"`
 
 	Cost float64 `json:"cost"`
-	// LowerBound and Optimal are set by methods that prove something; savings does not.
+	// LowerBound and Optimal are set by methods that prove something; savings and the search do not.
 	LowerBound *float64 `json:"lower_bound"`
 	Optimal    bool     `json:"optimal"`
-	// Seed, Iterations and Batch repeat a random method's run; they are 0 for savings.
+	// Seed, Iterations and Batch repeat a search that had no time limit; they are 0 for savings.
 	Seed       int64 `json:"seed"`
 	Iterations int64 `json:"iterations"`
 	Batch      int   `json:"batch"`
+	// Cancelled marks the best plan of a search that was cut short.
+	Cancelled bool `json:"cancelled"`
 
 	Depot    int        `json:"-"`
 	Routes   []Route    `json:"-"`
@@ -43,6 +46,8 @@ type Result struct {
 
 	Seconds Seconds         `json:"seconds"`
 	Stages  []backend.Stage `json:"stages"`
+	// History is the best cost over time. Before the last, costs on the Earth are estimates.
+	History []backend.Milestone `json:"history"`
 
 	plan *vrp.Plan
 }
@@ -105,6 +110,18 @@ func (t *task) result(p *vrp.Problem, plan *vrp.Plan, legs [][]geo.Cost) *Result
 	}
 	slices.SortFunc(r.Unserved, func(a, b Unserved) int { return cmp.Compare(a.Row, b.Row) })
 	return r
+}
+
+func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []backend.Milestone, steps float64) {
+	for _, m := range history {
+		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
+	}
+	if t.Method == Search {
+		r.Seed, r.Iterations, r.Batch, r.Cancelled = t.seed(), done.Iterations, done.Batch, cancelled
+	}
+	if cancelled {
+		r.Warnings = append(r.Warnings, "the search was cancelled; this is the best plan so far")
+	}
 }
 
 func (t *task) explain(p *vrp.Problem, left vrp.Unserved) string {

@@ -5,42 +5,51 @@ package solve
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"geotour/backend"
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/savings"
+	"geotour/vrp/search"
 )
 
 // Version is that of the library, the command and the plugin.
 const Version = "0.1.0"
 
-// The kinds of error that callers can tell apart with errors.Is. A cancelled job returns its context's error.
+// The kinds of error that callers can tell apart with errors.Is.
 var (
 	ErrInput    = fault.ErrInput    // the stops or an option need correcting
 	ErrTooLarge = fault.ErrTooLarge // the job passes a limit, or would not fit into memory
 	ErrGPU      = fault.ErrGPU      // the GPU was asked for, and is absent or failed
 )
 
+// wrapUp is the time that each stop takes after the search: to write its route out, check and report it.
+const wrapUp = 400 * time.Nanosecond
+
 // Solve plans routes through the stops. Progress may be nil; it is called on the caller's goroutine.
+//
+// A cancel during the search gives the best plan so far, with Cancelled set. Before there is a plan it
+// gives the context's error.
 func Solve(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Result, err error) {
 	defer fault.Recover(&err)
-	t, err := newTask(in, options)
+	began := time.Now()
+	t, err := newTask(in.withDepotOf(in.Initial), options)
 	if err != nil {
 		return nil, err
 	}
 	var result *Result
-	err = t.onBackend(t.savingsEffort(), func(kind backend.Kind) (err error) {
-		result, err = t.solveOn(ctx, kind, progress)
+	err = t.onBackend(t.planningEffort(), func(kind backend.Kind) (err error) {
+		result, err = t.solveOn(ctx, kind, began, progress)
 		return err
 	})
 	return result, err
 }
 
-func (t *task) solveOn(ctx context.Context, kind backend.Kind, progress func(backend.Progress)) (result *Result, err error) {
-	began := time.Now()
-	run, err := backend.Start(ctx, kind, t.Threads, progress)
+func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
+	meter := &meter{report: progress, searches: t.Method == Search}
+	run, err := backend.Start(ctx, kind, t.Threads, meter.pass)
 	if err != nil {
 		return nil, err
 	}
@@ -55,24 +64,95 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, progress func(bac
 	if err != nil {
 		return nil, err
 	}
-	method := savings.Sweep
-	if t.isDense() {
-		method = savings.Dense
-	}
-	plan, err := method(run, problem)
+	plan, err := t.firstPlan(ctx, run, problem)
 	if err != nil {
 		return nil, err
 	}
+	var done search.Done
+	if meter.steps = t.stepsPerUnit(problem.Costs); t.Method == Search {
+		if plan, done, err = search.Improve(run, problem, plan, t.budget(began)); err != nil {
+			return nil, err
+		}
+	}
+	cancelled := run.Finish() && t.Method == Search
 	run.Stage("check", run.Host())
 	legs, err := vrp.Recount(problem, plan, run.Loop)
-	if run.Err() != nil {
-		return nil, run.Err()
-	}
 	if err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
 	}
-	return t.result(problem, plan, legs), nil
+	run.Reached(plan.Cost())
+	result = t.result(problem, plan, legs)
+	result.addSearch(t, done, cancelled, run.History(), meter.steps)
+	return result, nil
+}
+
+// firstPlan returns the user's plan or that of savings.
+func (t *task) firstPlan(ctx context.Context, run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+	switch {
+	case t.in.Initial != nil:
+		c, err := t.check(ctx, p, *t.in.Initial)
+		if err != nil {
+			return nil, err
+		}
+		if !c.verdict.Valid {
+			return nil, fault.Input("option initial: the plan does not fit the problem: %s", strings.Join(c.verdict.Broken[:min(len(c.verdict.Broken), 3)], "; "))
+		}
+		return &c.plan, run.Err()
+	case t.isDense():
+		return savings.Dense(run, p)
+	default:
+		return savings.Sweep(run, p)
+	}
 }
 
 // isDense reports whether savings has to look at all pairs.
-func (t *task) isDense() bool { return t.Dense || t.table != nil }
+func (t *task) isDense() bool { return (t.Dense || t.table != nil) && t.in.Initial == nil }
+
+// checkMethod refuses options that the method would ignore, or cannot take.
+func (t *task) checkMethod() error {
+	switch {
+	case t.Batch > search.MaxBatch:
+		return fault.Input("option batch: %d is over the limit of %d", t.Batch, search.MaxBatch)
+	case t.Method == Savings && t.in.Initial != nil:
+		return fault.Input("option initial: savings builds its own plan; use the method search")
+	case t.Method == Savings && (t.Seconds > 0 || t.Iterations > 0 || t.Batch > 0):
+		t.warn("savings takes no seconds, iterations or batch; they are for the search")
+	}
+	return nil
+}
+
+func (t *task) seed() int64 {
+	if t.Seed == nil {
+		return 1
+	}
+	return *t.Seed
+}
+
+func (t *task) budget(began time.Time) search.Budget {
+	b := search.Budget{Seed: uint64(t.seed()), Iterations: int64(t.Iterations), Batch: t.Batch}
+	if t.Seconds > 0 {
+		const years = 1e9 // of seconds; a Duration holds no more than nine times that
+		b.Deadline = began.Add(time.Duration(min(t.Seconds, years)*float64(time.Second)) - time.Duration(t.places())*wrapUp)
+	}
+	return b
+}
+
+// meter turns a run's progress into the job's: costs in its unit, and one fraction over both methods.
+type meter struct {
+	report   func(backend.Progress)
+	searches bool
+	steps    float64 // to the unit; 0 until there is a plan
+}
+
+func (m *meter) pass(p backend.Progress) {
+	const firstPlanShare = 0.05
+	switch {
+	case m.report == nil:
+		return
+	case m.steps > 0:
+		p.Fraction, p.Cost = firstPlanShare+(1-firstPlanShare)*p.Fraction, p.Cost/m.steps
+	case m.searches:
+		p.Fraction *= firstPlanShare
+	}
+	m.report(p)
+}

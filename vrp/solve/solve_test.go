@@ -179,8 +179,7 @@ func TestCompareShowsPairTablesAndSkips(t *testing.T) {
 
 func TestSerialShareFollowsAmdahl(t *testing.T) {
 	// A fifth is serial: 2 s, and 8 s shared by four threads.
-	got := serialShare(&Result{Seconds: Seconds{Solve: 10}}, &Result{Threads: 4, Seconds: Seconds{Solve: 4}})
-	if !(math.Abs(*got-0.2) < 1e-12) {
-		t.Errorf("got %v", *got)
+	if got := serialShare(10.0/4, 4); !(math.Abs(got-0.2) < 1e-12) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -31,8 +31,8 @@ func newTask(in *Input, options Options) (*task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.Method, t.Capacity = cmp.Or(t.Method, Savings), cmp.Or(t.Capacity, in.Stated.Capacity)
-	if err := t.findDepot(); err != nil {
+	t.Method, t.Capacity = cmp.Or(t.Method, Search), cmp.Or(t.Capacity, in.Stated.Capacity)
+	if err := cmp.Or(t.checkMethod(), t.findDepot()); err != nil {
 		return nil, err
 	}
 	return t, t.readDemand()

@@ -110,7 +110,7 @@ func (c *chainer) findMove(anchor end, gain geo.Cost) bool {
 	p := &c.pieces[c.labels.at(anchor.position())]
 	loose, leg, _ := c.across(p, anchor)
 	c.backwards = (anchor.side() - 1) ^ p.flip
-	c.origin = (p.base+(anchor.position()^p.flip))^c.backwards + 1
+	c.origin = (p.base + (anchor.position() ^ p.flip)) ^ c.backwards + 1
 	c.move.ends[0], c.best.cuts, c.best.gain = anchor, 0, 0
 	return c.extend(c.patterns, 1, loose, 0, gain+leg)
 }
@@ -125,7 +125,7 @@ func (c *chainer) extend(shape *pattern, cuts int, loose, looseTurn int32, gain 
 		}
 		position := c.ring.position[candidate.node]
 		p := &c.pieces[c.labels.at(position)]
-		turn := (p.base+(position^p.flip))^c.backwards - c.origin
+		turn := (p.base + (position ^ p.flip)) ^ c.backwards - c.origin
 		turn += n & (turn >> 31)
 		turn += n & (turn >> 31)
 		if uint32(turn-looseTurn+1) <= 2 || turn == n-1 {

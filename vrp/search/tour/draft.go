@@ -114,7 +114,7 @@ func (d *draft) cut(e end) {
 	moved := d.tip(fresh + outer)
 	*moved = *d.tip(old + outer)
 	d.tip(moved.mate).mate = fresh + outer
-	d.tip(old + outer).position, d.tip(fresh + 1 - outer).position = above-int32(outer), above-1+int32(outer)
+	d.tip(old+outer).position, d.tip(fresh+1-outer).position = above-int32(outer), above-1+int32(outer)
 	d.join(old+outer, fresh+1-outer, d.ring.cells[above-1].leg, 0)
 }
 

@@ -29,9 +29,9 @@ type graph struct {
 	fineness geo.Cost
 	penalty  []geo.Cost
 
-	first []int32 // by node, into all
-	all   []candidate
-	floor []geo.Cost // by node, the cost of its cheapest candidate
+	first  []int32 // by node, into all
+	all    []candidate
+	floor  []geo.Cost // by node, the cost of its cheapest candidate
 	space1 []geo.Cost
 }
 

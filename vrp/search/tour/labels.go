@@ -13,7 +13,9 @@ func newLabels(positions int) labels {
 	return labels{make([]byte, positions>>blockBits+spare), make([]byte, positions+spare)}
 }
 
-func (l *labels) at(position int32) uint8 { return l.blocks[position>>blockBits] ^ l.positions[position] }
+func (l *labels) at(position int32) uint8 {
+	return l.blocks[position>>blockBits] ^ l.positions[position]
+}
 
 // toggle flips bits in the labels from lo up to hi.
 func (l *labels) toggle(lo, hi int32, bits uint8) {

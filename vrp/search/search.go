@@ -1,0 +1,33 @@
+// Package search shortens a plan: one round trip by chains of exchanged legs, several routes by annealing.
+package search
+
+import (
+	"geotour/backend"
+	"geotour/vrp"
+	"geotour/vrp/search/internal/work"
+	"geotour/vrp/search/routes"
+	"geotour/vrp/search/tour"
+)
+
+// Budget bounds a search, and Done is what it did.
+type (
+	Budget = work.Budget
+	Done   = work.Done
+)
+
+// MaxBatch bounds a Budget's Batch.
+const MaxBatch = routes.MaxBatch
+
+// Improve returns a plan for the stops that a valid start serves, which costs no more. After a cancel it
+// returns the best so far, and no error.
+func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+	run.Reached(start.Cost())
+	if p.Limits.Any() || len(start.Routes) != 1 {
+		return routes.Improve(run, p, start, budget)
+	}
+	route, done, err := tour.Improve(run, p, start.Routes[0], budget)
+	return &vrp.Plan{Routes: []vrp.Route{route}, Unserved: start.Unserved}, done, err
+}
+
+// RouteDefaults returns the work that a search for several routes does on so many stops, unless told.
+func RouteDefaults(stops int) Done { return routes.Defaults(stops) }
