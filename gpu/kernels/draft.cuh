@@ -83,11 +83,8 @@ struct Model {
         return from < stops ? facts[from].back : to < stops ? facts[to].out : 0;
     }
 
-    __device__ int excess(const Room &r) const {
-        if (r.load >= 0) return max(-r.stops, 0);
-        int64_t by_load = (mean_demand - 1 - r.load) / mean_demand;
-        return max(-r.stops, by_load < MAX_REMOVED ? (int)by_load : MAX_REMOVED);
-    }
+    // No max(max(-a, b), c) here or in its callers: CUDA 13.0 drops that negation when it compiles for sm_90.
+    __device__ bool overfilled(const Room &r, int lost) const { return r.stops + lost < 0 || r.load + lost * mean_demand < 0; }
 };
 
 // The nodes and rooms that a warp's proposal has touched, in shared memory.

@@ -6,7 +6,7 @@
 #include "random.cuh"
 
 constexpr int64_t MAX_BATCH = 1 << 16;
-constexpr int SEED_WINDOW = 64;
+constexpr int SEED_WINDOW = 64, CROSS_SHARE = 30;
 constexpr int CROSSINGS = 16, MAX_CARRIED = MAX_NODES - 64, MOST_EXCESS = 5;
 constexpr int MAX_STRINGS = 6, ALONE_SHARE = 20, SPLIT_SHARE = 50, MOST_KEPT = 30;
 constexpr int NEAR_SPOTS = 8, BLINK_ODDS = 100;
@@ -14,8 +14,6 @@ constexpr int NEAR_SPOTS = 8, BLINK_ODDS = 100;
 struct Round {
     uint64_t seed;
     int64_t number, batch, temperature;
-
-    __device__ int64_t ticket(int index, int nodes) const { return ((number << 8) + nodes) * MAX_BATCH + index; }
 };
 
 __device__ inline int64_t threshold(int64_t spacing, int64_t temperature, uint32_t random) {
@@ -32,27 +30,33 @@ struct Tail {
 struct Proposer : Draft {
     int32_t *scratch;  // a number for each lane, in shared memory
     Random random;
-    int64_t limit;
+    int64_t spacing, limit;
     // Lane k holds the k-th removed stop and the k-th anchor.
     int removed = 0, removed_count = 0, anchor = 0, anchor_count = 0;
 
     __device__ Proposer(const Draft &draft, int32_t *scratch) : Draft(draft), scratch(scratch) {}
 
-    __device__ bool propose(const Round &r, int64_t index, int cross_share) {
+    __device__ bool propose(const Round &r, int64_t index) {
         random = Random::stream(r.seed, r.number, index);
         int seed = (index * stops / r.batch + r.number / 2 + random.below(SEED_WINDOW)) % stops;
-        limit = threshold(facts[seed].spacing, r.temperature, random.next());
-        if (random.below(100) < cross_share) {
+        spacing = facts[seed].spacing;
+        limit = threshold(spacing, r.temperature, random.next());
+        if (random.below(100) < CROSS_SHARE) {
             if (!cross(seed)) return false;
             if (change <= limit && is_valid()) return true;
         }
         ruin(seed);
-        if (__any_sync(ALL_LANES, lane_index() < room_count && excess(edits.rooms[lane_index()]) > 0)) return false;
+        if (__any_sync(ALL_LANES, lane_index() < room_count && overfilled(edits.rooms[lane_index()], 0))) return false;
         order_removed();
         for (int k = 0; k < removed_count; k++) {
             if (!reinsert(from_lane(removed, k))) return false;
         }
         return change <= limit && is_valid();
+    }
+
+    __device__ int64_t ticket(const Round &r, int index) const {
+        int64_t size = ((change < 0 ? -change : change) << 8) / spacing;
+        return ((r.number << 8) + (size < 254 ? size : 254) + 1) * MAX_BATCH + index;
     }
 
     __device__ Tail measure_tail(int at, Side s) const {
@@ -76,7 +80,7 @@ struct Proposer : Draft {
         int64_t closed = s == FORWARD ? leg(behind, follower) : leg(follower, behind);
         int64_t crossed = joined + closed - mine.leg(s) - theirs.leg(opposite(way));
         bool promising = lane_index() < CROSSINGS && theirs.route != mine.route && (way == s || symmetric) &&
-                         crossed <= limit + facts[seed].spacing / 16;
+                         crossed <= limit + spacing / 16;
         if (!__any_sync(ALL_LANES, promising)) return false;
 
         bool last = lane_index() == LANES - 1;
@@ -86,7 +90,8 @@ struct Proposer : Draft {
         int64_t grown = joined - mine.leg(s) + tail.length - own.length;
         a.add(tail.load - own.load, grown, tail.stops - own.stops);
         b.add(own.load - tail.load, crossed - grown, own.stops - tail.stops);
-        int lane = first_lane(promising && own.stops + tail.stops <= MAX_CARRIED && max(excess(a), excess(b)) <= MOST_EXCESS);
+        int lane = first_lane(promising && own.stops + tail.stops <= MAX_CARRIED && !overfilled(a, MOST_EXCESS) &&
+                              !overfilled(b, MOST_EXCESS));
         if (lane < 0) return false;
 
         int other_route = from_lane(theirs.route, lane);
@@ -140,7 +145,8 @@ struct Proposer : Draft {
         const Node start = node(stop);
         const Room r = room(start.route);
         int on_route = empty_stops - r.stops;
-        int length = max(1 + random.below(min(on_route, longest_string)), excess(r));
+        int length = 1 + random.below(min(on_route, longest_string));
+        while (length < MOST_EXCESS && overfilled(r, length)) length++;
         length = min(min(length, on_route), MAX_REMOVED - removed_count);
         if (length == 0 || is_full(length + 2)) return;
         int kept = 0;

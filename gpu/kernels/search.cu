@@ -46,7 +46,7 @@ extern "C" __global__ void __launch_bounds__(SEARCH_WARPS *LANES, 6)
                    int64_t stops, int64_t routes, const Facts *__restrict__ facts, const int32_t *__restrict__ nearest,
                    int64_t symmetric, int64_t empty_stops, int64_t mean_demand, int64_t most_strings, int64_t longest_string,
                    const Site *__restrict__ places, int64_t rule, double scale, double bend, const int64_t *__restrict__ table,
-                   const int32_t *__restrict__ rows, int64_t width, int32_t *best_next, int64_t cross_share, uint64_t seed,
+                   const int32_t *__restrict__ rows, int64_t width, int32_t *best_next, uint64_t seed,
                    int64_t number, int64_t batch, int64_t temperature) {
     __shared__ Edits edits[SEARCH_WARPS];
     __shared__ int32_t scratch[SEARCH_WARPS][LANES];
@@ -61,10 +61,9 @@ extern "C" __global__ void __launch_bounds__(SEARCH_WARPS *LANES, 6)
                 (int)longest_string, Estimate{places, (int)rule, scale, bend}, table, rows, width};
     Proposer proposer(Draft(model, nodes, rooms, edits[warp_index()]), scratch[warp_index()]);
     Round round{seed, number, batch, temperature};
-    if (proposer.propose(round, index, cross_share%1000)) {
-        int mode=cross_share/1000; int64_t g=-proposer.change*16*16/facts[0].spacing; g=g<-128?-128:g>127?127:g; int prio=mode==0?proposer.node_count:mode==1?1:mode==2?g+128:mode==3?(proposer.node_count>60?224:0)+(g+128)/8: (g<0?-g:g)+1;
+    if (proposer.propose(round, index)) {
         Claims claims{node_claims, route_claims, Room{load_limited, length_limited, (int)stops_limited}};
-        record_and_claim(proposer, moves[index], claims, round.ticket(index, prio));
+        record_and_claim(proposer, moves[index], claims, proposer.ticket(round, index));
     } else if (lane_index() == 0) {
         moves[index].node_count = 0;
     }

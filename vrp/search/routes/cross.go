@@ -69,7 +69,7 @@ func (p *proposer) cross(seed int32) bool {
 		grown := c.joined - cut + theirs.length - mine.length
 		a.add(theirs.load-mine.load, grown, theirs.stops-mine.stops)
 		b.add(mine.load-theirs.load, c.change-grown, mine.stops-theirs.stops)
-		if mine.stops+theirs.stops <= maxCarried && max(p.excess(&a), p.excess(&b)) <= mostExcess {
+		if mine.stops+theirs.stops <= maxCarried && !p.overfilled(&a, mostExcess) && !p.overfilled(&b, mostExcess) {
 			a.mark, b.mark = edited, edited
 			*p.editRoom(route), *p.editRoom(otherRoute) = a, b
 			p.carry(seed, s, c.other, c.way, c.joined, route)
@@ -93,7 +93,7 @@ func (p *proposer) crossingAt(seed int32, s side, k int32) (c crossing, promisin
 		c.joined, c.closed = p.fromNearest[seed][k/2], p.leg(follower, behind)
 	}
 	c.change = c.joined + c.closed - cut - otherCut
-	return c, c.change <= p.limit+p.facts[seed].spacing/16
+	return c, c.change <= p.limit+p.spacing/16
 }
 
 // carry hangs a tail, which runs from at one way, on to a node of another route, on one side of that node.

@@ -66,8 +66,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() boo
 	}
 	m.measureSpacing()
 	perRoute := (m.stops + int32(len(start.Routes))/2) / int32(len(start.Routes))
-	m.longestString = min(max(perRoute, 3), int32(P[1]))
-	m.mostStrings = min(max(3*int32(P[2])/m.longestString, 3), maxStrings)
+	m.longestString = min(max(perRoute, 3), 10)
+	m.mostStrings = min(30/m.longestString, maxStrings) // about ten stops on average
 	return m, nil
 }
 
@@ -103,7 +103,7 @@ func (m *model) takeFacts(run *backend.Run, p *vrp.Problem) {
 	for stop := range m.facts {
 		m.meanDemand += m.facts[stop].demand
 	}
-	m.meanDemand = max((m.meanDemand+int64(m.stops)/2)/int64(m.stops), 1)
+	m.meanDemand = min((m.meanDemand+int64(m.stops)/2)/int64(m.stops), 1<<56)
 }
 
 func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
@@ -142,8 +142,8 @@ func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
 	return run.Err()
 }
 
-// measureSpacing gives each stop the scale of its temperature: the mean cost to its ten nearest, drawn
-// towards that of all stops.
+// measureSpacing gives each stop the scale of its temperature: the geometric mean of the average cost to
+// its ten nearest, and of that average over all stops.
 func (m *model) measureSpacing() {
 	var sum float64
 	for stop := range m.stops {
@@ -164,7 +164,7 @@ func (m *model) measureSpacing() {
 	}
 	for stop := range m.facts {
 		f := &m.facts[stop]
-		f.spacing = geo.Cost(mean*math.Pow((float64(f.spacing)+mean/20)/(mean*1.05+1e-9), P[0])) + 1
+		f.spacing = geo.Cost(math.Sqrt(mean*float64(f.spacing+geo.Cost(mean/20)))) + 1
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 // Kernel twins have these names in capitals. Shares are in hundredths.
 const (
 	seedWindow = 64
+	crossShare = 30 // of the proposals, those that begin by exchanging tails
 )
 
 // round is what all proposals of one round share. Kernel twin: Round.
@@ -20,17 +21,12 @@ type round struct {
 	temperature int64 // in 65,536ths of a stop's spacing
 }
 
-// ticket ranks an accepted proposal: above all of earlier rounds, then by the nodes that it touches, as large
-// moves are the rare ones and would seldom win all their claims, then by its index.
-func (r *round) ticket(index, nodes int) int64 {
-	return (r.number<<8+int64(nodes))*MaxBatch + int64(index)
-}
-
 // proposer makes proposals. Kernel twin: Proposer.
 type proposer struct {
 	draft
-	random work.Random
-	limit  geo.Cost // the most that the change may be
+	random  work.Random
+	spacing geo.Cost // at the seed
+	limit   geo.Cost // the most that the change may be
 
 	removed []int32
 	anchors []int32 // the nodes that removed strings came after
@@ -43,8 +39,9 @@ func (p *proposer) propose(r *round, index int64) bool {
 	p.random = work.Stream(r.seed, r.number, index)
 	// The proposals of a round are spread over the stops, and each index creeps on from round to round.
 	seed := int32((index*int64(p.stops)/r.batch + r.number/2 + int64(p.random.Below(seedWindow))) % int64(p.stops))
-	p.limit = threshold(p.facts[seed].spacing, r.temperature, p.random.Next())
-	if p.random.Below(100) < int32(P[8]) {
+	p.spacing = p.facts[seed].spacing
+	p.limit = threshold(p.spacing, r.temperature, p.random.Next())
+	if p.random.Below(100) < crossShare {
 		if !p.cross(seed) {
 			return false
 		}
@@ -54,7 +51,7 @@ func (p *proposer) propose(r *round, index int64) bool {
 	}
 	p.ruin(seed)
 	for k := range p.savedRooms {
-		if p.excess(&p.rooms[p.savedRooms[k].route]) > 0 {
+		if p.overfilled(&p.rooms[p.savedRooms[k].route], 0) {
 			return false
 		}
 	}
@@ -65,6 +62,14 @@ func (p *proposer) propose(r *round, index int64) bool {
 		}
 	}
 	return p.change <= p.limit && p.isValid()
+}
+
+// ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
+// by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
+// both directions, as favouring gains would cool the search.
+func (p *proposer) ticket(r *round, index int) int64 {
+	size := min(max(p.change, -p.change)<<8/p.spacing, 254) + 1
+	return (r.number<<8+size)*MaxBatch + int64(index)
 }
 
 // threshold returns spacing × temperature × -log2 of a random share, in integers.

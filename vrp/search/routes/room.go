@@ -51,10 +51,7 @@ func (m *model) grows(used *room) bool {
 	return used.load*m.limited.load > 0 || used.length*m.limited.length > 0 || used.stops*m.limited.stops > 0
 }
 
-// excess returns about how many stops a route has to lose to fit its load and its stops.
-func (m *model) excess(r *room) int32 {
-	if r.load >= 0 {
-		return max(-r.stops, 0)
-	}
-	return max(-r.stops, int32(min((m.meanDemand-1-r.load)/m.meanDemand, maxRemoved)))
+// overfilled reports whether a route would pass its load or its stops even after losing so many average stops.
+func (m *model) overfilled(r *room, lost int32) bool {
+	return r.stops+lost < 0 || r.load+int64(lost)*m.meanDemand < 0
 }

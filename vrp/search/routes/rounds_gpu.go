@@ -61,7 +61,7 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	c.model = []int64{
 		int64(m.stops), int64(start.routes()), gpu.Copy(card, m.facts).Arg(), gpu.Copy(card, m.nearest).Arg(), symmetric,
 		int64(m.empty.stops), m.meanDemand, int64(m.mostStrings), int64(m.longestString),
-		places, int64(estimate.Rule), gpu.Float(estimate.Scale), gpu.Float(estimate.Bend), table, rows, int64(m.width), c.bestNext.Arg(), int64(P[8]) + 1000*int64(P[9]),
+		places, int64(estimate.Rule), gpu.Float(estimate.Scale), gpu.Float(estimate.Bend), table, rows, int64(m.width), c.bestNext.Arg(),
 	}
 	return c, run.Err()
 }

@@ -80,7 +80,7 @@ func (h *hostRounds) play(r *round) {
 		h.catchUp(worker)
 		for index := lo; index < hi; index++ {
 			if w.propose(r, int64(index)) {
-				h.claim(w.model, w.moves[slot].record(&w.draft, r.ticket(index, len(w.savedNodes))))
+				h.claim(w.model, w.moves[slot].record(&w.draft, w.ticket(r, index)))
 			}
 			w.undo()
 		}

@@ -53,7 +53,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	} else if engine, err = newCardRounds(run, m, first, firstCost, budget.Batch); err != nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	done := anneal(run, engine, &schedule{Budget: budget, stops: m.stops, began: time.Now()}, start.Cost()-firstCost)
+	done := anneal(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)
 	next, _ := engine.best()
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err

@@ -33,7 +33,10 @@ func (p *proposer) ruin(seed int32) {
 func (p *proposer) removeAround(stop int32) {
 	r := &p.rooms[p.nodes[stop].route]
 	stops := p.empty.stops - r.stops
-	length := max(1+p.random.Below(min(stops, p.longestString)), p.excess(r))
+	length := 1 + p.random.Below(min(stops, p.longestString))
+	for length < mostExcess && p.overfilled(r, length) {
+		length++
+	}
 	if length = min(length, stops, int32(maxRemoved-len(p.removed))); length == 0 || p.isFull(length+2) {
 		return
 	}

@@ -11,6 +11,11 @@ import (
 // MaxBatch bounds the proposals of a round. Kernel twin: MAX_BATCH.
 const MaxBatch = 1 << 16
 
+const (
+	cardBatch = 3072 // about the warps that the largest cards run at once
+	coldest   = 0.02
+)
+
 // Defaults returns the work for so many stops: instant for a few dozen, and seconds for thousands. The batch
 // is small enough that few accepted proposals lose a claim.
 func Defaults(stops int) work.Done {
@@ -26,7 +31,7 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 	case !timed:
 		return Defaults(n).Batch
 	case run.Card() != nil:
-		return min(max(int(float64(n)*P[21]), 64), int(P[22]))
+		return min(max(n, 64), cardBatch)
 	case run.Threads() == 1 || n < 20*2*fewProposals:
 		return 1
 	default:
@@ -38,9 +43,18 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 type schedule struct {
 	work.Budget
 	stops     int32
+	hottest   float64
 	began     time.Time
 	done      int64   // proposals
 	timeShare float64 // of the time to the deadline, when the clock was last read
+}
+
+// newSchedule starts hotter for long routes, whose shape is slow to change, and for a batch so large that
+// many accepted proposals lose their claims.
+func newSchedule(budget work.Budget, stops int32, routes int) *schedule {
+	n := float64(stops)
+	forRoutes, forBatch := min(n/float64(routes)/100, 0.6), min(4*float64(budget.Batch)/n, 0.8)
+	return &schedule{Budget: budget, stops: stops, hottest: 0.8 + forRoutes + forBatch, began: time.Now()}
 }
 
 // share returns how much of the budget is used up.
@@ -66,8 +80,8 @@ func (s *schedule) temperature() int64 {
 		expected = float64(s.done) / share
 	}
 	visits := expected / float64(s.stops)
-	hot := min(P[10], max(P[23]*math.Sqrt(visits), P[11]))
-	return int64(65536 * hot * power(P[11]/hot, share))
+	hot := min(s.hottest, max(math.Sqrt(visits)/10, coldest))
+	return int64(65536 * hot * power(coldest/hot, share))
 }
 
 // power is math.Pow for an exponent from 0 to 1. Square roots and products round alike on every processor.
