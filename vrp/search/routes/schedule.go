@@ -13,7 +13,7 @@ const MaxBatch = 1 << 16
 
 const (
 	cardBatch = 3072 // about the warps that the largest cards run at once
-	coldest   = 0.02
+	coldest   = 0.025
 )
 
 // Defaults returns the work for so many stops: instant for a few dozen, and seconds for thousands. The batch
@@ -53,8 +53,8 @@ type schedule struct {
 // many accepted proposals lose their claims.
 func newSchedule(budget work.Budget, stops int32, routes int) *schedule {
 	n := float64(stops)
-	forRoutes, forBatch := min(n/float64(routes)/100, 0.6), min(4*float64(budget.Batch)/n, 0.8)
-	return &schedule{Budget: budget, stops: stops, hottest: 0.8 + forRoutes + forBatch, began: time.Now()}
+	forRoutes, forBatch := min(n/float64(routes)/70, 0.9), min(4*float64(budget.Batch)/n, 0.8)
+	return &schedule{Budget: budget, stops: stops, hottest: 0.55 + forRoutes + forBatch, began: time.Now()}
 }
 
 // share returns how much of the budget is used up.
