@@ -1,55 +1,95 @@
 package tour
 
 import (
-	"cmp"
 	"slices"
 
-	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/near"
 )
 
-// candidate is a leg that chains may add.
-type candidate struct {
-	node int32
-	leg  geo.Cost
+// guide is what steers the search on a graph.
+type guide struct {
+	*graph
+	ascent *ascent
+	// candidates are the legs that chains may add, with their penalties, the cheapest first.
+	candidates fans
+	floor      []geo.Cost // by node, the cost of its cheapest candidate
 }
 
-// candidates returns those of a node, the cheapest first.
-func (g *graph) candidates(node int32) []candidate { return g.all[g.first[node]:g.first[node+1]] }
-
-func (g *graph) spacing(node int32) geo.Cost { return g.space1[node] }
-
-// findCandidates reports whether it had the time to.
-func (g *graph) findCandidates(run *backend.Run, late func() bool) bool {
-	var lists []int32
-	if g.space != nil {
-		lists, _ = near.InSpace(run, g.space, near.Shape{Nearest: kNear, PerQuadrant: kQuad}, late)
-	} else {
-		lists, _ = near.ByCost(run, g.nodes, min(g.nodes-1, kTab), func(a, b int) geo.Cost { return g.cost(int32(a), int32(b)) }, late)
-	}
-	if lists == nil {
-		return false
+// newGuide also sets the graph's penalties. It returns nil if the run stops.
+func newGuide(run clock, g *graph, steps int) *guide {
+	n := findNeighbours(run, g)
+	if n == nil {
+		return nil
 	}
 	run.Stage("candidates", run.Host())
-	width := len(lists) / g.nodes
-	g.first, g.floor, g.space1 = make([]int32, g.nodes+1), make([]geo.Cost, g.nodes), make([]geo.Cost, g.nodes)
-	for node := range int32(g.nodes) {
-		for _, other := range lists[int(node)*width:][:width] {
-			if other == near.None {
-				continue
+	w := newWeb(run, g, n)
+	if w == nil {
+		return nil
+	}
+	a := ascend(run, w, steps)
+	if a == nil {
+		return nil
+	}
+	for node, penalty := range a.penalty {
+		g.penalty[node] = penalty * int64(kPi) / 100
+	}
+	u := &guide{graph: g, ascent: a, floor: make([]geo.Cost, g.nodes)}
+	if !u.chooseAll(run, n) {
+		return nil
+	}
+	return u
+}
+
+func (u *guide) chooseAll(run clock, n *neighbours) bool {
+	var mean float64
+	for _, spacing := range u.ascent.spacing {
+		mean += float64(spacing) / float64(u.nodes)
+	}
+	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.nodes+nodeGrain-1)/nodeGrain)
+	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
+		var part, scratch []candidate
+		for node := lo; node < hi; node++ {
+			keep := kKeep
+			if float64(u.ascent.spacing[node]) > 3*mean {
+				keep = kRich
 			}
-			if c := (candidate{other, g.cost(node, other)}); c.leg != bond && c.leg < geo.Unreachable && !slices.Contains(g.all[g.first[node]:], c) {
-				g.all = append(g.all, c)
+			scratch = u.choose(node, keep, n.bridges(node), scratch[:0])
+			if part, first[node+1] = append(part, scratch...), int32(len(scratch)); len(scratch) > 0 {
+				u.floor[node] = scratch[0].leg
 			}
 		}
-		g.first[node+1] = int32(len(g.all))
-		own := g.candidates(node)
-		slices.SortStableFunc(own, func(a, b candidate) int { return cmp.Compare(a.leg, b.leg) })
-		if len(own) > 0 {
-			g.floor[node], g.space1[node] = own[0].leg, own[min(2, len(own)-1)].leg
+		parts[lo/nodeGrain] = part
+	}) {
+		return false
+	}
+	for node := range u.nodes {
+		first[node+1] += first[node]
+	}
+	u.candidates = fans{first, slices.Concat(parts...)}
+	return true
+}
+
+// choose appends to an empty list the node's legs of least excess, and its long bridges.
+func (u *guide) choose(node int32, keep int, bridges []int32, list []candidate) []candidate {
+	for _, c := range u.ascent.of(node) {
+		if c.leg != bond {
+			list = append(list, candidate{c.node, u.ascent.excess(node, c.node, c.leg)})
 		}
 	}
-	hook(g)
-	return true
+	slices.SortStableFunc(list, byLeg)
+	list = list[:min(len(list), keep)]
+	for _, other := range bridges {
+		if other == near.None || slices.ContainsFunc(list, func(c candidate) bool { return c.node == other }) {
+			continue
+		}
+		if leg := u.plainCost(node, other); leg > int64(kBr)*u.ascent.spacing[node] && leg < u.unreachable() {
+			list = append(list, candidate{node: other})
+		}
+	}
+	for k := range list {
+		list[k].leg = u.cost(node, list[k].node)
+	}
+	slices.SortStableFunc(list, byLeg)
+	return list
 }

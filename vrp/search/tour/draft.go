@@ -8,7 +8,7 @@ const mostPieces = 256
 // draft is one thread's changed copy of a ring: the ring cut into a few pieces, which are joined in another
 // order and direction. So a move takes a time that grows with the pieces, however many stops it reverses.
 type draft struct {
-	*graph
+	*guide
 	ring   *ring
 	labels labels // the piece of each position
 	layout
@@ -119,8 +119,7 @@ func (d *draft) cut(e end) {
 }
 
 // exchange removes the leg at each of the ends, and joins the far side of each to the next end, that of the
-// last to the first. It returns what that saves, and the tip that the first end is joined to. The pieces then
-// need to be put in order.
+// last to the first. It returns what that saves. The pieces then need to be put in order.
 func (d *draft) exchange(ends []end, chain uint16) (gain geo.Cost) {
 	for _, e := range ends {
 		d.cut(e)

@@ -12,6 +12,9 @@ const (
 	bond geo.Cost = -1 << 58
 	// mostMeasured is the most places on the Earth whose true costs are put into a table.
 	mostMeasured = 600
+	// A tour shorter than coarseLength is counted in finer steps, so that penalties can be less than one of its own.
+	coarseLength = 1 << 36
+	fineSteps    = 64
 )
 
 // graph is the symmetric problem that the search solves. Its nodes are numbered along the first tour, which
@@ -20,22 +23,19 @@ const (
 type graph struct {
 	nodes    int
 	places   []int32       // those visited, along the first tour
-	space    *geo.Estimate // of the places, if they have positions
+	space    *geo.Estimate // of those, if they have positions
 	table    []geo.Cost    // if not nil, it gives the costs
 	rows     []int32       // of the table, by index into places
 	width    int           // of the table
 	directed bool
+	fineness geo.Cost // steps to one of the problem's
 
-	fineness geo.Cost
-	penalty  []geo.Cost
-
-	first  []int32 // by node, into all
-	all    []candidate
-	floor  []geo.Cost // by node, the cost of its cheapest candidate
-	space1 []geo.Cost
+	// A node's penalty adds to the cost of all its legs. That lengthens all tours alike, but shows chains
+	// better which legs belong.
+	penalty []geo.Cost
 }
 
-func newGraph(run *backend.Run, costs geo.Costs, places []int32) *graph {
+func newGraph(run *backend.Run, costs geo.Costs, places []int32, length geo.Cost) *graph {
 	g := &graph{nodes: len(places), places: places, directed: !costs.Symmetric(), fineness: 1}
 	switch costs := costs.(type) {
 	case *geo.Table:
@@ -48,6 +48,9 @@ func newGraph(run *backend.Run, costs geo.Costs, places []int32) *graph {
 	}
 	if g.directed {
 		g.nodes *= 2
+	}
+	if length < coarseLength {
+		g.fineness = fineSteps
 	}
 	g.penalty = make([]geo.Cost, g.nodes)
 	return g
@@ -67,24 +70,36 @@ func (g *graph) measure(run *backend.Run, costs geo.Costs) {
 	})
 }
 
+// cost returns that of a leg with its penalties.
 func (g *graph) cost(a, b int32) geo.Cost {
-	if g.table == nil {
-		return g.space.Between(&g.space.Places[a], &g.space.Places[b])*g.fineness + g.penalty[a] + g.penalty[b]
+	if g.directed && a^b == 1 {
+		return bond
 	}
-	from, to := a, b
-	if g.directed {
-		switch {
-		case a^b == 1:
-			return bond
-		case (a^b)&1 == 0:
-			return geo.Unreachable * g.fineness
-		case a&1 == 0:
-			from, to = b, a
-		}
-		from, to = from/2, to/2
-	}
-	return g.table[int(g.rows[from])*g.width+int(g.rows[to])]*g.fineness + g.penalty[a] + g.penalty[b]
+	return g.plainCost(a, b) + g.penalty[a] + g.penalty[b]
 }
+
+func (g *graph) plainCost(a, b int32) geo.Cost {
+	switch {
+	case g.table == nil:
+		return g.space.Between(&g.space.Places[a], &g.space.Places[b]) * g.fineness
+	case !g.directed:
+		return g.lookUp(int(a), int(b)) * g.fineness
+	case a^b == 1:
+		return bond
+	case (a^b)&1 == 0:
+		return g.unreachable()
+	case a&1 == 0:
+		a, b = b, a
+	}
+	return g.lookUp(int(a/2), int(b/2)) * g.fineness
+}
+
+// lookUp takes indices into places.
+func (g *graph) lookUp(from, to int) geo.Cost {
+	return g.table[int(g.rows[from])*g.width+int(g.rows[to])]
+}
+
+func (g *graph) unreachable() geo.Cost { return geo.Unreachable * g.fineness }
 
 // placesAlong returns the places in the order of a ring.
 func (g *graph) placesAlong(r *ring) []int32 {

@@ -6,7 +6,7 @@ import "geotour/geo"
 type heaps map[int32][]int32
 
 // gather returns the first place at each position. A heap would else fill the candidates of all round it.
-func gather(costs geo.Costs, places []int32) ([]int32, heaps) {
+func gather(run clock, costs geo.Costs, places []int32) ([]int32, heaps) {
 	formula, ok := costs.(*geo.Formula)
 	if !ok || len(places) <= mostEnumerated {
 		return places, nil
@@ -14,7 +14,10 @@ func gather(costs geo.Costs, places []int32) ([]int32, heaps) {
 	sites, _ := formula.Recipe()
 	firstAt, others := make(map[geo.Site]int32, len(places)), heaps{}
 	distinct := make([]int32, 0, len(places))
-	for _, place := range places {
+	for k, place := range places {
+		if k%nodeGrain == nodeGrain-1 && run.stopped() {
+			return places, nil
+		}
 		if first, seen := firstAt[sites[place]]; seen {
 			others[first] = append(others[first], place)
 		} else {

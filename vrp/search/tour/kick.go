@@ -7,47 +7,72 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
-// kick makes a double bridge near a node of a fresh draft: a change of four legs that no chain makes, or
-// readily undoes. It leaves their nodes waiting, and returns the gain, which is mostly negative.
+// kick disturbs a fresh draft near a node, repairs it by chains, and keeps the best part of the change. It
+// returns the gain, which may be negative.
 func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
-	var ends [4]end
-	steps := int32(kWalk)
-	if kVary > 0 {
-		steps = 1 + steps>>random.Below(int32(kVary))
-	}
-	for k := range ends {
-		e := c.legAfter(c.ring.position[node])
-		for slices.Contains(ends[:k], e) {
-			e = c.legAfter(c.ring.facing(e).position())
-		}
-		ends[k], node = e, c.walk(node, steps, random)
-	}
-	slices.Sort(ends[:])
-	c.chain++
-	c.touched = c.touched[:0]
-	gain := c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
-	c.order()
-	c.wake(0)
-	return gain
+	return c.sifter.sift(&c.draft, c.repair(c.doubleBridge(node, random)))
 }
 
-// legAfter returns the start of the ring's first leg from a position on that may be removed.
-func (c *chainer) legAfter(position int32) end {
-	if c.ring.cells[position].leg == bond {
-		position = (position + 1) % c.ring.size()
+// doubleBridge changes four legs in a way that no chain does or readily undoes, and returns the gain.
+func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
+	var ends [4]end
+	steps := 1 + int32(kWalk)>>random.Below(int32(kVary))
+	for k := range ends {
+		if k > 0 {
+			node = c.walk(node, steps, random)
+		}
+		position := c.ring.facing(endAt(c.ring.position[node], 0)).position() + random.Below(2)
+		for position %= c.ring.size(); c.ring.cells[position].leg == bond || slices.Contains(ends[:k], endAt(position, 1)); {
+			position = (position + 1) % c.ring.size()
+		}
+		ends[k] = endAt(position, 1)
 	}
-	return endAt(position, 1)
+	slices.Sort(ends[:])
+	c.beginChain()
+	gain := c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
+	c.order()
+	return gain
 }
 
 // walk goes from a node to a random candidate or along the ring, so many times.
 func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
 	for range steps {
-		near := c.candidates(node)
-		if pick := random.Below(int32(len(near)) + 2); pick < 2 {
+		fan := c.candidates.of(node)
+		if pick := random.Below(int32(len(fan)) + 2); pick < 2 {
 			node = c.ring.nodeAt(c.ring.facing(endAt(c.ring.position[node], pick)))
 		} else {
-			node = near[pick-2].node
+			node = fan[pick-2].node
 		}
 	}
 	return node
+}
+
+// repair starts chains at new legs, until none gains or the draft is as long as the ring. It takes and
+// returns the gain over the ring.
+func (c *chainer) repair(gain geo.Cost) geo.Cost {
+	c.waiting = c.waiting[:0]
+	c.wakeTouched(0)
+	for next := 0; next < len(c.waiting) && gain != 0 && int(c.chain) < kChains; next++ {
+		for side := range int32(2) {
+			e := endAt(c.ring.position[c.waiting[next]], side)
+			if t := c.tip(c.tipAt(e)); t.position != e.position() || t.chain == 0 {
+				continue
+			}
+			if won := c.tryChain(e); won > 0 {
+				gain += won
+				c.wakeTouched(next + 1)
+				break
+			}
+		}
+	}
+	return gain
+}
+
+// wakeTouched adds the last chain's nodes to the waiting ones, which begin at first.
+func (c *chainer) wakeTouched(first int) {
+	for _, node := range c.touched {
+		if !slices.Contains(c.waiting[first:], node) {
+			c.waiting = append(c.waiting, node)
+		}
+	}
 }

@@ -1,9 +1,7 @@
 package tour
 
 var (
-	kNew, kDepth, kCuts, kWalk, kVary, kBatch, kHeat, kNear, kQuad, kTab, kCPU = 0, 10, 3, 20, 0, 32, 0, 5, 1, 9, 0
+	kDepth, kWalk, kHeat, kCPU, kKeep, kRich, kBr, kPi, kEps, kAsc, kChains, kVary, kQuad, kHS, kDB = 50, 25, 20, 0, 5, 5, 4, 75, 10, 60, 300, 1, 2, 0, 0
 
-	stat     [4]int
 	cpuSpent func() float64
-	hook     = func(*graph) {}
 )

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"slices"
 
 	"geotour/backend"
@@ -23,34 +24,41 @@ type join struct {
 // merger makes one tour of the proposals of a round. It cuts the ring wherever any of them does; stretch k
 // then runs from tip 2k up to tip 2k+1.
 type merger struct {
-	ring  *ring
-	ends  []end   // by tip, rising
-	mates []int32 // by tip
-	legs  []geo.Cost
-	tips  []int32 // of the proposal at hand
-	route []visit
+	ring   *ring
+	length geo.Cost // of the merged tour
+	offers []*proposal
+	ends   []end   // by tip, rising
+	mates  []int32 // by tip
+	legs   []geo.Cost
+	tips   []int32 // of the proposal at hand
+	route  []visit
 }
 
 // visit is a stretch in the new tour.
 type visit struct{ entry, turn int32 }
 
-// merge takes each proposal in turn, unless it removes a leg that is gone or would part the tour in two. It
-// reports whether it took any, and what they gain.
-func (m *merger) merge(r *ring, proposals []proposal) (gain geo.Cost, changed bool) {
-	m.cutAll(r, proposals)
+// merge takes the proposals by falling gain, each unless it removes a leg that is gone or would part the tour in two. It
+// reports whether there was any.
+func (m *merger) merge(r *ring, proposals []proposal) bool {
+	m.offers = m.offers[:0]
 	for k := range proposals {
 		if p := &proposals[k]; len(p.joins) > 0 {
-			if p.refused = !m.take(p.joins); !p.refused {
-				gain, changed = gain+p.gain, true
-			}
+			m.offers = append(m.offers, p)
 		}
 	}
-	return gain, changed
+	slices.SortStableFunc(m.offers, func(a, b *proposal) int { return cmp.Compare(b.gain, a.gain) })
+	m.cutAll(r)
+	for _, p := range m.offers {
+		if p.refused = !m.take(p.joins); !p.refused {
+			m.length -= p.gain
+		}
+	}
+	return len(m.offers) > 0
 }
 
-func (m *merger) cutAll(r *ring, proposals []proposal) {
-	m.ring, m.ends = r, append(m.ends[:0], 0, r.facing(0))
-	for _, p := range proposals {
+func (m *merger) cutAll(r *ring) {
+	m.ring, m.length, m.ends = r, r.length, append(m.ends[:0], 0, r.facing(0))
+	for _, p := range m.offers {
 		for _, j := range p.joins {
 			m.ends = append(m.ends, j.a, j.b)
 		}
@@ -83,10 +91,11 @@ func (m *merger) take(joins []join) bool {
 			m.tips = append(m.tips, int32(tip))
 		}
 	}
+	alone := m.isUnchanged(slices.Min(m.tips), slices.Max(m.tips))
 	for k, tip := range m.tips {
 		m.mates[tip] = m.tips[k^1]
 	}
-	if !m.isOneTour() {
+	if !alone && !m.isOneTour() {
 		for _, tip := range m.tips {
 			m.mates[tip] = m.oldMate(tip)
 		}
@@ -94,6 +103,17 @@ func (m *merger) take(joins []join) bool {
 	}
 	for k, tip := range m.tips {
 		m.legs[tip] = joins[k/2].leg
+	}
+	return true
+}
+
+// isUnchanged reports whether the ring is as it was from one tip to another. A proposal that lies within such
+// a span fits whatever the others have done.
+func (m *merger) isUnchanged(lo, hi int32) bool {
+	for tip := lo | 1; tip < hi; tip += 2 {
+		if m.mates[tip] != tip+1 {
+			return false
+		}
 	}
 	return true
 }
@@ -108,7 +128,7 @@ func (m *merger) isOneTour() bool {
 
 // write lays the merged tour out in another ring. After a cancel that is of no use.
 func (m *merger) write(run *backend.Run, to *ring) {
-	m.route = m.route[:0]
+	m.route, to.length = m.route[:0], m.length
 	for entry, turn := int32(0), int32(0); turn < to.size(); entry = m.mates[entry^1] {
 		m.route = append(m.route, visit{entry, turn})
 		turn += m.ends[entry|1].position() - m.ends[entry&^1].position() + 1

@@ -30,17 +30,6 @@ func newRing(nodes int) *ring {
 	return &ring{cells: hugepage.Make[cell](nodes), position: hugepage.Make[int32](nodes)}
 }
 
-// firstRing returns the tour that visits the graph's nodes by their numbers.
-func firstRing(g *graph, loop geo.Loop) *ring {
-	r := newRing(g.nodes)
-	loop(g.nodes, func(lo, hi int) {
-		for node := int32(lo); node < int32(hi); node++ {
-			r.cells[node], r.position[node] = cell{node, g.cost(node, (node+1)%r.size())}, node
-		}
-	})
-	return r
-}
-
 func (r *ring) size() int32 { return int32(len(r.cells)) }
 
 // facing returns the other end of the ring's leg at e.
@@ -57,3 +46,10 @@ func (r *ring) facing(e end) end {
 }
 
 func (r *ring) nodeAt(e end) int32 { return r.cells[e.position()].node }
+
+func (r *ring) legAt(e end) geo.Cost {
+	if e.side() == 0 {
+		e = r.facing(e)
+	}
+	return r.cells[e.position()].leg
+}

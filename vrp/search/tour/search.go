@@ -1,12 +1,9 @@
 package tour
 
 import (
-	"cmp"
-	"math"
 	"slices"
 	"time"
 
-	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp/search/internal/work"
 )
@@ -14,24 +11,28 @@ import (
 // search improves a tour in rounds. The proposals of a round are each a function of the same ring, and are
 // merged in a fixed order, so it does not matter which thread makes which.
 type search struct {
-	*graph
-	run    *backend.Run
-	budget work.Budget
-	late   func() bool
+	*guide
+	run clock
 
 	ring, best *ring
-	rings      [3]*ring
+	rings      [3]*ring   // those two, and one to write
 	chainers   []*chainer // by worker
 	proposals  []proposal
 	merger     merger
 }
 
-func newSearch(run *backend.Run, g *graph, budget work.Budget, late func() bool, length geo.Cost) *search {
-	s := &search{graph: g, run: run, budget: budget, late: late, chainers: make([]*chainer, run.Threads())}
-	s.ring = firstRing(g, run.Loop)
-	s.ring.length = length
-	s.best, s.rings[0] = s.ring, s.ring
-	return s
+// newSearch starts from the graph's first tour, of the given length. It returns nil if the run stops.
+func newSearch(run clock, u *guide, length geo.Cost) *search {
+	r := newRing(u.nodes)
+	r.length = length * u.fineness
+	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
+		for node := lo; node < hi; node++ {
+			r.cells[node], r.position[node] = cell{node, u.cost(node, (node+1)%r.size())}, node
+		}
+	}) {
+		return nil
+	}
+	return &search{guide: u, run: run, ring: r, best: r, rings: [3]*ring{r}, chainers: make([]*chainer, run.Threads())}
 }
 
 // round makes so many proposals and merges them. Propose changes a fresh draft, and returns the gain and
@@ -40,43 +41,29 @@ func (s *search) round(count int, propose func(c *chainer, index int) (geo.Cost,
 	s.proposals = slices.Grow(s.proposals[:0], count)[:count]
 	s.run.For(count, 1, func(worker, index, _ int) {
 		p := &s.proposals[index]
-		*p = proposal{joins: p.joins[:0]}
-		if s.late() {
+		if *p = (proposal{joins: p.joins[:0]}); s.run.late() {
 			return
 		}
-		c := s.chainer(worker)
+		if s.chainers[worker] == nil {
+			s.chainers[worker] = newChainer(s.guide)
+		}
+		c := s.chainers[worker]
 		c.begin(s.ring)
 		if gain, offered := propose(c, index); offered {
 			p.gain, p.joins = gain, c.joins(p.joins)
 		}
 	})
-	if s.run.Err() != nil {
-		return
-	}
-	gain, changed := s.merger.merge(s.ring, s.proposals)
-	for _, p := range s.proposals {
-		stat[0] += int(flag(len(p.joins) > 0))
-		stat[1] += int(flag(p.refused))
-	}
-	if !changed {
+	if s.run.Err() != nil || !s.merger.merge(s.ring, s.proposals) {
 		return
 	}
 	next := s.spareRing()
-	if s.merger.write(s.run, next); s.run.Err() != nil {
+	if s.merger.write(s.run.Run, next); s.run.Err() != nil {
 		return
 	}
-	next.length = s.ring.length - gain
 	if s.ring = next; next.length <= s.best.length {
 		s.best = next
 		s.run.Reached(next.length / s.fineness)
 	}
-}
-
-func (s *search) chainer(worker int) *chainer {
-	if s.chainers[worker] == nil {
-		s.chainers[worker] = &chainer{draft: draft{graph: s.graph, labels: newLabels(s.nodes)}, patterns: patternsUpTo(kCuts)}
-	}
-	return s.chainers[worker]
 }
 
 func (s *search) spareRing() *ring {
@@ -87,27 +74,14 @@ func (s *search) spareRing() *ring {
 	return s.rings[at]
 }
 
-func (s *search) stopped() bool { return s.late() || s.run.Err() != nil }
-
 // descend starts chains from every node, and again from the ends of each new leg.
 func (s *search) descend() {
 	s.run.Stage("first descent", s.run.Host())
-	batch := defaultBatch(s.nodes)
-	waiting, queued := make([]int32, 0, s.nodes), make([]bool, s.nodes)
-	wake := func(node int32) {
-		if !queued[node] {
-			waiting, queued[node] = append(waiting, node), true
-		}
-	}
-	stride := (s.nodes + batch - 1) / batch
-	for first := range stride {
-		for node := first; node < s.nodes; node += stride {
-			wake(int32(node))
-		}
-	}
-	for len(waiting) > 0 && !s.stopped() {
-		anchors, before := waiting[:min(batch, len(waiting))], s.ring
-		waiting = waiting[len(anchors):]
+	batch := descentBatch(s.nodes)
+	waiting := spreadQueue(s.nodes, batch)
+	for len(waiting.nodes) > 0 && !s.run.stopped() {
+		s.run.Report(0)
+		anchors, before := waiting.take(batch), s.ring
 		s.round(len(anchors), func(c *chainer, index int) (geo.Cost, bool) {
 			position := c.ring.position[anchors[index]]
 			gain := c.tryChain(endAt(position, 0))
@@ -117,53 +91,46 @@ func (s *search) descend() {
 			return gain, gain > 0
 		})
 		for k, p := range s.proposals {
-			if queued[anchors[k]] = false; p.refused {
-				wake(anchors[k])
+			if p.refused {
+				waiting.add(anchors[k])
 				continue
 			}
 			for _, j := range p.joins {
-				wake(before.nodeAt(j.a))
-				wake(before.nodeAt(j.b))
+				waiting.add(before.nodeAt(j.a))
+				waiting.add(before.nodeAt(j.b))
 			}
 		}
-		s.run.Report(0)
 	}
 }
 
-func defaultBatch(nodes int) int { return max(1, min(nodes/kBatch, 4*int(math.Sqrt(float64(nodes))))) }
-
-func defaultKicks(nodes int) int64 { return int64(min(20*nodes, 200_000)) }
-
-// kickAll spends the budget on kicks.
-func (s *search) kickAll() work.Done {
+// kickAll makes so many kicks, or fewer by the deadline, and returns their number. It keeps those that lose
+// less than a random allowance, which shrinks to nothing.
+func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
 	s.run.Stage("kicks", s.run.Host())
-	done, kicks := work.Done{Batch: cmp.Or(s.budget.Batch, defaultBatch(s.nodes))}, s.budget.Iterations
-	if kicks == 0 && s.budget.Deadline.IsZero() {
-		kicks = defaultKicks(s.nodes)
-	}
-	kicks = cmp.Or(kicks, math.MaxInt64)
-	began := time.Now()
-	for round := int64(0); done.Iterations < kicks && !s.stopped(); round++ {
-		spent := float64(done.Iterations) / float64(kicks)
-		if !s.budget.Deadline.IsZero() {
-			spent = max(spent, float64(time.Since(began))/float64(s.budget.Deadline.Sub(began)))
+	var aim aim
+	began, weighAt := time.Now(), int64(0)
+	for round := int64(0); done < kicks && !s.run.stopped(); round++ {
+		if done >= weighAt {
+			if !aim.weigh(s.run, s.guide, s.ring) {
+				break
+			}
+			weighAt = done + int64(s.nodes/8)
 		}
+		spent := max(float64(done)/float64(kicks), s.run.spentSince(began))
 		if kCPU > 0 {
 			if spent = cpuSpent(); spent >= 1 {
 				break
 			}
 		}
 		s.run.Report(spent)
-		count := min(int64(done.Batch), kicks-done.Iterations)
-		heat := float64(kHeat) / 100 * (1 - spent)
-		s.round(int(count), func(c *chainer, index int) (geo.Cost, bool) {
-			random := work.Stream(s.budget.Seed, round, int64(index))
-			node := int32((int64(index)*int64(s.nodes) + int64(random.Below(int32(s.nodes)))) / count)
+		count, heat := int(min(int64(batch), kicks-done)), float64(kHeat)/100*(1-spent)
+		s.round(count, func(c *chainer, index int) (geo.Cost, bool) {
+			random := work.Stream(seed, round, int64(index))
+			node := aim.pick(index, count, &random)
 			gain := c.kick(node, &random)
-			gain += c.descend(-gain)
-			return gain, gain >= -geo.Cost(heat*float64(s.spacing(node))*float64(random.Next())/(1<<32))
+			return gain, float64(-gain) <= heat*fraction(&random)*float64(s.ascent.spacing[node])
 		})
-		done.Iterations += count
+		done += int64(count)
 	}
 	return done
 }

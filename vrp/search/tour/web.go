@@ -1,0 +1,110 @@
+package tour
+
+import (
+	"cmp"
+	"slices"
+
+	"geotour/geo"
+	"geotour/geo/near"
+	"geotour/internal/hugepage"
+)
+
+// edge is a leg between two nodes.
+type edge struct {
+	a, b int32
+	leg  geo.Cost
+}
+
+func edgesByLeg(a, b edge) int { return cmp.Compare(a.leg, b.leg) }
+
+// candidate is a leg from a known node.
+type candidate struct {
+	node int32
+	leg  geo.Cost
+}
+
+func byLeg(a, b candidate) int { return cmp.Compare(a.leg, b.leg) }
+
+// fans holds some legs of each node.
+type fans struct {
+	first []int32 // by node, into legs
+	legs  []candidate
+}
+
+func (f *fans) of(node int32) []candidate { return f.legs[f.first[node]:f.first[node+1]] }
+
+// web is the legs to each node's neighbours, and those of the first tour, which keep it connected. Its costs
+// are plain ones.
+type web struct {
+	edges []edge
+	fans
+	// spacing is how far apart the nodes lie round each.
+	spacing []geo.Cost
+}
+
+// newWeb returns nil if the run stops.
+func newWeb(run clock, g *graph, n *neighbours) *web {
+	parts := make([][]edge, (g.nodes+nodeGrain-1)/nodeGrain)
+	if !run.each(g.nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
+		return nil
+	}
+	w := &web{edges: slices.Concat(parts...)}
+	if !w.fanOut(run, g.nodes) || !w.measureSpacing(run, g.nodes) {
+		return nil
+	}
+	return w
+}
+
+// edgesFrom returns the edges of some nodes. One that both its nodes list comes from the lower.
+func edgesFrom(g *graph, n *neighbours, lo, hi int32) []edge {
+	next := func(node int32) int32 { return (node + 1) % int32(g.nodes) }
+	edges := make([]edge, 0, int(hi-lo)*n.width/2)
+	for a := lo; a < hi; a++ {
+		edges = append(edges, edge{a, next(a), g.plainCost(a, next(a))})
+		for k, b := range n.of(a) {
+			if b == near.None || b == next(a) || a == next(b) || slices.Contains(n.of(a)[:k], b) || b < a && slices.Contains(n.of(b), a) {
+				continue
+			}
+			if leg := g.plainCost(a, b); leg < g.unreachable() {
+				edges = append(edges, edge{a, b, leg})
+			}
+		}
+	}
+	return edges
+}
+
+func (w *web) fanOut(run clock, nodes int) bool {
+	w.first, w.legs = make([]int32, nodes+1), hugepage.Make[candidate](2*len(w.edges))
+	for _, e := range w.edges {
+		w.first[e.a]++
+		w.first[e.b]++
+	}
+	for node := range nodes {
+		w.first[node+1] += w.first[node]
+	}
+	for edges := range slices.Chunk(w.edges, 1<<16) {
+		if run.stopped() {
+			return false
+		}
+		for _, e := range edges {
+			w.first[e.a]--
+			w.first[e.b]--
+			w.legs[w.first[e.a]], w.legs[w.first[e.b]] = candidate{e.b, e.leg}, candidate{e.a, e.leg}
+		}
+	}
+	return true
+}
+
+// measureSpacing sorts each fan, and takes its third cheapest leg that costs anything.
+func (w *web) measureSpacing(run clock, nodes int) bool {
+	w.spacing = make([]geo.Cost, nodes)
+	return run.each(nodes, nodeGrain, func(lo, hi int32) {
+		for node := lo; node < hi; node++ {
+			fan := w.of(node)
+			slices.SortFunc(fan, byLeg)
+			if first := slices.IndexFunc(fan, func(c candidate) bool { return c.leg > 0 }); first >= 0 {
+				w.spacing[node] = fan[min(first+2, len(fan)-1)].leg
+			}
+		}
+	})
+}
