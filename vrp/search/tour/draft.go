@@ -161,7 +161,7 @@ func (d *draft) joins(list []join) []join {
 		if t := d.tip(id); id < t.mate {
 			if a, b := d.endOf(id), d.endOf(t.mate); b != d.ring.facing(a) {
 				list = append(list, join{a, b, t.leg})
-				differs = differs || t.to != d.ring.nodeAt(d.ring.facing(a)) && t.to != d.ring.nodeAt(d.ring.facing(a^1))
+				differs = differs || !d.ring.links(t.position, t.to)
 			}
 		}
 	}

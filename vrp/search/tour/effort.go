@@ -23,7 +23,7 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 	case timed:
 		e.kicks = math.MaxInt64
 	default:
-		e.kicks = int64(min(10*nodes, 10_000+2*nodes, 60_000))
+		e.kicks = int64(min(300+10*nodes, 10_000+2*nodes, 60_000))
 	}
 	// Kicks of one round spoil each other the more the closer they lie. But a round has to outweigh laying
 	// out its ring, and to keep all threads busy.

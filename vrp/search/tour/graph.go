@@ -14,7 +14,7 @@ const (
 	mostMeasured = 600
 	// A tour shorter than coarseLength is counted in finer steps, so that penalties can be less than one of its own.
 	coarseLength = 1 << 36
-	fineSteps    = 64
+	fineSteps    = 32
 )
 
 // graph is the symmetric problem that the search solves. Its nodes are numbered along the first tour, which

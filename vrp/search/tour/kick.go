@@ -10,7 +10,37 @@ import (
 // kick disturbs a fresh draft near a node, repairs it by chains, and keeps the best part of the change. It
 // returns the gain, which may be negative.
 func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
-	return c.sifter.sift(&c.draft, c.repair(c.doubleBridge(node, random)))
+	disturb := c.doubleBridge
+	if c.directed && random.Below(4) == 0 {
+		disturb = c.turnRound
+	}
+	c.beginChain()
+	gain := disturb(node, random)
+	c.order()
+	return c.sifter.sift(&c.draft, c.repair(gain))
+}
+
+// turnRound reverses some places of a directed graph, and returns the gain. That changes each of their legs,
+// so chains do not find it, though it may cost little.
+func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
+	const mostTurned = 30
+	first := c.ring.position[node]
+	if c.ring.cells[first].leg == bond {
+		first++
+	}
+	var starts [mostTurned + 1]end // of the legs before, between and after the places
+	turned := 2 + random.Below(min(mostTurned, int32(len(c.places))-1)-1)
+	for k := range turned + 1 {
+		starts[k] = endAt((first+2*k)%c.ring.size(), 1)
+		c.cut(starts[k])
+		gain += c.ring.legAt(starts[k])
+	}
+	for k := range turned + 1 {
+		to := c.ring.facing(starts[(k+turned-1)%(turned+1)])
+		gain -= c.connect(c.tipAt(starts[k]), c.tipAt(to), c.chain)
+		c.touched = append(c.touched, c.ring.nodeAt(starts[k]))
+	}
+	return gain
 }
 
 // doubleBridge changes four legs in a way that no chain does or readily undoes, and returns the gain.
@@ -28,10 +58,7 @@ func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
 		ends[k] = endAt(position, 1)
 	}
 	slices.Sort(ends[:])
-	c.beginChain()
-	gain := c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
-	c.order()
-	return gain
+	return c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
 }
 
 // walk goes from a node to a random candidate or along the ring, so many times.
@@ -55,7 +82,7 @@ func (c *chainer) repair(gain geo.Cost) geo.Cost {
 	for next := 0; next < len(c.waiting) && gain != 0 && int(c.chain) < kChains; next++ {
 		for side := range int32(2) {
 			e := endAt(c.ring.position[c.waiting[next]], side)
-			if t := c.tip(c.tipAt(e)); t.position != e.position() || t.chain == 0 {
+			if t := c.tip(c.tipAt(e)); t.position != e.position() || c.ring.links(e.position(), t.to) {
 				continue
 			}
 			if won := c.tryChain(e); won > 0 {

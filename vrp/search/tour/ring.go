@@ -53,3 +53,9 @@ func (r *ring) legAt(e end) geo.Cost {
 	}
 	return r.cells[e.position()].leg
 }
+
+// links reports whether a node lies next to a position.
+func (r *ring) links(position, node int32) bool {
+	apart := max(r.position[node]-position, position-r.position[node])
+	return apart == 1 || apart == r.size()-1
+}

@@ -1,0 +1,112 @@
+package tour
+
+import (
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/testkit"
+	"geotour/vrp/search/internal/work"
+)
+
+// drawSearch starts from the tour by number. It leaves heaps as they are.
+func drawSearch(t *rapid.T, most int) *search {
+	p, run := drawProblem(t, mostEnumerated+1, most), clock{Run: begin(backend.MCPU)}
+	t.Cleanup(func() { run.Close() })
+	start := byNumber(p)
+	g := newGraph(run.Run, p.Costs, append(start.Stops, int32(p.Depot)), start.Length)
+	return newSearch(run, newGuide(run, g, fewestSteps), 0)
+}
+
+// recount checks a ring's cells, and returns its plain length without bonds.
+func recount(t *rapid.T, g *graph, r *ring) (length geo.Cost) {
+	bonds := 0
+	for position, c := range r.cells {
+		next := r.cells[(position+1)%g.nodes].node
+		if r.position[c.node] != int32(position) || c.leg != g.cost(c.node, next) {
+			t.Fatalf("position %d holds %+v", position, c)
+		}
+		if c.leg == bond {
+			bonds++
+		} else {
+			length += g.plainCost(c.node, next)
+		}
+	}
+	if bonds != g.nodes-len(g.places) {
+		t.Fatalf("%d bonds are left among %d nodes", bonds, g.nodes)
+	}
+	return length
+}
+
+func TestGainsEqualRecount(t *testing.T) {
+	testkit.Check(t, 40, func(t *rapid.T) {
+		s := drawSearch(t, 700)
+		first := recount(t, s.graph, s.ring)
+		check := func() {
+			if change := recount(t, s.graph, s.ring) - first; change != s.ring.length {
+				t.Fatalf("the length changed by %d, predicted %d", change, s.ring.length)
+			}
+		}
+		s.descend()
+		check()
+		for round := range int64(10) {
+			s.round(20, func(c *chainer, index int) (geo.Cost, bool) {
+				random := work.Stream(1, round, int64(index))
+				gain := c.kick(random.Below(int32(s.nodes)), &random)
+				return gain, gain > -s.unreachable()/2
+			})
+			check()
+		}
+		if s.best.length > s.ring.length || recount(t, s.graph, s.best)-first != s.best.length {
+			t.Fatal("the best ring was not kept")
+		}
+	})
+}
+
+func TestForestEqualsKruskal(t *testing.T) {
+	testkit.Check(t, 30, func(t *rapid.T) {
+		a := drawSearch(t, 300).ascent
+		keys, above := make([]key, len(a.edges)), make([]int32, 2*len(a.penalty))
+		for index, e := range a.edges {
+			keys[index] = keyOf(e.leg+a.penalty[e.a]+a.penalty[e.b], int32(index))
+		}
+		slices.Sort(keys)
+		var want []int32
+		for _, k := range keys {
+			e := a.edges[int32(k)]
+			if from, to := top(above, e.a), top(above, e.b); from != to {
+				joined := int32(len(a.penalty) + len(want))
+				above[from], above[to], want = joined, joined, append(want, int32(k))
+				if dearest := a.forest.dearest(e.a, e.b); dearest != e {
+					t.Fatalf("the path along %+v has %+v", e, dearest)
+				}
+			}
+		}
+		if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(a.forest.tree)), want) {
+			t.Fatal("the trees differ")
+		}
+	})
+}
+
+func TestLabelsEqualPlainBytes(t *testing.T) {
+	testkit.Check(t, 50, func(t *rapid.T) {
+		n := rapid.Int32Range(1, 3000).Draw(t, "positions")
+		l, want := newLabels(int(n)), make([]uint8, n)
+		for range 10 {
+			lo := rapid.Int32Range(0, n).Draw(t, "lo")
+			hi, bits := n-rapid.Int32Range(0, n-lo).Draw(t, "after"), rapid.Uint8().Draw(t, "bits")
+			l.toggle(lo, hi, bits)
+			for position := range n {
+				if lo <= position && position < hi {
+					want[position] ^= bits
+				}
+				if got := l.at(position); got != want[position] {
+					t.Fatalf("position %d has label %d, want %d", position, got, want[position])
+				}
+			}
+		}
+	})
+}
