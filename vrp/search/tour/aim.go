@@ -6,6 +6,9 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
+// spacingDivisor sets the weight of a node whose legs have no excess, against its spacing.
+const spacingDivisor = 5
+
 // aim picks the nodes to kick: most often those whose legs have the most excess, as most can be won there.
 type aim struct {
 	upTo []float64 // by node, its weight with that of all before it
@@ -18,7 +21,7 @@ func (a *aim) weigh(run clock, u *guide, r *ring) bool {
 	}
 	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
-			weight := 1 + u.ascent.spacing[node]*int64(kEps)/100
+			weight := 1 + u.ascent.spacing[node]/spacingDivisor
 			for side := range int32(2) {
 				other := r.nodeAt(r.facing(endAt(r.position[node], side)))
 				weight += u.ascent.excess(node, other, u.plainCost(node, other))

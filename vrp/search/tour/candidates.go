@@ -7,6 +7,11 @@ import (
 	"geotour/geo/near"
 )
 
+const (
+	leastExcess = 5 // candidates of a node, beside its long bridges
+	longBridge  = 4 // times the spacing
+)
+
 // guide is what steers the search on a graph.
 type guide struct {
 	*graph
@@ -32,7 +37,7 @@ func newGuide(run clock, g *graph, steps int) *guide {
 		return nil
 	}
 	for node, penalty := range a.penalty {
-		g.penalty[node] = penalty * int64(kPi) / 100
+		g.penalty[node] = penalty * 3 / 4 // chains do no better with all of it
 	}
 	u := &guide{graph: g, ascent: a, floor: make([]geo.Cost, g.nodes)}
 	if !u.chooseAll(run, n) {
@@ -42,19 +47,11 @@ func newGuide(run clock, g *graph, steps int) *guide {
 }
 
 func (u *guide) chooseAll(run clock, n *neighbours) bool {
-	var mean float64
-	for _, spacing := range u.ascent.spacing {
-		mean += float64(spacing) / float64(u.nodes)
-	}
 	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.nodes+nodeGrain-1)/nodeGrain)
 	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
 		var part, scratch []candidate
 		for node := lo; node < hi; node++ {
-			keep := kKeep
-			if float64(u.ascent.spacing[node]) > 3*mean {
-				keep = kRich
-			}
-			scratch = u.choose(node, keep, n.bridges(node), scratch[:0])
+			scratch = u.choose(node, n.bridges(node), scratch[:0])
 			if part, first[node+1] = append(part, scratch...), int32(len(scratch)); len(scratch) > 0 {
 				u.floor[node] = scratch[0].leg
 			}
@@ -71,19 +68,19 @@ func (u *guide) chooseAll(run clock, n *neighbours) bool {
 }
 
 // choose appends to an empty list the node's legs of least excess, and its long bridges.
-func (u *guide) choose(node int32, keep int, bridges []int32, list []candidate) []candidate {
+func (u *guide) choose(node int32, bridges []int32, list []candidate) []candidate {
 	for _, c := range u.ascent.of(node) {
 		if c.leg != bond {
 			list = append(list, candidate{c.node, u.ascent.excess(node, c.node, c.leg)})
 		}
 	}
 	slices.SortStableFunc(list, byLeg)
-	list = list[:min(len(list), keep)]
+	list = list[:min(len(list), leastExcess)]
 	for _, other := range bridges {
 		if other == near.None || slices.ContainsFunc(list, func(c candidate) bool { return c.node == other }) {
 			continue
 		}
-		if leg := u.plainCost(node, other); leg > int64(kBr)*u.ascent.spacing[node] && leg < u.unreachable() {
+		if leg := u.plainCost(node, other); leg > longBridge*u.ascent.spacing[node] && leg < u.unreachable() {
 			list = append(list, candidate{node: other})
 		}
 	}

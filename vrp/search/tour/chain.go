@@ -2,6 +2,14 @@ package tour
 
 import "geotour/geo"
 
+const (
+	mostMoves = 50 // of a chain
+
+	homingSteps = 16
+	usualHoming = 2
+	mostHoming  = 9
+)
+
 // chainer improves a draft by the chains of Lin and Kernighan (1973). A chain removes a leg at its anchor.
 // It then joins the loose node to a candidate and removes a leg there, again and again while the removed legs
 // outweigh the added ones. It removes no leg that it added.
@@ -9,7 +17,10 @@ type chainer struct {
 	draft
 	chain   uint16  // numbers the chains since the draft was fresh
 	touched []int32 // the nodes at which the chain changed legs
-	before  layout  // the chain's first move
+	before  layout  // as the chain found it
+	// homing is the share, in homingSteps, of the way back to the anchor that counts against a move. Without
+	// it a chain that has removed a long leg wanders; with much of it a chain sees little.
+	homing geo.Cost
 
 	waiting []int32 // the anchors of a repair
 	sifter  sifter
@@ -21,7 +32,7 @@ func newChainer(u *guide) *chainer {
 
 func (c *chainer) begin(r *ring) {
 	c.reset(r)
-	c.chain = 0
+	c.chain, c.homing = 0, usualHoming
 }
 
 func (c *chainer) beginChain() { c.chain, c.touched = c.chain+1, c.touched[:0] }
@@ -33,7 +44,7 @@ func (c *chainer) tryChain(anchor end) geo.Cost {
 	moves := 0
 	for ; c.count+mostCuts <= mostPieces; moves++ {
 		m := c.bestMove(anchor, gain)
-		if !m.gains && (m.cuts == 0 || moves == kDepth) {
+		if !m.gains && (m.cuts == 0 || moves == mostMoves) {
 			break
 		}
 		if moves == 0 && !m.gains {

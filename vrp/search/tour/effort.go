@@ -6,8 +6,10 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
-// An ascent of fewer steps does more harm than good.
-const fewestSteps = 12
+// The steps of the ascent. With too few, it is left out.
+const fewestSteps, mostSteps = 12, 60
+
+const mostDefaultKicks = 60_000
 
 // effort is a budget with its defaults filled in.
 type effort struct {
@@ -23,7 +25,7 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 	case timed:
 		e.kicks = math.MaxInt64
 	default:
-		e.kicks = int64(min(300+10*nodes, 10_000+2*nodes, 60_000))
+		e.kicks = int64(min(300+10*nodes, 10_000+2*nodes, mostDefaultKicks))
 	}
 	// Kicks of one round spoil each other the more the closer they lie. But a round has to outweigh laying
 	// out its ring, and to keep all threads busy.
@@ -33,8 +35,8 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 			e.batch = min(e.batch, max(root(nodes), 48*threads))
 		}
 	}
-	// A kick takes as long as a step of the ascent over some hundreds of nodes.
-	e.steps = int(min(int64(kAsc), 100*min(max(e.kicks, 60_000), math.MaxInt32)/int64(nodes)))
+	// A kick takes as long as a step over some hundreds of nodes, so this keeps the ascent the lesser part.
+	e.steps = int(min(mostSteps, 100*min(max(e.kicks, mostDefaultKicks), math.MaxInt32)/int64(nodes)))
 	if e.steps < fewestSteps {
 		e.steps = 0
 	}

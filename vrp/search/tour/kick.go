@@ -7,6 +7,11 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
+const (
+	walkSteps  = 25  // between the cuts of a double bridge
+	mostChains = 300 // of a repair, so that no kick holds its round up for long
+)
+
 // kick disturbs a fresh draft near a node, repairs it by chains, and keeps the best part of the change. It
 // returns the gain, which may be negative.
 func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
@@ -15,6 +20,7 @@ func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
 		disturb = c.turnRound
 	}
 	c.beginChain()
+	c.homing = geo.Cost(random.Below(mostHoming + 1))
 	gain := disturb(node, random)
 	c.order()
 	return c.sifter.sift(&c.draft, c.repair(gain))
@@ -46,10 +52,9 @@ func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
 // doubleBridge changes four legs in a way that no chain does or readily undoes, and returns the gain.
 func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
 	var ends [4]end
-	steps := 1 + int32(kWalk)>>random.Below(int32(kVary))
 	for k := range ends {
 		if k > 0 {
-			node = c.walk(node, steps, random)
+			node = c.walk(node, random)
 		}
 		position := c.ring.facing(endAt(c.ring.position[node], 0)).position() + random.Below(2)
 		for position %= c.ring.size(); c.ring.cells[position].leg == bond || slices.Contains(ends[:k], endAt(position, 1)); {
@@ -61,9 +66,9 @@ func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
 	return c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
 }
 
-// walk goes from a node to a random candidate or along the ring, so many times.
-func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
-	for range steps {
+// walk goes from a node to a random candidate or along the ring, again and again.
+func (c *chainer) walk(node int32, random *work.Random) int32 {
+	for range walkSteps {
 		fan := c.candidates.of(node)
 		if pick := random.Below(int32(len(fan)) + 2); pick < 2 {
 			node = c.ring.nodeAt(c.ring.facing(endAt(c.ring.position[node], pick)))
@@ -74,12 +79,12 @@ func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
 	return node
 }
 
-// repair starts chains at new legs, until none gains or the draft is as long as the ring. It takes and
+// repair starts chains at the legs that the ring lacks, until none gains or the draft is as long as the ring. It takes and
 // returns the gain over the ring.
 func (c *chainer) repair(gain geo.Cost) geo.Cost {
 	c.waiting = c.waiting[:0]
 	c.wakeTouched(0)
-	for next := 0; next < len(c.waiting) && gain != 0 && int(c.chain) < kChains; next++ {
+	for next := 0; next < len(c.waiting) && gain != 0 && c.chain < mostChains; next++ {
 		for side := range int32(2) {
 			e := endAt(c.ring.position[c.waiting[next]], side)
 			if t := c.tip(c.tipAt(e)); t.position != e.position() || c.ring.links(e.position(), t.to) {

@@ -9,8 +9,9 @@ const mostCuts = 3
 type move struct {
 	ends  [mostCuts]end // for draft.exchange
 	cuts  int           // 0 for no move
-	gains bool          // the chain is then shorter than before its first move
-	open  geo.Cost      // the chain's gain without a leg back to the anchor
+	gains bool          // the tour is then shorter than before the chain
+	// promise is the chain's gain with only a share of the leg back to the anchor counted.
+	promise geo.Cost
 }
 
 // view sees the tour as a path, from the first loose node at turn 0 to the anchor at the last turn.
@@ -27,7 +28,7 @@ type cut struct {
 	// If it frees the node after it, the path up to there has become a loop, which the third cut must open.
 	loops bool
 	freed int32
-	open  geo.Cost
+	open  geo.Cost // the chain's gain without a leg back to the anchor
 }
 
 // locate returns a node's position, piece and turn.
@@ -38,11 +39,11 @@ func (c *chainer) locate(v *view, node int32) (position int32, p *piece, turn in
 	return position, p, turn + c.ring.size()&(turn>>31)
 }
 
-// bestMove returns the first move that makes the chain gain, or else the one that leaves it most open.
+// bestMove returns the first move that makes the chain gain, or else the one of most promise.
 func (c *chainer) bestMove(anchor end, gain geo.Cost) move {
 	p := &c.pieces[c.labels.at(anchor.position())]
 	loose, leg, _ := c.across(p, anchor)
-	v := view{anchor: c.ring.nodeAt(anchor), backwards: (anchor.side() - 1) ^ p.flip, best: move{open: bond}}
+	v := view{anchor: c.ring.nodeAt(anchor), backwards: (anchor.side() - 1) ^ p.flip, best: move{promise: bond}}
 	v.origin = ((p.base + (anchor.position() ^ p.flip)) ^ v.backwards) + 1
 	v.best.ends[0] = anchor
 	for _, joined := range c.candidates.of(loose) {
@@ -60,7 +61,7 @@ func (c *chainer) bestMove(anchor end, gain geo.Cost) move {
 			second := cut{e, turn + after, after == 1, freed, left + removed}
 			switch {
 			case chain == c.chain || removed == bond:
-			case !second.loops && c.closes(&v, freed, second.open):
+			case !second.loops && second.open > c.cost(freed, v.anchor):
 				return move{ends: [mostCuts]end{anchor, e}, cuts: 2, gains: true}
 			case c.thirdCut(&v, &second):
 				return v.best
@@ -90,13 +91,14 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 		for ; sides > 0; sides, after = sides-1, after^1 {
 			e := endAt(position, (after^p.flip^v.backwards)&1)
 			freed, removed, chain := c.across(p, e)
-			if chain == c.chain {
+			if chain == c.chain || removed == bond {
 				continue
 			}
 			open := left + removed
-			gains := c.closes(v, freed, open)
-			if gains || open > v.best.open && open > c.floor[freed] {
-				v.best = move{[mostCuts]end{v.best.ends[0], second.end, e}, mostCuts, gains, open}
+			home := c.cost(freed, v.anchor)
+			gains, promise := open > home, open-home/homingSteps*c.homing
+			if gains || promise > v.best.promise && open > c.floor[freed] {
+				v.best = move{[mostCuts]end{v.best.ends[0], second.end, e}, mostCuts, gains, promise}
 				if gains {
 					return true
 				}
@@ -104,11 +106,6 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 		}
 	}
 	return false
-}
-
-// closes reports whether a chain gains by joining a freed node to the anchor.
-func (c *chainer) closes(v *view, freed int32, open geo.Cost) bool {
-	return open > c.floor[v.anchor] && open > c.cost(freed, v.anchor)
 }
 
 func flag(holds bool) int32 {

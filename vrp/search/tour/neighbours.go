@@ -9,6 +9,7 @@ import (
 
 const (
 	nearestInSpace = 5
+	perQuadrant    = 2
 	nearestInTable = 10
 	bridgesInTable = 6
 )
@@ -28,7 +29,7 @@ func findNeighbours(run clock, g *graph) *neighbours {
 	var n *neighbours
 	switch {
 	case g.space != nil:
-		shape := near.Shape{Nearest: nearestInSpace, PerQuadrant: kQuad}
+		shape := near.Shape{Nearest: nearestInSpace, PerQuadrant: perQuadrant}
 		lists, _ := near.InSpace(run.Run, g.space, shape, run.late)
 		n = &neighbours{lists, shape.Nearest, shape.Width()}
 	case g.directed:

@@ -117,13 +117,8 @@ func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
 			weighAt = done + int64(s.nodes/8)
 		}
 		spent := max(float64(done)/float64(kicks), s.run.spentSince(began))
-		if kCPU > 0 {
-			if spent = cpuSpent(); spent >= 1 {
-				break
-			}
-		}
 		s.run.Report(spent)
-		count, heat := int(min(int64(batch), kicks-done)), float64(kHeat)/100*(1-spent)
+		count, heat := int(min(int64(batch), kicks-done)), heatAt(spent, float64(done)/float64(s.nodes))
 		s.round(count, func(c *chainer, index int) (geo.Cost, bool) {
 			random := work.Stream(seed, round, int64(index))
 			node := aim.pick(index, count, &random)
@@ -133,4 +128,14 @@ func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
 		done += int64(count)
 	}
 	return done
+}
+
+// heatAt returns the most that a kick may lose, against the spacing where it is made. The more kicks a node
+// gets in all, the more loss there is time to make good.
+func heatAt(spent, kicksPerNode float64) float64 {
+	const perKick, most = 0.3, 3
+	if spent == 0 {
+		return 0
+	}
+	return min(perKick*kicksPerNode/spent, most) * (1 - spent)
 }
