@@ -16,11 +16,11 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation, options, reading
+from . import binding, costs, exporting, installation, options, reading
 from .call import Call
 
-_POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
-_MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines"}
+POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
+MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
 
 
 class Algorithm(QgsProcessingAlgorithm):
@@ -46,14 +46,16 @@ class Algorithm(QgsProcessingAlgorithm):
         return ["route", "tour", "round trip", "travelling salesman", "tsp", "vrp", "savings", "gpu"]
 
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
-        self.addParameter(QgsProcessingParameterFeatureSource("INPUT", "Stops", _POINTS))
+        self.addParameter(QgsProcessingParameterFeatureSource("INPUT", "Stops", POINTS))
         for option in options.table(self.kind):
             self.addParameter(options.parameter(option))
             if option["name"] == "depot":
                 self.addParameter(QgsProcessingParameterPoint("DEPOT_POINT", "Or a depot on the map", optional=True))
                 self.addParameter(
-                    QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or a depot layer", _POINTS, optional=True)
+                    QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or a depot layer", POINTS, optional=True)
                 )
+        for parameter in costs.parameters():
+            self.addParameter(parameter)
         self.add_outputs()
         self.addOutput(QgsProcessingOutputNumber("TOTAL", "Total length"))
         self.addOutput(QgsProcessingOutputNumber("UNSERVED", "Number of unserved stops"))
@@ -65,7 +67,9 @@ class Algorithm(QgsProcessingAlgorithm):
         try:
             with installation.library().job() as job:
                 settings = {option["name"]: options.value(option, call) for option in options.table(self.kind)}
+                exporting.check(call, settings["metric"])
                 stops = reading.read(call, job, settings)
+                costs.read(call, job, settings["unit"])
                 job.run(self.kind, progress=lambda fraction: call.progress("solving", fraction))
                 for warning in job.texts("warnings", "text"):
                     call.feedback.pushWarning(warning)
@@ -82,7 +86,7 @@ def summary(job: binding.Job, prefix: str = "") -> str:
     metric, unit, method, backend = (job.text(table, name) for name in ("metric", "unit", "method", "backend"))
     visits = job.integers(prefix + "routes", "stops")
     return (
-        f"{job.numbers(table, 'cost')[0]:,.3f} {unit} along {_MEASURES[metric]} ({metric}); "
+        f"{job.numbers(table, 'cost')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}); "
         f"routes: {len(visits):,}, stops served: {sum(visits):,}, unserved: {job.count(prefix + 'unserved'):,}; "
         f"{method} on {backend} in {duration(job.numbers(table, 'seconds')[0])}"
     )

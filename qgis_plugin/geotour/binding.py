@@ -34,6 +34,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "set_array": (c_int64, c_char_p, c_int64, c_int64, c_void_p),
     "set_option": _NAMED,
     "start": (c_int64, c_char_p),
+    "start_rows": (c_int64, c_int64, c_int64),
+    "start_write": _NAMED,
     "wait": (c_int64, c_double, POINTER(c_double)),
     "cancel": (c_int64,),
     "get_count": (c_int64, c_char_p, POINTER(c_int64)),
@@ -187,6 +189,25 @@ class Job:
     ) -> None:
         """Run the job to its end. The two functions are called on this thread, 20 times a second."""
         self._call("start", _encode(kind))
+        self._finish(progress, cancelled)
+
+    def list_rows(self, first: int, rows: int, progress: Callable[[float], object] = lambda _: None) -> None:
+        """After a matrix, make the table pairs or statistics for those origins. progress may raise to cancel."""
+        self._call("start_rows", first, rows)
+        self._finish(progress)
+
+    def write(
+        self,
+        path: str,
+        part: str = "",
+        progress: Callable[[float], object] = lambda _: None,
+        cancelled: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """Write the result, whole or not at all, in the format of the path's extension."""
+        self._call("start_write", _encode(part), _encode(path))
+        self._finish(progress, cancelled)
+
+    def _finish(self, progress: Callable[[float], object], cancelled: Callable[[], bool] = lambda: False) -> None:
         fraction, status = c_double(), int(Status.RUNNING)
         try:
             while status == Status.RUNNING:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -10,11 +11,12 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
+    QgsProcessingOutputLayerDefinition,
     QgsProperty,
 )
 
 # The part of the progress bar, in percent, that each phase fills.
-_PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100)}
+_PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100), "measuring": (20, 100)}
 
 
 @dataclass(frozen=True)
@@ -32,15 +34,31 @@ class Call:
 
     def has(self, name: str) -> bool:
         """Tell whether a parameter was given."""
-        value = self.parameters.get(name)
-        if isinstance(value, QgsProperty):
-            value, _ = value.value(self.context.expressionContext())
+        value = self.given(name)
         return not (value is None or value == "" or (hasattr(value, "isNull") and value.isNull()))
 
-    def progress(self, phase: str, fraction: float) -> None:
-        """Move the progress bar, and end the run if the user has cancelled it."""
+    def given(self, name: str) -> Any:
+        """Return a parameter as it was given, without opening or making anything. An output gives its place."""
+        value = self.parameters.get(name)
+        if isinstance(value, QgsProcessingOutputLayerDefinition):
+            value = value.sink
+        if isinstance(value, QgsProperty):
+            value, _ = value.value(self.context.expressionContext())
+        return value
+
+    def extension(self, name: str) -> str:
+        """Return the extension, in lower case, of a parameter that is a file's path."""
+        value = self.given(name)
+        return Path(value).suffix.lower() if isinstance(value, str) and not value.startswith("memory:") else ""
+
+    def show(self, phase: str, fraction: float) -> None:
+        """Move the progress bar."""
         start, end = _PHASES[phase]
         self.feedback.setProgress(start + (end - start) * min(fraction, 1))
+
+    def progress(self, phase: str, fraction: float, touched: bool = False) -> None:
+        """Move the progress bar, and end the run if the user has cancelled it."""
+        self.show(phase, fraction)
         if self.feedback.isCanceled():
-            left = "the outputs are incomplete" if phase == "writing" else "nothing was written"
+            left = "the outputs are incomplete" if touched else "nothing was written"
             raise QgsProcessingException(f"Cancelled while {phase}; {left}.")

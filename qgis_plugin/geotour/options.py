@@ -35,11 +35,11 @@ def parameter_name(option: Option) -> str:
     return str(option["name"]).upper().replace("-", "_")
 
 
-def parameter(option: Option) -> QgsProcessingParameterDefinition:
+def parameter(option: Option, common: bool = False) -> QgsProcessingParameterDefinition:
     """Return an option's parameter."""
     made = _typed_parameter(option)
     made.setHelp(option["help"][0].upper() + option["help"][1:] + ".")
-    if option["name"] not in _COMMON:
+    if not common and option["name"] not in _COMMON:
         made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
     return made
 

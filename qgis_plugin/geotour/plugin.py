@@ -9,6 +9,7 @@ from qgis.PyQt.QtGui import QIcon
 
 from . import installation
 from .compare import Compare
+from .matrix import Matrix
 from .tour import Tour
 
 
@@ -30,6 +31,7 @@ class Provider(QgsProcessingProvider):
     def loadAlgorithms(self) -> None:
         self.addAlgorithm(Tour())
         self.addAlgorithm(Compare())
+        self.addAlgorithm(Matrix())
 
 
 class Plugin:

@@ -14,13 +14,14 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeatureSource,
 )
+from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from .binding import Job
 from .call import Call
 from .frame import Frame, Position
 
 _USUAL_ID_FIELDS = ("ident", "id", "icao", "code", "iata", "ref", "name")
-_FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
+FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
 
 
 @dataclass(frozen=True)
@@ -35,42 +36,54 @@ class Stops:
 
 def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
     """Give the job its stops, depot and options."""
-    source = _source(call, "INPUT")
-    frame = Frame(source.sourceCrs(), settings["metric"] == "plane", call.context.transformContext())
-    if not frame.has_metres:
-        call.feedback.pushWarning("The stops' coordinates are no lengths, so planar distances are in map units.")
-        settings = {**settings, "unit": ""}
+    source = open_source(call, "INPUT")
+    frame, settings = frame_of(call, source, settings)
     depot = _depot(call, frame, settings["depot"])
     if depot:
         job.set_points("depots", [depot[0]], [depot[1]])
-
-    features: list[QgsFeature] = []
-    positions: list[Position | None] = []
-    total = max(source.featureCount(), 1)
-    for feature, position in _located(call, "INPUT", source, frame):
-        if len(features) % _FEATURES_PER_LOOK == 0:
-            call.progress("reading", len(features) / total)
-        features.append(feature)
-        positions.append(position)
-    if not features:
-        raise QgsProcessingException("INPUT has no stops: the layer, its filter or its selection is empty.")
-    xs, ys = zip(*(position or (0, 0) for position in positions))
-    job.set_points("stops", xs, ys, [position is None for position in positions])
-    job.set_numbers("stops", "$feature", [feature.id() for feature in features])
-
+    features = read_points(call, job, "INPUT", source, frame)
     fields = source.fields()
-    settings = {**settings, "id-field": settings["id-field"] or _usual_id_field(fields)}
+    settings["id-field"] = settings["id-field"] or usual_id_field(fields)
     for index in _needed_fields(fields, settings):
-        job.set_texts("stops", fields[index].name(), [_text(feature[index]) for feature in features])
+        job.set_texts("stops", fields[index].name(), [text(feature[index]) for feature in features])
     call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {settings['id-field'] or 'QGIS'}.")
     settings["id-field"] = settings["id-field"] or "$feature"
     for name, value in settings.items():
         job.set_option(name, value)
-    call.progress("reading", 1)
     return Stops(source, frame, features, depot)
 
 
-def _source(call: Call, name: str) -> QgsProcessingFeatureSource:
+def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str, str]) -> tuple[Frame, dict[str, str]]:
+    """Return the frame to measure in, and a copy of the settings with a unit that suits it."""
+    frame = Frame(source.sourceCrs(), settings["metric"] == "plane", call.context.transformContext())
+    if frame.has_metres:
+        return frame, dict(settings)
+    call.feedback.pushWarning("The stops' coordinates are no lengths, so planar distances are in map units.")
+    return frame, {**settings, "unit": ""}
+
+
+def read_points(call: Call, job: Job, name: str, source: QgsProcessingFeatureSource, frame: Frame) -> list[QgsFeature]:
+    """Give the job the positions of INPUT or TARGET, and return the features."""
+    layer = "stops" if name == "INPUT" else "targets"
+    features: list[QgsFeature] = []
+    positions: list[Position | None] = []
+    total = max(source.featureCount(), 1)
+    for feature, position in _located(call, name, source, frame):
+        if len(features) % FEATURES_PER_LOOK == 0:
+            call.progress("reading", len(features) / total if name == "INPUT" else 1)
+        features.append(feature)
+        positions.append(position)
+    if not features:
+        raise QgsProcessingException(f"{name} has no {layer}: the layer, its filter or its selection is empty.")
+    xs, ys = zip(*(position or (0, 0) for position in positions))
+    job.set_points(layer, xs, ys, [position is None for position in positions])
+    job.set_numbers(layer, "$feature", [feature.id() for feature in features])
+    call.progress("reading", 1)
+    return features
+
+
+def open_source(call: Call, name: str) -> QgsProcessingFeatureSource:
+    """Return a parameter's features, or say that they cannot be opened."""
     source = call.value(name, "Source")
     if source is None:
         raise QgsProcessingException(call.algorithm.invalidSourceError(call.parameters, name))
@@ -90,7 +103,7 @@ def _depot(call: Call, frame: Frame, depot_id: str) -> Position | None:
             raise QgsProcessingException(f"DEPOT_POINT: {cause}") from None
     if not call.has("DEPOT_LAYER"):
         return None
-    located = _located(call, "DEPOT_LAYER", _source(call, "DEPOT_LAYER"), frame)
+    located = _located(call, "DEPOT_LAYER", open_source(call, "DEPOT_LAYER"), frame)
     _, position = next(located, (None, None))
     if position is None or next(located, None):
         raise QgsProcessingException("DEPOT_LAYER must have exactly one feature, with a position. Select the depot.")
@@ -132,7 +145,8 @@ def _position(feature: QgsFeature) -> Position | None:
     return None if math.isnan(x) and math.isnan(y) else (x, y)  # That is how an empty point is stored.
 
 
-def _usual_id_field(fields: QgsFields) -> str:
+def usual_id_field(fields: QgsFields) -> str:
+    """Return the field that ids come from if none is chosen, or an empty text."""
     names = {name.lower(): name for name in fields.names()}
     return next((names[usual] for usual in _USUAL_ID_FIELDS if usual in names), "")
 
@@ -143,9 +157,12 @@ def _needed_fields(fields: QgsFields, settings: dict[str, str]) -> set[int]:
     return {fields.lookupField(name) for name in names} - {-1}
 
 
-def _text(value: object) -> str:
+def text(value: object) -> str:
+    """Return an attribute as the library reads it."""
     if isinstance(value, str):
         return value
+    if isinstance(value, (QDate, QDateTime, QTime)):
+        return str(value.toString(Qt.DateFormat.ISODate))
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None or value == NULL else str(value)

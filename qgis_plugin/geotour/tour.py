@@ -20,6 +20,8 @@ WGS 84 ellipsoid, whatever the layer's CRS and the project's settings.</p>
 layer with one point. With a limit on capacity, stops or length you get as many routes as are needed.</p>
 <p><b>Routes</b> has a line for each route. <b>Stops in order</b> has the stops with their attributes, route, order,
 leg and running distance, and then those that cannot be served, with the reason.</p>
+<p>A table of your own costs, such as travel times, can replace the distances. An output named .gpx or .kml gets the
+whole plan in WGS 84.</p>
 <p>Example: choose a layer of airports, type EDDF as the depot id, and allow 12 stops on a route.</p>
 """
 

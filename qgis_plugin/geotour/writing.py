@@ -20,41 +20,45 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QIODevice, QMetaType, QSaveFile, QVariant
 
+from . import exporting
 from .binding import Job
 from .call import Call
 from .reading import Stops
 
 if Qgis.QGIS_VERSION_INT >= 33800:
-    _INTEGER, _NUMBER, _TEXT = QMetaType.Type.Int, QMetaType.Type.Double, QMetaType.Type.QString
+    _TYPES, _TEXT = QMetaType.Type, QMetaType.Type.QString
 else:
-    _INTEGER, _NUMBER, _TEXT = QVariant.Int, QVariant.Double, QVariant.String
+    _TYPES, _TEXT = QVariant, QVariant.String
+_INTEGER, LONG_INTEGER, NUMBER = _TYPES.Int, _TYPES.LongLong, _TYPES.Double
 
 _ROUTE_FIELDS = {
     "route": _INTEGER,
     "stops": _INTEGER,
-    "length": _NUMBER,
+    "length": NUMBER,
     "unit": _TEXT,
-    "load": _NUMBER,
+    "load": NUMBER,
     "backend": _TEXT,
 }
 _STOP_FIELDS = {
     "route": _INTEGER,
     "order": _INTEGER,
     "role": _TEXT,
-    "leg": _NUMBER,
-    "distance": _NUMBER,
+    "leg": NUMBER,
+    "distance": NUMBER,
     "unit": _TEXT,
     "reason": _TEXT,
 }
-_GEOPACKAGE_NAMES = ("fid", "geom")  # its key, which must not repeat, and its geometry
-_SHAPEFILE_NAME_LENGTH = 10
-_BATCH = 2000  # features between two looks at the cancel button
+GEOPACKAGE_NAMES = ("fid", "geom")  # its key, which must not repeat, and its geometry
+SHAPEFILE_NAME_LENGTH = 10
+BATCH = 2000  # features between two looks at the cancel button
 
 Row = tuple[QgsGeometry, list[Any]]
 
 
 def write_routes(call: Call, name: str, job: Job, stops: Stops, prefix: str = "") -> dict[str, str]:
     """Write a line for each route of the tables with that prefix. Return the output, unless it is skipped."""
+    if exporting.wanted(call, name):
+        return exporting.write(call, name, job, prefix.removesuffix("/"))
     routes, summary = prefix + "routes", prefix + "summary"
     unit, backend = job.text(summary, "unit"), job.text(summary, "backend")
     columns = zip(
@@ -76,6 +80,8 @@ def write_routes(call: Call, name: str, job: Job, stops: Stops, prefix: str = ""
 
 def write_stops(call: Call, name: str, job: Job, stops: Stops) -> dict[str, str]:
     """Write each route's stops from depot to depot, then the unserved. Return the output, unless it is skipped."""
+    if exporting.wanted(call, name):
+        return exporting.write(call, name, job)
     fields = _fields(stops.source.fields(), _STOP_FIELDS)
     total = max(job.count("stops"), 1) + job.count("unserved")
     return _write(call, name, fields, stops.source.wkbType(), stops, _stop_rows(job, stops), total)
@@ -116,11 +122,11 @@ def _stop_rows(job: Job, stops: Stops) -> Iterator[Row]:
 def _fields(own: Iterable[QgsField], added: dict[str, Any]) -> QgsFields:
     """Return the input's fields and then ours, under names that any format keeps apart."""
     copies = [QgsField(field) for field in own]
-    taken = {field.name().lower()[:_SHAPEFILE_NAME_LENGTH] for field in copies}
+    taken = {field.name().lower()[:SHAPEFILE_NAME_LENGTH] for field in copies}
 
     def claim(wanted: str) -> str:
         suffixes = (f"_{number}" if number > 1 else "" for number in count(1))
-        names = (wanted[: _SHAPEFILE_NAME_LENGTH - len(suffix)] + suffix for suffix in suffixes)
+        names = (wanted[: SHAPEFILE_NAME_LENGTH - len(suffix)] + suffix for suffix in suffixes)
         name = next(name for name in names if name not in taken)
         taken.add(name)
         return name
@@ -128,7 +134,7 @@ def _fields(own: Iterable[QgsField], added: dict[str, Any]) -> QgsFields:
     fields = QgsFields()
     for field in copies:
         field.setConstraints(QgsFieldConstraints())  # The depot's values repeat, or are NULL.
-        if field.name().lower() in _GEOPACKAGE_NAMES:
+        if field.name().lower() in GEOPACKAGE_NAMES:
             field.setName(claim("input_" + field.name().lower()))
         fields.append(field)
     for name, kind in added.items():
@@ -143,15 +149,21 @@ def _write(
     if sink is None:
         return {}
     written, outputs = 0, [output.name() for output in call.algorithm.destinationParameterDefinitions()]
-    while batch := [_feature(fields, *row) for row in islice(rows, _BATCH)]:
-        if not (sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert) and sink.flushBuffer()):
-            raise QgsProcessingException(f"{name}: cannot write to {destination}: {sink.lastError()}")
+    while batch := [feature_of(fields, *row) for row in islice(rows, BATCH)]:
+        add(sink, batch, name, destination)
         written += len(batch)
-        call.progress("writing", (outputs.index(name) + written / total) / len(outputs))
+        call.progress("writing", (outputs.index(name) + written / total) / len(outputs), touched=True)
     return {name: destination}
 
 
-def _feature(fields: QgsFields, geometry: QgsGeometry, attributes: list[Any]) -> QgsFeature:
+def add(sink: QgsFeatureSink, batch: list[QgsFeature], name: str, destination: str) -> None:
+    """Add features to an output, or say why that fails."""
+    if not (sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert) and sink.flushBuffer()):
+        raise QgsProcessingException(f"{name}: cannot write to {destination}: {sink.lastError()}")
+
+
+def feature_of(fields: QgsFields, geometry: QgsGeometry, attributes: list[Any]) -> QgsFeature:
+    """Return a new feature."""
     feature = QgsFeature(fields)
     feature.setGeometry(geometry)
     feature.setAttributes(attributes)

@@ -1,0 +1,42 @@
+"""Plans as GPX and KML, which the library writes itself."""
+
+from __future__ import annotations
+
+from qgis.core import QgsProcessingException
+
+from .binding import Job
+from .call import Call
+
+# By extension: the file's layers of lines and of points.
+_LAYERS = {".gpx": ("routes", "waypoints"), ".kml": ("routes", "stops")}
+
+
+def wanted(call: Call, name: str) -> bool:
+    """Tell whether an output is such a file."""
+    return call.extension(name) in _LAYERS
+
+
+def check(call: Call, metric: str) -> None:
+    """Refuse, before any work, such a file for a plan that is not in degrees."""
+    for output in call.algorithm.destinationParameterDefinitions():
+        if metric == "plane" and wanted(call, output.name()):
+            raise QgsProcessingException(
+                f"{output.name()}: GPX and KML hold longitudes and latitudes. Choose the metric wgs84 or sphere."
+            )
+
+
+def write(call: Call, name: str, job: Job, backend: str = "") -> dict[str, str]:
+    """Write the whole plan. If the output is to be loaded, that is the file's layer of its lines or points."""
+    path = call.value(name, "OutputLayer")
+    job.write(path, backend, lambda _: call.progress("writing", _done(call, name), touched=True))
+    loading = call.context.layersToLoadOnCompletion()
+    if path in loading:
+        layer = _LAYERS[call.extension(name)][name == "OUTPUT_STOPS"]
+        loading[f"{path}|layername={layer}"] = loading.pop(path)
+        call.context.setLayersToLoadOnCompletion(loading)
+    return {name: path}
+
+
+def _done(call: Call, name: str) -> float:
+    outputs = [output.name() for output in call.algorithm.destinationParameterDefinitions()]
+    return outputs.index(name) / len(outputs)

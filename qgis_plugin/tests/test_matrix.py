@@ -1,0 +1,195 @@
+"""geotour:matrix, also beside qgis:distancematrix."""
+
+import csv
+import gzip
+from pathlib import Path
+
+import pytest
+from helpers import EDDF, EDDM, KM, NAUTICAL_MILES, PLANE, Log, airports, column, layer, reprojected, run, variable
+from qgis.core import (
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProcessingOutputLayerDefinition,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QDate
+
+pytestmark = pytest.mark.usefixtures("project")
+LONG, SQUARE, SUMMARY = 0, 1, 2
+
+
+def matrix(points, log=None, **parameters):
+    return run("geotour:matrix", {"INPUT": points, "OUTPUT": "memory:", **parameters}, log)["OUTPUT"]
+
+
+def refusal(points, log=None, **parameters):
+    with pytest.raises(QgsProcessingException) as caught:
+        matrix(points, log, **parameters)
+    assert "Traceback" not in str(caught.value)
+    return str(caught.value)
+
+
+def named(*ids):
+    return layer(*((f"{k % 100} {k // 100 / 20}", name) for k, name in enumerate(ids)), fields="id:string")
+
+
+def our_airports(keep):
+    path = Path(variable("GEOTOUR_DATA"), "airports/ourairports-airports.csv.gz")
+    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
+        rows = [(f"{r['longitude_deg']} {r['latitude_deg']}", r["ident"]) for r in csv.DictReader(file) if keep(r)]
+    return layer(*rows, fields="ident:string")
+
+
+def distances(output):
+    return dict(zip(zip(column(output, "InputID"), column(output, "TargetID")), column(output, "Distance")))
+
+
+@pytest.mark.parametrize("form", [LONG, SQUARE, SUMMARY])
+@pytest.mark.parametrize("apart", [False, True])
+def test_it_gives_what_qgis_gives(form, apart):
+    import processing
+
+    points = layer((EDDF, 7, "f"), (EDDM, 8, "m"), ("9 53", 9, "h"), fields="n:integer code:string(4)")
+    targets = reprojected(layer(("7 50", "k"), ("13 52", "b"), fields="code:string"), "EPSG:3857") if apart else points
+    given = {"INPUT": points, "INPUT_FIELD": "n", "TARGET": targets, "TARGET_FIELD": "code", "MATRIX_TYPE": form}
+    context = QgsProcessingContext()
+    context.setEllipsoid("EPSG:7030")
+    theirs = processing.run("qgis:distancematrix", {**given, "OUTPUT": "memory:"}, context=context)["OUTPUT"]
+    ours = matrix(points, **given)
+    assert {f.name(): f.type() for f in ours.fields()} == {f.name(): f.type() for f in theirs.fields()}
+    assert (ours.wkbType(), ours.crs(), ours.featureCount()) == (theirs.wkbType(), theirs.crs(), theirs.featureCount())
+    keys = ours.fields().names()[: 2 if form == LONG else 1]
+    mine, other = (sorted(made.getFeatures(), key=lambda f: [f[key] for key in keys]) for made in (ours, theirs))
+    for one, two in zip(mine, other):
+        for name in ours.fields().names():
+            assert one[name] == (two[name] if name in keys else pytest.approx(two[name], abs=0.01))
+        assert one.geometry().hausdorffDistance(two.geometry()) < 1e-9
+
+
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857", "EPSG:25832"])
+def test_metres_in_any_crs(crs, project):
+    project.setEllipsoid("NONE")
+    points, log = reprojected(layer(EDDF), crs), Log()
+    output = matrix(points, log, TARGET=reprojected(layer(EDDM), "EPSG:3035"))
+    assert column(output, "Distance") == pytest.approx([299_904.27], abs=0.01)
+    assert output.crs() == points.crs()
+    assert "in m along geodesics (wgs84)" in "".join(log.infos)
+
+
+def test_the_unit_holds_for_the_cut_off_too():
+    points = layer(EDDF, EDDM)
+    assert column(matrix(points, UNIT=NAUTICAL_MILES, WITHIN=162), "Distance") == pytest.approx([161.935] * 2, abs=1e-3)
+    assert matrix(points, UNIT=KM, WITHIN=299).featureCount() == 0
+    assert column(matrix(points, UNIT=KM, WITHIN=299, MATRIX_TYPE=SUMMARY), "MEAN") == [None, None]
+
+
+def test_far_and_near_pairs():
+    found = distances(
+        matrix(our_airports(lambda row: row["ident"] in ["NFFN", "NSFA", "RJTT", "KLAX", "NZSP", "EDDF"]))
+    )
+    pairs = [("NFFN", "NSFA"), ("RJTT", "KLAX"), ("NZSP", "EDDF")]
+    assert [found[pair] for pair in pairs] == pytest.approx([1_211_243.95, 8_831_047.28, 15_545_783.26], abs=0.01)
+    assert column(matrix(layer("0 0", "180 0")), "Distance") == pytest.approx([20_003_931.46] * 2, abs=0.01)
+    across = matrix(layer("179.9 0"), TARGET=layer("170 0", "-179.9 0"), NEAREST_POINTS=1)
+    assert distances(across) == {(1, 2): pytest.approx(22_263.9, abs=0.05)}
+    german = our_airports(lambda row: row["iso_country"] == "DE" and row["type"].endswith("_airport"))
+    nearest = distances(matrix(german, NEAREST_POINTS=1))
+    assert (len(nearest), nearest["DE-0029", "DE-0426"]) == (842, pytest.approx(14_431.3, abs=0.05))
+
+
+def test_bad_points_are_refused_and_absent_ones_are_null():
+    assert "no coordinate reference system" in refusal(layer(EDDF), TARGET=layer(EDDM, crs=""))
+    assert column(matrix(layer("0 0", "3 4", crs=""), METRIC=PLANE), "Distance") == [5, 5]
+    assert "targets: feature 1" in refusal(layer(EDDF), TARGET=layer("30 120"))
+    assert "swapped" in refusal(layer("30 120"))
+    assert "TARGET has no targets" in refusal(layer(EDDF), TARGET=layer())
+    assert "no field nope" in refusal(named("a"), INPUT_FIELD="nope")
+    log = Log()
+    assert column(matrix(layer("PointZ (1 2 3)", None, shape="PointZ"), log), "Distance") == [None, None]
+    assert "without a position" in log.warnings[0]
+
+
+def test_a_selection_given_twice_is_one_set_of_points(project):
+    points = project.addMapLayer(named("a", "b", "c"))
+    points.selectByIds([1, 3])
+    given, again = (QgsProcessingFeatureSourceDefinition(points.id(), True) for _ in range(2))
+    assert set(distances(matrix(given, TARGET=again))) == {("a", "c"), ("c", "a")}
+
+
+@pytest.mark.parametrize("form", [LONG, SQUARE, SUMMARY])
+@pytest.mark.parametrize("name", ["m.csv", "m.gpkg", "m.shp"])
+def test_files_hold_what_a_temporary_layer_holds(form, name, tmp_path):
+    points, given = named("007", "2", "Zürich"), {"MATRIX_TYPE": form, "NEAREST_POINTS": 1}
+    expected = matrix(points, **given)
+    path = matrix(points, OUTPUT=str(tmp_path / name), **given)
+    for field in expected.fields():
+        values = column(path, field.name())
+        if field.isNumeric():
+            values = [None if value in (None, "") else pytest.approx(float(value), abs=1e-3) for value in values]
+        assert values == column(expected, field.name())
+
+
+@pytest.mark.parametrize("form", [LONG, SQUARE, SUMMARY])
+def test_blocks_of_several_rows_match_the_csv_file(form, tmp_path):
+    made, path = (matrix(airports(), MATRIX_TYPE=form, OUTPUT=to) for to in ("memory:", str(tmp_path / "m.csv")))
+    first, *_, last = made.fields().names()
+    assert column(path, first) == column(made, first)
+    assert [float(value) for value in column(path, last)] == pytest.approx(column(made, last), abs=1e-3)
+
+
+def test_dates_serve_as_ids(tmp_path):
+    points = layer((EDDF, QDate(2024, 2, 29)), (EDDM, QDate(2024, 3, 1)), fields="id:date")
+    assert column(matrix(points, OUTPUT=str(tmp_path / "m.csv")), "InputID") == ["2024-02-29", "2024-03-01"]
+
+
+def test_a_csv_file_is_loaded(project, tmp_path):
+    import processing
+
+    output = QgsProcessingOutputLayerDefinition(str(tmp_path / "m.csv"), project)
+    processing.runAndLoadResults("geotour:matrix", {"INPUT": named("a", "b"), "OUTPUT": output})
+    assert [loaded.featureCount() for loaded in project.mapLayers().values()] == [2]
+
+
+@pytest.mark.parametrize("name", ["m.gpkg", "m.shp"])
+def test_too_many_columns_are_refused(name, tmp_path):
+    message = refusal(
+        layer(EDDF), TARGET=named(*map(str, range(2100))), MATRIX_TYPE=SQUARE, OUTPUT=str(tmp_path / name)
+    )
+    assert "2,100" in message
+    assert "long form, or write a .csv" in message
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_widest_geopackage_works(tmp_path):
+    targets = named(*map(str, range(1997)))
+    path = matrix(layer(EDDF), TARGET=targets, MATRIX_TYPE=SQUARE, OUTPUT=str(tmp_path / "m.gpkg"))
+    assert QgsVectorLayer(path).fields().count() == 1999
+    assert column(path, "1996")[0] > 0
+
+
+def test_columns_are_never_merged(tmp_path):
+    assert '"a" is blank or repeats' in refusal(named("a", "a"), MATRIX_TYPE=SQUARE)
+    assert "share their id" in refusal(named("a", "a"), OUTPUT=str(tmp_path / "m.csv"))
+    for name, ids in {"m.shp": ("Frankfurt Main", "Frankfurt Mitte"), "m.gpkg": ("a", "FID")}.items():
+        assert "apart" in refusal(named(*ids), MATRIX_TYPE=SQUARE, OUTPUT=str(tmp_path / name))
+    log = Log()
+    assert matrix(named("a", "a"), log).featureCount() == 2
+    assert "repeat" in log.warnings[0]
+
+
+def test_a_huge_matrix_states_its_size_and_is_refused(tmp_path):
+    points = named(*map(str, range(20_000)))
+    for output in ("TEMPORARY_OUTPUT", str(tmp_path / "m.gpkg")):
+        log = Log()
+        assert "NEAREST_POINTS or WITHIN" in refusal(points, log, OUTPUT=output)
+        assert "399,980,000 distances" in "".join(log.infos)
+    assert not list(tmp_path.iterdir())
+
+
+def test_cancel_keeps_an_older_csv_file(tmp_path):
+    path, log = tmp_path / "m.csv", Log()
+    path.write_text("older")
+    log.progressChanged.connect(lambda done: done > 20 and log.cancel())
+    assert "nothing was written" in refusal(airports("airports.csv"), log, OUTPUT=str(path))
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["older"]
