@@ -16,6 +16,8 @@ import (
 var matrixBenchmarks = []benchmark{
 	{"matrix-peers", matrixBesidePeers},
 	{"matrix-nearest", nearestBesideBallTree},
+	{"matrix-files", matrixToFiles},
+	{"matrix-qgis", matrixBesideQGIS},
 	{"matrix-gpu", matrixOnCard},
 }
 

@@ -21,9 +21,9 @@ import (
 	"geotour/vrp/solve"
 )
 
-func matrixFileOf(t *testing.T, name string, origins, targets *solve.Input, options string) *MatrixFile {
+func matrixFileOf(t *testing.T, name string, origins *solve.Input, options string) *MatrixFile {
 	t.Helper()
-	return must(NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), must(solve.NewMatrix(origins, targets, flags(options)))))
+	return must(NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), must(solve.NewMatrix(origins, nil, flags(options)))))
 }
 
 func writtenMatrix(t *testing.T, f *MatrixFile) string {
@@ -53,7 +53,7 @@ func TestMatrixForms(t *testing.T) {
 		"--form summary": "InputID,MEAN,STDDEV,MIN,MAX\n'=a,4.000,1.000,3.000,5.000\nB,3.500,0.500,3.000,4.000\n" +
 			"007,4.500,0.500,4.000,5.000\nx,,,,\n",
 	} {
-		f := matrixFileOf(t, "m.csv", in, nil, "--metric plane --unit m "+options)
+		f := matrixFileOf(t, "m.csv", in, "--metric plane --unit m "+options)
 		if got := writtenMatrix(t, f); got != strings.ReplaceAll(want, "B", b) || f.Bytes != float64(len(got)) {
 			t.Errorf("%s: stated %v bytes, wrote\n%s", options, f.Bytes, got)
 		}
@@ -74,10 +74,10 @@ func TestDistancesAreSpelledToTheirLastDecimal(t *testing.T) {
 func TestRowsAreCutIntoPiecesWithoutATrace(t *testing.T) {
 	for _, options := range []string{"", "--form square", "--form summary", "--within 2", "--form square --nearest 3"} {
 		in, options := placesInARow(33, "p"), "--metric plane --backend mcpu "+options
-		cut := matrixFileOf(t, "m.csv", in, nil, options)
+		cut := matrixFileOf(t, "m.csv", in, options)
 		table := cut.encoder.(*matrixCSV)
 		table.pieceCells, table.pieces = 7, table.pieces[:3]
-		if writtenMatrix(t, cut) != writtenMatrix(t, matrixFileOf(t, "m.csv", in, nil, options)) {
+		if writtenMatrix(t, cut) != writtenMatrix(t, matrixFileOf(t, "m.csv", in, options)) {
 			t.Errorf("%s: the files differ", options)
 		}
 	}
@@ -91,7 +91,7 @@ func TestMatricesReadBackAsCosts(t *testing.T) {
 	in.IDs = []string{"ID", "start", "end", "=1+1", "-5", "a;b", `q"`, "x,y", "007", "1E2", "Zürich Süd", "#1"}
 	for _, file := range []string{"m.csv", "m.csv --form square", "m.npy", "m.npy --precision float32"} {
 		name, options, _ := strings.Cut(file, " ")
-		f := matrixFileOf(t, name, in, nil, "--unit m "+options)
+		f := matrixFileOf(t, name, in, "--unit m "+options)
 		if written := writtenMatrix(t, f); f.Bytes != float64(len(written)) {
 			t.Errorf("%s: stated %v bytes, wrote %d", file, f.Bytes, len(written))
 		}
@@ -113,7 +113,7 @@ func TestMatricesReadBackAsCosts(t *testing.T) {
 
 func TestAMatrixPastTheDiskIsRefusedWithItsSize(t *testing.T) {
 	origins := &solve.Input{Points: make([]orb.Point, 4_000_000)}
-	_, err := matrixFileOf(t, "m.npy", origins, nil, "").Write(t.Context(), nil)
+	_, err := matrixFileOf(t, "m.npy", origins, "").Write(t.Context(), nil)
 	for _, want := range []string{"4,000,000 by 4,000,000", "128 TB", "nearest or within"} {
 		if !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("got %v, want %q", err, want)
@@ -122,7 +122,7 @@ func TestAMatrixPastTheDiskIsRefusedWithItsSize(t *testing.T) {
 }
 
 func TestCancellingAMatrixLeavesTheOlderFile(t *testing.T) {
-	f := matrixFileOf(t, "m.csv", placesInARow(1500, "p"), nil, "--metric plane")
+	f := matrixFileOf(t, "m.csv", placesInARow(1500, "p"), "--metric plane")
 	must(0, os.WriteFile(f.path, []byte("older"), 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

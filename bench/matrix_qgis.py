@@ -1,0 +1,51 @@
+"""Times both distance matrices of QGIS, once each. The arguments are a folder to write to and the points as JSON."""
+
+import csv
+import json
+import sys
+import time
+from pathlib import Path
+
+from qgis.core import QgsApplication, QgsFeature, QgsGeometry, QgsPointXY, QgsProcessingContext, QgsVectorLayer
+
+import geotour
+
+
+def measure(algorithm: str, points: list[list[float]], path: Path) -> dict[str, float]:
+    """Return the seconds that an algorithm takes, and the sum of its distances in km."""
+    import processing
+
+    layer = QgsVectorLayer("Point?crs=EPSG:4326&field=id:string", "points", "memory")
+    for row, (lon, lat) in enumerate(points):
+        feature = QgsFeature()
+        feature.setGeometry(QgsGeometry.fromPointXY(QgsPointXY(lon, lat)))
+        feature.setAttributes([f"P{row}"])
+        layer.dataProvider().addFeature(feature)
+    context = QgsProcessingContext()
+    context.setEllipsoid("EPSG:7030")
+    parameters = {"INPUT": layer, "INPUT_FIELD": "id", "TARGET": layer, "TARGET_FIELD": "id", "OUTPUT": str(path)}
+    began = time.perf_counter()
+    processing.run(algorithm, parameters, context=context)
+    seconds = time.perf_counter() - began
+    with path.open(encoding="utf-8", newline="") as file:
+        return {"seconds": seconds, "value": sum(float(pair["Distance"]) for pair in csv.DictReader(file)) / 1000}
+
+
+def main(folder: str, points: str) -> None:
+    """Print both results as JSON."""
+    application = QgsApplication([], False)
+    application.initQgis()
+    sys.path.append(str(Path(application.pkgDataPath(), "python", "plugins")))
+    from processing.core.Processing import Processing
+
+    Processing.initialize()
+    plugin = geotour.classFactory(None)
+    plugin.initProcessing()
+    algorithms = {"qgis": "qgis:distancematrix", "geotour": "geotour:matrix"}
+    print(json.dumps({k: measure(v, json.loads(points), Path(folder, f"{k}.csv")) for k, v in algorithms.items()}))
+    plugin.unload()
+    application.exitQgis()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
