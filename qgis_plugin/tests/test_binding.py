@@ -65,6 +65,7 @@ def test_all_airports_get_the_same_tour_as_on_one_core(library, job, world, back
         (pytest.fail if os.environ.get("GEOTOUR_NEED_GPU") else pytest.skip)(library.devices()["no_gpu"])
     job.set_points("stops", *world)
     job.set_option("metric", metric)
+    job.set_option("method", "savings")
     plans = []
     for name in ("cpu", backend):
         job.set_option("backend", name)

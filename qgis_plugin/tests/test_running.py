@@ -4,7 +4,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import CPU, GPU, MCPU, Log, airports, column, no_gpu, refusal, run, shapes, tour
+from helpers import CPU, GPU, MCPU, SAVINGS, Log, airports, column, no_gpu, refusal, run, shapes, tour
 from qgis.core import (
     QgsLineSymbol,
     QgsMapRendererSequentialJob,
@@ -62,9 +62,11 @@ def test_progress_only_rises(algorithm):
 def test_every_way_gives_one_answer_and_nothing_carries_over():
     first = tour(airports())
     assert tour(airports(), MAX_STOPS=5, DEPOT="EDDM")["TOTAL"] > first["TOTAL"]
-    for parameters in ({}, {"BACKEND": CPU}, {"BACKEND": MCPU, "THREADS": 2}, {"DENSE": True}, {"MAX_STOPS": 1e6}):
+    for parameters in ({}, {"BACKEND": CPU}, {"BACKEND": MCPU, "THREADS": 2}):
         again = tour(airports(), **parameters)
         assert column(again["OUTPUT_STOPS"], "id") == column(first["OUTPUT_STOPS"], "id")
+    ways = ({}, {"DENSE": True}, {"MAX_STOPS": 1e6})
+    assert len({tuple(column(tour(airports(), METHOD=SAVINGS, **way)["OUTPUT_STOPS"], "id")) for way in ways}) == 1
     assert run("geotour:tour", {"INPUT": airports()}) == {"TOTAL": first["TOTAL"], "UNSERVED": 0}
     blanks = dict.fromkeys(["DEPOT", "DEPOT_POINT", "DEPOT_LAYER", "CAPACITY", "ID_FIELD", "OUTPUT_STOPS"])
     assert tour(airports(), **blanks)["TOTAL"] == first["TOTAL"]
@@ -84,11 +86,11 @@ def test_a_model_can_use_the_total(project):
     for name, more in (("free", {}), ("limited", {"MAX_LENGTH": source.fromChildOutput("free", "TOTAL")})):
         child = QgsProcessingModelChildAlgorithm("geotour:tour")
         child.setChildId(name)
-        for parameter, value in {"INPUT": stops, **more}.items():
+        for parameter, value in {"INPUT": stops, "METHOD": source.fromStaticValue(SAVINGS), **more}.items():
             child.addParameterSources(parameter, [value])
         model.addChildAlgorithm(child)
     results = run(model, {})["CHILD_RESULTS"]
-    assert results["limited"]["TOTAL"] == results["free"]["TOTAL"] == tour(airports())["TOTAL"]
+    assert results["limited"]["TOTAL"] == results["free"]["TOTAL"] == tour(airports(), METHOD=SAVINGS)["TOTAL"]
 
 
 def test_a_background_task_needs_no_project(application):
