@@ -20,6 +20,7 @@ import (
 var seeds = flag.Int("seeds", 3, "how many seeds a search's gap is the mean of")
 
 var searchBenchmarks = []benchmark{
+	{"search-memory", searchMemory},
 	{"search-small", smallRoutes},
 	{"search-peer", smallRoutesByORTools},
 	{"search-large", largeRoutes},
@@ -69,6 +70,20 @@ func meanGap(names []string, kind backend.Kind, target string) {
 		sum += gapOf("cvrplib/"+name+".vrp", kind, 10, "")
 	}
 	row("mean", "%5.2f%%  %s", sum/float64(len(names)), target)
+}
+
+func searchMemory() {
+	const n = 1_000_000
+	for _, c := range []struct {
+		name     string
+		maxStops int
+	}{{"one tour", 0}, {"100 a route", 100}} {
+		in, result := scattered(n), new(solve.Result)
+		bytes := peakGrowth(func() {
+			result = must(solve.Solve(context.Background(), in, solve.Options{Backend: backend.MCPU, MaxStops: c.maxStops, Seconds: 20}, nil))
+		})
+		row("1,000,000 scattered, "+c.name+", mcpu, 20 s", "%.0f bytes a stop at the peak (target 2,000), %s iterations, took %.2f s", bytes/n, count(int(result.Iterations)), result.Seconds.Solve)
+	}
 }
 
 func smallRoutes() { meanGap(smallFiles, backend.CPU, "(target 0.5%)") }
