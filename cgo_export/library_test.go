@@ -17,8 +17,8 @@ import (
 
 // The lengths are sums of GeographicLib's geodesics.
 const exampleOutput = `round trip of 1587.1 km: EDDF EDDS EDDM EDDB EDDH EDDK
-EDDF EDDM EDDB EDDH EDDF 1448.6 km
-EDDF EDDS EDDK EDDF 578.4 km
+EDDF EDDS EDDM EDDF 650.8 km
+EDDF EDDK EDDH EDDB EDDF 1205.6 km
 `
 
 const matrixOutput = `EDDF to EDDM: 299.9 km
