@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	leastExcess = 5 // candidates of a node, beside its long bridges
+	leastExcess = 6 // candidates of a node, beside its long bridges
 	longBridge  = 4 // times the spacing
 )
 

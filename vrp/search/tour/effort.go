@@ -9,7 +9,11 @@ import (
 // The steps of the ascent. With too few, it is left out.
 const fewestSteps, mostSteps = 12, 60
 
-const mostDefaultKicks = 60_000
+const (
+	mostDefaultKicks = 60_000
+	// mostBatch bounds a merge, whose time grows with the square of its proposals.
+	mostBatch = 4096
+)
 
 // effort is a budget with its defaults filled in.
 type effort struct {
@@ -35,6 +39,7 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 			e.batch = min(e.batch, max(root(nodes), 48*threads))
 		}
 	}
+	e.batch = min(e.batch, mostBatch)
 	// A kick takes as long as a step over some hundreds of nodes, so this keeps the ascent the lesser part.
 	e.steps = int(min(mostSteps, 100*min(max(e.kicks, mostDefaultKicks), math.MaxInt32)/int64(nodes)))
 	if e.steps < fewestSteps {
@@ -44,6 +49,8 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 }
 
 // descentBatch is smaller than that of kicks, as many more of its proposals have to be merged.
-func descentBatch(nodes int) int { return max(1, min(nodes/64, root(nodes))) }
+func descentBatch(nodes int) int {
+	return max(1, min(nodes/64, max(root(nodes), nodes/400), mostBatch))
+}
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }

@@ -8,7 +8,9 @@ import (
 )
 
 const (
-	walkSteps  = 25  // between the cuts of a double bridge
+	// The cuts of a double bridge lie a walk apart, of the longest length or of some halvings of it.
+	longestWalk, mostHalvings = 100, 3
+
 	mostChains = 300 // of a repair, so that no kick holds its round up for long
 )
 
@@ -52,9 +54,10 @@ func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
 // doubleBridge changes four legs in a way that no chain does or readily undoes, and returns the gain.
 func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
 	var ends [4]end
+	steps := int32(longestWalk) >> random.Below(mostHalvings+1)
 	for k := range ends {
 		if k > 0 {
-			node = c.walk(node, random)
+			node = c.walk(node, steps, random)
 		}
 		position := c.ring.facing(endAt(c.ring.position[node], 0)).position() + random.Below(2)
 		for position %= c.ring.size(); c.ring.cells[position].leg == bond || slices.Contains(ends[:k], endAt(position, 1)); {
@@ -66,9 +69,9 @@ func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
 	return c.apply([]end{ends[0], ends[2]}) + c.apply([]end{ends[1], ends[3]})
 }
 
-// walk goes from a node to a random candidate or along the ring, again and again.
-func (c *chainer) walk(node int32, random *work.Random) int32 {
-	for range walkSteps {
+// walk goes from a node to a random candidate or along the ring, so many times.
+func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
+	for range steps {
 		fan := c.candidates.of(node)
 		if pick := random.Below(int32(len(fan)) + 2); pick < 2 {
 			node = c.ring.nodeAt(c.ring.facing(endAt(c.ring.position[node], pick)))

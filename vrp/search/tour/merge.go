@@ -12,7 +12,8 @@ import (
 type proposal struct {
 	joins   []join // none for no change
 	gain    geo.Cost
-	refused bool
+	made    bool // false if the run stopped first
+	refused bool // by the merge
 }
 
 // join is a new leg between two ends of the ring, whose old legs go.

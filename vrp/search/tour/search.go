@@ -39,16 +39,19 @@ func newSearch(run clock, u *guide, length geo.Cost) *search {
 // whether to offer it.
 func (s *search) round(count int, propose func(c *chainer, index int) (geo.Cost, bool)) {
 	s.proposals = slices.Grow(s.proposals[:0], count)[:count]
+	for index, p := range s.proposals {
+		s.proposals[index] = proposal{joins: p.joins[:0]}
+	}
 	s.run.For(count, 1, func(worker, index, _ int) {
-		p := &s.proposals[index]
-		if *p = (proposal{joins: p.joins[:0]}); s.run.late() {
+		if s.run.late() {
 			return
 		}
 		if s.chainers[worker] == nil {
 			s.chainers[worker] = newChainer(s.guide)
 		}
-		c := s.chainers[worker]
+		c, p := s.chainers[worker], &s.proposals[index]
 		c.begin(s.ring)
+		p.made = true
 		if gain, offered := propose(c, index); offered {
 			p.gain, p.joins = gain, c.joins(p.joins)
 		}
@@ -125,7 +128,9 @@ func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
 			gain := c.kick(node, &random)
 			return gain, float64(-gain) <= heat*fraction(&random)*float64(s.ascent.spacing[node])
 		})
-		done += int64(count)
+		for _, p := range s.proposals {
+			done += int64(flag(p.made))
+		}
 	}
 	return done
 }
