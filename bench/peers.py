@@ -11,8 +11,11 @@ from pathlib import Path
 import numpy as np
 
 
-def ortools_savings(path: str) -> tuple[float, float]:
-    """Parallel savings on a CVRPLIB file. Building the matrix and the model is not timed."""
+def ortools_routes(path: str, seconds: str | None = None) -> tuple[float, float]:
+    """Parallel savings on a CVRPLIB file, then guided local search if seconds are given.
+
+    Building the matrix and the model is not timed.
+    """
     from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
     words = Path(path).read_text(encoding="ascii").replace(":", " ").split()
@@ -33,7 +36,12 @@ def ortools_savings(path: str) -> tuple[float, float]:
     search = pywrapcp.DefaultRoutingSearchParameters()
     search.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.SAVINGS
     search.savings_parallel_routes = True
-    search.solution_limit = 1
+    if seconds is None:
+        search.solution_limit = 1
+    else:
+        guided = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
+        search.local_search_metaheuristic = guided
+        search.time_limit.FromSeconds(int(seconds))
     model.CloseModelWithParameters(search)
     began = time.perf_counter()
     solution = model.SolveWithParameters(search)
@@ -96,7 +104,7 @@ def ball_tree(path: str, nearest: str) -> tuple[float, float]:
 
 
 PEERS: dict[str, Callable[..., tuple[float, float]]] = {
-    "OR-Tools": ortools_savings,
+    "OR-Tools": ortools_routes,
     "scikit-learn": haversine,
     "pyproj": geodesics,
     "scipy": planar,

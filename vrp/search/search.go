@@ -9,11 +9,11 @@ import (
 	"geotour/vrp/search/tour"
 )
 
-// Budget bounds a search, and Done is what it did.
-type (
-	Budget = work.Budget
-	Done   = work.Done
-)
+// Budget bounds a search.
+type Budget = work.Budget
+
+// Done is what a search did.
+type Done = work.Done
 
 // MaxBatch bounds a Budget's Batch.
 const MaxBatch = routes.MaxBatch
