@@ -32,6 +32,8 @@ enum {
 };
 
 /* Plans one round trip through n stops. Degrees in, metres out, unless the options name another unit.
+ * By default it searches for a fixed amount of work, which takes seconds for thousands of stops; "--seconds 1"
+ * sets the time, and "--method savings" answers at once with a longer tour.
  *
  * options: the command line's flags, such as "--metric sphere --backend gpu", or NULL. The stops' ids, as
  *          --depot takes them, are their numbers from 1.
@@ -82,7 +84,10 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *             The option costs names a file instead.
  *   "plan"    for "check", columns only: a row for each visit, in order, and each route from the depot on,
  *             as in a result's table "stops". "row" or else "id" names the stop, and a change in the
- *             optional "vehicle" begins a new route. */
+ *             optional "vehicle" begins a new route.
+ *   "initial" optional, for "solve" and "compare": the plan that the search starts from, with columns as in
+ *             "plan". It has to pass the check. Columns without rows remove it. The option initial names a
+ *             file instead. */
 
 /* Sets a layer's positions. missing is NULL, or not 0 for each row that has no position: such a stop ends
  * up unserved, whereas a NaN is refused. */
@@ -132,31 +137,38 @@ int32_t geotour_start_rows(geotour_job job, int64_t first, int64_t rows);
 int32_t geotour_start_write(geotour_job job, const char *part, const char *path);
 
 /* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
- * polls; a negative number waits as long as it takes. fraction, unless NULL, gets the share done, 0 to 1. */
+ * polls; a negative number waits as long as it takes. fraction, unless NULL, gets the share done, 0 to 1.
+ * The table "progress" has the cost so far. */
 int32_t geotour_wait(geotour_job job, double seconds, double *fraction);
 
-/* Asks the run, if there is one, to end, and returns at once. */
+/* Asks the run, if there is one, to end, and returns at once. A search that has a plan then ends with
+ * GEOTOUR_OK: the result is its best plan so far, with cancelled 1 in "summary" and a warning. A comparison
+ * keeps the back ends that have a plan, and lists the others in "skipped". Any other run ends with
+ * GEOTOUR_CANCELLED, unless it was about to finish. So GEOTOUR_OK always means that there is a result. */
 int32_t geotour_cancel(geotour_job job);
 
 /* Results are tables with named columns, of integers (i), numbers (n), text (t) or bytes (b). A column
  * whose name ends in "row" holds rows of the input. An absent number is NaN.
  *
  *   summary     one row: cost n, unit t, metric t, method t, backend t, threads i, seconds n, depot_row i,
- *               lower_bound n, optimal i
+ *               lower_bound n, optimal i, and of the search, else 0: seed i, iterations i, batch i, cancelled i
  *   routes      vehicle i (from 1), depot_row i, stops i (without the depot), length n, load n,
  *               line b (a WKB MultiLineString, split at 180 degrees; empty without positions)
  *   stops       each route from the depot back to the depot: vehicle i, order i (0 at the start), row i,
  *               id t, is_depot i, leg n (the way here), distance n (since the start)
  *   unserved    row i, id t, reason t
  *   stages      name t, backend t, seconds n
+ *   history     the best cost over time: seconds n, cost n
  *   warnings    text t
- *   progress    one row, also while running: fraction n, stage t, backend t
+ *   progress    one row, also while running: fraction n, stage t, backend t, cost n (of the best plan
+ *               so far, an estimate on the Earth; NaN while there is none)
  *
  * After "compare", "mcpu/routes" and the like are one back end's tables, and plain names the first's. Also:
  *
  *   runs        summary's columns for each back end that ran, and speed_up n (over the first)
  *   skipped     backend t, reason t
- *   comparison  one row: equal i, serial_share n, gpu_start_seconds n
+ *   comparison  one row: equal i, serial_share n, gpu_start_seconds n, equal_work i (0 if a time limit or a
+ *               cancel ended a search: the plans may then differ, and speed_up goes by iterations a second)
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
  * After "check", with warnings:

@@ -27,6 +27,8 @@ nearest to EDDM: EDDS
 nearest to EDDS: EDDF
 `
 
+const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
+
 // TestLibrary uses the library that GEOTOUR_LIBRARY names, or else builds one.
 func TestLibrary(t *testing.T) {
 	library := os.Getenv("GEOTOUR_LIBRARY")
@@ -44,6 +46,7 @@ func TestLibrary(t *testing.T) {
 	for source, want := range map[string]string{
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
+		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"testdata/results.c": "", "testdata/results.f90": "",
 		"testdata/contract.c": version, "testdata/contract.f90": version,
 	} {

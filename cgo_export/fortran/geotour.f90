@@ -106,7 +106,7 @@ contains
     real(c_double), intent(in) :: values(:)
     if (.not. ready(job)) return
     call note(job, c_set_numbers(job%handle, c_text(layer), c_text(column), size(values, kind=i8), &
-                                 values - merge(base(column), 0, layer == 'plan')))
+                                 values - merge(base(column), 0, layer == 'plan' .or. layer == 'initial')))
   end subroutine
 
   subroutine set_integers(job, layer, column, values)
@@ -192,11 +192,12 @@ contains
   end subroutine
 
   ! Waits for the run to end, for the seconds at most unless they are negative. A failed job counts as ended.
-  subroutine poll(job, seconds, ended, fraction)
+  ! cost is that of the best plan so far, or NaN.
+  subroutine poll(job, seconds, ended, fraction, cost)
     class(geotour_job), intent(inout) :: job
     real(c_double), intent(in) :: seconds
     logical, intent(out) :: ended
-    real(c_double), intent(out), optional :: fraction
+    real(c_double), intent(out), optional :: fraction, cost
     real(c_double) :: done
     integer(c_int32_t) :: status
     done = 0
@@ -205,8 +206,10 @@ contains
     ended = status /= geotour_running
     if (ended) call note(job, status)
     if (present(fraction)) fraction = done
+    if (present(cost)) call job%get('progress', 'cost', cost)
   end subroutine
 
+  ! A search then ends without failure, with its best plan so far and 'cancelled' set in 'summary'.
   subroutine cancel(job)
     class(geotour_job), intent(inout) :: job
     if (job%handle /= 0) call note(job, c_cancel(job%handle))

@@ -21,8 +21,9 @@ var compareCommand = command{
 	operands: []string{"FILE"},
 	summary:  "solve on each back end, and compare times and plans",
 	details: "Solves one problem on each back end, and shows the stage times, the speed-ups and whether the plans are\n" +
-		"equal. Unequal plans give exit code 1. A GPU that cannot be used is skipped, unless it is the only back end.\n" + stopsHelp,
-	jobs: []string{"compare", "read"},
+		"equal. Unequal plans from equal work give exit code 1; under --seconds they may differ. A GPU that cannot be\n" +
+		"used is skipped, unless it is the only back end.\n" + stopsHelp,
+	jobs: []string{"compare", "plan-file", "read"},
 	output: "write the report to a `FILE` ending in .html, or each back end's plan: x.geojson gives x-cpu.geojson and so on, " +
 		"and likewise .csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
 	run: runCompare,
@@ -60,12 +61,17 @@ func runCompare(ctx context.Context, c *call) error {
 	for _, result := range comparison.Runs {
 		result.Seconds.Read = seconds
 	}
-	return c.deliverComparison(ctx, comparison)
+	return c.deliverComparison(pastInterrupt(ctx), comparison)
 }
 
 func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparison) error {
 	first := comparison.Runs[0]
 	first.Warnings = c.warn(first.Warnings)
+	for _, result := range comparison.Runs[1:] {
+		if result.Cancelled {
+			c.stderr.printf("geotour: warning: the search on %s was cancelled\n", result.Backend)
+		}
+	}
 	if !c.json {
 		printComparison(c.stdout, comparison)
 	} else if err := writeJSON(c.stdout, comparison); err != nil {
@@ -76,7 +82,7 @@ func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparis
 			return err
 		}
 	}
-	if !comparison.Equal {
+	if comparison.EqualWork && !comparison.Equal {
 		return errUnequal
 	}
 	return nil
@@ -131,7 +137,14 @@ func printComparison(out printer, c *solve.Comparison) {
 		}
 		out.printf("%s to %s: distance %s, saving %s.\n", shown(pair.From), shown(pair.To), spell(pair.Distance), spell(pair.Saving))
 	}
+	for _, result := range c.Runs {
+		if result.Cancelled {
+			out.printf("The search on %s was cancelled; its plan is the best so far.\n", result.Backend)
+		}
+	}
 	switch {
+	case !c.EqualWork && len(c.Runs) > 1:
+		out.printf("The work was not fixed, so the plans may differ, and the speed-ups go by iterations a second.\n")
 	case !c.Equal:
 		out.printf("The plans DIFFER.\n")
 	case len(c.Runs) > 1:
@@ -144,7 +157,7 @@ func printTimes(out printer, c *solve.Comparison) {
 	columns := tabwriter.NewWriter(out, 0, 0, 3, ' ', tabwriter.AlignRight)
 	table := printer{columns}
 	names := stageNames(c.Runs)
-	width := len("speed-up")
+	width := len("iterations/s")
 	for _, name := range names {
 		width = max(width, len(name))
 	}
@@ -161,6 +174,10 @@ func printTimes(out printer, c *solve.Comparison) {
 		row(name, func(_ int, r *solve.Result) string { return stageTime(r, name) })
 	}
 	row("total", func(_ int, r *solve.Result) string { return duration(r.Seconds.Solve) })
+	if c.Runs[0].Method == solve.Search {
+		row("iterations", func(_ int, r *solve.Result) string { return fmt.Sprint(r.Iterations) })
+		row("iterations/s", func(_ int, r *solve.Result) string { return fmt.Sprintf("%.0f", report.Pace(r)) })
+	}
 	row("speed-up", func(k int, _ *solve.Result) string { return fmt.Sprintf("%.2f", c.SpeedUps[k]) })
 	row("cost", func(_ int, r *solve.Result) string { return length(r.Cost, r.Unit) })
 	_ = columns.Flush() // as for any printer

@@ -34,7 +34,7 @@ func TestCompareASubset(t *testing.T) {
 		Runs     []plan
 		Equal    bool
 		SpeedUps []float64 `json:"speed_ups"`
-	}](t, "compare", "--backends", "mcpu,cpu", "--dense", germany)
+	}](t, "compare", "--backends", "mcpu,cpu", "--dense", "--iterations", "100", germany)
 	if len(got.Runs) != 2 || got.Runs[0].Backend != "mcpu" || got.Runs[1].Backend != "cpu" || !got.Equal || got.SpeedUps[0] != 1 {
 		t.Errorf("got %+v", got)
 	}
@@ -44,7 +44,7 @@ func TestUnequalPlansAreAFailure(t *testing.T) {
 	in := &solve.Input{IDs: []string{"a"}}
 	var stdout bytes.Buffer
 	c := &call{stdout: printer{&stdout}, stderr: printer{io.Discard}}
-	err := c.deliverComparison(t.Context(), &solve.Comparison{Runs: []*solve.Result{{Input: in}, {Input: in}}, SpeedUps: []float64{1, 1}})
+	err := c.deliverComparison(t.Context(), &solve.Comparison{Runs: []*solve.Result{{Input: in}, {Input: in}}, SpeedUps: []float64{1, 1}, EqualWork: true})
 	if expectIn(t, stdout.String(), "DIFFER"); !errors.Is(err, errUnequal) || errors.Is(err, solve.ErrInput) {
 		t.Errorf("got %v", err)
 	}

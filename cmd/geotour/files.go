@@ -11,7 +11,8 @@ import (
 	"geotour/vrp/solve"
 )
 
-// checkOutputs refuses, before any work, files that cannot be written or that are being read.
+// checkOutputs refuses, before any work, files that cannot be written or that are being read. The plan to
+// start from may be replaced, as the new one is no worse.
 func (c *call) checkOutputs(paths []string) error {
 	for _, path := range paths {
 		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
@@ -42,7 +43,7 @@ func planFormats(paths []string) ([]formats.PlanFormat, error) {
 	return all, nil
 }
 
-// readStops reads the first operand for plans in the given formats, and says how long that took.
+// readStops reads the first operand for plans in the given formats, with the plan to start from, and says how long that took.
 func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in *solve.Input, seconds float64, err error) {
 	began := time.Now()
 	reader := formats.Reader{
@@ -53,6 +54,10 @@ func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in 
 	c.bar.during("reading", func() { in, err = reader.Read(ctx, c.operands[0]) })
 	for k := 0; k < len(outputs) && err == nil; k++ {
 		err = outputs[k].Suits(in, c.options.Metric)
+	}
+	if err == nil && c.options.Initial != "" {
+		in.Initial = new(solve.GivenPlan)
+		*in.Initial, err = formats.ReadPlan(ctx, c.options.Initial, in, c.options)
 	}
 	return in, time.Since(began).Seconds(), err
 }

@@ -32,6 +32,7 @@ func geotour(ctx context.Context, args ...string) outcome {
 type plan struct {
 	Backend, Metric, Unit string
 	Cost                  float64
+	Cancelled             bool
 	Routes                []struct {
 		Depot string
 		Stops []string
@@ -105,7 +106,7 @@ func TestManualNamesEveryOption(t *testing.T) {
 	manual := contentOf(t, "../../docs/command-line.md")
 	for _, option := range solve.OptionTable() {
 		if slices.ContainsFunc(option.Jobs, func(job string) bool {
-			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "read"}, job)
+			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read"}, job)
 		}) {
 			expectIn(t, manual, "`--"+option.Name)
 		}
@@ -137,6 +138,7 @@ func TestBadInputAndUsageGiveExitCode2(t *testing.T) {
 		"compare absent.csv -o x.pdf":     ".html",
 		"compare absent.csv -o no/x.html": "there is no folder no",
 		"compare a.csv --backends tpu":    "option backends",
+		"solve a.csv --initial no.sol":    "no.sol",
 		"check a.csv":                     "PLAN is missing",
 		"check a.csv a.csv":               "no plan",
 	} {
@@ -165,7 +167,7 @@ func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("disk full") }
 
 func TestResultsThatCannotBePrintedAreAFailure(t *testing.T) {
 	var stderr bytes.Buffer
-	if code := run(t.Context(), []string{"solve", germany}, fullDisk{}, &stderr); code != exitFailure {
+	if code := run(t.Context(), []string{"solve", germany, "--method", "savings"}, fullDisk{}, &stderr); code != exitFailure {
 		t.Errorf("exit code %d", code)
 	}
 	expectIn(t, stderr.String(), "disk full")

@@ -40,9 +40,16 @@ func (p *progressBar) show(progress backend.Progress) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(p.terminal),
-			progressbar.OptionSetWidth(30), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+			progressbar.OptionSetWidth(25), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
-	p.bar.Describe(fmt.Sprintf("%-4s %-18s", progress.Backend, progress.Stage))
+	cost := ""
+	if progress.Cost > 0 {
+		cost = fmt.Sprintf("cost %.7g", progress.Cost)
+	}
+	if progress.Cost >= 1e6 {
+		cost = fmt.Sprintf("cost %.0f", progress.Cost)
+	}
+	p.bar.Describe(fmt.Sprintf("%-4s %-18s %-16s", progress.Backend, progress.Stage, cost))
 	// A full bar would stop drawing, and a terminal that fails is no reason to stop the work.
 	_ = p.bar.Set(min(int(progress.Fraction*barSteps), barSteps-1))
 }

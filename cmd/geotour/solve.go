@@ -16,8 +16,8 @@ var solveCommand = command{
 	operands: []string{"FILE"},
 	summary:  "plan a round trip, or routes within limits",
 	details: "Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.\n" +
-		stopsHelp,
-	jobs:   []string{"solve", "read"},
+		"Ctrl-C during the search gives the best plan so far.\n" + stopsHelp,
+	jobs:   []string{"solve", "plan-file", "read"},
 	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; may be given several times",
 	run:    runSolve,
 }
@@ -48,6 +48,7 @@ func runSolve(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
+	ctx = pastInterrupt(ctx)
 	result.Seconds.Read = seconds
 	result.Warnings = c.warn(result.Warnings)
 	if !c.json {
@@ -63,12 +64,26 @@ func runSolve(ctx context.Context, c *call) error {
 	return nil
 }
 
+// pastInterrupt lets a plan be written after the Ctrl-C that ended its search.
+func pastInterrupt(ctx context.Context) context.Context {
+	if ctx.Err() != nil {
+		return context.WithoutCancel(ctx)
+	}
+	return ctx
+}
+
 func (c *call) writePlan(ctx context.Context, path string, result *solve.Result) error {
 	return c.write(path, func() error { return formats.WritePlan(ctx, path, result) })
 }
 
 func printPlan(out printer, r *solve.Result) {
-	out.printf("%s\n%s on %s in %s\n", headline(r), r.Method, r.Backend, duration(r.Seconds.Solve))
+	out.printf("%s\n%s on %s in %s", headline(r), r.Method, r.Backend, duration(r.Seconds.Solve))
+	if r.Method == solve.Search {
+		out.printf(": seed %d, iterations %d, batch %d", r.Seed, r.Iterations, r.Batch)
+	}
+	if out.printf("\n"); r.Cancelled {
+		out.printf("The search was cancelled; this is the best plan so far.\n")
+	}
 	cut := len(r.Routes) > shownRoutes || len(r.Unserved) > shownUnserved
 	for _, route := range r.Routes[:min(len(r.Routes), shownRoutes)] {
 		depot := shown(r.Input.ID(route.Depot))

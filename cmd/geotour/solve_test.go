@@ -56,9 +56,9 @@ func TestOwnCosts(t *testing.T) {
 }
 
 func TestBackendsGiveOneAnswer(t *testing.T) {
-	want := asJSON[plan](t, "solve", germany, "--depot", "EDDM", "--max-stops", "9")
+	want := asJSON[plan](t, "solve", germany, "--depot", "EDDM", "--max-stops", "9", "--iterations", "2000")
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		got := asJSON[plan](t, "solve", germany, "--depot", "EDDM", "--max-stops", "9", "--backend", string(kind))
+		got := asJSON[plan](t, "solve", germany, "--depot", "EDDM", "--max-stops", "9", "--iterations", "2000", "--backend", string(kind))
 		if got.Backend != string(kind) || got.Cost != want.Cost || !reflect.DeepEqual(got.Routes, want.Routes) || got.Routes[0].Depot != "EDDM" {
 			t.Errorf("got %+v, want %+v", got, want)
 		}
@@ -77,7 +77,7 @@ func TestSavingsCostsOfBenchmarks(t *testing.T) {
 		"X-n101-k25.vrp": 28_986, "X-n1001-k43.vrp": 77_398, "Leuven1.vrp": 200_253, "Flanders1.vrp": 7_511_379,
 		"Trentino-Alto-Adige.vrp.gz": 103_261_769,
 	} {
-		if got := asJSON[plan](t, "solve", testkit.Data(t, "cvrplib/"+file)); got.Cost != want {
+		if got := asJSON[plan](t, "solve", testkit.Data(t, "cvrplib/"+file), "--method", "savings"); got.Cost != want {
 			t.Errorf("%s: got %v, want %v", file, got.Cost, want)
 		}
 	}
@@ -98,7 +98,7 @@ func TestSavingsCostsOfAirports(t *testing.T) {
 		if err := os.WriteFile("first.csv", slices.Concat(lines[:1+rows]...), 0o600); err != nil {
 			t.Fatal(err)
 		}
-		got := asJSON[plan](t, "solve", "first.csv", "--metric", "sphere", "--unit", "m")
+		got := asJSON[plan](t, "solve", "first.csv", "--metric", "sphere", "--unit", "m", "--method", "savings")
 		if math.Round(got.Cost) != want || len(got.Routes[0].Stops) != rows-1 {
 			t.Errorf("%d rows: got %f, want %.0f", rows, got.Cost, want)
 		}

@@ -24,6 +24,8 @@ var pageTemplate = template.Must(template.New("report").Funcs(template.FuncMap{
 	"count":    formatCount,
 	"duration": formatSeconds,
 	"length":   formatLength,
+	"pace":     func(r *solve.Result) string { return sprintf("%.0f", Pace(r)) },
+	"whole":    func(n int64) string { return sprintf("%d", n) },
 	"percent":  formatShare,
 	"times":    formatFactor,
 }).Parse(pageSource))
@@ -38,6 +40,8 @@ type page struct {
 	Columns     []column
 	ColumnWidth int // per cent
 	Warnings    []string
+	Searched    bool
+	Chart       *chart // nil without a search
 }
 
 // column is one back end's part of the page.
@@ -66,8 +70,14 @@ func Write(w io.Writer, c *solve.Comparison) error {
 	return nil
 }
 
+// Pace returns a run's iterations a second, over its whole time.
+func Pace(r *solve.Result) float64 { return float64(r.Iterations) / max(r.Seconds.Solve, 1e-9) }
+
 func newPage(c *solve.Comparison) *page {
 	p := &page{Comparison: c, First: c.Runs[0], Version: solve.Version, ColumnWidth: 100 / len(c.Runs)}
+	if p.Searched = p.First.Method == solve.Search; p.Searched {
+		p.Chart = drawChart(c.Runs)
+	}
 	var longestRun, longestStage float64
 	for _, run := range c.Runs {
 		longestRun = max(longestRun, run.Seconds.Solve)

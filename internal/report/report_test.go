@@ -18,7 +18,7 @@ import (
 func compare(t testing.TB, in *solve.Input, flags string) *solve.Comparison {
 	t.Helper()
 	var options solve.Options
-	if err := options.SetFlags("--backends cpu,mcpu " + flags); err != nil {
+	if err := options.SetFlags("--backends cpu,mcpu --method savings " + flags); err != nil {
 		t.Fatal(err)
 	}
 	c, err := solve.Compare(t.Context(), in, options, nil)

@@ -13,9 +13,7 @@ func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outco
 	if err != nil {
 		return nil, err
 	}
-	if len(p.depots.Points) > 0 { // which no plan may move
-		p.options.Depot = p.stops.ID(p.stops.Stated.Depot)
-	}
+	p.pinDepot()
 	v, err := solve.Check(ctx, p.stops, p.options, plan)
 	if err != nil {
 		return nil, err

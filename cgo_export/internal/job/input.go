@@ -23,7 +23,7 @@ const CostLayer = "costs"
 // input is what the caller has set. Its slices are replaced and never changed, so a copy is a snapshot.
 type input struct {
 	stops, depots, targets solve.Input
-	legs, plan             solve.Input // only their columns count
+	legs, plan, initial    solve.Input // only their columns count
 	costs                  *geo.Table
 }
 
@@ -32,6 +32,7 @@ func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
 	defer j.mu.Unlock()
 	layers := map[string]*solve.Input{
 		"stops": &j.input.stops, "depots": &j.input.depots, "targets": &j.input.targets, CostLayer: &j.input.legs, "plan": &j.input.plan,
+		"initial": &j.input.initial,
 	}
 	if layers[name] == nil {
 		return BadCall("there is no layer %q; there are %s", name, names(layers))
@@ -133,6 +134,31 @@ func (p *problem) readCosts(ctx context.Context) (err error) {
 		p.stops.Table, err = reader.ReadCosts(ctx, p.options.Costs, p.stops)
 	}
 	return err
+}
+
+// readInitial gives the stops the plan that a search starts from, if there is one.
+func (p *problem) readInitial(ctx context.Context) (err error) {
+	var plan solve.GivenPlan
+	switch inMemory := slices.ContainsFunc(p.initial.Columns, func(c solve.Column) bool { return size(c) > 0 }); {
+	case inMemory && p.options.Initial != "":
+		return fault.Input("give the initial plan in one way only: as a layer or as a file")
+	case inMemory:
+		plan, err = formats.PlanOfColumns(ctx, p.initial.Columns, p.stops)
+	case p.options.Initial != "":
+		plan, err = formats.ReadPlan(ctx, p.options.Initial, p.stops, p.options)
+	default:
+		return nil
+	}
+	p.stops.Initial = &plan
+	p.pinDepot()
+	return err
+}
+
+// pinDepot keeps a given plan from moving a depot that was set as a point.
+func (p *problem) pinDepot() {
+	if len(p.depots.Points) > 0 {
+		p.options.Depot = p.stops.ID(p.stops.Stated.Depot)
+	}
 }
 
 func size(c solve.Column) int { return max(len(c.Text), len(c.Numbers)) }

@@ -144,7 +144,11 @@ func (r *run) do(ctx context.Context, work step) {
 	defer fault.Recover(&r.err)
 	r.outcome, r.err = work(ctx, func(p backend.Progress) { r.progress.Store(&p) })
 	if r.err == nil {
-		r.progress.Store(&backend.Progress{Fraction: 1})
+		end := backend.Progress{Fraction: 1}
+		if r.outcome != nil {
+			end.Cost = r.outcome.cost
+		}
+		r.progress.Store(&end)
 	}
 }
 

@@ -17,8 +17,8 @@ func oneCallOptions(flags string) (options solve.Options, err error) {
 	if err := options.SetFlags(flags); err != nil {
 		return options, err
 	}
-	if options.Costs != "" || options.Targets != "" || options.Where != nil {
-		return options, fault.Input("the options costs, targets and where do not apply here; a job takes costs and targets")
+	if options.Costs != "" || options.Targets != "" || options.Initial != "" || options.Where != nil {
+		return options, fault.Input("the options costs, targets, initial and where do not apply here; a job takes all but where")
 	}
 	options.Unit = cmp.Or(options.Unit, geo.Metres)
 	return options, nil

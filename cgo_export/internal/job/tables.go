@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"math"
 	"sync"
 
@@ -27,6 +28,7 @@ func planTables(r *solve.Result) map[string]func() *Table {
 		"stops":    lazy(stopsTable, r),
 		"unserved": lazy(unservedTable, r),
 		"stages":   lazy(stagesTable, r.Stages),
+		"history":  lazy(historyTable, r.History),
 		"warnings": lazy(warningsTable, r.Warnings),
 	}
 }
@@ -44,9 +46,13 @@ func summaryTable(runs []*solve.Result) *Table {
 	return &Table{
 		Rows: len(runs),
 		integers: integers{
-			"threads":   func(k int) int { return runs[k].Threads },
-			"depot_row": func(k int) int { return runs[k].Depot },
-			"optimal":   func(k int) int { return oneIf(runs[k].Optimal) },
+			"threads":    func(k int) int { return runs[k].Threads },
+			"depot_row":  func(k int) int { return runs[k].Depot },
+			"optimal":    func(k int) int { return oneIf(runs[k].Optimal) },
+			"seed":       func(k int) int { return int(runs[k].Seed) },
+			"iterations": func(k int) int { return int(runs[k].Iterations) },
+			"batch":      func(k int) int { return runs[k].Batch },
+			"cancelled":  func(k int) int { return oneIf(runs[k].Cancelled) },
 		},
 		numbers: numbers{
 			"cost":        func(k int) float64 { return runs[k].Cost },
@@ -140,14 +146,27 @@ func stagesTable(stages []backend.Stage) *Table {
 	}
 }
 
+func historyTable(history []backend.Milestone) *Table {
+	return &Table{
+		Rows: len(history),
+		numbers: numbers{
+			"seconds": func(k int) float64 { return history[k].Seconds },
+			"cost":    func(k int) float64 { return history[k].Cost },
+		},
+	}
+}
+
 func warningsTable(warnings []string) *Table {
 	return &Table{Rows: len(warnings), texts: words{"text": func(k int) string { return warnings[k] }}}
 }
 
 func progressTable(p *backend.Progress) *Table {
 	return &Table{
-		Rows:    1,
-		numbers: numbers{"fraction": func(int) float64 { return p.Fraction }},
+		Rows: 1,
+		numbers: numbers{
+			"fraction": func(int) float64 { return p.Fraction },
+			"cost":     func(int) float64 { return cmp.Or(p.Cost, math.NaN()) },
+		},
 		texts: words{
 			"stage":   func(int) string { return p.Stage },
 			"backend": func(int) string { return string(p.Backend) },
@@ -173,8 +192,11 @@ func skippedTable(skipped []solve.Skipped) *Table {
 
 func comparisonTable(c *solve.Comparison) *Table {
 	return &Table{
-		Rows:     1,
-		integers: integers{"equal": func(int) int { return oneIf(c.Equal) }},
+		Rows: 1,
+		integers: integers{
+			"equal":      func(int) int { return oneIf(c.Equal) },
+			"equal_work": func(int) int { return oneIf(c.EqualWork) },
+		},
 		numbers: numbers{
 			"serial_share":      func(int) float64 { return orNaN(c.SerialShare) },
 			"gpu_start_seconds": func(int) float64 { return c.GPUStartSeconds },

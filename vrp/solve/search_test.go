@@ -1,0 +1,47 @@
+package solve
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/paulmach/orb"
+)
+
+func strewn(stops int) *Input {
+	dice, in := rand.New(rand.NewPCG(1, 2)), &Input{}
+	for range stops {
+		in.Points = append(in.Points, orb.Point{6 + 9*dice.Float64(), 47 + 8*dice.Float64()})
+	}
+	return in
+}
+
+func TestOneSeedGivesOnePlanOnEveryBackend(t *testing.T) {
+	in := strewn(400)
+	for _, flags := range []string{"--iterations 300", "--iterations 5000 --max-stops 12", "--iterations 5000 --max-length 2500 --batch 16"} {
+		flags += " --seed 0 --threads 3"
+		c, err := Compare(t.Context(), in, withFlags(t, flags), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !c.Equal || !c.EqualWork || len(c.Runs) != 2+min(len(Devices().GPUs), 1) {
+			t.Errorf("%s: got %+v", flags, c)
+		}
+		again := solved(t, in, flags)
+		if !again.plan.Equal(c.Runs[0].plan) || again.Seed != 0 || again.Iterations != c.Runs[1].Iterations {
+			t.Errorf("%s: a second run costs %v, the first %v", flags, again.Cost, c.Runs[0].Cost)
+		}
+		if savings := solved(t, in, flags+" --method savings"); again.Cost >= savings.Cost {
+			t.Errorf("%s: the search gives %v, savings %v", flags, again.Cost, savings.Cost)
+		}
+	}
+}
+
+func TestAFewStopsDoNotUseUpTheTimeLimit(t *testing.T) {
+	for stops := 1; stops <= 3; stops++ {
+		for _, limit := range []string{"", "--max-stops 1", "--max-stops 2", "--max-length 5000"} {
+			if r := solved(t, strewn(stops), "--seconds 2 "+limit); r.Iterations > 1000 || len(r.Unserved) > 0 {
+				t.Errorf("%d stops %s: %d iterations, %d unserved", stops, limit, r.Iterations, len(r.Unserved))
+			}
+		}
+	}
+}
