@@ -13,7 +13,7 @@ func TestCheckTakesWhatSolveWrites(t *testing.T) {
 	inFolderWith(t)
 	problem := []string{"--depot", "EDDM", "--max-length", "900", "--where", "type=large_airport", germany}
 	for extension := range strings.FieldsSeq(".geojson .csv .gpx .kml .osm .tour .sol .json") {
-		solved := asJSON[plan](t, append([]string{"solve", "-o", "plan" + extension}, problem...)...)
+		solved := asJSON[plan](t, append([]string{"solve", "--iterations", "200", "-o", "plan" + extension}, problem...)...)
 		checked := asJSON[plan](t, append(append([]string{"check"}, problem...), "plan"+extension)...)
 		if checked.Cost != solved.Cost || len(checked.Routes) != len(solved.Routes) || len(checked.Unserved) != len(solved.Unserved) || len(checked.Warnings) > 0 {
 			t.Errorf("%s: checked %+v, solved %+v", extension, checked, solved)
@@ -62,7 +62,7 @@ func TestEveryTSPLIBProblemGetsAPlausibleTour(t *testing.T) {
 		optimum, _ := strconv.ParseFloat(cost, 64)
 		files, _ := filepath.Glob(filepath.Join(folder, name+".*tsp*"))
 		for _, file := range files {
-			if got := asJSON[plan](t, "solve", file).Cost; got < optimum || got > 1.5*optimum {
+			if got := asJSON[plan](t, "solve", file, "--method", "savings").Cost; got < optimum || got > 1.5*optimum {
 				t.Errorf("%s: got %v, and the optimum is %v", name, got, optimum)
 			}
 		}

@@ -29,7 +29,7 @@ func solveAndWrite(t *testing.T, path string) error {
 	if err != nil {
 		return err
 	}
-	result, err := solve.Solve(t.Context(), in, solve.Options{}, nil)
+	result, err := solve.Solve(t.Context(), in, solve.Options{Iterations: 20}, nil)
 	for _, format := range planFormats {
 		if err == nil && format.needs != degrees && format.Suits(in, result.Metric) == nil {
 			err = format.write(io.Discard, result)
@@ -62,7 +62,7 @@ func FuzzCosts(f *testing.F) {
 	fuzzFiles(f, func(t *testing.T, path string) (err error) {
 		in := *threeStops
 		if in.Table, err = (Reader{}).ReadCosts(t.Context(), path, &in); err == nil {
-			_, err = solve.Solve(t.Context(), &in, solve.Options{}, nil)
+			_, err = solve.Solve(t.Context(), &in, solve.Options{Iterations: 20}, nil)
 		}
 		return err
 	}, seeds...)

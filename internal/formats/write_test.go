@@ -77,7 +77,7 @@ func TestPlansComeBackFromEveryFormat(t *testing.T) {
 			in.Points = append(in.Points, orb.Point{rapid.Float64Range(178, 182).Draw(t, "lon"), rapid.Float64Range(-1, 1).Draw(t, "lat")})
 			in.Missing = append(in.Missing, row != depot && rapid.IntRange(0, 5).Draw(t, "missing") == 0)
 		}
-		options := solve.Options{Depot: in.IDs[depot], MaxStops: rapid.IntRange(0, 3).Draw(t, "stops"), MaxLength: 300 * float64(rapid.IntRange(0, 2).Draw(t, "length"))}
+		options := solve.Options{Depot: in.IDs[depot], Iterations: 20, MaxStops: rapid.IntRange(0, 3).Draw(t, "stops"), MaxLength: 300 * float64(rapid.IntRange(0, 2).Draw(t, "length"))}
 		result := must(solve.Solve(ctx, in, options, nil))
 		var want [][]int
 		for _, route := range result.Routes {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
 from qgis.core import (
@@ -10,13 +11,14 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
+    QgsProcessingOutputBoolean,
     QgsProcessingOutputNumber,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterPoint,
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, costs, exporting, installation, options, reading
+from . import binding, costs, exporting, initial, installation, options, reading, searching
 from .call import Call
 
 POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
@@ -29,7 +31,7 @@ class Algorithm(QgsProcessingAlgorithm):
     kind: str
 
     def add_outputs(self) -> None:
-        """Declare the outputs, apart from TOTAL and UNSERVED."""
+        """Declare the outputs, apart from TOTAL, UNSERVED and PARTIAL."""
         raise NotImplementedError
 
     def write(self, call: Call, job: binding.Job, stops: reading.Stops) -> dict[str, Any]:
@@ -54,11 +56,12 @@ class Algorithm(QgsProcessingAlgorithm):
                 self.addParameter(
                     QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or a depot layer", POINTS, optional=True)
                 )
-        for parameter in costs.parameters():
+        for parameter in (*costs.parameters(), *initial.parameters()):
             self.addParameter(parameter)
         self.add_outputs()
         self.addOutput(QgsProcessingOutputNumber("TOTAL", "Total length"))
         self.addOutput(QgsProcessingOutputNumber("UNSERVED", "Number of unserved stops"))
+        self.addOutput(QgsProcessingOutputBoolean("PARTIAL", "The search was cancelled"))
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
@@ -70,12 +73,17 @@ class Algorithm(QgsProcessingAlgorithm):
                 exporting.check(call, settings["metric"])
                 stops = reading.read(call, job, settings)
                 costs.read(call, job, settings["unit"])
-                job.run(self.kind, progress=lambda fraction: call.progress("solving", fraction))
+                initial.read(call, job, stops)
+                searching.run(call, job, self.kind)
+                call = replace(call, keeps_result=call.feedback.isCanceled())
                 for warning in job.texts("warnings", "text"):
                     call.feedback.pushWarning(warning)
                 outputs = self.write(call, job, stops)
+                if call.keeps_result:
+                    searching.keep_partial(call)
                 call.feedback.setProgress(100)
-                return {**outputs, "TOTAL": job.numbers("summary", "cost")[0], "UNSERVED": job.count("unserved")}
+                total, unserved = job.numbers("summary", "cost")[0], job.count("unserved")
+                return {**outputs, "TOTAL": total, "UNSERVED": unserved, "PARTIAL": call.keeps_result}
         except binding.Error as cause:
             raise QgsProcessingException(str(cause)) from None
 
@@ -85,10 +93,12 @@ def summary(job: binding.Job, prefix: str = "") -> str:
     table = prefix + "summary"
     metric, unit, method, backend = (job.text(table, name) for name in ("metric", "unit", "method", "backend"))
     visits = job.integers(prefix + "routes", "stops")
+    seed, iterations, batch = (job.integers(table, name)[0] for name in ("seed", "iterations", "batch"))
+    work = f"; seed {seed}, iterations {iterations}, batch {batch}" if method == "search" else ""
     return (
         f"{job.numbers(table, 'cost')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}); "
         f"routes: {len(visits):,}, stops served: {sum(visits):,}, unserved: {job.count(prefix + 'unserved'):,}; "
-        f"{method} on {backend} in {duration(job.numbers(table, 'seconds')[0])}"
+        f"{method} on {backend} in {duration(job.numbers(table, 'seconds')[0])}{work}"
     )
 
 

@@ -27,6 +27,7 @@ class Call:
     parameters: dict[str, Any]
     context: QgsProcessingContext
     feedback: QgsProcessingFeedback
+    keeps_result: bool = False  # The user's cancel has ended a search, whose plan is still to be written.
 
     def value(self, name: str, kind: str, *more: object) -> Any:
         """Return a parameter through the algorithm's parameterAs method of that kind."""
@@ -59,6 +60,6 @@ class Call:
     def progress(self, phase: str, fraction: float, touched: bool = False) -> None:
         """Move the progress bar, and end the run if the user has cancelled it."""
         self.show(phase, fraction)
-        if self.feedback.isCanceled():
+        if self.feedback.isCanceled() and not self.keeps_result:
             left = "the outputs are incomplete" if touched else "nothing was written"
             raise QgsProcessingException(f"Cancelled while {phase}; {left}.")

@@ -20,10 +20,11 @@ from .styling import COLOURS, Group, RouteStyle
 
 _HELP = """
 <p>Plans the same tour on one core (cpu), on all cores (mcpu) and on an NVIDIA card (gpu), and times each. The back
-end changes the time, never the answer.</p>
+end changes the time, never the answer. With a time limit, though, the faster back end searches further, and the plans
+may differ.</p>
 <p>The layers load as a group, with the time in each name. Their lines coincide, so the style draws them side by
 side; the geometry is not moved. Without a usable GPU there are two layers, and the log says why.</p>
-<p>The report shows each back end's map, the times of the stages and the speed-ups.</p>
+<p>The report shows each back end's map, its cost against time, the times of the stages and the speed-ups.</p>
 <p>Example: choose a layer of some thousand airports and, under Advanced, work out the savings of all pairs.</p>
 """
 
@@ -77,7 +78,9 @@ def _log(call: Call, job: Job, equal: bool) -> None:
     backends = job.texts("runs", "backend")
     for backend in backends:
         call.feedback.pushInfo(summary(job, f"{backend}/"))
-    if not equal:
+    if not job.integers("comparison", "equal_work")[0] and len(backends) > 1:
+        call.feedback.pushInfo("The work was not fixed, so the plans may differ.")
+    elif not equal:
         call.feedback.pushWarning("The plans differ.")
     elif len(backends) > 1:
         call.feedback.pushInfo("The plans are equal.")

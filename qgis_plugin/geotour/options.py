@@ -19,7 +19,7 @@ from .call import Call
 Option = dict[str, Any]
 
 # All others sit under Advanced.
-_COMMON = {"id-field", "depot", "capacity", "demand-field", "max-stops", "max-length", "unit", "backends"}
+_COMMON = {"id-field", "depot", "capacity", "demand-field", "max-stops", "max-length", "unit", "seconds", "backends"}
 
 
 def table(kind: str) -> list[Option]:

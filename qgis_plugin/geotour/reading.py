@@ -32,6 +32,7 @@ class Stops:
     frame: Frame
     features: list[QgsFeature]
     depot: Position | None  # in the frame, if it is not one of the stops
+    id_field: str = ""  # empty if the ids are the features' own
 
 
 def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
@@ -47,10 +48,11 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
     for index in _needed_fields(fields, settings):
         job.set_texts("stops", fields[index].name(), [text(feature[index]) for feature in features])
     call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {settings['id-field'] or 'QGIS'}.")
+    stops = Stops(source, frame, features, depot, settings["id-field"])
     settings["id-field"] = settings["id-field"] or "$feature"
     for name, value in settings.items():
         job.set_option(name, value)
-    return Stops(source, frame, features, depot)
+    return stops
 
 
 def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str, str]) -> tuple[Frame, dict[str, str]]:
@@ -68,7 +70,7 @@ def read_points(call: Call, job: Job, name: str, source: QgsProcessingFeatureSou
     features: list[QgsFeature] = []
     positions: list[Position | None] = []
     total = max(source.featureCount(), 1)
-    for feature, position in _located(call, name, source, frame):
+    for feature, position in located(call, name, source, frame):
         if len(features) % FEATURES_PER_LOOK == 0:
             call.progress("reading", len(features) / total if name == "INPUT" else 1)
         features.append(feature)
@@ -103,16 +105,17 @@ def _depot(call: Call, frame: Frame, depot_id: str) -> Position | None:
             raise QgsProcessingException(f"DEPOT_POINT: {cause}") from None
     if not call.has("DEPOT_LAYER"):
         return None
-    located = _located(call, "DEPOT_LAYER", open_source(call, "DEPOT_LAYER"), frame)
-    _, position = next(located, (None, None))
-    if position is None or next(located, None):
+    found = located(call, "DEPOT_LAYER", open_source(call, "DEPOT_LAYER"), frame)
+    _, position = next(found, (None, None))
+    if position is None or next(found, None):
         raise QgsProcessingException("DEPOT_LAYER must have exactly one feature, with a position. Select the depot.")
     return position
 
 
-def _located(
+def located(
     call: Call, name: str, source: QgsProcessingFeatureSource, frame: Frame
 ) -> Iterator[tuple[QgsFeature, Position | None]]:
+    """Yield each feature with its position in the frame."""
     enter = frame.entry(source.sourceCrs(), name)
     if call.context.invalidGeometryCheck() == QgsFeatureRequest.InvalidGeometryCheck.GeometrySkipInvalid:
         features = source.getFeatures()

@@ -65,11 +65,28 @@ class RouteStyle(QgsProcessingLayerPostProcessorInterface):
     def postProcessLayer(
         self, layer: QgsVectorLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> None:
+        self.apply(layer)
+        _waiting.remove(self)
+
+    def apply(self, layer: QgsVectorLayer) -> None:
+        """Style a layer that is in a project."""
         layer.setRenderer(QgsSingleSymbolRenderer(_symbol(self._colour, self._lane)))
         layer.triggerRepaint()
         if self._group is not None:
             self._group.adopt(layer.project(), layer, self._lane)
-        _waiting.remove(self)
+
+    def copy(self) -> RouteStyle:
+        """Return the same style, owned by no context."""
+        return RouteStyle(self._colour, self._lane, self._group)
+
+
+def release(details: QgsProcessingContext.LayerDetails) -> RouteStyle | None:
+    """Return the style of an output that Processing will not load. It outlives the context."""
+    style = details.postProcessor()
+    if not isinstance(style, RouteStyle):
+        return None
+    _waiting.remove(style)
+    return style.copy()
 
 
 def _symbol(colour: str, lane: float) -> QgsLineSymbol:

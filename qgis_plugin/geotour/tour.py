@@ -18,6 +18,9 @@ _HELP = """
 WGS 84 ellipsoid, whatever the layer's CRS and the project's settings.</p>
 <p>The trip starts and ends at the depot. That is the first feature, unless you give its id, a point on the map or a
 layer with one point. With a limit on capacity, stops or length you get as many routes as are needed.</p>
+<p>A search shortens the routes. Left alone it does a fixed amount of work, and gives the same plan each time; a time
+limit makes it search for that long. <b>Cancel</b> keeps the best plan so far, marked as partial. Under Advanced, an
+earlier plan can be the start.</p>
 <p><b>Routes</b> has a line for each route. <b>Stops in order</b> has the stops with their attributes, route, order,
 leg and running distance, and then those that cannot be served, with the reason.</p>
 <p>A table of your own costs, such as travel times, can replace the distances. An output named .gpx or .kml gets the

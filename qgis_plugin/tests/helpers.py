@@ -71,7 +71,9 @@ def reprojected(stops, crs):
 
 
 def tour(stops, log=None, **parameters):
-    return run("geotour:tour", {"INPUT": stops, "OUTPUT": "memory:", "OUTPUT_STOPS": "memory:", **parameters}, log)
+    """Plan with a short search, unless the parameters say otherwise."""
+    outputs = {"OUTPUT": "memory:", "OUTPUT_STOPS": "memory:"}
+    return run("geotour:tour", {"INPUT": stops, "ITERATIONS": 2000, **outputs, **parameters}, log)
 
 
 def refusal(stops, log=None, **parameters):

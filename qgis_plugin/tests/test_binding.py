@@ -154,6 +154,7 @@ def test_a_cancelled_or_interrupted_job_runs_again(job):
         raise KeyboardInterrupt
 
     scatter(job, 4000)
+    job.set_option("method", "savings")
     job.set_option("dense", True)
     job.set_option("backend", "cpu")
     assert refusal(job.run, "solve", cancelled=lambda: True)[0] == binding.Status.CANCELLED
@@ -166,10 +167,20 @@ def test_a_cancelled_or_interrupted_job_runs_again(job):
     assert job.integers("routes", "stops") == [3999]
 
 
+def test_a_cancelled_search_keeps_its_best_plan_and_its_history(job):
+    scatter(job, 500)
+    job.set_option("seconds", 60)
+    job.run("solve", cancelled=lambda: job.numbers("progress", "cost")[0] > 0)
+    assert job.integers("summary", "cancelled") == [1]
+    assert job.integers("routes", "stops") == [499]
+    assert job.numbers("history", "cost")[-1:] == job.numbers("summary", "cost") == job.numbers("progress", "cost")
+
+
 def test_threads_share_the_library(library):
     def tour(_):
         with library.job() as job:
             scatter(job, 500)
+            job.set_option("iterations", 50)
             job.run("solve")
             return tuple(job.integers("stops", "row"))
 

@@ -32,9 +32,11 @@ def test_parameter_names_and_enum_order_are_fixed(application):
     algorithm = application.processingRegistry().algorithmById("geotour:tour")
     advanced = QgsProcessingParameterDefinition.Flag.FlagAdvanced
     names = {p.name(): bool(p.flags() & advanced) for p in algorithm.parameterDefinitions()}
-    common = "INPUT ID_FIELD DEPOT DEPOT_POINT DEPOT_LAYER CAPACITY DEMAND_FIELD MAX_STOPS MAX_LENGTH UNIT"
+    common = "INPUT ID_FIELD DEPOT DEPOT_POINT DEPOT_LAYER CAPACITY DEMAND_FIELD MAX_STOPS MAX_LENGTH UNIT SECONDS"
     assert not any(names[name] for name in [*common.split(), "OUTPUT", "OUTPUT_STOPS"])
     assert all(names[name] for name in ("METRIC", "ROUNDING", "METHOD", "DENSE", "BACKEND", "THREADS"))
+    assert all(names[name] for name in ("ITERATIONS", "BATCH", "SEED", "INITIAL", "INITIAL_LAYER"))
+    assert algorithm.parameterDefinition("METHOD").options()[:2] == ["savings", "search"]
     assert algorithm.parameterDefinition("UNIT").options()[:4] == ["km", "m", "nm", "mi"]
     assert algorithm.parameterDefinition("METRIC").options()[:3] == ["wgs84", "sphere", "plane"]
     assert algorithm.parameterDefinition("BACKEND").options()[:4] == ["auto", "cpu", "mcpu", "gpu"]
@@ -44,9 +46,9 @@ def test_parameter_names_and_enum_order_are_fixed(application):
 def test_cancel_ends_each_phase_and_the_next_run_works(percent, phase):
     stops, log = airports("airports.csv"), Log()
     log.progressChanged.connect(lambda done: done >= percent and log.cancel())
-    assert f"Cancelled while {phase}" in refusal(stops, log, DENSE=phase == "solving")
+    assert f"Cancelled while {phase}" in refusal(stops, log, METHOD=SAVINGS, DENSE=phase == "solving")
     assert log.progress() < 100
-    assert tour(stops)["OUTPUT_STOPS"].featureCount() == stops.featureCount() + 1
+    assert tour(stops, ITERATIONS=10)["OUTPUT_STOPS"].featureCount() == stops.featureCount() + 1
 
 
 @pytest.mark.parametrize("algorithm", ["geotour:tour", "geotour:compare"])
@@ -54,7 +56,7 @@ def test_progress_only_rises(algorithm):
     log, steps = Log(), []
     log.progressChanged.connect(steps.append)
     outputs = {"OUTPUT": "memory:", "OUTPUT_STOPS": "memory:", **SINKS}
-    run(algorithm, {"INPUT": airports("airports.csv"), "MAX_STOPS": 2, **outputs}, log)
+    run(algorithm, {"INPUT": airports("airports.csv"), "MAX_STOPS": 2, "ITERATIONS": 20_000, **outputs}, log)
     assert steps == sorted(steps)
     assert steps[-1] == 100
 
@@ -67,7 +69,7 @@ def test_every_way_gives_one_answer_and_nothing_carries_over():
         assert column(again["OUTPUT_STOPS"], "id") == column(first["OUTPUT_STOPS"], "id")
     ways = ({}, {"DENSE": True}, {"MAX_STOPS": 1e6})
     assert len({tuple(column(tour(airports(), METHOD=SAVINGS, **way)["OUTPUT_STOPS"], "id")) for way in ways}) == 1
-    assert run("geotour:tour", {"INPUT": airports()}) == {"TOTAL": first["TOTAL"], "UNSERVED": 0}
+    assert run("geotour:tour", {"INPUT": airports()}) == {"TOTAL": first["TOTAL"], "UNSERVED": 0, "PARTIAL": False}
     blanks = dict.fromkeys(["DEPOT", "DEPOT_POINT", "DEPOT_LAYER", "CAPACITY", "ID_FIELD", "OUTPUT_STOPS"])
     assert tour(airports(), **blanks)["TOTAL"] == first["TOTAL"]
     assert tour(airports(), DEPOT_POINT=QgsProperty.fromExpression("NULL"))["TOTAL"] == first["TOTAL"]
@@ -158,7 +160,7 @@ def test_compare_loads_a_group_of_lines_side_by_side(project, tmp_path):
 def test_compare_takes_some_back_ends_and_a_pair():
     log = Log()
     result = run("geotour:compare", {"INPUT": airports(), **SINKS, "BACKENDS": [1], "PAIR": "EDDM,EDDH"}, log)
-    assert set(result) == {"OUTPUT_MCPU", "EQUAL", "TOTAL", "UNSERVED"}
+    assert set(result) == {"OUTPUT_MCPU", "EQUAL", "TOTAL", "UNSERVED", "PARTIAL"}
     assert any(line.startswith("EDDM to EDDH: 600.") for line in log.infos)
 
 

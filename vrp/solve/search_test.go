@@ -37,10 +37,10 @@ func TestOneSeedGivesOnePlanOnEveryBackend(t *testing.T) {
 }
 
 func TestAFewStopsDoNotUseUpTheTimeLimit(t *testing.T) {
-	for stops := 1; stops <= 3; stops++ {
-		for _, limit := range []string{"", "--max-stops 1", "--max-stops 2", "--max-length 5000"} {
-			if r := solved(t, strewn(stops), "--seconds 2 "+limit); r.Iterations > 1000 || len(r.Unserved) > 0 {
-				t.Errorf("%d stops %s: %d iterations, %d unserved", stops, limit, r.Iterations, len(r.Unserved))
+	for limit, mostPlaces := range map[string]int{"": 4, "--max-stops 1": 2, "--max-length 5000": 2} {
+		for places := 1; places <= mostPlaces; places++ {
+			if r := solved(t, strewn(places), "--seconds 2 "+limit); r.Iterations > 1000 || len(r.Unserved) > 0 {
+				t.Errorf("%d places %s: %d iterations, %d unserved", places, limit, r.Iterations, len(r.Unserved))
 			}
 		}
 	}

@@ -1,0 +1,121 @@
+"""The plan that a search starts from, into a job."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict, deque
+
+from qgis.core import (
+    QgsFeature,
+    QgsFields,
+    QgsProcessing,
+    QgsProcessingException,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterFile,
+)
+
+from . import reading
+from .binding import Job
+from .call import Call
+from .frame import Position
+from .writing import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH
+
+_DECIMALS = 6  # to which two positions agree if they are one stop's
+
+Key = tuple[str, tuple[float, ...]]
+Turn = tuple[float, float, int, str, Key]  # route, order, feature id, role and stop
+
+
+def parameters() -> list[QgsProcessingParameterDefinition]:
+    """Return the parameters that name the plan."""
+    plans = "Plans (*.geojson *.csv *.gpx *.kml *.osm *.tour *.sol *.json)"
+    file = QgsProcessingParameterFile("INITIAL", "Plan file to start from", optional=True, fileFilter=plans)
+    file.setHelp("A plan that the search starts from, as geotour's command line writes it, or a GPX or KML output.")
+    points = [QgsProcessing.SourceType.TypeVectorPoint]
+    layer = QgsProcessingParameterFeatureSource("INITIAL_LAYER", "Or earlier stops in order", points, optional=True)
+    layer.setHelp("The stops in order from an earlier run on the same stops. The search starts from that plan.")
+    for made in (file, layer):
+        made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+    return [file, layer]
+
+
+def read(call: Call, job: Job, stops: reading.Stops) -> None:
+    """Give the job the plan, if there is one."""
+    if call.has("INITIAL") and call.has("INITIAL_LAYER"):
+        raise QgsProcessingException("Give only one of INITIAL and INITIAL_LAYER.")
+    if call.has("INITIAL"):
+        job.set_option("initial", call.value("INITIAL", "File"))
+    elif call.has("INITIAL_LAYER"):
+        vehicles, rows = zip(*_visits(call, stops))
+        job.set_numbers("initial", "vehicle", vehicles)
+        job.set_numbers("initial", "row", rows)
+
+
+def _visits(call: Call, stops: reading.Stops) -> list[tuple[float, int]]:
+    """Return each visit's route and row, in order. Stops are known by id, or by position where that is not enough."""
+    source = reading.open_source(call, "INITIAL_LAYER")
+    route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
+    own_id, their_id = stops.source.fields().lookupField(stops.id_field), _id_field(source.fields(), stops.id_field)
+    by_id = min(own_id, their_id) >= 0
+    unique = by_id and len({reading.text(feature[own_id]) for feature in stops.features}) == len(stops.features)
+
+    def key(feature: QgsFeature, id_field: int, position: Position | None) -> Key:
+        place = () if unique else tuple(round(value, _DECIMALS) for value in position or ())
+        return reading.text(feature[id_field]) if by_id else "", place
+
+    rows: defaultdict[Key, deque[int]] = defaultdict(deque)
+    for row, (feature, position) in enumerate(reading.located(call, "INPUT", stops.source, stops.frame)):
+        rows[key(feature, own_id, position)].append(row)
+    turns: list[Turn] = []
+    for feature, position in reading.located(call, "INITIAL_LAYER", source, stops.frame):
+        if len(turns) % reading.FEATURES_PER_LOOK == 0:
+            call.progress("reading", 1)
+        if feature[role] != "unserved":
+            turn = _number(feature, route) if feature[role] == "stop" or reading.text(feature[route]) else 1
+            turns.append((turn, _number(feature, order), feature.id(), feature[role], key(feature, their_id, position)))
+    if not turns:
+        raise QgsProcessingException("INITIAL_LAYER has no visits: the layer, its filter or its selection is empty.")
+    return _matched(sorted(turns), rows, stops)
+
+
+def _matched(turns: list[Turn], rows: dict[Key, deque[int]], stops: reading.Stops) -> list[tuple[float, int]]:
+    """Give each turn a row with its key. Only the depot's serves more than once."""
+
+    def take(wanted: Key, feature_id: int) -> int:
+        if not rows.get(wanted):
+            raise QgsProcessingException(
+                f"INITIAL_LAYER, feature {feature_id}: this stop is not in INPUT, or is visited twice. "
+                "Give the stops and the depot of the earlier run."
+            )
+        return rows[wanted].popleft()
+
+    depots: dict[Key, int] = {}
+    visits = []
+    for vehicle, _, feature_id, kind, wanted in turns:
+        if kind == "depot" and wanted not in depots:
+            depots[wanted] = len(stops.features) if stops.depot else take(wanted, feature_id)
+        visits.append((vehicle, depots[wanted] if kind == "depot" else take(wanted, feature_id)))
+    return visits
+
+
+def _our_field(fields: QgsFields, name: str) -> int:
+    """Return the last field of that name, with or without a number: those before it are the stops' own."""
+    found = [at for at, field in enumerate(fields.names()) if re.fullmatch(rf"{name}(_\d+)?", field.lower())]
+    if not found:
+        raise QgsProcessingException(f"INITIAL_LAYER has no field {name}. Give an earlier run's stops in order.")
+    return found[-1]
+
+
+def _id_field(fields: QgsFields, name: str) -> int:
+    written = f"input_{name}" if name.lower() in GEOPACKAGE_NAMES else name
+    found = int(fields.lookupField(written))
+    return found if found >= 0 else int(fields.lookupField(written[:SHAPEFILE_NAME_LENGTH]))
+
+
+def _number(feature: QgsFeature, field: int) -> float:
+    try:
+        return float(reading.text(feature[field]))
+    except ValueError:
+        name = feature.fields()[field].name()
+        raise QgsProcessingException(f"INITIAL_LAYER, feature {feature.id()}: its {name} is no number.") from None
