@@ -1,20 +1,14 @@
 package formats
 
 import (
-	"context"
 	"encoding/xml"
 	"errors"
 	"fmt"
-	"io"
-	"math"
 	"strconv"
 	"strings"
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
-	"github.com/paulmach/osm/osmpbf"
-
-	"geotour/backend"
 )
 
 // osmElement is what geotour needs of a node, way or relation in XML, with the positions that Overpass
@@ -106,38 +100,4 @@ func (o *osmObject) addParts(nodes osm.WayNodes, members osm.Members) {
 			o.ways = append(o.ways, member.Ref)
 		}
 	}
-}
-
-// scanPBF is an osmScan.
-func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
-	// The scanner's Close waits until its reader fails or ends.
-	ctx, cancel := context.WithCancel(s.ctx)
-	scanner := osmpbf.New(ctx, cancellable(ctx, s), backend.Cores())
-	defer func() {
-		cancel()
-		_ = scanner.Close() // never fails
-	}()
-	scanner.SkipNodes, scanner.SkipWays, scanner.SkipRelations = kind == osm.TypeWay, kind == osm.TypeNode, kind != ""
-	for scanner.Scan() {
-		var object osmObject
-		switch o := scanner.Object().(type) {
-		case *osm.Node: // whose coordinates are whole nanodegrees, multiplied out with a rounding error
-			position := orb.Point{math.Round(o.Lon*1e9) / 1e9, math.Round(o.Lat*1e9) / 1e9}
-			object = osmObject{kind: osm.TypeNode, id: int64(o.ID), tags: o.Tags, points: []orb.Point{position}}
-		case *osm.Way:
-			object = osmObject{kind: osm.TypeWay, id: int64(o.ID), tags: o.Tags}
-			object.addParts(o.Nodes, nil)
-		case *osm.Relation:
-			object = osmObject{kind: osm.TypeRelation, id: int64(o.ID), tags: o.Tags}
-			object.addParts(nil, o.Members)
-		}
-		if err := visit(&object); err != nil {
-			return err
-		}
-	}
-	err := scanner.Err()
-	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) {
-		return fmt.Errorf("the PBF is damaged after byte %d: %w", scanner.FullyScannedBytes(), err)
-	}
-	return err
 }

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"testing"
+
+	"geotour/vrp/solve"
 )
 
 // Just enough of Protocol Buffers to spell a small PBF file.
@@ -31,17 +33,35 @@ func pbfBlock(kind string, parts ...[]byte) []byte {
 	return slices.Concat(binary.BigEndian.AppendUint32(nil, uint32(len(head))), head, blob)
 }
 
-func TestAerodromesInPBF(t *testing.T) {
+func aerodromesPBF(nodeTags ...byte) []byte {
 	tagged := slices.Concat(bytesField(2, []byte{1}), bytesField(3, []byte{2}))
-	file := slices.Concat(
+	return slices.Concat(
 		pbfBlock("OSMHeader", bytesField(4, []byte("DenseNodes"))),
 		pbfBlock("OSMData",
 			bytesField(1, bytesField(1), bytesField(1, []byte("aeroway")), bytesField(1, []byte("aerodrome"))),
 			// Nodes 1 to 3 at (2, 1), (4, 3) and (8, 5), as steps of 100 nanodegrees; the first has the tag.
 			bytesField(2, bytesField(2, signedField(1, 1, 1, 1), signedField(8, 1e7, 2e7, 2e7), signedField(9, 2e7, 2e7, 4e7),
-				bytesField(10, []byte{1, 2, 0, 0, 0}))),
+				bytesField(10, nodeTags))),
 			bytesField(2, bytesField(3, varintField(1, 10), tagged, signedField(8, 1, 1)), bytesField(3, varintField(1, 11), signedField(8, 2, 1))),
 			bytesField(2, bytesField(4, varintField(1, 1<<40), tagged, bytesField(8, []byte{0}), signedField(9, 11), bytesField(10, []byte{1}))),
 		))
+}
+
+func TestAerodromesInPBF(t *testing.T) {
+	file := aerodromesPBF(1, 2, 0, 0, 0)
 	expectStops(t, []reading{{"node, way and relation", string(file), "", "1@2,1 10@3,2 1099511627776@6,4"}})
+}
+
+func TestAnyDamagedByteOfAPBFIsSurvived(t *testing.T) {
+	_, err := Read(t.Context(), fileWith(t, "a.pbf", string(aerodromesPBF(9, 2, 0, 0, 0))), solve.Options{})
+	expectRefusal(t, err, "the PBF is damaged after byte 31")
+	for at := range aerodromesPBF(1, 2, 0, 0, 0) {
+		for _, damage := range []byte{0, 9, 0xff} {
+			file := aerodromesPBF(1, 2, 0, 0, 0)
+			file[at] = damage
+			if _, err := Read(t.Context(), fileWith(t, "a.pbf", string(file)), solve.Options{}); err != nil && !isRefusal(err) {
+				t.Errorf("%d at byte %d: %v", damage, at, err)
+			}
+		}
+	}
 }
