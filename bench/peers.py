@@ -97,9 +97,7 @@ def ball_tree(path: str, nearest: str) -> tuple[float, float]:
     from sklearn.neighbors import BallTree
 
     points = np.radians(airports(path))
-    seconds, radians = timed(
-        lambda: BallTree(points, metric="haversine").query(points, int(nearest) + 1)[0]
-    )
+    seconds, radians = timed(lambda: BallTree(points, metric="haversine").query(points, int(nearest) + 1)[0])
     return seconds, radians * 6371008.8
 
 

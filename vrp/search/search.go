@@ -3,6 +3,7 @@ package search
 
 import (
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/work"
 	"geotour/vrp/search/routes"
@@ -22,7 +23,8 @@ const MaxBatch = routes.MaxBatch
 // returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
 	run.Reached(start.Cost())
-	if p.Limits.Any() || len(start.Routes) != 1 {
+	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
+	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
 		return routes.Improve(run, p, start, budget)
 	}
 	route, done, err := tour.Improve(run, p, start.Routes[0], budget)

@@ -52,16 +52,20 @@ func (t *task) planningEffort() effort {
 	e.shared += float64(n) * secondsToList
 	work := search.RouteDefaults(n)
 	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
-	// A batch keeps one thread busy for every eight proposals.
-	onHost, onCard := iterations*secondsToPropose*max(t.threads()*8/batch, 1), iterations/min(batch, 3000)*secondsOfCardRound
+	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, 3000)*secondsOfCardRound
 	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
-		onHost = t.Seconds * t.threads()
+		onHost = t.Seconds * min(t.threads(), max(batch/8, 1))
 		onCard = onHost / secondsToPropose / min(float64(n)/10, 3000) * secondsOfCardRound
 	}
-	if e.shared += onHost; t.Capacity > 0 || t.MaxStops > 0 || t.MaxLength > 0 {
+	if batch < 16 { // too few to share out
+		e.serial += onHost
+	} else {
+		e.shared += onHost * max(t.threads()*8/batch, 1)
+	}
+	if t.Capacity > 0 || t.MaxStops > 0 || t.MaxLength > 0 {
 		e.gpuSeconds += onCard
 	} else { // one tour is searched on the host
-		e.gpuShared += onHost
+		e.gpuSerial = math.Inf(1)
 	}
 	return e
 }
