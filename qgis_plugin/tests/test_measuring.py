@@ -33,7 +33,7 @@ def test_neither_crs_nor_ellipsoid_changes_a_distance(project, crs, ellipsoid):
     assert result["TOTAL"] / 2 == pytest.approx(EDDF_TO_EDDM, abs=1e-5)
     assert result["OUTPUT"].crs().authid() == result["OUTPUT_STOPS"].crs().authid() == crs
     assert all(shapes(result["OUTPUT"])[0].distance(stop) < 1e-6 for stop in shapes(stops))
-    assert any("599.809 km along geodesics (wgs84)" in line and "cpu in " in line for line in log.infos)
+    assert any("599.809 km along geodesics (wgs84)" in line and " on cpu in " in line for line in log.infos)
 
 
 def test_the_unit_holds_for_limits_and_outputs():

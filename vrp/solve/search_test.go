@@ -37,11 +37,17 @@ func TestOneSeedGivesOnePlanOnEveryBackend(t *testing.T) {
 }
 
 func TestAFewStopsDoNotUseUpTheTimeLimit(t *testing.T) {
-	for limit, mostPlaces := range map[string]int{"": 4, "--max-stops 1": 2, "--max-length 5000": 2} {
-		for places := 1; places <= mostPlaces; places++ {
-			if r := solved(t, strewn(places), "--seconds 2 "+limit); r.Iterations > 1000 || len(r.Unserved) > 0 {
+	for _, limit := range []string{"", "--max-stops 1", "--max-length 5000"} {
+		for places := 1; places <= 4; places++ {
+			if r := solved(t, strewn(places), "--seconds 2 "+limit); r.Iterations > 2000 || len(r.Unserved) > 0 {
 				t.Errorf("%d places %s: %d iterations, %d unserved", places, limit, r.Iterations, len(r.Unserved))
 			}
 		}
+	}
+}
+
+func TestALimitThatDoesNotBindChangesNothing(t *testing.T) {
+	if free, limited := solved(t, strewn(40), ""), solved(t, strewn(40), "--max-stops 1000"); limited.Cost != free.Cost {
+		t.Errorf("got %v, and %v without the limit", limited.Cost, free.Cost)
 	}
 }

@@ -32,6 +32,9 @@ const (
 	cardStint        = 32
 )
 
+// fewStops need no more than the default work, however much time there is.
+const fewStops = 6
+
 // Improve returns the best plan that it finds from a valid start, which it never exceeds in cost. After a
 // cancel that is the best so far.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
@@ -43,7 +46,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	if budget.Batch = cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)); !timed {
+	if budget.Batch = cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)); !timed || m.stops <= fewStops {
 		budget.Iterations = cmp.Or(budget.Iterations, Defaults(int(m.stops)).Iterations)
 	}
 	first, firstCost := newPlan(m, start)
