@@ -58,7 +58,7 @@ func TestTableKeepsDirectionFractionsAndGaps(t *testing.T) {
 }
 
 func TestTableRefusesBadValues(t *testing.T) {
-	for _, lengths := range [][]float64{{0, 1, 1}, {0, -1, 1, 0}, {0, math.Inf(-1), 1, 0}, {0, 1e13, 1, 0}} {
+	for _, lengths := range [][]float64{{0, 1, 1}, {0, -1, 1, 0}, {0, math.Inf(-1), 1, 0}, {0, 1e13, 1, 0}, {0, 999999999999, 0.4, 0}} {
 		if _, err := NewTable(2, lengths); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%v: got %v, want a refusal", lengths, err)
 		}

@@ -16,7 +16,7 @@ type Table struct {
 
 // NewTable makes a table from the lengths between n places, row by row, origins down and targets across.
 // NaN and +Inf mean unreachable; the diagonal is ignored. Lengths are kept to millionths, and coarser
-// where the longest passes a million.
+// where the longest passes a million; if that would change one by over 0.1%, the table is refused.
 func NewTable(n int, lengths []float64) (*Table, error) {
 	if n < 1 || len(lengths)/n != n || len(lengths)%n != 0 {
 		return nil, fault.Input("a cost table for %d places cannot have %d values", n, len(lengths))
@@ -37,10 +37,14 @@ func NewTable(n int, lengths []float64) (*Table, error) {
 		return nil, fault.Input("the cost %g is over the limit of %g; leave unreachable legs empty", longest, float64(MaxCost))
 	}
 	t := &Table{places: n, costs: make([]Cost, n*n), scale: finestScale(longest)}
+	coarse := t.scale < finestScale(0)
 	for at, length := range lengths {
 		t.costs[at] = Unreachable
 		if length <= longest {
 			t.costs[at] = Cost(math.FMA(length, t.scale, 0.5))
+		}
+		if coarse && length <= longest && at%(n+1) != 0 && math.Abs(float64(t.costs[at])/t.scale-length) > length/1000 {
+			return nil, fault.Input("the cost %g is too large beside the cost %g, which would be rounded; leave unreachable legs empty", longest, length)
 		}
 	}
 	for i := range n {

@@ -25,6 +25,11 @@ type Limits struct {
 // Any reports whether a limit is set.
 func (l Limits) Any() bool { return l != Limits{} }
 
+// Allow reports whether a route keeps the limits.
+func (l Limits) Allow(load Load, stops int, length geo.Cost) bool {
+	return (l.Capacity == 0 || load <= l.Capacity) && (l.MaxStops == 0 || stops <= l.MaxStops) && (l.MaxLength == 0 || length <= l.MaxLength)
+}
+
 // DemandOf returns a place's demand.
 func (p *Problem) DemandOf(place int) Load {
 	if p.Demand == nil {

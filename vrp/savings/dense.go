@@ -74,7 +74,9 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 		return nil, run.Err()
 	}
 	run.Stage("routes", backend.CPU)
-	return r.plan(), nil
+	plan := r.plan()
+	rescue(run, p, plan)
+	return plan, run.Err()
 }
 
 // grid lays out the pairs row by row: those with i < j if the costs are symmetric, otherwise all.

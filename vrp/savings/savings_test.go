@@ -269,7 +269,9 @@ func TestStopWithoutDepotLegsMovesInsideTheRoute(t *testing.T) {
 		t.Fatal(err)
 	}
 	plan := planOn(t, backend.CPU, Dense, &vrp.Problem{Costs: table})
-	wantEqual(t, "dense", plan, &vrp.Plan{Routes: []vrp.Route{{Stops: []int32{1, 2, 3}, Length: 12e6}}}) // 1 + 5 + 5 + 1
+	want := &vrp.Plan{Routes: []vrp.Route{{Stops: []int32{1, 2, 3}, Length: 12e6}}} // 1 + 5 + 5 + 1
+	wantEqual(t, "no limit", plan, want)
+	wantEqual(t, "a length limit", planOn(t, backend.CPU, Dense, &vrp.Problem{Costs: table, Limits: vrp.Limits{MaxLength: 12e6}}), want)
 }
 
 func uniformProblem(t *testing.T, n int) *vrp.Problem {

@@ -25,7 +25,11 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 	run.Reached(start.Cost())
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
-		return routes.Improve(run, p, start, budget)
+		plan, done, err := routes.Improve(run, p, start, budget)
+		if err != nil {
+			return nil, done, err
+		}
+		return withoutIdleTrips(p, plan), done, nil
 	}
 	route, done, err := tour.Improve(run, p, start.Routes[0], budget)
 	return &vrp.Plan{Routes: []vrp.Route{route}, Unserved: start.Unserved}, done, err

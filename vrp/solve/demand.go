@@ -47,7 +47,7 @@ func (t *task) readDemand() error {
 		if total += demand; total > maxTotalDemand {
 			return fault.Input("%s: the demands add up to over %g; use a larger unit", t.in.describe(t.row(place)), maxTotalDemand)
 		}
-		t.demand[place] = vrp.Load(math.Round(demand * loadSteps))
+		t.demand[place] = limitInSteps(demand * loadSteps) // as the capacity, so that what fits still does
 	}
 	if blanks > 0 {
 		t.warn("stops with no value in column %q have a demand of 0: %d", column.Name, blanks)

@@ -69,6 +69,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	var done search.Done
+	tooSlow := t.Method == Search && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
 	if meter.steps = t.stepsPerUnit(problem.Costs); t.Method == Search {
 		if plan, done, err = search.Improve(run, problem, plan, t.budget(began)); err != nil {
 			return nil, err
@@ -83,6 +84,9 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	run.Reached(plan.Cost())
 	result = t.result(problem, plan, legs)
 	result.addSearch(t, done, cancelled, run.History(), meter.steps)
+	if tooSlow {
+		result.Warnings = append(result.Warnings, "the first plan alone took longer than the time limit, so there was no search")
+	}
 	return result, nil
 }
 

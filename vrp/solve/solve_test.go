@@ -183,3 +183,31 @@ func TestSerialShareFollowsAmdahl(t *testing.T) {
 		t.Errorf("got %v", got)
 	}
 }
+
+func TestDemandsRoundAsTheCapacityDoes(t *testing.T) {
+	for capacity, demands := range map[string][]float64{"2": {0, 2.0 / 3, 2.0 / 3, 2.0 / 3}, "0.1234567": {0, 0.1234567, 0, 0}} {
+		in := square()
+		in.Columns = []Column{{Name: "demand", Numbers: demands}}
+		if r := solved(t, in, "--metric plane --capacity "+capacity); len(r.Routes) != 1 || len(r.Unserved) > 0 {
+			t.Errorf("capacity %s: got %+v", capacity, r)
+		}
+	}
+}
+
+func TestALengthLimitBelowOneStepIsRefused(t *testing.T) {
+	_, err := Solve(t.Context(), square(), Options{MaxLength: 0.0009995, Unit: geo.Metres}, nil)
+	wantError(t, err, ErrInput, "option max-length")
+}
+
+func TestStopsOnTheDepotShareVehicles(t *testing.T) {
+	in := &Input{Points: append(make([]orb.Point, 8), orb.Point{3, 4})}
+	if r := solved(t, in, "--metric plane --max-stops 4"); len(r.Routes) != 2 || r.Cost != 10 {
+		t.Errorf("got %+v", r.Routes)
+	}
+}
+
+func TestATimeLimitThatSavingsPassesIsReported(t *testing.T) {
+	if r := solved(t, square(), "--seconds 1e-9"); len(r.Warnings) != 1 || !strings.Contains(r.Warnings[0], "time limit") {
+		t.Errorf("got %q", r.Warnings)
+	}
+}

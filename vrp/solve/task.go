@@ -169,7 +169,7 @@ func (t *task) problem(loop geo.Loop) (*vrp.Problem, error) {
 		MaxStops:  t.MaxStops,
 		MaxLength: limitInSteps(t.MaxLength * t.stepsPerUnit(p.Costs)),
 	}
-	if t.MaxLength > 0 && t.MaxLength*t.stepsPerUnit(p.Costs) < 0.999 {
+	if t.MaxLength > 0 && p.Limits.MaxLength == 0 {
 		return nil, fault.Input("option max-length: %g is finer than the costs, which count in steps of %g", t.MaxLength, 1/t.stepsPerUnit(p.Costs))
 	}
 	return p, nil

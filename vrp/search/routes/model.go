@@ -52,7 +52,7 @@ type facts struct {
 
 // newModel returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() bool) (*model, error) {
-	run.Stage("prepare the search", run.Host())
+	run.Stage("prepare search", run.Host())
 	m := &model{symmetric: p.Costs.Symmetric()}
 	m.empty, m.limited = roomsOf(p.Limits)
 	for _, route := range start.Routes {
@@ -120,7 +120,7 @@ func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
 	if lists == nil || err != nil {
 		return err
 	}
-	run.Stage("prepare the search", run.Host())
+	run.Stage("prepare search", run.Host())
 	nearest := unsafe.Slice((*[listed]int32)(lists), m.stops)
 	m.toNearest = hugepage.Make[[placed]geo.Cost](len(nearest))
 	if m.fromNearest = m.toNearest; !m.symmetric {

@@ -84,9 +84,9 @@ func (c *cardRounds) lowestCost() geo.Cost {
 	return min(t[0].cost, t[0].best)
 }
 
-func (c *cardRounds) best() ([]int32, geo.Cost) {
+func (c *cardRounds) best() []int32 {
 	c.propose(&round{})
 	next := make([]int32, c.bestNext.Len())
 	c.bestNext.Download(next)
-	return next, c.lowestCost()
+	return next
 }

@@ -168,7 +168,7 @@ func (h *hostRounds) keepBest() {
 
 func (h *hostRounds) lowestCost() geo.Cost { return h.bestCost }
 
-func (h *hostRounds) best() ([]int32, geo.Cost) {
+func (h *hostRounds) best() []int32 {
 	h.catchUp(0)
-	return h.bestNext, h.bestCost
+	return h.bestNext
 }

@@ -22,8 +22,8 @@ type rounds interface {
 	play(r *round)
 	// lowestCost returns the cost of the best plan, as of a few rounds ago at most.
 	lowestCost() geo.Cost
-	// best returns each node's successor in the best plan, and its cost.
-	best() ([]int32, geo.Cost)
+	// best returns each node's successor in the best plan.
+	best() []int32
 }
 
 // So many proposals, or on a card rounds, pass between two looks at the clock and the temperature.
@@ -41,12 +41,18 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if p.Costs.Len()-len(start.Unserved) <= 2 {
 		return start, work.Done{}, nil
 	}
+	const bytesForStop, bytesForCopy = 800, 32
+	need := p.Costs.Len() * (bytesForStop + bytesForCopy*min(run.Threads(), maxWorkers))
+	if err := backend.CheckMemory("the search", uint64(need)); err != nil {
+		return nil, work.Done{}, err
+	}
 	timed := !budget.Deadline.IsZero()
 	m, err := newModel(run, p, start, func() bool { return timed && time.Now().After(budget.Deadline) })
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	if budget.Batch = cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)); !timed || m.stops <= fewStops {
+	budget.Batch = min(cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)), largestBatch(m.stops))
+	if !timed || m.stops <= fewStops {
 		budget.Iterations = cmp.Or(budget.Iterations, Defaults(int(m.stops)).Iterations)
 	}
 	first, firstCost := newPlan(m, start)
@@ -57,7 +63,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		return start, work.Done{}, run.Failure(err)
 	}
 	done := anneal(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)
-	next, _ := engine.best()
+	next := engine.best()
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err
 	}

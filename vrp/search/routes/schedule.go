@@ -23,6 +23,9 @@ func Defaults(stops int) work.Done {
 	return work.Done{Iterations: iterations, Batch: min(max(stops/20, 1), 4096)}
 }
 
+// largestBatch is where more proposals would only lose their claims.
+func largestBatch(stops int32) int { return max(int(stops), 64) }
+
 // defaultBatch suits the back end when there is a deadline:
 // one core loses none with a batch of 1, and a card needs thousands of proposals to be busy.
 func defaultBatch(run *backend.Run, stops int32, timed bool) int {
@@ -31,7 +34,7 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 	case !timed:
 		return Defaults(n).Batch
 	case run.Card() != nil:
-		return min(max(n, 64), cardBatch)
+		return cardBatch
 	case run.Threads() == 1 || n < 20*2*fewProposals:
 		return 1
 	default:
