@@ -41,13 +41,7 @@ type visit struct{ entry, turn int32 }
 // merge takes the proposals by falling gain, each unless it removes a leg that is gone or would part the tour in two. It
 // reports whether there was any.
 func (m *merger) merge(r *ring, proposals []proposal) bool {
-	m.offers = m.offers[:0]
-	for k := range proposals {
-		if p := &proposals[k]; len(p.joins) > 0 {
-			m.offers = append(m.offers, p)
-		}
-	}
-	slices.SortStableFunc(m.offers, func(a, b *proposal) int { return cmp.Compare(b.gain, a.gain) })
+	m.shortlist(proposals)
 	m.cutAll(r)
 	for _, p := range m.offers {
 		if p.refused = !m.take(p.joins); !p.refused {
@@ -55,6 +49,27 @@ func (m *merger) merge(r *ring, proposals []proposal) bool {
 		}
 	}
 	return len(m.offers) > 0
+}
+
+// shortlist ranks the proposals. It thins out those that gain nothing, of which places on a grid make so
+// many that merging them would keep the other threads waiting.
+func (m *merger) shortlist(proposals []proposal) {
+	const mostIdle = 96
+	var idle, seen int32
+	for _, p := range proposals {
+		idle += flag(len(p.joins) > 0 && p.gain <= 0)
+	}
+	m.offers = m.offers[:0]
+	for k := range proposals {
+		p := &proposals[k]
+		if len(p.joins) == 0 {
+			continue
+		}
+		if seen += flag(p.gain <= 0); p.gain > 0 || seen%(idle/mostIdle+1) == 0 {
+			m.offers = append(m.offers, p)
+		}
+	}
+	slices.SortStableFunc(m.offers, func(a, b *proposal) int { return cmp.Compare(b.gain, a.gain) })
 }
 
 func (m *merger) cutAll(r *ring) {

@@ -142,5 +142,6 @@ func heatAt(spent, kicksPerNode float64) float64 {
 	if spent == 0 {
 		return 0
 	}
-	return min(perKick*kicksPerNode/spent, most) * (1 - spent)
+	left := 1 - spent
+	return min(perKick*kicksPerNode/spent, most) * left * left * left
 }
