@@ -62,7 +62,7 @@ def compare() -> None:
     for dock in window.findChildren(QDockWidget):
         dock.setVisible(dock.objectName() in ("Layers", "ProcessingToolbox"))
     toolbox = window.findChild(QDockWidget, "ProcessingToolbox")
-    toolbox.searchBox.setText("savings")
+    toolbox.searchBox.setText("geotour")
     toolbox.findChild(QTreeView).expandAll()
     window.resize(1280, 900)
     QTimer.singleShot(1000, lambda: frame(airports))
