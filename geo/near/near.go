@@ -18,22 +18,6 @@ const (
 	stage = "neighbours"
 )
 
-// Nearest returns for each place in turn its min(k, n-1) nearest other places, the nearest first. A formula's
-// places are ranked by chord. A table's are ranked on the host, by the lesser cost of the two directions.
-// Places at one position list different ones among themselves.
-func Nearest(run *backend.Run, costs geo.Costs, k int) ([]int32, error) {
-	k, never := min(k, costs.Len()-1), func() bool { return false }
-	if formula, ok := costs.(*geo.Formula); ok {
-		run.Stage(stage, run.Host())
-		return InSpace(run, formula.Estimate(run.Loop), Shape{Nearest: k}, never)
-	}
-	cost := costs.Cost
-	if !costs.Symmetric() {
-		cost = func(i, j int) geo.Cost { return min(costs.Cost(i, j), costs.Cost(j, i)) }
-	}
-	return ByCost(run, costs.Len(), k, cost, never)
-}
-
 // Shape says what a place's list holds: first the Nearest places, then the nearest PerQuadrant in each of the
 // four quadrants round it, which reach across the gaps between clusters. A place may be in both parts.
 type Shape struct{ Nearest, PerQuadrant int }
@@ -41,8 +25,8 @@ type Shape struct{ Nearest, PerQuadrant int }
 // Width returns the length of a list.
 func (s Shape) Width() int { return s.Nearest + quadrants*s.PerQuadrant }
 
-// InSpace returns the list of each place in turn, ranked by chord. Any thread may ask late; once that
-// holds, the lists are given up and the result is nil.
+// InSpace returns the list of each place in turn, ranked by chord. Places at one position list different
+// ones among themselves. Any thread may ask late; once that holds, the lists are given up and the result is nil.
 func InSpace(run *backend.Run, space *geo.Estimate, shape Shape, late func() bool) ([]int32, error) {
 	run.Stage(stage, run.Host())
 	entries := hugepage.Make[kd.Entry](len(space.Places))

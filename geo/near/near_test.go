@@ -68,13 +68,17 @@ func wantNearest(t rapid.TB, list []int32, self, n int, far func(other int) floa
 	}
 }
 
+func nearestOf(run *backend.Run, f *geo.Formula, k int) ([]int32, error) {
+	return InSpace(run, f.Estimate(nil), Shape{Nearest: min(k, f.Len()-1)}, never)
+}
+
 func TestNearestEqualsScan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		testkit.Check(t, 40, func(t *rapid.T) {
 			n, k := rapid.IntRange(1, 300).Draw(t, "n"), rapid.IntRange(0, Most).Draw(t, "k")
 			f := scatter(rapid.Uint64().Draw(t, "seed"), n, rapid.SampledFrom([]int{1, 3, 20, 1e6}).Draw(t, "lines"),
 				rapid.SampledFrom([]geo.Metric{geo.Plane, geo.Sphere, geo.WGS84}).Draw(t, "metric"))
-			lists, space := on(kind, func(run *backend.Run) ([]int32, error) { return Nearest(run, f, k) }), f.Estimate(nil)
+			lists, space := on(kind, func(run *backend.Run) ([]int32, error) { return nearestOf(run, f, k) }), f.Estimate(nil)
 			if k = min(k, n-1); len(lists) != n*k {
 				t.Fatalf("%d places are listed, want %d", len(lists), n*k)
 			}
@@ -116,7 +120,9 @@ func TestTableRanksByCheaperDirection(t *testing.T) {
 	}
 	table := must(geo.NewTable(n, lengths))
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		lists := on(kind, func(run *backend.Run) ([]int32, error) { return Nearest(run, table, k) })
+		lists := on(kind, func(run *backend.Run) ([]int32, error) {
+			return ByCost(run, n, k, func(i, j int) geo.Cost { return min(table.Cost(i, j), table.Cost(j, i)) }, never)
+		})
 		for i := range n {
 			wantNearest(t, lists[i*k:][:k], i, n, func(j int) float64 { return float64(min(table.Cost(i, j), table.Cost(j, i))) })
 		}
@@ -138,7 +144,7 @@ func TestBackendsAgree(t *testing.T) {
 func TestHeapsShareTheirPlacesOut(t *testing.T) {
 	const n, k = 100_000, 8
 	f, listed := scatter(1, n, 2, geo.Plane), make([]int, n)
-	for _, place := range on(backend.MCPU, func(run *backend.Run) ([]int32, error) { return Nearest(run, f, k) }) {
+	for _, place := range on(backend.MCPU, func(run *backend.Run) ([]int32, error) { return nearestOf(run, f, k) }) {
 		listed[place]++
 	}
 	if most := slices.Max(listed); most > 2*k {
@@ -154,7 +160,7 @@ func TestGivesUp(t *testing.T) {
 		t.Errorf("late: %d places listed, error %v", len(lists), err)
 	}
 	cancel()
-	if _, err := Nearest(run, f, 3); !errors.Is(err, context.Canceled) {
+	if _, err := nearestOf(run, f, 3); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: error %v", err)
 	}
 }

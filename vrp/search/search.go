@@ -2,6 +2,8 @@
 package search
 
 import (
+	"fmt"
+
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
@@ -22,6 +24,11 @@ const MaxBatch = routes.MaxBatch
 // Improve returns a plan for the stops that a valid start serves, which costs no more. After a cancel it
 // returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+	const bytesForStop, bytesForThread, mostCopies = 1100, 32, 32
+	need := p.Costs.Len() * (bytesForStop + bytesForThread*min(run.Threads(), mostCopies))
+	if err := backend.CheckMemory("the search", uint64(need)); err != nil {
+		return nil, Done{}, fmt.Errorf("%w; the method savings needs far less", err)
+	}
 	run.Reached(start.Cost())
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {

@@ -41,11 +41,6 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if p.Costs.Len()-len(start.Unserved) <= 2 {
 		return start, work.Done{}, nil
 	}
-	const bytesForStop, bytesForCopy = 800, 32
-	need := p.Costs.Len() * (bytesForStop + bytesForCopy*min(run.Threads(), maxWorkers))
-	if err := backend.CheckMemory("the search", uint64(need)); err != nil {
-		return nil, work.Done{}, err
-	}
 	timed := !budget.Deadline.IsZero()
 	m, err := newModel(run, p, start, func() bool { return timed && time.Now().After(budget.Deadline) })
 	if m == nil {
