@@ -11,6 +11,8 @@ import (
 	"encoding/json"
 	"sync"
 
+	"github.com/paulmach/orb"
+
 	"geotour/cgo_export/internal/job"
 	"geotour/vrp/solve"
 )
@@ -44,14 +46,7 @@ func geotour_describe(topic *C.const_char, text *C.char, size C.int64_t, length 
 
 //export geotour_tour
 func geotour_tour(n C.int64_t, lon, lat *C.const_double, options *C.const_char, order *C.int32_t, length *C.double, message *C.char, messageSize C.int64_t) C.int32_t {
-	err := guard(func() error {
-		if messageSize < 0 {
-			return job.BadCall("error_size is negative")
-		}
-		points, err := readPoints(n, lon, lat)
-		if err != nil {
-			return err
-		}
+	return oneCall(n, lon, lat, message, messageSize, func(points []orb.Point) error {
 		out, err := view[int32]("order", order, n)
 		if err != nil {
 			return err
@@ -61,6 +56,20 @@ func geotour_tour(n C.int64_t, lon, lat *C.const_double, options *C.const_char, 
 			putOptional(length, C.double(total))
 		}
 		return err
+	})
+}
+
+// oneCall does the work of a function that takes plain points and has no job to keep its error text.
+func oneCall(n C.int64_t, lon, lat *C.const_double, message *C.char, messageSize C.int64_t, work func([]orb.Point) error) C.int32_t {
+	err := guard(func() error {
+		if messageSize < 0 {
+			return job.BadCall("error_size is negative")
+		}
+		points, err := readPoints(n, lon, lat)
+		if err != nil {
+			return err
+		}
+		return work(points)
 	})
 	putMessage(err, message, messageSize, nil)
 	return status(err)

@@ -4,28 +4,21 @@ package main
 import "C"
 
 import (
+	"github.com/paulmach/orb"
+
 	"geotour/cgo_export/internal/job"
 	"geotour/geo/matrix"
 )
 
 //export geotour_matrix
 func geotour_matrix(n C.int64_t, lon, lat *C.const_double, options *C.const_char, out *C.double, message *C.char, messageSize C.int64_t) C.int32_t {
-	err := guard(func() error {
-		if messageSize < 0 {
-			return job.BadCall("error_size is negative")
-		}
-		points, err := readPoints(n, lon, lat)
-		if err != nil {
-			return err
-		}
+	return oneCall(n, lon, lat, message, messageSize, func(points []orb.Point) error {
 		cells, err := view[float64]("out", out, n*n)
 		if err != nil {
 			return err
 		}
 		return job.Matrix(points, C.GoString(options), cells)
 	})
-	putMessage(err, message, messageSize, nil)
-	return status(err)
 }
 
 //export geotour_start_doubles

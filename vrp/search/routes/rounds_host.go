@@ -96,7 +96,7 @@ func (h *hostRounds) play(r *round) {
 
 // claim asks for the nodes that a move touches and the routes that it takes closer to a limit. Moves that
 // win all their claims can be applied together: the others on their routes only make room.
-// Kernel twin: Draft.claim.
+// Kernel twin: record_and_claim.
 func (h *hostRounds) claim(m *model, mv *move) {
 	for k := range mv.nodes {
 		raise(&h.nodeClaims[mv.nodes[k].at], mv.ticket)

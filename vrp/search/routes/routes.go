@@ -26,7 +26,7 @@ type rounds interface {
 	best() []int32
 }
 
-// So many proposals, or on a card rounds, pass between two looks at the clock and the temperature.
+// So many proposals, or on a card rounds, pass between two looks at the clock.
 const (
 	proposalsInStint = 256
 	cardStint        = 32
