@@ -3,17 +3,21 @@
 package gpu
 
 import (
+	"bytes"
+	"cmp"
 	"embed"
 	"errors"
 	"fmt"
 	"io/fs"
 	"regexp"
+	"strings"
 	"sync"
 	"unsafe"
 
 	"gorgonia.org/cu"
 
 	"geotour/gpu/internal/driver"
+	"geotour/internal/fault"
 )
 
 //go:embed kernels/*.ptx
@@ -25,12 +29,19 @@ const (
 	oldestDriver  = 12040
 )
 
-// card is the first device, with the kernels loaded. It stays so until the process ends.
-var card struct {
-	sync.Mutex
+// kernelSet holds loaded kernels by name.
+type kernelSet map[string]cu.Function
+
+// card is a device with geotour's kernels loaded. It stays so until the process ends.
+type card struct {
 	context cu.CUContext
-	kernels map[string]cu.Function
+	kernels kernelSet
 }
+
+var (
+	cardsLock sync.Mutex
+	cards     = map[int]card{} // by ordinal
+)
 
 func listDevices() ([]Device, error) {
 	if err := driver.Load(); err != nil {
@@ -74,36 +85,42 @@ func describe(device cu.Device) (Device, error) {
 	}, nil
 }
 
-// enter makes the card current on this thread, on top of any context that the host program uses.
-func enter() error {
-	card.Lock()
-	defer card.Unlock()
-	if card.kernels != nil {
-		return cu.PushCurrentCtx(card.context)
+// enter makes a card current on this thread, on top of any context that the host program uses.
+func enter(ordinal int) (kernelSet, error) {
+	cardsLock.Lock()
+	defer cardsLock.Unlock()
+	c, known := cards[ordinal]
+	if known {
+		return c.kernels, cu.PushCurrentCtx(c.context)
 	}
-	_, err := listDevices()
+	devices, err := listDevices()
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if card.context, err = cu.Device(0).RetainPrimaryCtx(); err != nil {
-		return fmt.Errorf("the card does not start: %w", err)
+	if ordinal < 0 || ordinal >= len(devices) {
+		return nil, fmt.Errorf("there is no card %d; they count from 0 to %d", ordinal, len(devices)-1)
 	}
-	if err = cu.PushCurrentCtx(card.context); err == nil {
-		if card.kernels, err = loadKernels(); err != nil {
+	if c.context, err = cu.Device(ordinal).RetainPrimaryCtx(); err != nil {
+		return nil, fmt.Errorf("the card does not start: %w", err)
+	}
+	if err = cu.PushCurrentCtx(c.context); err == nil {
+		if c.kernels, err = loadKernels(); err != nil {
 			leave()
 		}
 	}
 	if err != nil {
-		_ = cu.Device(0).ReleasePrimaryCtx()
+		_ = cu.Device(ordinal).ReleasePrimaryCtx()
+		return nil, err
 	}
-	return err
+	cards[ordinal] = c
+	return c.kernels, nil
 }
 
 func leave() { _, _ = cu.PopCurrentCtx() }
 
-func loadKernels() (map[string]cu.Function, error) {
+func loadKernels() (kernelSet, error) {
 	entry := regexp.MustCompile(`\.entry (\w+)`)
-	kernels := map[string]cu.Function{}
+	kernels := kernelSet{}
 	files, _ := fs.Glob(ptxFiles, "kernels/*.ptx")
 	for _, file := range files {
 		ptx, _ := ptxFiles.ReadFile(file)
@@ -120,8 +137,27 @@ func loadKernels() (map[string]cu.Function, error) {
 	return kernels, nil
 }
 
-func launch(q queue, name string, blocks, threads int, args []int64) error {
-	kernel, found := card.kernels[name]
+// loadModule compiles PTX for the current card, and returns those of the named kernels that it has.
+func loadModule(ptx string, names []string) (kernels kernelSet, unload func(), err error) {
+	log := &cu.JITErrorLogBuffer{Buffer: make([]byte, 1024)}
+	module, err := cu.LoadDataEx(ptx, log)
+	if complaint, _, _ := bytes.Cut(log.Buffer, []byte{0}); err != nil {
+		if errors.Is(err, cu.InvalidPtx) || errors.Is(err, cu.InvalidImage) || errors.Is(err, cu.NoBinaryForGpu) || len(complaint) > 0 {
+			err = fault.Input("the driver refuses the PTX: %s", cmp.Or(strings.Join(strings.Fields(string(complaint)), " "), err.Error()))
+		}
+		return nil, nil, err
+	}
+	kernels = kernelSet{}
+	for _, name := range names {
+		if kernel, err := module.Function(name); err == nil {
+			kernels[name] = kernel
+		}
+	}
+	return kernels, func() { _ = module.Unload() }, nil
+}
+
+func (kernels kernelSet) launch(q queue, name string, blocks, threads int, args []int64) error {
+	kernel, found := kernels[name]
 	if !found {
 		return fmt.Errorf("there is no kernel %s", name)
 	}

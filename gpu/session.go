@@ -22,7 +22,7 @@ type Device struct {
 	Float64Rate float64 `json:"-"`
 }
 
-// Devices lists the cards, or says why there is none. Sessions use the first.
+// Devices lists the cards, or says why there is none. Open uses the first.
 func Devices() ([]Device, error) {
 	devices, err := listDevices()
 	if err != nil {
@@ -40,20 +40,26 @@ func Started() bool { return started.Load() }
 // does nothing; check Err before trusting what was downloaded.
 type Session struct {
 	err       error
+	kernels   kernelSet
+	unloads   []func()
 	allocated []uint64
 	queues    []queue
 	pinned    []unsafe.Pointer
 }
 
 // Open starts the card if need be, and ties the calling goroutine to its thread until Close.
-func Open() (*Session, error) {
+func Open() (*Session, error) { return OpenOn(0) }
+
+// OpenOn is Open for any of the Devices, counted from 0.
+func OpenOn(ordinal int) (*Session, error) {
 	runtime.LockOSThread()
-	if err := enter(); err != nil {
+	kernels, err := enter(ordinal)
+	if err != nil {
 		runtime.UnlockOSThread()
 		return nil, fault.GPU("no GPU: %w", err)
 	}
 	started.Store(true)
-	return &Session{}, nil
+	return &Session{kernels: kernels}, nil
 }
 
 // Close frees the session's memory.
@@ -71,7 +77,10 @@ func (s *Session) Close() {
 	for _, address := range s.allocated {
 		_ = free(address)
 	}
-	s.allocated, s.queues, s.pinned = nil, nil, nil
+	for _, unload := range s.unloads {
+		unload()
+	}
+	s.allocated, s.queues, s.pinned, s.unloads = nil, nil, nil, nil
 	leave()
 	runtime.UnlockOSThread()
 }
@@ -104,7 +113,7 @@ func (s *Session) CheckMemory(what string, bytes uint64) error {
 // Launch queues a kernel. Each of its parameters is 64 bits wide.
 func (s *Session) Launch(kernel string, blocks, threads int, args ...int64) {
 	if blocks > 0 {
-		s.do("to launch a kernel", func() error { return launch(mainQueue, kernel, blocks, threads, args) })
+		s.do("to launch a kernel", func() error { return s.kernels.launch(mainQueue, kernel, blocks, threads, args) })
 	}
 }
 
