@@ -10,12 +10,16 @@ import (
 )
 
 // Check recounts a plan from scratch and returns the first rule that it breaks, or nil.
-func Check(p *Problem, plan *Plan) error {
-	_, err := Recount(p, plan, nil)
+func Check(p *Problem, plan *Plan) (err error) {
+	if p.Fleet != nil {
+		_, err = Trips(p, plan)
+	} else {
+		_, err = Recount(p, plan, nil)
+	}
 	return err
 }
 
-// Recount is Check, run in a parallel loop. It also returns each route's legs: one to each stop, then the
+// Recount is Check for a plain problem, run in a parallel loop. It also returns each route's legs: one to each stop, then the
 // one back to the depot.
 func Recount(p *Problem, plan *Plan, loop geo.Loop) ([][]geo.Cost, error) {
 	if err := checkVisits(p, plan); err != nil {
@@ -41,7 +45,9 @@ func Recount(p *Problem, plan *Plan, loop geo.Loop) ([][]geo.Cost, error) {
 // checkVisits makes sure that each stop is named exactly once.
 func checkVisits(p *Problem, plan *Plan) error {
 	seen := make([]bool, p.Costs.Len())
-	seen[p.Depot] = true
+	for _, depot := range p.Depots() {
+		seen[depot] = true
+	}
 	visit := func(stop int32) error {
 		if stop < 0 || int(stop) >= len(seen) || seen[stop] {
 			return fmt.Errorf("place %d is named twice or is no stop", stop)

@@ -19,7 +19,7 @@ func line(t *testing.T, limits Limits) *Problem {
 }
 
 func TestCheck(t *testing.T) {
-	route := func(length geo.Cost, stops ...int32) Route { return Route{stops, length * 1e6} }
+	route := func(length geo.Cost, stops ...int32) Route { return Route{Stops: stops, Length: length * 1e6} }
 	whole := []Route{route(6, 1, 2, 3)}
 	for _, c := range []struct {
 		limits Limits
@@ -52,7 +52,7 @@ func TestCheck(t *testing.T) {
 func TestWithoutLimitsThereIsOneRoute(t *testing.T) {
 	p := line(t, Limits{})
 	p.Costs = p.Costs.(*geo.Table).Select([]int{0, 1, 2})
-	if err := Check(p, &Plan{Routes: []Route{{[]int32{1}, 2e6}, {[]int32{2}, 4e6}}}); err == nil || !strings.Contains(err.Error(), "2 routes") {
+	if err := Check(p, &Plan{Routes: []Route{{Stops: []int32{1}, Length: 2e6}, {Stops: []int32{2}, Length: 4e6}}}); err == nil || !strings.Contains(err.Error(), "2 routes") {
 		t.Errorf("got %v", err)
 	}
 }

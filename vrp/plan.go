@@ -12,10 +12,11 @@ type Plan struct {
 	Unserved []Unserved // by rising stop
 }
 
-// Route is a round trip from the depot.
+// Route is a round trip from the depot, or a vehicle's trip from its start to its end.
 type Route struct {
-	Stops  []int32  // in visiting order, without the depot
-	Length geo.Cost // with the legs from and to the depot
+	Stops   []int32  // in visiting order, without depots
+	Length  geo.Cost // by the problem's Costs, with the legs from and to depots
+	Vehicle int      // among a fleet's Vehicles; a plan has its routes in that order
 }
 
 // Unserved is a stop that no route visits.
@@ -24,15 +25,20 @@ type Unserved struct {
 	Reason Reason
 }
 
-// Reason says why a stop is unserved.
+// Reason says why a stop is unserved, or which rule a trip breaks.
 type Reason uint8
 
-// The reasons.
+// The reasons. All but the last name the rule that a stop breaks even on a trip of its own.
 const (
-	None     Reason = iota
-	TooHeavy        // its demand passes the capacity
-	TooFar          // the trip to it and back passes the length limit
-	NoWay           // it lacks a leg from or to the depot, and no way through other stops was found
+	None      Reason = iota
+	TooHeavy         // a load passes the capacity
+	TooMany          // the stops pass their limit
+	NoWay            // a leg cannot be travelled
+	TooFar           // the length passes its limit
+	TooLate          // a stop is reached after its window
+	PastShift        // the end is reached after the shift
+	TooLong          // the duration passes its limit
+	NoRoom           // a vehicle could serve the stop alone, but no room was found for it
 )
 
 // Cost returns the length of all routes.
@@ -47,6 +53,6 @@ func (p *Plan) Cost() geo.Cost {
 // Equal reports whether two plans have the same routes in the same order.
 func (p *Plan) Equal(other *Plan) bool {
 	return slices.Equal(p.Unserved, other.Unserved) && slices.EqualFunc(p.Routes, other.Routes, func(a, b Route) bool {
-		return a.Length == b.Length && slices.Equal(a.Stops, b.Stops)
+		return a.Length == b.Length && a.Vehicle == b.Vehicle && slices.Equal(a.Stops, b.Stops)
 	})
 }

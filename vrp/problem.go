@@ -12,6 +12,8 @@ type Problem struct {
 	Depot  int
 	Demand []Load // by place; nil for none. The depot's is ignored.
 	Limits Limits
+	// Fleet, if not nil, takes the place of Depot, Demand and Limits. A problem without one is plain.
+	Fleet *Fleet
 }
 
 // Limits hold for each route; zero means no limit. With no limit at all there is one round trip, and
@@ -30,6 +32,14 @@ func (l Limits) Allow(load Load, stops int, length geo.Cost) bool {
 	return (l.Capacity == 0 || load <= l.Capacity) && (l.MaxStops == 0 || stops <= l.MaxStops) && (l.MaxLength == 0 || length <= l.MaxLength)
 }
 
+// Depots returns the places that are no stops.
+func (p *Problem) Depots() []int {
+	if p.Fleet != nil {
+		return p.Fleet.Depots
+	}
+	return []int{p.Depot}
+}
+
 // DemandOf returns a place's demand.
 func (p *Problem) DemandOf(place int) Load {
 	if p.Demand == nil {
@@ -38,7 +48,7 @@ func (p *Problem) DemandOf(place int) Load {
 	return p.Demand[place]
 }
 
-// Obstacle says why a stop breaks a limit even on a trip of its own, given that trip's length; None if it
+// Obstacle says why a stop of a plain problem breaks a limit even on a trip of its own, given that trip's length; None if it
 // does not.
 func (p *Problem) Obstacle(stop int, trip geo.Cost) Reason {
 	switch {
