@@ -203,6 +203,10 @@ func zero(address uint64, bytes int64) error {
 	return cu.MemsetD8Async(cu.DevicePtr(address), 0, bytes, mainQueue)
 }
 
+func duplicate(to, from uint64, bytes int64) error {
+	return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), bytes, mainQueue)
+}
+
 func upload(address uint64, host unsafe.Pointer, bytes int64) error {
 	return cu.MemcpyHtoD(cu.DevicePtr(address), host, bytes)
 }

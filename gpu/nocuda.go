@@ -23,6 +23,7 @@ func freeMemory() (uint64, error)                      { return 0, errNoCUDA }
 func allocate(int64) (uint64, error)                   { return 0, errNoCUDA }
 func free(uint64) error                                { return errNoCUDA }
 func zero(uint64, int64) error                         { return errNoCUDA }
+func duplicate(uint64, uint64, int64) error            { return errNoCUDA }
 func upload(uint64, unsafe.Pointer, int64) error       { return errNoCUDA }
 func download(uint64, unsafe.Pointer, int64) error     { return errNoCUDA }
 func newQueue() (queue, error)                         { return queue{}, errNoCUDA }

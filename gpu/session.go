@@ -6,6 +6,7 @@ import (
 	"math"
 	"runtime"
 	"sync/atomic"
+	"time"
 	"unsafe"
 
 	"github.com/dustin/go-humanize"
@@ -24,14 +25,28 @@ type Device struct {
 
 // Devices lists the cards, or says why there is none. Open uses the first.
 func Devices() ([]Device, error) {
+	began := time.Now()
 	devices, err := listDevices()
+	bookStartUp(began)
 	if err != nil {
 		return nil, fault.GPU("no GPU: %w", err)
 	}
 	return devices, nil
 }
 
-var started atomic.Bool
+var (
+	started atomic.Bool
+	startUp atomic.Int64 // nanoseconds
+)
+
+func bookStartUp(began time.Time) {
+	if !Started() {
+		startUp.Add(int64(time.Since(began)))
+	}
+}
+
+// StartSeconds returns the time that the process has spent on loading the driver and starting the card.
+func StartSeconds() float64 { return time.Duration(startUp.Load()).Seconds() }
 
 // Started reports whether the card's start-up, about a quarter of a second, has been paid.
 func Started() bool { return started.Load() }
@@ -52,12 +67,14 @@ func Open() (*Session, error) { return OpenOn(0) }
 
 // OpenOn is Open for any of the Devices, counted from 0.
 func OpenOn(ordinal int) (*Session, error) {
+	began := time.Now()
 	runtime.LockOSThread()
 	kernels, err := enter(ordinal)
 	if err != nil {
 		runtime.UnlockOSThread()
 		return nil, fault.GPU("no GPU: %w", err)
 	}
+	bookStartUp(began)
 	started.Store(true)
 	return &Session{kernels: kernels}, nil
 }

@@ -75,6 +75,14 @@ func (v Slice[T]) transfer(values []T, move func(address uint64, host unsafe.Poi
 	}
 }
 
+// CopyFrom queues a copy of another slice's first n values to the start of this one.
+func (v Slice[T]) CopyFrom(other Slice[T], n int) {
+	if n > min(v.len, other.len) {
+		panic("gpu: copy past the end of a slice")
+	}
+	v.session.do("in a copy", func() error { return duplicate(v.address, other.address, v.bytes(n)) })
+}
+
 // Clear queues setting the slice to zero.
 func (v Slice[T]) Clear() {
 	v.session.do("to clear memory", func() error { return zero(v.address, v.bytes(v.len)) })
