@@ -38,7 +38,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 		}
 		return withoutIdleTrips(p, plan), done, nil
 	}
-	route, done, err := tour.Improve(run, p, start.Routes[0], budget)
+	route, done, err := tour.ImprovePath(run, p.Costs, p.Depot, p.Depot, start.Routes[0], budget)
 	return &vrp.Plan{Routes: []vrp.Route{route}, Unserved: start.Unserved}, done, err
 }
 

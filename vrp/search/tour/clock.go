@@ -10,6 +10,21 @@ import (
 type clock struct {
 	*backend.Run
 	deadline time.Time
+	quiet    bool
+}
+
+// Reached is the run's, unless the search is quiet.
+func (c clock) Reached(cost int64) {
+	if !c.quiet {
+		c.Run.Reached(cost)
+	}
+}
+
+// Report is the run's, unless the search is quiet.
+func (c clock) Report(fraction float64) {
+	if !c.quiet {
+		c.Run.Report(fraction)
+	}
 }
 
 // late may be called on any thread.

@@ -29,7 +29,7 @@ func length(t *testing.T, costs geo.Costs) float64 {
 	t.Helper()
 	run, p := must(backend.Start(context.Background(), backend.MCPU, 0, nil)), &vrp.Problem{Costs: costs}
 	defer run.Close()
-	route, _, err := tour.Improve(run, p, must(savings.Dense(run, p)).Routes[0], work.Budget{Seed: 1})
+	route, _, err := tour.ImprovePath(run, costs, 0, 0, must(savings.Dense(run, p)).Routes[0], work.Budget{Seed: 1})
 	if err := cmp.Or(err, vrp.Check(p, &vrp.Plan{Routes: []vrp.Route{route}})); err != nil {
 		t.Fatal(err)
 	}

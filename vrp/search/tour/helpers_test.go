@@ -29,7 +29,7 @@ func begin(kind backend.Kind) *backend.Run {
 func improve(t rapid.TB, run *backend.Run, p *vrp.Problem, start vrp.Route, budget work.Budget, unserved ...vrp.Unserved) (vrp.Route, work.Done) {
 	t.Helper()
 	defer run.Close()
-	route, done, err := Improve(run, p, start, budget)
+	route, done, err := ImprovePath(run, p.Costs, p.Depot, p.Depot, start, budget)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,12 +19,17 @@ import (
 // finishTime is about what it takes for each place to turn a ring into a route and measure that.
 const finishTime = 50 * time.Nanosecond
 
-// Improve returns a round trip through the stops of start, which is no longer. The budget's iterations are
-// kicks. After a cancel it returns the best so far; an error means that the card failed.
-func Improve(run *backend.Run, p *vrp.Problem, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
+// ImprovePath returns a way from one place through the stops of start to another, which is no longer. Either
+// end may be vrp.Nowhere, and both may be the same place. The budget's iterations are kicks. After a cancel it
+// returns the best so far; an error means that the card failed.
+func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
+	if from != to || from == vrp.Nowhere {
+		return start, work.Done{Batch: max(budget.Batch, 1)}, nil
+	}
+	p := &vrp.Problem{Costs: costs, Depot: from}
 	run.Stage("prepare search", run.Host())
-	run.Reached(start.Length)
-	timed := clock{run, budget.Deadline}
+	timed := clock{run, budget.Deadline, budget.Quiet}
+	timed.Reached(start.Length)
 	if !timed.deadline.IsZero() {
 		timed.deadline = timed.deadline.Add(-finishTime * time.Duration(len(start.Stops)))
 	}
@@ -36,10 +41,10 @@ func Improve(run *backend.Run, p *vrp.Problem, start vrp.Route, budget work.Budg
 	best := start
 	if places != nil {
 		if route := routeOf(run, p, others.spread(places)); route.Length < start.Length {
-			best = route
+			best.Stops, best.Length = route.Stops, route.Length
 		}
 	}
-	run.Reached(best.Length)
+	timed.Reached(best.Length)
 	return best, done, nil
 }
 

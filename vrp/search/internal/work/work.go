@@ -13,6 +13,8 @@ type Budget struct {
 	// problem alone unless there is a Deadline.
 	Batch    int
 	Deadline time.Time // zero for none
+	// Quiet keeps the search for one tour from reporting its lengths and progress, as when that is one route of many.
+	Quiet bool
 }
 
 // Done is what a search did. Without a deadline, the same seed with these numbers repeats it.
