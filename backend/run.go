@@ -129,6 +129,9 @@ func (r *Run) Err() error {
 	return r.ctx.Err()
 }
 
+// Cancelled reports whether the run was cancelled. Any of its threads may ask.
+func (r *Run) Cancelled() bool { return r.ctx.Err() != nil }
+
 // Failure returns an error of the run's work, or nil if that is only the cancel.
 func (r *Run) Failure(err error) error {
 	if cancel := r.ctx.Err(); cancel != nil && errors.Is(err, cancel) {

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: ptx.sh write|check
-# Compiles each gpu/kernels/NAME.cu, and writes NAME.ptx or checks that it is current.
+# Compiles each NAME.cu, a kernel or a decoder, and writes NAME.ptx or checks that it is current.
 . scripts/common.sh
 
 scripts/packages.sh gcc g++ libc6-dev
@@ -8,20 +8,20 @@ nvcc=$(scripts/tools.sh nvcc)/bin/nvcc
 fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
 
-cd gpu/kernels
-for source in *.cu; do
+shopt -s nullglob
+for source in {gpu/kernels,brkga/*,vrp/genetic}/*.cu; do
 	ptx=${source%.cu}.ptx
 	# The host's compiler only preprocesses, so its release does not matter.
-	"$nvcc" -ptx -arch=compute_60 --fmad=false -allow-unsupported-compiler -o "$fresh" "$source"
+	"$nvcc" -ptx -arch=compute_60 --fmad=false -allow-unsupported-compiler -Icgo_export -Igpu/kernels -o "$fresh" "$source"
 	if cmp -s "$fresh" "$ptx"; then
-		say "gpu/kernels/$ptx is current"
+		say "$ptx is current"
 	elif [[ $1 == write ]]; then
 		install -m 644 "$fresh" "$ptx"
-		say "wrote gpu/kernels/$ptx"
+		say "wrote $ptx"
 	else
-		die "gpu/kernels/$ptx is out of date; run 'make ptx'"
+		die "$ptx is out of date; run 'make ptx'"
 	fi
 done
-for ptx in *.ptx; do
-	[[ -e ${ptx%.ptx}.cu ]] || die "gpu/kernels/$ptx has no source"
+for ptx in {gpu/kernels,brkga/*,vrp/genetic}/*.ptx; do
+	[[ -e ${ptx%.ptx}.cu ]] || die "$ptx has no source"
 done
