@@ -17,21 +17,22 @@ type aim struct {
 // weigh suits the weights to a ring, and reports whether the run goes on.
 func (a *aim) weigh(run clock, u *guide, r *ring) bool {
 	if a.upTo == nil {
-		a.upTo = make([]float64, u.nodes)
+		a.upTo = make([]float64, u.closer)
 	}
-	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
+	if !run.each(len(a.upTo), nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			weight := 1 + u.ascent.spacing[node]/spacingDivisor
 			for side := range int32(2) {
-				other := r.nodeAt(r.facing(endAt(r.position[node], side)))
-				weight += u.ascent.excess(node, other, u.plainCost(node, other))
+				if other := r.nodeAt(r.facing(endAt(r.position[node], side))); other != u.closer {
+					weight += u.ascent.excess(node, other, u.plainCost(node, other))
+				}
 			}
 			a.upTo[node] = float64(weight)
 		}
 	}) {
 		return false
 	}
-	for node := 1; node < u.nodes; node++ {
+	for node := 1; node < len(a.upTo); node++ {
 		a.upTo[node] += a.upTo[node-1]
 	}
 	return true

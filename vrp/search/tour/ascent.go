@@ -29,7 +29,7 @@ type ascent struct {
 }
 
 // ascend takes so many steps, or fewer if time is short. It returns nil if the run stops.
-func ascend(run clock, w *web, steps int) *ascent {
+func ascend(run clock, g *graph, w *web, steps int) *ascent {
 	nodes, began := len(w.spacing), time.Now()
 	a := &ascent{web: w, forest: newForest(w.edges), penalty: make([]geo.Cost, nodes)}
 	if !a.forest.span(run, a.penalty) {
@@ -47,7 +47,11 @@ func ascend(run clock, w *web, steps int) *ascent {
 		}
 		run.Report(0)
 		step := firstStep * math.Pow(lastStep/firstStep, spent)
-		a.countDegrees(run)
+		if a.countDegrees(); g.isPath() {
+			a.closeTree(g)
+		} else {
+			a.completeTree(run)
+		}
 		a.move(run, step)
 		clusters.shift(a.penalty, a.pull, step)
 		if !a.forest.span(run, a.penalty) {
@@ -80,13 +84,16 @@ func (w *web) smoothSpacing(run clock) []float64 {
 	return now
 }
 
-// countDegrees completes the tree at the leaf whose second edge is dearest.
-func (a *ascent) countDegrees(run clock) {
+func (a *ascent) countDegrees() {
 	clear(a.degree)
 	for _, index := range a.forest.tree {
 		a.degree[a.edges[index].a]++
 		a.degree[a.edges[index].b]++
 	}
+}
+
+// completeTree counts one more edge, at the leaf whose second edge is dearest.
+func (a *ascent) completeTree(run clock) {
 	extras := make([]edge, (len(a.degree)+nodeGrain-1)/nodeGrain)
 	run.each(len(a.degree), nodeGrain, func(lo, hi int32) {
 		dearest := edge{leg: math.MinInt64}

@@ -32,7 +32,7 @@ func newGuide(run clock, g *graph, steps int) *guide {
 	if w == nil {
 		return nil
 	}
-	a := ascend(run, w, steps)
+	a := ascend(run, g, w, steps)
 	if a == nil {
 		return nil
 	}
@@ -47,8 +47,8 @@ func newGuide(run clock, g *graph, steps int) *guide {
 }
 
 func (u *guide) chooseAll(run clock, n *neighbours) bool {
-	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.nodes+nodeGrain-1)/nodeGrain)
-	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
+	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.closer+nodeGrain-1)/nodeGrain)
+	if !run.each(int(u.closer), nodeGrain, func(lo, hi int32) {
 		var part, scratch []candidate
 		for node := lo; node < hi; node++ {
 			scratch = u.choose(node, n.bridges(node), scratch[:0])
@@ -59,6 +59,9 @@ func (u *guide) chooseAll(run clock, n *neighbours) bool {
 		parts[lo/nodeGrain] = part
 	}) {
 		return false
+	}
+	if likely := u.chooseEnds(); likely != nil {
+		parts, first[u.nodes] = append(parts, likely), int32(len(likely))
 	}
 	for node := range u.nodes {
 		first[node+1] += first[node]

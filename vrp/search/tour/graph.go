@@ -29,14 +29,20 @@ type graph struct {
 	width    int           // of the table
 	directed bool
 	fineness geo.Cost // steps to one of the problem's
+	closer   int32    // the node after those of the places, which only a path has
+	fixed    [2]bool  // whether its start is, and its finish
 
 	// A node's penalty adds to the cost of all its legs. That lengthens all tours alike, but shows chains
 	// better which legs belong.
 	penalty []geo.Cost
 }
 
-func newGraph(run *backend.Run, costs geo.Costs, places []int32, length geo.Cost) *graph {
-	g := &graph{nodes: len(places), places: places, directed: !costs.Symmetric(), fineness: 1}
+// newGraph takes the places that terminals.lead gives.
+func newGraph(run *backend.Run, costs geo.Costs, way terminals, places []int32, length geo.Cost) *graph {
+	if !way.roundTrip() {
+		places = way.finish(places)
+	}
+	g := &graph{nodes: len(places), places: places, directed: !costs.Symmetric(), fineness: 1, fixed: way.fixed()}
 	switch costs := costs.(type) {
 	case *geo.Table:
 		g.table, g.rows, g.width = costs.Cells(), places, costs.Len()
@@ -48,6 +54,9 @@ func newGraph(run *backend.Run, costs geo.Costs, places []int32, length geo.Cost
 	}
 	if g.directed {
 		g.nodes *= 2
+	}
+	if g.closer = int32(g.nodes); !way.roundTrip() {
+		g.nodes++
 	}
 	if length < coarseLength {
 		g.fineness = fineSteps
@@ -72,12 +81,16 @@ func (g *graph) measure(run *backend.Run, costs geo.Costs) {
 
 // cost returns that of a leg with its penalties.
 func (g *graph) cost(a, b int32) geo.Cost {
-	if g.directed && a^b == 1 {
+	switch {
+	case a == g.closer || b == g.closer:
+		return g.closingCost(a + b - g.closer)
+	case g.directed && a^b == 1:
 		return bond
 	}
 	return g.plainCost(a, b) + g.penalty[a] + g.penalty[b]
 }
 
+// plainCost is for the nodes of places.
 func (g *graph) plainCost(a, b int32) geo.Cost {
 	switch {
 	case g.table == nil:
@@ -101,19 +114,24 @@ func (g *graph) lookUp(from, to int) geo.Cost {
 
 func (g *graph) unreachable() geo.Cost { return geo.Unreachable * g.fineness }
 
-// placesAlong returns the places in the order of a ring.
-func (g *graph) placesAlong(r *ring) []int32 {
-	places := make([]int32, 0, len(g.places))
-	for _, c := range r.cells {
+// tripAlong returns the places of a round trip in the order of a ring, from the same first one.
+func (g *graph) tripAlong(r *ring) []int32 {
+	at := r.position[0]
+	places := g.appendPlaces(g.appendPlaces(make([]int32, 0, len(g.places)), r.cells[at:]), r.cells[:at])
+	if g.directed && r.cells[at].leg != bond {
+		slices.Reverse(places[1:])
+	}
+	return places
+}
+
+func (g *graph) appendPlaces(places []int32, cells []cell) []int32 {
+	for _, c := range cells {
 		switch {
 		case !g.directed:
 			places = append(places, g.places[c.node])
 		case c.node&1 == 0:
 			places = append(places, g.places[c.node/2])
 		}
-	}
-	if g.directed && r.cells[r.position[0]].leg != bond {
-		slices.Reverse(places)
 	}
 	return places
 }

@@ -18,7 +18,10 @@ const (
 // returns the gain, which may be negative.
 func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
 	disturb := c.doubleBridge
-	if c.directed && random.Below(4) == 0 {
+	switch {
+	case c.hasFreeEnd() && random.Below(kicksPerMove) == 0:
+		disturb = c.moveEnd
+	case c.directed && random.Below(4) == 0:
 		disturb = c.turnRound
 	}
 	c.beginChain()
@@ -40,6 +43,20 @@ func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
 	turned := 2 + random.Below(min(mostTurned, int32(len(c.places))-1)-1)
 	for k := range turned + 1 {
 		starts[k] = endAt((first+2*k)%c.ring.size(), 1)
+		// The places stay within a path's ends.
+		if c.ring.legAt(starts[k]) == bond {
+			turned = k - 1
+			break
+		}
+		if c.ring.nodeAt(c.ring.facing(starts[k])) == c.closer {
+			turned = k
+			break
+		}
+	}
+	if turned < 2 {
+		return c.doubleBridge(node, random)
+	}
+	for k := range turned + 1 {
 		c.cut(starts[k])
 		gain += c.ring.legAt(starts[k])
 	}
@@ -53,10 +70,14 @@ func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
 
 // doubleBridge changes four legs in a way that no chain does or readily undoes, and returns the gain.
 func (c *chainer) doubleBridge(node int32, random *work.Random) geo.Cost {
-	var ends [4]end
+	return c.bridgeFrom([4]end{}, 0, node, random)
+}
+
+// bridgeFrom makes a double bridge of which some cuts are given. The next one is at the node.
+func (c *chainer) bridgeFrom(ends [4]end, given int, node int32, random *work.Random) geo.Cost {
 	steps := int32(longestWalk) >> random.Below(mostHalvings+1)
-	for k := range ends {
-		if k > 0 {
+	for k := given; k < len(ends); k++ {
+		if k > given {
 			node = c.walk(node, steps, random)
 		}
 		position := c.ring.facing(endAt(c.ring.position[node], 0)).position() + random.Below(2)

@@ -48,7 +48,7 @@ func directedNeighbours(run clock, g *graph) *neighbours {
 	k := min(nearestInTable, places-1)
 	origins, _ := near.ByCost(run.Run, places, k, func(to, from int) geo.Cost { return g.lookUp(from, to) }, run.late)
 	targets, _ := near.ByCost(run.Run, places, k, g.lookUp, run.late)
-	n := &neighbours{make([]int32, g.nodes*k), k, k}
+	n := &neighbours{make([]int32, 2*places*k), k, k}
 	for at := range min(len(origins), len(targets)) {
 		arrival := int32(at / k * 2)
 		n.of(arrival)[at%k], n.of(arrival + 1)[at%k] = 2*origins[at]+1, 2*targets[at]
@@ -57,11 +57,12 @@ func directedNeighbours(run clock, g *graph) *neighbours {
 }
 
 func tableNeighbours(run clock, g *graph) *neighbours {
-	k := min(nearestInTable, g.nodes-1)
-	nearest, _ := near.ByCost(run.Run, g.nodes, k, g.lookUp, run.late)
-	n := &neighbours{make([]int32, g.nodes*(k+bridgesInTable)), k, k + bridgesInTable}
-	run.each(g.nodes, 8, func(lo, hi int32) {
-		open := make([]candidate, g.nodes)
+	nodes := len(g.places)
+	k := min(nearestInTable, nodes-1)
+	nearest, _ := near.ByCost(run.Run, nodes, k, g.lookUp, run.late)
+	n := &neighbours{make([]int32, nodes*(k+bridgesInTable)), k, k + bridgesInTable}
+	run.each(nodes, 8, func(lo, hi int32) {
+		open := make([]candidate, nodes)
 		for node := lo; node < hi; node++ {
 			copy(n.of(node), nearest[int(node)*k:][:k])
 			findBridges(g, node, open, n.bridges(node))

@@ -17,7 +17,7 @@ func drawSearch(t *rapid.T, most int) *search {
 	p, run := drawProblem(t, mostEnumerated+1, most), clock{Run: begin(backend.MCPU)}
 	t.Cleanup(func() { run.Close() })
 	start := byNumber(p)
-	g := newGraph(run.Run, p.Costs, append(start.Stops, int32(p.Depot)), start.Length)
+	g := newGraph(run.Run, p.Costs, terminals{p.Depot, p.Depot}, append(start.Stops, int32(p.Depot)), start.Length)
 	return newSearch(run, newGuide(run, g, fewestSteps), 0)
 }
 

@@ -1,4 +1,4 @@
-// Package tour shortens one round trip.
+// Package tour shortens one round trip, or one path with fixed or free ends (closer.go).
 //
 // It first ranks each stop's possible legs by shortest spanning trees (ascent.go, candidates.go). Chains of
 // exchanged legs (chain.go) then descend from the given tour, and kicks (kick.go) go on from there. Both work
@@ -23,41 +23,40 @@ const finishTime = 50 * time.Nanosecond
 // end may be vrp.Nowhere, and both may be the same place. The budget's iterations are kicks. After a cancel it
 // returns the best so far; an error means that the card failed.
 func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
-	if from != to || from == vrp.Nowhere {
-		return start, work.Done{Batch: max(budget.Batch, 1)}, nil
-	}
-	p := &vrp.Problem{Costs: costs, Depot: from}
 	run.Stage("prepare search", run.Host())
 	timed := clock{run, budget.Deadline, budget.Quiet}
 	timed.Reached(start.Length)
 	if !timed.deadline.IsZero() {
 		timed.deadline = timed.deadline.Add(-finishTime * time.Duration(len(start.Stops)))
 	}
-	places, others := gather(timed, p.Costs, append([]int32{int32(p.Depot)}, start.Stops...))
-	places, done := reorder(timed, p.Costs, places, start.Length, budget)
+	way := terminals{from, to}
+	places, others := gather(timed, costs, way.lead(start.Stops))
+	places, done := reorder(timed, costs, way, places, start.Length, budget)
 	if card := run.Card(); card != nil && card.Err() != nil {
 		return start, done, card.Err()
 	}
 	best := start
 	if places != nil {
-		if route := routeOf(run, p, others.spread(places)); route.Length < start.Length {
-			best.Stops, best.Length = route.Stops, route.Length
+		places = others.spread(places)
+		if length := measure(run, costs, way.finish(places)); length < start.Length {
+			best.Stops, best.Length = slices.Clip(places[flag(way.fixed()[0]):]), length
 		}
 	}
 	timed.Reached(best.Length)
 	return best, done, nil
 }
 
-// reorder returns the places of a tour in a better order, or nil if the run stops before the search begins.
-func reorder(run clock, costs geo.Costs, places []int32, length geo.Cost, budget work.Budget) ([]int32, work.Done) {
+// reorder takes the places that terminals.lead gives, and returns them in a better order, or nil if the run stops
+// before the search begins.
+func reorder(run clock, costs geo.Costs, way terminals, places []int32, length geo.Cost, budget work.Budget) ([]int32, work.Done) {
 	done := work.Done{Batch: max(budget.Batch, 1)}
-	if len(places) <= mostEnumerated {
-		return shortestOrder(costs, places), done
+	if stops := places[flag(way.fixed()[0]):]; len(stops) < mostEnumerated {
+		return way.lead(shortestOrder(costs, way, stops)), done
 	}
 	if run.stopped() {
 		return nil, done
 	}
-	g := newGraph(run.Run, costs, places, length)
+	g := newGraph(run.Run, costs, way, places, length)
 	e := effortFor(budget, g.nodes, run.Threads())
 	u := newGuide(run, g, e.steps)
 	if u == nil {
@@ -69,20 +68,21 @@ func reorder(run clock, costs geo.Costs, places []int32, length geo.Cost, budget
 	}
 	s.descend()
 	done = work.Done{Iterations: s.kickAll(budget.Seed, e.kicks, e.batch), Batch: e.batch}
-	return g.placesAlong(s.best), done
+	if g.isPath() {
+		return g.pathAlong(s.best)[:len(places)], done
+	}
+	return g.tripAlong(s.best), done
 }
 
-// routeOf turns places round until the depot is first, and measures the trip, even after a cancel.
-func routeOf(run *backend.Run, p *vrp.Problem, places []int32) vrp.Route {
-	depot := slices.Index(places, int32(p.Depot))
-	walk, legs := slices.Concat(places[depot:], places[:depot+1]), make([]geo.Cost, len(places))
-	measure := func(lo, hi int) { p.Costs.Legs(walk[lo:hi], walk[lo+1:], legs[lo:hi]) }
-	if run.Loop(len(legs), measure); run.Err() != nil {
-		measure(0, len(legs))
+// measure returns the length of a walk, even after a cancel.
+func measure(run *backend.Run, costs geo.Costs, walk []int32) (length geo.Cost) {
+	legs := make([]geo.Cost, max(len(walk)-1, 0))
+	fill := func(lo, hi int) { costs.Legs(walk[lo:hi], walk[lo+1:], legs[lo:hi]) }
+	if run.Loop(len(legs), fill); run.Err() != nil && len(legs) > 0 {
+		fill(0, len(legs))
 	}
-	route := vrp.Route{Stops: walk[1:len(places)]}
 	for _, leg := range legs {
-		route.Length += leg
+		length += leg
 	}
-	return route
+	return length
 }

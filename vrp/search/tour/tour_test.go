@@ -16,20 +16,21 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
-// optimum tries every set of places with every last one.
-func optimum(costs geo.Costs) geo.Cost {
-	n := costs.Len()
+func optimum(costs geo.Costs) geo.Cost { return optimumBy(costs.Len(), costs.Cost) }
+
+// optimumBy tries every set of places with every last one.
+func optimumBy(n int, cost func(from, to int) geo.Cost) geo.Cost {
 	shortest, best := slices.Repeat([]geo.Cost{geo.Unreachable}, n<<n), geo.Unreachable
 	shortest[n] = 0
 	for at := n; at < len(shortest); at++ {
 		set, last := at/n, at%n
 		for next := 0; next < n && shortest[at] < geo.Unreachable; next++ {
 			if to := (set|1<<next)*n + next; set>>next&1 == 0 {
-				shortest[to] = min(shortest[to], shortest[at]+costs.Cost(last, next))
+				shortest[to] = min(shortest[to], shortest[at]+cost(last, next))
 			}
 		}
 		if set == 1<<n-1 {
-			best = min(best, shortest[at]+costs.Cost(last, 0))
+			best = min(best, shortest[at]+cost(last, 0))
 		}
 	}
 	return best

@@ -44,12 +44,13 @@ type web struct {
 
 // newWeb returns nil if the run stops.
 func newWeb(run clock, g *graph, n *neighbours) *web {
-	parts := make([][]edge, (g.nodes+nodeGrain-1)/nodeGrain)
-	if !run.each(g.nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
+	nodes := int(g.closer)
+	parts := make([][]edge, (nodes+nodeGrain-1)/nodeGrain)
+	if !run.each(nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
 		return nil
 	}
 	w := &web{edges: slices.Concat(parts...)}
-	if !w.fanOut(run, g.nodes) || !w.measureSpacing(run, g.nodes) {
+	if !w.fanOut(run, nodes) || !w.measureSpacing(run, nodes) {
 		return nil
 	}
 	return w
@@ -58,14 +59,18 @@ func newWeb(run clock, g *graph, n *neighbours) *web {
 // edgesFrom returns the edges of some nodes. One that both its nodes list comes from the lower.
 func edgesFrom(g *graph, n *neighbours, lo, hi int32) []edge {
 	next := func(node int32) int32 { return (node + 1) % int32(g.nodes) }
+	// Where costs are directed, the outer node of a fixed end has its two bonds and no other leg.
+	sealed := func(node int32) bool { return g.directed && g.isFixedEnd(node) }
 	edges := make([]edge, 0, int(hi-lo)*n.width/2)
 	for a := lo; a < hi; a++ {
-		edges = append(edges, edge{a, next(a), g.plainCost(a, next(a))})
+		if next(a) != g.closer {
+			edges = append(edges, edge{a, next(a), g.plainCost(a, next(a))})
+		}
 		for k, b := range n.of(a) {
 			if b == near.None || b == next(a) || a == next(b) || slices.Contains(n.of(a)[:k], b) || b < a && slices.Contains(n.of(b), a) {
 				continue
 			}
-			if leg := g.plainCost(a, b); leg < g.unreachable() {
+			if leg := g.plainCost(a, b); leg < g.unreachable() && !sealed(a) && !sealed(b) {
 				edges = append(edges, edge{a, b, leg})
 			}
 		}

@@ -1,0 +1,117 @@
+package tour
+
+import (
+	"slices"
+
+	"geotour/geo"
+	"geotour/vrp/search/internal/work"
+)
+
+// A path is searched as a ring through one more node, the closer. That is bonded to a fixed end, and for a
+// free end it is equally near to all nodes. It has no neighbours and no part in the ascent, whose every
+// tree would else be a star round it.
+
+const (
+	likelyEnds   = 8  // candidates of the closer for each free end
+	kicksPerMove = 16 // one in so many moves a free end
+)
+
+func (g *graph) isPath() bool { return g.nodes > int(g.closer) }
+
+func (g *graph) hasFreeEnd() bool { return g.isPath() && g.fixed != [2]bool{true, true} }
+
+// firstEnd returns the node at which the first path starts (side 0) or finishes (side 1).
+func (g *graph) firstEnd(side int32) int32 { return side * (g.closer - 1) }
+
+func (g *graph) isFixedEnd(node int32) bool {
+	return g.isPath() && (g.fixed[0] && node == g.firstEnd(0) || g.fixed[1] && node == g.firstEnd(1))
+}
+
+// closingCost returns that of the leg between the closer and a node.
+func (g *graph) closingCost(node int32) geo.Cost {
+	if g.isFixedEnd(node) {
+		return bond
+	}
+	return g.penalty[node] + g.penalty[g.closer]
+}
+
+// cheapestEnds returns for a free end the nodes of least price that it can lie at, the cheapest first.
+func (g *graph) cheapestEnds(side int32, price []geo.Cost, count int, taken []candidate) []candidate {
+	list := make([]candidate, 0, count+1)
+	for node := range g.closer {
+		if len(list) == count && price[node] >= list[count-1].leg || g.directed && node&1 != side || g.isFixedEnd(node) ||
+			slices.ContainsFunc(taken, func(c candidate) bool { return c.node == node }) {
+			continue
+		}
+		list = append(list, candidate{node, price[node]})
+		slices.SortStableFunc(list, byLeg)
+		list = list[:min(len(list), count)]
+	}
+	return list
+}
+
+// closeTree counts the closer's two edges, which a free end takes to the node of least penalty.
+func (a *ascent) closeTree(g *graph) {
+	var free []candidate
+	for side := range int32(2) {
+		if g.fixed[side] {
+			a.degree[g.firstEnd(side)]++
+			continue
+		}
+		free = g.cheapestEnds(side, a.penalty, 1, free)
+		a.degree[free[0].node]++
+	}
+}
+
+// chooseEnds sets the closer's penalty and returns its candidates: the nodes at which to end saves most, by
+// their penalties and their longest edges in the tree.
+func (u *guide) chooseEnds() (list []candidate) {
+	if !u.hasFreeEnd() {
+		return nil
+	}
+	price, penalty := slices.Clone(u.ascent.penalty), u.ascent.penalty
+	for _, index := range u.ascent.forest.tree {
+		e := u.ascent.edges[index]
+		price[e.a], price[e.b] = min(price[e.a], penalty[e.a]-e.leg), min(price[e.b], penalty[e.b]-e.leg)
+	}
+	for side := range int32(2) {
+		if !u.fixed[side] {
+			list = append(list, u.cheapestEnds(side, price, likelyEnds, list)...)
+		}
+	}
+	for k := range list {
+		list[k].leg = u.penalty[list[k].node]
+	}
+	slices.SortStableFunc(list, byLeg)
+	u.penalty[u.closer] = -list[0].leg
+	for k := range list {
+		list[k].leg += u.penalty[u.closer]
+	}
+	return list
+}
+
+// moveEnd is a double bridge that takes a free end to a node, or to a likely one, however far that is.
+func (c *chainer) moveEnd(node int32, random *work.Random) geo.Cost {
+	if likely := c.candidates.of(c.closer); random.Below(2) == 0 {
+		node = likely[random.Below(int32(len(likely)))].node
+	}
+	loose := endAt(c.ring.position[c.closer], random.Below(2))
+	if c.ring.legAt(loose) == bond {
+		loose ^= 1
+	}
+	if loose.side() == 0 {
+		loose = c.ring.facing(loose)
+	}
+	return c.bridgeFrom([4]end{loose}, 1, node, random)
+}
+
+// pathAlong returns the places in the order of a ring, from the start to the finish.
+func (g *graph) pathAlong(r *ring) []int32 {
+	at := r.position[g.closer]
+	places := g.appendPlaces(g.appendPlaces(make([]int32, 0, len(g.places)), r.cells[at+1:]), r.cells[:at])
+	first := r.cells[(at+1)%r.size()].node
+	if g.directed && first&1 == 1 || g.fixed[0] && first != g.firstEnd(0) || g.fixed[1] && first == g.firstEnd(1) {
+		slices.Reverse(places)
+	}
+	return places
+}
