@@ -40,22 +40,29 @@ var lonLatCRS = regexp.MustCompile(`(?i)^$|CRS:?84h?$|[:/](4326|4979)$`)
 
 type geoJSONReader struct {
 	jsonReader
-	into     *taggedStops
+	metric   geo.Metric
+	visit    func(feature *geoJSONFeature, number int) error
 	features int
 }
 
-// readGeoJSON reads a collection, a feature, a geometry, or several of them one after another.
 func readGeoJSON(s *source, into *stops) (*solve.Input, error) {
-	r := &geoJSONReader{jsonReader: newJSONReader(s), into: newTaggedStops(into, idNames...)}
-	for r.More() {
-		if err := r.readObject(); err != nil {
-			return nil, err
-		}
-	}
-	if err := r.finish(); err != nil {
+	tagged := newTaggedStops(into, idNames...)
+	if err := eachFeature(s, into.options.Metric, tagged.addGeoJSON); err != nil {
 		return nil, err
 	}
-	return r.into.finish("feature")
+	return tagged.finish("feature")
+}
+
+// eachFeature reads a collection, a feature, a geometry, or several of them one after another. Features are
+// numbered from 1.
+func eachFeature(s *source, metric geo.Metric, visit func(feature *geoJSONFeature, number int) error) error {
+	r := &geoJSONReader{jsonReader: newJSONReader(s), metric: metric, visit: visit}
+	for r.More() {
+		if err := r.readObject(); err != nil {
+			return err
+		}
+	}
+	return r.finish()
 }
 
 func (r *geoJSONReader) readObject() error {
@@ -82,7 +89,7 @@ func (r *geoJSONReader) readObject() error {
 	switch {
 	case err != nil:
 		return err
-	case !lonLatCRS.MatchString(crs.Properties.Name) && r.into.options.Metric != geo.Plane:
+	case !lonLatCRS.MatchString(crs.Properties.Name) && r.metric != geo.Plane:
 		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s", quote(crs.Properties.Name), useQGIS)
 	case collection:
 		return nil
@@ -104,6 +111,13 @@ func (r *geoJSONReader) readFeature() error {
 
 func (r *geoJSONReader) add(feature *geoJSONFeature) error {
 	r.features++
+	if err := r.visit(feature, r.features); err != nil {
+		return r.located(fmt.Errorf("feature %d: %w", r.features, err))
+	}
+	return nil
+}
+
+func (b *taggedStops) addGeoJSON(feature *geoJSONFeature, number int) error {
 	tags := make(osm.Tags, 0, len(feature.Properties)+1)
 	for _, name := range slices.Sorted(maps.Keys(feature.Properties)) {
 		tags = append(tags, osm.Tag{Key: name, Value: jsonAsText(feature.Properties[name])})
@@ -112,15 +126,12 @@ func (r *geoJSONReader) add(feature *geoJSONFeature) error {
 		tags = append(tags, osm.Tag{Key: "id", Value: jsonAsText(feature.ID)})
 	}
 	points, errShape := feature.Geometry.points()
-	filtered := r.into.filtered
-	err := r.into.addFeature(points, tags, r.features)
-	if r.into.filtered == filtered { // a feature that is left out may have any shape
+	filtered := b.filtered
+	err := b.addFeature(points, tags, number)
+	if b.filtered == filtered { // a feature that is left out may have any shape
 		err = cmp.Or(errShape, err)
 	}
-	if err != nil {
-		return r.located(fmt.Errorf("feature %d: %w", r.features, err))
-	}
-	return nil
+	return err
 }
 
 func (g *geoJSONGeometry) points() (points []orb.Point, err error) {

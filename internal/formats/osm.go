@@ -20,11 +20,19 @@ type osmObject struct {
 	points []orb.Point // a node's position, or what Overpass adds to the others
 	nodes  []int64
 	ways   []int64
-	line   int // 0 in PBF
+	course osm.WayNodes // a way's nodes in order, with their positions if it carries them
+	line   int          // 0 in PBF
+}
+
+func (o *osmObject) kept() *osmObject {
+	return &osmObject{
+		kind: o.kind, id: o.id, line: o.line,
+		tags: slices.Clone(o.tags), points: slices.Clone(o.points), nodes: slices.Clone(o.nodes), ways: slices.Clone(o.ways),
+	}
 }
 
 // osmScan calls visit with each object of a file; it may leave out those that are not of the kind given.
-// The empty kind asks for all.
+// The empty kind asks for all. The object and its lists are valid during the call only.
 type osmScan func(s *source, kind osm.Type, visit func(*osmObject) error) error
 
 // readOSM takes the aerodromes as the stops if there are any, and else the nodes. It reads the file again
@@ -43,7 +51,7 @@ func readOSM(s *source, scan osmScan, into *stops) (*solve.Input, error) {
 		}
 		switch {
 		case object.tags.Find("aeroway") == "aerodrome":
-			aerodromes, nodes = append(aerodromes, object), nil
+			aerodromes, nodes = append(aerodromes, object.kept()), nil
 			into.memory.used += uint64(256 + 64*len(object.tags) + 8*len(object.nodes))
 		case object.kind == osm.TypeNode && nodes != nil && errNodes == nil:
 			errNodes = nodes.addFeature(object.points, object.attributes(""), object.line)

@@ -72,7 +72,7 @@ func decodeOSMObject(r *xmlReader, start *xml.StartElement) (*osmObject, error) 
 		}
 		return nil, err
 	}
-	object.tags = element.Tags
+	object.tags, object.course = element.Tags, element.Nodes
 	switch bounds := element.Bounds; {
 	case element.Center != nil:
 		object.points = []orb.Point{element.Center.Point()}

@@ -40,6 +40,7 @@ type pbfDecoder struct {
 	strings                           []string
 	granularity, latOffset, lonOffset int64 // in nanodegrees
 	visit                             func(*osmObject) error
+	object                            osmObject
 	err                               error
 }
 
@@ -117,6 +118,14 @@ func (d *pbfDecoder) point(lon, lat int64) orb.Point {
 	return orb.Point{float64(d.lonOffset+d.granularity*lon) / 1e9, float64(d.latOffset+d.granularity*lat) / 1e9}
 }
 
+// fresh empties the decoder's one object.
+func (d *pbfDecoder) fresh(kind osm.Type, id int64) *osmObject {
+	o := &d.object
+	o.kind, o.id, o.line = kind, id, 0
+	o.tags, o.points, o.nodes, o.ways, o.course = o.tags[:0], o.points[:0], o.nodes[:0], o.ways[:0], o.course[:0]
+	return o
+}
+
 func (d *pbfDecoder) emit(object *osmObject) {
 	if d.err == nil {
 		d.err = d.visit(object)
@@ -129,7 +138,8 @@ func (d *pbfDecoder) denseNodes(message []byte) {
 	var id, lat, lon int64
 	for len(*ids) > 0 && d.err == nil {
 		id, lat, lon = id+d.nextSigned(ids), lat+d.nextSigned(lats), lon+d.nextSigned(lons)
-		object := &osmObject{kind: osm.TypeNode, id: id, points: []orb.Point{d.point(lon, lat)}}
+		object := d.fresh(osm.TypeNode, id)
+		object.points = append(object.points, d.point(lon, lat))
 		for len(*tags) > 0 {
 			key := d.next(tags)
 			if key == 0 {
@@ -144,22 +154,23 @@ func (d *pbfDecoder) denseNodes(message []byte) {
 func (d *pbfDecoder) single(kind osm.Type, message []byte) {
 	f := d.split(message)
 	id := d.next(&f[1])
-	object := &osmObject{kind: kind, id: int64(id)}
+	object := d.fresh(kind, int64(id))
 	for keys, values := &f[2], &f[3]; len(*keys) > 0; {
 		object.tags = append(object.tags, osm.Tag{Key: d.text(d.next(keys)), Value: d.text(d.next(values))})
 	}
 	var ref, lat, lon int64
 	switch kind {
 	case osm.TypeNode:
-		object.id, object.points = protowire.DecodeZigZag(id), []orb.Point{d.point(d.nextSigned(&f[9]), d.nextSigned(&f[8]))}
+		object.id, object.points = protowire.DecodeZigZag(id), append(object.points, d.point(d.nextSigned(&f[9]), d.nextSigned(&f[8])))
 	case osm.TypeWay:
 		for refs, lats, lons := &f[8], &f[9], &f[10]; len(*refs) > 0; {
 			if ref += d.nextSigned(refs); len(*lats) == 0 {
-				object.nodes = append(object.nodes, ref)
+				object.nodes, object.course = append(object.nodes, ref), append(object.course, osm.WayNode{ID: osm.NodeID(ref)})
 				continue
 			}
 			lat, lon = lat+d.nextSigned(lats), lon+d.nextSigned(lons)
-			object.points = append(object.points, d.point(lon, lat))
+			p := d.point(lon, lat)
+			object.points, object.course = append(object.points, p), append(object.course, osm.WayNode{ID: osm.NodeID(ref), Lon: p.Lon(), Lat: p.Lat()})
 		}
 	default:
 		for refs, kinds := &f[9], &f[10]; len(*refs) > 0; {
