@@ -56,9 +56,9 @@ type Vehicle struct {
 	Rate        float64 // the price of a step of cost, from 0 to 1
 }
 
-// Drive returns the time for a leg of so many steps. Kernel twin: Vehicle::drive.
-func (v *Vehicle) Drive(steps geo.Cost) Time {
-	time := float64(float64(steps)*v.Pace) + 0.5
+// Drive returns the time for a leg of so many steps at a pace. Kernel twin: Vehicle::drive.
+func Drive(steps geo.Cost, pace float64) Time {
+	time := float64(float64(steps)*pace) + 0.5
 	if time > float64(geo.Unreachable) {
 		return geo.Unreachable
 	}
@@ -66,9 +66,13 @@ func (v *Vehicle) Drive(steps geo.Cost) Time {
 }
 
 // Price returns what a route with legs of that cost counts in a Score. Kernel twin: Vehicle::price.
-func (v *Vehicle) Price(cost geo.Cost) geo.Cost {
-	return v.FixedCost + geo.Cost(float64(cost)*v.Rate)
-}
+func Price(cost, fixed geo.Cost, rate float64) geo.Cost { return fixed + geo.Cost(float64(cost)*rate) }
+
+// Drive is Drive at the vehicle's pace.
+func (v *Vehicle) Drive(steps geo.Cost) Time { return Drive(steps, v.Pace) }
+
+// Price is Price for the vehicle.
+func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return Price(cost, v.FixedCost, v.Rate) }
 
 // IsTimed reports whether time can rule a route out.
 func (f *Fleet) IsTimed() bool {

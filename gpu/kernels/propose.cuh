@@ -3,24 +3,12 @@
 #pragma once
 
 #include "draft.cuh"
-#include "random.cuh"
+#include "round.cuh"
 
-constexpr int64_t MAX_BATCH = 1 << 16;
-constexpr int SEED_WINDOW = 64, CROSS_SHARE = 30;
+constexpr int CROSS_SHARE = 30;
 constexpr int CROSSINGS = 16, MAX_CARRIED = MAX_NODES - 64, MOST_EXCESS = 5;
 constexpr int MAX_STRINGS = 6, ALONE_SHARE = 20, SPLIT_SHARE = 50, MOST_KEPT = 30;
 constexpr int NEAR_SPOTS = 8, BLINK_ODDS = 100;
-
-struct Round {
-    uint64_t seed;
-    int64_t number, batch, temperature;
-};
-
-__device__ inline int64_t threshold(int64_t spacing, int64_t temperature, uint32_t random) {
-    int zeros = __clz(random | 1);
-    uint64_t factor = temperature * (((zeros + 1) << 8) - (int)(random << zeros >> 23 & 0xff));
-    return __umul64hi(spacing, factor) << 36 | spacing * factor >> 28;
-}
 
 struct Tail {
     int64_t load, length;
@@ -37,10 +25,9 @@ struct Proposer : Draft {
     __device__ Proposer(const Draft &draft, int32_t *scratch) : Draft(draft), scratch(scratch) {}
 
     __device__ bool propose(const Round &r, int64_t index) {
-        random = Random::stream(r.seed, r.number, index);
-        int seed = (index * stops / r.batch + r.number / 2 + random.below(SEED_WINDOW)) % stops;
+        int seed = r.begin(index, stops, random);
         spacing = facts[seed].spacing;
-        limit = threshold(spacing, r.temperature, random.next());
+        limit = r.threshold(spacing, random.next());
         if (random.below(100) < CROSS_SHARE) {
             if (!cross(seed)) return false;
             if (change <= limit && is_valid()) return true;
@@ -52,11 +39,6 @@ struct Proposer : Draft {
             if (!reinsert(from_lane(removed, k))) return false;
         }
         return change <= limit && is_valid();
-    }
-
-    __device__ int64_t ticket(const Round &r, int index) const {
-        int64_t size = ((change < 0 ? -change : change) << 8) / spacing;
-        return ((r.number << 8) + (size < 254 ? size : 254) + 1) * MAX_BATCH + index;
     }
 
     __device__ Tail measure_tail(int at, Side s) const {

@@ -63,7 +63,7 @@ extern "C" __global__ void __launch_bounds__(SEARCH_WARPS *LANES, 6)
     Round round{seed, number, batch, temperature};
     if (proposer.propose(round, index)) {
         Claims claims{node_claims, route_claims, Room{load_limited, length_limited, (int)stops_limited}};
-        record_and_claim(proposer, moves[index], claims, proposer.ticket(round, index));
+        record_and_claim(proposer, moves[index], claims, round.ticket(proposer.change, proposer.spacing, index));
     } else if (lane_index() == 0) {
         moves[index].node_count = 0;
     }

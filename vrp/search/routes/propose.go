@@ -1,25 +1,13 @@
 package routes
 
 import (
-	"math/bits"
-
 	"geotour/geo"
+	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 )
 
-// Kernel twins have these names in capitals. Shares are in hundredths.
-const (
-	seedWindow = 64
-	crossShare = 30 // of the proposals, those that begin by exchanging tails
-)
-
-// round is what all proposals of one round share. Kernel twin: Round.
-type round struct {
-	seed        uint64
-	number      int64
-	batch       int64
-	temperature int64 // in 65,536ths of a stop's spacing
-}
+// crossShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: CROSS_SHARE.
+const crossShare = 30
 
 // proposer makes proposals. Kernel twin: Proposer.
 type proposer struct {
@@ -35,12 +23,11 @@ type proposer struct {
 
 // propose edits the draft, and reports whether the proposal is accepted. What it does depends on the plan,
 // the round and its index alone.
-func (p *proposer) propose(r *round, index int64) bool {
-	p.random = work.Stream(r.seed, r.number, index)
-	// The proposals of a round are spread over the stops, and each index creeps on from round to round.
-	seed := int32((index*int64(p.stops)/r.batch + r.number/2 + int64(p.random.Below(seedWindow))) % int64(p.stops))
+func (p *proposer) propose(r *anneal.Round, index int64) bool {
+	var seed int32
+	p.random, seed = r.Begin(index, p.stops)
 	p.spacing = p.facts[seed].spacing
-	p.limit = threshold(p.spacing, r.temperature, p.random.Next())
+	p.limit = r.Threshold(p.spacing, p.random.Next())
 	if p.random.Below(100) < crossShare {
 		if !p.cross(seed) {
 			return false
@@ -62,20 +49,4 @@ func (p *proposer) propose(r *round, index int64) bool {
 		}
 	}
 	return p.change <= p.limit && p.isValid()
-}
-
-// ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
-// by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
-// both directions, as favouring gains would cool the search.
-func (p *proposer) ticket(r *round, index int) int64 {
-	size := min(max(p.change, -p.change)<<8/p.spacing, 254) + 1
-	return (r.number<<8+size)*MaxBatch + int64(index)
-}
-
-// threshold returns spacing × temperature × -log2 of a random share, in integers.
-func threshold(spacing geo.Cost, temperature int64, random uint32) geo.Cost {
-	zeros := bits.LeadingZeros32(random | 1)
-	log := int64(zeros+1)<<8 - int64(random<<zeros>>23&0xff) // in 256ths, straight between powers of two
-	hi, lo := bits.Mul64(uint64(spacing), uint64(temperature*log))
-	return geo.Cost(hi<<36 | lo>>28)
 }

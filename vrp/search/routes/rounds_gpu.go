@@ -7,6 +7,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/vrp/search/internal/anneal"
 )
 
 const searchWarps = 4 // to a block; matches search.cu
@@ -66,26 +67,26 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	return c, run.Err()
 }
 
-func (c *cardRounds) play(r *round) {
+func (c *cardRounds) Play(r *anneal.Round) {
 	c.propose(r)
-	c.card.Launch("search_apply", blocksFor(r), searchWarps*32, slices.Concat(c.plan, []int64{r.batch})...)
+	c.card.Launch("search_apply", blocksFor(r), searchWarps*32, slices.Concat(c.plan, []int64{r.Batch})...)
 }
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
-func (c *cardRounds) propose(r *round) {
-	c.card.Launch("search_propose", blocksFor(r), searchWarps*32, slices.Concat(c.plan, c.model, []int64{int64(r.seed), r.number, r.batch, r.temperature})...)
+func (c *cardRounds) propose(r *anneal.Round) {
+	c.card.Launch("search_propose", blocksFor(r), searchWarps*32, slices.Concat(c.plan, c.model, []int64{int64(r.Seed), r.Number, r.Batch, r.Temperature})...)
 }
 
-func blocksFor(r *round) int { return max(int(r.batch+searchWarps-1)/searchWarps, 1) }
+func blocksFor(r *anneal.Round) int { return max(int(r.Batch+searchWarps-1)/searchWarps, 1) }
 
-func (c *cardRounds) lowestCost() geo.Cost {
+func (c *cardRounds) LowestCost() geo.Cost {
 	var t [1]totals
 	c.totals.Download(t[:])
 	return min(t[0].cost, t[0].best)
 }
 
 func (c *cardRounds) best() []int32 {
-	c.propose(&round{})
+	c.propose(&anneal.Round{})
 	next := make([]int32, c.bestNext.Len())
 	c.bestNext.Download(next)
 	return next

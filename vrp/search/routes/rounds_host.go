@@ -5,6 +5,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/vrp/search/internal/anneal"
 )
 
 const (
@@ -54,7 +55,7 @@ func newHostRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	return h
 }
 
-func (h *hostRounds) play(r *round) {
+func (h *hostRounds) Play(r *anneal.Round) {
 	slot := h.played % keptRounds
 	for k, w := range h.workers {
 		if h.played-w.applied >= keptRounds-1 {
@@ -64,7 +65,7 @@ func (h *hostRounds) play(r *round) {
 	for _, w := range h.workers {
 		w.moves[slot].reset()
 	}
-	if r.batch == 1 { // alone, a proposal wins every claim
+	if r.Batch == 1 { // alone, a proposal wins every claim
 		w := h.workers[0]
 		h.catchUp(0)
 		if w.propose(r, 0) {
@@ -74,13 +75,13 @@ func (h *hostRounds) play(r *round) {
 		h.played++
 		return
 	}
-	grain := max(int(r.batch)/(16*len(h.workers)), 1)
-	h.run.Among(len(h.workers), int(r.batch), grain, func(worker, lo, hi int) {
+	grain := max(int(r.Batch)/(16*len(h.workers)), 1)
+	h.run.Among(len(h.workers), int(r.Batch), grain, func(worker, lo, hi int) {
 		w := h.workers[worker]
 		h.catchUp(worker)
 		for index := lo; index < hi; index++ {
 			if w.propose(r, int64(index)) {
-				h.claim(w.model, w.moves[slot].record(&w.draft, w.ticket(r, index)))
+				h.claim(w.model, w.moves[slot].record(&w.draft, r.Ticket(w.change, w.spacing, index)))
 			}
 			w.undo()
 		}
@@ -166,7 +167,7 @@ func (h *hostRounds) keepBest() {
 	h.bestCost, h.changed = h.cost, h.changed[:0]
 }
 
-func (h *hostRounds) lowestCost() geo.Cost { return h.bestCost }
+func (h *hostRounds) LowestCost() geo.Cost { return h.bestCost }
 
 func (h *hostRounds) best() []int32 {
 	h.catchUp(0)

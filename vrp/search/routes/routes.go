@@ -12,25 +12,17 @@ import (
 	"time"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 )
 
 // rounds plays rounds, on the host or on the card.
 type rounds interface {
-	play(r *round)
-	// lowestCost returns the cost of the best plan, as of a few rounds ago at most.
-	lowestCost() geo.Cost
+	anneal.Engine
 	// best returns each node's successor in the best plan.
 	best() []int32
 }
-
-// So many proposals, or on a card rounds, pass between two looks at the clock.
-const (
-	proposalsInStint = 256
-	cardStint        = 32
-)
 
 // fewStops need no more than the default work, however much time there is.
 const fewStops = 6
@@ -57,7 +49,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	} else if engine, err = newCardRounds(run, m, first, firstCost, budget.Batch); err != nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	done := anneal(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)
+	done := anneal.Run(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)
 	next := engine.best()
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err
@@ -68,34 +60,4 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		return found, done, nil
 	}
 	return start, done, nil
-}
-
-// anneal plays rounds until the budget is used up or the run ends. Reported costs are shifted by so much.
-func anneal(run *backend.Run, engine rounds, s *schedule, shift geo.Cost) work.Done {
-	// The temperature changes after the same rounds on every back end.
-	cooled := max(proposalsInStint/int64(s.Batch), 1)
-	stint, on := cooled, run.Host()
-	if run.Card() != nil {
-		stint, on = cardStint, backend.GPU
-	}
-	run.Stage("search", on)
-	for r := (round{seed: s.Seed}); s.share() < 1; r.number++ {
-		if r.number%cooled == 0 {
-			r.temperature = s.temperature()
-		}
-		if r.batch = int64(s.Batch); s.Iterations > 0 {
-			r.batch = min(r.batch, s.Iterations-s.done)
-		}
-		engine.play(&r)
-		if s.done += r.batch; r.number%stint != 0 {
-			continue
-		}
-		cost := engine.lowestCost()
-		if s.readClock(); run.Err() != nil {
-			break
-		}
-		run.Reached(cost + shift)
-		run.Report(s.share())
-	}
-	return work.Done{Iterations: s.done, Batch: s.Batch}
 }

@@ -146,8 +146,8 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 		m := must(newModel(run, p, start, func() bool { return false }))
 		first, cost := newPlan(m, start)
 		h := newHostRounds(run, m, first, cost, 40)
-		for w, r := h.workers[0], (round{seed: 1, batch: 40, temperature: 1 << 17}); r.number < 10; r.number++ {
-			for index := range r.batch {
+		for w, r := h.workers[0], (round{seed: 1, batch: 40, temperature: 1 << 17}); r.Number < 10; r.Number++ {
+			for index := range r.Batch {
 				if w.propose(&r, index) {
 					accepted++
 					if got := recount(t, m, &w.plan); got != h.cost+w.change {
@@ -158,7 +158,7 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 			}
 			h.play(&r)
 			if h.catchUp(0); recount(t, m, &w.plan) != h.cost {
-				t.Fatalf("after round %d the cost is not %d", r.number, h.cost)
+				t.Fatalf("after round %d the cost is not %d", r.Number, h.cost)
 			}
 		}
 	})

@@ -1,0 +1,146 @@
+// Package fleet plans routes under all the rules of a vrp.Fleet: savings for a start, then simulated annealing.
+//
+// A proposal copies a few routes, or stretches of long ones, removes strings of stops from them, perhaps
+// twists two together, and puts each stop back at its cheapest place. Each gap of a route knows the times before
+// and after it, so a place is judged in constant time. An accepted proposal claims the routes that it changes.
+// It depends on the plan, the seed, the round and its index alone, so a loop, threads and a GPU give one plan.
+package fleet
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp"
+	"geotour/vrp/search/internal/anneal"
+	"geotour/vrp/search/internal/work"
+)
+
+// rounds plays rounds, on the host or on the card.
+type rounds interface {
+	anneal.Engine
+	best() outline
+}
+
+// Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit.
+func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+	run.Stage("savings", run.Host())
+	stops := hopeful(run, p, Stops(p))
+	if len(stops) == 0 {
+		return planFrom(run, p, nil, nil), run.Err()
+	}
+	m, err := newModel(run, p, stops, never)
+	if m == nil {
+		return nil, cmp.Or(err, run.Err())
+	}
+	run.Stage("savings", run.Host())
+	first, err := firstPlan(run, m)
+	if err != nil {
+		return nil, err
+	}
+	return planFrom(run, p, m.places, m.routesOf(first.outline())), nil
+}
+
+// Improve returns the best plan that it finds from a valid start, which never beats it. After a cancel that
+// is the best so far.
+func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
+	run.Stage("prepare search", run.Host())
+	stops, routes := renumbered(run, p, start)
+	if len(stops) == 0 {
+		return start, work.Done{}, nil
+	}
+	timed := !budget.Deadline.IsZero()
+	m, err := newModel(run, p, stops, func() bool { return timed && time.Now().After(budget.Deadline) })
+	if m == nil {
+		return start, work.Done{}, run.Failure(err)
+	}
+	run.Stage("prepare search", run.Host())
+	m.formHabits(routes)
+	m.weighStops(routes)
+	first, schedule := planOf(m, routes), newSchedule(run, budget, m, len(routes))
+	var engine rounds
+	if run.Card() == nil {
+		engine = newHostRounds(run, first, schedule.Batch)
+	} else if engine, err = newCardRounds(run, first, schedule.Batch); err != nil {
+		return start, work.Done{}, run.Failure(err)
+	}
+	score := p.Score(start)
+	done := anneal.Run(run, engine, schedule, score.Cost-first.score.Cost)
+	best := engine.best()
+	if err := run.Failure(run.Err()); err != nil {
+		return nil, done, err
+	}
+	run.Stage("routes", run.Host())
+	last := planOf(m, m.routesOf(best))
+	last.fill(run)
+	// The search may steer by estimates, so the true costs have the last word.
+	if found := planFrom(run, p, m.places, m.routesOf(last.outline())); p.Score(found).Beats(score) {
+		return found, done, nil
+	}
+	return start, done, nil
+}
+
+// Stops returns the places that are no depots.
+func Stops(p *vrp.Problem) []int32 {
+	isDepot := make([]bool, p.Costs.Len())
+	for _, depot := range p.Depots() {
+		isDepot[depot] = true
+	}
+	return slices.DeleteFunc(numbersUpTo(int32(len(isDepot))), func(place int32) bool { return isDepot[place] })
+}
+
+// hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one.
+func hopeful(run *backend.Run, p *vrp.Problem, stops []int32) (kept []int32) {
+	_, isTable := p.Costs.(*geo.Table)
+	for _, left := range excused(run, p, stops) {
+		if left.Reason == vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
+			kept = append(kept, left.Stop)
+		}
+	}
+	return kept
+}
+
+// excused returns stops with their reasons for being unserved, even after a cancel.
+func excused(run *backend.Run, p *vrp.Problem, stops []int32) []vrp.Unserved {
+	left := make([]vrp.Unserved, len(stops))
+	excuse := func(_, lo, hi int) {
+		for k := lo; k < hi; k++ {
+			if left[k].Reason == vrp.None {
+				left[k] = vrp.Unserved{Stop: stops[k], Reason: p.Excuse(int(stops[k]))}
+			}
+		}
+	}
+	run.For(len(stops), 64, excuse)
+	excuse(0, 0, len(stops))
+	return left
+}
+
+// renumbered lists a plan's stops in visiting order, which keeps neighbours close in memory, and returns its
+// routes by these numbers.
+func renumbered(run *backend.Run, p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
+	numbers := numbersUpTo(int32(p.Costs.Len()))
+	for _, r := range plan.Routes {
+		routes = append(routes, vrp.Route{Stops: numbers[len(stops):][:len(r.Stops)], Vehicle: r.Vehicle})
+		stops = append(stops, r.Stops...)
+	}
+	var left []int32
+	for _, u := range plan.Unserved {
+		left = append(left, u.Stop)
+	}
+	return append(stops, hopeful(run, p, left)...), routes
+}
+
+// planFrom measures routes through indices into places, and excuses the stops that they leave out.
+func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route) *vrp.Plan {
+	served := make([]bool, p.Costs.Len())
+	for k := range routes {
+		r := &routes[k]
+		for at, stop := range r.Stops {
+			r.Stops[at], served[places[stop]] = places[stop], true
+		}
+		r.Length = p.Travel(r.Vehicle, r.Stops).Cost
+	}
+	return &vrp.Plan{Routes: routes, Unserved: excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))}
+}

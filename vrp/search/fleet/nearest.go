@@ -1,0 +1,64 @@
+package fleet
+
+import (
+	"unsafe"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/near"
+)
+
+const (
+	// listed is the length of a stop's list of nearest stops. Kernel twin: LISTED.
+	listed = 64
+	// Up to pairedUpTo stops, windows count in what is near, which takes a look at all pairs.
+	pairedUpTo = 4000
+)
+
+// listNearest returns for each of some stops its nearest among them, filled up with the stop itself. The
+// lists are nil if the run is cancelled or late comes to hold.
+func (m *model) listNearest(run *backend.Run, stops []int32, late func() bool) ([][listed]int32, error) {
+	var flat []int32
+	var err error
+	if m.estimate == nil || m.windowed && len(stops) <= pairedUpTo {
+		flat, err = near.ByCost(run, len(stops), listed, func(i, j int) geo.Cost {
+			return min(m.remoteness(stops[i], stops[j]), m.remoteness(stops[j], stops[i]))
+		}, late)
+	} else {
+		space := *m.estimate
+		space.Places = make([]geo.Site, len(stops))
+		for k, stop := range stops {
+			space.Places[k] = m.estimate.Places[stop]
+		}
+		flat, err = near.InSpace(run, &space, near.Shape{Nearest: listed}, late)
+	}
+	if flat == nil || err != nil {
+		return nil, err
+	}
+	for at, k := range flat {
+		if k == near.None {
+			k = int32(at / listed)
+		}
+		flat[at] = stops[k]
+	}
+	return unsafe.Slice((*[listed]int32)(flat), len(stops)), nil
+}
+
+// remoteness is the cost of a leg, and more if its windows force a wait or rule it out (after Vidal, Crainic,
+// Gendreau and Prins, 2013).
+func (m *model) remoteness(from, to int32) geo.Cost {
+	leg, v := m.leg(from, to), &m.vehicles[0]
+	if !m.windowed || leg >= geo.Unreachable || v.pace == 0 {
+		return leg
+	}
+	a, b, drive := &m.facts[from].visit, &m.facts[to].visit, v.drive(m.inTable(m.times, from, to, leg))
+	wait, late := max(b.ready-b.work-(a.latest+a.work+drive), 0), max(a.ready+drive-b.latest, 0)
+	if wait|late == 0 {
+		return leg
+	}
+	pace := v.pace
+	if m.times != nil {
+		pace = float64(drive+1) / float64(leg+1)
+	}
+	return leg + geo.Cost(min(float64(wait*int64(T[0])/100+late)/pace, float64(geo.MaxCost)))
+}

@@ -1,0 +1,95 @@
+// Package anneal plays the rounds of a simulated annealing, cooling as its budget is used up. In a round,
+// proposals are made against one frozen plan; those accepted claim what they touch, and the winners are applied.
+package anneal
+
+import (
+	"math/bits"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp/search/internal/work"
+)
+
+// MaxBatch bounds the proposals of a round. Kernel twin: MAX_BATCH.
+const MaxBatch = 1 << 16
+
+// CardBatch is about the warps that the largest cards run at once.
+const CardBatch = 3072
+
+// So many proposals, or on a card rounds, pass between two looks at the clock.
+const (
+	proposalsInStint = 256
+	cardStint        = 32
+)
+
+// Round is what all proposals of one round share. Kernel twin: Round.
+type Round struct {
+	Seed        uint64
+	Number      int64
+	Batch       int64
+	Temperature int64 // in 65,536ths of a stop's spacing
+}
+
+// Engine plays rounds, on the host or on the card.
+type Engine interface {
+	Play(r *Round)
+	// LowestCost returns the cost of the best plan, as of a few rounds ago at most.
+	LowestCost() geo.Cost
+}
+
+// Run plays rounds until the budget is used up or the run ends. Reported costs are shifted by so much.
+func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done {
+	// The temperature changes after the same rounds on every back end.
+	cooled := max(proposalsInStint/int64(s.Batch), 1)
+	stint, on := cooled, run.Host()
+	if run.Card() != nil {
+		stint, on = cardStint, backend.GPU
+	}
+	run.Stage("search", on)
+	s.begin()
+	for r := (Round{Seed: s.Seed}); s.share() < 1; r.Number++ {
+		if r.Number%cooled == 0 {
+			r.Temperature = s.temperature()
+		}
+		if r.Batch = int64(s.Batch); s.Iterations > 0 {
+			r.Batch = min(r.Batch, s.Iterations-s.done)
+		}
+		engine.Play(&r)
+		if s.done += r.Batch; r.Number%stint != 0 {
+			continue
+		}
+		cost := engine.LowestCost()
+		if s.readClock(); run.Err() != nil {
+			break
+		}
+		run.Reached(cost + shift)
+		run.Report(s.share())
+	}
+	return work.Done{Iterations: s.done, Batch: s.Batch}
+}
+
+// Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are
+// spread over the stops, and each index creeps on from round to round. Kernel twin: Round::begin.
+func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32) {
+	const window = 64
+	random = work.Stream(r.Seed, r.Number, index)
+	seed = int32((index*int64(stops)/r.Batch + r.Number/2 + int64(random.Below(window))) % int64(stops))
+	return random, seed
+}
+
+// Threshold returns the most that a proposal may add: spacing × temperature × -log2 of a random share, in
+// integers. Spacing is in sixteenths of a step. Kernel twin: Round::threshold.
+func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
+	zeros := bits.LeadingZeros32(random | 1)
+	log := int64(zeros+1)<<8 - int64(random<<zeros>>23&0xff) // in 256ths, straight between powers of two
+	hi, lo := bits.Mul64(uint64(spacing), uint64(r.Temperature*log))
+	return geo.Cost(hi<<36 | lo>>28)
+}
+
+// Ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
+// by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
+// both directions, as favouring gains would cool the search. Kernel twin: Round::ticket.
+func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
+	size := min(min(max(change, -change), 1<<54)<<8/spacing, 254) + 1
+	return (r.Number<<8+size)*MaxBatch + int64(index)
+}

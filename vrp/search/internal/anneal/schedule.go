@@ -1,0 +1,60 @@
+package anneal
+
+import (
+	"math"
+	"time"
+
+	"geotour/vrp/search/internal/work"
+)
+
+// Schedule cools a search down as its budget is used up.
+type Schedule struct {
+	work.Budget
+	Stops            int32
+	Hottest, Coldest float64 // in a stop's spacing
+
+	began     time.Time
+	done      int64   // proposals
+	timeShare float64 // of the time to the deadline, when the clock was last read
+}
+
+func (s *Schedule) begin() { s.began = time.Now() }
+
+// share returns how much of the budget is used up.
+func (s *Schedule) share() float64 {
+	if s.Iterations == 0 {
+		return s.timeShare
+	}
+	return max(s.timeShare, float64(s.done)/float64(s.Iterations))
+}
+
+func (s *Schedule) readClock() {
+	if !s.Deadline.IsZero() {
+		s.timeShare = float64(time.Since(s.began)) / float64(max(s.Deadline.Sub(s.began), 1))
+	}
+}
+
+// temperature returns that of the next round, in 65,536ths of a stop's spacing. It falls geometrically. A
+// search with few proposals for each stop starts cooler, as it could not mend what heat undoes.
+func (s *Schedule) temperature() int64 {
+	share := s.share()
+	expected := float64(s.Iterations)
+	if s.timeShare > 0 {
+		expected = float64(s.done) / share
+	}
+	visits := expected / float64(s.Stops)
+	hot := min(s.Hottest, max(math.Sqrt(visits)/10, s.Coldest))
+	return int64(65536 * hot * power(s.Coldest/hot, share))
+}
+
+// power is math.Pow for an exponent from 0 to 1. Square roots and products round alike on every processor.
+func power(base, exponent float64) float64 {
+	result := 1.0
+	for range 12 {
+		base, exponent = math.Sqrt(base), 2*exponent
+		if exponent >= 1 {
+			result, exponent = result*base, exponent-1
+		}
+	}
+	return result
+}
