@@ -7,6 +7,8 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/search/fleet"
+	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 	"geotour/vrp/search/routes"
 	"geotour/vrp/search/tour"
@@ -19,20 +21,38 @@ type Budget = work.Budget
 type Done = work.Done
 
 // MaxBatch bounds a Budget's Batch.
-const MaxBatch = routes.MaxBatch
+const MaxBatch = anneal.MaxBatch
 
-// Improve returns a plan for the stops that a valid start serves, which costs no more. After a cancel it
-// returns the best so far, and no error.
+// Improve returns a plan that a valid start does not beat. After a cancel it returns the best so far, and no
+// error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
-	const bytesForStop, bytesForThread, mostCopies = 1100, 32, 32
+	if err := checkMemory(run, p); err != nil {
+		return nil, Done{}, err
+	}
+	run.Reached(p.Score(start).Cost)
+	if p.Fleet != nil {
+		return improveFleet(run, p, start, budget)
+	}
+	return improvePlain(run, p, start, budget, geo.MaxPlaces)
+}
+
+func checkMemory(run *backend.Run, p *vrp.Problem) error {
+	const bytesForStop, bytesForFleetStop, bytesForThread, mostCopies = 1100, 1600, 32, 32
+	if p.Fleet != nil {
+		return backend.CheckMemory("planning a fleet", uint64(p.Costs.Len()*bytesForFleetStop))
+	}
 	need := p.Costs.Len() * (bytesForStop + bytesForThread*min(run.Threads(), mostCopies))
 	if err := backend.CheckMemory("the search", uint64(need)); err != nil {
-		return nil, Done{}, fmt.Errorf("%w; the method savings needs far less", err)
+		return fmt.Errorf("%w; the method savings needs far less", err)
 	}
-	run.Reached(start.Cost())
+	return nil
+}
+
+// improvePlain keeps to the stops that the start serves, and to so many routes.
+func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget, mostRoutes int) (*vrp.Plan, Done, error) {
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
-		plan, done, err := routes.Improve(run, p, start, budget)
+		plan, done, err := routes.Improve(run, p, start, budget, mostRoutes)
 		if err != nil {
 			return nil, done, err
 		}
@@ -44,3 +64,6 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 
 // RouteDefaults returns the work that a search for several routes does on so many stops, unless told.
 func RouteDefaults(stops int) Done { return routes.Defaults(stops) }
+
+// FleetDefaults is RouteDefaults for a fleet that starts from so many routes.
+func FleetDefaults(stops, routes int) Done { return fleet.Defaults(stops, routes) }

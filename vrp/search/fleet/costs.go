@@ -21,7 +21,7 @@ type costs struct {
 	table          []geo.Cost // by rows; if there is one, it gives the costs
 	times, lengths []geo.Cost // the fleet's tables, if it has them
 	rows           []int32    // of these tables, by place
-	width          int
+	columns        int
 
 	estimate  *geo.Estimate
 	depotLegs []geo.Cost // by depot, then by stop; on the Earth these long legs are worth having exact
@@ -29,7 +29,7 @@ type costs struct {
 
 // newCosts takes the problem's number of each place.
 func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) costs {
-	c := costs{stops: stops, rows: places, width: p.Costs.Len()}
+	c := costs{stops: stops, rows: places, columns: p.Costs.Len()}
 	if p.Fleet.Times != nil {
 		c.times = p.Fleet.Times.Cells()
 	}
@@ -41,8 +41,8 @@ func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) cos
 		c.table = all.Cells()
 	case *geo.Formula:
 		formula, depots := all.Select(places, run.Loop), len(places)-int(stops)
-		if c.estimate = formula.Estimate(run.Loop); c.width <= tabledUpTo {
-			c.table = rowsOf(run, all, 0, c.width, c.width)
+		if c.estimate = formula.Estimate(run.Loop); c.columns <= tabledUpTo {
+			c.table = rowsOf(run, all, 0, c.columns, c.columns)
 		} else if formula.Curvature() != 0 && depots*int(stops) <= mostDepotLegs {
 			c.depotLegs = rowsOf(run, formula, int(stops), depots, int(stops))
 		}
@@ -64,7 +64,7 @@ func (c *costs) isStop(place int32) bool { return uint32(place) < uint32(c.stops
 
 func (c *costs) leg(from, to int32) geo.Cost {
 	if from|to >= 0 && c.table != nil {
-		return c.table[int(c.rows[from])*c.width+int(c.rows[to])]
+		return c.table[int(c.rows[from])*c.columns+int(c.rows[to])]
 	}
 	return c.estimated(from, to)
 }
@@ -85,5 +85,5 @@ func (c *costs) inTable(table []geo.Cost, from, to int32, cost geo.Cost) geo.Cos
 	if table == nil || from|to < 0 {
 		return cost
 	}
-	return table[int(c.rows[from])*c.width+int(c.rows[to])]
+	return table[int(c.rows[from])*c.columns+int(c.rows[to])]
 }

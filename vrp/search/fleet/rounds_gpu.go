@@ -1,7 +1,10 @@
 package fleet
 
-import "geotour/backend"
+import (
+	"geotour/backend"
+	"geotour/internal/fault"
+)
 
-func newCardRounds(run *backend.Run, p *plan, batch int) (rounds, error) {
-	return newHostRounds(run, p, batch), nil
+func newCardRounds(*backend.Run, *plan, int) (rounds, error) {
+	return nil, fault.GPU("the GPU does not search fleets")
 }

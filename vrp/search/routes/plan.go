@@ -25,8 +25,8 @@ type node struct {
 func (p *plan) routes() int32 { return int32(len(p.rooms) - 1) }
 
 // newPlan returns the start plan with some empty routes to spare, and its cost by the model.
-func newPlan(m *model, start *vrp.Plan) (p plan, cost geo.Cost) {
-	routes := len(start.Routes)*5/4 + 8
+func newPlan(m *model, start *vrp.Plan, mostRoutes int) (p plan, cost geo.Cost) {
+	routes := min(len(start.Routes)*5/4+8, mostRoutes)
 	p = plan{hugepage.Make[node](int(m.stops) + routes), make([]room, routes+1)}
 	p.rooms[routes].mark = ruined
 	stop := int32(0)

@@ -27,9 +27,9 @@ type rounds interface {
 // fewStops need no more than the default work, however much time there is.
 const fewStops = 6
 
-// Improve returns the best plan that it finds from a valid start, which it never exceeds in cost. After a
-// cancel that is the best so far.
-func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
+// Improve returns the best plan that it finds from a valid start, which it never exceeds in cost, with no
+// more than so many routes. After a cancel that is the best so far.
+func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
 	if p.Costs.Len()-len(start.Unserved) <= 2 {
 		return start, work.Done{}, nil
 	}
@@ -42,7 +42,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if !timed || m.stops <= fewStops {
 		budget.Iterations = cmp.Or(budget.Iterations, Defaults(int(m.stops)).Iterations)
 	}
-	first, firstCost := newPlan(m, start)
+	first, firstCost := newPlan(m, start, mostRoutes)
 	var engine rounds
 	if run.Card() == nil {
 		engine = newHostRounds(run, m, first, firstCost, budget.Batch)

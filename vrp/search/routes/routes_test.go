@@ -16,6 +16,7 @@ import (
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/savings"
+	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 )
 
@@ -83,7 +84,7 @@ func drawProblem(t *rapid.T, sizes ...int) (*vrp.Problem, *vrp.Plan) {
 func improved(t rapid.TB, kind backend.Kind, p *vrp.Problem, start *vrp.Plan, budget work.Budget) *vrp.Plan {
 	run := startOn(kind)
 	defer run.Close()
-	plan, _, err := Improve(run, p, start, budget)
+	plan, _, err := Improve(run, p, start, budget, geo.MaxPlaces)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,9 +145,9 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 		run := startOn(backend.MCPU)
 		defer run.Close()
 		m := must(newModel(run, p, start, func() bool { return false }))
-		first, cost := newPlan(m, start)
+		first, cost := newPlan(m, start, geo.MaxPlaces)
 		h := newHostRounds(run, m, first, cost, 40)
-		for w, r := h.workers[0], (round{seed: 1, batch: 40, temperature: 1 << 17}); r.Number < 10; r.Number++ {
+		for w, r := h.workers[0], (anneal.Round{Seed: 1, Batch: 40, Temperature: 1 << 17}); r.Number < 10; r.Number++ {
 			for index := range r.Batch {
 				if w.propose(&r, index) {
 					accepted++
@@ -156,7 +157,7 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 				}
 				w.undo()
 			}
-			h.play(&r)
+			h.Play(&r)
 			if h.catchUp(0); recount(t, m, &w.plan) != h.cost {
 				t.Fatalf("after round %d the cost is not %d", r.Number, h.cost)
 			}
@@ -216,7 +217,7 @@ func TestCancelAndDeadlineLeaveAValidPlan(t *testing.T) {
 			}
 		}))
 		start = must(savings.Sweep(run, p))
-		plan, done, err := Improve(run, p, start, work.Budget{Iterations: 1e15, Batch: 64, Deadline: time.Now().Add(2 * time.Second)})
+		plan, done, err := Improve(run, p, start, work.Budget{Iterations: 1e15, Batch: 64, Deadline: time.Now().Add(2 * time.Second)}, geo.MaxPlaces)
 		run.Close()
 		if err != nil || vrp.Check(p, plan) != nil || done.Iterations == 0 || plan.Cost() > start.Cost() {
 			t.Errorf("got %v after %+v", err, done)

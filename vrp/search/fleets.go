@@ -1,0 +1,119 @@
+package search
+
+import (
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp"
+	"geotour/vrp/savings"
+	"geotour/vrp/search/fleet"
+	"geotour/vrp/search/tour"
+)
+
+// Routes of polishedFrom stops or more get the search for one tour at the end, with a tenth of the time.
+const polishedFrom = 80
+
+// Start returns the savings plan for a problem with a fleet.
+func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+	if err := checkMemory(run, p); err != nil {
+		return nil, err
+	}
+	formula, isFormula := p.Costs.(*geo.Formula)
+	if isFormula && p.Fleet.IsPath() {
+		return pathBySavings(run, p, formula)
+	}
+	if plain := asPlain(p); plain != nil {
+		if plan, err := savings.Sweep(run, plain); err != nil || len(plan.Routes) <= p.Fleet.Vehicles[0].Count {
+			return plan, err
+		}
+	}
+	return fleet.Start(run, p)
+}
+
+// pathBySavings follows the savings round trip from the path's start, or else from its end or any stop.
+func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geo.Formula) (*vrp.Plan, error) {
+	v, stops := &p.Fleet.Vehicles[0], fleet.Stops(p)
+	if len(stops) == 0 {
+		return &vrp.Plan{}, run.Err()
+	}
+	ends := slices.DeleteFunc([]int32{int32(v.Start), int32(v.End), stops[0]}, func(place int32) bool { return place == vrp.Nowhere })
+	places := append(ends[:1], stops...)
+	plan, err := savings.Sweep(run, &vrp.Problem{Costs: formula.Select(places, run.Loop)})
+	if err != nil {
+		return nil, err
+	}
+	route := &plan.Routes[0]
+	for k, stop := range route.Stops {
+		route.Stops[k] = places[stop]
+	}
+	route.Length = p.Travel(0, route.Stops).Cost
+	return plan, nil
+}
+
+// asPlain returns the plain problem that differs from a fleet's only by having any number of vehicles, or nil.
+func asPlain(p *vrp.Problem) *vrp.Problem {
+	f, v := p.Fleet, &p.Fleet.Vehicles[0]
+	_, isFormula := p.Costs.(*geo.Formula)
+	if !isFormula || len(f.Vehicles) > 1 || len(f.Depots) != 1 || v.Start != f.Depots[0] || v.End != v.Start ||
+		len(f.Demand) > 1 || f.Lengths != nil || f.IsTimed() || f.Balance || v.FixedCost > 0 || v.Rate != 1 {
+		return nil
+	}
+	plain := &vrp.Problem{Costs: p.Costs, Depot: v.Start, Limits: vrp.Limits{MaxStops: v.MaxStops, MaxLength: v.MaxLength}}
+	if len(f.Demand) == 1 && v.Capacity[0] < vrp.Ample {
+		if plain.Demand, plain.Limits.Capacity = f.Demand[0], v.Capacity[0]; v.Capacity[0] == 0 {
+			return nil
+		}
+	}
+	return plain
+}
+
+// improveFleet hands a problem to the cheapest search that knows its rules.
+func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+	v := &p.Fleet.Vehicles[0]
+	switch plain := asPlain(p); {
+	case fleet.IsSmall(p):
+		if best := fleet.Best(run, p); best != nil {
+			return best, Done{Batch: 1}, nil
+		}
+		return start, Done{}, nil
+	case p.Fleet.IsPath() && len(start.Unserved) == 0:
+		route, done, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
+		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
+	case plain != nil && !slices.ContainsFunc(start.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }):
+		return improvePlain(run, plain, start, budget, v.Count)
+	}
+	polishes := p.Fleet.Windows == nil && slices.ContainsFunc(start.Routes, func(r vrp.Route) bool { return len(r.Stops) >= polishedFrom })
+	annealing := budget
+	if polishes && !budget.Deadline.IsZero() {
+		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 10)
+	}
+	plan, done, err := fleet.Improve(run, p, start, annealing)
+	if err == nil && polishes {
+		plan, err = polished(run, p, plan, budget)
+	}
+	return plan, done, err
+}
+
+// polished reorders each long route on its own, where that keeps the rules.
+func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget Budget) (*vrp.Plan, error) {
+	routes := slices.Clone(plan.Routes)
+	for k, route := range routes {
+		if len(route.Stops) < polishedFrom || run.Err() != nil {
+			continue
+		}
+		v, share := &p.Fleet.Vehicles[route.Vehicle], Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / 4), Quiet: true}
+		if !budget.Deadline.IsZero() {
+			share.Deadline = time.Now().Add(time.Until(budget.Deadline) / time.Duration(len(routes)-k))
+		}
+		shorter, _, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, route, share)
+		if err != nil {
+			return nil, err
+		}
+		if p.Travel(route.Vehicle, shorter.Stops).Breaks == vrp.None {
+			routes[k] = shorter
+		}
+	}
+	return &vrp.Plan{Routes: routes, Unserved: plan.Unserved}, nil
+}
