@@ -21,7 +21,7 @@ all: build/geotour $(LIBRARY) build/geotour.h
 
 toolchain:
 	@command -v go >/dev/null || { echo "geotour: Go is not on the PATH" >&2; exit 1; }
-	@scripts/packages.sh ca-certificates gcc libc6-dev
+	@scripts/packages.sh ca-certificates gcc libc6-dev pkg-config libgeos-dev
 	@go list -m >/dev/null || { echo "geotour: this needs $$(grep '^go ' go.mod) or newer" >&2; exit 1; }
 	@mkdir -p build
 	@scripts/cuda.sh '$(WITH_CUDA)' >build/cuda-include

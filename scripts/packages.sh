@@ -11,6 +11,7 @@ is_present() {
 	ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] || ! have apt-get ;;
 	gdal-bin) have ogrinfo ;;
 	libc6-dev) [[ -e /usr/include/stdlib.h ]] ;;
+	libgeos-dev) pkg-config --exists geos 2>/dev/null ;;
 	python3-pip) python3 -m pip --version &>/dev/null ;;
 	python3-pytest) has_module pytest ;;
 	python3-qgis) has_module qgis ;;

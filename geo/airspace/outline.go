@@ -1,0 +1,162 @@
+package airspace
+
+import (
+	"math"
+	"slices"
+
+	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/planar"
+
+	"geotour/backend"
+	"geotour/internal/fault"
+)
+
+// tidy checks the areas, closes their rings and drops those without three vertices. It returns copies.
+func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.MultiPolygon, error) {
+	tidied, vertices := make([]orb.MultiPolygon, len(areas)), 0
+	for k, area := range areas {
+		for _, polygon := range area {
+			var rings orb.Polygon
+			for _, ring := range polygon {
+				if vertices += len(ring); vertices > MaxVertices {
+					return nil, fault.TooLarge("the areas to avoid have over %d vertices; %s", MaxVertices, simplify)
+				}
+				for _, p := range ring {
+					if err := validate(p); err != nil {
+						return nil, fault.Input("area %d: %w", k+1, err)
+					}
+				}
+				if len(ring) > 0 {
+					ring = slices.Compact(append(slices.Clone(ring), ring[0]))
+				}
+				if len(ring) >= 4 {
+					rings = append(rings, ring)
+				} else if rings == nil {
+					break
+				}
+			}
+			if rings != nil {
+				tidied[k] = append(tidied[k], rings)
+			}
+		}
+	}
+	return tidied, nil
+}
+
+// outlines returns the closed rings of the polygons, with the inside on their left and edges that are
+// straight on the surface.
+func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec, error) {
+	var rings [][]vec
+	vertices := 0
+	for _, polygon := range polygons {
+		for k, ring := range polygon {
+			line := []vec{s.position(ring[0])}
+			for at := 1; at < len(ring); at++ {
+				if line = s.appendEdge(line, ring[at-1], ring[at]); vertices+len(line) > 2*MaxVertices {
+					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*MaxVertices, simplify)
+				}
+			}
+			for len(line) > 1 && s.coincide(line[0], line[len(line)-1]) {
+				line = line[:len(line)-1]
+			}
+			if line = append(line, line[0]); (ring.Orientation() == orb.CCW) != (k == 0) {
+				slices.Reverse(line)
+			}
+			if len(line) > 2 {
+				rings, vertices = append(rings, line), vertices+len(line)
+			}
+		}
+		if err := run.Err(); err != nil {
+			return nil, err
+		}
+	}
+	return rings, nil
+}
+
+// coincide reports whether two positions are too close to give an edge a direction.
+func (s *surface) coincide(a, b vec) bool { return a.minus(b).length()*s.radius < s.margin/50 }
+
+func (s *surface) appendEdge(line []vec, from, to orb.Point) []vec {
+	if s.round && !s.isStraight(from, to, outlineError) {
+		middle := between(from, to)
+		return s.appendEdge(s.appendEdge(line, from, middle), middle, to)
+	}
+	if at := s.position(to); !s.coincide(at, line[len(line)-1]) {
+		return append(line, at)
+	}
+	return line
+}
+
+// within returns a point of the outlines that is less than a distance from p, if there is one.
+func (s *surface) within(outlines *edges, p orb.Point, distance float64) (orb.Point, bool) {
+	from, reach := s.position(p), distance/(s.radius*(1-2*s.flattening))
+	for at := int32(0); int(at) < len(outlines.tree); at++ {
+		n := &outlines.tree[at]
+		if far := reach + n.radius; from.minus(n.centre).square() > far*far {
+			at = n.after - 1
+		} else if outlines.tree.isLeaf(at) {
+			strand := outlines.strands[n.lo]
+			for k := range strand[1:] {
+				foot := s.foot(from, strand[k], strand[k+1])
+				if foot.minus(from).square() <= reach*reach && s.metric.Distance(p, s.point(foot)) < distance {
+					return s.point(foot), true
+				}
+			}
+		}
+	}
+	return orb.Point{}, false
+}
+
+// piece is a valid polygon of an area.
+type piece struct {
+	area    int
+	polygon orb.Polygon
+	bound   orb.Bound
+}
+
+type pieces []piece
+
+func piecesOf(areas []orb.MultiPolygon) (all pieces) {
+	for k, area := range areas {
+		for _, polygon := range area {
+			all = append(all, piece{k, polygon, polygon.Bound()})
+		}
+	}
+	return all
+}
+
+// spellings returns the coordinates that a polygon may have for a point.
+func (s *surface) spellings(p orb.Point) []orb.Point {
+	if !s.round {
+		return []orb.Point{p}
+	}
+	lon := math.Remainder(p.Lon(), 360)
+	return []orb.Point{{lon, p.Lat()}, {lon - 360, p.Lat()}, {lon + 360, p.Lat()}}
+}
+
+// holding returns the first area that holds one of the points, or -1.
+func (all pieces) holding(points []orb.Point) int {
+	for k := range all {
+		for _, p := range points {
+			if all[k].bound.Contains(p) && planar.PolygonContains(all[k].polygon, p) {
+				return all[k].area
+			}
+		}
+	}
+	return -1
+}
+
+// nearest returns the area whose boundary comes closest to one of the points, in their own coordinates.
+func (all pieces) nearest(points []orb.Point) int {
+	area, least := -1, math.Inf(1)
+	for _, c := range all {
+		for _, p := range points {
+			if c.bound.Pad(least).Contains(p) {
+				if distance := planar.DistanceFrom(c.polygon, p); distance < least {
+					area, least = c.area, distance
+				}
+			}
+		}
+	}
+	return area
+}

@@ -1,0 +1,94 @@
+package airspace
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/paulmach/orb"
+
+	"geotour/internal/fault"
+)
+
+// FromWKB reads a polygon, a multipolygon or a collection of them from well-known binary, ISO or extended.
+// Z and M are dropped. orb's reader takes neither, and that of GEOS refuses a ring that is not closed.
+func FromWKB(data []byte) (orb.MultiPolygon, error) {
+	r := wkbReader{data: data}
+	for due := 1; due > 0 && r.err == nil; due-- {
+		due += r.geometry()
+	}
+	if r.err == nil && len(r.data) > 0 {
+		r.err = fault.Input("the WKB has %d bytes after its end", len(r.data))
+	}
+	if r.err != nil {
+		return nil, r.err
+	}
+	return r.polygons, nil
+}
+
+type wkbReader struct {
+	data     []byte
+	order    binary.ByteOrder
+	polygons orb.MultiPolygon
+	err      error
+}
+
+// has reports whether so many items of a size can still follow.
+func (r *wkbReader) has(items uint32, size int) bool {
+	if r.err == nil && uint64(items)*uint64(size) > uint64(len(r.data)) {
+		r.err = fault.Input("the WKB is cut short")
+	}
+	return r.err == nil
+}
+
+func (r *wkbReader) word() (word uint32) {
+	if r.has(1, 4) {
+		word, r.data = r.order.Uint32(r.data), r.data[4:]
+	}
+	return word
+}
+
+// count reads the number of items that follow, each of a size at least.
+func (r *wkbReader) count(size int) int {
+	if items := r.word(); r.has(items, size) {
+		return int(items)
+	}
+	return 0
+}
+
+// geometry reads a polygon, or the head of a collection, and then returns the number of its members.
+func (r *wkbReader) geometry() (members int) {
+	const polygon, multiPolygon, collection = 3, 6, 7
+	const hasZ, hasM, hasSRID = 31, 30, 29
+	if !r.has(1, 5) {
+		return 0
+	}
+	if r.order = binary.ByteOrder(binary.LittleEndian); r.data[0] == 0 {
+		r.order = binary.BigEndian
+	}
+	r.data = r.data[1:]
+	code := r.word()
+	if code>>hasSRID&1 == 1 {
+		r.word()
+	}
+	switch iso := code & (1<<hasSRID - 1); {
+	case iso < 4000 && iso%1000 == polygon:
+		r.polygon(8 * int(2+(iso/1000+1)/2+code>>hasZ+code>>hasM&1))
+	case iso < 4000 && (iso%1000 == multiPolygon || iso%1000 == collection):
+		return r.count(9)
+	default:
+		r.err = fault.Input("the WKB type %d is no polygon; buffer points and lines, and segmentize curves", iso)
+	}
+	return 0
+}
+
+func (r *wkbReader) polygon(vertexSize int) {
+	rings := make(orb.Polygon, r.count(4))
+	for k := range rings {
+		rings[k] = make(orb.Ring, r.count(vertexSize))
+		for at := range rings[k] {
+			rings[k][at] = orb.Point{math.Float64frombits(r.order.Uint64(r.data)), math.Float64frombits(r.order.Uint64(r.data[8:]))}
+			r.data = r.data[vertexSize:]
+		}
+	}
+	r.polygons = append(r.polygons, rings)
+}
