@@ -1,0 +1,154 @@
+package calibrate
+
+import (
+	"fmt"
+	"math"
+	"time"
+
+	"geotour/backend"
+	"geotour/internal/fault"
+)
+
+const (
+	largestGrid = 46_340 // its cells can be counted in 32 bits
+	// runaway is the factor by which the norm may grow.
+	runaway = 2
+)
+
+// Scheme is the explicit step φ ← φ − iδ(−∇²φ + Eφ) on an N × N grid that wraps round at its edges.
+type Scheme struct {
+	N       int
+	Spacing float64 // Δ
+	Step    float64 // δ
+	Steps   int64
+}
+
+// Check refuses a scheme that makes no sense.
+func (s Scheme) Check() error {
+	if err := checkCount("schroedinger: the grid's side", int64(s.N), 1, largestGrid); err != nil {
+		return err
+	}
+	for k, value := range []float64{s.Spacing, s.Step} {
+		if !(value > 0) || math.IsInf(value, 0) {
+			return fault.Input("schroedinger: the %s is %v, and has to be a number above 0", []string{"spacing", "time step"}[k], value)
+		}
+	}
+	return checkCount("schroedinger: steps", s.Steps, 0, largestCount)
+}
+
+// weights are a step's constants. Adding and subtracting floor rounds the wave's far tail to zero, which
+// would otherwise pass through the subnormal numbers, at which processors are many times slower.
+type weights[T Real] struct{ curvature, step, floor T }
+
+func weightsOf[T Real](s Scheme) weights[T] {
+	floor := 0x1p-800
+	if sizeOf[T]() == 4 {
+		floor = 0x1p-60
+	}
+	return weights[T]{T(1 / (s.Spacing * s.Spacing)), T(s.Step), T(floor)}
+}
+
+// grid is a wave in the memory of the host or of the card.
+type grid[T Real] interface {
+	// advance returns when the steps are done.
+	advance(steps int64)
+	// values lasts until the next advance.
+	values() []T
+}
+
+// Schroedinger advances phi, which has each cell's real and imaginary part in turn, and returns its norm
+// Σ|φ|². After an error phi is as it was.
+func Schroedinger[T Real](run *backend.Run, s Scheme, phi, energy []T) (Result, error) {
+	return evolve(run, s, phi, energy, defaultShape)
+}
+
+func evolve[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (Result, error) {
+	if err := s.Check(); err != nil {
+		return Result{}, err
+	}
+	start, highest := norm(phi), 0.0
+	for _, e := range energy {
+		highest = max(highest, math.Abs(float64(e)))
+	}
+	if !(start+highest <= math.MaxFloat64) {
+		return Result{}, fault.Input("schroedinger: phi or the energy holds a value that is not finite")
+	}
+	g, err := newGrid(run, s, phi, energy, shape)
+	if err != nil {
+		return Result{}, err
+	}
+	result, now := Result{Value: start}, phi
+	for done := int64(0); done < s.Steps; {
+		until := min(max(256, 16*done), s.Steps) // so that looking at the norm costs little
+		began := begin(run, "schroedinger")
+		for done < until && run.Err() == nil {
+			run.Report(float64(done) / float64(s.Steps))
+			steps := min(until-done, int64(1+(1<<25)/(s.N*s.N+1<<15)))
+			g.advance(steps)
+			done += steps
+		}
+		result.Seconds += time.Since(began).Seconds()
+		if now = g.values(); run.Err() != nil {
+			return Result{}, run.Err()
+		}
+		if result.Value = norm(now); !(result.Value <= runaway*start) {
+			// A step multiplies the norm by 1 + δ²λ² at most, where λ is the largest energy on the grid.
+			safe := 0.9 * math.Sqrt(math.Log(runaway)/float64(s.Steps)) / (8/(s.Spacing*s.Spacing) + highest)
+			return Result{}, fault.Input("schroedinger: the norm runs away at the time step %v: it has more than doubled after %d steps; a time step of %.2g is safe", s.Step, done, safe)
+		}
+	}
+	copy(phi, now)
+	return result, nil
+}
+
+func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (grid[T], error) {
+	if run.Card() == nil {
+		g, err := newHostGrid(run, s, energy)
+		if err == nil {
+			copy(g.now, phi)
+		}
+		return g, err
+	}
+	g, err := newCardGrid[T](run, s, shape)
+	if err == nil {
+		g.fetched, err = makeNumbers[T](run, s, len(phi))
+	}
+	if err == nil {
+		g.now.Upload(phi)
+		g.energy.Upload(energy)
+	}
+	return g, err
+}
+
+func makeNumbers[T Real](run *backend.Run, s Scheme, n int) ([]T, error) {
+	if err := backend.CheckMemory(s.describe(), uint64(n*sizeOf[T]())); err != nil {
+		return nil, err
+	}
+	return backend.Make[T](run, n)
+}
+
+func (s Scheme) describe() string { return fmt.Sprintf("schroedinger: a grid of %d × %d", s.N, s.N) }
+
+func norm[T Real](phi []T) (sum float64) {
+	for _, part := range phi {
+		sum += float64(float64(part) * float64(part))
+	}
+	return sum
+}
+
+// particle fills in the standard start: all of φ on the centre cell, and energies uniform in ±1.5.
+func particle[T Real](n int, phi, energy []T) {
+	clear(phi)
+	phi[2*(n/2*n+n/2)] = 1
+	scatter(energy)
+}
+
+// scatter draws values in ±1.5 with the Lehmer generator of Park and Miller, which a caller can repeat in a line.
+func scatter[T Real](values []T) {
+	const modulus = 1<<31 - 1
+	state := uint64(1)
+	for k := range values {
+		state = state * 48271 % modulus
+		values[k] = T(3 * (float64(state)/modulus - 0.5))
+	}
+}
