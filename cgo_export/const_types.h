@@ -7,6 +7,7 @@
 
 typedef const char const_char;
 typedef const double const_double;
+typedef const float const_float;
 typedef const int8_t const_int8;
 typedef const char *const const_text;
 

@@ -52,6 +52,33 @@ int32_t geotour_tour(int64_t n, const double *lon, const double *lat, const char
 int32_t geotour_matrix(int64_t n, const double *lon, const double *lat, const char *options,
                        double *out, char *error, int64_t error_size);
 
+/* The calibration workloads. options takes --backend and --threads, or is NULL; a value has the same bits on
+ * every back end. seconds gets the time of the work, without the GPU's start-up or copies of a grid. It and the
+ * value's pointer may be NULL, and a failure leaves them untouched. error is as for geotour_tour. */
+
+/* Count the primes below n: by a sieve, up to 10^14, or by trial division, up to 2^32 - 1. */
+int32_t geotour_sieve(int64_t n, const char *options, int64_t *count, double *seconds,
+                      char *error, int64_t error_size);
+int32_t geotour_trial(int64_t n, const char *options, int64_t *count, double *seconds,
+                      char *error, int64_t error_size);
+
+/* Integrate 1/ln x between bounds above 1 by the trapezoidal rule, in double or in single precision. */
+int32_t geotour_trapezoid_doubles(double from, double to, int64_t intervals, const char *options,
+                                  double *integral, double *seconds, char *error, int64_t error_size);
+int32_t geotour_trapezoid_floats(double from, double to, int64_t intervals, const char *options,
+                                 double *integral, double *seconds, char *error, int64_t error_size);
+
+/* Do the step phi -= i time_step (-laplacian(phi) + energy phi) on an n by n grid that wraps round at its edges.
+ * phi has each cell's real and imaginary part in turn, as C's and Fortran's complex arrays do, and energy has the
+ * cells in the same order. norm gets the sum of |phi|^2. If that more than doubles, the status is
+ * GEOTOUR_BAD_INPUT. A failure leaves phi untouched. */
+int32_t geotour_schroedinger_doubles(int64_t n, double *phi, const double *energy, double spacing, double time_step,
+                                     int64_t steps, const char *options, double *norm, double *seconds,
+                                     char *error, int64_t error_size);
+int32_t geotour_schroedinger_floats(int64_t n, float *phi, const float *energy, double spacing, double time_step,
+                                    int64_t steps, const char *options, double *norm, double *seconds,
+                                    char *error, int64_t error_size);
+
 /* Returns the library's version, such as "1.2.3". The text is the library's own and lasts for ever. */
 const char *geotour_version(void);
 
@@ -107,6 +134,11 @@ int32_t geotour_set_texts(geotour_job job, const char *layer, const char *column
 int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64_t columns,
                           const double *values);
 
+/* Names a file that each start reads a layer from, as the command line does; NULL or "" names none. The one such
+ * layer is "stops". The options where, targets and costs then apply, and no stops, depots or costs may be set
+ * from memory. */
+int32_t geotour_set_file(geotour_job job, const char *layer, const char *path);
+
 /* Sets an option, named as its flag without the dashes. NULL or "" restores the default. As on the command
  * line, a job's lengths are in km unless the option unit says otherwise. */
 int32_t geotour_set_option(geotour_job job, const char *name, const char *value);
@@ -115,7 +147,8 @@ int32_t geotour_set_option(geotour_job job, const char *name, const char *value)
 int32_t geotour_set_flags(geotour_job job, const char *flags);
 
 /* Drops the last result and starts a run in the background. kind is "solve", "compare", "check" or "matrix".
- * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted. */
+ * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted.
+ * The kind "calibrate" measures the machine; it needs no input, and takes the options backends and threads. */
 int32_t geotour_start(geotour_job job, const char *kind);
 
 /* These start a run that goes on from the last result, with the input and options of that. The result stays,
@@ -180,11 +213,17 @@ int32_t geotour_cancel(geotour_job job);
  *
  * After "matrix", with the stages and warnings of the latest run:
  *
- *   summary     one row: origins i, targets i, unit t, metric t, backend t, threads i, seconds n
+ *   summary     one row: origins i, targets i, unit t, metric t, backend t, threads i, seconds n,
+ *               precision t (the option's value)
  *   size        one row, estimated from a sample when first read: pairs n, csv_bytes n
  *   pairs       origin_row i, target_row i, distance n; by origin, and with the options nearest or within the
  *               nearest first. With form=square it has every cell, NaN where those options leave one out.
- *   statistics  origin_row i, mean n, stddev n, min n, max n */
+ *   statistics  origin_row i, mean n, stddev n, min n, max n
+ *
+ * After "calibrate", with warnings; the documents have the rest:
+ *
+ *   workloads   name t, backend t, precision t, value n, seconds n, speed_up n, ok i
+ *   findings    text t, on the size from which a back end wins */
 int32_t geotour_get_count(geotour_job job, const char *table, int64_t *rows);
 
 /* Copy a whole column into room for `capacity` values. Integers can also be read as numbers. */
@@ -199,7 +238,8 @@ int32_t geotour_get_text(geotour_job job, const char *table, const char *column,
 int32_t geotour_get_bytes(geotour_job job, const char *table, const char *column, int64_t row,
                           uint8_t *bytes, int64_t size, int64_t *length);
 
-/* Gives the whole result in a format: "json", as the command line prints it; or, after "compare", "html". */
+/* Gives the whole result in a format: "json", as the command line prints it; or, after "compare" or
+ * "calibrate", "html". */
 int32_t geotour_get_document(geotour_job job, const char *format, char *text, int64_t size, int64_t *length);
 
 #ifdef __cplusplus

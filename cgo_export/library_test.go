@@ -29,6 +29,9 @@ nearest to EDDS: EDDF
 
 const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
 
+// The count and li(1000) − li(2) are published values. The norm is about 1 + 100 δ² (4² + 4).
+const workloadsOutput = "primes: 9592 by sieve, 9592 by trial\nintegral: 176.56449, and 176.564 in single precision\nnorm: 1.0020\n"
+
 // TestLibrary uses the library that GEOTOUR_LIBRARY names, or else builds one.
 func TestLibrary(t *testing.T) {
 	library := os.Getenv("GEOTOUR_LIBRARY")
@@ -47,6 +50,7 @@ func TestLibrary(t *testing.T) {
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
+		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",
 		"testdata/results.c": "", "testdata/results.f90": "",
 		"testdata/contract.c": version, "testdata/contract.f90": version,
 	} {

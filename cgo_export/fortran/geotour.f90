@@ -1,4 +1,4 @@
-! geotour for Fortran 2008. Keep the two .inc files beside this file, compile it with your program and link with
+! geotour for Fortran 2008. Keep the .inc files beside this file, compile it with your program and link with
 ! -lgeotour; with gfortran, add -fno-backtrace. Rows count from 1, and trailing blanks in text are ignored.
 ! geotour.h names the layers, tables and columns.
 module geotour
@@ -7,6 +7,7 @@ module geotour
   implicit none
   private
   public :: geotour_tour, geotour_matrix, geotour_version, geotour_describe
+  public :: geotour_sieve, geotour_trial, geotour_trapezoid, geotour_schroedinger
 
   integer, parameter, public :: geotour_ok = 0, geotour_bad_input = 1, geotour_too_large = 2, geotour_no_gpu = 3, &
     geotour_cancelled = 4, geotour_running = 5, geotour_bad_call = 6, geotour_bad_handle = 7, &
@@ -20,7 +21,7 @@ module geotour
     character(:), allocatable :: message ! allocated once the job has failed
     integer(c_int64_t), private :: handle = 0
   contains
-    procedure :: set_points, set_array, set_option, set_flags
+    procedure :: set_points, set_array, set_file, set_option, set_flags
     procedure :: run, start, poll, cancel, failed, clear_error, free
     procedure :: get_count, get_document
     procedure :: list_rows, start_rows, write_file, start_write
@@ -32,6 +33,13 @@ module geotour
     generic :: set_column => set_numbers, set_integers, set_texts
     generic :: get => get_integers, get_numbers, get_integer, get_number, get_text, get_bytes
   end type
+
+  interface geotour_trapezoid
+    module procedure trapezoid_doubles, trapezoid_floats
+  end interface
+  interface geotour_schroedinger
+    module procedure schroedinger_doubles, schroedinger_floats
+  end interface
 
   include 'geotour_c.inc'
 
@@ -63,6 +71,7 @@ contains
   end subroutine
 
   include 'geotour_matrix.inc'
+  include 'geotour_workloads.inc'
 
   function geotour_version() result(version)
     character(:), allocatable :: version
@@ -138,6 +147,12 @@ contains
     real(c_double), intent(in) :: values(:, :)
     if (.not. ready(job)) return
     call note(job, c_set_array(job%handle, c_text(name), size(values, 1, i8), size(values, 2, i8), transpose(values)))
+  end subroutine
+
+  subroutine set_file(job, layer, path)
+    class(geotour_job), intent(inout) :: job
+    character(*), intent(in) :: layer, path
+    if (ready(job)) call note(job, c_set_file(job%handle, c_text(layer), c_text(path)))
   end subroutine
 
   subroutine set_option(job, name, text)

@@ -107,6 +107,11 @@ interface
     integer(c_int64_t), value :: job
     character(kind=c_char), intent(in) :: name(*), text(*)
   end function
+  integer(c_int32_t) function c_set_file(job, layer, path) bind(c, name='geotour_set_file')
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: layer(*), path(*)
+  end function
   integer(c_int32_t) function c_wait(job, seconds, fraction) bind(c, name='geotour_wait')
     import
     integer(c_int64_t), value :: job
@@ -151,3 +156,37 @@ interface
     integer(c_int64_t) :: length
   end function
 end interface
+
+abstract interface
+  integer(c_int32_t) function counting(n, options, count, seconds, error, size) bind(c)
+    import
+    integer(c_int64_t), value :: n, size
+    character(kind=c_char), intent(in) :: options(*)
+    integer(c_int64_t) :: count
+    real(c_double) :: seconds
+    character(kind=c_char) :: error(*)
+  end function
+  integer(c_int32_t) function integrating(from, to, intervals, options, integral, seconds, error, size) bind(c)
+    import
+    real(c_double), value :: from, to
+    integer(c_int64_t), value :: intervals, size
+    character(kind=c_char), intent(in) :: options(*)
+    real(c_double) :: integral, seconds
+    character(kind=c_char) :: error(*)
+  end function
+  integer(c_int32_t) function stepping(n, phi, energy, spacing, time_step, steps, options, norm, seconds, error, size) bind(c)
+    import
+    integer(c_int64_t), value :: n, steps, size
+    type(c_ptr), value :: phi, energy
+    real(c_double), value :: spacing, time_step
+    character(kind=c_char), intent(in) :: options(*)
+    real(c_double) :: norm, seconds
+    character(kind=c_char) :: error(*)
+  end function
+end interface
+procedure(counting), bind(c, name='geotour_sieve') :: c_sieve
+procedure(counting), bind(c, name='geotour_trial') :: c_trial
+procedure(integrating), bind(c, name='geotour_trapezoid_doubles') :: c_trapezoid_doubles
+procedure(integrating), bind(c, name='geotour_trapezoid_floats') :: c_trapezoid_floats
+procedure(stepping), bind(c, name='geotour_schroedinger_doubles') :: c_schroedinger_doubles
+procedure(stepping), bind(c, name='geotour_schroedinger_floats') :: c_schroedinger_floats

@@ -20,6 +20,7 @@ type call struct {
 	targetOptions solve.Options
 	outputs       []string
 	json          bool
+	calibration   calibration
 
 	readWarnings []string
 

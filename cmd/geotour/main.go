@@ -37,7 +37,7 @@ type command struct {
 	run      func(context.Context, *call) error
 }
 
-var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &devicesCommand}
+var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &calibrateCommand, &devicesCommand}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)

@@ -8,6 +8,7 @@ from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from . import installation
+from .calibrate import Calibrate
 from .compare import Compare
 from .matrix import Matrix
 from .tour import Tour
@@ -32,6 +33,7 @@ class Provider(QgsProcessingProvider):
         self.addAlgorithm(Tour())
         self.addAlgorithm(Compare())
         self.addAlgorithm(Matrix())
+        self.addAlgorithm(Calibrate())
 
 
 class Plugin:

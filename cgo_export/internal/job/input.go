@@ -25,6 +25,7 @@ type input struct {
 	stops, depots, targets solve.Input
 	legs, plan, initial    solve.Input // only their columns count
 	costs                  *geo.Table
+	stopsFile              string
 }
 
 func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
@@ -94,26 +95,35 @@ func (p *problem) withWarnings(more []string) []string {
 	return append(append([]string{}, p.warnings...), more...)
 }
 
-// assemble makes one table of the stops, the depot and the costs.
+// assemble puts the input together, from memory or from files.
 func (given input) assemble(ctx context.Context, options solve.Options) (*problem, error) {
-	if options.Targets != "" || options.Where != nil {
-		return nil, fault.Input("the options targets and where are for files of places, which only the command line reads")
-	}
 	p := &problem{input: given, stops: &given.stops, options: options}
-	p.stops.Table = given.costs
+	gather := p.joinLayers
+	if given.stopsFile != "" {
+		gather = p.readFiles
+	}
+	return p, gather(ctx)
+}
+
+// joinLayers makes one table of the stops, the depot and the costs.
+func (p *problem) joinLayers(ctx context.Context) error {
+	if p.options.Targets != "" || p.options.Where != nil {
+		return fault.Input("the options targets and where need stops that are set as a file")
+	}
+	p.stops.Table = p.costs
 	rows := p.stops.Len()
 	if p.stops.Points == nil && len(p.stops.Columns) > 0 && p.hasCostsByID() {
 		rows = size(p.stops.Columns[0])
 	}
-	if err := name(p.stops, rows, options.IDField); err != nil {
-		return nil, err
+	if err := name(p.stops, rows, p.options.IDField); err != nil {
+		return err
 	}
-	if len(given.depots.Points) > 0 {
-		if err := appendDepot(p.stops, &given.depots, options); err != nil {
-			return nil, err
+	if len(p.depots.Points) > 0 {
+		if err := appendDepot(p.stops, &p.depots, p.options); err != nil {
+			return err
 		}
 	}
-	return p, p.readCosts(ctx)
+	return p.readCosts(ctx)
 }
 
 func (p *problem) hasCostsByID() bool { return p.legs.Columns != nil || p.options.Costs != "" }

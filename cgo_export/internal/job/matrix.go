@@ -65,7 +65,7 @@ func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
 	o := newOutcome(run)
 	o.matrix, o.files[""] = m, m.writer
 	o.tables = map[string]func() *Table{
-		"summary":  lazy(matrixSummaryTable, run),
+		"summary":  sync.OnceValue(func() *Table { return matrixSummaryTable(run, m.Options.Precision) }),
 		"size":     m.size,
 		"stages":   lazy(stagesTable, run.Stages),
 		"warnings": lazy(warningsTable, run.Warnings),
@@ -125,7 +125,7 @@ func StartFill[T matrix.Number](j *Job, block matrix.Block, out []T) error {
 	})
 }
 
-func matrixSummaryTable(run *solve.MatrixRun) *Table {
+func matrixSummaryTable(run *solve.MatrixRun, precision solve.Precision) *Table {
 	return &Table{
 		Rows: 1,
 		integers: integers{
@@ -135,9 +135,10 @@ func matrixSummaryTable(run *solve.MatrixRun) *Table {
 		},
 		numbers: numbers{"seconds": func(int) float64 { return run.Seconds.Solve }},
 		texts: words{
-			"unit":    func(int) string { return string(run.Unit) },
-			"metric":  func(int) string { return run.Metric },
-			"backend": func(int) string { return string(run.Backend) },
+			"unit":      func(int) string { return string(run.Unit) },
+			"metric":    func(int) string { return run.Metric },
+			"precision": func(int) string { return string(precision) },
+			"backend":   func(int) string { return string(run.Backend) },
 		},
 	}
 }

@@ -1,0 +1,87 @@
+package job
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"reflect"
+
+	"geotour/backend"
+	"geotour/gpu"
+	"geotour/internal/calibrate"
+	"geotour/internal/fault"
+	"geotour/internal/report"
+	"geotour/vrp/solve"
+)
+
+func runCalibrate(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
+	r, err := calibrate.Run(ctx, p.options, nil, calibrate.Defaults, progress)
+	if err != nil {
+		return nil, err
+	}
+	o := newOutcome(r)
+	o.addDocument("html", func(w io.Writer) error { return report.WriteCalibration(w, r) })
+	var findings []string
+	for _, x := range r.Crossovers {
+		for _, sentence := range report.Wins(x) {
+			findings = append(findings, x.Job+": "+sentence)
+		}
+	}
+	o.tables = map[string]func() *Table{
+		"workloads": lazy(workloadsTable, r.Workloads),
+		"findings":  lazy(warningsTable, findings),
+		"warnings":  lazy(warningsTable, r.Warnings),
+	}
+	return o, nil
+}
+
+func workloadsTable(rows []calibrate.Row) *Table {
+	return &Table{
+		Rows:     len(rows),
+		integers: integers{"ok": func(k int) int { return oneIf(rows[k].OK) }},
+		numbers: numbers{
+			"value":    func(k int) float64 { return rows[k].Value },
+			"seconds":  func(k int) float64 { return rows[k].Seconds },
+			"speed_up": func(k int) float64 { return rows[k].SpeedUp },
+		},
+		texts: words{
+			"name":      func(k int) string { return rows[k].Name },
+			"backend":   func(k int) string { return string(rows[k].Backend) },
+			"precision": func(k int) string { return rows[k].Precision },
+		},
+	}
+}
+
+// Workload runs one that takes a core about so many seconds, on the back end that the flags name. Left to
+// itself it takes the card for work that is worth its start-up, and all cores if the card cannot do it.
+func Workload(flags string, coreSeconds float64, work func(*backend.Run) (calibrate.Result, error)) (calibrate.Result, error) {
+	var options solve.Options
+	if err := options.SetFlags(flags); err != nil {
+		return calibrate.Result{}, err
+	}
+	if !reflect.DeepEqual(options, solve.Options{Backend: options.Backend, Threads: options.Threads}) {
+		return calibrate.Result{}, fault.Input("a workload takes only the options backend and threads")
+	}
+	on := func(kind backend.Kind) (calibrate.Result, error) {
+		run, err := backend.Start(context.Background(), kind, options.Threads, nil)
+		if err != nil {
+			return calibrate.Result{}, err
+		}
+		defer run.Close()
+		return work(run)
+	}
+	if cmp.Or(options.Backend, backend.Auto) != backend.Auto {
+		return on(options.Backend)
+	}
+	worthTheCard := 0.5 // seconds on the host
+	if gpu.Started() {
+		worthTheCard = 0.01
+	}
+	if coreSeconds/float64(min(cmp.Or(options.Threads, backend.Cores()), backend.Cores())) > worthTheCard {
+		if result, err := on(backend.GPU); !errors.Is(err, fault.ErrGPU) && !errors.Is(err, fault.ErrTooLarge) {
+			return result, err
+		}
+	}
+	return on(backend.MCPU)
+}

@@ -1,0 +1,92 @@
+"""geotour:calibrate."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingOutputBoolean,
+    QgsProcessingParameterFileDestination,
+)
+from qgis.PyQt.QtGui import QIcon
+
+from . import binding, installation, options, writing
+from .algorithm import duration
+from .call import Call
+
+_HELP = """
+<p>Measures whether more cores or an NVIDIA card would pay on this machine. It needs no layer and takes under 20
+seconds. Close other busy programs first.</p>
+<p>It counts primes, integrates and steps a wave on one core (cpu), on all cores (mcpu) and on the card (gpu), and
+checks each value against the known one.</p>
+<p>The report shows the times, the speed-up against threads, the memory's bandwidth, the card's start-up, and the
+number of places from which each back end wins for tours and matrices.</p>
+<p>Example: run it as it is, and open the report in the results viewer.</p>
+"""
+
+
+class Calibrate(QgsProcessingAlgorithm):
+    """Times the calibration workloads on each back end."""
+
+    def name(self) -> str:
+        return "calibrate"
+
+    def displayName(self) -> str:
+        return "Calibrate this machine"
+
+    def shortHelpString(self) -> str:
+        return _HELP.replace("\n", " ")
+
+    def createInstance(self) -> Calibrate:
+        return Calibrate()
+
+    def icon(self) -> QIcon:
+        return installation.icon()
+
+    def tags(self) -> list[str]:
+        return ["benchmark", "speed", "cores", "gpu"]
+
+    def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
+        for option in _options():
+            self.addParameter(options.parameter(option))
+        self.addParameter(QgsProcessingParameterFileDestination("OUTPUT_HTML", "Report", "HTML files (*.html)"))
+        self.addOutput(QgsProcessingOutputBoolean("OK", "Every value passed its check"))
+
+    def processAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
+    ) -> dict[str, Any]:
+        call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
+        try:
+            with installation.library().job() as job:
+                for option in _options():
+                    job.set_option(option["name"], options.value(option, call))
+                job.run("calibrate", lambda fraction: call.progress("measuring", fraction))
+                _log(call, job)
+                outputs = writing.write_report(call, "OUTPUT_HTML", job)
+                call.feedback.setProgress(100)
+                return {**outputs, "OK": all(job.integers("workloads", "ok"))}
+        except binding.Error as cause:
+            raise QgsProcessingException(str(cause)) from None
+
+
+def _options() -> list[options.Option]:
+    return [option for option in options.table("compare") if option["name"] in ("backends", "threads")]
+
+
+def _log(call: Call, job: binding.Job) -> None:
+    for warning in job.texts("warnings", "text"):
+        call.feedback.pushWarning(warning)
+    names = zip(*(job.texts("workloads", column) for column in ("name", "precision", "backend")))
+    figures = zip(*(job.numbers("workloads", column) for column in ("value", "seconds", "speed_up", "ok")))
+    for (name, precision, backend), (value, seconds, speed_up, ok) in zip(names, figures):
+        line = f"{name} in {precision} on {backend}: {value:,.10g} in {duration(seconds)}, speed-up {speed_up:,.2f}"
+        if ok:
+            call.feedback.pushInfo(line)
+        else:
+            call.feedback.pushWarning(f"{line}; this value is wrong")
+    for finding in job.texts("findings", "text"):
+        call.feedback.pushInfo(finding)
