@@ -1,0 +1,139 @@
+package roads
+
+import (
+	"math"
+
+	"geotour/backend"
+	"geotour/geo/internal/kd"
+)
+
+// runSegments is the most segments that share an entry of the index.
+const runSegments = 4
+
+// index finds the nearest point of the links. It is a k-d tree of short runs of segments, whose boxes are
+// widened to hold them whole.
+type index struct {
+	*network
+	tree *kd.Tree
+	runs []segment // the first of each
+}
+
+// segment goes from a place in the network's shape to the next.
+type segment struct{ link, at int32 }
+
+// foot is a point of a segment, and the square of its distance from a stop.
+type foot struct {
+	segment
+	share, square float64
+}
+
+func (n *network) newIndex(r *backend.Run) (*index, error) {
+	count := 0
+	for _, l := range n.links {
+		count += int(l.last-l.first+runSegments-1) / runSegments
+	}
+	x, entries := &index{network: n, runs: make([]segment, 0, count)}, make([]kd.Entry, count)
+	for k, l := range n.links {
+		for at := l.first; at < l.last; at += runSegments {
+			x.runs = append(x.runs, segment{int32(k), at})
+		}
+	}
+	r.Loop(count, func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			vertices := x.verticesOf(x.runs[k])
+			entries[k] = kd.Entry{At: between(&n.spots[vertices[0]], &n.spots[vertices[len(vertices)-1]], 0.5), Place: int32(k)}
+		}
+	})
+	each := func(n int, body func(k int)) { r.For(n, 1, func(_, k, _ int) { body(k) }) }
+	x.tree = kd.New(entries, each)
+	var branches []kd.Node
+	level := []kd.Node{x.tree.Root()}
+	for ; count/len(level) > 4096; level = level[len(level)/3:] {
+		branches = append(branches, level...)
+		for _, node := range level {
+			low, high := node.Halves()
+			level = append(level, low, high)
+		}
+	}
+	each(len(level), func(k int) { x.widen(level[k]) })
+	for k := len(branches) - 1; k >= 0; k-- {
+		x.enclose(branches[k])
+	}
+	return x, r.Err()
+}
+
+func (x *index) verticesOf(run segment) []int32 {
+	return x.shape[run.at : min(run.at+runSegments, x.links[run.link].last)+1]
+}
+
+func (x *index) widen(node kd.Node) {
+	if !node.IsLeaf() {
+		low, high := node.Halves()
+		x.widen(low)
+		x.widen(high)
+		x.enclose(node)
+		return
+	}
+	box := &x.tree.Boxes[node.Index]
+	for _, entry := range x.tree.Entries[node.First:node.End] {
+		for _, vertex := range x.verticesOf(x.runs[entry.Place]) {
+			extend(box, &x.spots[vertex])
+		}
+	}
+}
+
+func (x *index) enclose(node kd.Node) {
+	boxes := x.tree.Boxes
+	low, high := node.Halves()
+	boxes[node.Index] = boxes[low.Index]
+	extend(&boxes[node.Index], &boxes[high.Index].Lo)
+	extend(&boxes[node.Index], &boxes[high.Index].Hi)
+}
+
+func extend(box *kd.Box, at *spot) {
+	for axis, x := range at {
+		if x < box.Lo[axis] {
+			box.Lo[axis] = x
+		}
+		if x > box.Hi[axis] {
+			box.Hi[axis] = x
+		}
+	}
+}
+
+// nearest returns the nearest point within a distance, on the first segment among equals; its link is -1 if
+// there is none. If standings is not nil, only sound links count.
+func (x *index) nearest(at *spot, within float64, standings []standing) foot {
+	best := foot{segment{-1, math.MaxInt32}, 0, within * within}
+	x.visit(x.tree.Root(), at, standings, &best)
+	return best
+}
+
+func (x *index) visit(node kd.Node, at *spot, standings []standing, best *foot) {
+	if !node.IsLeaf() {
+		near, far := node.Halves()
+		toNear, toFar := x.tree.Boxes[near.Index].SquareTo(at), x.tree.Boxes[far.Index].SquareTo(at)
+		if toFar < toNear {
+			near, far, toNear, toFar = far, near, toFar, toNear
+		}
+		if toNear <= best.square {
+			x.visit(near, at, standings, best)
+		}
+		if toFar <= best.square {
+			x.visit(far, at, standings, best)
+		}
+		return
+	}
+	for _, entry := range x.tree.Entries[node.First:node.End] {
+		run := x.runs[entry.Place]
+		if standings != nil && standings[run.link] != sound {
+			continue
+		}
+		for vertices := x.verticesOf(run); len(vertices) > 1; vertices, run.at = vertices[1:], run.at+1 {
+			share, square := nearestOn(&x.spots[vertices[0]], &x.spots[vertices[1]], at)
+			if square < best.square || square == best.square && run.at < best.at {
+				*best = foot{run, share, square}
+			}
+		}
+	}
+}

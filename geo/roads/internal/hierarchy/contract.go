@@ -1,0 +1,204 @@
+package hierarchy
+
+import (
+	"math"
+	"slices"
+
+	"geotour/backend"
+)
+
+const (
+	// mostPairs bounds the arcs in times the arcs out of a node that is taken out.
+	mostPairs = 1 << 14
+	// nodeWork is what settling a node takes, in arcs looked at.
+	nodeWork = 12
+	// patience lets a round go on that does not pay for itself, if so many like it are less work than the
+	// searches that are left: it clears the way for later ones.
+	patience = 4
+)
+
+type contraction struct {
+	*Hierarchy
+	run     *backend.Run
+	workers []worker
+
+	left     []int32  // the nodes that are still in
+	priority []uint64 // the lowest of its neighbourhood leaves
+	depth    []int32  // the longest chain of nodes taken out below it
+	found    [][]shortcut
+}
+
+// New prepares a graph for so many searches. It takes nodes out in rounds, no two neighbours at once, until
+// a round is more work than it spares those searches. The result does not depend on the threads.
+func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, error) {
+	c := &contraction{
+		Hierarchy: &Hierarchy{round: slices.Repeat([]int32{inCore}, nodes)},
+		run:       r, workers: make([]worker, r.Threads()),
+		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes), found: make([][]shortcut, nodes),
+	}
+	if c.list(nodes, edges); r.Err() != nil {
+		return nil, r.Err()
+	}
+	r.For(nodes, 4096, func(_, lo, hi int) {
+		for node := int32(lo); node < int32(hi); node++ {
+			c.left[node] = node
+			c.rate(node)
+		}
+	})
+	size := int64(len(edges) + nodeWork*nodes) // the work of a search through all that is left
+	for round := int32(0); len(c.left) > 0 && r.Err() == nil; round++ {
+		before := len(c.left)
+		work, arcs := c.takeOut(round)
+		rest := arcs + int64(nodeWork*len(c.left))
+		if work += size; len(c.left) == before || work > (size-rest)*int64(searches) && work > rest*int64(searches)/patience {
+			break
+		}
+		size = rest
+		r.Report(1 - math.Log(float64(len(c.left)+1))/math.Log(float64(nodes+1)))
+	}
+	for _, node := range c.left {
+		c.in[node] = nil
+	}
+	return c.Hierarchy, r.Err()
+}
+
+// list gives each node its arcs, with room for one more.
+func (c *contraction) list(nodes int, edges []Edge) {
+	c.run.For(2, 1, func(_, side, _ int) {
+		ends := func(e *Edge) (own, other int32) {
+			if side == 0 {
+				return e.From, e.To
+			}
+			return e.To, e.From
+		}
+		counts, lists, room := make([]int32, nodes), make([][]arc, nodes), make([]arc, len(edges)+nodes)
+		for k := range edges {
+			own, _ := ends(&edges[k])
+			counts[own]++
+		}
+		for node, count := range counts {
+			lists[node], room = room[:0:count+1], room[count+1:]
+		}
+		for k := 0; k < len(edges) && (k%(1<<16) != 0 || c.run.Err() == nil); k++ {
+			if own, other := ends(&edges[k]); own != other {
+				lists[own] = append(lists[own], arc{other, ^int32(k), edges[k].Weight})
+			}
+		}
+		*[]*[][]arc{&c.out, &c.in}[side] = lists
+	})
+	c.run.For(nodes, 4096, func(id, lo, hi int) {
+		for node := lo; node < hi; node++ {
+			c.out[node], c.in[node] = c.workers[id].bestOf(c.out[node], nodes), c.workers[id].bestOf(c.in[node], nodes)
+		}
+	})
+}
+
+// bestOf keeps the best arc to each neighbour.
+func (w *worker) bestOf(arcs []arc, nodes int) []arc {
+	if len(arcs) < 2 {
+		return arcs
+	}
+	w.reset(nodes)
+	kept := arcs[:0]
+	for _, a := range arcs {
+		if l := &w.labels[a.other]; l.stamp != w.stamp {
+			l.stamp, l.note, kept = w.stamp, int32(len(kept)), append(kept, a)
+		} else if a.less(kept[l.note].Weight) {
+			kept[l.note] = a
+		}
+	}
+	return kept
+}
+
+// rate prefers nodes with few arcs, and spreads the contraction evenly.
+func (c *contraction) rate(node int32) {
+	in, out := len(c.in[node]), len(c.out[node])
+	if in*out > mostPairs {
+		c.priority[node] = math.MaxUint64
+		return
+	}
+	rating := 256*in*out/max(in+out, 1) + 48*int(c.depth[node])
+	c.priority[node] = uint64(rating)<<32 | uint64(uint32(node)*2654435761) // a shuffle, without ties
+}
+
+func (c *contraction) leavesNow(node int32) bool {
+	own := c.priority[node]
+	for k := range c.out[node] {
+		if c.priority[c.out[node][k].other] < own {
+			return false
+		}
+	}
+	for k := range c.in[node] {
+		if c.priority[c.in[node][k].other] < own {
+			return false
+		}
+	}
+	return own != math.MaxUint64
+}
+
+// takeOut runs a round, and returns its work and the arcs that are left.
+func (c *contraction) takeOut(round int32) (work, arcs int64) {
+	c.eachLeft(512, func(_ *worker, node int32) {
+		if c.leavesNow(node) {
+			c.round[node] = round
+		}
+	})
+	c.eachLeft(min(max(len(c.left)/64/len(c.workers), 8), 256), func(w *worker, node int32) {
+		if c.round[node] == round {
+			first := len(w.shortcuts)
+			c.findShortcuts(w, node)
+			c.found[node] = w.shortcuts[first:]
+		}
+	})
+	c.eachLeft(256, func(w *worker, node int32) {
+		if c.round[node] == inCore {
+			c.mend(w, node)
+		}
+	})
+	c.left = slices.DeleteFunc(c.left, func(node int32) bool { return c.round[node] == round })
+	for _, node := range c.left {
+		arcs += int64(len(c.out[node]))
+	}
+	for k := range c.workers {
+		w := &c.workers[k]
+		work, w.work, w.shortcuts = work+w.work, 0, w.shortcuts[:0]
+	}
+	return work, arcs
+}
+
+func (c *contraction) eachLeft(grain int, body func(w *worker, node int32)) {
+	c.run.For(len(c.left), grain, func(id, lo, hi int) {
+		for _, node := range c.left[lo:hi] {
+			body(&c.workers[id], node)
+		}
+	})
+}
+
+// mend replaces a node's arcs with those that have just left by their shortcuts.
+func (c *contraction) mend(w *worker, node int32) {
+	changed := false
+	for side, list := range [2]*[]arc{&c.out[node], &c.in[node]} {
+		if !slices.ContainsFunc(*list, func(a arc) bool { return c.round[a.other] != inCore }) {
+			continue
+		}
+		arcs := w.arcs[:0]
+		for _, a := range *list {
+			if c.round[a.other] == inCore {
+				arcs = append(arcs, a)
+				continue
+			}
+			c.depth[node] = max(c.depth[node], c.depth[a.other]+1)
+			for _, s := range c.found[a.other] {
+				if side == 0 && s.from == node {
+					arcs = append(arcs, arc{s.to, a.other, s.Weight})
+				} else if side == 1 && s.to == node {
+					arcs = append(arcs, arc{s.from, a.other, s.Weight})
+				}
+			}
+		}
+		*list, w.arcs, changed = append((*list)[:0], w.bestOf(arcs, len(c.out))...), arcs, true
+	}
+	if changed {
+		c.rate(node)
+	}
+}

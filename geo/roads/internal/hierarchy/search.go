@@ -1,0 +1,80 @@
+package hierarchy
+
+import "math"
+
+// search is the state of Dijkstra's algorithm, for one thread.
+type search struct {
+	labels []label
+	stamp  uint32 // labels with another are stale
+	queue  []entry
+	_      [64]byte // keeps threads off each other's cache lines
+}
+
+type label struct {
+	Weight
+	stamp uint32
+	note  int32 // in a path, the node before; otherwise a place in some list; or -1
+}
+
+// entry waits in a binary heap. That is ordered by First alone, so a node whose Second improves comes again.
+type entry struct {
+	first int64
+	node  int32
+	check int32 // the low bits of Second
+}
+
+// reset makes all labels stale.
+func (s *search) reset(nodes int) {
+	if s.labels == nil || s.stamp == math.MaxUint32 {
+		s.labels, s.stamp = make([]label, nodes), 0
+	}
+	s.stamp, s.queue = s.stamp+1, s.queue[:0]
+}
+
+func (s *search) begin(nodes int, from int32) {
+	s.reset(nodes)
+	s.labels[from], s.queue = label{stamp: s.stamp, note: -1}, append(s.queue, entry{node: from})
+}
+
+func (s *search) push(node int32, w Weight) {
+	e := entry{w.First, node, int32(w.Second)}
+	s.queue = append(s.queue, e)
+	queue := s.queue
+	at := len(queue) - 1
+	for ; at > 0 && queue[(at-1)/2].first > e.first; at = (at - 1) / 2 {
+		queue[at] = queue[(at-1)/2]
+	}
+	queue[at] = e
+}
+
+// pop returns the nearest node that waits, or -1.
+func (s *search) pop() int32 {
+	for len(s.queue) > 0 {
+		queue, last := s.queue, len(s.queue)-1
+		top, moved, at := queue[0], queue[last], 0
+		for child := 1; child < last; child = 2*at + 1 {
+			child += int(uint64(queue[child+1].first-queue[child].first) >> 63)
+			if queue[child].first >= moved.first {
+				break
+			}
+			queue[at], at = queue[child], child
+		}
+		queue[at], s.queue = moved, queue[:last]
+		if l := &s.labels[top.node]; l.First == top.first && int32(l.Second) == top.check {
+			return top.node
+		}
+	}
+	return -1
+}
+
+// relax follows the arcs of a node.
+func (s *search) relax(node int32, arcs []arc) {
+	labels, stamp, here := s.labels, s.stamp, s.labels[node].Weight
+	for k := range arcs {
+		a := &arcs[k]
+		if w, l := here.plus(a.Weight), &labels[a.other]; l.stamp != stamp || w.less(l.Weight) {
+			*l = label{w, stamp, node}
+			s.push(a.other, w)
+		}
+	}
+}

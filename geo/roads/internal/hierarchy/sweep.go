@@ -1,0 +1,106 @@
+package hierarchy
+
+import (
+	"cmp"
+	"slices"
+
+	"geotour/backend"
+)
+
+// Lanes is how many origins share a sweep.
+const Lanes = 8
+
+// Bundle holds a weight for each lane.
+type Bundle struct{ First, Second [Lanes]int64 }
+
+// Sweep is the part of a hierarchy that descends to some targets, laid out from the top down, so that one pass
+// over it gives the weights to all of them (RPHAST, after Delling, Goldberg and Werneck).
+type Sweep struct {
+	hierarchy *Hierarchy
+	slots     []int32 // by node: its place in the pass, or 0, which stays at Never
+	size      int
+	steps     []step
+	threads   []sweeper
+}
+
+// step is an arc between two slots.
+type step struct {
+	from, to int32
+	Weight
+}
+
+// NewSweep prepares the way to the targets. Negative ones are never reached.
+func (h *Hierarchy) NewSweep(targets []int32) *Sweep {
+	s := &Sweep{hierarchy: h, slots: make([]int32, len(h.out))}
+	var nodes []int32
+	meet := func(node int32) {
+		if node >= 0 && s.slots[node] == 0 {
+			s.slots[node], nodes = 1, append(nodes, node)
+		}
+	}
+	for _, node := range targets {
+		meet(node)
+	}
+	steps := 0
+	for k := 0; k < len(nodes); k++ {
+		steps += len(h.in[nodes[k]])
+		for _, a := range h.in[nodes[k]] {
+			meet(a.other)
+		}
+	}
+	slices.SortFunc(nodes, func(a, b int32) int { return cmp.Or(cmp.Compare(h.round[b], h.round[a]), cmp.Compare(a, b)) })
+	s.size, s.steps = len(nodes)+1, make([]step, 0, steps)
+	for k, node := range nodes {
+		s.slots[node] = int32(k + 1)
+		for _, a := range h.in[node] {
+			s.steps = append(s.steps, step{s.slots[a.other], int32(k + 1), a.Weight})
+		}
+	}
+	return s
+}
+
+// Slot returns where Run puts the weights to a target.
+func (s *Sweep) Slot(target int32) int32 {
+	if target < 0 {
+		return 0
+	}
+	return s.slots[target]
+}
+
+// Run hands use the weights from up to Lanes origins at a time, from the first on, by slot, on all the run's
+// threads. Negative origins reach nothing. One Run at a time.
+func (s *Sweep) Run(r *backend.Run, origins []int32, use func(first, lanes int, weights []Bundle)) error {
+	if more := r.Threads() - len(s.threads); more > 0 {
+		bytes := more * (len(s.slots)*SearchBytesPerNode + s.size*16*Lanes)
+		if err := backend.CheckMemory("searching the roads", uint64(bytes)); err != nil {
+			return err
+		}
+		s.threads = append(s.threads, make([]sweeper, more)...)
+	}
+	r.For(len(origins), Lanes, func(id, lo, hi int) {
+		t := &s.threads[id]
+		t.climb(s, origins[lo:hi])
+		for lane := 0; lane < hi-lo && len(t.entrances) > 0; lane++ {
+			t.crossCore(s, lane, r)
+		}
+		t.relaxAll(s.steps)
+		if use(lo, hi-lo, t.bundles); id == 0 {
+			r.Report(float64(hi) / float64(len(origins)))
+		}
+	})
+	return r.Err()
+}
+
+// descendPlainly relaxes the steps in order. Vector twin: descendAVX2.
+func descendPlainly(steps []step, bundles []Bundle) {
+	for _, s := range steps {
+		from, to := &bundles[s.from], &bundles[s.to]
+		for lane := range Lanes {
+			best := Weight{to.First[lane], to.Second[lane]}
+			if w := (Weight{from.First[lane], from.Second[lane]}).plus(s.Weight); w.less(best) {
+				best = w
+			}
+			to.First[lane], to.Second[lane] = best.First, best.Second
+		}
+	}
+}

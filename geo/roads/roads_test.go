@@ -1,0 +1,247 @@
+package roads
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/fault"
+)
+
+const never = geo.Unreachable
+
+var onPlane = Options{Metric: geo.Plane}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func points(xy ...float64) (list []orb.Point) {
+	for pair := range slices.Chunk(xy, 2) {
+		list = append(list, orb.Point(pair))
+	}
+	return list
+}
+
+// At 36 km/h, a metre takes 100 ms.
+func twoWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36, Backward: 36} }
+func oneWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36} }
+
+func route(kind backend.Kind, lines []Line, stops Stops, options Options) (r *Router, lengths, times []geo.Cost) {
+	run := must(backend.Start(context.Background(), kind, 0, nil))
+	defer run.Close()
+	r = must(New(run, lines, stops, options))
+	rows, columns := r.Size()
+	lengths, times = make([]geo.Cost, rows*columns), make([]geo.Cost, rows*columns)
+	return must(r, r.Rows(run, 0, lengths, times)), lengths, times
+}
+
+func inUnits(costs []geo.Cost, scale float64) []geo.Cost {
+	units := slices.Clone(costs)
+	for k, cost := range costs {
+		if cost != never {
+			units[k] = rounded(float64(cost) / scale)
+		}
+	}
+	return units
+}
+
+func TestSmallNetworks(t *testing.T) {
+	town := twoWay(0, 0, 20_000, 0)
+	for _, c := range []struct {
+		name    string
+		lines   []Line
+		stops   []orb.Point
+		options Options
+		there   geo.Cost // metres from the first stop to the second
+		back    geo.Cost
+		reason  string
+		passed  bool
+	}{
+		{name: "one segment", lines: []Line{town}, stops: points(100, 5, 400, -7), there: 300, back: 300},
+		{name: "one place", lines: []Line{oneWay(0, 0, 900, 0)}, stops: points(100, 5, 100, -7)},
+		{name: "one-way segment", lines: []Line{oneWay(0, 0, 900, 0)}, stops: points(100, 5, 400, -7), there: 300, back: never, reason: "one-way"},
+		{name: "round the block", lines: []Line{oneWay(0, 0, 500, 0, 500, 500, 0, 500, 0, 0)}, stops: points(400, 5, 100, 5), there: 1700, back: 300},
+		{name: "a street as two one-way lines", lines: []Line{oneWay(0, 0, 900, 0), oneWay(900, 0, 0, 0)}, stops: points(100, 5, 400, -7), there: 300, back: 300},
+		{name: "bridge", lines: []Line{twoWay(-50, 0, 50, 0), twoWay(0, -50, 0, 50)}, stops: points(-50, 0, 0, 50), there: never, back: never, reason: "island"},
+		{name: "crossing", lines: []Line{twoWay(-50, 0, 0, 0, 50, 0), twoWay(0, -50, 0, 0, 0, 50)}, stops: points(-50, 0, 0, 50), there: 100, back: 100},
+		{name: "gap", lines: []Line{twoWay(0, 0, 50, 0), twoWay(50.3, 0, 90, 0)}, stops: points(0, 0, 90, 0), there: never, back: never, reason: "island"},
+		{name: "gap within the tolerance", lines: []Line{twoWay(0, 0, 50, 0), twoWay(50.3, 0, 90, 0)}, stops: points(0, 0, 90, 0), options: Options{Tolerance: 0.5}, there: 90, back: 90},
+		{name: "far from any line", lines: []Line{town}, stops: points(0, 0, 0, 90_000), there: never, back: never, reason: "90000 units away, beyond the snapping limit of 1000"},
+		{name: "without a limit", lines: []Line{town}, stops: points(0, 0, 70, 90_000), options: Options{SnapLimit: math.Inf(1)}, there: 70, back: 70},
+		{name: "tiny island", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), there: 320, back: 320, passed: true},
+		{name: "tiny island on request", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), options: Options{SnapToScraps: true}, there: never, back: never, reason: "island"},
+		{name: "tiny island far out", lines: []Line{town, twoWay(300, 500, 350, 500)}, stops: points(0, 0, 320, 500), there: never, back: never, reason: "island"},
+		{name: "tiny island and a tight limit", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), options: Options{SnapLimit: 20}, there: never, back: never, reason: "island"},
+		{name: "large island", lines: []Line{town, twoWay(0, 50, 3000, 50)}, stops: points(0, 0, 320, 45), there: never, back: never, reason: "island"},
+		{name: "short one-way dead end", lines: []Line{town, oneWay(0, 0, 0, 90)}, stops: points(500, 0, 0, 80), there: 500, back: 500, passed: true},
+		{name: "long one-way dead end", lines: []Line{town, oneWay(0, 0, 0, 900)}, stops: points(500, 0, 0, 80), there: 580, back: never, reason: "one-way"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			c.options.Metric = geo.Plane
+			r, lengths, times := route(backend.CPU, c.lines, Stops{Points: c.stops}, c.options)
+			want := []geo.Cost{0, c.there, c.back, 0}
+			if got, tenths := inUnits(lengths, r.Scale()), inUnits(times, 100); !slices.Equal(got, want) || !slices.Equal(tenths, want) {
+				t.Errorf("lengths %v and times %v, want %v", got, tenths, want)
+			}
+			if reason := r.Reason(1, 0); !strings.Contains(reason, c.reason) || (reason == "") != (c.reason == "") {
+				t.Errorf("reason %q, want %q", reason, c.reason)
+			}
+			if snap := r.Snaps()[1]; snap.PassedScrap != c.passed || snap.Distance != geo.Plane.Distance(c.stops[1], snap.Point) {
+				t.Errorf("snap %+v", snap)
+			}
+		})
+	}
+}
+
+func TestFastestGivesTheLengthOfItsOwnWay(t *testing.T) {
+	bypass := Line{Points: points(0, 0, 0, 500, 1000, 500, 1000, 0), Forward: 144, Backward: 18}
+	lines, stops := []Line{twoWay(0, 0, 1000, 0), bypass}, Stops{Points: points(0, 0, 1000, 0)}
+	run := must(backend.Start(t.Context(), backend.CPU, 0, nil))
+	defer run.Close()
+	r := must(New(run, lines, stops, Options{Metric: geo.Plane, Fastest: true}))
+	lengths, times, err := r.Tables(run)
+	if err != nil || !slices.Equal(lengths.Cells(), []geo.Cost{0, 2e6, 1e6, 0}) || !slices.Equal(times.Cells(), []geo.Cost{0, 50e3, 100e3, 0}) || times.Symmetric() {
+		t.Errorf("lengths %v, times %v, %v", lengths, times, err)
+	}
+	if path, _, _ := r.Path(0, 1); !slices.Equal(path, bypass.Points) {
+		t.Errorf("path %v", path)
+	}
+	if _, _, times := route(backend.CPU, lines, stops, Options{Metric: geo.Plane, UnitMetres: 0.3048}); times[1] != 30_480 {
+		t.Errorf("1,000 feet take %d ms", times[1])
+	}
+}
+
+func TestOnTheEarth(t *testing.T) {
+	for _, metric := range []geo.Metric{geo.WGS84, geo.Sphere} {
+		for _, ends := range [][]orb.Point{points(9.5, 47.1, 9.51, 47.11), points(179.999, -16, -179.998, -16), points(170, 50, -150, 60), points(0, 89.99, 170, 89.9)} {
+			r, lengths, _ := route(backend.CPU, []Line{{Points: ends, Forward: 50}}, Stops{Points: ends}, Options{Metric: metric})
+			if want := 1000 * metric.Distance(ends[0], ends[1]); math.Abs(float64(lengths[1])-want) > 1 || r.Snaps()[1].Distance != 0 {
+				t.Errorf("%s %v: %d mm, want %.1f", metric, ends, lengths[1], want)
+			}
+			parts := metric.Line(ends)
+			within := parts[0][min(1, len(parts[0])-2)]
+			r, lengths, _ = route(backend.CPU, []Line{{Points: ends, Forward: 50}}, Stops{Points: []orb.Point{ends[0], within}}, Options{Metric: metric})
+			if want := 1000 * metric.Distance(ends[0], within); math.Abs(float64(lengths[1])-want) > 2 || r.Snaps()[1].Distance > 0.002 {
+				t.Errorf("%s %v: %d mm to %+v, want %.1f", metric, ends, lengths[1], r.Snaps()[1], want)
+			}
+		}
+	}
+	// At 60° north, 0.0015° east is nearer than 0.001° north: 84 m and 111 m.
+	lines := []Line{twoWay(9.99, 60.001, 10.01, 60.001), twoWay(10.0015, 59.99, 10.0015, 60)}
+	r, _, _ := route(backend.CPU, lines, Stops{Points: points(10, 60, 10, 61, 0, 0), Missing: []bool{false, false, true}}, Options{})
+	if distance := r.Snaps()[0].Distance; math.Abs(distance-83.70) > 0.01 {
+		t.Errorf("snapped %g m", distance)
+	}
+	if far, none := r.Reason(1, 0), r.Reason(2, 0); !strings.Contains(far, "111.3 km away") || none != "it has no position" {
+		t.Errorf("reasons %q and %q", far, none)
+	}
+}
+
+func TestHubLiesAmongMostStops(t *testing.T) {
+	r, _, _ := route(backend.CPU, []Line{twoWay(0, 0, 9, 0), twoWay(0, 5, 9, 5)}, Stops{Points: points(0, 9999, 1, 0, 1, 5, 2, 5)}, onPlane)
+	if r.Hub() != 2 {
+		t.Errorf("hub %d", r.Hub())
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	line, stops := []Line{twoWay(0, 0, 1, 0)}, Stops{Points: points(0, 0, 1, 0)}
+	for _, c := range []struct {
+		lines   []Line
+		stops   Stops
+		options Options
+		want    string
+	}{
+		{nil, stops, onPlane, "no line"},
+		{[]Line{twoWay(1, 1, 1, 1), twoWay(), {Points: points(0, 0, 1, 1)}}, stops, Options{}, "no line"},
+		{[]Line{line[0], twoWay(0, 0, 10, 120)}, stops, Options{}, "road feature 2: latitude 120"},
+		{[]Line{twoWay(0, 0, math.NaN(), 0)}, stops, onPlane, "road feature 1"},
+		{[]Line{{Points: points(0, 0, 1, 1), Forward: math.NaN(), Feature: 77}}, stops, onPlane, "road feature 77: the speed"},
+		{[]Line{{Points: points(0, 0, 1, 1), Forward: 1, Joints: []int32{0, 2}}}, stops, onPlane, "joints"},
+		{[]Line{twoWay(0, 0, 1e15, 0)}, stops, onPlane, "too long"},
+		{[]Line{twoWay(0, 0, 1e10, 0)}, Stops{Points: points(0, 0, 1e10, 0)}, onPlane, "a leg is longer"},
+		{line, Stops{}, onPlane, "no stops"},
+		{line, Stops{Points: points(0, 0, 0, 95)}, Options{}, "stop 2"},
+		{line, Stops{Points: make([]orb.Point, 1_000_000)}, onPlane, "1000000 stops needs 16 TB"},
+		{line, stops, Options{SnapLimit: -1}, "limit"},
+		{line, stops, Options{Tolerance: math.NaN()}, "tolerance"},
+	} {
+		run := must(backend.Start(t.Context(), backend.CPU, 0, nil))
+		r, err := New(run, c.lines, c.stops, c.options)
+		if err == nil {
+			_, _, err = r.Tables(run)
+		}
+		if run.Close(); !errors.Is(err, fault.ErrInput) && !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("got %v, want %q", err, c.want)
+		}
+	}
+}
+
+// countdown is cancelled once it has been asked so many times.
+type countdown struct {
+	context.Context
+	left int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestACancelAtAnyMomentIsAnError(t *testing.T) {
+	lines, stops := lattice(72), Stops{Points: points(5, 5, 700, 90, 20, 600)}
+	for asked := 0; ; asked += 1 + asked/60 {
+		ctx := &countdown{t.Context(), asked}
+		run := must(backend.Start(ctx, backend.CPU, 0, nil))
+		r, err := New(run, lines, stops, onPlane)
+		if err == nil {
+			_, _, err = r.Tables(run)
+		}
+		if run.Close(); ctx.left >= 0 {
+			break
+		}
+		if !errors.Is(err, context.Canceled) {
+			t.Fatalf("after %d checks: %v", asked, err)
+		}
+	}
+}
+
+// lattice has streets 10 m apart, and so very many ways of equal length.
+func lattice(side int) (lines []Line) {
+	for a := range side {
+		across, up := twoWay(), twoWay()
+		for b := range side {
+			across.Points = append(across.Points, orb.Point{10 * float64(b), 10 * float64(a)})
+			up.Points = append(up.Points, orb.Point{10 * float64(a), 10 * float64(b)})
+		}
+		lines = append(lines, across, up)
+	}
+	return lines
+}
+
+func TestALatticeHasManhattanDistances(t *testing.T) {
+	var stops Stops
+	for k := range 300 {
+		stops.Points = append(stops.Points, orb.Point{float64(k * 37 % 110 * 10), float64(k * k % 109 * 10)})
+	}
+	_, lengths, _ := route(backend.MCPU, lattice(110), stops, onPlane)
+	for k, length := range lengths {
+		a, b := stops.Points[k/300], stops.Points[k%300]
+		if want := rounded(1000 * (math.Abs(a[0]-b[0]) + math.Abs(a[1]-b[1]))); length != want {
+			t.Fatalf("%v to %v: %d, want %d", a, b, length, want)
+		}
+	}
+}

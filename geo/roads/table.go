@@ -1,0 +1,105 @@
+package roads
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/roads/internal/hierarchy"
+	"geotour/internal/fault"
+	"geotour/internal/hugepage"
+)
+
+// TimeScale is the steps of a travel time in a second.
+const TimeScale = 1000
+
+// Scale returns the steps of a length in a metre, which is 1,000. On the plane it is the steps in a unit: 1,000,
+// or a million if the lines span under 1,000 units.
+func (r *Router) Scale() float64 { return r.scale }
+
+// Size returns the numbers of origins and targets.
+func (r *Router) Size() (rows, columns int) { return r.origins, len(r.nodes) - r.firstTarget }
+
+// Tables returns the length and the travel time, in seconds, of the chosen way between any two stops.
+func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error) {
+	n := len(r.nodes)
+	if r.firstTarget != 0 {
+		return nil, nil, fault.Input("a cost table needs the same origins and targets")
+	}
+	if err := backend.CheckMemory(fmt.Sprintf("a table of the roads between %d stops", n), 16*uint64(n)*uint64(n)); err != nil {
+		return nil, nil, err
+	}
+	lengthCells, timeCells := hugepage.Make[geo.Cost](n*n), hugepage.Make[geo.Cost](n*n)
+	if err := r.Rows(run, 0, lengthCells, timeCells); err != nil {
+		return nil, nil, err
+	}
+	mirrored := !slices.ContainsFunc(r.links, func(l link) bool { return l.pace[0] != l.pace[1] })
+	return geo.FilledTable(n, lengthCells, r.scale, mirrored), geo.FilledTable(n, timeCells, TimeScale, mirrored), nil
+}
+
+// Rows fills whole rows, from origin first on, with the lengths and the travel times to all targets, or with
+// geo.Unreachable. Either slice may be nil. A multiple of 8 rows for each thread is quickest.
+func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) error {
+	rows, columns := r.Size()
+	cells := max(len(lengths), len(times))
+	if cells%columns != 0 || first < 0 || first+cells/columns > rows || lengths != nil && times != nil && len(lengths) != len(times) {
+		return fault.Input("%d lengths and %d times from row %d are not whole rows of a matrix of %d by %d", len(lengths), len(times), first, rows, columns)
+	}
+	run.Stage("road legs", run.Host())
+	r.sweeping.Lock()
+	defer r.sweeping.Unlock()
+	if r.sweep == nil {
+		r.sweep, r.slots = r.hierarchy.NewSweep(r.nodes[r.firstTarget:]), make([]int32, columns)
+		for k, node := range r.nodes[r.firstTarget:] {
+			r.slots[k] = r.sweep.Slot(node)
+		}
+	}
+	firsts, seconds := lengths, times
+	if r.fastest {
+		firsts, seconds = times, lengths
+	}
+	var tooLong atomic.Bool
+	err := r.sweep.Run(run, r.nodes[first:first+cells/columns], func(row, lanes int, weights []hierarchy.Bundle) {
+		if r.copyOut(weights, row, lanes, firsts, seconds) > geo.MaxCost {
+			tooLong.Store(true)
+		}
+	})
+	if err == nil && tooLong.Load() {
+		return fault.TooLarge("a leg is longer than %s or takes over 31 years; check the roads' unit and speeds", r.spell(float64(geo.MaxCost)/r.scale))
+	}
+	for _, out := range [][]geo.Cost{lengths, times} {
+		for row := 0; row*columns < len(out) && r.firstTarget == 0; row++ {
+			out[row*columns+first+row] = 0 // also for a stop off the roads
+		}
+	}
+	return err
+}
+
+// copyOut writes a sweep's lanes into rows, and returns their greatest cost.
+func (r *Router) copyOut(weights []hierarchy.Bundle, row, lanes int, firsts, seconds []geo.Cost) (most geo.Cost) {
+	const block = 128 // targets whose bundles stay in the nearest cache for all lanes
+	var unwanted [block]geo.Cost
+	never := hierarchy.Never.First
+	for lo := 0; lo < len(r.slots); lo += block {
+		slots := r.slots[lo:min(lo+block, len(r.slots))]
+		into := func(out []geo.Cost, lane int) []geo.Cost {
+			if out == nil {
+				return unwanted[:len(slots)]
+			}
+			return out[(row+lane)*len(r.slots)+lo:][:len(slots)]
+		}
+		for lane := range min(lanes, hierarchy.Lanes) {
+			toFirst, toSecond := into(firsts, lane), into(seconds, lane)
+			for k, slot := range slots {
+				if first, second := weights[slot].First[lane], weights[slot].Second[lane]; first < never {
+					toFirst[k], toSecond[k], most = first, second, max(most, first, second)
+				} else {
+					toFirst[k], toSecond[k] = geo.Unreachable, geo.Unreachable
+				}
+			}
+		}
+	}
+	return most
+}
