@@ -5,6 +5,7 @@ import gzip
 import json
 import sys
 import time
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
@@ -101,12 +102,41 @@ def ball_tree(path: str, nearest: str) -> tuple[float, float]:
     return seconds, radians * 6371008.8
 
 
+def dijkstra(path: str) -> tuple[float, float]:
+    """One Dijkstra from each stop, on a graph of only the junctions and the stops. Building it is not timed."""
+    from pyproj import Geod
+    from scipy.sparse import csgraph, csr_array
+
+    case = json.loads(Path(path).read_text(encoding="utf-8"))
+    courses = [[tuple(point) for point in line["Points"]] for line in case["Lines"]]
+    stops = [tuple(point) for point in case["Stops"]]
+    for (line, segment), stop in sorted(zip(case["Segments"], stops, strict=True), reverse=True):
+        courses[line].insert(segment + 1, stop)
+    uses = Counter(stops + [point for course in courses for point in [course[0], *course, course[-1]]])
+    nodes = {point: k for k, point in enumerate(point for point, count in uses.items() if count > 1)}
+    geod = Geod(ellps="WGS84")
+    arcs: dict[tuple[int, int], float] = {}
+    for line, course in zip(case["Lines"], courses, strict=True):
+        start, length = nodes[course[0]], 0.0
+        for point, step in zip(course[1:], geod.line_lengths(*zip(*course, strict=True)), strict=True):
+            length += step
+            if (end := nodes.get(point)) is not None:
+                for arc, speed in ((start, end), line["Forward"]), ((end, start), line["Backward"]):
+                    if speed:
+                        arcs[arc] = min(length, arcs.get(arc, length))
+                start, length = end, 0.0
+    graph = csr_array((list(arcs.values()), np.array(list(arcs), np.int32).T), shape=(len(nodes), len(nodes)))
+    places = [nodes[stop] for stop in stops]
+    return timed(lambda: np.nan_to_num(csgraph.dijkstra(graph, indices=places)[:, places], posinf=0))
+
+
 PEERS: dict[str, Callable[..., tuple[float, float]]] = {
     "OR-Tools": ortools_routes,
     "scikit-learn": haversine,
     "pyproj": geodesics,
     "scipy": planar,
     "BallTree": ball_tree,
+    "scipy-dijkstra": dijkstra,
 }
 
 if __name__ == "__main__":

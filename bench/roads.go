@@ -1,0 +1,172 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/roads"
+	"geotour/internal/formats"
+)
+
+var roadBenchmarks = []benchmark{
+	{"roads-scipy", roadsBesideScipy},
+	{"roads-qgis", roadsBesideQGIS},
+	{"roads-growth", roadsGrowth},
+}
+
+//go:embed roads_qgis.py
+var roadsQGISScript string
+
+const roadStops = 1000
+
+// roadMatrix is what a timed run gives.
+type roadMatrix struct {
+	lengths, times *geo.Table
+	stages         []backend.Stage
+}
+
+// timeRoads times all from lines in memory to both tables.
+func timeRoads(kind backend.Kind, lines []roads.Line, stops []orb.Point, options roads.Options) (float64, roadMatrix) {
+	return median(func() (float64, roadMatrix) {
+		began, run := time.Now(), must(backend.Start(context.Background(), kind, 0, nil))
+		lengths, times, err := must(roads.New(run, lines, roads.Stops{Points: stops}, options)).Tables(run)
+		result := must(roadMatrix{lengths, times, run.Close()}, err)
+		return time.Since(began).Seconds(), result
+	})
+}
+
+// roadCase is Liechtenstein's roads for cars as a line layer, with stops in the middle of random segments.
+type roadCase struct {
+	Lines    []roads.Line
+	Stops    []orb.Point
+	Segments [][2]int // by stop: its line, and its segment there
+
+	reading float64
+}
+
+func liechtenstein() roadCase {
+	seconds, layer := median(func() (float64, *roads.Layer) {
+		began := time.Now()
+		layer := must(formats.RoadReader{}.Read(context.Background(), dataFile("roads/liechtenstein.osm.pbf")))
+		return time.Since(began).Seconds(), layer
+	})
+	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()
+	for k := range c.Lines {
+		c.Lines[k].Joints = nil // the peers join lines by position
+	}
+	for len(c.Stops) < roadStops {
+		line := r.IntN(len(c.Lines))
+		points := c.Lines[line].Points
+		if at := r.IntN(len(points) - 1); !slices.Contains(c.Segments, [2]int{line, at}) {
+			c.Stops, c.Segments = append(c.Stops, orb.MultiPoint(points[at:at+2]).Bound().Center()), append(c.Segments, [2]int{line, at})
+		}
+	}
+	return c
+}
+
+func (c roadCase) writeTo(folder string) string {
+	path := filepath.Join(folder, "roads.json")
+	return must(path, os.WriteFile(path, must(json.Marshal(c)), 0o600))
+}
+
+func roadsBesideScipy() {
+	c := liechtenstein()
+	var other peerResult
+	inScratchFolder(func(folder string) {
+		var ran bool
+		if other, ran = peer("scipy-dijkstra", c.writeTo(folder)); ran {
+			row("Liechtenstein 1,000², scipy, searches alone", "%s  sum %.0f km", duration(other.Seconds), other.Value/1000)
+		}
+	})
+	for _, kind := range []backend.Kind{backend.CPU, backend.MCPU} {
+		seconds, m := timeRoads(kind, c.Lines, c.Stops, roads.Options{SnapToScraps: true})
+		sum := 0.0
+		for _, length := range m.lengths.Cells() {
+			if length != geo.Unreachable {
+				sum += float64(length) / 1e6
+			}
+		}
+		row(fmt.Sprintf("Liechtenstein 1,000², prepared too, %s", kind), "%s  sum %.0f km%s", duration(seconds), sum, timesPeer(other, seconds, 5))
+		printStages(m.stages)
+	}
+	row("reading the PBF, which neither time includes", "%s", duration(c.reading))
+}
+
+func roadsBesideQGIS() {
+	ctx := context.Background()
+	if exec.CommandContext(ctx, *qgisPython, "-c", "import qgis.core").Run() != nil {
+		row("Liechtenstein 1,000²", "left out: it needs QGIS in %s", *qgisPython)
+		return
+	}
+	c := liechtenstein()
+	var runs []struct {
+		Origin  int
+		Fastest bool
+		Seconds float64
+		Costs   []*float64 // metres or seconds
+	}
+	inScratchFolder(func(folder string) {
+		command := exec.CommandContext(ctx, *qgisPython, "-c", roadsQGISScript, c.writeTo(folder))
+		command.Env, command.Stderr = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder), os.Stderr
+		must(0, json.Unmarshal(must(command.Output()), &runs))
+	})
+	seconds, shortest := timeRoads(backend.MCPU, c.Lines, c.Stops, roads.Options{SnapToScraps: true})
+	_, fastest := timeRoads(backend.MCPU, c.Lines, c.Stops, roads.Options{SnapToScraps: true, Fastest: true})
+	var theirs peerResult
+	for _, run := range runs {
+		theirs.Seconds += run.Seconds * roadStops / float64(len(runs))
+		table, what, unit := shortest.lengths, "shortest", "m"
+		if run.Fastest {
+			table, what, unit = fastest.times, "fastest", "s"
+		}
+		equal, worst := agreement(table, run.Origin, run.Costs)
+		row(fmt.Sprintf("%s from stop %d, beside QGIS", what, run.Origin+1), "%d of %d agree (target all), to %.3f %s", equal, roadStops, worst, unit)
+	}
+	row(fmt.Sprintf("point to layer, %d origins scaled to 1,000", len(runs)), "%s", duration(theirs.Seconds))
+	row("Liechtenstein 1,000², prepared too, mcpu", "%s%s", duration(seconds), timesPeer(theirs, seconds, 100))
+}
+
+// agreement counts the costs that are both absent or within 0.05, and returns the largest difference.
+func agreement(table *geo.Table, origin int, costs []*float64) (equal int, worst float64) {
+	for target, theirs := range costs {
+		ours := table.Cost(origin, target)
+		switch {
+		case origin == target || theirs == nil && ours == geo.Unreachable: // QGIS has no route from a point to itself
+			equal++
+		case theirs != nil && ours != geo.Unreachable:
+			gap := math.Abs(*theirs - float64(ours)/table.Scale())
+			if worst = max(worst, gap); gap <= 0.05 {
+				equal++
+			}
+		}
+	}
+	return equal, worst
+}
+
+func roadsGrowth() {
+	for _, side := range []int{100, 316, 1000} {
+		lines, stops := madeTown(side, roadStops)
+		for _, what := range []string{"fastest", "shortest"} {
+			var (
+				seconds float64
+				m       roadMatrix
+			)
+			peak := peakGrowth(func() { seconds, m = timeRoads(backend.MCPU, lines, stops, roads.Options{Fastest: what == "fastest"}) })
+			row(fmt.Sprintf("1,000² on %d made junctions, %s", side*side, what), "%s  %.1f µs a junction, %.0f MB",
+				duration(seconds), 1e6*seconds/float64(side*side), peak/1e6)
+			printStages(m.stages)
+		}
+	}
+}
