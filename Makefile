@@ -14,7 +14,7 @@ TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
 
 export CGO_ENABLED := 1
 
-.PHONY: all run test test-go test-qgis plugin lint ptx bench clean toolchain
+.PHONY: all run test test-go test-qgis plugin mpi lint ptx bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h
@@ -45,6 +45,10 @@ run: build/geotour
 plugin: $(LIBRARY)
 	@scripts/plugin.sh $(LIBRARY) $(PLUGIN)
 
+mpi: $(LIBRARY)
+	@scripts/packages.sh libopenmpi-dev openmpi-bin
+	mpicc -std=c11 -O2 -Icgo_export cgo_export/mpi/*.c -o build/geotour-mpi -Lbuild -lgeotour -Wl,-rpath,'$$ORIGIN' -lm
+
 test: test-go test-qgis
 
 # -count=1, as Go's test cache does not see the programs that tests compile and run.
@@ -68,6 +72,7 @@ ifeq ($(filter bench,$(MAKECMDGOALS))$(DATA),bench)
 $(error make bench needs DATA=FOLDER, the folder of public benchmark data; see docs/performance.md)
 endif
 bench: all
+	@scripts/packages.sh primesieve-bin || echo "geotour: going on without primesieve" >&2
 	@python=$$(scripts/tools.sh peers)/bin/python || { python=; echo "geotour: going on without the peers" >&2; }; \
 	$(CUDA_ENV) GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" \
 		go run $(TAGS) ./bench -data "$(patsubst ~/%,$(HOME)/%,$(DATA))" -python "$$python" -only '$(value ONLY)'

@@ -45,6 +45,7 @@ func TestLibrary(t *testing.T) {
 			"-ldflags", `-extldflags "'-Wl,--version-script=`+script+`'"`, ".")
 	}
 	t.Run("exports", func(t *testing.T) { checkExports(t, library) })
+	t.Run("mpi", func(t *testing.T) { checkMPI(t, library) })
 	version := "geotour " + solve.Version + "\n"
 	for source, want := range map[string]string{
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,

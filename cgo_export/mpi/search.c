@@ -1,0 +1,58 @@
+/* In each round every rank searches with a seed of its own, and the best plan is where all start the next. */
+#include "program.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Returns the rank whose plan leaves out the fewest stops and then costs least; the lowest of equals. */
+static int best_rank(void) {
+    int64_t unserved;
+    check(geotour_get_count(job, "unserved", &unserved));
+    double own = unserved, least;
+    MPI_Allreduce(&own, &least, 1, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
+    struct {
+        double cost;
+        int rank;
+    } best = {own == least ? summary_number("cost") : INFINITY, rank};
+    MPI_Allreduce(MPI_IN_PLACE, &best, 1, MPI_DOUBLE_INT, MPI_MINLOC, MPI_COMM_WORLD);
+    return best.rank;
+}
+
+static void start_from_plan_of(int winner) {
+    static const char *const columns[] = {"row", "vehicle"};
+    int64_t visits;
+    check(geotour_get_count(job, "stops", &visits));
+    MPI_Bcast(&visits, 1, MPI_INT64_T, winner, MPI_COMM_WORLD);
+    double *values = allocate(visits, sizeof *values);
+    for (size_t k = 0; k < sizeof columns / sizeof *columns; k++) {
+        if (rank == winner) check(geotour_get_numbers(job, "stops", columns[k], values, visits));
+        MPI_Bcast(values, visits, MPI_DOUBLE, winner, MPI_COMM_WORLD);
+        check(geotour_set_numbers(job, "initial", columns[k], visits, values));
+    }
+    free(values);
+    check(geotour_set_option(job, "initial", NULL));
+}
+
+void search(const struct request *request) {
+    if (request->seed > 1e15) fail(EXIT_BAD_INPUT, "option seed: it can be at most 1000000000000000 here");
+    require_equal(request->rounds, "number of rounds");
+    const char *partial = begin_output(request);
+    if (request->seconds) set_number("seconds", request->seconds / request->rounds);
+    if (request->iterations) set_number("iterations", ceil(request->iterations / request->rounds));
+    for (int round = 0; round < request->rounds; round++) {
+        set_number("seed", request->seed + (double)round * ranks + rank);
+        finish(geotour_start(job, "solve"));
+        if (round == 0 && rank == 0) print_warnings();
+        int winner = best_rank();
+        if (rank == winner) {
+            /* Writing after the first round too finds a format that does not suit, before the time is spent. */
+            if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, NULL, partial));
+            printf("round %d: %.3f %s from rank %d\n", round + 1, summary_number("cost"), summary_text("unit"), rank);
+            fflush(stdout);
+        }
+        start_from_plan_of(winner);
+    }
+    publish_output();
+    if (rank == 0) printf("wrote %s\n", request->output);
+}
