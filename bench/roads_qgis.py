@@ -5,7 +5,6 @@ import sys
 import time
 from pathlib import Path
 
-from qgis.analysis import QgsNativeAlgorithms
 from qgis.core import (
     QgsApplication,
     QgsFeature,
@@ -42,12 +41,8 @@ def measure(parameters: dict[str, object], targets: int, fastest: bool) -> tuple
     return seconds, costs
 
 
-def main(path: str) -> None:
-    """Print the runs as JSON."""
-    application = QgsApplication([], False)
-    application.initQgis()
-    provider = QgsNativeAlgorithms()
-    application.processingRegistry().addProvider(provider)
+def print_runs(path: str) -> None:
+    """Print the runs as JSON. The layers end with this function, as they must before QGIS does."""
     case = json.loads(Path(path).read_text(encoding="utf-8"))
     lines: list[tuple[QgsGeometry, list[object]]] = []
     for line in case["Lines"]:
@@ -74,7 +69,16 @@ def main(path: str) -> None:
         seconds, costs = measure({**parameters, "START_POINT": stops[origin]}, len(stops), fastest)
         runs.append({"origin": origin, "fastest": fastest, "seconds": seconds, "costs": costs})
     print(json.dumps(runs))
-    parameters.clear()
+
+
+def main(path: str) -> None:
+    application = QgsApplication([], False)
+    application.initQgis()
+    sys.path.append(str(Path(application.pkgDataPath(), "python", "plugins")))
+    from processing.core.Processing import Processing
+
+    Processing.initialize()
+    print_runs(path)
     application.exitQgis()
 
 

@@ -58,10 +58,22 @@ func (p Profile) modes() []string {
 	}
 }
 
-// access returns the most specific access tag for a direction, such as ":forward", and for none.
+// directed returns a key's value for a direction, such as ":forward", or else its value for both.
+func directed(tags osm.Tags, key, direction string) (value string) {
+	for _, tag := range tags {
+		if rest, found := strings.CutPrefix(tag.Key, key); found && rest == direction {
+			return tag.Value
+		} else if found && rest == "" {
+			value = tag.Value
+		}
+	}
+	return value
+}
+
+// access returns the most specific access tag.
 func (p Profile) access(tags osm.Tags, direction string) (mode, value string) {
 	for _, mode := range p.modes() {
-		if value := cmp.Or(tags.Find(mode+direction), tags.Find(mode)); value != "" && value != "unknown" {
+		if value := directed(tags, mode, direction); value != "" && value != "unknown" {
 			return mode, value
 		}
 	}
@@ -133,7 +145,7 @@ var zoneLimits = map[string]float64{
 
 // speedLimit reads values such as 50, 30 mph, none, DE:urban and DE:zone30. It returns 0 for the others.
 func speedLimit(tags osm.Tags, direction string) float64 {
-	value, _, _ := strings.Cut(cmp.Or(tags.Find("maxspeed"+direction), tags.Find("maxspeed")), ";")
+	value, _, _ := strings.Cut(directed(tags, "maxspeed", direction), ";")
 	value = value[strings.LastIndexByte(value, ':')+1:]
 	if kmh, ok := parseSpeed(strings.TrimPrefix(value, "zone")); ok {
 		return kmh

@@ -20,9 +20,12 @@ type osmObject struct {
 	points []orb.Point // a node's position, or what Overpass adds to the others
 	nodes  []int64
 	ways   []int64
-	course osm.WayNodes // a way's nodes in order, with their positions if it carries them
+	course osm.WayNodes // a way's nodes in order with their positions; may be empty if it carries none
 	line   int          // 0 in PBF
 }
+
+// nodesAndWays is a kind to ask a scan for.
+const nodesAndWays osm.Type = "node way"
 
 func (o *osmObject) kept() *osmObject {
 	return &osmObject{

@@ -34,7 +34,7 @@ func scanOSMXML(s *source, kind osm.Type, visit func(*osmObject) error) error {
 		case "remark":
 			return checkRemark(r, start)
 		case osm.TypeNode, osm.TypeWay, osm.TypeRelation:
-			if kind != "" && found != kind || attribute(start, "action") == "delete" || attribute(start, "visible") == "false" {
+			if kind != "" && !strings.Contains(string(kind), string(found)) || attribute(start, "action") == "delete" || attribute(start, "visible") == "false" {
 				return r.Skip()
 			}
 			object, err := decodeOSMObject(r, start)

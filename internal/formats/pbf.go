@@ -26,36 +26,36 @@ type pbfBlob struct {
 	kind   string
 	data   []byte
 	err    error
+
+	inflating sync.WaitGroup
 }
 
 // scanPBF is an osmScan. It stands in for osmpbf.Scanner, whose goroutines panic on a damaged block and so
 // end the process.
 func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
-	r, offset := cancellable(s.ctx, s), 0
+	r, offset, more := cancellable(s.ctx, s), 0, true
+	var ahead []*pbfBlob // being inflated while the first is decoded
 	for {
-		blobs := make([]pbfBlob, min(backend.Cores(), 8))
-		var inflating sync.WaitGroup
-		for k := range blobs {
-			blob := &blobs[k]
-			if blob.offset = offset; !blob.read(r, &offset) {
-				break
+		for more && len(ahead) <= min(2*backend.Cores(), 8) {
+			blob := &pbfBlob{offset: offset}
+			if ahead, more = append(ahead, blob), blob.read(r, &offset); more {
+				blob.inflating.Go(blob.inflate)
 			}
-			inflating.Go(blob.inflate)
 		}
-		inflating.Wait()
-		for _, blob := range blobs {
-			err := blob.err
-			if err == nil {
-				err = blob.decode(kind, visit)
-			}
-			switch {
-			case errors.Is(err, io.EOF):
-				return nil
-			case errors.Is(err, errDamagedPBF):
-				return fmt.Errorf("%w after byte %d", err, blob.offset)
-			case err != nil:
-				return err
-			}
+		blob := ahead[0]
+		ahead = ahead[1:]
+		blob.inflating.Wait()
+		err := blob.err
+		if err == nil {
+			err = blob.decode(kind, visit)
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return nil
+		case errors.Is(err, errDamagedPBF):
+			return fmt.Errorf("%w after byte %d", err, blob.offset)
+		case err != nil:
+			return err
 		}
 	}
 }
@@ -93,17 +93,21 @@ func (b *pbfBlob) read(r io.Reader, offset *int) bool {
 }
 
 func (b *pbfBlob) inflate() {
+	var content bytes.Buffer
 	for field, value := range protoFields(b.data, &b.err) {
 		switch field {
 		case 1:
 			b.data = value
 			return
+		case 2:
+			size, _ := binary.Uvarint(value)
+			content.Grow(int(min(size, maxBlob)) + bytes.MinRead)
 		case 3:
 			r, err := zlib.NewReader(bytes.NewReader(value))
 			if err == nil {
-				b.data, err = io.ReadAll(io.LimitReader(r, maxBlob+1))
+				_, err = content.ReadFrom(io.LimitReader(r, maxBlob+1))
 			}
-			if err != nil || len(b.data) > maxBlob {
+			if b.data = content.Bytes(); err != nil || len(b.data) > maxBlob {
 				b.err = errDamagedPBF
 			}
 			return

@@ -96,6 +96,10 @@ func (d *pbfDecoder) split(message []byte) (fields [11][]byte) {
 
 // next takes a number off the front of a list.
 func (d *pbfDecoder) next(list *[]byte) uint64 {
+	if rest := *list; len(rest) > 0 && rest[0] < 0x80 {
+		*list = rest[1:]
+		return uint64(rest[0])
+	}
 	value, size := binary.Uvarint(*list)
 	if size <= 0 {
 		d.err, size = errDamagedPBF, len(*list)
@@ -165,7 +169,7 @@ func (d *pbfDecoder) single(kind osm.Type, message []byte) {
 	case osm.TypeWay:
 		for refs, lats, lons := &f[8], &f[9], &f[10]; len(*refs) > 0; {
 			if ref += d.nextSigned(refs); len(*lats) == 0 {
-				object.nodes, object.course = append(object.nodes, ref), append(object.course, osm.WayNode{ID: osm.NodeID(ref)})
+				object.nodes = append(object.nodes, ref)
 				continue
 			}
 			lat, lon = lat+d.nextSigned(lats), lon+d.nextSigned(lons)

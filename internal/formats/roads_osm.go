@@ -58,7 +58,7 @@ func (r RoadReader) readOSM(s *source, scan osmScan, layer *roads.Layer) error {
 		layer.Notes = append(layer.Notes, "the options for the directions and speeds of a line layer are not used, as OpenStreetMap's tags give them")
 	}
 	o := &osmRoads{profile: cmp.Or(r.Profile, roads.Car), byID: map[int64]int32{}}
-	if err := scan(s, "", o.visit); err != nil {
+	if err := scan(s, nodesAndWays, o.visit); err != nil {
 		return err
 	}
 	if o.tooMany && len(o.ways) > 0 {
@@ -112,6 +112,9 @@ func (o *osmRoads) addWay(way *osmObject) error {
 	forward, backward := o.profile.Speeds(way.tags)
 	if forward+backward == 0 {
 		return nil
+	}
+	for k := len(way.course); k < len(way.nodes); k++ {
+		way.course = append(way.course, osm.WayNode{ID: osm.NodeID(way.nodes[k])})
 	}
 	for _, node := range way.course {
 		if node.ID == 0 {
