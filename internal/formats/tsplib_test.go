@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -46,7 +47,7 @@ func TestCVRPLIB(t *testing.T) {
 	for _, content := range []string{smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
 		in := must(Read(t.Context(), fileWith(t, "small", content), solve.Options{}))
 		want := solve.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
-		if spell(in) != "1@0,0 2@3,4 3@6,8" || in.Stated != want || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {
+		if spell(in) != "1@0,0 2@3,4 3@6,8" || !reflect.DeepEqual(in.Stated, want) || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {
 			t.Errorf("got %s, %+v, %v", spell(in), in.Stated, in.Columns)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/vrp/search"
+	"geotour/vrp/search/fleet"
 )
 
 // The times here are rounded from `make bench`. They only have to tell which back end is quickest.
@@ -48,21 +49,26 @@ func (t *task) planningEffort() effort {
 	if t.Method == Savings {
 		return e
 	}
-	const secondsToPropose, secondsOfCardRound, secondsToList = 5e-6, 150e-6, 10e-6
+	const secondsToList = 10e-6
+	secondsToPropose, secondsOfCardRound, widest := 5e-6, 150e-6, float64(n)/10
 	e.shared += float64(n) * secondsToList
 	work := search.RouteDefaults(n)
+	if !t.isPlain() { // a proposal claims whole routes
+		secondsToPropose, secondsOfCardRound, widest = 10e-6, 200e-6, t.likelyRoutes()
+		work = fleet.Defaults(n, int(widest))
+	}
 	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
 	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, 3000)*secondsOfCardRound
 	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
 		onHost = t.Seconds * min(t.threads(), max(batch/8, 1))
-		onCard = onHost / secondsToPropose / min(float64(n)/10, 3000) * secondsOfCardRound
+		onCard = onHost / secondsToPropose / min(widest, 3000) * secondsOfCardRound
 	}
 	if batch < 16 { // too few to share out
 		e.serial += onHost
 	} else {
 		e.shared += onHost * max(t.threads()*8/batch, 1)
 	}
-	if t.Capacity > 0 || t.MaxStops > 0 || t.MaxLength > 0 {
+	if t.asNeeded || t.fleetSize > 1 || !t.isUnlimited(t.vehicles[0]) {
 		e.gpuSeconds += onCard
 	} else { // one tour is searched on the host
 		e.gpuSerial = math.Inf(1)
@@ -70,9 +76,36 @@ func (t *task) planningEffort() effort {
 	return e
 }
 
+// likelyRoutes guesses how many routes a plan has: as many as stops and loads need, or else one to ten stops.
+func (t *task) likelyRoutes() float64 {
+	stops := float64(t.places())
+	routes, most := 1.0, stops
+	if !t.asNeeded {
+		most = float64(t.fleetSize)
+	}
+	v := t.vehicles[0]
+	if v.maxStops > 0 {
+		routes = stops / float64(v.maxStops)
+	}
+	for kind, demand := range t.demand {
+		total := 0.0
+		for _, load := range demand {
+			total += float64(load)
+		}
+		routes = max(routes, total/float64(max(v.capacity[kind], 1)))
+	}
+	if t.Balance || t.windows != nil || v.maxLength > 0 || v.maxDuration > 0 || v.hours != always {
+		routes = max(routes, stops/10)
+	}
+	return max(min(routes, most), 1)
+}
+
 func (t *task) savingsEffort() effort {
 	n := float64(t.places())
 	distance, multiplyAdds := t.distanceEffort()
+	if !t.isPlain() { // joins among near neighbours, on the host
+		return effort{serial: n * 2e-6, shared: n * 10e-6, gpuSerial: n * 2e-6, gpuShared: n * 10e-6}
+	}
 	if t.isDense() {
 		pairs := n * n / 2
 		return effort{shared: pairs * (50e-9 + distance), gpuSerial: 0.003 + n*2e-6, gpuSeconds: pairs * 1e-9, gpuMultiplyAdds: pairs * multiplyAdds}

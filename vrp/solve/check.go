@@ -2,19 +2,23 @@ package solve
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 
 	"geotour/geo"
 	"geotour/internal/fault"
-	"geotour/vrp"
 )
 
 // GivenPlan is a plan from any solver. It names stops by their rows in Input.
 type GivenPlan struct {
-	// Routes hold the stops in visiting order, without the depot. Empty ones are passed over.
+	// Routes hold the stops in visiting order, with or without their start before and their end after them.
+	// Empty ones are passed over, but count.
 	Routes [][]int
-	// Depot, if not nil, is where the plan says that its routes start. It counts unless the options or the
-	// input's stated capacity fix the depot.
+	// Vehicles, if not nil, has each route's vehicle, from 1. Otherwise route k belongs to vehicle k. Where
+	// there are as many vehicles as needed, a route belongs to the depot that it names, or else to the best.
+	Vehicles []int
+	// Depot, if not nil, is where the plan says that all its routes start. It becomes the depot unless the
+	// options or the input name one.
 	Depot *int
 	// Cost, if not nil, is what the plan says that it costs.
 	Cost *float64
@@ -28,21 +32,43 @@ type Verdict struct {
 
 	Metric     string         `json:"metric"` // or "table"
 	Unit       geo.Unit       `json:"unit"`
-	Cost       *float64       `json:"cost"`
+	Cost       *float64       `json:"cost"` // money if Priced, and otherwise the length
+	Priced     bool           `json:"priced"`
+	Length     *float64       `json:"length"`
+	Kinds      []string       `json:"kinds"`
 	StatedCost *float64       `json:"stated_cost"`
 	Routes     []CheckedRoute `json:"routes"`
-	// Unserved are the stops that the plan leaves out because they cannot be served.
+	Idle       []IdleVehicle  `json:"idle"`
+	// Unserved are the stops that the plan leaves out because they cannot be served, or no vehicle is left.
 	Unserved []LeftOut `json:"unserved"`
 	Warnings []string  `json:"warnings"`
 }
 
-// CheckedRoute is a route of a Verdict.
+// CheckedRoute is a route of a Verdict, with the fields of a Route. Its times are nil without travel times.
 type CheckedRoute struct {
-	Vehicle int      `json:"vehicle"`
-	Depot   string   `json:"depot"`
-	Stops   []string `json:"stops"`
-	Length  *float64 `json:"length"`
-	Load    float64  `json:"load"`
+	Vehicle    int       `json:"vehicle"`
+	Name       string    `json:"name,omitempty"`
+	Depot, End string    `json:"-"` // empty if the route is open there, and in JSON null
+	Stops      []string  `json:"stops"`
+	Length     *float64  `json:"length"`
+	Cost       *float64  `json:"cost"`
+	Load       float64   `json:"load"`
+	Loads      []float64 `json:"loads,omitempty"`
+	Duration   *float64  `json:"duration,omitempty"`
+	Departure  *float64  `json:"departure,omitempty"`
+	Return     *float64  `json:"return,omitempty"`
+
+	depot, end *string
+}
+
+// MarshalJSON implements json.Marshaler.
+func (r CheckedRoute) MarshalJSON() ([]byte, error) {
+	type fields CheckedRoute
+	return json.Marshal(struct {
+		fields
+		Depot *string `json:"depot"`
+		End   *string `json:"end"`
+	}{fields(r), r.depot, r.end})
 }
 
 // LeftOut is a stop that a plan may leave out, and why.
@@ -55,15 +81,15 @@ type LeftOut struct {
 // no error: the verdict lists them.
 func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ *Verdict, err error) {
 	defer fault.Recover(&err)
-	t, err := newTask(in.withDepotOf(&given), options)
+	t, err := newTask(in, options, &given)
 	if err != nil {
 		return nil, err
 	}
-	p, err := t.problem(nil)
+	s, err := t.state(nil)
 	if err != nil {
 		return nil, err
 	}
-	c, err := t.check(ctx, p, given)
+	c, err := s.check(ctx, given)
 	if err != nil {
 		return nil, err
 	}
@@ -72,7 +98,7 @@ func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ 
 
 // withDepotOf returns the input with the depot that a plan, which may be nil, names.
 func (in *Input) withDepotOf(given *GivenPlan) *Input {
-	if given == nil || given.Depot == nil || in.Stated.Capacity > 0 {
+	if given == nil || given.Depot == nil || in.Stated.fixesDepot() || *given.Depot >= in.OwnRows() {
 		return in
 	}
 	moved := *in
@@ -80,31 +106,42 @@ func (in *Input) withDepotOf(given *GivenPlan) *Input {
 	return &moved
 }
 
-func (t *task) check(ctx context.Context, p *vrp.Problem, given GivenPlan) (*checker, error) {
-	if err := given.checkRows(t.in.Len()); err != nil {
+func (s *statement) check(ctx context.Context, given GivenPlan) (*checker, error) {
+	if err := given.checkRows(s.in.Len()); err != nil {
 		return nil, err
 	}
-	own := *t // keeps the verdict's warnings out of the task's
-	own.warnings = slices.Clip(t.warnings)
-	c := &checker{task: &own, problem: p, verdict: &Verdict{
-		Broken: []string{}, Metric: measureOf(t.in, t.Metric), Unit: t.Unit, StatedCost: given.Cost,
-		Routes: []CheckedRoute{}, Unserved: []LeftOut{},
+	own, ownTask := *s, *s.task // keep the verdict's warnings out of the task's
+	own.task, ownTask.warnings = &ownTask, slices.Clip(s.warnings)
+	c := &checker{statement: &own, used: map[int]int{}, routesOf: make([]int, len(s.groups)), verdict: &Verdict{
+		Broken: []string{}, Metric: measureOf(s.in, s.Metric), Unit: s.Unit, StatedCost: given.Cost, Priced: s.priced,
+		Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
 	}}
-	if given.Depot != nil && *given.Depot != t.row(t.depot) {
-		c.breaks("the routes start at %q, but the depot is %s", t.in.ID(*given.Depot), c.name(t.depot))
+	start := NoRow
+	if given.Depot != nil {
+		if start = *given.Depot; len(s.depots) == 1 && start != s.row(s.depot) {
+			c.breaks("the routes start at %q, but the depot is %s", s.in.ID(start), s.name(s.depot))
+			start = NoRow
+		}
 	}
+	routes := make([]givenRoute, len(given.Routes))
 	for k, rows := range given.Routes {
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		c.addRoute(k+1, rows)
+		if routes[k] = c.withoutEnds(givenRoute{k + 1, start, NoRow, rows}); given.Vehicles != nil {
+			routes[k].vehicle = given.Vehicles[k]
+		}
+		c.addRoute(routes[k])
 	}
-	c.checkVisits(given.Routes)
+	c.checkVisits(ctx, routes)
 	c.conclude()
-	return c, nil
+	return c, ctx.Err()
 }
 
 func (p GivenPlan) checkRows(n int) error {
+	if p.Vehicles != nil && (len(p.Vehicles) != len(p.Routes) || slices.ContainsFunc(p.Vehicles, func(v int) bool { return v < 1 })) {
+		return fault.Input("the plan does not give each of its %d routes a vehicle from 1 on", len(p.Routes))
+	}
 	rows := slices.Concat(p.Routes...)
 	if p.Depot != nil {
 		rows = append(rows, *p.Depot)

@@ -1,7 +1,10 @@
 package solve
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -11,104 +14,50 @@ import (
 	"geotour/vrp"
 )
 
-// checker finds every broken rule and words it. vrp.Recount, which stops at the first, has the last word
-// on a plan in which it finds none.
+// checker finds every broken rule and words it. vrp.Check, which stops at the first, has the last word on a
+// plan in which it finds none.
 type checker struct {
-	*task
-	problem *vrp.Problem
-	plan    vrp.Plan
-	verdict *Verdict
-	gap     bool // some leg cannot be travelled
+	*statement
+	plan     vrp.Plan
+	verdict  *Verdict
+	used     map[int]int // the routes of each vehicle
+	routesOf []int       // each group
+	length   geo.Cost
+	gap      bool // some leg cannot be travelled
 }
 
 func (c *checker) breaks(format string, args ...any) {
 	c.verdict.Broken = append(c.verdict.Broken, fmt.Sprintf(format, args...))
 }
 
-// place returns a row's place, if it has a position.
-func (c *checker) place(row int) (int, bool) {
-	if c.rows == nil {
-		return row, true
-	}
-	return slices.BinarySearch(c.rows, row)
-}
-
-func (c *checker) name(place int) string { return strconv.Quote(c.in.ID(c.row(place))) }
-
-func (c *checker) addRoute(vehicle int, rows []int) {
-	if len(rows) == 0 {
-		return
-	}
-	var (
-		route vrp.Route
-		load  vrp.Load
-		gaps  []string
-	)
-	checked := CheckedRoute{Vehicle: vehicle, Depot: c.in.ID(c.row(c.depot))}
-	last := c.depot
-	travel := func(to int) {
-		if leg := c.problem.Costs.Cost(last, to); leg < geo.Unreachable {
-			route.Length += leg
-		} else {
-			gaps = append(gaps, c.name(last)+" to "+c.name(to))
-		}
-		last = to
-	}
-	for _, row := range rows {
-		checked.Stops = append(checked.Stops, c.in.ID(row))
-		if place, placed := c.place(row); placed {
-			travel(place)
-			route.Stops, load = append(route.Stops, int32(place)), load+c.problem.DemandOf(place)
-		}
-	}
-	travel(c.depot)
-	if checked.Load = float64(load) / loadSteps; gaps == nil {
-		checked.Length = new(float64(route.Length) / c.stepsPerUnit(c.problem.Costs))
-	} else {
-		c.gap = true
-		c.breaks("route %d has legs that cannot be travelled: %s", vehicle, someOf(gaps))
-	}
-	c.checkLimits(checked, route, load)
-	c.plan.Routes, c.verdict.Routes = append(c.plan.Routes, route), append(c.verdict.Routes, checked)
-}
-
-func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, load vrp.Load) {
-	limits := c.problem.Limits
-	if limits.Capacity > 0 && load > limits.Capacity {
-		c.breaks("route %d carries %s, over the capacity of %s", checked.Vehicle, formatNumber(checked.Load), formatNumber(c.Capacity))
-	}
-	if limits.MaxStops > 0 && len(route.Stops) > limits.MaxStops {
-		c.breaks("route %d has %d stops, over the limit of %d", checked.Vehicle, len(route.Stops), limits.MaxStops)
-	}
-	if limits.MaxLength > 0 && checked.Length != nil && route.Length > limits.MaxLength {
-		c.breaks("route %d is %s %s long, over the limit of %s %[3]s", checked.Vehicle, formatNumber(*checked.Length), c.Unit, formatNumber(c.MaxLength))
-	}
+func (c *checker) isDepotRow(row int) bool {
+	place, placed := c.place(row)
+	return placed && c.isDepot(place)
 }
 
 // checkVisits makes sure that each stop that can be served is visited once, and no other.
-func (c *checker) checkVisits(routes [][]int) {
+func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 	var repeated, unplaced, forgotten []string
 	firstRoute := make([]int, c.in.Len())
-	for k, rows := range routes {
-		for _, row := range rows {
+	for _, route := range routes {
+		for _, row := range route.stops {
 			switch {
-			case row == c.row(c.depot):
-				c.breaks("route %d has the depot, %q, among its stops", k+1, c.in.ID(row))
+			case c.isDepotRow(row):
+				c.breaks("route %d has the depot, %q, among its stops", route.vehicle, c.in.ID(row))
 			case c.in.isMissing(row):
 				unplaced = append(unplaced, strconv.Quote(c.in.ID(row)))
 			case firstRoute[row] > 0:
-				repeated = append(repeated, fmt.Sprintf("%q (route %d, again on route %d)", c.in.ID(row), firstRoute[row], k+1))
+				repeated = append(repeated, fmt.Sprintf("%q (route %d, again on route %d)", c.in.ID(row), firstRoute[row], route.vehicle))
 			}
-			if firstRoute[row] == 0 {
-				firstRoute[row] = k + 1
-			}
+			firstRoute[row] = cmp.Or(firstRoute[row], route.vehicle)
 		}
 	}
+	roomForAll := slices.ContainsFunc(c.vehicles, c.isUnlimited) && (c.table == nil || !slices.Contains(c.table.Cells(), geo.Unreachable))
 	for row, route := range firstRoute {
-		if route > 0 || row == c.row(c.depot) {
+		if route > 0 || c.isDepotRow(row) || ctx.Err() != nil {
 			continue
 		}
-		if reason := c.excuse(row); reason != "" {
+		if reason := c.excuse(row, roomForAll); reason != "" {
 			c.verdict.Unserved = append(c.verdict.Unserved, LeftOut{c.in.ID(row), reason})
 		} else {
 			forgotten = append(forgotten, strconv.Quote(c.in.ID(row)))
@@ -125,37 +74,53 @@ func (c *checker) checkVisits(routes [][]int) {
 }
 
 // excuse says why a plan may leave a stop out, and books it as unserved; or it returns "".
-func (c *checker) excuse(row int) string {
+func (c *checker) excuse(row int, roomForAll bool) string {
 	place, placed := c.place(row)
 	if !placed {
-		return "it has no position"
+		return noPosition
 	}
-	p := c.problem
-	trip := p.Costs.Cost(p.Depot, place) + p.Costs.Cost(place, p.Depot)
-	left := vrp.Unserved{Stop: int32(place), Reason: p.Obstacle(place, trip)}
-	if left.Reason == vrp.None {
-		if trip < geo.Unreachable {
-			return ""
-		}
-		left.Reason = vrp.NoWay
+	left := vrp.Unserved{Stop: int32(place), Reason: c.rules.Excuse(place)}
+	if left.Reason == vrp.NoRoom && (roomForAll || c.problem.Fleet == nil || c.isFreeFor(left.Stop)) {
+		return ""
 	}
 	c.plan.Unserved = append(c.plan.Unserved, left)
-	return c.explain(p, left)
+	return c.explain(left)
+}
+
+// isFreeFor reports whether a vehicle without a route could serve a stop.
+func (c *checker) isFreeFor(stop int32) bool {
+	for k := range c.groups {
+		if c.routesOf[k] < c.groups[k].count && c.rules.Travel(k, []int32{stop}).Breaks == vrp.None {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *checker) conclude() {
 	v := c.verdict
+	slices.SortStableFunc(c.plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+	if c.problem.Fleet != nil && !c.counted && !c.asNeeded && len(c.plan.Routes) > 1 {
+		c.breaks("there are %d routes, though no limit asks for more than one", len(c.plan.Routes))
+	}
 	if len(v.Broken) == 0 {
-		if _, err := vrp.Recount(c.problem, &c.plan, nil); err != nil {
+		if err := vrp.Check(c.problem, &c.plan); err != nil {
 			c.breaks("%v", err)
 		}
 	}
-	if v.Valid = len(v.Broken) == 0; !c.gap {
-		v.Cost = new(float64(c.plan.Cost()) / c.stepsPerUnit(c.problem.Costs))
+	if v.Valid, v.Idle = len(v.Broken) == 0, c.idle(slices.Sorted(maps.Keys(c.used))); !c.gap {
+		v.Cost, v.Length = new(c.total(&c.plan)), new(c.inUnit(c.length))
+	}
+	if slices.ContainsFunc(c.plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }) {
+		c.warn("the plan leaves out stops for which it has no vehicle left")
 	}
 	if v.Cost != nil && v.StatedCost != nil && !roundsTo(*v.Cost, *v.StatedCost) {
-		c.warn("the plan says that it costs %s, but it costs %s %s; was it made with another metric, unit or rounding?",
-			formatNumber(*v.StatedCost), formatNumber(*v.Cost), c.Unit)
+		unit := " " + string(c.Unit)
+		if c.priced {
+			unit = ""
+		}
+		c.warn("the plan says that it costs %s, but it costs %s%s; was it made with another metric, unit or rounding?",
+			formatNumber(*v.StatedCost), formatNumber(*v.Cost), unit)
 	}
 	v.Warnings = append([]string{}, c.warnings...)
 }

@@ -43,7 +43,8 @@ type Skipped struct {
 	Reason  string       `json:"reason"`
 }
 
-// Pair is the leg between two stops, and what it saves over going through the depot. Nil is unreachable.
+// Pair is the leg between two stops, and what it saves over going through the first vehicle's depot.
+// Nil is unreachable, or a saving without a depot.
 type Pair struct {
 	From     string   `json:"from"`
 	To       string   `json:"to"`
@@ -51,7 +52,7 @@ type Pair struct {
 	Saving   *float64 `json:"saving"`
 }
 
-// Tables hold every Pair, origins down and targets across. Savings is nil on the diagonal and for the depot.
+// Tables hold every Pair, origins down and targets across. Savings is nil on the diagonal and for depots.
 type Tables struct {
 	IDs       []string     `json:"ids"`
 	Distances [][]*float64 `json:"distances"`
@@ -62,7 +63,7 @@ type Tables struct {
 // is skipped, unless it is the only one asked for.
 func Compare(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Comparison, err error) {
 	defer fault.Recover(&err)
-	t, err := newTask(in.withDepotOf(in.Initial), options)
+	t, err := newTask(in, options, in.Initial)
 	if err != nil {
 		return nil, err
 	}
@@ -155,7 +156,7 @@ func (t *task) addPairs(c *Comparison) error {
 	if t.Pair == nil && !small {
 		return nil
 	}
-	p, err := t.problem(nil)
+	costs, err := t.costs(nil)
 	if err != nil {
 		return err
 	}
@@ -165,33 +166,36 @@ func (t *task) addPairs(c *Comparison) error {
 		if err := errors.Join(errFrom, errTo); err != nil {
 			return err
 		}
-		c.Pair = new(t.pair(p, from, to))
+		c.Pair = new(t.pair(costs, from, to))
 	}
 	if small {
-		c.Tables = t.tables(p)
+		c.Tables = t.tables(costs)
 	}
 	return nil
 }
 
-func (t *task) pair(p *vrp.Problem, from, to int) Pair {
+func (t *task) pair(costs geo.Costs, from, to int) Pair {
 	pair := Pair{From: t.in.ID(t.row(from)), To: t.in.ID(t.row(to))}
-	leg, detour := p.Costs.Cost(from, to), p.Costs.Cost(from, p.Depot)+p.Costs.Cost(p.Depot, to)
+	leg, detour := costs.Cost(from, to), geo.Unreachable
+	if t.depot != vrp.Nowhere {
+		detour = costs.Cost(from, t.depot) + costs.Cost(t.depot, to)
+	}
 	if leg < geo.Unreachable {
-		pair.Distance = new(float64(leg) / t.stepsPerUnit(p.Costs))
+		pair.Distance = new(float64(leg) / t.stepsPerUnit(costs))
 		if detour < geo.Unreachable {
-			pair.Saving = new(float64(detour-leg) / t.stepsPerUnit(p.Costs))
+			pair.Saving = new(float64(detour-leg) / t.stepsPerUnit(costs))
 		}
 	}
 	return pair
 }
 
-func (t *task) tables(p *vrp.Problem) *Tables {
+func (t *task) tables(costs geo.Costs) *Tables {
 	tables := &Tables{}
 	for from := range t.places() {
 		distances, savings := make([]*float64, t.places()), make([]*float64, t.places())
 		for to := range t.places() {
-			pair := t.pair(p, from, to)
-			if distances[to] = pair.Distance; from != to && from != p.Depot && to != p.Depot {
+			pair := t.pair(costs, from, to)
+			if distances[to] = pair.Distance; from != to && !t.isDepot(from) && !t.isDepot(to) {
 				savings[to] = pair.Saving
 			}
 		}

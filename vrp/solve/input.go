@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -23,35 +24,72 @@ type Input struct {
 	Columns []Column
 	// Table, if not nil, gives the costs between the rows in place of a metric.
 	Table *geo.Table
+	// Fleet, if not nil, has a row for each vehicle, or for several that are alike. Its Columns are found by
+	// their names, and the options fill their blanks. If it has Points, vehicles start there.
+	Fleet *Input
+	// Depots, Start and End, if not nil, are points that are no stops and take the place of the options of
+	// those names. Depots may have several, with IDs and the columns of a window.
+	Depots, Start, End *Input
 	// Initial, if not nil, is where the search starts in place of savings. It has to pass Check.
 	Initial *GivenPlan
 	// Stated is what a file itself says about the problem.
 	Stated Stated
 	// RowName, if not nil, names a row in messages, such as "line 12". The default is "row 11" for row 10.
 	RowName func(row int) string
+
+	added *added
 }
 
-// Stated holds what a benchmark file says about its problem. Options override it.
+// Stated holds what a benchmark file says about its problem, in the file's units. Options override it.
 type Stated struct {
 	Rounding  geo.Rounding // if set, the points lie on the plane
 	Depot     int          // a row
 	Capacity  float64
 	MaxLength float64
+
+	Depots   []int // rows; if there are any, Depot does not count
+	Vehicles int   // at each depot
+	// Speed is in units an hour, as times are minutes: 60 makes each travel time equal the rounded distance.
+	// It puts the columns service, window_start and window_end to use. A depot's window is the shift.
+	Speed       float64
+	Service     float64 // of stops that have none in a column
+	MaxDuration float64
+	Fleet       *Input // as an Input's, which replaces it
 }
 
-// Column is a named attribute of the stops. It has either Text or Numbers; "" and NaN mean no value.
-type Column struct {
-	Name    string
-	Text    []string
-	Numbers []float64
+// fixesDepot reports whether the file names its depots, and does not just have a first row.
+func (s *Stated) fixesDepot() bool {
+	return s.Capacity > 0 || len(s.Depots) > 0 || s.Vehicles > 0 || s.Speed > 0 || s.Fleet != nil
+}
+
+func (s *Stated) check(rows int) error {
+	for _, row := range append([]int{s.Depot}, s.Depots...) {
+		if row < 0 || row >= rows {
+			return fault.Input("the depot's row %d is not among the %d rows", row+1, rows)
+		}
+	}
+	switch {
+	case len(s.Depots) > MaxDepots:
+		return fault.TooLarge("there are %d depots; the limit is %d", len(s.Depots), MaxDepots)
+	case !(min(s.Capacity, s.MaxLength, s.Speed, s.Service, s.MaxDuration, float64(s.Vehicles)) >= 0):
+		return fault.Input("the file states a negative limit, speed or service time")
+	case max(s.Service, s.MaxDuration) > maxMinutes:
+		return fault.Input("the file states a service time or a longest duration over %g", maxMinutes)
+	}
+	return nil
 }
 
 // Len returns the number of rows.
 func (in *Input) Len() int {
-	if in.Points == nil && in.Table != nil {
+	switch {
+	case in.Points != nil:
+		return len(in.Points)
+	case in.Table != nil:
 		return in.Table.Len()
+	case len(in.Columns) > 0:
+		return in.Columns[0].size()
 	}
-	return len(in.Points)
+	return len(in.IDs)
 }
 
 // ID returns a row's id.
@@ -76,34 +114,20 @@ func (in *Input) Column(name string) *Column {
 
 func (in *Input) isMissing(row int) bool { return in.Missing != nil && in.Missing[row] }
 
+func (in *Input) rowName(row int) string {
+	if in.RowName != nil {
+		return in.RowName(row)
+	}
+	return fmt.Sprintf("row %d", row+1)
+}
+
 // describe names a row in a message.
 func (in *Input) describe(row int) string {
-	name := fmt.Sprintf("row %d", row+1)
-	if in.RowName != nil {
-		name = in.RowName(row)
-	}
+	name := in.rowName(row)
 	if in.IDs == nil || in.IDs[row] == "" {
 		return name
 	}
 	return fmt.Sprintf("%s (id %q)", name, in.IDs[row])
-}
-
-// rowOf returns the one row with the id that an option names.
-func (in *Input) rowOf(option, id string) (int, error) {
-	found := -1
-	for row := range in.Len() {
-		if in.ID(row) != id {
-			continue
-		}
-		if found >= 0 {
-			return 0, fault.Input("option %s: %s and %s share that id", option, in.describe(found), in.describe(row))
-		}
-		found = row
-	}
-	if found < 0 {
-		return 0, fault.Input("option %s: no stop has the id %q", option, id)
-	}
-	return found, nil
 }
 
 func (in *Input) checkShape() error {
@@ -113,18 +137,26 @@ func (in *Input) checkShape() error {
 		return fault.Input("there are no stops")
 	case n > geo.MaxPlaces:
 		return fault.TooLarge("there are %d stops; the limit is %d", n, geo.MaxPlaces)
-	case in.IDs != nil && len(in.IDs) != n:
-		return fault.Input("there are %d ids for %d stops", len(in.IDs), n)
-	case in.Missing != nil && len(in.Missing) != n:
-		return fault.Input("there are %d marks of missing positions for %d stops", len(in.Missing), n)
+	case in.Points == nil && in.Table == nil:
+		return fault.Input("the stops have neither positions nor a cost table")
 	case in.Table != nil && in.Table.Len() != n:
 		return fault.Input("the cost table has %d places for %d stops", in.Table.Len(), n)
-	case in.Stated.Depot < 0 || in.Stated.Depot >= n:
-		return fault.Input("the depot's row %d is not among the %d rows", in.Stated.Depot+1, n)
+	}
+	return cmp.Or(in.checkSizes("stops"), in.Stated.check(n))
+}
+
+// checkSizes makes sure that all parts of a table have as many rows; what says what those are.
+func (in *Input) checkSizes(what string) error {
+	n := in.Len()
+	switch {
+	case in.IDs != nil && len(in.IDs) != n:
+		return fault.Input("there are %d ids for %d %s", len(in.IDs), n, what)
+	case in.Missing != nil && len(in.Missing) != n:
+		return fault.Input("there are %d marks of missing positions for %d %s", len(in.Missing), n, what)
 	}
 	for _, c := range in.Columns {
 		if len(c.Text) != n && len(c.Numbers) != n {
-			return fault.Input("column %q has %d values for %d stops", c.Name, max(len(c.Text), len(c.Numbers)), n)
+			return fault.Input("column %q has %d values for %d %s", c.Name, c.size(), n, what)
 		}
 	}
 	return nil

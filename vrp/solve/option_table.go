@@ -19,10 +19,12 @@ var (
 	reading     = []string{"read"}
 )
 
-var optionTable = []Option{
+var optionTable = slices.Concat(tourOptions, fleetOptions)
+
+var tourOptions = []Option{
 	text("text", Option{
 		Name: "depot", Label: "Depot id", Jobs: stating,
-		Help: "id of the stop where routes start and end; the first row if not given",
+		Help: "id of the stop where routes start and end, or several ids between commas; the first row if not given",
 	}, func(o *Options) *string { return &o.Depot }),
 	number(Option{
 		Name: "capacity", Label: "Capacity of a vehicle", Jobs: stating,

@@ -42,6 +42,22 @@ type Options struct {
 	MaxStops    int
 	MaxLength   float64
 
+	Start, End string
+	Open       bool
+
+	Fleet                      string // the file that the caller has read into the input's Fleet
+	Vehicles                   int
+	Capacities                 []Capacity
+	Speed                      float64
+	MaxDuration, Shift         string
+	Service, ServiceField      string
+	WindowField                string
+	WindowStartField           string
+	WindowEndField             string
+	PriorityField              string
+	FixedCost, CostPerDistance *float64
+	Balance                    bool
+
 	Backends []backend.Kind
 	Pair     []string
 
@@ -60,14 +76,16 @@ type Options struct {
 type Option struct {
 	Name string `json:"name"`
 	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
-	// name), ids (between commas), file (a path) or conditions (each setting adds one).
+	// name), ids (between commas), file (a path), conditions (each setting adds one), duration, span (of
+	// time) or amounts (NAME=NUMBER, between commas).
 	Type    string   `json:"type"`
 	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
 	// Jobs lists what takes the option: solve, compare, check and matrix; read, plan-file and matrix-file for options
-	// that only concern files.
+	// that only concern files. Solve, compare and check also take those marked ends, which suit a single
+	// tour too, and those marked fleet or fleet-file.
 	Jobs []string `json:"jobs"`
 
 	bind binding
@@ -103,6 +121,17 @@ func optionNamed(name string) (*Option, error) {
 		return nil, fault.Input("there is no option %q", name)
 	}
 	return &optionTable[at], nil
+}
+
+func (o *Options) isSet(name string) bool {
+	option, err := optionNamed(name)
+	return err == nil && option.bind.get(o) != ""
+}
+
+// UsesFleetOptions reports whether an option marked ends, fleet or fleet-file is set. A job may then read
+// any column of the stops, as it may with an input's Fleet; otherwise it reads only the demand.
+func (o *Options) UsesFleetOptions() bool {
+	return slices.ContainsFunc(fleetOptions, func(option Option) bool { return option.bind.get(o) != "" })
 }
 
 // SetFlags sets options from text as a shell would split it, such as "--metric sphere --dense".

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -18,7 +17,7 @@ import (
 // Result is a plan that has passed vrp.Check. It names stops by their rows in Input, and gives lengths in
 // Unit. As JSON it names them by their ids.
 type Result struct {
-	Input *Input `json:"-"`
+	Input *Input `json:"-"` // joined
 
 	Method  Method       `json:"method"`
 	Dense   bool         `json:"dense"`
@@ -28,7 +27,11 @@ type Result struct {
 	Metric geo.Metric `json:"-"`
 	Unit   geo.Unit   `json:"unit"`
 
-	Cost float64 `json:"cost"`
+	// Cost is money if Priced, and otherwise the Length of all routes.
+	Cost    float64 `json:"cost"`
+	Priced  bool    `json:"priced"`
+	Length  float64 `json:"length"`
+	Longest float64 `json:"longest"` // the length of the longest route
 	// LowerBound and Optimal are set by methods that prove something; savings and the search do not.
 	LowerBound *float64 `json:"lower_bound"`
 	Optimal    bool     `json:"optimal"`
@@ -39,10 +42,20 @@ type Result struct {
 	// Cancelled marks the best plan of a search that was cut short.
 	Cancelled bool `json:"cancelled"`
 
-	Depot    int        `json:"-"`
-	Routes   []Route    `json:"-"`
-	Unserved []Unserved `json:"-"` // by rising row
-	Warnings []string   `json:"warnings"`
+	// Detailed says that the job has more than one depot and limits on capacity, stops and length. Only then
+	// does the JSON list each route's visits.
+	Detailed bool `json:"-"`
+	// Kinds name the kinds of load, by the stops' columns.
+	Kinds []string `json:"kinds"`
+	// Clock is nil if the job has no travel times. All times are then 0.
+	Clock *Clock `json:"-"`
+
+	Depot    int           `json:"-"`    // the first vehicle's start, or else its end, or NoRow
+	Depots   []int         `json:"-"`    // all rows that are no stops, rising
+	Routes   []Route       `json:"-"`    // by rising vehicle
+	Idle     []IdleVehicle `json:"idle"` // none where there are as many vehicles as needed
+	Unserved []Unserved    `json:"-"`    // by rising row
+	Warnings []string      `json:"warnings"`
 
 	Seconds Seconds         `json:"seconds"`
 	Stages  []backend.Stage `json:"stages"`
@@ -50,6 +63,7 @@ type Result struct {
 	History []backend.Milestone `json:"history"`
 
 	plan *vrp.Plan
+	task *task
 }
 
 // Seconds are a job's times. Whoever read the input fills in Read.
@@ -58,14 +72,28 @@ type Seconds struct {
 	Solve float64 `json:"solve"`
 }
 
-// Route is one vehicle's trip.
+// Route is one vehicle's trip. Result.Visits goes through it stop by stop.
 type Route struct {
-	Vehicle int // from 1
-	Depot   int
-	Stops   []int     // in visiting order, without the depot
-	Legs    []float64 // to each stop, then back to the depot
-	Length  float64
-	Load    float64
+	Vehicle    int    // from 1, in the fleet's order
+	Name       string // of the vehicle, if it has one
+	Depot, End int    // where it starts and ends; NoRow if it is open there
+	Stops      []int  // in visiting order, without start and end
+	// Legs has the way to each stop, then that to the end. At an open start or end it has a 0.
+	Legs   []float64
+	Length float64
+	Cost   float64
+	Loads  []float64 // by kind
+	Load   float64   // of the first kind
+	// Departure and Return are minutes on the result's Clock, and Duration lies between them.
+	Departure, Return, Duration float64
+
+	trip *vrp.Trip // if there are times
+}
+
+// IdleVehicle is a vehicle without a route.
+type IdleVehicle struct {
+	Vehicle int    `json:"vehicle"`
+	Name    string `json:"name,omitempty"`
 }
 
 // Unserved is a stop that no route visits.
@@ -74,48 +102,143 @@ type Unserved struct {
 	Reason string
 }
 
-func (t *task) result(p *vrp.Problem, plan *vrp.Plan, legs [][]geo.Cost) *Result {
-	steps := t.stepsPerUnit(p.Costs)
+// result checks a plan and reports it.
+func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	r := &Result{
-		Input: t.in, Method: t.Method, Dense: t.isDense(), Metric: t.Metric, Unit: t.Unit, plan: plan,
-		Cost: float64(plan.Cost()) / steps, Depot: t.row(t.depot), Routes: make([]Route, len(plan.Routes)),
-		Warnings: append([]string{}, t.warnings...),
+		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
+		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Clock: s.clock, Depot: s.row(s.depot),
+		Warnings: append([]string{}, s.warnings...),
 	}
-	allStops, allLegs := hugepage.Make[int](t.places())[:0], hugepage.Make[float64](t.places() + len(legs))[:0]
-	for k, route := range plan.Routes {
-		var load vrp.Load
-		for _, stop := range route.Stops {
-			allStops, load = append(allStops, t.row(int(stop))), load+p.DemandOf(int(stop))
-		}
-		for _, leg := range legs[k] {
-			allLegs = append(allLegs, float64(leg)/steps)
-		}
-		r.Routes[k] = Route{k + 1, r.Depot, slices.Clip(allStops), slices.Clip(allLegs), float64(route.Length) / steps, float64(load) / loadSteps}
-		allStops, allLegs = allStops[len(allStops):], allLegs[len(allLegs):]
+	for _, depot := range s.depots {
+		r.Depots = append(r.Depots, s.row(depot))
 	}
-	for _, left := range plan.Unserved {
-		r.Unserved = append(r.Unserved, Unserved{t.row(int(left.Stop)), t.explain(p, left)})
+	if err := s.addRoutes(r, plan, loop); err != nil {
+		return nil, err
 	}
-	if len(plan.Unserved) > 0 {
-		first := r.Unserved[0]
-		r.Warnings = append(r.Warnings, fmt.Sprintf("stops that cannot be served: %d, the first in %s: %s", len(r.Unserved), t.in.describe(first.Row), first.Reason))
-	}
-	if len(plan.Routes) > 1 && !p.Limits.Any() {
+	s.addUnserved(r, plan)
+	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {
 		r.Warnings = append(r.Warnings, "the cost table lacks legs, and the round trip found passes the depot on its way")
 	}
-	for row, missing := range t.in.Missing {
+	return r, nil
+}
+
+func (t *task) kindNames() []string {
+	names := []string{}
+	for _, kind := range t.kinds {
+		names = append(names, kind.name)
+	}
+	return names
+}
+
+// recount checks a plan. It returns each route's legs, and its trip unless the problem is plain and untimed.
+func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.Trip, err error) {
+	if s.problem.Fleet != nil {
+		trips, err = vrp.Trips(s.problem, plan)
+		for _, trip := range trips {
+			legs = append(legs, trip.Lengths)
+		}
+		return legs, trips, err
+	}
+	if legs, err = vrp.Recount(s.problem, plan, loop); err == nil && s.clock != nil {
+		for _, route := range plan.Routes {
+			trips = append(trips, s.rules.Travel(0, route.Stops))
+		}
+	}
+	return legs, trips, err
+}
+
+func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
+	legs, trips, err := s.recount(plan, loop)
+	if err != nil {
+		return err
+	}
+	r.Routes = make([]Route, len(plan.Routes))
+	allStops, allLegs := hugepage.Make[int](s.places()), hugepage.Make[float64](s.places()+len(legs)*(1+len(s.kinds)))
+	numbers := s.numberRoutes(plan.Routes)
+	var total geo.Cost
+	for k, from := range plan.Routes {
+		g, route := &s.groups[from.Vehicle], &r.Routes[k]
+		route.Vehicle, route.Depot, route.End = numbers[k], s.row(g.start), s.row(g.end)
+		route.Stops, route.Legs, route.Loads = cut(&allStops, len(from.Stops)), cut(&allLegs, len(legs[k])), cut(&allLegs, len(s.kinds))
+		for at, stop := range from.Stops {
+			route.Stops[at] = s.row(int(stop))
+		}
+		var length geo.Cost
+		for at, leg := range legs[k] {
+			route.Legs[at], length = s.inUnit(leg), length+leg
+		}
+		route.Length, route.Cost, route.Load = s.inUnit(length), s.price(from.Vehicle, from.Length), s.sumLoads(from.Stops, route.Loads)
+		if s.counted {
+			route.Name = s.vehicleNumbered(route.Vehicle).name
+		}
+		if s.clock != nil {
+			trip := trips[k]
+			route.trip, route.Departure, route.Return, route.Duration = trip, inMinutes(trip.Leave), inMinutes(trip.Return), inMinutes(trip.Return-trip.Leave)
+		}
+		total, r.Longest = total+length, max(r.Longest, route.Length)
+	}
+	if s.counted {
+		slices.SortFunc(r.Routes, func(a, b Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+		slices.Sort(numbers)
+	}
+	r.Cost, r.Length, r.Idle = s.total(plan), s.inUnit(total), s.idle(numbers)
+	return nil
+}
+
+// cut takes n items off the front of a slice.
+func cut[T any](from *[]T, n int) []T {
+	front := (*from)[:n:n]
+	*from = (*from)[n:]
+	return front
+}
+
+// sumLoads fills in what some stops ask for of each kind, and returns that of the first.
+func (t *task) sumLoads(stops []int32, loads []float64) float64 {
+	for kind, demand := range t.demand {
+		var load vrp.Load
+		for _, stop := range stops {
+			load += demand[stop]
+		}
+		loads[kind] = inLoadUnits(load)
+	}
+	return firstOf(loads)
+}
+
+func firstOf(loads []float64) float64 {
+	if len(loads) == 0 {
+		return 0
+	}
+	return loads[0]
+}
+
+func (s *statement) addUnserved(r *Result, plan *vrp.Plan) {
+	var impossible []Unserved
+	for _, left := range plan.Unserved {
+		unserved := Unserved{s.row(int(left.Stop)), s.explain(left)}
+		if r.Unserved = append(r.Unserved, unserved); left.Reason != vrp.NoRoom {
+			impossible = append(impossible, unserved)
+		}
+	}
+	if impossible != nil {
+		first := impossible[0]
+		r.Warnings = append(r.Warnings, fmt.Sprintf("stops that cannot be served: %d, the first in %s: %s", len(impossible), s.in.describe(first.Row), first.Reason))
+	}
+	if n := len(r.Unserved) - len(impossible); n > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("stops for which no room was found: %d; more vehicles or wider limits would serve them", n))
+	}
+	for row, missing := range s.in.Missing {
 		if missing {
-			r.Unserved = append(r.Unserved, Unserved{row, "it has no position"})
+			r.Unserved = append(r.Unserved, Unserved{row, noPosition})
 		}
 	}
 	slices.SortFunc(r.Unserved, func(a, b Unserved) int { return cmp.Compare(a.Row, b.Row) })
-	return r
 }
 
 func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []backend.Milestone, steps float64) {
 	for _, m := range history {
 		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
 	}
+	r.History[len(r.History)-1].Cost = r.Cost // the solvers round prices
 	if t.Method == Search {
 		r.Seed, r.Iterations, r.Batch, r.Cancelled = t.seed(), done.Iterations, done.Batch, cancelled
 	}
@@ -124,32 +247,20 @@ func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []
 	}
 }
 
-func (t *task) explain(p *vrp.Problem, left vrp.Unserved) string {
-	const impossible = "impossible even alone, because "
-	stop := int(left.Stop)
-	switch left.Reason {
-	case vrp.TooHeavy:
-		return fmt.Sprintf(impossible+"its demand of %s is over the capacity of %s",
-			formatNumber(float64(p.DemandOf(stop))/loadSteps), formatNumber(t.Capacity))
-	case vrp.TooFar:
-		trip := float64(p.Costs.Cost(p.Depot, stop)+p.Costs.Cost(stop, p.Depot)) / t.stepsPerUnit(p.Costs)
-		return fmt.Sprintf(impossible+"the trip there and back, %.3f %s, is over the limit of %s %[2]s", trip, t.Unit, formatNumber(t.MaxLength))
-	default:
-		return "it has no leg from or to the depot, and no way through other stops was found"
-	}
-}
-
-// Line returns a route as it is drawn, depot to depot; nil if the stops have no points.
+// Line returns a route as it is drawn, from its start to its end; nil if the stops have no points. A route
+// of one stop and no leg has a line of no length.
 func (r *Result) Line(route Route) orb.MultiLineString {
-	points := r.Input.Points
-	if points == nil {
+	if r.Input.Points == nil {
 		return nil
 	}
-	path := append(make([]orb.Point, 0, len(route.Stops)+2), points[route.Depot])
-	for _, row := range route.Stops {
-		path = append(path, points[row])
+	path := make([]orb.Point, 0, len(route.Stops)+2)
+	for _, row := range route.Walk() {
+		path = append(path, r.Input.Points[row])
 	}
-	return r.Metric.Line(append(path, points[route.Depot]))
+	if len(path) == 1 {
+		path = append(path, path[0])
+	}
+	return r.Metric.Line(path)
 }
 
 // Measure names where the costs came from: the metric, or "table".
@@ -160,37 +271,4 @@ func measureOf(in *Input, metric geo.Metric) string {
 		return "table"
 	}
 	return string(metric)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (r *Result) MarshalJSON() ([]byte, error) {
-	type route struct {
-		Vehicle int      `json:"vehicle"`
-		Depot   string   `json:"depot"`
-		Stops   []string `json:"stops"`
-		Length  float64  `json:"length"`
-		Load    float64  `json:"load"`
-	}
-	type unserved struct {
-		ID     string `json:"id"`
-		Reason string `json:"reason"`
-	}
-	type fields Result
-	out := struct {
-		*fields
-		Metric   string     `json:"metric"`
-		Routes   []route    `json:"routes"`
-		Unserved []unserved `json:"unserved"`
-	}{(*fields)(r), r.Measure(), make([]route, len(r.Routes)), make([]unserved, len(r.Unserved))}
-	for k, from := range r.Routes {
-		ids := make([]string, len(from.Stops))
-		for at, row := range from.Stops {
-			ids[at] = r.Input.ID(row)
-		}
-		out.Routes[k] = route{from.Vehicle, r.Input.ID(from.Depot), ids, from.Length, from.Load}
-	}
-	for k, from := range r.Unserved {
-		out.Unserved[k] = unserved{r.Input.ID(from.Row), from.Reason}
-	}
-	return json.Marshal(out)
 }

@@ -35,7 +35,7 @@ const wrapUp = 400 * time.Nanosecond
 func Solve(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Result, err error) {
 	defer fault.Recover(&err)
 	began := time.Now()
-	t, err := newTask(in.withDepotOf(in.Initial), options)
+	t, err := newTask(in, options, in.Initial)
 	if err != nil {
 		return nil, err
 	}
@@ -60,29 +60,27 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		}
 	}()
 	run.Stage("prepare", run.Host())
-	problem, err := t.problem(run.Loop)
+	s, err := t.state(run.Loop)
 	if err != nil {
 		return nil, err
 	}
-	plan, err := t.firstPlan(ctx, run, problem)
+	plan, err := s.firstPlan(ctx, run)
 	if err != nil {
 		return nil, err
 	}
 	var done search.Done
 	tooSlow := t.Method == Search && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
-	if meter.steps = t.stepsPerUnit(problem.Costs); t.Method == Search {
-		if plan, done, err = search.Improve(run, problem, plan, t.budget(began)); err != nil {
+	if meter.steps = s.perCost; t.Method == Search {
+		if plan, done, err = search.Improve(run, s.problem, plan, t.budget(began)); err != nil {
 			return nil, err
 		}
 	}
 	cancelled := run.Finish() && t.Method == Search
 	run.Stage("check", run.Host())
-	legs, err := vrp.Recount(problem, plan, run.Loop)
-	if err != nil {
+	if result, err = s.result(plan, run.Loop); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
 	}
-	run.Reached(plan.Cost())
-	result = t.result(problem, plan, legs)
+	run.Reached(s.problem.Score(plan).Cost)
 	result.addSearch(t, done, cancelled, run.History(), meter.steps)
 	if tooSlow {
 		result.Warnings = append(result.Warnings, "the first plan alone took longer than the time limit, so there was no search")
@@ -91,10 +89,10 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 }
 
 // firstPlan returns the user's plan or that of savings.
-func (t *task) firstPlan(ctx context.Context, run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
-	switch {
-	case t.in.Initial != nil:
-		c, err := t.check(ctx, p, *t.in.Initial)
+func (s *statement) firstPlan(ctx context.Context, run *backend.Run) (*vrp.Plan, error) {
+	switch p := s.problem; {
+	case s.in.Initial != nil:
+		c, err := s.check(ctx, *s.in.Initial)
 		if err != nil {
 			return nil, err
 		}
@@ -102,7 +100,9 @@ func (t *task) firstPlan(ctx context.Context, run *backend.Run, p *vrp.Problem) 
 			return nil, fault.Input("option initial: the plan does not fit the problem: %s", strings.Join(c.verdict.Broken[:min(len(c.verdict.Broken), 3)], "; "))
 		}
 		return &c.plan, run.Err()
-	case t.isDense():
+	case p.Fleet != nil:
+		return search.Start(run, p)
+	case s.isDense():
 		return savings.Dense(run, p)
 	default:
 		return savings.Sweep(run, p)
@@ -110,7 +110,9 @@ func (t *task) firstPlan(ctx context.Context, run *backend.Run, p *vrp.Problem) 
 }
 
 // isDense reports whether savings has to look at all pairs.
-func (t *task) isDense() bool { return (t.Dense || t.table != nil) && t.in.Initial == nil }
+func (t *task) isDense() bool {
+	return (t.Dense || t.table != nil) && t.in.Initial == nil && t.isPlain()
+}
 
 // checkMethod refuses options that the method would ignore, or cannot take.
 func (t *task) checkMethod() error {
@@ -121,6 +123,12 @@ func (t *task) checkMethod() error {
 		return fault.Input("option initial: savings builds its own plan; use the method search")
 	case t.Method == Savings && (t.Seconds > 0 || t.Iterations > 0 || t.Batch > 0):
 		t.warn("savings takes no seconds, iterations or batch; they are for the search")
+	}
+	if t.Dense && !t.isPlain() {
+		t.warn("option dense is ignored; it is for round trips from one depot, limited only by capacity, stops and length")
+	}
+	if t.Balance && t.Method == Savings {
+		t.warn("option balance needs the method search; savings does not balance")
 	}
 	return nil
 }

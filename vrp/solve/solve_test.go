@@ -145,7 +145,7 @@ func TestCancelBeforeAnyPlanIsAnError(t *testing.T) {
 }
 
 func TestAutoLeavesAFailingGPUAndSaysSo(t *testing.T) {
-	task, err := newTask(square(), Options{})
+	task, err := newTask(square(), Options{}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}

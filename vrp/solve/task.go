@@ -3,7 +3,6 @@ package solve
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -21,21 +20,43 @@ type task struct {
 	rows     []int // by place; nil if every row is one
 	points   []orb.Point
 	table    *geo.Table
-	depot    int // a place
-	demand   []vrp.Load
 	warnings []string
+
+	depots []int // the places that are no stops, rising
+	depot  int   // the first vehicle's start, or else its end, or vrp.Nowhere
+
+	vehicles  []vehicle
+	groups    []group
+	fleetSize int
+	// counted says that the vehicles have fixed numbers. Otherwise there is one, or as many asNeeded.
+	counted, asNeeded bool
+	priced            bool // costs are money
+
+	kinds    []loadKind
+	demand   [][]vrp.Load // by kind, then by place
+	clock    *Clock       // nil without travel times
+	service  []vrp.Time
+	windows  []vrp.Window
+	priority []int64
 }
 
-func newTask(in *Input, options Options) (*task, error) {
-	t, err := newPlaces(in, options)
+// newTask reads a job. The plan, which may be nil, can say where the depot is.
+func newTask(in *Input, options Options, plan *GivenPlan) (*task, error) {
+	in, err := in.Joined()
 	if err != nil {
 		return nil, err
 	}
-	t.Method, t.Capacity = cmp.Or(t.Method, Search), cmp.Or(t.Capacity, in.Stated.Capacity)
-	if err := cmp.Or(t.checkMethod(), t.findDepot()); err != nil {
+	t, err := newPlaces(in.withDepotOf(plan), options)
+	if err != nil {
 		return nil, err
 	}
-	return t, t.readDemand()
+	t.Method = cmp.Or(t.Method, Search)
+	for _, step := range []func() error{t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority, t.checkMethod} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
 }
 
 // newPlaces returns a task that knows only its places and how to measure between them.
@@ -78,7 +99,6 @@ func (t *task) settleMeasure() error {
 		t.Unit = cmp.Or(t.Unit, geo.Unscaled)
 	}
 	t.Unit = cmp.Or(t.Unit, geo.Kilometres)
-	t.MaxLength = cmp.Or(t.MaxLength, stated.MaxLength/t.Unit.Metres())
 	return nil
 }
 
@@ -96,8 +116,8 @@ func (t *task) dropMissing() error {
 			t.points = append(t.points, t.in.Points[row])
 		}
 	}
-	if len(t.rows) == 0 {
-		return fault.Input("none of the %d stops has a position", t.in.Len())
+	if len(t.rows) == t.in.Len()-t.in.OwnRows() {
+		return fault.Input("none of the %d stops has a position", t.in.OwnRows())
 	}
 	if t.table != nil {
 		t.table = t.table.Select(t.rows)
@@ -113,24 +133,27 @@ func (t *task) places() int {
 	return len(t.rows)
 }
 
+// row returns a place's row, and NoRow for vrp.Nowhere.
 func (t *task) row(place int) int {
-	if t.rows == nil {
+	if t.rows == nil || place == vrp.Nowhere {
 		return place
 	}
 	return t.rows[place]
 }
 
+// place returns a row's place, if it has a position.
+func (t *task) place(row int) (int, bool) {
+	if t.rows == nil {
+		return row, true
+	}
+	return slices.BinarySearch(t.rows, row)
+}
+
 // placeOf returns the place with the id that an option names.
 func (t *task) placeOf(option, id string) (int, error) {
-	row, err := t.in.rowOf(option, id)
-	if err != nil || t.rows == nil {
-		return row, err
-	}
-	place, found := slices.BinarySearch(t.rows, row)
-	if !found {
-		return 0, fault.Input("option %s: %s has no position", option, t.in.describe(row))
-	}
-	return place, nil
+	e := &ends{task: t}
+	e.lookUp([]string{id})
+	return e.find("option "+option, id)
 }
 
 func (t *task) checkPoints() error {
@@ -140,44 +163,4 @@ func (t *task) checkPoints() error {
 		}
 	}
 	return nil
-}
-
-func (t *task) findDepot() (err error) {
-	if t.Depot != "" {
-		t.depot, err = t.placeOf("depot", t.Depot)
-		return err
-	}
-	t.depot = t.in.Stated.Depot
-	if t.rows != nil {
-		t.depot, _ = slices.BinarySearch(t.rows, t.depot)
-		t.depot = min(t.depot, len(t.rows)-1)
-	}
-	return nil
-}
-
-// problem prepares the costs and states the limits in their steps.
-func (t *task) problem(loop geo.Loop) (*vrp.Problem, error) {
-	p := &vrp.Problem{Costs: t.table, Depot: t.depot, Demand: t.demand}
-	if t.table == nil {
-		var err error
-		if p.Costs, err = geo.NewFormula(t.points, t.Metric, t.Rounding, loop); err != nil {
-			return nil, err
-		}
-	}
-	p.Limits = vrp.Limits{
-		Capacity:  limitInSteps(t.Capacity * loadSteps),
-		MaxStops:  t.MaxStops,
-		MaxLength: limitInSteps(t.MaxLength * t.stepsPerUnit(p.Costs)),
-	}
-	if t.MaxLength > 0 && p.Limits.MaxLength == 0 {
-		return nil, fault.Input("option max-length: %g is finer than the costs, which count in steps of %g", t.MaxLength, 1/t.stepsPerUnit(p.Costs))
-	}
-	return p, nil
-}
-
-func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.Unit.Metres() }
-
-// limitInSteps rounds a limit down, but not by what the conversion from decimals has lost.
-func limitInSteps(steps float64) int64 {
-	return int64(min(math.Floor(steps+min(steps*1e-14, 0.5)), 1<<62))
 }

@@ -1,0 +1,161 @@
+package solve
+
+import (
+	"slices"
+
+	"geotour/geo"
+	"geotour/vrp"
+)
+
+// givenRoute is a route of a GivenPlan. Start and end are rows, or NoRow where the plan names none.
+type givenRoute struct {
+	vehicle, start, end int
+	stops               []int
+}
+
+// withoutEnds takes depots off both ends of a route's stops.
+func (c *checker) withoutEnds(r givenRoute) givenRoute {
+	if len(r.stops) > 0 && c.isDepotRow(r.stops[0]) {
+		r.start, r.stops = r.stops[0], r.stops[1:]
+	}
+	if last := len(r.stops) - 1; last >= 0 && c.isDepotRow(r.stops[last]) {
+		r.end, r.stops = r.stops[last], r.stops[:last]
+	}
+	return r
+}
+
+func (c *checker) addRoute(given givenRoute) {
+	if len(given.stops) == 0 {
+		return
+	}
+	checked, route := CheckedRoute{Vehicle: given.vehicle, Loads: make([]float64, len(c.kinds))}, vrp.Route{}
+	for _, row := range given.stops {
+		checked.Stops = append(checked.Stops, c.in.ID(row))
+		if place, placed := c.place(row); placed {
+			route.Stops = append(route.Stops, int32(place))
+		}
+	}
+	route.Vehicle, checked.Name = c.groupFor(given, route.Stops)
+	c.routesOf[route.Vehicle]++
+	g, trip := &c.groups[route.Vehicle], c.rules.Travel(route.Vehicle, route.Stops)
+	route.Length, c.length, checked.Load = trip.Cost, c.length+trip.Length, c.sumLoads(route.Stops, checked.Loads)
+	checked.Depot, checked.depot = c.checkEnd(given.vehicle, "start", given.start, g.start)
+	checked.End, checked.end = c.checkEnd(given.vehicle, "end", given.end, g.end)
+	if c.checkGaps(given.vehicle, route, trip) {
+		checked.Length, checked.Cost = new(c.inUnit(trip.Length)), new(c.price(route.Vehicle, trip.Cost))
+	}
+	c.checkLimits(checked, route, trip)
+	if checked.Length != nil && c.clock != nil {
+		checked.Departure, checked.Return = new(inMinutes(trip.Leave)), new(inMinutes(trip.Return))
+		checked.Duration = new(inMinutes(trip.Return - trip.Leave))
+		c.checkTimes(given.vehicle, route, trip)
+	}
+	c.plan.Routes, c.verdict.Routes = append(c.plan.Routes, route), append(c.verdict.Routes, checked)
+}
+
+// groupFor returns the group and the name of a route's vehicle.
+func (c *checker) groupFor(given givenRoute, stops []int32) (group int, name string) {
+	if !c.counted {
+		return c.bestGroup(given, stops), ""
+	}
+	if given.vehicle > c.fleetSize {
+		c.breaks("route %d has no vehicle, as the fleet has only %d", given.vehicle, c.fleetSize)
+		return c.bestGroup(given, stops), ""
+	}
+	if c.used[given.vehicle]++; c.used[given.vehicle] == 2 {
+		c.breaks("vehicle %d has more than one route", given.vehicle)
+	}
+	v := c.vehicleNumbered(given.vehicle)
+	return v.group, v.name
+}
+
+// bestGroup prefers vehicles with the ends that a route names, then those that keep the rules, then the cheapest.
+func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
+	if len(c.groups) == 1 {
+		return 0
+	}
+	var fitting []int
+	for k := range c.groups {
+		if g := &c.groups[k]; (given.start == NoRow || given.start == c.row(g.start)) && (given.end == NoRow || given.end == c.row(g.end)) {
+			fitting = append(fitting, k)
+		}
+	}
+	var least []geo.Cost
+	for _, k := range fitting {
+		trip := c.rules.Travel(k, stops)
+		rank := []geo.Cost{geo.Cost(min(trip.Breaks, 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
+		if least == nil || slices.Compare(rank, least) < 0 {
+			best, least = k, rank
+		}
+	}
+	return best
+}
+
+// checkEnd compares the row that a plan names as a route's start or end with its vehicle's place, and
+// returns the id of that.
+func (c *checker) checkEnd(vehicle int, verb string, row, place int) (string, *string) {
+	if place == vrp.Nowhere {
+		if row != NoRow {
+			c.breaks("route %d %ss at %q, but its %[2]s is open", vehicle, verb, c.in.ID(row))
+		}
+		return "", nil
+	}
+	if row != NoRow && row != c.row(place) {
+		c.breaks("route %d %ss at %q, but has to %[2]s at %[4]s", vehicle, verb, c.in.ID(row), c.name(place))
+	}
+	id := c.in.ID(c.row(place))
+	return id, &id
+}
+
+// checkGaps reports whether all legs can be travelled.
+func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.Trip) bool {
+	g := &c.groups[route.Vehicle]
+	walk := slices.Concat([]int32{int32(g.start)}, route.Stops, []int32{int32(g.end)})
+	var gaps []string
+	for k, leg := range trip.Legs {
+		if leg >= geo.Unreachable {
+			gaps = append(gaps, c.name(int(walk[k]))+" to "+c.name(int(walk[k+1])))
+		}
+	}
+	if gaps != nil {
+		c.gap = true
+		c.breaks("route %d has legs that cannot be travelled: %s", vehicle, someOf(gaps))
+	}
+	return gaps == nil
+}
+
+func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, trip *vrp.Trip) {
+	v := &c.rules.Fleet.Vehicles[route.Vehicle]
+	for kind, load := range trip.Load {
+		if load > v.Capacity[kind] {
+			c.breaks("route %d carries %s%s, over the capacity of %s",
+				checked.Vehicle, formatNumber(checked.Loads[kind]), c.ofKind(kind), formatNumber(inLoadUnits(v.Capacity[kind])))
+		}
+	}
+	if v.MaxStops > 0 && len(route.Stops) > v.MaxStops {
+		c.breaks("route %d has %d stops, over the limit of %d", checked.Vehicle, len(route.Stops), v.MaxStops)
+	}
+	if v.MaxLength > 0 && checked.Length != nil && trip.Length > v.MaxLength {
+		c.breaks("route %d is %s %s long, over the limit of %s %[3]s",
+			checked.Vehicle, formatNumber(*checked.Length), c.Unit, formatNumber(c.groups[route.Vehicle].maxLength))
+	}
+}
+
+func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.Trip) {
+	var late []string
+	for k, stop := range route.Stops {
+		if closes := c.rules.Fleet.WindowOf(int(stop)).Closes; closes < vrp.Forever && trip.Begin[k] > closes {
+			late = append(late, c.name(int(stop))+" at "+c.clock.phrase(trip.Arrive[k])+" (closes at "+c.clock.phrase(closes)+")")
+		}
+	}
+	if late != nil {
+		c.breaks("route %d comes too late to %s", vehicle, someOf(late))
+	}
+	g := &c.groups[route.Vehicle]
+	if g.hours.Closes < vrp.Forever && trip.Return > g.hours.Closes {
+		c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(trip.Return), c.clock.phrase(g.hours.Closes))
+	}
+	if duration := trip.Return - trip.Leave; g.maxDuration > 0 && duration > g.maxDuration {
+		c.breaks("route %d takes %s minutes, over the limit of %s", vehicle, figure(inMinutes(duration)), figure(inMinutes(g.maxDuration)))
+	}
+}

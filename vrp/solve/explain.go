@@ -1,0 +1,69 @@
+package solve
+
+import (
+	"fmt"
+
+	"geotour/vrp"
+)
+
+const noPosition = "it has no position"
+
+// explain says why a stop is unserved, with the figures of the vehicle that comes closest to serving it.
+func (s *statement) explain(left vrp.Unserved) string {
+	switch {
+	case left.Reason == vrp.NoRoom:
+		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+	case left.Reason == vrp.NoWay && s.problem.Fleet == nil:
+		return "it has no leg from or to the depot, and no way through other stops was found"
+	}
+	_, group := s.rules.Alone(int(left.Stop))
+	if left.Reason == vrp.TooHeavy { // for all vehicles, so name the largest
+		kind := s.rules.Travel(group, []int32{left.Stop}).At
+		for k := range s.groups {
+			if s.groups[k].capacity[kind] > s.groups[group].capacity[kind] {
+				group = k
+			}
+		}
+	}
+	reason := "impossible even alone, because " + s.obstacle(group, left.Stop)
+	if len(s.groups) == 1 {
+		return reason
+	}
+	v := &s.vehicles[s.groups[group].rows[0]]
+	switch {
+	case v.name != "":
+		return fmt.Sprintf("%s (vehicle %d, %q; no other can serve it either)", reason, v.first, v.name)
+	case s.counted:
+		return fmt.Sprintf("%s (vehicle %d; no other can serve it either)", reason, v.first)
+	default:
+		return fmt.Sprintf("%s (from %s; no other depot can serve it either)", reason, s.name(v.start))
+	}
+}
+
+func (s *statement) obstacle(group int, stop int32) string {
+	g, trip := &s.groups[group], s.rules.Travel(group, []int32{stop})
+	way := "the trip there and back"
+	if g.start != g.end {
+		way = "the trip"
+	}
+	switch trip.Breaks {
+	case vrp.TooHeavy:
+		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", formatNumber(inLoadUnits(trip.Load[trip.At])), s.ofKind(trip.At),
+			formatNumber(inLoadUnits(g.capacity[trip.At])))
+	case vrp.TooFar:
+		return fmt.Sprintf("%s, %.3f %s, is over the limit of %s %[3]s", way, s.inUnit(trip.Length), s.Unit, formatNumber(g.maxLength))
+	case vrp.TooLate:
+		return fmt.Sprintf("its window closes at %s, and a vehicle that leaves at %s arrives at %s",
+			s.clock.phrase(s.windows[stop].Closes), s.clock.phrase(trip.Leave), s.clock.phrase(trip.Arrive[0]))
+	case vrp.PastShift:
+		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", s.clock.phrase(trip.Return), s.clock.phrase(g.hours.Closes))
+	case vrp.TooLong:
+		return fmt.Sprintf("%s takes %s minutes with the service, over the limit of %s", way,
+			figure(inMinutes(trip.Return-trip.Leave)), figure(inMinutes(g.maxDuration)))
+	default:
+		if trip.At == 0 {
+			return "there is no way to it from " + s.name(g.start)
+		}
+		return "there is no way from it to " + s.name(g.end)
+	}
+}

@@ -1,0 +1,137 @@
+package solve
+
+import (
+	"math"
+
+	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/vrp"
+)
+
+// leastRate keeps the routes short even of a vehicle whose distance costs nothing.
+const leastRate = 1e-4
+
+// statement is a task in the solvers' steps.
+type statement struct {
+	*task
+	// problem is what the solvers get. Rules is the same with a Fleet even if problem is plain, so that all
+	// routes are worked out and worded in one way.
+	problem, rules *vrp.Problem
+	// perLength and perCost are the steps in one unit of a result's lengths and of its cost.
+	perLength, perCost float64
+}
+
+// isPlain reports whether the solvers can do without a fleet. Times that rule no route out need none.
+func (t *task) isPlain() bool {
+	v := t.vehicles[0]
+	if len(t.vehicles) > 1 || len(t.depots) != 1 || v.start != v.end || v.start == vrp.Nowhere || len(t.kinds) > 1 {
+		return false
+	}
+	if t.counted {
+		return v.count == 1 && t.isUnlimited(v) && t.table == nil && v.fixedCost == 0 && v.rate > 0
+	}
+	return t.windows == nil && v.maxDuration == 0 && v.hours.Closes == vrp.Forever && v.fixedCost == 0 && v.rate > 0
+}
+
+// isDetailed reports whether the job says more than a depot and limits on capacity, stops and length.
+func (t *task) isDetailed() bool {
+	return t.UsesFleetOptions() || t.counted || t.clock != nil || len(t.depots) != 1 || t.vehicles[0].start != t.vehicles[0].end
+}
+
+// costs prepares the costs between all places, depots included.
+func (t *task) costs(loop geo.Loop) (geo.Costs, error) {
+	if t.table != nil {
+		return t.table, nil
+	}
+	return geo.NewFormula(t.points, t.Metric, t.Rounding, loop)
+}
+
+// state prepares the costs and states the rules in their steps.
+func (t *task) state(loop geo.Loop) (*statement, error) {
+	costs, err := t.costs(loop)
+	if err != nil {
+		return nil, err
+	}
+	s := &statement{task: t, perLength: t.stepsPerUnit(costs)}
+	s.perCost = s.stepsPerCost()
+	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance}
+	for _, g := range t.groups {
+		v, err := s.vehicleOf(g)
+		if err != nil {
+			return nil, err
+		}
+		fleet.Vehicles = append(fleet.Vehicles, v)
+	}
+	s.rules = &vrp.Problem{Costs: costs, Fleet: fleet}
+	if s.problem = s.rules; t.isPlain() {
+		v := fleet.Vehicles[0]
+		s.problem = &vrp.Problem{Costs: costs, Depot: t.depot, Limits: vrp.Limits{MaxStops: t.vehicles[0].maxStops, MaxLength: v.MaxLength}}
+		if t.demand != nil {
+			s.problem.Demand = t.demand[0]
+			if v.Capacity[0] < vrp.Ample {
+				s.problem.Limits.Capacity = v.Capacity[0]
+			}
+		}
+	}
+	return s, nil
+}
+
+// stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost would pass geo.MaxCost.
+func (s *statement) stepsPerCost() float64 {
+	steps := math.Inf(1)
+	for _, g := range s.groups {
+		steps = min(steps, s.perLength/g.rate, float64(geo.MaxCost)/g.fixedCost)
+	}
+	if math.IsInf(steps, 1) {
+		return s.perLength
+	}
+	return steps
+}
+
+func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
+	v := vrp.Vehicle{
+		Count: max(min(g.count, s.places()-len(s.depots)), 1), Start: g.start, End: g.end, Capacity: g.capacity[:len(s.kinds)],
+		MaxStops: min(g.maxStops, geo.MaxPlaces), MaxLength: limitInSteps(g.maxLength * s.perLength), MaxDuration: g.maxDuration, Shift: g.hours,
+		FixedCost: geo.Cost(math.Round(g.fixedCost * s.perCost)), Rate: leastRate,
+	}
+	if g.rate > 0 {
+		v.Rate = min(max(s.perCost/(s.perLength/g.rate), leastRate), 1)
+	}
+	if g.speed > 0 {
+		v.Pace = 60 * timeSteps / (g.speed * s.perLength)
+	}
+	if g.maxLength > 0 && v.MaxLength == 0 {
+		where := "option max-length"
+		if row := s.vehicles[g.rows[0]].where; row != "" && g.maxLength != s.MaxLength {
+			where = "fleet: " + row + ", the longest route"
+		}
+		return v, fault.Input("%s: %g is finer than the costs, which count in steps of %g", where, g.maxLength, 1/s.perLength)
+	}
+	return v, nil
+}
+
+func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.Unit.Metres() }
+
+// limitInSteps rounds a limit down, but not by what the conversion from decimals has lost.
+func limitInSteps(steps float64) int64 {
+	return int64(min(math.Floor(steps+min(steps*1e-14, 0.5)), 1<<62))
+}
+
+func (s *statement) inUnit(length geo.Cost) float64 { return float64(length) / s.perLength }
+
+// price returns what a route of that length costs, which without prices is its length.
+func (s *statement) price(group int, length geo.Cost) float64 {
+	g := &s.groups[group]
+	return g.fixedCost + float64(g.rate*s.inUnit(length))
+}
+
+// total returns what a plan costs.
+func (s *statement) total(plan *vrp.Plan) (cost float64) {
+	if !s.priced {
+		return s.inUnit(plan.Cost())
+	}
+	for _, route := range plan.Routes {
+		cost += s.price(route.Vehicle, route.Length)
+	}
+	return cost
+}

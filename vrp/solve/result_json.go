@@ -1,0 +1,103 @@
+package solve
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+type routeJSON struct {
+	Vehicle int       `json:"vehicle"`
+	Name    string    `json:"name,omitempty"`
+	Depot   *string   `json:"depot"`
+	End     *string   `json:"end"`
+	Stops   []string  `json:"stops"`
+	Length  float64   `json:"length"`
+	Cost    float64   `json:"cost"`
+	Load    float64   `json:"load"`
+	Loads   []float64 `json:"loads,omitempty"`
+	*routeTimes
+	Visits []visitJSON `json:"visits,omitempty"`
+}
+
+type routeTimes struct {
+	Duration      float64 `json:"duration"`
+	Departure     float64 `json:"departure"`
+	Return        float64 `json:"return"`
+	DepartureTime string  `json:"departure_time"`
+	ReturnTime    string  `json:"return_time"`
+}
+
+type visitJSON struct {
+	ID       string    `json:"id"`
+	Leg      float64   `json:"leg"`
+	Distance float64   `json:"distance"`
+	Load     float64   `json:"load"`
+	Loads    []float64 `json:"loads,omitempty"`
+	*visitTimes
+}
+
+type visitTimes struct {
+	Arrival       float64 `json:"arrival"`
+	Wait          float64 `json:"wait"`
+	Departure     float64 `json:"departure"`
+	ArrivalTime   string  `json:"arrival_time"`
+	DepartureTime string  `json:"departure_time"`
+}
+
+type clockJSON struct {
+	Style  TimeStyle `json:"style"`
+	Origin string    `json:"origin"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (r *Result) MarshalJSON() ([]byte, error) {
+	type fields Result
+	out := struct {
+		*fields
+		Metric   string      `json:"metric"`
+		Clock    *clockJSON  `json:"clock"`
+		Routes   []routeJSON `json:"routes"`
+		Unserved []LeftOut   `json:"unserved"`
+	}{(*fields)(r), r.Measure(), nil, make([]routeJSON, len(r.Routes)), make([]LeftOut, len(r.Unserved))}
+	if r.Clock != nil {
+		out.Clock = &clockJSON{r.Clock.Style, r.Clock.Format(0)}
+	}
+	for k, route := range r.Routes {
+		out.Routes[k] = r.routeJSON(route)
+	}
+	for k, left := range r.Unserved {
+		out.Unserved[k] = LeftOut{r.Input.ID(left.Row), left.Reason}
+	}
+	return json.Marshal(out)
+}
+
+func (r *Result) idOrNil(row int) *string {
+	if row == NoRow {
+		return nil
+	}
+	return new(r.Input.ID(row))
+}
+
+func (r *Result) routeJSON(route Route) routeJSON {
+	out := routeJSON{
+		Vehicle: route.Vehicle, Name: route.Name, Depot: r.idOrNil(route.Depot), End: r.idOrNil(route.End),
+		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load,
+	}
+	for k, row := range route.Stops {
+		out.Stops[k] = r.Input.ID(row)
+	}
+	if !r.Detailed {
+		return out
+	}
+	if out.Loads = route.Loads; r.Clock != nil {
+		out.routeTimes = &routeTimes{route.Duration, route.Departure, route.Return, r.Clock.Format(route.Departure), r.Clock.Format(route.Return)}
+	}
+	for v := range r.Visits(route) {
+		visit := visitJSON{r.Input.ID(v.Row), v.Leg, v.Distance, v.Load, slices.Clone(v.Loads), nil}
+		if r.Clock != nil {
+			visit.visitTimes = &visitTimes{v.Arrival, v.Wait, v.Departure, r.Clock.Format(v.Arrival), r.Clock.Format(v.Departure)}
+		}
+		out.Visits = append(out.Visits, visit)
+	}
+	return out
+}

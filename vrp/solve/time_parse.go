@@ -1,0 +1,203 @@
+package solve
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+const (
+	day        = 24 * 60 // minutes
+	maxMinutes = 9e7     // about 170 years, which vrp.Forever holds
+)
+
+// moment is a time as it was written. Without a style it is none.
+type moment struct {
+	style    TimeStyle
+	minutes  float64 // from midnight, or the plain number
+	date     int     // days from 1970
+	offset   int     // minutes east of UTC
+	zoned    bool
+	dateOnly bool
+}
+
+// span is a window or a shift as it was written.
+type span struct{ opens, closes moment }
+
+var (
+	errNoMoment   = errors.New("is no time; write minutes, or like 08:30, 8:30 pm or 2026-03-31 08:30")
+	errNoSpan     = errors.New("is no span of time; write it like 480-1020, 08:00-17:00 or 2026-03-31 08:00 to 2026-04-01 17:00")
+	errNoDuration = errors.New("is no duration; write minutes, or like 1:30, 1h 30min or 45s")
+	errDayOrMonth = errors.New("is ambiguous, as either number may be the month; write dates like 2026-03-31")
+
+	clockPattern = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
+	datePattern  = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
+	zonePattern  = regexp.MustCompile(` ?(?:z|\(?utc\)?|([-+])([01]\d)(?::?([0-5]\d))?)$`)
+	hoursPattern = regexp.MustCompile(`^(\d+)(?::| ?h ?)([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
+	partPattern  = regexp.MustCompile(`^ ?(\d+(?:\.\d+)?) ?([a-z]+)`)
+	spanDividers = regexp.MustCompile(` to |\.\.|[-–—/;]`)
+)
+
+// tidy lowers the case, and makes one plain blank of each run of blanks.
+func tidy(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+
+// matched returns the value of digits that a pattern has matched; 0 for none.
+func matched(digits string) float64 {
+	value, _ := strconv.ParseFloat(cmp.Or(digits, "0"), 64)
+	return value
+}
+
+func parseMoment(text string) (moment, error) {
+	if text = tidy(text); text == "" {
+		return moment{}, nil
+	}
+	if len(text) == 4 && text[0] == '0' && strings.Trim(text, "0123456789") == "" {
+		return moment{}, errors.New("is ambiguous; write a clock time with a colon, and minutes without a leading 0")
+	}
+	if minutes, err := strconv.ParseFloat(text, 64); err == nil {
+		if !(minutes >= 0) {
+			return moment{}, errors.New("is no time, as minutes count from 0")
+		}
+		return moment{style: Minutes, minutes: minutes}, nil
+	}
+	if minutes, ok := parseClock(text); ok {
+		return moment{style: ClockTimes, minutes: minutes}, nil
+	}
+	return parseDateTime(text)
+}
+
+func parseClock(text string) (minutes float64, ok bool) {
+	m := clockPattern.FindStringSubmatch(text)
+	if m == nil || m[2]+m[4]+m[5] == "" {
+		return 0, false
+	}
+	hours, half := matched(m[1]), m[4]
+	if matched(m[2]) >= 60 || matched(m[3]) >= 60 || half != "" && (hours < 1 || hours > 12) {
+		return 0, false
+	}
+	if half != "" && hours == 12 {
+		hours = 0
+	}
+	if half == "p" {
+		hours += 12
+	}
+	return matched(m[6])*day + hours*60 + matched(m[2]) + matched(m[3])/60, true
+}
+
+func parseDateTime(text string) (m moment, err error) {
+	parts := datePattern.FindStringSubmatch(text)
+	if parts == nil {
+		return m, errNoMoment
+	}
+	m.style, m.dateOnly = DateTimes, parts[2] == ""
+	if m.date, err = parseDate(parts[1]); err != nil || m.dateOnly {
+		return m, err
+	}
+	clock := parts[2]
+	if zone := zonePattern.FindStringSubmatch(clock); zone != nil {
+		clock, m.zoned, m.offset = strings.TrimSuffix(clock, zone[0]), true, int(matched(zone[2])*60+matched(zone[3]))
+		if zone[1] == "-" {
+			m.offset = -m.offset
+		}
+	}
+	var ok bool
+	if m.minutes, ok = parseClock(clock); !ok || m.minutes > day {
+		return m, errNoMoment
+	}
+	return m, nil
+}
+
+// parseDate returns the days from 1970. With dots the day comes first; otherwise only one reading may fit.
+func parseDate(text string) (int, error) {
+	layouts := []string{"2006-1-2", "2-1-2006", "2-Jan-2006", "2-January-2006", "Jan-2-2006", "January-2-2006", "1-2-2006"}
+	if strings.Contains(text, ".") {
+		layouts = layouts[:2]
+	}
+	dashed := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) }), "-")
+	var readings []time.Time
+	for _, layout := range layouts {
+		if date, err := time.Parse(layout, dashed); err == nil {
+			readings = append(readings, date)
+		}
+	}
+	switch {
+	case readings == nil:
+		return 0, errors.New("has no date of the calendar")
+	case !readings[0].Equal(readings[len(readings)-1]):
+		return 0, errDayOrMonth
+	}
+	return int(readings[0].Unix() / (day * 60)), nil
+}
+
+// parseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
+func parseSpan(text string) (s span, lone bool, err error) {
+	const longest = 120
+	if text = tidy(text); len(text) > longest {
+		return s, false, errNoSpan
+	}
+	only, errOnly := parseMoment(text)
+	if errOnly == nil && only.zoned && !strings.Contains(text, " ") { // in ISO 8601, a last -05:00 is the zone
+		return span{only, only}, true, nil
+	}
+	err = errNoSpan
+	for _, at := range spanDividers.FindAllStringIndex(text, -1) {
+		opens, errOpens := parseMoment(text[:at[0]])
+		closes, errCloses := parseMoment(text[at[1]:])
+		if errOpens == nil && errCloses == nil && (!only.zoned || closes.style != Minutes) {
+			return span{opens, closes}, false, nil
+		}
+		if errors.Is(errOpens, errDayOrMonth) || errors.Is(errCloses, errDayOrMonth) {
+			err = errDayOrMonth
+		}
+	}
+	switch {
+	case errOnly == nil:
+		return span{only, only}, true, nil
+	case errors.Is(errOnly, errDayOrMonth):
+		err = errOnly
+	}
+	return s, false, err
+}
+
+// parseShift takes a lone time for the start of a shift without an end.
+func parseShift(text string) (span, error) {
+	s, lone, err := parseSpan(text)
+	if lone {
+		s.closes = moment{}
+	}
+	return s, err
+}
+
+// parseDuration returns minutes. A plain number counts in the unit, or in minutes if that is 0.
+func parseDuration(text string, unit float64) (float64, error) {
+	text = tidy(text)
+	minutes, err := strconv.ParseFloat(text, 64)
+	if err == nil {
+		minutes *= cmp.Or(unit, 1)
+	} else if m := hoursPattern.FindStringSubmatch(text); m != nil {
+		minutes = matched(m[1])*60 + matched(m[2]) + matched(m[3])/60
+	} else if minutes, err = sumOfParts(strings.TrimPrefix(text, "pt")); err != nil {
+		return 0, err
+	}
+	if !(minutes >= 0 && minutes <= maxMinutes) {
+		return 0, errors.New("is no duration from 0 to 170 years")
+	}
+	return minutes, nil
+}
+
+// sumOfParts reads a duration such as "1h 30min".
+func sumOfParts(text string) (minutes float64, err error) {
+	for {
+		part := partPattern.FindStringSubmatch(text)
+		if part == nil || timeUnits[part[2]] == 0 {
+			return 0, errNoDuration
+		}
+		minutes += matched(part[1]) * timeUnits[part[2]]
+		if text = text[len(part[0]):]; text == "" {
+			return minutes, nil
+		}
+	}
+}
