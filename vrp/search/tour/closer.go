@@ -12,7 +12,7 @@ import (
 // tree would else be a star round it.
 
 const (
-	likelyEnds   = 8  // candidates of the closer for each free end
+	likelyEnds   = 5  // candidates of the closer, for each free end and price
 	kicksPerMove = 16 // one in so many moves a free end
 )
 
@@ -63,20 +63,30 @@ func (a *ascent) closeTree(g *graph) {
 	}
 }
 
-// chooseEnds sets the closer's penalty and returns its candidates: the nodes at which to end saves most, by
-// their penalties and their longest edges in the tree.
+// endPrices returns some guesses, by node, of what it costs to end there: the penalty less the longest edge
+// in the tree, which finds outliers, and the penalty alone, if the ascent has set any.
+func (a *ascent) endPrices() [][]geo.Cost {
+	price := slices.Clone(a.penalty)
+	for _, index := range a.forest.tree {
+		e := a.edges[index]
+		price[e.a], price[e.b] = min(price[e.a], a.penalty[e.a]-e.leg), min(price[e.b], a.penalty[e.b]-e.leg)
+	}
+	if a.pull == nil {
+		return [][]geo.Cost{price}
+	}
+	return [][]geo.Cost{a.penalty, price}
+}
+
+// chooseEnds sets the closer's penalty and returns its candidates.
 func (u *guide) chooseEnds() (list []candidate) {
 	if !u.hasFreeEnd() {
 		return nil
 	}
-	price, penalty := slices.Clone(u.ascent.penalty), u.ascent.penalty
-	for _, index := range u.ascent.forest.tree {
-		e := u.ascent.edges[index]
-		price[e.a], price[e.b] = min(price[e.a], penalty[e.a]-e.leg), min(price[e.b], penalty[e.b]-e.leg)
-	}
-	for side := range int32(2) {
-		if !u.fixed[side] {
-			list = append(list, u.cheapestEnds(side, price, likelyEnds, list)...)
+	for _, price := range u.ascent.endPrices() {
+		for side := range int32(2) {
+			if !u.fixed[side] {
+				list = append(list, u.cheapestEnds(side, price, likelyEnds, list)...)
+			}
 		}
 	}
 	for k := range list {
@@ -109,9 +119,14 @@ func (c *chainer) moveEnd(node int32, random *work.Random) geo.Cost {
 func (g *graph) pathAlong(r *ring) []int32 {
 	at := r.position[g.closer]
 	places := g.appendPlaces(g.appendPlaces(make([]int32, 0, len(g.places)), r.cells[at+1:]), r.cells[:at])
-	first := r.cells[(at+1)%r.size()].node
-	if g.directed && first&1 == 1 || g.fixed[0] && first != g.firstEnd(0) || g.fixed[1] && first == g.firstEnd(1) {
+	if g.runsBackwards(r) {
 		slices.Reverse(places)
 	}
 	return places
+}
+
+// runsBackwards reports whether the node after the closer is the path's finish.
+func (g *graph) runsBackwards(r *ring) bool {
+	first := r.cells[r.wrap(r.position[g.closer]+1)].node
+	return g.directed && first&1 == 1 || g.fixed[0] && first != g.firstEnd(0) || g.fixed[1] && first == g.firstEnd(1)
 }

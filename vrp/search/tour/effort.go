@@ -53,4 +53,12 @@ func descentBatch(nodes int) int {
 	return max(1, min(nodes/64, max(root(nodes), nodes/400), mostBatch))
 }
 
+// tailsWork bounds the chains of turnTails. In a directed graph it changes every leg of a tail.
+func tailsWork(g *graph) int {
+	if g.directed {
+		return 12 * g.nodes
+	}
+	return min(4*g.nodes, 20_000+g.nodes/10)
+}
+
 func root(n int) int { return int(math.Sqrt(float64(n))) }

@@ -107,6 +107,11 @@ func (g *graph) plainCost(a, b int32) geo.Cost {
 	return g.lookUp(int(a/2), int(b/2)) * g.fineness
 }
 
+// legAfter works out the cost of the leg from a position to the next.
+func (g *graph) legAfter(r *ring, position int32) geo.Cost {
+	return g.cost(r.cells[position].node, r.cells[r.wrap(position+1)].node)
+}
+
 // lookUp takes indices into places.
 func (g *graph) lookUp(from, to int) geo.Cost {
 	return g.table[int(g.rows[from])*g.width+int(g.rows[to])]

@@ -1,10 +1,12 @@
 package tour
 
 import (
-	"math"
+	"runtime"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
 	"geotour/backend"
@@ -75,21 +77,6 @@ func improvePath(t rapid.TB, kind backend.Kind, costs geo.Costs, way terminals, 
 	return route
 }
 
-// asRoundTrip returns the table in which place 0 stands for both ends, and the stops follow.
-func asRoundTrip(costs geo.Costs, way terminals, stops []int32) *geo.Table {
-	var lengths []float64
-	for _, from := range append([]int32{int32(way.from)}, stops...) {
-		for _, to := range append([]int32{int32(way.to)}, stops...) {
-			length := math.NaN()
-			if leg := legOf(costs, int(from), int(to)); leg < geo.Unreachable {
-				length = float64(leg) / costs.Scale()
-			}
-			lengths = append(lengths, length)
-		}
-	}
-	return must(geo.NewTable(len(stops)+1, lengths))
-}
-
 func TestSmallPathsReachTheOptimum(t *testing.T) {
 	for _, places := range [][2]int{{1, mostEnumerated}, {mostEnumerated, 13}} {
 		testkit.Check(t, 200, func(t *rapid.T) {
@@ -121,5 +108,88 @@ func TestBackendsGiveOnePath(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+// outAndBack goes along the even places below n, and returns along the odd ones.
+func outAndBack(costs geo.Costs, way terminals, n int) (route vrp.Route) {
+	for k := range n {
+		if place := min(2*k, 2*(n-k)-1); place != way.from && place != way.to {
+			route.Stops = append(route.Stops, int32(place))
+		}
+	}
+	route.Length = pathLength(costs, way, route.Stops)
+	return route
+}
+
+func TestFreeEndsGoToTheEndsOfALine(t *testing.T) {
+	const n = 601
+	points := make([]orb.Point, n)
+	for k := range points {
+		points[k][0] = float64(k)
+	}
+	costs := must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+	// With one end fixed inside the line, the shorter side of it is travelled twice.
+	for way, want := range map[terminals]geo.Cost{
+		{vrp.Nowhere, vrp.Nowhere}: 600, {0, vrp.Nowhere}: 600, {0, 600}: 600,
+		{200, vrp.Nowhere}: 800, {400, vrp.Nowhere}: 800, {vrp.Nowhere, 200}: 800, {vrp.Nowhere, 400}: 800,
+	} {
+		if got := improvePath(t, backend.CPU, costs, way, outAndBack(costs, way, n), work.Budget{Iterations: 300}); got.Length != want {
+			t.Errorf("%+v: the path is %d long, want %d", way, got.Length, want)
+		}
+	}
+}
+
+func TestOpenPathTurnsToRunWithTheWind(t *testing.T) {
+	const n, tailwind, headwind = 200, 2, 3
+	var lengths []float64
+	for from := range n {
+		for to := range n {
+			lengths = append(lengths, float64(max(tailwind*(from-to), headwind*(to-from))))
+		}
+	}
+	costs, way := must(geo.NewTable(n, lengths)), terminals{vrp.Nowhere, vrp.Nowhere}
+	route := improvePath(t, backend.CPU, costs, way, pathByNumber(costs, way, 0, n-1), work.Budget{Iterations: 100})
+	if got := float64(route.Length) / costs.Scale(); got != tailwind*(n-1) {
+		t.Errorf("the path is %g long", got)
+	}
+}
+
+func TestPathsVisitHeapsOnce(t *testing.T) {
+	// 5,000 places on a grid of 4 by 4, with columns 42.5 and rows 20 apart: 12 steps down or up, and 3 across.
+	costs := scatter(1, 5000, 4, geo.Plane)
+	sites, _ := costs.Recipe()
+	first, last := slices.Index(sites, geo.Site{}), slices.Index(sites, geo.Site{3 * 42.5})
+	for _, way := range shapes(first, last) {
+		route := improvePath(t, backend.CPU, costs, way, pathByNumber(costs, way, 0, costs.Len()-1), work.Budget{})
+		if got := float64(route.Length) / costs.Scale(); got != 12*20+3*42.5 {
+			t.Errorf("%+v: the path is %g long", way, got)
+		}
+	}
+}
+
+func TestDeadlineMayFallInAnyStageOfAPath(t *testing.T) {
+	for _, costs := range []geo.Costs{scatter(1, 1500, 1e6, geo.Sphere), randomTable(1, 300, 1000, 0, false)} {
+		ways := shapes(0, costs.Len()-1)
+		for k, allowed := 0, 50*time.Microsecond; allowed < 100*time.Millisecond; k, allowed = k+1, allowed+allowed/3 {
+			way := ways[k%len(ways)]
+			improvePath(t, backend.MCPU, costs, way, pathByNumber(costs, way, 0, costs.Len()-1), work.Budget{Deadline: time.Now().Add(allowed)})
+		}
+	}
+}
+
+func TestPolishingOneRouteIsQuietAndSmall(t *testing.T) {
+	costs, way, run := scatter(1, 1_000_000, 1e6, geo.Plane), terminals{0, vrp.Nowhere}, begin(backend.CPU)
+	defer run.Close()
+	start := pathByNumber(costs, way, 0, 30)
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	route, _, err := ImprovePath(run, costs, way.from, way.to, start, work.Budget{Quiet: true})
+	runtime.ReadMemStats(&after)
+	if err != nil || route.Length >= start.Length || len(run.History()) > 0 {
+		t.Errorf("the path went from %d to %d, with the history %v and the error %v", start.Length, route.Length, run.History(), err)
+	}
+	if used := after.TotalAlloc - before.TotalAlloc; used > uint64(costs.Len()) {
+		t.Errorf("30 stops took %d bytes, more than one for each place", used)
 	}
 }

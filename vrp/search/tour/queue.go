@@ -6,9 +6,12 @@ type queue struct {
 	queued []bool // by node
 }
 
+func newQueue(nodes int) *queue { return &queue{queued: make([]bool, nodes)} }
+
 // spreadQueue holds all nodes, so that those of one batch lie far apart.
 func spreadQueue(nodes, batch int) *queue {
-	q := &queue{make([]int32, 0, nodes), make([]bool, nodes)}
+	q := newQueue(nodes)
+	q.nodes = make([]int32, 0, nodes)
 	stride := (nodes + batch - 1) / batch
 	for first := range stride {
 		for node := first; node < nodes; node += stride {

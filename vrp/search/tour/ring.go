@@ -32,6 +32,9 @@ func newRing(nodes int) *ring {
 
 func (r *ring) size() int32 { return int32(len(r.cells)) }
 
+// wrap takes a position that is less than one turn outside the ring.
+func (r *ring) wrap(position int32) int32 { return (position + r.size()) % r.size() }
+
 // facing returns the other end of the ring's leg at e.
 func (r *ring) facing(e end) end {
 	ends := end(2 * len(r.cells))

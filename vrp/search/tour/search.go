@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -63,6 +64,10 @@ func (s *search) round(count int, propose func(c *chainer, index int) (geo.Cost,
 	if s.merger.write(s.run.Run, next); s.run.Err() != nil {
 		return
 	}
+	s.adopt(next)
+}
+
+func (s *search) adopt(next *ring) {
 	if s.ring = next; next.length <= s.best.length {
 		s.best = next
 		s.run.Reached(next.length / s.fineness)
@@ -80,11 +85,21 @@ func (s *search) spareRing() *ring {
 // descend starts chains from every node, and again from the ends of each new leg.
 func (s *search) descend() {
 	s.run.Stage("first descent", s.run.Host())
+	s.descendFrom(spreadQueue(s.nodes, descentBatch(s.nodes)), math.MaxInt)
+	if s.hasFreeEnd() {
+		s.run.Stage("free ends", s.run.Host())
+		s.turnTails()
+	}
+}
+
+// descendFrom ends early after about so much work, and returns the work done. That counts in chains.
+func (s *search) descendFrom(waiting *queue, most int) (done int) {
+	const nodesPerChain = 2000 // laid out in the same time
 	batch := descentBatch(s.nodes)
-	waiting := spreadQueue(s.nodes, batch)
-	for len(waiting.nodes) > 0 && !s.run.stopped() {
+	for len(waiting.nodes) > 0 && done < most && !s.run.stopped() {
 		s.run.Report(0)
 		anchors, before := waiting.take(batch), s.ring
+		done += len(anchors) + s.nodes/nodesPerChain
 		s.round(len(anchors), func(c *chainer, index int) (geo.Cost, bool) {
 			position := c.ring.position[anchors[index]]
 			gain := c.tryChain(endAt(position, 0))
@@ -104,6 +119,7 @@ func (s *search) descend() {
 			}
 		}
 	}
+	return done
 }
 
 // kickAll makes so many kicks, or fewer by the deadline, and returns their number. It keeps those that lose

@@ -12,37 +12,41 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
-// drawSearch starts from the tour by number. It leaves heaps as they are.
+// drawSearch starts from the tour or a path by number. It leaves heaps as they are.
 func drawSearch(t *rapid.T, most int) *search {
-	p, run := drawProblem(t, mostEnumerated+1, most), clock{Run: begin(backend.MCPU)}
+	costs, run := drawProblem(t, mostEnumerated+2, most).Costs, clock{Run: begin(backend.MCPU)}
 	t.Cleanup(func() { run.Close() })
-	start := byNumber(p)
-	g := newGraph(run.Run, p.Costs, terminals{p.Depot, p.Depot}, append(start.Stops, int32(p.Depot)), start.Length)
+	way := rapid.SampledFrom(append([]terminals{{0, 0}}, shapes(0, costs.Len()-1)...)).Draw(t, "ends")
+	start := pathByNumber(costs, way, 0, costs.Len()-1)
+	g := newGraph(run.Run, costs, way, way.lead(start.Stops), start.Length)
 	return newSearch(run, newGuide(run, g, fewestSteps), 0)
 }
 
 // recount checks a ring's cells, and returns its plain length without bonds.
 func recount(t *rapid.T, g *graph, r *ring) (length geo.Cost) {
-	bonds := 0
+	bonds := int(g.closer) - len(g.places)
+	if g.isPath() {
+		bonds += int(flag(g.fixed[0]) + flag(g.fixed[1]))
+	}
 	for position, c := range r.cells {
 		next := r.cells[(position+1)%g.nodes].node
 		if r.position[c.node] != int32(position) || c.leg != g.cost(c.node, next) {
 			t.Fatalf("position %d holds %+v", position, c)
 		}
 		if c.leg == bond {
-			bonds++
-		} else {
+			bonds--
+		} else if max(c.node, next) != g.closer {
 			length += g.plainCost(c.node, next)
 		}
 	}
-	if bonds != g.nodes-len(g.places) {
-		t.Fatalf("%d bonds are left among %d nodes", bonds, g.nodes)
+	if bonds != 0 {
+		t.Fatalf("%d bonds are lost among %d nodes", bonds, g.nodes)
 	}
 	return length
 }
 
 func TestGainsEqualRecount(t *testing.T) {
-	testkit.Check(t, 40, func(t *rapid.T) {
+	testkit.Check(t, 60, func(t *rapid.T) {
 		s := drawSearch(t, 700)
 		first := recount(t, s.graph, s.ring)
 		check := func() {
@@ -55,7 +59,7 @@ func TestGainsEqualRecount(t *testing.T) {
 		for round := range int64(10) {
 			s.round(20, func(c *chainer, index int) (geo.Cost, bool) {
 				random := work.Stream(1, round, int64(index))
-				gain := c.kick(random.Below(int32(s.nodes)), &random)
+				gain := c.kick(random.Below(s.closer), &random)
 				return gain, gain > -s.unreachable()/2
 			})
 			check()

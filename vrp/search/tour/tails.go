@@ -1,0 +1,91 @@
+package tour
+
+import (
+	"time"
+
+	"geotour/geo"
+)
+
+// tailsShare is the most that turning tails takes of the time to a deadline.
+const tailsShare = 0.15
+
+// turnTails tries other free ends in a way too large for a kick: it reverses the path from a free end up to
+// the other end or a likely one, descends, and keeps the outcome if that is no longer. So a path can come to
+// run the other way along a valley, or with the wind.
+func (s *search) turnTails() {
+	began, left := time.Now(), tailsWork(s.graph)
+	try := func(side, node int32) {
+		if !s.fixed[side] && left > 0 && s.run.spentSince(began) <= tailsShare && !s.run.stopped() {
+			left -= s.tryEnd(side, node, left/2)
+		}
+	}
+	for side := range int32(2) {
+		if s.directed || s.fixed[1-side] {
+			try(side, s.lastStopFrom(side))
+		}
+	}
+	for _, likely := range s.candidates.of(s.closer) {
+		for side := range int32(2) {
+			if !s.directed || likely.node&1 == side {
+				try(side, likely.node)
+			}
+		}
+	}
+}
+
+// stepInto returns the step along the ring from the closer into the start (side 0) or the finish.
+func (s *search) stepInto(side int32) int32 { return 1 - 2*(side^flag(s.runsBackwards(s.ring))) }
+
+// lastStopFrom returns a node of the stop that comes last, seen from one side.
+func (s *search) lastStopFrom(side int32) int32 {
+	back := 1 + flag(s.fixed[1-side])<<flag(s.directed)
+	return s.ring.cells[s.ring.wrap(s.ring.position[s.closer]-back*s.stepInto(side))].node
+}
+
+// tryEnd makes a node's place the free end on one side. It takes and returns work as descendFrom does.
+func (s *search) tryEnd(side, node int32, most int) int {
+	step := s.stepInto(side)
+	turned := s.ring.wrap(step * (s.ring.position[node] - s.ring.position[s.closer]))
+	turned += turned & flag(s.directed)
+	next := s.spareRing()
+	if turned>>flag(s.directed) < 2 || !s.turnTail(next, step, turned) {
+		return 0
+	}
+	s.adopt(next)
+	waiting := newQueue(s.nodes)
+	for k := turned + 1; k >= turned || s.directed && k > 0; k-- {
+		waiting.add(next.cells[next.wrap(k)].node)
+	}
+	// A bond holds the new end, as the first chain would else put the old one back.
+	next.cells[0].leg = bond
+	done := s.descendFrom(waiting, most)
+	s.ring = s.best
+	at := s.ring.position[s.closer]
+	for _, position := range [2]int32{at, s.ring.wrap(at - 1)} {
+		s.ring.cells[position].leg = s.legAfter(s.ring, position)
+	}
+	return done
+}
+
+// turnTail lays the ring out from the closer on, with the first nodes turned round. It reports whether all
+// the new legs exist.
+func (s *search) turnTail(to *ring, step, turned int32) bool {
+	from := s.ring
+	for k := range from.size() {
+		far, flip := k, int32(0)
+		if 0 < k && k <= turned {
+			far, flip = turned+1-k, flag(s.directed)
+		}
+		node := from.cells[from.wrap(from.position[s.closer]+step*far)].node ^ flip
+		to.cells[k].node, to.position[node] = node, k
+	}
+	var change geo.Cost // may wrap round until all bonds have cancelled
+	for k := range to.size() {
+		if to.cells[k].leg = s.legAfter(to, k); to.cells[k].leg > s.unreachable()/2 {
+			return false
+		}
+		change += to.cells[k].leg - from.cells[k].leg
+	}
+	to.length = from.length + change
+	return true
+}
