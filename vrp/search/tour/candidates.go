@@ -60,8 +60,9 @@ func (u *guide) chooseAll(run clock, n *neighbours) bool {
 	}) {
 		return false
 	}
-	if likely := u.chooseEnds(); likely != nil {
-		parts, first[u.nodes] = append(parts, likely), int32(len(likely))
+	if u.hasFreeEnd() {
+		likely := u.chooseEnds()
+		parts[len(parts)-1], first[u.nodes] = append(parts[len(parts)-1], likely...), int32(len(likely))
 	}
 	for node := range u.nodes {
 		first[node+1] += first[node]

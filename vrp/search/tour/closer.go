@@ -79,9 +79,6 @@ func (a *ascent) endPrices() [][]geo.Cost {
 
 // chooseEnds sets the closer's penalty and returns its candidates.
 func (u *guide) chooseEnds() (list []candidate) {
-	if !u.hasFreeEnd() {
-		return nil
-	}
 	for _, price := range u.ascent.endPrices() {
 		for side := range int32(2) {
 			if !u.fixed[side] {
