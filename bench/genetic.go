@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"time"
+
+	"github.com/paulmach/orb/planar"
+
+	"geotour/backend"
+	"geotour/brkga"
+	"geotour/brkga/examples"
+	"geotour/geo"
+	"geotour/vrp"
+	"geotour/vrp/genetic"
+	"geotour/vrp/savings"
+	"geotour/vrp/solve"
+)
+
+var geneticBenchmarks = []benchmark{
+	{"genetic-speed", engineSpeed},
+	{"genetic-speed-tour", tourDecoderSpeed},
+}
+
+const benchKeys = 200
+
+// engineSpeed times the example that sorts the keys into a tour and adds up the waiting times.
+func engineSpeed() {
+	points := scattered(benchKeys + 1).Points
+	var minutes []int32
+	for _, from := range points {
+		for _, to := range points {
+			minutes = append(minutes, int32(100*planar.Distance(from, to)))
+		}
+	}
+	problem := examples.LeastWaiting(benchKeys, minutes)
+	for _, population := range []int{100, 1000, 10_000, 100_000} {
+		generationRates(population, func(run *backend.Run, s brkga.Settings) { must(brkga.SolveOn(run, problem, s)) })
+	}
+}
+
+// tourDecoderSpeed times the decoder of the method genetic, with its local improvement.
+func tourDecoderSpeed() {
+	p := &vrp.Problem{Costs: must(geo.NewFormula(scattered(benchKeys+1).Points, geo.Sphere, geo.RoundNone, nil))}
+	generationRates(10_000, func(run *backend.Run, s brkga.Settings) {
+		_, generations, err := genetic.Improve(run, p, must(savings.Sweep(run, p)), s)
+		must(generations, err)
+	})
+}
+
+func generationRates(population int, evolve func(*backend.Run, brkga.Settings)) {
+	type machine struct {
+		kind         backend.Kind
+		threads      int
+		name, target string
+	}
+	machines := []machine{{backend.CPU, 1, "cpu", ""}, {backend.MCPU, 2, "mcpu, two cores", "(target 1.7)"}}
+	if backend.Cores() > 2 {
+		machines = append(machines, machine{backend.MCPU, 0, fmt.Sprintf("mcpu, %d cores", backend.Cores()), ""})
+	}
+	if len(solve.Devices().GPUs) > 0 {
+		machines = append(machines, machine{backend.GPU, 0, "gpu", "(target 100)"})
+	}
+	var oneCore float64
+	for _, m := range machines {
+		rate := generationRate(m.kind, m.threads, population, evolve)
+		if m.kind == backend.CPU {
+			oneCore = rate
+		}
+		if population != 10_000 {
+			m.target = ""
+		}
+		row(fmt.Sprintf("%s of %d keys, %s", count(population), benchKeys, m.name), "%10.2f generations a second, %7.2f times cpu  %s", rate, rate/oneCore, m.target)
+	}
+}
+
+// generationRate counts the generations that follow the random start, for half a second or until there is one.
+func generationRate(kind backend.Kind, threads, population int, evolve func(*backend.Run, brkga.Settings)) (rate float64) {
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
+	run := must(backend.Start(ctx, kind, threads, nil))
+	defer run.Close()
+	var began time.Time
+	evolve(run, brkga.Settings{Population: population, Generations: math.MaxInt64, Observe: func(s brkga.Statistics) {
+		if s.Generation == 0 {
+			began = time.Now()
+			return
+		}
+		seconds := time.Since(began).Seconds()
+		if rate = float64(s.Generation) / seconds; seconds > 0.5 {
+			cancel()
+		}
+	}})
+	return rate
+}
