@@ -12,7 +12,7 @@ import (
 // tree would else be a star round it.
 
 const (
-	likelyEnds   = 5  // candidates of the closer, for each free end and price
+	likelyEnds   = 8  // candidates of the closer, for each free end and price
 	kicksPerMove = 16 // one in so many moves a free end
 )
 
