@@ -38,9 +38,11 @@ void search(const struct request *request) {
     if (request->seed > 1e15) fail(EXIT_BAD_INPUT, "option seed: it can be at most 1000000000000000 here");
     require_equal(request->rounds, "number of rounds");
     const char *partial = begin_output(request);
-    if (request->seconds) set_number("seconds", request->seconds / request->rounds);
-    if (request->iterations) set_number("iterations", ceil(request->iterations / request->rounds));
     for (int round = 0; round < request->rounds; round++) {
+        /* Annealing begins hot in every round, so only a longer one is likely to beat the last. */
+        double parts = pow(4, round), all_parts = (pow(4, request->rounds) - 1) / 3;
+        if (request->seconds) set_number("seconds", request->seconds * parts / all_parts);
+        if (request->iterations) set_number("iterations", ceil(request->iterations * parts / all_parts));
         set_number("seed", request->seed + (double)round * ranks + rank);
         finish(geotour_start(job, "solve"));
         if (round == 0 && rank == 0) print_warnings();
