@@ -191,6 +191,7 @@ int32_t geotour_cancel(geotour_job job);
  *               id t, is_depot i, leg n (the way here), distance n (since the start)
  *   unserved    row i, id t, reason t
  *   stages      name t, backend t, seconds n
+ *   score       value i. Of two plans for one problem, the better has the lower value in the first row that differs.
  *   history     the best cost over time: seconds n, cost n
  *   warnings    text t
  *   progress    one row, also while running: fraction n, stage t, backend t, cost n (of the best plan

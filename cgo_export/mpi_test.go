@@ -108,11 +108,15 @@ func (b mpiTest) matrix() {
 }
 
 func (b mpiTest) search() {
-	const problem = " --max-stops 12 --depot p5"
 	b.scatter("places.csv", 150, "")
-	output := b.succeed("solve places.csv -o plan.json --rounds 3 --iterations 3000 --seed 7" + problem)
+	b.searchWith(" --max-stops 12 --depot p5")
+	b.searchWith(" --max-length 30000")
+}
+
+func (b mpiTest) searchWith(problem string) {
+	output := b.succeed("solve places.csv -o plan.json --iterations 4200 --seed 7" + problem)
 	costs := make([]float64, 3)
-	for _, match := range regexp.MustCompile(`round (\d): ([\d.]+)`).FindAllStringSubmatch(output, -1) {
+	for _, match := range regexp.MustCompile(`round (\d): cost ([\d.]+)`).FindAllStringSubmatch(output, -1) {
 		costs[match[1][0]-'1'], _ = strconv.ParseFloat(match[2], 64)
 	}
 	cost := func(words string) float64 {
@@ -125,7 +129,7 @@ func (b mpiTest) search() {
 	// Each round is the better of two plain searches from the best plan so far.
 	for round, initial := 0, ""; round < len(costs); round++ {
 		alone := func(seed int) float64 {
-			return cost(fmt.Sprintf("solve places.csv --iterations 1000 --seed %d -o %[1]d.json %s", seed, initial))
+			return cost(fmt.Sprintf("solve places.csv --iterations %d --seed %d -o %[2]d.json %s", 200<<(2*round), seed, initial))
 		}
 		both := []float64{alone(7 + 2*round), alone(8 + 2*round)}
 		if fmt.Sprintf("%.3f", slices.Min(both)) != fmt.Sprintf("%.3f", costs[round]) {

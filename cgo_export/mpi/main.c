@@ -90,8 +90,8 @@ static int read_own_flag(char ***word, struct request *request) {
     if ((value = value_of("--rounds", word))) {
         char *rest;
         request->rounds = strtol(value, &rest, 10);
-        if (*rest || request->rounds < 1 || request->rounds > 1e6)
-            fail(EXIT_BAD_INPUT, "option rounds: \"%s\" is not a whole number from 1 to 1000000", value);
+        if (*rest || request->rounds < 1 || request->rounds > 10)
+            fail(EXIT_BAD_INPUT, "option rounds: \"%s\" is not a whole number from 1 to 10", value);
         return 1;
     }
     return read_limit("--seed", word, &request->seed) || read_limit("--seconds", word, &request->seconds) ||
@@ -101,7 +101,7 @@ static int read_own_flag(char ***word, struct request *request) {
 static struct request read_request(int count, char **words) {
     if (count < 3 || (strcmp(words[1], "matrix") != 0 && strcmp(words[1], "solve") != 0) || words[2][0] == '-')
         fail(EXIT_BAD_INPUT, "name a command and then a file\n%s", usage);
-    struct request request = {.command = words[1], .inputs = allocate(count, sizeof(char *)), .method = "search", .rounds = 4, .seed = 1};
+    struct request request = {.command = words[1], .inputs = allocate(count, sizeof(char *)), .method = "search", .rounds = 3, .seed = 1};
     const char **input = request.inputs;
     *input++ = words[2];
     char *flags;

@@ -5,18 +5,21 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Returns the rank whose plan leaves out the fewest stops and then costs least; the lowest of equals. */
+/* Returns the rank with the best plan; the lowest of equals. */
 static int best_rank(void) {
-    int64_t unserved;
-    check(geotour_get_count(job, "unserved", &unserved));
-    double own = unserved, least;
-    MPI_Allreduce(&own, &least, 1, MPI_DOUBLE, MPI_MIN, MPI_COMM_WORLD);
-    struct {
-        double cost;
-        int rank;
-    } best = {own == least ? summary_number("cost") : INFINITY, rank};
-    MPI_Allreduce(MPI_IN_PLACE, &best, 1, MPI_DOUBLE_INT, MPI_MINLOC, MPI_COMM_WORLD);
-    return best.rank;
+    int64_t count;
+    check(geotour_get_count(job, "score", &count));
+    int64_t *score = allocate(count, sizeof *score);
+    check(geotour_get_integers(job, "score", "value", score, count));
+    int best = rank;
+    for (int64_t k = 0; k < count; k++) {
+        int64_t least = best < ranks ? score[k] : INT64_MAX;
+        MPI_Allreduce(MPI_IN_PLACE, &least, 1, MPI_INT64_T, MPI_MIN, MPI_COMM_WORLD);
+        if (score[k] != least) best = ranks; /* out of the running */
+    }
+    free(score);
+    MPI_Allreduce(MPI_IN_PLACE, &best, 1, MPI_INT, MPI_MIN, MPI_COMM_WORLD);
+    return best;
 }
 
 static void start_from_plan_of(int winner) {
@@ -50,7 +53,7 @@ void search(const struct request *request) {
         if (rank == winner) {
             /* Writing after the first round too finds a format that does not suit, before the time is spent. */
             if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, NULL, partial));
-            printf("round %d: %.3f %s from rank %d\n", round + 1, summary_number("cost"), summary_text("unit"), rank);
+            printf("round %d: cost %.3f from rank %d\n", round + 1, summary_number("cost"), rank);
             fflush(stdout);
         }
         start_from_plan_of(winner);

@@ -15,7 +15,6 @@ import (
 	"geotour/internal/fault"
 	"geotour/internal/formats"
 	"geotour/internal/report"
-	"geotour/vrp/solve"
 )
 
 var calibrateCommand = command{
@@ -24,6 +23,7 @@ var calibrateCommand = command{
 	details: "Times classic workloads on each back end and checks their values. It also measures the speed-up against\n" +
 		"threads, the memory's bandwidth, and the sizes from which each back end wins for tours and matrices.\n" +
 		"A wrong value gives exit code 1.",
+	jobs:   []string{"calibrate"},
 	output: "write the report to a `FILE` ending in .html",
 	more:   addWorkloadFlags,
 	run:    runCalibrate,
@@ -52,11 +52,6 @@ func (f countFlag) String() string { return strconv.FormatInt(*f.value, 10) }
 func (f countFlag) Type() string   { return "N" }
 
 func addWorkloadFlags(c *call, flags *pflag.FlagSet) {
-	for _, option := range solve.OptionTable() {
-		if option.Name == "backends" || option.Name == "threads" {
-			flags.Var(optionFlag{option, &c.options}, option.Name, option.Help)
-		}
-	}
 	c.calibration = calibration{Parameters: calibrate.Defaults, grid: int64(calibrate.Defaults.N)}
 	p := &c.calibration
 	flags.StringSliceVar(&p.workloads, "workloads", nil, strings.Join(calibrate.Workloads, ", ")+": run only these, as `NAME,NAME`, and measure nothing else")

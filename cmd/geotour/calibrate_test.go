@@ -14,7 +14,7 @@ var smallWorkloads = []string{"calibrate", "--sieve-below", "1e7", "--trial-belo
 func TestCalibrate(t *testing.T) {
 	inFolderWith(t)
 	r := asJSON[calibrate.Report](t, append(smallWorkloads, "-o", "report.html")...)
-	if len(r.Backends) < 2 || len(r.Workloads) != 6*len(r.Backends) || len(r.Bandwidth) != 2*len(r.Backends) || len(r.Crossovers) != 3 || !r.OK {
+	if len(r.Backends) < 2 || len(r.Workloads) != 6*len(r.Backends) || len(r.Bandwidth) != 2*len(r.Backends) || len(r.Crossovers) != 4 || !r.OK {
 		t.Fatalf("%+v", r)
 	}
 	if first := r.Workloads[0]; first.Name != "sieve" || first.Backend != "cpu" || first.Precision != "int" || first.Value != 664_579 || first.Seconds <= 0 {

@@ -54,7 +54,9 @@ type calibration struct {
 	ctx      context.Context
 	began    time.Time
 	progress func(backend.Progress)
-	done     float64 // the share of the steps
+	// step of steps is under way, and shown is the highest progress so far.
+	step, steps int
+	shown       float64
 }
 
 // Run calibrates the machine, with the options backends and threads. If workloads are named, it runs only
@@ -77,13 +79,15 @@ func Run(ctx context.Context, options solve.Options, workloads []string, p Param
 	}
 	var steps []func() error
 	for _, t := range tasks {
-		steps = append(steps, func() error { return c.measureTask(t) })
+		for _, kind := range c.Backends {
+			steps = append(steps, func() error { return c.measureTask(t, kind) })
+		}
 	}
 	if len(workloads) == 0 {
 		steps = slices.Concat(steps, c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps())
 	}
 	for k, step := range steps {
-		c.done = float64(k) / float64(len(steps))
+		c.step, c.steps = k, len(steps)
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -133,7 +137,8 @@ func (c *calibration) on(kind backend.Kind, threads int, work func(*backend.Run)
 // pass reports the progress of one step as progress of the whole.
 func (c *calibration) pass(p backend.Progress) {
 	if c.progress != nil {
-		c.progress(backend.Progress{Fraction: c.done, Stage: p.Stage, Backend: p.Backend})
+		c.shown = max(c.shown, (float64(c.step)+p.Fraction)/float64(max(c.steps, 1)))
+		c.progress(backend.Progress{Fraction: c.shown, Stage: p.Stage, Backend: p.Backend})
 	}
 }
 
@@ -162,29 +167,27 @@ func (c *calibration) time(t task, kind backend.Kind, threads int) (result Resul
 	return Result{result.Value, seconds}, err
 }
 
-func (c *calibration) measureTask(t task) error {
-	var first Result
-	for k, kind := range c.Backends {
-		result, err := c.time(t, kind, c.Threads)
-		if err != nil {
-			return err
-		}
-		if k == 0 {
-			first = result
-		}
-		row := Row{
-			Name: t.name, Backend: kind, Precision: t.precision, Value: result.Value, Seconds: result.Seconds,
-			Rate: t.work / result.Seconds, RateUnit: t.unit + "/s", SpeedUp: first.Seconds / result.Seconds, OK: result.Value == first.Value,
-		}
-		if t.known != 0 {
-			row.Expected, row.OK = &t.known, row.OK && math.Abs(row.Value-t.known) <= t.tolerance
-		}
-		for _, double := range c.Workloads {
-			if double.Name == t.name && double.Backend == kind {
-				row.Loss = new(row.Value - double.Value)
-			}
-		}
-		c.Workloads, c.OK = append(c.Workloads, row), c.OK && row.OK
+func (c *calibration) measureTask(t task, kind backend.Kind) error {
+	result, err := c.time(t, kind, c.Threads)
+	if err != nil {
+		return err
 	}
+	row := Row{
+		Name: t.name, Backend: kind, Precision: t.precision, Value: result.Value, Seconds: result.Seconds,
+		Rate: t.work / result.Seconds, RateUnit: t.unit + "/s", SpeedUp: 1, OK: true,
+	}
+	if t.known != 0 {
+		row.Expected, row.OK = &t.known, math.Abs(row.Value-t.known) <= t.tolerance
+	}
+	for _, earlier := range c.Workloads {
+		switch {
+		case earlier.Name != t.name:
+		case earlier.Backend == kind: // in float64
+			row.Loss = new(row.Value - earlier.Value)
+		case earlier.Precision == t.precision && earlier.Backend == c.Backends[0]:
+			row.SpeedUp, row.OK = earlier.Seconds/row.Seconds, row.OK && row.Value == earlier.Value
+		}
+	}
+	c.Workloads, c.OK = append(c.Workloads, row), c.OK && row.OK
 	return nil
 }

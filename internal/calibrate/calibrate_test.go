@@ -43,11 +43,11 @@ func quickCalibration(ctx context.Context) *calibration {
 func TestWrongValuesAreMarked(t *testing.T) {
 	for name, wrong := range map[string]task{
 		"off the known value": {known: 5, tolerance: 0.5, do: func(*backend.Run) (Result, error) { return Result{Value: 6}, nil }},
-		"not a number":        {do: func(*backend.Run) (Result, error) { return Result{Value: math.NaN()}, nil }},
+		"not a number":        {known: 5, do: func(*backend.Run) (Result, error) { return Result{Value: math.NaN()}, nil }},
 		"unequal":             {do: func(run *backend.Run) (Result, error) { return Result{Value: float64(len(run.Host()))}, nil }},
 	} {
 		c := quickCalibration(t.Context())
-		if err := c.measureTask(wrong); err != nil || c.OK || c.Workloads[1].OK {
+		if err := errors.Join(c.measureTask(wrong, backend.CPU), c.measureTask(wrong, backend.MCPU)); err != nil || c.OK || c.Workloads[1].OK {
 			t.Errorf("%s: %v, %+v", name, err, c.Report)
 		}
 	}
@@ -65,6 +65,7 @@ func TestWinsMustLast(t *testing.T) {
 		return Size{places, map[backend.Kind]float64{backend.CPU: cpu, backend.MCPU: mcpu, backend.GPU: gpu}}
 	}
 	x := Crossover{Sizes: []Size{size(10, 1, 0.5, 9), size(20, 4, 3.9, 9), size(40, 16, 8, 9), size(80, 64, 32, 10)}}
+	delete(x.Sizes[3].Seconds, backend.CPU)
 	x.judge([]backend.Kind{backend.CPU, backend.MCPU, backend.GPU}, 25)
 	if *x.WinsFrom["mcpu"] != 40 || *x.WinsFrom["gpu"] != 80 || x.WinsFrom["gpu_cold"] != nil {
 		t.Errorf("%v", x.WinsFrom)

@@ -30,7 +30,7 @@ type Crossover struct {
 	WinsFrom map[string]*int `json:"wins_from"`
 }
 
-// Size is a job's time on each back end.
+// Size is a job's time on each back end. Large sizes may leave cpu out.
 type Size struct {
 	Places  int                      `json:"places"`
 	Seconds map[backend.Kind]float64 `json:"seconds"`
@@ -45,8 +45,9 @@ type job struct {
 
 var jobs = []job{
 	{"matrix", 32, 2, 8192, fillMatrix},
-	{"savings", 64, 4, 1 << 20, planTour(solve.Savings)},
-	{"tour", 16, 4, 1 << 16, planTour(solve.Search)},
+	{"savings", 64, 4, 1 << 20, plan(func(int) solve.Options { return solve.Options{Method: solve.Savings} })},
+	{"tour", 16, 4, 1 << 16, plan(func(int) solve.Options { return solve.Options{} })},
+	{"routes", 64, 4, 1 << 16, plan(func(places int) solve.Options { return solve.Options{MaxStops: 20, Iterations: 10 * places} })},
 }
 
 func fillMatrix(c *calibration, in *solve.Input, options solve.Options) error {
@@ -66,9 +67,10 @@ func fillMatrix(c *calibration, in *solve.Input, options solve.Options) error {
 	})
 }
 
-func planTour(method solve.Method) func(*calibration, *solve.Input, solve.Options) error {
-	return func(c *calibration, in *solve.Input, options solve.Options) error {
-		options.Method = method
+func plan(optionsFor func(places int) solve.Options) func(*calibration, *solve.Input, solve.Options) error {
+	return func(c *calibration, in *solve.Input, on solve.Options) error {
+		options := optionsFor(in.Len())
+		options.Backend, options.Threads = on.Backend, on.Threads
 		if _, err := solve.Solve(c.ctx, in, options, nil); err != nil {
 			return err
 		}
@@ -91,17 +93,22 @@ func (c *calibration) crossoverSteps() (steps []func() error) {
 
 func (c *calibration) measureJob(j job, allowed float64) error {
 	x, began := Crossover{Job: j.name, Sizes: []Size{}}, time.Now()
+	kinds := c.Backends
 	for places := j.least; places <= j.utmost; places *= j.factor {
-		size, err := c.measureSize(j, places)
+		size, err := c.measureSize(j, places, kinds)
 		if errors.Is(err, fault.ErrTooLarge) {
 			break
 		} else if err != nil {
 			return err
 		}
 		x.Sizes = append(x.Sizes, size)
+		// Once one core has clearly lost, its time is better spent on larger sizes for the other two.
+		if one := size.Seconds[backend.CPU]; len(kinds) == 3 && one > allowed/30 && one > 1.5*size.Seconds[backend.MCPU] {
+			kinds = kinds[1:]
+		}
 		next := 0.0
-		for _, seconds := range size.Seconds {
-			next += 4 * seconds
+		for _, kind := range kinds {
+			next += 4 * size.Seconds[kind]
 		}
 		if time.Since(began).Seconds()+next > allowed {
 			break
@@ -112,14 +119,14 @@ func (c *calibration) measureJob(j job, allowed float64) error {
 	return nil
 }
 
-func (c *calibration) measureSize(j job, places int) (size Size, err error) {
+func (c *calibration) measureSize(j job, places int, kinds []backend.Kind) (size Size, err error) {
 	random := rand.New(rand.NewPCG(1, 1))
 	in := &solve.Input{Points: make([]orb.Point, places)}
 	for k := range in.Points {
 		in.Points[k] = orb.Point{-10 + 40*random.Float64(), 36 + 24*random.Float64()}
 	}
 	size = Size{places, map[backend.Kind]float64{}}
-	for _, kind := range c.Backends {
+	for _, kind := range kinds {
 		c.pass(backend.Progress{Stage: j.name, Backend: kind})
 		size.Seconds[kind], err = quickest(func() (float64, error) {
 			began := time.Now()
@@ -138,7 +145,9 @@ func (x *Crossover) judge(kinds []backend.Kind, gpuStart float64) {
 		for _, size := range x.Sizes {
 			others := math.Inf(1)
 			for _, other := range kinds[:k] {
-				others = min(others, size.Seconds[other])
+				if seconds, ran := size.Seconds[other]; ran {
+					others = min(others, seconds)
+				}
 			}
 			if size.Seconds[kinds[k]]+extra >= winningShare*others {
 				from = nil

@@ -52,8 +52,9 @@ type task struct {
 
 // tasks returns those of the named workloads, or of all; float64 comes before float32.
 func (p Parameters) tasks(names []string) ([]task, error) {
-	for _, name := range names {
-		if !slices.Contains(Workloads, name) {
+	names = slices.Clone(names)
+	for k, name := range names {
+		if names[k] = strings.ToLower(strings.TrimSpace(name)); !slices.Contains(Workloads, names[k]) {
 			return nil, fault.Input("the workload %q is none of %s", name, strings.Join(Workloads, ", "))
 		}
 	}

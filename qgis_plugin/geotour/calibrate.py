@@ -74,7 +74,7 @@ class Calibrate(QgsProcessingAlgorithm):
 
 
 def _options() -> list[options.Option]:
-    return [option for option in options.table("compare") if option["name"] in ("backends", "threads")]
+    return [option for option in options.table("calibrate") if "calibrate" in option["jobs"]]
 
 
 def _log(call: Call, job: binding.Job) -> None:

@@ -87,11 +87,11 @@ var tourOptions = []Option{
 		Help: "where the work runs: whatever is fastest, one core, all cores or the GPU; the answer is the same",
 	}, []backend.Kind{backend.Auto, backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *backend.Kind { return &o.Backend }),
 	integer(Option{
-		Name: "threads", Label: "Threads", Jobs: []string{"solve", "compare", "matrix"},
+		Name: "threads", Label: "Threads", Jobs: []string{"solve", "compare", "matrix", "calibrate"},
 		Help: "the most threads that mcpu and gpu use; all cores if not given",
 	}, func(o *Options) *int { return &o.Threads }),
 	choices(Option{
-		Name: "backends", Label: "Back ends", Default: "cpu,mcpu,gpu", Jobs: []string{"compare"},
+		Name: "backends", Label: "Back ends", Default: "cpu,mcpu,gpu", Jobs: []string{"compare", "calibrate"},
 		Help: "the back ends to compare",
 	}, []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *[]backend.Kind { return &o.Backends }),
 	idPair(Option{

@@ -83,7 +83,7 @@ type Option struct {
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
-	// Jobs lists what takes the option: solve, compare, check and matrix; read, plan-file and matrix-file for options
+	// Jobs lists what takes the option: solve, compare, check, matrix and calibrate; read, plan-file and matrix-file for options
 	// that only concern files. Solve, compare and check also take those marked ends, which suit a single
 	// tour too, and those marked fleet or fleet-file.
 	Jobs []string `json:"jobs"`

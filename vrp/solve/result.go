@@ -32,6 +32,8 @@ type Result struct {
 	Priced  bool    `json:"priced"`
 	Length  float64 `json:"length"`
 	Longest float64 `json:"longest"` // the length of the longest route
+	// Score ranks plans of one problem.
+	Score vrp.Score `json:"-"`
 	// LowerBound and Optimal are set by methods that prove something; savings and the search do not.
 	LowerBound *float64 `json:"lower_bound"`
 	Optimal    bool     `json:"optimal"`
@@ -116,6 +118,7 @@ func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 		return nil, err
 	}
 	s.addUnserved(r, plan)
+	r.Score = s.problem.Score(plan)
 	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {
 		r.Warnings = append(r.Warnings, "the cost table lacks legs, and the round trip found passes the depot on its way")
 	}

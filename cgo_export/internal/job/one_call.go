@@ -18,7 +18,7 @@ func oneCallOptions(flags string) (options solve.Options, err error) {
 		return options, err
 	}
 	if options.Costs != "" || options.Targets != "" || options.Initial != "" || options.Where != nil {
-		return options, fault.Input("the options costs, targets, initial and where do not apply here; a job takes all but where")
+		return options, fault.Input("the options costs, targets, initial and where do not apply here; a job takes them")
 	}
 	options.Unit = cmp.Or(options.Unit, geo.Metres)
 	return options, nil

@@ -28,9 +28,15 @@ func planTables(r *solve.Result) map[string]func() *Table {
 		"stops":    lazy(stopsTable, r),
 		"unserved": lazy(unservedTable, r),
 		"stages":   lazy(stagesTable, r.Stages),
+		"score":    lazy(scoreTable, r),
 		"history":  lazy(historyTable, r.History),
 		"warnings": lazy(warningsTable, r.Warnings),
 	}
+}
+
+func scoreTable(r *solve.Result) *Table {
+	values := []int64{r.Score.Priority, r.Score.Unserved, r.Score.Longest, r.Score.Cost}
+	return &Table{Rows: len(values), integers: integers{"value": func(k int) int { return int(values[k]) }}}
 }
 
 func comparisonTables(c *solve.Comparison) map[string]func() *Table {
