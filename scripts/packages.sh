@@ -12,7 +12,7 @@ is_present() {
 	gdal-bin) have ogrinfo ;;
 	libc6-dev) [[ -e /usr/include/stdlib.h ]] ;;
 	libgeos-dev) pkg-config --exists geos 2>/dev/null ;;
-	libopenmpi-dev) mpicc -E - <<<'#include <mpi.h>' &>/dev/null ;;
+	libopenmpi-dev) mpicc -E -x c /dev/stdin <<<'#include <mpi.h>' &>/dev/null ;;
 	openmpi-bin) have mpirun ;;
 	primesieve-bin) have primesieve ;;
 	python3-pip) python3 -m pip --version &>/dev/null ;;
