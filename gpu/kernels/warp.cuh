@@ -42,3 +42,9 @@ __device__ T least_of_lanes(T value) {
     }
     return value;
 }
+
+template <typename T>
+__device__ T sum_of_lanes(T value) {
+    for (int distance = 1; distance < LANES; distance *= 2) value += __shfl_xor_sync(ALL_LANES, value, distance);
+    return value;
+}

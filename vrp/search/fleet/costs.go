@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// tabledUpTo is the most places whose costs by a formula are put into a table.
+	// tabledUpTo is the most places whose costs are kept in rows.
 	tabledUpTo = 1500
 	// mostDepotLegs bounds the true legs to depots that are kept beside estimates.
 	mostDepotLegs = 1 << 24
@@ -18,10 +18,13 @@ const (
 type costs struct {
 	stops int32
 
-	table          []geo.Cost // by rows; if there is one, it gives the costs
-	times, lengths []geo.Cost // the fleet's tables, if it has them
-	rows           []int32    // of these tables, by place
-	columns        int
+	// Few places have their costs from and to each other in rows, in which vrp.Nowhere comes first.
+	outOf, into []geo.Cost
+	stride      int
+
+	table, times, lengths []geo.Cost // the problem's, if it has them
+	rows                  []int32    // of these, by place
+	columns               int
 
 	estimate  *geo.Estimate
 	depotLegs []geo.Cost // by depot, then by stop; on the Earth these long legs are worth having exact
@@ -38,41 +41,54 @@ func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) cos
 	}
 	switch all := p.Costs.(type) {
 	case *geo.Table:
-		c.table = all.Cells()
+		if c.table = all.Cells(); len(places) <= tabledUpTo {
+			rows := make([]int, len(places))
+			for k, place := range places {
+				rows[k] = int(place)
+			}
+			c.keepRows(run, all.Select(rows))
+		}
 	case *geo.Formula:
 		formula, depots := all.Select(places, run.Loop), len(places)-int(stops)
-		if c.estimate = formula.Estimate(run.Loop); c.columns <= tabledUpTo {
-			c.table = rowsOf(run, all, 0, c.columns, c.columns)
+		if c.estimate = formula.Estimate(run.Loop); len(places) <= tabledUpTo {
+			c.keepRows(run, formula)
 		} else if formula.Curvature() != 0 && depots*int(stops) <= mostDepotLegs {
-			c.depotLegs = rowsOf(run, formula, int(stops), depots, int(stops))
+			c.depotLegs = make([]geo.Cost, depots*int(stops))
+			run.For(depots, 1, func(_, depot, _ int) { formula.Row(int(stops)+depot, 0, c.depotLegs[depot*int(stops):][:stops]) })
 		}
 	}
 	return c
 }
 
-func rowsOf(run *backend.Run, formula *geo.Formula, first, rows, width int) []geo.Cost {
-	cells := make([]geo.Cost, rows*width)
-	run.For(rows, max(4096/max(width, 1), 1), func(_, lo, hi int) {
-		for row := lo; row < hi; row++ {
-			formula.Row(first+row, 0, cells[row*width:][:width])
+func (c *costs) keepRows(run *backend.Run, between geo.Costs) {
+	n := between.Len()
+	c.stride, c.outOf = n+1, make([]geo.Cost, (n+1)*(n+1))
+	run.For(n, 16, func(_, lo, hi int) {
+		for place := lo; place < hi; place++ {
+			between.Row(place, 0, c.row(c.outOf, int32(place))[1:])
 		}
 	})
-	return cells
+	if c.into = c.outOf; !between.Symmetric() {
+		c.into = make([]geo.Cost, len(c.outOf))
+		for cell, cost := range c.outOf {
+			c.into[cell%c.stride*c.stride+cell/c.stride] = cost
+		}
+	}
+}
+
+func (c *costs) row(rows []geo.Cost, place int32) []geo.Cost {
+	return rows[int(place+1)*c.stride:][:c.stride]
 }
 
 func (c *costs) isStop(place int32) bool { return uint32(place) < uint32(c.stops) }
 
 func (c *costs) leg(from, to int32) geo.Cost {
-	if from|to >= 0 && c.table != nil {
-		return c.table[int(c.rows[from])*c.columns+int(c.rows[to])]
+	if c.outOf != nil {
+		return c.outOf[int(from+1)*c.stride+int(to+1)]
 	}
-	return c.estimated(from, to)
-}
-
-func (c *costs) estimated(from, to int32) geo.Cost {
 	switch lo, hi := min(from, to), max(from, to); {
-	case lo < 0:
-		return 0
+	case lo < 0 || c.table != nil:
+		return c.inTable(c.table, from, to, 0)
 	case c.depotLegs != nil && lo < c.stops && hi >= c.stops:
 		return c.depotLegs[int(hi-c.stops)*int(c.stops)+int(lo)]
 	default:

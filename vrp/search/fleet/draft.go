@@ -33,6 +33,7 @@ type stretch struct {
 type draft struct {
 	*plan
 	stretches []stretch
+	opened    uint64 // a bit for each of their slots, modulo 64
 	removed   []int32
 	// Bits by the place in removed: the stops that were on no route, and those that are on none now.
 	wasOut, isOut uint32
@@ -47,22 +48,24 @@ func newDraft(p *plan) *draft {
 }
 
 func (d *draft) reset() {
-	d.stretches, d.removed, d.wasOut, d.isOut, d.change = d.stretches[:0], d.removed[:0], 0, 0, 0
+	d.stretches, d.removed, d.opened, d.wasOut, d.isOut, d.change = d.stretches[:0], d.removed[:0], 0, 0, 0, 0
 }
 
 func (d *draft) isFull() bool { return len(d.stretches) == maxStretches }
 
 func (d *draft) isOpen(slot int32) bool {
-	for k := range d.stretches {
-		if d.stretches[k].slot == slot {
-			return true
+	if d.opened>>(slot&63)&1 == 1 {
+		for k := range d.stretches {
+			if d.stretches[k].slot == slot {
+				return true
+			}
 		}
 	}
 	return false
 }
 
 func (d *draft) add(slot int32) *stretch {
-	d.stretches = d.stretches[:len(d.stretches)+1]
+	d.stretches, d.opened = d.stretches[:len(d.stretches)+1], d.opened|1<<(slot&63)
 	s := &d.stretches[len(d.stretches)-1]
 	s.route, s.slot, s.first, s.cut, s.rest = d.routes[slot], slot, d.stops+slot, 0, use{}
 	s.price, s.at, s.gaps, s.holds = d.priceOf(&s.route), s.at[:0], s.gaps[:0], true

@@ -46,7 +46,7 @@ func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool)
 	kinds := limitedKinds(f)
 	m.kinds, m.atFaceValue = int32(len(kinds)), !f.Balance
 	for k := range f.Vehicles {
-		m.vehicles = append(m.vehicles, newVehicle(&f.Vehicles[k], placeOf, kinds))
+		m.vehicles = append(m.vehicles, newVehicle(&f.Vehicles[k], placeOf, kinds, m.timed))
 		m.atFaceValue = m.atFaceValue && f.Vehicles[k].Rate == 1
 	}
 	m.takeFacts(run, f, kinds)
@@ -74,16 +74,15 @@ func limitedKinds(f *vrp.Fleet) (kinds []int) {
 	return kinds
 }
 
-func newVehicle(from *vrp.Vehicle, placeOf map[int]int32, kinds []int) vehicle {
+func newVehicle(from *vrp.Vehicle, placeOf map[int]int32, kinds []int, timed bool) vehicle {
 	v := vehicle{
 		start: placeOf[from.Start], end: placeOf[from.End],
 		count: int32(min(from.Count, geo.MaxPlaces)), maxStops: int32(min(cmp.Or(from.MaxStops, geo.MaxPlaces), geo.MaxPlaces)),
 		maxLength: cmp.Or(from.MaxLength, vrp.Ample), maxDuration: cmp.Or(from.MaxDuration, vrp.Ample),
 		pace: from.Pace, rate: from.Rate, fixed: from.FixedCost,
-		leaving: span{0, from.Shift.Opens, endless}, ending: span{0, -endless, from.Shift.Closes},
 	}
-	if from.Shift.Closes >= vrp.Forever {
-		v.ending.latest = endless
+	if timed {
+		v.leaving, v.ending = span{0, from.Shift.Opens, endless}, span{0, -endless, from.Shift.Closes}
 	}
 	for k, kind := range kinds {
 		v.capacity[k] = from.Capacity[kind]
@@ -103,7 +102,9 @@ func (m *model) takeFacts(run *backend.Run, f *vrp.Fleet, kinds []int) {
 				m.demand[int(stop*m.kinds)+k] = f.Demand[kind][place]
 			}
 			window, service, facts := f.WindowOf(place), f.ServiceOf(place), &m.facts[stop]
-			facts.visit, facts.priority, facts.alone = span{service, window.Opens + service, window.Closes}, f.PriorityOf(place), geo.Unreachable
+			if facts.priority, facts.alone = f.PriorityOf(place), geo.Unreachable; m.timed {
+				facts.visit = span{service, window.Opens + service, window.Closes}
+			}
 			for k := range m.vehicles {
 				if cost, holds := m.alone(&m.vehicles[k], stop); holds {
 					facts.alone = min(facts.alone, m.vehicles[k].price(cost))

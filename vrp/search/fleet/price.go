@@ -44,3 +44,11 @@ func (d *draft) priceOfMore(r *route, more geo.Cost) geo.Cost {
 	}
 	return d.steer(&d.vehicles[r.vehicle], r.cost+more) - d.priceOf(r)
 }
+
+// boundFor returns a cost from which on more of it raises any route's price by so much at least.
+func (m *model) boundFor(price geo.Cost) geo.Cost {
+	if m.atFaceValue {
+		return price
+	}
+	return noLimit
+}

@@ -3,15 +3,29 @@ package fleet
 import "geotour/geo"
 
 // placed is how many of a stop's nearest it may be put next to. Kernel twin: PLACED.
-const placed = 32
+const placed = 16
 
 // spot is the best gap so far for a stop. Of equal ones the first wins.
 type spot struct {
 	stop    int32
 	salt    uint32
 	price   geo.Cost
+	bound   geo.Cost // a detour that costs so much cannot beat the price
 	stretch *stretch // nil for a gap of the plan
 	at      int32    // the stretch's gap or the plan's node; -1 while there is none
+
+	visit       span
+	into, outOf []geo.Cost // the stop's rows, if there are any
+}
+
+// spotFor returns no spot yet, and a price that one has to beat.
+func (m *model) spotFor(stop int32, price geo.Cost, salt uint32) spot {
+	return spot{stop: stop, salt: salt, price: price, bound: m.boundFor(price), at: -1, visit: m.facts[stop].visit, into: m.row(m.into, stop), outOf: m.row(m.outOf, stop)}
+}
+
+// mayBeat rules out most gaps quickly, and none that try would take.
+func (best *spot) mayBeat(g *gap) bool {
+	return g.mayFit(&best.visit) && (best.into == nil || best.into[g.from+1]+best.outOf[g.to+1]-g.leg < best.bound)
 }
 
 // reinsertAll puts each removed stop where it adds least. Unless some were unserved, it gives up once a stop
@@ -19,7 +33,7 @@ type spot struct {
 func (p *proposer) reinsertAll() bool {
 	p.orderRemoved()
 	for k, stop := range p.removed {
-		best := spot{stop: stop, salt: p.random.Next(), price: p.limit - p.change + 1, at: -1}
+		best := p.spotFor(stop, p.limit-p.change+1, p.random.Next())
 		p.tryStretches(&best)
 		p.tryNearest(&best)
 		if p.settle(&best) {
@@ -39,19 +53,18 @@ func (p *proposer) try(best *spot, r *route, g *gap) bool {
 	if price >= best.price || (uint32(g.from)^best.salt)*0x9e3779b1>>25 == 0 && best.salt != 0 || !p.fits(&p.vehicles[r.vehicle], &r.use, g, best.stop, in, on) {
 		return false
 	}
-	best.price = price
+	best.price, best.bound = price, p.boundFor(price)
 	return true
 }
 
 func (p *proposer) tryStretches(best *spot) {
-	visit, timed := &p.facts[best.stop].visit, p.timed
 	for k := range p.stretches {
 		s := &p.stretches[k]
 		if s.stops == 0 || len(s.at) == int(p.width) || !p.hasRoom(&p.vehicles[s.vehicle], &s.use, best.stop) {
 			continue
 		}
 		for at := range s.gaps {
-			if g := &s.gaps[at]; (!timed || g.mayFit(visit)) && p.try(best, &s.route, g) {
+			if g := &s.gaps[at]; best.mayBeat(g) && p.try(best, &s.route, g) {
 				best.stretch, best.at = s, int32(at)
 			}
 		}
@@ -63,20 +76,20 @@ func (p *proposer) tryNearest(best *spot) {
 	if p.isFull() {
 		return
 	}
-	visit, timed := &p.facts[best.stop].visit, p.timed
-	for _, other := range p.nearest[best.stop][:int(T[3])] {
+	for _, other := range p.nearest[best.stop][:placed] {
 		n := &p.nodes[other]
-		if n.slot == unserved {
+		if n.slot == unserved || p.isOpen(n.slot) {
 			continue
 		}
 		r := &p.routes[n.slot]
-		if !p.hasRoom(&p.vehicles[r.vehicle], &r.use, best.stop) || p.isOpen(n.slot) {
+		if !p.hasRoom(&p.vehicles[r.vehicle], &r.use, best.stop) {
 			continue
 		}
-		for _, at := range [2]int32{other, n.prev} {
-			if g := &p.nodes[at].gap; (!timed || g.mayFit(visit)) && p.try(best, r, g) {
-				best.stretch, best.at = nil, at
-			}
+		if best.mayBeat(&n.gap) && p.try(best, r, &n.gap) {
+			best.stretch, best.at = nil, other
+		}
+		if g := &p.nodes[n.prev].gap; best.mayBeat(g) && p.try(best, r, g) {
+			best.stretch, best.at = nil, n.prev
 		}
 	}
 }

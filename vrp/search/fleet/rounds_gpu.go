@@ -1,10 +1,132 @@
 package fleet
 
 import (
+	"unsafe"
+
 	"geotour/backend"
-	"geotour/internal/fault"
+	"geotour/geo"
+	"geotour/gpu"
+	"geotour/vrp"
+	"geotour/vrp/search/internal/anneal"
 )
 
-func newCardRounds(*backend.Run, *plan, int) (rounds, error) {
-	return nil, fault.GPU("the GPU does not search fleets")
+const warps = 4 // to a block; matches fleet.cu
+
+// address is a pointer on the card.
+type address = int64
+
+// cardModel is Model in fleet_rules.cuh.
+type cardModel struct {
+	stops, slots, vehicleCount, kinds int32
+	timed, atFaceValue                bool
+
+	outOf                       address
+	stride                      int64
+	table, times, lengths, rows address
+	columns                     int64
+	sites                       address
+	rule                        geo.Rule
+	scale, bend                 float64
+	depotLegs                   address
+
+	vehicles, facts, demand, nearest address
+	habits
+}
+
+// cardPlan is Plan in fleet_draft.cuh.
+type cardPlan struct {
+	cardModel
+	nodes, routes, idle, absence, totals, claims, kept address
+	moves, places, gaps                                address
+}
+
+// cardMove has the size of Move in fleet_draft.cuh.
+type cardMove struct {
+	_ [3]int64
+	_ [maxRemoved]int32
+	_ [maxStretches]struct {
+		_ route
+		_ [4]int64
+		_ use
+		_ [2]span
+	}
+}
+
+// totals are the plan's scores on the card. Kernel twin: Totals.
+type totals struct{ score, best, seen vrp.Score }
+
+// cardRounds plays rounds on the GPU, where the plan stays. A warp makes a proposal.
+type cardRounds struct {
+	card     *gpu.Session
+	plan     address
+	balanced bool
+	kept     gpu.Slice[int32]
+	totals   gpu.Slice[totals]
+}
+
+func newCardRounds(run *backend.Run, p *plan, batch int) (*cardRounds, error) {
+	run.Stage("upload", backend.GPU)
+	card, draftPlaces := run.Card(), batch*maxStretches*int(p.width)
+	tables := len(p.outOf) + len(p.table) + len(p.times) + len(p.lengths) + len(p.depotLegs)
+	if err := card.CheckMemory("the search", uint64(8*tables+draftPlaces*int(unsafe.Sizeof(node{}))+len(p.nodes)*600)); err != nil {
+		return nil, err
+	}
+	c := &cardRounds{card: card, balanced: p.balanced, kept: gpu.Copy(card, p.outline()), totals: gpu.Copy(card, []totals{{p.score, p.score, p.score}})}
+	claims := gpu.Make[int64](card, len(p.nodes)+len(p.vehicles))
+	claims.Clear()
+	c.plan = upload(card, []cardPlan{{
+		cardModel: uploadModel(card, p.model, len(p.routes)),
+		nodes:     upload(card, p.nodes), routes: upload(card, p.routes), idle: upload(card, p.idle), absence: upload(card, p.absence),
+		totals: c.totals.Arg(), claims: claims.Arg(), kept: c.kept.Arg(),
+		moves: gpu.Make[cardMove](card, batch).Arg(), places: gpu.Make[int32](card, draftPlaces).Arg(), gaps: gpu.Make[gap](card, draftPlaces).Arg(),
+	}})
+	return c, run.Err()
+}
+
+func uploadModel(card *gpu.Session, m *model, slots int) cardModel {
+	c := cardModel{
+		stops: m.stops, slots: int32(slots), vehicleCount: int32(len(m.vehicles)), kinds: m.kinds, timed: m.timed, atFaceValue: m.atFaceValue,
+		outOf: upload(card, m.outOf), stride: int64(m.stride), depotLegs: upload(card, m.depotLegs),
+		table: upload(card, m.table), times: upload(card, m.times), lengths: upload(card, m.lengths), rows: upload(card, m.rows), columns: int64(m.columns),
+		vehicles: upload(card, m.vehicles), facts: upload(card, m.facts), demand: upload(card, m.demand), nearest: upload(card, m.nearest), habits: m.habits,
+	}
+	if e := m.estimate; e != nil {
+		c.sites, c.rule, c.scale, c.bend = upload(card, e.Places), e.Rule, e.Scale, e.Bend
+	}
+	return c
+}
+
+// upload returns a null pointer for no values.
+func upload[T any](card *gpu.Session, values []T) address {
+	if len(values) == 0 {
+		return 0
+	}
+	return gpu.Copy(card, values).Arg()
+}
+
+func (c *cardRounds) Play(r *anneal.Round) {
+	c.propose(r)
+	if c.card.Launch("fleet_apply", blocksFor(r), warps*32, c.plan, r.Number, r.Batch); c.balanced {
+		c.card.Launch("fleet_longest", 1, 32, c.plan)
+	}
+}
+
+// propose also keeps the plan if it is the best so far, even with a batch of none.
+func (c *cardRounds) propose(r *anneal.Round) {
+	c.card.Launch("fleet_propose", blocksFor(r), warps*32, c.plan, int64(r.Seed), r.Number, r.Batch, r.Temperature)
+}
+
+func blocksFor(r *anneal.Round) int { return max(int(r.Batch+warps-1)/warps, 1) }
+
+func (c *cardRounds) LowestCost() geo.Cost {
+	var t [1]totals
+	c.totals.Download(t[:])
+	return t[0].best.Cost
+}
+
+func (c *cardRounds) best() outline {
+	c.propose(&anneal.Round{})
+	kept := make(outline, c.kept.Len())
+	c.kept.Download(kept)
+	return kept
 }

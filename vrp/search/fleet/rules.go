@@ -8,7 +8,7 @@ import (
 // The rules are enforced in this file and nowhere else in the search. Kernel twin: fleet_rules.cuh.
 
 // span sums up the times of a run of places. Begun at t, which must not be after latest, the run ends at
-// max(t + work, ready).
+// max(t + work, ready). Where time rules nothing out, all spans are zero.
 type span struct{ work, ready, latest vrp.Time }
 
 // then returns the span of a, a drive and b.

@@ -91,7 +91,7 @@ func (p *plan) fill(run *backend.Run) {
 			break
 		}
 		filler.reset()
-		best := spot{stop: stop, price: noLimit, at: -1}
+		best := p.spotFor(stop, noLimit, 0)
 		if filler.tryNearest(&best); best.at < 0 && tries < mostTries {
 			tries += filler.tryAll(&best)
 		}
@@ -105,14 +105,13 @@ func (p *plan) fill(run *backend.Run) {
 
 // tryAll tries every gap of the plan, and returns about how much work that was.
 func (p *proposer) tryAll(best *spot) (tries int) {
-	visit := &p.facts[best.stop].visit
 	for slot := range p.routes {
 		r := &p.routes[slot]
 		if r.stops == 0 || !p.hasRoom(&p.vehicles[r.vehicle], &r.use, best.stop) {
 			continue
 		}
 		for k, at := int64(0), p.stops+int32(slot); k <= r.stops; k, at = k+1, p.nodes[at].to {
-			if g := &p.nodes[at].gap; (!p.timed || g.mayFit(visit)) && p.try(best, r, g) {
+			if g := &p.nodes[at].gap; best.mayBeat(g) && p.try(best, r, g) {
 				best.at = at
 			}
 		}
