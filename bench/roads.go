@@ -64,7 +64,10 @@ func liechtenstein() roadCase {
 	})
 	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()
 	for k := range c.Lines {
-		c.Lines[k].Joints = nil // the peers join lines by position
+		line := &c.Lines[k] // a layer's lines join by position, and have one speed
+		if line.Joints = nil; line.Forward > 0 && line.Backward > 0 {
+			line.Backward = line.Forward
+		}
 	}
 	for len(c.Stops) < roadStops {
 		line := r.IntN(len(c.Lines))

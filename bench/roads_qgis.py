@@ -12,6 +12,7 @@ from qgis.core import (
     QgsPointXY,
     QgsProcessingContext,
     QgsProcessingFeedback,
+    QgsProject,
     QgsVectorLayer,
 )
 
@@ -29,6 +30,7 @@ def layer_of(definition: str, rows: list[tuple[QgsGeometry, list[object]]]) -> Q
 def measure(parameters: dict[str, object], targets: int, fastest: bool) -> tuple[float, list[float | None]]:
     """Return the seconds of one run, and its costs in metres or seconds."""
     context = QgsProcessingContext()
+    context.setProject(QgsProject.instance())  # the tool crashes without one
     context.setEllipsoid("EPSG:7030")
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("native:shortestpathpointtolayer")
     began = time.perf_counter()
@@ -47,11 +49,8 @@ def print_runs(path: str) -> None:
     lines: list[tuple[QgsGeometry, list[object]]] = []
     for line in case["Lines"]:
         geometry = QgsGeometry.fromPolylineXY([QgsPointXY(*point) for point in line["Points"]])
-        if line["Forward"] == line["Backward"]:
-            lines.append((geometry, ["B", line["Forward"]]))
-        else:
-            sides = {"F": line["Forward"], "T": line["Backward"]}
-            lines += [(geometry, [way, speed]) for way, speed in sides.items() if speed]
+        way = "T" if not line["Forward"] else "B" if line["Backward"] else "F"
+        lines.append((geometry, [way, line["Forward"] or line["Backward"]]))
     stops = [QgsPointXY(*point) for point in case["Stops"]]
     targets = [(QgsGeometry.fromPointXY(stop), list[object]([k])) for k, stop in enumerate(stops)]
     parameters: dict[str, object] = {
@@ -66,7 +65,8 @@ def print_runs(path: str) -> None:
     }
     runs = []
     for origin, fastest in enumerate([False, False, True]):
-        seconds, costs = measure({**parameters, "START_POINT": stops[origin]}, len(stops), fastest)
+        start = f"{stops[origin].x()},{stops[origin].y()} [EPSG:4326]"
+        seconds, costs = measure({**parameters, "START_POINT": start}, len(stops), fastest)
         runs.append({"origin": origin, "fastest": fastest, "seconds": seconds, "costs": costs})
     print(json.dumps(runs))
 

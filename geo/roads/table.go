@@ -50,20 +50,20 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 	run.Stage("road legs", run.Host())
 	r.sweeping.Lock()
 	defer r.sweeping.Unlock()
-	if r.sweep == nil {
-		r.sweep, r.slots = r.hierarchy.NewSweep(r.nodes[r.firstTarget:]), make([]int32, columns)
-		for k, node := range r.nodes[r.firstTarget:] {
-			r.slots[k] = r.sweep.Slot(node)
-		}
+	if err := r.aimAtTargets(run); err != nil {
+		return err
 	}
 	firsts, seconds := lengths, times
 	if r.fastest {
 		firsts, seconds = times, lengths
 	}
 	var tooLong atomic.Bool
-	err := r.sweep.Run(run, r.nodes[first:first+cells/columns], func(row, lanes int, weights []hierarchy.Bundle) {
+	err := r.sweep.Run(run, r.nodes[first:first+cells/columns], func(worker, row, lanes int, weights []hierarchy.Bundle) {
 		if r.copyOut(weights, row, lanes, firsts, seconds) > geo.MaxCost {
 			tooLong.Store(true)
+		}
+		if worker == 0 {
+			run.Report(float64(first+row+lanes) / float64(rows))
 		}
 	})
 	if err == nil && tooLong.Load() {
@@ -75,6 +75,22 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 		}
 	}
 	return err
+}
+
+func (r *Router) aimAtTargets(run *backend.Run) error {
+	if r.sweep != nil {
+		return nil
+	}
+	targets := r.nodes[r.firstTarget:]
+	sweep, err := r.hierarchy.NewSweep(run, targets)
+	if err != nil {
+		return err
+	}
+	r.sweep, r.slots = sweep, make([]int32, len(targets))
+	for k, node := range targets {
+		r.slots[k] = sweep.Slot(node)
+	}
+	return nil
 }
 
 // copyOut writes a sweep's lanes into rows, and returns their greatest cost.

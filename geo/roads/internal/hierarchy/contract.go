@@ -25,7 +25,15 @@ type contraction struct {
 	left     []int32  // the nodes that are still in
 	priority []uint64 // the lowest of its neighbourhood leaves
 	depth    []int32  // the longest chain of nodes taken out below it
-	found    [][]shortcut
+	found    []span
+}
+
+// span locates the shortcuts of a node that leaves in this round.
+type span struct{ worker, first, end int32 }
+
+func (c *contraction) shortcutsOf(node int32) []shortcut {
+	s := c.found[node]
+	return c.workers[s.worker].shortcuts[s.first:s.end]
 }
 
 // New prepares a graph for so many searches. It takes nodes out in rounds, no two neighbours at once, until
@@ -34,7 +42,10 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 	c := &contraction{
 		Hierarchy: &Hierarchy{round: slices.Repeat([]int32{inCore}, nodes)},
 		run:       r, workers: make([]worker, r.Threads()),
-		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes), found: make([][]shortcut, nodes),
+		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes), found: make([]span, nodes),
+	}
+	for k := range c.workers {
+		c.workers[k].id = int32(k)
 	}
 	if c.list(nodes, edges); r.Err() != nil {
 		return nil, r.Err()
@@ -64,6 +75,7 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 
 // list gives each node its arcs, with room for one more.
 func (c *contraction) list(nodes int, edges []Edge) {
+	var sides [2][][]arc
 	c.run.For(2, 1, func(_, side, _ int) {
 		ends := func(e *Edge) (own, other int32) {
 			if side == 0 {
@@ -84,8 +96,9 @@ func (c *contraction) list(nodes int, edges []Edge) {
 				lists[own] = append(lists[own], arc{other, ^int32(k), edges[k].Weight})
 			}
 		}
-		*[]*[][]arc{&c.out, &c.in}[side] = lists
+		sides[side] = lists
 	})
+	c.out, c.in = sides[0], sides[1]
 	c.run.For(nodes, 4096, func(id, lo, hi int) {
 		for node := lo; node < hi; node++ {
 			c.out[node], c.in[node] = c.workers[id].bestOf(c.out[node], nodes), c.workers[id].bestOf(c.in[node], nodes)
@@ -147,21 +160,20 @@ func (c *contraction) takeOut(round int32) (work, arcs int64) {
 		if c.round[node] == round {
 			first := len(w.shortcuts)
 			c.findShortcuts(w, node)
-			c.found[node] = w.shortcuts[first:]
+			c.found[node] = span{w.id, int32(first), int32(len(w.shortcuts))}
 		}
 	})
 	c.eachLeft(256, func(w *worker, node int32) {
 		if c.round[node] == inCore {
 			c.mend(w, node)
+			w.arcsLeft += int64(len(c.out[node]))
 		}
 	})
 	c.left = slices.DeleteFunc(c.left, func(node int32) bool { return c.round[node] == round })
-	for _, node := range c.left {
-		arcs += int64(len(c.out[node]))
-	}
 	for k := range c.workers {
 		w := &c.workers[k]
-		work, w.work, w.shortcuts = work+w.work, 0, w.shortcuts[:0]
+		work, arcs = work+w.work, arcs+w.arcsLeft
+		w.work, w.arcsLeft, w.shortcuts = 0, 0, w.shortcuts[:0]
 	}
 	return work, arcs
 }
@@ -188,7 +200,7 @@ func (c *contraction) mend(w *worker, node int32) {
 				continue
 			}
 			c.depth[node] = max(c.depth[node], c.depth[a.other]+1)
-			for _, s := range c.found[a.other] {
+			for _, s := range c.shortcutsOf(a.other) {
 				if side == 0 && s.from == node {
 					arcs = append(arcs, arc{s.to, a.other, s.Weight})
 				} else if side == 1 && s.to == node {

@@ -64,8 +64,12 @@ func TestEqualsDijkstra(t *testing.T) {
 		}
 		some := rapid.SliceOfN(rapid.Int32Range(0, int32(nodes-1)), 1, 20)
 		origins, targets := some.Draw(t, "origins"), some.Draw(t, "targets")
-		sweep, got := h.NewSweep(targets), make([][]Weight, len(origins))
-		err = sweep.Run(run, origins, func(first, lanes int, weights []Bundle) {
+		sweep, err := h.NewSweep(run, targets)
+		if err != nil {
+			t.Fatal(err)
+		}
+		got := make([][]Weight, len(origins))
+		err = sweep.Run(run, origins, func(_, first, lanes int, weights []Bundle) {
 			for lane := range lanes {
 				for _, target := range targets {
 					b := &weights[sweep.Slot(target)]

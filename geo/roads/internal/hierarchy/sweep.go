@@ -30,7 +30,7 @@ type step struct {
 }
 
 // NewSweep prepares the way to the targets. Negative ones are never reached.
-func (h *Hierarchy) NewSweep(targets []int32) *Sweep {
+func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
 	s := &Sweep{hierarchy: h, slots: make([]int32, len(h.out))}
 	var nodes []int32
 	meet := func(node int32) {
@@ -42,21 +42,29 @@ func (h *Hierarchy) NewSweep(targets []int32) *Sweep {
 		meet(node)
 	}
 	steps := 0
-	for k := 0; k < len(nodes); k++ {
+	for k := 0; k < len(nodes) && (k%(1<<14) != 0 || r.Err() == nil); k++ {
 		steps += len(h.in[nodes[k]])
 		for _, a := range h.in[nodes[k]] {
 			meet(a.other)
 		}
 	}
-	slices.SortFunc(nodes, func(a, b int32) int { return cmp.Or(cmp.Compare(h.round[b], h.round[a]), cmp.Compare(a, b)) })
-	s.size, s.steps = len(nodes)+1, make([]step, 0, steps)
+	if err := cmp.Or(r.Err(), backend.CheckMemory("searching the roads", uint64(24*steps+8*len(nodes)))); err != nil {
+		return nil, err
+	}
+	order := make([]int64, len(nodes)) // the latest round first
 	for k, node := range nodes {
+		order[k] = int64(inCore-h.round[node])<<32 | int64(node)
+	}
+	slices.Sort(order)
+	s.size, s.steps = len(nodes)+1, make([]step, 0, steps)
+	for k := 0; k < len(order) && (k%(1<<14) != 0 || r.Err() == nil); k++ {
+		node := int32(order[k])
 		s.slots[node] = int32(k + 1)
 		for _, a := range h.in[node] {
 			s.steps = append(s.steps, step{s.slots[a.other], int32(k + 1), a.Weight})
 		}
 	}
-	return s
+	return s, r.Err()
 }
 
 // Slot returns where Run puts the weights to a target.
@@ -69,7 +77,7 @@ func (s *Sweep) Slot(target int32) int32 {
 
 // Run hands use the weights from up to Lanes origins at a time, from the first on, by slot, on all the run's
 // threads. Negative origins reach nothing. One Run at a time.
-func (s *Sweep) Run(r *backend.Run, origins []int32, use func(first, lanes int, weights []Bundle)) error {
+func (s *Sweep) Run(r *backend.Run, origins []int32, use func(worker, first, lanes int, weights []Bundle)) error {
 	if more := r.Threads() - len(s.threads); more > 0 {
 		bytes := more * (len(s.slots)*SearchBytesPerNode + s.size*16*Lanes)
 		if err := backend.CheckMemory("searching the roads", uint64(bytes)); err != nil {
@@ -84,9 +92,7 @@ func (s *Sweep) Run(r *backend.Run, origins []int32, use func(first, lanes int, 
 			t.crossCore(s, lane, r)
 		}
 		t.relaxAll(s.steps)
-		if use(lo, hi-lo, t.bundles); id == 0 {
-			r.Report(float64(hi) / float64(len(origins)))
-		}
+		use(id, lo, hi-lo, t.bundles)
 	})
 	return r.Err()
 }

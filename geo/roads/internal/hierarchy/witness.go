@@ -9,10 +9,12 @@ type shortcut struct {
 // worker is what one thread of the contraction keeps to itself.
 type worker struct {
 	search
+	id        int32
 	goals     []goal
 	arcs      []arc
 	shortcuts []shortcut
 	work      int64 // arcs looked at
+	arcsLeft  int64
 	_         [64]byte
 }
 
