@@ -2,6 +2,7 @@ package roads
 
 import (
 	"math"
+	"slices"
 
 	"geotour/backend"
 	"geotour/geo/internal/kd"
@@ -56,8 +57,8 @@ func (n *network) newIndex(r *backend.Run) (*index, error) {
 		}
 	}
 	each(len(level), func(k int) { x.widen(level[k]) })
-	for k := len(branches) - 1; k >= 0; k-- {
-		x.enclose(branches[k])
+	for _, node := range slices.Backward(branches) {
+		x.enclose(node)
 	}
 	return x, r.Err()
 }

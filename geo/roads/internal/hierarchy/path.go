@@ -9,19 +9,25 @@ type Finder struct {
 
 // Path returns the edges of a best path by their indices, and its weight, which is Never if there is none.
 func (f *Finder) Path(h *Hierarchy, from, to int32) ([]int32, Weight) {
-	f.down.begin(len(h.in), to)
-	for node := f.down.pop(); node >= 0; node = f.down.pop() {
-		f.down.relax(node, h.in[node])
-	}
 	f.up.begin(len(h.out), from)
+	f.down.begin(len(h.in), to)
 	best, top := Never, int32(-1)
-	for node := f.up.pop(); node >= 0 && f.up.labels[node].First <= best.First; node = f.up.pop() {
-		if rest := f.down.labels[node]; rest.stamp == f.down.stamp {
-			if w := f.up.labels[node].plus(rest.Weight); w.less(best) {
+	advance := func(own, other *search, arcs [][]arc) {
+		node := own.pop()
+		if node < 0 || own.labels[node].First > best.First {
+			own.queue = own.queue[:0]
+			return
+		}
+		if rest := other.labels[node]; rest.stamp == other.stamp {
+			if w := own.labels[node].plus(rest.Weight); w.less(best) {
 				best, top = w, node
 			}
 		}
-		f.up.relax(node, h.out[node])
+		own.relax(node, arcs[node])
+	}
+	for len(f.up.queue)+len(f.down.queue) > 0 {
+		advance(&f.up, &f.down, h.out)
+		advance(&f.down, &f.up, h.in)
 	}
 	if top < 0 {
 		return nil, Never
