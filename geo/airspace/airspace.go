@@ -73,7 +73,7 @@ func New(run *backend.Run, areas []orb.MultiPolygon, clearance float64, places [
 	if areas, err = tidy(areas, metric.Validate); err != nil {
 		return nil, err
 	}
-	joined, err := merge(run, areas)
+	joined, err := merge(run, areas, metric)
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +113,7 @@ func newSpace(joined *merged, clearance float64, points []orb.Point, metric geo.
 	for k, p := range points {
 		s.places[k] = place{point: p, at: s.position(p)}
 	}
-	s.searches.New = func() any { return s.newSearch() }
+	s.searches.New = func() any { return s.newSearch(func() bool { return false }) }
 	return s
 }
 

@@ -48,7 +48,7 @@ func (s *Space) eachSource(run *backend.Run, n int, body func(w *search, source 
 	run.Stage("detours", run.Host())
 	searches := make([]*search, run.Threads())
 	for worker := range searches {
-		searches[worker] = s.newSearch()
+		searches[worker] = s.newSearch(run.Cancelled)
 	}
 	if err := waves.Each(run, n, func(worker, source int) { body(searches[worker], source) }); err != nil {
 		return err
@@ -62,6 +62,9 @@ func (s *Space) eachSource(run *backend.Run, n int, body func(w *search, source 
 func (s *search) costs(from int32, targets []int32, set func(k int, cost geo.Cost)) {
 	p, searched := &s.places[from], false
 	for k, to := range targets {
+		if k%64 == 0 && s.cancelled() {
+			return
+		}
 		cost, q := geo.Unreachable, &s.places[to]
 		switch {
 		case to == from:

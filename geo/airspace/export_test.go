@@ -3,7 +3,7 @@ package airspace
 import (
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
+	"geotour/geo"
 )
 
 func (s *Space) Corners() (points []orb.Point) {
@@ -13,13 +13,22 @@ func (s *Space) Corners() (points []orb.Point) {
 	return points
 }
 
-// Unpruned links the space anew, as if every line were a tangent.
-func (s *Space) Unpruned(run *backend.Run) *Space {
-	for k := range s.corners {
-		s.corners[k].opening = 1e12
+// Unprune links the space anew by every free line, tangent or not.
+func (s *Space) Unprune() {
+	l := linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls}}
+	linksOf := func(at vec, point orb.Point, site *geo.Site) []link {
+		l.seen = nil
+		for to, c := range s.corners {
+			if l.sight.isFree(at, c.at, point, c.point) {
+				l.seen = append(l.seen, int32(to))
+			}
+		}
+		return l.measure(site)
 	}
-	if err := s.connect(run); err != nil {
-		panic(err)
+	for k, c := range s.corners {
+		s.links[k] = linksOf(c.at, c.point, &s.cornerSites.All()[k])
 	}
-	return s
+	for k, p := range s.places {
+		s.places[k].links = linksOf(p.at, p.point, &s.placeSites.All()[k])
+	}
 }

@@ -102,7 +102,15 @@ func (f *fence) turn(wall []vec, before, at, next vec) []vec {
 // touches reports whether the shortest way from a corner to some position in a ball may be a tangent there.
 func (s *surface) touches(c *corner, b ball) bool {
 	way := b.centre.minus(c.at)
-	// A geodesic leaves at an angle to its great circle.
-	slack := s.margin/20/s.radius + 3*s.flattening*(way.square()/2+b.radius*(2+b.radius))
-	return math.Abs(way.dot(c.outward))-b.radius <= c.opening*(math.Abs(way.dot(c.along))+b.radius)+slack
+	return math.Abs(way.dot(c.outward))-b.radius <= c.opening*(math.Abs(way.dot(c.along))+b.radius)+s.drift(way, b.radius)
+}
+
+// drift bounds how far the direction in which a geodesic leaves misses its target, which lies within a radius
+// of the way's end. It includes room for rounding.
+func (s *surface) drift(way vec, radius float64) float64 {
+	if radius == 0 {
+		return s.noise + 1.5*s.flattening*way.square()
+	}
+	far := way.length() + radius
+	return s.noise + 1.5*s.flattening*far*far
 }

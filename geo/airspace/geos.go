@@ -42,7 +42,14 @@ func (m *merged) fill(areas []orb.MultiPolygon, abandoned *atomic.Bool) (err err
 		}
 	}
 	doing = "join the areas"
-	m.union = polygonsOf(context.NewCollection(geos.TypeIDGeometryCollection, parts).UnaryUnion())
+	union := context.NewCollection(geos.TypeIDGeometryCollection, parts).UnaryUnion()
+	for k := 0; k < union.NumGeometries() && !abandoned.Load(); k++ {
+		part := union.Geometry(k)
+		if m.tolerance > 0 {
+			part = part.TopologyPreserveSimplify(m.tolerance)
+		}
+		m.union = append(m.union, polygonsOf(part)...)
+	}
 	return nil
 }
 

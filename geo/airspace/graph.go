@@ -45,13 +45,13 @@ func (s *Space) connect(run *backend.Run) error {
 	s.cornerSites, s.links = geo.NewSites(points, s.metric, nil), make([][]link, len(points))
 	linkers := make([]linker, run.Threads())
 	for worker := range linkers {
-		linkers[worker] = linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls}}
+		linkers[worker] = linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls, shadows: new(shadows)}}
 	}
 	const what = "listing the lines of sight round the areas to avoid"
 	err := waves.Growing(run, len(s.corners)+len(s.places), what, func(worker, k int) int {
 		if k < len(s.corners) {
 			s.links[k] = linkers[worker].fromCorner(int32(k))
-			return 8 * len(s.links[k])
+			return 3 * 8 * len(s.links[k]) // mirror needs two more
 		}
 		k -= len(s.corners)
 		s.places[k].links = linkers[worker].fromPlace(k)
@@ -65,21 +65,8 @@ func (s *Space) connect(run *backend.Run) error {
 
 // fromCorner returns the links to later corners.
 func (l *linker) fromCorner(from int32) []link {
-	c, t := &l.corners[from], l.cornerTree
-	l.seen = l.seen[:0]
-	for at := int32(0); int(at) < len(t); at++ {
-		n := &t[at]
-		if n.hi <= from || !l.touches(c, n.ball) {
-			at = n.after - 1
-		} else if t.isLeaf(at) {
-			for to := max(n.lo, from+1); to < n.hi; to++ {
-				other := &l.corners[to]
-				if l.touches(c, ball{centre: other.at}) && l.touches(other, ball{centre: c.at}) && l.sight.isFree(c.at, other.at, c.point, other.point) {
-					l.seen = append(l.seen, to)
-				}
-			}
-		}
-	}
+	c := &l.corners[from]
+	l.look(c.at, c.point, from+1, c)
 	return l.measure(&l.cornerSites.All()[from])
 }
 
@@ -88,13 +75,33 @@ func (l *linker) fromPlace(from int) []link {
 	if p.area >= 0 {
 		return nil
 	}
-	l.seen = l.seen[:0]
-	for to := range l.corners {
-		if c := &l.corners[to]; l.touches(c, ball{centre: p.at}) && l.sight.isFree(p.at, c.at, p.point, c.point) {
-			l.seen = append(l.seen, int32(to))
+	l.look(p.at, p.point, 0, nil)
+	return l.measure(&l.placeSites.All()[from])
+}
+
+// look finds the corners, from the first on, that a position sees along a tangent. If it is a corner itself,
+// the line has to be a tangent at both ends.
+func (l *linker) look(at vec, point orb.Point, first int32, own *corner) {
+	// Nothing is kept from the last position, so that the links cannot depend on the thread.
+	*l.sight.shadows, l.sight.culprits, l.seen = shadows{origin: at}, [256]int32{}, l.seen[:0]
+	t := l.cornerTree
+	for k := int32(0); int(k) < len(t); k++ {
+		n := &t[k]
+		if n.hi <= first || own != nil && !l.touches(own, n.ball) || l.sight.hides(n.ball) {
+			k = n.after - 1
+			continue
+		}
+		if !t.isLeaf(k) {
+			continue
+		}
+		for to := max(n.lo, first); to < n.hi; to++ {
+			c := &l.corners[to]
+			if l.touches(c, ball{centre: at}) && (own == nil || l.touches(own, ball{centre: c.at})) &&
+				!l.sight.hides(ball{centre: c.at}) && l.sight.isFree(at, c.at, point, c.point) {
+				l.seen = append(l.seen, to)
+			}
 		}
 	}
-	return l.measure(&l.placeSites.All()[from])
 }
 
 func (l *linker) measure(from *geo.Site) []link {

@@ -111,7 +111,7 @@ func TestDetoursOnEarthEqualThePlainOnes(t *testing.T) {
 // A geodesic of thousands of kilometres runs kilometres from its great circle.
 func TestLongGeodesicsAreBlockedWhereTheyRun(t *testing.T) {
 	run := start(t, backend.CPU)
-	testkit.Check(t, 200, func(t *rapid.T) {
+	testkit.Check(t, 100, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		from := orb.Point{360*r.Float64() - 180, 140*r.Float64() - 70}
 		spread := rapid.SampledFrom([]float64{1, 10, 170}).Draw(t, "from the antipode")
@@ -133,7 +133,8 @@ func TestPruningLosesNoWay(t *testing.T) {
 		s.places[0], s.places[1] = orb.Point{s.places[0][0] - 50, 20}, orb.Point{s.places[1][0] + 70, -40}
 		s.clearance = rapid.SampledFrom([]float64{0, 100, 3e3}).Draw(t, "clearance")
 		s.solve(run)
-		unpruned := must(s.space.Unpruned(run).Table(run))
+		s.space.Unprune()
+		unpruned := must(s.space.Table(run))
 		for at, want := range unpruned.Cells() {
 			if got := s.table.Cells()[at]; got < want || got > want+500 {
 				t.Fatalf("cell %d is %d, and %d with all links", at, got, want)

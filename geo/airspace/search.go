@@ -13,16 +13,21 @@ const unreached link = math.MaxInt64 &^ cornerMask
 // search is Dijkstra's algorithm from a place over the corners.
 type search struct {
 	*Space
-	sight   sight
-	labels  []link  // by corner: the best way there
-	before  []int32 // by corner: the previous one on that way, or -1
-	heap    []link
-	tooLong bool // a way passed geo.MaxCost
+	sight  sight
+	labels []link  // by corner: the best way there
+	before []int32 // by corner: the previous one on that way, or -1
+	heap   []link
+	// cancelled is asked now and then; once it is true, results are void.
+	cancelled func() bool
+	tooLong   bool // a way passed geo.MaxCost
 }
 
-func (s *Space) newSearch() *search {
+func (s *Space) newSearch(cancelled func() bool) *search {
 	n := len(s.corners)
-	return &search{Space: s, sight: sight{surface: &s.surface, walls: &s.walls}, labels: make([]link, n), before: make([]int32, n)}
+	return &search{
+		Space: s, sight: sight{surface: &s.surface, walls: &s.walls},
+		labels: make([]link, n), before: make([]int32, n), cancelled: cancelled,
+	}
 }
 
 // sees reports whether the way between two places is free. Both directions take the same test.
@@ -53,7 +58,7 @@ func (s *search) from(p, goal *place) {
 			s.tooLong = true
 			return
 		}
-		if taken++; goal != nil && taken%64 == 0 && s.arrival(goal).cost() < here.cost() {
+		if taken++; taken%64 == 0 && (s.cancelled() || goal != nil && s.arrival(goal).cost() < here.cost()) {
 			return
 		}
 		for _, l := range s.links[here.to()] {

@@ -30,6 +30,7 @@ type sight struct {
 	walls *edges
 	// culprits are the strands that last blocked a way, by its direction. They only save time.
 	culprits [256]int32
+	shadows  *shadows // may be nil
 }
 
 // isFree reports whether the shortest way between two points crosses no wall.
@@ -77,7 +78,7 @@ func (s *sight) judge(a, b vec) verdict {
 	}
 	// Near walls come first: they are likely to block the next ways from here too.
 	t, worst := s.walls.tree, free
-	var stack [40]int32
+	var stack [maxDepth]int32
 	for depth := 1; depth > 0; {
 		depth--
 		at := stack[depth]
@@ -141,6 +142,9 @@ func (s *sight) judgeStrand(r *ray, strand []vec) verdict {
 		if side*before == 0 {
 			worst = doubtful
 		} else if left := s.left(p, q); r.a.minus(p).dot(left) < 0 != (r.b.minus(p).dot(left) < 0) {
+			if s.shadows != nil && s.shadows.origin == r.a {
+				s.shadows.cast(r, strand, k)
+			}
 			return blocked
 		}
 	}

@@ -22,12 +22,13 @@ func (a vec) cross(b vec) vec {
 	return vec{a.y*b.z - a.z*b.y, a.z*b.x - a.x*b.z, a.x*b.y - a.y*b.x}
 }
 
-// Lengths in metres. The margin covers the three errors, so that a drawn path enters no area.
+// Lengths in metres. The margin covers the errors, so that a drawn path enters no area.
 const (
-	earthMargin  = 5.0
-	outlineError = 1.5 // of great circle arcs that stand for a polygon's edge
-	sightError   = 0.3 // of a great circle arc that stands for a geodesic
-	drawingError = 1.5 // of a path's straight pieces
+	earthMargin   = 5.0
+	thinningError = 1.0 // of an outline without its needless vertices
+	outlineError  = 1.5 // of great circle arcs that stand for a polygon's edge
+	sightError    = 0.3 // of a great circle arc that stands for a geodesic
+	drawingError  = 1.5 // of a path's straight pieces
 
 	// longestEdge keeps an arc within sightError of its geodesic.
 	longestEdge = 50e3
@@ -43,16 +44,19 @@ type surface struct {
 	flattening float64
 	// margin is the room that walls leave round an area, beyond the clearance.
 	margin float64
+	// noise is a small part of the margin, as a length between positions, and far above their rounding.
+	noise float64
 }
 
 // newSurface takes the bounds of the areas and of everything; on the plane they set the margin.
 func newSurface(metric geo.Metric, areas, all orb.Bound) surface {
 	if metric == geo.Plane {
 		farthest := max(-all.Min[0], -all.Min[1], all.Max[0], all.Max[1], 1e-30)
-		return surface{metric: metric, radius: 1, margin: max(1e-9*metric.Distance(areas.Min, areas.Max), 1e-12*farthest)}
+		margin := max(1e-9*metric.Distance(areas.Min, areas.Max), 1e-12*farthest)
+		return surface{metric: metric, radius: 1, margin: margin, noise: margin / 20}
 	}
 	radius := metric.InSpace(orb.Point{})[0]
-	return surface{metric, true, radius, 1 - metric.InSpace(orb.Point{0, 90})[2]/radius, earthMargin}
+	return surface{metric, true, radius, 1 - metric.InSpace(orb.Point{0, 90})[2]/radius, earthMargin, earthMargin / 20 / radius}
 }
 
 func (s *surface) position(p orb.Point) vec {

@@ -1,10 +1,9 @@
 package airspace
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "slices"
+
+// maxDepth bounds a tree's levels: the first half cut space in two, and any further ones the items.
+const maxDepth = 64
 
 type ball struct {
 	centre vec
@@ -34,21 +33,29 @@ func newTree[T any](items []T, leafSize int, ballOf func(*T) ball) tree {
 		entries[k] = entry{ballOf(&items[k]), k}
 	}
 	var t tree
-	var grow func(lo, hi int)
-	grow = func(lo, hi int) {
+	var grow func(lo, hi, depth int)
+	grow = func(lo, hi, depth int) {
 		part, at := entries[lo:hi], len(t)
 		bound, size := enclose(len(part), func(k int) ball { return part[k].ball })
 		t = append(t, node{ball: bound, lo: int32(lo), hi: int32(hi)})
 		if len(part) > leafSize {
-			axis := longestAxis(size)
-			slices.SortFunc(part, func(a, b entry) int { return cmp.Compare(a.centre.dot(axis), b.centre.dot(axis)) })
-			grow(lo, (lo+hi)/2)
-			grow((lo+hi)/2, hi)
+			axis, below := longestAxis(size), 0
+			for k := range part {
+				if part[k].centre.minus(bound.centre).dot(axis) < 0 {
+					part[k], part[below] = part[below], part[k]
+					below++
+				}
+			}
+			if below == 0 || below == len(part) || depth >= maxDepth/2 {
+				below = len(part) / 2
+			}
+			grow(lo, lo+below, depth+1)
+			grow(lo+below, hi, depth+1)
 		}
 		t[at].after = int32(len(t))
 	}
 	if len(items) > 0 {
-		grow(0, len(items))
+		grow(0, len(items), 0)
 	}
 	unsorted := slices.Clone(items)
 	for k, e := range entries {
@@ -67,7 +74,7 @@ func enclose(n int, ballOf func(k int) ball) (bound ball, size vec) {
 	bound.centre = lo.plus(hi).times(0.5)
 	for k := range n {
 		b := ballOf(k)
-		bound.radius = math.Max(bound.radius, b.centre.minus(bound.centre).length()+b.radius)
+		bound.radius = max(bound.radius, b.centre.minus(bound.centre).length()+b.radius)
 	}
 	return bound, hi.minus(lo)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	parts = 50
+	parts = 500
 	// perThread is the least items that a part has for each thread, so that few threads wait at its end.
 	perThread = 16
 )
