@@ -7,7 +7,6 @@ package airspace
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"sync"
 
@@ -131,7 +130,7 @@ func (s *Space) enclose(run *backend.Run, polygons orb.MultiPolygon, clearance f
 	}
 	slack := s.margin / s.radius
 	if s.round {
-		slack += math.Pow(longestEdge/s.radius, 2) / 7 // an arc rises above its chord
+		slack += longestEdge * longestEdge / (7 * s.radius * s.radius) // an arc rises above its chord
 	}
 	outlines := newEdges(rings, slack)
 	covered := make([]bool, len(f.corners))
@@ -173,7 +172,8 @@ func (s *Space) Scale() float64 { return s.scale }
 func (s *Space) Repaired() int { return s.repaired }
 
 // Inside returns the first area, by its index, that holds a place, or -1. If none does but one is too near,
-// within the clearance or 10 m, it returns that and true. Such places are unreachable from all others.
+// it returns that and true. Too near is within the clearance and a margin: 8 to 20 m on the Earth, and up to
+// 0.1% of the clearance on the plane. Either way the place is unreachable from all others.
 func (s *Space) Inside(place int) (area int, onlyNear bool) {
 	return s.places[place].area, s.places[place].near
 }

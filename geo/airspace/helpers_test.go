@@ -64,7 +64,7 @@ func newReferee(areas []orb.MultiPolygon, metric geo.Metric) (r referee) {
 					}
 				}
 			}
-			if bound := moved.Bound(); shift == 0 || metric != geo.Plane && bound.Min[0] < 180 && bound.Max[0] > -180 {
+			if bound := moved.Bound(); shift == 0 || metric != geo.Plane && bound.Min[0] <= 180 && bound.Max[0] >= -180 {
 				r.shapes, r.bounds = append(r.shapes, toGEOS(moved).MakeValid().Prepare()), append(r.bounds, bound)
 			}
 		}

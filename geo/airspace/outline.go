@@ -16,7 +16,6 @@ func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.Multi
 	tidied, vertices := make([]orb.MultiPolygon, len(areas)), 0
 	for k, area := range areas {
 		for _, polygon := range area {
-			var rings orb.Polygon
 			for _, ring := range polygon {
 				if vertices += len(ring); vertices > MaxVertices {
 					return nil, fault.TooLarge("the areas to avoid have over %d vertices; %s", MaxVertices, simplify)
@@ -26,21 +25,27 @@ func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.Multi
 						return nil, fault.Input("area %d: %w", k+1, err)
 					}
 				}
-				if len(ring) > 0 {
-					ring = slices.Compact(append(slices.Clone(ring), ring[0]))
-				}
-				if len(ring) >= 4 {
-					rings = append(rings, ring)
-				} else if rings == nil {
-					break
-				}
 			}
-			if rings != nil {
+			if rings := closed(polygon); rings != nil {
 				tidied[k] = append(tidied[k], rings)
 			}
 		}
 	}
 	return tidied, nil
+}
+
+func closed(polygon orb.Polygon) (rings orb.Polygon) {
+	for _, ring := range polygon {
+		if len(ring) > 0 {
+			ring = slices.Compact(append(slices.Clone(ring), ring[0]))
+		}
+		if len(ring) >= 4 {
+			rings = append(rings, ring)
+		} else if rings == nil {
+			return nil
+		}
+	}
+	return rings
 }
 
 // outlines returns the closed rings of the polygons, with the inside on their left and edges that are

@@ -15,14 +15,27 @@ import (
 	"geotour/internal/testkit"
 )
 
-// drawScene scatters polygons, many of them invalid, and places over a square. It takes plain random numbers:
-// rapid's own would line vertices up, and a twin without a margin would slip between them.
+// drawScene scatters polygons, many of them invalid, and places over a square. Half the scenes are
+// boxes and places on a grid, where much touches and lines up.
 func drawScene(t *rapid.T, metric geo.Metric, centre orb.Point, size float64, polygons int) *scene {
 	r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 	near := func(p orb.Point, reach float64) orb.Point {
 		return orb.Point{p[0] + reach*(2*r.Float64()-1), p[1] + reach*(2*r.Float64()-1)}
 	}
 	s := &scene{metric: metric}
+	if rapid.Bool().Draw(t, "on a grid") {
+		at := func(x, y int) orb.Point {
+			return orb.Point{centre[0] + float64(x)*size/4, centre[1] + float64(y)*size/4}
+		}
+		for range 1 + r.IntN(2*polygons) {
+			x, y := r.IntN(6)-4, r.IntN(6)-4
+			s.areas = append(s.areas, orb.MultiPolygon{orb.Bound{Min: at(x, y), Max: at(x+1+r.IntN(2), y+1+r.IntN(2))}.ToPolygon()})
+		}
+		for range 6 {
+			s.places = append(s.places, at(r.IntN(9)-4, r.IntN(9)-4))
+		}
+		return s
+	}
 	for range 1 + r.IntN(polygons) {
 		var outline orb.Ring
 		for middle := near(centre, 0.6*size); len(outline) < 3+r.IntN(5); {
@@ -86,7 +99,7 @@ func (s *scene) compare(t *rapid.T, want [][]float64, within float64) {
 func TestPlanarDetoursEqualThePlainOnes(t *testing.T) {
 	run := start(t, backend.MCPU)
 	testkit.Check(t, 60, func(t *rapid.T) {
-		s := drawScene(t, geo.Plane, orb.Point{30, -7}, 10, 7).solve(run)
+		s := drawScene(t, geo.Plane, orb.Point{30, -7}, 10, 6).solve(run)
 		var turns []orb.Point
 		for _, area := range s.areas {
 			for _, polygon := range must(fromGEOS(toGEOS(area).BufferWithStyle(1e-7, 1, geos.BufCapStyleRound, geos.BufJoinStyleMitre, 5))) {
@@ -97,13 +110,13 @@ func TestPlanarDetoursEqualThePlainOnes(t *testing.T) {
 	})
 }
 
-var globe = rapid.SampledFrom([]orb.Point{{10, 45}, {180, -30}, {-179.9, 0}, {-60, 84}})
+var globe = rapid.SampledFrom([]orb.Point{{10, 45}, {180, -30}, {-179.875, 0}, {-60, 84}})
 
 func TestDetoursOnEarthEqualThePlainOnes(t *testing.T) {
 	run := start(t, backend.MCPU)
 	testkit.Check(t, 25, func(t *rapid.T) {
 		metric := rapid.SampledFrom([]geo.Metric{geo.WGS84, geo.Sphere}).Draw(t, "metric")
-		s := drawScene(t, metric, globe.Draw(t, "centre"), 0.4, 4).solve(run)
+		s := drawScene(t, metric, globe.Draw(t, "centre"), 0.5, 4).solve(run)
 		s.compare(t, s.plainLengths(s.space.Corners()), 25)
 	})
 }

@@ -69,8 +69,9 @@ func (s *search) from(source int32, targets []int32) {
 	}
 	for turn := label(0); s.queued > 0 && len(targets) > 0; turn++ {
 		bucket := &s.ring[turn%buckets]
-		for k := 0; k < len(*bucket); k++ {
-			s.take((*bucket)[k])
+		for taken := 0; taken < len(*bucket); { // it grows meanwhile
+			s.take((*bucket)[taken])
+			taken++
 		}
 		s.queued, *bucket = s.queued-len(*bucket), (*bucket)[:0]
 		for len(targets) > 0 && s.labels[targets[0]]>>s.shift <= turn {

@@ -1,0 +1,27 @@
+package airspace_test
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/airspace"
+	"geotour/geo/refuel"
+)
+
+// The two stops are 8 apart, but the detour of 12 is past the range of 11. So the hop lands at the field.
+func Example_withRefuelling() {
+	run := must(backend.Start(context.Background(), backend.MCPU, 0, nil))
+	defer run.Close()
+	stopsThenFields, lands := []orb.Point{{-4, 0}, {4, 0}, {0, -7.5}}, []bool{false, false, true}
+	space := must(airspace.New(run, areasOf(box(-1, -4, 1, 9)), 0, stopsThenFields, geo.Plane))
+	detours := must(space.Table(run))
+	network := must(refuel.New(run, detours, 2, lands, geo.Cost(11*detours.Scale())))
+	hops := must(network.Table(run))
+	landings, _ := network.Landings(0, 1)
+	fmt.Println(float64(hops.Cost(0, 1))/hops.Scale(), landings, space.Path(0, landings[0]))
+	// Output: 17 [2] [[-4 0] [0 -7.5]]
+}
