@@ -17,7 +17,7 @@ export CGO_ENABLED := 1
 .PHONY: all run test test-go test-qgis plugin mpi lint ptx bench clean toolchain
 .NOTPARALLEL:
 
-all: build/geotour $(LIBRARY) build/geotour.h
+all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh
 
 toolchain:
 	@command -v go >/dev/null || { echo "geotour: Go is not on the PATH" >&2; exit 1; }
@@ -35,7 +35,7 @@ $(LIBRARY): toolchain
 		-ldflags "-s -w -extldflags \"-Wl,-soname,$(@F) '-Wl,--version-script=$(CURDIR)/cgo_export/exports.map'\"" ./cgo_export
 	@rm -f build/libgeotour.h
 
-build/geotour.h: cgo_export/geotour.h
+build/geotour.h build/geotour_decoder.cuh: build/%: cgo_export/%
 	install -D -m 644 $< $@
 
 run: build/geotour

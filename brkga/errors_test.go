@@ -23,7 +23,7 @@ func TestBadSettings(t *testing.T) {
 		"inheritance: NaN is not a share": {Inheritance: math.NaN()},
 		"population: -5 is negative":      {Population: -5},
 		"migrants: 21 are more":           {Migrants: 21},
-		"target: NaN":                     {Target: new(math.NaN())},
+		"target-cost: NaN":                {Target: new(math.NaN())},
 		`"tpu" is none of`:                {Backend: "tpu"},
 	} {
 		_, err := brkga.Solve(t.Context(), waiting(5), s)

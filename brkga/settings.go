@@ -149,7 +149,7 @@ func (s Settings) checkEach(keys int) error {
 	case s.Populations > mostPopulations:
 		return fault.TooLarge("option populations: %d is over the limit of %d", s.Populations, mostPopulations)
 	case s.Target != nil && math.IsNaN(*s.Target):
-		return fault.Input("option target: NaN is no cost")
+		return fault.Input("option target-cost: NaN is no cost")
 	}
 	return nil
 }

@@ -10,5 +10,6 @@ typedef const double const_double;
 typedef const float const_float;
 typedef const int8_t const_int8;
 typedef const char *const const_text;
+typedef const void *const_memory;
 
 #endif

@@ -129,8 +129,9 @@ int32_t geotour_set_numbers(geotour_job job, const char *layer, const char *colu
 int32_t geotour_set_texts(geotour_job job, const char *layer, const char *column, int64_t n,
                           const char *const *values);
 
-/* Sets an array, given row by row. The one array is "costs": square, origins down and targets across, used
- * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines. */
+/* Sets an array, given row by row. "costs" is square, origins down and targets across, used
+ * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines.
+ * "known", for "evolve", has the keys of a solution to start from in each row; no rows remove it. */
 int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64_t columns,
                           const double *values);
 
@@ -138,6 +139,23 @@ int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64
  * layer is "stops". The options where, targets and costs then apply, and no stops, depots or costs may be set
  * from memory. */
 int32_t geotour_set_file(geotour_job job, const char *layer, const char *path);
+
+/* A decoder of your own, for the genetic engine that the kind "evolve" runs. It turns n keys, each from 0 up to,
+ * but without, 1, into *cost, which may be infinite, and may write better keys back. It returns 0; any other
+ * status, or a cost of NaN, ends the run with GEOTOUR_BAD_INPUT.
+ *
+ * It is called on the library's threads, several at once unless the back end is cpu. It must not throw, jump
+ * out, or free or wait for its own job. A crash in it ends the process. */
+typedef int32_t (*geotour_decoder)(void *data, float *keys, int32_t n, double *cost);
+
+/* Sets the decoder for cpu and mcpu; NULL removes it. data is not copied, but handed to each call. */
+int32_t geotour_set_decoder(geotour_job job, geotour_decoder decode, void *data);
+
+/* Sets the decoder for gpu: the text of the PTX compiled from a source that includes geotour_decoder.cuh; NULL
+ * removes it. The `size` bytes of data are copied to each card, and each call gets `scratch` bytes of its own.
+ * A crash on the card gives GEOTOUR_NO_GPU, and the process cannot use that card again. */
+int32_t geotour_set_gpu_decoder(geotour_job job, const char *ptx, const void *data, int64_t size,
+                                int64_t scratch);
 
 /* Sets an option, named as its flag without the dashes. NULL or "" restores the default. As on the command
  * line, a job's lengths are in km unless the option unit says otherwise. */
@@ -148,7 +166,8 @@ int32_t geotour_set_flags(geotour_job job, const char *flags);
 
 /* Drops the last result and starts a run in the background. kind is "solve", "compare", "check" or "matrix".
  * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted.
- * The kind "calibrate" measures the machine; it needs no input, and takes the options backends and threads. */
+ * The kind "calibrate" measures the machine; it needs no input, and takes the options backends and threads.
+ * The kind "evolve" needs a decoder and the option keys, and takes the options that list it among their jobs. */
 int32_t geotour_start(geotour_job job, const char *kind);
 
 /* These start a run that goes on from the last result, with the input and options of that. The result stays,
@@ -224,7 +243,15 @@ int32_t geotour_cancel(geotour_job job);
  * After "calibrate", with warnings; the documents have the rest:
  *
  *   workloads   name t, backend t, precision t, value n, seconds n, speed_up n, ok i
- *   findings    text t, on the size from which a back end wins */
+ *   findings    text t, on the size from which a back end wins
+ *
+ * After "evolve", with warnings and no documents. A cancel after the random start keeps the best so far.
+ *
+ *   summary      one row: cost n, iterations i (generations after the start), found_in i (the generation),
+ *                stop t (target, stall, generations, cancel or time), cancelled i, backend t, threads i, cards i,
+ *                seconds n
+ *   keys         key n, of the best individual
+ *   generations  generation i (from 0), population i (from 1), best n, median n, worst n */
 int32_t geotour_get_count(geotour_job job, const char *table, int64_t *rows);
 
 /* Copy a whole column into room for `capacity` values. Integers can also be read as numbers. */

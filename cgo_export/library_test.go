@@ -46,12 +46,14 @@ func TestLibrary(t *testing.T) {
 	}
 	t.Run("exports", func(t *testing.T) { checkExports(t, library) })
 	t.Run("mpi", func(t *testing.T) { checkMPI(t, library) })
+	t.Run("decoders", func(t *testing.T) { checkDecoders(t, library) })
 	version := "geotour " + solve.Version + "\n"
 	for source, want := range map[string]string{
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",
+		"examples/coins.c": coinsOutput, "examples/coins.f90": coinsOutput, "testdata/decoders.c": "", "testdata/decoders.f90": "",
 		"testdata/results.c": "", "testdata/results.f90": "",
 		"testdata/contract.c": version, "testdata/contract.f90": version,
 	} {

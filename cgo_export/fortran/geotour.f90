@@ -6,7 +6,7 @@ module geotour
   use, intrinsic :: ieee_arithmetic, only: ieee_quiet_nan, ieee_value
   implicit none
   private
-  public :: geotour_tour, geotour_matrix, geotour_version, geotour_describe
+  public :: geotour_tour, geotour_matrix, geotour_version, geotour_describe, geotour_decoder
   public :: geotour_sieve, geotour_trial, geotour_trapezoid, geotour_schroedinger
 
   integer, parameter, public :: geotour_ok = 0, geotour_bad_input = 1, geotour_too_large = 2, geotour_no_gpu = 3, &
@@ -22,6 +22,7 @@ module geotour
     integer(c_int64_t), private :: handle = 0
   contains
     procedure :: set_points, set_array, set_file, set_option, set_flags
+    procedure :: set_decoder, set_gpu_decoder
     procedure :: run, start, poll, cancel, failed, clear_error, free
     procedure :: get_count, get_document
     procedure :: list_rows, start_rows, write_file, start_write
@@ -71,6 +72,7 @@ contains
   end subroutine
 
   include 'geotour_matrix.inc'
+  include 'geotour_decoders.inc'
   include 'geotour_workloads.inc'
 
   function geotour_version() result(version)
@@ -140,7 +142,7 @@ contains
     call note(job, c_set_texts(job%handle, c_text(layer), c_text(column), size(values, kind=i8), starts))
   end subroutine
 
-  ! For 'costs', values(i, j) is the cost from stop i to stop j.
+  ! For 'costs', values(i, j) is the cost from stop i to stop j. For 'known', it is key j of solution i.
   subroutine set_array(job, name, values)
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: name

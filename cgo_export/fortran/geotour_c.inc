@@ -1,5 +1,12 @@
 ! The functions of geotour.h, for geotour.f90 to include.
 abstract interface
+  integer(c_int32_t) function geotour_decoder(data, keys, n, cost) bind(c)
+    import
+    type(c_ptr), value :: data
+    integer(c_int32_t), value :: n
+    real(c_float), intent(inout) :: keys(n)
+    real(c_double), intent(out) :: cost
+  end function
   integer(c_int32_t) function on_job(job) bind(c)
     import
     integer(c_int64_t), value :: job
@@ -101,6 +108,18 @@ interface
     integer(c_int64_t), value :: job, rows, columns
     character(kind=c_char), intent(in) :: name(*)
     real(c_double), intent(in) :: values(*)
+  end function
+  integer(c_int32_t) function c_set_decoder(job, decode, data) bind(c, name='geotour_set_decoder')
+    import
+    integer(c_int64_t), value :: job
+    type(c_funptr), value :: decode
+    type(c_ptr), value :: data
+  end function
+  integer(c_int32_t) function c_set_gpu_decoder(job, ptx, data, size, scratch) bind(c, name='geotour_set_gpu_decoder')
+    import
+    integer(c_int64_t), value :: job, size, scratch
+    character(kind=c_char), intent(in) :: ptx(*)
+    integer(c_int8_t), intent(in) :: data(*)
   end function
   integer(c_int32_t) function c_set_option(job, name, text) bind(c, name='geotour_set_option')
     import

@@ -81,6 +81,9 @@ func printPlan(out printer, r *solve.Result) {
 	if r.Method == solve.Search {
 		out.printf(": seed %d, iterations %d, batch %d", r.Seed, r.Iterations, r.Batch)
 	}
+	if r.Method == solve.Genetic {
+		out.printf(": seed %d, generations %d", r.Seed, r.Iterations)
+	}
 	if out.printf("\n"); r.Cancelled {
 		out.printf("The search was cancelled; this is the best plan so far.\n")
 	}

@@ -94,7 +94,10 @@ def summary(job: binding.Job, prefix: str = "") -> str:
     metric, unit, method, backend = (job.text(table, name) for name in ("metric", "unit", "method", "backend"))
     visits = job.integers(prefix + "routes", "stops")
     seed, iterations, batch = (job.integers(table, name)[0] for name in ("seed", "iterations", "batch"))
-    work = f"; seed {seed}, iterations {iterations}, batch {batch}" if method == "search" else ""
+    work = {
+        "search": f"; seed {seed}, iterations {iterations}, batch {batch}",
+        "genetic": f"; seed {seed}, generations {iterations}",
+    }.get(method, "")
     return (
         f"{job.numbers(table, 'cost')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}); "
         f"routes: {len(visits):,}, stops served: {sum(visits):,}, unserved: {job.count(prefix + 'unserved'):,}; "

@@ -33,15 +33,17 @@ func Check(stops int, s brkga.Settings) error {
 func WithDefaults(stops int, s brkga.Settings) brkga.Settings {
 	s.Population, s.Distinct = cmp.Or(s.Population, 50), true
 	if s.Generations == 0 && s.Stall == 0 && s.Deadline.IsZero() {
-		s.Generations = int64(min(10*stops+1, 200, max(200_000/(stops+1), 20)))
+		s.Generations = int64(min(10*stops+1, 200, max(20_000/(stops+1), 10)))
 	}
 	return s
 }
 
 // Improve returns a plan for the stops that a valid start serves, which costs no more, and the generations
-// that it took. The problem has to be plain. Costs in the settings are in steps. After a cancel it returns
-// the best so far, and no error.
+// that it took. Costs in the settings are in steps. After a cancel it returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
+	if p.Fleet != nil {
+		return nil, 0, fault.Input("the method genetic knows no fleets; use the method search")
+	}
 	stops := p.Costs.Len() - 1 - len(start.Unserved)
 	if err := Check(stops, s); err != nil {
 		return nil, 0, err

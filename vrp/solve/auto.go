@@ -49,6 +49,9 @@ func (t *task) planningEffort() effort {
 	if t.Method == Savings {
 		return e
 	}
+	if t.Method == Genetic {
+		return t.geneticEffort(e)
+	}
 	const secondsToList = 10e-6
 	secondsToPropose, secondsOfCardRound, widest := 5e-6, 150e-6, float64(n)/10
 	e.shared += float64(n) * secondsToList

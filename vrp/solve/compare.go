@@ -84,7 +84,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		switch {
 		case err == nil:
 			c.add(result)
-		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method == Search:
+		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method.Iterates():
 			c.Skipped = append(c.Skipped, Skipped{kind, "the comparison was cancelled"})
 		case kind == backend.GPU && len(kinds) > 1 && (errors.Is(err, ErrGPU) || errors.Is(err, ErrTooLarge)):
 			c.Skipped = append(c.Skipped, Skipped{kind, err.Error()})

@@ -19,7 +19,7 @@ var (
 	reading     = []string{"read"}
 )
 
-var optionTable = slices.Concat(tourOptions, fleetOptions)
+var optionTable = slices.Concat(tourOptions, fleetOptions, geneticOptions)
 
 var tourOptions = []Option{
 	text("text", Option{
@@ -56,22 +56,22 @@ var tourOptions = []Option{
 	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
 	choice(Option{
 		Name: "method", Label: "Method", Default: "search", Jobs: planning,
-		Help: "how routes are built: by savings alone, which is instant, or by a search that then shortens them",
-	}, []Method{Savings, Search}, func(o *Options) *Method { return &o.Method }),
+		Help: "how routes are built: by savings alone, which is instant, or by a search or a genetic algorithm that then shortens them",
+	}, []Method{Savings, Search, Genetic}, func(o *Options) *Method { return &o.Method }),
 	number(Option{
-		Name: "seconds", Label: "Time limit in seconds", Jobs: planning,
+		Name: "seconds", Label: "Time limit in seconds", Jobs: searching,
 		Help: "search for so long, all stages counted; the plan then depends on the machine and the back end",
 	}, func(o *Options) *float64 { return &o.Seconds }),
 	integer(Option{
-		Name: "iterations", Label: "Iterations", Jobs: planning,
-		Help: "search for so many proposals, or kicks for one tour; with neither limit, an amount that suits the number of stops",
+		Name: "iterations", Label: "Iterations", Jobs: searching,
+		Help: "search for so many proposals, kicks for one tour, or generations of the method genetic; with neither limit, an amount that suits the number of stops",
 	}, func(o *Options) *int { return &o.Iterations }),
 	integer(Option{
 		Name: "batch", Label: "Batch", Jobs: planning,
 		Help: "how many proposals, or parts of one tour, a round works on side by side; suits the number of stops if not given",
 	}, func(o *Options) *int { return &o.Batch }),
 	wholeNumber(Option{
-		Name: "seed", Label: "Seed", Default: "1", Jobs: planning,
+		Name: "seed", Label: "Seed", Default: "1", Jobs: searching,
 		Help: "picks the search's random numbers; the same seed, iterations and batch give the same plan",
 	}, func(o *Options) **int64 { return &o.Seed }),
 	text("file", Option{
@@ -83,11 +83,11 @@ var tourOptions = []Option{
 		Help: "work out and sort the savings of all pairs, in timed stages; the plan is the same, but time and memory grow with the square of the stops",
 	}, func(o *Options) *bool { return &o.Dense }),
 	choice(Option{
-		Name: "backend", Label: "Back end", Default: "auto", Jobs: []string{"solve", "matrix"},
+		Name: "backend", Label: "Back end", Default: "auto", Jobs: []string{"solve", "matrix", "evolve"},
 		Help: "where the work runs: whatever is fastest, one core, all cores or the GPU; the answer is the same",
 	}, []backend.Kind{backend.Auto, backend.CPU, backend.MCPU, backend.GPU}, func(o *Options) *backend.Kind { return &o.Backend }),
 	integer(Option{
-		Name: "threads", Label: "Threads", Jobs: []string{"solve", "compare", "matrix", "calibrate"},
+		Name: "threads", Label: "Threads", Jobs: []string{"solve", "compare", "matrix", "calibrate", "evolve"},
 		Help: "the most threads that mcpu and gpu use; all cores if not given",
 	}, func(o *Options) *int { return &o.Threads }),
 	choices(Option{

@@ -18,7 +18,12 @@ type Method string
 const (
 	Savings Method = "savings" // of Clarke and Wright
 	Search  Method = "search"  // shortens the plan of savings, or a given one
+	Genetic Method = "genetic" // does so with populations of random keys
 )
+
+// Iterates reports whether a method improves a plan step by step, so that it has a seed and iterations, and a
+// plan to give after a cancel.
+func (m Method) Iterates() bool { return m == Search || m == Genetic }
 
 // Options steer a job. A zero field means its default; OptionTable describes each.
 type Options struct {
@@ -35,6 +40,7 @@ type Options struct {
 	Batch      int
 	Seed       *int64
 	Initial    string
+	Breeding
 
 	Depot       string
 	Capacity    float64
@@ -83,7 +89,7 @@ type Option struct {
 	Default string   `json:"default,omitempty"`
 	Label   string   `json:"label"`
 	Help    string   `json:"help"`
-	// Jobs lists what takes the option: solve, compare, check, matrix and calibrate; read, plan-file and matrix-file for options
+	// Jobs lists what takes the option: solve, compare, check, evolve, matrix and calibrate; read, plan-file and matrix-file for options
 	// that only concern files. Solve, compare and check also take those marked ends, which suit a single
 	// tour too, and those marked fleet or fleet-file.
 	Jobs []string `json:"jobs"`

@@ -242,7 +242,7 @@ func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []
 		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
 	}
 	r.History[len(r.History)-1].Cost = r.Cost // the solvers round prices
-	if t.Method == Search {
+	if t.Method.Iterates() {
 		r.Seed, r.Iterations, r.Batch, r.Cancelled = t.seed(), done.Iterations, done.Batch, cancelled
 	}
 	if cancelled {

@@ -48,7 +48,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 }
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
-	meter := &meter{report: progress, searches: t.Method == Search}
+	meter := &meter{report: progress, searches: t.Method.Iterates()}
 	run, err := backend.Start(ctx, kind, t.Threads, meter.pass)
 	if err != nil {
 		return nil, err
@@ -69,13 +69,17 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	var done search.Done
-	tooSlow := t.Method == Search && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
-	if meter.steps = s.perCost; t.Method == Search {
-		if plan, done, err = search.Improve(run, s.problem, plan, t.budget(began)); err != nil {
-			return nil, err
-		}
+	tooSlow := t.Method.Iterates() && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
+	switch meter.steps = s.perCost; t.Method {
+	case Search:
+		plan, done, err = search.Improve(run, s.problem, plan, t.budget(began))
+	case Genetic:
+		plan, done, err = s.evolve(run, plan, began)
 	}
-	cancelled := run.Finish() && t.Method == Search
+	if err != nil {
+		return nil, err
+	}
+	cancelled := run.Finish() && t.Method.Iterates()
 	run.Stage("check", run.Host())
 	if result, err = s.result(plan, run.Loop); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
@@ -130,23 +134,28 @@ func (t *task) checkMethod() error {
 	if t.Balance && t.Method == Savings {
 		t.warn("option balance needs the method search; savings does not balance")
 	}
-	return nil
+	return t.checkGenetic()
 }
 
-func (t *task) seed() int64 {
-	if t.Seed == nil {
+func (o *Options) seed() int64 {
+	if o.Seed == nil {
 		return 1
 	}
-	return *t.Seed
+	return *o.Seed
+}
+
+// deadline leaves some time to spare. It is zero without a time limit.
+func (o *Options) deadline(began time.Time, spare time.Duration) time.Time {
+	if o.Seconds == 0 {
+		return time.Time{}
+	}
+	const years = 1e9 // of seconds; a Duration holds no more than nine times that
+	return began.Add(time.Duration(min(o.Seconds, years)*float64(time.Second)) - spare)
 }
 
 func (t *task) budget(began time.Time) search.Budget {
-	b := search.Budget{Seed: uint64(t.seed()), Iterations: int64(t.Iterations), Batch: t.Batch}
-	if t.Seconds > 0 {
-		const years = 1e9 // of seconds; a Duration holds no more than nine times that
-		b.Deadline = began.Add(time.Duration(min(t.Seconds, years)*float64(time.Second)) - time.Duration(t.places())*wrapUp)
-	}
-	return b
+	deadline := t.deadline(began, time.Duration(t.places())*wrapUp)
+	return search.Budget{Seed: uint64(t.seed()), Iterations: int64(t.Iterations), Batch: t.Batch, Deadline: deadline}
 }
 
 // meter turns a run's progress into the job's: costs in its unit, and one fraction over both methods.

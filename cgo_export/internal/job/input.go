@@ -11,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/backend"
+	"geotour/brkga"
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/formats"
@@ -25,6 +26,7 @@ type input struct {
 	stops, depots, targets solve.Input
 	legs, plan, initial    solve.Input // only their columns count
 	costs                  *geo.Table
+	own                    brkga.Problem // the caller's decoders
 	stopsFile              string
 }
 
@@ -64,8 +66,11 @@ func (j *Job) SetColumn(layer string, column solve.Column) error {
 
 // SetArray copies an array that is given row by row.
 func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
+	if name == "known" {
+		return j.setKnown(rows, columns, values)
+	}
 	if name != "costs" {
-		return BadCall("there is no array %q; there is costs", name)
+		return BadCall("there is no array %q; there are costs, known", name)
 	}
 	if rows != columns {
 		return fault.Input("the cost table has %d rows and %d columns; it must be square", rows, columns)

@@ -42,7 +42,9 @@ type work func(context.Context, *problem, func(backend.Progress)) (*outcome, err
 // step is what a run does.
 type step func(context.Context, func(backend.Progress)) (*outcome, error)
 
-var kinds = map[string]work{"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix, "calibrate": runCalibrate}
+var kinds = map[string]work{
+	"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix, "calibrate": runCalibrate, "evolve": runEvolve,
+}
 
 var errNotStarted = BadCall("the job has not been started")
 

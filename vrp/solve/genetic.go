@@ -1,0 +1,119 @@
+package solve
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"geotour/backend"
+	"geotour/brkga"
+	"geotour/internal/fault"
+	"geotour/vrp"
+	"geotour/vrp/genetic"
+	"geotour/vrp/search"
+)
+
+// Evolve is brkga.Solve, steered by options. Those also give the problem's Keys and Maximise.
+func Evolve(ctx context.Context, p brkga.Problem, options Options, progress func(backend.Progress)) (*brkga.Result, error) {
+	options, err := options.checked()
+	if err != nil {
+		return nil, err
+	}
+	p.Keys, p.Maximise = options.Keys, options.Maximise
+	s := options.breeding(time.Now())
+	s.Backend, s.Threads, s.Progress = options.Backend, options.Threads, progress
+	return brkga.Solve(ctx, p, s)
+}
+
+func (o *Options) breeding(began time.Time) brkga.Settings {
+	return brkga.Settings{
+		Population: o.Population, Elite: o.Elite, Mutants: o.Mutants, Inheritance: o.Inheritance, Distinct: o.Distinct,
+		Populations: o.Populations, Exchange: o.Exchange, Migrants: o.Migrants,
+		Seed: uint64(o.seed()), Generations: int64(o.Iterations), Deadline: o.deadline(began, 0), Stall: int64(o.Stall), Target: o.TargetCost,
+	}
+}
+
+// checkGenetic refuses what the method genetic cannot do, and warns of options that only it would use.
+func (t *task) checkGenetic() error {
+	for _, option := range geneticOptions {
+		switch {
+		case !t.isSet(option.Name):
+		case !slices.Contains(option.Jobs, "solve"):
+			t.warn("option %s is ignored; it is for a decoder of your own", option.Name)
+		case t.Method != Genetic:
+			t.warn("option %s is ignored; it is for the method genetic", option.Name)
+		}
+	}
+	if t.Method != Genetic {
+		return nil
+	}
+	if !t.isPlain() {
+		return fault.Input("the method genetic plans round trips from one depot, limited by capacity, stops and length; it does not know %s. Use the method search",
+			strings.Join(t.rulesBeyondPlain(), ", "))
+	}
+	if t.Batch > 0 {
+		t.warn("option batch is ignored; the method genetic has the option population")
+	}
+	return genetic.Check(t.places()-1, t.breeding(time.Now()))
+}
+
+// rulesBeyondPlain names the rules in use that a plain problem lacks, with their options.
+func (t *task) rulesBeyondPlain() (names []string) {
+	some := func(holds func(v vehicle) bool) bool { return slices.ContainsFunc(t.vehicles, holds) }
+	hasTable := cmp.Or(t.in.Fleet, t.in.Stated.Fleet) != nil
+	for _, rule := range []struct {
+		name  string
+		inUse bool
+	}{
+		{"a table of vehicles (fleet)", hasTable},
+		{"a number of vehicles (vehicles)", !hasTable && t.Vehicles > 0},
+		{"several depots (depot)", len(t.depots) > 1 && some(func(v vehicle) bool { return v.start != t.vehicles[0].start })},
+		{"open routes (open, start, end)", some(func(v vehicle) bool { return v.start != v.end || v.start == vrp.Nowhere })},
+		{"several kinds of load (capacities)", len(t.kinds) > 1},
+		{"time windows (window-field, window-start-field, window-end-field)", t.windows != nil},
+		{"a longest duration (max-duration)", some(func(v vehicle) bool { return v.maxDuration > 0 })},
+		{"shifts (shift)", t.windows == nil && some(func(v vehicle) bool { return v.hours.Closes != vrp.Forever })},
+		{"prices (fixed-cost, cost-per-distance)", some(func(v vehicle) bool { return v.fixedCost != 0 || v.rate == 0 })},
+		{"priorities (priority-field)", t.priority != nil},
+		{"balancing (balance)", t.Balance},
+	} {
+		if rule.inUse {
+			names = append(names, rule.name)
+		}
+	}
+	if names == nil {
+		return []string{"this fleet"}
+	}
+	return names
+}
+
+// evolve improves a plan by the method genetic.
+func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began time.Time) (*vrp.Plan, search.Done, error) {
+	settings := s.breeding(began)
+	settings.Deadline = s.budget(began).Deadline
+	if s.TargetCost != nil {
+		settings.Target = new(float64(limitInSteps(*s.TargetCost * s.perCost)))
+	}
+	plan, generations, err := genetic.Improve(run, s.problem, plan, settings)
+	return plan, search.Done{Iterations: generations}, err
+}
+
+// geneticEffort adds the method genetic to the effort of savings.
+func (t *task) geneticEffort(e effort) effort {
+	// A core decodes a stop in secondsOnCore, and a card in secondsOnCard for up to atOnce individuals.
+	const secondsOnCore, secondsOnCard, atOnce = 2.5e-6, 35e-6, 2000
+	stops := float64(t.places())
+	s := genetic.WithDefaults(t.places()-1, t.breeding(time.Now()))
+	individuals := float64(s.Population) * float64(max(s.Populations, 1))
+	onHost, onCard := stops*secondsOnCore*individuals, stops*secondsOnCard*math.Ceil(individuals/atOnce)
+	generations := float64(cmp.Or(s.Generations, 2*s.Stall))
+	if t.Seconds > 0 && t.Iterations == 0 {
+		generations = t.Seconds * t.threads() / onHost
+	}
+	e.shared += generations * onHost
+	e.gpuSeconds += generations * onCard
+	return e
+}
