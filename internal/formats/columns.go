@@ -90,11 +90,15 @@ func (r Reader) CostsOfColumns(ctx context.Context, columns []solve.Column, in *
 	return r.costsOf(costRows{table.header, table.rows, table.errorf, &numbers{}}, b)
 }
 
-// PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from the depot on.
-// The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route.
+// PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from its start on.
+// The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
+// which a number gives to that vehicle.
 func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ solve.GivenPlan, err error) {
 	defer func() { err = inTable("the plan", err) }()
-	b := &planBuilder{in: in, index: newIDIndex(in)}
+	b, err := newPlanBuilder(in)
+	if err != nil {
+		return solve.GivenPlan{}, err
+	}
 	table, err := newColumnTable(ctx, columns)
 	if err != nil {
 		return b.plan, err
@@ -106,24 +110,28 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 	if fold(table.header[stop]) == "row" {
 		find = b.rowNumbered
 	}
-	var walks [][]int
-	current := ""
+	var (
+		walks    [][]int
+		vehicles []string
+	)
 	for cells, err := range table.rows(0) {
 		row, errRow := find(cells[stop])
 		if err := cmp.Or(err, errRow); err != nil {
 			return b.plan, table.errorf("%w", err)
 		}
-		if walks == nil || vehicle >= 0 && cells[vehicle] != current {
-			walks, current = append(walks, nil), cells[max(vehicle, 0)]
+		current := ""
+		if vehicle >= 0 {
+			current = cells[vehicle]
+		}
+		if walks == nil || current != vehicles[len(vehicles)-1] {
+			walks, vehicles = append(walks, nil), append(vehicles, current)
 		}
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)
 	}
-	for _, walk := range walks {
-		if err := b.addWalk(walk); err != nil {
-			return b.plan, err
-		}
+	for k, walk := range walks {
+		b.addRoute(vehicleOf(vehicles[k]), walk, true)
 	}
-	return b.plan, nil
+	return b.finish(), nil
 }
 
 func (b *planBuilder) rowNumbered(text string) (int, error) {

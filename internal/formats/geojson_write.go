@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/paulmach/orb"
 
@@ -11,47 +12,67 @@ import (
 	"geotour/vrp/solve"
 )
 
-// routeProperties are the fields of a route's feature.
-type routeProperties struct {
-	Vehicle   int      `json:"vehicle"`
-	Depot     string   `json:"depot"`
-	StopCount int      `json:"stop_count"`
-	Length    float64  `json:"length"`
-	Unit      geo.Unit `json:"unit"`
-	Load      float64  `json:"load"`
-	Stops     []string `json:"stops"`
+// routeProperties spells the fields of a route's feature.
+func routeProperties(r *solve.Result, route solve.Route) (text []byte, err error) {
+	ids := make([]string, len(route.Stops))
+	for at, row := range route.Stops {
+		ids[at] = r.Input.ID(row)
+	}
+	fields := []any{"vehicle", route.Vehicle, "depot", idOrNull(r.Input, route.Depot)}
+	if r.Detailed {
+		fields = append(fields, "end", idOrNull(r.Input, route.End))
+	}
+	if fields = append(fields, "stop_count", len(ids), "length", route.Length, "unit", r.Unit); len(r.Kinds) != 1 {
+		fields = append(fields, "load", route.Load)
+	}
+	return jsonMembers(slices.Concat(fields, routeDetails(r, route), []any{"stops", ids})...)
+}
+
+func idOrNull(in *solve.Input, row int) any {
+	if row == solve.NoRow {
+		return nil
+	}
+	return in.ID(row)
+}
+
+// jsonMembers spells fields, given as name and value in turn, as the inside of an object.
+func jsonMembers(fields ...any) (text []byte, err error) {
+	for k, field := range fields {
+		spelled, err := json.Marshal(field)
+		if err != nil {
+			return nil, err
+		}
+		text = append(append(text, spelled...), ":,"[k%2])
+	}
+	return text[:len(text)-1], nil
 }
 
 // writeGeoJSON writes a feature for each route and nothing else, so that it opens as one line layer. It
-// leaves out the back end and the times, so that equal plans give equal files.
+// leaves out the back end and the seconds, so that equal plans give equal files.
 func writeGeoJSON(w io.Writer, r *solve.Result) error {
-	type unserved struct {
-		ID     string `json:"id"`
-		Reason string `json:"reason"`
-	}
-	left := make([]unserved, len(r.Unserved))
+	left := make([]solve.LeftOut, len(r.Unserved))
 	for k, stop := range r.Unserved {
-		left[k] = unserved{r.Input.ID(stop.Row), stop.Reason}
+		left[k] = solve.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
 	}
 	fmt.Fprintf(w, `{"type":"FeatureCollection","metric":%q,"unit":%q,"cost":%s,"features":[`, r.Measure(), r.Unit, formatNumber(r.Cost))
 	for k, route := range r.Routes {
-		ids := make([]string, len(route.Stops))
-		for at, row := range route.Stops {
-			ids[at] = r.Input.ID(row)
-		}
-		properties, err := json.Marshal(routeProperties{route.Vehicle, r.Input.ID(route.Depot), len(ids), route.Length, r.Unit, route.Load, ids})
+		properties, err := routeProperties(r, route)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(w, "%s\n"+`{"type":"Feature","properties":%s,"geometry":{"type":"MultiLineString","coordinates":[`, commaBefore(k), properties)
+		fmt.Fprintf(w, "%s\n"+`{"type":"Feature","properties":{%s},"geometry":{"type":"MultiLineString","coordinates":[`, commaBefore(k), properties)
 		if err := writeCoordinates(w, r.Line(route), r.Metric); err != nil {
 			return err
 		}
 		fmt.Fprint(w, "]}}")
 	}
-	list, err := json.Marshal(left)
+	fields := []any{"unserved", left}
+	if r.Detailed {
+		fields = append(fields, "priced", r.Priced, "length", r.Length, "longest", r.Longest, "idle", r.Idle)
+	}
+	rest, err := jsonMembers(fields...)
 	if err == nil {
-		_, err = fmt.Fprintf(w, "\n],\"unserved\":%s}\n", list)
+		_, err = fmt.Fprintf(w, "\n],%s}\n", rest)
 	}
 	return err
 }

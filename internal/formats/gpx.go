@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/osm"
@@ -61,6 +62,15 @@ func readGPX(s *source, into *stops) (*solve.Input, error) {
 	return waypoints.finish("line")
 }
 
+// inWords spells fields to follow other text.
+func inWords(fields []any) string {
+	var text []byte
+	for field := range slices.Chunk(fields, 2) {
+		text = fmt.Appendf(text, ", %v %v", field...)
+	}
+	return string(text)
+}
+
 // writeGPX writes each place as a waypoint and each route as a GPX route, both in visiting order.
 func writeGPX(w io.Writer, r *solve.Result) error {
 	point := func(indent, element string, row int, description string) {
@@ -75,10 +85,14 @@ func writeGPX(w io.Writer, r *solve.Result) error {
 			indent, element, coordinate(lat), coordinate(lon), xmlEscaped(r.Input.ID(row)), description)
 	}
 	fmt.Fprintf(w, "%s<gpx version=\"1.1\" creator=\"geotour %s\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", xml.Header, solve.Version)
-	point(" ", "wpt", r.Depot, "depot")
+	for _, row := range r.Depots {
+		point(" ", "wpt", row, "depot")
+	}
 	for _, route := range r.Routes {
-		for k, row := range route.Stops {
-			point(" ", "wpt", row, fmt.Sprintf("route %d, stop %d", route.Vehicle, k+1))
+		for v := range r.Visits(route) {
+			if !v.IsDepot {
+				point(" ", "wpt", v.Row, fmt.Sprintf("route %d, stop %d%s", route.Vehicle, v.Order, inWords(visitDetails(r, v))))
+			}
 		}
 	}
 	for _, left := range r.Unserved {
@@ -87,8 +101,9 @@ func writeGPX(w io.Writer, r *solve.Result) error {
 		}
 	}
 	for _, route := range r.Routes {
-		fmt.Fprintf(w, " <rte>\n  <name>route %d</name>\n  <desc>%s %s</desc>\n  <number>%[1]d</number>\n", route.Vehicle, lengthText(route.Length), r.Unit)
-		for _, row := range visits(route) {
+		fmt.Fprintf(w, " <rte>\n  <name>route %d</name>\n  <desc>%s %s%s</desc>\n  <number>%[1]d</number>\n",
+			route.Vehicle, lengthText(route.Length), r.Unit, xmlEscaped(inWords(routeDetails(r, route))))
+		for _, row := range route.Walk() {
 			point("  ", "rtept", row, "")
 		}
 		fmt.Fprint(w, " </rte>\n")

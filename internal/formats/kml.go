@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/paulmach/orb"
 
@@ -21,7 +22,7 @@ func writeKML(w io.Writer, r *solve.Result) error {
 `)
 	for _, route := range r.Routes {
 		fmt.Fprintf(w, " <Placemark><name>route %d</name><styleUrl>#route</styleUrl>%s<MultiGeometry>\n", route.Vehicle,
-			kmlData("vehicle", route.Vehicle, "length", lengthText(route.Length), "unit", r.Unit))
+			kmlData([]any{"vehicle", route.Vehicle, "length", lengthText(route.Length), "unit", r.Unit}, routeDetails(r, route)))
 		for _, part := range r.Line(route) {
 			fmt.Fprint(w, "  <LineString><tessellate>1</tessellate><coordinates>\n")
 			for _, p := range part {
@@ -34,9 +35,14 @@ func writeKML(w io.Writer, r *solve.Result) error {
 		fmt.Fprint(w, " </MultiGeometry></Placemark>\n")
 	}
 	fmt.Fprint(w, "</Folder>\n<Folder><name>stops</name>\n")
+	taken := header{"name", "description", "vehicle", "order", "leg", "distance", "vehicle_name", "reason"}
+	own := attributesOf(r.Input, append(taken, detailNames(r)...), asItIs)
 	for _, route := range r.Routes {
-		for order, row := range visits(route)[:len(route.Stops)+1] {
-			if err := writePlacemark(w, r.Input, row, kmlData("vehicle", route.Vehicle, "order", order)); err != nil {
+		for v := range r.Visits(route) {
+			if isReturn(route, v) {
+				break
+			}
+			if err := writePlacemark(w, r.Input, v.Row, kmlData(visitFields(r, route, v), own.of(v.Row))); err != nil {
 				return err
 			}
 		}
@@ -45,7 +51,7 @@ func writeKML(w io.Writer, r *solve.Result) error {
 		fmt.Fprint(w, "</Folder>\n<Folder><name>unserved</name>\n")
 	}
 	for _, left := range r.Unserved {
-		if err := writePlacemark(w, r.Input, left.Row, kmlData("reason", left.Reason)); err != nil {
+		if err := writePlacemark(w, r.Input, left.Row, kmlData([]any{"reason", left.Reason}, own.of(left.Row))); err != nil {
 			return err
 		}
 	}
@@ -63,8 +69,8 @@ func writePlacemark(w io.Writer, in *solve.Input, row int, data string) error {
 }
 
 // kmlData spells fields, given as name and value in turn.
-func kmlData(fields ...any) string {
-	return "<ExtendedData>" + spellPairs(`<Data name="%s"><value>%s</value></Data>`, fields) + "</ExtendedData>"
+func kmlData(fields ...[]any) string {
+	return "<ExtendedData>" + spellPairs(`<Data name="%s"><value>%s</value></Data>`, slices.Concat(fields...)) + "</ExtendedData>"
 }
 
 func kmlPosition(p orb.Point) string {

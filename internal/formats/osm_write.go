@@ -4,6 +4,7 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/paulmach/orb"
 
@@ -12,6 +13,9 @@ import (
 
 // maxWayNodes is OpenStreetMap's limit.
 const maxWayNodes = 2000
+
+// osmPrefix begins the keys of the plan's own tags.
+const osmPrefix = "geotour:"
 
 // osmWay is a stretch of a route, through the nodes with the ids first to last.
 type osmWay struct {
@@ -25,14 +29,17 @@ type osmWay struct {
 func writeOSM(w io.Writer, r *solve.Result) error {
 	fmt.Fprintf(w, "%s<osm version=\"0.6\" generator=\"geotour %s\" upload=\"never\">\n", xml.Header, solve.Version)
 	out := osmWriter{w: w}
+	own := attributesOf(r.Input, header{"name"}, func(name string) string { return strings.ReplaceAll(name, osmPrefix, "geotour_") })
 	for _, route := range r.Routes {
-		for order, row := range visits(route)[:len(route.Stops)+1] {
-			out.node(r.Input.Points[row], osmTags("name", r.Input.ID(row), "geotour:vehicle", route.Vehicle, "geotour:order", order))
+		for v := range r.Visits(route) {
+			if !isReturn(route, v) {
+				out.node(r.Input.Points[v.Row], osmTags(r.Input.ID(v.Row), visitFields(r, route, v), own.of(v.Row)))
+			}
 		}
 	}
 	for _, left := range r.Unserved {
 		if hasPosition(r.Input, left.Row) {
-			out.node(r.Input.Points[left.Row], osmTags("name", r.Input.ID(left.Row), "geotour:unserved", left.Reason))
+			out.node(r.Input.Points[left.Row], osmTags(r.Input.ID(left.Row), []any{"unserved", left.Reason}, own.of(left.Row)))
 		}
 	}
 	var ways []osmWay
@@ -52,8 +59,8 @@ func writeOSM(w io.Writer, r *solve.Result) error {
 		for id := way.first; id <= way.last; id++ {
 			out.printf("  <nd ref=\"%d\"/>\n", id)
 		}
-		out.printf("  %s\n </way>\n", osmTags("name", fmt.Sprintf("route %d", way.route.Vehicle), "geotour:vehicle", way.route.Vehicle,
-			"geotour:length", lengthText(way.route.Length), "geotour:unit", r.Unit))
+		fields := append([]any{"vehicle", way.route.Vehicle, "length", lengthText(way.route.Length), "unit", r.Unit}, routeDetails(r, *way.route)...)
+		out.printf("  %s\n </way>\n", osmTags(fmt.Sprintf("route %d", way.route.Vehicle), fields, nil))
 	}
 	out.printf("</osm>\n")
 	return out.err
@@ -81,5 +88,8 @@ func (o *osmWriter) node(p orb.Point, tags string) {
 	o.printf(" <node id=\"%d\" version=\"1\" lat=\"%.7f\" lon=\"%.7f\"%s\n", o.nodes, lat, lon, end)
 }
 
-// osmTags spells tags, given as key and value in turn.
-func osmTags(fields ...any) string { return spellPairs(`<tag k="%s" v="%s"/>`, fields) }
+// osmTags spells a name, the plan's fields and a stop's own.
+func osmTags(name string, fields, own []any) string {
+	const tag = `<tag k="%s" v="%s"/>`
+	return spellPairs(tag, []any{"name", name}) + spellPairs(`<tag k="`+osmPrefix+`%s" v="%s"/>`, fields) + spellPairs(tag, own)
+}

@@ -11,10 +11,13 @@ import (
 )
 
 // ReadPlan reads a plan for the stops from any format that WritePlan writes. A .tour or .sol names the
-// stops by their place in the input, and the others by id. Of the options it uses Depot.
+// stops by their place in the input, and the others by id. The options say where routes start and end.
 func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.Options) (solve.GivenPlan, error) {
+	b, err := newPlanBuilder(in)
+	if err != nil {
+		return solve.GivenPlan{}, err
+	}
 	return withSource(ctx, path, func(s *source) (solve.GivenPlan, error) {
-		b := &planBuilder{in: in, index: newIDIndex(in)}
 		head, err := s.asText()
 		if err != nil {
 			return b.plan, err
@@ -27,13 +30,13 @@ func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.O
 		case xmlText:
 			err = b.readXML(s, rootOf(head))
 		case tsplibText:
-			err = b.readTour(s, options.Depot)
+			err = b.readTour(s, options)
 		case solText:
 			err = b.readSol(s)
 		default:
 			err = b.readCSV(s, head)
 		}
-		return b.plan, err
+		return b.finish(), err
 	})
 }
 
@@ -45,11 +48,21 @@ type planBuilder struct {
 	index idIndex
 	plan  solve.GivenPlan
 	named int // places, so far
+	idle  int // empty routes, up to the size of a fleet
+	walks int // routes that list their start
+}
+
+func newPlanBuilder(in *solve.Input) (*planBuilder, error) {
+	in, err := in.Joined()
+	if err != nil {
+		return nil, err
+	}
+	return &planBuilder{in: in, index: newIDIndex(in)}, nil
 }
 
 // count refuses a plan that is longer than any that geotour can make.
 func (b *planBuilder) count() error {
-	if b.named++; b.named > 4*b.in.Len()+100_000 {
+	if b.named++; b.named > 4*b.in.Len()+100_000+b.idle {
 		return fault.TooLarge("the plan has far more visits than the %d stops allow", b.in.Len())
 	}
 	return nil
@@ -66,20 +79,55 @@ func (b *planBuilder) rowOf(id string) (int, error) {
 	}
 }
 
-// addWalk adds a route given as rows from the depot on, perhaps with the depot at its end again.
-func (b *planBuilder) addWalk(rows []int) error {
+// unnumbered is the vehicle of a route that has no number.
+const unnumbered = -1
+
+// vehicleOf reads a vehicle's number where a name may stand instead.
+func vehicleOf(text string) int {
+	if number, err := wholeNumber("vehicle", text); err == nil {
+		return number
+	}
+	return unnumbered
+}
+
+// addRoute adds a route that may have its end after its stops. That of a walk has its start before them.
+func (b *planBuilder) addRoute(vehicle int, rows []int, isWalk bool) {
+	b.plan.Routes, b.plan.Vehicles = append(b.plan.Routes, rows), append(b.plan.Vehicles, vehicle)
 	if len(rows) == 0 {
-		return nil
+		b.idle = min(b.idle+1, solve.MaxVehicles)
+	} else if isWalk {
+		b.walks++
 	}
-	depot, stops := rows[0], rows[1:]
-	if b.plan.Depot != nil && *b.plan.Depot != depot {
-		return fmt.Errorf("routes start at both %s and %s; geotour plans from one depot", quote(b.in.ID(*b.plan.Depot)), quote(b.in.ID(depot)))
+}
+
+// finish returns the plan, with a depot if all routes start there. Vehicles may count from 0 or 1.
+func (b *planBuilder) finish() solve.GivenPlan {
+	plan := b.plan
+	if len(plan.Routes) == 0 {
+		return plan
 	}
-	if len(stops) > 0 && stops[len(stops)-1] == depot {
-		stops = stops[:len(stops)-1]
+	if first := slices.Min(plan.Vehicles); first < 0 {
+		plan.Vehicles = nil
+	} else if first == 0 {
+		for k := range plan.Vehicles {
+			plan.Vehicles[k]++
+		}
 	}
-	b.plan.Depot, b.plan.Routes = &depot, append(b.plan.Routes, stops)
-	return nil
+	var starts []int
+	for _, rows := range plan.Routes {
+		starts = append(starts, rows[:min(len(rows), 1)]...)
+	}
+	if b.walks < len(starts) || len(slices.Compact(starts)) != 1 {
+		return plan
+	}
+	plan.Depot = &starts[0]
+	for k, rows := range plan.Routes {
+		if rows = rows[min(len(rows), 1):]; len(rows) > 0 && rows[len(rows)-1] == *plan.Depot {
+			rows = rows[:len(rows)-1]
+		}
+		plan.Routes[k] = rows
+	}
+	return plan
 }
 
 // visit is a row's turn on a route, in formats that may list the visits in any order.
@@ -104,8 +152,8 @@ func wholeNumber(what, text string) (int, error) {
 	return int(value), nil
 }
 
-// addVisits adds each vehicle's visits as a route. Order 0 is the depot; without it, all are stops.
-func (b *planBuilder) addVisits(visits []visit) error {
+// addVisits adds each vehicle's visits as a route. Order 0 is its start.
+func (b *planBuilder) addVisits(visits []visit) {
 	slices.SortStableFunc(visits, func(a, b visit) int { return slices.Compare([]int{a.vehicle, a.order}, []int{b.vehicle, b.order}) })
 	for len(visits) > 0 {
 		first := visits[0]
@@ -113,13 +161,8 @@ func (b *planBuilder) addVisits(visits []visit) error {
 		for ; len(visits) > 0 && visits[0].vehicle == first.vehicle; visits = visits[1:] {
 			rows = append(rows, visits[0].row)
 		}
-		if first.order != 0 {
-			b.plan.Routes = append(b.plan.Routes, rows)
-		} else if err := b.addWalk(rows); err != nil {
-			return err
-		}
+		b.addRoute(first.vehicle, rows, first.order == 0)
 	}
-	return nil
 }
 
 func (b *planBuilder) readCSV(s *source, head []byte) error {
@@ -147,5 +190,6 @@ func (b *planBuilder) readCSV(s *source, head []byte) error {
 		}
 		visits = append(visits, v)
 	}
-	return b.addVisits(visits)
+	b.addVisits(visits)
+	return nil
 }

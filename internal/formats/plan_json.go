@@ -8,8 +8,10 @@ import (
 // jsonRoute is a route of the JSON result, and the properties of one in GeoJSON. Other programs may give
 // ids as numbers.
 type jsonRoute struct {
-	Depot json.RawMessage   `json:"depot"`
-	Stops []json.RawMessage `json:"stops"`
+	Vehicle json.RawMessage   `json:"vehicle"`
+	End     json.RawMessage   `json:"end"`
+	Depot   json.RawMessage   `json:"depot"`
+	Stops   []json.RawMessage `json:"stops"`
 }
 
 func (b *planBuilder) readJSON(s *source) error {
@@ -48,8 +50,12 @@ func (b *planBuilder) readJSONRoute(r jsonReader) error {
 	if route.Stops == nil {
 		return errNoPlan
 	}
+	isGiven := func(id json.RawMessage) bool { return id != nil && string(id) != "null" }
 	ids := route.Stops
-	if route.Depot != nil {
+	if isGiven(route.End) {
+		ids = append(ids, route.End)
+	}
+	if isGiven(route.Depot) {
 		ids = append([]json.RawMessage{route.Depot}, ids...)
 	}
 	rows := make([]int, len(ids))
@@ -59,9 +65,6 @@ func (b *planBuilder) readJSONRoute(r jsonReader) error {
 			return fmt.Errorf("route %d: %w", len(b.plan.Routes)+1, err)
 		}
 	}
-	if route.Depot != nil {
-		return b.addWalk(rows)
-	}
-	b.plan.Routes = append(b.plan.Routes, rows)
-	return nil
+	b.addRoute(vehicleOf(jsonAsText(route.Vehicle)), rows, isGiven(route.Depot))
+	return b.count()
 }

@@ -15,8 +15,9 @@ var fourStops = &solve.Input{IDs: []string{"A", "B", "7", "D"}, Points: make([]o
 var planFiles = []struct{ content, want string }{
 	{"route 1 : 1 2\r\nRoute #2:\r\n\r\nRoute #3: 3\r\nCost: 12.5\r\nTime 3\r\n", "[[1 2] [] [3]]"},
 	{"TYPE: TOUR\nTOUR_SECTION\n3 4 1 2 -1\n", "[[1 2 3]]"},
+	{"TOUR_SECTION\n1 2 -1 3 4 -1\n", "[[0 1] [2 3]]"},
 	{"TOUR_SECTION\n1\n2\n1\n3\n4\nEOF\n", "[[1] [2 3]]"},
-	{`{"routes": [{"stops": ["B", 7]}, {"depot": "A", "stops": ["D"]}]}`, "[[1 2] [3]]"},
+	{`{"routes": [{"stops": ["B", 7]}, {"depot": "A", "stops": ["D"]}]}`, "[[1 2] [0 3]]"},
 	{"ID;Order;Vehicle\nD;1;2\n7;10;1\nB;9;1\n", "[[1 2] [3]]"},
 }
 
@@ -36,7 +37,6 @@ func TestPlanRefusals(t *testing.T) {
 		{"Route #1:" + strings.Repeat(" 1", 200_000), "far more visits"},
 		{"TOUR_SECTION\n0 1 2 3 -1\n", "numbers from 1 to 4"},
 		{"TOUR_SECTION\n1\n2\n", "line 3: TOUR_SECTION ends with neither"},
-		{"TOUR_SECTION\n1 2 -1 3 4 -1\n", `routes start at both "A" and "7"`},
 		{`{"routes": [{"stops": ["X"]}]}`, `route 1: no stop has the id "X"`},
 		{"vehicle,order,id\n1,first,B\n", `line 2: the order "first"`},
 		{twoStopsCSV, "no plan"},

@@ -1,24 +1,27 @@
 package formats
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"geotour/vrp/solve"
 )
 
 var (
-	solRoute = regexp.MustCompile(`(?i)^Route\s*#?\s*\d+\s*:`)
+	solRoute = regexp.MustCompile(`(?i)^Route\s*#?\s*(\d+)\s*:`)
 	solCost  = regexp.MustCompile(`(?i)^Cost\s*:?\s*(\S+)$`)
 	solOther = regexp.MustCompile(`^[#A-Za-z]`) // such as the time that a solver took
 )
 
-// readSol reads CVRPLIB's solution, which numbers the rows from 0.
+// readSol reads VRPLIB's solution, which numbers the rows from 0. Route k is that of vehicle k.
 func (b *planBuilder) readSol(s *source) error {
 	return s.eachLine(func(line string, _ int) error {
-		if label := solRoute.FindString(line); label != "" {
-			return b.addSolRoute(line[len(label):])
+		if label := solRoute.FindStringSubmatch(line); label != nil {
+			return b.addSolRoute(vehicleOf(label[1]), line[len(label[0]):])
 		}
 		if match := solCost.FindStringSubmatch(line); match != nil {
 			cost, err := new(numbers).parse(match[1], false)
@@ -32,7 +35,7 @@ func (b *planBuilder) readSol(s *source) error {
 	})
 }
 
-func (b *planBuilder) addSolRoute(stops string) error {
+func (b *planBuilder) addSolRoute(vehicle int, stops string) error {
 	var rows []int
 	for word := range strings.FieldsSeq(stops) {
 		row, err := strconv.Atoi(word)
@@ -44,22 +47,26 @@ func (b *planBuilder) addSolRoute(stops string) error {
 		}
 		rows = append(rows, row)
 	}
-	b.plan.Routes = append(b.plan.Routes, rows)
+	b.addRoute(vehicle, rows, false)
 	return b.count()
 }
 
-// readTour reads TSPLIB's tours, which number the rows from 1. Several tours each start at the depot. A
-// single one is a ring: it may start anywhere, and each visit to the depot starts a route.
-func (b *planBuilder) readTour(s *source, depotID string) error {
-	tours, err := b.parseTours(s)
+// readTour reads TSPLIB's tours, which number the rows from 1. Each is a walk, except a single one for round
+// trips from one depot. That is a ring: it may start anywhere, and each visit to the depot starts a route.
+func (b *planBuilder) readTour(s *source, options solve.Options) error {
+	f, err := parseTSPLIB(s)
 	if err != nil {
 		return err
 	}
-	if len(tours) == 1 {
+	tours, err := b.toursOf(f)
+	if err != nil {
+		return err
+	}
+	if len(tours) == 1 && !namesOtherEnds(b.in, options) {
 		ring := tours[0]
 		depot := b.in.Stated.Depot
-		if depotID != "" {
-			depot = b.index.row(depotID)
+		if options.Depot != "" {
+			depot = b.index.row(options.Depot)
 		}
 		at := max(slices.Index(ring, depot), 0)
 		tours = nil
@@ -70,19 +77,22 @@ func (b *planBuilder) readTour(s *source, depotID string) error {
 			tours[len(tours)-1] = append(tours[len(tours)-1], row)
 		}
 	}
-	for _, tour := range tours {
-		if err := b.addWalk(tour); err != nil {
-			return err
+	for k, tour := range tours {
+		vehicle := unnumbered
+		if k < len(f.tourVehicles) {
+			vehicle = vehicleOf(f.tourVehicles[k])
 		}
+		b.addRoute(vehicle, tour, true)
 	}
 	return nil
 }
 
-func (b *planBuilder) parseTours(s *source) (tours [][]int, err error) {
-	f, err := parseTSPLIB(s)
-	if err != nil {
-		return nil, err
-	}
+// namesOtherEnds reports whether routes may start or end elsewhere than at a depot among the stops.
+func namesOtherEnds(in *solve.Input, options solve.Options) bool {
+	return options.Open || options.Start+options.End != "" || len(in.Stated.Depots) > 1 || cmp.Or(in.Fleet, in.Depots, in.Start, in.End) != nil
+}
+
+func (b *planBuilder) toursOf(f *tsplibFile) (tours [][]int, err error) {
 	section := f.sections[tourSection]
 	if section == nil {
 		return nil, errNoPlan

@@ -18,13 +18,22 @@ func (b *planBuilder) readXML(s *source, root string) error {
 	return errNoPlan
 }
 
-// readGPX reads each GPX route as a walk from the depot.
+// readGPX reads each GPX route as a walk, and its number as the vehicle.
 func (b *planBuilder) readGPX(s *source) error {
-	var walks [][]int
+	var (
+		walks    [][]int
+		vehicles []int
+	)
 	err := eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
 		if start.Name.Local == "rte" {
-			walks = append(walks, nil)
+			walks, vehicles = append(walks, nil), append(vehicles, unnumbered)
 			return b.count()
+		}
+		if last := len(walks) - 1; start.Name.Local == "number" && last >= 0 && walks[last] == nil {
+			var number string
+			err := r.DecodeElement(&number, start)
+			vehicles[last] = vehicleOf(number)
+			return err
 		}
 		if start.Name.Local != "rtept" || walks == nil {
 			return nil
@@ -39,8 +48,8 @@ func (b *planBuilder) readGPX(s *source) error {
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)
 		return err
 	})
-	for k := 0; k < len(walks) && err == nil; k++ {
-		err = b.addWalk(walks[k])
+	for k, walk := range walks {
+		b.addRoute(vehicles[k], walk, true)
 	}
 	return err
 }
@@ -62,10 +71,8 @@ func (b *planBuilder) readVisits(s *source, element string, decode visitDecoder)
 		visits = append(visits, v)
 		return err
 	})
-	if err != nil {
-		return err
-	}
-	return b.addVisits(visits)
+	b.addVisits(visits)
+	return err
 }
 
 func decodeKMLVisit(r *xmlReader, start *xml.StartElement) (vehicle, order, id string, err error) {
@@ -89,5 +96,5 @@ func decodeOSMVisit(r *xmlReader, start *xml.StartElement) (vehicle, order, id s
 		Tags osm.Tags `xml:"tag"`
 	}
 	err = r.DecodeElement(&node, start)
-	return node.Tags.Find("geotour:vehicle"), node.Tags.Find("geotour:order"), node.Tags.Find("name"), err
+	return node.Tags.Find(osmPrefix + "vehicle"), node.Tags.Find(osmPrefix + "order"), node.Tags.Find("name"), err
 }

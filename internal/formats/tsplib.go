@@ -33,6 +33,8 @@ type tsplibFile struct {
 	size     int  // DIMENSION; 0 if absent
 	ended    bool // by EOF
 	memory   memoryGuard
+
+	tourVehicles []string // from the vehiclesComment
 }
 
 // tsplibSection is a run of numbers.
@@ -74,6 +76,10 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		f.current = &tsplibSection{name: keyword, line: number, perNode: slices.Contains([]string{coordSection, displaySection, demandSection}, keyword)}
 		f.sections[keyword] = f.current
 		return f.readNumbers(value, number)
+	case "COMMENT":
+		if list, found := strings.CutPrefix(value, vehiclesComment); found {
+			f.tourVehicles = strings.Fields(list)
+		}
 	case "DIMENSION":
 		size, err := strconv.Atoi(value)
 		if err != nil || size < 1 {

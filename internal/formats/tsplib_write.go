@@ -7,15 +7,33 @@ import (
 	"geotour/vrp/solve"
 )
 
-// writeTour writes TSPLIB's list of tours, each from the depot. It numbers the rows from 1.
+// vehiclesComment begins the COMMENT that names each tour's vehicle, as the format has no empty tours.
+const vehiclesComment = "Vehicles ="
+
+// writeTour writes TSPLIB's list of tours, each from its start, and with its end if that is another place.
+// It numbers the rows from 1.
 func writeTour(w io.Writer, r *solve.Result) error {
-	fmt.Fprintf(w, "NAME : geotour\nCOMMENT : Length = %s\nTYPE : TOUR\nDIMENSION : %d\n%s\n", formatNumber(r.Cost), r.Input.Len(), tourSection)
-	routes := r.Routes
+	what, routes := "Length", r.Routes
+	if r.Priced {
+		what = "Cost"
+	}
+	fmt.Fprintf(w, "NAME : geotour\nCOMMENT : %s = %s\n", what, formatNumber(r.Cost))
+	if n := len(routes); n > 0 && routes[n-1].Vehicle != n {
+		fmt.Fprint(w, "COMMENT : ", vehiclesComment)
+		for _, route := range routes {
+			fmt.Fprint(w, " ", route.Vehicle)
+		}
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "TYPE : TOUR\nDIMENSION : %d\n%s\n", r.Input.Len(), tourSection)
 	if len(routes) == 0 {
-		routes = []solve.Route{{Depot: r.Depot}}
+		routes = []solve.Route{{Depot: r.Depot, End: r.Depot}}
 	}
 	for _, route := range routes {
-		for _, row := range visits(route)[:len(route.Stops)+1] {
+		if route.End == route.Depot {
+			route.End = solve.NoRow
+		}
+		for _, row := range route.Walk() {
 			fmt.Fprintln(w, row+1)
 		}
 		fmt.Fprintln(w, -1)
@@ -27,12 +45,17 @@ func writeTour(w io.Writer, r *solve.Result) error {
 	return err
 }
 
-// writeSol writes CVRPLIB's solution, which numbers the rows from 0 and leaves out the depot.
+// writeSol writes VRPLIB's solution, which numbers the rows from 0 and leaves out the depots. Route k is
+// that of vehicle k, and empty if the vehicle is idle.
 func writeSol(w io.Writer, r *solve.Result) error {
-	for _, route := range r.Routes {
-		fmt.Fprintf(w, "Route #%d:", route.Vehicle)
-		for _, row := range route.Stops {
-			fmt.Fprintf(w, " %d", row)
+	routes := r.Routes
+	for vehicle := 1; vehicle <= len(r.Routes)+len(r.Idle); vehicle++ {
+		fmt.Fprintf(w, "Route #%d:", vehicle)
+		if len(routes) > 0 && routes[0].Vehicle == vehicle {
+			for _, row := range routes[0].Stops {
+				fmt.Fprintf(w, " %d", row)
+			}
+			routes = routes[1:]
 		}
 		fmt.Fprintln(w)
 	}

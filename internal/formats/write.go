@@ -40,8 +40,8 @@ var planFormats = map[string]PlanFormat{
 	".geojson": {needs: positions, write: writeGeoJSON},
 	".csv":     {Attributes: true, write: writeCSV},
 	".gpx":     {needs: degrees, write: writeGPX},
-	".kml":     {needs: degrees, write: writeKML},
-	".osm":     {needs: degrees, write: writeOSM},
+	".kml":     {Attributes: true, needs: degrees, write: writeKML},
+	".osm":     {Attributes: true, needs: degrees, write: writeOSM},
 	".tour":    {write: writeTour},
 	".sol":     {write: writeSol},
 	".json":    {write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},
@@ -81,11 +81,6 @@ func WritePlan(ctx context.Context, path string, r *solve.Result) error {
 		return err
 	}
 	return WriteFileContext(ctx, path, func(w io.Writer) error { return format.write(w, r) })
-}
-
-// visits returns a route's rows, from the depot to the depot.
-func visits(route solve.Route) []int {
-	return slices.Concat([]int{route.Depot}, route.Stops, []int{route.Depot})
 }
 
 func hasPosition(in *solve.Input, row int) bool {

@@ -109,7 +109,7 @@ func xmlEscaped(text string) string {
 func spellPairs(format string, fields []any) string {
 	var text []byte
 	for k := 0; k < len(fields); k += 2 {
-		text = fmt.Appendf(text, format, fields[k], xmlEscaped(fmt.Sprint(fields[k+1])))
+		text = fmt.Appendf(text, format, xmlEscaped(fmt.Sprint(fields[k])), xmlEscaped(fmt.Sprint(fields[k+1])))
 	}
 	return string(text)
 }

@@ -25,7 +25,7 @@ type routeMap struct {
 	Path          string
 	Cell          int
 	Stroke        float64 // in cells
-	Depot         mark
+	Depots        []mark // with all starts and ends, or the first maxDots of them
 	Stops         []mark // empty if there are too many to tell apart
 	RoutesDrawn   int
 }
@@ -44,7 +44,7 @@ type sketch struct {
 	dots   []int // rows
 }
 
-// drawMaps returns each run's map, all in one frame. They are nil if the stops have no points.
+// drawMaps returns each run's map, all in one frame. They are nil if there is nothing to draw.
 func drawMaps(c *solve.Comparison) []*routeMap {
 	maps, distinct := make([]*routeMap, len(c.Runs)), c.Runs
 	first := c.Runs[0]
@@ -55,7 +55,10 @@ func drawMaps(c *solve.Comparison) []*routeMap {
 		distinct = c.Runs[:1]
 	}
 	sketches := make([]sketch, len(distinct))
-	bounds := []orb.Bound{position(first, first.Depot).Bound()}
+	var bounds []orb.Bound
+	for _, row := range first.Depots {
+		bounds = append(bounds, position(first, row).Bound())
+	}
 	for k, run := range distinct {
 		sketches[k] = newSketch(run)
 		for _, line := range sketches[k].lines {
@@ -64,6 +67,9 @@ func drawMaps(c *solve.Comparison) []*routeMap {
 		for _, row := range sketches[k].dots { // a line may reach -180° as 180°
 			bounds = append(bounds, position(run, row).Bound())
 		}
+	}
+	if bounds == nil { // no depot, and no route
+		return maps
 	}
 	f := newFrame(bounds, first.Metric != geo.Plane)
 	for k := range maps {
@@ -106,7 +112,9 @@ func (s sketch) draw(f frame) *routeMap {
 		m.Cell += 1 + m.Cell/3
 		m.Path, fits = s.trace(f, m.Cell)
 	}
-	m.Depot = s.mark(f, s.run.Depot, true)
+	for _, row := range s.run.Depots[:min(len(s.run.Depots), maxDots)] {
+		m.Depots = append(m.Depots, s.mark(f, row, len(s.run.Depots) <= maxLabels))
+	}
 	if s.dots == nil {
 		m.Stroke = max(2.5/float64(m.Cell), 1)
 		return m

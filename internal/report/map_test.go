@@ -40,7 +40,7 @@ func markOf(m *routeMap, label string) mark {
 func TestPlaneKeepsShapeWithNorthUp(t *testing.T) {
 	m := drawMaps(compare(t, triangle(), "--metric plane"))[0]
 	// The side of 4 fills the 880 units between the margins.
-	if east, north := markOf(m, "B").Sub(m.Depot.Point), markOf(m, "C").Sub(m.Depot.Point); east != image.Pt(660, 0) || north != image.Pt(0, -880) {
+	if east, north := markOf(m, "B").Sub(m.Depots[0].Point), markOf(m, "C").Sub(m.Depots[0].Point); east != image.Pt(660, 0) || north != image.Pt(0, -880) {
 		t.Errorf("the sides are %v and %v", east, north)
 	}
 }
@@ -48,7 +48,7 @@ func TestPlaneKeepsShapeWithNorthUp(t *testing.T) {
 func TestMapStaysWholeAcross180(t *testing.T) {
 	in := &solve.Input{Points: []orb.Point{{177.4, -17.8}, {-172, -13.8}, {184.9, -21.2}}, IDs: []string{"Fiji", "Samoa", "Tonga"}}
 	m := drawMaps(compare(t, in, ""))[0]
-	if fiji, tonga, samoa := m.Depot.X, markOf(m, "Tonga").X, markOf(m, "Samoa").X; fiji != mapMargin || tonga <= mapWidth/2 || samoa != mapWidth-mapMargin {
+	if fiji, tonga, samoa := m.Depots[0].X, markOf(m, "Tonga").X, markOf(m, "Samoa").X; fiji != mapMargin || tonga <= mapWidth/2 || samoa != mapWidth-mapMargin {
 		t.Errorf("Fiji, Tonga and Samoa are at x = %d, %d and %d", fiji, tonga, samoa)
 	}
 	if got := strings.Count(m.Path, "M"); got != 1 {
@@ -67,7 +67,7 @@ func TestUnequalPlansGetTheirOwnMaps(t *testing.T) {
 	c := compare(t, triangle(), "--metric plane")
 	c.Runs[1], c.Equal = compare(t, triangle(), "--metric plane --max-length 7").Runs[1], false
 	maps := drawMaps(c)
-	if maps[0].Path == maps[1].Path || maps[0].Depot != maps[1].Depot {
+	if maps[0].Path == maps[1].Path || maps[0].Depots[0] != maps[1].Depots[0] {
 		t.Errorf("want two paths in one frame, got %+v and %+v", maps[0], maps[1])
 	}
 }
@@ -81,13 +81,13 @@ func TestLineStaysOnTheMapAndMeetsItsStops(t *testing.T) {
 		metric := rapid.SampledFrom([]string{"wgs84", "sphere", "plane"}).Draw(rt, "metric")
 		m := drawMaps(compare(t, in, "--backends cpu --metric "+metric))[0]
 		line, page := vertices(rt, m), image.Rect(0, 0, m.Width, m.Height).Inset(mapMargin-2)
-		for _, p := range append(line, m.Depot.Point) {
+		for _, p := range append(line, m.Depots[0].Point) {
 			if !p.In(page) {
 				rt.Fatalf("%v lies outside %v", p, page)
 			}
 		}
 		for _, stop := range m.Stops {
-			if stop.Point != m.Depot.Point && !slices.Contains(line, stop.Point) {
+			if stop.Point != m.Depots[0].Point && !slices.Contains(line, stop.Point) {
 				rt.Fatalf("the line misses %v", stop)
 			}
 		}

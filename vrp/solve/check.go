@@ -7,6 +7,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/vrp"
 )
 
 // GivenPlan is a plan from any solver. It names stops by their rows in Input.
@@ -18,7 +19,7 @@ type GivenPlan struct {
 	// there are as many vehicles as needed, a route belongs to the depot that it names, or else to the best.
 	Vehicles []int
 	// Depot, if not nil, is where the plan says that all its routes start. It becomes the depot unless the
-	// options or the input name one.
+	// options or the input name one. Where routes may begin anywhere, a stop is the first of a single route.
 	Depot *int
 	// Cost, if not nil, is what the plan says that it costs.
 	Cost *float64
@@ -117,6 +118,9 @@ func (s *statement) check(ctx context.Context, given GivenPlan) (*checker, error
 		Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
 	}}
 	start := NoRow
+	if given.Depot != nil && len(given.Routes) == 1 && !c.isDepotRow(*given.Depot) && slices.ContainsFunc(s.groups, func(g group) bool { return g.start == vrp.Nowhere }) {
+		given.Routes, given.Depot = [][]int{append([]int{*given.Depot}, given.Routes[0]...)}, nil
+	}
 	if given.Depot != nil {
 		if start = *given.Depot; len(s.depots) == 1 && start != s.row(s.depot) {
 			c.breaks("the routes start at %q, but the depot is %s", s.in.ID(start), s.name(s.depot))

@@ -114,16 +114,22 @@ func (c *checker) conclude() {
 	if slices.ContainsFunc(c.plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }) {
 		c.warn("the plan leaves out stops for which it has no vehicle left")
 	}
+	if steps := wholeSteps[c.Rounding]; v.Cost != nil && v.StatedCost != nil && steps > 0 && roundsTo(*v.Cost*steps, *v.StatedCost) {
+		v.StatedCost = new(*v.StatedCost / steps)
+	}
 	if v.Cost != nil && v.StatedCost != nil && !roundsTo(*v.Cost, *v.StatedCost) {
 		unit := " " + string(c.Unit)
 		if c.priced {
 			unit = ""
 		}
-		c.warn("the plan says that it costs %s, but it costs %s%s; was it made with another metric, unit or rounding?",
+		c.warn("the plan says that it costs %s, but it costs %s%s; was it made with another metric, unit or rounding, or other ends?",
 			formatNumber(*v.StatedCost), formatNumber(*v.Cost), unit)
 	}
 	v.Warnings = append([]string{}, c.warnings...)
 }
+
+// wholeSteps are what solvers multiply rounded distances by to get whole numbers, in which they may state a cost.
+var wholeSteps = map[geo.Rounding]float64{geo.RoundDimacs: 10, geo.RoundThousandths: 1000}
 
 // roundsTo reports whether a value agrees with a stated one to the last decimal that this has.
 func roundsTo(value, stated float64) bool {
