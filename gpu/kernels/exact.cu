@@ -1,0 +1,3 @@
+// The kernels of vrp/exact.
+#include "examine.cuh"
+#include "scout.cuh"

@@ -1,0 +1,135 @@
+package exact
+
+import (
+	"math"
+	"math/bits"
+
+	"geotour/geo"
+)
+
+// leafNodes is the number of nodes in a smallest box. Kernel twin: LEAF_NODES.
+const leafNodes = 8
+
+// box holds a stretch of the tour. Box k is made of 2k and 2k+1. Kernel twin: Box.
+type box struct{ lo, hi [3]float64 }
+
+// tag is what a round knows of the nodes in a box. Kernel twin: Tag.
+type tag struct {
+	penalty geo.Cost // the least; absent if there is no node
+	clump   int64    // of all of them, or none
+}
+
+// spaceScout rules edges out by the chord, a box at a time. Kernel twin: SpaceScout.
+type spaceScout struct {
+	*graph
+	run           clock
+	at            []geo.Site
+	boxes         []box
+	tags          []tag
+	slope, margin float64
+	limit         geo.Cost // the most that a leg is counted as
+}
+
+func newSpaceScout(run clock, g *graph) scout {
+	leaves := 1 << bits.Len(uint(g.hub-1)/leafNodes)
+	space := g.formula.Estimate(run.Loop)
+	s := &spaceScout{graph: g, run: run, at: space.Places[:g.hub], boxes: make([]box, 2*leaves), tags: make([]tag, 2*leaves), limit: absent}
+	if s.slope, s.margin = g.formula.Floor(); space.Bend != 0 {
+		s.limit = geo.Cost(farthest * g.formula.Scale())
+	}
+	inf := math.Inf(1)
+	for k := range s.boxes {
+		s.boxes[k] = box{[3]float64{inf, inf, inf}, [3]float64{-inf, -inf, -inf}}
+	}
+	for node, at := range s.at {
+		s.boxes[leaves+node/leafNodes].extend(&box{[3]float64(at[:3]), [3]float64(at[:3])})
+	}
+	for k := len(s.boxes) - 1; k > 1; k-- {
+		s.boxes[k/2].extend(&s.boxes[k])
+	}
+	if run.Card() != nil {
+		return newSpaceScoutOnCard(s)
+	}
+	return s
+}
+
+func (b *box) extend(other *box) {
+	for axis := range b.lo {
+		b.lo[axis], b.hi[axis] = min(b.lo[axis], other.lo[axis]), max(b.hi[axis], other.hi[axis])
+	}
+}
+
+func (*spaceScout) close() {}
+
+func (s *spaceScout) look(r *round) bool {
+	s.run.Stage(denseStage, s.run.Host())
+	s.tagBoxes(r)
+	return s.run.each(len(r.exits), 256, func(lo, hi int32) {
+		for node := lo; node < hi; node++ {
+			r.exits[node] = s.exitOf(r, node)
+		}
+	})
+}
+
+func (s *spaceScout) tagBoxes(r *round) {
+	for k := range s.tags {
+		s.tags[k] = tag{absent, none}
+	}
+	for node, clump := range r.clump {
+		s.tags[len(s.tags)/2+node/leafNodes].extend(tag{r.penalty[node], int64(clump)})
+	}
+	for k := len(s.tags) - 1; k > 1; k-- {
+		s.tags[k/2].extend(s.tags[k])
+	}
+}
+
+func (t *tag) extend(other tag) {
+	switch {
+	case t.penalty == absent:
+		*t = other
+	case other.penalty != absent && other.clump != t.clump:
+		t.clump = none
+	}
+	t.penalty = min(t.penalty, other.penalty)
+}
+
+// exitOf goes through the boxes in their order, and skips those that can hold nothing better.
+func (s *spaceScout) exitOf(r *round, node int32) exit {
+	best, clump, at := exit{r.ceiling[node] - r.penalty[node], none}, r.clump[node], &s.at[node]
+	leaves := len(s.boxes) / 2
+	for k := 1; ; {
+		if t, b := &s.tags[k], &s.boxes[k]; t.clump != int64(clump) &&
+			s.mayCostLess(outside(b.lo[0], b.hi[0], at[0]), outside(b.lo[1], b.hi[1], at[1]), outside(b.lo[2], b.hi[2], at[2]), best.weight-t.penalty) {
+			if k < leaves {
+				k *= 2
+				continue
+			}
+			first := int32(k-leaves) * leafNodes
+			for other := first; other < min(first+leafNodes, s.hub); other++ {
+				there := &s.at[other]
+				if r.clump[other] == clump || !s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
+					continue
+				}
+				leg := s.refine(min(s.formula.Cost(int(min(node, other)), int(max(node, other))), s.limit))
+				if weight := leg + r.penalty[other]; weight < best.weight {
+					best = exit{weight, int64(other)}
+				}
+			}
+		}
+		if k >>= bits.TrailingZeros(^uint(k)); k == 0 {
+			return exit{best.weight + r.penalty[node], best.to}
+		}
+		k++
+	}
+}
+
+// mayCostLess reports whether an edge along a chord may cost less than so many of the graph's steps.
+func (s *spaceScout) mayCostLess(x, y, z float64, than geo.Cost) bool {
+	chord := (float64(than)/float64(s.fineness) + s.margin) / s.slope
+	return than > 0 && x*x+y*y+z*z <= chord*chord
+}
+
+func outside(lo, hi, x float64) float64 {
+	below, above := lo-x, x-hi
+	return ((below + math.Abs(below)) + (above + math.Abs(above))) / 2 // no branch
+}

@@ -1,0 +1,88 @@
+package exact
+
+import (
+	"slices"
+
+	"geotour/geo"
+	"geotour/geo/near"
+	"geotour/vrp/internal/span"
+)
+
+// costGrain suits loops that work out a cost for each item.
+const costGrain = 1024
+
+// newWeb returns the edges from each inner node to its neighbours, and those of the tour, which connect them all.
+// If the run stops, it is of no use.
+func newWeb(run clock, g *graph) (web []span.Edge) {
+	lists := neighbours(run, g)
+	run.Stage(boundStage, run.Host())
+	width := len(lists) / int(g.hub)
+	of := func(node int32) []int32 { return lists[int(node)*width:][:width] }
+	for from := range g.hub {
+		if from+1 < g.hub {
+			web = append(web, span.Edge{A: from, B: from + 1})
+		}
+		for k, to := range of(from) {
+			known := to == from+1 || to == from-1 || slices.Contains(of(from)[:k], to)
+			if to != near.None && !known && (to > from || !slices.Contains(of(to), from)) {
+				web = append(web, span.Edge{A: from, B: to})
+			}
+		}
+	}
+	run.each(len(web), costGrain, func(lo, hi int32) {
+		for k := lo; k < hi; k++ {
+			web[k].Leg = g.cost(web[k].A, web[k].B)
+		}
+	})
+	return slices.DeleteFunc(web, func(e span.Edge) bool { return e.Leg == absent })
+}
+
+// neighbours returns a list of one length for each inner node, or nothing if the run stops.
+func neighbours(run clock, g *graph) (lists []int32) {
+	if n := int(g.hub); g.formula == nil {
+		const nearest = 8
+		lists, _ = near.ByCost(run.Run, n, min(nearest, n-1), func(from, to int) geo.Cost { return g.cost(int32(from), int32(to)) }, run.late)
+		return lists
+	}
+	space := g.formula.Estimate(run.Loop)
+	space.Places = space.Places[:g.hub]
+	lists, _ = near.InSpace(run.Run, space, near.Shape{Nearest: 4, PerQuadrant: 1}, run.late)
+	return lists
+}
+
+// reachIn returns for each node its third cheapest edge that costs anything, averaged with those of nodes close by.
+func reachIn(web []span.Edge, nodes int) []float64 {
+	reach, cheapest := make([]float64, nodes), make([][3]float64, nodes)
+	for _, e := range web {
+		for _, node := range [2]int32{e.A, e.B} {
+			leg := float64(e.Leg)
+			for k, kept := range cheapest[node] {
+				if leg > 0 && (kept == 0 || leg < kept) {
+					cheapest[node][k], leg = leg, kept
+				}
+			}
+		}
+	}
+	for node := range reach {
+		reach[node] = slices.Max(cheapest[node][:])
+	}
+	const passes = 3
+	sum, count := make([]float64, nodes), make([]float64, nodes)
+	for range passes {
+		for node := range sum {
+			sum[node], count[node] = reach[node], 1
+		}
+		for _, e := range web {
+			for _, way := range [2][2]int32{{e.A, e.B}, {e.B, e.A}} {
+				if from, to := way[0], way[1]; float64(e.Leg) <= 2*reach[from] {
+					sum[from] += reach[to]
+					count[from]++
+				}
+			}
+		}
+		for node := range sum {
+			reach[node] = sum[node] / count[node]
+		}
+	}
+	return reach
+}
