@@ -73,7 +73,7 @@ func ascend(run clock, g *graph, enough func(weight geo.Cost) bool) (best relaxa
 		}
 		run.Stage(boundStage, run.Host())
 		// The steps leave time for one more look, which may take longer than this one.
-		stepping := run.sooner(time.Since(lookBegan) * 5 / 2)
+		stepping := run.Sooner(time.Since(lookBegan) * 5 / 2)
 		share := float64(look) / looks
 		for until := min(max(share*math.Sqrt(share), done+0.5/looks), 1); done < until; {
 			run.Report(done)
@@ -81,7 +81,7 @@ func ascend(run clock, g *graph, enough func(weight geo.Cost) bool) (best relaxa
 				return best
 			}
 			taken++
-			done = max(float64(taken)/float64(steps), stepping.spentSince(began))
+			done = max(float64(taken)/float64(steps), stepping.SpentSince(began))
 		}
 	}
 }
@@ -93,7 +93,7 @@ func newAscent(run clock, g *graph) *ascent {
 		graph: g, run: run, web: newWeb(run, g), spokes: make([]geo.Cost, n),
 		penalty: make([]geo.Cost, n), degree: make([]int32, n), pull: make([]float64, n),
 	}
-	if !run.each(n, costGrain, func(lo, hi int32) {
+	if !run.Each(n, costGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			a.spokes[node] = g.cost(node, g.hub)
 		}
@@ -109,7 +109,7 @@ func (a *ascent) widen(edges []span.Edge) bool {
 	a.web = append(a.web, edges...)
 	a.forest = span.NewForest(a.web)
 	if a.clusters == nil {
-		if !a.forest.Span(a.run.each, a.penalty) {
+		if !a.forest.Span(a.run, a.penalty) {
 			return false
 		}
 		a.clusters = span.NewClusters(a.forest)
@@ -144,7 +144,7 @@ func (a *ascent) hubWeight() (weight geo.Cost) {
 
 // step raises the penalties of nodes with more than two edges and lowers those of leaves, by a share of their reach.
 func (a *ascent) step(share float64) bool {
-	if !a.forest.Span(a.run.each, a.penalty) {
+	if !a.forest.Span(a.run, a.penalty) {
 		return false
 	}
 	clear(a.degree)

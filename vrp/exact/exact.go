@@ -12,6 +12,7 @@ import (
 	"geotour/backend"
 	"geotour/branch"
 	"geotour/geo"
+	"geotour/vrp/internal/span"
 )
 
 const (
@@ -25,6 +26,8 @@ const NoTour geo.Cost = branch.Infinite
 
 // DefaultMemory is that of a Budget, in bytes.
 const DefaultMemory = 2e9
+
+type clock = span.Clock
 
 // Tour is a way through some of the places, each once.
 type Tour struct {
@@ -105,16 +108,16 @@ func (t Tour) length() (length geo.Cost) {
 // Bound returns the Held-Karp bound, or nearly, for a tour of any size. If the run is cancelled or late, it returns
 // the best so far, which may be 0. An error means that memory is short or the card failed.
 func Bound(run *backend.Run, t Tour, budget Budget) (Proof, error) {
-	proof, _, _, err := relax(clock{run, budget.Deadline}, t, budget)
+	proof, _, _, err := relax(clock{Run: run, Deadline: budget.Deadline}, t, budget)
 	return proof, err
 }
 
 // Prove is Bound, and then for up to MostPlaces a search for the shortest tour by branch and bound. The given
 // order may take legs that cannot be travelled.
 func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
-	timed := clock{run, budget.Deadline}
+	timed := clock{Run: run, Deadline: budget.Deadline}
 	proof, g, penalty, err := relax(timed, t, budget)
-	if err != nil || t.nodes() > mostNodes || budget.settles(proof.Length, proof.Bound) || timed.stopped() {
+	if err != nil || t.nodes() > mostNodes || budget.settles(proof.Length, proof.Bound) || timed.Stopped() {
 		return proof, err
 	}
 	run.Stage(branchStage, run.Host())
@@ -199,8 +202,8 @@ func branchOn(problem *tours, root subset, proof Proof, budget Budget) (Proof, e
 				run.Reached(now.Value)
 			}
 			left := float64(now.Value-max(now.Bound, first.Bound)) / float64(first.Length-first.Bound)
-			run.Report(max(1-left, run.spentSince(began)))
-			return run.stopped() || budget.Work > 0 && problem.work > budget.Work
+			run.Report(max(1-left, run.SpentSince(began)))
+			return run.Stopped() || budget.Work > 0 && problem.work > budget.Work
 		},
 	})
 	if result.Best != known {

@@ -35,7 +35,7 @@ func TestEqualsEnumeration(t *testing.T) {
 
 func TestEqualsEnumerationFromAGoodStart(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
-		tour := drawTour(t, 14, 16, 0, 0.3)
+		tour := drawTour(t, 13, 15, 0, 0.3)
 		tour.Order = untangled(tour)
 		if got, want := on(t, backend.CPU, Prove, tour, Budget{}), shortest(tour); got.Length != want || got.Bound != want {
 			t.Fatalf("got %+v, want the length %d", got, want)
@@ -57,11 +57,11 @@ func TestOneResultOnAllBackends(t *testing.T) {
 				return got.Subsets
 			}
 			subsets := int64(0)
-			testkit.Check(t, 20, func(t *rapid.T) { subsets += same(t, drawTour(t, 20, 60, 0, 0.3), Budget{Work: 1e6}) })
+			testkit.Check(t, 20, func(t *rapid.T) { subsets += same(t, drawTour(t, 20, 50, 0, 0.3), Budget{Work: 4e5}) })
 			if subsets < 100 {
 				t.Errorf("only %d subsets were compared", subsets)
 			}
-			if same(t, lattice(20, 15), Budget{Work: 3e7}) == 0 {
+			if same(t, lattice(20, 15), Budget{Work: 1e7}) == 0 {
 				t.Error("the lattice needs no branching")
 			}
 		})

@@ -78,7 +78,7 @@ func (x *examiner) examine(words []uint32, wanted goal, steps int) verdict {
 	if !x.settle() {
 		v.finding = empty
 	}
-	for pass, gains := 0, true; v.finding == open && (v.edge == none || gains && pass < mostPasses && !x.run.halted()); pass++ {
+	for pass, gains := 0, true; v.finding == open && (v.edge == none || gains && pass < mostPasses && !x.run.Halted()); pass++ {
 		var first, best geo.Cost
 		if first, best, v.finding = x.ascend(steps); v.finding == open {
 			if x.eliminate(); !x.settle() {

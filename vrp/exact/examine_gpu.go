@@ -34,7 +34,7 @@ func (x *examinerOnCard) close() {
 // examineAll leaves the verdicts as they are once the run has stopped.
 func (x *examinerOnCard) examineAll(parts []part, wanted goal, verdicts []verdict) error {
 	card, edges, width := x.run.Card(), len(x.edges), x.shortlist.words()
-	for len(parts) > 0 && !x.run.stopped() {
+	for len(parts) > 0 && !x.run.Stopped() {
 		n := min(len(parts), edgesInLaunch/edges)
 		x.staged = x.staged[:0]
 		for _, p := range parts[:n] {

@@ -77,13 +77,13 @@ func (s *scoutOnCard) look(r *round) bool {
 	}
 	s.clump.Upload(r.clump)
 	s.ceiling.Upload(r.ceiling)
-	for first := 0; first < len(r.exits) && !s.run.stopped(); first += nodesInLaunch {
+	for first := 0; first < len(r.exits) && !s.run.Stopped(); first += nodesInLaunch {
 		end := min(first+nodesInLaunch, len(r.exits))
 		s.run.Card().Launch(s.kernel, (end-first+s.nodesInBlock-1)/s.nodesInBlock, blockThreads, append([]int64{int64(first), int64(end)}, s.args...)...)
 		s.run.Card().Wait()
 	}
 	s.exits.Download(r.exits)
-	return !s.run.stopped()
+	return !s.run.Stopped()
 }
 
 func (s *scoutOnCard) close() {

@@ -64,7 +64,7 @@ func (*spaceScout) close() {}
 func (s *spaceScout) look(r *round) bool {
 	s.run.Stage(denseStage, s.run.Host())
 	s.tagBoxes(r)
-	return s.run.each(len(r.exits), 256, func(lo, hi int32) {
+	return s.run.Each(len(r.exits), 256, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			r.exits[node] = s.exitOf(r, node)
 		}

@@ -19,7 +19,7 @@ func (*tableScout) close() {}
 
 func (s *tableScout) look(r *round) bool {
 	s.run.Stage(denseStage, s.run.Host())
-	return s.run.each(len(r.exits), 16, func(lo, hi int32) {
+	return s.run.Each(len(r.exits), 16, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			known := &s.known[node]
 			if r.first || known.weight < r.ceiling[node] && r.clump[known.to] == r.clump[node] {

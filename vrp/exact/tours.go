@@ -29,7 +29,7 @@ func newTours(run clock, g *graph, penalty []geo.Cost) (t *tours, root subset, v
 	t = &tours{graph: g, run: run, examiners: make([]*examiner, run.Threads())}
 	t.shortlist, root = listAll(g, penalty)
 	for _, steps := range [...]int{1, stepsInPass, stepsInPass, stepsInPass} {
-		if run.stopped() {
+		if run.Stopped() {
 			break
 		}
 		v = newExaminer(run, t.shortlist).examine(root.words, g.goalOf(g.length-1), steps)
@@ -88,7 +88,7 @@ func (t *tours) examineAll(parts []part, wanted goal) {
 		if t.examiners[worker] == nil {
 			t.examiners[worker] = newExaminer(t.run, t.shortlist)
 		}
-		if !t.run.late() {
+		if !t.run.Late() {
 			t.verdicts[k] = t.examiners[worker].examine(parts[k].Subset.words, wanted, stepsInPass)
 		}
 	})

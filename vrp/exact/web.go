@@ -29,7 +29,7 @@ func newWeb(run clock, g *graph) (web []span.Edge) {
 			}
 		}
 	}
-	run.each(len(web), costGrain, func(lo, hi int32) {
+	run.Each(len(web), costGrain, func(lo, hi int32) {
 		for k := lo; k < hi; k++ {
 			web[k].Leg = g.cost(web[k].A, web[k].B)
 		}
@@ -41,12 +41,12 @@ func newWeb(run clock, g *graph) (web []span.Edge) {
 func neighbours(run clock, g *graph) (lists []int32) {
 	if n := int(g.hub); g.formula == nil {
 		const nearest = 8
-		lists, _ = near.ByCost(run.Run, n, min(nearest, n-1), func(from, to int) geo.Cost { return g.cost(int32(from), int32(to)) }, run.late)
+		lists, _ = near.ByCost(run.Run, n, min(nearest, n-1), func(from, to int) geo.Cost { return g.cost(int32(from), int32(to)) }, run.Late)
 		return lists
 	}
 	space := g.formula.Estimate(run.Loop)
 	space.Places = space.Places[:g.hub]
-	lists, _ = near.InSpace(run.Run, space, near.Shape{Nearest: 4, PerQuadrant: 1}, run.late)
+	lists, _ = near.InSpace(run.Run, space, near.Shape{Nearest: 4, PerQuadrant: 1}, run.Late)
 	return lists
 }
 

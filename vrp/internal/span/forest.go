@@ -19,9 +19,6 @@ type Edge struct {
 // ByLeg orders edges.
 func ByLeg(a, b Edge) int { return cmp.Compare(a.Leg, b.Leg) }
 
-// Each calls body on ranges that cover 0 to n, perhaps several at once, and reports whether the run goes on.
-type Each func(n, grain int, body func(lo, hi int32)) bool
-
 // Forest finds shortest spanning trees by Borůvka's method: each clump of nodes takes its cheapest edge, which
 // makes fewer and larger clumps, until one is left. It tells costs apart only as far as float32 does.
 type Forest struct {
@@ -64,12 +61,12 @@ func NewForest(edges []Edge) *Forest {
 }
 
 // Span finds the tree under the given penalties, and reports whether the run goes on.
-func (f *Forest) Span(each Each, penalty []geo.Cost) bool {
+func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
 	f.clumps, f.Tree = f.clumps[:0], f.Tree[:0]
 	for range penalty {
 		f.clumps = append(f.clumps, clump{cheapest: noKey})
 	}
-	goesOn := each(len(f.edges), arcGrain, func(lo, hi int32) {
+	goesOn := run.Each(len(f.edges), arcGrain, func(lo, hi int32) {
 		for index := lo; index < hi; index++ {
 			e := &f.edges[index]
 			f.arcs[index] = arc{e.A, e.B, keyOf(e.Leg+penalty[e.A]+penalty[e.B], index)}
@@ -79,11 +76,11 @@ func (f *Forest) Span(each Each, penalty []geo.Cost) bool {
 	})
 	for first := int32(0); goesOn && len(f.clumps)-int(first) > 1; {
 		last := int32(len(f.clumps))
-		if !each(int(last-first), nodeGrain, func(lo, hi int32) { f.point(first+lo, first+hi, first) }) {
+		if !run.Each(int(last-first), nodeGrain, func(lo, hi int32) { f.point(first+lo, first+hi, first) }) {
 			return false
 		}
 		f.unite(first, last)
-		first, goesOn = last, each(len(f.arcs), arcGrain, f.lift)
+		first, goesOn = last, run.Each(len(f.arcs), arcGrain, f.lift)
 	}
 	return goesOn
 }

@@ -19,7 +19,7 @@ func (a *aim) weigh(run clock, u *guide, r *ring) bool {
 	if a.upTo == nil {
 		a.upTo = make([]float64, u.closer)
 	}
-	if !run.each(len(a.upTo), nodeGrain, func(lo, hi int32) {
+	if !run.Each(len(a.upTo), nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			weight := 1 + u.ascent.spacing[node]/spacingDivisor
 			for side := range int32(2) {

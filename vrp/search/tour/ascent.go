@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"geotour/geo"
+	"geotour/vrp/internal/span"
 )
 
 const (
@@ -21,7 +22,7 @@ const (
 // tour (Held and Karp, 1971): it raises that of a node with more than two edges, and lowers that of a leaf.
 type ascent struct {
 	*web
-	forest  *forest
+	forest  *span.Forest
 	penalty []geo.Cost
 	degree  []int32
 	pull    []float64
@@ -31,17 +32,17 @@ type ascent struct {
 // ascend takes so many steps, or fewer if time is short. It returns nil if the run stops.
 func ascend(run clock, g *graph, w *web, steps int) *ascent {
 	nodes, began := len(w.spacing), time.Now()
-	a := &ascent{web: w, forest: newForest(w.edges), penalty: make([]geo.Cost, nodes)}
-	if !a.forest.span(run, a.penalty) {
+	a := &ascent{web: w, forest: span.NewForest(w.edges), penalty: make([]geo.Cost, nodes)}
+	if !a.forest.Span(run.Clock, a.penalty) {
 		return nil
 	}
-	if steps == 0 || run.spentSince(began)*fewestSteps > ascentShare {
+	if steps == 0 || run.SpentSince(began)*fewestSteps > ascentShare {
 		return a
 	}
 	a.degree, a.pull, a.reach = make([]int32, nodes), make([]float64, nodes), w.smoothSpacing(run)
-	clusters := newClusters(a.forest)
+	clusters := span.NewClusters(a.forest)
 	for taken := range steps {
-		spent := max(float64(taken)/float64(steps), run.spentSince(began)/ascentShare)
+		spent := max(float64(taken)/float64(steps), run.SpentSince(began)/ascentShare)
 		if spent >= 1 {
 			break
 		}
@@ -53,8 +54,8 @@ func ascend(run clock, g *graph, w *web, steps int) *ascent {
 			a.completeTree(run)
 		}
 		a.move(run, step)
-		clusters.shift(a.penalty, a.pull, step)
-		if !a.forest.span(run, a.penalty) {
+		clusters.Shift(a.penalty, a.pull, step)
+		if !a.forest.Span(run.Clock, a.penalty) {
 			return nil
 		}
 	}
@@ -69,7 +70,7 @@ func (w *web) smoothSpacing(run clock) []float64 {
 		now[node] = float64(spacing)
 	}
 	for range passes {
-		run.each(len(now), nodeGrain, func(lo, hi int32) {
+		run.Each(len(now), nodeGrain, func(lo, hi int32) {
 			for node := lo; node < hi; node++ {
 				fan, sum := w.of(node), now[node]
 				fan = fan[:min(len(fan), legs)]
@@ -86,43 +87,43 @@ func (w *web) smoothSpacing(run clock) []float64 {
 
 func (a *ascent) countDegrees() {
 	clear(a.degree)
-	for _, index := range a.forest.tree {
-		a.degree[a.edges[index].a]++
-		a.degree[a.edges[index].b]++
+	for _, index := range a.forest.Tree {
+		a.degree[a.edges[index].A]++
+		a.degree[a.edges[index].B]++
 	}
 }
 
 // completeTree counts one more edge, at the leaf whose second edge is dearest.
 func (a *ascent) completeTree(run clock) {
-	extras := make([]edge, (len(a.degree)+nodeGrain-1)/nodeGrain)
-	run.each(len(a.degree), nodeGrain, func(lo, hi int32) {
-		dearest := edge{leg: math.MinInt64}
+	extras := make([]span.Edge, (len(a.degree)+nodeGrain-1)/nodeGrain)
+	run.Each(len(a.degree), nodeGrain, func(lo, hi int32) {
+		dearest := span.Edge{Leg: math.MinInt64}
 		for node := lo; node < hi; node++ {
 			if a.degree[node] == 1 {
-				if second := a.secondEdge(node); second.leg > dearest.leg {
+				if second := a.secondEdge(node); second.Leg > dearest.Leg {
 					dearest = second
 				}
 			}
 		}
 		extras[lo/nodeGrain] = dearest
 	})
-	extra := slices.MaxFunc(extras, edgesByLeg)
-	a.degree[extra.a]++
-	a.degree[extra.b]++
+	extra := slices.MaxFunc(extras, span.ByLeg)
+	a.degree[extra.A]++
+	a.degree[extra.B]++
 }
 
-func (a *ascent) secondEdge(leaf int32) edge {
-	second := edge{a: leaf, leg: math.MaxInt64}
+func (a *ascent) secondEdge(leaf int32) span.Edge {
+	second := span.Edge{A: leaf, Leg: math.MaxInt64}
 	for _, c := range a.of(leaf) {
-		if leg := c.leg + a.penalty[leaf] + a.penalty[c.node]; leg < second.leg && c.node != a.forest.clumps[leaf].other {
-			second.b, second.leg = c.node, leg
+		if leg := c.leg + a.penalty[leaf] + a.penalty[c.node]; leg < second.Leg && c.node != a.forest.Nearest(leaf) {
+			second.B, second.Leg = c.node, leg
 		}
 	}
 	return second
 }
 
 func (a *ascent) move(run clock, step float64) {
-	run.each(len(a.pull), 4*nodeGrain, func(lo, hi int32) {
+	run.Each(len(a.pull), 4*nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			a.pull[node] = momentum*a.pull[node] + (1-momentum)*float64(a.degree[node]-2)
 			a.penalty[node] += geo.Cost(step * a.reach[node] * a.pull[node])
@@ -136,6 +137,6 @@ func (a *ascent) excess(from, to int32, leg geo.Cost) geo.Cost {
 	if leg == bond {
 		return 0
 	}
-	e := a.forest.dearest(from, to)
-	return max(0, leg+a.penalty[from]+a.penalty[to]-(e.leg+a.penalty[e.a]+a.penalty[e.b]))
+	e := a.forest.Dearest(from, to)
+	return max(0, leg+a.penalty[from]+a.penalty[to]-(e.Leg+a.penalty[e.A]+a.penalty[e.B]))
 }

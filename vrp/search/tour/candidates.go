@@ -48,7 +48,7 @@ func newGuide(run clock, g *graph, steps int) *guide {
 
 func (u *guide) chooseAll(run clock, n *neighbours) bool {
 	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.closer+nodeGrain-1)/nodeGrain)
-	if !run.each(int(u.closer), nodeGrain, func(lo, hi int32) {
+	if !run.Each(int(u.closer), nodeGrain, func(lo, hi int32) {
 		var part, scratch []candidate
 		for node := lo; node < hi; node++ {
 			scratch = u.choose(node, n.bridges(node), scratch[:0])

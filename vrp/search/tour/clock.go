@@ -1,16 +1,11 @@
 package tour
 
-import (
-	"time"
+import "geotour/vrp/internal/span"
 
-	"geotour/backend"
-)
-
-// clock is a run with a deadline, which may be zero for none.
+// clock is that of a search, which may keep its progress to itself.
 type clock struct {
-	*backend.Run
-	deadline time.Time
-	quiet    bool
+	span.Clock
+	quiet bool
 }
 
 // Reached is the run's, unless the search is quiet.
@@ -25,31 +20,6 @@ func (c clock) Report(fraction float64) {
 	if !c.quiet {
 		c.Run.Report(fraction)
 	}
-}
-
-// late may be called on any thread.
-func (c clock) late() bool { return !c.deadline.IsZero() && time.Until(c.deadline) <= 0 }
-
-// stopped reports whether the run is late or cannot go on. Once it holds, it always does.
-func (c clock) stopped() bool { return c.late() || c.Err() != nil }
-
-// spentSince returns the share that has passed of the time from then to the deadline.
-func (c clock) spentSince(then time.Time) float64 {
-	if c.deadline.IsZero() {
-		return 0
-	}
-	return min(float64(time.Since(then))/float64(max(c.deadline.Sub(then), 1)), 1)
-}
-
-// each calls body on ranges that cover 0 to n, on all threads, and reports whether the run goes on. If not,
-// it may have left ranges out.
-func (c clock) each(n, grain int, body func(lo, hi int32)) bool {
-	c.For(n, grain, func(_, lo, hi int) {
-		if !c.late() {
-			body(int32(lo), int32(hi))
-		}
-	})
-	return !c.stopped()
 }
 
 // nodeGrain suits loops that spend tens of nanoseconds on an item.

@@ -67,9 +67,9 @@ func (a *ascent) closeTree(g *graph) {
 // in the tree, which finds outliers, and the penalty alone, if the ascent has set any.
 func (a *ascent) endPrices() [][]geo.Cost {
 	price := slices.Clone(a.penalty)
-	for _, index := range a.forest.tree {
+	for _, index := range a.forest.Tree {
 		e := a.edges[index]
-		price[e.a], price[e.b] = min(price[e.a], a.penalty[e.a]-e.leg), min(price[e.b], a.penalty[e.b]-e.leg)
+		price[e.A], price[e.B] = min(price[e.A], a.penalty[e.A]-e.Leg), min(price[e.B], a.penalty[e.B]-e.Leg)
 	}
 	if a.pull == nil {
 		return [][]geo.Cost{price}

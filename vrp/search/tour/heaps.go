@@ -15,7 +15,7 @@ func gather(run clock, costs geo.Costs, places []int32) ([]int32, heaps) {
 	firstAt, others := make(map[geo.Site]int32, len(places)), heaps{}
 	distinct := make([]int32, 0, len(places))
 	for k, place := range places {
-		if k%nodeGrain == nodeGrain-1 && run.stopped() {
+		if k%nodeGrain == nodeGrain-1 && run.Stopped() {
 			return places, nil
 		}
 		if first, seen := firstAt[sites[place]]; seen {

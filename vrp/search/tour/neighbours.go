@@ -30,14 +30,14 @@ func findNeighbours(run clock, g *graph) *neighbours {
 	switch {
 	case g.space != nil:
 		shape := near.Shape{Nearest: nearestInSpace, PerQuadrant: perQuadrant}
-		lists, _ := near.InSpace(run.Run, g.space, shape, run.late)
+		lists, _ := near.InSpace(run.Run, g.space, shape, run.Late)
 		n = &neighbours{lists, shape.Nearest, shape.Width()}
 	case g.directed:
 		n = directedNeighbours(run, g)
 	default:
 		n = tableNeighbours(run, g)
 	}
-	if run.stopped() {
+	if run.Stopped() {
 		return nil
 	}
 	return n
@@ -46,8 +46,8 @@ func findNeighbours(run clock, g *graph) *neighbours {
 func directedNeighbours(run clock, g *graph) *neighbours {
 	places := len(g.places)
 	k := min(nearestInTable, places-1)
-	origins, _ := near.ByCost(run.Run, places, k, func(to, from int) geo.Cost { return g.lookUp(from, to) }, run.late)
-	targets, _ := near.ByCost(run.Run, places, k, g.lookUp, run.late)
+	origins, _ := near.ByCost(run.Run, places, k, func(to, from int) geo.Cost { return g.lookUp(from, to) }, run.Late)
+	targets, _ := near.ByCost(run.Run, places, k, g.lookUp, run.Late)
 	n := &neighbours{make([]int32, 2*places*k), k, k}
 	for at := range min(len(origins), len(targets)) {
 		arrival := int32(at / k * 2)
@@ -59,9 +59,9 @@ func directedNeighbours(run clock, g *graph) *neighbours {
 func tableNeighbours(run clock, g *graph) *neighbours {
 	nodes := len(g.places)
 	k := min(nearestInTable, nodes-1)
-	nearest, _ := near.ByCost(run.Run, nodes, k, g.lookUp, run.late)
+	nearest, _ := near.ByCost(run.Run, nodes, k, g.lookUp, run.Late)
 	n := &neighbours{make([]int32, nodes*(k+bridgesInTable)), k, k + bridgesInTable}
-	run.each(nodes, 8, func(lo, hi int32) {
+	run.Each(nodes, 8, func(lo, hi int32) {
 		open := make([]candidate, nodes)
 		for node := lo; node < hi; node++ {
 			copy(n.of(node), nearest[int(node)*k:][:k])

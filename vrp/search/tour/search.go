@@ -26,7 +26,7 @@ type search struct {
 func newSearch(run clock, u *guide, length geo.Cost) *search {
 	r := newRing(u.nodes)
 	r.length = length * u.fineness
-	if !run.each(u.nodes, nodeGrain, func(lo, hi int32) {
+	if !run.Each(u.nodes, nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			r.cells[node], r.position[node] = cell{node, u.cost(node, (node+1)%r.size())}, node
 		}
@@ -44,7 +44,7 @@ func (s *search) round(count int, propose func(c *chainer, index int) (geo.Cost,
 		s.proposals[index] = proposal{joins: p.joins[:0]}
 	}
 	s.run.For(count, 1, func(worker, index, _ int) {
-		if s.run.late() {
+		if s.run.Late() {
 			return
 		}
 		if s.chainers[worker] == nil {
@@ -96,7 +96,7 @@ func (s *search) descend() {
 func (s *search) descendFrom(waiting *queue, most int) (done int) {
 	const nodesPerChain = 2000 // laid out in the same time
 	batch := descentBatch(s.nodes)
-	for len(waiting.nodes) > 0 && done < most && !s.run.stopped() {
+	for len(waiting.nodes) > 0 && done < most && !s.run.Stopped() {
 		s.run.Report(0)
 		anchors, before := waiting.take(batch), s.ring
 		done += len(anchors) + s.nodes/nodesPerChain
@@ -128,14 +128,14 @@ func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
 	s.run.Stage("kicks", s.run.Host())
 	var aim aim
 	began, weighAt := time.Now(), int64(0)
-	for round := int64(0); done < kicks && !s.run.stopped(); round++ {
+	for round := int64(0); done < kicks && !s.run.Stopped(); round++ {
 		if done >= weighAt {
 			if !aim.weigh(s.run, s.guide, s.ring) {
 				break
 			}
 			weighAt = done + int64(s.nodes/8)
 		}
-		spent := max(float64(done)/float64(kicks), s.run.spentSince(began))
+		spent := max(float64(done)/float64(kicks), s.run.SpentSince(began))
 		s.run.Report(spent)
 		count, heat := int(min(int64(batch), kicks-done)), heatAt(spent, float64(done)/float64(s.nodes))
 		s.round(count, func(c *chainer, index int) (geo.Cost, bool) {

@@ -1,7 +1,6 @@
 package tour
 
 import (
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -9,12 +8,13 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
+	"geotour/vrp/internal/span"
 	"geotour/vrp/search/internal/work"
 )
 
 // drawSearch starts from the tour or a path by number. It leaves heaps as they are.
 func drawSearch(t *rapid.T, most int) *search {
-	costs, run := drawProblem(t, mostEnumerated+2, most).Costs, clock{Run: begin(backend.MCPU)}
+	costs, run := drawProblem(t, mostEnumerated+2, most).Costs, clock{Clock: span.Clock{Run: begin(backend.MCPU)}}
 	t.Cleanup(func() { run.Close() })
 	way := rapid.SampledFrom(append([]terminals{{0, 0}}, shapes(0, costs.Len()-1)...)).Draw(t, "ends")
 	start := pathByNumber(costs, way, 0, costs.Len()-1)
@@ -66,31 +66,6 @@ func TestGainsEqualRecount(t *testing.T) {
 		}
 		if s.best.length > s.ring.length || recount(t, s.graph, s.best)-first != s.best.length {
 			t.Fatal("the best ring was not kept")
-		}
-	})
-}
-
-func TestForestEqualsKruskal(t *testing.T) {
-	testkit.Check(t, 30, func(t *rapid.T) {
-		a := drawSearch(t, 300).ascent
-		keys, above := make([]key, len(a.edges)), make([]int32, 2*len(a.penalty))
-		for index, e := range a.edges {
-			keys[index] = keyOf(e.leg+a.penalty[e.a]+a.penalty[e.b], int32(index))
-		}
-		slices.Sort(keys)
-		var want []int32
-		for _, k := range keys {
-			e := a.edges[int32(k)]
-			if from, to := top(above, e.a), top(above, e.b); from != to {
-				joined := int32(len(a.penalty) + len(want))
-				above[from], above[to], want = joined, joined, append(want, int32(k))
-				if dearest := a.forest.dearest(e.a, e.b); dearest != e {
-					t.Fatalf("the path along %+v has %+v", e, dearest)
-				}
-			}
-		}
-		if slices.Sort(want); !slices.Equal(slices.Sorted(slices.Values(a.forest.tree)), want) {
-			t.Fatal("the trees differ")
 		}
 	})
 }

@@ -15,7 +15,7 @@ const tailsShare = 0.15
 func (s *search) turnTails() {
 	began, left := time.Now(), tailsWork(s.graph)
 	try := func(side, node int32) {
-		if !s.fixed[side] && left > 0 && s.run.spentSince(began) <= tailsShare && !s.run.stopped() {
+		if !s.fixed[side] && left > 0 && s.run.SpentSince(began) <= tailsShare && !s.run.Stopped() {
 			left -= s.tryEnd(side, node, left/2)
 		}
 	}

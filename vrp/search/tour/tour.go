@@ -13,6 +13,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/span"
 	"geotour/vrp/search/internal/work"
 )
 
@@ -24,10 +25,10 @@ const finishTime = 50 * time.Nanosecond
 // returns the best so far; an error means that the card failed.
 func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
 	run.Stage("prepare search", run.Host())
-	timed := clock{run, budget.Deadline, budget.Quiet}
+	timed := clock{span.Clock{Run: run, Deadline: budget.Deadline}, budget.Quiet}
 	timed.Reached(start.Length)
-	if !timed.deadline.IsZero() {
-		timed.deadline = timed.deadline.Add(-finishTime * time.Duration(len(start.Stops)))
+	if !timed.Deadline.IsZero() {
+		timed.Deadline = timed.Deadline.Add(-finishTime * time.Duration(len(start.Stops)))
 	}
 	way := terminals{from, to}
 	places, others := gather(timed, costs, way.lead(start.Stops))
@@ -53,7 +54,7 @@ func reorder(run clock, costs geo.Costs, way terminals, places []int32, length g
 	if stops := places[flag(way.fixed()[0]):]; len(stops) < mostEnumerated {
 		return way.lead(shortestOrder(costs, way, stops)), done
 	}
-	if run.stopped() {
+	if run.Stopped() {
 		return nil, done
 	}
 	g := newGraph(run.Run, costs, way, places, length)

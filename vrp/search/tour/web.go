@@ -7,15 +7,8 @@ import (
 	"geotour/geo"
 	"geotour/geo/near"
 	"geotour/internal/hugepage"
+	"geotour/vrp/internal/span"
 )
-
-// edge is a leg between two nodes.
-type edge struct {
-	a, b int32
-	leg  geo.Cost
-}
-
-func edgesByLeg(a, b edge) int { return cmp.Compare(a.leg, b.leg) }
 
 // candidate is a leg from a known node.
 type candidate struct {
@@ -36,7 +29,7 @@ func (f *fans) of(node int32) []candidate { return f.legs[f.first[node]:f.first[
 // web is the legs to each node's neighbours, and those of the first tour, which keep it connected. Its costs
 // are plain ones.
 type web struct {
-	edges []edge
+	edges []span.Edge
 	fans
 	// spacing is how far apart the nodes lie round each.
 	spacing []geo.Cost
@@ -45,8 +38,8 @@ type web struct {
 // newWeb returns nil if the run stops.
 func newWeb(run clock, g *graph, n *neighbours) *web {
 	nodes := int(g.closer)
-	parts := make([][]edge, (nodes+nodeGrain-1)/nodeGrain)
-	if !run.each(nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
+	parts := make([][]span.Edge, (nodes+nodeGrain-1)/nodeGrain)
+	if !run.Each(nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
 		return nil
 	}
 	w := &web{edges: slices.Concat(parts...)}
@@ -57,21 +50,21 @@ func newWeb(run clock, g *graph, n *neighbours) *web {
 }
 
 // edgesFrom returns the edges of some nodes. One that both its nodes list comes from the lower.
-func edgesFrom(g *graph, n *neighbours, lo, hi int32) []edge {
+func edgesFrom(g *graph, n *neighbours, lo, hi int32) []span.Edge {
 	next := func(node int32) int32 { return (node + 1) % int32(g.nodes) }
 	// Where costs are directed, the outer node of a fixed end has its two bonds and no other leg.
 	sealed := func(node int32) bool { return g.directed && g.isFixedEnd(node) }
-	edges := make([]edge, 0, int(hi-lo)*n.width/2)
+	edges := make([]span.Edge, 0, int(hi-lo)*n.width/2)
 	for a := lo; a < hi; a++ {
 		if next(a) != g.closer {
-			edges = append(edges, edge{a, next(a), g.plainCost(a, next(a))})
+			edges = append(edges, span.Edge{A: a, B: next(a), Leg: g.plainCost(a, next(a))})
 		}
 		for k, b := range n.of(a) {
 			if b == near.None || b == next(a) || a == next(b) || slices.Contains(n.of(a)[:k], b) || b < a && slices.Contains(n.of(b), a) {
 				continue
 			}
 			if leg := g.plainCost(a, b); leg < g.unreachable() && !sealed(a) && !sealed(b) {
-				edges = append(edges, edge{a, b, leg})
+				edges = append(edges, span.Edge{A: a, B: b, Leg: leg})
 			}
 		}
 	}
@@ -81,20 +74,20 @@ func edgesFrom(g *graph, n *neighbours, lo, hi int32) []edge {
 func (w *web) fanOut(run clock, nodes int) bool {
 	w.first, w.legs = make([]int32, nodes+1), hugepage.Make[candidate](2*len(w.edges))
 	for _, e := range w.edges {
-		w.first[e.a]++
-		w.first[e.b]++
+		w.first[e.A]++
+		w.first[e.B]++
 	}
 	for node := range nodes {
 		w.first[node+1] += w.first[node]
 	}
 	for edges := range slices.Chunk(w.edges, 1<<16) {
-		if run.stopped() {
+		if run.Stopped() {
 			return false
 		}
 		for _, e := range edges {
-			w.first[e.a]--
-			w.first[e.b]--
-			w.legs[w.first[e.a]], w.legs[w.first[e.b]] = candidate{e.b, e.leg}, candidate{e.a, e.leg}
+			w.first[e.A]--
+			w.first[e.B]--
+			w.legs[w.first[e.A]], w.legs[w.first[e.B]] = candidate{e.B, e.Leg}, candidate{e.A, e.Leg}
 		}
 	}
 	return true
@@ -103,7 +96,7 @@ func (w *web) fanOut(run clock, nodes int) bool {
 // measureSpacing sorts each fan, and takes its third cheapest leg that costs anything.
 func (w *web) measureSpacing(run clock, nodes int) bool {
 	w.spacing = make([]geo.Cost, nodes)
-	return run.each(nodes, nodeGrain, func(lo, hi int32) {
+	return run.Each(nodes, nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
 			fan := w.of(node)
 			slices.SortFunc(fan, byLeg)
