@@ -16,7 +16,7 @@ import (
 
 const (
 	// A job grows until its next size would take it past its share of what is left of plannedSeconds.
-	plannedSeconds, leastJobSeconds, mostJobSeconds = 15.0, 0.3, 3.0
+	plannedSeconds, leastJobSeconds, mostJobSeconds = 17.0, 0.3, 3.0
 	// A back end wins if it takes less than this share of the others' time. Closer times are noise.
 	winningShare = 0.9
 )

@@ -52,13 +52,14 @@ func (c *calibration) scalingSteps() (steps []func() error) {
 	return steps
 }
 
-// fit finds the share s by least squares, from t(p)/t(1) − 1/p = s (1 − 1/p).
+// fit finds the share s by least squares of the relative errors, from t(p)/t(1) − 1/p = s (1 − 1/p).
 func (s *Scaling) fit() {
 	var products, squares float64
 	for _, p := range s.Points {
-		ideal := 1 / float64(p.Threads)
-		products += (p.Seconds/s.Points[0].Seconds - ideal) * (1 - ideal)
-		squares += (1 - ideal) * (1 - ideal)
+		ideal, measured := 1/float64(p.Threads), p.Seconds/s.Points[0].Seconds
+		slope := (1 - ideal) / measured
+		products += slope * (measured - ideal) / measured
+		squares += slope * slope
 	}
 	s.SerialShare = min(max(products/squares, 0), 1)
 	for k, p := range s.Points {

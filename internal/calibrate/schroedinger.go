@@ -49,11 +49,9 @@ func weightsOf[T Real](s Scheme) weights[T] {
 }
 
 // grid is a wave in the memory of the host or of the card.
-type grid[T Real] interface {
-	// advance returns when the steps are done.
-	advance(steps int64)
-	// values lasts until the next advance.
-	values() []T
+type grid[T Real] struct {
+	advance func(steps int64) // returns when they are done
+	values  func() []T        // last until the next advance
 }
 
 // Schroedinger advances phi, which has each cell's real and imaginary part in turn, and returns its norm
@@ -107,7 +105,7 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 		if err == nil {
 			copy(g.now, phi)
 		}
-		return g, err
+		return grid[T]{g.advance, g.values}, err
 	}
 	g, err := newCardGrid[T](run, s, shape)
 	if err == nil {
@@ -117,7 +115,7 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 		g.now.Upload(phi)
 		g.energy.Upload(energy)
 	}
-	return g, err
+	return grid[T]{g.advance, g.values}, err
 }
 
 func makeNumbers[T Real](run *backend.Run, s Scheme, n int) ([]T, error) {

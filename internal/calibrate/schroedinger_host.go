@@ -76,6 +76,8 @@ func (g *hostGrid[T]) stepRow(y int) {
 type rows[T Real] struct{ out, above, here, below, energy []T }
 
 // stepCells has the twins step_cells in calibrate.cu and STEP in schroedinger_amd64.s.
+//
+//nolint:unconvert // see Real
 func (r *rows[T]) stepCells(lo, hi int, w weights[T]) {
 	last := len(r.here) - 2
 	for x := lo; x < hi; x++ {

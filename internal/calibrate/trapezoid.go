@@ -40,7 +40,7 @@ func Trapezoid[T Real](run *backend.Run, from, to float64, intervals int64) (Res
 		}
 	}
 	began := begin(run, "trapezoid")
-	total := T((sumRun(lower, 0, 0, 1) + sumRun(upper, 0, 0, 1)) / 2)
+	total := (sumRun(lower, 0, 0, 1) + sumRun(upper, 0, 0, 1)) / 2
 	inBatches(run, 1, intervals, batchBlocks*blockPoints, func(first, end int64) {
 		batch := sums[:ceilDiv(end-first, blockPoints)]
 		sumBlocks(first, end, batch)
@@ -79,6 +79,8 @@ func sumBlock[T Real](from, width T, first, end int64) (sum T) {
 
 // sumRun adds up 1/ln x at the points from first up to end. With x = 2ᵏm and m near 1, ln x is
 // k ln 2 + 2 artanh s, where s = (m − 1)/(m + 1). Its twin is sum_run in calibrate.cu.
+//
+//nolint:unconvert // see Real
 func sumRun[T Real](from, width T, first, end int64) (sum T) {
 	const rootHalf32, rootHalf64 = 0x3f3504f3, 0x3fe6a09e667f3bcd // the bits of √½
 	single := unsafe.Sizeof(sum) == 4
