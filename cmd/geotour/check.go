@@ -12,9 +12,9 @@ var checkCommand = command{
 	name:     "check",
 	operands: []string{"FILE", "PLAN"},
 	summary:  "recount a plan from any solver",
-	details: "Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the limits, the metric and\n" +
-		"the filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.\n" + stopsHelp,
-	jobs: []string{"check", "read"},
+	details: "Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the ends, fleet, limits, metric\n" +
+		"and filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.\n" + stopsHelp + fleetHelp,
+	jobs: []string{"check", "ends", "fleet", "fleet-file", "read"},
 	run:  runCheck,
 }
 
@@ -48,13 +48,13 @@ func runCheck(ctx context.Context, c *call) error {
 func printVerdict(out printer, v *solve.Verdict) {
 	cost, stops := "no cost", 0
 	if v.Cost != nil {
-		cost = length(*v.Cost, v.Unit)
+		cost = costAndLength(v.Priced, *v.Cost, *v.Length, v.Unit)
 	}
 	for _, route := range v.Routes {
 		stops += len(route.Stops)
 	}
 	out.printf("%s (%s): %s through %s%s\n", cost, v.Metric, count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
-	if v.Valid {
+	if printIdle(out, v.Idle); v.Valid {
 		out.printf("The plan keeps every rule.\n")
 	}
 	for _, rule := range v.Broken[:min(len(v.Broken), shownBroken)] {

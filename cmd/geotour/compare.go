@@ -22,8 +22,8 @@ var compareCommand = command{
 	summary:  "solve on each back end, and compare times and plans",
 	details: "Solves one problem on each back end, and shows the stage times, the speed-ups and whether the plans are\n" +
 		"equal. Unequal plans from equal work give exit code 1; under --seconds they may differ. A GPU that cannot be\n" +
-		"used is skipped, unless it is the only back end.\n" + stopsHelp,
-	jobs: []string{"compare", "plan-file", "read"},
+		"used is skipped, unless it is the only back end.\n" + stopsHelp + fleetHelp,
+	jobs: []string{"compare", "ends", "fleet", "fleet-file", "plan-file", "read"},
 	output: "write the report to a `FILE` ending in .html, or each back end's plan: x.geojson gives x-cpu.geojson and so on, " +
 		"and likewise .csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
 	run: runCompare,
@@ -179,7 +179,12 @@ func printTimes(out printer, c *solve.Comparison) {
 		row("iterations/s", func(_ int, r *solve.Result) string { return fmt.Sprintf("%.0f", report.Pace(r)) })
 	}
 	row("speed-up", func(k int, _ *solve.Result) string { return fmt.Sprintf("%.2f", c.SpeedUps[k]) })
-	row("cost", func(_ int, r *solve.Result) string { return length(r.Cost, r.Unit) })
+	row("cost", func(_ int, r *solve.Result) string {
+		if r.Priced {
+			return figure(r.Cost)
+		}
+		return length(r.Cost, r.Unit)
+	})
 	_ = columns.Flush() // as for any printer
 }
 

@@ -8,7 +8,12 @@ import (
 
 const helpWidth = 110
 
-const stopsHelp = `FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or CVRPLIB, also gzipped or zipped.`
+const stopsHelp = `FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or VRPLIB, also gzipped or zipped.`
+
+const fleetHelp = `
+A fleet is a CSV table or GeoJSON points, with any of the columns name, count, depot, start, end, capacity (or
+capacity_kg and the like), max_stops, max_length, max_duration, speed, shift, fixed_cost and cost_per_distance.
+Stops may have the columns demand, service, window (or window_start and window_end) and priority.`
 
 func usage(cmd *command) string {
 	return strings.Join(append(append([]string{"geotour", cmd.name}, cmd.operands...), "[flags]"), " ")

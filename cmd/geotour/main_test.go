@@ -95,7 +95,7 @@ func TestHelpAndVersion(t *testing.T) {
 		}
 		expectIn(t, overview.stdout, "geotour "+cmd.name)
 		for _, option := range solve.OptionTable() {
-			if slices.Contains(option.Jobs, cmd.name) {
+			if slices.Contains(option.Jobs, cmd.name) || slices.Contains(cmd.jobs, "fleet") && slices.Contains(option.Jobs, "fleet") {
 				expectIn(t, help.stdout, "--"+option.Name+" ")
 			}
 		}
@@ -106,7 +106,7 @@ func TestManualNamesEveryOption(t *testing.T) {
 	manual := contentOf(t, "../../docs/command-line.md")
 	for _, option := range solve.OptionTable() {
 		if slices.ContainsFunc(option.Jobs, func(job string) bool {
-			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read"}, job)
+			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read", "ends", "fleet", "fleet-file"}, job)
 		}) {
 			expectIn(t, manual, "`--"+option.Name)
 		}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -14,19 +13,20 @@ import (
 var solveCommand = command{
 	name:     "solve",
 	operands: []string{"FILE"},
-	summary:  "plan a round trip, or routes within limits",
+	summary:  "plan a tour, or the routes of a fleet",
 	details: "Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.\n" +
-		"Ctrl-C during the search gives the best plan so far.\n" + stopsHelp,
-	jobs:   []string{"solve", "plan-file", "read"},
+		"Ctrl-C during the search gives the best plan so far.\n" + stopsHelp + fleetHelp,
+	jobs:   []string{"solve", "ends", "fleet", "fleet-file", "plan-file", "read"},
 	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; may be given several times",
 	run:    runSolve,
 }
 
-// A plan as text shows this many routes, stops of a route and unserved stops.
+// A plan as text shows this many routes, stops of a route, unserved stops and idle vehicles.
 const (
 	shownRoutes   = 30
 	shownStops    = 100
 	shownUnserved = 10
+	shownIdle     = 10
 )
 
 func runSolve(ctx context.Context, c *call) error {
@@ -89,28 +89,23 @@ func printPlan(out printer, r *solve.Result) {
 	}
 	cut := len(r.Routes) > shownRoutes || len(r.Unserved) > shownUnserved
 	for _, route := range r.Routes[:min(len(r.Routes), shownRoutes)] {
-		depot := shown(r.Input.ID(route.Depot))
-		ids := []string{depot}
-		for _, row := range route.Stops[:min(len(route.Stops), shownStops)] {
-			ids = append(ids, shown(r.Input.ID(row)))
-		}
+		ids := idsOf(r.Input, route.Depot)
+		ids = append(ids, idsOf(r.Input, route.Stops[:min(len(route.Stops), shownStops)]...)...)
 		if len(route.Stops) > shownStops {
 			ids, cut = append(ids, "..."), true
 		}
-		out.printf("route %d, %s, %s: %s %s\n", route.Vehicle, count(len(route.Stops), "stop"), length(route.Length, r.Unit), strings.Join(ids, " "), depot)
+		out.printf("%s: %s\n", routeSummary(r, route), strings.Join(append(ids, idsOf(r.Input, route.End)...), " "))
 	}
+	if r.Detailed && len(r.Routes) > 1 {
+		out.printf("longest route: %s\n", length(r.Longest, r.Unit))
+	}
+	printIdle(out, r.Idle)
 	for _, left := range r.Unserved[:min(len(r.Unserved), shownUnserved)] {
 		out.printf("unserved %s: %s\n", shown(r.Input.ID(left.Row)), left.Reason)
 	}
 	if cut {
 		out.printf("This list is shortened; --json and -o give the whole plan.\n")
 	}
-}
-
-// headline sums a plan up in a line.
-func headline(r *solve.Result) string {
-	return fmt.Sprintf("%s (%s): %s from %s through %s%s", length(r.Cost, r.Unit), r.Measure(), count(len(r.Routes), "route"),
-		shown(r.Input.ID(r.Depot)), count(r.Input.Len()-1-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
 }
 
 func andUnserved(stops int) string {

@@ -28,10 +28,12 @@ func (c *call) warn(warnings []string) []string {
 
 func count(n int, thing string) string { return english.Plural(n, thing, "") }
 
-// length spells a length to three decimals at most.
-func length(value float64, unit geo.Unit) string {
-	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', 3, 64), "0"), ".") + " " + string(unit)
+// figure spells a number to three decimals at most.
+func figure(value float64) string {
+	return strings.TrimSuffix(strings.TrimRight(strconv.FormatFloat(value, 'f', 3, 64), "0"), ".")
 }
+
+func length(value float64, unit geo.Unit) string { return figure(value) + " " + string(unit) }
 
 func duration(seconds float64) string {
 	if seconds < 1 {

@@ -28,7 +28,7 @@ type csvColumns struct {
 }
 
 func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
-	table, err := openStopSheet(s, head, into.options)
+	table, err := openStopSheet(s, head, into)
 	if err != nil {
 		return nil, err
 	}
@@ -43,6 +43,9 @@ func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
 		if err != nil {
 			return nil, err
 		}
+		if into.isFleet && isRemark(row) {
+			continue
+		}
 		if table.headerless {
 			for at := range row {
 				if row[at] == `\N` {
@@ -56,6 +59,7 @@ func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
 			}
 		}
 	}
+	into.numbers = table.numbers
 	in, err := into.finish("line")
 	if err == nil && columns.lon < 0 && columns.wkt < 0 {
 		in.Points, in.Missing = nil, nil
@@ -68,7 +72,11 @@ type stopSheet struct {
 	headerless bool
 }
 
-func openStopSheet(s *source, head []byte, options solve.Options) (stopSheet, error) {
+func openStopSheet(s *source, head []byte, into *stops) (stopSheet, error) {
+	if into.isFleet {
+		return openFleetSheet(s, head)
+	}
+	options := into.options
 	table, err := openSheet(s, head, func(h header) bool {
 		lon, lat := findAxes(h, options)
 		return lon >= 0 && lat >= 0 || h.usual(wktNames...) >= 0 ||
@@ -123,7 +131,7 @@ func findColumns(h header, into *stops) (*csvColumns, error) {
 	}
 	if c.lon, c.lat = findAxes(h, options); c.lon < 0 || c.lat < 0 {
 		c.lon, c.lat, c.wkt = -1, -1, h.usual(wktNames...)
-		if c.wkt < 0 && (options.Costs == "" || c.id < 0) {
+		if c.wkt < 0 && !into.isFleet && (options.Costs == "" || c.id < 0) {
 			return nil, fmt.Errorf("found no header with the coordinates' columns, such as lon and lat, x and y, or WKT; "+
 				"add one, or name them with the options lon-field and lat-field; the columns are %s", h)
 		}
@@ -151,7 +159,7 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 		return err
 	}
 	if c.demand >= 0 && into.usesDemand() {
-		if row[c.demand], err = plainDemand(&table.numbers, row[c.demand]); err != nil {
+		if row[c.demand], err = plainAmount(&table.numbers, row[c.demand]); err != nil {
 			return table.errorf("column %q: %w", table.header[c.demand], err)
 		}
 	}
@@ -191,8 +199,8 @@ func (c *csvColumns) positions(table *sheet, row []string, degrees bool) ([]orb.
 	return points, nil
 }
 
-// plainDemand respells a demand as solve reads it.
-func plainDemand(n *numbers, text string) (string, error) {
+// plainAmount respells a demand or the like as solve reads it.
+func plainAmount(n *numbers, text string) (string, error) {
 	if isNull(text) {
 		return "", nil
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -116,13 +117,14 @@ func respell(number string) (plain string, mark int, marked bool) {
 	return number, decimalPoint, strings.Contains(number, ".")
 }
 
+var errTwoReadings = errors.New("write numbers with one kind of decimal mark and no thousands separator")
+
 // ambiguous returns the error for a number with two readings, or nil for "".
 func ambiguous(number string) error {
 	if number == "" {
 		return nil
 	}
-	return fmt.Errorf("%s may be %s or %s; write numbers with one kind of decimal mark and no thousands separator",
-		quote(number), without(number, ".,"), strings.Replace(number, ",", ".", 1))
+	return fmt.Errorf("%s may be %s or %s; %w", quote(number), without(number, ".,"), strings.Replace(number, ",", ".", 1), errTwoReadings)
 }
 
 func without(text, characters string) string {

@@ -27,13 +27,27 @@ type Reader struct {
 	Warn func(warning string)
 }
 
-// Read reads the stops of a file, and the cost table that the options name.
+// Read reads the stops of a file, and the fleet and the cost table that the options name.
 func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
-	options, into := r.Options, &stops{options: r.Options, keepAll: r.Attributes}
+	options, into := r.Options, &stops{options: r.Options, keepAll: r.Attributes || r.Options.UsesFleetOptions()}
 	if options.CostField != "" && options.Costs == "" {
 		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
 	}
-	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) { return readStops(s, into) })
+	var fleet *solve.Input
+	if options.Fleet != "" {
+		var err error
+		if fleet, err = r.ReadFleet(ctx, options.Fleet); err != nil {
+			return nil, err
+		}
+	}
+	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) {
+		in, err := readStops(s, into)
+		if err != nil || !options.UsesFleetOptions() {
+			return in, err
+		}
+		in.Fleet = fleet
+		return in, into.respell(in, in.StopNumbers(options))
+	})
 	if err == nil && options.Costs != "" {
 		in.Table, err = r.ReadCosts(ctx, options.Costs, in)
 	}
@@ -97,6 +111,9 @@ func readStops(s *source, into *stops) (*solve.Input, error) {
 	kind := s.syntax(head)
 	if kind != delimited && into.options.LonField+into.options.LatField != "" {
 		return nil, errors.New("the options lon-field and lat-field apply to CSV files only")
+	}
+	if into.isFleet && (kind == tsplibText || kind == solText) {
+		return nil, errNoFleet
 	}
 	switch kind {
 	case jsonText:

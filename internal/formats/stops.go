@@ -19,6 +19,8 @@ import (
 type stops struct {
 	options solve.Options
 	keepAll bool
+	isFleet bool    // the rows are vehicles
+	numbers numbers // the file's habits, once it is read
 
 	in       solve.Input
 	origins  []int // by row: the line or feature that it came from
@@ -71,6 +73,8 @@ func (b *stops) finish(origin string) (*solve.Input, error) {
 	switch {
 	case len(b.origins) == 0 && b.filtered > 0:
 		return nil, fmt.Errorf("option where: none of the %d stops has %s", b.filtered, spellConditions(b.options.Where))
+	case len(b.origins) == 0 && b.isFleet:
+		return nil, errors.New("there are no vehicles")
 	case len(b.origins) == 0:
 		return nil, errors.New("there are no stops")
 	}

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -14,7 +15,7 @@ import (
 	"geotour/vrp/solve"
 )
 
-// The sections of a TSPLIB or CVRPLIB file.
+// The sections of a TSPLIB or VRPLIB file.
 const (
 	coordSection   = "NODE_COORD_SECTION"
 	displaySection = "DISPLAY_DATA_SECTION"
@@ -22,6 +23,11 @@ const (
 	depotSection   = "DEPOT_SECTION"
 	weightSection  = "EDGE_WEIGHT_SECTION"
 	tourSection    = "TOUR_SECTION"
+)
+
+var (
+	plainKeywords = []string{"TYPE", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "DISTANCE", "SERVICE_TIME", "VEHICLES"}
+	problemTypes  = []string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP", "VRPTW", "CVRPTW", "MDVRP", "MDVRPTW", "HFVRP"}
 )
 
 // tsplibFile is a file as it is written. Its DIMENSION is only compared with what is there, and never
@@ -39,11 +45,12 @@ type tsplibFile struct {
 
 // tsplibSection is a run of numbers.
 type tsplibSection struct {
-	name    string
-	values  []float64
-	perNode bool // each line is a node's number and its values
-	width   int  // numbers on such a line
-	line    int  // the last with numbers
+	name     string
+	values   []float64
+	numbered bool // each line is the number of a node or a vehicle, and its values
+	last     int  // the greatest such number; 0 if not known
+	width    int  // numbers on such a line
+	line     int  // the last with numbers
 }
 
 func parseTSPLIB(s *source) (*tsplibFile, error) {
@@ -69,13 +76,10 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 	case "EOF":
 		f.ended = true
 		return errDone
-	case coordSection, displaySection, demandSection, depotSection, weightSection, tourSection:
-		if f.sections[keyword] != nil {
-			return fmt.Errorf("there is a second %s", keyword)
-		}
-		f.current = &tsplibSection{name: keyword, line: number, perNode: slices.Contains([]string{coordSection, displaySection, demandSection}, keyword)}
-		f.sections[keyword] = f.current
-		return f.readNumbers(value, number)
+	case coordSection, displaySection, demandSection, windowSection, serviceSection:
+		return f.openSection(&tsplibSection{name: keyword, line: number, numbered: true, last: f.size}, value)
+	case depotSection, weightSection, tourSection:
+		return f.openSection(&tsplibSection{name: keyword, line: number}, value)
 	case "COMMENT":
 		if list, found := strings.CutPrefix(value, vehiclesComment); found {
 			f.tourVehicles = strings.Fields(list)
@@ -88,11 +92,17 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		if f.size = size; size > geo.MaxPlaces {
 			return fault.TooLarge("DIMENSION is %d; the limit is %d", size, geo.MaxPlaces)
 		}
-	case "TYPE", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "CAPACITY", "DISTANCE", "SERVICE_TIME":
-		word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
-		f.keywords[keyword] = strings.ToUpper(word)
 	default:
-		if strings.HasSuffix(keyword, "_SECTION") {
+		isSection := strings.HasSuffix(keyword, "_SECTION")
+		if isSection && isVehicleValue(keyword) {
+			return f.openSection(&tsplibSection{name: keyword, line: number, numbered: true}, value)
+		}
+		if isVehicleValue(keyword) || slices.Contains(plainKeywords, keyword) {
+			word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
+			f.keywords[keyword] = strings.ToUpper(word)
+			break
+		}
+		if isSection || strings.HasPrefix(keyword, "VEHICLES_") {
 			return fmt.Errorf("geotour cannot plan with a %s", quote(keyword))
 		}
 		if f.current != nil && !strings.Contains(line, ":") {
@@ -101,6 +111,14 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 	}
 	f.current = nil
 	return nil
+}
+
+func (f *tsplibFile) openSection(section *tsplibSection, firstLine string) error {
+	if f.sections[section.name] != nil {
+		return fmt.Errorf("there is a second %s", section.name)
+	}
+	f.current, f.sections[section.name] = section, section
+	return f.readNumbers(firstLine, section.line)
 }
 
 func (f *tsplibFile) readNumbers(line string, number int) error {
@@ -124,8 +142,8 @@ func (f *tsplibFile) readNumbers(line string, number int) error {
 		return nil
 	}
 	section.line = number
-	if section.perNode {
-		if err := section.checkNodeLine(section.values[before:], f.size); err != nil {
+	if section.numbered {
+		if err := section.checkNodeLine(section.values[before:], section.last); err != nil {
 			return err
 		}
 	}
@@ -152,20 +170,25 @@ func isNode(number float64, size int) bool {
 
 // byNode returns a section's values in the order of the nodes; nil if there is no such section.
 func (f *tsplibFile) byNode(name string, least, most int) ([][]float64, error) {
+	return f.byNumber(name, least, most, "node", "DIMENSION", f.size)
+}
+
+// byNumber is byNode for any items, of which a keyword gives the size.
+func (f *tsplibFile) byNumber(name string, least, most int, item, keyword string, size int) ([][]float64, error) {
 	section := f.sections[name]
 	if section == nil {
 		return nil, nil
 	}
-	if nodes := len(section.values) / max(section.width, 1); nodes != f.size {
-		return nil, atLine(section.line, "%s ends after %d nodes, but DIMENSION is %d", name, nodes, f.size)
+	if items := len(section.values) / max(section.width, 1); items != size {
+		return nil, atLine(section.line, "%s ends after %d %ss, but %s is %d", name, items, item, keyword, size)
 	}
 	if found := section.width - 1; found < least || found > most {
-		return nil, atLine(section.line, "%s has %d values for each node, not %d", name, found, least)
+		return nil, atLine(section.line, "%s has %d values for each %s, not %d", name, found, item, least)
 	}
-	rows := make([][]float64, f.size)
+	rows := make([][]float64, size)
 	for values := range slices.Chunk(section.values, section.width) {
-		if !isNode(values[0], f.size) || rows[int(values[0])-1] != nil {
-			return nil, atLine(section.line, "%s, which ends here, does not name each node once; see node %s", name, formatNumber(values[0]))
+		if !isNode(values[0], size) || rows[int(values[0])-1] != nil {
+			return nil, atLine(section.line, "%s, which ends here, does not name each %s once; see %[2]s %s", name, item, formatNumber(values[0]))
 		}
 		rows[int(values[0])-1] = values[1:]
 	}
@@ -183,13 +206,13 @@ func readTSPLIB(s *source, options solve.Options) (*solve.Input, error) {
 	switch kind := f.keywords["TYPE"]; {
 	case kind == "TOUR" || f.sections[tourSection] != nil:
 		return nil, errPlanForStops
-	case !slices.Contains([]string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP"}, kind):
+	case !slices.Contains(problemTypes, kind):
 		return nil, fmt.Errorf("geotour cannot plan problems of the TYPE %s", quote(kind))
 	case f.size == 0:
 		return nil, errors.New("DIMENSION is missing")
 	}
 	in := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("node %d", row+1) }}
-	for _, step := range []func(*solve.Input) error{f.addLimits, f.addDemand, f.addDepot} {
+	for _, step := range []func(*solve.Input) error{f.addLimits, f.addDemand, f.addDepots, f.addTimes, f.addVehicles} {
 		if err := step(in); err != nil {
 			return nil, err
 		}
@@ -198,54 +221,41 @@ func readTSPLIB(s *source, options solve.Options) (*solve.Input, error) {
 }
 
 func (f *tsplibFile) addLimits(in *solve.Input) error {
-	var service float64
-	for _, limit := range []struct {
-		keyword string
-		value   *float64
-	}{{"CAPACITY", &in.Stated.Capacity}, {"DISTANCE", &in.Stated.MaxLength}, {"SERVICE_TIME", &service}} {
-		text, given := f.keywords[limit.keyword]
-		if !given {
-			continue
-		}
-		var err error
-		if *limit.value, err = new(numbers).parse(text, false); err != nil || *limit.value < 0 || limit.keyword == "CAPACITY" && *limit.value == 0 {
-			return fmt.Errorf("%s %s is not a number above 0", limit.keyword, quote(text))
-		}
-	}
-	if service > 0 && in.Stated.MaxLength > 0 {
-		return errors.New("geotour cannot plan with a SERVICE_TIME that counts against DISTANCE")
-	}
-	if strings.HasSuffix(f.keywords["TYPE"], "CVRP") && in.Stated.Capacity == 0 {
+	var errCapacity, errLength error
+	in.Stated.Capacity, errCapacity = f.amount("CAPACITY")
+	in.Stated.MaxLength, errLength = f.amount("DISTANCE")
+	if strings.Contains(f.keywords["TYPE"], "VRP") && !f.has("CAPACITY") {
 		return errors.New("CAPACITY is missing")
 	}
-	return nil
+	return cmp.Or(errCapacity, errLength)
 }
 
 func (f *tsplibFile) addDemand(in *solve.Input) error {
 	rows, err := f.byNode(demandSection, 1, 1)
-	if rows == nil {
-		if err == nil && in.Stated.Capacity > 0 {
-			err = errors.New("there is a CAPACITY but no " + demandSection + "; is the file cut short?")
-		}
-		return err
+	if rows != nil {
+		in.Columns = []solve.Column{numberColumn("demand", rows, 0)}
+	} else if err == nil && f.has("CAPACITY") {
+		err = errors.New("there is a CAPACITY but no " + demandSection + "; is the file cut short?")
 	}
-	demand := make([]float64, len(rows))
-	for node, values := range rows {
-		demand[node] = values[0]
-	}
-	in.Columns = []solve.Column{{Name: "demand", Numbers: demand}}
-	return nil
+	return err
 }
 
-func (f *tsplibFile) addDepot(in *solve.Input) error {
+func (f *tsplibFile) addDepots(in *solve.Input) error {
 	section := f.sections[depotSection]
 	if section == nil {
+		if strings.HasPrefix(f.keywords["TYPE"], "MD") {
+			return errMissingSection(depotSection)
+		}
 		return nil
 	}
-	depots := slices.DeleteFunc(section.values, func(node float64) bool { return node == -1 })
-	if len(depots) != 1 || !isNode(depots[0], f.size) {
-		return atLine(section.line, "%s must name one of the nodes 1 to %d; geotour plans from one depot", depotSection, f.size)
+	nodes := slices.DeleteFunc(section.values, func(node float64) bool { return node == -1 })
+	if len(nodes) == 0 || slices.ContainsFunc(nodes, func(node float64) bool { return !isNode(node, f.size) }) || len(slices.Compact(slices.Sorted(slices.Values(nodes)))) < len(nodes) {
+		return atLine(section.line, "%s must name some of the nodes 1 to %d, each once", depotSection, f.size)
 	}
-	in.Stated.Depot = int(depots[0]) - 1
+	if in.Stated.Depot = int(nodes[0]) - 1; len(nodes) > 1 {
+		for _, node := range nodes {
+			in.Stated.Depots = append(in.Stated.Depots, int(node)-1)
+		}
+	}
 	return nil
 }

@@ -44,7 +44,7 @@ func lengthsOf(table *geo.Table) (lengths []float64) {
 }
 
 func TestCVRPLIB(t *testing.T) {
-	for _, content := range []string{smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
+	for _, content := range []string{smallCVRP, "VEHICLES: 1\n" + smallCVRP, "VEHICLES: any\n" + smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
 		in := must(Read(t.Context(), fileWith(t, "small", content), solve.Options{}))
 		want := solve.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
 		if spell(in) != "1@0,0 2@3,4 3@6,8" || !reflect.DeepEqual(in.Stated, want) || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {
@@ -111,8 +111,14 @@ func TestTSPLIBRefusals(t *testing.T) {
 		{"node twice", with(" 1 0 0", " 2 0 0"), "", "does not name each node once"},
 		{"no number", with("6e0", "6x"), "", `line 11: "6x" is not a number`},
 		{"negative demand", with("3 7", "3 -7"), "", "line 15: the demand -7 is negative"},
-		{"two depots", with(" -1", " 1 -1"), "", "one depot"},
-		{"time windows", with("DEPOT_SECTION", "TIME_WINDOW_SECTION"), "", "line 16: geotour cannot plan with"},
+		{"depot twice", with(" -1", " 2 -1"), "", "each once"},
+		{"prizes", with("DEPOT_SECTION", "PRIZE_SECTION"), "", `line 16: geotour cannot plan with a "PRIZE_SECTION"`},
+		{"reloads", with("DISTANCE", "VEHICLES_MAX_RELOADS"), "", `cannot plan with a "VEHICLES_MAX_RELOADS"`},
+		{"no windows", with("CVRP", "VRPTW"), "", "TIME_WINDOW_SECTION is missing"},
+		{"homeless vehicles", with(" -1", " 1 -1\nVEHICLES: 2"), "", "no VEHICLES_DEPOT_SECTION"},
+		{"uncounted vehicles", with("EOF", "CAPACITY_SECTION\n1 5"), "", "VEHICLES is missing"},
+		{"too few vehicles", with("EOF", "VEHICLES: 2\nCAPACITY_SECTION\n1 5"), "", "ends after 1 vehicles, but VEHICLES is 2"},
+		{"vehicle at a stop", with("EOF", "VEHICLES: 1\nVEHICLES_DEPOT_SECTION\n1 3"), "", "node 3 of vehicle 1 is no depot"},
 		{"service time", with("DISTANCE", "SERVICE_TIME: 10\nDISTANCE"), "", "SERVICE_TIME"},
 		{"other problem", with("CVRP", "SOP"), "", `TYPE "SOP"`},
 		{"unknown weights", with("EUC_2D", "SPECIAL"), "", `"SPECIAL"`},

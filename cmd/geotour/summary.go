@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"geotour/geo"
+	"geotour/vrp/solve"
+)
+
+// headline sums a plan up in a line.
+func headline(r *solve.Result) string {
+	var starts, ends []int
+	for _, route := range r.Routes {
+		starts, ends = append(starts, route.Depot), append(ends, route.End)
+	}
+	if len(r.Routes) == 0 && len(r.Depots) == 1 {
+		starts, ends = r.Depots, r.Depots
+	}
+	isRound := slices.Equal(starts, ends)
+	way := placesIn(r.Input, " from ", starts)
+	if !isRound || slices.Contains(ends, solve.NoRow) {
+		way += placesIn(r.Input, " to ", ends)
+	}
+	return fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.Priced, r.Cost, r.Length, r.Unit), r.Measure(), count(len(r.Routes), "route"),
+		way, count(r.Input.Len()-len(r.Depots)-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
+}
+
+// placesIn names the routes' one start or end after a word, or counts them.
+func placesIn(in *solve.Input, word string, rows []int) string {
+	switch rows = slices.Compact(slices.Sorted(slices.Values(rows))); {
+	case len(rows) == 0:
+		return ""
+	case rows[0] == solve.NoRow && len(rows) == 1:
+		return word + "anywhere"
+	case rows[0] == solve.NoRow:
+		return word + "several places"
+	case len(rows) == 1:
+		return word + shown(in.ID(rows[0]))
+	}
+	return word + count(len(rows), "depot")
+}
+
+func costAndLength(priced bool, cost, total float64, unit geo.Unit) string {
+	if priced {
+		return "cost " + figure(cost) + " for " + length(total, unit)
+	}
+	return length(total, unit)
+}
+
+// idsOf passes over open ends.
+func idsOf(in *solve.Input, rows ...int) (ids []string) {
+	for _, row := range rows {
+		if row != solve.NoRow {
+			ids = append(ids, shown(in.ID(row)))
+		}
+	}
+	return ids
+}
+
+func vehicleText(number int, name string) string {
+	if name == "" {
+		return strconv.Itoa(number)
+	}
+	return fmt.Sprintf("%d (%s)", number, shown(name))
+}
+
+func routeSummary(r *solve.Result, route solve.Route) string {
+	parts := []string{"route " + vehicleText(route.Vehicle, route.Name), count(len(route.Stops), "stop"), length(route.Length, r.Unit)}
+	for k := 0; k < len(r.Kinds) && r.Detailed; k++ {
+		kind := "load"
+		if len(r.Kinds) > 1 {
+			kind = shown(r.Kinds[k])
+		}
+		parts = append(parts, kind+" "+figure(route.Loads[k]))
+	}
+	if r.Clock != nil {
+		parts = append(parts, fmt.Sprintf("%s min from %s to %s", figure(route.Duration), r.Clock.Format(route.Departure), r.Clock.Format(route.Return)))
+	}
+	if r.Priced {
+		parts = append(parts, "cost "+figure(route.Cost))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func printIdle(out printer, idle []solve.IdleVehicle) {
+	var names []string
+	for _, v := range idle[:min(len(idle), shownIdle)] {
+		names = append(names, vehicleText(v.Vehicle, v.Name))
+	}
+	if len(idle) > shownIdle {
+		names = append(names, "...")
+	}
+	if names != nil {
+		out.printf("%s idle: %s\n", count(len(idle), "vehicle"), strings.Join(names, ", "))
+	}
+}

@@ -1,0 +1,61 @@
+package formats
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"geotour/vrp/solve"
+)
+
+// ReadFleet reads a table of vehicles: CSV with or without positions, or points in any format of stops. The
+// options that filter stops and name their columns do not apply to it.
+func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error) {
+	into := &stops{options: solve.Options{Metric: r.Options.Metric}, keepAll: true, isFleet: true}
+	return withSource(ctx, path, func(s *source) (*solve.Input, error) {
+		fleet, err := readStops(s, into)
+		if err != nil {
+			return nil, err
+		}
+		return fleet, into.respell(fleet, fleet.FleetNumbers())
+	})
+}
+
+var errNoFleet = errors.New("a fleet is a CSV table or a GeoJSON layer, with a row for each vehicle")
+
+// openFleetSheet takes a lone name for the header only if no row is wider, as a title may well be "Vehicles".
+func openFleetSheet(s *source, head []byte) (stopSheet, error) {
+	isHeader := func(h header) bool {
+		lon, lat := findAxes(h, solve.Options{})
+		return lon >= 0 && lat >= 0 || h.usual(wktNames...) >= 0 || slices.ContainsFunc(h, solve.IsFleetColumn)
+	}
+	_, _, widest := findHeader(head, func(header) bool { return false })
+	table, err := openSheet(s, head, func(h header) bool { return len(h) >= min(len(widest), 2) && isHeader(h) })
+	if err == nil && !isHeader(table.header) {
+		err = fmt.Errorf("found no header with a fleet's columns, such as name, count, depot or capacity; the columns are %s", table.header)
+	}
+	return stopSheet{sheet: table}, err
+}
+
+// isRemark reports whether a row of a fleet is a comment, and no vehicle named like #1.
+func isRemark(row []string) bool {
+	rest, found := strings.CutPrefix(row[0], "#")
+	return found && (rest == "" || rest[0] < '0' || rest[0] > '9')
+}
+
+// respell writes the numbers in some columns as solve reads them. It leaves other text, such as times, alone.
+func (b *stops) respell(in *solve.Input, columns []*solve.Column) error {
+	for _, c := range columns {
+		for row, text := range c.Text {
+			plain, err := plainAmount(&b.numbers, text)
+			if err == nil {
+				c.Text[row] = plain
+			} else if errors.Is(err, errTwoReadings) {
+				return fmt.Errorf("%s: column %q: %w", in.RowName(row), c.Name, err)
+			}
+		}
+	}
+	return nil
+}
