@@ -111,6 +111,7 @@ func (c *checker) conclude() {
 	if v.Valid, v.Idle = len(v.Broken) == 0, c.idle(slices.Sorted(maps.Keys(c.used))); !c.gap {
 		v.Cost, v.Length = new(c.total(&c.plan)), new(c.inUnit(c.length))
 	}
+	c.countDirectTrip()
 	if slices.ContainsFunc(c.plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }) {
 		c.warn("the plan leaves out stops for which it has no vehicle left")
 	}

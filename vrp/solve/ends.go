@@ -91,6 +91,10 @@ func (e *ends) find(where, id string) (int, error) {
 	rows := e.rowsByID[id]
 	switch len(rows) {
 	case 0:
+		if e.in.Depots.rows() > 0 {
+			first := e.in.ID(e.in.OwnRows())
+			return 0, fault.Input("%s: no depot or stop has the id %q; the first depot's is %q", where, id, first)
+		}
 		return 0, fault.Input("%s: no stop has the id %q", where, id)
 	case 2:
 		return 0, fault.Input("%s: %s and %s share that id", where, e.in.describe(rows[0]), e.in.describe(rows[1]))

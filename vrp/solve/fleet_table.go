@@ -33,6 +33,7 @@ type fleetField struct {
 	read func(v *vehicle, text string, scale float64) error
 }
 
+// Odd names such as maxdurati are what a Shapefile leaves of max_duration.
 var fleetFields = []fleetField{
 	{named("name vehiclename vehicle vehicleid label id type", nil), "", func(v *vehicle, text string, _ float64) error {
 		v.name = text
@@ -46,11 +47,11 @@ var fleetFields = []fleetField{
 		v.maxStops, err = parseCount(text, 1)
 		return err
 	}},
-	{named("maxlength maxdistance maxdist maxtotaldistance max", lengthUnits), "max-length", func(v *vehicle, text string, scale float64) (err error) {
+	{named("maxlength maxdistance maxdist maxtotaldistance maxdistan max", lengthUnits), "max-length", func(v *vehicle, text string, scale float64) (err error) {
 		v.maxLength, err = parseAbove(text, scale, 0)
 		return err
 	}},
-	{named("maxduration maxtime maxtotaltime max", timeUnits), "max-duration", func(v *vehicle, text string, scale float64) (err error) {
+	{named("maxduration maxtime maxtotaltime maxdurati max", timeUnits), "max-duration", func(v *vehicle, text string, scale float64) (err error) {
 		v.maxDuration, err = parseMaxDuration(text, scale)
 		return err
 	}},
@@ -62,7 +63,7 @@ var fleetFields = []fleetField{
 		v.shift, err = parseShift(text)
 		return err
 	}},
-	{named("shiftstart starttime earlieststarttime earliest twearly twstart windowstart opens", nil), "shift", func(v *vehicle, text string, _ float64) (err error) {
+	{named("shiftstart shiftstar starttime earlieststarttime earliest twearly twstart windowstart opens", nil), "shift", func(v *vehicle, text string, _ float64) (err error) {
 		v.shift.opens, err = parseMoment(text)
 		return err
 	}},
@@ -74,7 +75,7 @@ var fleetFields = []fleetField{
 		v.fixedCost, err = parseAmount(text)
 		return err
 	}},
-	{named("costperdistance costperunitdistance unitdistancecost distancecost costper variablecost unitcost", lengthUnits), "cost-per-distance",
+	{named("costperdistance costperunitdistance unitdistancecost distancecost costperd costper variablecost unitcost", lengthUnits), "cost-per-distance",
 		func(v *vehicle, text string, scale float64) (err error) {
 			v.rate, err = parseAmount(text)
 			v.rate /= scale

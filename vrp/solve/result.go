@@ -117,6 +117,7 @@ func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	if err := s.addRoutes(r, plan, loop); err != nil {
 		return nil, err
 	}
+	s.addDirectRoute(r)
 	s.addUnserved(r, plan)
 	r.Score = s.problem.Score(plan)
 	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {

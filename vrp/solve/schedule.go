@@ -9,10 +9,11 @@ import (
 	"geotour/vrp"
 )
 
+// Odd names such as windowsta are what a Shapefile leaves of window_start.
 var (
-	serviceHeading = named("service servicetime serviceduration dwell dwelltime", timeUnits)
+	serviceHeading = named("service servicetime serviceduration dwell dwelltime serviceti servicedu", timeUnits)
 	windowHeading  = named("window timewindow tw", nil)
-	opensHeading   = named("windowstart timewindowstart timewindowstart1 twstart twearly twopen windowopen windowfrom opens open earliest ready readytime", nil)
+	opensHeading   = named("windowstart timewindowstart timewindowstart1 twstart twearly twopen windowopen windowfrom opens open earliest ready readytime windowsta", nil)
 	closesHeading  = named("windowend timewindowend timewindowend1 twend twlate twclose windowclose windowto closes close latest due duetime duedate deadline", nil)
 )
 

@@ -1,0 +1,38 @@
+package solve
+
+import "geotour/vrp"
+
+// directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.
+// The solvers leave a vehicle without stops idle.
+func (s *statement) directTrip() *vrp.Trip {
+	g := &s.groups[0]
+	if s.counted || s.places() != 2 || len(s.depots) != 2 || len(s.groups) > 1 || g.start == g.end || min(g.start, g.end) == vrp.Nowhere {
+		return nil
+	}
+	if trip := s.rules.Travel(0, nil); trip.Breaks == vrp.None {
+		return trip
+	}
+	return nil
+}
+
+func (s *statement) addDirectRoute(r *Result) {
+	trip, g := s.directTrip(), &s.groups[0]
+	if trip == nil {
+		return
+	}
+	length := s.inUnit(trip.Length)
+	route := Route{
+		Vehicle: 1, Depot: s.row(g.start), End: s.row(g.end), Legs: []float64{length}, Length: length, Cost: s.price(0, trip.Cost),
+		Loads: make([]float64, len(s.kinds)),
+	}
+	if s.clock != nil {
+		route.Departure, route.Return, route.Duration = inMinutes(trip.Leave), inMinutes(trip.Return), inMinutes(trip.Return-trip.Leave)
+	}
+	r.Routes, r.Cost, r.Length, r.Longest = []Route{route}, route.Cost, length, length
+}
+
+func (c *checker) countDirectTrip() {
+	if trip := c.directTrip(); trip != nil {
+		c.verdict.Cost, c.verdict.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))
+	}
+}
