@@ -36,13 +36,14 @@ enum {
  * sets the time, and "--method savings" answers at once with a longer tour.
  *
  * options: the command line's flags, such as "--metric sphere --backend gpu", or NULL. The stops' ids, as
- *          --depot takes them, are their numbers from 1.
- * order:   gets n indices from 0, the depot first.
- * length:  gets the length, with the way back; may be NULL.
+ *          --depot takes them, are their numbers from 1. With --open, --start or --end the route does
+ *          not return.
+ * order:   gets n indices from 0 in visiting order, each once: the depot or start first, and an end last.
+ * length:  gets the length, with the way back of a round trip; may be NULL.
  * error:   gets the message, cut to error_size, or "" on success; may be NULL.
  *
- * If limits in the options call for several routes or leave a stop out, the status is GEOTOUR_BAD_INPUT:
- * such plans need a job. A failure leaves order and length untouched. */
+ * If the options call for several routes or leave a point out, the status is GEOTOUR_BAD_INPUT: such
+ * plans need a job. A failure leaves order and length untouched. */
 int32_t geotour_tour(int64_t n, const double *lon, const double *lat, const char *options,
                      int32_t *order, double *length, char *error, int64_t error_size);
 
@@ -102,19 +103,28 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
 /* Input. Setting a thing again replaces it, and counts from the next start. The layers are
  *
  *   "stops"   the places to visit, or a matrix's origins
- *   "depots"  optional: one depot that is not a stop. In results and costs its row follows the stops'.
+ *   "depots"  optional: depots that are no stops, perhaps with ids and the columns of a window
+ *   "start", "end"
+ *             optional: one point each, in place of the option of that name
+ *   "fleet"   optional: a row for each vehicle, or for several that are alike, with the columns that
+ *             docs/fleets.md lists. With positions, a vehicle that names no depot or start is based where
+ *             it stands. The option fleet names a file instead.
  *   "targets" optional, for "matrix": other places than the origins. With ids and no positions, they are the
  *             origins under other ids.
  *   "costs"   optional, columns only: your own costs, matched to the stops by id, so that those need no
  *             positions. Long, with the columns "from", "to" and "cost" or the other names that a file may
  *             have; or square, with the origins' ids first and then a column named by each target's id.
  *             The option costs names a file instead.
- *   "plan"    for "check", columns only: a row for each visit, in order, and each route from the depot on,
- *             as in a result's table "stops". "row" or else "id" names the stop, and a change in the
- *             optional "vehicle" begins a new route.
+ *   "plan"    for "check", columns only: a row for each visit, in order, as in a result's table
+ *             "stops". "row" or else "id" names the stop. A change in the optional "vehicle" begins a new
+ *             route, which belongs to the vehicle of that number. A route begins with its start, if it has
+ *             one, unless the optional "order" is above 0 there.
  *   "initial" optional, for "solve" and "compare": the plan that the search starts from, with columns as in
  *             "plan". It has to pass the check. Columns without rows remove it. The option initial names a
- *             file instead. */
+ *             file instead.
+ *
+ * In results, plans and costs, the rows of depots, start and end follow the stops' in that order. Then come
+ * the vehicles' positions, each once, that are none of those points. */
 
 /* Sets a layer's positions. missing is NULL, or not 0 for each row that has no position: such a stop ends
  * up unserved, whereas a NaN is refused. */
@@ -122,12 +132,16 @@ int32_t geotour_set_points(geotour_job job, const char *layer, int64_t n, const 
                            const int8_t *missing);
 
 /* Set a column of a layer. NaN, NULL and "" mean no value. The column "id", or the one that the option
- * id-field names, holds the ids. With a column "$feature", messages say "feature" and its value in place
- * of "row" and its number. */
+ * id-field names, holds the ids; in other layers than the stops, a column "$id" comes before both. With a
+ * column "$feature", messages say "feature" and its value in place of "row" and its number. Times are numbers
+ * of minutes, or text such as "08:30" and "2026-03-31 08:30". */
 int32_t geotour_set_numbers(geotour_job job, const char *layer, const char *column, int64_t n,
                             const double *values);
 int32_t geotour_set_texts(geotour_job job, const char *layer, const char *column, int64_t n,
                           const char *const *values);
+
+/* Removes a layer's positions and columns. */
+int32_t geotour_clear(geotour_job job, const char *layer);
 
 /* Sets an array, given row by row. "costs" is square, origins down and targets across, used
  * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines.
@@ -136,7 +150,7 @@ int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64
                           const double *values);
 
 /* Names a file that each start reads a layer from, as the command line does; NULL or "" names none. The one such
- * layer is "stops". The options where, targets and costs then apply, and no stops, depots or costs may be set
+ * layer is "stops". The options where, targets and costs then apply, and no stops or costs may be set
  * from memory. */
 int32_t geotour_set_file(geotour_job job, const char *layer, const char *path);
 
@@ -200,15 +214,26 @@ int32_t geotour_wait(geotour_job job, double seconds, double *fraction);
 int32_t geotour_cancel(geotour_job job);
 
 /* Results are tables with named columns, of integers (i), numbers (n), text (t) or bytes (b). A column
- * whose name ends in "row" holds rows of the input. An absent number is NaN.
+ * whose name ends in "row" holds rows of the input, or -1 for an open end. An absent number is NaN. Times
+ * are minutes from the origin, and absent without a speed; a name that ends in "_time" has them as text, in
+ * the style of the input's. Loads come for each kind as load_1, load_2 and so on; "load" is the first, or 0.
  *
  *   summary     one row: cost n, unit t, metric t, method t, backend t, threads i, seconds n, depot_row i,
- *               lower_bound n, optimal i, and of the search, else 0: seed i, iterations i, batch i, cancelled i
- *   routes      vehicle i (from 1), depot_row i, stops i (without the depot), length n, load n,
+ *               lower_bound n, optimal i, and of the search, else 0: seed i, iterations i, batch i, cancelled i;
+ *               priced i (1 if cost is money, 0 if it is the length), length n, longest n (of the routes),
+ *               clock t ("minutes", "clock", "date-time", or "" without times), origin t (time 0)
+ *   routes      vehicle i (from 1, in the fleet's order), name t, depot_row i and depot t (the start and its
+ *               id), end_row i, end t, stops i (without start and end), length n, cost n, load n, duration n,
+ *               departure n, departure_time t, return n, return_time t,
  *               line b (a WKB MultiLineString, split at 180 degrees; empty without positions)
- *   stops       each route from the depot back to the depot: vehicle i, order i (0 at the start), row i,
- *               id t, is_depot i, leg n (the way here), distance n (since the start)
- *   unserved    row i, id t, reason t
+ *   stops       each route's start, stops and end, without an end that is open: vehicle i, order i (0 at the
+ *               start, 1 at the first stop), row i, id t, is_depot i (1 for start and end), leg n (the way
+ *               here), distance n (since the start), load n (served so far), arrival n, arrival_time t,
+ *               wait n, departure n, departure_time t
+ *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it
+ *   depots      all places that are no stops, used or not: row i, id t, x n, y n
+ *   idle        the vehicles without a route, if their number is given: vehicle i, name t
+ *   kinds       of load, in the order of their columns: name t
  *   stages      name t, backend t, seconds n
  *   score       value i. Of two plans for one problem, the better has the lower value in the first row that differs.
  *   history     the best cost over time: seconds n, cost n
@@ -224,11 +249,12 @@ int32_t geotour_cancel(geotour_job job);
  *               cancel ended a search: the plans may then differ, and speed_up goes by iterations a second)
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
- * After "check", with warnings:
+ * After "check", with warnings, idle and kinds:
  *
- *   summary     one row: valid i, cost n, unit t, metric t
+ *   summary     one row: valid i, cost n, priced i, length n, unit t, metric t
  *   broken      text t, for each rule that the plan breaks
- *   routes      vehicle i, stops i, length n, load n
+ *   routes      vehicle i, name t, depot t, end t, stops i, length n, cost n, load n, duration n, departure n,
+ *               return n
  *   unserved    id t, reason t, for the stops that the plan may leave out
  *
  * After "matrix", with the stages and warnings of the latest run:

@@ -76,6 +76,11 @@ func geotour_set_file(handle C.geotour_job, layer, path *C.const_char) C.int32_t
 	return onJob(handle, func(j *job.Job) error { return j.SetFile(C.GoString(layer), C.GoString(path)) })
 }
 
+//export geotour_clear
+func geotour_clear(handle C.geotour_job, layer *C.const_char) C.int32_t {
+	return onJob(handle, func(j *job.Job) error { return j.Clear(C.GoString(layer)) })
+}
+
 //export geotour_set_option
 func geotour_set_option(handle C.geotour_job, name, value *C.const_char) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {

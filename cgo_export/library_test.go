@@ -27,6 +27,13 @@ nearest to EDDM: EDDS
 nearest to EDDS: EDDF
 `
 
+// The Caravan flies the second route of exampleOutput. Each aircraft leaves just late enough not to wait.
+const fleetOutput = `Caravan: EDDF 08:03:17, EDDK 08:27:23, EDDH 09:51:34, EDDB 11:00:00, EDDF 12:36:02, 1205.6 km
+Cessna: EDDM 08:07:21, EDDS 09:00:00, EDDM 10:12:39, 386.1 km
+EDDN: impossible even alone, because its demand of 2000 (kg) is over the capacity of 1200 (vehicle 1, "Caravan"; no other can serve it either)
+Cessna is idle
+`
+
 const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
 
 // The count and li(1000) − li(2) are published values. The norm is about 1 + 100 δ² (4² + 4).
@@ -51,6 +58,7 @@ func TestLibrary(t *testing.T) {
 	for source, want := range map[string]string{
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
+		"examples/fleet.c": fleetOutput, "examples/fleet.f90": fleetOutput, "testdata/ends.c": "",
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",
 		"examples/coins.c": coinsOutput, "examples/coins.f90": coinsOutput, "testdata/decoders.c": "", "testdata/decoders.f90": "",

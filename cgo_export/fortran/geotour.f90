@@ -21,7 +21,7 @@ module geotour
     character(:), allocatable :: message ! allocated once the job has failed
     integer(c_int64_t), private :: handle = 0
   contains
-    procedure :: set_points, set_array, set_file, set_option, set_flags
+    procedure :: set_points, set_array, set_file, set_option, set_flags, clear
     procedure :: set_decoder, set_gpu_decoder
     procedure :: run, start, poll, cancel, failed, clear_error, free
     procedure :: get_count, get_document
@@ -48,7 +48,7 @@ module geotour
 
 contains
 
-  ! Plans one round trip. Degrees in, metres out. order gets the stops, the depot first; on failure none.
+  ! Plans one route. Degrees in, metres out. order gets the stops, the depot or start first; on failure none.
   subroutine geotour_tour(lon, lat, order, length, status, options, message)
     real(c_double), intent(in) :: lon(:), lat(:)
     integer, allocatable, intent(out) :: order(:)
@@ -155,6 +155,12 @@ contains
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: layer, path
     if (ready(job)) call note(job, c_set_file(job%handle, c_text(layer), c_text(path)))
+  end subroutine
+
+  subroutine clear(job, layer)
+    class(geotour_job), intent(inout) :: job
+    character(*), intent(in) :: layer
+    if (ready(job)) call note(job, c_clear(job%handle, c_text(layer)))
   end subroutine
 
   subroutine set_option(job, name, text)

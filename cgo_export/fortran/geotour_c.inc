@@ -126,6 +126,11 @@ interface
     integer(c_int64_t), value :: job
     character(kind=c_char), intent(in) :: name(*), text(*)
   end function
+  integer(c_int32_t) function c_clear(job, layer) bind(c, name='geotour_clear')
+    import
+    integer(c_int64_t), value :: job
+    character(kind=c_char), intent(in) :: layer(*)
+  end function
   integer(c_int32_t) function c_set_file(job, layer, path) bind(c, name='geotour_set_file')
     import
     integer(c_int64_t), value :: job

@@ -64,7 +64,7 @@ static void bad_input(void) {
     EXPECT(geotour_create(NULL) == GEOTOUR_BAD_CALL);
     EXPECT(geotour_wait(job, 0, NULL) == GEOTOUR_BAD_CALL && says(job, "not been started"));
     EXPECT(geotour_get_count(job, "routes", &rows) == GEOTOUR_BAD_CALL);
-    EXPECT(geotour_set_points(job, NULL, 4, x, y, NULL) == GEOTOUR_BAD_CALL && says(job, "depots, initial, plan, stops"));
+    EXPECT(geotour_set_points(job, NULL, 4, x, y, NULL) == GEOTOUR_BAD_CALL && says(job, "depots, end, fleet, initial"));
     EXPECT(geotour_set_points(job, "stops", -4, x, y, NULL) == GEOTOUR_BAD_CALL);
     EXPECT(geotour_set_numbers(job, "stops", NULL, 4, x) == GEOTOUR_BAD_CALL);
     EXPECT(geotour_set_numbers(job, "stops", "demand", 4, NULL) == GEOTOUR_BAD_CALL);

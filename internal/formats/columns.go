@@ -92,7 +92,7 @@ func (r Reader) CostsOfColumns(ctx context.Context, columns []solve.Column, in *
 
 // PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from its start on.
 // The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
-// which a number gives to that vehicle.
+// which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
 func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ solve.GivenPlan, err error) {
 	defer func() { err = inTable("the plan", err) }()
 	b, err := newPlanBuilder(in)
@@ -110,9 +110,11 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 	if fold(table.header[stop]) == "row" {
 		find = b.rowNumbered
 	}
+	order := table.header.usual("order")
 	var (
 		walks    [][]int
 		vehicles []string
+		started  []bool
 	)
 	for cells, err := range table.rows(0) {
 		row, errRow := find(cells[stop])
@@ -125,11 +127,12 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 		}
 		if walks == nil || current != vehicles[len(vehicles)-1] {
 			walks, vehicles = append(walks, nil), append(vehicles, current)
+			started = append(started, order < 0 || cells[order] == "0")
 		}
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)
 	}
 	for k, walk := range walks {
-		b.addRoute(vehicleOf(vehicles[k]), walk, true)
+		b.addRoute(vehicleOf(vehicles[k]), walk, started[k])
 	}
 	return b.finish(), nil
 }

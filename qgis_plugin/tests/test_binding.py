@@ -146,7 +146,7 @@ def test_mistakes_are_named(square):
     assert "zero byte" in refusal(square.set_texts, "stops", "id", ["a\0b"])[1]
     assert "x" * 999 in refusal(square.set_option, "x" * 999, "")[1]
     square.set_texts("stops", "id", ["one"])
-    assert refusal(square.run, "solve")[1] == 'column "id" has 1 values for 4 stops'
+    assert refusal(square.run, "solve")[1] == 'column "id" has 1 values for 4 rows'
 
 
 def test_a_cancelled_or_interrupted_job_runs_again(job):

@@ -37,10 +37,7 @@ func (p *problem) matrix() (*solve.Matrix, error) {
 	if targets.Points == nil && targets.Columns == nil {
 		return solve.NewMatrix(p.stops, nil, p.options)
 	}
-	idField, rows := p.options.IDField, targets.Len()
-	if targets.Column(idField) == nil {
-		idField = ""
-	}
+	idField, rows := p.idFieldOf(targets), targets.Len()
 	if targets.Points == nil {
 		rows = p.stops.Len()
 	}

@@ -17,8 +17,8 @@ func oneCallOptions(flags string) (options solve.Options, err error) {
 	if err := options.SetFlags(flags); err != nil {
 		return options, err
 	}
-	if options.Costs != "" || options.Targets != "" || options.Initial != "" || options.Where != nil {
-		return options, fault.Input("the options costs, targets, initial and where do not apply here; a job takes them")
+	if options.Costs != "" || options.Targets != "" || options.Initial != "" || options.Fleet != "" || options.Where != nil {
+		return options, fault.Input("the options costs, targets, initial, fleet and where do not apply here; a job takes them")
 	}
 	options.Unit = cmp.Or(options.Unit, geo.Metres)
 	return options, nil
@@ -37,7 +37,7 @@ func Matrix(points []orb.Point, flags string, out []float64) error {
 	return err
 }
 
-// Tour plans one round trip, fills order with its rows from the depot on, and returns its length.
+// Tour plans one route, fills order with its rows from the start on, and returns its length.
 func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 	options, err := oneCallOptions(flags)
 	if err != nil {
@@ -48,14 +48,21 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 		return 0, err
 	}
 	if len(result.Routes) > 1 || len(result.Unserved) > 0 {
-		return 0, fault.Input("the limits allow no single round trip (routes: %d, unserved stops: %d); a job can return such a plan",
+		return 0, fault.Input("the options allow no single route through all stops (routes: %d, unserved stops: %d); a job can return such a plan",
 			len(result.Routes), len(result.Unserved))
 	}
-	order[0] = int32(result.Depot)
+	walk := result.Depots[:min(len(result.Depots), 1)]
 	for _, route := range result.Routes {
-		for k, row := range route.Stops {
-			order[k+1] = int32(row)
+		if walk = route.Walk(); route.End == route.Depot && route.End != solve.NoRow {
+			walk = walk[:len(walk)-1]
 		}
 	}
-	return result.Cost, nil
+	if len(walk) != len(points) {
+		return 0, fault.Input("the route passes only %d of the %d points, as the others are depots or ends that it does not use; a job can return such a plan",
+			len(walk), len(points))
+	}
+	for k, row := range walk {
+		order[k] = int32(row)
+	}
+	return result.Length, nil
 }

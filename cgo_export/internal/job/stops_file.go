@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -21,11 +20,14 @@ func (j *Job) SetFile(layer, path string) error {
 
 // readFiles reads the stops, and the files that the options name beside them, as the command line does.
 func (p *problem) readFiles(ctx context.Context) (err error) {
-	if p.stops.Points != nil || p.depots.Points != nil || p.legs.Columns != nil || p.costs != nil {
-		return fault.Input("the stops are set as a file, so no stops, depots or costs can be set from memory")
+	if p.stops.Points != nil || p.layers[CostLayer].Columns != nil || p.costs != nil {
+		return fault.Input("the stops are set as a file, so no stops or costs can be set from memory")
 	}
-	reader := formats.Reader{Options: p.options, Attributes: true, Warn: func(warning string) { p.warnings = append(p.warnings, warning) }}
-	if p.stops, err = reader.Read(ctx, p.stopsFile); err != nil || p.options.Targets == "" {
+	reader := p.reader()
+	if p.stops, err = reader.Read(ctx, p.stopsFile); err != nil {
+		return err
+	}
+	if err := p.attachLayers(); err != nil || p.options.Targets == "" {
 		return err
 	}
 	reader.Options = solve.Options{Metric: p.options.Metric}

@@ -5,8 +5,6 @@ import (
 	"math"
 	"sync"
 
-	"github.com/paulmach/orb/encoding/wkb"
-
 	"geotour/backend"
 	"geotour/vrp/solve"
 )
@@ -27,6 +25,9 @@ func planTables(r *solve.Result) map[string]func() *Table {
 		"routes":   lazy(routesTable, r),
 		"stops":    lazy(stopsTable, r),
 		"unserved": lazy(unservedTable, r),
+		"depots":   lazy(depotsTable, r),
+		"idle":     lazy(idleTable, r.Idle),
+		"kinds":    lazy(kindsTable, r.Kinds),
 		"stages":   lazy(stagesTable, r.Stages),
 		"score":    lazy(scoreTable, r),
 		"history":  lazy(historyTable, r.History),
@@ -54,6 +55,7 @@ func summaryTable(runs []*solve.Result) *Table {
 		integers: integers{
 			"threads":    func(k int) int { return runs[k].Threads },
 			"depot_row":  func(k int) int { return runs[k].Depot },
+			"priced":     func(k int) int { return oneIf(runs[k].Priced) },
 			"optimal":    func(k int) int { return oneIf(runs[k].Optimal) },
 			"seed":       func(k int) int { return int(runs[k].Seed) },
 			"iterations": func(k int) int { return int(runs[k].Iterations) },
@@ -62,81 +64,18 @@ func summaryTable(runs []*solve.Result) *Table {
 		},
 		numbers: numbers{
 			"cost":        func(k int) float64 { return runs[k].Cost },
+			"length":      func(k int) float64 { return runs[k].Length },
+			"longest":     func(k int) float64 { return runs[k].Longest },
 			"lower_bound": func(k int) float64 { return orNaN(runs[k].LowerBound) },
 			"seconds":     func(k int) float64 { return runs[k].Seconds.Solve },
 		},
 		texts: words{
 			"unit":    func(k int) string { return string(runs[k].Unit) },
 			"metric":  func(k int) string { return runs[k].Measure() },
+			"clock":   func(k int) string { return styleOf(runs[k].Clock) },
+			"origin":  func(k int) string { return spell(runs[k].Clock, 0) },
 			"method":  func(k int) string { return string(runs[k].Method) },
 			"backend": func(k int) string { return string(runs[k].Backend) },
-		},
-	}
-}
-
-func routesTable(r *solve.Result) *Table {
-	return &Table{
-		Rows: len(r.Routes),
-		integers: integers{
-			"vehicle":   func(k int) int { return r.Routes[k].Vehicle },
-			"depot_row": func(k int) int { return r.Routes[k].Depot },
-			"stops":     func(k int) int { return len(r.Routes[k].Stops) },
-		},
-		numbers: numbers{
-			"length": func(k int) float64 { return r.Routes[k].Length },
-			"load":   func(k int) float64 { return r.Routes[k].Load },
-		},
-		bytes: map[string]func(int) ([]byte, error){
-			"line": func(k int) ([]byte, error) {
-				if line := r.Line(r.Routes[k]); line != nil {
-					return wkb.Marshal(line)
-				}
-				return nil, nil
-			},
-		},
-	}
-}
-
-func stopsTable(r *solve.Result) *Table {
-	type visit struct {
-		vehicle, order, row int
-		isDepot             bool
-		leg, distance       float64
-	}
-	visits := make([]visit, 0, r.Input.Len()+2*len(r.Routes))
-	for _, route := range r.Routes {
-		visits = append(visits, visit{route.Vehicle, 0, route.Depot, true, 0, 0})
-		distance := 0.0
-		for k, row := range route.Stops {
-			distance += route.Legs[k]
-			visits = append(visits, visit{route.Vehicle, k + 1, row, false, route.Legs[k], distance})
-		}
-		last := len(route.Stops)
-		visits = append(visits, visit{route.Vehicle, last + 1, route.Depot, true, route.Legs[last], route.Length})
-	}
-	return &Table{
-		Rows: len(visits),
-		integers: integers{
-			"vehicle":  func(k int) int { return visits[k].vehicle },
-			"order":    func(k int) int { return visits[k].order },
-			"row":      func(k int) int { return visits[k].row },
-			"is_depot": func(k int) int { return oneIf(visits[k].isDepot) },
-		},
-		numbers: numbers{
-			"leg":      func(k int) float64 { return visits[k].leg },
-			"distance": func(k int) float64 { return visits[k].distance },
-		},
-		texts: words{"id": func(k int) string { return r.Input.ID(visits[k].row) }},
-	}
-}
-
-func unservedTable(r *solve.Result) *Table {
-	return &Table{
-		Rows:     len(r.Unserved),
-		integers: integers{"row": func(k int) int { return r.Unserved[k].Row }},
-		texts: words{
-			"id":     func(k int) string { return r.Input.ID(r.Unserved[k].Row) },
-			"reason": func(k int) string { return r.Unserved[k].Reason },
 		},
 	}
 }

@@ -1,0 +1,107 @@
+package job
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"geotour/internal/fault"
+	"geotour/vrp/solve"
+)
+
+// CostLayer names the layer that holds a cost table as columns.
+const CostLayer = "costs"
+
+// furtherLayers are the tables of points and columns that go with the stops, and where each belongs.
+var furtherLayers = map[string]func(stops *solve.Input) **solve.Input{
+	"depots": func(in *solve.Input) **solve.Input { return &in.Depots },
+	"start":  func(in *solve.Input) **solve.Input { return &in.Start },
+	"end":    func(in *solve.Input) **solve.Input { return &in.End },
+	"fleet":  func(in *solve.Input) **solve.Input { return &in.Fleet },
+}
+
+var layerNames = func() map[string]bool {
+	all := map[string]bool{"stops": true, "targets": true, CostLayer: true, "plan": true, "initial": true}
+	for layer := range furtherLayers {
+		all[layer] = true
+	}
+	return all
+}()
+
+func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
+	if !layerNames[name] {
+		return BadCall("there is no layer %q; there are %s", name, names(layerNames))
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	layers, layer := map[string]solve.Input{}, j.input.layers[name]
+	maps.Copy(layers, j.input.layers)
+	change(&layer)
+	layers[name], j.input.layers = layer, layers
+	return nil
+}
+
+// Clear removes a layer's positions and columns.
+func (j *Job) Clear(layer string) error {
+	return j.changeLayer(layer, func(in *solve.Input) { *in = solve.Input{} })
+}
+
+// isSet reports whether a layer has any rows.
+func isSet(layer solve.Input) bool {
+	return len(layer.Points) > 0 || slices.ContainsFunc(layer.Columns, func(c solve.Column) bool { return size(c) > 0 })
+}
+
+// attachLayers gives the stops the further layers that are set.
+func (p *problem) attachLayers() error {
+	for _, layerName := range slices.Sorted(maps.Keys(furtherLayers)) {
+		layer, home := p.layers[layerName], furtherLayers[layerName](p.stops)
+		if !isSet(layer) {
+			continue
+		}
+		if *home != nil {
+			return fault.Input("give the %s in one way only: as a layer or as a file", layerName)
+		}
+		if err := name(&layer, layer.Len(), p.idFieldOf(&layer)); err != nil {
+			return fmt.Errorf("%s: %w", layerName, err)
+		}
+		*home = &layer
+	}
+	return nil
+}
+
+// idFieldOf returns the column that holds the ids of another layer than the stops, or "" for the default.
+func (p *problem) idFieldOf(layer *solve.Input) string {
+	if layer.Column(idColumn) != nil || layer.Column(p.options.IDField) == nil {
+		return ""
+	}
+	return p.options.IDField
+}
+
+// The columns that are no attributes of a layer.
+const (
+	idColumn      = "$id"
+	featureColumn = "$feature"
+)
+
+// name gives a layer of so many rows its ids, and its names for messages.
+func name(in *solve.Input, rows int, idField string) error {
+	for _, c := range in.Columns {
+		if size(c) != rows {
+			return fault.Input("column %q has %d values for %d rows", c.Name, size(c), rows)
+		}
+	}
+	if idField == "" && in.Column(idColumn) != nil {
+		idField = idColumn
+	}
+	if ids := in.Column(cmp.Or(idField, "id")); ids != nil {
+		in.IDs = texts(ids)
+	} else if idField != "" {
+		return fault.Input("option id-field: there is no column %q", idField)
+	}
+	if features := in.Column(featureColumn); features != nil {
+		in.RowName = func(row int) string { return "feature " + textAt(features, row) }
+	}
+	in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == idColumn || c.Name == featureColumn })
+	return nil
+}
