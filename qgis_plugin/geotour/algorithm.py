@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from typing import Any, ClassVar
 
 from qgis.core import (
-    QgsProcessing,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
@@ -14,14 +13,12 @@ from qgis.core import (
     QgsProcessingOutputBoolean,
     QgsProcessingOutputNumber,
     QgsProcessingParameterFeatureSource,
-    QgsProcessingParameterPoint,
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, costs, exporting, initial, installation, options, reading, searching
+from . import binding, costs, ends, exporting, initial, installation, options, reading, searching
 from .call import Call
 
-POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
 MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
 
 
@@ -29,6 +26,30 @@ class Algorithm(QgsProcessingAlgorithm):
     """An algorithm that runs one kind of job on a layer of stops."""
 
     kind: str
+    topics: ClassVar[tuple[str, ...]] = ("ends",)  # of the options that it takes beside those of its kind
+    total_label = "Total length"
+
+    def option_table(self) -> list[options.Option]:
+        """Return the library's options that this algorithm takes."""
+        return options.table(self.kind, *self.topics)
+
+    def add_options(self) -> None:
+        """Declare the parameters for those options."""
+        for option in self.option_table():
+            self.add_option(option, common="ends" in option["jobs"])
+
+    def add_option(self, option: options.Option, common: bool) -> None:
+        """Declare an option's parameter, and those that may take its place."""
+        made = options.parameter(option, common)
+        flags = made.flags()
+        self.addParameter(made)
+        for other in ends.parameters(option["name"]):
+            other.setFlags(flags)
+            self.addParameter(other)
+
+    def read(self, call: Call, job: binding.Job, stops: reading.Stops) -> None:
+        """Give the job the layers that go with the stops."""
+        ends.read_one_depot(call, job, stops.frame)
 
     def add_outputs(self) -> None:
         """Declare the outputs, apart from TOTAL, UNSERVED and PARTIAL."""
@@ -48,18 +69,12 @@ class Algorithm(QgsProcessingAlgorithm):
         return ["route", "tour", "round trip", "travelling salesman", "tsp", "vrp", "savings", "gpu"]
 
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
-        self.addParameter(QgsProcessingParameterFeatureSource("INPUT", "Stops", POINTS))
-        for option in options.table(self.kind):
-            self.addParameter(options.parameter(option))
-            if option["name"] == "depot":
-                self.addParameter(QgsProcessingParameterPoint("DEPOT_POINT", "Or a depot on the map", optional=True))
-                self.addParameter(
-                    QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or a depot layer", POINTS, optional=True)
-                )
+        self.addParameter(QgsProcessingParameterFeatureSource("INPUT", "Stops", reading.POINTS))
+        self.add_options()
         for parameter in (*costs.parameters(), *initial.parameters()):
             self.addParameter(parameter)
         self.add_outputs()
-        self.addOutput(QgsProcessingOutputNumber("TOTAL", "Total length"))
+        self.addOutput(QgsProcessingOutputNumber("TOTAL", self.total_label))
         self.addOutput(QgsProcessingOutputNumber("UNSERVED", "Number of unserved stops"))
         self.addOutput(QgsProcessingOutputBoolean("PARTIAL", "The search was cancelled"))
 
@@ -69,9 +84,11 @@ class Algorithm(QgsProcessingAlgorithm):
         call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
         try:
             with installation.library().job() as job:
-                settings = {option["name"]: options.value(option, call) for option in options.table(self.kind)}
+                settings = {option["name"]: options.value(option, call) for option in self.option_table()}
                 exporting.check(call, settings["metric"])
                 stops = reading.read(call, job, settings)
+                ends.read_points(call, job, stops.frame)
+                self.read(call, job, stops)
                 costs.read(call, job, settings["unit"])
                 initial.read(call, job, stops)
                 searching.run(call, job, self.kind)
@@ -98,8 +115,9 @@ def summary(job: binding.Job, prefix: str = "") -> str:
         "search": f"; seed {seed}, iterations {iterations}, batch {batch}",
         "genetic": f"; seed {seed}, generations {iterations}",
     }.get(method, "")
+    cost = f", cost {job.numbers(table, 'cost')[0]:,.2f}" if job.integers(table, "priced")[0] else ""
     return (
-        f"{job.numbers(table, 'cost')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}); "
+        f"{job.numbers(table, 'length')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}){cost}; "
         f"routes: {len(visits):,}, stops served: {sum(visits):,}, unserved: {job.count(prefix + 'unserved'):,}; "
         f"{method} on {backend} in {duration(job.numbers(table, 'seconds')[0])}{work}"
     )

@@ -32,6 +32,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "set_numbers": (*_NAMED, c_int64, c_void_p),
     "set_texts": (*_NAMED, c_int64, POINTER(c_char_p)),
     "set_array": (c_int64, c_char_p, c_int64, c_int64, c_void_p),
+    "clear": (c_int64, c_char_p),
     "set_option": _NAMED,
     "start": (c_int64, c_char_p),
     "start_rows": (c_int64, c_int64, c_int64),
@@ -176,6 +177,10 @@ class Job:
             cells.extend(row)
         columns = len(cells) // max(len(rows), 1)
         self._call("set_array", _encode(name), len(rows), columns, _start(cells))
+
+    def clear(self, layer: str) -> None:
+        """Remove a layer's positions and columns."""
+        self._call("clear", _encode(layer))
 
     def set_option(self, name: str, value: str | float) -> None:
         """Set an option; an empty text restores its default."""

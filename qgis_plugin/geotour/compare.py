@@ -11,7 +11,7 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
 )
 
-from . import writing
+from . import columns, writing
 from .algorithm import Algorithm, duration, summary
 from .binding import Job
 from .call import Call
@@ -59,7 +59,8 @@ class Compare(Algorithm):
         backends = job.texts("runs", "backend")
         group = Group(f"geotour: {job.numbers('summary', 'cost')[0]:,.1f} {job.text('summary', 'unit')}")
         for rank, (backend, seconds) in enumerate(zip(backends, job.numbers("runs", "seconds"))):
-            written = writing.write_routes(call, f"OUTPUT_{backend.upper()}", job, stops, f"{backend}/")
+            name, prefix = f"OUTPUT_{backend.upper()}", f"{backend}/"
+            written = writing.write_routes(call, name, job, stops, columns.of_routes(job, prefix), prefix)
             for destination in written.values():
                 style = RouteStyle(COLOURS[backend], lane=rank - (len(backends) - 1) / 2, group=group)
                 style.attach(call.context, destination, f"{backend}: {duration(seconds)}")

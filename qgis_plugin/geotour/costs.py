@@ -15,7 +15,7 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import reading
+from . import ends, reading
 from .binding import Job
 from .call import Call
 
@@ -43,8 +43,8 @@ def read(call: Call, job: Job, unit: str) -> None:
         return
     if call.has("COSTS") and call.has("COSTS_FILE"):
         raise QgsProcessingException("Give only one of COSTS and COSTS_FILE.")
-    if call.has("DEPOT_POINT") or call.has("DEPOT_LAYER"):
-        raise QgsProcessingException("Costs are matched by id, so make the depot one of the stops and give its id.")
+    for name in filter(call.has, ends.POINT_PARAMETERS):
+        raise QgsProcessingException(f"{name}: costs are matched by id, so make it one of the stops and give its id.")
     # The dialog always names a unit, which would turn minutes into thousandths of them.
     job.set_option("unit", "")
     say = call.feedback.pushInfo if unit == "km" else call.feedback.pushWarning

@@ -17,8 +17,10 @@ def wanted(call: Call, name: str) -> bool:
 
 
 def check(call: Call, metric: str) -> None:
-    """Refuse, before any work, such a file for a plan that is not in degrees."""
+    """Refuse, before any work, such a file for a plan that is not in degrees, or for a part of one."""
     for output in call.algorithm.destinationParameterDefinitions():
+        if output.name() == "OUTPUT_UNSERVED" and wanted(call, output.name()):
+            raise QgsProcessingException("OUTPUT_UNSERVED: GPX and KML get the whole plan, so choose them for OUTPUT.")
         if metric == "plane" and wanted(call, output.name()):
             raise QgsProcessingException(
                 f"{output.name()}: GPX and KML hold longitudes and latitudes. Choose the metric wgs84 or sphere."

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import defaultdict, deque
 
 from qgis.core import (
@@ -15,16 +14,17 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import reading
+from . import ends, reading
 from .binding import Job
 from .call import Call
+from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
 from .frame import Position
-from .writing import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH
 
 _DECIMALS = 6  # to which two positions agree if they are one stop's
 
 Key = tuple[str, tuple[float, ...]]
 Turn = tuple[float, float, int, str, Key]  # route, order, feature id, role and stop
+Visit = tuple[float, float, int]  # route, order and row
 
 
 def parameters() -> list[QgsProcessingParameterDefinition]:
@@ -47,13 +47,12 @@ def read(call: Call, job: Job, stops: reading.Stops) -> None:
     if call.has("INITIAL"):
         job.set_option("initial", call.value("INITIAL", "File"))
     elif call.has("INITIAL_LAYER"):
-        vehicles, rows = zip(*_visits(call, stops))
-        job.set_numbers("initial", "vehicle", vehicles)
-        job.set_numbers("initial", "row", rows)
+        for column, values in zip(("vehicle", "order", "row"), zip(*_visits(call, stops))):
+            job.set_numbers("initial", column, values)
 
 
-def _visits(call: Call, stops: reading.Stops) -> list[tuple[float, int]]:
-    """Return each visit's route and row, in order. Stops are known by id, or by position where that is not enough."""
+def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
+    """Return the visits in order. Stops are known by id, or by position where that is not enough."""
     source = reading.open_source(call, "INITIAL_LAYER")
     route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
     own_id, their_id = stops.source.fields().lookupField(stops.id_field), _id_field(source.fields(), stops.id_field)
@@ -68,19 +67,21 @@ def _visits(call: Call, stops: reading.Stops) -> list[tuple[float, int]]:
     for row, (feature, position) in enumerate(reading.located(call, "INPUT", stops.source, stops.frame)):
         rows[key(feature, own_id, position)].append(row)
     turns: list[Turn] = []
+    # Ends that are no stops have no row here, and the library knows where each vehicle starts and ends.
+    has_own_ends = any(map(call.has, (*ends.POINT_PARAMETERS, "DEPOT_LAYER", "FLEET")))
     for feature, position in reading.located(call, "INITIAL_LAYER", source, stops.frame):
         if len(turns) % reading.FEATURES_PER_LOOK == 0:
             call.progress("reading", 1)
-        if feature[role] != "unserved":
-            turn = _number(feature, route) if feature[role] == "stop" or reading.text(feature[route]) else 1
-            turns.append((turn, _number(feature, order), feature.id(), feature[role], key(feature, their_id, position)))
+        if feature[role] == "stop" or (feature[role] == "depot" and reading.text(feature[route]) and not has_own_ends):
+            turn = _number(feature, route), _number(feature, order)
+            turns.append((*turn, feature.id(), feature[role], key(feature, their_id, position)))
     if not turns:
         raise QgsProcessingException("INITIAL_LAYER has no visits: the layer, its filter or its selection is empty.")
-    return _matched(sorted(turns), rows, stops)
+    return _matched(sorted(turns), rows)
 
 
-def _matched(turns: list[Turn], rows: dict[Key, deque[int]], stops: reading.Stops) -> list[tuple[float, int]]:
-    """Give each turn a row with its key. Only the depot's serves more than once."""
+def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[Visit]:
+    """Give each turn a row with its key. Only a depot's serves more than once."""
 
     def take(wanted: Key, feature_id: int) -> int:
         if not rows.get(wanted):
@@ -92,19 +93,17 @@ def _matched(turns: list[Turn], rows: dict[Key, deque[int]], stops: reading.Stop
 
     depots: dict[Key, int] = {}
     visits = []
-    for vehicle, _, feature_id, kind, wanted in turns:
+    for vehicle, order, feature_id, kind, wanted in turns:
         if kind == "depot" and wanted not in depots:
-            depots[wanted] = len(stops.features) if stops.depot else take(wanted, feature_id)
-        visits.append((vehicle, depots[wanted] if kind == "depot" else take(wanted, feature_id)))
+            depots[wanted] = take(wanted, feature_id)
+        visits.append((vehicle, order, depots[wanted] if kind == "depot" else take(wanted, feature_id)))
     return visits
 
 
 def _our_field(fields: QgsFields, name: str) -> int:
-    """Return the last field of that name, with or without a number: those before it are the stops' own."""
-    found = [at for at, field in enumerate(fields.names()) if re.fullmatch(rf"{name}(_\d+)?", field.lower())]
-    if not found:
+    if (found := ours(fields, name)) < 0:
         raise QgsProcessingException(f"INITIAL_LAYER has no field {name}. Give an earlier run's stops in order.")
-    return found[-1]
+    return found
 
 
 def _id_field(fields: QgsFields, name: str) -> int:

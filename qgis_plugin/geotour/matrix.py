@@ -22,10 +22,12 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation, matrix_layer, options, reading, writing
-from .algorithm import MEASURES, POINTS
+from . import binding, installation, matrix_layer, options, reading
+from .algorithm import MEASURES
 from .call import Call
+from .fields import LONG_INTEGER
 from .matrix_layer import Side
+from .reading import POINTS
 
 _HELP = """
 <p>Measures the distances from each input point to each target, or among the input points. It takes the place of
@@ -153,7 +155,7 @@ def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, featur
         name = reading.usual_id_field(fields)
         call.feedback.pushInfo(f"{parameter} is not given, so ids come from {name or 'QGIS'}.")
     if not name:
-        return Side(source, features, QgsField("id", writing.LONG_INTEGER), [feature.id() for feature in features])
+        return Side(source, features, QgsField("id", LONG_INTEGER), [feature.id() for feature in features])
     index = fields.lookupField(name)
     if index < 0:
         raise QgsProcessingException(f"{parameter}: there is no field {name}; there are {', '.join(fields.names())}.")

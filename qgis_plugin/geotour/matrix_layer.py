@@ -29,6 +29,7 @@ from qgis.core import (
 from . import reading, writing
 from .binding import Job
 from .call import Call
+from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH
 from .writing import Row
 
 _STATISTICS = ("MEAN", "STDDEV", "MIN", "MAX")
@@ -70,12 +71,12 @@ def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
     records, cells_in_row = count, len(targets.features)
     if form == "square":
         _check_columns(call, targets.names)
-        columns = [origins.field("ID"), *(QgsField(name, writing.NUMBER) for name in targets.names)]
+        columns = [origins.field("ID"), *(QgsField(name, NUMBER) for name in targets.names)]
     elif form == "summary":
-        columns = [origins.field("InputID"), *(QgsField(name, writing.NUMBER) for name in _STATISTICS)]
+        columns = [origins.field("InputID"), *(QgsField(name, NUMBER) for name in _STATISTICS)]
         cells_in_row = len(_STATISTICS)
     else:
-        columns = [origins.field("InputID"), targets.field("TargetID"), QgsField("Distance", writing.NUMBER)]
+        columns = [origins.field("InputID"), targets.field("TargetID"), QgsField("Distance", NUMBER)]
         records = int(job.numbers("size", "pairs")[0])
         cells_in_row = records // count + 1
     _check_size(call, records, len(columns))
@@ -120,8 +121,8 @@ def _check_columns(call: Call, names: list[str]) -> None:
         raise QgsProcessingException(
             f'TARGET_FIELD: the ids name the columns, but "{repeated}" is blank or repeats. Choose another field.'
         )
-    kept = writing.SHAPEFILE_NAME_LENGTH if extension == ".shp" else None
-    own = ("ID", *writing.GEOPACKAGE_NAMES) if extension == ".gpkg" else ("ID",)
+    kept = SHAPEFILE_NAME_LENGTH if extension == ".shp" else None
+    own = ("ID", *GEOPACKAGE_NAMES) if extension == ".gpkg" else ("ID",)
     seen: dict[bytes, str] = {}
     for name in (*own, *names):
         key = (name.lower() if extension else name).encode()[:kept]

@@ -18,16 +18,17 @@ from .call import Call
 
 Option = dict[str, Any]
 
-# All others sit under Advanced.
+# Unless an algorithm says otherwise, all others sit under Advanced.
 _COMMON = {"id-field", "depot", "capacity", "demand-field", "max-stops", "max-length", "unit", "seconds", "backends"}
+_FIRST = ("id-field", "depot", "start", "end", "open")
 
 
-def table(kind: str) -> list[Option]:
-    """Return the options of a kind of job, the id field first; none if the library cannot be used."""
+def table(kind: str, *topics: str) -> list[Option]:
+    """Return the options of a kind of job and of some topics, ids and ends first; none without a usable library."""
     if installation.trouble():
         return []
-    options = [o for o in installation.library().options() if kind in o["jobs"] or o["name"] == "id-field"]
-    return sorted(options, key=lambda option: option["name"] != "id-field")
+    options = [o for o in installation.library().options() if {kind, *topics} & {*o["jobs"]} or o["name"] == "id-field"]
+    return sorted(options, key=lambda option: _FIRST.index(option["name"]) if option["name"] in _FIRST else len(_FIRST))
 
 
 def parameter_name(option: Option) -> str:
@@ -39,8 +40,12 @@ def parameter(option: Option, common: bool = False) -> QgsProcessingParameterDef
     """Return an option's parameter."""
     made = _typed_parameter(option)
     made.setHelp(option["help"][0].upper() + option["help"][1:] + ".")
-    if not common and option["name"] not in _COMMON:
-        made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+    return made if common or option["name"] in _COMMON else advanced(made)
+
+
+def advanced(made: QgsProcessingParameterDefinition) -> QgsProcessingParameterDefinition:
+    """Put a parameter under Advanced, and return it."""
+    made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
     return made
 
 

@@ -10,6 +10,7 @@ from qgis.PyQt.QtGui import QIcon
 from . import installation
 from .calibrate import Calibrate
 from .compare import Compare
+from .fleet import Fleet
 from .matrix import Matrix
 from .tour import Tour
 
@@ -31,6 +32,7 @@ class Provider(QgsProcessingProvider):
 
     def loadAlgorithms(self) -> None:
         self.addAlgorithm(Tour())
+        self.addAlgorithm(Fleet())
         self.addAlgorithm(Compare())
         self.addAlgorithm(Matrix())
         self.addAlgorithm(Calibrate())

@@ -11,8 +11,10 @@ from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsFields,
+    QgsProcessing,
     QgsProcessingException,
     QgsProcessingFeatureSource,
+    QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
@@ -21,6 +23,7 @@ from .call import Call
 from .frame import Frame, Position
 
 _USUAL_ID_FIELDS = ("ident", "id", "icao", "code", "iata", "ref", "name")
+POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
 FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
 
 
@@ -31,28 +34,41 @@ class Stops:
     source: QgsProcessingFeatureSource
     frame: Frame
     features: list[QgsFeature]
-    depot: Position | None  # in the frame, if it is not one of the stops
     id_field: str = ""  # empty if the ids are the features' own
 
 
 def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
-    """Give the job its stops, depot and options."""
+    """Give the job its stops and options."""
     source = open_source(call, "INPUT")
     frame, settings = frame_of(call, source, settings)
-    depot = _depot(call, frame, settings["depot"])
-    if depot:
-        job.set_points("depots", [depot[0]], [depot[1]])
     features = read_points(call, job, "INPUT", source, frame)
     fields = source.fields()
-    settings["id-field"] = settings["id-field"] or usual_id_field(fields)
+    id_field = settings["id-field"] = settings["id-field"] or usual_id_field(fields)
     for index in _needed_fields(fields, settings):
         job.set_texts("stops", fields[index].name(), [text(feature[index]) for feature in features])
-    call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {settings['id-field'] or 'QGIS'}.")
-    stops = Stops(source, frame, features, depot, settings["id-field"])
-    settings["id-field"] = settings["id-field"] or "$feature"
-    for name, value in settings.items():
+    call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {id_field or 'QGIS'}.")
+    for name, value in {**settings, "id-field": id_field or "$feature"}.items():
         job.set_option(name, value)
-    return stops
+    return Stops(source, frame, features, id_field)
+
+
+def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tuple[QgsFields, list[QgsFeature]]:
+    """Give the job a parameter's table as a further layer: all its fields, and its points if it has any."""
+    source = open_source(call, name)
+    if QgsWkbTypes.geometryType(source.wkbType()) == QgsWkbTypes.GeometryType.NullGeometry:
+        features = list(source.getFeatures())
+        _set_features(job, name, layer, features)
+    else:
+        features = read_points(call, job, name, source, frame, layer)
+    set_fields(call, job, layer, source.fields(), features)
+    return source.fields(), features
+
+
+def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:
+    """Give the job all fields of a layer, among which the library finds those that it knows by name."""
+    for index, name in enumerate(fields.names()):
+        job.set_texts(layer, name, [text(feature[index]) for feature in features])
+        call.progress("reading", 1)
 
 
 def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str, str]) -> tuple[Frame, dict[str, str]]:
@@ -64,9 +80,11 @@ def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str,
     return frame, {**settings, "unit": ""}
 
 
-def read_points(call: Call, job: Job, name: str, source: QgsProcessingFeatureSource, frame: Frame) -> list[QgsFeature]:
-    """Give the job the positions of INPUT or TARGET, and return the features."""
-    layer = "stops" if name == "INPUT" else "targets"
+def read_points(
+    call: Call, job: Job, name: str, source: QgsProcessingFeatureSource, frame: Frame, layer: str = ""
+) -> list[QgsFeature]:
+    """Give the job the positions of INPUT, TARGET or a further layer, and return the features."""
+    layer = layer or ("stops" if name == "INPUT" else "targets")
     features: list[QgsFeature] = []
     positions: list[Position | None] = []
     total = max(source.featureCount(), 1)
@@ -75,13 +93,18 @@ def read_points(call: Call, job: Job, name: str, source: QgsProcessingFeatureSou
             call.progress("reading", len(features) / total if name == "INPUT" else 1)
         features.append(feature)
         positions.append(position)
-    if not features:
-        raise QgsProcessingException(f"{name} has no {layer}: the layer, its filter or its selection is empty.")
+    _set_features(job, name, layer, features)
     xs, ys = zip(*(position or (0, 0) for position in positions))
     job.set_points(layer, xs, ys, [position is None for position in positions])
-    job.set_numbers(layer, "$feature", [feature.id() for feature in features])
     call.progress("reading", 1)
     return features
+
+
+def _set_features(job: Job, name: str, layer: str, features: list[QgsFeature]) -> None:
+    if not features:
+        rows = "vehicles" if layer == "fleet" else layer
+        raise QgsProcessingException(f"{name} has no {rows}: the layer, its filter or its selection is empty.")
+    job.set_numbers(layer, "$feature", [feature.id() for feature in features])
 
 
 def open_source(call: Call, name: str) -> QgsProcessingFeatureSource:
@@ -90,26 +113,6 @@ def open_source(call: Call, name: str) -> QgsProcessingFeatureSource:
     if source is None:
         raise QgsProcessingException(call.algorithm.invalidSourceError(call.parameters, name))
     return source
-
-
-def _depot(call: Call, frame: Frame, depot_id: str) -> Position | None:
-    if bool(depot_id) + call.has("DEPOT_POINT") + call.has("DEPOT_LAYER") > 1:
-        raise QgsProcessingException("Give only one of DEPOT, DEPOT_POINT and DEPOT_LAYER.")
-    if call.has("DEPOT_POINT"):
-        point, crs = call.value("DEPOT_POINT", "Point"), call.value("DEPOT_POINT", "PointCrs")
-        if not crs.isValid():
-            crs = frame.crs
-        try:
-            return frame.entry(crs, "DEPOT_POINT" if crs.isValid() else "INPUT")(point.x(), point.y())
-        except ValueError as cause:
-            raise QgsProcessingException(f"DEPOT_POINT: {cause}") from None
-    if not call.has("DEPOT_LAYER"):
-        return None
-    found = located(call, "DEPOT_LAYER", open_source(call, "DEPOT_LAYER"), frame)
-    _, position = next(found, (None, None))
-    if position is None or next(found, None):
-        raise QgsProcessingException("DEPOT_LAYER must have exactly one feature, with a position. Select the depot.")
-    return position
 
 
 def located(

@@ -58,7 +58,7 @@ class _Loader(QObject):
 
     ready = pyqtSignal()
 
-    def __init__(self, layer: QgsMapLayer, project: QgsProject, style: styling.RouteStyle | None) -> None:
+    def __init__(self, layer: QgsMapLayer, project: QgsProject, style: styling.Style | None) -> None:
         super().__init__()
         self._layer, self._project, self._style = layer, project, style
         self.ready.connect(self._load)

@@ -6,7 +6,7 @@ from typing import Any
 
 from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSink
 
-from . import writing
+from . import columns, writing
 from .algorithm import Algorithm, summary
 from .binding import Job
 from .call import Call
@@ -18,6 +18,8 @@ _HELP = """
 WGS 84 ellipsoid, whatever the layer's CRS and the project's settings.</p>
 <p>The trip starts and ends at the depot. That is the first feature, unless you give its id, a point on the map or a
 layer with one point. With a limit on capacity, stops or length you get as many routes as are needed.</p>
+<p>An <b>open</b> route does not return. Give a <b>start</b>, an <b>end</b> or both, by id or on the map; an end that
+you leave free lies wherever is best. For several depots, mixed vehicles or time windows, plan routes for a fleet.</p>
 <p>A search shortens the routes. Left alone it does a fixed amount of work, and gives the same plan each time; a time
 limit makes it search for that long. <b>Cancel</b> keeps the best plan so far, marked as partial. Under Advanced, an
 earlier plan can be the start.</p>
@@ -51,9 +53,9 @@ class Tour(Algorithm):
         )
 
     def write(self, call: Call, job: Job, stops: Stops) -> dict[str, Any]:
-        outputs = writing.write_routes(call, "OUTPUT", job, stops)
+        outputs = writing.write_routes(call, "OUTPUT", job, stops, columns.of_routes(job))
         if outputs:
             RouteStyle(COLOURS["cpu"]).attach(call.context, outputs["OUTPUT"])
-        outputs.update(writing.write_stops(call, "OUTPUT_STOPS", job, stops))
+        outputs.update(writing.write_stops(call, "OUTPUT_STOPS", job, stops, columns.of_stops(job)))
         call.feedback.pushInfo(summary(job))
         return outputs

@@ -1,0 +1,107 @@
+"""The columns of a result's tables as the fields of outputs."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from qgis.PyQt.QtCore import QDateTime, Qt
+
+from .binding import Job
+from .fields import DATE_TIME, INTEGER, NUMBER, TEXT
+
+
+class Column(NamedTuple):
+    """A field, and its value for each row of a table."""
+
+    name: str
+    kind: Any
+    values: Iterable[Any]
+
+
+def of_routes(job: Job, prefix: str = "") -> list[Column]:
+    """Return what every output of routes has, for the tables with that prefix."""
+    table = prefix + "routes"
+    return [
+        Column("route", INTEGER, job.integers(table, "vehicle")),
+        Column("stops", INTEGER, job.integers(table, "stops")),
+        _numbers(job, table, "length"),
+        Column("unit", TEXT, repeat(job.text(prefix + "summary", "unit"))),
+        _numbers(job, table, "load"),
+        Column("backend", TEXT, repeat(job.text(prefix + "summary", "backend"))),
+    ]
+
+
+def of_fleet_routes(job: Job) -> list[Column]:
+    """Return the columns of a fleet's routes."""
+    route, stops, length, unit, load, backend = of_routes(job)
+    vehicles = (name or str(number) for name, number in zip(_texts(job, "routes", "name"), route.values))
+    return [
+        route,
+        Column("vehicle", TEXT, vehicles),
+        Column("start_id", TEXT, _texts(job, "routes", "depot")),
+        Column("end_id", TEXT, _texts(job, "routes", "end")),
+        *(stops, length, unit, load),
+        *_loads(job, "routes"),
+        *(_numbers(job, "routes", name) for name in ("cost", "duration")),
+        *(_times(job, "routes", name) for name in ("departure", "return")),
+        backend,
+    ]
+
+
+def of_stops(job: Job) -> list[Column]:
+    """Return what every output of stops in order has."""
+    return [
+        Column("route", INTEGER, job.integers("stops", "vehicle")),
+        Column("order", INTEGER, job.integers("stops", "order")),
+        Column("role", TEXT, ("depot" if is_depot else "stop" for is_depot in job.integers("stops", "is_depot"))),
+        _numbers(job, "stops", "leg"),
+        _numbers(job, "stops", "distance"),
+        Column("unit", TEXT, repeat(job.text("summary", "unit"))),
+        Column("reason", TEXT, repeat(None)),
+    ]
+
+
+def of_fleet_stops(job: Job) -> list[Column]:
+    """Return the columns of a fleet's stops in order."""
+    route, *middle, reason = of_stops(job)
+    names = dict(zip(job.integers("routes", "vehicle"), job.texts("routes", "name")))
+    return [
+        Column("stop_id", TEXT, _texts(job, "stops", "id")),
+        route,
+        Column("vehicle", TEXT, (names[number] or str(number) for number in route.values)),
+        *middle,
+        _times(job, "stops", "arrival"),
+        _numbers(job, "stops", "wait"),
+        _times(job, "stops", "departure"),
+        _numbers(job, "stops", "load"),
+        *_loads(job, "stops"),
+        reason,
+    ]
+
+
+def _numbers(job: Job, table: str, column: str, name: str = "") -> Column:
+    return Column(name or column, NUMBER, (None if math.isnan(v) else v for v in job.numbers(table, column)))
+
+
+def _texts(job: Job, table: str, column: str) -> Iterator[str | None]:
+    return (job.text(table, column, row) or None for row in range(job.count(table)))
+
+
+def _loads(job: Job, table: str) -> list[Column]:
+    """Return a column for each kind of load, if there are several."""
+    kinds = [re.findall(r"[^\W_]+", kind.lower()) for kind in job.texts("kinds", "name")]
+    names = ["_".join(word for word in words if word != "demand") for words in kinds]
+    loads = [_numbers(job, table, f"load_{at}", f"load_{name or at}") for at, name in enumerate(names, 1)]
+    return loads if len(loads) > 1 else []
+
+
+def _times(job: Job, table: str, column: str) -> Column:
+    """Return times as the input has them. Clock times are text, as they may lie on a later day."""
+    style, texts = job.text("summary", "clock"), _texts(job, table, f"{column}_time")
+    if style == "date-time":
+        return Column(column, DATE_TIME, (QDateTime.fromString(text, Qt.DateFormat.ISODate) for text in texts))
+    return Column(column, TEXT, texts) if style == "clock" else _numbers(job, table, column)

@@ -1,0 +1,55 @@
+"""The fields of outputs, and their names."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from itertools import count
+from typing import Any
+
+from qgis.core import Qgis, QgsField, QgsFieldConstraints, QgsFields
+from qgis.PyQt.QtCore import QMetaType, QVariant
+
+if Qgis.QGIS_VERSION_INT >= 33800:
+    _TYPES = QMetaType.Type
+    TEXT, DATE_TIME = _TYPES.QString, _TYPES.QDateTime
+else:
+    _TYPES = QVariant
+    TEXT, DATE_TIME = _TYPES.String, _TYPES.DateTime
+INTEGER, LONG_INTEGER, NUMBER = _TYPES.Int, _TYPES.LongLong, _TYPES.Double
+
+GEOPACKAGE_NAMES = ("fid", "geom")  # its key, which must not repeat, and its geometry
+SHAPEFILE_NAME_LENGTH = 10  # bytes
+
+
+def joined(own: Iterable[QgsField], added: Iterable[tuple[str, Any]]) -> QgsFields:
+    """Return the input's fields and then ours, under names that any format keeps apart."""
+    copies = [QgsField(field) for field in own]
+    taken = {_cut(field.name().lower()) for field in copies}
+
+    def claim(wanted: str) -> str:
+        suffixes = (f"_{number}" if number > 1 else "" for number in count(1))
+        names = (_cut(wanted, len(suffix)) + suffix for suffix in suffixes)
+        name = next(name for name in names if name not in taken)
+        taken.add(name)
+        return name
+
+    fields = QgsFields()
+    for field in copies:
+        field.setConstraints(QgsFieldConstraints())  # The depot's values repeat, or are NULL.
+        if field.name().lower() in GEOPACKAGE_NAMES:
+            field.setName(claim("input_" + field.name().lower()))
+        fields.append(field)
+    for name, kind in added:
+        fields.append(QgsField(claim(name), kind))
+    return fields
+
+
+def ours(fields: QgsFields, name: str) -> int:
+    """Return the last field of that name, with or without a number, or -1: those before it are the stops' own."""
+    found = [at for at, field in enumerate(fields.names()) if re.fullmatch(rf"{name}(_\d+)?", field.lower())]
+    return found[-1] if found else -1
+
+
+def _cut(name: str, spare: int = 0) -> str:
+    return name.encode()[: SHAPEFILE_NAME_LENGTH - spare].decode(errors="ignore")
