@@ -8,8 +8,38 @@ import time
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
+
+
+class Instance:
+    """A VRPLIB file whose first node is the depot."""
+
+    def __init__(self, path: str) -> None:
+        self._words = Path(path).read_text(encoding="ascii").replace(":", " ").split()
+        self.places = self.number("DIMENSION")
+        self.demands = self.section("DEMAND_SECTION", 2)[:, 0].astype(int)
+        points = self.section("NODE_COORD_SECTION", 3)
+        self.distances = np.linalg.norm(points[:, None] - points[None], axis=2)
+
+    def number(self, keyword: str) -> int:
+        return int(self._words[self._words.index(keyword) + 1])
+
+    def section(self, name: str, width: int) -> np.ndarray:
+        first = self._words.index(name) + 1
+        return np.array(self._words[first : first + self.places * width], float).reshape(-1, width)[:, 1:]
+
+    def ortools_model(self, costs: np.ndarray, vehicles: int) -> tuple[Any, Any]:
+        """The index manager, and a model with the costs and the capacity."""
+        from ortools.constraint_solver import pywrapcp
+
+        manager = pywrapcp.RoutingIndexManager(self.places, vehicles, 0)
+        model = pywrapcp.RoutingModel(manager)
+        model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(costs.astype(int).tolist()))
+        load = model.RegisterUnaryTransitVector(self.demands.tolist())
+        model.AddDimension(load, 0, self.number("CAPACITY"), True, "load")
+        return manager, model
 
 
 def ortools_routes(path: str, seconds: str | None = None) -> tuple[float, float]:
@@ -19,21 +49,9 @@ def ortools_routes(path: str, seconds: str | None = None) -> tuple[float, float]
     """
     from ortools.constraint_solver import pywrapcp, routing_enums_pb2
 
-    words = Path(path).read_text(encoding="ascii").replace(":", " ").split()
-    places, capacity = (int(words[words.index(key) + 1]) for key in ("DIMENSION", "CAPACITY"))
-
-    def section(name: str, width: int) -> np.ndarray:
-        first = words.index(name) + 1
-        return np.array(words[first : first + places * width], float).reshape(places, width)[:, 1:]
-
-    points, demands = section("NODE_COORD_SECTION", 3), section("DEMAND_SECTION", 2)[:, 0]
-    costs = np.floor(np.linalg.norm(points[:, None] - points[None], axis=2) + 0.5)
-    vehicles = int(1.3 * demands.sum() / capacity) + 3
-    manager = pywrapcp.RoutingIndexManager(places, vehicles, 0)
-    model = pywrapcp.RoutingModel(manager)
-    model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(costs.astype(int).tolist()))
-    load = model.RegisterUnaryTransitVector(demands.astype(int).tolist())
-    model.AddDimension(load, 0, capacity, True, "load")
+    instance = Instance(path)
+    vehicles = int(1.3 * instance.demands.sum() / instance.number("CAPACITY")) + 3
+    _, model = instance.ortools_model(np.floor(instance.distances + 0.5), vehicles)
     search = pywrapcp.DefaultRoutingSearchParameters()
     search.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.SAVINGS
     search.savings_parallel_routes = True
@@ -47,6 +65,41 @@ def ortools_routes(path: str, seconds: str | None = None) -> tuple[float, float]
     began = time.perf_counter()
     solution = model.SolveWithParameters(search)
     return time.perf_counter() - began, solution.ObjectiveValue()
+
+
+def ortools_windows(path: str, seconds: str, plan: str) -> tuple[float, float]:
+    """Parallel cheapest insertion, then guided local search, on a file with time windows, in whole tenths.
+
+    It writes the plan as a .sol file, or returns a cost of 0. Building the model is not timed.
+    """
+    from ortools.constraint_solver import pywrapcp, routing_enums_pb2
+
+    instance = Instance(path)
+    tenths, vehicles = np.floor(10 * instance.distances).astype(int), instance.number("VEHICLES")
+    manager, model = instance.ortools_model(tenths, vehicles)
+    windows = (10 * instance.section("TIME_WINDOW_SECTION", 3)).astype(int).tolist()
+    tenths[1:] += 10 * instance.number("SERVICE_TIME")
+    model.AddDimension(model.RegisterTransitMatrix(tenths.tolist()), windows[0][1], windows[0][1], False, "time")
+    for node in range(1, instance.places):
+        model.GetDimensionOrDie("time").CumulVar(manager.NodeToIndex(node)).SetRange(*windows[node])
+    search = pywrapcp.DefaultRoutingSearchParameters()
+    search.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.PARALLEL_CHEAPEST_INSERTION
+    search.local_search_metaheuristic = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
+    search.time_limit.FromMilliseconds(int(1000 * float(seconds)))
+    model.CloseModelWithParameters(search)
+    began = time.perf_counter()
+    solution = model.SolveWithParameters(search)
+    took = time.perf_counter() - began
+    if solution is None:
+        return took, 0
+    lines = []
+    for vehicle in range(vehicles):
+        index, line = model.Start(vehicle), f"Route #{vehicle + 1}:"
+        while not model.IsEnd(index := solution.Value(model.NextVar(index))):
+            line += f" {manager.IndexToNode(index)}"
+        lines.append(line + "\n")
+    Path(plan).write_text("".join(lines), encoding="ascii")
+    return took, solution.ObjectiveValue() / 10
 
 
 def airports(path: str, rows: int | None = None) -> np.ndarray:
@@ -132,6 +185,7 @@ def dijkstra(path: str) -> tuple[float, float]:
 
 PEERS: dict[str, Callable[..., tuple[float, float]]] = {
     "OR-Tools": ortools_routes,
+    "OR-Tools-windows": ortools_windows,
     "scikit-learn": haversine,
     "pyproj": geodesics,
     "scipy": planar,

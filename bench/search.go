@@ -26,14 +26,17 @@ var searchBenchmarks = []benchmark{
 	{"search-large", largeRoutes},
 	{"search-tour", singleTours},
 	{"search-threads", searchOnAllThreads},
-	{"search-gpu", routesOnCard},
+	{"search-gpu", onCard(routesOnCard)},
 }
 
 var smallFiles = []string{"X-n101-k25", "X-n200-k36", "X-n303-k21", "X-n502-k39", "X-n701-k44", "X-n1001-k43"}
 
 // bestKnown returns an instance's value in the list that lies beside it.
 func bestKnown(file string) float64 {
-	list := map[string]string{"cvrplib": "cvrplib/best.csv", "tsplib": "tsplib/optima.csv"}[path.Dir(file)]
+	list := path.Join(path.Dir(file), "best.csv")
+	if path.Dir(file) == "tsplib" {
+		list = "tsplib/optima.csv"
+	}
 	name, _, _ := strings.Cut(path.Base(file), ".")
 	for _, record := range must(csv.NewReader(bytes.NewReader(must(os.ReadFile(dataFile(list))))).ReadAll()) {
 		if record[0] == name {
@@ -134,10 +137,6 @@ func searchOnAllThreads() {
 }
 
 func routesOnCard() {
-	if machine := solve.Devices(); len(machine.GPUs) == 0 {
-		row("gpu", "left out: %s", machine.NoGPU)
-		return
-	}
 	meanGap([]string{"Leuven1", "Antwerp1", "Ghent1", "Brussels1", "Flanders1"}, backend.GPU, "(target 0.25%)")
 	meanGap([]string{"Antwerp2", "Ghent2"}, backend.GPU, "(target 0.6%)")
 	gapOf("cvrplib/Trentino-Alto-Adige.vrp.gz", backend.GPU, 10, "(target 0.5%)")

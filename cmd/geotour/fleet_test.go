@@ -98,6 +98,12 @@ func TestEndsInTheTextAndTheReport(t *testing.T) {
 	expectIn(t, contentOf(t, "r.html"), "4 depots", "4 vehicles idle")
 }
 
+func TestCheckAsksForThePlansDepots(t *testing.T) {
+	inFolderWith(t, "a.csv", rectangle, "plan.csv", "vehicle,order,id\n1,0,home\n1,1,a\n1,2,home\n2,0,b\n2,1,c\n2,2,b\n")
+	expectIn(t, geotour(t.Context(), "check", "a.csv", "plan.csv").stderr, `route 2 starts and ends at "b", which is no depot`)
+	expectIn(t, geotour(t.Context(), "check", "a.csv", "plan.csv", "--depot", "home,b").stdout, "keeps every rule")
+}
+
 func TestBadFleets(t *testing.T) {
 	for fleet, want := range map[string]string{
 		"name,count\n":                   "there are no vehicles",

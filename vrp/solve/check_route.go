@@ -21,6 +21,9 @@ func (c *checker) withoutEnds(r givenRoute) givenRoute {
 	if last := len(r.stops) - 1; last >= 0 && c.isDepotRow(r.stops[last]) {
 		r.end, r.stops = r.stops[last], r.stops[:last]
 	}
+	if last := len(r.stops) - 1; r.start == NoRow && last > 1 && r.stops[0] == r.stops[last] {
+		c.breaks("route %d starts and ends at %q, which is no depot; give the depots or the fleet that the plan is for", r.vehicle, c.in.ID(r.stops[0]))
+	}
 	return r
 }
 

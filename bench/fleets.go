@@ -1,0 +1,154 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/formats"
+	"geotour/vrp/solve"
+)
+
+var fleetTime = flag.Float64("fleet-time", 1, "factor on the time limits of the fleets' benchmarks; the targets are for 1")
+
+var fleetBenchmarks = []benchmark{
+	{"fleets-windows", func() { smallWindows.measure(backend.CPU, 10, 0.2) }},
+	{"fleets-depots", func() { severalDepots.measure(backend.CPU, 10, 2) }},
+	{"fleets-mixed", func() { mixedFleets.measure(backend.CPU, 10, 1.5) }},
+	{"fleets-large", func() { largeWindows.measure(backend.CPU, 60, 1.5) }},
+	{"fleets-peer-windows", func() { smallWindows.measureORTools(10) }},
+	{"fleets-peer-large", func() { largeWindows.measureORTools(60) }},
+	{"fleets-gpu-large", onCard(func() { largeWindows.measure(backend.GPU, 10, 1) })},
+	{"fleets-gpu-made", onCard(func() { manyWindows(backend.GPU) })},
+}
+
+// fleetSet is files whose published plans share a rounding.
+type fleetSet struct {
+	folder   string
+	rounding geo.Rounding
+	names    []string
+}
+
+var (
+	smallWindows  = fleetSet{"vrptw", geo.RoundDimacs, []string{"C101", "R101", "R201", "RC101", "RC208"}}
+	largeWindows  = fleetSet{"vrptw", geo.RoundDimacs, []string{"C1_10_1", "R1_10_1", "RC2_10_1"}}
+	severalDepots = fleetSet{"mdvrptw", geo.RoundThousandths, []string{"PR11A", "PR17B"}}
+	mixedFleets   = fleetSet{"hfvrp", geo.RoundNone, []string{"X115-HVRP", "X303-FSMFD"}}
+)
+
+func onCard(run func()) func() {
+	return func() {
+		if machine := solve.Devices(); len(machine.GPUs) == 0 {
+			row("gpu", "left out: %s", machine.NoGPU)
+			return
+		}
+		run()
+	}
+}
+
+func (s fleetSet) file(name string) string { return path.Join(s.folder, name+".vrp") }
+
+// measure prints each file's mean gap over the seeds. A plan that leaves a stop out has none, and is a miss.
+func (s fleetSet) measure(kind backend.Kind, seconds, target float64) {
+	options := solve.Options{Backend: kind, Seconds: seconds * *fleetTime, Rounding: s.rounding}
+	var all []float64
+	for _, name := range s.names {
+		in, gaps, rate := read(s.file(name)), []float64{}, 0.0
+		for seed := range int64(*seeds) {
+			options.Seed = new(seed + 1)
+			result := must(solve.Solve(context.Background(), in, options, nil))
+			gaps = append(gaps, fleetGap(s.file(name), result.Cost, len(result.Unserved)))
+			rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
+			printStages(result.Stages)
+		}
+		row(fmt.Sprintf("%s, %s, %.3g s", name, kind, options.Seconds), "%s  %11s iterations a second", meanOfGaps(gaps), count(int(rate)))
+		all = append(all, gaps...)
+	}
+	row("mean", "%s  (target %g%%)", meanOfGaps(all), target)
+}
+
+// fleetGap is in per cent, and NaN if stops are unserved.
+func fleetGap(file string, cost float64, unserved int) float64 {
+	if unserved > 0 {
+		return math.NaN()
+	}
+	return 100 * (cost/bestKnown(file) - 1)
+}
+
+func meanOfGaps(gaps []float64) string {
+	if served := slices.DeleteFunc(slices.Clone(gaps), math.IsNaN); len(served) < len(gaps) {
+		return fmt.Sprintf("MISS: %d of %d runs gave no valid plan for all stops", len(gaps)-len(served), len(gaps))
+	}
+	sum := 0.0
+	for _, gap := range gaps {
+		sum += gap
+	}
+	return fmt.Sprintf("%5.2f%%", sum/float64(len(gaps)))
+}
+
+// measureORTools takes the cost of the peer's plans from geotour's check.
+func (s fleetSet) measureORTools(seconds float64) {
+	ctx, options, folder := context.Background(), solve.Options{Rounding: s.rounding}, must(os.MkdirTemp("", "geotour-bench"))
+	defer func() { must(0, os.RemoveAll(folder)) }()
+	seconds *= *fleetTime
+	var gaps []float64
+	for _, name := range s.names {
+		plan := filepath.Join(folder, name+".sol")
+		other, ran := peer("OR-Tools-windows", dataFile(s.file(name)), fmt.Sprint(seconds), plan)
+		if !ran {
+			return
+		}
+		in, gap, remark := read(s.file(name)), math.NaN(), "it found no plan"
+		if other.Value > 0 {
+			verdict := must(solve.Check(ctx, in, options, must(formats.ReadPlan(ctx, plan, in, options))))
+			if verdict.Valid {
+				gap, remark = fleetGap(s.file(name), *verdict.Cost, len(verdict.Unserved)), "its plan passes the check"
+			} else {
+				remark = verdict.Broken[0]
+			}
+		}
+		row(fmt.Sprintf("%s, OR-Tools, %.3g s", name, seconds), "%s  took %.2f s; %s", meanOfGaps([]float64{gap}), other.Seconds, remark)
+		gaps = append(gaps, gap)
+	}
+	row("mean", "%s", meanOfGaps(gaps))
+}
+
+// withWindows returns stops spread over a square round a depot, with windows of two hours that a vehicle can keep.
+func withWindows(stops int) *solve.Input {
+	const side, horizon, width, service = 200.0, 1200.0, 120.0, 10.0
+	in := made(stops+1, func(r *rand.Rand, _ int) orb.Point {
+		return orb.Point{side * (r.Float64() - 0.5), side * (r.Float64() - 0.5)}
+	})
+	in.Points[0] = orb.Point{}
+	r, demand, opens, closes := rand.New(rand.NewPCG(2, 2)), []float64{0}, []float64{0}, []float64{horizon}
+	for _, p := range in.Points[1:] {
+		way := math.Ceil(math.Hypot(p[0], p[1]))
+		start := way + math.Floor(r.Float64()*(horizon-2*way-width-service))
+		demand, opens, closes = append(demand, float64(1+r.IntN(20))), append(opens, start), append(closes, start+width)
+	}
+	in.Columns = []solve.Column{{Name: "demand", Numbers: demand}, {Name: "window_start", Numbers: opens}, {Name: "window_end", Numbers: closes}}
+	in.Stated = solve.Stated{Rounding: geo.RoundThousandths, Capacity: 300, Speed: 60, Service: service}
+	return in
+}
+
+// manyWindows sets the search against savings. Solve checks each plan.
+func manyWindows(kind backend.Kind) {
+	in := withWindows(50_000)
+	first := must(solve.Solve(context.Background(), in, solve.Options{Backend: kind, Method: solve.Savings}, nil))
+	row("50,000 made stops with windows, savings", "%.0f in %d routes, %d unserved, took %.2f s", first.Cost, len(first.Routes), len(first.Unserved), first.Seconds.Solve)
+	seconds := 30 * *fleetTime
+	best := must(solve.Solve(context.Background(), in, solve.Options{Backend: kind, Seconds: seconds}, nil))
+	row(fmt.Sprintf("the same, %s, %.3g s", kind, seconds), "%.0f in %d routes, %d unserved, took %.2f s: %.2f%% below savings  (target: below, and all served)",
+		best.Cost, len(best.Routes), len(best.Unserved), best.Seconds.Solve, 100*(1-best.Cost/first.Cost))
+	printStages(best.Stages)
+}
