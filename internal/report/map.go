@@ -25,8 +25,8 @@ type routeMap struct {
 	Path          string
 	Cell          int
 	Stroke        float64 // in cells
-	Depots        []mark // with all starts and ends, or the first maxDots of them
-	Stops         []mark // empty if there are too many to tell apart
+	Depots        []mark  // with all starts and ends, or the first maxDots of them
+	Stops         []mark  // empty if there are too many to tell apart
 	RoutesDrawn   int
 }
 
