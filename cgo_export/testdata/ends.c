@@ -137,10 +137,23 @@ static void costs_reach_a_depot(void) {
     EXPECT(!run("solve") && number("summary", "cost", 0) == 7 && number("routes", "depot_row", 0) == 2);
 }
 
-int main(void) {
+static void fleet_from_a_file(const char *folder) {
+    char path[999];
+    snprintf(path, sizeof path, "%s/fleet.csv", folder);
+    FILE *file = fopen(path, "w");
+    EXPECT(file && fputs("name;max_stops\nvan;3\n", file) >= 0 && !fclose(file));
+    new_job("");
+    OK(geotour_set_option(job, "fleet", path));
+    EXPECT(!run("solve") && text_is("routes", "name", 0, "van"));
+    OK(geotour_set_numbers(job, "fleet", "count", 1, x));
+    EXPECT(run("solve") == GEOTOUR_BAD_INPUT && strstr(error, "one way only"));
+}
+
+int main(int words, char **arguments) {
     one_call();
     open_routes();
     vehicles_where_they_stand();
     costs_reach_a_depot();
+    fleet_from_a_file(arguments[words - 1]);
     return geotour_free(job);
 }

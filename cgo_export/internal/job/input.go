@@ -103,6 +103,11 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 	if err := name(p.stops, p.stops.Len(), p.options.IDField); err != nil {
 		return err
 	}
+	if p.options.Fleet != "" {
+		if p.stops.Fleet, err = p.reader().ReadFleet(ctx, p.options.Fleet); err != nil {
+			return err
+		}
+	}
 	if err := p.attachLayers(); err != nil {
 		return err
 	}
