@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"path"
+	"slices"
 	"time"
 
 	"github.com/paulmach/orb/planar"
@@ -21,6 +23,8 @@ import (
 var geneticBenchmarks = []benchmark{
 	{"genetic-speed", engineSpeed},
 	{"genetic-speed-tour", tourDecoderSpeed},
+	{"genetic-quality", geneticQuality},
+	{"genetic-populations", oneAgainstFour},
 }
 
 const benchKeys = 200
@@ -93,4 +97,36 @@ func generationRate(kind backend.Kind, threads, population int, evolve func(*bac
 		}
 	}})
 	return rate
+}
+
+func geneticQuality() {
+	for _, c := range []struct{ file, target string }{
+		{"tsplib/berlin52.tsp", "(target 0%)"}, {"tsplib/kroA100.tsp", "(target 0%)"}, {"cvrplib/A-n32-k5.vrp", "(target 0%)"},
+		{"cvrplib/X-n101-k25.vrp", "(target 1.5%)"}, {"cvrplib/X-n303-k21.vrp", ""},
+	} {
+		// Nothing can be gained past the best known cost, so the run ends there.
+		best := bestKnown(c.file)
+		options := solve.Options{Method: solve.Genetic, Backend: backend.CPU, Seconds: 10, Breeding: solve.Breeding{TargetCost: &best}}
+		cost, rate, longest := searched(read(c.file), options)
+		row(path.Base(c.file)+", cpu, 10 s", "%5.2f%%  %.0f generations a second, took %.2f s  %s", max(100*(cost/best-1), 0), rate, longest, c.target)
+	}
+}
+
+// oneAgainstFour gives both the same number of calls of the decoder.
+func oneAgainstFour() {
+	const file, individuals, generations, seeds = "cvrplib/X-n101-k25.vrp", 100, 50, 10
+	in := read(file)
+	for _, populations := range []int{1, 4} {
+		options := solve.Options{Method: solve.Genetic, Backend: backend.MCPU, Iterations: generations}
+		options.Population, options.Populations, options.Exchange = individuals/populations, populations, 10
+		var gaps []float64
+		var mean float64
+		for seed := range int64(seeds) {
+			options.Seed = new(seed + 1)
+			gaps = append(gaps, 100*(must(solve.Solve(context.Background(), in, options, nil)).Cost/bestKnown(file)-1))
+			mean += gaps[seed] / seeds
+		}
+		row(fmt.Sprintf("%s, %d of %d, %d generations", path.Base(file), populations, options.Population, generations),
+			"%5.2f%% over %d seeds, from %.2f%% to %.2f%%", mean, seeds, slices.Min(gaps), slices.Max(gaps))
+	}
 }
