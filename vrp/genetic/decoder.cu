@@ -5,12 +5,15 @@
 #include "geotour_decoder.cuh"
 #include "moves.cuh"
 
+constexpr int EFFORT_OF_VISIT = 200;
+
 struct Decoder : Plan {
     using Plan::Plan;
 
     __device__ void improve() {
         constexpr int RAISES = 2, RAISE = 4;
         rate = rules.first_rate * (1 + (order[0] + order[(places - 1) / 2]) % 2);
+        spent = 0;
         wake_all();
         for (int round = 0;; round++) {
             descend();
@@ -47,6 +50,7 @@ struct Decoder : Plan {
                 int next = first_lane(k + lane_index() < places - 1 && awake[order[k + lane_index()] + 1]);
                 k += next < 0 ? LANES : next;
                 if (next < 0) continue;
+                if ((spent += EFFORT_OF_VISIT) > rules.effort) return;
                 int stop = order[k] + 1;
                 if (make_first_move(stop)) moved = true;
                 else if (lane_index() == 0) awake[stop] = false;

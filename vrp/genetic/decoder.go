@@ -17,6 +17,7 @@ type decoder struct {
 	path   []int32
 	routes int32
 	rate   float64 // the fine for each step of load over the capacity
+	spent  int64   // of the effort
 	opens  []int32 // by route: the position of the depot before it
 	at     []int32 // by stop: its position
 	awake  []bool  // by stop: whether a move may start from it
@@ -55,6 +56,7 @@ func (d *decoder) decode(keys []float32) geo.Cost {
 func (d *decoder) improve(order []int32) {
 	const raises, raise = 2, 4
 	d.rate = d.firstRate * float64(1+(order[0]+order[len(order)/2])%2) // no one rate suits all problems
+	d.spent = 0
 	d.wakeAll()
 	d.descend(order)
 	for round := 0; d.wakeOverloaded(); round++ {
@@ -135,6 +137,7 @@ func (d *decoder) tripCost(load vrp.Load, stops int32, length geo.Cost) (cost ge
 // refresh brings all up to date after the positions from lo up to hi were rearranged.
 func (d *decoder) refresh(lo, hi int32) {
 	route, load := d.route[lo-1], d.load[lo-1]
+	d.spent += int64(hi - lo)
 	for position := lo; position < hi; position++ {
 		place := d.path[position]
 		if place == depot {
@@ -148,7 +151,9 @@ func (d *decoder) refresh(lo, hi int32) {
 		return
 	}
 	var forth, back geo.Cost
-	for position, end := d.opens[d.route[lo-1]]+1, d.opens[min(route+1, d.routes)]; position < end; position++ {
+	lo, hi = d.opens[d.route[lo-1]]+1, d.opens[min(route+1, d.routes)]
+	d.spent += int64(hi - lo)
+	for position := lo; position < hi; position++ {
 		forth, back = forth+d.cost(d.path[position-1], d.path[position]), back+d.cost(d.path[position], d.path[position-1])
 		d.forth[position], d.back[position] = forth, back
 	}

@@ -41,6 +41,10 @@ func WithDefaults(stops int, s brkga.Settings) brkga.Settings {
 // Improve returns a plan for the stops that a valid start serves, which costs no more, and the generations
 // that it took. Costs in the settings are in steps. After a cancel it returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
+	return improveWith(usualEffort, run, p, start, s)
+}
+
+func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
 	if p.Fleet != nil {
 		return nil, 0, fault.Input("the method genetic knows no fleets; use the method search")
 	}
@@ -52,7 +56,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings
 		return start, 0, nil
 	}
 	s = WithDefaults(stops, s)
-	m, err := newModel(run, p, start, func() bool { return run.Cancelled() || !s.Deadline.IsZero() && time.Until(s.Deadline) <= 0 })
+	m, err := newModel(run, p, start, effort, func() bool { return run.Cancelled() || !s.Deadline.IsZero() && time.Until(s.Deadline) <= 0 })
 	if m == nil {
 		return start, 0, run.Failure(err)
 	}

@@ -78,7 +78,7 @@ func TestSplitFindsTheBestCuts(t *testing.T) {
 	testkit.Check(t, 300, func(t *rapid.T) {
 		p := drawProblem(t, 9)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, never))
+		m := must(newModel(run, p, start, usualEffort, never))
 		d, keys := newDecoder(m), randomKeys(t, m)
 		order, want := d.sorter.Order(keys), start.Cost()+1
 		for cuts := range 1 << (len(order) - 1) {
@@ -111,7 +111,7 @@ func TestMovesGainWhatTheyPromise(t *testing.T) {
 	testkit.Check(t, 300, func(t *rapid.T) {
 		p := drawProblem(t, 30)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, never))
+		m := must(newModel(run, p, start, usualEffort, never))
 		d := newDecoder(m)
 		d.rate = m.firstRate
 		d.split(d.sorter.Order(randomKeys(t, m)))
@@ -143,7 +143,7 @@ func TestImprovementIsWrittenBack(t *testing.T) {
 	testkit.Check(t, 200, func(t *rapid.T) {
 		p := drawProblem(t, 60)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, never))
+		m := must(newModel(run, p, start, usualEffort, never))
 		d, keys := newDecoder(m), randomKeys(t, m)
 		cost := d.decode(keys)
 		if d.split(d.sorter.Order(keys)); d.total() > cost || slices.Min(keys) < 0 || slices.Max(keys) >= 1 {
@@ -157,11 +157,11 @@ type outcome struct {
 	history []brkga.Statistics
 }
 
-func improved(kind backend.Kind, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (o outcome) {
+func improved(kind backend.Kind, effort int64, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (o outcome) {
 	run := must(backend.Start(context.Background(), kind, 0, nil))
 	defer run.Close()
 	s.Observe = func(s brkga.Statistics) { o.history = append(o.history, s) }
-	plan, _, err := Improve(run, p, start, s)
+	plan, _, err := improveWith(effort, run, p, start, s)
 	o.plan = must(plan, err)
 	return o
 }
@@ -172,11 +172,12 @@ func TestPlansAreValidAndTheSameEverywhere(t *testing.T) {
 			p := drawProblem(t, 70)
 			_, start := prepared(t, p)
 			s := brkga.Settings{Population: 7, Populations: 2, Exchange: 2, Generations: 2}
-			got := improved(kind, p, start, s)
+			effort := rapid.SampledFrom([]int64{usualEffort, usualEffort, 20_000}).Draw(t, "effort")
+			got := improved(kind, effort, p, start, s)
 			if err := vrp.Check(p, got.plan); err != nil || got.plan.Cost() > start.Cost() {
 				t.Fatalf("from %d to %d: %v", start.Cost(), got.plan.Cost(), err)
 			}
-			if want := improved(backend.CPU, p, start, s); !reflect.DeepEqual(got, want) {
+			if want := improved(backend.CPU, effort, p, start, s); !reflect.DeepEqual(got, want) {
 				t.Fatalf("got %v\nwant %v", got, want)
 			}
 		})
@@ -198,12 +199,12 @@ func TestManyStopsOnTheEarth(t *testing.T) {
 	for _, limits := range []vrp.Limits{{}, {Capacity: 2000e6, MaxLength: 50_000e6}} {
 		p, start := globe(400, limits)
 		s := brkga.Settings{Population: 10, Generations: 3}
-		want := improved(backend.CPU, p, start, s)
+		want := improved(backend.CPU, usualEffort, p, start, s)
 		if err := vrp.Check(p, want.plan); err != nil || want.plan.Cost() >= start.Cost() {
 			t.Errorf("from %d to %d: %v", start.Cost(), want.plan.Cost(), err)
 		}
 		testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-			if got := improved(kind, p, start, s); !reflect.DeepEqual(got, want) {
+			if got := improved(kind, usualEffort, p, start, s); !reflect.DeepEqual(got, want) {
 				t.Errorf("got %v\nwant %v", got.history, want.history)
 			}
 		})
@@ -212,7 +213,7 @@ func TestManyStopsOnTheEarth(t *testing.T) {
 
 func TestNoTimeGivesTheStart(t *testing.T) {
 	p, start := globe(50, vrp.Limits{})
-	if got := improved(backend.CPU, p, start, brkga.Settings{Deadline: time.Now()}); got.plan != start {
+	if got := improved(backend.CPU, usualEffort, p, start, brkga.Settings{Deadline: time.Now()}); got.plan != start {
 		t.Errorf("got %v", got.plan)
 	}
 	ctx, cancel := context.WithCancel(t.Context())

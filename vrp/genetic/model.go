@@ -16,7 +16,10 @@ const (
 	neighbours = 16 // of a stop, towards which it may move
 	// mostPenalty keeps the cost of a plan with MaxStops routes within 64 bits.
 	mostPenalty geo.Cost = 1 << 48
-	noLimit              = 1 << 62
+	// Effort counts positions brought up to date, and effortOfVisit for each look at a stop. Its bound only
+	// binds from some 3,000 stops on, where it keeps a launch short and a cancel quick.
+	usualEffort, effortOfVisit = 15_000_000, 200
+	noLimit                    = 1 << 62
 )
 
 // rules are the numbers of a model, as they begin the card's copy. Kernel twin: Rules.
@@ -27,6 +30,7 @@ type rules struct {
 	penalty geo.Cost
 	// firstRate is the lowest fine for a step of load over the capacity.
 	firstRate float64
+	effort    int64 // that a decoder may spend on improving
 	// Flags. With measured, moves need the lengths along routes.
 	limited, symmetric, measured int64
 }
@@ -60,7 +64,7 @@ func orNoLimit(limit int64) int64 {
 }
 
 // newModel takes the stops that a plan serves. It returns nil once it is late.
-func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() bool) (*model, error) {
+func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, late func() bool) (*model, error) {
 	m := &model{places: []int32{int32(p.Depot)}}
 	for _, route := range start.Routes {
 		m.places = append(m.places, route.Stops...)
@@ -68,7 +72,7 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() boo
 	slices.Sort(m.places[1:])
 	n, limits, symmetric := len(m.places), p.Limits, p.Costs.Symmetric()
 	m.rules = rules{
-		stops: int64(n - 1), width: int64(min(n-2, neighbours)), penalty: min(start.Cost()+1, mostPenalty),
+		stops: int64(n - 1), width: int64(min(n-2, neighbours)), penalty: min(start.Cost()+1, mostPenalty), effort: effort,
 		capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)), maxLength: orNoLimit(limits.MaxLength),
 		limited: oneIf(limits.Any()), symmetric: oneIf(symmetric), measured: oneIf(!symmetric || limits.MaxLength > 0),
 	}

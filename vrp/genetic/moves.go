@@ -49,12 +49,15 @@ func (d *decoder) link(a, b, direction int32) geo.Cost {
 	return d.cost(a, b)
 }
 
-// descend makes improving moves until every stop is asleep.
+// descend makes improving moves until every stop is asleep, or the effort is spent.
 func (d *decoder) descend(order []int32) {
 	for moved := true; moved; {
 		moved = false
 		for _, key := range order {
 			for stop := key + 1; d.awake[stop]; {
+				if d.spent += effortOfVisit; d.spent > d.effort {
+					return
+				}
 				m := d.firstMove(stop)
 				if d.awake[stop] = m.gain > 0; m.gain > 0 {
 					d.apply(m)

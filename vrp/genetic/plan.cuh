@@ -31,7 +31,7 @@ struct Rules {
     int64_t stops, width, capacity, max_stops, max_length;
     Cost penalty;
     double first_rate;
-    int64_t limited, symmetric, measured;
+    int64_t effort, limited, symmetric, measured;
 };
 
 struct Span {
@@ -54,6 +54,7 @@ struct Plan {
     bool *awake;
     int routes;
     double rate;
+    int64_t spent = 0;
 
     __device__ Plan(const void *data, int stops, void *scratch)
         : rules(*(const Rules *)data), places(stops + 1), symmetric(rules.symmetric), measured(rules.measured) {
@@ -117,6 +118,7 @@ struct Plan {
         __syncwarp();
         int first_route = route[lo - 1], last_route = first_route;
         Load carried = load[lo - 1];
+        spent += hi - lo;
         for (int base = lo; base < hi; base += LANES) {
             int position = base + lane_index(), place = position < hi ? path[position] : DEPOT;
             bool opening = position < hi && place == DEPOT;
@@ -130,7 +132,9 @@ struct Plan {
         __syncwarp();
         if (!measured) return;
         Cost onward = 0, backward = 0;
-        for (int base = opens[first_route] + 1, end = opens[last_route < routes ? last_route + 1 : routes]; base < end; base += LANES) {
+        int first = opens[first_route] + 1, end = opens[last_route < routes ? last_route + 1 : routes];
+        spent += end - first;
+        for (int base = first; base < end; base += LANES) {
             int position = base + lane_index();
             int from = position < end ? path[position - 1] : DEPOT, to = position < end ? path[position] : DEPOT;
             Cost forth_here = add_lanes(onward, cost(from, to)), back_here = add_lanes(backward, cost(to, from));
