@@ -104,6 +104,12 @@ func TestCheckAsksForThePlansDepots(t *testing.T) {
 	expectIn(t, geotour(t.Context(), "check", "a.csv", "plan.csv", "--depot", "home,b").stdout, "keeps every rule")
 }
 
+func TestReasonNamesTheDepotThatCloses(t *testing.T) {
+	inFolderWith(t, "a.csv", "id,x,y,window\nhome,0,0,8:00-9:00\na,40,0,\n")
+	got := geotour(t.Context(), strings.Fields("solve a.csv --metric plane --speed 60 --shift 8:00-17:00")...)
+	expectIn(t, got.stdout, `would end at 09:20:00, and the shift ends at 09:00:00, when the window of "home" closes`)
+}
+
 func TestBadFleets(t *testing.T) {
 	for fleet, want := range map[string]string{
 		"name,count\n":                   "there are no vehicles",

@@ -22,8 +22,8 @@ func textColumn(name string, cells ...string) solve.Column {
 func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 	folder, ctx := t.TempDir(), t.Context()
 	ends := rapid.SampledFrom([]string{"A", "B", "anywhere"})
-	testkit.Check(t, 150, func(t *rapid.T) {
-		in := &solve.Input{IDs: strings.Split("C,A,D,B,E,F", ",")[:rapid.IntRange(4, 6).Draw(t, "rows")]}
+	testkit.Check(t, 120, func(t *rapid.T) {
+		in := &solve.Input{IDs: strings.Split(rapid.SampledFrom([]string{"B,A", "A,C,B", "C,A,D,B", "C,A,D,B,E,F"}).Draw(t, "ids"), ",")}
 		for range in.IDs {
 			in.Points = append(in.Points, orb.Point{rapid.Float64Range(178, 182).Draw(t, "lon"), rapid.Float64Range(-1, 1).Draw(t, "lat")})
 		}

@@ -156,7 +156,7 @@ func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.Trip) {
 	}
 	g := &c.groups[route.Vehicle]
 	if g.hours.Closes < vrp.Forever && trip.Return > g.hours.Closes {
-		c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(trip.Return), c.clock.phrase(g.hours.Closes))
+		c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(trip.Return), c.shiftEnd(g))
 	}
 	if duration := trip.Return - trip.Leave; g.maxDuration > 0 && duration > g.maxDuration {
 		c.breaks("route %d takes %s minutes, over the limit of %s", vehicle, figure(inMinutes(duration)), figure(inMinutes(g.maxDuration)))

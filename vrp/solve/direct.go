@@ -32,7 +32,16 @@ func (s *statement) addDirectRoute(r *Result) {
 }
 
 func (c *checker) countDirectTrip() {
-	if trip := c.directTrip(); trip != nil {
-		c.verdict.Cost, c.verdict.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))
+	trip, g, v := c.directTrip(), &c.groups[0], c.verdict
+	if trip == nil || len(v.Routes) > 0 {
+		return
 	}
+	v.Cost, v.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))
+	route := CheckedRoute{Vehicle: 1, Stops: []string{}, Length: v.Length, Cost: v.Cost, Loads: make([]float64, len(c.kinds))}
+	route.Depot, route.depot = c.checkEnd(1, "start", NoRow, g.start)
+	route.End, route.end = c.checkEnd(1, "end", NoRow, g.end)
+	if c.clock != nil {
+		route.Departure, route.Return, route.Duration = new(inMinutes(trip.Leave)), new(inMinutes(trip.Return)), new(inMinutes(trip.Return-trip.Leave))
+	}
+	v.Routes = append(v.Routes, route)
 }

@@ -40,6 +40,14 @@ func (s *statement) explain(left vrp.Unserved) string {
 	}
 }
 
+// shiftEnd says when a shift ends, and why if the cause is a depot's window.
+func (s *statement) shiftEnd(g *group) string {
+	if s.vehicles[g.rows[0]].cutShort {
+		return s.clock.phrase(g.hours.Closes) + ", when the window of " + s.name(g.end) + " closes"
+	}
+	return s.clock.phrase(g.hours.Closes)
+}
+
 func (s *statement) obstacle(group int, stop int32) string {
 	g, trip := &s.groups[group], s.rules.Travel(group, []int32{stop})
 	way := "the trip there and back"
@@ -56,7 +64,7 @@ func (s *statement) obstacle(group int, stop int32) string {
 		return fmt.Sprintf("its window closes at %s, and a vehicle that leaves at %s arrives at %s",
 			s.clock.phrase(s.windows[stop].Closes), s.clock.phrase(trip.Leave), s.clock.phrase(trip.Arrive[0]))
 	case vrp.PastShift:
-		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", s.clock.phrase(trip.Return), s.clock.phrase(g.hours.Closes))
+		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", s.clock.phrase(trip.Return), s.shiftEnd(g))
 	case vrp.TooLong:
 		return fmt.Sprintf("%s takes %s minutes with the service, over the limit of %s", way,
 			figure(inMinutes(trip.Return-trip.Leave)), figure(inMinutes(g.maxDuration)))

@@ -17,6 +17,8 @@ type vehicle struct {
 	first int // the number of the first of them
 	group int
 	shift span
+	// cutShort says that the window of its end closes before its shift does.
+	cutShort bool
 }
 
 // traits are all that a plan depends on. Lengths are in the task's unit, and a zero max is no limit.

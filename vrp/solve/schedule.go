@@ -203,8 +203,8 @@ func (t *task) narrowHours(ofDepots map[int]vrp.Window) error {
 	for k := range t.vehicles {
 		v := &t.vehicles[k]
 		v.hours.Opens = max(v.hours.Opens, ofDepots[v.start].Opens)
-		if window, found := ofDepots[v.end]; found {
-			v.hours.Closes = min(v.hours.Closes, window.Closes)
+		if window, found := ofDepots[v.end]; found && window.Closes < v.hours.Closes {
+			v.hours.Closes, v.cutShort = window.Closes, true
 		}
 		if v.hours.Opens >= v.hours.Closes {
 			return fault.Input("%s cannot leave before %s and has to be back by %s; see the shift and the windows of the depots",
