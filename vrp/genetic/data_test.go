@@ -13,6 +13,9 @@ func TestPublishedOptima(t *testing.T) {
 		"tsplib/berlin52.tsp": 7542, "tsplib/kroA100.tsp": 21282, "tsplib/gr24.tsp": 1272, "tsplib/ftv33.atsp": 1286,
 		"cvrplib/A-n32-k5.vrp": 784, "cvrplib/X-n101-k25.vrp": 27591 * 1.015,
 	} {
+		if testing.Short() && want > 10_000 {
+			continue
+		}
 		t.Run(file, func(t *testing.T) {
 			in, err := formats.Read(t.Context(), testkit.Data(t, file), solve.Options{})
 			if err != nil {

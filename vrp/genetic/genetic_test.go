@@ -28,6 +28,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func fewerIfShort(n int) int {
+	if testing.Short() {
+		return n / 6
+	}
+	return n
+}
+
 func never() bool { return false }
 
 // drawProblem gives points on a coarse grid, so that costs tie, or a table with one-way legs and gaps.
@@ -75,7 +82,7 @@ func randomKeys(t *rapid.T, m *model) []float32 {
 }
 
 func TestSplitFindsTheBestCuts(t *testing.T) {
-	testkit.Check(t, 300, func(t *rapid.T) {
+	testkit.Check(t, fewerIfShort(300), func(t *rapid.T) {
 		p := drawProblem(t, 9)
 		run, start := prepared(t, p)
 		m := must(newModel(run, p, start, usualEffort, never))
@@ -108,7 +115,7 @@ func TestSplitFindsTheBestCuts(t *testing.T) {
 }
 
 func TestMovesGainWhatTheyPromise(t *testing.T) {
-	testkit.Check(t, 300, func(t *rapid.T) {
+	testkit.Check(t, fewerIfShort(300), func(t *rapid.T) {
 		p := drawProblem(t, 30)
 		run, start := prepared(t, p)
 		m := must(newModel(run, p, start, usualEffort, never))
@@ -140,7 +147,7 @@ func TestMovesGainWhatTheyPromise(t *testing.T) {
 }
 
 func TestImprovementIsWrittenBack(t *testing.T) {
-	testkit.Check(t, 200, func(t *rapid.T) {
+	testkit.Check(t, fewerIfShort(200), func(t *rapid.T) {
 		p := drawProblem(t, 60)
 		run, start := prepared(t, p)
 		m := must(newModel(run, p, start, usualEffort, never))
@@ -168,7 +175,7 @@ func improved(kind backend.Kind, effort int64, p *vrp.Problem, start *vrp.Plan, 
 
 func TestPlansAreValidAndTheSameEverywhere(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 60, func(t *rapid.T) {
+		testkit.Check(t, fewerIfShort(60), func(t *rapid.T) {
 			p := drawProblem(t, 70)
 			_, start := prepared(t, p)
 			s := brkga.Settings{Population: 7, Populations: 2, Exchange: 2, Generations: 2}
@@ -197,7 +204,7 @@ func globe(stops int, limits vrp.Limits) (*vrp.Problem, *vrp.Plan) {
 
 func TestManyStopsOnTheEarth(t *testing.T) {
 	for _, limits := range []vrp.Limits{{}, {Capacity: 2000e6, MaxLength: 50_000e6}} {
-		p, start := globe(400, limits)
+		p, start := globe(fewerIfShort(400), limits)
 		s := brkga.Settings{Population: 10, Generations: 3}
 		want := improved(backend.CPU, usualEffort, p, start, s)
 		if err := vrp.Check(p, want.plan); err != nil || want.plan.Cost() >= start.Cost() {
