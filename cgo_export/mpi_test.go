@@ -110,7 +110,7 @@ func (b mpiTest) matrix() {
 func (b mpiTest) search() {
 	b.scatter("places.csv", 150, "")
 	b.searchWith(" --max-stops 12 --depot p5")
-	b.searchWith(" --max-length 30000")
+	b.searchWith(" --max-stops 12 --vehicles 5 --open")
 }
 
 func (b mpiTest) searchWith(problem string) {
@@ -121,7 +121,8 @@ func (b mpiTest) searchWith(problem string) {
 	}
 	cost := func(words string) float64 {
 		var result struct{ Cost float64 }
-		if err := json.Unmarshal([]byte(run(b.T, append([]string{b.geotour}, strings.Fields(words+problem+" --json")...)...)), &result); err != nil {
+		text, err := exec.CommandContext(b.Context(), b.geotour, strings.Fields(words+problem+" --json")...).Output()
+		if err := errors.Join(err, json.Unmarshal(text, &result)); err != nil {
 			b.Fatal(err)
 		}
 		return result.Cost

@@ -48,11 +48,11 @@ void search(const struct request *request) {
         if (request->iterations) set_number("iterations", ceil(request->iterations * parts / all_parts));
         set_number("seed", request->seed + (double)round * ranks + rank);
         finish(geotour_start(job, "solve"));
-        if (round == 0 && rank == 0) print_warnings();
         int winner = best_rank();
         if (rank == winner) {
             /* Writing after the first round too finds a format that does not suit, before the time is spent. */
             if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, NULL, partial));
+            if (round == request->rounds - 1) print_warnings();
             printf("round %d: cost %.3f from rank %d\n", round + 1, summary_number("cost"), rank);
             fflush(stdout);
         }
