@@ -53,7 +53,7 @@ func stepsFor(g *graph) int {
 
 // ascend goes on until enough says so of a weight, or its steps are taken. Those shrink faster if time is short.
 // If the run stops, it returns the best so far.
-func ascend(run clock, g *graph, enough func(weight geo.Cost) bool) (best relaxation) {
+func ascend(run clock, g *graph, report func(done float64), enough func(weight geo.Cost) bool) (best relaxation) {
 	best.penalty = make([]geo.Cost, g.hub)
 	a := newAscent(run, g)
 	if a == nil {
@@ -76,7 +76,7 @@ func ascend(run clock, g *graph, enough func(weight geo.Cost) bool) (best relaxa
 		stepping := run.Sooner(time.Since(lookBegan) * 5 / 2)
 		share := float64(look) / looks
 		for until := min(max(share*math.Sqrt(share), done+0.5/looks), 1); done < until; {
-			run.Report(done)
+			report(done)
 			if !a.step(firstStep * math.Pow(lastStep/firstStep, done)) {
 				return best
 			}

@@ -108,7 +108,7 @@ func (t Tour) length() (length geo.Cost) {
 // Bound returns the Held-Karp bound, or nearly, for a tour of any size. If the run is cancelled or late, it returns
 // the best so far, which may be 0. An error means that memory is short or the card failed.
 func Bound(run *backend.Run, t Tour, budget Budget) (Proof, error) {
-	proof, _, _, err := relax(clock{Run: run, Deadline: budget.Deadline}, t, budget)
+	proof, _, _, err := relax(clock{Run: run, Deadline: budget.Deadline}, t, budget, 1)
 	return proof, err
 }
 
@@ -116,7 +116,11 @@ func Bound(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 // order may take legs that cannot be travelled.
 func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 	timed := clock{Run: run, Deadline: budget.Deadline}
-	proof, g, penalty, err := relax(timed, t, budget)
+	share := 1.0
+	if t.nodes() <= mostNodes {
+		share = 0
+	}
+	proof, g, penalty, err := relax(timed, t, budget, share)
 	if err != nil || t.nodes() > mostNodes || budget.settles(proof.Length, proof.Bound) || timed.Stopped() {
 		return proof, err
 	}
@@ -138,14 +142,18 @@ func (b Budget) settles(length, bound geo.Cost) bool {
 	return length == bound || length != NoTour && float64(length-bound) <= b.Gap*float64(bound)
 }
 
-// relax returns the bound, and for a tour that Prove can branch on also its graph and penalties.
-func relax(run clock, t Tour, budget Budget) (proof Proof, g *graph, penalty []geo.Cost, err error) {
+// relax returns the bound, and for a tour that Prove can branch on also its graph and penalties. It
+// counts as a share of the progress.
+func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *graph, penalty []geo.Cost, err error) {
 	const bytesForNode = 700
 	run.Stage(boundStage, run.Host())
 	proof = Proof{Order: t.Order, Length: t.length()}
 	if t.nodes() < 3 || proof.Length == 0 {
 		proof.Bound = proof.Length
 		return proof, nil, nil, nil
+	}
+	if run.Stopped() {
+		return proof, nil, nil, run.Failure(run.Err())
 	}
 	if err := backend.CheckMemory("the bound", uint64(t.nodes())*bytesForNode); err != nil {
 		return proof, nil, nil, err
@@ -165,7 +173,8 @@ func relax(run clock, t Tour, budget Budget) (proof Proof, g *graph, penalty []g
 	if err := checkCard(run, g); err != nil {
 		return proof, nil, nil, err
 	}
-	best := ascend(run, g, func(weight geo.Cost) bool { return budget.settles(proof.Length, g.coarsen(weight)-loss) })
+	report := func(done float64) { run.Report(share * done) }
+	best := ascend(run, g, report, func(weight geo.Cost) bool { return budget.settles(proof.Length, g.coarsen(weight)-loss) })
 	proof.Bound = max(g.coarsen(best.weight)-loss, 0)
 	return proof, g, best.penalty, run.Failure(run.Err())
 }

@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 	"errors"
+	"reflect"
 	"time"
 
 	"geotour/backend"
@@ -67,7 +68,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Skipped: []Skipped{}, Equal: true, EqualWork: t.Method == Savings || t.Seconds == 0}
+	c := &Comparison{Skipped: []Skipped{}, Equal: true, EqualWork: t.Method == Savings && !t.Bound || t.Seconds == 0}
 	if err := t.addPairs(c); err != nil {
 		return nil, err
 	}
@@ -113,13 +114,15 @@ func (c *Comparison) Run(kind backend.Kind) *Result {
 
 func (c *Comparison) add(result *Result) {
 	c.Runs = append(c.Runs, result)
-	c.Equal = c.Equal && result.plan.Equal(c.Runs[0].plan)
+	c.Equal = c.Equal && result.plan.Equal(c.Runs[0].plan) && reflect.DeepEqual(result.LowerBound, c.Runs[0].LowerBound)
 	c.EqualWork = c.EqualWork && !result.Cancelled
 }
 
 func (c *Comparison) speedUp(base, other *Result) float64 {
 	ratio := max(base.Seconds.Solve, 1e-9) / max(other.Seconds.Solve, 1e-9)
-	if !c.EqualWork {
+	if !c.EqualWork && base.Method == Exact && base.Subsets > 0 {
+		ratio *= float64(max(other.Subsets, 1)) / float64(base.Subsets)
+	} else if !c.EqualWork {
 		ratio *= float64(max(other.Iterations, 1)) / float64(max(base.Iterations, 1))
 	}
 	return ratio

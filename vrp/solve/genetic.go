@@ -93,7 +93,7 @@ func (t *task) rulesBeyondPlain() (names []string) {
 // evolve improves a plan by the method genetic.
 func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began time.Time) (*vrp.Plan, search.Done, error) {
 	settings := s.breeding(began)
-	settings.Deadline = s.budget(began).Deadline
+	settings.Deadline = s.searchBudget(run, plan, began).Deadline
 	if s.TargetCost != nil {
 		settings.Target = new(float64(limitInSteps(*s.TargetCost * s.perCost)))
 	}

@@ -19,7 +19,7 @@ var (
 	reading     = []string{"read"}
 )
 
-var optionTable = slices.Concat(tourOptions, fleetOptions, geneticOptions)
+var optionTable = slices.Concat(tourOptions, fleetOptions, geneticOptions, proofOptions)
 
 var tourOptions = []Option{
 	text("text", Option{
@@ -56,8 +56,8 @@ var tourOptions = []Option{
 	}, []geo.Rounding{geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone}, func(o *Options) *geo.Rounding { return &o.Rounding }),
 	choice(Option{
 		Name: "method", Label: "Method", Default: "search", Jobs: planning,
-		Help: "how routes are built: by savings alone, which is instant, or by a search or a genetic algorithm that then shortens them",
-	}, []Method{Savings, Search, Genetic}, func(o *Options) *Method { return &o.Method }),
+		Help: "how routes are built: by savings alone, which is instant, or by a search or a genetic algorithm that then shortens them; exact proves a single tour optimal",
+	}, []Method{Savings, Search, Genetic, Exact}, func(o *Options) *Method { return &o.Method }),
 	number(Option{
 		Name: "seconds", Label: "Time limit in seconds", Jobs: searching,
 		Help: "search for so long, all stages counted; the plan then depends on the machine and the back end",

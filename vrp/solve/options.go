@@ -19,11 +19,12 @@ const (
 	Savings Method = "savings" // of Clarke and Wright
 	Search  Method = "search"  // shortens the plan of savings, or a given one
 	Genetic Method = "genetic" // does so with populations of random keys
+	Exact   Method = "exact"   // proves the search's tour optimal, or finds the one that is
 )
 
 // Iterates reports whether a method improves a plan step by step, so that it has a seed and iterations, and a
 // plan to give after a cancel.
-func (m Method) Iterates() bool { return m == Search || m == Genetic }
+func (m Method) Iterates() bool { return m == Search || m == Genetic || m == Exact }
 
 // Options steer a job. A zero field means its default; OptionTable describes each.
 type Options struct {
@@ -41,6 +42,7 @@ type Options struct {
 	Seed       *int64
 	Initial    string
 	Breeding
+	Proving
 
 	Depot       string
 	Capacity    float64

@@ -19,6 +19,9 @@ type statement struct {
 	problem, rules *vrp.Problem
 	// perLength and perCost are the steps in one unit of a result's lengths and of its cost.
 	perLength, perCost float64
+
+	certificate  Certificate
+	proofWarning string
 }
 
 // isPlain reports whether the solvers can do without a fleet. Times that rule no route out need none.

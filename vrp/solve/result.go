@@ -34,9 +34,7 @@ type Result struct {
 	Longest float64 `json:"longest"` // the length of the longest route
 	// Score ranks plans of one problem.
 	Score vrp.Score `json:"-"`
-	// LowerBound and Optimal are set by methods that prove something; savings and the search do not.
-	LowerBound *float64 `json:"lower_bound"`
-	Optimal    bool     `json:"optimal"`
+	Certificate
 	// Seed, Iterations and Batch repeat a search that had no time limit; they are 0 for savings.
 	Seed       int64 `json:"seed"`
 	Iterations int64 `json:"iterations"`
@@ -109,7 +107,10 @@ func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	r := &Result{
 		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
 		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Clock: s.clock, Depot: s.row(s.depot),
-		Warnings: append([]string{}, s.warnings...),
+		Certificate: s.certificate, Warnings: append([]string{}, s.warnings...),
+	}
+	if s.proofWarning != "" {
+		r.Warnings = append(r.Warnings, s.proofWarning)
 	}
 	for _, depot := range s.depots {
 		r.Depots = append(r.Depots, s.row(depot))
@@ -243,8 +244,8 @@ func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []
 		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
 	}
 	r.History[len(r.History)-1].Cost = r.Cost // the solvers round prices
-	if t.Method.Iterates() {
-		r.Seed, r.Iterations, r.Batch, r.Cancelled = t.seed(), done.Iterations, done.Batch, cancelled
+	if r.Cancelled = cancelled; t.Method.Iterates() {
+		r.Seed, r.Iterations, r.Batch = t.seed(), done.Iterations, done.Batch
 	}
 	if cancelled {
 		r.Warnings = append(r.Warnings, "the search was cancelled; this is the best plan so far")

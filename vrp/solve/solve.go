@@ -3,6 +3,7 @@
 package solve
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -40,7 +41,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 		return nil, err
 	}
 	var result *Result
-	err = t.onBackend(t.planningEffort(), func(kind backend.Kind) (err error) {
+	err = t.onBackend(t.proofEffort(t.planningEffort()), func(kind backend.Kind) (err error) {
 		result, err = t.solveOn(ctx, kind, began, progress)
 		return err
 	})
@@ -48,7 +49,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 }
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
-	meter := &meter{report: progress, searches: t.Method.Iterates()}
+	meter := &meter{report: progress, searches: t.Method.Iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
 	run, err := backend.Start(ctx, kind, t.Threads, meter.pass)
 	if err != nil {
 		return nil, err
@@ -71,15 +72,18 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	var done search.Done
 	tooSlow := t.Method.Iterates() && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
 	switch meter.steps = s.perCost; t.Method {
-	case Search:
-		plan, done, err = search.Improve(run, s.problem, plan, t.budget(began))
+	case Search, Exact:
+		plan, done, err = search.Improve(run, s.problem, plan, s.searchBudget(run, plan, began))
 	case Genetic:
 		plan, done, err = s.evolve(run, plan, began)
+	}
+	if meter.from, meter.to = meter.to, 1; err == nil && t.proves() {
+		plan, err = s.prove(run, plan, began)
 	}
 	if err != nil {
 		return nil, err
 	}
-	cancelled := run.Finish() && t.Method.Iterates()
+	cancelled := run.Finish() && meter.searches
 	run.Stage("check", run.Host())
 	if result, err = s.result(plan, run.Loop); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
@@ -125,7 +129,7 @@ func (t *task) checkMethod() error {
 		return fault.Input("option batch: %d is over the limit of %d", t.Batch, search.MaxBatch)
 	case t.Method == Savings && t.in.Initial != nil:
 		return fault.Input("option initial: savings builds its own plan; use the method search")
-	case t.Method == Savings && (t.Seconds > 0 || t.Iterations > 0 || t.Batch > 0):
+	case t.Method == Savings && (t.Seconds > 0 && !t.Bound || t.Iterations > 0 || t.Batch > 0):
 		t.warn("savings takes no seconds, iterations or batch; they are for the search")
 	}
 	if t.Dense && !t.isPlain() {
@@ -134,7 +138,7 @@ func (t *task) checkMethod() error {
 	if t.Balance && t.Method == Savings {
 		t.warn("option balance needs the method search; savings does not balance")
 	}
-	return t.checkGenetic()
+	return cmp.Or(t.checkGenetic(), t.checkProof())
 }
 
 func (o *Options) seed() int64 {
@@ -163,15 +167,17 @@ type meter struct {
 	report   func(backend.Progress)
 	searches bool
 	steps    float64 // to the unit; 0 until there is a plan
+	from, to float64 // the fractions that the step at work spans, once there is one
 }
 
+const firstPlanShare = 0.05
+
 func (m *meter) pass(p backend.Progress) {
-	const firstPlanShare = 0.05
 	switch {
 	case m.report == nil:
 		return
 	case m.steps > 0:
-		p.Fraction, p.Cost = firstPlanShare+(1-firstPlanShare)*p.Fraction, p.Cost/m.steps
+		p.Fraction, p.Cost = m.from+(m.to-m.from)*p.Fraction, p.Cost/m.steps
 	case m.searches:
 		p.Fraction *= firstPlanShare
 	}

@@ -1,0 +1,182 @@
+package solve
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"geotour/backend"
+	"geotour/internal/fault"
+	"geotour/vrp"
+	"geotour/vrp/search"
+)
+
+// Tours of up to smallTour places get so much branching unasked, which takes about as long as their search.
+const (
+	smallTour = 120
+	smallWork = 1_500_000
+)
+
+// Proving holds the options of bounds and of the method exact.
+type Proving struct {
+	Bound     bool
+	Gap       *float64 // in percent
+	MaxMemory float64  // in gigabytes
+}
+
+var proofOptions = []Option{
+	flag(Option{
+		Name: "bound", Label: "Work out a lower bound", Jobs: planning,
+		Help: "for a single tour of any size, also work out a length that no tour is below, and so by how much at most this one passes the optimum",
+	}, func(o *Options) *bool { return &o.Bound }),
+	anyNumber(Option{
+		Name: "gap", Label: "Exact: wanted gap in percent", Jobs: planning,
+		Help: "end the method exact once the tour is at most so many percent above the optimum; 0 if not given",
+	}, func(o *Options) **float64 { return &o.Gap }),
+	number(Option{
+		Name: "max-memory", Label: "Exact: memory limit in GB", Jobs: planning,
+		Help: "end the method exact once its open subsets take so many gigabytes; 2 if not given",
+	}, func(o *Options) *float64 { return &o.MaxMemory }),
+}
+
+// Certificate is what is known of the best plan that there is.
+type Certificate struct {
+	// LowerBound is a cost that no plan is below; nil if none was worked out.
+	LowerBound *float64 `json:"lower_bound"`
+	// Gap is by how many percent the cost passes LowerBound, and so at most the optimum.
+	Gap     *float64 `json:"gap"`
+	Optimal bool     `json:"optimal"`
+	Subsets int64    `json:"subsets"` // that branch and bound has worked on
+}
+
+// Guarantee puts the certificate into words, with the bound rounded down and the gap up. It is empty without a bound.
+func (r *Result) Guarantee() string {
+	switch {
+	case r.Optimal:
+		return "proven optimal"
+	case r.Gap == nil:
+		return ""
+	}
+	bound := strconv.FormatFloat(math.Floor(*r.LowerBound*1000)/1000, 'f', -1, 64)
+	if !r.Priced {
+		bound += " " + string(r.Unit)
+	}
+	return fmt.Sprintf("at most %.2f%% above the optimum; lower bound %s", math.Ceil(*r.Gap*100)/100, bound)
+}
+
+func (t *task) wantsBound() bool { return t.Method == Exact || t.Bound }
+
+// proves reports whether the plan gets a certificate.
+func (t *task) proves() bool {
+	return t.wantsBound() || t.Method == Search && t.places() <= smallTour && t.rulesBeyondOneTour() == nil
+}
+
+// checkProof refuses what no bound covers, and warns of options that only the method exact would use.
+func (t *task) checkProof() error {
+	if t.Gap != nil && *t.Gap < 0 {
+		return fault.Input("option gap: %s is below 0", formatNumber(*t.Gap))
+	}
+	for _, name := range []string{"gap", "max-memory"} {
+		if t.Method != Exact && t.isSet(name) {
+			t.warn("option %s is ignored; it is for the method exact", name)
+		}
+	}
+	rules, what, instead := t.rulesBeyondOneTour(), "option bound", "Leave it out"
+	if t.Method == Exact {
+		what, instead = "the method exact", "Use the method search"
+	}
+	if t.wantsBound() && rules != nil {
+		return fault.Input("%s is for a single tour through all stops: its bounds do not cover several routes or limits on a route, and this job has %s. %s",
+			what, strings.Join(rules, ", "), instead)
+	}
+	return nil
+}
+
+// rulesBeyondOneTour names the rules in use, with their options, that leave more to choose than the order of all stops.
+func (t *task) rulesBeyondOneTour() (names []string) {
+	some := func(holds func(v vehicle) bool) bool { return slices.ContainsFunc(t.vehicles, holds) }
+	for _, rule := range []struct {
+		name  string
+		inUse bool
+	}{
+		{"several vehicles or depots (vehicles, fleet, depot)", len(t.vehicles) > 1 || t.counted && t.fleetSize != 1},
+		{"a capacity (capacity, capacities)", some(func(v vehicle) bool { return slices.Min(v.capacity[:]) != vrp.Ample })},
+		{"a limit on stops (max-stops)", some(func(v vehicle) bool { return v.maxStops > 0 })},
+		{"a limit on length (max-length)", some(func(v vehicle) bool { return v.maxLength > 0 })},
+		{"time windows (window-field, window-start-field, window-end-field)", t.windows != nil},
+		{"a longest duration (max-duration)", some(func(v vehicle) bool { return v.maxDuration > 0 })},
+		{"shifts (shift)", t.windows == nil && some(func(v vehicle) bool { return v.hours.Closes != vrp.Forever })},
+	} {
+		if rule.inUse {
+			names = append(names, rule.name)
+		}
+	}
+	return names
+}
+
+// boundSeconds estimates a core's time for the two parts of a bound.
+func (t *task) boundSeconds() (ascent, allLegs float64) {
+	n := float64(t.places())
+	if ascent, allLegs = 0.05+min(n*2e-4, 20), n*1.5e-4; t.table != nil {
+		allLegs = n * n * 1e-7
+	}
+	return ascent, allLegs
+}
+
+// proofEffort adds the certificate to the effort of planning.
+func (t *task) proofEffort(e effort) effort {
+	if !t.wantsBound() {
+		return e
+	}
+	const speedOfCard, mostBranched = 200, 1024
+	ascent, onCard := t.boundSeconds()
+	if math.IsInf(e.gpuSerial, 1) {
+		e.gpuSerial, e.gpuShared = e.serial, e.shared
+	}
+	if n := float64(t.places()); t.Method == Exact && n <= mostBranched {
+		onCard += 0.2 * math.Pow(n/100, 8)
+	}
+	e.shared, e.gpuShared, e.gpuSeconds = e.shared+ascent+onCard, e.gpuShared+ascent, e.gpuSeconds+onCard/speedOfCard
+	return e
+}
+
+// searchBudget is the budget less the time for the certificate, which gets half at most.
+func (s *statement) searchBudget(run *backend.Run, start *vrp.Plan, began time.Time) search.Budget {
+	b := s.budget(began)
+	if !s.proves() {
+		return b
+	}
+	ascent, allLegs := s.boundSeconds()
+	spare := min(0.1+ascent+allLegs/float64(run.Threads()), s.Seconds/2)
+	switch tour := s.tourOf(start, nil); {
+	case !s.wantsBound():
+		spare = min(spare, s.Seconds/10)
+	case s.Method == Exact && len(tour.Order) <= tour.MostPlaces():
+		// The closer the tour is to the optimum, the less branching it takes, so it gets more kicks than by default.
+		if spare = s.Seconds / 2; len(start.Routes) == 1 && len(start.Unserved) == 0 {
+			b.Iterations = cmp.Or(b.Iterations, int64(300+30*len(tour.Order)))
+		}
+	}
+	if !b.Deadline.IsZero() {
+		b.Deadline = b.Deadline.Add(-time.Duration(min(spare, 1e8) * float64(time.Second)))
+	}
+	return b
+}
+
+// planningShare returns the fraction of the job's progress that comes before the certificate.
+func (t *task) planningShare() float64 {
+	switch {
+	case !t.wantsBound():
+		return 1
+	case t.Method == Savings:
+		return firstPlanShare
+	case t.Method == Exact:
+		return 0.2
+	default:
+		return 0.5
+	}
+}
