@@ -219,7 +219,9 @@ int32_t geotour_cancel(geotour_job job);
  * the style of the input's. Loads come for each kind as load_1, load_2 and so on; "load" is the first, or 0.
  *
  *   summary     one row: cost n, unit t, metric t, method t, backend t, threads i, seconds n, depot_row i,
- *               lower_bound n, optimal i, and of the search, else 0: seed i, iterations i, batch i, cancelled i;
+ *               lower_bound n (no tour costs less) and gap n (percent of it by which cost is higher), both NaN
+ *               without a bound; optimal i, guarantee t (those in words), subsets i (of branch and bound);
+ *               of the search, else 0: seed i, iterations i, batch i, cancelled i;
  *               priced i (1 if cost is money, 0 if it is the length), length n, longest n (of the routes),
  *               clock t ("minutes", "clock", "date-time", or "" without times), origin t (time 0)
  *   routes      vehicle i (from 1, in the fleet's order), name t, depot_row i and depot t (the start and its

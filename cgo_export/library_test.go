@@ -34,6 +34,8 @@ EDDN: impossible even alone, because its demand of 2000 (kg) is over the capacit
 Cessna is idle
 `
 
+const proofOutput = "cost 255.7, bound 233.1, gap  9.7%, not proven\ncost 233.1, bound 233.1, gap  0.0%, optimal\n"
+
 const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
 
 // The count and li(1000) − li(2) are published values. The norm is about 1 + 100 δ² (4² + 4).
@@ -59,6 +61,7 @@ func TestLibrary(t *testing.T) {
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
 		"examples/fleet.c": fleetOutput, "examples/fleet.f90": fleetOutput, "testdata/ends.c": "",
+		"examples/proof.c": proofOutput, "examples/proof.f90": proofOutput,
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",
 		"examples/coins.c": coinsOutput, "examples/coins.f90": coinsOutput, "testdata/decoders.c": "", "testdata/decoders.f90": "",

@@ -78,11 +78,14 @@ func (c *call) writePlan(ctx context.Context, path string, result *solve.Result)
 
 func printPlan(out printer, r *solve.Result) {
 	out.printf("%s\n%s on %s in %s", headline(r), r.Method, r.Backend, duration(r.Seconds.Solve))
-	if r.Method == solve.Search {
+	if r.Method == solve.Search || r.Method == solve.Exact {
 		out.printf(": seed %d, iterations %d, batch %d", r.Seed, r.Iterations, r.Batch)
 	}
 	if r.Method == solve.Genetic {
 		out.printf(": seed %d, generations %d", r.Seed, r.Iterations)
+	}
+	if r.Method == solve.Exact {
+		out.printf(", subsets %d", r.Subsets)
 	}
 	if out.printf("\n"); r.Cancelled {
 		out.printf("The search was cancelled; this is the best plan so far.\n")

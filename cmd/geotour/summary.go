@@ -24,8 +24,12 @@ func headline(r *solve.Result) string {
 	if !isRound || slices.Contains(ends, solve.NoRow) {
 		way += placesIn(r.Input, " to ", ends)
 	}
-	return fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.Priced, r.Cost, r.Length, r.Unit), r.Measure(), count(len(r.Routes), "route"),
+	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.Priced, r.Cost, r.Length, r.Unit), r.Measure(), count(len(r.Routes), "route"),
 		way, count(r.Input.Len()-len(r.Depots)-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
+	if guarantee := r.Guarantee(); guarantee != "" {
+		line += "; " + guarantee
+	}
+	return line
 }
 
 // placesIn names the routes' one start or end after a word, or counts them.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -52,7 +53,7 @@ class Algorithm(QgsProcessingAlgorithm):
         ends.read_one_depot(call, job, stops.frame)
 
     def add_outputs(self) -> None:
-        """Declare the outputs, apart from TOTAL, UNSERVED and PARTIAL."""
+        """Declare the outputs, apart from those that all have."""
         raise NotImplementedError
 
     def write(self, call: Call, job: binding.Job, stops: reading.Stops) -> dict[str, Any]:
@@ -77,6 +78,9 @@ class Algorithm(QgsProcessingAlgorithm):
         self.addOutput(QgsProcessingOutputNumber("TOTAL", self.total_label))
         self.addOutput(QgsProcessingOutputNumber("UNSERVED", "Number of unserved stops"))
         self.addOutput(QgsProcessingOutputBoolean("PARTIAL", "The search was cancelled"))
+        self.addOutput(QgsProcessingOutputNumber("LOWER_BOUND", "Lower bound on any tour"))
+        self.addOutput(QgsProcessingOutputNumber("GAP_PERCENT", "Most percent above the optimum"))
+        self.addOutput(QgsProcessingOutputBoolean("OPTIMAL", "The tour is proven optimal"))
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
@@ -100,9 +104,19 @@ class Algorithm(QgsProcessingAlgorithm):
                     searching.keep_partial(call)
                 call.feedback.setProgress(100)
                 total, unserved = job.numbers("summary", "cost")[0], job.count("unserved")
+                outputs.update(_certificate(job))
                 return {**outputs, "TOTAL": total, "UNSERVED": unserved, "PARTIAL": call.keeps_result}
         except binding.Error as cause:
             raise QgsProcessingException(str(cause)) from None
+
+
+def _certificate(job: binding.Job) -> dict[str, Any]:
+    bound, gap = (job.numbers("summary", name)[0] for name in ("lower_bound", "gap"))
+    return {
+        "LOWER_BOUND": None if math.isnan(bound) else bound,
+        "GAP_PERCENT": None if math.isnan(gap) else gap,
+        "OPTIMAL": bool(job.integers("summary", "optimal")[0]),
+    }
 
 
 def summary(job: binding.Job, prefix: str = "") -> str:
@@ -114,7 +128,10 @@ def summary(job: binding.Job, prefix: str = "") -> str:
     work = {
         "search": f"; seed {seed}, iterations {iterations}, batch {batch}",
         "genetic": f"; seed {seed}, generations {iterations}",
+        "exact": f"; seed {seed}, iterations {iterations}, subsets {job.integers(table, 'subsets')[0]}",
     }.get(method, "")
+    if guarantee := job.text(table, "guarantee"):
+        work += f"; {guarantee}"
     cost = f", cost {job.numbers(table, 'cost')[0]:,.2f}" if job.integers(table, "priced")[0] else ""
     return (
         f"{job.numbers(table, 'length')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}){cost}; "

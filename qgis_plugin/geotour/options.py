@@ -19,7 +19,10 @@ from .call import Call
 Option = dict[str, Any]
 
 # Unless an algorithm says otherwise, all others sit under Advanced.
-_COMMON = {"id-field", "depot", "capacity", "demand-field", "max-stops", "max-length", "unit", "seconds", "backends"}
+_COMMON = {
+    *("id-field", "depot", "capacity", "demand-field", "max-stops", "max-length"),
+    *("unit", "seconds", "bound", "backends"),
+}
 _FIRST = ("id-field", "depot", "start", "end", "open")
 
 

@@ -33,7 +33,7 @@ def run(call: Call, job: Job, kind: str) -> None:
         if cause.status == Status.CANCELLED:
             call.progress("solving", 1)
         raise
-    if job.text("summary", "method") not in ("search", "genetic"):
+    if job.text("summary", "method") == "savings" and not job.integers("summary", "cancelled")[0]:
         call.progress("solving", 1)
 
 

@@ -23,6 +23,8 @@ you leave free lies wherever is best. For several depots, mixed vehicles or time
 <p>A search shortens the routes. Left alone it does a fixed amount of work, and gives the same plan each time; a time
 limit makes it search for that long. <b>Cancel</b> keeps the best plan so far, marked as partial. Under Advanced, an
 earlier plan can be the start.</p>
+<p>A small tour is mostly <b>proven optimal</b> at once, and the log says so. For a single tour of any size, a
+<b>lower bound</b> tells how far above the optimum it is at most. The method exact goes on until it has a proof.</p>
 <p><b>Routes</b> has a line for each route. <b>Stops in order</b> has the stops with their attributes, route, order,
 leg and running distance, and then those that cannot be served, with the reason.</p>
 <p>A table of your own costs, such as travel times, can replace the distances. An output named .gpx or .kml gets the

@@ -69,7 +69,9 @@ def test_every_way_gives_one_answer_and_nothing_carries_over():
         assert column(again["OUTPUT_STOPS"], "id") == column(first["OUTPUT_STOPS"], "id")
     ways = ({}, {"DENSE": True}, {"MAX_STOPS": 1e6})
     assert len({tuple(column(tour(airports(), METHOD=SAVINGS, **way)["OUTPUT_STOPS"], "id")) for way in ways}) == 1
-    assert run("geotour:tour", {"INPUT": airports()}) == {"TOTAL": first["TOTAL"], "UNSERVED": 0, "PARTIAL": False}
+    plain = {"TOTAL": first["TOTAL"], "UNSERVED": 0, "PARTIAL": False}
+    proof = {"LOWER_BOUND": first["TOTAL"], "GAP_PERCENT": 0, "OPTIMAL": True}
+    assert run("geotour:tour", {"INPUT": airports()}) == plain | proof
     blanks = dict.fromkeys(["DEPOT", "DEPOT_POINT", "DEPOT_LAYER", "CAPACITY", "ID_FIELD", "OUTPUT_STOPS"])
     assert tour(airports(), **blanks)["TOTAL"] == first["TOTAL"]
     assert tour(airports(), DEPOT_POINT=QgsProperty.fromExpression("NULL"))["TOTAL"] == first["TOTAL"]
@@ -160,7 +162,8 @@ def test_compare_loads_a_group_of_lines_side_by_side(project, tmp_path):
 def test_compare_takes_some_back_ends_and_a_pair():
     log = Log()
     result = run("geotour:compare", {"INPUT": airports(), **SINKS, "BACKENDS": [1], "PAIR": "EDDM,EDDH"}, log)
-    assert set(result) == {"OUTPUT_MCPU", "EQUAL", "TOTAL", "UNSERVED", "PARTIAL"}
+    proof = {"LOWER_BOUND", "GAP_PERCENT", "OPTIMAL"}
+    assert set(result) == {"OUTPUT_MCPU", "EQUAL", "TOTAL", "UNSERVED", "PARTIAL", *proof}
     assert any(line.startswith("EDDM to EDDH: 600.") for line in log.infos)
 
 
