@@ -87,8 +87,15 @@ type Row struct {
 	// nearest first and equals by their order.
 	Targets   []int32
 	Distances []float64
+	// Minutes, if not nil, has the travel time for each of the Distances.
+	Minutes []float64
 
 	self int
+}
+
+// ChosenRow returns a row with some targets, none of which is the origin itself.
+func ChosenRow(origin int, targets []int32, distances []float64) Row {
+	return Row{Origin: origin, Targets: targets, Distances: distances, self: -1}
 }
 
 // Pairs yields the row's targets with their distances, leaving out the origin's pair with itself.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp"
@@ -33,7 +34,8 @@ type Verdict struct {
 
 	Metric     string         `json:"metric"` // or "table"
 	Unit       geo.Unit       `json:"unit"`
-	Cost       *float64       `json:"cost"` // money if Priced, and otherwise the length
+	Cost       *float64       `json:"cost"` // money if Priced, and otherwise in CostUnit
+	CostUnit   string         `json:"cost_unit"`
 	Priced     bool           `json:"priced"`
 	Length     *float64       `json:"length"`
 	Kinds      []string       `json:"kinds"`
@@ -86,6 +88,14 @@ func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ 
 	if err != nil {
 		return nil, err
 	}
+	run, err := backend.Start(ctx, backend.MCPU, t.Threads, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer run.Close()
+	if t, err = t.withLegs(run); err != nil {
+		return nil, err
+	}
 	s, err := t.state(nil)
 	if err != nil {
 		return nil, err
@@ -114,7 +124,7 @@ func (s *statement) check(ctx context.Context, given GivenPlan) (*checker, error
 	own, ownTask := *s, *s.task // keep the verdict's warnings out of the task's
 	own.task, ownTask.warnings = &ownTask, slices.Clip(s.warnings)
 	c := &checker{statement: &own, used: map[int]int{}, routesOf: make([]int, len(s.groups)), verdict: &Verdict{
-		Broken: []string{}, Metric: measureOf(s.in, s.Metric), Unit: s.Unit, StatedCost: given.Cost, Priced: s.priced,
+		Broken: []string{}, Metric: measureOf(s.in, s.Metric), Unit: s.Unit, StatedCost: given.Cost, Priced: s.priced, CostUnit: s.costUnit(),
 		Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
 	}}
 	start := NoRow

@@ -32,11 +32,13 @@ func (c *checker) addRoute(given givenRoute) {
 		return
 	}
 	checked, route := CheckedRoute{Vehicle: given.vehicle, Loads: make([]float64, len(c.kinds))}, vrp.Route{}
+	isCut := false
 	for _, row := range given.stops {
 		checked.Stops = append(checked.Stops, c.in.ID(row))
 		if place, placed := c.place(row); placed {
 			route.Stops = append(route.Stops, int32(place))
 		}
+		isCut = isCut || c.cutOff[row] != ""
 	}
 	route.Vehicle, checked.Name = c.groupFor(given, route.Stops)
 	c.routesOf[route.Vehicle]++
@@ -44,7 +46,7 @@ func (c *checker) addRoute(given givenRoute) {
 	route.Length, c.length, checked.Load = trip.Cost, c.length+trip.Length, c.sumLoads(route.Stops, checked.Loads)
 	checked.Depot, checked.depot = c.checkEnd(given.vehicle, "start", given.start, g.start)
 	checked.End, checked.end = c.checkEnd(given.vehicle, "end", given.end, g.end)
-	if c.checkGaps(given.vehicle, route, trip) {
+	if c.checkGaps(given.vehicle, route, trip) && !isCut {
 		checked.Length, checked.Cost = new(c.inUnit(trip.Length)), new(c.price(route.Vehicle, trip.Cost))
 	}
 	c.checkLimits(checked, route, trip)

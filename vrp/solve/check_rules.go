@@ -37,7 +37,7 @@ func (c *checker) isDepotRow(row int) bool {
 
 // checkVisits makes sure that each stop that can be served is visited once, and no other.
 func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
-	var repeated, unplaced, forgotten []string
+	var repeated, unplaced, cutOff, forgotten []string
 	firstRoute := make([]int, c.in.Len())
 	for _, route := range routes {
 		for _, row := range route.stops {
@@ -46,6 +46,8 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 				c.breaks("route %d has the depot, %q, among its stops", route.vehicle, c.in.ID(row))
 			case c.in.isMissing(row):
 				unplaced = append(unplaced, strconv.Quote(c.in.ID(row)))
+			case c.cutOff[row] != "":
+				c.gap, cutOff = true, append(cutOff, fmt.Sprintf("%q (%s)", c.in.ID(row), c.cutOff[row]))
 			case firstRoute[row] > 0:
 				repeated = append(repeated, fmt.Sprintf("%q (route %d, again on route %d)", c.in.ID(row), firstRoute[row], route.vehicle))
 			}
@@ -66,7 +68,10 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 	for _, rule := range []struct {
 		what  string
 		stops []string
-	}{{"visited more than once", repeated}, {"visited though they have no position", unplaced}, {"on no route", forgotten}} {
+	}{
+		{"visited more than once", repeated}, {"visited though they have no position", unplaced},
+		{"visited though they cannot be reached", cutOff}, {"on no route", forgotten},
+	} {
 		if rule.stops != nil {
 			c.breaks("stops %s: %s", rule.what, someOf(rule.stops))
 		}
@@ -77,7 +82,7 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 func (c *checker) excuse(row int, roomForAll bool) string {
 	place, placed := c.place(row)
 	if !placed {
-		return noPosition
+		return cmp.Or(c.cutOff[row], noPosition)
 	}
 	left := vrp.Unserved{Stop: int32(place), Reason: c.rules.Excuse(place)}
 	if left.Reason == vrp.NoRoom && (roomForAll || c.problem.Fleet == nil || c.isFreeFor(left.Stop)) {
@@ -119,7 +124,7 @@ func (c *checker) conclude() {
 		v.StatedCost = new(*v.StatedCost / steps)
 	}
 	if v.Cost != nil && v.StatedCost != nil && !roundsTo(*v.Cost, *v.StatedCost) {
-		unit := " " + string(c.Unit)
+		unit := " " + v.CostUnit
 		if c.priced {
 			unit = ""
 		}

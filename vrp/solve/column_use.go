@@ -53,7 +53,7 @@ func (in *Input) StopNumbers(options Options) (columns []*Column) {
 		c, _, _ := h.pick(in, "", name) // the job reports an absent column
 		columns = addColumn(columns, c)
 	}
-	if pick(priorityHeading, options.PriorityField); options.Speed > 0 || in.Fleet != nil {
+	if pick(priorityHeading, options.PriorityField); options.Speed > 0 || options.Roads != "" || in.Fleet != nil {
 		pick(serviceHeading, options.ServiceField)
 		pick(windowHeading, options.WindowField)
 		pick(opensHeading, options.WindowStartField)

@@ -69,7 +69,10 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		return nil, err
 	}
 	c := &Comparison{Skipped: []Skipped{}, Equal: true, EqualWork: t.Method == Savings && !t.Bound || t.Seconds == 0}
-	if err := t.addPairs(c); err != nil {
+	if t.onLegs = func(t *task) error { return t.addPairs(c) }; !t.travels() {
+		err = t.addPairs(c)
+	}
+	if err != nil {
 		return nil, err
 	}
 	kinds := t.Backends

@@ -27,6 +27,7 @@ func (s *statement) addDirectRoute(r *Result) {
 	}
 	if s.clock != nil {
 		route.Departure, route.Return, route.Duration = inMinutes(trip.Leave), inMinutes(trip.Return), inMinutes(trip.Return-trip.Leave)
+		route.TravelTime = route.Duration
 	}
 	r.Routes, r.Cost, r.Length, r.Longest = []Route{route}, route.Cost, length, length
 }

@@ -13,6 +13,8 @@ func (s *statement) explain(left vrp.Unserved) string {
 	switch {
 	case left.Reason == vrp.NoRoom:
 		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+	case left.Reason == vrp.NoWay && s.fields != nil:
+		return "within the leg range only other stops lead to it, and no route found passes them in turn; add stops to the refuelling fields"
 	case left.Reason == vrp.NoWay && s.problem.Fleet == nil:
 		return "it has no leg from or to the depot, and no way through other stops was found"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/geo/roads"
 	"geotour/internal/fault"
 )
 
@@ -30,6 +31,11 @@ type Input struct {
 	// Depots, Start and End, if not nil, are points that are no stops and take the place of the options of
 	// those names. Depots may have several, with IDs and the columns of a window.
 	Depots, Start, End *Input
+	// Avoid and Roads, if not nil, shape the legs. Refuel, if not nil, has the only fields at which a hop beyond the
+	// option leg-range may land. All three are in the coordinates of Points.
+	Avoid  *Areas
+	Refuel *Input
+	Roads  *roads.Layer
 	// Initial, if not nil, is where the search starts in place of savings. It has to pass Check.
 	Initial *GivenPlan
 	// Stated is what a file itself says about the problem.

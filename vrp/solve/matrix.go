@@ -40,6 +40,10 @@ type Matrix struct {
 	apart  bool // the targets are other places than the origins
 	matrix *matrix.Matrix
 	index  *matrix.Index
+
+	targets *task // if apart
+	travel  *travelMatrix
+	done    float64 // the share of the rows before those that travel is at
 }
 
 // NewMatrix checks the places and the options. With nil targets, the origins are the targets too.
@@ -49,8 +53,14 @@ func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) 
 	if err != nil {
 		return nil, err
 	}
+	if err := t.checkTravel(); err != nil {
+		return nil, err
+	}
 	t.Form, t.Precision = cmp.Or(t.Form, Long), cmp.Or(t.Precision, Float64)
 	m := &Matrix{Origins: origins, Targets: cmp.Or(targets, origins), Options: t.Options, task: t, apart: targets != nil}
+	if err := m.checkValues(); err != nil {
+		return nil, err
+	}
 	if targets == nil {
 		return m, nil
 	}
@@ -62,6 +72,7 @@ func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) 
 	if err != nil {
 		return nil, fmt.Errorf("targets: %w", err)
 	}
+	m.targets = other
 	for _, warning := range other.warnings {
 		t.warn("targets: %s", warning)
 	}
@@ -105,6 +116,8 @@ func (m *Matrix) CheckArray() error {
 	switch {
 	case m.IsChosen():
 		return fault.Input("the options nearest and within give a list of pairs, not a full array")
+	case m.Options.Values == LengthsAndTimes:
+		return fault.Input("option values: an array has no room for both; choose length or time")
 	case m.Options.Form == Summary:
 		return fault.Input("option form: a summary is a table, not a full array")
 	}

@@ -24,6 +24,10 @@ type MatrixRun struct {
 	Warnings []string        `json:"warnings"`
 	Seconds  Seconds         `json:"seconds"`
 	Stages   []backend.Stage `json:"stages"`
+	// Travel and Snaps are as in a Result. Unreachable is for legs that are not straight.
+	Travel      []string `json:"travel"`
+	Unreachable []CutOff `json:"unreachable,omitempty"`
+	Snaps       []Snap   `json:"snaps,omitempty"`
 }
 
 // FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
@@ -37,10 +41,13 @@ func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Bl
 		return nil, fault.Input("%d rows of %d distances do not fit into %d numbers", block.Rows, m.Targets.Len(), len(out))
 	}
 	e := m.task.fillEffort(cells)
-	if m.hasOwnCosts() {
+	if m.hasOwnCosts() || m.task.travels() {
 		e = hostOnly(e.shared)
 	}
 	return m.run(ctx, e, block.Rows, progress, func(run *backend.Run) error {
+		if m.travel != nil {
+			return fillTravelled(run, m, block, out)
+		}
 		return matrix.NewFiller[T](run, m.matrix).Fill(block, out)
 	})
 }
@@ -92,22 +99,32 @@ func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matri
 	}
 	if m.IsChosen() {
 		return func(first, n int) ([]matrix.Row, error) {
-			if m.index == nil {
-				run.Stage("index", backend.CPU)
-				m.index = matrix.NewIndex(m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within})
-			}
-			rows, err := m.index.Rows(run, first, n)
+			rows, err := m.chosenRows(run, first, n)
 			if err != nil || m.Options.Form != Square {
 				return rows, err
 			}
 			return m.matrix.FullRows(first, spread(rows, m.Targets.Len(), cells)), nil
 		}
 	}
+	if m.travel != nil {
+		return func(first, n int) ([]matrix.Row, error) { return m.travelledRows(run, first, n, cells) }
+	}
 	filler := matrix.NewFiller[float64](run, m.matrix)
 	return func(first, n int) ([]matrix.Row, error) {
 		err := filler.Fill(matrix.Block{First: first, Rows: n}, cells)
 		return m.matrix.FullRows(first, cells[:n*m.Targets.Len()]), err
 	}
+}
+
+func (m *Matrix) chosenRows(run *backend.Run, first, n int) ([]matrix.Row, error) {
+	if m.travel != nil {
+		return m.nearestTravelled(run, first, n)
+	}
+	if m.index == nil {
+		run.Stage("index", backend.CPU)
+		m.index = matrix.NewIndex(m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within})
+	}
+	return m.index.Rows(run, first, n)
 }
 
 // spread puts the chosen distances into their columns, and returns the cells that the rows take up.
@@ -132,10 +149,13 @@ func (m *Matrix) Sample(ctx context.Context, visit func(matrix.Row)) (weight flo
 		n = 512
 	}
 	n = max(min(n, rows, mostCells/m.MostInRow()), 1)
+	if err := m.Prepare(ctx, nil); err != nil {
+		return 0, err
+	}
 	asked := m.task.Backend
 	m.task.Backend = backend.CPU
 	defer func() { m.task.Backend = asked }()
-	_, err = m.run(ctx, effort{}, n, nil, func(run *backend.Run) error {
+	_, err = m.run(ctx, effort{}, 0, nil, func(run *backend.Run) error {
 		batchAt := m.batches(run, 1)
 		for k := range n {
 			batch, err := batchAt((2*k+1)*rows/(2*n), 1)
@@ -153,9 +173,9 @@ func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(back
 	defer fault.Recover(&err)
 	t, began := *m.task, time.Now()
 	t.warnings = slices.Clip(t.warnings)
-	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: measureOf(m.Origins, t.Metric), Unit: t.Unit}
-	err = t.onBackend(e, func(kind backend.Kind) error {
-		run, err := backend.Start(ctx, kind, t.Threads, progress)
+	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: measureOf(m.Origins, t.Metric), Unit: m.Unit()}
+	err = t.onBackend(t.withTravel(e), func(kind backend.Kind) error {
+		run, err := backend.Start(ctx, kind, t.Threads, m.byRows(progress))
 		if err != nil {
 			return err
 		}
@@ -166,11 +186,15 @@ func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(back
 			return err
 		}
 		m.matrix = prepared
+		if err := m.prepareTravel(run); err != nil {
+			return err
+		}
 		return work(run)
 	})
 	if err != nil {
 		return nil, err
 	}
 	report.Warnings, report.Seconds.Solve = append([]string{}, t.warnings...), time.Since(began).Seconds()
+	m.addTravel(report)
 	return report, nil
 }

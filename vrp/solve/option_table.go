@@ -19,7 +19,7 @@ var (
 	reading     = []string{"read"}
 )
 
-var optionTable = slices.Concat(tourOptions, fleetOptions, geneticOptions, proofOptions)
+var optionTable = slices.Concat(tourOptions, fleetOptions, travelOptions, geneticOptions, proofOptions)
 
 var tourOptions = []Option{
 	text("text", Option{

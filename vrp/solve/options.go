@@ -66,6 +66,8 @@ type Options struct {
 	FixedCost, CostPerDistance *float64
 	Balance                    bool
 
+	Travel
+
 	Backends []backend.Kind
 	Pair     []string
 
@@ -85,7 +87,7 @@ type Option struct {
 	Name string `json:"name"`
 	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
 	// name), ids (between commas), file (a path), conditions (each setting adds one), duration, span (of
-	// time) or amounts (NAME=NUMBER, between commas).
+	// time), amounts (NAME=NUMBER, between commas) or value (of a column).
 	Type    string   `json:"type"`
 	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
 	Default string   `json:"default,omitempty"`
@@ -93,7 +95,8 @@ type Option struct {
 	Help    string   `json:"help"`
 	// Jobs lists what takes the option: solve, compare, check, evolve, matrix and calibrate; read, plan-file and matrix-file for options
 	// that only concern files. Solve, compare and check also take those marked ends, which suit a single
-	// tour too, and those marked fleet or fleet-file.
+	// tour too, and those marked fleet or fleet-file. They and matrix take those marked travel or travel-file, and
+	// matrix those marked travel-matrix.
 	Jobs []string `json:"jobs"`
 
 	bind binding

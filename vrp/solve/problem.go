@@ -17,8 +17,9 @@ type statement struct {
 	// problem is what the solvers get. Rules is the same with a Fleet even if problem is plain, so that all
 	// routes are worked out and worded in one way.
 	problem, rules *vrp.Problem
-	// perLength and perCost are the steps in one unit of a result's lengths and of its cost.
-	perLength, perCost float64
+	// perLength and perCost are the steps in one unit of a result's lengths and of its cost. PerWay is
+	// those of the problem's costs: perLength, or the steps in a minute where the costs are times.
+	perLength, perCost, perWay float64
 
 	certificate  Certificate
 	proofWarning string
@@ -27,11 +28,11 @@ type statement struct {
 // isPlain reports whether the solvers can do without a fleet. Times that rule no route out need none.
 func (t *task) isPlain() bool {
 	v := t.vehicles[0]
-	if len(t.vehicles) > 1 || len(t.depots) != 1 || v.start != v.end || v.start == vrp.Nowhere || len(t.kinds) > 1 {
+	if len(t.vehicles) > 1 || len(t.depots) != 1 || v.start != v.end || v.start == vrp.Nowhere || len(t.kinds) > 1 || t.isByTime() && v.maxLength > 0 {
 		return false
 	}
 	if t.counted {
-		return v.count == 1 && t.isUnlimited(v) && t.table == nil && v.fixedCost == 0 && v.rate > 0
+		return v.count == 1 && t.isUnlimited(v) && !t.mayLackLegs() && v.fixedCost == 0 && v.rate > 0
 	}
 	return t.windows == nil && v.maxDuration == 0 && v.hours.Closes == vrp.Forever && v.fixedCost == 0 && v.rate > 0
 }
@@ -56,8 +57,13 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 		return nil, err
 	}
 	s := &statement{task: t, perLength: t.stepsPerUnit(costs)}
-	s.perCost = s.stepsPerCost()
 	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance}
+	if s.perWay = s.perLength; t.isByTime() {
+		costs, fleet.Lengths, s.perWay = t.times, t.table, perMinute
+	} else if t.vehicles[0].speed == 0 {
+		fleet.Times = t.times
+	}
+	s.perCost = s.stepsPerCost()
 	for _, g := range t.groups {
 		v, err := s.vehicleOf(g)
 		if err != nil {
@@ -83,10 +89,10 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 func (s *statement) stepsPerCost() float64 {
 	steps := math.Inf(1)
 	for _, g := range s.groups {
-		steps = min(steps, s.perLength/g.rate, float64(geo.MaxCost)/g.fixedCost)
+		steps = min(steps, s.perWay/g.rate, float64(geo.MaxCost)/g.fixedCost)
 	}
 	if math.IsInf(steps, 1) {
-		return s.perLength
+		return s.perWay
 	}
 	return steps
 }
@@ -98,10 +104,12 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 		FixedCost: geo.Cost(math.Round(g.fixedCost * s.perCost)), Rate: leastRate,
 	}
 	if g.rate > 0 {
-		v.Rate = min(max(s.perCost/(s.perLength/g.rate), leastRate), 1)
+		v.Rate = min(max(s.perCost/(s.perWay/g.rate), leastRate), 1)
 	}
 	if g.speed > 0 {
 		v.Pace = 60 * timeSteps / (g.speed * s.perLength)
+	} else if s.times != nil {
+		v.Pace = timeSteps / perMinute
 	}
 	if g.maxLength > 0 && v.MaxLength == 0 {
 		where := "option max-length"
@@ -122,16 +130,16 @@ func limitInSteps(steps float64) int64 {
 
 func (s *statement) inUnit(length geo.Cost) float64 { return float64(length) / s.perLength }
 
-// price returns what a route of that length costs, which without prices is its length.
-func (s *statement) price(group int, length geo.Cost) float64 {
+// price returns what a route with legs of so many steps costs, which without prices is its length or its time.
+func (s *statement) price(group int, steps geo.Cost) float64 {
 	g := &s.groups[group]
-	return g.fixedCost + float64(g.rate*s.inUnit(length))
+	return g.fixedCost + float64(g.rate*(float64(steps)/s.perWay))
 }
 
 // total returns what a plan costs.
 func (s *statement) total(plan *vrp.Plan) (cost float64) {
 	if !s.priced {
-		return s.inUnit(plan.Cost())
+		return float64(plan.Cost()) / s.perWay
 	}
 	for _, route := range plan.Routes {
 		cost += s.price(route.Vehicle, route.Length)

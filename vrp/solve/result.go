@@ -27,11 +27,18 @@ type Result struct {
 	Metric geo.Metric `json:"-"`
 	Unit   geo.Unit   `json:"unit"`
 
-	// Cost is money if Priced, and otherwise the Length of all routes.
-	Cost    float64 `json:"cost"`
-	Priced  bool    `json:"priced"`
-	Length  float64 `json:"length"`
-	Longest float64 `json:"longest"` // the length of the longest route
+	// Travel has those of the options avoid, leg-range and roads that shape the legs.
+	Travel []string `json:"travel"`
+
+	// Cost is money if Priced. Otherwise it is the Length of all routes, or on the fastest roads their TravelTime.
+	Cost float64 `json:"cost"`
+	// CostUnit is Unit or MinutesUnit, and empty for money.
+	CostUnit string `json:"cost_unit"`
+	// TravelTime is the minutes on the roads, without waits and service; nil without roads.
+	TravelTime *float64 `json:"travel_time,omitempty"`
+	Priced     bool     `json:"priced"`
+	Length     float64  `json:"length"`
+	Longest    float64  `json:"longest"` // the length of the longest route
 	// Score ranks plans of one problem.
 	Score vrp.Score `json:"-"`
 	Certificate
@@ -56,6 +63,10 @@ type Result struct {
 	Idle     []IdleVehicle `json:"idle"` // none where there are as many vehicles as needed
 	Unserved []Unserved    `json:"-"`    // by rising row
 	Warnings []string      `json:"warnings"`
+	// Snaps has all rows with a position, rising, if there are roads.
+	Snaps []Snap `json:"snaps,omitempty"`
+	// Fields is the table of the places where hops land to refuel, which may be Input; nil without a leg range.
+	Fields *Input `json:"-"`
 
 	Seconds Seconds         `json:"seconds"`
 	Stages  []backend.Stage `json:"stages"`
@@ -86,8 +97,13 @@ type Route struct {
 	Load   float64   // of the first kind
 	// Departure and Return are minutes on the result's Clock, and Duration lies between them.
 	Departure, Return, Duration float64
+	// TravelTime is the Duration without waits and service.
+	TravelTime float64
+	// Landings counts those that only serve to refuel. Result.Path has them.
+	Landings int
 
-	trip *vrp.Trip // if there are times
+	trip     *vrp.Trip // if there are times
+	landings [][]int   // the nodes before each row of Walk
 }
 
 // IdleVehicle is a vehicle without a route.
@@ -122,7 +138,11 @@ func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	s.addUnserved(r, plan)
 	r.Score = s.problem.Score(plan)
 	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {
-		r.Warnings = append(r.Warnings, "the cost table lacks legs, and the round trip found passes the depot on its way")
+		lack := "the cost table lacks legs"
+		if s.fields != nil {
+			lack = "the refuelling fields do not join all stops"
+		}
+		r.Warnings = append(r.Warnings, lack+", and the round trip found passes the depot on its way")
 	}
 	return r, nil
 }
@@ -145,8 +165,9 @@ func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, t
 		return legs, trips, err
 	}
 	if legs, err = vrp.Recount(s.problem, plan, loop); err == nil && s.clock != nil {
-		for _, route := range plan.Routes {
+		for k, route := range plan.Routes {
 			trips = append(trips, s.rules.Travel(0, route.Stops))
+			legs[k] = trips[k].Lengths // the problem's costs may be times
 		}
 	}
 	return legs, trips, err
@@ -179,6 +200,7 @@ func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
 		if s.clock != nil {
 			trip := trips[k]
 			route.trip, route.Departure, route.Return, route.Duration = trip, inMinutes(trip.Leave), inMinutes(trip.Return), inMinutes(trip.Return-trip.Leave)
+			route.TravelTime = s.travelTime(trip, from.Stops)
 		}
 		total, r.Longest = total+length, max(r.Longest, route.Length)
 	}
@@ -257,6 +279,9 @@ func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []
 func (r *Result) Line(route Route) orb.MultiLineString {
 	if r.Input.Points == nil {
 		return nil
+	}
+	if r.task != nil && r.task.ways != nil {
+		return r.Metric.Line(r.task.ways.path(route))
 	}
 	path := make([]orb.Point, 0, len(route.Stops)+2)
 	for _, row := range route.Walk() {

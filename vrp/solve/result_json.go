@@ -6,16 +6,18 @@ import (
 )
 
 type routeJSON struct {
-	Vehicle int       `json:"vehicle"`
-	Name    string    `json:"name,omitempty"`
-	Depot   *string   `json:"depot"`
-	End     *string   `json:"end"`
-	Stops   []string  `json:"stops"`
-	Length  float64   `json:"length"`
-	Cost    float64   `json:"cost"`
-	Load    float64   `json:"load"`
-	Loads   []float64 `json:"loads,omitempty"`
+	Vehicle    int       `json:"vehicle"`
+	Name       string    `json:"name,omitempty"`
+	Depot      *string   `json:"depot"`
+	End        *string   `json:"end"`
+	Stops      []string  `json:"stops"`
+	Length     float64   `json:"length"`
+	Cost       float64   `json:"cost"`
+	Load       float64   `json:"load"`
+	Loads      []float64 `json:"loads,omitempty"`
+	TravelTime *float64  `json:"travel_time,omitempty"`
 	*routeTimes
+	*pathJSON
 	Visits []visitJSON `json:"visits,omitempty"`
 }
 
@@ -81,10 +83,13 @@ func (r *Result) idOrNil(row int) *string {
 func (r *Result) routeJSON(route Route) routeJSON {
 	out := routeJSON{
 		Vehicle: route.Vehicle, Name: route.Name, Depot: r.idOrNil(route.Depot), End: r.idOrNil(route.End),
-		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load,
+		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load, pathJSON: r.pathJSON(route),
 	}
 	for k, row := range route.Stops {
 		out.Stops[k] = r.Input.ID(row)
+	}
+	if r.TravelTime != nil {
+		out.TravelTime = &route.TravelTime
 	}
 	if !r.Detailed {
 		return out

@@ -41,7 +41,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 		return nil, err
 	}
 	var result *Result
-	err = t.onBackend(t.proofEffort(t.planningEffort()), func(kind backend.Kind) (err error) {
+	err = t.onBackend(t.withTravel(t.proofEffort(t.planningEffort())), func(kind backend.Kind) (err error) {
 		result, err = t.solveOn(ctx, kind, began, progress)
 		return err
 	})
@@ -49,8 +49,9 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 }
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
+	prelude, progress := t.newPrelude(progress)
 	meter := &meter{report: progress, searches: t.Method.Iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
-	run, err := backend.Start(ctx, kind, t.Threads, meter.pass)
+	run, err := backend.Start(ctx, kind, t.Threads, prelude.before(meter.pass))
 	if err != nil {
 		return nil, err
 	}
@@ -60,6 +61,10 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 			result.Seconds.Solve = time.Since(began).Seconds()
 		}
 	}()
+	if t, err = t.withLegs(run); err != nil {
+		return nil, err
+	}
+	prelude.over = true
 	run.Stage("prepare", run.Host())
 	s, err := t.state(run.Loop)
 	if err != nil {
@@ -88,6 +93,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if result, err = s.result(plan, run.Loop); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
 	}
+	s.addTravel(result, run)
 	run.Reached(s.problem.Score(plan).Cost)
 	result.addSearch(t, done, cancelled, run.History(), meter.steps)
 	if tooSlow {
@@ -119,7 +125,7 @@ func (s *statement) firstPlan(ctx context.Context, run *backend.Run) (*vrp.Plan,
 
 // isDense reports whether savings has to look at all pairs.
 func (t *task) isDense() bool {
-	return (t.Dense || t.table != nil) && t.in.Initial == nil && t.isPlain()
+	return (t.Dense || t.table != nil || t.travels()) && t.in.Initial == nil && t.isPlain()
 }
 
 // checkMethod refuses options that the method would ignore, or cannot take.

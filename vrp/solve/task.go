@@ -22,6 +22,14 @@ type task struct {
 	table    *geo.Table
 	warnings []string
 
+	fields *task // for refuelling, if the input has any
+	// These are set once the legs of a task that travels are worked out. The table then has their lengths.
+	ways   *ways
+	times  *geo.Table     // by road
+	cutOff map[int]string // by row, why it is no place though it has a position
+	// onLegs, if not nil, sees the task as soon as it has the legs between all places.
+	onLegs func(*task) error
+
 	depots []int // the places that are no stops, rising
 	depot  int   // the first vehicle's start, or else its end, or vrp.Nowhere
 
@@ -51,12 +59,19 @@ func newTask(in *Input, options Options, plan *GivenPlan) (*task, error) {
 		return nil, err
 	}
 	t.Method = cmp.Or(t.Method, Search)
+	if err := t.checkTravel(); err != nil {
+		return nil, err
+	}
+	return t, t.readRules()
+}
+
+func (t *task) readRules() error {
 	for _, step := range []func() error{t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority, t.checkMethod} {
 		if err := step(); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return t, nil
+	return nil
 }
 
 // newPlaces returns a task that knows only its places and how to measure between them.

@@ -12,6 +12,9 @@ type Visit struct {
 	// Order is 0 at the start and counts the stops from 1, also on a route without a start.
 	Order   int
 	IsDepot bool
+	// IsLanding marks a landing to refuel, which only Result.Path yields. Its Row is one of Result.Fields, and its
+	// Order that of the visit before.
+	IsLanding bool
 	// Leg is the way here, and Distance the way so far.
 	Leg, Distance float64
 	// Arrival and Departure are minutes on the result's Clock. Between them the vehicle waits, then serves.
@@ -56,7 +59,7 @@ func (r *Result) Visits(route Route) iter.Seq[Visit] {
 		}
 		if route.End != NoRow {
 			last := len(route.Stops)
-			yield(Visit{route.End, last + 1, true, route.Legs[last], route.Length, route.Return, 0, route.Return, v.Loads, v.Load})
+			yield(Visit{route.End, last + 1, true, false, route.Legs[last], route.Length, route.Return, 0, route.Return, v.Loads, v.Load})
 		}
 	}
 }
