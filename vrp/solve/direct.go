@@ -3,21 +3,22 @@ package solve
 import "geotour/vrp"
 
 // directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.
-// The solvers leave a vehicle without stops idle.
+// The solvers leave a vehicle without stops idle. The trip may break a rule.
 func (s *statement) directTrip() *vrp.Trip {
 	g := &s.groups[0]
 	if s.counted || s.places() != 2 || len(s.depots) != 2 || len(s.groups) > 1 || g.start == g.end || min(g.start, g.end) == vrp.Nowhere {
 		return nil
 	}
-	if trip := s.rules.Travel(0, nil); trip.Breaks == vrp.None {
-		return trip
-	}
-	return nil
+	return s.rules.Travel(0, nil)
 }
 
 func (s *statement) addDirectRoute(r *Result) {
 	trip, g := s.directTrip(), &s.groups[0]
 	if trip == nil {
+		return
+	}
+	if trip.Breaks != vrp.None {
+		r.Warnings = append(r.Warnings, "there is no route, as the way from the start to the end is missing or breaks a limit")
 		return
 	}
 	length := s.inUnit(trip.Length)
@@ -34,7 +35,7 @@ func (s *statement) addDirectRoute(r *Result) {
 
 func (c *checker) countDirectTrip() {
 	trip, g, v := c.directTrip(), &c.groups[0], c.verdict
-	if trip == nil || len(v.Routes) > 0 {
+	if trip == nil || trip.Breaks != vrp.None || len(v.Routes) > 0 {
 		return
 	}
 	v.Cost, v.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))

@@ -22,7 +22,9 @@ var (
 	// anywhere is what a start or an end says to leave it open, unless that is an id.
 	anywhere = []string{"anywhere", "any", "open", "none", "free", "-"}
 	// bystanders are columns that layers have for other ends, so that they draw no warning.
-	bystanders = strings.Fields("id fid objectid feature name x y lon lat lng long longitude latitude wkt geom geometry")
+	bystanders = strings.Fields("id fid objectid name")
+	// coordinates are bystanders too, if the table's points came from them.
+	coordinates = strings.Fields("x y lon lat lng long longitude latitude wkt geom geometry")
 )
 
 // fleetField is a column that a fleet may have.
@@ -298,7 +300,9 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 func (f *fleetTable) warnOfOthers() {
 	var others []string
 	for k := range f.table.Columns {
-		if c := &f.table.Columns[k]; !f.taken[c] && !slices.Contains(bystanders, fold(c.Name)) {
+		c := &f.table.Columns[k]
+		isPosition := f.table.Points != nil && slices.Contains(coordinates, fold(c.Name))
+		if !f.taken[c] && !isPosition && !slices.Contains(bystanders, fold(c.Name)) {
 			others = append(others, strconv.Quote(c.Name))
 		}
 	}

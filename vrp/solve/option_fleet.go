@@ -33,29 +33,29 @@ var fleetOptions = []Option{
 		Help: "how many vehicles each depot has; if not given, one, or with a limit or windows as many as needed",
 	}, func(o *Options) *int { return &o.Vehicles }),
 	amounts(Option{
-		Name: "capacities", Label: "Capacities by kind", Jobs: fleets,
+		Name: "capacities", Label: "Capacities by kind, like kg=1200,seats=8", Jobs: fleets,
 		Help: "capacities for several kinds of load, each named after the column with its demands, as kg=1200,seats=8",
 	}, func(o *Options) *[]Capacity { return &o.Capacities }),
 	number(Option{
-		Name: "speed", Label: "Speed", Jobs: fleets,
+		Name: "speed", Label: "Speed, in the unit per hour", Jobs: fleets,
 		Help: "speed of a vehicle in the unit of the results per hour, which all times need; 60 for a cost table of minutes",
 	}, func(o *Options) *float64 { return &o.Speed }),
 	spelled("duration", Option{
-		Name: "max-duration", Label: "Longest duration of a route", Jobs: fleets,
+		Name: "max-duration", Label: "Longest duration of a route, in minutes or like 8h", Jobs: fleets,
 		Help: "the most time from a vehicle's departure to the end of its route, in minutes or like 7:30 or 8h",
 	}, func(o *Options) *string { return &o.MaxDuration }, func(text string) error {
 		_, err := parseMaxDuration(text, 0)
 		return err
 	}),
 	spelled("span", Option{
-		Name: "shift", Label: "Shift", Jobs: fleets,
+		Name: "shift", Label: "Shift, like 08:00-17:00", Jobs: fleets,
 		Help: "when vehicles may be out, like 08:00-17:00, in minutes or with dates; one time alone is the earliest departure",
 	}, func(o *Options) *string { return &o.Shift }, func(text string) error {
 		_, err := parseShift(text)
 		return err
 	}),
 	spelled("duration", Option{
-		Name: "service", Label: "Service time", Jobs: fleets,
+		Name: "service", Label: "Service time, in minutes", Jobs: fleets,
 		Help: "time spent at each stop that has none of its own, in minutes or like 0:15 or 90s",
 	}, func(o *Options) *string { return &o.Service }, func(text string) error {
 		_, err := parseDuration(text, 0)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"geotour/internal/fault"
 	"geotour/vrp"
@@ -61,12 +62,38 @@ func (t *task) checkUntimed() error {
 			return fault.Input("%s has a shift or a longest duration, which needs travel times; %s", v.label(), advice)
 		}
 	}
-	for _, h := range []heading{serviceHeading, windowHeading, opensHeading, closesHeading} {
-		if c, _ := h.find(t.in); c != nil && t.isDetailed() {
+	headings := []heading{windowHeading, opensHeading, closesHeading}
+	if t.isDetailed() {
+		headings = append(headings, serviceHeading)
+	}
+	for _, h := range headings {
+		if c, _ := h.find(t.in); c != nil && !c.hasOnlyWords() {
 			t.warn("column %q is ignored, as there are no travel times; %s", c.Name, advice)
 		}
 	}
 	return nil
+}
+
+// pickTimes is heading.pick, but passes over a column that only has the name, such as service with "express".
+func (t *task) pickTimes(h heading, in *Input, option, name string) (*Column, float64, error) {
+	c, unit, err := h.pick(in, option, name)
+	if c != nil && name == "" && c.hasOnlyWords() {
+		t.warn("column %q is ignored, as it holds words and no times", c.Name)
+		return nil, 0, nil
+	}
+	return c, unit, err
+}
+
+// hasOnlyWords reports whether a column has text, and no digit in any of it.
+func (c *Column) hasOnlyWords() (found bool) {
+	for row := range c.Text {
+		text := c.cell(row)
+		if strings.ContainsAny(text, "0123456789") {
+			return false
+		}
+		found = found || text != ""
+	}
+	return found
 }
 
 // windowColumns are where a table has its windows: in one column, or in one for each end.
@@ -75,12 +102,12 @@ type windowColumns struct {
 	whole, opens, closes *Column
 }
 
-func findWindows(in *Input, whole, opens, closes string) (*windowColumns, error) {
+func (t *task) findWindows(in *Input, whole, opens, closes string) (*windowColumns, error) {
 	c := &windowColumns{in: in}
 	var errWhole, errOpens, errCloses error
-	c.whole, _, errWhole = windowHeading.pick(in, "window-field", whole)
-	c.opens, _, errOpens = opensHeading.pick(in, "window-start-field", opens)
-	c.closes, _, errCloses = closesHeading.pick(in, "window-end-field", closes)
+	c.whole, _, errWhole = t.pickTimes(windowHeading, in, "window-field", whole)
+	c.opens, _, errOpens = t.pickTimes(opensHeading, in, "window-start-field", opens)
+	c.closes, _, errCloses = t.pickTimes(closesHeading, in, "window-end-field", closes)
 	switch {
 	case whole != "" && opens+closes != "":
 		return nil, fault.Input("option window-field: give either that, or window-start-field and window-end-field")
@@ -132,7 +159,7 @@ type writtenWindow struct {
 
 // readWindows returns the windows of the stops and of the depots, which a layer of depots has itself.
 func (t *task) readWindows(times *calendar) (written []writtenWindow, err error) {
-	own, err := findWindows(t.in, t.WindowField, t.WindowStartField, t.WindowEndField)
+	own, err := t.findWindows(t.in, t.WindowField, t.WindowStartField, t.WindowEndField)
 	if err != nil {
 		return nil, err
 	}
@@ -144,7 +171,7 @@ func (t *task) readWindows(times *calendar) (written []writtenWindow, err error)
 			}
 			return name
 		}
-		if ofDepots, err = findWindows(layer, ifThere(t.WindowField), ifThere(t.WindowStartField), ifThere(t.WindowEndField)); err != nil {
+		if ofDepots, err = t.findWindows(layer, ifThere(t.WindowField), ifThere(t.WindowStartField), ifThere(t.WindowEndField)); err != nil {
 			return nil, err
 		}
 	}
@@ -244,7 +271,7 @@ func inNight(w vrp.Window, s span, shifts vrp.Window) vrp.Window {
 }
 
 func (t *task) readService() error {
-	column, unit, err := serviceHeading.pick(t.in, "service-field", t.ServiceField)
+	column, unit, err := t.pickTimes(serviceHeading, t.in, "service-field", t.ServiceField)
 	if err != nil {
 		return err
 	}

@@ -150,7 +150,7 @@ func TestBadTimesAreNamed(t *testing.T) {
 		{"--speed 1", `row 3 (id "b"): the window from "20" in column "ready" to "10" in column "due" ends before`, []Column{texts("ready", "", "", "20"), texts("due", "", "", "10")}},
 		{"--speed 1", `row 2 (id "a"): "1/2/2026 8:00" in column "due" is ambiguous`, []Column{texts("due", "", "1/2/2026 8:00", "")}},
 		{"--speed 1 --shift 8:00", `row 2 (id "a"): "12" in column "due" mixes`, []Column{texts("due", "", "12", "")}},
-		{"--speed 1", `"long" in column "service" is no duration`, []Column{texts("service", "", "long", "")}},
+		{"--speed 1", `"long" in column "service" is no duration`, []Column{texts("service", "", "long", "5")}},
 		{"--speed 1 --service 8e7", "add up to over 170 years", nil},
 		{"--speed 1e-300", "option speed", nil},
 	} {
