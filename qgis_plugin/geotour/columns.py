@@ -37,14 +37,14 @@ def of_routes(job: Job, prefix: str = "") -> list[Column]:
 
 def of_fleet_routes(job: Job) -> list[Column]:
     """Return the columns of a fleet's routes."""
-    route, stops, length, unit, load, backend = of_routes(job)
+    route, stops, length, unit, _, backend = of_routes(job)
     vehicles = (name or str(number) for name, number in zip(_texts(job, "routes", "name"), route.values))
     return [
         route,
         Column("vehicle", TEXT, vehicles),
         Column("start_id", TEXT, _texts(job, "routes", "depot")),
         Column("end_id", TEXT, _texts(job, "routes", "end")),
-        *(stops, length, unit, load),
+        *(stops, length, unit),
         *_loads(job, "routes"),
         *(_numbers(job, "routes", name) for name in ("cost", "duration")),
         *(_times(job, "routes", name) for name in ("departure", "return")),
@@ -77,7 +77,6 @@ def of_fleet_stops(job: Job) -> list[Column]:
         _times(job, "stops", "arrival"),
         _numbers(job, "stops", "wait"),
         _times(job, "stops", "departure"),
-        _numbers(job, "stops", "load"),
         *_loads(job, "stops"),
         reason,
     ]
@@ -92,11 +91,12 @@ def _texts(job: Job, table: str, column: str) -> Iterator[str | None]:
 
 
 def _loads(job: Job, table: str) -> list[Column]:
-    """Return a column for each kind of load, if there are several."""
+    """Return the load, which is NULL if no demand is in use, and then each kind of it if there are several."""
     kinds = [re.findall(r"[^\W_]+", kind.lower()) for kind in job.texts("kinds", "name")]
     names = ["_".join(word for word in words if word != "demand") for words in kinds]
     loads = [_numbers(job, table, f"load_{at}", f"load_{name or at}") for at, name in enumerate(names, 1)]
-    return loads if len(loads) > 1 else []
+    first = _numbers(job, table, "load") if loads else Column("load", NUMBER, repeat(None))
+    return [first, *loads] if len(loads) > 1 else [first]
 
 
 def _times(job: Job, table: str, column: str) -> Column:

@@ -86,7 +86,9 @@ class Fleet(Algorithm):
     def read(self, call: Call, job: Job, stops: Stops) -> None:
         reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
         ends.read_depots(call, job, stops)
-        if call.has("FLEET"):
+        if path := reading.csv_file(call, "FLEET"):
+            job.set_option("fleet", path)
+        elif call.has("FLEET"):
             reading.read_layer(call, job, "FLEET", "fleet", stops.frame)
 
     def add_outputs(self) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 from qgis.core import (
     NULL,
@@ -14,6 +15,8 @@ from qgis.core import (
     QgsProcessing,
     QgsProcessingException,
     QgsProcessingFeatureSource,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProviderRegistry,
     QgsWkbTypes,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
@@ -53,15 +56,31 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
 
 
 def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tuple[QgsFields, list[QgsFeature]]:
-    """Give the job a parameter's table as a further layer: all its fields, and its points if it has any."""
+    """Give the job a parameter's table as a further layer: its fields, and its points or else its filled rows."""
     source = open_source(call, name)
     if QgsWkbTypes.geometryType(source.wkbType()) == QgsWkbTypes.GeometryType.NullGeometry:
-        features = list(source.getFeatures())
+        features = [feature for feature in source.getFeatures() if any(map(text, feature.attributes()))]
         _set_features(job, name, layer, features)
     else:
         features = read_points(call, job, name, source, frame, layer)
     set_fields(call, job, layer, source.fields(), features)
     return source.fields(), features
+
+
+def csv_file(call: Call, name: str) -> str:
+    """Return the path of a table that is a whole, unedited CSV file, or an empty text.
+
+    The library reads those better than QGIS does: titles, decimal commas and coordinates too.
+    """
+    if not call.has(name) or isinstance(call.given(name), QgsProcessingFeatureSourceDefinition):
+        return ""
+    table = call.value(name, "VectorLayer")
+    if table is None or table.providerType() != "ogr" or table.isSpatial():
+        return ""
+    path = Path(QgsProviderRegistry.instance().decodeUri("ogr", table.source())["path"])
+    has_more_fields = table.fields().count() > table.dataProvider().fields().count()  # joined or virtual
+    is_whole = not (has_more_fields or table.isModified() or table.subsetString())
+    return str(path) if is_whole and path.suffix.lower() == ".csv" and path.is_file() else ""
 
 
 def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:

@@ -80,6 +80,9 @@ def test_a_tour_may_be_open_at_both_ends_or_have_nothing_between_them():
     assert (result["TOTAL"], column(result["OUTPUT_STOPS"], "order")) == (7, [1, 2, 3, 4])
     assert tour(four(), INITIAL_LAYER=result["OUTPUT_STOPS"], OPEN=True, **FLAT)["TOTAL"] == 7
     assert column(tour(layer(EDDF, EDDM), START="2", END="1")["OUTPUT"], "length") == pytest.approx([EDDF_TO_EDDM])
+    log = Log()
+    assert tour(layer(EDDF, EDDM), log, START="2", END="1", MAX_LENGTH=9)["OUTPUT"].featureCount() == 0
+    assert log.warnings[0].startswith("there is no route")
     assert "only one of START and START_POINT" in refusal(four(), START="a", START_POINT="1,1")
 
 
@@ -132,6 +135,19 @@ def test_vehicles_of_a_point_layer_start_where_they_stand():
     assert (column(result["OUTPUT"], "vehicle"), result["TOTAL"]) == (["left", "right"], 5)
     assert column(result["OUTPUT_STOPS"], "route")[-1] is None
     assert shapes(result["OUTPUT_STOPS"])[-1].asPoint().x() == 500
+    unnamed = fleet(layer("1 0", crs="EPSG:3857"), DEPOT_LAYER=layer("0 0", "9 0", crs="EPSG:3857"))
+    assert column(unnamed["OUTPUT_STOPS"], "stop_id") == ["depot 1", "1", "depot 1", "depot 2"]
+
+
+def test_a_fleet_may_be_a_table_as_people_save_it(project, tmp_path):
+    path = tmp_path / "vans.csv"
+    path.write_text("Our vans\nName;Capacity;X;Y\nsmall;2,5;-1;0\n;;;\n")
+    opened = project.addMapLayer(QgsVectorLayer(str(path)))
+    for given in (str(path), opened, opened.id()):
+        assert [fleet(four(), FLEET=given)[name] for name in ("TOTAL", "UNSERVED", "IDLE")] == [4, 2, 0]
+    log = Log()
+    assert fleet(four(), log, FLEET=table("max_stops:int lon:int", (1, 8), (None, None)))["UNSERVED"] == 2
+    assert 'these columns of the fleet are not used: "lon"' in log.warnings
 
 
 def test_a_small_fleet_serves_by_priority_and_balance_uses_idle_vehicles():
@@ -181,10 +197,19 @@ def test_bad_input_names_its_feature_and_field():
     assert "choose them for OUTPUT" in refusal(layer(EDDF), OUTPUT_UNSERVED="left.gpx", METRIC=0)
 
 
+def test_fields_that_are_not_used_are_named():
+    stops, log = on_line(("a", 0, None, "mail"), ("b", 1, 5, "express"), fields="closes:int service:string"), Log()
+    assert column(fleet(stops, log)["OUTPUT"], "load") == [None]
+    assert fleet(stops, log, SPEED=60)["DURATION"] == 2
+    assert [warning.split()[1] for warning in log.warnings] == ['"closes"', '"service"']
+    assert "is no duration" in refusal(stops, SPEED=60, SERVICE_FIELD="service")
+
+
 def test_a_cost_table_may_cover_a_layer_of_depots():
     legs = table("from:string to:string cost:double", ("H", "a", 10), ("a", "b", 20), ("b", "H", 40), ("b", "a", 99))
     result = fleet(on_line(("a", 1), ("b", 2)), DEPOT_LAYER=on_line(("H", 0)), COSTS=legs, SPEED=60)
     assert column(result["OUTPUT_STOPS"], "arrival") == [0, 10, 30, 70]
+    assert "no costs for the vehicles" in refusal(on_line(("a", 1)), FLEET=on_line(("van", 0)), COSTS=legs)
 
 
 @pytest.mark.parametrize("extension", ["gpkg", "shp"])
@@ -234,6 +259,6 @@ def test_each_route_and_its_stops_have_a_colour(project, source, most_stops, dif
     result = processing.runAndLoadResults("geotour:fleet", parameters, feedback=Log())
     routes, visits = (project.mapLayer(result[name]) for name in ("OUTPUT", "OUTPUT_STOPS"))
     by_route = dict(zip(column(routes, "route"), colours(routes)))
-    assert len(set(by_route.values())) == max(different, min(len(by_route), 100))
+    assert len(set(by_route.values())) == min(len(by_route), 100) >= different
     for route, role, colour in zip(column(visits, "route"), column(visits, "role"), colours(visits)):
         assert (colour == by_route[route]) == (role == "stop")

@@ -72,7 +72,7 @@ def test_a_cancel_keeps_the_best_plan_so_far(tmp_path):
     assert not tour(airports())["PARTIAL"]
 
 
-@pytest.mark.parametrize(("name", "output"), [("tour", "OUTPUT"), ("compare", "OUTPUT_CPU")])
+@pytest.mark.parametrize(("name", "output"), [("tour", "OUTPUT"), ("fleet", "OUTPUT"), ("compare", "OUTPUT_CPU")])
 @pytest.mark.parametrize("file", ["", "routes.gpkg"])
 def test_a_cancelled_task_loads_its_layers_as_partial(application, project, tmp_path, name, output, file):
     stops, context, log, loop = airports(), QgsProcessingContext(), Impatient(), QEventLoop()
@@ -87,7 +87,10 @@ def test_a_cancelled_task_loads_its_layers_as_partial(application, project, tmp_
     assert loaded.name().endswith(" (partial)")
     assert loaded.thread() == application.thread()
     assert sum(column(loaded, "stops")) == 72
-    assert loaded.renderer().symbol().symbolLayer(0).layerType() == "GeometryGenerator"
+    if name == "fleet":
+        assert len(loaded.renderer().categories()) == loaded.featureCount()
+    else:
+        assert loaded.renderer().symbol().symbolLayer(0).layerType() == "GeometryGenerator"
 
 
 @pytest.mark.parametrize(

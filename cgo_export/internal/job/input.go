@@ -116,8 +116,17 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 			return err
 		}
 		p.stops.Table = p.costs
+		if (p.costs != nil || p.hasCostsByID()) && p.hasBases() {
+			return fault.Input("fleet: the cost table has no costs for the vehicles' positions; name their depots or starts by id")
+		}
 	}
 	return p.readCosts(ctx)
+}
+
+// hasBases reports whether the join has added rows for the positions of vehicles.
+func (p *problem) hasBases() bool {
+	named := len(p.layers["depots"].Points) + len(p.layers["start"].Points) + len(p.layers["end"].Points)
+	return p.stops.Len() > p.stops.OwnRows()+named
 }
 
 func (p *problem) reader() formats.Reader {

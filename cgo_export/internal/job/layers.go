@@ -62,7 +62,11 @@ func (p *problem) attachLayers() error {
 		if *home != nil {
 			return fault.Input("give the %s in one way only: as a layer or as a file", layerName)
 		}
-		if err := name(&layer, layer.Len(), p.idFieldOf(&layer)); err != nil {
+		idField := p.idFieldOf(&layer)
+		if idField == featureColumn { // its numbers would pass for the stops'
+			idField = ""
+		}
+		if err := name(&layer, layer.Len(), idField); err != nil {
 			return fmt.Errorf("%s: %w", layerName, err)
 		}
 		*home = &layer
