@@ -76,16 +76,18 @@ struct Pressure {
 
     __device__ Pressure(int64_t longest, const Round &r) {
         if (longest == 0) return;
-        int64_t slack = (int64_t)((double)longest * (double)r.temperature * (0.1 / 65536)) + 1;
-        cap = longest - slack, weight = 8 / (double)slack;
+        double temperature = (double)r.temperature / 65536;
+        int64_t slack = (int64_t)((double)longest * temperature * 0.1) + 1;
+        cap = longest - slack, weight = (1 + 4 * temperature) / (double)slack;
     }
 
-    __device__ int64_t steer(const Vehicle &v, int64_t cost) const {
-        int64_t price = v.price(least(cost, 1LL << 55));
-        if (weight == 0 || cost <= cap) return price;
+    __device__ int64_t on(int64_t cost) const {
+        if (weight == 0 || cost <= cap) return 0;
         double excess = (double)(cost - cap);
-        return price + (int64_t)fmin(excess * excess * weight, (double)(1LL << 55));
+        return (int64_t)fmin(excess * excess * weight, (double)(1LL << 55));
     }
+
+    __device__ int64_t steer(const Vehicle &v, int64_t cost) const { return v.price(least(cost, 1LL << 55)) + on(cost); }
 };
 
 __device__ inline Span span_of_lane(const Span &s, int lane) {
@@ -131,7 +133,7 @@ struct Draft {
     __device__ int64_t price_of(const Route &r) const { return r.use.stops == 0 ? 0 : pressure.steer(p.vehicles[r.vehicle], r.use.cost); }
 
     __device__ int64_t price_of_more(const Route &r, int64_t more) const {
-        return p.at_face_value ? more : pressure.steer(p.vehicles[r.vehicle], r.use.cost + more) - price_of(r);
+        return (int64_t)((double)more * p.vehicles[r.vehicle].rate) + pressure.on(r.use.cost + more) - pressure.on(r.use.cost);
     }
 
     __device__ void set_shape(int s, int size, int cut) {

@@ -70,7 +70,7 @@ struct Habits {
 // Go twin: cardModel, field by field.
 struct Model {
     int32_t stops, slots, vehicle_count, kinds;
-    bool timed, at_face_value;
+    bool timed;
     const int64_t *out_of;
     int64_t stride;
     const int64_t *table, *times, *lengths;

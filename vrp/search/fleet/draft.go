@@ -103,6 +103,7 @@ func (d *draft) open(around int32) *stretch {
 		if n.to == around && d.isStop(around) {
 			s.cut = int32(len(s.at))
 		}
+		s.holds = s.holds && d.passes(&n.gap) // a given plan may keep its windows, and yet not by the estimates
 		if s.at, s.gaps = append(s.at, n.to), append(s.gaps, n.gap); !d.isStop(n.to) || len(s.gaps) > int(d.breadth) {
 			break
 		}

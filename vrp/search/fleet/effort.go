@@ -5,8 +5,13 @@ import (
 	"math"
 
 	"geotour/backend"
-	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
+)
+
+const (
+	cardBatch = 2048 // about the warps of this kernel that the largest cards run at once
+	// Temperatures, in a stop's spacing.
+	hottest, coldest = 2.5, 0.06
 )
 
 // Defaults returns the work for so many stops and routes: instant for a few dozen stops, and seconds for
@@ -23,7 +28,7 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	case !timed:
 		return Defaults(stops, routes).Batch
 	case run.Card() != nil:
-		return min(anneal.CardBatch, 4*stops)
+		return min(cardBatch, 4*stops)
 	case run.Threads() == 1:
 		return 1
 	default:
@@ -31,13 +36,23 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	}
 }
 
-// newSchedule fills in a budget's defaults. It starts hotter for a batch so large that many accepted proposals
-// lose their claims.
-func newSchedule(run *backend.Run, budget work.Budget, m *model, routes int) *anneal.Schedule {
-	stops, timed := int(m.stops), !budget.Deadline.IsZero()
-	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*anneal.CardBatch)
+// withDefaults fills in a budget.
+func withDefaults(run *backend.Run, budget work.Budget, stops, routes int) work.Budget {
+	timed := !budget.Deadline.IsZero()
+	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*cardBatch)
 	if !timed {
 		budget.Iterations = cmp.Or(budget.Iterations, Defaults(stops, routes).Iterations)
 	}
-	return &anneal.Schedule{Budget: budget, Stops: m.stops, Hottest: T[14], Coldest: T[15]}
+	return budget
+}
+
+// attemptLength returns the proposals of one annealing. On a small problem, a slower cooling seldom leaves the
+// shape that it has first found, so a large budget goes further in several attempts.
+func attemptLength(budget work.Budget, stops int) int64 {
+	enough := max(15*int64(stops)*int64(stops), 40_000*int64(budget.Batch))
+	if budget.Iterations == 0 {
+		return enough
+	}
+	attempts := max(budget.Iterations/enough, 1)
+	return (budget.Iterations-1)/attempts + 1
 }

@@ -14,15 +14,8 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 )
-
-// rounds plays rounds, on the host or on the card.
-type rounds interface {
-	anneal.Engine
-	best() outline
-}
 
 // Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit.
 func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
@@ -59,22 +52,16 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	run.Stage("prepare search", run.Host())
 	m.formHabits(routes)
 	m.weighStops(routes)
-	first, schedule := planOf(m, routes), newSchedule(run, budget, m, len(routes))
-	var engine rounds
-	if run.Card() == nil {
-		engine = newHostRounds(run, first, schedule.Batch)
-	} else if engine, err = newCardRounds(run, first, schedule.Batch); err != nil {
-		return start, work.Done{}, run.Failure(err)
-	}
 	score := p.Score(start)
-	done := anneal.Run(run, engine, schedule, score.Cost-first.score.Cost)
-	best := engine.best()
+	best, done, err := attempt(run, m, routes, withDefaults(run, budget, len(stops), len(routes)), score.Cost)
+	if err != nil {
+		return start, done, run.Failure(err)
+	}
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err
 	}
 	run.Stage("routes", run.Host())
-	last := planOf(m, m.routesOf(best))
-	last.fill(run)
+	last := filled(run, m, m.routesOf(best))
 	// The search may steer by estimates, so the true costs have the last word.
 	if found := planFrom(run, p, m.places, m.routesOf(last.outline())); p.Score(found).Beats(score) {
 		return found, done, nil

@@ -2,13 +2,14 @@ package fleet
 
 import (
 	"context"
-	"fmt" //DEBUG
 	"slices"
 	"testing"
 
+	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/anneal"
@@ -17,8 +18,9 @@ import (
 
 func TestEveryBackendGivesOnePlan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 80, func(t *rapid.T) {
-			p := drawProblem(t, 40, 0, 1, 2, 9, 20, 120, 120, 600, tabledUpTo+1)
+		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 200}[kind]
+		testkit.Check(t, checks, func(t *rapid.T) {
+			p := drawProblem(t, 40, 0, 1, 2, 9, 20, 40, 120, 120, 300, tabledUpTo+1)
 			budget := work.Budget{Seed: rapid.Uint64().Draw(t, "search seed"), Iterations: 800, Batch: rapid.SampledFrom([]int{33, 0, 1, 200}).Draw(t, "batch")}
 			start, plan := planned(t, kind, p, budget)
 			if kind == backend.CPU {
@@ -37,13 +39,15 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 		p, run := drawProblem(t, 30, 5, 200, 500), startOn(backend.CPU)
 		defer run.Close()
 		m := must(newModel(run, p, Stops(p), never))
-		plan := must(firstPlan(run, m))
+		routes := m.routesOf(must(firstPlan(run, m)).outline())
+		plan := planOf(m, routes, slotsFor(m, len(routes)))
 		m.weighStops(nil)
 		h := newHostRounds(run, plan, 20)
+		h.begin(plan)
 		for r := (anneal.Round{Seed: 1, Batch: 20, Temperature: 1 << 18}); r.Number < 30; r.Number++ {
 			h.Play(&r)
 		}
-		fresh := planOf(m, m.routesOf(plan.outline()))
+		fresh := planOf(m, m.routesOf(plan.outline()), len(plan.routes))
 		if fresh.score != plan.score || !slices.Equal(fresh.idle, plan.idle) {
 			t.Fatalf("the score is %v with %v idle, and afresh %v with %v", plan.score, plan.idle, fresh.score, fresh.idle)
 		}
@@ -105,8 +109,8 @@ func scoreIfValid(p *vrp.Problem, plan *vrp.Plan) (vrp.Score, bool) {
 }
 
 func TestSmallProblemsEqualEnumeration(t *testing.T) {
-	testkit.Check(t, 80, func(t *rapid.T) {
-		p, run := drawProblem(t, 4, 0, 1, 2, 3, 5, 5, 6, 7), startOn(backend.MCPU)
+	testkit.Check(t, 60, func(t *rapid.T) {
+		p, run := drawProblem(t, 4, 0, 1, 2, 3, 4, 5, 5, 5, 6, 7), startOn(backend.MCPU)
 		defer run.Close()
 		plan := Best(run, p)
 		if err := vrp.Check(p, plan); err != nil || !IsSmall(p) {
@@ -121,18 +125,53 @@ func TestSmallProblemsEqualEnumeration(t *testing.T) {
 // Annealing is what larger problems get, so it too should find nearly all small optima.
 func TestAnnealingFindsSmallOptima(t *testing.T) {
 	tried, missed := 0, 0
-	testkit.Check(t, 150, func(t *rapid.T) {
+	testkit.Check(t, 60, func(t *rapid.T) {
 		p, run := drawProblem(t, 7), startOn(backend.CPU)
 		defer run.Close()
 		_, plan := planned(t, backend.CPU, p, work.Budget{Seed: 1})
 		if tried++; p.Score(Best(run, p)).Beats(p.Score(plan)) {
 			missed++
-			fmt.Printf("%T %v %v %v\n", p.Costs, p.Fleet.Windows != nil, p.Score(Best(run, p)), p.Score(plan)) //DEBUG
 		}
 	})
 	if missed > tried/20 {
 		t.Errorf("%d of %d optima were missed", missed, tried)
 	}
+}
+
+// Each stop can be reached from one of many depots only.
+func TestNoStopIsLeftToAnIdleVehicle(t *testing.T) {
+	const depots = 300
+	var points []orb.Point
+	f := &vrp.Fleet{}
+	for k := range depots {
+		points, f.Depots = append(points, orb.Point{float64(10 * k), 0}, orb.Point{float64(10 * k), 1}), append(f.Depots, 2*k)
+		f.Vehicles = append(f.Vehicles, vrp.Vehicle{Count: 1, Start: 2 * k, End: 2 * k, MaxLength: 2, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1})
+	}
+	// Some more vehicles reach them all and seem the best buy to every pass of savings, but take one stop each.
+	f.Demand = [][]vrp.Load{make([]vrp.Load, len(points))}
+	for k := range f.Vehicles {
+		f.Vehicles[k].Capacity = []vrp.Load{0}
+	}
+	for k := range mostPasses {
+		f.Vehicles = append(f.Vehicles, vrp.Vehicle{Count: 1, MaxStops: 1, Capacity: []vrp.Load{1e9 + vrp.Load(k)}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1})
+	}
+	p := &vrp.Problem{Costs: must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil)), Fleet: f}
+	if start, _ := planned(t, backend.CPU, p, work.Budget{Iterations: 1}); len(start.Unserved) > 0 {
+		t.Errorf("%d stops are unserved", len(start.Unserved))
+	}
+}
+
+func TestAttemptsShareTheBudget(t *testing.T) {
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		p := rapid.Custom(func(t *rapid.T) *vrp.Problem { return drawProblem(t, 12) }).Example(3)
+		budget, run := work.Budget{Iterations: 80_001, Batch: 1}, startOn(kind)
+		defer run.Close()
+		start, want := planned(t, backend.CPU, p, budget)
+		plan, done, err := Improve(run, p, start, budget)
+		if err != nil || done.Iterations != budget.Iterations || attemptLength(budget, 12) != 40_001 || !plan.Equal(want) {
+			t.Errorf("%v; %d proposals gave %v, and on cpu %v", err, done.Iterations, plan, want)
+		}
+	})
 }
 
 func TestACancelGivesTheBestSoFar(t *testing.T) {

@@ -35,8 +35,6 @@ type habits struct {
 	twists [64]twist
 }
 
-var T [32]float64
-
 // formHabits looks at the routes that the search starts from.
 func (m *model) formHabits(routes []vrp.Route) {
 	served, longest := 0, 0
@@ -44,8 +42,8 @@ func (m *model) formHabits(routes []vrp.Route) {
 		served, longest = served+len(r.Stops), max(longest, len(r.Stops))
 	}
 	perRoute := int32((served + len(routes)/2) / max(len(routes), 1))
-	m.longestString = min(max(perRoute, 3), int32(T[4]))
-	m.mostStrings = min(int32(T[5])/m.longestString, 6)
+	m.longestString = min(max(perRoute, 3), 10)
+	m.mostStrings = min(30/m.longestString, 6)
 	m.width = int32(min(max(3*longest, narrow)+maxRemoved+2, widest))
 	m.chooseOrders()
 	m.chooseTwists()
@@ -89,6 +87,7 @@ func (m *model) rankStops() {
 	}
 }
 
+// chooseOrders leaves the draws that it does not name to chance.
 func (m *model) chooseOrders() {
 	m.orders = [16]uint8{heavyFirst, heavyFirst, heavyFirst, heavyFirst, farFirst, farFirst, nearFirst, heavyFirst, heavyFirst, farFirst}
 	if m.windowed {
@@ -96,29 +95,30 @@ func (m *model) chooseOrders() {
 	}
 }
 
+// chooseTwists leaves most of the draws without a twist.
 func (m *model) chooseTwists() {
+	clear(m.twists[:])
 	twists := m.twists[:0]
-	add := func(times float64, partner, act uint8) {
-		for range int(times) {
+	add := func(times int, partner, act uint8) {
+		for range times {
 			twists = append(twists, twist{partner, act})
 		}
 	}
-	add(T[6], nearby, swapTails)
-	add(T[7], fresh, swapTails)
-	add(T[8], fresh, startRoute)
+	add(8, nearby, swapTails)
+	add(1, fresh, swapTails)
+	add(2, fresh, startRoute)
 	if m.symmetric && !m.windowed {
-		add(T[9], nearby, swapHeadTail)
+		add(4, nearby, swapHeadTail)
 	}
 	if m.longestString >= 10 {
-		add(T[10], nearby, reverseMiddle)
+		add(2, nearby, reverseMiddle)
+	}
+	if m.balanced {
+		add(3, anywhere, swapTails)
 	}
 	if len(m.vehicles) > 1 {
-		add(T[11], nearby, swapVehicles)
-		add(T[12], anywhere, swapVehicles)
-		add(T[13], fresh, swapVehicles)
+		add(3, nearby, swapVehicles)
+		add(2, anywhere, swapVehicles)
+		add(4, fresh, swapVehicles)
 	}
-}
-
-func init() {
-	copy(T[:], []float64{20, 0.1, 8, 32, 10, 35, 8, 1, 2, 4, 2, 3, 2, 4, 1.5, 0.03})
 }

@@ -21,7 +21,7 @@ type model struct {
 	nearest  [][listed]int32
 
 	timed, windowed, balanced, symmetric bool
-	atFaceValue                          bool // a leg's price is its cost, whatever the route
+	costPerPrice                         float64 // a little over the most, of all vehicles
 	habits
 }
 
@@ -44,10 +44,10 @@ func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool)
 	}
 	m.costs = newCosts(run, p, m.places, int32(len(stops)))
 	kinds := limitedKinds(f)
-	m.kinds, m.atFaceValue = int32(len(kinds)), !f.Balance
+	m.kinds = int32(len(kinds))
 	for k := range f.Vehicles {
 		m.vehicles = append(m.vehicles, newVehicle(&f.Vehicles[k], placeOf, kinds, m.timed))
-		m.atFaceValue = m.atFaceValue && f.Vehicles[k].Rate == 1
+		m.costPerPrice = max(m.costPerPrice, 1.000001/f.Vehicles[k].Rate)
 	}
 	m.takeFacts(run, f, kinds)
 	var err error

@@ -60,5 +60,5 @@ func (m *model) remoteness(from, to int32) geo.Cost {
 	if m.times != nil {
 		pace = float64(drive+1) / float64(leg+1)
 	}
-	return leg + geo.Cost(min(float64(wait*int64(T[0])/100+late)/pace, float64(geo.MaxCost)))
+	return leg + geo.Cost(min(float64(wait/5+late)/pace, float64(geo.MaxCost)))
 }

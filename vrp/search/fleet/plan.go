@@ -51,16 +51,17 @@ func newPlan(m *model, slots int) *plan {
 	return p
 }
 
-// planOf lays out routes through the model's stops, with slots to spare.
-func planOf(m *model, routes []vrp.Route) *plan {
-	vehicles := 0
+// mostRoutes returns how many routes a plan can have.
+func (m *model) mostRoutes() (routes int) {
 	for k := range m.vehicles {
-		vehicles = min(vehicles+int(m.vehicles[k].count), int(m.stops))
+		routes = min(routes+int(m.vehicles[k].count), int(m.stops))
 	}
-	if !m.balanced {
-		vehicles = min(vehicles, 2*len(routes)+32)
-	}
-	p := newPlan(m, vehicles*5/4+2)
+	return routes
+}
+
+// planOf lays out routes through the model's stops, in the first of so many slots.
+func planOf(m *model, routes []vrp.Route, slots int) *plan {
+	p := newPlan(m, slots)
 	d := newDraft(p)
 	for slot, r := range routes {
 		s := d.openEmpty(int32(slot), int64(r.Vehicle))

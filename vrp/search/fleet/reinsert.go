@@ -47,24 +47,24 @@ func (p *proposer) reinsertAll() bool {
 }
 
 // try makes a gap the best spot if it is, but blinks at one in 128.
-func (p *proposer) try(best *spot, r *route, g *gap) bool {
-	in, on := p.leg(g.from, best.stop), p.leg(best.stop, g.to)
-	price := p.priceOfMore(r, in+on-g.leg)
-	if price >= best.price || (uint32(g.from)^best.salt)*0x9e3779b1>>25 == 0 && best.salt != 0 || !p.fits(&p.vehicles[r.vehicle], &r.use, g, best.stop, in, on) {
+func (d *draft) try(best *spot, r *route, g *gap) bool {
+	in, on := d.leg(g.from, best.stop), d.leg(best.stop, g.to)
+	price := d.priceOfMore(r, in+on-g.leg)
+	if price >= best.price || (uint32(g.from)^best.salt)*0x9e3779b1>>25 == 0 && best.salt != 0 || !d.fits(&d.vehicles[r.vehicle], &r.use, g, best.stop, in, on) {
 		return false
 	}
-	best.price, best.bound = price, p.boundFor(price)
+	best.price, best.bound = price, d.boundFor(price)
 	return true
 }
 
-func (p *proposer) tryStretches(best *spot) {
-	for k := range p.stretches {
-		s := &p.stretches[k]
-		if s.stops == 0 || len(s.at) == int(p.width) || !p.hasRoom(&p.vehicles[s.vehicle], &s.use, best.stop) {
+func (d *draft) tryStretches(best *spot) {
+	for k := range d.stretches {
+		s := &d.stretches[k]
+		if s.stops == 0 || len(s.at) == int(d.width) || !d.hasRoom(&d.vehicles[s.vehicle], &s.use, best.stop) {
 			continue
 		}
 		for at := range s.gaps {
-			if g := &s.gaps[at]; best.mayBeat(g) && p.try(best, &s.route, g) {
+			if g := &s.gaps[at]; best.mayBeat(g) && d.try(best, &s.route, g) {
 				best.stretch, best.at = s, int32(at)
 			}
 		}
@@ -72,23 +72,23 @@ func (p *proposer) tryStretches(best *spot) {
 }
 
 // tryNearest tries both sides of the stop's nearest on routes that are not open.
-func (p *proposer) tryNearest(best *spot) {
-	if p.isFull() {
+func (d *draft) tryNearest(best *spot) {
+	if d.isFull() {
 		return
 	}
-	for _, other := range p.nearest[best.stop][:placed] {
-		n := &p.nodes[other]
-		if n.slot == unserved || p.isOpen(n.slot) {
+	for _, other := range d.nearest[best.stop][:placed] {
+		n := &d.nodes[other]
+		if n.slot == unserved || d.isOpen(n.slot) {
 			continue
 		}
-		r := &p.routes[n.slot]
-		if !p.hasRoom(&p.vehicles[r.vehicle], &r.use, best.stop) {
+		r := &d.routes[n.slot]
+		if !d.hasRoom(&d.vehicles[r.vehicle], &r.use, best.stop) {
 			continue
 		}
-		if best.mayBeat(&n.gap) && p.try(best, r, &n.gap) {
+		if best.mayBeat(&n.gap) && d.try(best, r, &n.gap) {
 			best.stretch, best.at = nil, other
 		}
-		if g := &p.nodes[n.prev].gap; best.mayBeat(g) && p.try(best, r, g) {
+		if g := &d.nodes[n.prev].gap; best.mayBeat(g) && d.try(best, r, g) {
 			best.stretch, best.at = nil, n.prev
 		}
 	}
@@ -96,40 +96,49 @@ func (p *proposer) tryNearest(best *spot) {
 
 // settle puts the stop into its best spot, or on a trip of its own if that is cheaper, and reports whether it did.
 func (p *proposer) settle(best *spot) bool {
-	if p.facts[best.stop].alone < min(best.price, geo.Unreachable) && p.startTrip(best) {
-		return true
-	}
+	return p.facts[best.stop].alone < min(best.price, geo.Unreachable) && p.startTrip(best) || p.put(best)
+}
+
+func (d *draft) put(best *spot) bool {
 	if best.at < 0 {
 		return false
 	}
 	s, at := best.stretch, best.at
 	if s == nil {
-		s = p.open(at)
+		s = d.open(at)
 		at = s.cut
 	}
-	p.insert(s, int(at), best.stop)
+	d.insert(s, int(at), best.stop)
 	return true
 }
 
 // startTrip tries 32 vehicles, from a random one on.
 func (p *proposer) startTrip(best *spot) bool {
-	vehicles, least, chosen := int32(len(p.vehicles)), best.price, int64(-1)
-	first := p.random.Below(vehicles)
-	for k := range min(vehicles, 32) {
-		vehicle := int64((first + k) % vehicles)
-		cost, holds := p.alone(&p.vehicles[vehicle], best.stop)
-		if price := p.steer(&p.vehicles[vehicle], cost); holds && price < least && p.isIdle(vehicle) {
-			least, chosen = price, vehicle
-		}
-	}
-	if chosen < 0 {
+	vehicle := p.cheapestTrip(best, int(p.random.Below(int32(len(p.vehicles)))), 32)
+	if vehicle < 0 {
 		return false
 	}
-	s := p.emptyStretch(chosen)
+	s := p.emptyStretch(vehicle)
 	if s != nil {
 		p.insert(s, 0, best.stop)
 	}
 	return s != nil
+}
+
+// cheapestTrip returns the idle one of some vehicles whose trip to the stop alone beats its spot by most, or -1.
+func (d *draft) cheapestTrip(best *spot, first, most int) int64 {
+	least, chosen := best.price, int64(-1)
+	for k := range min(len(d.vehicles), most) {
+		vehicle := int64((first + k) % len(d.vehicles))
+		if !d.isIdle(vehicle) {
+			continue
+		}
+		cost, holds := d.alone(&d.vehicles[vehicle], best.stop)
+		if price := d.steer(&d.vehicles[vehicle], cost); holds && price < least {
+			least, chosen = price, vehicle
+		}
+	}
+	return chosen
 }
 
 // emptyStretch returns an open stretch without stops, or else a new one, for a vehicle; or nil.

@@ -18,7 +18,7 @@ type address = int64
 // cardModel is Model in fleet_rules.cuh.
 type cardModel struct {
 	stops, slots, vehicleCount, kinds int32
-	timed, atFaceValue                bool
+	timed                             bool
 
 	outOf                       address
 	stride                      int64
@@ -60,8 +60,12 @@ type cardRounds struct {
 	card     *gpu.Session
 	plan     address
 	balanced bool
-	kept     gpu.Slice[int32]
-	totals   gpu.Slice[totals]
+
+	nodes           gpu.Slice[node]
+	routes          gpu.Slice[route]
+	idle, kept      gpu.Slice[int32]
+	absence, claims gpu.Slice[int64]
+	totals          gpu.Slice[totals]
 }
 
 func newCardRounds(run *backend.Run, p *plan, batch int) (*cardRounds, error) {
@@ -71,13 +75,15 @@ func newCardRounds(run *backend.Run, p *plan, batch int) (*cardRounds, error) {
 	if err := card.CheckMemory("the search", uint64(8*tables+draftPlaces*int(unsafe.Sizeof(node{}))+len(p.nodes)*600)); err != nil {
 		return nil, err
 	}
-	c := &cardRounds{card: card, balanced: p.balanced, kept: gpu.Copy(card, p.outline()), totals: gpu.Copy(card, []totals{{p.score, p.score, p.score}})}
-	claims := gpu.Make[int64](card, len(p.nodes)+len(p.vehicles))
-	claims.Clear()
+	c := &cardRounds{
+		card: card, balanced: p.balanced, nodes: gpu.Make[node](card, len(p.nodes)), routes: gpu.Make[route](card, len(p.routes)),
+		idle: gpu.Make[int32](card, len(p.idle)), kept: gpu.Make[int32](card, len(p.nodes)+len(p.routes)),
+		absence: gpu.Make[int64](card, len(p.absence)), claims: gpu.Make[int64](card, len(p.nodes)+len(p.vehicles)), totals: gpu.Make[totals](card, 1),
+	}
 	c.plan = upload(card, []cardPlan{{
 		cardModel: uploadModel(card, p.model, len(p.routes)),
-		nodes:     upload(card, p.nodes), routes: upload(card, p.routes), idle: upload(card, p.idle), absence: upload(card, p.absence),
-		totals: c.totals.Arg(), claims: claims.Arg(), kept: c.kept.Arg(),
+		nodes:     c.nodes.Arg(), routes: c.routes.Arg(), idle: c.idle.Arg(), absence: c.absence.Arg(),
+		totals: c.totals.Arg(), claims: c.claims.Arg(), kept: c.kept.Arg(),
 		moves: gpu.Make[cardMove](card, batch).Arg(), places: gpu.Make[int32](card, draftPlaces).Arg(), gaps: gpu.Make[gap](card, draftPlaces).Arg(),
 	}})
 	return c, run.Err()
@@ -85,7 +91,7 @@ func newCardRounds(run *backend.Run, p *plan, batch int) (*cardRounds, error) {
 
 func uploadModel(card *gpu.Session, m *model, slots int) cardModel {
 	c := cardModel{
-		stops: m.stops, slots: int32(slots), vehicleCount: int32(len(m.vehicles)), kinds: m.kinds, timed: m.timed, atFaceValue: m.atFaceValue,
+		stops: m.stops, slots: int32(slots), vehicleCount: int32(len(m.vehicles)), kinds: m.kinds, timed: m.timed,
 		outOf: upload(card, m.outOf), stride: int64(m.stride), depotLegs: upload(card, m.depotLegs),
 		table: upload(card, m.table), times: upload(card, m.times), lengths: upload(card, m.lengths), rows: upload(card, m.rows), columns: int64(m.columns),
 		vehicles: upload(card, m.vehicles), facts: upload(card, m.facts), demand: upload(card, m.demand), nearest: upload(card, m.nearest), habits: m.habits,
@@ -104,6 +110,16 @@ func upload[T any](card *gpu.Session, values []T) address {
 	return gpu.Copy(card, values).Arg()
 }
 
+func (c *cardRounds) begin(p *plan) {
+	c.nodes.Upload(p.nodes)
+	c.routes.Upload(p.routes)
+	c.idle.Upload(p.idle)
+	c.absence.Upload(p.absence)
+	c.kept.Upload(p.outline())
+	c.totals.Upload([]totals{{p.score, p.score, p.score}})
+	c.claims.Clear()
+}
+
 func (c *cardRounds) Play(r *anneal.Round) {
 	c.propose(r)
 	if c.card.Launch("fleet_apply", blocksFor(r), warps*32, c.plan, r.Number, r.Batch); c.balanced {
@@ -118,10 +134,13 @@ func (c *cardRounds) propose(r *anneal.Round) {
 
 func blocksFor(r *anneal.Round) int { return max(int(r.Batch+warps-1)/warps, 1) }
 
-func (c *cardRounds) LowestCost() geo.Cost {
+func (c *cardRounds) lowest() vrp.Score {
 	var t [1]totals
 	c.totals.Download(t[:])
-	return t[0].best.Cost
+	if t[0].score.Beats(t[0].best) {
+		return t[0].score
+	}
+	return t[0].best
 }
 
 func (c *cardRounds) best() outline {

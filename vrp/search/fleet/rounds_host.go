@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -31,14 +30,16 @@ type worker struct {
 }
 
 func newHostRounds(run *backend.Run, p *plan, batch int) *hostRounds {
-	h := &hostRounds{
-		run: run, plan: p, claims: make([]int64, len(p.nodes)+len(p.vehicles)),
-		bestScore: p.score, kept: p.outline(), isStale: make([]bool, len(p.routes)),
-	}
+	h := &hostRounds{run: run, plan: p, claims: make([]int64, len(p.nodes)+len(p.vehicles)), isStale: make([]bool, len(p.routes))}
 	for range max(min(run.Threads(), batch/fewProposals), 1) {
 		h.workers = append(h.workers, &worker{})
 	}
 	return h
+}
+
+func (h *hostRounds) begin(p *plan) {
+	*h.plan, h.bestScore, h.kept = *p, p.score, p.outline()
+	clear(h.claims)
 }
 
 func (h *hostRounds) Play(r *anneal.Round) {
@@ -123,6 +124,6 @@ func (h *hostRounds) keepBest() {
 	h.bestScore, h.stale = p.score, h.stale[:0]
 }
 
-func (h *hostRounds) LowestCost() geo.Cost { return h.bestScore.Cost }
+func (h *hostRounds) lowest() vrp.Score { return h.bestScore }
 
 func (h *hostRounds) best() outline { return h.kept }

@@ -10,9 +10,8 @@ import (
 )
 
 const (
-	mostPasses = 16      // of savings, each with the vehicles and stops that the last has left
-	bisections = 8       // of the cap on a balanced route
-	mostTries  = 1 << 26 // gaps that fill looks at beyond the nearest
+	mostPasses = 16 // of savings, each with the vehicles and stops that the last has left
+	bisections = 8  // of the cap on a balanced route
 )
 
 // firstPlan returns the savings plan. For balance it seeks the lowest cap on routes that the fleet can meet.
@@ -62,9 +61,7 @@ func planBySavings(run *backend.Run, m *model, longest geo.Cost) (*plan, error) 
 		}
 	}
 	m.formHabits(chosen)
-	p := planOf(m, chosen)
-	p.fill(run)
-	return p, run.Err()
+	return filled(run, m, chosen), run.Err()
 }
 
 // byWorth sorts routes, whose lengths hold their prices, from the most wanted on.
@@ -79,43 +76,4 @@ func (m *model) byWorth(routes []vrp.Route) []vrp.Route {
 		return cmp.Or(cmp.Compare(priority[b.Stops[0]], priority[a.Stops[0]]), cmp.Compare(len(b.Stops), len(a.Stops)), cmp.Compare(a.Length, b.Length))
 	})
 	return routes
-}
-
-// fill puts unserved stops, by falling priority, into their cheapest gaps: near ones if there are any.
-func (p *plan) fill(run *backend.Run) {
-	left := slices.DeleteFunc(numbersUpTo(p.stops), func(stop int32) bool { return p.nodes[stop].slot != unserved })
-	slices.SortStableFunc(left, func(a, b int32) int { return cmp.Compare(p.facts[b].priority, p.facts[a].priority) })
-	filler, tries := proposer{draft: newDraft(p)}, 0
-	for _, stop := range left {
-		if run.Err() != nil {
-			break
-		}
-		filler.reset()
-		best := p.spotFor(stop, noLimit, 0)
-		if filler.tryNearest(&best); best.at < 0 && tries < mostTries {
-			tries += filler.tryAll(&best)
-		}
-		if filler.settle(&best) && filler.isValid() {
-			p.apply(filler.draft, 0)
-			p.setServed(stop, true, 0)
-		}
-	}
-	p.measureLongest()
-}
-
-// tryAll tries every gap of the plan, and returns about how much work that was.
-func (p *proposer) tryAll(best *spot) (tries int) {
-	for slot := range p.routes {
-		r := &p.routes[slot]
-		if r.stops == 0 || !p.hasRoom(&p.vehicles[r.vehicle], &r.use, best.stop) {
-			continue
-		}
-		for k, at := int64(0), p.stops+int32(slot); k <= r.stops; k, at = k+1, p.nodes[at].to {
-			if g := &p.nodes[at].gap; best.mayBeat(g) && p.try(best, r, g) {
-				best.at = at
-			}
-		}
-		tries += int(r.stops)
-	}
-	return tries + len(p.routes)
 }

@@ -8,6 +8,9 @@ import (
 	"geotour/vrp/search/internal/work"
 )
 
+// cardBatch is about the warps that the largest cards run at once.
+const cardBatch = 3072
+
 // Defaults returns the work for so many stops: instant for a few dozen, and seconds for thousands. The batch
 // is small enough that few accepted proposals lose a claim.
 func Defaults(stops int) work.Done {
@@ -26,7 +29,7 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 	case !timed:
 		return Defaults(n).Batch
 	case run.Card() != nil:
-		return anneal.CardBatch
+		return cardBatch
 	case run.Threads() == 1 || n < 20*2*fewProposals:
 		return 1
 	default:

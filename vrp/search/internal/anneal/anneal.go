@@ -13,9 +13,6 @@ import (
 // MaxBatch bounds the proposals of a round. Kernel twin: MAX_BATCH.
 const MaxBatch = 1 << 16
 
-// CardBatch is about the warps that the largest cards run at once.
-const CardBatch = 3072
-
 // So many proposals, or on a card rounds, pass between two looks at the clock.
 const (
 	proposalsInStint = 256
@@ -63,9 +60,9 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 			break
 		}
 		run.Reached(cost + shift)
-		run.Report(s.share())
+		run.Report(s.progress())
 	}
-	return work.Done{Iterations: s.done, Batch: s.Batch}
+	return s.Done()
 }
 
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are

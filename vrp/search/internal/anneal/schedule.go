@@ -1,6 +1,7 @@
 package anneal
 
 import (
+	"iter"
 	"math"
 	"time"
 
@@ -13,12 +14,44 @@ type Schedule struct {
 	Stops            int32
 	Hottest, Coldest float64 // in a stop's spacing
 
+	whole     *Schedule // of which this is a part, or nil
 	began     time.Time
 	done      int64   // proposals
 	timeShare float64 // of the time to the deadline, when the clock was last read
 }
 
 func (s *Schedule) begin() { s.began = time.Now() }
+
+// Parts splits the budget into annealings of so many proposals, each with random numbers of its own. Each is
+// to be run before the next is taken.
+func (s *Schedule) Parts(length int64) iter.Seq[*Schedule] {
+	return func(yield func(*Schedule) bool) {
+		for s.begin(); s.share() < 1; s.readClock() {
+			part := &Schedule{Budget: s.Budget, Stops: s.Stops, Hottest: s.Hottest, Coldest: s.Coldest, whole: s}
+			if part.Seed, part.Iterations = s.Seed+uint64(s.done)<<20, length; s.Iterations > 0 {
+				part.Iterations = min(length, s.Iterations-s.done)
+			}
+			more := yield(part)
+			if s.done += part.done; !more {
+				return
+			}
+		}
+	}
+}
+
+// Done returns the work so far.
+func (s *Schedule) Done() work.Done { return work.Done{Iterations: s.done, Batch: s.Batch} }
+
+// progress is the share of the whole budget.
+func (s *Schedule) progress() float64 {
+	if s.whole == nil {
+		return s.share()
+	}
+	whole := *s.whole
+	whole.done += s.done
+	whole.readClock()
+	return whole.share()
+}
 
 // share returns how much of the budget is used up.
 func (s *Schedule) share() float64 {

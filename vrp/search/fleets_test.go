@@ -1,0 +1,65 @@
+package search
+
+import (
+	"context"
+	"math/rand/v2"
+	"testing"
+
+	"github.com/paulmach/orb"
+	"pgregory.net/rapid"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/testkit"
+	"geotour/vrp"
+)
+
+// drawSimpleFleet returns a problem near those that the plain searches take, or whose routes are polished.
+func drawSimpleFleet(t *rapid.T) *vrp.Problem {
+	r, n := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.SampledFrom([]int{30, 2, 9, 250}).Draw(t, "places")
+	points, demand := make([]orb.Point, n), make([]vrp.Load, n)
+	for k := range points {
+		points[k], demand[k] = orb.Point{r.Float64(), r.Float64()}, r.Int64N(11)
+	}
+	costs, err := geo.NewFormula(points, geo.Sphere, "", nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	v := vrp.Vehicle{Count: 1 + r.IntN(3), Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1}
+	v.Capacity = []vrp.Load{[]vrp.Load{vrp.Ample, 0, int64(n) * (4 + r.Int64N(4)) / int64(v.Count)}[r.IntN(3)]}
+	if r.IntN(2) == 0 {
+		v.Start, v.End = -r.IntN(2), -r.IntN(2)
+	}
+	return &vrp.Problem{Costs: costs, Fleet: &vrp.Fleet{Vehicles: []vrp.Vehicle{v}, Depots: []int{0}, Demand: [][]vrp.Load{demand}, Balance: r.IntN(4) == 0}}
+}
+
+func plannedOn(t *rapid.T, kind backend.Kind, p *vrp.Problem) *vrp.Plan {
+	run, err := backend.Start(context.Background(), kind, 0, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	start, err := Start(run, p)
+	if err != nil || vrp.Check(p, start) != nil {
+		t.Fatal(err, vrp.Check(p, start))
+	}
+	plan, _, err := Improve(run, p, start, Budget{Iterations: 500})
+	if err != nil || vrp.Check(p, plan) != nil {
+		t.Fatal(err, vrp.Check(p, plan))
+	}
+	if p.Score(start).Beats(p.Score(plan)) {
+		t.Fatalf("the score went from %v to %v", p.Score(start), p.Score(plan))
+	}
+	return plan
+}
+
+func TestEverySearchKeepsAFleetsRules(t *testing.T) {
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		testkit.Check(t, 40, func(t *rapid.T) {
+			p := drawSimpleFleet(t)
+			if plan := plannedOn(t, kind, p); kind != backend.CPU && !plan.Equal(plannedOn(t, backend.CPU, p)) {
+				t.Fatal("cpu gives another plan")
+			}
+		})
+	})
+}
