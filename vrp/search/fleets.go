@@ -39,7 +39,7 @@ func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geo.Formula) (*vrp
 		return &vrp.Plan{}, run.Err()
 	}
 	ends := slices.DeleteFunc([]int32{int32(v.Start), int32(v.End), stops[0]}, func(place int32) bool { return place == vrp.Nowhere })
-	places := append(ends[:1], stops...)
+	places := slices.Concat(ends[:1], stops)
 	plan, err := savings.Sweep(run, &vrp.Problem{Costs: formula.Select(places, run.Loop)})
 	if err != nil {
 		return nil, err

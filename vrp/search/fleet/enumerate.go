@@ -29,7 +29,7 @@ func Best(run *backend.Run, p *vrp.Problem) *vrp.Plan {
 	if run.Err() != nil {
 		return nil
 	}
-	longest := geo.Cost(vrp.Ample)
+	longest := vrp.Ample
 	if p.Fleet.Balance {
 		longest = bestShare(p, stops, trips, longest, true).score.Longest
 	}
