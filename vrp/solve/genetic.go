@@ -77,6 +77,7 @@ func (t *task) rulesBeyondPlain() (names []string) {
 		{"a longest duration (max-duration)", some(func(v vehicle) bool { return v.maxDuration > 0 })},
 		{"shifts (shift)", t.windows == nil && some(func(v vehicle) bool { return v.hours.Closes != vrp.Forever })},
 		{"prices (fixed-cost, cost-per-distance)", some(func(v vehicle) bool { return v.fixedCost != 0 || v.rate == 0 })},
+		{"a longest route on the fastest ways (max-length, strategy)", t.isByTime() && some(func(v vehicle) bool { return v.maxLength > 0 })},
 		{"priorities (priority-field)", t.priority != nil},
 		{"balancing (balance)", t.Balance},
 	} {
