@@ -64,6 +64,3 @@ func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budg
 
 // RouteDefaults returns the work that a search for several routes does on so many stops, unless told.
 func RouteDefaults(stops int) Done { return routes.Defaults(stops) }
-
-// FleetDefaults is RouteDefaults for a fleet that starts from so many routes.
-func FleetDefaults(stops, routes int) Done { return fleet.Defaults(stops, routes) }

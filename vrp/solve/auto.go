@@ -57,7 +57,7 @@ func (t *task) planningEffort() effort {
 	e.shared += float64(n) * secondsToList
 	work := search.RouteDefaults(n)
 	if !t.isPlain() { // a proposal claims whole routes
-		secondsToPropose, secondsOfCardRound, widest = 10e-6, 200e-6, t.likelyRoutes()
+		secondsToPropose, secondsOfCardRound, widest = 10e-6, 280e-6, t.likelyRoutes()
 		work = fleet.Defaults(n, int(widest))
 	}
 	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
