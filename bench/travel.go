@@ -7,10 +7,11 @@ import (
 	"time"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/orb/encoding/wkb"
+	"github.com/twpayne/go-geos"
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/airspace"
 	"geotour/geo/refuel"
 	"geotour/internal/formats"
 	"geotour/vrp/solve"
@@ -45,10 +46,19 @@ func benchAirspace() {
 	places = slices.DeleteFunc(places, func(p orb.Point) bool { return !contiguous.Contains(p) })
 	areas, _, err := formats.ReadAreas(context.Background(), dataFile("areas/us-special-use-airspace.geojson.gz"), geo.WGS84)
 	must(0, err)
-	seconds := timeTable(func(run *backend.Run) (*geo.Table, error) {
-		return must(airspace.New(run, areas, 0, places, geo.WGS84)).Table(run)
-	})
-	row(fmt.Sprintf("%d airports, %d areas, mcpu", len(places), len(areas)), "%s  (target: 10 s on two cores)", duration(seconds))
+	r := must(solve.Solve(context.Background(), &solve.Input{Points: places, Avoid: &solve.Areas{Shapes: areas}}, solve.Options{Backend: backend.MCPU}, nil))
+	seconds := 0.0
+	for _, stage := range r.Stages[:1+slices.IndexFunc(r.Stages, func(s backend.Stage) bool { return s.Name == "detours" })] {
+		if seconds += stage.Seconds; *showStages {
+			row("  "+stage.Name, "%s", duration(stage.Seconds))
+		}
+	}
+	row(fmt.Sprintf("table of %d airports, %d areas, mcpu", len(places), len(areas)), "%s  (target: 10 s on two cores)", duration(seconds))
+	row("the whole tour", "%s: %.0f km in %d route, %d airports unserved", duration(r.Seconds.Solve), r.Cost, len(r.Routes), len(r.Unserved))
+	toGEOS := func(shape orb.Geometry) *geos.Geom { return must(geos.NewGeomFromWKB(wkb.MustMarshal(shape))) }
+	line := toGEOS(r.Line(r.Routes[0])).Prepare()
+	entered := slices.DeleteFunc(areas, func(area orb.MultiPolygon) bool { return !line.Intersects(toGEOS(area).MakeValid()) })
+	row("areas that its line meets, by GEOS", "%d  (target: 0)", len(entered))
 }
 
 func benchRefuel() {

@@ -14,7 +14,7 @@ var checkCommand = command{
 	summary:  "recount a plan from any solver",
 	details: "Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the ends, fleet, limits, metric\n" +
 		"and filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.\n" + stopsHelp + fleetHelp,
-	jobs: []string{"check", "ends", "fleet", "fleet-file", "read"},
+	jobs: []string{"check", "ends", "fleet", "fleet-file", "travel", "travel-file", "read"},
 	run:  runCheck,
 }
 
@@ -48,7 +48,7 @@ func runCheck(ctx context.Context, c *call) error {
 func printVerdict(out printer, v *solve.Verdict) {
 	cost, stops := "no cost", 0
 	if v.Cost != nil {
-		cost = costAndLength(v.Priced, *v.Cost, *v.Length, v.Unit)
+		cost = costAndLength(v.CostUnit, *v.Cost, *v.Length, v.Unit)
 	}
 	for _, route := range v.Routes {
 		stops += len(route.Stops)

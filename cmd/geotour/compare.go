@@ -11,6 +11,7 @@ import (
 	"text/tabwriter"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/formats"
 	"geotour/internal/report"
 	"geotour/vrp/solve"
@@ -23,7 +24,7 @@ var compareCommand = command{
 	details: "Solves one problem on each back end, and shows the stage times, the speed-ups and whether the plans are\n" +
 		"equal. Unequal plans from equal work give exit code 1; under --seconds they may differ. A GPU that cannot be\n" +
 		"used is skipped, unless it is the only back end.\n" + stopsHelp + fleetHelp,
-	jobs: []string{"compare", "ends", "fleet", "fleet-file", "plan-file", "read"},
+	jobs: []string{"compare", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
 	output: "write the report to a `FILE` ending in .html, or each back end's plan: x.geojson gives x-cpu.geojson and so on, " +
 		"and likewise .csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
 	run: runCompare,
@@ -183,7 +184,7 @@ func printTimes(out printer, c *solve.Comparison) {
 		if r.Priced {
 			return figure(r.Cost)
 		}
-		return length(r.Cost, r.Unit)
+		return length(r.Cost, geo.Unit(r.CostUnit))
 	})
 	_ = columns.Flush() // as for any printer
 }

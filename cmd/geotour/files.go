@@ -15,7 +15,7 @@ import (
 // start from may be replaced, as the new one is no worse.
 func (c *call) checkOutputs(paths []string) error {
 	for _, path := range paths {
-		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets, c.options.Fleet}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
+		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets, c.options.Fleet, c.options.Avoid, c.options.Refuel, c.options.Roads}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
 			return fault.Input("cannot write %s: it is the input", path)
 		}
 		if err := formats.CheckWritable(path); err != nil {

@@ -32,7 +32,7 @@ type call struct {
 var placeholders = map[string]string{
 	"integer": "N", "number": "NUMBER", "text": "ID", "field": "COLUMN", "ids": "ID,ID", "file": "FILE",
 	"conditions": "COLUMN=A,B", "choice": "NAME", "choices": "NAME,NAME", "flag": "bool",
-	"duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q",
+	"value": "VALUE", "duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q",
 }
 
 // optionFlag is a row of the option table as a pflag.Value.

@@ -106,7 +106,7 @@ func TestManualNamesEveryOption(t *testing.T) {
 	manual := contentOf(t, "../../docs/command-line.md")
 	for _, option := range solve.OptionTable() {
 		if slices.ContainsFunc(option.Jobs, func(job string) bool {
-			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read", "ends", "fleet", "fleet-file"}, job)
+			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read", "ends", "fleet", "fleet-file", "travel", "travel-file", "travel-matrix"}, job)
 		}) {
 			expectIn(t, manual, "`--"+option.Name)
 		}

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -22,7 +24,7 @@ var matrixCommand = command{
 	summary:  "write the distances between places",
 	details: "Writes the distances from each place in FILE to the others, or to each of the targets: all, or the nearest.\n" +
 		stopsHelp,
-	jobs:   []string{"matrix", "matrix-file", "read"},
+	jobs:   []string{"matrix", "matrix-file", "travel", "travel-file", "travel-matrix", "read"},
 	output: "write the matrix to a `FILE` ending in .csv or .npy",
 	more:   addTargetFlags,
 	run:    runMatrix,
@@ -64,6 +66,11 @@ func runMatrix(ctx context.Context, c *call) error {
 		return err
 	}
 	reading := time.Since(began).Seconds()
+	if strings.EqualFold(filepath.Ext(path), ".csv") && m.CheckIDs() == nil { // sizing the file would do this with no progress shown
+		if err := m.Prepare(ctx, c.bar.show); err != nil {
+			return err
+		}
+	}
 	file, err := formats.NewMatrixFile(ctx, path, m)
 	if err != nil {
 		return err
@@ -86,8 +93,11 @@ func runMatrix(ctx context.Context, c *call) error {
 	if c.json {
 		return writeJSON(c.stdout, matrixReport{run, path, written.Size()})
 	}
-	c.stdout.printf("%s by %s in %s (%s), on %s in %s\nwrote %s, %s\n", count(run.Rows, "origin"), count(run.Columns, "target"),
-		run.Unit, run.Metric, run.Backend, duration(run.Seconds.Solve), path, humanize.Bytes(uint64(written.Size())))
+	c.stdout.printf("%s by %s in %s (%s), on %s in %s\n", count(run.Rows, "origin"), count(run.Columns, "target"),
+		run.Unit, measure(run.Metric, run.Travel), run.Backend, duration(run.Seconds.Solve))
+	printSnaps(c.stdout, run.Snaps, m.Options.Unit)
+	printCutOff(c.stdout, run.Unreachable)
+	c.stdout.printf("wrote %s, %s\n", path, humanize.Bytes(uint64(written.Size())))
 	return nil
 }
 

@@ -16,7 +16,7 @@ var solveCommand = command{
 	summary:  "plan a tour, or the routes of a fleet",
 	details: "Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.\n" +
 		"Ctrl-C during the search gives the best plan so far.\n" + stopsHelp + fleetHelp,
-	jobs:   []string{"solve", "ends", "fleet", "fleet-file", "plan-file", "read"},
+	jobs:   []string{"solve", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
 	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; may be given several times",
 	run:    runSolve,
 }
@@ -92,17 +92,14 @@ func printPlan(out printer, r *solve.Result) {
 	}
 	cut := len(r.Routes) > shownRoutes || len(r.Unserved) > shownUnserved
 	for _, route := range r.Routes[:min(len(r.Routes), shownRoutes)] {
-		ids := idsOf(r.Input, route.Depot)
-		ids = append(ids, idsOf(r.Input, route.Stops[:min(len(route.Stops), shownStops)]...)...)
-		if len(route.Stops) > shownStops {
-			ids, cut = append(ids, "..."), true
-		}
-		out.printf("%s: %s\n", routeSummary(r, route), strings.Join(append(ids, idsOf(r.Input, route.End)...), " "))
+		cut = cut || len(route.Stops) > shownStops
+		out.printf("%s: %s\n", routeSummary(r, route), strings.Join(pathIDs(r, route), " "))
 	}
 	if r.Detailed && len(r.Routes) > 1 {
 		out.printf("longest route: %s\n", length(r.Longest, r.Unit))
 	}
 	printIdle(out, r.Idle)
+	printSnaps(out, r.Snaps, r.Unit)
 	for _, left := range r.Unserved[:min(len(r.Unserved), shownUnserved)] {
 		out.printf("unserved %s: %s\n", shown(r.Input.ID(left.Row)), left.Reason)
 	}

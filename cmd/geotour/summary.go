@@ -24,7 +24,7 @@ func headline(r *solve.Result) string {
 	if !isRound || slices.Contains(ends, solve.NoRow) {
 		way += placesIn(r.Input, " to ", ends)
 	}
-	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.Priced, r.Cost, r.Length, r.Unit), r.Measure(), count(len(r.Routes), "route"),
+	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.CostUnit, r.Cost, r.Length, r.Unit), measure(r.Measure(), r.Travel), count(len(r.Routes), "route"),
 		way, count(r.Input.Len()-len(r.Depots)-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
 	if guarantee := r.Guarantee(); guarantee != "" {
 		line += "; " + guarantee
@@ -47,9 +47,12 @@ func placesIn(in *solve.Input, word string, rows []int) string {
 	return word + count(len(rows), "depot")
 }
 
-func costAndLength(priced bool, cost, total float64, unit geo.Unit) string {
-	if priced {
+func costAndLength(costUnit string, cost, total float64, unit geo.Unit) string {
+	switch costUnit {
+	case "":
 		return "cost " + figure(cost) + " for " + length(total, unit)
+	case solve.MinutesUnit:
+		return length(cost, solve.MinutesUnit) + " for " + length(total, unit)
 	}
 	return length(total, unit)
 }
@@ -79,6 +82,9 @@ func routeSummary(r *solve.Result, route solve.Route) string {
 			kind = shown(r.Kinds[k])
 		}
 		parts = append(parts, kind+" "+figure(route.Loads[k]))
+	}
+	if r.Fields != nil {
+		parts = append(parts, count(route.Landings, "landing")+" to refuel")
 	}
 	if r.Clock != nil {
 		parts = append(parts, fmt.Sprintf("%s min from %s to %s", figure(route.Duration), r.Clock.Format(route.Departure), r.Clock.Format(route.Return)))

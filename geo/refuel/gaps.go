@@ -7,7 +7,7 @@ import (
 	"geotour/geo"
 )
 
-// Nearest returns the nearest other node that allows landing, whatever the range, and the range needed to
+// Nearest returns the nearest node elsewhere that allows landing, whatever the range, and the range needed to
 // come to the place from there and to leave it for some field. Without such fields it returns -1 and
 // geo.Unreachable. Where the two directions differ, the field is that of the longer leg.
 func (w *Network) Nearest(place int) (field int, cost geo.Cost) {
@@ -17,7 +17,7 @@ func (w *Network) Nearest(place int) (field int, cost geo.Cost) {
 			if !lands || node == place {
 				continue
 			}
-			if cost := costOf(node); cost < least {
+			if cost := costOf(node); cost < least && cost > 0 { // a stop may be among the fields too
 				field, least = node, cost
 			}
 		}

@@ -46,6 +46,12 @@ func routeDetails(r *solve.Result, route solve.Route) (fields []any) {
 	if r.Detailed {
 		fields = append(fields, "cost", figure(route.Cost))
 	}
+	if r.Fields != nil {
+		fields = append(fields, "landings", route.Landings)
+	}
+	if r.TravelTime != nil {
+		fields = append(fields, "travel_time", figure(route.TravelTime))
+	}
 	if fields = appendLoads(fields, r.Kinds, route.Loads); r.Clock != nil {
 		fields = append(fields, "duration", figure(route.Duration), "departure", timeField(r.Clock, route.Departure), "return", timeField(r.Clock, route.Return))
 	}
@@ -57,11 +63,23 @@ func visitDetails(r *solve.Result, v solve.Visit) (fields []any) {
 	if r.Clock != nil {
 		fields = append(fields, "arrival", timeField(r.Clock, v.Arrival), "wait", figure(v.Wait), "departure", timeField(r.Clock, v.Departure))
 	}
-	return appendLoads(fields, r.Kinds, v.Loads)
+	fields = appendLoads(fields, r.Kinds, v.Loads)
+	if v.IsLanding {
+		fields = append(fields, "refuel", 1)
+	} else if r.Fields != nil {
+		fields = append(fields, "refuel", 0)
+	}
+	if snap, _ := r.SnapOf(v.Row); r.Snaps != nil {
+		fields = append(fields, "snap", figure(snap))
+	}
+	return fields
 }
 
 func visitFields(r *solve.Result, route solve.Route, v solve.Visit) []any {
 	fields := []any{"vehicle", route.Vehicle, "order", v.Order, "leg", figure(v.Leg), "distance", figure(v.Distance)}
+	if v.IsLanding { // without an order it is no stop to whoever reads the plan
+		fields = slices.Delete(fields, 2, 4)
+	}
 	if route.Name != "" {
 		fields = append(fields, "vehicle_name", route.Name)
 	}
@@ -107,6 +125,14 @@ func (a attributes) of(row int) (fields []any) {
 		}
 	}
 	return fields
+}
+
+// at is of for a visit, which may be a landing at a field from another table.
+func (a attributes) at(r *solve.Result, v solve.Visit) []any {
+	if r.Source(v) != r.Input {
+		return nil
+	}
+	return a.of(v.Row)
 }
 
 func cellOf(column solve.Column, row int) string {

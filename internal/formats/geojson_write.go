@@ -25,7 +25,15 @@ func routeProperties(r *solve.Result, route solve.Route) (text []byte, err error
 	if fields = append(fields, "stop_count", len(ids), "length", route.Length, "unit", r.Unit); len(r.Kinds) != 1 {
 		fields = append(fields, "load", route.Load)
 	}
-	return jsonMembers(slices.Concat(fields, routeDetails(r, route), []any{"stops", ids})...)
+	fields = slices.Concat(fields, routeDetails(r, route), []any{"stops", ids})
+	if r.Fields != nil {
+		var path []string
+		for v := range r.Path(route) {
+			path = append(path, r.Source(v).ID(v.Row))
+		}
+		fields = append(fields, "path", path)
+	}
+	return jsonMembers(fields...)
 }
 
 func idOrNull(in *solve.Input, row int) any {
@@ -69,6 +77,9 @@ func writeGeoJSON(w io.Writer, r *solve.Result) error {
 	fields := []any{"unserved", left}
 	if r.Detailed {
 		fields = append(fields, "priced", r.Priced, "length", r.Length, "longest", r.Longest, "idle", r.Idle)
+	}
+	if r.TravelTime != nil {
+		fields = append(fields, "cost_unit", r.CostUnit, "travel_time", r.TravelTime)
 	}
 	rest, err := jsonMembers(fields...)
 	if err == nil {

@@ -71,40 +71,48 @@ func inWords(fields []any) string {
 	return string(text)
 }
 
+// gpxLanding is the type of a point where a route only lands to refuel.
+const gpxLanding = "refuel"
+
 // writeGPX writes each place as a waypoint and each route as a GPX route, both in visiting order.
 func writeGPX(w io.Writer, r *solve.Result) error {
-	point := func(indent, element string, row int, description string) {
-		lon, lat := lonLat(r.Input.Points[row])
+	point := func(indent, element string, v solve.Visit, description string) {
+		lon, lat := lonLat(r.Source(v).Points[v.Row])
 		if math.Round(lon*1e9) == 180e9 { // which the schema leaves out
 			lon = -180
 		}
 		if description != "" {
 			description = "<desc>" + xmlEscaped(description) + "</desc>"
 		}
+		if v.IsLanding {
+			description += "<type>" + gpxLanding + "</type>"
+		}
 		fmt.Fprintf(w, "%s<%s lat=\"%s\" lon=\"%s\"><name>%s</name>%s</%[2]s>\n",
-			indent, element, coordinate(lat), coordinate(lon), xmlEscaped(r.Input.ID(row)), description)
+			indent, element, coordinate(lat), coordinate(lon), xmlEscaped(r.Source(v).ID(v.Row)), description)
 	}
 	fmt.Fprintf(w, "%s<gpx version=\"1.1\" creator=\"geotour %s\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", xml.Header, solve.Version)
 	for _, row := range r.Depots {
-		point(" ", "wpt", row, "depot")
+		point(" ", "wpt", solve.Visit{Row: row}, "depot")
 	}
 	for _, route := range r.Routes {
-		for v := range r.Visits(route) {
-			if !v.IsDepot {
-				point(" ", "wpt", v.Row, fmt.Sprintf("route %d, stop %d%s", route.Vehicle, v.Order, inWords(visitDetails(r, v))))
+		for v := range r.Path(route) {
+			if v.IsLanding {
+				point(" ", "wpt", v, fmt.Sprintf("route %d, landing to refuel", route.Vehicle))
+			} else if !v.IsDepot {
+				point(" ", "wpt", v, fmt.Sprintf("route %d, stop %d%s", route.Vehicle, v.Order, inWords(visitDetails(r, v))))
 			}
 		}
 	}
 	for _, left := range r.Unserved {
 		if hasPosition(r.Input, left.Row) {
-			point(" ", "wpt", left.Row, "unserved: "+left.Reason)
+			point(" ", "wpt", solve.Visit{Row: left.Row}, "unserved: "+left.Reason)
 		}
 	}
 	for _, route := range r.Routes {
 		fmt.Fprintf(w, " <rte>\n  <name>route %d</name>\n  <desc>%s %s%s</desc>\n  <number>%[1]d</number>\n",
 			route.Vehicle, lengthText(route.Length), r.Unit, xmlEscaped(inWords(routeDetails(r, route))))
-		for _, row := range route.Walk() {
-			point("  ", "rtept", row, "")
+		for v := range r.Path(route) {
+			point("  ", "rtept", v, "")
 		}
 		fmt.Fprint(w, " </rte>\n")
 	}

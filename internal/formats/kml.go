@@ -38,11 +38,11 @@ func writeKML(w io.Writer, r *solve.Result) error {
 	taken := header{"name", "description", "vehicle", "order", "leg", "distance", "vehicle_name", "reason"}
 	own := attributesOf(r.Input, append(taken, detailNames(r)...), asItIs)
 	for _, route := range r.Routes {
-		for v := range r.Visits(route) {
+		for v := range r.Path(route) {
 			if isReturn(route, v) {
 				break
 			}
-			if err := writePlacemark(w, r.Input, v.Row, kmlData(visitFields(r, route, v), own.of(v.Row))); err != nil {
+			if err := writePlacemark(w, r.Source(v), v.Row, kmlData(visitFields(r, route, v), own.at(r, v))); err != nil {
 				return err
 			}
 		}

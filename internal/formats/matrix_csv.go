@@ -27,6 +27,7 @@ type matrixCSV struct {
 	form             solve.Form
 	origins, targets []string // ids as cells
 	amongThemselves  bool
+	values           string // the long form's headings
 	decimals         int
 	steps            float64 // of the last decimal in one unit
 	pieceCells       int
@@ -34,7 +35,13 @@ type matrixCSV struct {
 }
 
 func newMatrixCSV(m *solve.Matrix) *matrixCSV {
-	e := &matrixCSV{form: m.Options.Form, origins: idCells(m.Origins), amongThemselves: m.AmongThemselves(), decimals: decimalsOf(m.Options.Unit)}
+	e := &matrixCSV{form: m.Options.Form, origins: idCells(m.Origins), amongThemselves: m.AmongThemselves(), decimals: decimalsOf(m.Unit())}
+	switch e.values = "Distance"; {
+	case m.HasMinutes():
+		e.values = "Distance,Minutes"
+	case m.Unit() == solve.MinutesUnit:
+		e.values = "Minutes"
+	}
 	if e.targets, e.steps = e.origins, math.Pow10(e.decimals); m.Targets != m.Origins {
 		e.targets = idCells(m.Targets)
 	}
@@ -98,7 +105,7 @@ func (e *matrixCSV) size(ctx context.Context, m *solve.Matrix) (MatrixSize, erro
 func (e *matrixCSV) head(w io.Writer) {
 	switch e.form {
 	case solve.Long:
-		fmt.Fprintln(w, "InputID,TargetID,Distance")
+		fmt.Fprintln(w, "InputID,TargetID,"+e.values)
 	case solve.Summary:
 		fmt.Fprintln(w, "InputID,MEAN,STDDEV,MIN,MAX")
 	default:
@@ -168,7 +175,10 @@ func (e *matrixCSV) appendLong(out []byte, row matrix.Row, lo, hi int) []byte {
 			continue
 		}
 		out = append(append(append(out, origin...), ','), e.targets[target]...)
-		out = append(e.appendDistance(out, row.Distances[k]), '\n')
+		if out = e.appendDistance(out, row.Distances[k]); row.Minutes != nil {
+			out = e.appendDistance(out, row.Minutes[k])
+		}
+		out = append(out, '\n')
 	}
 	return out
 }

@@ -31,9 +31,9 @@ func writeOSM(w io.Writer, r *solve.Result) error {
 	out := osmWriter{w: w}
 	own := attributesOf(r.Input, header{"name"}, func(name string) string { return strings.ReplaceAll(name, osmPrefix, "geotour_") })
 	for _, route := range r.Routes {
-		for v := range r.Visits(route) {
+		for v := range r.Path(route) {
 			if !isReturn(route, v) {
-				out.node(r.Input.Points[v.Row], osmTags(r.Input.ID(v.Row), visitFields(r, route, v), own.of(v.Row)))
+				out.node(r.Source(v).Points[v.Row], osmTags(r.Source(v).ID(v.Row), visitFields(r, route, v), own.at(r, v)))
 			}
 		}
 	}

@@ -176,12 +176,16 @@ func (b *planBuilder) readCSV(s *source, head []byte) error {
 		return fmt.Errorf("%w; a CSV plan has the columns vehicle, order and id", errNoPlan)
 	}
 	at := columns(table.header)
+	refuel := table.header.usual("refuel")
+	isLanding := func(row []string) bool {
+		return refuel >= 0 && refuel < len(row) && !isNull(row[refuel]) && row[refuel] != "0"
+	}
 	var visits []visit
 	for row, err := range table.rows(1 + slices.Max(at)) {
 		if err != nil {
 			return err
 		}
-		if isNull(row[at[0]]) { // unserved
+		if isNull(row[at[0]]) || isNull(row[at[1]]) && isLanding(row) { // unserved, or no stop
 			continue
 		}
 		v, err := b.visitOf(row[at[0]], row[at[1]], row[at[2]])

@@ -40,8 +40,9 @@ func (b *planBuilder) readGPX(s *source) error {
 		}
 		var point struct {
 			Name string `xml:"name"`
+			Type string `xml:"type"`
 		}
-		if err := r.DecodeElement(&point, start); err != nil {
+		if err := r.DecodeElement(&point, start); err != nil || point.Type == gpxLanding {
 			return err
 		}
 		row, err := b.rowOf(point.Name)

@@ -27,9 +27,10 @@ type Reader struct {
 	Warn func(warning string)
 }
 
-// Read reads the stops of a file, and the fleet and the cost table that the options name.
+// Read reads the stops of a file, and the other files that the options name, but for plans and targets.
 func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
-	options, into := r.Options, &stops{options: r.Options, keepAll: r.Attributes || r.Options.UsesFleetOptions()}
+	options, hasRules := r.Options, r.Options.UsesFleetOptions() || r.Options.Roads != "" // roads give the times that windows need
+	into := &stops{options: options, keepAll: r.Attributes || hasRules}
 	if options.CostField != "" && options.Costs == "" {
 		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
 	}
@@ -42,7 +43,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	}
 	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) {
 		in, err := readStops(s, into)
-		if err != nil || !options.UsesFleetOptions() {
+		if err != nil || !hasRules {
 			return in, err
 		}
 		in.Fleet = fleet
@@ -50,6 +51,9 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	})
 	if err == nil && options.Costs != "" {
 		in.Table, err = r.ReadCosts(ctx, options.Costs, in)
+	}
+	if err == nil {
+		err = r.ReadTravel(ctx, in)
 	}
 	if err != nil {
 		return nil, err

@@ -14,7 +14,7 @@ const vehiclesComment = "Vehicles ="
 // It numbers the rows from 1.
 func writeTour(w io.Writer, r *solve.Result) error {
 	what, routes := "Length", r.Routes
-	if r.Priced {
+	if r.Priced || r.CostUnit == solve.MinutesUnit {
 		what = "Cost"
 	}
 	fmt.Fprintf(w, "NAME : geotour\nCOMMENT : %s = %s\n", what, formatNumber(r.Cost))

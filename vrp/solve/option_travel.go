@@ -31,8 +31,10 @@ type Travel struct {
 	Avoid     string
 	Clearance *float64
 
-	LegRange float64
-	Refuel   string
+	LegRange      float64
+	Refuel        string
+	RefuelIDField string
+	RefuelWhere   []Condition
 
 	Roads     string
 	Profile   roads.Profile
@@ -70,6 +72,14 @@ var flightOptions = []Option{
 		Name: "refuel", Label: "Refuelling fields", Jobs: travelFiles,
 		Help: "the only fields at which a hop may land on its way; the stops themselves if not given",
 	}, func(o *Options) *string { return &o.Refuel }),
+	text("field", Option{
+		Name: "refuel-id-field", Label: "Id field of the refuelling fields", Jobs: travelFiles,
+		Help: "as id-field, for the refuelling fields",
+	}, func(o *Options) *string { return &o.RefuelIDField }),
+	conditions(Option{
+		Name: "refuel-where", Label: "Filter of the refuelling fields", Jobs: travelFiles,
+		Help: "as where, for the file of refuelling fields",
+	}, func(o *Options) *[]Condition { return &o.RefuelWhere }),
 }
 
 var roadOptions = []Option{

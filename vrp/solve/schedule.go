@@ -18,14 +18,18 @@ var (
 	closesHeading  = named("windowend timewindowend timewindowend1 twend twlate twclose windowclose windowto closes close latest due duetime duedate deadline", nil)
 )
 
-// readSchedule fills in service times, windows and the vehicles' hours, if the vehicles have a speed.
+// readSchedule fills in service times, windows and the vehicles' hours, if a speed or the roads give travel times.
 func (t *task) readSchedule() error {
-	if !slices.ContainsFunc(t.vehicles, func(v vehicle) bool { return v.speed > 0 }) {
+	hasSpeed := slices.ContainsFunc(t.vehicles, func(v vehicle) bool { return v.speed > 0 })
+	switch {
+	case hasSpeed && t.Strategy == Fastest:
+		return fault.Input("option strategy: at a vehicle's own speed the fastest way is the shortest; leave the speed out, and the roads give the times")
+	case !hasSpeed && t.in.Roads == nil:
 		return t.checkUntimed()
 	}
 	var times calendar
 	for _, v := range t.vehicles {
-		if v.speed == 0 {
+		if hasSpeed && v.speed == 0 {
 			return fault.Input("%s has no speed, though others have; fill it in, or give the option speed", v.label())
 		}
 		if err := times.noteSpan(v.shift); err != nil {

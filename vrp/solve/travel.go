@@ -78,6 +78,8 @@ func (t *task) checkTravel() error {
 		return fault.Input("option refuel needs the option leg-range")
 	case in.Refuel != nil && in.Table != nil:
 		return fault.Input("option refuel: the cost table has no costs for the fields; without the option, hops land at the stops")
+	case in.Refuel == nil && (t.RefuelIDField != "" || t.RefuelWhere != nil):
+		return fault.Input("the options refuel-id-field and refuel-where need the option refuel, which may name the stops' file again")
 	case t.Clearance != nil && in.Avoid == nil:
 		return fault.Input("option clearance needs areas, given by the option avoid")
 	case in.Roads != nil:
