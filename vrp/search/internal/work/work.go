@@ -1,7 +1,11 @@
 // Package work says how much a search does, and gives it random numbers that no thread or clock can change.
 package work
 
-import "time"
+import (
+	"time"
+
+	"geotour/internal/splitmix"
+)
 
 // Budget bounds a search. Whichever of Iterations and Deadline comes first ends it.
 type Budget struct {
@@ -23,27 +27,8 @@ type Done struct {
 	Batch      int
 }
 
-// Random is a stream of numbers (SplitMix64). Kernel twin: Random.
-type Random uint64
+// Random is a stream of numbers. Kernel twin: Random.
+type Random = splitmix.Random
 
 // Stream returns the numbers of one proposal or part in one round.
-func Stream(seed uint64, round, index int64) Random {
-	return Random(mix(mix(seed+uint64(round)*golden) + uint64(index)))
-}
-
-const golden = 0x9e3779b97f4a7c15
-
-func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xbf58476d1ce4e5b9
-	x = (x ^ x>>27) * 0x94d049bb133111eb
-	return x ^ x>>31
-}
-
-// Next returns 32 random bits.
-func (r *Random) Next() uint32 {
-	*r += golden
-	return uint32(mix(uint64(*r)) >> 32)
-}
-
-// Below returns a number from 0 up to, but without, n.
-func (r *Random) Below(n int32) int32 { return int32(uint64(r.Next()) * uint64(n) >> 32) }
+func Stream(seed uint64, round, index int64) Random { return splitmix.Stream(seed, round, index) }
