@@ -12,8 +12,8 @@ import (
 
 	"geotour/backend"
 	"geotour/brkga"
-	"geotour/brkga/examples"
 	"geotour/geo"
+	"geotour/internal/examples"
 	"geotour/vrp"
 	"geotour/vrp/genetic"
 	"geotour/vrp/savings"

@@ -13,7 +13,7 @@ import (
 
 	"geotour/backend"
 	"geotour/brkga"
-	"geotour/brkga/examples"
+	"geotour/internal/examples"
 	"geotour/internal/testkit"
 )
 

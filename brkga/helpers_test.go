@@ -11,7 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/brkga"
-	"geotour/brkga/examples"
+	"geotour/internal/examples"
 )
 
 //go:embed testdata/faulty.ptx

@@ -22,7 +22,7 @@ func checkDecoders(t *testing.T, library string) {
 	})
 	t.Run("CUDA", func(t *testing.T) {
 		testkit.NeedGPU(t)
-		t.Setenv("COINS_PTX", "../brkga/examples/coins.ptx")
+		t.Setenv("COINS_PTX", "../internal/examples/coins.ptx")
 		if got := run(t, compile(t, "examples/coins.c", library)); got != coinsOutput {
 			t.Errorf("it prints\n%s", got)
 		}

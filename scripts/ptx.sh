@@ -9,7 +9,7 @@ fresh=$(mktemp)
 trap 'rm -f "$fresh"' EXIT
 
 shopt -s nullglob
-for source in {gpu/kernels,branch/*,brkga/*,vrp/genetic}/*.cu; do
+for source in {gpu/kernels,branch/*,brkga/testdata,internal/examples,vrp/genetic}/*.cu; do
 	ptx=${source%.cu}.ptx
 	# The host's compiler only preprocesses, so its release does not matter.
 	"$nvcc" -ptx -arch=compute_60 --fmad=false -allow-unsupported-compiler -Icgo_export -Igpu/kernels -o "$fresh" "$source"
@@ -22,6 +22,6 @@ for source in {gpu/kernels,branch/*,brkga/*,vrp/genetic}/*.cu; do
 		die "$ptx is out of date; run 'make ptx'"
 	fi
 done
-for ptx in {gpu/kernels,branch/*,brkga/*,vrp/genetic}/*.ptx; do
+for ptx in {gpu/kernels,branch/*,brkga/testdata,internal/examples,vrp/genetic}/*.ptx; do
 	[[ -e ${ptx%.ptx}.cu ]] || die "$ptx has no source"
 done

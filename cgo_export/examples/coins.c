@@ -1,5 +1,5 @@
 /* The fewest coins for an amount, with a decoder of your own. If the variable COINS_PTX holds the path of
- * brkga/examples/coins.ptx, it runs that decoder on the GPU. */
+ * internal/examples/coins.ptx, it runs that decoder on the GPU. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -15,16 +15,16 @@ import (
 	"geotour/vrp"
 )
 
-// MaxStops bounds a problem: the decoders read a table of all costs.
-const MaxStops = 10_000
+// mostStops bounds a problem: the decoders read a table of all costs.
+const mostStops = 10_000
 
 //go:embed decoder.ptx
 var decoderPTX string
 
 // Check refuses a number of stops, or settings, that cannot work.
 func Check(stops int, s brkga.Settings) error {
-	if stops > MaxStops {
-		return fault.TooLarge("the method genetic takes %d stops at most, and there are %d; use the method search", MaxStops, stops)
+	if stops > mostStops {
+		return fault.TooLarge("the method genetic takes %d stops at most, and there are %d; use the method search", mostStops, stops)
 	}
 	return WithDefaults(stops, s).Check(max(stops, 1))
 }

@@ -6,7 +6,7 @@ import (
 	"log"
 
 	"geotour/brkga"
-	"geotour/brkga/examples"
+	"geotour/internal/examples"
 )
 
 // Taking the largest coin each time would give five: 100, 25, 2, 2 and 1.
