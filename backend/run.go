@@ -33,7 +33,8 @@ type Progress struct {
 	Fraction float64 // from 0 to 1
 	Stage    string
 	Backend  Kind
-	Cost     float64 // of the best plan so far; 0 while there is none
+	Cost     float64 // of the best plan so far
+	HasCost  bool    // whether there is one
 }
 
 // Milestone is the cost of the best plan after some seconds.
@@ -192,7 +193,7 @@ func (r *Run) Report(fraction float64) {
 	r.reported = time.Now()
 	p := Progress{Fraction: fraction, Stage: r.stages[r.current].Name, Backend: r.kind}
 	if len(r.history) > 0 {
-		p.Cost = r.history[len(r.history)-1].Cost
+		p.Cost, p.HasCost = r.history[len(r.history)-1].Cost, true
 	}
 	r.progress(p)
 }

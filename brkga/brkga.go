@@ -24,8 +24,8 @@ var (
 type Problem struct {
 	Keys     int // of an individual
 	Maximise bool
-	// Decode serves cpu and mcpu. It gets keys from 0 up to, but without, 1, and may write better ones back.
-	// An infinite cost is allowed. No two calls at once share a thread, which is below backend.Cores().
+	// Decode serves cpu and mcpu. It gets keys from 0 up to, but without, 1, and may write better ones back,
+	// in that range. An infinite cost is allowed. No two calls at once share a thread, which is below backend.Cores().
 	Decode func(thread int, keys []float32) (cost float64, err error)
 	Kernel *Kernel // serves gpu
 	// Known holds the keys of solutions to start from. They are dealt out to the populations in turn.
@@ -106,7 +106,7 @@ func startAndSolve(ctx context.Context, kind backend.Kind, p Problem, s Settings
 	}
 	e := &evolution{settings: s}
 	run, err := backend.Start(ctx, kind, s.Threads, func(progress backend.Progress) {
-		if progress.Cost = e.result.Cost; s.Progress != nil {
+		if progress.Cost, progress.HasCost = e.result.Cost, e.result.Keys != nil; s.Progress != nil {
 			s.Progress(progress)
 		}
 	})

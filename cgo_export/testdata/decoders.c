@@ -9,7 +9,7 @@
 #define OK(call) EXPECT((call) == GEOTOUR_OK)
 
 enum { KEYS = 6 };
-static enum { ADD, FAIL, RETURN_NAN, FORGET_COST, HALVE_FIRST, CRASH } how;
+static enum { ADD, FAIL, RETURN_NAN, FORGET_COST, HALVE_FIRST, COST_NOTHING, CRASH } how;
 
 static int32_t decode(void *data, float *keys, int32_t n, double *cost) {
     if (how == FAIL) return 42;
@@ -17,7 +17,7 @@ static int32_t decode(void *data, float *keys, int32_t n, double *cost) {
     if (how == CRASH) *(volatile int *)data = 0;
     if (how == HALVE_FIRST) keys[0] = 0.5f;
     *cost = how == RETURN_NAN ? NAN : 0;
-    while (n--) *cost += keys[n];
+    while (how != COST_NOTHING && n--) *cost += keys[n];
     return 0;
 }
 
@@ -95,11 +95,24 @@ static void results(geotour_job job) {
     EXPECT(stopped_by(job, "cancel") && summary(job, "cancelled") == 1 && summary(job, "cost") >= cost);
 }
 
+static void a_cost_of_zero(geotour_job job) {
+    double cost = NAN;
+    how = COST_NOTHING;
+    OK(geotour_set_flags(job, "--seconds 20"));
+    OK(geotour_start(job, "evolve"));
+    while (isnan(cost) && geotour_wait(job, 0.01, NULL) == GEOTOUR_RUNNING) geotour_get_numbers(job, "progress", "cost", &cost, 1);
+    EXPECT(cost == 0);
+    OK(geotour_cancel(job));
+    OK(geotour_wait(job, -1, NULL));
+    EXPECT(geotour_get_numbers(job, "progress", "cost", &cost, 1) == GEOTOUR_OK && cost == 0);
+}
+
 int main(int count, char **words) {
     geotour_job job = 0;
     OK(geotour_create(&job));
     failures(job);
     results(job);
+    a_cost_of_zero(job);
     if (count > 1 && strcmp(words[1], "crash") == 0) {
         how = CRASH;
         evolve(job, "");

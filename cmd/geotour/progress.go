@@ -43,7 +43,7 @@ func (p *progressBar) show(progress backend.Progress) {
 			progressbar.OptionSetWidth(25), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
 	}
 	cost := ""
-	if progress.Cost > 0 {
+	if progress.HasCost {
 		cost = fmt.Sprintf("cost %.7g", progress.Cost)
 	}
 	if progress.Cost >= 1e6 {

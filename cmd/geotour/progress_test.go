@@ -24,9 +24,10 @@ func TestProgressBarClearsItsLine(t *testing.T) {
 	bar := &progressBar{terminal: &terminal}
 	bar.show(backend.Progress{Fraction: 0.5, Stage: "sort", Backend: backend.MCPU})
 	expectIn(t, terminal.String(), "mcpu sort", "50%")
-	bar.show(backend.Progress{Fraction: 0.6, Cost: 4415.03335})
-	bar.show(backend.Progress{Fraction: 0.7, Cost: 103_261_769})
-	expectIn(t, terminal.String(), "cost 4415.033 ", "cost 103261769 ")
+	bar.show(backend.Progress{Fraction: 0.6, Cost: 4415.03335, HasCost: true})
+	bar.show(backend.Progress{Fraction: 0.7, Cost: 103_261_769, HasCost: true})
+	bar.show(backend.Progress{Fraction: 0.8, HasCost: true})
+	expectIn(t, terminal.String(), "cost 4415.033 ", "cost 103261769 ", "cost 0 ")
 	if bar.clear(); !strings.HasSuffix(terminal.String(), " \r") {
 		t.Errorf("got %q", terminal.String())
 	}

@@ -50,7 +50,7 @@ func runEvolve(ctx context.Context, p *problem, progress func(backend.Progress))
 		return nil, err
 	}
 	seconds := time.Since(began).Seconds()
-	return &outcome{cost: r.Cost, tables: map[string]func() *Table{
+	return &outcome{cost: &r.Cost, tables: map[string]func() *Table{
 		"summary":     lazy(func(r *brkga.Result) *Table { return evolutionTable(r, seconds) }, r),
 		"keys":        lazy(keysTable, r.Keys),
 		"generations": lazy(generationsTable, r.History),

@@ -3,6 +3,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,8 +148,8 @@ func (r *run) do(ctx context.Context, work step) {
 	r.outcome, r.err = work(ctx, func(p backend.Progress) { r.progress.Store(&p) })
 	if r.err == nil {
 		end := backend.Progress{Fraction: 1}
-		if r.outcome != nil {
-			end.Cost = r.outcome.cost
+		if result := cmp.Or(r.outcome, r.earlier); result != nil && result.cost != nil {
+			end.Cost, end.HasCost = *result.cost, true
 		}
 		r.progress.Store(&end)
 	}

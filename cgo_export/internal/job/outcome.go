@@ -21,7 +21,7 @@ type outcome struct {
 	documents map[string]func() (string, error)
 	files     map[string]func(path string) step // by part; a step that gives no outcome keeps this one
 	matrix    *matrixJob
-	cost      float64 // of the plan, if there is one
+	cost      *float64 // of the plan, if there is one
 }
 
 func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
@@ -34,7 +34,7 @@ func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) 
 	}
 	result.Warnings = p.withWarnings(result.Warnings)
 	o := newOutcome(result)
-	o.cost, o.files[""] = result.Cost, planWriter(result)
+	o.cost, o.files[""] = &result.Cost, planWriter(result)
 	maps.Copy(o.tables, planTables(result))
 	return o, nil
 }
@@ -53,7 +53,7 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 	for k, result := range comparison.Runs {
 		result.Warnings = p.withWarnings(result.Warnings)
 		if o.files[string(result.Backend)] = planWriter(result); k == 0 {
-			o.cost, o.files[""] = result.Cost, planWriter(result)
+			o.cost, o.files[""] = &result.Cost, planWriter(result)
 		}
 		for name, table := range planTables(result) {
 			if o.tables[string(result.Backend)+"/"+name] = table; k == 0 {

@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"math"
 	"sync"
 
@@ -109,11 +108,15 @@ func warningsTable(warnings []string) *Table {
 }
 
 func progressTable(p *backend.Progress) *Table {
+	cost := math.NaN()
+	if p.HasCost {
+		cost = p.Cost
+	}
 	return &Table{
 		Rows: 1,
 		numbers: numbers{
 			"fraction": func(int) float64 { return p.Fraction },
-			"cost":     func(int) float64 { return cmp.Or(p.Cost, math.NaN()) },
+			"cost":     func(int) float64 { return cost },
 		},
 		texts: words{
 			"stage":   func(int) string { return p.Stage },
