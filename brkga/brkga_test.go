@@ -189,6 +189,21 @@ func TestAnUnfinishedGenerationIsDropped(t *testing.T) {
 	wantSame(t, got, want)
 }
 
+// The host works through such a population in several slabs.
+func TestAHugePopulationIsDecodedWholeOrCutShort(t *testing.T) {
+	const size, elite = 300_000, 150_000
+	calls := 0
+	p := brkga.Problem{Keys: 1, Decode: func(_ int, keys []float32) (float64, error) { calls++; return float64(keys[0]), nil }}
+	s := brkga.Settings{Population: size, Elite: 0.5, Generations: 1}
+	if result := solved(t, backend.CPU, p, s); calls != 2*size-elite || result.History[1].Worst >= 1 || result.Cost != float64(result.Keys[0]) {
+		t.Errorf("%d calls, %+v", calls, result)
+	}
+	calls, s.Deadline = 0, time.Now()
+	if result := solved(t, backend.CPU, p, s); calls != 1 || !math.IsInf(result.History[0].Median, 1) || result.Cost != float64(result.Keys[0]) {
+		t.Errorf("when late: %d calls, %+v", calls, result)
+	}
+}
+
 func TestAKnownSolutionTravelsRoundTheRing(t *testing.T) {
 	needle := []float32{0.125, 0.25}
 	p := brkga.Problem{Keys: 2, Known: [][]float32{needle}, Decode: func(_ int, keys []float32) (float64, error) {

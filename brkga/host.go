@@ -55,35 +55,56 @@ func (h *host) ranking(population int) []entry { return h.ranked[population*h.si
 // advance makes one generation.
 func (h *host) advance(generation int64, guests [][][]float32, records []record) (bool, error) {
 	h.now, h.before = h.before, h.now
-	var failure atomic.Pointer[error]
-	var cut atomic.Bool
-	began := time.Now()
-	h.run.For(h.individuals(), h.grain, func(thread, lo, hi int) {
-		// The first row is decoded however late it is, so that there is a result.
-		if lo > 0 && (cut.Load() || h.late()) {
-			cut.Store(true)
-			for row := lo; row < hi; row++ {
-				h.scores[row] = worstScore
-			}
-		} else if err := h.makeRows(generation, guests, thread, lo, hi); err != nil {
-			failure.CompareAndSwap(nil, new(decoderFault(generation, err)))
-			cut.Store(true)
-		}
-	})
-	const grainTime = 20 * time.Microsecond
-	h.grain = min(1+int(grainTime)*h.individuals()/int(time.Since(began)+1), 1024)
+	whole, err := h.makeGeneration(generation, guests)
+	if err != nil || !whole && generation > 0 {
+		return false, err
+	}
 	h.run.For(h.populations, 1+2048/h.size, func(_, lo, hi int) {
 		for population := lo; population < hi; population++ {
 			records[population] = h.rankPopulation(generation, population)
 		}
 	})
-	if err := failure.Load(); err != nil {
-		return false, *err
-	}
 	if err := h.run.Err(); err != nil && generation == 0 {
 		return false, err
 	}
-	return !cut.Load() && !h.run.Cancelled(), nil
+	return whole && !h.run.Cancelled(), nil
+}
+
+// makeGeneration goes through the rows in slabs, so that a late run need not visit the rest of them.
+func (h *host) makeGeneration(generation int64, guests [][][]float32) (whole bool, _ error) {
+	const slab, grainTime = 1 << 17, 20 * time.Microsecond
+	var failure atomic.Pointer[error]
+	var cut atomic.Bool
+	for first := 0; first < h.individuals() && !h.run.Cancelled(); first += slab {
+		began, rows := time.Now(), min(slab, h.individuals()-first)
+		if cut.Load() {
+			h.leaveOut(first, first+rows)
+			continue
+		}
+		h.run.For(rows, h.grain, func(thread, lo, hi int) {
+			// The first row is decoded however late it is, so that there is a result.
+			if lo, hi = first+lo, first+hi; lo > 0 && (cut.Load() || h.late()) {
+				cut.Store(true)
+				h.leaveOut(lo, hi)
+			} else if err := h.makeRows(generation, guests, thread, lo, hi); err != nil {
+				failure.CompareAndSwap(nil, new(decoderFault(generation, err)))
+				cut.Store(true)
+			}
+		})
+		if err := failure.Load(); err != nil {
+			return false, *err
+		}
+		if decoded := min(rows, first+rows-h.survivors(generation)*h.populations); decoded > 0 {
+			h.grain = min(1+int(grainTime)*decoded/int(time.Since(began)+1), 1024)
+		}
+	}
+	return !cut.Load(), nil
+}
+
+func (h *host) leaveOut(lo, hi int) {
+	for row := lo; row < hi; row++ {
+		h.scores[row] = worstScore
+	}
 }
 
 func (h *host) makeRows(generation int64, guests [][][]float32, thread, lo, hi int) (err error) {

@@ -233,7 +233,7 @@ func TestNoTimeGivesTheStart(t *testing.T) {
 }
 
 func TestTooManyStops(t *testing.T) {
-	if err := Check(MaxStops+1, brkga.Settings{}); !errors.Is(err, brkga.ErrTooLarge) || Check(MaxStops, brkga.Settings{}) != nil {
+	if err := Check(mostStops+1, brkga.Settings{}); !errors.Is(err, brkga.ErrTooLarge) || Check(mostStops, brkga.Settings{}) != nil {
 		t.Errorf("got %v", err)
 	}
 }
