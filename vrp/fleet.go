@@ -2,6 +2,7 @@ package vrp
 
 import (
 	"slices"
+	"sync/atomic"
 
 	"geotour/geo"
 )
@@ -40,6 +41,8 @@ type Fleet struct {
 	Times, Lengths *geo.Table
 	// Balance asks for the shortest longest route before the lowest cost.
 	Balance bool
+
+	alone []atomic.Int64 // by place: what Problem.Alone has answered, or 0
 }
 
 // Vehicle is one or more vehicles that are alike. Each makes one trip at most. A zero Max means no limit.

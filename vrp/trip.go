@@ -3,6 +3,7 @@ package vrp
 import (
 	"cmp"
 	"slices"
+	"sync/atomic"
 
 	"geotour/geo"
 )
@@ -106,9 +107,24 @@ func (t *Trip) leaveAt(now Time, f *Fleet, v *Vehicle, stops []int32, ways []geo
 	return min(waited, slack)
 }
 
+// Freeze promises that a problem with a fleet will not change. Alone then tries the vehicles only once for a stop.
+func (p *Problem) Freeze() { p.Fleet.alone = make([]atomic.Int64, p.Costs.Len()) }
+
 // Alone says why no vehicle of the fleet can serve a stop on a trip of its own, or None if one can. The
 // vehicle is the first that can, or else the first of those that pass the most rules.
 func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
+	if p.Fleet.alone == nil {
+		return p.tryAlone(stop)
+	}
+	known := &p.Fleet.alone[stop]
+	if known.Load() == 0 {
+		reason, vehicle = p.tryAlone(stop)
+		known.Store(int64(vehicle+1)<<8 | int64(reason))
+	}
+	return Reason(known.Load() & 0xff), int(known.Load()>>8) - 1
+}
+
+func (p *Problem) tryAlone(stop int) (reason Reason, vehicle int) {
 	for k := range p.Fleet.Vehicles {
 		breaks := p.Travel(k, []int32{int32(stop)}).Breaks
 		if breaks == None {

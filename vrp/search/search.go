@@ -7,7 +7,6 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/fleet"
 	"geotour/vrp/search/internal/anneal"
 	"geotour/vrp/search/internal/work"
 	"geotour/vrp/search/routes"
@@ -32,6 +31,9 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 	run.Reached(p.Score(start).Cost)
 	if p.Fleet != nil {
 		return improveFleet(run, p, start, budget)
+	}
+	if mayServeMore(p, start) {
+		return improveAsFleet(run, p, start, budget)
 	}
 	return improvePlain(run, p, start, budget, geo.MaxPlaces)
 }

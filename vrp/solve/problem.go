@@ -72,6 +72,9 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 		fleet.Vehicles = append(fleet.Vehicles, v)
 	}
 	s.rules = &vrp.Problem{Costs: costs, Fleet: fleet}
+	if len(fleet.Vehicles) > 1 {
+		s.rules.Freeze()
+	}
 	if s.problem = s.rules; t.isPlain() {
 		v := fleet.Vehicles[0]
 		s.problem = &vrp.Problem{Costs: costs, Depot: t.depot, Limits: vrp.Limits{MaxStops: t.vehicles[0].maxStops, MaxLength: v.MaxLength}}

@@ -20,9 +20,13 @@ import (
 // Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit.
 func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
-	stops := hopeful(run, p, Stops(p))
+	all := excused(run, p, Stops(p))
+	if err := run.Err(); err != nil {
+		return nil, err
+	}
+	stops := hopeful(p, all)
 	if len(stops) == 0 {
-		return planFrom(run, p, nil, nil), run.Err()
+		return &vrp.Plan{Unserved: all}, nil
 	}
 	m, err := newModel(run, p, stops, never)
 	if m == nil {
@@ -40,7 +44,7 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 // is the best so far.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	run.Stage("prepare search", run.Host())
-	stops, routes := renumbered(run, p, start)
+	stops, routes := renumbered(p, start)
 	if len(stops) == 0 {
 		return start, work.Done{}, nil
 	}
@@ -61,7 +65,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		return nil, done, err
 	}
 	run.Stage("routes", run.Host())
-	last := filled(run, m, m.routesOf(best))
+	last := filled(run, m, m.routesOf(best), nil)
 	// The search may steer by estimates, so the true costs have the last word.
 	if found := planFrom(run, p, m.places, m.routesOf(last.outline())); p.Score(found).Beats(score) {
 		return found, done, nil
@@ -79,9 +83,9 @@ func Stops(p *vrp.Problem) []int32 {
 }
 
 // hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one.
-func hopeful(run *backend.Run, p *vrp.Problem, stops []int32) (kept []int32) {
+func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
 	_, isTable := p.Costs.(*geo.Table)
-	for _, left := range excused(run, p, stops) {
+	for _, left := range unserved {
 		if left.Reason == vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
 			kept = append(kept, left.Stop)
 		}
@@ -89,34 +93,34 @@ func hopeful(run *backend.Run, p *vrp.Problem, stops []int32) (kept []int32) {
 	return kept
 }
 
-// excused returns stops with their reasons for being unserved, even after a cancel.
+// excused returns stops with their reasons for being unserved. After a cancel some reasons are vrp.None.
 func excused(run *backend.Run, p *vrp.Problem, stops []int32) []vrp.Unserved {
 	left := make([]vrp.Unserved, len(stops))
-	excuse := func(_, lo, hi int) {
-		for k := lo; k < hi; k++ {
-			if left[k].Reason == vrp.None {
-				left[k] = vrp.Unserved{Stop: stops[k], Reason: p.Excuse(int(stops[k]))}
-			}
+	for k, stop := range stops {
+		left[k].Stop = stop
+	}
+	run.For(len(left), max(256/len(p.Fleet.Vehicles), 1), func(_, lo, hi int) { excuse(p, left[lo:hi]) })
+	return left
+}
+
+// excuse fills in the reasons that are missing.
+func excuse(p *vrp.Problem, left []vrp.Unserved) {
+	for k := range left {
+		if left[k].Reason == vrp.None {
+			left[k].Reason = p.Excuse(int(left[k].Stop))
 		}
 	}
-	run.For(len(stops), 64, excuse)
-	excuse(0, 0, len(stops))
-	return left
 }
 
 // renumbered lists a plan's stops in visiting order, which keeps neighbours close in memory, and returns its
 // routes by these numbers.
-func renumbered(run *backend.Run, p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
+func renumbered(p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
 	numbers := numbersUpTo(int32(p.Costs.Len()))
 	for _, r := range plan.Routes {
 		routes = append(routes, vrp.Route{Stops: numbers[len(stops):][:len(r.Stops)], Vehicle: r.Vehicle})
 		stops = append(stops, r.Stops...)
 	}
-	var left []int32
-	for _, u := range plan.Unserved {
-		left = append(left, u.Stop)
-	}
-	return append(stops, hopeful(run, p, left)...), routes
+	return append(stops, hopeful(p, plan.Unserved)...), routes
 }
 
 // planFrom measures routes through indices into places, and excuses the stops that they leave out.
@@ -129,5 +133,7 @@ func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Rou
 		}
 		r.Length = p.Travel(r.Vehicle, r.Stops).Cost
 	}
-	return &vrp.Plan{Routes: routes, Unserved: excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))}
+	left := excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))
+	excuse(p, left) // even after a cancel
+	return &vrp.Plan{Routes: routes, Unserved: left}
 }

@@ -14,16 +14,30 @@ const (
 	bisections = 8  // of the cap on a balanced route
 )
 
-// firstPlan returns the savings plan. For balance it seeks the lowest cap on routes that the fleet can meet.
+// firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
+// For balance it seeks the lowest cap on routes that the fleet can meet.
 func firstPlan(run *backend.Run, m *model) (*plan, error) {
-	best, err := planBySavings(run, m, vrp.Ample)
-	if err != nil || !m.balanced {
-		return best, err
+	pool := numbersUpTo(m.stops)
+	best, err := planBySavings(run, m, pool, vrp.Ample)
+	if err != nil {
+		return nil, err
+	}
+	if few := m.shortlist(); len(few) < len(pool) {
+		p, err := planBySavings(run, m, few, vrp.Ample)
+		if err != nil {
+			return nil, err
+		}
+		if p.score.Beats(best.score) {
+			best, pool = p, few
+		}
+	}
+	if !m.balanced {
+		return best, nil
 	}
 	lo, hi := geo.Cost(0), best.score.Longest
 	for range bisections {
 		middle := (lo + hi) / 2
-		p, err := planBySavings(run, m, middle)
+		p, err := planBySavings(run, m, pool, middle)
 		if err != nil {
 			return nil, err
 		}
@@ -39,8 +53,9 @@ func firstPlan(run *backend.Run, m *model) (*plan, error) {
 	return best, nil
 }
 
-func planBySavings(run *backend.Run, m *model, longest geo.Cost) (*plan, error) {
-	j, pool, idle := newJoiner(m, longest), numbersUpTo(m.stops), newPlan(m, 0).idle
+// planBySavings joins some stops, and fills the others in.
+func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*plan, error) {
+	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), newPlan(m, 0).idle
 	var chosen []vrp.Route
 	for range mostPasses {
 		routes, err := j.routes(run, pool, idle)
@@ -61,7 +76,7 @@ func planBySavings(run *backend.Run, m *model, longest geo.Cost) (*plan, error) 
 		}
 	}
 	m.formHabits(chosen)
-	return filled(run, m, chosen), run.Err()
+	return filled(run, m, chosen, stops), run.Err()
 }
 
 // byWorth sorts routes, whose lengths hold their prices, from the most wanted on.
