@@ -51,18 +51,30 @@ func (f countFlag) Set(text string) error {
 func (f countFlag) String() string { return strconv.FormatInt(*f.value, 10) }
 func (f countFlag) Type() string   { return "N" }
 
+type numberFlag struct{ value *float64 }
+
+func (f numberFlag) Set(text string) (err error) {
+	if *f.value, err = strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil {
+		return errors.New("it is not a number, written like 0.25 or 1e6")
+	}
+	return nil
+}
+
+func (f numberFlag) String() string { return strconv.FormatFloat(*f.value, 'g', -1, 64) }
+func (f numberFlag) Type() string   { return "NUMBER" }
+
 func addWorkloadFlags(c *call, flags *pflag.FlagSet) {
 	c.calibration = calibration{Parameters: calibrate.Defaults, grid: int64(calibrate.Defaults.N)}
 	p := &c.calibration
 	flags.StringSliceVar(&p.workloads, "workloads", nil, strings.Join(calibrate.Workloads, ", ")+": run only these, as `NAME,NAME`, and measure nothing else")
 	flags.Var(countFlag{&p.SieveBelow}, "sieve-below", "sieve: count the primes below N")
 	flags.Var(countFlag{&p.TrialBelow}, "trial-below", "trial: count the primes below N")
-	flags.Float64Var(&p.From, "from", p.From, "trapezoid: integrate from this `NUMBER`")
-	flags.Float64Var(&p.To, "to", p.To, "trapezoid: integrate to this `NUMBER`")
+	flags.Var(numberFlag{&p.From}, "from", "trapezoid: integrate from this `NUMBER`")
+	flags.Var(numberFlag{&p.To}, "to", "trapezoid: integrate to this `NUMBER`")
 	flags.Var(countFlag{&p.Intervals}, "intervals", "trapezoid: the number of intervals")
 	flags.Var(countFlag{&p.grid}, "grid", "schroedinger: the cells on a side of the grid")
-	flags.Float64Var(&p.Spacing, "spacing", p.Spacing, "schroedinger: the distance Δ between cells, a `NUMBER`")
-	flags.Float64Var(&p.Step, "time-step", p.Step, "schroedinger: the time δ of one step, a `NUMBER`")
+	flags.Var(numberFlag{&p.Spacing}, "spacing", "schroedinger: the distance Δ between cells, a `NUMBER`")
+	flags.Var(numberFlag{&p.Step}, "time-step", "schroedinger: the time δ of one step, a `NUMBER`")
 	flags.Var(countFlag{&p.Steps}, "steps", "schroedinger: the number of steps")
 }
 

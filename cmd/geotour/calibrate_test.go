@@ -13,6 +13,8 @@ var smallWorkloads = []string{"calibrate", "--sieve-below", "1e7", "--trial-belo
 
 func TestCalibrate(t *testing.T) {
 	inFolderWith(t)
+	defer func(planned float64) { calibrate.Defaults.PlannedSeconds = planned }(calibrate.Defaults.PlannedSeconds)
+	calibrate.Defaults.PlannedSeconds = 0 // larger sizes would test nothing more
 	r := asJSON[calibrate.Report](t, append(smallWorkloads, "-o", "report.html")...)
 	if len(r.Backends) < 2 || len(r.Workloads) != 6*len(r.Backends) || len(r.Bandwidth) != 2*len(r.Backends) || len(r.Crossovers) != 4 || !r.OK {
 		t.Fatalf("%+v", r)
@@ -52,6 +54,8 @@ func TestCalibrateRefuses(t *testing.T) {
 		"--sieve-below 1e15":                     "at most 100000000000000",
 		"--sieve-below 2.5":                      "not a whole number",
 		"--from 1":                               "bound from is 1",
+		"--to 2,5":                               "not a number, written like",
+		"--spacing 1e-200":                       "too small for float64",
 		"--grid 1e9":                             "side is 1000000000",
 		"--workloads schroedinger --time-step 1": "runs away",
 		"--workloads primes":                     "none of sieve, trial",

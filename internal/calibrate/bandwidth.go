@@ -67,7 +67,7 @@ func MeasureBandwidth[T Real](run *backend.Run) (Bandwidth, error) {
 	begin(run, "bandwidth")
 	run.Report(0)
 	noise := make([]T, leastSide*leastSide/4)
-	scatter(noise)
+	scatter(1, noise)
 	for ; ; b.Grid /= 2 {
 		s := Defaults.Scheme
 		s.N = b.Grid

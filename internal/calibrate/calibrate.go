@@ -84,7 +84,7 @@ func Run(ctx context.Context, options solve.Options, workloads []string, p Param
 		}
 	}
 	if len(workloads) == 0 {
-		steps = slices.Concat(steps, c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps())
+		steps = slices.Concat(steps, c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps(p.PlannedSeconds))
 	}
 	for k, step := range steps {
 		c.step, c.steps = k, len(steps)

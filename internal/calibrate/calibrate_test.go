@@ -77,7 +77,7 @@ func TestEveryStepAnswersACancel(t *testing.T) {
 	cancel()
 	c := quickCalibration(ctx)
 	c.Threads = 2
-	for _, steps := range [][]func() error{c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps()} {
+	for _, steps := range [][]func() error{c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps(Defaults.PlannedSeconds)} {
 		for _, step := range steps {
 			if err := step(); !errors.Is(err, context.Canceled) {
 				t.Errorf("got %v", err)

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// A job grows until its next size would take it past its share of what is left of plannedSeconds.
-	plannedSeconds, leastJobSeconds, mostJobSeconds = 17.0, 0.3, 3.0
+	// A job grows until its next size would take it past its share of the planned time that is left.
+	leastJobSeconds, mostJobSeconds = 0.3, 3.0
 	// A back end wins if it takes less than this share of the others' time. Closer times are noise.
 	winningShare = 0.9
 )
@@ -78,7 +78,7 @@ func plan(optionsFor func(places int) solve.Options) func(*calibration, *solve.I
 	}
 }
 
-func (c *calibration) crossoverSteps() (steps []func() error) {
+func (c *calibration) crossoverSteps(plannedSeconds float64) (steps []func() error) {
 	if len(c.Backends) < 2 {
 		return nil
 	}

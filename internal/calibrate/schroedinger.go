@@ -36,6 +36,19 @@ func (s Scheme) Check() error {
 	return checkCount("schroedinger: steps", s.Steps, 0, largestCount)
 }
 
+// checkScheme also refuses a scheme whose constants a precision cannot hold.
+func checkScheme[T Real](s Scheme) error {
+	switch w := weightsOf[T](s); {
+	case s.Check() != nil:
+		return s.Check()
+	case math.IsInf(float64(8*w.curvature), 0):
+		return fault.Input("schroedinger: the spacing %v is too small for %T", s.Spacing, w.step)
+	case w.step == 0 || math.IsInf(float64(w.step), 0):
+		return fault.Input("schroedinger: the time step %v does not fit into %T", s.Step, w.step)
+	}
+	return nil
+}
+
 // weights are a step's constants. Adding and subtracting floor rounds the wave's far tail to zero, which
 // would otherwise pass through the subnormal numbers, at which processors are many times slower.
 type weights[T Real] struct{ curvature, step, floor T }
@@ -61,12 +74,17 @@ func Schroedinger[T Real](run *backend.Run, s Scheme, phi, energy []T) (Result, 
 }
 
 func evolve[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (Result, error) {
-	if err := s.Check(); err != nil {
+	if err := checkScheme[T](s); err != nil {
 		return Result{}, err
 	}
-	start, highest := norm(phi), 0.0
-	for _, e := range energy {
-		highest = max(highest, math.Abs(float64(e)))
+	start, highest := norm(run, phi), 0.0
+	inPieces(run, len(energy), func(lo, hi int) {
+		for _, e := range energy[lo:hi] {
+			highest = max(highest, math.Abs(float64(e)))
+		}
+	})
+	if err := run.Err(); err != nil {
+		return Result{}, err
 	}
 	if !(start+highest <= math.MaxFloat64) {
 		return Result{}, fault.Input("schroedinger: phi or the energy holds a value that is not finite")
@@ -86,10 +104,11 @@ func evolve[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (R
 			done += steps
 		}
 		result.Seconds += time.Since(began).Seconds()
-		if now = g.values(); run.Err() != nil {
+		now = g.values()
+		if result.Value = norm(run, now); run.Err() != nil {
 			return Result{}, run.Err()
 		}
-		if result.Value = norm(now); !(result.Value <= runaway*start) {
+		if !(result.Value <= runaway*start) {
 			// A step multiplies the norm by 1 + δ²λ² at most, where λ is the largest energy on the grid.
 			safe := 0.9 * math.Sqrt(math.Log(runaway)/float64(s.Steps)) / (8/(s.Spacing*s.Spacing) + highest)
 			return Result{}, fault.Input("schroedinger: the norm runs away at the time step %v: it has more than doubled after %d steps; a time step of %.2g is safe", s.Step, done, safe)
@@ -103,7 +122,8 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 	if run.Card() == nil {
 		g, err := newHostGrid(run, s, energy)
 		if err == nil {
-			copy(g.now, phi)
+			inPieces(run, len(phi), func(lo, hi int) { copy(g.now[lo:hi], phi[lo:hi]) })
+			err = run.Err()
 		}
 		return grid[T]{g.advance, g.values}, err
 	}
@@ -127,26 +147,42 @@ func makeNumbers[T Real](run *backend.Run, s Scheme, n int) ([]T, error) {
 
 func (s Scheme) describe() string { return fmt.Sprintf("schroedinger: a grid of %d × %d", s.N, s.N) }
 
-func norm[T Real](phi []T) (sum float64) {
-	for _, part := range phi {
-		sum += float64(float64(part) * float64(part))
+// inPieces goes through a grid's numbers in order, until the run fails or is cancelled.
+func inPieces(run *backend.Run, n int, body func(lo, hi int)) {
+	const piece = 1 << 18
+	for lo := 0; lo < n && run.Err() == nil; lo += piece {
+		body(lo, min(lo+piece, n))
 	}
-	return sum
+}
+
+func norm[T Real](run *backend.Run, phi []T) (total float64) {
+	inPieces(run, len(phi), func(lo, hi int) {
+		sum := total
+		for _, part := range phi[lo:hi] {
+			sum += float64(float64(part) * float64(part))
+		}
+		total = sum
+	})
+	return total
 }
 
 // particle fills in the standard start: all of φ on the centre cell, and energies uniform in ±1.5.
-func particle[T Real](n int, phi, energy []T) {
-	clear(phi)
+func particle[T Real](run *backend.Run, n int, phi, energy []T) {
+	state := uint64(1)
+	inPieces(run, len(energy), func(lo, hi int) {
+		clear(phi[2*lo : 2*hi])
+		state = scatter(state, energy[lo:hi])
+	})
 	phi[2*(n/2*n+n/2)] = 1
-	scatter(energy)
 }
 
 // scatter draws values in ±1.5 with the Lehmer generator of Park and Miller, which a caller can repeat in a line.
-func scatter[T Real](values []T) {
+// It returns the generator's new state.
+func scatter[T Real](state uint64, values []T) uint64 {
 	const modulus = 1<<31 - 1
-	state := uint64(1)
 	for k := range values {
 		state = state * 48271 % modulus
 		values[k] = T(3 * (float64(state)/modulus - 0.5))
 	}
+	return state
 }

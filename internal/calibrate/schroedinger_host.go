@@ -44,7 +44,7 @@ func (g *hostGrid[T]) values() []T { return g.now }
 func (g *hostGrid[T]) advance(steps int64) {
 	for range steps {
 		g.eachBand(func(lo, hi int) {
-			for y := lo; y < hi; y++ {
+			for y := lo; y < hi && (y%64 > 0 || !g.run.Cancelled()); y++ {
 				g.stepRow(y)
 			}
 		})

@@ -19,6 +19,8 @@ type Parameters struct {
 	From, To               float64
 	Intervals              int64
 	Scheme
+	// PlannedSeconds is what a whole calibration may take. The crossovers use what the rest leaves of it.
+	PlannedSeconds float64
 }
 
 // Defaults are the parameters with known values.
@@ -26,6 +28,8 @@ var Defaults = Parameters{
 	SieveBelow: 1e9, TrialBelow: 1e6,
 	From: 2, To: 1e6, Intervals: 1e8,
 	Scheme: Scheme{N: 256, Spacing: 1, Step: 0.0001, Steps: 10_000},
+
+	PlannedSeconds: 17,
 }
 
 // primesBelow has the published counts of primes.
@@ -92,7 +96,7 @@ func integralTask[T Real](p Parameters, tolerance float64) task {
 func waveTask[T Real](s Scheme, tolerance float64) task {
 	t := task{
 		name: "schroedinger", precision: precisionOf[T](), work: float64(s.N*s.N) * float64(s.Steps), unit: "cells", tolerance: tolerance,
-		refusal: s.Check(),
+		refusal: checkScheme[T](s),
 		do: func(run *backend.Run) (Result, error) {
 			const ownNumbers, stepNumbers = 3, 4
 			if err := backend.CheckMemory(s.describe(), uint64((ownNumbers+stepNumbers)*s.N*s.N*sizeOf[T]())); err != nil {
@@ -103,7 +107,7 @@ func waveTask[T Real](s Scheme, tolerance float64) task {
 				return Result{}, err
 			}
 			phi, energy := numbers[s.N*s.N:], numbers[:s.N*s.N]
-			particle(s.N, phi, energy)
+			particle(run, s.N, phi, energy)
 			return Schroedinger(run, s, phi, energy)
 		},
 	}

@@ -54,13 +54,17 @@ func TestPrimeCounts(t *testing.T) {
 			}
 		}
 		// Round the first sieving prime's square, and the ends of a window and of the card's segment.
-		edges := []int64{101 * 101, window * wheel, cardSegment * wheel}
-		testkit.Check(t, 8, func(t *rapid.T) {
-			n := rapid.SampledFrom(edges).Draw(t, "edge") + rapid.Int64Range(-31, 31).Draw(t, "past")
-			if sieved, tried := value(Sieve(run, n)), value(Trial(run, n)); sieved != tried {
-				t.Fatalf("below %d: sieve %v, trial %v", n, sieved, tried)
+		for _, edge := range []int64{101 * 101, window * wheel, cardSegment * wheel} {
+			want := value(Trial(run, edge-31))
+			for n := edge - 31; n <= edge+31; n++ {
+				if sieved := value(Sieve(run, n)); sieved != want {
+					t.Fatalf("below %d: sieve %v, trial %v", n, sieved, want)
+				}
+				if isPrime(uint32(n)) {
+					want++
+				}
 			}
-		})
+		}
 	})
 }
 
@@ -134,7 +138,7 @@ func complexes[T Real](parts []T) []complex128 {
 
 func randomWave[T Real](n int) (phi, energy []T) {
 	numbers := make([]T, 3*n*n)
-	scatter(numbers)
+	scatter(1, numbers)
 	return numbers[n*n:], numbers[:n*n]
 }
 
@@ -208,7 +212,7 @@ func TestLargeGridOnTheCard(t *testing.T) {
 func TestKnownNorm(t *testing.T) {
 	s := Defaults.Scheme
 	parts, energy := make([]float64, 2*s.N*s.N), make([]float64, s.N*s.N)
-	particle(s.N, parts, energy)
+	particle(start(t, backend.CPU), s.N, parts, energy)
 	phi, want, weight := complexes(parts), 1.0, 1.0
 	for j := range int64(4) {
 		phi, weight = hamiltonian(s, phi, energy), weight*float64(s.Steps-j)/float64(j+1)*s.Step*s.Step
@@ -247,6 +251,8 @@ func TestBadInput(t *testing.T) {
 		refused(fault.ErrTooLarge, "side is 1000000")(Schroedinger(run, Scheme{1e6, 1, 0.1, 1}, phi, energy))
 		refused(fault.ErrInput, "spacing is 0")(Schroedinger(run, Scheme{8, 0, 0.1, 1}, phi, energy))
 		refused(fault.ErrInput, "time step is -1")(Schroedinger(run, Scheme{8, 1, -1, 1}, phi, energy))
+		refused(fault.ErrInput, "spacing 1e-25 is too small for float32")(Schroedinger(run, Scheme{8, 1e-25, 1e-30, 1}, phi, energy))
+		refused(fault.ErrInput, "time step 1e-60 does not fit into float32")(Schroedinger(run, Scheme{8, 1, 1e-60, 1}, phi, energy))
 		refused(fault.ErrInput, "a time step of 0.0079 is safe")(Schroedinger(run, Scheme{8, 1, 0.05, 100}, phi, energy))
 		refused(fault.ErrInput, "runs away at the time step 1: it has more than doubled after 256")(Schroedinger(run, Scheme{8, 1, 1, 1e12}, phi, energy))
 		if !slices.Equal(phi, before) {
@@ -258,8 +264,33 @@ func TestBadInput(t *testing.T) {
 	})
 }
 
+// One pass over a grid that fills the memory takes many seconds.
+func TestCancelEndsEveryPassOverAGrid(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	run, err := backend.Start(ctx, backend.CPU, 0, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	s := Scheme{N: 600, Spacing: 1, Step: 0.1, Steps: 1} // several pieces
+	phi, energy, want := make([]float32, 2*s.N*s.N), make([]float32, s.N*s.N), make([]float32, s.N*s.N)
+	particle(run, s.N, phi, energy)
+	if scatter(1, want); !slices.Equal(energy, want) || norm(run, phi) != 1 {
+		t.Error("the pieces do not make the whole")
+	}
+	cancel()
+	clear(energy)
+	if particle(run, s.N, phi, energy); energy[0] != 0 {
+		t.Error("it filled the grid")
+	}
+	phi[len(phi)-1] = float32(math.NaN())
+	if _, err := Schroedinger(run, s, phi, energy); !errors.Is(err, context.Canceled) {
+		t.Errorf("it read the grid: %v", err)
+	}
+}
+
 func TestCancelEndsEndlessWork(t *testing.T) {
-	endless := Parameters{1e13, math.MaxUint32, 2, 3, largestCount, Scheme{64, 1, 1e-12, largestCount}}
+	endless := Parameters{1e13, math.MaxUint32, 2, 3, largestCount, Scheme{64, 1, 1e-12, largestCount}, 0}
 	tasks, err := endless.tasks(nil)
 	if err != nil {
 		t.Fatal(err)
