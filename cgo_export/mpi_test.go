@@ -111,6 +111,7 @@ func (b mpiTest) search() {
 	b.scatter("places.csv", 150, "")
 	b.searchWith(" --max-stops 12 --depot p5")
 	b.searchWith(" --max-stops 12 --vehicles 5 --open")
+	b.succeed("solve places.csv -o plan.gpx --iterations 1000000000000000000 --seconds 0.05")
 }
 
 func (b mpiTest) searchWith(problem string) {
@@ -149,6 +150,7 @@ func (b mpiTest) failure() {
 	b.write("out.npy", "older")
 	b.write("out.json", "older")
 	const matrix, solve = "matrix places.csv -o out.npy", "solve places.csv -o out.json --seconds 600"
+	const unknown = "solve places.csv -o out.shp --seconds 600 --rounds 1"
 	// The file has 18 MB, so the second rank dies of SIGXFSZ, or is refused, in the middle of its rows.
 	limited := append([]string{"prlimit", "--fsize=12000000", "--core=0"}, b.line(matrix)...)
 	for _, c := range []struct {
@@ -160,6 +162,7 @@ func (b mpiTest) failure() {
 		{matrix, b.line("matrix fewer.csv -o out.npy"), "rank 1: the number of origins is 10 here and 1500"},
 		{solve, b.line("solve absent.csv -o out.json"), "absent.csv"},
 		{matrix + " --nearest 3", b.line(matrix + " --nearest 3"), "not a full array"},
+		{unknown, b.line(unknown), "cannot write out.shp: a plan's file name"},
 		{solve + " --rounds 0", b.line(solve + " --rounds 0"), "option rounds"},
 		{matrix + " --costs=out.npy", b.line(matrix + " --costs=out.npy"), "it is the input"},
 	} {

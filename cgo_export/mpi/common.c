@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <math.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -15,6 +16,7 @@
 enum { TEXT_SIZE = 2048 };
 
 static char partial[PATH_MAX], target[PATH_MAX];
+static const char *output;
 
 void fail(int exit_code, const char *format, ...) {
     char message[TEXT_SIZE];
@@ -32,7 +34,11 @@ void check(int32_t status) {
     if (status == GEOTOUR_OK) return;
     char message[TEXT_SIZE];
     geotour_error(job, message, sizeof message, NULL);
-    fail(status == GEOTOUR_BAD_INPUT || status == GEOTOUR_TOO_LARGE ? EXIT_BAD_INPUT : EXIT_FAILURE, "%s", message);
+    /* The library knows the output only by the partial file's name. */
+    char *named = *partial ? strstr(message, partial) : NULL;
+    int exit_code = status == GEOTOUR_BAD_INPUT || status == GEOTOUR_TOO_LARGE ? EXIT_BAD_INPUT : EXIT_FAILURE;
+    if (named) fail(exit_code, "%.*s%s%s", (int)(named - message), message, output, named + strlen(partial));
+    fail(exit_code, "%s", message);
 }
 
 void *allocate(size_t count, size_t size) {
@@ -60,7 +66,7 @@ const char *summary_text(const char *column) {
 
 void set_number(const char *option, double value) {
     char text[TEXT_SIZE];
-    snprintf(text, sizeof text, "%.17g", value);
+    snprintf(text, sizeof text, value == floor(value) ? "%.0f" : "%.17g", value); /* a count takes no exponent */
     check(geotour_set_option(job, option, text));
 }
 
@@ -104,6 +110,7 @@ static void name_partial(const struct request *request) {
 }
 
 const char *begin_output(const struct request *request) {
+    output = request->output;
     if (rank == 0) name_partial(request);
     MPI_Bcast(partial, sizeof partial, MPI_CHAR, 0, MPI_COMM_WORLD);
     struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_ONSTACK}; /* it may run on one of Go's threads */
