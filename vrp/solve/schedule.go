@@ -41,6 +41,7 @@ func (t *task) readSchedule() error {
 		return err
 	}
 	t.clock = times.clock()
+	t.warnOfHours(written)
 	for k := range t.vehicles {
 		v := &t.vehicles[k]
 		if v.hours, err = times.place(v.shift); err != nil {
@@ -48,6 +49,17 @@ func (t *task) readSchedule() error {
 		}
 	}
 	return cmp.Or(t.placeWindows(&times, written), t.readService())
+}
+
+// warnOfHours speaks up where windows in plain numbers look like hours of the day, as 8-12 and 8.30-12.00 do.
+func (t *task) warnOfHours(written []writtenWindow) {
+	last := 0.0
+	for _, w := range written {
+		last = max(last, w.opens.minutes, w.closes.minutes)
+	}
+	if t.clock.Style == Minutes && t.in.Stated.Speed == 0 && last > 0 && last <= 24 {
+		t.warn("plain numbers in windows are minutes, and none is over 24; if they are hours of the day, write them like 8:00")
+	}
 }
 
 // checkUntimed refuses rules of time where no vehicle has a speed.

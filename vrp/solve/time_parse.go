@@ -147,6 +147,9 @@ func parseSpan(text string) (s span, lone bool, err error) {
 		opens, errOpens := parseMoment(text[:at[0]])
 		closes, errCloses := parseMoment(text[at[1]:])
 		if errOpens == nil && errCloses == nil && (!only.zoned || closes.style != Minutes) {
+			if mayShareAfternoon(text[:at[0]], text[at[1]:], opens, closes) {
+				return s, false, errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
+			}
 			return span{opens, closes}, false, nil
 		}
 		if errors.Is(errOpens, errDayOrMonth) || errors.Is(errCloses, errDayOrMonth) {
@@ -160,6 +163,13 @@ func parseSpan(text string) (s span, lone bool, err error) {
 		err = errOnly
 	}
 	return s, false, err
+}
+
+// mayShareAfternoon reports whether a span is like 1:00-5:00pm, and unlike 8:00-5:00pm or 01:00-5:00pm.
+func mayShareAfternoon(first, second string, opens, closes moment) bool {
+	from, to := clockPattern.FindStringSubmatch(tidy(first)), clockPattern.FindStringSubmatch(tidy(second))
+	return from != nil && to != nil && opens.style == ClockTimes && from[4] == "" && from[1][0] != '0' && to[4] == "p" &&
+		opens.minutes < day/2 && opens.minutes+day/2 < closes.minutes
 }
 
 // parseShift takes a lone time for the start of a shift without an end.
