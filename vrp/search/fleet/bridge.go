@@ -26,11 +26,11 @@ func (f *filler) bridgeOne() bool {
 
 func (f *filler) bridge(vehicle int64, stop int32) bool {
 	v := &f.vehicles[vehicle]
-	out, found := f.way(v, v.start, stop, []int32{stop})
+	stops, found := f.way(v, v.start, stop, []int32{stop})
 	if !found {
 		return false
 	}
-	stops := append(out, stop)
+	stops = append(stops, stop)
 	home, found := f.way(v, stop, v.end, stops)
 	if !found {
 		return false
