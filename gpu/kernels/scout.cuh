@@ -30,6 +30,7 @@ struct Steps {
 
 struct Box {
     double lo[3], hi[3];
+    int64_t far, width;
 };
 
 struct Tag {
@@ -56,15 +57,28 @@ struct SpaceScout {
         return than > 0 && x * x + y * y + z * z <= chord * chord;
     }
 
+    __device__ int64_t leg(int32_t a, int32_t b) const {
+        const int64_t cost = formula.leg_cost(lesser(a, b), greater(a, b));
+        return cost == MARKED ? limit : lesser(cost, limit);
+    }
+
+    __device__ bool may_hold_less(int32_t k, int32_t node, const Site &at, int64_t than) const {
+        const Box &b = boxes[k];
+        if (!may_cost_less(outside(b.lo[0], b.hi[0], at.v[0]), outside(b.lo[1], b.hi[1], at.v[1]),
+                           outside(b.lo[2], b.hi[2], at.v[2]), than))
+            return false;
+        if (than < b.far) return true;
+        while (k < leaves) k *= 2;
+        return (leg(node, (k - leaves) * LEAF_NODES) - b.width) * steps.fineness < than;
+    }
+
     __device__ Exit exit_of(const Round &r, int32_t node) const {
         Exit best = {r.ceiling[node] - r.penalty[node], NONE};
         const int32_t clump = r.clump[node];
         const Site at = places[node];
         for (int32_t k = 1;;) {
             const Tag t = tags[k];
-            const Box &b = boxes[k];
-            if (t.clump != clump && may_cost_less(outside(b.lo[0], b.hi[0], at.v[0]), outside(b.lo[1], b.hi[1], at.v[1]),
-                                                  outside(b.lo[2], b.hi[2], at.v[2]), best.weight - t.penalty)) {
+            if (t.clump != clump && may_hold_less(k, node, at, best.weight - t.penalty)) {
                 if (k < leaves) {
                     k *= 2;
                     continue;
@@ -76,8 +90,7 @@ struct SpaceScout {
                     if (r.clump[other] == clump || !may_cost_less(at.v[0] - there.v[0], at.v[1] - there.v[1],
                                                                   at.v[2] - there.v[2], best.weight - r.penalty[other]))
                         continue;
-                    int64_t leg = formula.leg_cost(min(node, other), max(node, other));
-                    int64_t weight = steps.refine(leg == MARKED || leg > limit ? limit : leg) + r.penalty[other];
+                    int64_t weight = steps.refine(leg(node, other)) + r.penalty[other];
                     if (weight < best.weight) best = {weight, other};
                 }
             }

@@ -32,6 +32,9 @@ func TestTSPLIBOptimaAreProven(t *testing.T) {
 		"burma14.tsp": 3323, "ulysses16.tsp": 6859, "gr17.tsp": 2085, "gr24.tsp": 1272, "bayg29.tsp": 1610, "bays29.tsp": 2020,
 		"dantzig42.tsp": 699, "att48.tsp": 10628, "berlin52.tsp": 7542, "kroA100.tsp": 21282, "br17.atsp": 39, "ftv33.atsp": 1286,
 	} {
+		if testing.Short() && want > 20_000 {
+			continue
+		}
 		if r := solved(t, "tsplib/"+file, "--method exact --iterations 1 --backend cpu"); r.Cost != want || !r.Optimal {
 			t.Errorf("%s: %g, %s; want %g", file, r.Cost, r.Guarantee(), want)
 		}
@@ -42,6 +45,9 @@ func TestBoundsAreJustBelowKnownOptima(t *testing.T) {
 	for file, optimum := range map[string]float64{
 		"si175.tsp": 21407, "a280.tsp": 2579, "pcb442.tsp": 50778, "att532.tsp": 27686, "gr666.tsp": 294358, "pr2392.tsp": 378032, "ftv170.atsp": 2755,
 	} {
+		if testing.Short() && optimum > 25_000 {
+			continue
+		}
 		if r := solved(t, "tsplib/"+file, "--method savings --bound --backend cpu"); *r.LowerBound > optimum || *r.LowerBound < 0.984*optimum {
 			t.Errorf("%s: the bound is %g, and the optimum %g", file, *r.LowerBound, optimum)
 		}
@@ -55,6 +61,9 @@ func TestGermanAirports(t *testing.T) {
 		if r := solved(t, file, germany+types); math.Abs(r.Cost-want) > 0.02 || !r.Optimal {
 			t.Errorf("got %.3f m, %s; want %.2f m", r.Cost, r.Guarantee(), want)
 		}
+	}
+	if testing.Short() {
+		return
 	}
 	const known = 13_757_200
 	if r := solved(t, file, germany+",medium_airport,small_airport --bound"); *r.LowerBound > known || *r.Gap > 1.5 || r.Optimal {

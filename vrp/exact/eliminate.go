@@ -59,25 +59,20 @@ func (x *examiner) eliminate() {
 	weight, _ := x.oneTree()
 	slack, inner, atHub := x.cutoff-weight, x.tree[:len(x.tree)-2], x.tree[len(x.tree)-2:]
 	x.hang(inner)
+	// Most links of a long list are too dear for any place in the tree, and need no walk.
+	tooDear := -absent
+	for _, position := range x.tree {
+		tooDear = max(tooDear, x.freeWeight(position)+slack)
+	}
 	for k := range x.links {
+		if k%4096 == 4095 && x.run.Halted() {
+			return
+		}
 		l, position := &x.links[k], int32(k)
 		if l.state != free || position == x.up[l.a] || position == x.up[l.b] || position == atHub[0] || position == atHub[1] {
 			continue
 		}
-		own, dearest := x.weightOf(l), -absent
-		if l.b == x.hub {
-			x.relief[x.hub] = min(x.relief[x.hub], own)
-			dearest = max(x.freeWeight(atHub[0]), x.freeWeight(atHub[1]))
-		}
-		for a, b := l.a, l.b; l.b != x.hub && a != b; {
-			if x.height[a] > x.height[b] {
-				a, b = b, a
-			}
-			up := &x.links[x.up[a]]
-			x.relief[a], dearest = min(x.relief[a], own), max(dearest, x.freeWeight(x.up[a]))
-			a ^= up.a ^ up.b
-		}
-		if own-dearest > slack {
+		if own := x.weightOf(l); own > tooDear || own-x.relieve(l, atHub) > slack {
 			l.state = barred
 		}
 	}
@@ -91,6 +86,25 @@ func (x *examiner) eliminate() {
 			l.state = forced
 		}
 	}
+}
+
+// relieve offers a link to those of the tree that it could replace, and returns the weight of the dearest free one.
+func (x *examiner) relieve(l *link, atHub []int32) (dearest geo.Cost) {
+	own := x.weightOf(l)
+	if l.b == x.hub {
+		x.relief[x.hub] = min(x.relief[x.hub], own)
+		return max(x.freeWeight(atHub[0]), x.freeWeight(atHub[1]))
+	}
+	dearest = -absent
+	for a, b := l.a, l.b; a != b; {
+		if x.height[a] > x.height[b] {
+			a, b = b, a
+		}
+		up := &x.links[x.up[a]]
+		x.relief[a], dearest = min(x.relief[a], own), max(dearest, x.freeWeight(x.up[a]))
+		a ^= up.a ^ up.b
+	}
+	return dearest
 }
 
 // freeWeight returns that of a link of the tree, or -absent if it cannot give way.

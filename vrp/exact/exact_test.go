@@ -20,7 +20,7 @@ import (
 
 func TestEqualsEnumeration(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 400, func(t *rapid.T) {
+		testkit.Check(t, checks(400), func(t *rapid.T) {
 			tour := drawTour(t, 1, 12, 0, 0.1, 0.6)
 			want := shortest(tour)
 			if got := on(t, kind, Prove, tour, Budget{}); got.Length != want || got.Bound != want || got.Optimal() != (want != NoTour) {
@@ -34,7 +34,7 @@ func TestEqualsEnumeration(t *testing.T) {
 }
 
 func TestEqualsEnumerationFromAGoodStart(t *testing.T) {
-	testkit.Check(t, 60, func(t *rapid.T) {
+	testkit.Check(t, checks(60), func(t *rapid.T) {
 		tour := drawTour(t, 13, 15, 0, 0.3)
 		tour.Order = untangled(tour)
 		if got, want := on(t, backend.CPU, Prove, tour, Budget{}), shortest(tour); got.Length != want || got.Bound != want {
@@ -61,7 +61,7 @@ func TestOneResultOnAllBackends(t *testing.T) {
 			if subsets < 100 {
 				t.Errorf("only %d subsets were compared", subsets)
 			}
-			if same(t, lattice(20, 15), Budget{Work: 1e7}) == 0 {
+			if !testing.Short() && same(t, lattice(20, 15), Budget{Work: 1e7}) == 0 {
 				t.Error("the lattice needs no branching")
 			}
 		})
@@ -88,7 +88,7 @@ func lattice(columns, rows int) Tour {
 
 func TestCompleteTreeEqualsKruskal(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 60, func(t *rapid.T) {
+		testkit.Check(t, checks(60), func(t *rapid.T) {
 			tour, run := drawTour(t, 4, 150, 0), must(backend.Start(context.Background(), kind, 0, nil))
 			defer run.Close()
 			g, r := newGraph(tour, tour.length(), nil), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "penalties"), 1))

@@ -129,7 +129,7 @@ func (x *examiner) ascend(steps int) (first, best geo.Cost, _ finding) {
 		x.links[k].uses = 0
 	}
 	share := firstShare
-	for step := range steps {
+	for step := 0; step < steps && (step == 0 || !x.run.Halted()); step++ {
 		weight, connected := x.oneTree()
 		if !connected || weight > x.cutoff {
 			return 0, 0, empty

@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"cmp"
 	"slices"
 
 	"geotour/geo"
@@ -28,6 +29,7 @@ type graph struct {
 	directed bool
 	formula  *geo.Formula // of the places in their order; nil for a table
 	table    *geo.Table
+	byRow    []int32 // the indices of Order as the table has them, so that columns are read side by side
 
 	length   geo.Cost // of the tour, in the problem's steps; if it has a gap, more than any tour's
 	grain    geo.Cost // every tour's length is a multiple of it
@@ -40,6 +42,10 @@ func newGraph(t Tour, length geo.Cost, loop geo.Loop) *graph {
 	case *geo.Formula:
 		g.formula = costs.Select(t.Order, loop)
 	case *geo.Table:
+		for k := range t.Order {
+			g.byRow = append(g.byRow, int32(k))
+		}
+		slices.SortFunc(g.byRow, func(a, b int32) int { return cmp.Compare(t.Order[a], t.Order[b]) })
 		if g.table, g.grain = costs, grainOf(costs.Cells()); length == NoTour {
 			g.length = geo.Cost(len(t.Order))*dearestOf(costs.Cells()) + g.grain
 		}
@@ -68,6 +74,14 @@ func dearestOf(cells []geo.Cost) (dearest geo.Cost) {
 		}
 	}
 	return dearest
+}
+
+// shift is 1 if a place has two nodes, and else 0.
+func (g *graph) shift() int {
+	if g.directed {
+		return 1
+	}
+	return 0
 }
 
 // cost returns that of an edge in the graph's steps, bond or absent.

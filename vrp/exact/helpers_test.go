@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"testing"
 
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
@@ -18,6 +19,14 @@ func must[T any](value T, err error) T {
 		panic(err)
 	}
 	return value
+}
+
+// checks is fewer in a short run, which is that under the race detector.
+func checks(n int) int {
+	if testing.Short() {
+		return n / 10
+	}
+	return n
 }
 
 type method func(*backend.Run, Tour, Budget) (Proof, error)

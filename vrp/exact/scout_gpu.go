@@ -61,12 +61,9 @@ func newSpaceScoutOnCard(host *spaceScout) scout {
 
 func newTableScoutOnCard(run clock, g *graph) scout {
 	card, s := run.Card(), newScoutOnCard(run, g, "exits_in_table", warpsInBlock)
-	cells, order, shift := gpu.Copy(card, g.table.Cells()), gpu.Copy(card, g.Order), int64(0)
-	if g.directed {
-		shift = 1
-	}
+	cells, order := gpu.Copy(card, g.table.Cells()), gpu.Copy(card, g.Order)
 	s.own = append(s.own, cells, order)
-	s.args = append(s.args, cells.Arg(), int64(g.table.Len()), order.Arg(), shift)
+	s.args = append(s.args, cells.Arg(), int64(g.table.Len()), order.Arg(), int64(g.shift()))
 	return s
 }
 

@@ -11,7 +11,12 @@ import (
 const leafNodes = 8
 
 // box holds a stretch of the tour. Box k is made of 2k and 2k+1. Kernel twin: Box.
-type box struct{ lo, hi [3]float64 }
+type box struct {
+	lo, hi [3]float64
+	// On the Earth a long chord falls short of its leg by more than a small box measures. From a weight of far on,
+	// the leg to the box's first node tells more: those to the others are shorter by width at most.
+	far, width geo.Cost
+}
 
 // tag is what a round knows of the nodes in a box. Kernel twin: Tag.
 type tag struct {
@@ -39,13 +44,21 @@ func newSpaceScout(run clock, g *graph) scout {
 	}
 	inf := math.Inf(1)
 	for k := range s.boxes {
-		s.boxes[k] = box{[3]float64{inf, inf, inf}, [3]float64{-inf, -inf, -inf}}
+		s.boxes[k] = box{lo: [3]float64{inf, inf, inf}, hi: [3]float64{-inf, -inf, -inf}, far: math.MaxInt64}
 	}
 	for node, at := range s.at {
-		s.boxes[leaves+node/leafNodes].extend(&box{[3]float64(at[:3]), [3]float64(at[:3])})
+		s.boxes[leaves+node/leafNodes].extend(&box{lo: [3]float64(at[:3]), hi: [3]float64(at[:3])})
 	}
 	for k := len(s.boxes) - 1; k > 1; k-- {
 		s.boxes[k/2].extend(&s.boxes[k])
+	}
+	for k := range s.boxes {
+		if b := &s.boxes[k]; space.Bend != 0 && b.lo[0] <= b.hi[0] {
+			b.width = space.Between(&geo.Site{b.lo[0], b.lo[1], b.lo[2]}, &geo.Site{b.hi[0], b.hi[1], b.hi[2]}) + geo.Cost(math.Ceil(3*s.margin))
+			// An arc passes its chord c by Bend c³ / 6.
+			metres := math.Cbrt(6 * float64(b.width) / space.Scale / space.Bend)
+			b.far = geo.Cost(min(metres*space.Scale*float64(s.fineness), float64(absent)))
+		}
 	}
 	if run.Card() != nil {
 		return newSpaceScoutOnCard(s)
@@ -98,8 +111,7 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 	best, clump, at := exit{r.ceiling[node] - r.penalty[node], none}, r.clump[node], &s.at[node]
 	leaves := len(s.boxes) / 2
 	for k := 1; ; {
-		if t, b := &s.tags[k], &s.boxes[k]; t.clump != int64(clump) &&
-			s.mayCostLess(outside(b.lo[0], b.hi[0], at[0]), outside(b.lo[1], b.hi[1], at[1]), outside(b.lo[2], b.hi[2], at[2]), best.weight-t.penalty) {
+		if t := &s.tags[k]; t.clump != int64(clump) && s.mayHoldLess(k, node, best.weight-t.penalty) {
 			if k < leaves {
 				k *= 2
 				continue
@@ -110,8 +122,7 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 				if r.clump[other] == clump || !s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
 					continue
 				}
-				leg := s.refine(min(s.formula.Cost(int(min(node, other)), int(max(node, other))), s.limit))
-				if weight := leg + r.penalty[other]; weight < best.weight {
+				if weight := s.refine(s.leg(node, other)) + r.penalty[other]; weight < best.weight {
 					best = exit{weight, int64(other)}
 				}
 			}
@@ -121,6 +132,26 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 		}
 		k++
 	}
+}
+
+func (s *spaceScout) leg(a, b int32) geo.Cost {
+	return min(s.formula.Cost(int(min(a, b)), int(max(a, b))), s.limit)
+}
+
+// mayHoldLess reports whether an edge from a node into box k may cost less than so many of the graph's steps.
+func (s *spaceScout) mayHoldLess(k int, node int32, than geo.Cost) bool {
+	b, at := &s.boxes[k], &s.at[node]
+	if !s.mayCostLess(outside(b.lo[0], b.hi[0], at[0]), outside(b.lo[1], b.hi[1], at[1]), outside(b.lo[2], b.hi[2], at[2]), than) {
+		return false
+	}
+	if than < b.far {
+		return true
+	}
+	leaves := len(s.boxes) / 2
+	for k < leaves {
+		k *= 2
+	}
+	return (s.leg(node, int32(k-leaves)*leafNodes)-b.width)*s.fineness < than
 }
 
 // mayCostLess reports whether an edge along a chord may cost less than so many of the graph's steps.

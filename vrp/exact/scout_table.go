@@ -1,9 +1,16 @@
 package exact
 
-// tableScout reads a table's rows, and for asymmetric costs its columns too.
+import (
+	"geotour/geo"
+	"geotour/geo/near"
+)
+
+// tableScout reads a table's rows, and for asymmetric costs its columns too. It reads each once for a tree, and
+// again only for a node whose nearest have all joined its clump.
 type tableScout struct {
 	*graph
-	run clock
+	run     clock
+	nearest []int32
 	// known is each node's cheapest exit in some earlier round. As clumps grow, none gets cheaper.
 	known []exit
 }
@@ -12,33 +19,88 @@ func newTableScout(run clock, g *graph) scout {
 	if run.Card() != nil {
 		return newTableScoutOnCard(run, g)
 	}
-	return &tableScout{g, run, make([]exit, g.hub)}
+	return &tableScout{graph: g, run: run, known: make([]exit, g.hub)}
 }
 
 func (*tableScout) close() {}
 
-func (s *tableScout) look(r *round) bool {
-	s.run.Stage(denseStage, s.run.Host())
-	return s.run.Each(len(r.exits), 16, func(lo, hi int32) {
-		for node := lo; node < hi; node++ {
-			known := &s.known[node]
-			if r.first || known.weight < r.ceiling[node] && r.clump[known.to] == r.clump[node] {
-				*known = s.exitOf(r, node)
+// nearestInTable lists for each inner node those to which its edges weigh least, the least first and without bonds.
+func nearestInTable(run clock, g *graph, penalty []geo.Cost) []int32 {
+	const nearest = 8
+	cells, width, places := g.table.Cells(), g.table.Len(), len(g.byRow)
+	length, shift := min(nearest, places-1), g.shift()
+	lists, rows, charge := make([]int32, places<<shift*length), make([]int, places), make([]geo.Cost, places)
+	for side := range 1 << shift {
+		// A place's last node is the one to leave from, and reads its row. Any other reads its column.
+		across, down := width, 1
+		if side < shift {
+			across, down = 1, width
+		}
+		otherAt := func(row int32) int32 { return g.byRow[row]<<shift + int32(shift-side) }
+		for row, k := range g.byRow {
+			if rows[row], charge[row] = int(g.Order[k]), 2*absent; otherAt(int32(row)) != g.hub {
+				charge[row] = penalty[otherAt(int32(row))]
 			}
-			if r.exits[node] = *known; known.weight >= r.ceiling[node] {
-				r.exits[node].to = none
+		}
+		weigh := func(a, b int) geo.Cost { return g.refine(cells[rows[a]*across+rows[b]*down]) + charge[b] }
+		found, _ := near.ByCost(run.Run, places, length, weigh, run.Late)
+		for at, row := range found {
+			other := otherAt(row)
+			if other == g.hub {
+				other = near.None
+			}
+			lists[(int(g.byRow[at/length])<<shift+side)*length+at%length] = other
+		}
+	}
+	return lists[:int(g.hub)*length]
+}
+
+func (s *tableScout) look(r *round) bool {
+	if r.first {
+		s.nearest = nearestInTable(s.run, s.graph, r.penalty)
+	}
+	s.run.Stage(denseStage, s.run.Host())
+	return !s.run.Stopped() && s.run.Each(len(s.byRow), 16, func(lo, hi int32) {
+		for _, k := range s.byRow[lo:hi] {
+			for node := k << s.shift(); node < min((k+1)<<s.shift(), s.hub); node++ {
+				known, ceiling := &s.known[node], r.ceiling[node]
+				if r.first || known.weight < ceiling && (known.to == none || r.clump[known.to] == r.clump[node]) {
+					if *known = s.exitAmongNearest(r, node); known.to == none && known.weight < ceiling {
+						*known = s.exitOf(r, node)
+					}
+				}
+				if r.exits[node] = *known; known.weight >= ceiling {
+					r.exits[node].to = none
+				}
 			}
 		}
 	})
 }
 
+// exitAmongNearest returns what exitOf would if the node's list shows that, and else an exit to none that weighs no more.
+func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
+	length := len(s.nearest) / int(s.hub)
+	best, last := exit{absent, none}, geo.Cost(0)
+	for _, other := range s.nearest[int(node)*length:][:length] {
+		if last = absent; other == near.None {
+			break
+		}
+		last = s.cost(node, other) + r.penalty[node] + r.penalty[other]
+		if r.clump[other] != r.clump[node] && (last < best.weight || last == best.weight && int64(other) < best.to) {
+			best = exit{last, int64(other)}
+		}
+	}
+	if best.weight < min(last, absent/2) {
+		return best
+	}
+	return exit{min(last, absent/2), none}
+}
+
 // exitOf leaves out bonds, which the web has. Kernel twin: exits_in_table.
 func (s *tableScout) exitOf(r *round, node int32) exit {
-	// A place has 1 << shift nodes. A node to arrive at reads its column, and has edges to the odd nodes only.
-	width, shift, first := s.table.Len(), 0, int32(0)
-	if s.directed {
-		shift, first = 1, 1-node&1
-	}
+	// A node to arrive at reads its column, and has edges to the odd nodes only.
+	width, shift := s.table.Len(), s.shift()
+	first := ^node & int32(shift)
 	cells, stride := s.table.Cells()[int(s.Order[node>>shift])*width:], 1
 	if first == 1 {
 		cells, stride = s.table.Cells()[s.Order[node>>shift]:], width

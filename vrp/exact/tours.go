@@ -24,11 +24,11 @@ type tours struct {
 }
 
 // newTours returns the problem, and the subset of the tours shorter than the graph's with its verdict. That
-// subset is narrowed a few times, at first under the given penalties alone, as all edges are too many to step on.
+// subset is narrowed twice, at first under the given penalties alone, as all edges are too many to step on.
 func newTours(run clock, g *graph, penalty []geo.Cost) (t *tours, root subset, v verdict) {
 	t = &tours{graph: g, run: run, examiners: make([]*examiner, run.Threads())}
 	t.shortlist, root = listAll(g, penalty)
-	for _, steps := range [...]int{1, stepsInPass, stepsInPass, stepsInPass} {
+	for _, steps := range [...]int{1, stepsInPass} {
 		if run.Stopped() {
 			break
 		}

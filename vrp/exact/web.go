@@ -37,12 +37,10 @@ func newWeb(run clock, g *graph) (web []span.Edge) {
 	return slices.DeleteFunc(web, func(e span.Edge) bool { return e.Leg == absent })
 }
 
-// neighbours returns a list of one length for each inner node, or nothing if the run stops.
+// neighbours returns a list of one length for each inner node. If the run stops, they are of no use.
 func neighbours(run clock, g *graph) (lists []int32) {
-	if n := int(g.hub); g.formula == nil {
-		const nearest = 8
-		lists, _ = near.ByCost(run.Run, n, min(nearest, n-1), func(from, to int) geo.Cost { return g.cost(int32(from), int32(to)) }, run.Late)
-		return lists
+	if g.formula == nil {
+		return nearestInTable(run, g, make([]geo.Cost, g.hub))
 	}
 	space := g.formula.Estimate(run.Loop)
 	space.Places = space.Places[:g.hub]
