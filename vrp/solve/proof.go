@@ -62,10 +62,7 @@ func (r *Result) Guarantee() string {
 		return ""
 	}
 	bound := strconv.FormatFloat(math.Floor(*r.LowerBound*1000)/1000, 'f', -1, 64)
-	if !r.Priced {
-		bound += " " + string(r.Unit)
-	}
-	return fmt.Sprintf("at most %.2f%% above the optimum; lower bound %s", math.Ceil(*r.Gap*100)/100, bound)
+	return fmt.Sprintf("at most %.2f%% above the optimum; lower bound %s", math.Ceil(*r.Gap*100)/100, strings.TrimSpace(bound+" "+r.CostUnit))
 }
 
 func (t *task) wantsBound() bool { return t.Method == Exact || t.Bound }

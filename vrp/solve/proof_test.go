@@ -8,8 +8,11 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/testkit"
 )
 
 func hasWarning(r *Result, words string) bool {
@@ -47,8 +50,8 @@ func TestBoundLeavesThePlanOfSavingsAlone(t *testing.T) {
 }
 
 func TestGuaranteeRoundsOutwards(t *testing.T) {
-	r := Result{Unit: geo.Kilometres, Certificate: Certificate{LowerBound: new(99.9999), Gap: new(0.0001)}}
-	if got, want := r.Guarantee(), "at most 0.01% above the optimum; lower bound 99.999 km"; got != want {
+	r := Result{Unit: geo.Kilometres, CostUnit: MinutesUnit, Certificate: Certificate{LowerBound: new(99.9999), Gap: new(0.0001)}}
+	if got, want := r.Guarantee(), "at most 0.01% above the optimum; lower bound 99.999 min"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
@@ -125,6 +128,22 @@ func TestExactFindsTheTourThatGapsHide(t *testing.T) {
 	if hidden == 0 {
 		t.Error("the search finds all these tours")
 	}
+}
+
+func TestProofsHoldOnRoadsAndRoundAreas(t *testing.T) {
+	testkit.Check(t, 60, func(rt *rapid.T) {
+		in, options := drawTravel(rt)
+		options.Method, options.Bound = Savings, true
+		rough, errRough := Solve(t.Context(), in, options, nil)
+		options.Method = Exact
+		best, errBest := Solve(t.Context(), in, options, nil)
+		if errRough != nil || errBest != nil {
+			rt.Fatal(errRough, errBest)
+		}
+		if !best.Optimal || *best.LowerBound != best.Cost || *rough.LowerBound > best.Cost || rough.Cost < best.Cost {
+			rt.Fatalf("savings gives %v, %s; exact gives %v, %s", rough.Cost, rough.Guarantee(), best.Cost, best.Guarantee())
+		}
+	})
 }
 
 func TestExactSaysThatThereIsNoTour(t *testing.T) {
