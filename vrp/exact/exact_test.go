@@ -57,8 +57,8 @@ func TestOneResultOnAllBackends(t *testing.T) {
 				return got.Subsets
 			}
 			subsets := int64(0)
-			testkit.Check(t, 20, func(t *rapid.T) { subsets += same(t, drawTour(t, 20, 50, 0, 0.3), Budget{Work: 4e5}) })
-			if subsets < 100 {
+			testkit.Check(t, checks(20), func(t *rapid.T) { subsets += same(t, drawTour(t, 20, 50, 0, 0.3), Budget{Work: 4e5}) })
+			if subsets < int64(checks(100)) {
 				t.Errorf("only %d subsets were compared", subsets)
 			}
 			if !testing.Short() && same(t, lattice(20, 15), Budget{Work: 1e7}) == 0 {
