@@ -45,7 +45,7 @@ func TestBoundsAreJustBelowKnownOptima(t *testing.T) {
 	for file, optimum := range map[string]float64{
 		"si175.tsp": 21407, "a280.tsp": 2579, "pcb442.tsp": 50778, "att532.tsp": 27686, "gr666.tsp": 294358, "pr2392.tsp": 378032, "ftv170.atsp": 2755,
 	} {
-		if testing.Short() && optimum > 25_000 {
+		if testing.Short() && file != "a280.tsp" {
 			continue
 		}
 		if r := solved(t, "tsplib/"+file, "--method savings --bound --backend cpu"); *r.LowerBound > optimum || *r.LowerBound < 0.984*optimum {
@@ -57,6 +57,9 @@ func TestBoundsAreJustBelowKnownOptima(t *testing.T) {
 func TestGermanAirports(t *testing.T) {
 	const file, germany = "airports/world.csv.gz", "--unit m --where country=DE --where type=large_airport"
 	for types, want := range map[string]float64{"": 2_388_810.08, ",medium_airport": 4_415_033.35} {
+		if testing.Short() && types == "" {
+			continue
+		}
 		// Each leg is rounded to a millimetre.
 		if r := solved(t, file, germany+types); math.Abs(r.Cost-want) > 0.02 || !r.Optimal {
 			t.Errorf("got %.3f m, %s; want %.2f m", r.Cost, r.Guarantee(), want)
