@@ -9,6 +9,8 @@ typedef const char const_char;
 typedef const double const_double;
 typedef const float const_float;
 typedef const int8_t const_int8;
+typedef const uint8_t const_uint8;
+typedef const int64_t const_int64;
 typedef const char *const const_text;
 typedef const void *const_memory;
 

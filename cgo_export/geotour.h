@@ -109,6 +109,10 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *   "fleet"   optional: a row for each vehicle, or for several that are alike, with the columns that
  *             docs/fleets.md lists. With positions, a vehicle that names no depot or start is based where
  *             it stands. The option fleet names a file instead.
+ *   "refuel"  optional, with the option leg-range: the only fields at which a hop may land, perhaps with ids
+ *   "avoid"   optional, shapes: polygons that no leg enters, perhaps with a column "name"
+ *   "roads"   optional, shapes: lines that legs follow, with the columns that the options direction-field and
+ *             speed-field name. The options refuel, avoid and roads name files instead; see docs/travel.md.
  *   "targets" optional, for "matrix": other places than the origins. With ids and no positions, they are the
  *             origins under other ids.
  *   "costs"   optional, columns only: your own costs, matched to the stops by id, so that those need no
@@ -131,6 +135,15 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
 int32_t geotour_set_points(geotour_job job, const char *layer, int64_t n, const double *x, const double *y,
                            const int8_t *missing);
 
+/* Set the shapes of the layer "avoid" or "roads", in the stops' coordinates. The n rows lie one after the
+ * other, and sizes has the vertices or the bytes of each; 0 is a row without a shape. As vertices, a row is one
+ * line, or one ring that need not be closed. As well-known binary it may have holes and several parts; Z and M
+ * are dropped. */
+int32_t geotour_set_shapes(geotour_job job, const char *layer, int64_t n, const int64_t *sizes,
+                           int64_t vertices, const double *x, const double *y);
+int32_t geotour_set_wkb(geotour_job job, const char *layer, int64_t n, const int64_t *sizes, int64_t size,
+                        const uint8_t *wkb);
+
 /* Set a column of a layer. NaN, NULL and "" mean no value. The column "id", or the one that the option
  * id-field names, holds the ids; in other layers than the stops, a column "$id" comes before both. With a
  * column "$feature", messages say "feature" and its value in place of "row" and its number. Times are numbers
@@ -140,7 +153,7 @@ int32_t geotour_set_numbers(geotour_job job, const char *layer, const char *colu
 int32_t geotour_set_texts(geotour_job job, const char *layer, const char *column, int64_t n,
                           const char *const *values);
 
-/* Removes a layer's positions and columns. */
+/* Removes a layer's positions, shapes and columns. */
 int32_t geotour_clear(geotour_job job, const char *layer);
 
 /* Sets an array, given row by row. "costs" is square, origins down and targets across, used
@@ -215,23 +228,31 @@ int32_t geotour_cancel(geotour_job job);
 
 /* Results are tables with named columns, of integers (i), numbers (n), text (t) or bytes (b). A column
  * whose name ends in "row" holds rows of the input, or -1 for an open end. An absent number is NaN. Times
- * are minutes from the origin, and absent without a speed; a name that ends in "_time" has them as text, in
- * the style of the input's. Loads come for each kind as load_1, load_2 and so on; "load" is the first, or 0.
+ * are minutes from the origin, and absent without a speed or roads; a column of text that ends in "_time" has
+ * them in the style of the input's.
+ * Loads come for each kind as load_1, load_2 and so on; "load" is the first, or 0.
  *
  *   summary     one row: cost n, unit t, metric t, method t, backend t, threads i, seconds n, depot_row i,
  *               lower_bound n (no tour costs less) and gap n (percent of it by which cost is higher), both NaN
  *               without a bound; optimal i, guarantee t (those in words), subsets i (of branch and bound);
  *               of the search, else 0: seed i, iterations i, batch i, cancelled i;
  *               priced i (1 if cost is money, 0 if it is the length), length n, longest n (of the routes),
- *               clock t ("minutes", "clock", "date-time", or "" without times), origin t (time 0)
+ *               clock t ("minutes", "clock", "date-time", or "" without times), origin t (time 0);
+ *               cost_unit t (the unit, "min" on the fastest roads, or "" for money), travel_time n (minutes
+ *               by road), travel t (those of avoid, leg-range and roads that apply, between commas)
  *   routes      vehicle i (from 1, in the fleet's order), name t, depot_row i and depot t (the start and its
  *               id), end_row i, end t, stops i (without start and end), length n, cost n, load n, duration n,
- *               departure n, departure_time t, return n, return_time t,
+ *               departure n, departure_time t, return n, return_time t, travel_time n, landings i,
  *               line b (a WKB MultiLineString, split at 180 degrees; empty without positions)
  *   stops       each route's start, stops and end, without an end that is open: vehicle i, order i (0 at the
  *               start, 1 at the first stop), row i, id t, is_depot i (1 for start and end), leg n (the way
  *               here), distance n (since the start), load n (served so far), arrival n, arrival_time t,
  *               wait n, departure n, departure_time t
+ *   path        as stops, with the landings to refuel between them, and leg the way from the last landing.
+ *               Also is_landing i, x n, y n, snap n (the distance to the roads) and field_row i. A landing
+ *               has the order of the visit before it; at a field of "refuel", its row is -1 and field_row is not.
+ *   snaps       by road, each place with a position: row i, id t, is_target i, distance n, on_road i (0 if that
+ *               is beyond the limit), x n and y n (the nearest point of a road)
  *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it
  *   depots      all places that are no stops, used or not: row i, id t, x n, y n
  *   idle        the vehicles without a route, if their number is given: vehicle i, name t
@@ -253,7 +274,7 @@ int32_t geotour_cancel(geotour_job job);
  *
  * After "check", with warnings, idle and kinds:
  *
- *   summary     one row: valid i, cost n, priced i, length n, unit t, metric t
+ *   summary     one row: valid i, cost n, cost_unit t, priced i, length n, unit t, metric t
  *   broken      text t, for each rule that the plan breaks
  *   routes      vehicle i, name t, depot t, end t, stops i, length n, cost n, load n, duration n, departure n,
  *               return n
@@ -262,10 +283,13 @@ int32_t geotour_cancel(geotour_job job);
  * After "matrix", with the stages and warnings of the latest run:
  *
  *   summary     one row: origins i, targets i, unit t, metric t, backend t, threads i, seconds n,
- *               precision t (the option's value)
+ *               precision t (the option's value), travel t, has_minutes i
+ *   snaps       as above
+ *   unreachable row i, is_target i, id t, reason t, where areas, a range or roads cut a place off from most others
  *   size        one row, estimated from a sample when first read: pairs n, csv_bytes n
  *   pairs       origin_row i, target_row i, distance n; by origin, and with the options nearest or within the
  *               nearest first. With form=square it has every cell, NaN where those options leave one out.
+ *               minutes n is the travel time if has_minutes is 1; see the option values.
  *   statistics  origin_row i, mean n, stddev n, min n, max n
  *
  * After "calibrate", with warnings; the documents have the rest:

@@ -34,6 +34,16 @@ EDDN: impossible even alone, because its demand of 2000 (kg) is over the capacit
 Cessna is idle
 `
 
+// The detour of 12 km is past the range. By road, the bypass takes 6 minutes and the street back 16.
+const travelOutput = ` 0.0 km: west
+ 8.5 km: strip, to refuel
+17.0 km: east
+25.5 km: strip, to refuel
+34.0 km: west
+unserved: it lies inside the area "range"
+by road: 22.0 minutes for 18.0 km
+`
+
 const proofOutput = "cost 255.7, bound 233.1, gap  9.7%, not proven\ncost 233.1, bound 233.1, gap  0.0%, optimal\n"
 
 const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
@@ -61,6 +71,7 @@ func TestLibrary(t *testing.T) {
 		"examples/tour.c": exampleOutput, "examples/tour.f90": exampleOutput,
 		"examples/matrix.c": matrixOutput, "examples/matrix.f90": matrixOutput,
 		"examples/fleet.c": fleetOutput, "examples/fleet.f90": fleetOutput, "testdata/ends.c": "",
+		"examples/travel.c": travelOutput, "examples/travel.f90": travelOutput, "testdata/shapes.c": "",
 		"examples/proof.c": proofOutput, "examples/proof.f90": proofOutput,
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",

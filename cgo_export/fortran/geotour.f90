@@ -21,7 +21,7 @@ module geotour
     character(:), allocatable :: message ! allocated once the job has failed
     integer(c_int64_t), private :: handle = 0
   contains
-    procedure :: set_points, set_array, set_file, set_option, set_flags, clear
+    procedure :: set_points, set_shapes, set_wkb, set_array, set_file, set_option, set_flags, clear
     procedure :: set_decoder, set_gpu_decoder
     procedure :: run, start, poll, cancel, failed, clear_error, free
     procedure :: get_count, get_document
@@ -72,6 +72,7 @@ contains
   end subroutine
 
   include 'geotour_matrix.inc'
+  include 'geotour_shapes.inc'
   include 'geotour_decoders.inc'
   include 'geotour_workloads.inc'
 

@@ -91,6 +91,20 @@ interface
     real(c_double), intent(in) :: x(*), y(*)
     integer(c_int8_t), intent(in) :: missing(*)
   end function
+  integer(c_int32_t) function c_set_shapes(job, layer, n, sizes, vertices, x, y) bind(c, name='geotour_set_shapes')
+    import
+    integer(c_int64_t), value :: job, n, vertices
+    character(kind=c_char), intent(in) :: layer(*)
+    integer(c_int64_t), intent(in) :: sizes(*)
+    real(c_double), intent(in) :: x(*), y(*)
+  end function
+  integer(c_int32_t) function c_set_wkb(job, layer, n, sizes, bytes, wkb) bind(c, name='geotour_set_wkb')
+    import
+    integer(c_int64_t), value :: job, n, bytes
+    character(kind=c_char), intent(in) :: layer(*)
+    integer(c_int64_t), intent(in) :: sizes(*)
+    integer(c_int8_t), intent(in) :: wkb(*)
+  end function
   integer(c_int32_t) function c_set_numbers(job, layer, column, n, values) bind(c, name='geotour_set_numbers')
     import
     integer(c_int64_t), value :: job, n

@@ -127,4 +127,4 @@ func (s *scene) length(t failer, from, to int) float64 {
 	return length
 }
 
-func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return airspace.FromWKB(g.ToWKB()) }
+func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return geo.WKBPolygons(g.ToWKB()) }

@@ -51,8 +51,8 @@ func (r RoadReader) Read(ctx context.Context, path string) (*roads.Layer, error)
 }
 
 func (r RoadReader) readLines(s *source, layer *roads.Layer) error {
-	if cmp.Or(r.Profile, roads.Car) != roads.Car {
-		return fmt.Errorf("the profile %s needs OpenStreetMap data; a line layer takes its speeds from the options speed-field and default-speed", r.Profile)
+	if err := r.Profile.CheckForLayer(); err != nil {
+		return err
 	}
 	var (
 		memory           memoryGuard

@@ -17,7 +17,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, costs, ends, exporting, initial, installation, options, reading, searching
+from . import binding, costs, ends, exporting, initial, installation, options, reading, searching, travel
 from .call import Call
 
 MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
@@ -28,7 +28,7 @@ class Algorithm(QgsProcessingAlgorithm):
 
     kind: str
     topics: ClassVar[tuple[str, ...]] = ("ends",)  # of the options that it takes beside those of its kind
-    total_label = "Total length"
+    total_label = "Total length, or on the fastest roads the minutes"
 
     def option_table(self) -> list[options.Option]:
         """Return the library's options that this algorithm takes."""
@@ -72,7 +72,7 @@ class Algorithm(QgsProcessingAlgorithm):
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
         self.addParameter(QgsProcessingParameterFeatureSource("INPUT", "Stops", reading.POINTS))
         self.add_options()
-        for parameter in (*costs.parameters(), *initial.parameters()):
+        for parameter in (*travel.parameters(), *costs.parameters(), *initial.parameters()):
             self.addParameter(parameter)
         self.add_outputs()
         self.addOutput(QgsProcessingOutputNumber("TOTAL", self.total_label))
@@ -93,12 +93,14 @@ class Algorithm(QgsProcessingAlgorithm):
                 stops = reading.read(call, job, settings)
                 ends.read_points(call, job, stops.frame)
                 self.read(call, job, stops)
+                travel.read(call, job, stops.frame)
                 costs.read(call, job, settings["unit"])
                 initial.read(call, job, stops)
                 searching.run(call, job, self.kind)
                 call = replace(call, keeps_result=call.feedback.isCanceled())
                 for warning in job.texts("warnings", "text"):
                     call.feedback.pushWarning(warning)
+                travel.log_snaps(call, job, job.text("summary", "unit"))
                 outputs = self.write(call, job, stops)
                 if call.keeps_result:
                     searching.keep_partial(call)
@@ -133,8 +135,11 @@ def summary(job: binding.Job, prefix: str = "") -> str:
     if guarantee := job.text(table, "guarantee"):
         work += f"; {guarantee}"
     cost = f", cost {job.numbers(table, 'cost')[0]:,.2f}" if job.integers(table, "priced")[0] else ""
+    if travel.uses(job, "roads", prefix):
+        cost = f" in {job.numbers(table, 'travel_time')[0]:,.1f} min{cost}"
     return (
-        f"{job.numbers(table, 'length')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric}){cost}; "
+        f"{job.numbers(table, 'length')[0]:,.3f} {unit} along {MEASURES[metric]} ({metric})"
+        f"{travel.in_words(job, prefix)}{cost}; "
         f"routes: {len(visits):,}, stops served: {sum(visits):,}, unserved: {job.count(prefix + 'unserved'):,}; "
         f"{method} on {backend} in {duration(job.numbers(table, 'seconds')[0])}{work}"
     )

@@ -29,6 +29,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "free": (c_int64,),
     "error": (c_int64, *_BUFFER),
     "set_points": (c_int64, c_char_p, c_int64, c_void_p, c_void_p, c_void_p),
+    "set_wkb": (c_int64, c_char_p, c_int64, c_void_p, c_int64, c_char_p),
     "set_numbers": (*_NAMED, c_int64, c_void_p),
     "set_texts": (*_NAMED, c_int64, POINTER(c_char_p)),
     "set_array": (c_int64, c_char_p, c_int64, c_int64, c_void_p),
@@ -157,6 +158,11 @@ class Job:
             raise Error("x, y and missing differ in length")
         self._call("set_points", _encode(layer), len(xs), _start(xs), _start(ys), _start(marks))
 
+    def set_wkb(self, layer: str, shapes: Sequence[bytes]) -> None:
+        """Set the polygons of avoid or the lines of roads, as well-known binary; no bytes are no shape."""
+        sizes, joined = array("q", map(len, shapes)), b"".join(shapes)
+        self._call("set_wkb", _encode(layer), len(sizes), _start(sizes), len(joined), joined)
+
     def set_numbers(self, layer: str, column: str, values: Iterable[float]) -> None:
         """Set a column of numbers, in which NaN is no value."""
         numbers = array("d", values)
@@ -179,7 +185,7 @@ class Job:
         self._call("set_array", _encode(name), len(rows), columns, _start(cells))
 
     def clear(self, layer: str) -> None:
-        """Remove a layer's positions and columns."""
+        """Remove a layer's positions, shapes and columns."""
         self._call("clear", _encode(layer))
 
     def set_option(self, name: str, value: str | float) -> None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from qgis.PyQt.QtCore import QDateTime, Qt
 
+from . import travel
 from .binding import Job
 from .fields import DATE_TIME, INTEGER, NUMBER, TEXT
 
@@ -32,12 +33,14 @@ def of_routes(job: Job, prefix: str = "") -> list[Column]:
         Column("unit", TEXT, repeat(job.text(prefix + "summary", "unit"))),
         _numbers(job, table, "load"),
         Column("backend", TEXT, repeat(job.text(prefix + "summary", "backend"))),
+        *([Column("landings", INTEGER, job.integers(table, "landings"))] if travel.uses(job, "leg-range") else []),
+        *([_numbers(job, table, "travel_time", "minutes")] if travel.uses(job, "roads") else []),
     ]
 
 
 def of_fleet_routes(job: Job) -> list[Column]:
     """Return the columns of a fleet's routes."""
-    route, stops, length, unit, _, backend = of_routes(job)
+    route, stops, length, unit, _, *rest = of_routes(job)
     vehicles = (name or str(number) for name, number in zip(_texts(job, "routes", "name"), route.values))
     return [
         route,
@@ -48,36 +51,48 @@ def of_fleet_routes(job: Job) -> list[Column]:
         *_loads(job, "routes"),
         *(_numbers(job, "routes", name) for name in ("cost", "duration")),
         *(_times(job, "routes", name) for name in ("departure", "return")),
-        backend,
+        *rest,
     ]
 
 
 def of_stops(job: Job) -> list[Column]:
-    """Return what every output of stops in order has."""
+    """Return the columns of a tour's stops in order."""
+    *columns, reason = _of_visits(job)
+    if travel.uses(job, "leg-range"):  # A field of another layer has none of the stops' attributes.
+        columns.insert(0, Column("stop_id", TEXT, _texts(job, "path", "id")))
+    if travel.uses(job, "roads"):
+        columns.append(_numbers(job, "path", "arrival"))
+    return [*columns, reason]
+
+
+def _of_visits(job: Job) -> list[Column]:
+    landings = job.integers("path", "is_landing")
+    roles = ("depot" if is_depot else "stop" for is_depot in job.integers("path", "is_depot"))
     return [
-        Column("route", INTEGER, job.integers("stops", "vehicle")),
-        Column("order", INTEGER, job.integers("stops", "order")),
-        Column("role", TEXT, ("depot" if is_depot else "stop" for is_depot in job.integers("stops", "is_depot"))),
-        _numbers(job, "stops", "leg"),
-        _numbers(job, "stops", "distance"),
+        Column("route", INTEGER, job.integers("path", "vehicle")),
+        Column("order", INTEGER, (None if lands else n for lands, n in zip(landings, job.integers("path", "order")))),
+        Column("role", TEXT, ("refuel" if lands else role for lands, role in zip(landings, roles))),
+        _numbers(job, "path", "leg"),
+        _numbers(job, "path", "distance"),
         Column("unit", TEXT, repeat(job.text("summary", "unit"))),
+        *([_numbers(job, "path", "snap")] if travel.uses(job, "roads") else []),
         Column("reason", TEXT, repeat(None)),
     ]
 
 
 def of_fleet_stops(job: Job) -> list[Column]:
     """Return the columns of a fleet's stops in order."""
-    route, *middle, reason = of_stops(job)
+    route, *middle, reason = _of_visits(job)
     names = dict(zip(job.integers("routes", "vehicle"), job.texts("routes", "name")))
     return [
-        Column("stop_id", TEXT, _texts(job, "stops", "id")),
+        Column("stop_id", TEXT, _texts(job, "path", "id")),
         route,
         Column("vehicle", TEXT, (names[number] or str(number) for number in route.values)),
         *middle,
-        _times(job, "stops", "arrival"),
-        _numbers(job, "stops", "wait"),
-        _times(job, "stops", "departure"),
-        *_loads(job, "stops"),
+        _times(job, "path", "arrival"),
+        _numbers(job, "path", "wait"),
+        _times(job, "path", "departure"),
+        *_loads(job, "path"),
         reason,
     ]
 

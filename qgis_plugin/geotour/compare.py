@@ -57,7 +57,7 @@ class Compare(Algorithm):
         equal = bool(job.integers("comparison", "equal")[0])
         outputs: dict[str, Any] = {"EQUAL": equal, **writing.write_report(call, "OUTPUT_HTML", job)}
         backends = job.texts("runs", "backend")
-        group = Group(f"geotour: {job.numbers('summary', 'cost')[0]:,.1f} {job.text('summary', 'unit')}")
+        group = Group(f"geotour: {job.numbers('summary', 'cost')[0]:,.1f} {job.text('summary', 'cost_unit')}")
         for rank, (backend, seconds) in enumerate(zip(backends, job.numbers("runs", "seconds"))):
             name, prefix = f"OUTPUT_{backend.upper()}", f"{backend}/"
             written = writing.write_routes(call, name, job, stops, columns.of_routes(job, prefix), prefix)

@@ -31,8 +31,9 @@ vehicle, or for several alike. Any of these fields will do: name, count, depot, 
 capacity_seats and so on, for the stops' fields kg and seats), max_stops, max_length, max_duration, speed, shift_start,
 shift_end, fixed_cost, cost_per_distance. The options fill its blanks. In a point layer, each vehicle starts where it
 stands.</p>
-<p><b>Times</b> need a speed. A window is when service may begin: minutes, times, dates or date-times. Fields named
-demand, service, window_start, window_end and priority are found without being chosen.</p>
+<p><b>Times</b> need a speed, or roads. A window is when service may begin: minutes, times, dates or date-times. Fields
+named demand, service, window_start, window_end and priority are found without being chosen.</p>
+<p>Legs can go round <b>areas to avoid</b>, land to refuel within a <b>leg range</b>, or follow <b>roads</b>.</p>
 <p>If the fleet is too small, the highest priorities are served, and <b>Unserved stops</b> gives the reason for each of
 the others. Vehicles that are not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps the best
 plan so far.</p>
@@ -60,7 +61,7 @@ class Fleet(Algorithm):
 
     kind = "solve"
     topics: ClassVar[tuple[str, ...]] = ("ends", "fleet")
-    total_label = "Total cost, or without prices the total length"
+    total_label = "Total cost, or without prices the total length, or on the fastest roads the minutes"
 
     def name(self) -> str:
         return "fleet"
@@ -110,9 +111,11 @@ class Fleet(Algorithm):
         }
         vehicles = job.integers("routes", "vehicle")
         labels = dict(zip(vehicles, map(_label, vehicles, job.texts("routes", "name"))))
+        has_landings = any(job.integers("routes", "landings"))
         for name, destination in outputs.items():
             if not exporting.wanted(call, name):
-                FleetStyle(None if name == "OUTPUT_UNSERVED" else labels).attach(call.context, destination)
+                style = FleetStyle(None if name == "OUTPUT_UNSERVED" else labels, has_landings)
+                style.attach(call.context, destination)
         _log(call, job, list(labels.values()))
         [length], [longest] = job.numbers("summary", "length"), job.numbers("summary", "longest")
         minutes = math.fsum(job.numbers("routes", "duration")) if job.text("summary", "clock") else None

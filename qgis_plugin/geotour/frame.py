@@ -11,12 +11,16 @@ from qgis.core import (
     QgsCoordinateTransformContext,
     QgsCsException,
     QgsGeometry,
+    QgsPointXY,
     QgsProcessingException,
+    QgsRectangle,
     QgsUnitTypes,
 )
 from qgis.PyQt.QtGui import QTransform
 
 Position = tuple[float, float]
+_EDGE_METRES = 2000  # Such a piece of an edge bends by a metre at most when transformed, except near the poles.
+_WORLD = QgsRectangle(-180, -90, 180, 90)
 
 
 class Frame:
@@ -60,6 +64,44 @@ class Frame:
 
         return enter
 
+    def shape_entry(self, crs: QgsCoordinateReferenceSystem, name: str) -> Callable[[QgsGeometry], QgsGeometry]:
+        """Return entry's way in for the vertices of whole geometries, with curves turned into straight pieces."""
+        self.entry(crs, name)
+        transform = QgsCoordinateTransform(crs, self._measured, self._context)
+
+        def enter(geometry: QgsGeometry) -> QgsGeometry:
+            geometry.convertToStraightSegment()
+            try:
+                if self._differs(crs):
+                    geometry.transform(transform)
+            except QgsCsException:
+                raise ValueError(f"it cannot be transformed from {_name(crs)}.") from None
+            if self._scale != 1:
+                geometry.transform(QTransform.fromScale(self._scale, self._scale))
+            return geometry
+
+        return enter
+
+    def area_entry(self, crs: QgsCoordinateReferenceSystem, name: str) -> Callable[[QgsGeometry], QgsGeometry]:
+        """Return shape_entry's way in for polygons, whose edges go on running as they do in their own CRS."""
+        enter_vertices = self.shape_entry(crs, name)
+        if not self._differs(crs) or (crs.isGeographic() and self._measured.isGeographic()):
+            return enter_vertices
+
+        def enter(geometry: QgsGeometry) -> QgsGeometry:
+            geometry.convertToStraightSegment()
+            area = enter_vertices(geometry.densifyByDistance(_EDGE_METRES / _metres_in(crs)))
+            return _cut_at_180(area) if self._measured.isGeographic() and area.boundingBox().width() > 180 else area
+
+        return enter
+
+    def unit_of(self, crs: QgsCoordinateReferenceSystem) -> float:
+        """Return the length of a layer's unit in those of the frame."""
+        return _metres_in(crs if crs.isValid() else self.crs) if self.has_metres else 1.0
+
+    def _differs(self, crs: QgsCoordinateReferenceSystem) -> bool:
+        return bool(crs != self._measured and crs.isValid() and self._measured.isValid())
+
     def leave(self, geometry: QgsGeometry) -> QgsGeometry:
         """Turn one of the library's geometries into the stops' CRS, and return it."""
         if self._scale != 1:
@@ -72,6 +114,41 @@ class Frame:
                     f"A route leaves the area that {_name(self.crs)} can show. Reproject the stops to EPSG:4326."
                 ) from None
         return geometry
+
+
+def _metres_in(crs: QgsCoordinateReferenceSystem) -> float:
+    return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), QgsUnitTypes.DistanceUnit.DistanceMeters))
+
+
+def _cut_at_180(area: QgsGeometry) -> QgsGeometry:
+    """Mend an area whose short edges a transformation has torn apart at 180 degrees."""
+    polygons = []
+    for outline, *holes in area.asMultiPolygon() if area.isMultipart() else [area.asPolygon()]:
+        polygon = _inside(outline)
+        for hole in holes:
+            polygon = polygon.difference(_inside(hole))
+        polygons += polygon.asGeometryCollection()
+    return _polygons_of(polygons)
+
+
+def _inside(ring: list[QgsPointXY]) -> QgsGeometry:
+    """Return what a ring encloses. One that goes round the Earth encloses the nearer pole."""
+    points = ring[:1]
+    for point in ring[1:]:
+        points.append(QgsPointXY(point.x() + 360 * round((points[-1].x() - point.x()) / 360), point.y()))
+    if abs(points[-1].x() - points[0].x()) > 180:
+        pole = math.copysign(90, sum(point.y() for point in points))
+        points += [QgsPointXY(points[-1].x(), pole), QgsPointXY(points[0].x(), pole)]
+    whole, pieces = QgsGeometry.fromPolygonXY([points]).makeValid(), []
+    for turn in (-360, 0, 360):
+        moved = QgsGeometry(whole)
+        moved.translate(turn, 0)
+        pieces += moved.intersection(QgsGeometry.fromRect(_WORLD)).asGeometryCollection()
+    return QgsGeometry.unaryUnion(_polygons_of(pieces).asGeometryCollection())
+
+
+def _polygons_of(pieces: list[QgsGeometry]) -> QgsGeometry:
+    return QgsGeometry.collectGeometry([piece for piece in pieces if piece.area() > 0])
 
 
 def _name(crs: QgsCoordinateReferenceSystem) -> str:

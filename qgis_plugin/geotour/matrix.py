@@ -9,6 +9,7 @@ from qgis.core import (
     QgsField,
     QgsFieldConstraints,
     QgsFields,
+    QgsProcessing,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
@@ -22,7 +23,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation, matrix_layer, options, reading
+from . import binding, installation, matrix_layer, options, reading, travel
 from .algorithm import MEASURES
 from .call import Call
 from .fields import LONG_INTEGER
@@ -34,6 +35,8 @@ _HELP = """
 QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the same.</p>
 <p>Distances are geodesics on the WGS 84 ellipsoid, in metres, whatever the layers' CRSs and the project's settings.
 The nearest targets are the nearest by that distance, and come first.</p>
+<p>Distances can go round areas, land to refuel within a leg range, or follow roads, which also give travel times. A
+pair with no way between them is NULL.</p>
 <p>Save to a .csv file for speed: that is written directly, at any size. Other outputs get a feature at a time.</p>
 <p>Example: choose a layer of airports and keep the nearest 5 targets.</p>
 """
@@ -79,7 +82,13 @@ class Matrix(QgsProcessingAlgorithm):
         self.addParameter(QgsProcessingParameterNumber("NEAREST_POINTS", nearest, defaultValue=0, minValue=0))
         for option in _options():
             self.addParameter(options.parameter(option, common=option["name"] == "within"))
+        for parameter in travel.parameters("travel-matrix"):
+            self.addParameter(parameter)
         self.addParameter(QgsProcessingParameterFeatureSink("OUTPUT", "Distance matrix", POINTS[0]))
+        label, table = "Snap distances and unreachable points", QgsProcessing.SourceType.TypeVector
+        self.addParameter(
+            QgsProcessingParameterFeatureSink("OUTPUT_PLACES", label, table, optional=True, createByDefault=False)
+        )
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
@@ -87,7 +96,7 @@ class Matrix(QgsProcessingAlgorithm):
         call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
         try:
             with installation.library().job() as job:
-                return {"OUTPUT": _run(call, job)}
+                return {"OUTPUT": _run(call, job), **matrix_layer.write_places(call, job)}
         except binding.Error as cause:
             raise QgsProcessingException(str(cause)) from None
 
@@ -110,8 +119,9 @@ def _run(call: Call, job: binding.Job) -> str:
     [pairs], [csv_bytes] = job.numbers("size", "pairs"), job.numbers("size", "csv_bytes")
     call.feedback.pushInfo(
         f"{len(origins.features):,} origins by {len(targets.features):,} targets, in {unit} along {MEASURES[metric]} "
-        f"({metric}): about {pairs:,.0f} distances, or {csv_bytes / 1e6:,.1f} MB as CSV."
+        f"({metric}){travel.in_words(job)}: about {pairs:,.0f} distances, or {csv_bytes / 1e6:,.1f} MB as CSV."
     )
+    travel.log_snaps(call, job, settings["unit"] if unit == "min" else unit)
     if call.extension("OUTPUT") == ".csv":
         destination = _write_csv(call, job)
     else:
@@ -143,6 +153,7 @@ def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Side,
         targets = _side(call, "TARGET_FIELD", source, reading.read_points(call, job, "TARGET", source, frame))
     else:
         targets = _side(call, "TARGET_FIELD", source, features) if call.has("TARGET_FIELD") else origins
+    travel.read(call, job, frame, "travel-matrix")
     job.set_texts("stops", "id", origins.names)
     job.set_texts("targets", "id", targets.names)
     return origins, targets

@@ -29,7 +29,7 @@ from qgis.core import (
 from . import reading, writing
 from .binding import Job
 from .call import Call
-from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH
+from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
 from .writing import Row
 
 _STATISTICS = ("MEAN", "STDDEV", "MIN", "MAX")
@@ -76,7 +76,8 @@ def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
         columns = [origins.field("InputID"), *(QgsField(name, NUMBER) for name in _STATISTICS)]
         cells_in_row = len(_STATISTICS)
     else:
-        columns = [origins.field("InputID"), targets.field("TargetID"), QgsField("Distance", NUMBER)]
+        columns = [origins.field("InputID"), targets.field("TargetID")]
+        columns += [QgsField(name, NUMBER) for name in _long_values(job)]
         records = int(job.numbers("size", "pairs")[0])
         cells_in_row = records // count + 1
     _check_size(call, records, len(columns))
@@ -146,6 +147,32 @@ def _check_size(call: Call, records: int, columns: int) -> None:
         )
 
 
+def write_places(call: Call, job: Job) -> dict[str, str]:
+    """Write OUTPUT_PLACES, a row for each point that has a snap distance or is cut off. Return it, unless skipped."""
+    fields = joined([], [("id", TEXT), ("layer", TEXT), ("snap", NUMBER), ("reason", TEXT)])
+    sink, destination = call.value("OUTPUT_PLACES", "Sink", fields, QgsWkbTypes.Type.NoGeometry)
+    if sink is None:
+        return {}
+    rows: dict[tuple[int, int], list[Any]] = {}
+    for table, index, values in (
+        ("snaps", 2, job.numbers("snaps", "distance")),
+        ("unreachable", 3, job.texts("unreachable", "reason")),
+    ):
+        places = zip(job.integers(table, "is_target"), job.integers(table, "row"))
+        for place, name, value in zip(places, job.texts(table, "id"), values):
+            rows.setdefault(place, [name, ("INPUT", "TARGET")[place[0]], None, None])[index] = value
+    features = [writing.feature_of(fields, QgsGeometry(), row) for row in rows.values()]
+    writing.add(sink, features, "OUTPUT_PLACES", destination)
+    return {"OUTPUT_PLACES": destination}
+
+
+def _long_values(job: Job) -> dict[str, str]:
+    """Return the long form's fields of numbers, each with its column of the table pairs."""
+    if job.integers("summary", "has_minutes")[0]:
+        return {"Distance": "distance", "Minutes": "minutes"}
+    return {"Minutes" if job.text("summary", "unit") == "min" else "Distance": "distance"}
+
+
 def _values(job: Job, table: str, column: str) -> list[float | None]:
     return [None if math.isnan(value) else value for value in job.numbers(table, column)]
 
@@ -172,10 +199,11 @@ def _long_rows(call: Call, job: Job, origins: Side, targets: Side, shape: Any) -
 
     def rows(*_: int) -> Iterator[Row]:
         pairs = job.integers("pairs", "origin_row"), job.integers("pairs", "target_row")
-        for origin, target, distance in zip(*pairs, _values(job, "pairs", "distance")):
+        columns = (_values(job, "pairs", column) for column in _long_values(job).values())
+        for origin, target, values in zip(*pairs, zip(*columns)):
             start, end, both = starts[origin], ends[target], QgsGeometry()
             both.fromWkb(heads[bool(start) + bool(end)] + start + end)
-            yield both, [origins.ids[origin], targets.ids[target], distance]
+            yield both, [origins.ids[origin], targets.ids[target], *values]
 
     return rows
 

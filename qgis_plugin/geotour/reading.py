@@ -121,7 +121,7 @@ def read_points(
 
 def _set_features(job: Job, name: str, layer: str, features: list[QgsFeature]) -> None:
     if not features:
-        rows = "vehicles" if layer == "fleet" else layer
+        rows = {"fleet": "vehicles", "refuel": "fields"}.get(layer, layer)
         raise QgsProcessingException(f"{name} has no {rows}: the layer, its filter or its selection is empty.")
     job.set_numbers(layer, "$feature", [feature.id() for feature in features])
 

@@ -107,12 +107,12 @@ class RouteStyle(Style):
 
 
 class FleetStyle(Style):
-    """Gives each route and its stops a colour, depots a square and unserved stops a cross."""
+    """Gives each route and its stops a colour, depots a square, landings a triangle and unserved stops a cross."""
 
-    def __init__(self, labels: dict[int, str] | None) -> None:
+    def __init__(self, labels: dict[int, str] | None, has_landings: bool = False) -> None:
         """Take the legend's label for each route, or None for a layer of unserved stops alone."""
         super().__init__()
-        self._labels = labels
+        self._labels, self._has_landings = labels, has_landings
 
     def apply(self, layer: QgsVectorLayer) -> None:
         has_lines = layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
@@ -120,7 +120,7 @@ class FleetStyle(Style):
         layer.triggerRepaint()
 
     def copy(self) -> FleetStyle:
-        return FleetStyle(self._labels)
+        return FleetStyle(self._labels, self._has_landings)
 
     def _of_lines(self, fields: QgsFields) -> QgsFeatureRenderer:
         key, labels = self._keys(fields)
@@ -134,6 +134,9 @@ class FleetStyle(Style):
         role = _reference(fields, "role")
         entries = [(str(route), _marker("circle", _route_colour(route)), label) for route, label in labels.items()]
         entries += [("depot", _marker("square", "#222222", 3.4), "Depot"), ("unserved", cross, "Unserved")]
+        if self._has_landings:  # wider than a stop, on which it may lie
+            ring = {"name": "triangle", "color": "0,0,0,0", "outline_color": "#222222", "outline_width": "0.5"}
+            entries.append(("refuel", QgsMarkerSymbol.createSimple({**ring, "size": "5"}), "Landing to refuel"))
         return _categories(f"if({role} = 'stop', to_string({key}), {role})", entries)
 
     def _keys(self, fields: QgsFields) -> tuple[str, dict[int, str]]:

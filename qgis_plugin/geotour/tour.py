@@ -6,12 +6,12 @@ from typing import Any
 
 from qgis.core import QgsProcessing, QgsProcessingParameterFeatureSink
 
-from . import columns, writing
+from . import columns, exporting, writing
 from .algorithm import Algorithm, summary
 from .binding import Job
 from .call import Call
 from .reading import Stops
-from .styling import COLOURS, RouteStyle
+from .styling import COLOURS, FleetStyle, RouteStyle
 
 _HELP = """
 <p>Plans a round trip through all points of a layer. It needs only the layer: distances are geodesics on the
@@ -27,6 +27,8 @@ earlier plan can be the start.</p>
 <b>lower bound</b> tells how far above the optimum it is at most. The method exact goes on until it has a proof.</p>
 <p><b>Routes</b> has a line for each route. <b>Stops in order</b> has the stops with their attributes, route, order,
 leg and running distance, and then those that cannot be served, with the reason.</p>
+<p>Legs can go round <b>areas to avoid</b>, land to refuel so that none exceeds a <b>leg range</b>, or follow
+<b>roads</b> from a line layer or an OpenStreetMap file. Lengths, limits and lines are then those of the real path.</p>
 <p>A table of your own costs, such as travel times, can replace the distances. An output named .gpx or .kml gets the
 whole plan in WGS 84.</p>
 <p>Example: choose a layer of airports, type EDDF as the depot id, and allow 12 stops on a route.</p>
@@ -59,5 +61,9 @@ class Tour(Algorithm):
         if outputs:
             RouteStyle(COLOURS["cpu"]).attach(call.context, outputs["OUTPUT"])
         outputs.update(writing.write_stops(call, "OUTPUT_STOPS", job, stops, columns.of_stops(job)))
+        has_landings = any(job.integers("routes", "landings"))
+        if has_landings and "OUTPUT_STOPS" in outputs and not exporting.wanted(call, "OUTPUT_STOPS"):
+            labels = {route: str(route) for route in job.integers("routes", "vehicle")}
+            FleetStyle(labels, has_landings).attach(call.context, outputs["OUTPUT_STOPS"])
         call.feedback.pushInfo(summary(job))
         return outputs

@@ -51,7 +51,7 @@ def write_stops(call: Call, name: str, job: Job, stops: Stops, columns: list[Col
     if exporting.wanted(call, name):
         return exporting.write(call, name, job)
     fields = joined(stops.source.fields(), (column[:2] for column in columns))
-    total = sum(map(job.count, ("stops", "depots", "unserved")))
+    total = sum(map(job.count, ("path", "depots", "unserved")))
     return _write(call, name, fields, stops.source.wkbType(), stops, _stop_rows(job, stops, columns), total)
 
 
@@ -79,18 +79,20 @@ def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
 def _stop_rows(job: Job, stops: Stops, columns: list[Column]) -> Iterator[Row]:
     depots = dict(zip(job.integers("depots", "row"), zip(job.numbers("depots", "x"), job.numbers("depots", "y"))))
     blank, shape = [None] * len(stops.source.fields()), stops.source.wkbType()
+    snaps = dict(zip(job.integers("snaps", "row"), job.numbers("snaps", "distance")))
 
-    def own(row: int, added: Iterable[Any]) -> Row:
-        if row < len(stops.features):
+    def own(row: int, added: Iterable[Any], position: tuple[float, float] | None = None) -> Row:
+        if 0 <= row < len(stops.features):
             return stops.features[row].geometry(), [*stops.features[row].attributes(), *added]
-        [point] = stops.frame.leave(QgsGeometry.fromPointXY(QgsPointXY(*depots[row]))).coerceToType(shape)
+        [point] = stops.frame.leave(QgsGeometry.fromPointXY(QgsPointXY(*(position or depots[row])))).coerceToType(shape)
         return point, [*blank, *added]
 
     def off_route(row: int, **values: object) -> Row:
+        values["snap"] = snaps.get(row)
         return own(row, (values.get(column.name) for column in columns))
 
-    visited = job.integers("stops", "row")
-    yield from map(own, visited, zip(*(column.values for column in columns)))
+    visited, positions = job.integers("path", "row"), zip(job.numbers("path", "x"), job.numbers("path", "y"))
+    yield from map(own, visited, zip(*(column.values for column in columns)), positions)
     unused, at_rest = depots.keys() - visited, {"order": 0, "leg": 0.0, "distance": 0.0}
     for at, row in enumerate(depots):
         if row in unused:

@@ -36,7 +36,10 @@ func verdictTable(v *solve.Verdict) *Table {
 		Rows:     1,
 		integers: integers{"valid": func(int) int { return oneIf(v.Valid) }, "priced": func(int) int { return oneIf(v.Priced) }},
 		numbers:  numbers{"cost": func(int) float64 { return orNaN(v.Cost) }, "length": func(int) float64 { return orNaN(v.Length) }},
-		texts:    words{"unit": func(int) string { return string(v.Unit) }, "metric": func(int) string { return v.Metric }},
+		texts: words{
+			"unit": func(int) string { return string(v.Unit) }, "cost_unit": func(int) string { return v.CostUnit },
+			"metric": func(int) string { return v.Metric },
+		},
 	}
 }
 

@@ -21,6 +21,8 @@ import (
 type input struct {
 	layers    map[string]solve.Input
 	costs     *geo.Table
+	areas     []orb.MultiPolygon
+	roads     []orb.MultiLineString
 	own       brkga.Problem // the caller's decoders
 	stopsFile string
 }
@@ -89,7 +91,10 @@ func (given input) assemble(ctx context.Context, options solve.Options) (*proble
 	if given.stopsFile != "" {
 		gather = p.readFiles
 	}
-	return p, gather(ctx)
+	if err := gather(ctx); err != nil {
+		return nil, err
+	}
+	return p, p.attachShapes(ctx)
 }
 
 // joinLayers makes one table of the stops, the further layers and the costs.
@@ -107,6 +112,9 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 		if p.stops.Fleet, err = p.reader().ReadFleet(ctx, p.options.Fleet); err != nil {
 			return err
 		}
+	}
+	if err := p.reader().ReadTravel(ctx, p.stops); err != nil {
+		return err
 	}
 	if err := p.attachLayers(); err != nil {
 		return err

@@ -18,11 +18,12 @@ var furtherLayers = map[string]func(stops *solve.Input) **solve.Input{
 	"depots": func(in *solve.Input) **solve.Input { return &in.Depots },
 	"start":  func(in *solve.Input) **solve.Input { return &in.Start },
 	"end":    func(in *solve.Input) **solve.Input { return &in.End },
+	"refuel": func(in *solve.Input) **solve.Input { return &in.Refuel },
 	"fleet":  func(in *solve.Input) **solve.Input { return &in.Fleet },
 }
 
 var layerNames = func() map[string]bool {
-	all := map[string]bool{"stops": true, "targets": true, CostLayer: true, "plan": true, "initial": true}
+	all := map[string]bool{"stops": true, "targets": true, CostLayer: true, "plan": true, "initial": true, avoidLayer: true, roadLayer: true}
 	for layer := range furtherLayers {
 		all[layer] = true
 	}
@@ -42,8 +43,9 @@ func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
 	return nil
 }
 
-// Clear removes a layer's positions and columns.
+// Clear removes a layer's positions, shapes and columns.
 func (j *Job) Clear(layer string) error {
+	j.clearShapes(layer)
 	return j.changeLayer(layer, func(in *solve.Input) { *in = solve.Input{} })
 }
 
@@ -65,6 +67,11 @@ func (p *problem) attachLayers() error {
 		idField := p.idFieldOf(&layer)
 		if idField == featureColumn { // its numbers would pass for the stops'
 			idField = ""
+		}
+		if layerName == "refuel" {
+			if idField = cmp.Or(p.options.RefuelIDField, idField); p.options.RefuelWhere != nil {
+				return fault.Input("option refuel-where needs fields that the option refuel names as a file")
+			}
 		}
 		if err := name(&layer, layer.Len(), idField); err != nil {
 			return fmt.Errorf("%s: %w", layerName, err)

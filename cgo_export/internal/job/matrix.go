@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"strings"
 	"sync"
 
 	"geotour/backend"
@@ -62,10 +63,12 @@ func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
 	o := newOutcome(run)
 	o.matrix, o.files[""] = m, m.writer
 	o.tables = map[string]func() *Table{
-		"summary":  sync.OnceValue(func() *Table { return matrixSummaryTable(run, m.Options.Precision) }),
-		"size":     m.size,
-		"stages":   lazy(stagesTable, run.Stages),
-		"warnings": lazy(warningsTable, run.Warnings),
+		"summary":     sync.OnceValue(func() *Table { return matrixSummaryTable(run, m.Matrix) }),
+		"snaps":       lazy(snapsTable, run.Snaps),
+		"unreachable": lazy(unreachableTable, run.Unreachable),
+		"size":        m.size,
+		"stages":      lazy(stagesTable, run.Stages),
+		"warnings":    lazy(warningsTable, run.Warnings),
 	}
 	return o, nil
 }
@@ -122,19 +125,21 @@ func StartFill[T matrix.Number](j *Job, block matrix.Block, out []T) error {
 	})
 }
 
-func matrixSummaryTable(run *solve.MatrixRun, precision solve.Precision) *Table {
+func matrixSummaryTable(run *solve.MatrixRun, m *solve.Matrix) *Table {
 	return &Table{
 		Rows: 1,
 		integers: integers{
-			"origins": func(int) int { return run.Rows },
-			"targets": func(int) int { return run.Columns },
-			"threads": func(int) int { return run.Threads },
+			"origins":     func(int) int { return run.Rows },
+			"targets":     func(int) int { return run.Columns },
+			"has_minutes": func(int) int { return oneIf(m.HasMinutes()) },
+			"threads":     func(int) int { return run.Threads },
 		},
 		numbers: numbers{"seconds": func(int) float64 { return run.Seconds.Solve }},
 		texts: words{
 			"unit":      func(int) string { return string(run.Unit) },
 			"metric":    func(int) string { return run.Metric },
-			"precision": func(int) string { return string(precision) },
+			"precision": func(int) string { return string(m.Options.Precision) },
+			"travel":    func(int) string { return strings.Join(run.Travel, ",") },
 			"backend":   func(int) string { return string(run.Backend) },
 		},
 	}

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"geotour/backend"
@@ -13,7 +14,7 @@ import (
 
 const (
 	batchCells = 1 << 19
-	pairBytes  = 16
+	pairBytes  = 24 // with a travel time
 )
 
 type pair struct {
@@ -26,6 +27,7 @@ type gathered struct {
 	form       solve.Form
 	first      int
 	pairs      []pair
+	minutes    []float64 // by pair, if the matrix has them
 	statistics []matrix.Summary
 }
 
@@ -75,6 +77,10 @@ func (g *gathered) addPairs(batch []matrix.Row, _ geo.Loop) error {
 		for target, distance := range cells {
 			g.pairs = append(g.pairs, pair{int32(row.Origin), int32(target), distance})
 		}
+		row.Distances = row.Minutes
+		for _, minutes := range row.Pairs() {
+			g.minutes = append(g.minutes, minutes)
+		}
 	}
 	return nil
 }
@@ -96,7 +102,15 @@ func pairsTable(g *gathered) *Table {
 			"origin_row": func(k int) int { return int(g.pairs[k].origin) },
 			"target_row": func(k int) int { return int(g.pairs[k].target) },
 		},
-		numbers: numbers{"distance": func(k int) float64 { return g.pairs[k].distance }},
+		numbers: numbers{
+			"distance": func(k int) float64 { return g.pairs[k].distance },
+			"minutes": func(k int) float64 {
+				if g.minutes == nil {
+					return math.NaN()
+				}
+				return g.minutes[k]
+			},
+		},
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/internal/fault"
+	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -30,7 +31,11 @@ func Matrix(points []orb.Point, flags string, out []float64) error {
 	if err != nil {
 		return err
 	}
-	m, err := solve.NewMatrix(&solve.Input{Points: points}, nil, options)
+	in := &solve.Input{Points: points}
+	if err := (formats.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
+		return err
+	}
+	m, err := solve.NewMatrix(in, nil, options)
 	if err == nil {
 		_, err = solve.FillMatrix(context.Background(), m, matrix.Block{Rows: len(points)}, out, nil)
 	}
@@ -43,7 +48,11 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	result, err := solve.Solve(context.Background(), &solve.Input{Points: points}, options, nil)
+	in := &solve.Input{Points: points}
+	if err := (formats.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
+		return 0, err
+	}
+	result, err := solve.Solve(context.Background(), in, options, nil)
 	if err != nil {
 		return 0, err
 	}

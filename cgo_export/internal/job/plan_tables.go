@@ -2,6 +2,7 @@ package job
 
 import (
 	"fmt"
+	"iter"
 	"math"
 
 	"github.com/paulmach/orb/encoding/wkb"
@@ -16,13 +17,15 @@ func routesTable(r *solve.Result) *Table {
 			"vehicle":   func(k int) int { return r.Routes[k].Vehicle },
 			"depot_row": func(k int) int { return r.Routes[k].Depot },
 			"end_row":   func(k int) int { return r.Routes[k].End },
+			"landings":  func(k int) int { return r.Routes[k].Landings },
 			"stops":     func(k int) int { return len(r.Routes[k].Stops) },
 		},
 		numbers: numbers{
-			"length":   func(k int) float64 { return r.Routes[k].Length },
-			"cost":     func(k int) float64 { return r.Routes[k].Cost },
-			"load":     func(k int) float64 { return r.Routes[k].Load },
-			"duration": ifTimed(r.Clock, func(k int) float64 { return r.Routes[k].Duration }),
+			"length":      func(k int) float64 { return r.Routes[k].Length },
+			"cost":        func(k int) float64 { return r.Routes[k].Cost },
+			"load":        func(k int) float64 { return r.Routes[k].Load },
+			"travel_time": ifTimed(r.Clock, func(k int) float64 { return r.Routes[k].TravelTime }),
+			"duration":    ifTimed(r.Clock, func(k int) float64 { return r.Routes[k].Duration }),
 		},
 		texts: words{
 			"name":  func(k int) string { return r.Routes[k].Name },
@@ -44,37 +47,62 @@ func routesTable(r *solve.Result) *Table {
 	return t
 }
 
-func stopsTable(r *solve.Result) *Table {
+func stopsTable(r *solve.Result) *Table { return visitsTable(r, r.Visits) }
+func pathTable(r *solve.Result) *Table  { return visitsTable(r, r.Path) }
+
+func visitsTable(r *solve.Result, visitsOf func(solve.Route) iter.Seq[solve.Visit]) *Table {
 	type visit struct {
 		vehicle, order, row                           int32
-		isDepot                                       bool
+		isDepot, isLanding                            bool
 		leg, distance, arrival, wait, departure, load float64
 	}
 	most := r.Input.Len() + 2*len(r.Routes)
 	visits, loads := make([]visit, 0, most), make([]float64, 0, most*len(r.Kinds))
 	for _, route := range r.Routes {
-		for v := range r.Visits(route) {
+		for v := range visitsOf(route) {
 			loads = append(loads, v.Loads...)
 			visits = append(visits, visit{
-				int32(route.Vehicle), int32(v.Order), int32(v.Row), v.IsDepot, v.Leg, v.Distance, v.Arrival, v.Wait, v.Departure, v.Load,
+				int32(route.Vehicle), int32(v.Order), int32(v.Row), v.IsDepot, v.IsLanding, v.Leg, v.Distance, v.Arrival, v.Wait, v.Departure, v.Load,
 			})
 		}
+	}
+	source := func(k int) *solve.Input { return r.Source(solve.Visit{IsLanding: visits[k].isLanding}) }
+	rowIf := func(isStop bool) func(int) int {
+		return func(k int) int {
+			if (source(k) == r.Input) != isStop {
+				return solve.NoRow
+			}
+			return int(visits[k].row)
+		}
+	}
+	along := func(axis int) func(int) float64 {
+		return func(k int) float64 { return coordinate(source(k), int(visits[k].row), axis) }
 	}
 	t := &Table{
 		Rows: len(visits),
 		integers: integers{
-			"vehicle":  func(k int) int { return int(visits[k].vehicle) },
-			"order":    func(k int) int { return int(visits[k].order) },
-			"row":      func(k int) int { return int(visits[k].row) },
-			"is_depot": func(k int) int { return oneIf(visits[k].isDepot) },
+			"vehicle":    func(k int) int { return int(visits[k].vehicle) },
+			"order":      func(k int) int { return int(visits[k].order) },
+			"row":        rowIf(true),
+			"field_row":  rowIf(false),
+			"is_landing": func(k int) int { return oneIf(visits[k].isLanding) },
+			"is_depot":   func(k int) int { return oneIf(visits[k].isDepot) },
 		},
 		numbers: numbers{
 			"leg":      func(k int) float64 { return visits[k].leg },
 			"distance": func(k int) float64 { return visits[k].distance },
 			"load":     func(k int) float64 { return visits[k].load },
 			"wait":     ifTimed(r.Clock, func(k int) float64 { return visits[k].wait }),
+			"x":        along(0),
+			"y":        along(1),
+			"snap": func(k int) float64 {
+				if distance, known := r.SnapOf(int(visits[k].row)); known {
+					return distance
+				}
+				return math.NaN()
+			},
 		},
-		texts: words{"id": func(k int) string { return r.Input.ID(int(visits[k].row)) }},
+		texts: words{"id": func(k int) string { return source(k).ID(int(visits[k].row)) }},
 	}
 	t.addTime("arrival", r.Clock, func(k int) float64 { return visits[k].arrival })
 	t.addTime("departure", r.Clock, func(k int) float64 { return visits[k].departure })
@@ -134,14 +162,16 @@ func unservedTable(r *solve.Result) *Table {
 	}
 }
 
+func coordinate(in *solve.Input, row, axis int) float64 {
+	if in.Points == nil {
+		return math.NaN()
+	}
+	return in.Points[row][axis]
+}
+
 func depotsTable(r *solve.Result) *Table {
 	along := func(axis int) func(int) float64 {
-		return func(k int) float64 {
-			if r.Input.Points == nil {
-				return math.NaN()
-			}
-			return r.Input.Points[r.Depots[k]][axis]
-		}
+		return func(k int) float64 { return coordinate(r.Input, r.Depots[k], axis) }
 	}
 	return &Table{
 		Rows:     len(r.Depots),

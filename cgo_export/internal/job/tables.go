@@ -2,6 +2,7 @@ package job
 
 import (
 	"math"
+	"strings"
 	"sync"
 
 	"geotour/backend"
@@ -23,6 +24,8 @@ func planTables(r *solve.Result) map[string]func() *Table {
 		"summary":  lazy(summaryTable, []*solve.Result{r}),
 		"routes":   lazy(routesTable, r),
 		"stops":    lazy(stopsTable, r),
+		"path":     lazy(pathTable, r),
+		"snaps":    lazy(snapsTable, r.Snaps),
 		"unserved": lazy(unservedTable, r),
 		"depots":   lazy(depotsTable, r),
 		"idle":     lazy(idleTable, r.Idle),
@@ -65,6 +68,7 @@ func summaryTable(runs []*solve.Result) *Table {
 		numbers: numbers{
 			"cost":        func(k int) float64 { return runs[k].Cost },
 			"length":      func(k int) float64 { return runs[k].Length },
+			"travel_time": func(k int) float64 { return orNaN(runs[k].TravelTime) },
 			"longest":     func(k int) float64 { return runs[k].Longest },
 			"gap":         func(k int) float64 { return orNaN(runs[k].Gap) },
 			"lower_bound": func(k int) float64 { return orNaN(runs[k].LowerBound) },
@@ -72,6 +76,8 @@ func summaryTable(runs []*solve.Result) *Table {
 		},
 		texts: words{
 			"unit":      func(k int) string { return string(runs[k].Unit) },
+			"cost_unit": func(k int) string { return runs[k].CostUnit },
+			"travel":    func(k int) string { return strings.Join(runs[k].Travel, ",") },
 			"metric":    func(k int) string { return runs[k].Measure() },
 			"guarantee": func(k int) string { return runs[k].Guarantee() },
 			"clock":     func(k int) string { return styleOf(runs[k].Clock) },

@@ -1,4 +1,4 @@
-package airspace
+package geo
 
 import (
 	"encoding/binary"
@@ -9,26 +9,44 @@ import (
 	"geotour/internal/fault"
 )
 
-// FromWKB reads a polygon, a multipolygon or a collection of them from well-known binary, ISO or extended.
+// WKBPolygons reads a polygon, a multipolygon or a collection of them from well-known binary, ISO or extended.
 // Z and M are dropped. orb's reader takes neither, and that of GEOS refuses a ring that is not closed.
-func FromWKB(data []byte) (orb.MultiPolygon, error) {
-	r := wkbReader{data: data}
+func WKBPolygons(data []byte) (orb.MultiPolygon, error) {
+	r := wkbReader{data: data, wanted: wkbPolygon}
+	if err := r.read(); err != nil {
+		return nil, err
+	}
+	return r.polygons, nil
+}
+
+// WKBLines is WKBPolygons for lines.
+func WKBLines(data []byte) (orb.MultiLineString, error) {
+	r := wkbReader{data: data, wanted: wkbLine}
+	if err := r.read(); err != nil {
+		return nil, err
+	}
+	return r.lines, nil
+}
+
+// The type of several lines or polygons is wkbSeveral above that of one.
+const wkbLine, wkbPolygon, wkbSeveral, wkbCollection = 2, 3, 3, 7
+
+func (r *wkbReader) read() error {
 	for due := 1; due > 0 && r.err == nil; due-- {
 		due += r.geometry()
 	}
 	if r.err == nil && len(r.data) > 0 {
 		r.err = fault.Input("the WKB has %d bytes after its end", len(r.data))
 	}
-	if r.err != nil {
-		return nil, r.err
-	}
-	return r.polygons, nil
+	return r.err
 }
 
 type wkbReader struct {
 	data     []byte
 	order    binary.ByteOrder
+	wanted   uint32
 	polygons orb.MultiPolygon
+	lines    orb.MultiLineString
 	err      error
 }
 
@@ -55,9 +73,8 @@ func (r *wkbReader) count(size int) int {
 	return 0
 }
 
-// geometry reads a polygon, or the head of a collection, and then returns the number of its members.
+// geometry reads a shape, or the head of a collection, and then returns the number of its members.
 func (r *wkbReader) geometry() (members int) {
-	const polygon, multiPolygon, collection = 3, 6, 7
 	const hasZ, hasM, hasSRID = 31, 30, 29
 	if !r.has(1, 5) {
 		return 0
@@ -70,11 +87,17 @@ func (r *wkbReader) geometry() (members int) {
 	if code>>hasSRID&1 == 1 {
 		r.word()
 	}
-	switch iso := code & (1<<hasSRID - 1); {
-	case iso < 4000 && iso%1000 == polygon:
-		r.polygon(8 * int(2+(iso/1000+1)/2+code>>hasZ+code>>hasM&1))
-	case iso < 4000 && (iso%1000 == multiPolygon || iso%1000 == collection):
+	iso := code & (1<<hasSRID - 1)
+	vertexSize := 8 * int(2+(iso/1000+1)/2+code>>hasZ+code>>hasM&1)
+	switch isWanted := iso < 4000 && iso%1000 == r.wanted; {
+	case isWanted && r.wanted == wkbPolygon:
+		r.polygon(vertexSize)
+	case isWanted:
+		r.lines = append(r.lines, r.vertices(vertexSize))
+	case iso < 4000 && (iso%1000 == r.wanted+wkbSeveral || iso%1000 == wkbCollection):
 		return r.count(9)
+	case r.wanted == wkbLine:
+		r.err = fault.Input("the WKB type %d is no line; segmentize curves", iso)
 	default:
 		r.err = fault.Input("the WKB type %d is no polygon; buffer points and lines, and segmentize curves", iso)
 	}
@@ -84,11 +107,16 @@ func (r *wkbReader) geometry() (members int) {
 func (r *wkbReader) polygon(vertexSize int) {
 	rings := make(orb.Polygon, r.count(4))
 	for k := range rings {
-		rings[k] = make(orb.Ring, r.count(vertexSize))
-		for at := range rings[k] {
-			rings[k][at] = orb.Point{math.Float64frombits(r.order.Uint64(r.data)), math.Float64frombits(r.order.Uint64(r.data[8:]))}
-			r.data = r.data[vertexSize:]
-		}
+		rings[k] = r.vertices(vertexSize)
 	}
 	r.polygons = append(r.polygons, rings)
+}
+
+func (r *wkbReader) vertices(size int) []orb.Point {
+	points := make([]orb.Point, r.count(size))
+	for at := range points {
+		points[at] = orb.Point{math.Float64frombits(r.order.Uint64(r.data)), math.Float64frombits(r.order.Uint64(r.data[8:]))}
+		r.data = r.data[size:]
+	}
+	return points
 }

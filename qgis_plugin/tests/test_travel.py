@@ -1,0 +1,166 @@
+"""Areas to avoid, refuelling and roads, in tours, fleets and matrices."""
+
+from pathlib import Path
+
+import pytest
+from helpers import METRES, PLANE, Log, column, layer, refusal, reprojected, run, shapes, tour, variable
+from qgis.core import QgsApplication, QgsGeometry, QgsProcessingContext, QgsProcessingOutputLayerDefinition
+
+pytestmark = pytest.mark.usefixtures("application")
+
+FLAT = {"METRIC": PLANE, "UNIT": METRES}
+FASTEST = 1
+
+
+def points(*rows, crs="EPSG:3857"):
+    return layer(*rows, fields="id:string", crs=crs)
+
+
+def areas(*rows, crs="EPSG:3857"):
+    return layer(*rows, fields="name:string", shape="Polygon", crs=crs)
+
+
+def walled():
+    """The way from A to B is 5 + 2 + 5 m, and C lies in the wall."""
+    return points(("-4 0", "A"), ("4 0", "B"), ("0 0", "C")), areas(("Polygon ((-1 -4,1 -4,1 9,-1 9,-1 -4))", "wall"))
+
+
+def streets():
+    """From A to B the lane is 4 km at 20 km/h, and the one-way bypass 10 km at 100 km/h."""
+    stops = points(("0 -30", "A"), ("4000 0", "B"), ("50000 0", "isle"), ("0 -90000", "far"))
+    roads = layer(
+        ("LineStringZ (0 0 1,4000 0 2)", "B", 20),
+        ("LineStringZ (0 0 1,0 3000 1,4000 3000 1,4000 0 1)", "F", 100),
+        ("LineStringZ (50000 0 1,60000 0 1)", "maybe", None),
+        (None, None, None),
+        fields="dir:string kmh:double",
+        shape="LineStringZ",
+        crs="EPSG:3857",
+    )
+    return stops, {"ROADS": roads, "DIRECTION_FIELD": "dir", "SPEED_FIELD": "kmh", **FLAT}
+
+
+def test_a_detour_counts_and_is_drawn():
+    stops, wall = walled()
+    result = tour(stops, AVOID=reprojected(wall, "EPSG:4326"), **FLAT)
+    assert result["TOTAL"] == pytest.approx(24, abs=0.01) == shapes(result["OUTPUT"])[0].length()
+    assert column(result["OUTPUT_STOPS"], "reason")[-1] == 'it lies inside the area "wall"'
+    assert 'the depot, "C", cannot be used' in refusal(stops, AVOID=wall, DEPOT="C", **FLAT)
+    assert "AVOID has no shapes" in refusal(stops, AVOID=areas())
+    assert "AVOID has no coordinate reference system" in refusal(stops, AVOID=areas(shapes(wall)[0], crs=""))
+
+
+@pytest.mark.parametrize(
+    ("crs", "ring", "ends", "inside"),
+    [
+        # Its long edges bow by tens of kilometres in degrees.
+        (
+            "EPSG:3035",
+            "3e6 3e6,5.5e6 3e6,5.5e6 3.2e6,3e6 3.2e6,3e6 3e6",
+            ("2.9e6 3.19e6", "5.6e6 3.19e6"),
+            "4.3e6 3.19e6",
+        ),
+        (
+            "EPSG:3832",
+            "3e6 -1e5,3.7e6 -1e5,3.7e6 1e5,3e6 1e5,3e6 -1e5",
+            ("2.9e6 0", "3.8e6 0"),
+            "3.5e6 0",
+        ),  # across 180°
+        ("EPSG:3413", "-5e5 -5e5,5e5 -5e5,5e5 5e5,-5e5 5e5,-5e5 -5e5", ("-6e5 1e4", "6e5 1e4"), "1e4 2e4"),  # the pole
+    ],
+)
+def test_edges_run_straight_in_their_own_crs(crs, ring, ends, inside):
+    stops = reprojected(points(*zip((*ends, inside), "ABC"), crs=crs), "EPSG:4326")
+    area = QgsGeometry.fromWkt(f"Polygon (({ring}))")
+    result = tour(stops, AVOID=areas((area, "box"), crs=crs))
+    [line] = shapes(reprojected(result["OUTPUT"], crs))
+    assert result["OUTPUT"].crs() == stops.crs()
+    assert column(result["OUTPUT_STOPS"], "role") == ["depot", "stop", "depot", "unserved"]
+    assert 0 < line.distance(area) < 50
+
+
+def test_an_invalid_area_is_repaired():
+    stops, _ = walled()
+    log = Log()
+    result = tour(stops, log, AVOID=areas(("Polygon ((1 -4,3 9,3 -4,1 9,1 -4))", "bow")), **FLAT)
+    assert result["TOTAL"] > 20
+    assert "have been repaired: 1" in log.warnings[0]
+
+
+@pytest.mark.parametrize("algorithm", ["geotour:tour", "geotour:fleet"])
+def test_landings_are_marked_and_styled(algorithm, project):
+    from processing.gui.Postprocessing import handleAlgorithmResults
+
+    stops, wall = walled()
+    fields = reprojected(points(("0 -7.5", "F")), "EPSG:4326")
+    given = {"INPUT": stops, "AVOID": wall, "LEG_RANGE": 11, "REFUEL": fields, **FLAT}
+    result = run(algorithm, {**given, "OUTPUT": "memory:", "OUTPUT_STOPS": "memory:"})
+    visits = result["OUTPUT_STOPS"]
+    assert result["TOTAL"] == pytest.approx(34)
+    assert column(result["OUTPUT"], "landings") == [2]
+    assert column(visits, "stop_id") == list("AFBFAC")
+    assert column(visits, "role") == ["depot", "refuel", "stop", "refuel", "depot", "unserved"]
+    assert column(visits, "order") == [0, None, 1, None, 2, None]
+    assert column(visits, "leg")[:5] == pytest.approx([0, 8.5, 8.5, 8.5, 8.5])
+    assert shapes(visits)[1].asPoint().y() == pytest.approx(-7.5)
+    assert run(algorithm, {**given, "INITIAL_LAYER": visits})["TOTAL"] == result["TOTAL"]
+
+    context, made = QgsProcessingContext(), QgsApplication.processingRegistry().createAlgorithmById(algorithm)
+    context.setProject(project)
+    assert made.run({**given, "OUTPUT_STOPS": QgsProcessingOutputLayerDefinition("memory:", project)}, context, Log())[
+        1
+    ]
+    handleAlgorithmResults(made, context, Log())
+    [loaded] = project.mapLayers().values()
+    assert "refuel" in [category.value() for category in loaded.renderer().categories()]
+
+
+def test_a_tour_by_road():
+    stops, roads = streets()
+    log = Log()
+    result = tour(stops, log, **roads)
+    assert (result["TOTAL"], column(result["OUTPUT"], "minutes")) == (8000, [24])
+    assert column(result["OUTPUT_STOPS"], "snap") == [30, 0, 30, 0, 90000]
+    assert "island" in column(result["OUTPUT_STOPS"], "reason")[3]
+    assert 'unknown direction ("maybe")' in " ".join(log.warnings)
+    fastest = tour(stops, STRATEGY=FASTEST, **roads)
+    assert (fastest["TOTAL"], shapes(fastest["OUTPUT"])[0].length()) == (18, 14000)
+    assert tour(stops, STRATEGY=FASTEST, VALUE_BOTH="F", DEFAULT_DIRECTION=0, **roads)["TOTAL"] == 12
+    assert run("geotour:compare", {"INPUT": stops, "BACKENDS": [0, 1], **roads})["EQUAL"]
+    assert "needs the option roads" in refusal(stops, STRATEGY=FASTEST)
+    assert 'no column "speed"' in refusal(stops, **{**roads, "SPEED_FIELD": "speed"})
+
+
+def test_the_tolerance_is_in_the_units_of_the_roads():
+    stops = points(("0 0", "A"), ("0.02 0", "B"), crs="EPSG:4326")
+    roads = layer("LineString (0 0,0.01 0)", "LineString (0.01001 0,0.02 0)", shape="LineString")
+    unserved = [tour(stops, ROADS=roads, TOLERANCE=degrees, SNAP_LIMIT=0.1)["UNSERVED"] for degrees in (5e-6, 2e-5)]
+    assert unserved == [1, 0]
+
+
+def test_a_fleet_takes_its_times_from_the_roads():
+    stops, roads = streets()
+    given = {"INPUT": stops, "SHIFT": "08:00-08:20", "OUTPUT_STOPS": "memory:", **roads}
+    assert run("geotour:fleet", given)["ROUTES"] == 0
+    result = run("geotour:fleet", {**given, "STRATEGY": FASTEST})
+    assert column(result["OUTPUT_STOPS"], "arrival")[:3] == ["08:00:00", "08:06:00", "08:18:00"]
+
+
+def test_a_matrix_by_road():
+    stops, roads = streets()
+    given = {"INPUT": stops, "OUTPUT": "memory:", **roads}
+    result = run("geotour:matrix", {**given, "STRATEGY": FASTEST, "OUTPUT_PLACES": "memory:"})
+    assert column(result["OUTPUT"], "Distance")[:4] == [10000, None, None, 4000]
+    assert column(result["OUTPUT"], "Minutes")[:4] == [6, None, None, 12]
+    assert column(result["OUTPUT_PLACES"], "snap") == [30, 0, 0, 90000]
+    assert [bool(reason) for reason in column(result["OUTPUT_PLACES"], "reason")] == [False, False, True, True]
+    nearest = run("geotour:matrix", {**given, "VALUES": 1, "NEAREST_POINTS": 1, "TARGET": points(("1000 0", "T"))})
+    assert column(nearest["OUTPUT"], "Minutes") == [3, 9]
+
+
+def test_roads_from_an_osm_file():
+    stops = points(("9.521 47.141", "Vaduz"), ("9.509 47.165", "Schaan"), crs="EPSG:4326")
+    roads = str(Path(variable("GEOTOUR_DATA"), "roads", "liechtenstein.osm.pbf"))
+    result = tour(reprojected(stops, "EPSG:2056"), ROADS_FILE=roads, PROFILE=1)
+    assert 6 < result["TOTAL"] < 8
+    assert column(result["OUTPUT"], "minutes") == pytest.approx([result["TOTAL"] * 4], rel=0.05)
