@@ -53,7 +53,13 @@ func TestPrimeCounts(t *testing.T) {
 				want++
 			}
 		}
-		// Round the first sieving prime's square, and the ends of a window and of the card's segment.
+	})
+}
+
+// The edges are the first sieving prime's square, and the ends of a window and of the card's segment.
+func TestSieveRoundItsEdges(t *testing.T) {
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		run := start(t, kind)
 		for _, edge := range []int64{101 * 101, window * wheel, cardSegment * wheel} {
 			want := value(Trial(run, edge-31))
 			for n := edge - 31; n <= edge+31; n++ {
