@@ -131,7 +131,8 @@ def _read_shapes(
     fields, layer = source.fields(), name.lower()
     wanted = {fields.lookupField(field): column for column, field in field_names.items()}
     columns: dict[int, list[str]] = {index: [] for index in wanted if index >= 0}
-    shapes, numbers = [], []
+    shapes: list[bytes] = []
+    numbers: list[int] = []
     request = QgsFeatureRequest().setSubsetOfAttributes(list(columns))
     # The library repairs invalid polygons. To skip one would send legs through it.
     for feature in source.getFeatures(request, QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks):
