@@ -29,7 +29,7 @@ func TestATourOfTheUSEntersNoArea(t *testing.T) {
 		}
 		return converted
 	}
-	line, metres := drawnLine(t, "tour.geojson"), 0.0
+	line, metres := drawnLine(t), 0.0
 	for _, part := range line {
 		for k, to := range part[1:] {
 			metres += geo.WGS84.Distance(part[k], to)

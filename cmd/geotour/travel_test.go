@@ -53,10 +53,11 @@ func expectNear(t *testing.T, what string, got, want float64) {
 	}
 }
 
-func drawnLine(t *testing.T, path string) (line orb.MultiLineString) {
+// drawnLine returns the routes in tour.geojson.
+func drawnLine(t *testing.T) (line orb.MultiLineString) {
 	t.Helper()
 	var routes geojson.FeatureCollection
-	if err := json.Unmarshal([]byte(contentOf(t, path)), &routes); err != nil {
+	if err := json.Unmarshal([]byte(contentOf(t, "tour.geojson")), &routes); err != nil {
 		t.Fatal(err)
 	}
 	for _, route := range routes.Features {
@@ -83,7 +84,7 @@ func TestADetourCountsAndIsDrawn(t *testing.T) {
 	inFolderWith(t, "stops.csv", walledStops, "walls.csv", walls, "fields.csv", "id,x,y\nF,0,-7.5\n", "all.sol", "Route #1: 1 2\n")
 	r := travel(t, "solve -o tour.geojson --backend cpu"+walled)
 	expectNear(t, "the cost", r.Cost, 24)
-	expectNear(t, "the line", planar.Length(drawnLine(t, "tour.geojson")), 24)
+	expectNear(t, "the line", planar.Length(drawnLine(t)), 24)
 	expectIn(t, r.reasons(), `C: it lies inside the area "wall"`, `D: areas to avoid enclose it, or enclose "A"`)
 	if !slices.Contains(r.Stages, struct{ Name, Backend string }{"detours", "cpu"}) {
 		t.Errorf("the stages are %v", r.Stages)
@@ -98,7 +99,7 @@ func TestADetourCountsAndIsDrawn(t *testing.T) {
 	expectIn(t, travel(t, "solve --leg-range 11"+walled).reasons(), "B: it is beyond the leg range of 11", "D: areas to avoid enclose it")
 	r = travel(t, "solve --leg-range 11 --refuel fields.csv -o tour.geojson"+walled)
 	if route := r.Routes[0]; r.Cost != 34 || strings.Join(route.Path, "") != "AFBFA" || !slices.Equal(route.Landings, []int{1, 3}) ||
-		!slices.Equal(route.Legs, []float64{8.5, 8.5, 8.5, 8.5}) || planar.Length(drawnLine(t, "tour.geojson")) != 34 {
+		!slices.Equal(route.Legs, []float64{8.5, 8.5, 8.5, 8.5}) || planar.Length(drawnLine(t)) != 34 {
 		t.Errorf("got %+v", r)
 	}
 
@@ -154,7 +155,7 @@ const (
 func TestRoadsGiveLengthsTimesAndCauses(t *testing.T) {
 	inFolderWith(t, "stops.csv", roadStops, "roads.geojson", roadLines)
 	r := travel(t, "solve -o tour.geojson"+byRoad)
-	if r.Cost != 8 || r.CostUnit != "km" || r.TravelTime != 24 || r.Snaps[0].Distance != 0.03 || r.Snaps[5].Distance < 81 || planar.Length(drawnLine(t, "tour.geojson")) != 8000 {
+	if r.Cost != 8 || r.CostUnit != "km" || r.TravelTime != 24 || r.Snaps[0].Distance != 0.03 || r.Snaps[5].Distance < 81 || planar.Length(drawnLine(t)) != 8000 {
 		t.Errorf("got %+v", r)
 	}
 	expectIn(t, r.reasons(), "spur: one-way roads", "isle: its road is on an island", "bridge: its road is on an island", "far: the nearest road is 81098.71 units away")

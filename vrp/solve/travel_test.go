@@ -64,22 +64,27 @@ func TestARoundTripIsOneRouteAlongTheMatrix(t *testing.T) {
 			}
 		}
 		for _, route := range r.Routes {
-			walk, byMatrix, byLegs := route.Walk(), 0.0, 0.0
-			for k, to := range walk[1:] {
-				byMatrix += cells[to*n+walk[k]]
-			}
-			for v := range r.Path(route) {
-				if byLegs += v.Leg; options.LegRange > 0 && v.Leg > options.LegRange {
-					rt.Fatalf("a leg is %g", v.Leg)
-				}
-			}
-			for _, length := range []float64{byMatrix, byLegs, planar.Length(r.Line(route))} {
-				if !(math.Abs(length-route.Length) < 0.01) {
-					rt.Fatalf("the route is %g; the matrix says %g, its legs %g and its line %g", route.Length, byMatrix, byLegs, planar.Length(r.Line(route)))
-				}
-			}
+			checkAlong(rt, r, route, cells, options.LegRange)
 		}
 	})
+}
+
+// checkAlong compares a route's length with a matrix by columns, with its legs and with its line.
+func checkAlong(t *rapid.T, r *Result, route Route, cells []float64, legRange float64) {
+	walk, byMatrix, byLegs := route.Walk(), 0.0, 0.0
+	for k, to := range walk[1:] {
+		byMatrix += cells[to*r.Input.Len()+walk[k]]
+	}
+	for v := range r.Path(route) {
+		if byLegs += v.Leg; legRange > 0 && v.Leg > legRange {
+			t.Fatalf("a leg is %g", v.Leg)
+		}
+	}
+	for _, length := range []float64{byMatrix, byLegs, planar.Length(r.Line(route))} {
+		if !(math.Abs(length-route.Length) < 0.01) {
+			t.Fatalf("the route is %g; the matrix says %g, its legs %g and its line %g", route.Length, byMatrix, byLegs, planar.Length(r.Line(route)))
+		}
+	}
 }
 
 func inRow(n int) *Input {
