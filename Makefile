@@ -4,8 +4,11 @@
 WITH_CUDA ?= auto
 
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' vrp/solve/solve.go)
+NAME := geotour-$(VERSION)
 LIBRARY := build/libgeotour.so
-PLUGIN := dist/geotour-$(VERSION).zip
+# The C interface only grows, so the soname does not follow the version.
+SONAME := libgeotour.so.0
+PLUGIN := dist/$(NAME).zip
 
 # These expand inside recipes, after `toolchain` has written the file.
 CUDA_INCLUDE = $(shell cat build/cuda-include)
@@ -14,10 +17,10 @@ TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
 
 export CGO_ENABLED := 1
 
-.PHONY: all run test test-go test-qgis plugin mpi lint ptx bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-install test-windows mpi lint ptx bench clean toolchain
 .NOTPARALLEL:
 
-all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh
+all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
 
 toolchain:
 	@command -v go >/dev/null || { echo "geotour: Go is not on the PATH" >&2; exit 1; }
@@ -32,8 +35,12 @@ build/geotour: toolchain
 
 $(LIBRARY): toolchain
 	$(CUDA_ENV) go build $(TAGS) -buildvcs=false -buildmode=c-shared -o $@ \
-		-ldflags "-s -w -extldflags \"-Wl,-soname,$(@F) '-Wl,--version-script=$(CURDIR)/cgo_export/exports.map'\"" ./cgo_export
+		-ldflags "-s -w -extldflags \"-Wl,-soname,$(SONAME) '-Wl,--version-script=$(CURDIR)/cgo_export/exports.map'\"" ./cgo_export
 	@rm -f build/libgeotour.h
+	@ln -sf $(@F) build/$(SONAME)
+
+build/NOTICES: toolchain
+	@scripts/notices.sh $(TAGS) >$@
 
 build/geotour.h build/geotour_decoder.cuh: build/%: cgo_export/%
 	install -D -m 644 $< $@
@@ -42,8 +49,20 @@ run: build/geotour
 	build/geotour compare testdata/airports.csv --depot EDDF -o build/report.html
 	@echo "Open the report in a browser: $(CURDIR)/build/report.html"
 
-plugin: $(LIBRARY)
-	@scripts/plugin.sh $(LIBRARY) $(PLUGIN)
+# After `make`, `sudo make install` builds nothing: root has another PATH and other caches.
+install: $(if $(and $(SUDO_USER),$(wildcard build/geotour),$(wildcard $(LIBRARY)),$(wildcard build/NOTICES)),,all)
+install uninstall:
+	@scripts/install.sh $@ $(VERSION) $(SONAME)
+
+dist:
+	@scripts/dist.sh $(NAME)
+
+plugin: $(LIBRARY) build/NOTICES
+	@scripts/plugin.sh $(PLUGIN) $^
+
+windows: toolchain
+	@scripts/windows.sh $(if $(CUDA_INCLUDE),'$(CUDA_INCLUDE)')
+	@scripts/plugin.sh dist/$(NAME)-windows.zip $(addprefix build/windows/,geotour.dll geotour.exe NOTICES sdk)
 
 mpi: $(LIBRARY)
 	@scripts/packages.sh libopenmpi-dev openmpi-bin
@@ -61,6 +80,12 @@ test-qgis: all plugin
 	@scripts/packages.sh qgis python3-qgis python3-pytest
 	QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" \
 		/usr/bin/python3 -m pytest qgis_plugin/tests
+
+test-install: dist
+	@scripts/test-install.sh $(NAME)
+
+test-windows: windows build/geotour $(LIBRARY)
+	@scripts/test-windows.sh dist/$(NAME)-windows.zip
 
 lint: toolchain
 	@$(CUDA_ENV) scripts/lint.sh $(if $(CUDA_INCLUDE),cuda)

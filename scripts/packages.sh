@@ -9,6 +9,7 @@ has_module() { /usr/bin/python3 -c "import importlib.util as u, sys; sys.exit(no
 is_present() {
 	case $1 in
 	ca-certificates) [[ -s /etc/ssl/certs/ca-certificates.crt ]] || ! have apt-get ;;
+	gcc-mingw-w64-x86-64-win32) have x86_64-w64-mingw32-gcc ;;
 	gdal-bin) have ogrinfo ;;
 	libc6-dev) [[ -e /usr/include/stdlib.h ]] ;;
 	libgeos-dev) pkg-config --exists geos 2>/dev/null ;;
@@ -19,6 +20,7 @@ is_present() {
 	python3-pytest) has_module pytest ;;
 	python3-qgis) has_module qgis ;;
 	qgis) have qgis_process ;;
+	wine64) have wine64 || [[ -x /usr/lib/wine/wine64 ]] || { have wine && ! have apt-get; } ;;
 	*) have "$1" ;;
 	esac
 }

@@ -1,16 +1,20 @@
 #!/bin/bash
-# Usage: plugin.sh LIBRARY ZIP
-# Packs the QGIS plugin with the library inside it.
+# Usage: plugin.sh ZIP FILE...
+# Packs the QGIS plugin with the files, among them the library, inside it.
 . scripts/common.sh
 
+zip=$1
+shift
 scripts/packages.sh zip
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 
 cp -RL qgis_plugin/geotour "$stage"
-cp LICENSE "$1" "$stage/geotour"
+cp -R LICENSE "$@" "$stage/geotour"
 chmod -R u=rwX,go=rX "$stage/geotour"
 (cd "$stage" && zip -qrX plugin.zip geotour -x '*/__pycache__/*' '*.pyc' '*/.*')
-mkdir -p "$(dirname "$2")"
-mv -f "$stage/plugin.zip" "$2"
-say "wrote $2; in QGIS, choose Plugins > Manage and Install Plugins > Install from ZIP"
+size=$(stat -c %s "$stage/plugin.zip")
+((size < 25000000)) || die "the ZIP would have $size bytes; a QGIS plugin has to stay under 25 MB"
+mkdir -p "$(dirname "$zip")"
+mv -f "$stage/plugin.zip" "$zip"
+say "wrote $zip; in QGIS, choose Plugins > Manage and Install Plugins > Install from ZIP"

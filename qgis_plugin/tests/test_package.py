@@ -46,7 +46,8 @@ class Profile:
 def test_the_zip_has_one_clean_folder():
     with zipfile.ZipFile(variable("GEOTOUR_PLUGIN_ZIP")) as package:
         names = package.namelist()
-    assert {f"geotour/{name}" for name in ("__init__.py", "metadata.txt", "LICENSE", "libgeotour.so")} <= set(names)
+    wanted = ("__init__.py", "metadata.txt", "LICENSE", "NOTICES", "libgeotour.so")
+    assert {f"geotour/{name}" for name in wanted} <= set(names)
     assert all(name.startswith("geotour/") and "__pycache__" not in name for name in names)
 
 
@@ -74,3 +75,10 @@ def test_qgis_starts_without_the_right_library_and_says_what_to_do(tmp_path, sou
     assert cause in said
     assert "restart QGIS" in said
     assert "Traceback" not in said
+
+
+def test_the_library_does_not_ask_for_the_concave_hull_that_geos_3_10_lacks(tmp_path):
+    command = ["nm", "--dynamic", "--undefined-only", Profile(tmp_path).library]
+    needed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "GEOSUnaryUnion_r" in needed
+    assert "GEOSConcaveHull_r" not in needed
