@@ -53,7 +53,7 @@ func printVerdict(out printer, v *solve.Verdict) {
 	for _, route := range v.Routes {
 		stops += len(route.Stops)
 	}
-	out.printf("%s (%s): %s through %s%s\n", cost, v.Metric, count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
+	out.printf("%s (%s): %s through %s%s\n", cost, measure(v.Metric, v.Travel), count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
 	if printIdle(out, v.Idle); v.Valid {
 		out.printf("The plan keeps every rule.\n")
 	}

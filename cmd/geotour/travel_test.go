@@ -158,7 +158,7 @@ func TestRoadsGiveLengthsTimesAndCauses(t *testing.T) {
 	if r.Cost != 8 || r.CostUnit != "km" || r.TravelTime != 24 || r.Snaps[0].Distance != 0.03 || r.Snaps[5].Distance < 81 || planar.Length(drawnLine(t)) != 8000 {
 		t.Errorf("got %+v", r)
 	}
-	expectIn(t, r.reasons(), "spur: one-way roads", "isle: its road is on an island", "bridge: its road is on an island", "far: the nearest road is 81098.71 units away")
+	expectIn(t, r.reasons(), "spur: one-way roads", "isle: its road is on an island", "bridge: its road is on an island", "far: the nearest road is 81.099 km away, beyond the snapping limit of 1 km")
 	expectIn(t, strings.Join(r.Warnings, "\n"), `1 of the 5 road features: unknown direction ("maybe")`)
 	for flags, want := range map[string][3]float64{ // cost, length and minutes
 		"--strategy fastest":                       {12, 20, 12},
@@ -185,6 +185,33 @@ func TestRoadsGiveLengthsTimesAndCauses(t *testing.T) {
 	text := geotour(t.Context(), strings.Fields("compare --strategy fastest --backends cpu,mcpu --pair A,B -o report.html"+byRoad)...)
 	expectIn(t, text.stdout, "12 min for 20 km (plane, by road)", "road legs", "10 km")
 	expectIn(t, contentOf(t, "report.html"), " min</b> for 20")
+}
+
+func TestADepotThatIsCutOffTakesTheBlame(t *testing.T) {
+	inFolderWith(t, "stops.csv", roadStops, "roads.geojson", roadLines)
+	expectIn(t, travel(t, "solve --depot isle"+byRoad).reasons(), `A: "isle" is cut off: its road is on an island`, "bridge: its road is on an island")
+	expectIn(t, travel(t, "solve --depot spur"+byRoad).reasons(), `B: "spur" is cut off: one-way roads`)
+}
+
+func TestAnEndThatCannotBeReachedIsRefused(t *testing.T) {
+	inFolderWith(t, "stops.csv", roadStops, "roads.geojson", roadLines)
+	for flags, want := range map[string]string{
+		"--start A --end isle" + byRoad:                            `the end, "isle", cannot be reached from the start, "A": its road is on an island`,
+		"--start spur --end A" + byRoad:                            `"spur" is cut off: one-way roads`,
+		"--start A --end B stops.csv --metric plane --leg-range 9": "would connect it",
+	} {
+		got := geotour(t.Context(), strings.Fields("solve "+flags)...)
+		if expectIn(t, got.stderr, want); got.code != 2 {
+			t.Errorf("%s gives %d", flags, got.code)
+		}
+	}
+	expectNear(t, "the way down the spur", travel(t, "solve --start A --end spur"+byRoad).Cost, 13)
+}
+
+func TestCheckSaysHowLegsRun(t *testing.T) {
+	inFolderWith(t, "stops.csv", roadStops, "roads.geojson", roadLines)
+	travel(t, "solve -o tour.json"+byRoad)
+	expectIn(t, geotour(t.Context(), strings.Fields("check"+byRoad+" tour.json")...).stdout, "8 km (plane, by road)")
 }
 
 func TestWindowsNeedNoSpeedOnRoads(t *testing.T) {
@@ -219,7 +246,7 @@ func TestRoadsOfOpenStreetMap(t *testing.T) {
 	roads := testkit.Data(t, "roads/liechtenstein.osm.pbf")
 	inFolderWith(t, "stops.csv", "id,lat,lon\nVaduz,47.141,9.521\nSchaan,47.165,9.509\nBalzers,47.067,9.503\nZurich,47.377,8.54\n")
 	car, foot := travel(t, "solve stops.csv --roads", roads), travel(t, "solve stops.csv --profile foot --roads", roads)
-	expectIn(t, car.reasons(), "Zurich: the nearest road is 7", "km away, beyond the snapping limit of 1000 m")
+	expectIn(t, car.reasons(), "Zurich: the nearest road is 7", "km away, beyond the snapping limit of 1 km")
 	if car.Cost < 22 || car.Cost > 28 || car.TravelTime > 60 {
 		t.Errorf("by car: %+v", car)
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	Tolerance float64
 	// UnitMetres is the metres in a unit of the plane, which speeds need; 1 if 0.
 	UnitMetres float64
+	// Unit, if not empty, is that of the distances in a Reason.
+	Unit geo.Unit
 }
 
 // Stops are the places to travel between.
@@ -52,6 +54,7 @@ type Router struct {
 	*parts
 	fastest bool
 	limit   float64
+	unit    geo.Unit
 
 	snaps                []Snap
 	nodes                []int32 // by stop; -1 off the roads
@@ -88,7 +91,7 @@ func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router,
 	}
 	options.SnapLimit = cmp.Or(options.SnapLimit, DefaultSnapLimit/n.metres)
 	r := &Router{
-		network: n, parts: n.findParts(run), fastest: options.Fastest, limit: options.SnapLimit,
+		network: n, parts: n.findParts(run), fastest: options.Fastest, limit: options.SnapLimit, unit: options.Unit,
 		snaps: make([]Snap, count), nodes: make([]int32, count), origins: count - stops.Targets,
 		finders: sync.Pool{New: func() any { return new(hierarchy.Finder) }},
 	}

@@ -102,9 +102,15 @@ func (r *Router) Reason(stop, base int) string {
 	return ""
 }
 
-func (n *network) spell(distance float64) string {
+func (r *Router) spell(distance float64) string {
 	switch {
-	case n.Metric == geo.Plane:
+	case r.unit != "":
+		value := distance / r.unit.Metres()
+		if value < 1 {
+			return fmt.Sprintf("%.3g %s", value, r.unit)
+		}
+		return fmt.Sprintf("%.12g %s", math.Round(value*1000)/1000, r.unit)
+	case r.Metric == geo.Plane:
 		return fmt.Sprintf("%.7g units", distance)
 	case distance < 10_000:
 		return fmt.Sprintf("%.5g m", distance)

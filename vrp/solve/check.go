@@ -33,6 +33,7 @@ type Verdict struct {
 	Broken []string `json:"broken"`
 
 	Metric     string         `json:"metric"` // or "table"
+	Travel     []string       `json:"travel"` // the options that shape the legs
 	Unit       geo.Unit       `json:"unit"`
 	Cost       *float64       `json:"cost"` // money if Priced, and otherwise in CostUnit
 	CostUnit   string         `json:"cost_unit"`
@@ -125,7 +126,7 @@ func (s *statement) check(ctx context.Context, given GivenPlan) (*checker, error
 	own.task, ownTask.warnings = &ownTask, slices.Clip(s.warnings)
 	c := &checker{statement: &own, used: map[int]int{}, routesOf: make([]int, len(s.groups)), verdict: &Verdict{
 		Broken: []string{}, Metric: measureOf(s.in, s.Metric), Unit: s.Unit, StatedCost: given.Cost, Priced: s.priced, CostUnit: s.costUnit(),
-		Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
+		Travel: s.travelNames(), Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
 	}}
 	start := NoRow
 	if given.Depot != nil && len(given.Routes) == 1 && !c.isDepotRow(*given.Depot) && slices.ContainsFunc(s.groups, func(g group) bool { return g.start == vrp.Nowhere }) {

@@ -8,6 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/fault"
 	"geotour/vrp"
 )
 
@@ -39,8 +40,16 @@ func (w *ways) barred(node int) string {
 func (w *ways) causes(run *backend.Run, places, bases []int) (causes []string, needed geo.Cost, err error) {
 	causes = make([]string, len(places))
 	var far []int
+	parted := w.enclosed
+	if w.router != nil {
+		hub := w.router.Hub()
+		parted = func(place int, bases []int) string { return w.noRoad(place, bases, hub) }
+	}
 	for k, place := range places {
-		if causes[k] = cmp.Or(w.barred(place), w.parted(place, bases)); causes[k] == "" {
+		if causes[k] = w.barred(place); causes[k] != "" {
+			continue
+		}
+		if causes[k] = parted(place, bases); causes[k] == "" {
 			far = append(far, k)
 		}
 	}
@@ -60,15 +69,22 @@ func (w *ways) causes(run *backend.Run, places, bases []int) (causes []string, n
 	return causes, needed, run.Err()
 }
 
-// parted returns the cause unless that is the range.
-func (w *ways) parted(place int, bases []int) string {
-	if w.router != nil {
-		cause := ""
-		for _, base := range bases {
-			cause = cmp.Or(cause, w.router.Reason(place, base))
+// noRoad returns the cause by road. It blames the base if the place is with the hub, where most places are.
+func (w *ways) noRoad(place int, bases []int, hub int) string {
+	for _, base := range bases {
+		switch cause := w.router.Reason(place, base); {
+		case cause == "":
+		case w.router.Reason(place, hub) == "":
+			return fmt.Sprintf("%q is cut off: %s", w.id(base), cause)
+		default:
+			return cause
 		}
-		return cmp.Or(cause, "one-way roads allow no route through it")
 	}
+	return "one-way roads allow no route through it"
+}
+
+// enclosed returns the cause in the air, unless that is the range.
+func (w *ways) enclosed(place int, bases []int) string {
 	joined := func(base int) bool { return w.direct.Cost(base, place) < geo.Unreachable }
 	if w.space != nil && (w.network == nil || !slices.ContainsFunc(bases, joined)) {
 		return fmt.Sprintf("areas to avoid enclose it, or enclose %q, and leave no way between the two", w.id(bases[0]))
@@ -123,8 +139,29 @@ func (w *ways) warnOf(what string, places []int, causes []string, needed geo.Cos
 	return warnings
 }
 
+// checkEndsJoined refuses an end that no legs lead to from its start.
+func (t *task) checkEndsJoined(run *backend.Run) error {
+	for _, g := range t.groups {
+		if g.start == vrp.Nowhere || g.end == vrp.Nowhere || t.table.Cost(g.start, g.end) < geo.Unreachable || g.start == g.end {
+			continue
+		}
+		if run.Cancelled() || t.reach(g.start, false)[g.end] {
+			continue
+		}
+		causes, _, err := t.ways.causes(run, []int{g.end}, []int{g.start})
+		if err != nil {
+			return err
+		}
+		return fault.Input("the end, %s, cannot be reached from the start, %s: %s", t.name(g.end), t.name(g.start), causes[0])
+	}
+	return run.Err()
+}
+
 // findCutOff notes the stops that no vehicle can come to and go on from, with their causes.
 func (t *task) findCutOff(run *backend.Run) error {
+	if err := t.checkEndsJoined(run); err != nil {
+		return err
+	}
 	served, bases := t.servable(run)
 	var places []int
 	for place := range t.stops() {

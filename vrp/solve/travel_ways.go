@@ -63,6 +63,7 @@ func (w *ways) layRoads(run *backend.Run) (err error) {
 	t := w.origins
 	w.router, err = roads.New(run, t.in.Roads.Lines, roads.Stops{Points: w.points, Targets: w.places - t.places()}, roads.Options{
 		Metric: t.Metric, Fastest: t.Strategy == Fastest, SnapLimit: t.SnapLimit * t.Unit.Metres(), Tolerance: orZero(t.Tolerance),
+		Unit: t.Unit,
 	})
 	if err != nil {
 		return err
