@@ -19,6 +19,7 @@ func (s *statement) addDirectRoute(r *Result) {
 	}
 	if trip.Breaks != vrp.None {
 		r.Warnings = append(r.Warnings, "there is no route, as the way from the start to the end is missing or breaks a limit")
+		r.Certificate = Certificate{}
 		return
 	}
 	length := s.inUnit(trip.Length)
@@ -31,6 +32,9 @@ func (s *statement) addDirectRoute(r *Result) {
 		route.TravelTime = route.Duration
 	}
 	r.Routes, r.Cost, r.Length, r.Longest = []Route{route}, route.Cost, length, length
+	if r.Optimal {
+		r.LowerBound = new(r.Cost)
+	}
 }
 
 func (c *checker) countDirectTrip() {

@@ -38,6 +38,18 @@ func TestSmallToursAreProvenUnasked(t *testing.T) {
 	}
 }
 
+func TestTheDirectWayIsItsOwnBound(t *testing.T) {
+	for _, flags := range []string{"", "--method exact", "--method savings --bound", "--fixed-cost 50 --cost-per-distance 2.5"} {
+		if r := solved(t, strewn(2), "--start 1 --end 2 "+flags); !r.Optimal || r.Cost == 0 || *r.LowerBound != r.Cost {
+			t.Errorf("%s: the cost %v has the bound %v", flags, r.Cost, *r.LowerBound)
+		}
+	}
+	apart := withTable(t, 2, func(int, int) float64 { return math.Inf(1) })
+	if r := solved(t, apart, "--start 1 --end 2"); r.Certificate != (Certificate{}) || !hasWarning(r, "there is no route") {
+		t.Errorf("without a way: %+v and %q", r.Certificate, r.Warnings)
+	}
+}
+
 func TestBoundLeavesThePlanOfSavingsAlone(t *testing.T) {
 	for _, places := range []int{40, 500} {
 		in := strewn(places)
