@@ -46,14 +46,14 @@ type Options struct {
 	Gap float64
 	// Memory is the most bytes for open subsets and listed solutions, give or take a batch; 0 is no limit.
 	Memory int64
-	// Batch is the most subsets to split in a round; 0 is DefaultBatch.
+	// Batch is the most subsets to split in a round; 0 is 4,096.
 	Batch int
 	// Stop, if not nil, is asked before each round, and ends the search with Stopped.
 	Stop func(Progress) bool
 }
 
-// DefaultBatch fills a large card.
-const DefaultBatch = 4096
+// defaultBatch fills a large card.
+const defaultBatch = 4096
 
 // Infinite is beyond any value. It is the bound, with its sign, while nothing is known or where no solution exists.
 const Infinite = math.MaxInt64 / 2

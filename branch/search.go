@@ -67,7 +67,7 @@ func (s *search[S, X]) bytesOf(subset S) int64 {
 // work done, so that little is spent on subsets that one at a time would have been shown to be of no use.
 func (s *search[S, X]) split() (parts []Part[S, X], diving int) {
 	const growth = 16
-	batch := min(2+s.subsets/growth, int64(cmp.Or(s.Batch, DefaultBatch)))
+	batch := min(2+s.subsets/growth, int64(cmp.Or(s.Batch, defaultBatch)))
 	take := func(from *queue[S]) {
 		parent := from.pop()
 		subsets := []S{parent.subset}

@@ -24,8 +24,8 @@ const (
 // NoTour is the length of an order that takes a leg which cannot be travelled.
 const NoTour geo.Cost = branch.Infinite
 
-// DefaultMemory is that of a Budget, in bytes.
-const DefaultMemory = 2e9
+// defaultMemory is that of a Budget, in bytes.
+const defaultMemory = 2e9
 
 type clock = span.Clock
 
@@ -42,7 +42,7 @@ type Budget struct {
 	Deadline time.Time
 	// Gap is the share by which the tour may stay above the bound.
 	Gap float64
-	// Memory is the most bytes for open subsets; 0 is DefaultMemory. Less is taken if less is free.
+	// Memory is the most bytes for open subsets; 0 is 2 GB. Less is taken if less is free.
 	Memory int64
 	// Work is the most edges that the trees of the branching look at, give or take an eighth; 0 is no limit.
 	Work int64
@@ -204,7 +204,7 @@ func branchOn(problem *tours, root subset, proof Proof, budget Budget) (Proof, e
 		known = &branch.Solution[[]int32]{Value: proof.Length}
 	}
 	result, err := branch.Search(problem, root, known, branch.Options{
-		Gap: budget.Gap, Memory: affordable(cmp.Or(budget.Memory, DefaultMemory)),
+		Gap: budget.Gap, Memory: affordable(cmp.Or(budget.Memory, defaultMemory)),
 		Stop: func(now branch.Progress) bool {
 			if now.Value < proof.Length {
 				proof.Length = now.Value
