@@ -18,8 +18,8 @@ import (
 )
 
 var travelBenchmarks = []benchmark{
-	{"airspace: the contiguous US round its special use airspace", benchAirspace},
-	{"refuel: the world's large and medium airports", benchRefuel},
+	{"airspace", benchAirspace},
+	{"refuel", benchRefuel},
 }
 
 func majorAirports(where ...solve.Condition) []orb.Point {
