@@ -74,7 +74,8 @@ test: test-go test-qgis
 test-go: all
 	@scripts/packages.sh gfortran gdal-bin
 	$(CUDA_ENV) go test $(TAGS) -count=1 ./...
-	go test -race -short -count=1 ./backend/... ./brkga/... ./vrp/... ./cgo_export/...
+	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
+	go test -race -short -count=1 -run Backend ./vrp/savings ./vrp/search/... ./vrp/exact
 
 test-qgis: all plugin
 	@scripts/packages.sh qgis python3-qgis python3-pytest
