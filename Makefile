@@ -75,7 +75,7 @@ test-go: all
 	@scripts/packages.sh gfortran gdal-bin
 	$(CUDA_ENV) go test $(TAGS) -count=1 ./...
 	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
-	go test -race -short -count=1 -run Backend ./vrp/savings ./vrp/search/... ./vrp/exact
+	go test -race -short -count=1 -run Backend -skip OnePath ./vrp/savings ./vrp/search/... ./vrp/exact
 
 test-qgis: all plugin
 	@scripts/packages.sh qgis python3-qgis python3-pytest

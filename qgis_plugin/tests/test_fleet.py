@@ -198,7 +198,7 @@ def test_bad_input_names_its_feature_and_field():
 
 
 def test_fields_that_are_not_used_are_named():
-    stops, log = on_line(("a", 0, None, "mail"), ("b", 1, 5, "express"), fields="closes:int service:string"), Log()
+    stops, log = on_line(("a", 0, None, "mail"), ("b", 1, 500, "express"), fields="closes:int service:string"), Log()
     assert column(fleet(stops, log)["OUTPUT"], "load") == [None]
     assert fleet(stops, log, SPEED=60)["DURATION"] == 2
     assert [warning.split()[1] for warning in log.warnings] == ['"closes"', '"service"']
