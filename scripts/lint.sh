@@ -12,9 +12,9 @@ lint() {
 	"$@" || status=1
 }
 
-lint "$bin/golangci-lint" run --allow-serial-runners ./...
+lint "$bin/golangci-lint" run --allow-serial-runners --build-tags "${1:-}" ./...
 if (($#)); then
-	lint "$bin/golangci-lint" run --allow-serial-runners --build-tags "$1" ./...
+	lint "$bin/golangci-lint" run --allow-serial-runners ./gpu # the one package with a file that the tag hides
 fi
 lint "$bin/ruff" check
 lint "$bin/ruff" format --check
