@@ -7,23 +7,19 @@ from dataclasses import replace
 from typing import Any, ClassVar
 
 from qgis.core import (
-    QgsProcessingAlgorithm,
-    QgsProcessingContext,
-    QgsProcessingException,
-    QgsProcessingFeedback,
     QgsProcessingOutputBoolean,
     QgsProcessingOutputNumber,
     QgsProcessingParameterFeatureSource,
 )
-from qgis.PyQt.QtGui import QIcon
 
-from . import binding, costs, ends, exporting, initial, installation, options, reading, searching, travel
+from . import binding, costs, ends, exporting, initial, options, reading, searching, travel
+from .base import JobAlgorithm
 from .call import Call
 
 MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
 
 
-class Algorithm(QgsProcessingAlgorithm):
+class Algorithm(JobAlgorithm):
     """An algorithm that runs one kind of job on a layer of stops."""
 
     kind: str
@@ -60,12 +56,6 @@ class Algorithm(QgsProcessingAlgorithm):
         """Write those outputs, and sum up the result in the log."""
         raise NotImplementedError
 
-    def createInstance(self) -> Algorithm:
-        return type(self)()
-
-    def icon(self) -> QIcon:
-        return installation.icon()
-
     def tags(self) -> list[str]:
         return ["route", "tour", "round trip", "travelling salesman", "tsp", "vrp", "savings", "gpu"]
 
@@ -82,34 +72,27 @@ class Algorithm(QgsProcessingAlgorithm):
         self.addOutput(QgsProcessingOutputNumber("GAP_PERCENT", "Most percent above the optimum"))
         self.addOutput(QgsProcessingOutputBoolean("OPTIMAL", "The tour is proven optimal"))
 
-    def processAlgorithm(
-        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
-    ) -> dict[str, Any]:
-        call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
-        try:
-            with installation.library().job() as job:
-                settings = {option["name"]: options.value(option, call) for option in self.option_table()}
-                exporting.check(call, settings["metric"])
-                stops = reading.read(call, job, settings)
-                ends.read_points(call, job, stops.frame)
-                self.read(call, job, stops)
-                travel.read(call, job, stops.frame)
-                costs.read(call, job, settings["unit"])
-                initial.read(call, job, stops)
-                searching.run(call, job, self.kind)
-                call = replace(call, keeps_result=call.feedback.isCanceled())
-                for warning in job.texts("warnings", "text"):
-                    call.feedback.pushWarning(warning)
-                travel.log_snaps(call, job, job.text("summary", "unit"))
-                outputs = self.write(call, job, stops)
-                if call.keeps_result:
-                    searching.keep_partial(call)
-                call.feedback.setProgress(100)
-                total, unserved = job.numbers("summary", "cost")[0], job.count("unserved")
-                outputs.update(_certificate(job))
-                return {**outputs, "TOTAL": total, "UNSERVED": unserved, "PARTIAL": call.keeps_result}
-        except binding.Error as cause:
-            raise QgsProcessingException(str(cause)) from None
+    def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
+        settings = {option["name"]: options.value(option, call) for option in self.option_table()}
+        exporting.check(call, settings["metric"])
+        stops = reading.read(call, job, settings)
+        ends.read_points(call, job, stops.frame)
+        self.read(call, job, stops)
+        travel.read(call, job, stops.frame)
+        costs.read(call, job, settings["unit"])
+        initial.read(call, job, stops)
+        searching.run(call, job, self.kind)
+        call = replace(call, keeps_result=call.feedback.isCanceled())
+        for warning in job.texts("warnings", "text"):
+            call.feedback.pushWarning(warning)
+        travel.log_snaps(call, job, job.text("summary", "unit"))
+        outputs = self.write(call, job, stops)
+        if call.keeps_result:
+            searching.keep_partial(call)
+        call.feedback.setProgress(100)
+        total, unserved = job.numbers("summary", "cost")[0], job.count("unserved")
+        outputs.update(_certificate(job))
+        return {**outputs, "TOTAL": total, "UNSERVED": unserved, "PARTIAL": call.keeps_result}
 
 
 def _certificate(job: binding.Job) -> dict[str, Any]:

@@ -5,17 +5,13 @@ from __future__ import annotations
 from typing import Any
 
 from qgis.core import (
-    QgsProcessingAlgorithm,
-    QgsProcessingContext,
-    QgsProcessingException,
-    QgsProcessingFeedback,
     QgsProcessingOutputBoolean,
     QgsProcessingParameterFileDestination,
 )
-from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation, options, writing
+from . import binding, options, writing
 from .algorithm import duration
+from .base import JobAlgorithm
 from .call import Call
 
 _HELP = """
@@ -29,7 +25,7 @@ number of places from which each back end wins for tours and matrices.</p>
 """
 
 
-class Calibrate(QgsProcessingAlgorithm):
+class Calibrate(JobAlgorithm):
     """Times the calibration workloads on each back end."""
 
     def name(self) -> str:
@@ -41,12 +37,6 @@ class Calibrate(QgsProcessingAlgorithm):
     def shortHelpString(self) -> str:
         return _HELP.replace("\n", " ")
 
-    def createInstance(self) -> Calibrate:
-        return Calibrate()
-
-    def icon(self) -> QIcon:
-        return installation.icon()
-
     def tags(self) -> list[str]:
         return ["benchmark", "speed", "cores", "gpu"]
 
@@ -56,21 +46,14 @@ class Calibrate(QgsProcessingAlgorithm):
         self.addParameter(QgsProcessingParameterFileDestination("OUTPUT_HTML", "Report", "HTML files (*.html)"))
         self.addOutput(QgsProcessingOutputBoolean("OK", "Every value passed its check"))
 
-    def processAlgorithm(
-        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
-    ) -> dict[str, Any]:
-        call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
-        try:
-            with installation.library().job() as job:
-                for option in _options():
-                    job.set_option(option["name"], options.value(option, call))
-                job.run("calibrate", lambda fraction: call.progress("measuring", fraction))
-                _log(call, job)
-                outputs = writing.write_report(call, "OUTPUT_HTML", job)
-                call.feedback.setProgress(100)
-                return {**outputs, "OK": all(job.integers("workloads", "ok"))}
-        except binding.Error as cause:
-            raise QgsProcessingException(str(cause)) from None
+    def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
+        for option in _options():
+            job.set_option(option["name"], options.value(option, call))
+        job.run("calibrate", lambda fraction: call.progress("measuring", fraction))
+        _log(call, job)
+        outputs = writing.write_report(call, "OUTPUT_HTML", job)
+        call.feedback.setProgress(100)
+        return {**outputs, "OK": all(job.integers("workloads", "ok"))}
 
 
 def _options() -> list[options.Option]:

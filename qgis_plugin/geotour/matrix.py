@@ -10,21 +10,18 @@ from qgis.core import (
     QgsFieldConstraints,
     QgsFields,
     QgsProcessing,
-    QgsProcessingAlgorithm,
-    QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeatureSource,
-    QgsProcessingFeedback,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
 )
-from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation, matrix_layer, options, reading, travel
+from . import binding, matrix_layer, options, reading, travel
 from .algorithm import MEASURES
+from .base import JobAlgorithm
 from .call import Call
 from .fields import LONG_INTEGER
 from .matrix_layer import Side
@@ -47,7 +44,7 @@ _FORMS = {
 }
 
 
-class Matrix(QgsProcessingAlgorithm):
+class Matrix(JobAlgorithm):
     """Measures from origins to targets."""
 
     def name(self) -> str:
@@ -58,12 +55,6 @@ class Matrix(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         return _HELP.replace("\n", " ")
-
-    def createInstance(self) -> Matrix:
-        return Matrix()
-
-    def icon(self) -> QIcon:
-        return installation.icon()
 
     def tags(self) -> list[str]:
         return ["distance", "matrix", "nearest", "neighbour", "origin", "destination", "geodesic"]
@@ -90,15 +81,8 @@ class Matrix(QgsProcessingAlgorithm):
             QgsProcessingParameterFeatureSink("OUTPUT_PLACES", label, table, optional=True, createByDefault=False)
         )
 
-    def processAlgorithm(
-        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None
-    ) -> dict[str, Any]:
-        call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
-        try:
-            with installation.library().job() as job:
-                return {"OUTPUT": _run(call, job), **matrix_layer.write_places(call, job)}
-        except binding.Error as cause:
-            raise QgsProcessingException(str(cause)) from None
+    def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
+        return {"OUTPUT": _run(call, job), **matrix_layer.write_places(call, job)}
 
 
 def _options() -> list[options.Option]:
