@@ -45,10 +45,17 @@ func newPlan(m *model, slots int) *plan {
 	for slot := range int32(slots) {
 		p.nodes[m.stops+slot] = node{slot: slot, gap: gap{to: vrp.Nowhere}}
 	}
-	for k := range m.vehicles {
-		p.idle = append(p.idle, m.vehicles[k].count)
-	}
+	p.idle = m.counts()
 	return p
+}
+
+// counts returns how many there are of each vehicle.
+func (m *model) counts() []int32 {
+	counts := make([]int32, len(m.vehicles))
+	for k := range counts {
+		counts[k] = m.vehicles[k].count
+	}
+	return counts
 }
 
 // mostRoutes returns how many routes a plan can have.

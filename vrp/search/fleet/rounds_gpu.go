@@ -10,8 +10,6 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-const warps = 4 // to a block; matches fleet.cu
-
 // address is a pointer on the card.
 type address = int64
 
@@ -122,17 +120,17 @@ func (c *cardRounds) begin(p *plan) {
 
 func (c *cardRounds) Play(r *anneal.Round) {
 	c.propose(r)
-	if c.card.Launch("fleet_apply", blocksFor(r), warps*32, c.plan, r.Number, r.Batch); c.balanced {
+	blocks, threads := r.Grid()
+	if c.card.Launch("fleet_apply", blocks, threads, c.plan, r.Number, r.Batch); c.balanced {
 		c.card.Launch("fleet_longest", 1, 32, c.plan)
 	}
 }
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
 func (c *cardRounds) propose(r *anneal.Round) {
-	c.card.Launch("fleet_propose", blocksFor(r), warps*32, c.plan, int64(r.Seed), r.Number, r.Batch, r.Temperature)
+	blocks, threads := r.Grid()
+	c.card.Launch("fleet_propose", blocks, threads, c.plan, int64(r.Seed), r.Number, r.Batch, r.Temperature)
 }
-
-func blocksFor(r *anneal.Round) int { return max(int(r.Batch+warps-1)/warps, 1) }
 
 func (c *cardRounds) lowest() vrp.Score {
 	var t [1]totals

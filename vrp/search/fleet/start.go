@@ -55,7 +55,7 @@ func firstPlan(run *backend.Run, m *model) (*plan, error) {
 
 // planBySavings joins some stops, and fills the others in.
 func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*plan, error) {
-	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), newPlan(m, 0).idle
+	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.counts()
 	var chosen []vrp.Route
 	for range mostPasses {
 		routes, err := j.routes(run, pool, idle)

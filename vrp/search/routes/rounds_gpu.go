@@ -10,8 +10,6 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-const searchWarps = 4 // to a block; matches search.cu
-
 // cardMove has the size of Move in search.cu.
 type cardMove struct {
 	_ [2]int64
@@ -69,15 +67,15 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 
 func (c *cardRounds) Play(r *anneal.Round) {
 	c.propose(r)
-	c.card.Launch("search_apply", blocksFor(r), searchWarps*32, slices.Concat(c.plan, []int64{r.Batch})...)
+	blocks, threads := r.Grid()
+	c.card.Launch("search_apply", blocks, threads, slices.Concat(c.plan, []int64{r.Batch})...)
 }
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
 func (c *cardRounds) propose(r *anneal.Round) {
-	c.card.Launch("search_propose", blocksFor(r), searchWarps*32, slices.Concat(c.plan, c.model, []int64{int64(r.Seed), r.Number, r.Batch, r.Temperature})...)
+	blocks, threads := r.Grid()
+	c.card.Launch("search_propose", blocks, threads, slices.Concat(c.plan, c.model, []int64{int64(r.Seed), r.Number, r.Batch, r.Temperature})...)
 }
-
-func blocksFor(r *anneal.Round) int { return max(int(r.Batch+searchWarps-1)/searchWarps, 1) }
 
 func (c *cardRounds) LowestCost() geo.Cost {
 	var t [1]totals

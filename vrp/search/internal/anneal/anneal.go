@@ -65,6 +65,13 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 	return s.Done()
 }
 
+// Grid returns the blocks and threads of a kernel in which each warp takes one proposal. There is a block even
+// for a batch of none.
+func (r *Round) Grid() (blocks, threads int) {
+	const warps = 4 // to a block; matches search.cu and fleet.cu
+	return max(int(r.Batch+warps-1)/warps, 1), warps * 32
+}
+
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are
 // spread over the stops, and each index creeps on from round to round. Kernel twin: Round::begin.
 func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32) {
