@@ -17,7 +17,7 @@ TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
 
 export CGO_ENABLED := 1
 
-.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-install test-windows mpi lint ptx bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda test-install test-windows mpi lint ptx bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
@@ -77,10 +77,14 @@ test-go: all
 	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
 	go test -race -short -count=1 -run Backend -skip OnePath ./vrp/savings ./vrp/search/... ./vrp/exact
 
+QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"
+
 test-qgis: all plugin
 	@scripts/packages.sh qgis python3-qgis python3-pytest
-	QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" \
-		/usr/bin/python3 -m pytest qgis_plugin/tests
+	$(QGIS_ENV) /usr/bin/python3 -m pytest qgis_plugin/tests
+
+test-qgis-conda: all plugin
+	$(QGIS_ENV) scripts/conda-qgis.sh -m pytest qgis_plugin/tests
 
 test-install: dist
 	@scripts/test-install.sh $(NAME)
