@@ -12,8 +12,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/refuel"
 	"geotour/internal/formats"
+	"geotour/internal/refuel"
 	"geotour/vrp/solve"
 )
 

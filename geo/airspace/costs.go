@@ -6,9 +6,9 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/waves"
 	"geotour/internal/fault"
 	"geotour/internal/hugepage"
+	"geotour/internal/waves"
 )
 
 // Table returns the costs between all places. Places that the areas keep apart are geo.Unreachable.

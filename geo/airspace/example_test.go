@@ -9,7 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
-	"geotour/geo/refuel"
+	"geotour/internal/refuel"
 )
 
 // The two stops are 8 apart, but the detour of 12 is past the range of 11. So the hop lands at the field.

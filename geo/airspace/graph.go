@@ -8,7 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/waves"
+	"geotour/internal/waves"
 )
 
 const (

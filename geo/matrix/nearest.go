@@ -7,7 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 )
 
 // Choice picks targets for each origin. A zero field sets no limit.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"geotour/backend"
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 )
 
 // runSegments is the most segments that share an entry of the index.

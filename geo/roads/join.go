@@ -4,7 +4,7 @@ import (
 	"math"
 	"math/bits"
 
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 )
 
 // joinByNumber returns, for each vertex, the first one with its joint.

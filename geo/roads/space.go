@@ -6,7 +6,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 )
 
 // longestSegment, in metres, keeps a segment's chord within 8 cm of the Earth's surface.

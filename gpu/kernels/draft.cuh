@@ -1,4 +1,4 @@
-// The search's model, plan and drafts. Go twins: model.go, room.go, plan.go and draft.go in vrp/search/routes.
+// The search's model, plan and drafts. Go twins: model.go, room.go, plan.go and draft.go in vrp/search/internal/routes.
 #pragma once
 
 #include "estimate.cuh"

@@ -1,4 +1,4 @@
-// The kernel of geo/near. Go twins: geo/near/query.go and shortlist.go, and the tree of geo/internal/kd.
+// The kernel of internal/near. Go twins: internal/near/query.go and shortlist.go, and the tree of internal/kd.
 #include <math.h>
 #include <stdint.h>
 

@@ -2,7 +2,7 @@ package exact
 
 import (
 	"geotour/geo"
-	"geotour/geo/near"
+	"geotour/internal/near"
 )
 
 // tableScout reads a table's rows, and for asymmetric costs its columns too. It reads each once for a tree, and

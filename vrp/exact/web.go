@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/geo/near"
+	"geotour/internal/near"
 	"geotour/vrp/internal/span"
 )
 

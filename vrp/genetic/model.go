@@ -7,7 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/near"
+	"geotour/internal/near"
 	"geotour/vrp"
 )
 

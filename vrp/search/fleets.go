@@ -8,8 +8,8 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/savings"
-	"geotour/vrp/search/fleet"
-	"geotour/vrp/search/tour"
+	"geotour/vrp/search/internal/fleet"
+	"geotour/vrp/search/internal/tour"
 )
 
 // Routes of polishedFrom stops or more get the search for one tour at the end, with a tenth of the time.

@@ -6,7 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/fleet"
+	"geotour/vrp/search/internal/fleet"
 )
 
 // mayServeMore reports whether a plain plan of several routes leaves out a stop that lacks a leg from or to the

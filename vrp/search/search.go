@@ -8,9 +8,10 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/anneal"
+	"geotour/vrp/search/internal/fleet"
+	"geotour/vrp/search/internal/routes"
+	"geotour/vrp/search/internal/tour"
 	"geotour/vrp/search/internal/work"
-	"geotour/vrp/search/routes"
-	"geotour/vrp/search/tour"
 )
 
 // Budget bounds a search.
@@ -66,3 +67,6 @@ func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budg
 
 // RouteDefaults returns the work that a search for several routes does on so many stops, unless told.
 func RouteDefaults(stops int) Done { return routes.Defaults(stops) }
+
+// FleetDefaults is RouteDefaults for a fleet whose plan has so many routes.
+func FleetDefaults(stops, routes int) Done { return fleet.Defaults(stops, routes) }

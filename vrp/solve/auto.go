@@ -9,7 +9,6 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/vrp/search"
-	"geotour/vrp/search/fleet"
 )
 
 // The times here are rounded from `make bench`. They only have to tell which back end is quickest.
@@ -58,7 +57,7 @@ func (t *task) planningEffort() effort {
 	work := search.RouteDefaults(n)
 	if !t.isPlain() { // a proposal claims whole routes
 		secondsToPropose, secondsOfCardRound, widest = 10e-6, 280e-6, t.likelyRoutes()
-		work = fleet.Defaults(n, int(widest))
+		work = search.FleetDefaults(n, int(widest))
 	}
 	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
 	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, 3000)*secondsOfCardRound

@@ -12,8 +12,8 @@ import (
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/savings"
+	"geotour/vrp/search/internal/tour"
 	"geotour/vrp/search/internal/work"
-	"geotour/vrp/search/tour"
 	"geotour/vrp/solve"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 	"geotour/internal/testkit"
 )
 

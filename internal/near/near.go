@@ -5,8 +5,8 @@ package near
 import (
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/kd"
 	"geotour/internal/hugepage"
+	"geotour/internal/kd"
 )
 
 const (

@@ -3,7 +3,7 @@ package near
 import (
 	"math"
 
-	"geotour/geo/internal/kd"
+	"geotour/internal/kd"
 )
 
 const (

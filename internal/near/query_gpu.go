@@ -2,8 +2,8 @@ package near
 
 import (
 	"geotour/backend"
-	"geotour/geo/internal/kd"
 	"geotour/gpu"
+	"geotour/internal/kd"
 )
 
 const (

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/geo/near"
 	"geotour/internal/hugepage"
+	"geotour/internal/near"
 	"geotour/vrp/internal/span"
 )
 

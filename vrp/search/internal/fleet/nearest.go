@@ -5,7 +5,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/near"
+	"geotour/internal/near"
 )
 
 const (

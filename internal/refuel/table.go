@@ -6,8 +6,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/waves"
 	"geotour/internal/hugepage"
+	"geotour/internal/waves"
 )
 
 // Table returns the costs of the hops between all places. Its scale is that of the costs, or coarser by a

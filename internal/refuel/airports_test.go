@@ -7,8 +7,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/refuel"
 	"geotour/internal/formats"
+	"geotour/internal/refuel"
 	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )

@@ -11,8 +11,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/internal/waves"
 	"geotour/internal/fault"
+	"geotour/internal/waves"
 )
 
 const (

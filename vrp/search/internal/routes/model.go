@@ -6,8 +6,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/geo/near"
 	"geotour/internal/hugepage"
+	"geotour/internal/near"
 	"geotour/vrp"
 )
 

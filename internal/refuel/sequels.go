@@ -2,7 +2,7 @@ package refuel
 
 import (
 	"geotour/backend"
-	"geotour/geo/internal/waves"
+	"geotour/internal/waves"
 )
 
 // sequels lists, for each leg from one node, the legs that can follow it in a best chain. Every part of a
