@@ -6,6 +6,9 @@
  * The library copies what it is given and writes only to the caller's buffers. Any call may come from any
  * thread at any time. Nothing prints or exits. A child made by fork() must not call the library.
  *
+ * An array that goes in follows its count, and a buffer that comes out is followed by its size. A count past
+ * a limit of docs/limits.md is refused before the array is read.
+ *
  * A call that fills a buffer of `size` bytes sets *length, unless that is NULL, to the bytes of the whole
  * value, not counting a text's final zero. A NULL buffer of size 0 only asks for that length. */
 #ifndef GEOTOUR_H
@@ -158,7 +161,8 @@ int32_t geotour_clear(geotour_job job, const char *layer);
 
 /* Sets an array, given row by row. "costs" is square, origins down and targets across, used
  * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines.
- * "known", for "evolve", has the keys of a solution to start from in each row; no rows remove it. */
+ * "known", for "evolve", has the keys of a solution to start from in each row.
+ * An array without rows removes the earlier one. */
 int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64_t columns,
                           const double *values);
 
@@ -181,7 +185,7 @@ int32_t geotour_set_decoder(geotour_job job, geotour_decoder decode, void *data)
 /* Sets the decoder for gpu: the text of the PTX compiled from a source that includes geotour_decoder.cuh; NULL
  * removes it. The `size` bytes of data are copied to each card, and each call gets `scratch` bytes of its own.
  * A crash on the card gives GEOTOUR_NO_GPU, and the process cannot use that card again. */
-int32_t geotour_set_gpu_decoder(geotour_job job, const char *ptx, const void *data, int64_t size,
+int32_t geotour_set_gpu_decoder(geotour_job job, const char *ptx, int64_t size, const void *data,
                                 int64_t scratch);
 
 /* Sets an option, named as its flag without the dashes. NULL or "" restores the default. As on the command
@@ -203,17 +207,17 @@ int32_t geotour_start(geotour_job job, const char *kind);
 /* Fill out, which has room for `capacity` values, with `rows` rows of the matrix from row `first` on: row by
  * row, or with column_major not 0, column by column as in Fortran. NaN stands for no distance. The library
  * writes to out until the run has ended, and leaves it partly filled after a cancel. */
-int32_t geotour_start_doubles(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
-                              double *out, int64_t capacity);
-int32_t geotour_start_floats(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
-                             float *out, int64_t capacity);
+int32_t geotour_start_fill_doubles(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
+                                   double *out, int64_t capacity);
+int32_t geotour_start_fill_floats(geotour_job job, int64_t first, int64_t rows, int32_t column_major,
+                                  float *out, int64_t capacity);
 
 /* Makes the table "pairs", or with the option form=summary "statistics", for those rows of the matrix. */
 int32_t geotour_start_rows(geotour_job job, int64_t first, int64_t rows);
 
 /* Writes the result, whole or not at all, in the format of the path's extension: a matrix as .csv or .npy, a
  * plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json. part is NULL, or after "compare" a back end. */
-int32_t geotour_start_write(geotour_job job, const char *part, const char *path);
+int32_t geotour_start_write(geotour_job job, const char *path, const char *part);
 
 /* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
  * polls; a negative number waits as long as it takes. fraction, unless NULL, gets the share done, 0 to 1.

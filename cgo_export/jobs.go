@@ -41,8 +41,8 @@ func geotour_start(handle C.geotour_job, kind *C.const_char) C.int32_t {
 }
 
 //export geotour_start_write
-func geotour_start_write(handle C.geotour_job, part, path *C.const_char) C.int32_t {
-	return onJob(handle, func(j *job.Job) error { return j.StartWrite(C.GoString(part), C.GoString(path)) })
+func geotour_start_write(handle C.geotour_job, path, part *C.const_char) C.int32_t {
+	return onJob(handle, func(j *job.Job) error { return j.StartWrite(C.GoString(path), C.GoString(part)) })
 }
 
 //export geotour_wait

@@ -21,13 +21,13 @@ func geotour_matrix(n C.int64_t, lon, lat *C.const_double, options *C.const_char
 	})
 }
 
-//export geotour_start_doubles
-func geotour_start_doubles(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.double, capacity C.int64_t) C.int32_t {
+//export geotour_start_fill_doubles
+func geotour_start_fill_doubles(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.double, capacity C.int64_t) C.int32_t {
 	return startFill[float64](handle, first, rows, columnMajor, out, capacity)
 }
 
-//export geotour_start_floats
-func geotour_start_floats(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.float, capacity C.int64_t) C.int32_t {
+//export geotour_start_fill_floats
+func geotour_start_fill_floats(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.float, capacity C.int64_t) C.int32_t {
 	return startFill[float32](handle, first, rows, columnMajor, out, capacity)
 }
 

@@ -38,7 +38,7 @@ static int32_t use_gpu(geotour_job job, const char *path, const struct change *c
         ptx[fread(ptx, 1, sizeof ptx - 1, file)] = 0;
         fclose(file);
     }
-    return geotour_set_gpu_decoder(job, ptx, change, sizeof *change, 0) || geotour_set_option(job, "backend", "gpu");
+    return geotour_set_gpu_decoder(job, ptx, sizeof *change, change, 0) || geotour_set_option(job, "backend", "gpu");
 }
 
 int main(void) {

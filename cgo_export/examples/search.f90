@@ -15,7 +15,7 @@ program search
   call job%set_flags('--metric plane --seconds 60')
   call job%start('solve')
   do
-    call job%poll(0.02d0, ended, cost=cost) ! NaN until there is a plan
+    call job%wait(0.02d0, ended, cost=cost) ! NaN until there is a plan
     if (ended) exit
     if (cost <= side**2 + 0.5d0) call job%cancel()
   end do

@@ -23,12 +23,12 @@ module geotour
   contains
     procedure :: set_points, set_shapes, set_wkb, set_array, set_file, set_option, set_flags, clear
     procedure :: set_decoder, set_gpu_decoder
-    procedure :: run, start, poll, cancel, failed, clear_error, free
+    procedure :: run, start, wait, cancel, failed, clear_error, free
     procedure :: get_count, get_document
     procedure :: list_rows, start_rows, write_file, start_write
-    procedure, private :: fill_doubles, fill_floats, start_doubles, start_floats
+    procedure, private :: fill_doubles, fill_floats, start_fill_doubles, start_fill_floats
     generic :: fill => fill_doubles, fill_floats
-    generic :: start_fill => start_doubles, start_floats
+    generic :: start_fill => start_fill_doubles, start_fill_floats
     procedure, private :: set_numbers, set_integers, set_texts
     procedure, private :: get_integers, get_numbers, get_integer, get_number, get_text, get_bytes
     generic :: set_column => set_numbers, set_integers, set_texts
@@ -176,7 +176,7 @@ contains
     if (ready(job)) call note(job, c_set_flags(job%handle, c_text(flags)))
   end subroutine
 
-  ! Runs 'solve', 'compare', 'check' or 'matrix' to its end.
+  ! Runs 'solve', 'compare', 'check', 'matrix', 'calibrate' or 'evolve' to its end.
   subroutine run(job, kind)
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: kind
@@ -187,7 +187,7 @@ contains
   subroutine finish(job)
     class(geotour_job), intent(inout) :: job
     logical :: ended
-    call job%poll(-1.0_c_double, ended)
+    call job%wait(-1.0_c_double, ended)
   end subroutine
 
   ! Writes the result in the format of the path's extension. After 'compare', part may name a back end.
@@ -206,7 +206,7 @@ contains
     character(:), allocatable :: named
     named = ''
     if (present(part)) named = part
-    if (ready(job)) call note(job, c_start_write(job%handle, c_text(named), c_text(path)))
+    if (ready(job)) call note(job, c_start_write(job%handle, c_text(path), c_text(named)))
   end subroutine
 
   subroutine start(job, kind)
@@ -217,7 +217,7 @@ contains
 
   ! Waits for the run to end, for the seconds at most unless they are negative. A failed job counts as ended.
   ! cost is that of the best plan so far, or NaN.
-  subroutine poll(job, seconds, ended, fraction, cost)
+  subroutine wait(job, seconds, ended, fraction, cost)
     class(geotour_job), intent(inout) :: job
     real(c_double), intent(in) :: seconds
     logical, intent(out) :: ended

@@ -40,13 +40,15 @@ interface
     real(c_double) :: out(*)
     character(kind=c_char) :: error(*)
   end function
-  integer(c_int32_t) function c_start_doubles(job, first, rows, by_column, out, room) bind(c, name='geotour_start_doubles')
+  integer(c_int32_t) function c_start_fill_doubles(job, first, rows, by_column, out, room) &
+    bind(c, name='geotour_start_fill_doubles')
     import
     integer(c_int64_t), value :: job, first, rows, room
     integer(c_int32_t), value :: by_column
     type(c_ptr), value :: out
   end function
-  integer(c_int32_t) function c_start_floats(job, first, rows, by_column, out, room) bind(c, name='geotour_start_floats')
+  integer(c_int32_t) function c_start_fill_floats(job, first, rows, by_column, out, room) &
+    bind(c, name='geotour_start_fill_floats')
     import
     integer(c_int64_t), value :: job, first, rows, room
     integer(c_int32_t), value :: by_column
@@ -56,10 +58,10 @@ interface
     import
     integer(c_int64_t), value :: job, first, rows
   end function
-  integer(c_int32_t) function c_start_write(job, part, path) bind(c, name='geotour_start_write')
+  integer(c_int32_t) function c_start_write(job, path, part) bind(c, name='geotour_start_write')
     import
     integer(c_int64_t), value :: job
-    character(kind=c_char), intent(in) :: part(*), path(*)
+    character(kind=c_char), intent(in) :: path(*), part(*)
   end function
   type(c_ptr) function c_version() bind(c, name='geotour_version')
     import
@@ -129,7 +131,7 @@ interface
     type(c_funptr), value :: decode
     type(c_ptr), value :: data
   end function
-  integer(c_int32_t) function c_set_gpu_decoder(job, ptx, data, size, scratch) bind(c, name='geotour_set_gpu_decoder')
+  integer(c_int32_t) function c_set_gpu_decoder(job, ptx, size, data, scratch) bind(c, name='geotour_set_gpu_decoder')
     import
     integer(c_int64_t), value :: job, size, scratch
     character(kind=c_char), intent(in) :: ptx(*)

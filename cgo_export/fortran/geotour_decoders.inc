@@ -21,5 +21,5 @@ subroutine set_gpu_decoder(job, ptx, data, scratch)
   integer(i8) :: bytes
   bytes = 0
   if (present(scratch)) bytes = scratch
-  if (ready(job)) call note(job, c_set_gpu_decoder(job%handle, c_text(ptx), data, size(data, kind=i8), bytes))
+  if (ready(job)) call note(job, c_set_gpu_decoder(job%handle, c_text(ptx), size(data, kind=i8), data, bytes))
 end subroutine

@@ -1,6 +1,6 @@
 ! The procedures for distance matrices, for geotour.f90 to include.
 
-! Works out the distances among the points. Degrees in, metres out. On failure distances is empty.
+! Makes distances(i, j) the distance from point i to point j. Degrees in, metres out. On failure distances is empty.
 subroutine geotour_matrix(lon, lat, distances, status, options, message)
   real(c_double), intent(in) :: lon(:), lat(:)
   real(c_double), allocatable, intent(out) :: distances(:, :)
@@ -18,11 +18,24 @@ subroutine geotour_matrix(lon, lat, distances, status, options, message)
   else if (size(lat) /= size(lon)) then
     status = geotour_bad_call
     error = c_text('lon and lat differ in size')
-  else ! The matrix is symmetric to the bit, so C's order is Fortran's too.
+  else
     status = c_matrix(size(lon, kind=i8), lon, lat, c_text(flags), distances, error, len(error, i8))
   end if
   if (status /= geotour_ok) distances = reshape([real(c_double) ::], [0, 0])
+  if (index(flags, 'roads') > 0) call turn(distances) ! any other matrix is symmetric to the bit
   if (present(message)) message = error(:index(error, c_null_char) - 1)
+end subroutine
+
+! Transposes a square array in place, from C's order to Fortran's.
+subroutine turn(square)
+  real(c_double), intent(inout) :: square(:, :)
+  real(c_double) :: kept(size(square, 1))
+  integer :: i
+  do i = 2, size(square, 1)
+    kept(:i - 1) = square(:i - 1, i)
+    square(:i - 1, i) = square(i, :i - 1)
+    square(i, :i - 1) = kept(:i - 1)
+  end do
 end subroutine
 
 ! After run('matrix'), fill makes values(i, j) the distance from origin first + i - 1 to target j. first is 1 if
@@ -31,32 +44,34 @@ subroutine fill_doubles(job, values, first)
   class(geotour_job), intent(inout) :: job
   real(c_double), intent(inout), target, contiguous :: values(:, :)
   integer, intent(in), optional :: first
-  call start_doubles(job, values, first)
+  call start_fill_doubles(job, values, first)
   call finish(job)
 end subroutine
 
-subroutine start_doubles(job, values, first)
+subroutine start_fill_doubles(job, values, first)
   class(geotour_job), intent(inout) :: job
   real(c_double), intent(in), pointer, contiguous :: values(:, :)
   integer, intent(in), optional :: first
   if (.not. fits(job, shape(values))) return
-  call note(job, c_start_doubles(job%handle, offset(first), size(values, 1, i8), 1_c_int32_t, c_loc(values), size(values, kind=i8)))
+  call note(job, c_start_fill_doubles(job%handle, offset(first), size(values, 1, i8), 1_c_int32_t, &
+                                      c_loc(values), size(values, kind=i8)))
 end subroutine
 
 subroutine fill_floats(job, values, first)
   class(geotour_job), intent(inout) :: job
   real(c_float), intent(inout), target, contiguous :: values(:, :)
   integer, intent(in), optional :: first
-  call start_floats(job, values, first)
+  call start_fill_floats(job, values, first)
   call finish(job)
 end subroutine
 
-subroutine start_floats(job, values, first)
+subroutine start_fill_floats(job, values, first)
   class(geotour_job), intent(inout) :: job
   real(c_float), intent(in), pointer, contiguous :: values(:, :)
   integer, intent(in), optional :: first
   if (.not. fits(job, shape(values))) return
-  call note(job, c_start_floats(job%handle, offset(first), size(values, 1, i8), 1_c_int32_t, c_loc(values), size(values, kind=i8)))
+  call note(job, c_start_fill_floats(job%handle, offset(first), size(values, 1, i8), 1_c_int32_t, &
+                                     c_loc(values), size(values, kind=i8)))
 end subroutine
 
 ! After run('matrix'), makes the table 'pairs' or 'statistics' for so many origins from first on; by default all.

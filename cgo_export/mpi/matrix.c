@@ -60,8 +60,8 @@ void write_matrix(const struct request *request) {
     void *block = allocate(in_block * columns, cell_bytes);
     for (int64_t count; first < end; first += count) {
         count = end - first < in_block ? end - first : in_block;
-        finish(cell_bytes == 4 ? geotour_start_floats(job, first, count, 0, block, count * columns)
-                               : geotour_start_doubles(job, first, count, 0, block, count * columns));
+        finish(cell_bytes == 4 ? geotour_start_fill_floats(job, first, count, 0, block, count * columns)
+                               : geotour_start_fill_doubles(job, first, count, 0, block, count * columns));
         write_at(file, path, HEAD_BYTES + first * row_bytes, block, count * row_bytes);
     }
     free(block);

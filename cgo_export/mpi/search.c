@@ -45,7 +45,7 @@ static void try_format(const char *partial) {
     check(geotour_set_flags(job, "--method savings --backend cpu"));
     check(geotour_set_points(job, "stops", 2, degrees, degrees, NULL));
     finish(geotour_start(job, "solve"));
-    finish(geotour_start_write(job, NULL, partial));
+    finish(geotour_start_write(job, partial, NULL));
     geotour_free(job);
     job = own;
 }
@@ -65,7 +65,7 @@ void search(const struct request *request) {
         int winner = best_rank();
         if (rank == winner) {
             /* Writing after the first round too finds a format that does not suit the places, before most time is spent. */
-            if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, NULL, partial));
+            if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, partial, NULL));
             if (round == request->rounds - 1) print_warnings();
             printf("round %d: cost %.3f from rank %d\n", round + 1, summary_number("cost"), rank);
             fflush(stdout);

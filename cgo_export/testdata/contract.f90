@@ -53,7 +53,7 @@ contains
     call job%set_flags('--metric plane --capacity 3')
     call job%start('compare')
     do
-      call job%poll(0d0, ended, fraction)
+      call job%wait(0d0, ended, fraction)
       if (ended) exit
     end do
     call job%cancel()

@@ -55,10 +55,10 @@ static void failures(geotour_job job) {
     EXPECT(evolve(job, "--elite 0.9") == GEOTOUR_BAD_INPUT && says(job, "no room for children"));
     EXPECT(evolve(job, "--elite 0.2 --keys 1000000 --population 1000000000") == GEOTOUR_TOO_LARGE && says(job, "memory"));
     EXPECT(evolve(job, "--keys 6 --population 50 --backend gpu") == GEOTOUR_BAD_INPUT && says(job, "CUDA decoder"));
-    EXPECT(geotour_set_gpu_decoder(job, "", NULL, 4, 0) == GEOTOUR_BAD_CALL);
-    OK(geotour_set_gpu_decoder(job, "coins.ptx", NULL, 0, 0));
+    EXPECT(geotour_set_gpu_decoder(job, "", 4, NULL, 0) == GEOTOUR_BAD_CALL);
+    OK(geotour_set_gpu_decoder(job, "coins.ptx", 0, NULL, 0));
     EXPECT(evolve(job, "") == GEOTOUR_BAD_INPUT && says(job, "not PTX"));
-    OK(geotour_set_gpu_decoder(job, NULL, NULL, 0, 0));
+    OK(geotour_set_gpu_decoder(job, NULL, 0, NULL, 0));
     EXPECT(geotour_set_decoder(job + 99, decode, NULL) == GEOTOUR_BAD_HANDLE);
 }
 

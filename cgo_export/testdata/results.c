@@ -64,17 +64,17 @@ static void blocks(void) {
     EXPECT(geotour_start_rows(job, 0, 1) == GEOTOUR_BAD_CALL);
     RUN(geotour_start(job, "matrix"));
     EXPECT(number("summary", "origins", 0) == 3 && number("summary", "targets", 0) == 2 && number("size", "pairs", 0) == 6);
-    RUN(geotour_start_doubles(job, 1, 2, 0, wide, 5));
+    RUN(geotour_start_fill_doubles(job, 1, 2, 0, wide, 5));
     EXPECT(wide[0] == 9 && wide[1] == 19 && wide[2] == 7 && wide[3] == 17 && wide[4] == -1);
-    RUN(geotour_start_floats(job, 1, 2, 1, narrow, 4));
+    RUN(geotour_start_fill_floats(job, 1, 2, 1, narrow, 4));
     EXPECT(narrow[0] == 9 && narrow[1] == 7 && narrow[2] == 19 && narrow[3] == 17);
-    EXPECT(geotour_start_floats(job, 0, 3, 0, narrow, 4) == GEOTOUR_SHORT_BUFFER);
-    EXPECT(geotour_start_floats(job, 2, 2, 0, narrow, 4) == GEOTOUR_BAD_CALL);
-    EXPECT(geotour_start_floats(job, 1, INT64_MAX, 0, narrow, 4) == GEOTOUR_BAD_CALL);
-    EXPECT(geotour_start_floats(job, 0, 1, 0, NULL, 4) == GEOTOUR_BAD_CALL);
-    OK(geotour_start_write(job, NULL, path_of("m.gpx")));
+    EXPECT(geotour_start_fill_floats(job, 0, 3, 0, narrow, 4) == GEOTOUR_SHORT_BUFFER);
+    EXPECT(geotour_start_fill_floats(job, 2, 2, 0, narrow, 4) == GEOTOUR_BAD_CALL);
+    EXPECT(geotour_start_fill_floats(job, 1, INT64_MAX, 0, narrow, 4) == GEOTOUR_BAD_CALL);
+    EXPECT(geotour_start_fill_floats(job, 0, 1, 0, NULL, 4) == GEOTOUR_BAD_CALL);
+    OK(geotour_start_write(job, path_of("m.gpx"), NULL));
     EXPECT(geotour_wait(job, -1, NULL) == GEOTOUR_BAD_INPUT);
-    RUN(geotour_start_write(job, NULL, path_of("m.csv")));
+    RUN(geotour_start_write(job, path_of("m.csv"), NULL));
     EXPECT(file_has("m.csv", "\n3,2,17.000000\n"));
 }
 
@@ -131,12 +131,12 @@ static void export_and_check(void) {
     new_job("--backends cpu,mcpu");
     OK(geotour_set_texts(job, "stops", "id", 3, ids));
     RUN(geotour_start(job, "solve"));
-    RUN(geotour_start_write(job, NULL, path_of("tour.gpx")));
+    RUN(geotour_start_write(job, path_of("tour.gpx"), NULL));
     EXPECT(file_has("tour.gpx", "<rtept lat=\"0\" lon=\"0\"><name>a&amp;b</name>"));
     EXPECT(geotour_start_rows(job, 0, 1) == GEOTOUR_BAD_CALL && geotour_start_write(job, NULL, NULL) == GEOTOUR_BAD_CALL);
     RUN(geotour_start(job, "compare"));
-    RUN(geotour_start_write(job, "mcpu", path_of("tour.kml")));
-    EXPECT(file_has("tour.kml", "<name>&lt;c</name>") && geotour_start_write(job, "gpu", "x.kml") == GEOTOUR_BAD_CALL);
+    RUN(geotour_start_write(job, path_of("tour.kml"), "mcpu"));
+    EXPECT(file_has("tour.kml", "<name>&lt;c</name>") && geotour_start_write(job, "x.kml", "gpu") == GEOTOUR_BAD_CALL);
     double cost = number("summary", "cost", 0);
 
     OK(geotour_set_texts(job, "plan", "id", 2, ids));

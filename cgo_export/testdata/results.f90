@@ -19,6 +19,13 @@ program results
   call expect(status == geotour_ok .and. all(nint(whole(:, 3)) == [3, 2, 0]), 'one call')
   call geotour_matrix(x, zeros(:2), whole, status)
   call expect(status == geotour_bad_call .and. size(whole) == 0, 'sizes differ')
+  call get_command_argument(1, folder)
+  open (10, file=trim(folder)//'/street.geojson')
+  write (10, '(a)') '{"type": "Feature", "properties": {"oneway": "yes"},', &
+    '"geometry": {"type": "LineString", "coordinates": [[0, 0], [1, 0], [3, 0]]}}'
+  close (10)
+  call geotour_matrix(x, zeros, whole, status, options='--metric plane --roads "'//trim(folder)//'/street.geojson"')
+  call expect(status == geotour_ok .and. all(abs(whole(1, :) - x) < 1e-6), 'along a one-way street')
 
   call job%set_points('stops', x, zeros)
   call job%set_points('targets', [10d0, 20d0], zeros(:2))
@@ -27,12 +34,11 @@ program results
   call job%fill(block, first=2)
   call expect(all(nint(block(1, :)) == [9, 19]) .and. all(nint(block(2, :)) == [7, 17]), 'block')
   call job%start_fill(narrow)
-  call job%poll(-1d0, done)
+  call job%wait(-1d0, done)
   call expect(all(nint(narrow(:, 2)) == [20, 19, 17]), 'floats in the background')
   call job%list_rows(first=3)
   call job%get('pairs', 'origin_row', rows)
   call expect(size(rows) == 2 .and. all(rows == 3), 'pairs')
-  call get_command_argument(1, folder)
   call job%write_file(trim(folder)//'/m.npy')
   inquire (file=trim(folder)//'/m.npy', size=status)
   call expect(status == 128 + 6*8 .and. .not. job%failed(), 'file')

@@ -215,7 +215,7 @@ class Job:
         cancelled: Callable[[], bool] = lambda: False,
     ) -> None:
         """Write the result, whole or not at all, in the format of the path's extension."""
-        self._call("start_write", _encode(part), _encode(path))
+        self._call("start_write", _encode(path), _encode(part))
         self._finish(progress, cancelled)
 
     def _finish(self, progress: Callable[[float], object], cancelled: Callable[[], bool] = lambda: False) -> None:

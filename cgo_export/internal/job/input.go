@@ -55,6 +55,10 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 	if name != "costs" {
 		return BadCall("there is no array %q; there are costs, known", name)
 	}
+	if rows == 0 {
+		j.setCosts(nil)
+		return nil
+	}
 	if rows != columns {
 		return fault.Input("the cost table has %d rows and %d columns; it must be square", rows, columns)
 	}
@@ -62,13 +66,16 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 		return err
 	}
 	costs, err := geo.NewTable(rows, values)
-	if err != nil {
-		return err
+	if err == nil {
+		j.setCosts(costs)
 	}
+	return err
+}
+
+func (j *Job) setCosts(costs *geo.Table) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.input.costs = costs
-	return nil
 }
 
 // problem is a job's input, put together.

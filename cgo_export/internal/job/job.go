@@ -116,7 +116,7 @@ func (j *Job) goOn(from func(*outcome) (step, error)) error {
 }
 
 // StartWrite begins to write the last result, or a part of it, to a file.
-func (j *Job) StartWrite(part, path string) error {
+func (j *Job) StartWrite(path, part string) error {
 	return j.goOn(func(o *outcome) (step, error) {
 		write := o.files[part]
 		if write == nil || path == "" {
