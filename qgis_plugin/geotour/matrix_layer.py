@@ -103,9 +103,8 @@ def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
         last = min(first + in_block, count)
         job.list_rows(first, last - first, look)
         block = rows(first, last)
-        while batch := [writing.feature_of(fields, *row) for row in islice(block, in_batch)]:
-            writing.add(sink, batch, "OUTPUT", destination)
-            done += len(batch) / max(records, 1)
+        while added := writing.add(sink, fields, islice(block, in_batch), "OUTPUT", destination):
+            done += added / max(records, 1)
             look()
     return str(destination)
 
@@ -161,8 +160,7 @@ def write_places(call: Call, job: Job) -> dict[str, str]:
         places = zip(job.integers(table, "is_target"), job.integers(table, "row"))
         for place, name, value in zip(places, job.texts(table, "id"), values):
             rows.setdefault(place, [name, ("INPUT", "TARGET")[place[0]], None, None])[index] = value
-    features = [writing.feature_of(fields, QgsGeometry(), row) for row in rows.values()]
-    writing.add(sink, features, "OUTPUT_PLACES", destination)
+    writing.add(sink, fields, ((QgsGeometry(), row) for row in rows.values()), "OUTPUT_PLACES", destination)
     return {"OUTPUT_PLACES": destination}
 
 

@@ -12,6 +12,8 @@ from qgis.core import (
     QgsFeature,
     QgsFeatureRequest,
     QgsFields,
+    QgsGeometry,
+    QgsPoint,
     QgsProcessing,
     QgsProcessingException,
     QgsProcessingFeatureSource,
@@ -48,7 +50,7 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
     fields = source.fields()
     id_field = settings["id-field"] = settings["id-field"] or usual_id_field(fields)
     for index in _needed_fields(fields, settings):
-        job.set_texts("stops", fields[index].name(), [text(feature[index]) for feature in features])
+        job.set_texts("stops", fields[index].name(), texts(call, features, index))
     call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {id_field or 'QGIS'}.")
     for name, value in {**settings, "id-field": id_field or "$feature"}.items():
         job.set_option(name, value)
@@ -86,8 +88,16 @@ def csv_file(call: Call, name: str) -> str:
 def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:
     """Give the job all fields of a layer, among which the library finds those that it knows by name."""
     for index, name in enumerate(fields.names()):
-        job.set_texts(layer, name, [text(feature[index]) for feature in features])
+        job.set_texts(layer, name, texts(call, features, index))
+
+
+def texts(call: Call, features: list[QgsFeature], index: int) -> list[str]:
+    """Return a field's values as the library reads them."""
+    values: list[str] = []
+    for first in range(0, len(features), FEATURES_PER_LOOK):
         call.progress("reading", 1)
+        values += [text(feature[index]) for feature in features[first : first + FEATURES_PER_LOOK]]
+    return values
 
 
 def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str, str]) -> tuple[Frame, dict[str, str]]:
@@ -113,7 +123,7 @@ def read_points(
         features.append(feature)
         positions.append(position)
     _set_features(job, name, layer, features)
-    xs, ys = zip(*(position or (0, 0) for position in positions))
+    xs, ys = ([position[axis] if position else 0 for position in positions] for axis in (0, 1))
     job.set_points(layer, xs, ys, [position is None for position in positions])
     call.progress("reading", 1)
     return features
@@ -147,27 +157,33 @@ def located(
         )
     for feature in features:
         try:
-            position = _position(feature)
+            position = _position(feature.geometry())
             yield feature, position and enter(*position)
         except ValueError as cause:
             raise QgsProcessingException(f"{name}, feature {feature.id()}: {cause}") from None
 
 
-def _position(feature: QgsFeature) -> Position | None:
-    geometry = feature.geometry()
+def _position(geometry: QgsGeometry) -> Position | None:
+    try:
+        point = geometry.asPoint()
+    except (TypeError, ValueError):
+        point = _only_part(geometry)
+        if point is None:
+            return None
+    x, y = point.x(), point.y()
+    return None if math.isnan(x) and math.isnan(y) else (x, y)  # That is how an empty point is stored.
+
+
+def _only_part(geometry: QgsGeometry) -> QgsPoint | None:
+    """Return the one point of a geometry that is no plain point, or None if it is NULL or empty."""
     shape = geometry.constGet()
-    if shape is None:
+    if shape is None or shape.isEmpty():
         return None
     if shape.dimension() != 0:
         raise ValueError(f"it is a {shape.geometryType()}, not a point.")
-    if geometry.isMultipart():
-        if shape.numGeometries() > 1:
-            raise ValueError(f'it has {shape.numGeometries()} points. Run "Multipart to singleparts" first.')
-        if shape.numGeometries() == 0:
-            return None
-        shape = shape.geometryN(0)
-    x, y = shape.x(), shape.y()
-    return None if math.isnan(x) and math.isnan(y) else (x, y)  # That is how an empty point is stored.
+    if shape.nCoordinates() > 1:
+        raise ValueError(f'it has {shape.nCoordinates()} points. Run "Multipart to singleparts" first.')
+    return geometry.vertexAt(0)
 
 
 def usual_id_field(fields: QgsFields) -> str:

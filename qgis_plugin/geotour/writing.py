@@ -83,7 +83,8 @@ def _stop_rows(job: Job, stops: Stops, columns: list[Column]) -> Iterator[Row]:
 
     def own(row: int, added: Iterable[Any], position: tuple[float, float] | None = None) -> Row:
         if 0 <= row < len(stops.features):
-            return stops.features[row].geometry(), [*stops.features[row].attributes(), *added]
+            feature = stops.features[row]
+            return feature.geometry(), [*feature.attributes(), *added]
         [point] = stops.frame.leave(QgsGeometry.fromPointXY(QgsPointXY(*(position or depots[row])))).coerceToType(shape)
         return point, [*blank, *added]
 
@@ -110,22 +111,23 @@ def _write(
     if sink is None:
         return {}
     written, outputs = 0, [output.name() for output in call.algorithm.destinationParameterDefinitions()]
-    while batch := [feature_of(fields, *row) for row in islice(rows, BATCH)]:
-        add(sink, batch, name, destination)
-        written += len(batch)
+    while added := add(sink, fields, islice(rows, BATCH), name, destination):
+        written += added
         call.progress("writing", (outputs.index(name) + written / total) / len(outputs), touched=True)
     return {name: destination}
 
 
-def add(sink: QgsFeatureSink, batch: list[QgsFeature], name: str, destination: str) -> None:
-    """Add features to an output, or say why that fails."""
-    if not (sink.addFeatures(batch, QgsFeatureSink.Flag.FastInsert) and sink.flushBuffer()):
-        raise QgsProcessingException(f"{name}: cannot write to {destination}: {sink.lastError()}")
-
-
-def feature_of(fields: QgsFields, geometry: QgsGeometry, attributes: list[Any]) -> QgsFeature:
-    """Return a new feature."""
-    feature = QgsFeature(fields)
-    feature.setGeometry(geometry)
-    feature.setAttributes(attributes)
-    return feature
+def add(sink: QgsFeatureSink, fields: QgsFields, rows: Iterable[Row], name: str, destination: str) -> int:
+    """Add rows to an output and return their number, or say why that fails."""
+    # One feature serves for all rows: a sink keeps a copy, and a new one costs more than filling it.
+    feature, fast, added = QgsFeature(fields), QgsFeatureSink.Flag.FastInsert, 0
+    for geometry, attributes in rows:
+        feature.setGeometry(geometry)
+        feature.setAttributes(attributes)
+        if not sink.addFeature(feature, fast):
+            break
+        added += 1
+    else:
+        if sink.flushBuffer():
+            return added
+    raise QgsProcessingException(f"{name}: cannot write to {destination}: {sink.lastError()}")
