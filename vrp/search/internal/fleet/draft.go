@@ -41,6 +41,7 @@ type draft struct {
 	breadth       int32    // the most stops that a stretch is opened with
 	pressure
 	ticket int64
+	legs   [widest]geo.Cost // room for tryByEstimates
 }
 
 func newDraft(p *plan) *draft {

@@ -60,13 +60,36 @@ func (d *draft) try(best *spot, r *route, g *gap) bool {
 func (d *draft) tryStretches(best *spot) {
 	for k := range d.stretches {
 		s := &d.stretches[k]
-		if s.stops == 0 || len(s.at) == int(d.width) || !d.hasRoom(&d.vehicles[s.vehicle], &s.use, best.stop) {
+		v := &d.vehicles[s.vehicle]
+		if s.stops == 0 || len(s.at) == int(d.width) || !d.hasRoom(v, &s.use, best.stop) {
 			continue
 		}
-		for at := range s.gaps {
-			if g := &s.gaps[at]; best.mayBeat(g) && d.try(best, &s.route, g) {
-				best.stretch, best.at = s, int32(at)
-			}
+		best.bound = min(best.bound, d.detourBound(v, &s.use, &s.gaps[0], &best.visit))
+		if best.into == nil && d.estimate != nil && !d.windowed {
+			d.tryByEstimates(best, s)
+		} else {
+			d.tryGaps(best, s)
+		}
+		best.bound = d.boundFor(best.price)
+	}
+}
+
+func (d *draft) tryGaps(best *spot, s *stretch) {
+	for at := range s.gaps {
+		if g := &s.gaps[at]; best.mayBeat(g) && d.try(best, &s.route, g) {
+			best.stretch, best.at = s, int32(at)
+		}
+	}
+}
+
+// tryByEstimates is tryGaps with each leg worked out once, which pays unless windows rule most gaps out.
+func (d *draft) tryByEstimates(best *spot, s *stretch) {
+	legs, last := d.legs[:len(s.at)], len(s.at)-1
+	legs[0], legs[last] = d.leg(s.at[0], best.stop), d.leg(best.stop, s.at[last])
+	d.estimate.From(best.stop, s.at[1:last], legs[1:last])
+	for at := range s.gaps {
+		if g := &s.gaps[at]; legs[at]+legs[at+1]-g.leg < best.bound && best.mayBeat(g) && d.try(best, &s.route, g) {
+			best.stretch, best.at = s, int32(at)
 		}
 	}
 }
