@@ -3,6 +3,7 @@ package geo
 import (
 	"math"
 
+	"geotour/geo/internal/vector"
 	"geotour/internal/hugepage"
 )
 
@@ -16,6 +17,9 @@ type Estimate struct {
 	Scale  float64
 	// Bend is one over the square of the diameter of the surface's tightest curve.
 	Bend float64
+
+	many     vector.Estimator // or nil
+	constant float64
 }
 
 // Estimate returns the formula's estimate.
@@ -27,6 +31,7 @@ func (f *Formula) Estimate(loop Loop) *Estimate {
 	case ruleEllipsoid:
 		e.Bend = 1 / (4 * tightestRadius * tightestRadius)
 	}
+	e.takeVectorCode()
 	loop.Each(len(f.sites), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			switch s := &f.sites[i]; f.rule {
@@ -59,18 +64,29 @@ func (e *Estimate) Between(a, b *Site) Cost {
 	return Cost(math.FMA(math.Sqrt(square)*stretch, e.Scale, 1))
 }
 
-// From fills out with the estimates from one of the Places to some others. Its loops have no branch that
-// depends on them, so that the square roots overlap.
+// From fills out with the estimates from one of the Places to some others.
 func (e *Estimate) From(place int32, to []int32, out []Cost) {
-	places, a, scale := e.Places, e.Places[place], e.Scale
-	out = out[:len(to)]
-	if e.Rule == rulePlaneNearest {
-		for k, other := range to {
-			out[k] = rulePlaneNearest.round(planeSquare(&a, &places[other]), scale)
-		}
+	from, out := &e.Places[place], out[:len(to)]
+	if e.many != nil && len(to) >= vector.FewestEstimates {
+		e.many((*[4]float64)(from), (*[4]float64)(&e.Places[0]), len(e.Places)-1, to, e.Scale, e.constant, &out[0])
 		return
 	}
 	for k, other := range to {
-		out[k] = e.Between(&a, &places[other])
+		out[k] = e.Between(from, &e.Places[other])
+	}
+}
+
+// takeVectorCode leaves the rules that round up to Between.
+func (e *Estimate) takeVectorCode() {
+	if len(vectorSets) == 0 {
+		return
+	}
+	switch set := vectorSets[0]; e.Rule {
+	case ruleEllipsoid, ruleSphere:
+		e.many, e.constant = set.EarthEstimates, e.Bend
+	case rulePlaneNearest:
+		e.many, e.constant = set.PlaneEstimates, 0.5
+	case rulePlaneDown:
+		e.many = set.PlaneEstimates
 	}
 }

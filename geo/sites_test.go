@@ -2,6 +2,7 @@ package geo
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/paulmach/orb"
@@ -97,5 +98,34 @@ func TestEstimateIsNeverBelowTheCost(t *testing.T) {
 				t.Fatalf("the estimate of %d is %d", cost, estimate)
 			}
 		}
+	})
+}
+
+func TestListsOfEstimatesEqualSingleOnes(t *testing.T) {
+	eachVectorSet(t, func(t *testing.T) {
+		testkit.Check(t, 200, func(t *rapid.T) {
+			points, metric := drawPoints(t)
+			rounding := RoundNone
+			if metric == Plane {
+				rounding = rapid.SampledFrom([]Rounding{RoundNone, RoundNearest, RoundDimacs, RoundThousandths, RoundUp, RoundATT}).Draw(t, "rounding")
+			}
+			f, err := NewFormula(points, metric, rounding, nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			const sentinel = -7
+			e, place := f.Estimate(nil), rapid.Int32Range(0, int32(len(points)-1))
+			from, to := place.Draw(t, "from"), rapid.SliceOfN(place, 0, 40).Draw(t, "to")
+			got := slices.Repeat([]Cost{sentinel}, len(to)+1)
+			e.From(from, to, got)
+			for k, other := range to {
+				if want := e.Between(&e.Places[from], &e.Places[other]); got[k] != want {
+					t.Fatalf("to place %d: got %d, want %d", other, got[k], want)
+				}
+			}
+			if got[len(to)] != sentinel {
+				t.Fatal("it wrote past the list")
+			}
+		})
 	})
 }

@@ -19,3 +19,9 @@ func sphereAVX512(a *[4][8]float64, b *[4][8]float64, stride int, octets int, sc
 
 //go:noescape
 func ellipsoidAVX512(a *[4][8]float64, b *[4][8]float64, stride int, octets int, scale float64, out *float64) (marked bool)
+
+//go:noescape
+func planeEstimatesAVX2(from *[4]float64, sites *[4]float64, last int, to []int32, scale float64, constant float64, out *int64)
+
+//go:noescape
+func earthEstimatesAVX2(from *[4]float64, sites *[4]float64, last int, to []int32, scale float64, constant float64, out *int64)

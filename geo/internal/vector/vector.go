@@ -14,8 +14,16 @@ const MaxOctets = 16
 // reports whether it marked any pair, with a negative number, as too near the antipode.
 type Kernel func(a, b *Octet, stride, octets int, scale float64, out *float64) (marked bool)
 
+// Estimator writes the search's estimates from a site to at least FewestEstimates others, given by their
+// indices up to last, to out. The constant is the bend on the Earth, and on the plane what is added before rounding down.
+type Estimator func(from, sites *[4]float64, last int, to []int32, scale, constant float64, out *int64)
+
+// FewestEstimates is the shortest list that an Estimator takes.
+const FewestEstimates = 4
+
 // Set is the kernels for one kind of processor.
 type Set struct {
-	Name                     string
-	Ellipsoid, Sphere, Plane Kernel
+	Name                           string
+	Ellipsoid, Sphere, Plane       Kernel
+	EarthEstimates, PlaneEstimates Estimator
 }

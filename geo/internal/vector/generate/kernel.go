@@ -11,9 +11,7 @@ func (m *machine) kernel(recipe string, body func()) {
 	build.Pragma("noescape")
 	m.marked, m.out = build.GP32(), build.Load(build.Param("out"), build.GP64())
 	build.XORL(m.marked, m.marked)
-	scale := m.fresh()
-	build.VBROADCASTSD(build.Load(build.Param("scale"), build.XMM()), scale)
-	m.scale = scale
+	m.scale = m.parameter("scale")
 	body()
 	marked := build.GP8()
 	build.TESTL(m.marked, m.marked)
@@ -21,6 +19,13 @@ func (m *machine) kernel(recipe string, body func()) {
 	build.Store(marked, build.Return("marked"))
 	build.VZEROUPPER()
 	build.RET()
+}
+
+// parameter returns a float64 argument in every lane.
+func (m *machine) parameter(name string) value {
+	r := m.fresh()
+	build.VBROADCASTSD(build.Load(build.Param(name), build.XMM()), r)
+	return r
 }
 
 // each emits a loop over all vectors.

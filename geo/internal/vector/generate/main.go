@@ -7,10 +7,13 @@ import (
 )
 
 func main() {
-	for _, m := range []*machine{{name: "AVX2", lanes: 4}, {name: "AVX512", lanes: 8}} {
+	narrow := &machine{name: "AVX2", lanes: 4}
+	for _, m := range []*machine{narrow, {name: "AVX512", lanes: 8}} {
 		m.kernel("plane", m.plane)
 		m.kernel("sphere", m.sphere)
 		m.kernel("ellipsoid", m.ellipsoid)
 	}
+	narrow.estimator("planeEstimates", 2, narrow.planeEstimates)
+	narrow.estimator("earthEstimates", 3, narrow.earthEstimates)
 	build.Generate()
 }
