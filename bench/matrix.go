@@ -10,6 +10,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 	"geotour/vrp/solve"
 )
 
@@ -49,7 +50,7 @@ func matrixBesidePeers() {
 			row(fmt.Sprintf("10,317², %s, %s", c.metric, c.peer), "%s", duration(other.Seconds))
 		}
 		one, _ := timeFill(n, inMetres(c.metric, backend.CPU))
-		row(fmt.Sprintf("10,317², %s, cpu, %s", c.metric, geo.VectorCode()), "%s%s", duration(one), timesPeer(other, one, c.target))
+		row(fmt.Sprintf("10,317², %s, cpu, %s", c.metric, geodesy.VectorCode()), "%s%s", duration(one), timesPeer(other, one, c.target))
 		all, _ := timeFill(n, inMetres(c.metric, backend.MCPU))
 		row(fmt.Sprintf("10,317², %s, mcpu", c.metric), "%s  %.2f times cpu's speed (target 1.7 on two cores)", duration(all), one/all)
 	}
@@ -103,8 +104,8 @@ func matrixOnCard() {
 	cells := gpu.Make[float64](card, n*n)
 	report("the card's write bandwidth", timed(cells.Clear), "")
 	for _, metric := range []geo.Metric{geo.Sphere, geo.WGS84, geo.Plane} {
-		sites := gpu.Copy(card, geo.NewSites(airports(n).Points, metric, nil).All())
-		name, blocks, threads := matrix.Kernel[float64](metric, n, n)
+		sites := gpu.Copy(card, geodesy.NewSites(airports(n).Points, geodesy.Metric(metric), nil).All())
+		name, blocks, threads := matrix.Kernel[float64](geodesy.Metric(metric), n, n)
 		report(fmt.Sprintf("27,514², %s, on the card", metric), timed(func() {
 			card.Launch(name, blocks, threads, sites.Arg(), n, sites.Arg(), n, gpu.Float(1), cells.Arg())
 		}), map[geo.Metric]string{geo.Sphere: "(target 3 ms)"}[metric])

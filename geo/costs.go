@@ -13,7 +13,8 @@ const (
 	Unreachable Cost = 1 << 50
 )
 
-// Costs gives the cost of the leg between any two places. It is a *Formula or a *Table.
+// Costs gives the cost of the leg between any two places. It comes from NewFormula, or is a *Table: the
+// methods of planning take no other kind.
 type Costs interface {
 	// Len returns the number of places.
 	Len() int
@@ -30,16 +31,7 @@ type Costs interface {
 }
 
 // Loop runs body on ranges that together cover 0 to n, perhaps several at once. The nil Loop is serial.
-type Loop func(n int, body func(lo, hi int))
-
-// Each runs the loop.
-func (l Loop) Each(n int, body func(lo, hi int)) {
-	if l == nil {
-		body(0, n)
-		return
-	}
-	l(n, body)
-}
+type Loop = func(n int, body func(lo, hi int))
 
 // finestScale returns the largest power of ten, a million at most, at which longest fits MaxCost.
 func finestScale(longest float64) float64 {

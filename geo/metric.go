@@ -9,6 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/fault"
+	"geotour/internal/geodesy"
 )
 
 // Metric is a way to measure distance. The zero value measures as WGS84.
@@ -26,9 +27,12 @@ const maxPlaneCoordinate = 1e15
 
 // Distance returns the metres from a to b; on the Plane, the distance in the coordinates' unit.
 func (m Metric) Distance(a, b orb.Point) float64 {
-	from, to := m.site(a), m.site(b)
-	return m.between(&from, &to)
+	return geodesy.Metric(m).Distance(a, b)
 }
+
+// Line returns the path through the points, ready to draw. On the Earth it follows the geodesics within
+// 50 m, keeps longitudes from -180 to 180 and splits there. Every part has two vertices or more.
+func (m Metric) Line(points []orb.Point) orb.MultiLineString { return geodesy.Metric(m).Line(points) }
 
 // Validate says why the metric cannot measure from p, or returns nil.
 func (m Metric) Validate(p orb.Point) error {
@@ -48,47 +52,3 @@ func (m Metric) Validate(p orb.Point) error {
 }
 
 const projectedHint = "projected coordinates need the plane metric or a transformation to degrees"
-
-// Site is a point as its metric's recipe reads it. On the Plane it holds x and y; on the Sphere, half the
-// unit vector; on WGS84, half the sine and cosine of the reduced latitude, then the sine and cosine of
-// half the longitude.
-type Site [4]float64
-
-func (m Metric) site(p orb.Point) Site {
-	switch m {
-	case Plane:
-		return Site{p[0], p[1]}
-	case Sphere:
-		sinLat, cosLat := sincosDegrees(p.Lat())
-		sinLon, cosLon := sincosDegrees(p.Lon())
-		return Site{cosLat * cosLon / 2, cosLat * sinLon / 2, sinLat / 2}
-	default:
-		sinLat, cosLat := reducedLatitude(p.Lat(), flattening)
-		sinHalf, cosHalf := sincosDegrees(p.Lon() / 2)
-		return Site{sinLat / 2, cosLat / 2, sinHalf, cosHalf}
-	}
-}
-
-// reducedLatitude returns the sine and cosine of the latitude on the auxiliary sphere.
-func reducedLatitude(degrees, flattening float64) (sin, cos float64) {
-	sin, cos = sincosDegrees(degrees)
-	sin *= 1 - flattening
-	norm := math.Sqrt(sin*sin + cos*cos)
-	return sin / norm, cos / norm
-}
-
-// sincosDegrees is exact at right angles, so that each pole, and longitudes 180 and -180, are one place.
-func sincosDegrees(degrees float64) (sin, cos float64) {
-	quarters := math.RoundToEven(degrees / 90)
-	sin, cos = math.Sincos((degrees - 90*quarters) * (math.Pi / 180))
-	switch int(quarters) & 3 {
-	case 1:
-		return cos, -sin
-	case 2:
-		return -sin, -cos
-	case 3:
-		return -cos, sin
-	default:
-		return sin, cos
-	}
-}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 )
 
@@ -80,7 +81,7 @@ func measureLegs(p *Problem, plan *Plan, loop geo.Loop) [][]geo.Cost {
 		walk = append(append(walk, route.Stops...), int32(p.Depot))
 	}
 	all := hugepage.Make[geo.Cost](len(walk) - 1)
-	loop.Each(len(all), func(lo, hi int) { p.Costs.Legs(walk[lo:hi], walk[lo+1:], all[lo:hi]) })
+	geodesy.Loop(loop).Each(len(all), func(lo, hi int) { p.Costs.Legs(walk[lo:hi], walk[lo+1:], all[lo:hi]) })
 	legs := make([][]geo.Cost, len(plan.Routes))
 	for r, route := range plan.Routes {
 		n := len(route.Stops) + 1

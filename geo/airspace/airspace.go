@@ -15,6 +15,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/geodesy"
 	"geotour/internal/waves"
 )
 
@@ -39,11 +40,11 @@ type Space struct {
 
 	corners     []corner
 	cornerTree  tree
-	cornerSites *geo.Sites
+	cornerSites *geodesy.Sites
 	links       [][]link // by corner
 
 	places     []place
-	placeSites *geo.Sites
+	placeSites *geodesy.Sites
 	searches   sync.Pool
 }
 
@@ -100,8 +101,8 @@ func newSpace(joined *merged, clearance float64, points []orb.Point, metric geo.
 	}
 	all := ends.Bound()
 	s := &Space{
-		surface: newSurface(metric, areas, all), scale: 1000, repaired: joined.repaired,
-		places: make([]place, len(points)), placeSites: geo.NewSites(points, metric, nil),
+		surface: newSurface(geodesy.Metric(metric), areas, all), scale: 1000, repaired: joined.repaired,
+		places: make([]place, len(points)), placeSites: geodesy.NewSites(points, geodesy.Metric(metric), nil),
 	}
 	if !s.round {
 		const longestDetour = 100 // times the extent

@@ -3,7 +3,7 @@ package airspace
 import (
 	"github.com/paulmach/orb"
 
-	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 func (s *Space) Corners() (points []orb.Point) {
@@ -16,7 +16,7 @@ func (s *Space) Corners() (points []orb.Point) {
 // Unprune links the space anew by every free line, tangent or not.
 func (s *Space) Unprune() {
 	l := linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls}}
-	linksOf := func(at vec, point orb.Point, site *geo.Site) []link {
+	linksOf := func(at vec, point orb.Point, site *geodesy.Site) []link {
 		l.seen = nil
 		for to, c := range s.corners {
 			if l.sight.isFree(at, c.at, point, c.point) {

@@ -10,8 +10,8 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/twpayne/go-geos"
 
-	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/wkb"
 )
 
 func TestAnErrorOfGEOSIsAValue(t *testing.T) {
@@ -37,7 +37,7 @@ func TestWKBAsGEOSWritesIt(t *testing.T) {
 	// Extended, with the flag for Z.
 	extended := append([]byte{0, 0x80, 0, 0, 3, 0, 0, 0, 1, 0, 0, 0, 1, 0x40}, make([]byte, 23)...)
 	for data, want := range map[string]orb.MultiPolygon{string(nested): {triangle, triangle}, string(iso): {{{{2, 0}}}}, string(extended): {{{{2, 0}}}}} {
-		if got, err := geo.WKBPolygons([]byte(data)); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := wkb.Polygons([]byte(data)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("got %v, %v; want %v", got, err, want)
 		}
 	}
@@ -46,7 +46,7 @@ func TestWKBAsGEOSWritesIt(t *testing.T) {
 		bad = append(bad, nested[:end])
 	}
 	for _, data := range bad {
-		if _, err := geo.WKBPolygons(data); !errors.Is(err, fault.ErrInput) {
+		if _, err := wkb.Polygons(data); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%x gives %v", data, err)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/waves"
 )
 
@@ -42,7 +43,7 @@ func (s *Space) connect(run *backend.Run) error {
 	for k := range points {
 		points[k] = s.corners[k].point
 	}
-	s.cornerSites, s.links = geo.NewSites(points, s.metric, nil), make([][]link, len(points))
+	s.cornerSites, s.links = geodesy.NewSites(points, s.metric, nil), make([][]link, len(points))
 	linkers := make([]linker, run.Threads())
 	for worker := range linkers {
 		linkers[worker] = linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls, shadows: new(shadows)}}
@@ -104,7 +105,7 @@ func (l *linker) look(at vec, point orb.Point, first int32, own *corner) {
 	}
 }
 
-func (l *linker) measure(from *geo.Site) []link {
+func (l *linker) measure(from *geodesy.Site) []link {
 	l.distances = slices.Grow(l.distances[:0], len(l.seen))[:len(l.seen)]
 	l.cornerSites.Pick(from, l.seen, 1, l.distances)
 	links := make([]link, len(l.seen))

@@ -5,12 +5,13 @@ import (
 	"testing"
 
 	"github.com/paulmach/orb"
-	"github.com/paulmach/orb/encoding/wkb"
+	orbwkb "github.com/paulmach/orb/encoding/wkb"
 	"github.com/twpayne/go-geos"
 
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
+	"geotour/internal/wkb"
 )
 
 func must[T any](value T, err error) T {
@@ -45,7 +46,9 @@ func areasOf(rings ...orb.Ring) (areas []orb.MultiPolygon) {
 	return areas
 }
 
-func toGEOS(shape orb.Geometry) *geos.Geom { return must(geos.NewGeomFromWKB(wkb.MustMarshal(shape))) }
+func toGEOS(shape orb.Geometry) *geos.Geom {
+	return must(geos.NewGeomFromWKB(orbwkb.MustMarshal(shape)))
+}
 
 // referee asks GEOS about the areas as they are given, each on its own.
 type referee struct {
@@ -127,4 +130,4 @@ func (s *scene) length(t failer, from, to int) float64 {
 	return length
 }
 
-func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return geo.WKBPolygons(g.ToWKB()) }
+func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return wkb.Polygons(g.ToWKB()) }

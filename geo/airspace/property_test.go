@@ -12,6 +12,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/testkit"
 )
 
@@ -78,7 +79,7 @@ func (s *scene) plainLengths(turns []orb.Point) [][]float64 {
 func (s *scene) fineLine(p, q orb.Point) orb.MultiLineString {
 	points := []orb.Point{p}
 	if s.metric != geo.Plane {
-		follow, pieces := s.metric.Follow(p, q), math.Ceil(s.metric.Distance(p, q)/2000)
+		follow, pieces := geodesy.Metric(s.metric).Follow(p, q), math.Ceil(s.metric.Distance(p, q)/2000)
 		for k := 1.0; k < pieces; k++ {
 			points = append(points, follow(k/pieces))
 		}
@@ -129,7 +130,7 @@ func TestLongGeodesicsAreBlockedWhereTheyRun(t *testing.T) {
 		from := orb.Point{360*r.Float64() - 180, 140*r.Float64() - 70}
 		spread := rapid.SampledFrom([]float64{1, 10, 170}).Draw(t, "from the antipode")
 		to := orb.Point{math.Remainder(from[0]+180+spread*r.Float64(), 360), -from[1] * (1 - spread/100*r.Float64())}
-		on := geo.WGS84.Follow(from, to)(0.05 + 0.9*r.Float64())
+		on := geodesy.WGS84.Follow(from, to)(0.05 + 0.9*r.Float64())
 		const side = 0.002
 		west, south := on[0]-side*(4*r.Float64()-1.5), on[1]-side*(4*r.Float64()-1.5)
 		s := (&scene{areas: areasOf(box(west, south, west+side, south+side)), places: []orb.Point{from, to}}).solve(run)
@@ -168,17 +169,17 @@ func TestPathsKeepTheClearance(t *testing.T) {
 		for _, ring := range slices.Concat(slices.Concat(s.areas...)...) {
 			for k := range ring[1:] {
 				for share := range 20 {
-					outline = append(outline, geo.Plane.Follow(ring[k], ring[k+1])(float64(share)/20))
+					outline = append(outline, geodesy.Plane.Follow(ring[k], ring[k+1])(float64(share)/20))
 				}
 			}
 		}
-		sites, distances := geo.NewSites(outline, geo.WGS84, nil), make([]float64, len(outline))
+		sites, distances := geodesy.NewSites(outline, geodesy.WGS84, nil), make([]float64, len(outline))
 		s.solve(run)
 		for to := 1; to < len(s.places); to++ {
 			if area, _ := s.space.Inside(to); math.IsInf(s.length(t, 0, to), 1) && area < 0 && to == 1 {
 				t.Fatalf("there is no way round")
 			}
-			for _, site := range geo.NewSites(s.space.Path(0, to), geo.WGS84, nil).All() {
+			for _, site := range geodesy.NewSites(s.space.Path(0, to), geodesy.WGS84, nil).All() {
 				if sites.Row(&site, 0, 1, distances); slices.Min(distances) < s.clearance {
 					t.Fatalf("the way to %d comes within %g m", to, slices.Min(distances))
 				}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 // vec is a position or a direction. On the Earth, positions are unit vectors from its centre.
@@ -38,7 +38,7 @@ const degrees = 180 / math.Pi
 
 // surface lets the plane, the sphere and the ellipsoid share one geometry of vectors.
 type surface struct {
-	metric     geo.Metric
+	metric     geodesy.Metric
 	round      bool
 	radius     float64 // at the equator; 1 on the plane
 	flattening float64
@@ -49,8 +49,8 @@ type surface struct {
 }
 
 // newSurface takes the bounds of the areas and of everything; on the plane they set the margin.
-func newSurface(metric geo.Metric, areas, all orb.Bound) surface {
-	if metric == geo.Plane {
+func newSurface(metric geodesy.Metric, areas, all orb.Bound) surface {
+	if metric == geodesy.Plane {
 		farthest := max(-all.Min[0], -all.Min[1], all.Max[0], all.Max[1], 1e-30)
 		margin := max(1e-9*metric.Distance(areas.Min, areas.Max), 1e-12*farthest)
 		return surface{metric: metric, radius: 1, margin: margin, noise: margin / 20}

@@ -6,7 +6,7 @@ import (
 	"unsafe"
 
 	"geotour/backend"
-	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 )
 
@@ -91,7 +91,7 @@ type layout struct {
 	scale        float64
 }
 
-func (l layout) site(line int) *geo.Site { return &l.down.All()[l.down.first+line] }
+func (l layout) site(line int) *geodesy.Site { return &l.down.All()[l.down.first+line] }
 
 // eachPage shares the cells out among the threads. With whole set, a share is a large memory page, so that
 // no two threads wait for the system to clear the same one.

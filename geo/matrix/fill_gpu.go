@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 )
 
@@ -22,14 +22,14 @@ const largestTile = 64 << 20 // bytes
 type cardFiller[T Number] struct {
 	run       *backend.Run
 	tileBytes int
-	sites     map[*side]gpu.Slice[geo.Site]
+	sites     map[*side]gpu.Slice[geodesy.Site]
 	lanes     [2]*gpu.Lane[T]
 	tile      int // cells
 }
 
 // Kernel returns the name and launch shape of the kernel that fills rows by columns of cells. Its arguments
 // are the rows' sites and their number, the columns' sites and their number, the scale and the cells.
-func Kernel[T Number](metric geo.Metric, rows, columns int) (name string, blocks, threads int) {
+func Kernel[T Number](metric geodesy.Metric, rows, columns int) (name string, blocks, threads int) {
 	blocks = (rows + rowsInBlock - 1) / rowsInBlock * ((columns + matrixThreads - 1) / matrixThreads)
 	return fmt.Sprintf("matrix_%s_%T", metric, T(0)), blocks, matrixThreads
 }
@@ -39,7 +39,7 @@ func (c *cardFiller[T]) prepare(l layout, cells int) {
 	card := c.run.Card()
 	c.run.Stage("upload", backend.GPU)
 	if c.sites == nil {
-		c.sites = map[*side]gpu.Slice[geo.Site]{}
+		c.sites = map[*side]gpu.Slice[geodesy.Site]{}
 	}
 	for _, s := range []*side{l.down.side, l.across.side} {
 		if _, uploaded := c.sites[s]; !uploaded {
@@ -101,7 +101,7 @@ func (c *cardFiller[T]) start(lane *gpu.Lane[T], l layout, lo, hi int) {
 
 // copyOut copies cells that begin at one of the layout, and works out those that the card has marked.
 func copyOut[T Number](l layout, cell int, out, fetched []T) {
-	if l.down.Metric() != geo.WGS84 {
+	if l.down.Metric() != geodesy.WGS84 {
 		copy(out, fetched)
 		return
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 // Places are the origins or the targets. Missing, which may be nil, marks those without a position.
@@ -26,7 +27,7 @@ type Matrix struct {
 }
 
 type side struct {
-	*geo.Sites
+	*geodesy.Sites
 	n       int
 	points  []orb.Point
 	missing []int // rising
@@ -51,7 +52,7 @@ func newSide(places Places, metric geo.Metric, loop geo.Loop) *side {
 	for _, k := range s.missing {
 		s.points[k] = orb.Point{}
 	}
-	s.Sites = geo.NewSites(s.points, metric, loop)
+	s.Sites = geodesy.NewSites(s.points, geodesy.Metric(metric), loop)
 	return s
 }
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"geotour/backend"
-	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/kd"
 )
 
@@ -63,7 +63,7 @@ func (x *Index) Rows(run *backend.Run, first, n int) ([]Row, error) {
 // query is one thread's search. Its chords are squared.
 type query struct {
 	*Index
-	metric geo.Metric
+	metric geodesy.Metric
 	at     [3]float64
 	self   int32
 	limit  float64 // no longer chord can be chosen

@@ -11,6 +11,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/geodesy"
 )
 
 const (
@@ -57,7 +58,7 @@ type builder struct {
 }
 
 func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error) {
-	b := &builder{network: &network{surface: newSurface(options.Metric), scale: 1000, metres: 1}, run: r, lines: lines}
+	b := &builder{network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1}, run: r, lines: lines}
 	if err := b.place(); err != nil {
 		return nil, err
 	}
@@ -134,7 +135,7 @@ func (b *builder) check(line *Line, numbered bool) error {
 		return fault.Input("its joints do not match its vertices")
 	}
 	for _, p := range line.Points {
-		if err := b.Validate(p); err != nil {
+		if err := geo.Metric(b.Metric).Validate(p); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 // scrapDetour is how many metres further a stop may snap, to get past a scrap of road.
@@ -110,7 +111,7 @@ func (r *Router) spell(distance float64) string {
 			return fmt.Sprintf("%.3g %s", value, r.unit)
 		}
 		return fmt.Sprintf("%.12g %s", math.Round(value*1000)/1000, r.unit)
-	case r.Metric == geo.Plane:
+	case r.Metric == geodesy.Plane:
 		return fmt.Sprintf("%.7g units", distance)
 	case distance < 10_000:
 		return fmt.Sprintf("%.5g m", distance)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/kd"
 )
 
@@ -35,18 +35,18 @@ func nearestOn(a, b, p *spot) (share, square float64) {
 
 // surface is what the lines lie on.
 type surface struct {
-	geo.Metric
+	geodesy.Metric
 	squash float64 // the square of the polar over the equatorial radius
 }
 
-func newSurface(metric geo.Metric) surface {
+func newSurface(metric geodesy.Metric) surface {
 	ratio := metric.InSpace(orb.Point{0, 90})[2] / max(metric.InSpace(orb.Point{})[0], 1)
 	return surface{metric, ratio * ratio}
 }
 
 // pointAbove returns the point that the ray from the Earth's centre through a spot meets.
 func (s surface) pointAbove(at spot) orb.Point {
-	if s.Metric == geo.Plane {
+	if s.Metric == geodesy.Plane {
 		return orb.Point{at[0], at[1]}
 	}
 	const degrees = 180 / math.Pi
@@ -56,7 +56,7 @@ func (s surface) pointAbove(at spot) orb.Point {
 // length measures a segment. Up to longestSegment, the arc over the chord is the geodesic within a micrometre.
 func (s surface) length(a, b *spot) float64 {
 	square := kd.Square(a, b)
-	if s.Metric == geo.Plane {
+	if s.Metric == geodesy.Plane {
 		return math.Sqrt(square)
 	}
 	const radius = 6371e3
@@ -64,7 +64,7 @@ func (s surface) length(a, b *spot) float64 {
 }
 
 func (s surface) isLong(a, b *spot) bool {
-	return s.Metric != geo.Plane && kd.Square(a, b) > longestSegment*longestSegment
+	return s.Metric != geodesy.Plane && kd.Square(a, b) > longestSegment*longestSegment
 }
 
 // subdivide returns points between a and b on their geodesic, about longestSegment apart at most.

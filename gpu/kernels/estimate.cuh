@@ -1,4 +1,4 @@
-// The costs that searches steer by. Go twin: geo.Estimate.
+// The costs that searches steer by. Go twin: geodesy.Estimate.
 #pragma once
 
 #include "recipe.cuh"

@@ -1,4 +1,4 @@
-// The kernels of geo/matrix. Go twin: Sites.Row in geo/sites.go.
+// The kernels of geo/matrix. Go twin: Sites.Row in internal/geodesy/sites.go.
 #include "recipe.cuh"
 
 constexpr int MATRIX_THREADS = 256;

@@ -1,4 +1,4 @@
-// Distances and costs. Go twin: geo/recipe.go, function for function and bit for bit. That takes
+// Distances and costs. Go twin: internal/geodesy/recipe.go, function for function and bit for bit. That takes
 // --fmad=false, so that only fma() fuses.
 #pragma once
 

@@ -13,6 +13,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/kd"
 	"geotour/internal/testkit"
 )
@@ -33,15 +34,15 @@ func on(kind backend.Kind, list func(*backend.Run) ([]int32, error)) []int32 {
 }
 
 // scatter returns places on a grid of so many lines each way; few lines make for heaps and ties.
-func scatter(seed uint64, n, lines int, metric geo.Metric) *geo.Formula {
+func scatter(seed uint64, n, lines int, metric geo.Metric) *geodesy.Formula {
 	random, points := rand.New(rand.NewPCG(seed, 0)), make([]orb.Point, n)
 	for k := range points {
 		points[k] = orb.Point{float64(random.IntN(lines))*360/float64(lines) - 180, float64(random.IntN(lines))*180/float64(lines) - 90}
 	}
-	return must(geo.NewFormula(points, metric, geo.RoundNone, nil))
+	return must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
 }
 
-func chord(space *geo.Estimate, i, j int) float64 {
+func chord(space *geodesy.Estimate, i, j int) float64 {
 	return kd.Square((*[3]float64)(space.Places[i][:3]), (*[3]float64)(space.Places[j][:3]))
 }
 
@@ -68,7 +69,7 @@ func wantNearest(t rapid.TB, list []int32, self, n int, far func(other int) floa
 	}
 }
 
-func nearestOf(run *backend.Run, f *geo.Formula, k int) ([]int32, error) {
+func nearestOf(run *backend.Run, f *geodesy.Formula, k int) ([]int32, error) {
 	return InSpace(run, f.Estimate(nil), Shape{Nearest: min(k, f.Len()-1)}, never)
 }
 
@@ -130,7 +131,7 @@ func TestTableRanksByCheaperDirection(t *testing.T) {
 }
 
 func TestBackendsAgree(t *testing.T) {
-	for _, f := range []*geo.Formula{scatter(1, entriesInLaunch+77, 300, geo.WGS84), scatter(2, 9000, 40, geo.Plane)} {
+	for _, f := range []*geodesy.Formula{scatter(1, entriesInLaunch+77, 300, geo.WGS84), scatter(2, 9000, 40, geo.Plane)} {
 		list := func(run *backend.Run) ([]int32, error) { return InSpace(run, f.Estimate(nil), Shape{5, 1}, never) }
 		want := on(backend.CPU, list)
 		testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {

@@ -14,6 +14,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/geodesy"
 	"geotour/internal/testkit"
 )
 
@@ -152,7 +153,7 @@ func TestRefusals(t *testing.T) {
 	if _, err := New(start(t, backend.CPU), many, 2, nil, 1); !errors.Is(err, fault.ErrTooLarge) {
 		t.Errorf("too many nodes: %v", err)
 	}
-	few := many.Select([]int32{0, 1}, nil)
+	few := many.(*geodesy.Formula).Select([]int32{0, 1}, nil)
 	if _, err := New(start(t, backend.CPU), few, 2, nil, -1); !errors.Is(err, fault.ErrInput) {
 		t.Errorf("negative range: %v", err)
 	}

@@ -12,6 +12,7 @@ import (
 	"geotour/backend"
 	"geotour/branch"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp/internal/span"
 )
 
@@ -182,12 +183,12 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 // withoutHeaps keeps one place at each position, as no box can rule out the edges within a heap. Skipping a place
 // may lengthen a tour, by the rounding of three legs; loss is the most that this comes to.
 func withoutHeaps(t Tour) (_ Tour, loss geo.Cost) {
-	formula, ok := t.Costs.(*geo.Formula)
+	formula, ok := t.Costs.(*geodesy.Formula)
 	if !ok {
 		return t, 0
 	}
 	sites, _ := formula.Recipe()
-	all, seen := t.Order, make(map[geo.Site]bool, len(t.Order))
+	all, seen := t.Order, make(map[geodesy.Site]bool, len(t.Order))
 	t.Order = make([]int32, 0, len(all))
 	for k, place := range all {
 		if !seen[sites[place]] || k == len(all)-1 && t.FixedEnd {

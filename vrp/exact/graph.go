@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 const (
@@ -27,7 +28,7 @@ type graph struct {
 	Tour
 	hub      int32
 	directed bool
-	formula  *geo.Formula // of the places in their order; nil for a table
+	formula  *geodesy.Formula // of the places in their order; nil for a table
 	table    *geo.Table
 	byRow    []int32 // the indices of Order as the table has them, so that columns are read side by side
 
@@ -39,7 +40,7 @@ type graph struct {
 func newGraph(t Tour, length geo.Cost, loop geo.Loop) *graph {
 	g := &graph{Tour: t, hub: int32(t.nodes() - 1), directed: !t.Costs.Symmetric(), length: length, grain: 1}
 	switch costs := t.Costs.(type) {
-	case *geo.Formula:
+	case *geodesy.Formula:
 		g.formula = costs.Select(t.Order, loop)
 	case *geo.Table:
 		for k := range t.Order {

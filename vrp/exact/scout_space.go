@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 // leafNodes is the number of nodes in a smallest box. Kernel twin: LEAF_NODES.
@@ -28,7 +29,7 @@ type tag struct {
 type spaceScout struct {
 	*graph
 	run           clock
-	at            []geo.Site
+	at            []geodesy.Site
 	boxes         []box
 	tags          []tag
 	slope, margin float64
@@ -54,7 +55,7 @@ func newSpaceScout(run clock, g *graph) scout {
 	}
 	for k := range s.boxes {
 		if b := &s.boxes[k]; space.Bend != 0 && b.lo[0] <= b.hi[0] {
-			b.width = space.Between(&geo.Site{b.lo[0], b.lo[1], b.lo[2]}, &geo.Site{b.hi[0], b.hi[1], b.hi[2]}) + geo.Cost(math.Ceil(3*s.margin))
+			b.width = space.Between(&geodesy.Site{b.lo[0], b.lo[1], b.lo[2]}, &geodesy.Site{b.hi[0], b.hi[1], b.hi[2]}) + geo.Cost(math.Ceil(3*s.margin))
 			// An arc passes its chord c by Bend c³ / 6.
 			metres := math.Cbrt(6 * float64(b.width) / space.Scale / space.Bend)
 			b.far = geo.Cost(min(metres*space.Scale*float64(s.fineness), float64(absent)))

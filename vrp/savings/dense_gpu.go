@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 )
 
 const (
@@ -61,7 +62,7 @@ func (c *cardStages) count(launch func()) int {
 }
 
 func (c *cardStages) distances() {
-	formula, isFormula := c.costs.(*geo.Formula)
+	formula, isFormula := c.costs.(*geodesy.Formula)
 	if !isFormula {
 		c.uploadTable()
 		return

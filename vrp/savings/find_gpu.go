@@ -4,6 +4,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 )
 
 const (
@@ -11,14 +12,14 @@ const (
 	endsInLaunch = 1 << 17
 )
 
-// cardFormula is a geo.Formula on the card.
+// cardFormula is a geodesy.Formula on the card.
 type cardFormula struct {
-	sites gpu.Slice[geo.Site]
-	rule  geo.Rule
+	sites gpu.Slice[geodesy.Site]
+	rule  geodesy.Rule
 	scale float64
 }
 
-func uploadFormula(card *gpu.Session, costs *geo.Formula) cardFormula {
+func uploadFormula(card *gpu.Session, costs *geodesy.Formula) cardFormula {
 	sites, rule := costs.Recipe()
 	return cardFormula{gpu.Copy(card, sites), rule, costs.Scale()}
 }

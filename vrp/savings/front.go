@@ -6,6 +6,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 )
 
@@ -34,7 +35,7 @@ type openEnd struct {
 type front struct {
 	*routes
 	surface
-	costs     *geo.Formula
+	costs     *geodesy.Formula
 	own       numbering
 	bearings  []uint32  // from the depot, by stop
 	closeness []float64 // by stop
@@ -58,7 +59,7 @@ type front struct {
 
 func newFront(run *backend.Run, r *routes, own numbering) *front {
 	run.Stage("order stops", run.Host())
-	costs, n := r.problem.Costs.(*geo.Formula), len(own)
+	costs, n := r.problem.Costs.(*geodesy.Formula), len(own)
 	f := &front{
 		routes: r, surface: surface{costs.Curvature(), costs.Slack()}, costs: costs, own: own,
 		bearings: hugepage.Make[uint32](n), closeness: hugepage.Make[float64](n), depth: hostDepth,

@@ -6,6 +6,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 	"geotour/vrp"
 )
@@ -40,7 +41,7 @@ func renumber(run *backend.Run, p *vrp.Problem) (*vrp.Problem, numbering, []geo.
 		}
 	})
 	renumbered.Depot, _ = slices.BinarySearch(keys, uint64(furthest)<<stopBits|uint64(p.Depot))
-	renumbered.Costs = p.Costs.(*geo.Formula).Select(own, run.Loop)
+	renumbered.Costs = p.Costs.(*geodesy.Formula).Select(own, run.Loop)
 	return &renumbered, own, out
 }
 

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 // The sweep rests on one inequality. Let two stops lie d1 and d2 from the depot, an angle Δ apart as seen
@@ -19,7 +20,7 @@ const (
 	endlessReach = 1e15
 )
 
-// surface is what the inequality needs to know of a geo.Formula.
+// surface is what the inequality needs to know of a geodesy.Formula.
 type surface struct{ curvature, slack float64 }
 
 // ceiling returns the most that a pair can save if one of its stops costs out from the depot.
@@ -44,7 +45,7 @@ type horizon struct{ base, fall float64 }
 func (s surface) horizonAt(saving geo.Cost) horizon {
 	// Three costs make a saving, and each is off by slack at most. Half the error of an angle, added to
 	// both reaches, covers that error.
-	const angleError = geo.BearingError + 4*math.Pi/fullTurn
+	const angleError = geodesy.BearingError + 4*math.Pi/fullTurn
 	h := (float64(saving) - 3*s.slack) / 2
 	switch {
 	case h <= 0:

@@ -138,7 +138,7 @@ func drawRandom(t *rapid.T) *rand.Rand {
 	return rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 }
 
-func drawFormula(t *rapid.T, r *rand.Rand, n int) *geo.Formula {
+func drawFormula(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 	shape := shapes[rapid.SampledFrom(slices.Sorted(maps.Keys(shapes))).Draw(t, "shape")]
 	metric := rapid.SampledFrom([]geo.Metric{geo.Plane, geo.Sphere, geo.WGS84}).Draw(t, "metric")
 	rounding, size := geo.RoundNone, rapid.SampledFrom([]float64{180, 180, 30, 3, 1e-3, 1e-7}).Draw(t, "size")

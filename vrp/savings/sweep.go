@@ -5,7 +5,7 @@ import (
 	"geotour/vrp"
 )
 
-// Sweep makes the joins of Dense without looking at all pairs. The problem's costs must be a *geo.Formula.
+// Sweep makes the joins of Dense without looking at all pairs. The problem's costs must come from geo.NewFormula.
 //
 // A pair saves at most twice the depot distance of its nearer stop, so the sweep takes the savings in
 // bands, from the furthest stops inwards, and holds only the ends of routes along a moving front.

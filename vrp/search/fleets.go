@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"geotour/backend"
-	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/savings"
 	"geotour/vrp/search/internal/fleet"
@@ -20,7 +20,7 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err := checkMemory(run, p); err != nil {
 		return nil, err
 	}
-	formula, isFormula := p.Costs.(*geo.Formula)
+	formula, isFormula := p.Costs.(*geodesy.Formula)
 	if isFormula && p.Fleet.IsPath() {
 		return pathBySavings(run, p, formula)
 	}
@@ -33,7 +33,7 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 }
 
 // pathBySavings follows the savings round trip from the path's start, or else from its end or any stop.
-func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geo.Formula) (*vrp.Plan, error) {
+func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (*vrp.Plan, error) {
 	v, stops := &p.Fleet.Vehicles[0], fleet.Stops(p)
 	if len(stops) == 0 {
 		return &vrp.Plan{}, run.Err()
@@ -55,7 +55,7 @@ func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geo.Formula) (*vrp
 // asPlain returns the plain problem that differs from a fleet's only by having any number of vehicles, or nil.
 func asPlain(p *vrp.Problem) *vrp.Problem {
 	f, v := p.Fleet, &p.Fleet.Vehicles[0]
-	_, isFormula := p.Costs.(*geo.Formula)
+	_, isFormula := p.Costs.(*geodesy.Formula)
 	if !isFormula || len(f.Vehicles) > 1 || len(f.Depots) != 1 || v.Start != f.Depots[0] || v.End != v.Start ||
 		len(f.Demand) > 1 || f.Lengths != nil || f.IsTimed() || f.Balance || v.FixedCost > 0 || v.Rate != 1 {
 		return nil

@@ -3,14 +3,14 @@ package search
 import (
 	"slices"
 
-	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 )
 
 // withoutIdleTrips moves stops that lie on the depot out of routes of their own, and to the ends of routes
 // that have room. That saves vehicles, though no length.
 func withoutIdleTrips(p *vrp.Problem, plan *vrp.Plan) *vrp.Plan {
-	costs, isFormula := p.Costs.(*geo.Formula)
+	costs, isFormula := p.Costs.(*geodesy.Formula)
 	if !isFormula {
 		return plan
 	}

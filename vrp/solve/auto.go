@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 	"geotour/vrp/search"
 )
 
@@ -36,7 +37,7 @@ func (t *task) distanceEffort() (seconds, multiplyAdds float64) {
 	if t.Metric == geo.WGS84 && t.table == nil {
 		seconds, multiplyAdds = 20e-9, wgs84MultiplyAdds
 	}
-	if geo.VectorCode() == "plain" {
+	if geodesy.VectorCode() == "plain" {
 		seconds *= 8
 	}
 	return seconds, multiplyAdds

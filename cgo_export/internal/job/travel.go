@@ -8,9 +8,9 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/internal/wkb"
 	"geotour/vrp/solve"
 )
 
@@ -41,7 +41,7 @@ func (j *Job) SetShapes(layer string, rows [][]orb.Point) error {
 
 // SetWKB reads the polygons or the lines of each row of a layer.
 func (j *Job) SetWKB(layer string, rows [][]byte) error {
-	return setShapes(j, layer, rows, geo.WKBPolygons, geo.WKBLines)
+	return setShapes(j, layer, rows, wkb.Polygons, wkb.Lines)
 }
 
 func setShapes[T any](j *Job, layer string, rows [][]T, area func([]T) (orb.MultiPolygon, error), road func([]T) (orb.MultiLineString, error)) error {

@@ -3,6 +3,7 @@ package fleet
 import (
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 )
 
@@ -26,7 +27,7 @@ type costs struct {
 	rows                  []int32    // of these, by place
 	columns               int
 
-	estimate  *geo.Estimate
+	estimate  *geodesy.Estimate
 	depotLegs []geo.Cost // by depot, then by stop; on the Earth these long legs are worth having exact
 }
 
@@ -48,7 +49,7 @@ func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) cos
 			}
 			c.keepRows(run, all.Select(rows))
 		}
-	case *geo.Formula:
+	case *geodesy.Formula:
 		formula, depots := all.Select(places, run.Loop), len(places)-int(stops)
 		if c.estimate = formula.Estimate(run.Loop); len(places) <= tabledUpTo {
 			c.keepRows(run, formula)

@@ -5,6 +5,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/near"
 )
 
@@ -26,7 +27,7 @@ func (m *model) listNearest(run *backend.Run, stops []int32, late func() bool) (
 		}, late)
 	} else {
 		space := *m.estimate
-		space.Places = make([]geo.Site, len(stops))
+		space.Places = make([]geodesy.Site, len(stops))
 		for k, stop := range stops {
 			space.Places[k] = m.estimate.Places[stop]
 		}

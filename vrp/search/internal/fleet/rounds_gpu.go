@@ -4,8 +4,8 @@ import (
 	"unsafe"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -23,7 +23,7 @@ type cardModel struct {
 	table, times, lengths, rows address
 	columns                     int64
 	sites                       address
-	rule                        geo.Rule
+	rule                        geodesy.Rule
 	scale, bend                 float64
 	depotLegs                   address
 

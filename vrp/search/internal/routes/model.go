@@ -6,6 +6,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 	"geotour/internal/near"
 	"geotour/vrp"
@@ -16,7 +17,7 @@ const (
 	// it may be put back. Kernel twins: LISTED, PLACED.
 	listed = 64
 	placed = 32
-	// exactUpTo is the most stops on the Earth whose true costs are tabled; more go by geo.Estimate.
+	// exactUpTo is the most stops on the Earth whose true costs are tabled; more go by geodesy.Estimate.
 	exactUpTo = 600
 )
 
@@ -34,9 +35,9 @@ type model struct {
 	// A proposal removes up to so many strings, of up to so many stops.
 	mostStrings, longestString int32
 
-	estimate *geo.Estimate // with Places as places has them
-	table    []geo.Cost    // by rows; if there is one, it gives the costs
-	rows     []int32       // of the table, as places has them
+	estimate *geodesy.Estimate // with Places as places has them
+	table    []geo.Cost        // by rows; if there is one, it gives the costs
+	rows     []int32           // of the table, as places has them
 	width    int
 
 	nearest                [][listed]int32 // a short list is filled up with the stop itself
@@ -75,7 +76,7 @@ func (m *model) takeCosts(run *backend.Run, costs geo.Costs) {
 	switch costs := costs.(type) {
 	case *geo.Table:
 		m.table, m.rows, m.width = costs.Cells(), m.places, costs.Len()
-	case *geo.Formula:
+	case *geodesy.Formula:
 		costs = costs.Select(m.places, run.Loop)
 		if m.estimate = costs.Estimate(run.Loop); costs.Curvature() == 0 || m.stops > exactUpTo {
 			return

@@ -7,6 +7,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/geodesy"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -47,7 +48,7 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 		gpu.Copy(card, start.nodes).Arg(), gpu.Copy(card, start.rooms).Arg(), claims.Arg(), claims.From(len(start.nodes)).Arg(),
 		gpu.Make[cardMove](card, batch).Arg(), c.totals.Arg(), m.limited.load, m.limited.length, int64(m.limited.stops),
 	}
-	var estimate geo.Estimate
+	var estimate geodesy.Estimate
 	var places, table, rows, symmetric int64
 	if m.table != nil {
 		table, rows = gpu.Copy(card, m.table).Arg(), gpu.Copy(card, m.rows).Arg()

@@ -5,6 +5,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 )
 
 const (
@@ -22,11 +23,11 @@ const (
 // (1983) have it: an even one to arrive at, bonded to the next to leave from.
 type graph struct {
 	nodes    int
-	places   []int32       // those visited, along the first tour
-	space    *geo.Estimate // of those, if they have positions
-	table    []geo.Cost    // if not nil, it gives the costs
-	rows     []int32       // of the table, by index into places
-	width    int           // of the table
+	places   []int32           // those visited, along the first tour
+	space    *geodesy.Estimate // of those, if they have positions
+	table    []geo.Cost        // if not nil, it gives the costs
+	rows     []int32           // of the table, by index into places
+	width    int               // of the table
 	directed bool
 	fineness geo.Cost // steps to one of the problem's
 	closer   int32    // the node after those of the places, which only a path has
@@ -46,7 +47,7 @@ func newGraph(run *backend.Run, costs geo.Costs, way terminals, places []int32, 
 	switch costs := costs.(type) {
 	case *geo.Table:
 		g.table, g.rows, g.width = costs.Cells(), places, costs.Len()
-	case *geo.Formula:
+	case *geodesy.Formula:
 		visited := costs.Select(places, run.Loop)
 		if g.space = visited.Estimate(run.Loop); g.space.Bend != 0 && len(places) <= mostMeasured {
 			g.measure(run, visited)

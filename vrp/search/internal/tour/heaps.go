@@ -1,18 +1,21 @@
 package tour
 
-import "geotour/geo"
+import (
+	"geotour/geo"
+	"geotour/internal/geodesy"
+)
 
 // heaps gives, for a place that stands for others at its position, those others.
 type heaps map[int32][]int32
 
 // gather returns the first place at each position. A heap would else fill the candidates of all round it.
 func gather(run clock, costs geo.Costs, places []int32) ([]int32, heaps) {
-	formula, ok := costs.(*geo.Formula)
+	formula, ok := costs.(*geodesy.Formula)
 	if !ok || len(places) <= mostEnumerated {
 		return places, nil
 	}
 	sites, _ := formula.Recipe()
-	firstAt, others := make(map[geo.Site]int32, len(places)), heaps{}
+	firstAt, others := make(map[geodesy.Site]int32, len(places)), heaps{}
 	distinct := make([]int32, 0, len(places))
 	for k, place := range places {
 		if k%nodeGrain == nodeGrain-1 && run.Stopped() {

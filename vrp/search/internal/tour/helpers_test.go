@@ -10,6 +10,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/work"
 )
@@ -64,12 +65,12 @@ func lengthOf(p *vrp.Problem, stops []int32) (length geo.Cost) {
 }
 
 // scatter returns places on a grid of so many lines each way; few lines make for heaps and ties.
-func scatter(seed uint64, n, lines int, metric geo.Metric) *geo.Formula {
+func scatter(seed uint64, n, lines int, metric geo.Metric) *geodesy.Formula {
 	random, points := rand.New(rand.NewPCG(seed, 0)), make([]orb.Point, n)
 	for k := range points {
 		points[k] = orb.Point{float64(random.IntN(lines)) * 170 / float64(lines), float64(random.IntN(lines)) * 80 / float64(lines)}
 	}
-	return must(geo.NewFormula(points, metric, geo.RoundNone, nil))
+	return must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
 }
 
 // randomTable has whole costs up to longest, and lacks a share of the legs that byNumber does not take.

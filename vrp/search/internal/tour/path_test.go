@@ -11,6 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/work"
@@ -159,7 +160,7 @@ func TestPathsVisitHeapsOnce(t *testing.T) {
 	// 5,000 places on a grid of 4 by 4, with columns 42.5 and rows 20 apart: 12 steps down or up, and 3 across.
 	costs := scatter(1, 5000, 4, geo.Plane)
 	sites, _ := costs.Recipe()
-	first, last := slices.Index(sites, geo.Site{}), slices.Index(sites, geo.Site{3 * 42.5})
+	first, last := slices.Index(sites, geodesy.Site{}), slices.Index(sites, geodesy.Site{3 * 42.5})
 	for _, way := range shapes(first, last) {
 		route := improvePath(t, backend.CPU, costs, way, pathByNumber(costs, way, 0, costs.Len()-1), work.Budget{})
 		if got := float64(route.Length) / costs.Scale(); got != 12*20+3*42.5 {

@@ -1,4 +1,5 @@
-package geo
+// Package wkb reads shapes from well-known binary.
+package wkb
 
 import (
 	"encoding/binary"
@@ -9,19 +10,19 @@ import (
 	"geotour/internal/fault"
 )
 
-// WKBPolygons reads a polygon, a multipolygon or a collection of them from well-known binary, ISO or extended.
+// Polygons reads a polygon, a multipolygon or a collection of them from well-known binary, ISO or extended.
 // Z and M are dropped. orb's reader takes neither, and that of GEOS refuses a ring that is not closed.
-func WKBPolygons(data []byte) (orb.MultiPolygon, error) {
-	r := wkbReader{data: data, wanted: wkbPolygon}
+func Polygons(data []byte) (orb.MultiPolygon, error) {
+	r := reader{data: data, wanted: wkbPolygon}
 	if err := r.read(); err != nil {
 		return nil, err
 	}
 	return r.polygons, nil
 }
 
-// WKBLines is WKBPolygons for lines.
-func WKBLines(data []byte) (orb.MultiLineString, error) {
-	r := wkbReader{data: data, wanted: wkbLine}
+// Lines is Polygons for lines.
+func Lines(data []byte) (orb.MultiLineString, error) {
+	r := reader{data: data, wanted: wkbLine}
 	if err := r.read(); err != nil {
 		return nil, err
 	}
@@ -31,7 +32,7 @@ func WKBLines(data []byte) (orb.MultiLineString, error) {
 // The type of several lines or polygons is wkbSeveral above that of one.
 const wkbLine, wkbPolygon, wkbSeveral, wkbCollection = 2, 3, 3, 7
 
-func (r *wkbReader) read() error {
+func (r *reader) read() error {
 	for due := 1; due > 0 && r.err == nil; due-- {
 		due += r.geometry()
 	}
@@ -41,7 +42,7 @@ func (r *wkbReader) read() error {
 	return r.err
 }
 
-type wkbReader struct {
+type reader struct {
 	data     []byte
 	order    binary.ByteOrder
 	wanted   uint32
@@ -51,14 +52,14 @@ type wkbReader struct {
 }
 
 // has reports whether so many items of a size can still follow.
-func (r *wkbReader) has(items uint32, size int) bool {
+func (r *reader) has(items uint32, size int) bool {
 	if r.err == nil && uint64(items)*uint64(size) > uint64(len(r.data)) {
 		r.err = fault.Input("the WKB is cut short")
 	}
 	return r.err == nil
 }
 
-func (r *wkbReader) word() (word uint32) {
+func (r *reader) word() (word uint32) {
 	if r.has(1, 4) {
 		word, r.data = r.order.Uint32(r.data), r.data[4:]
 	}
@@ -66,7 +67,7 @@ func (r *wkbReader) word() (word uint32) {
 }
 
 // count reads the number of items that follow, each of a size at least.
-func (r *wkbReader) count(size int) int {
+func (r *reader) count(size int) int {
 	if items := r.word(); r.has(items, size) {
 		return int(items)
 	}
@@ -74,7 +75,7 @@ func (r *wkbReader) count(size int) int {
 }
 
 // geometry reads a shape, or the head of a collection, and then returns the number of its members.
-func (r *wkbReader) geometry() (members int) {
+func (r *reader) geometry() (members int) {
 	const hasZ, hasM, hasSRID = 31, 30, 29
 	if !r.has(1, 5) {
 		return 0
@@ -104,7 +105,7 @@ func (r *wkbReader) geometry() (members int) {
 	return 0
 }
 
-func (r *wkbReader) polygon(vertexSize int) {
+func (r *reader) polygon(vertexSize int) {
 	rings := make(orb.Polygon, r.count(4))
 	for k := range rings {
 		rings[k] = r.vertices(vertexSize)
@@ -112,7 +113,7 @@ func (r *wkbReader) polygon(vertexSize int) {
 	r.polygons = append(r.polygons, rings)
 }
 
-func (r *wkbReader) vertices(size int) []orb.Point {
+func (r *reader) vertices(size int) []orb.Point {
 	points := make([]orb.Point, r.count(size))
 	for at := range points {
 		points[at] = orb.Point{math.Float64frombits(r.order.Uint64(r.data)), math.Float64frombits(r.order.Uint64(r.data[8:]))}

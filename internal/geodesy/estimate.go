@@ -1,9 +1,9 @@
-package geo
+package geodesy
 
 import (
 	"math"
 
-	"geotour/geo/internal/vector"
+	"geotour/internal/geodesy/vector"
 	"geotour/internal/hugepage"
 )
 
@@ -50,7 +50,7 @@ func (f *Formula) Estimate(loop Loop) *Estimate {
 
 // Between returns the estimate for two of the Places.
 func (e *Estimate) Between(a, b *Site) Cost {
-	if e.Rule >= rulePlaneNearest {
+	if e.Rule >= PlaneNearest {
 		return e.Rule.round(planeSquare(a, b), e.Scale)
 	}
 	dx, dy, dz := a[0]-b[0], a[1]-b[1], a[2]-b[2]
@@ -84,9 +84,18 @@ func (e *Estimate) takeVectorCode() {
 	switch set := vectorSets[0]; e.Rule {
 	case ruleEllipsoid, ruleSphere:
 		e.many, e.constant = set.EarthEstimates, e.Bend
-	case rulePlaneNearest:
+	case PlaneNearest:
 		e.many, e.constant = set.PlaneEstimates, 0.5
-	case rulePlaneDown:
+	case PlaneDown:
 		e.many = set.PlaneEstimates
 	}
+}
+
+// Floor returns a line below the formula's costs: two of its Estimate's Places that lie a chord apart cost
+// at least slope * chord - margin.
+func (f *Formula) Floor() (slope, margin float64) {
+	if slope = f.scale; f.rule == PlaneATT {
+		slope /= math.Sqrt(10)
+	}
+	return slope * (1 - 1e-14), f.Slack()
 }

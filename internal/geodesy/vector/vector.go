@@ -1,4 +1,4 @@
-// Package vector holds geo's distance recipes as AVX2 and AVX-512 code, bit for bit.
+// Package vector holds geodesy's distance recipes as AVX2 and AVX-512 code, bit for bit.
 package vector
 
 //go:generate go -C generate run . -out ../kernels_amd64.s -stubs ../kernels_amd64.go -pkg vector

@@ -7,7 +7,7 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// These follow geo/recipe.go, function for function.
+// These follow geodesy/recipe.go, function for function.
 
 const (
 	meanRadius         = 6371008.8

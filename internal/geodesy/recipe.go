@@ -1,8 +1,8 @@
-package geo
+package geodesy
 
 import "math"
 
-// The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh and internal/vector.
+// The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh and package vector.
 // A product is either fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe is
 // symmetric in its two sites and gives exactly 0 for equal ones.
 

@@ -1,10 +1,22 @@
-package geo
+package geodesy
 
 import (
 	"sync"
 
-	"geotour/geo/internal/vector"
+	"geotour/internal/geodesy/vector"
 )
+
+// Loop is a geo.Loop, converted.
+type Loop func(n int, body func(lo, hi int))
+
+// Each runs the loop.
+func (l Loop) Each(n int, body func(lo, hi int)) {
+	if l == nil {
+		body(0, n)
+		return
+	}
+	l(n, body)
+}
 
 // batch gathers scattered pairs of sites for a vector kernel.
 type batch struct {

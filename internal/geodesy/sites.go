@@ -1,11 +1,11 @@
-package geo
+package geodesy
 
 import (
 	"math"
 
 	"github.com/paulmach/orb"
 
-	"geotour/geo/internal/vector"
+	"geotour/internal/geodesy/vector"
 	"geotour/internal/hugepage"
 )
 

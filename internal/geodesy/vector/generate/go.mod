@@ -1,4 +1,4 @@
-module geotour/geo/internal/vector/generate
+module geotour/internal/geodesy/vector/generate
 
 go 1.26.0
 

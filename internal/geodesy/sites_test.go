@@ -1,4 +1,4 @@
-package geo
+package geodesy
 
 import (
 	"math"
@@ -29,6 +29,13 @@ func drawPoints(t *rapid.T) (points []orb.Point, metric Metric) {
 		points = append(points, a, b)
 	}
 	return points, rapid.SampledFrom([]Metric{WGS84, Sphere, Plane}).Draw(t, "metric")
+}
+
+func formulaOf(points []orb.Point, metric Metric) *Formula {
+	if metric == Plane {
+		return OnPlane(points, PlaneNearest, 1e6, nil)
+	}
+	return OnEarth(points, metric, nil)
 }
 
 func TestRowsEqualThePlainRecipe(t *testing.T) {
@@ -64,10 +71,7 @@ func TestBatchedCostsEqualSingleOnes(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T) {
 		testkit.Check(t, 200, func(t *rapid.T) {
 			points, metric := drawPoints(t)
-			f, err := NewFormula(points, metric, "", nil)
-			if err != nil {
-				t.Fatal(err)
-			}
+			f := formulaOf(points, metric)
 			walk, legs, row := make([]int32, len(points)), make([]Cost, len(points)-1), make([]Cost, len(points)-1)
 			for k := range walk {
 				walk[k] = int32(k)
@@ -86,10 +90,7 @@ func TestBatchedCostsEqualSingleOnes(t *testing.T) {
 func TestEstimateIsNeverBelowTheCost(t *testing.T) {
 	testkit.Check(t, 300, func(t *rapid.T) {
 		points, metric := drawPoints(t)
-		f, err := NewFormula(points, metric, "", nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		f := formulaOf(points, metric)
 		e := f.Estimate(nil)
 		for i := range len(points) - 1 {
 			cost, estimate := f.Cost(i, i+1), e.Between(&e.Places[i], &e.Places[i+1])
@@ -105,13 +106,10 @@ func TestListsOfEstimatesEqualSingleOnes(t *testing.T) {
 	eachVectorSet(t, func(t *testing.T) {
 		testkit.Check(t, 200, func(t *rapid.T) {
 			points, metric := drawPoints(t)
-			rounding := RoundNone
+			f := formulaOf(points, metric)
 			if metric == Plane {
-				rounding = rapid.SampledFrom([]Rounding{RoundNone, RoundNearest, RoundDimacs, RoundThousandths, RoundUp, RoundATT}).Draw(t, "rounding")
-			}
-			f, err := NewFormula(points, metric, rounding, nil)
-			if err != nil {
-				t.Fatal(err)
+				f.rule = rapid.SampledFrom([]Rule{PlaneNearest, PlaneDown, PlaneUp, PlaneATT}).Draw(t, "rule")
+				f.scale = rapid.SampledFrom([]float64{1, 10, 1000, 1e6}).Draw(t, "scale")
 			}
 			const sentinel = -7
 			e, place := f.Estimate(nil), rapid.Int32Range(0, int32(len(points)-1))

@@ -1,4 +1,4 @@
-package geo
+package geodesy
 
 import (
 	"math"
@@ -12,8 +12,7 @@ const (
 	shortestPiece = 50.0  // metres; ends the halving where a line passes a pole
 )
 
-// Line returns the path through the points, ready to draw. On the Earth it follows the geodesics within
-// 50 m, keeps longitudes from -180 to 180 and splits there. Every part has two vertices or more.
+// Line is that of geo.Metric.
 func (m Metric) Line(points []orb.Point) orb.MultiLineString {
 	if len(points) < 2 {
 		return nil
@@ -124,4 +123,16 @@ func splitAt180(line orb.LineString) orb.MultiLineString {
 		part = orb.LineString{{-edge, lat}, p}
 	}
 	return append(parts, part)
+}
+
+// Follow returns a function that gives the points of the shortest way between two points, from the share 0
+// to the share 1. On WGS84, equal shares differ in length by up to 0.4%.
+func (m Metric) Follow(from, to orb.Point) func(share float64) orb.Point {
+	if m == Plane {
+		return func(share float64) orb.Point {
+			return orb.Point{from[0] + share*(to[0]-from[0]), from[1] + share*(to[1]-from[1])}
+		}
+	}
+	c := m.course(from, to)
+	return func(share float64) orb.Point { return c.at(share * c.angle) }
 }
