@@ -149,7 +149,8 @@ int32_t geotour_set_wkb(geotour_job job, const char *layer, int64_t n, const int
 
 /* Set a column of a layer. NaN, NULL and "" mean no value. The column "id", or the one that the option
  * id-field names, holds the ids; in other layers than the stops, a column "$id" comes before both. With a
- * column "$feature", messages say "feature" and its value in place of "row" and its number. Times are numbers
+ * column "$feature", messages say "feature" and its value in place of "row" and its number. The stops with a
+ * number above 0 in a column "$depot" are the depots, in place of the option depot. Times are numbers
  * of minutes, or text such as "08:30" and "2026-03-31 08:30". */
 int32_t geotour_set_numbers(geotour_job job, const char *layer, const char *column, int64_t n,
                             const double *values);

@@ -20,6 +20,7 @@ from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
+OWN_LIBRARY = Path(__file__).with_name("geotour.dll" if os.name == "nt" else "libgeotour.so")
 _POLL_SECONDS = 0.05
 _BUFFER = (c_void_p, c_int64, POINTER(c_int64))
 _NAMED = (c_int64, c_char_p, c_char_p)
@@ -77,12 +78,11 @@ class LoadError(Exception):
 
 
 class Library:
-    """The library that GEOTOUR_LIBRARY names, or else the one beside this file."""
+    """The library in a given file, or else the one that GEOTOUR_LIBRARY names, or else the one beside this file."""
 
-    def __init__(self, version: str | None = None) -> None:
+    def __init__(self, version: str | None = None, file: Path | None = None) -> None:
         """Load the library; with a version, refuse any other."""
-        beside = Path(__file__).with_name("geotour.dll" if os.name == "nt" else "libgeotour.so")
-        path = os.path.abspath(os.environ.get("GEOTOUR_LIBRARY") or beside)
+        path = os.path.abspath(file or os.environ.get("GEOTOUR_LIBRARY") or OWN_LIBRARY)
         self._process = os.getpid()
         try:
             library = ctypes.CDLL(path)

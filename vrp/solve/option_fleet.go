@@ -21,7 +21,7 @@ var fleetOptions = []Option{
 		Help: "id of the stop where routes end; they start at the start or the depot if one is given, and otherwise at their first stop",
 	}, func(o *Options) *string { return &o.End }),
 	flag(Option{
-		Name: "open", Label: "Open routes", Jobs: routeEnds,
+		Name: "open", Label: "Do not return to the depot", Jobs: routeEnds,
 		Help: "routes do not return; without a depot or a start they also begin wherever is best",
 	}, func(o *Options) *bool { return &o.Open }),
 	text("file", Option{

@@ -23,7 +23,7 @@ var optionTable = slices.Concat(tourOptions, fleetOptions, travelOptions, geneti
 
 var tourOptions = []Option{
 	text("text", Option{
-		Name: "depot", Label: "Depot id", Jobs: stating,
+		Name: "depot", Label: "Depot id, if not the first stop", Jobs: stating,
 		Help: "id of the stop where routes start and end, or several ids between commas; the first row if not given",
 	}, func(o *Options) *string { return &o.Depot }),
 	number(Option{
@@ -39,7 +39,7 @@ var tourOptions = []Option{
 		Help: "the most stops on one route, without the depot",
 	}, func(o *Options) *int { return &o.MaxStops }),
 	number(Option{
-		Name: "max-length", Label: "Longest route", Jobs: stating,
+		Name: "max-length", Label: "Longest route, in the unit of length", Jobs: stating,
 		Help: "the greatest length of one route, in the unit of the results",
 	}, func(o *Options) *float64 { return &o.MaxLength }),
 	choice(Option{

@@ -65,7 +65,7 @@ var flightOptions = []Option{
 		Help: "how far legs keep from the areas to avoid, in the unit of the results",
 	}, func(o *Options) **float64 { return &o.Clearance }),
 	number(Option{
-		Name: "leg-range", Label: "Leg range", Jobs: travelling,
+		Name: "leg-range", Label: "Leg range, in the unit of length", Jobs: travelling,
 		Help: "the longest leg, in the unit of the results; a longer hop lands to refuel as often as needed",
 	}, func(o *Options) *float64 { return &o.LegRange }),
 	text("file", Option{
@@ -74,7 +74,7 @@ var flightOptions = []Option{
 	}, func(o *Options) *string { return &o.Refuel }),
 	text("field", Option{
 		Name: "refuel-id-field", Label: "Id field of the refuelling fields", Jobs: travelFiles,
-		Help: "as id-field, for the refuelling fields",
+		Help: "column with the ids of the refuelling fields; found by its name if not given",
 	}, func(o *Options) *string { return &o.RefuelIDField }),
 	conditions(Option{
 		Name: "refuel-where", Label: "Filter of the refuelling fields", Jobs: travelFiles,
@@ -92,11 +92,11 @@ var roadOptions = []Option{
 		Help: "whose rules and speeds apply to the roads of OpenStreetMap",
 	}, []roads.Profile{roads.Car, roads.Bicycle, roads.Foot}, func(o *Options) *roads.Profile { return &o.Profile }),
 	choice(Option{
-		Name: "strategy", Label: "Path type", Default: "shortest", Jobs: travelling,
+		Name: "strategy", Label: "Way by road", Default: "shortest", Jobs: travelling,
 		Help: "which way a leg takes on the roads; with fastest a plan's cost is its travel time in minutes, unless there are prices",
 	}, []Strategy{Shortest, Fastest}, func(o *Options) *Strategy { return &o.Strategy }),
 	number(Option{
-		Name: "snap-limit", Label: "Snapping limit", Jobs: travelling,
+		Name: "snap-limit", Label: "Greatest distance from a stop to its road", Jobs: travelling,
 		Help: "how far a stop may lie from a road, in the unit of the results; 1 km if not given",
 	}, func(o *Options) *float64 { return &o.SnapLimit }),
 	choice(Option{

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -112,7 +113,7 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 	if p.stops.Points == nil {
 		p.stops.Table = p.costs
 	}
-	if err := name(p.stops, p.stops.Len(), p.options.IDField); err != nil {
+	if err := cmp.Or(name(p.stops, p.stops.Len(), p.options.IDField), p.markDepots()); err != nil {
 		return err
 	}
 	if p.options.Fleet != "" {

@@ -93,7 +93,29 @@ func (p *problem) idFieldOf(layer *solve.Input) string {
 const (
 	idColumn      = "$id"
 	featureColumn = "$feature"
+	depotColumn   = "$depot"
 )
+
+// markDepots makes depots of the stops that the column "$depot" marks, whatever their ids.
+func (p *problem) markDepots() error {
+	marks := p.stops.Column(depotColumn)
+	if marks == nil {
+		return nil
+	}
+	if marks.Text != nil {
+		return fault.Input("column %q must hold numbers", depotColumn)
+	}
+	for row, mark := range marks.Numbers {
+		if mark > 0 {
+			p.stops.Stated.Depots = append(p.stops.Stated.Depots, row)
+		}
+	}
+	if p.stops.Stated.Depots != nil && (p.options.Depot != "" || isSet(p.layers["depots"])) {
+		return fault.Input("give the depots in one way only: by id, as a layer or by the column %q", depotColumn)
+	}
+	p.stops.Columns = slices.DeleteFunc(slices.Clone(p.stops.Columns), func(c solve.Column) bool { return c.Name == depotColumn })
+	return nil
+}
 
 // name gives a layer of so many rows its ids, and its names for messages.
 func name(in *solve.Input, rows int, idField string) error {

@@ -1,0 +1,34 @@
+package job
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"geotour/vrp/solve"
+)
+
+func TestAColumnMarksTheDepot(t *testing.T) {
+	_, j := triangle(t)
+	run := func(marks solve.Column) error {
+		marks.Name = depotColumn
+		must(t, j.SetColumn("stops", marks))
+		must(t, j.Start("solve"))
+		_, err := j.Wait(-1)
+		return err
+	}
+	third := solve.Column{Numbers: []float64{math.NaN(), 0, 1}}
+	must(t, run(third))
+	routes, err := j.Table("routes")
+	must(t, err)
+	if depot, _ := routes.Text("depot", 0); depot != "3" {
+		t.Errorf("the depot is %q", depot)
+	}
+	if err := run(solve.Column{Text: []string{"", "", "yes"}}); !errors.Is(err, solve.ErrInput) {
+		t.Errorf("marks as text give %v", err)
+	}
+	must(t, j.SetOptions(func(o *solve.Options) error { return o.Set("depot", "1") }))
+	if err := run(third); !errors.Is(err, solve.ErrInput) {
+		t.Errorf("marks beside the option depot give %v", err)
+	}
+}
