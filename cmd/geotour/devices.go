@@ -29,7 +29,7 @@ func runDevices(_ context.Context, c *call) error {
 		c.stdout.printf("%-5s %s, %s, compute capability %s%s\n", label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
 	}
 	if len(machine.GPUs) == 0 {
-		c.stdout.printf("gpu   none: %s\n", machine.NoGPU)
+		c.stdout.printf("gpu   %s\n", machine.NoGPU)
 	}
 	return nil
 }

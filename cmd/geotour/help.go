@@ -3,6 +3,7 @@ package main
 import (
 	"strings"
 
+	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/pflag"
 )
 
@@ -17,6 +18,14 @@ Stops may have the columns demand, service, window (or window_start and window_e
 
 func usage(cmd *command) string {
 	return strings.Join(append(append([]string{"geotour", cmd.name}, cmd.operands...), "[flags]"), " ")
+}
+
+func commandNames() string {
+	var names []string
+	for _, cmd := range commands {
+		names = append(names, cmd.name)
+	}
+	return english.WordSeries(names, "and")
 }
 
 func printOverview(out printer) {
@@ -35,5 +44,41 @@ Exit codes: 0 done, also with unserved stops; 2 bad input or usage; 1 anything e
 }
 
 func printHelp(out printer, cmd *command, flags *pflag.FlagSet) {
-	out.printf("Usage: %s\n\n%s\n\nFlags:\n%s", usage(cmd), cmd.details, flags.FlagUsagesWrapped(helpWidth))
+	out.printf("Usage: %s\n\n%s\n", usage(cmd), cmd.details)
+	for _, heading := range []string{generalFlags, fleetFlags, travelFlags, readingFlags} {
+		group := pflag.NewFlagSet(heading, pflag.ContinueOnError)
+		group.SortFlags = false
+		flags.VisitAll(func(flag *pflag.Flag) {
+			if headingOf(flag) == heading {
+				group.AddFlag(flag)
+			}
+		})
+		if group.HasFlags() {
+			out.printf("\n%s:\n%s", heading, group.FlagUsagesWrapped(helpWidth))
+		}
+	}
+}
+
+// The headings of a command's flags.
+const (
+	generalFlags = "Flags"
+	fleetFlags   = "Ends, vehicles and times"
+	travelFlags  = "Areas, range and roads"
+	readingFlags = "Reading the input"
+)
+
+func headingOf(flag *pflag.Flag) string {
+	option, isOption := flag.Value.(optionFlag)
+	if !isOption {
+		return generalFlags
+	}
+	switch job, _, _ := strings.Cut(option.Jobs[0], "-"); job {
+	case "ends", "fleet":
+		return fleetFlags
+	case "travel":
+		return travelFlags
+	case "read":
+		return readingFlags
+	}
+	return generalFlags
 }

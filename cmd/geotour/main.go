@@ -86,7 +86,7 @@ func dispatch(ctx context.Context, c *call, args []string) error {
 	}
 	at := slices.IndexFunc(commands, func(cmd *command) bool { return cmd.name == args[0] })
 	if at < 0 {
-		return fault.Input("there is no command %q; see geotour --help", args[0])
+		return fault.Input("there is no command %q; the commands are %s", args[0], commandNames())
 	}
 	cmd := commands[at]
 	flags := c.flags(cmd)

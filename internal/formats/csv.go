@@ -146,7 +146,7 @@ func findColumns(h header, into *stops) (*csvColumns, error) {
 		c.conditions = append(c.conditions, at)
 	}
 	for at := range h {
-		if at == c.demand || into.keepAll && at != c.lon && at != c.lat && at != c.wkt {
+		if at == c.demand || into.keeps(h[at]) && at != c.lon && at != c.lat && at != c.wkt {
 			c.kept = append(c.kept, at)
 		}
 	}

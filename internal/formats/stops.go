@@ -66,6 +66,12 @@ func (b *stops) keep(text string) string {
 
 func (b *stops) demandField() string { return cmp.Or(b.options.DemandField, "demand") }
 
+// keeps reports whether a column goes into the input. Windows do even without travel times, so that the job can
+// say that it ignores them.
+func (b *stops) keeps(column string) bool {
+	return b.keepAll || strings.EqualFold(column, b.demandField()) || solve.IsWindowColumn(column)
+}
+
 func (b *stops) usesDemand() bool { return b.options.Capacity > 0 || b.options.DemandField != "" }
 
 // finish returns the stops; origin says what their origins count, such as "line".

@@ -55,7 +55,7 @@ func (b *taggedStops) meet(name string) {
 	name = b.keep(name)
 	b.names, b.columns[name] = append(b.names, name), nil
 	mayBeID := strings.EqualFold(name, b.options.IDField) || b.options.IDField == "" && slices.Contains(b.idNames, fold(name))
-	if b.keepAll || mayBeID || strings.EqualFold(name, b.demandField()) {
+	if mayBeID || b.keeps(name) {
 		b.columns[name] = &sparseColumn{}
 	}
 }
@@ -87,10 +87,7 @@ func (b *taggedStops) finish(origin string) (*solve.Input, error) {
 	if id >= 0 {
 		b.in.IDs = b.filled(b.names[id])
 	}
-	kept := b.names
-	if !b.keepAll {
-		kept = slices.DeleteFunc(slices.Clone(kept), func(name string) bool { return !strings.EqualFold(name, b.demandField()) })
-	}
+	kept := slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return !b.keeps(name) })
 	what := fmt.Sprintf("a table of %d stops with %d attributes", len(b.origins), len(kept))
 	if err := backend.CheckMemory(what, 16*uint64(len(kept))*uint64(len(b.origins))); err != nil {
 		return nil, err

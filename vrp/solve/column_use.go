@@ -17,6 +17,15 @@ func IsFleetColumn(name string) bool {
 		slices.ContainsFunc(fleetFields, func(field fleetField) bool { return has(field.heading) })
 }
 
+// IsWindowColumn reports whether a column of that name would hold the stops' time windows.
+func IsWindowColumn(name string) bool {
+	stops := &Input{Columns: []Column{{Name: name}}}
+	return slices.ContainsFunc([]heading{windowHeading, opensHeading, closesHeading}, func(h heading) bool {
+		c, _ := h.find(stops)
+		return c != nil
+	})
+}
+
 // FleetNumbers returns the columns of a table of vehicles that may hold numbers, for a reader to respell.
 func (in *Input) FleetNumbers() (columns []*Column) {
 	for _, field := range fleetFields {

@@ -91,6 +91,11 @@ func (e *ends) find(where, id string) (int, error) {
 	rows := e.rowsByID[id]
 	switch len(rows) {
 	case 0:
+		for row := range e.in.Len() {
+			if other := e.in.ID(row); other != id && strings.EqualFold(other, id) {
+				return 0, fault.Input("%s: no stop has the id %q, but one has %q; letter case counts", where, id, other)
+			}
+		}
 		if e.in.Depots.rows() > 0 {
 			first := e.in.ID(e.in.OwnRows())
 			return 0, fault.Input("%s: no depot or stop has the id %q; the first depot's is %q", where, id, first)

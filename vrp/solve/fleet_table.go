@@ -158,6 +158,9 @@ func (f *fleetTable) each(c *Column, option string, given bool, read func(v *veh
 	if given && blanks == 0 {
 		f.warn("option %s gives way to the fleet's column %q, which has no blanks", option, c.Name)
 	}
+	if option == "cost-per-distance" && !given && blanks > 0 && blanks < len(f.vehicles) {
+		f.warn("vehicles with no value in the fleet's column %q cost 1 for each unit of length: %d", c.Name, blanks)
+	}
 	return nil
 }
 

@@ -93,7 +93,7 @@ func (s *statement) certify(plan *vrp.Plan, proof exact.Proof) {
 func (s *statement) shortfall(tour exact.Tour, proof exact.Proof) string {
 	switch {
 	case proof.Bound == exact.NoTour:
-		return "the legs of the cost table allow no tour that visits each stop once, so there is no lower bound"
+		return "the legs that can be travelled allow no tour that visits each stop once, so there is no lower bound"
 	case proof.Length == exact.NoTour:
 		return "no tour that visits each stop once was found, though there may be one, so there is no lower bound"
 	case s.certificate.LowerBound == nil:

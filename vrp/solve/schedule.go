@@ -94,7 +94,7 @@ func (t *task) checkUntimed() error {
 func (t *task) pickTimes(h heading, in *Input, option, name string) (*Column, float64, error) {
 	c, unit, err := h.pick(in, option, name)
 	if c != nil && name == "" && c.hasOnlyWords() {
-		t.warn("column %q is ignored, as it holds words and no times", c.Name)
+		t.warn("column %q is ignored, as it holds words and no times; write times like 08:30, and durations in minutes", c.Name)
 		return nil, 0, nil
 	}
 	return c, unit, err

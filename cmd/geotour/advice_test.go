@@ -1,0 +1,40 @@
+package main
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestMessagesSayWhatToDo(t *testing.T) {
+	inFolderWith(t, "a.csv", rectangle,
+		"windows.csv", "id,x,y,Time window\nhome,0,0,\na,1,0,8:00-9:00\n",
+		"windows.geojson", `{"type": "Feature", "properties": {"due": "9:00"}, "geometry": {"type": "Point", "coordinates": [0, 0]}}`,
+		"words.csv", "id,x,y,window\nhome,0,0,\na,1,0,morning\n",
+		"fleet.csv", "name,cost_per_km\nvan,4\ntruck,\n")
+	for line, want := range map[string]string{
+		"tour a.csv":                    "the commands are solve, matrix, compare, check, calibrate and devices",
+		"solve a.csv --depot HOME":      `no stop has the id "HOME", but one has "home"`,
+		"solve windows.csv":             `column "Time window" is ignored, as there are no travel times; give the option speed`,
+		"solve windows.geojson":         `column "due" is ignored, as there are no travel times`,
+		"solve words.csv --speed 50":    "holds words and no times; write times like 08:30",
+		"solve a.csv --fleet fleet.csv": `no value in the fleet's column "cost_per_km" cost 1 for each unit of length: 1`,
+	} {
+		expectIn(t, geotour(t.Context(), strings.Fields(line)...).stderr, want)
+	}
+	if got := geotour(t.Context(), strings.Fields("solve a.csv --fleet fleet.csv --cost-per-distance 3")...); got.stderr != "" {
+		t.Errorf("the option fills the blank, yet: %s", got.stderr)
+	}
+}
+
+func TestHelpGroupsTheFlags(t *testing.T) {
+	rest := geotour(t.Context(), "solve", "--help").stdout
+	for _, part := range []string{generalFlags, "--depot ID", fleetFlags, "--shift FROM", travelFlags, "--roads FILE", readingFlags, "--where COLUMN"} {
+		var found bool
+		if _, rest, found = strings.Cut(rest, part); !found {
+			t.Fatalf("%q is missing or out of order", part)
+		}
+	}
+	if help := geotour(t.Context(), "devices", "--help").stdout; strings.Contains(help, fleetFlags) {
+		t.Errorf("a heading has no flags:\n%s", help)
+	}
+}
