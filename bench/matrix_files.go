@@ -4,18 +4,14 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"time"
 
 	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
-
-var qgisPython = flag.String("qgis-python", "/usr/bin/python3", "Python that has QGIS")
 
 //go:embed matrix_qgis.py
 var qgisScript string
@@ -55,20 +51,11 @@ func matrixToFiles() {
 }
 
 func matrixBesideQGIS() {
-	ctx := context.Background()
-	if os.Getenv("GEOTOUR_LIBRARY") == "" || exec.CommandContext(ctx, *qgisPython, "-c", "import qgis.core").Run() != nil {
-		row("1,000² to CSV", "left out: it needs QGIS in %s, and GEOTOUR_LIBRARY", *qgisPython)
+	var results struct{ QGIS, Geotour peerResult }
+	if !withPlugin("1,000² to CSV", qgisScript, string(must(json.Marshal(airports(1000).Points))), &results) {
 		return
 	}
-	inScratchFolder(func(folder string) {
-		points := must(json.Marshal(airports(1000).Points))
-		command := exec.CommandContext(ctx, *qgisPython, "-c", qgisScript, folder, string(points))
-		command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder, "PYTHONPATH=qgis_plugin")
-		command.Stderr = os.Stderr
-		var results struct{ QGIS, Geotour peerResult }
-		must(0, json.Unmarshal(must(command.Output()), &results))
-		theirs, ours := results.QGIS, results.Geotour
-		row("1,000² to CSV, qgis:distancematrix", "%s  sum %.0f km", duration(theirs.Seconds), theirs.Value)
-		row("1,000² to CSV, geotour:matrix", "%s  sum %.0f km%s", duration(ours.Seconds), ours.Value, timesPeer(theirs, ours.Seconds, 30))
-	})
+	theirs, ours := results.QGIS, results.Geotour
+	row("1,000² to CSV, qgis:distancematrix", "%s  sum %.0f km", duration(theirs.Seconds), theirs.Value)
+	row("1,000² to CSV, geotour:matrix", "%s  sum %.0f km%s", duration(ours.Seconds), ours.Value, timesPeer(theirs, ours.Seconds, 30))
 }

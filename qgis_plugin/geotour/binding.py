@@ -171,7 +171,7 @@ class Job:
     def set_texts(self, layer: str, column: str, values: Sequence[str]) -> None:
         """Set a column of text."""
         texts = (c_char_p * len(values))()
-        texts[:] = [_encode(value) for value in values]
+        texts[:] = list(map(_encode if "\0" in "".join(values) else str.encode, values))  # the first one refuses
         self._call("set_texts", _encode(layer), _encode(column), len(texts), texts)
 
     def set_array(self, name: str, rows: Sequence[Sequence[float]]) -> None:

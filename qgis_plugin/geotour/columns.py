@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import compress, count, repeat
 from typing import Any, NamedTuple
 
 from qgis.PyQt.QtCore import QDateTime, Qt
@@ -66,12 +66,14 @@ def of_stops(job: Job) -> list[Column]:
 
 
 def _of_visits(job: Job) -> list[Column]:
-    landings = job.integers("path", "is_landing")
-    roles = ("depot" if is_depot else "stop" for is_depot in job.integers("path", "is_depot"))
+    orders: list[Any] = job.integers("path", "order")
+    roles = ["depot" if is_depot else "stop" for is_depot in job.integers("path", "is_depot")]
+    for landing in compress(count(), job.integers("path", "is_landing")):
+        orders[landing], roles[landing] = None, "refuel"
     return [
         Column("route", INTEGER, job.integers("path", "vehicle")),
-        Column("order", INTEGER, (None if lands else n for lands, n in zip(landings, job.integers("path", "order")))),
-        Column("role", TEXT, ("refuel" if lands else role for lands, role in zip(landings, roles))),
+        Column("order", INTEGER, orders),
+        Column("role", TEXT, roles),
         _numbers(job, "path", "leg"),
         _numbers(job, "path", "distance"),
         Column("unit", TEXT, repeat(job.text("summary", "unit"))),
@@ -98,7 +100,9 @@ def of_fleet_stops(job: Job) -> list[Column]:
 
 
 def _numbers(job: Job, table: str, column: str, name: str = "") -> Column:
-    return Column(name or column, NUMBER, (None if math.isnan(v) else v for v in job.numbers(table, column)))
+    values = job.numbers(table, column)
+    has_blanks = math.isnan(sum(values))
+    return Column(name or column, NUMBER, [None if math.isnan(v) else v for v in values] if has_blanks else values)
 
 
 def _texts(job: Job, table: str, column: str) -> Iterator[str | None]:

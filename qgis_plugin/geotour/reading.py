@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -115,16 +116,18 @@ def read_points(
     """Give the job the positions of INPUT, TARGET or a further layer, and return the features."""
     layer = layer or ("stops" if name == "INPUT" else "targets")
     features: list[QgsFeature] = []
-    positions: list[Position | None] = []
+    xs, ys, missing = array("d"), array("d"), array("b")
     total = max(source.featureCount(), 1)
     for feature, position in located(call, name, source, frame):
         if len(features) % FEATURES_PER_LOOK == 0:
             call.progress("reading", len(features) / total if name == "INPUT" else 1)
         features.append(feature)
-        positions.append(position)
+        x, y = position or (0, 0)
+        xs.append(x)
+        ys.append(y)
+        missing.append(position is None)
     _set_features(job, name, layer, features)
-    xs, ys = ([position[axis] if position else 0 for position in positions] for axis in (0, 1))
-    job.set_points(layer, xs, ys, [position is None for position in positions])
+    job.set_points(layer, xs, ys, missing)
     call.progress("reading", 1)
     return features
 
