@@ -13,7 +13,10 @@ import (
 )
 
 // Routes of polishedFrom stops or more get the search for one tour at the end, with a tenth of the time.
-const polishedFrom = 80
+const (
+	polishedFrom = 80
+	mostPolishes = 4
+)
 
 // Start returns the savings plan for a problem with a fleet.
 func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
@@ -81,7 +84,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budg
 	case p.Fleet.IsPath() && len(start.Unserved) == 0:
 		route, done, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
-	case plain != nil && !slices.ContainsFunc(start.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }):
+	case plain != nil && !lacksRoom(start):
 		return improvePlain(run, plain, start, budget, v.Count)
 	}
 	polishes := p.Fleet.Windows == nil && slices.ContainsFunc(start.Routes, func(r vrp.Route) bool { return len(r.Stops) >= polishedFrom })
@@ -91,9 +94,27 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budg
 	}
 	plan, done, err := fleet.Improve(run, p, start, annealing)
 	if err == nil && polishes {
-		plan, err = polished(run, p, plan, budget)
+		plan, err = polishedAndToppedUp(run, p, plan, budget)
 	}
 	return plan, done, err
+}
+
+// polishedAndToppedUp gives the room that polishing frees to unserved stops, for as long as that serves more.
+func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget Budget) (*vrp.Plan, error) {
+	for range mostPolishes {
+		shorter, err := polished(run, p, plan, budget)
+		if err != nil || !lacksRoom(shorter) || p.Score(shorter) == p.Score(plan) || run.Err() != nil {
+			return shorter, err
+		}
+		if plan, err = fleet.TopUp(run, p, shorter, budget.Deadline); err != nil || plan == shorter {
+			return plan, err
+		}
+	}
+	return plan, nil
+}
+
+func lacksRoom(plan *vrp.Plan) bool {
+	return slices.ContainsFunc(plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom })
 }
 
 // polished reorders each long route on its own, where that keeps the rules.

@@ -63,3 +63,37 @@ func TestEverySearchKeepsAFleetsRules(t *testing.T) {
 		})
 	})
 }
+
+// Polishing straightens the zigzag, and stops further out along the line then fit.
+func TestRoomThatPolishingFreesGoesToUnservedStops(t *testing.T) {
+	const served, places, limit = 100, 301, 400
+	points := make([]orb.Point, places)
+	for k := range points {
+		points[k][0] = float64(k)
+	}
+	costs, err := geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := &vrp.Problem{Costs: costs, Fleet: &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{
+		{Count: 1, MaxLength: limit, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1},
+	}}}
+	start := &vrp.Plan{Routes: make([]vrp.Route, 1)}
+	for stop := int32(1); stop < places; stop++ {
+		if stop <= served {
+			start.Routes[0].Stops = append(start.Routes[0].Stops, (stop-1)^1+1)
+		} else {
+			start.Unserved = append(start.Unserved, vrp.Unserved{Stop: stop, Reason: p.Excuse(int(stop))})
+		}
+	}
+	start.Routes[0].Length = p.Travel(0, start.Routes[0].Stops).Cost
+	run, err := backend.Start(context.Background(), backend.CPU, 0, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer run.Close()
+	plan, err := polishedAndToppedUp(run, p, start, Budget{})
+	if err != nil || vrp.Check(p, plan) != nil || len(plan.Routes[0].Stops) != limit/2 {
+		t.Fatalf("%v, %v; %d stops are served, want %d", err, vrp.Check(p, plan), len(plan.Routes[0].Stops), limit/2)
+	}
+}

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/paulmach/orb"
@@ -49,5 +50,14 @@ func TestAFewStopsDoNotUseUpTheTimeLimit(t *testing.T) {
 func TestALimitThatDoesNotBindChangesNothing(t *testing.T) {
 	if free, limited := solved(t, strewn(40), ""), solved(t, strewn(40), "--max-stops 1000"); limited.Cost != free.Cost {
 		t.Errorf("got %v, and %v without the limit", limited.Cost, free.Cost)
+	}
+}
+
+func TestATimeLimitThatLeavesNoSearchGivesAWarning(t *testing.T) {
+	for _, flags := range []string{"", "--max-stops 12", "--max-stops 12 --vehicles 3"} {
+		r := solved(t, strewn(400), "--seconds 1e-9 "+flags)
+		if r.Iterations != 0 || !strings.Contains(strings.Join(r.Warnings, "\n"), "before the first iteration") {
+			t.Errorf("%s: %d iterations, and the warnings %q", flags, r.Iterations, r.Warnings)
+		}
 	}
 }

@@ -75,13 +75,13 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	var done search.Done
-	tooSlow := t.Method.Iterates() && t.Seconds > 0 && time.Since(began).Seconds() > t.Seconds
 	switch meter.steps = s.perCost; t.Method {
 	case Search, Exact:
 		plan, done, err = search.Improve(run, s.problem, plan, s.searchBudget(run, plan, began))
 	case Genetic:
 		plan, done, err = s.evolve(run, plan, began)
 	}
+	outOfTime := t.Method.Iterates() && t.Seconds > 0 && time.Now().After(t.budget(began).Deadline)
 	if meter.from, meter.to = meter.to, 1; err == nil && t.proves() {
 		plan, err = s.prove(run, plan, began)
 	}
@@ -96,8 +96,8 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	s.addTravel(result, run)
 	run.Reached(s.problem.Score(plan).Cost)
 	result.addSearch(t, done, cancelled, run.History(), meter.steps)
-	if tooSlow {
-		result.Warnings = append(result.Warnings, "the first plan alone took longer than the time limit, so there was no search")
+	if outOfTime && done.Iterations == 0 && !cancelled {
+		result.Warnings = append(result.Warnings, "the time limit passed before the first iteration of the search; more seconds would give a better plan")
 	}
 	return result, nil
 }

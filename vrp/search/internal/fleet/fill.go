@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"geotour/backend"
@@ -24,27 +25,72 @@ type filler struct {
 // then by falling priority. In a table, a stop that is served may open the way to others, so there it goes on
 // while that helps.
 func filled(run *backend.Run, m *model, routes []vrp.Route, favoured []int32) *plan {
-	p := planOf(m, routes, m.mostRoutes())
-	f := &filler{draft: newDraft(p), run: run, left: numbersUpTo(p.stops), used: int32(len(routes))}
+	return newFiller(run, m, routes, favoured).serveAll()
+}
+
+// toppedUp is filled for routes that have room for some stops only. Those that add least for their priority go first.
+func toppedUp(run *backend.Run, m *model, routes []vrp.Route) *plan {
+	f := newFiller(run, m, routes, nil)
+	for f.mayGoOn() && f.serveCheapest() {
+		f.dropServed()
+	}
+	if f.table == nil { // where near gaps have failed, far ones seldom fit
+		f.tries = max(f.tries, mostTries-mostTries/16)
+	}
+	return f.serveAll()
+}
+
+func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32) *filler {
+	f := &filler{draft: newDraft(planOf(m, routes, m.mostRoutes())), run: run, left: numbersUpTo(m.stops), used: int32(len(routes))}
 	f.dropServed()
-	favour := make([]int8, p.stops)
+	favour := make([]int8, m.stops)
 	for _, stop := range favoured {
 		favour[stop] = 1
 	}
 	slices.SortStableFunc(f.left, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(favour[b], favour[a]), cmp.Compare(p.facts[b].priority, p.facts[a].priority))
+		return cmp.Or(cmp.Compare(favour[b], favour[a]), cmp.Compare(m.facts[b].priority, m.facts[a].priority))
 	})
+	return f
+}
+
+// serveCheapest serves the stops whose near gaps are among the cheapest, and reports whether there were any.
+func (f *filler) serveCheapest() bool {
+	const margin = 1.25
+	priceOf := func(stop int32) (spot, float64) {
+		f.reset()
+		best := f.spotFor(stop, noLimit, 0)
+		if f.tryNearest(&best); best.at < 0 {
+			return best, math.Inf(1)
+		}
+		return best, float64(max(best.price, 0)) / float64(max(f.facts[stop].priority, 1))
+	}
+	least := math.Inf(1)
+	for _, stop := range f.left {
+		_, price := priceOf(stop)
+		least = min(least, price)
+	}
+	served := false
+	for _, stop := range f.left {
+		if best, price := priceOf(stop); best.at >= 0 && price <= least*margin {
+			served = f.commit(&best) || served
+		}
+	}
+	f.tries += len(f.left) * 4 * placed
+	return served
+}
+
+func (f *filler) serveAll() *plan {
 	for more := true; more; {
 		for _, stop := range f.left {
-			if run.Err() == nil {
+			if f.run.Err() == nil {
 				f.serve(stop)
 			}
 		}
 		f.tries += len(f.left) * (2*placed + len(f.vehicles))
-		more = p.table != nil && f.mayGoOn() && (f.dropServed() || f.bridgeOne() && f.dropServed())
+		more = f.table != nil && f.mayGoOn() && (f.dropServed() || f.bridgeOne() && f.dropServed())
 	}
-	p.measureLongest()
-	return p
+	f.measureLongest()
+	return f.plan
 }
 
 func (f *filler) mayGoOn() bool { return f.tries < mostTries && f.run.Err() == nil }
@@ -67,10 +113,17 @@ func (f *filler) serve(stop int32) {
 		best.stretch, best.at = f.openEmpty(f.used, vehicle), 0
 		f.used++
 	}
-	if f.put(&best) && f.isValid() {
-		f.apply(f.draft, 0)
-		f.setServed(stop, true, 0)
+	f.commit(&best)
+}
+
+// commit puts a stop into its spot, if it has one, and reports whether the plan took it.
+func (f *filler) commit(best *spot) bool {
+	if !f.put(best) || !f.isValid() {
+		return false
 	}
+	f.apply(f.draft, 0)
+	f.setServed(best.stop, true, 0)
+	return true
 }
 
 // tryAll tries every gap of the slots that are used, and returns about how much work that was.

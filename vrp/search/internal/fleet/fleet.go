@@ -43,21 +43,12 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 // Improve returns the best plan that it finds from a valid start, which never beats it. After a cancel that
 // is the best so far.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
-	run.Stage("prepare search", run.Host())
-	stops, routes := renumbered(p, start)
-	if len(stops) == 0 {
-		return start, work.Done{}, nil
-	}
-	timed := !budget.Deadline.IsZero()
-	m, err := newModel(run, p, stops, func() bool { return timed && time.Now().After(budget.Deadline) })
+	m, routes, err := modelOf(run, p, start, budget.Deadline)
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	run.Stage("prepare search", run.Host())
-	m.formHabits(routes)
 	m.weighStops(routes)
-	score := p.Score(start)
-	best, done, err := attempt(run, m, routes, withDefaults(run, budget, len(stops), len(routes)), score.Cost)
+	best, done, err := attempt(run, m, routes, withDefaults(run, budget, int(m.stops), len(routes)), p.Score(start).Cost)
 	if err != nil {
 		return start, done, run.Failure(err)
 	}
@@ -65,12 +56,41 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		return nil, done, err
 	}
 	run.Stage("routes", run.Host())
-	last := filled(run, m, m.routesOf(best), nil)
-	// The search may steer by estimates, so the true costs have the last word.
-	if found := planFrom(run, p, m.places, m.routesOf(last.outline())); p.Score(found).Beats(score) {
-		return found, done, nil
+	return better(run, p, start, toppedUp(run, m, m.routesOf(best))), done, nil
+}
+
+// TopUp adds unserved stops to a valid plan whose routes have become shorter, unless the deadline passes first.
+func TopUp(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*vrp.Plan, error) {
+	m, routes, err := modelOf(run, p, start, deadline)
+	if m == nil {
+		return start, run.Failure(err)
 	}
-	return start, done, nil
+	run.Stage("routes", run.Host())
+	return better(run, p, start, toppedUp(run, m, routes)), nil
+}
+
+// modelOf returns the model for going on from a plan, and the plan's routes through its stops. It is nil if there is
+// nothing to plan, or no time.
+func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*model, []vrp.Route, error) {
+	run.Stage("prepare search", run.Host())
+	stops, routes := renumbered(p, start)
+	if len(stops) == 0 {
+		return nil, nil, nil
+	}
+	m, err := newModel(run, p, stops, func() bool { return !deadline.IsZero() && time.Now().After(deadline) })
+	if m != nil {
+		run.Stage("prepare search", run.Host())
+		m.formHabits(routes)
+	}
+	return m, routes, err
+}
+
+// better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last word.
+func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *plan) *vrp.Plan {
+	if measured := planFrom(run, p, found.places, found.routesOf(found.outline())); p.Score(measured).Beats(p.Score(start)) {
+		return measured
+	}
+	return start
 }
 
 // Stops returns the places that are no depots.
