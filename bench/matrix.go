@@ -105,7 +105,7 @@ func matrixOnCard() {
 	report("the card's write bandwidth", timed(cells.Clear), "")
 	for _, metric := range []geo.Metric{geo.Sphere, geo.WGS84, geo.Plane} {
 		sites := gpu.Copy(card, geodesy.NewSites(airports(n).Points, geodesy.Metric(metric), nil).All())
-		name, blocks, threads := matrix.Kernel[float64](geodesy.Metric(metric), n, n)
+		name, blocks, threads := geodesy.RowsKernel[float64](geodesy.Metric(metric), n, n)
 		report(fmt.Sprintf("27,514², %s, on the card", metric), timed(func() {
 			card.Launch(name, blocks, threads, sites.Arg(), n, sites.Arg(), n, gpu.Float(1), cells.Arg())
 		}), map[geo.Metric]string{geo.Sphere: "(target 3 ms)"}[metric])

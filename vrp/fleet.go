@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"geotour/geo"
+	"geotour/vrp/internal/tariff"
 )
 
 // Time is a moment or a duration in whole steps.
@@ -59,34 +60,12 @@ type Vehicle struct {
 	Rate        float64 // the price of a step of cost, from 0 to 1
 }
 
-// Drive returns the time for a leg of so many steps at a pace. Kernel twin: Vehicle::drive.
-func Drive(steps geo.Cost, pace float64) Time {
-	time := float64(float64(steps)*pace) + 0.5
-	if time > float64(geo.Unreachable) {
-		return geo.Unreachable
-	}
-	return Time(time)
-}
-
-// Price returns what a route with legs of that cost counts in a Score. Kernel twin: Vehicle::price.
-func Price(cost, fixed geo.Cost, rate float64) geo.Cost { return fixed + geo.Cost(float64(cost)*rate) }
-
-// Drive is Drive at the vehicle's pace.
-func (v *Vehicle) Drive(steps geo.Cost) Time { return Drive(steps, v.Pace) }
-
-// Price is Price for the vehicle.
-func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return Price(cost, v.FixedCost, v.Rate) }
+// Price returns what the vehicle's route counts in a Score, given the cost of its legs.
+func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return tariff.Price(cost, v.FixedCost, v.Rate) }
 
 // IsTimed reports whether time can rule a route out.
 func (f *Fleet) IsTimed() bool {
 	return f.Windows != nil || slices.ContainsFunc(f.Vehicles, func(v Vehicle) bool { return v.MaxDuration > 0 || v.Shift.Closes < Forever })
-}
-
-// IsPath reports whether the fleet is one vehicle without limits, which has only the order of the stops to choose.
-func (f *Fleet) IsPath() bool {
-	v := &f.Vehicles[0]
-	return len(f.Vehicles) == 1 && v.Count == 1 && v.MaxStops == 0 && v.MaxLength == 0 && !f.IsTimed() &&
-		!slices.ContainsFunc(v.Capacity, func(capacity Load) bool { return capacity < Ample })
 }
 
 // PriorityOf returns a place's priority.

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 
 	"geotour/geo"
+	"geotour/vrp/internal/tariff"
 )
 
 // Trip is a fleet's route, worked out stop by stop. The vehicle leaves as early as it can without making the
@@ -97,13 +98,13 @@ func (t *Trip) leaveAt(now Time, f *Fleet, v *Vehicle, stops []int32, ways []geo
 	waited, slack := Time(0), 2*Forever
 	for k, stop := range stops {
 		window := f.WindowOf(int(stop))
-		t.Arrive[k] = min(now+v.Drive(ways[k]), latest)
+		t.Arrive[k] = min(now+tariff.Drive(ways[k], v.Pace), latest)
 		t.Begin[k] = max(t.Arrive[k], window.Opens)
 		waited += t.Begin[k] - t.Arrive[k]
 		slack = min(slack, waited+window.Closes-t.Begin[k])
 		now = t.Begin[k] + f.ServiceOf(int(stop))
 	}
-	t.Return = now + v.Drive(ways[len(stops)])
+	t.Return = now + tariff.Drive(ways[len(stops)], v.Pace)
 	return min(waited, slack)
 }
 

@@ -20,12 +20,12 @@ import (
 )
 
 const (
-	// MaxVertices bounds the vertices of all areas together.
-	MaxVertices = 500_000
-	// MaxCorners bounds the convex corners of the joined areas, those that follow curves included.
-	MaxCorners = 250_000
-	// MaxClearance bounds the clearance on the Earth, in metres.
-	MaxClearance = 500e3
+	// maxVertices bounds the vertices of all areas together.
+	maxVertices = 500_000
+	// maxCorners bounds the convex corners of the joined areas, those that follow curves included.
+	maxCorners = 250_000
+	// maxClearance bounds the clearance on the Earth, in metres.
+	maxClearance = 500e3
 
 	simplify = "simplify them, or leave out those far from the stops"
 )
@@ -56,16 +56,23 @@ type place struct {
 	links []link
 }
 
-// New prepares the ways between the places, which must pass the metric's Validate. Paths keep the clearance
-// from the areas: metres, or the coordinates' unit on the plane. Areas may be invalid, overlap or be empty.
-func New(run *backend.Run, areas []orb.MultiPolygon, clearance float64, places []orb.Point, metric geo.Metric) (_ *Space, err error) {
+// Options say how to keep out of the areas.
+type Options struct {
+	Metric geo.Metric
+	// Clearance is the distance that paths keep from the areas: metres, up to 500 km, or the coordinates' unit on the plane.
+	Clearance float64
+}
+
+// New prepares the ways between the places, which must pass the metric's Validate. Areas may be invalid, overlap
+// or be empty; too many vertices or corners are refused.
+func New(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options) (_ *Space, err error) {
 	defer fault.Recover(&err)
-	metric = cmp.Or(metric, geo.WGS84)
+	metric, clearance := cmp.Or(options.Metric, geo.WGS84), options.Clearance
 	switch {
 	case !(clearance >= 0):
 		return nil, fault.Input("the clearance %g is not 0 or more", clearance)
-	case clearance > MaxClearance && metric != geo.Plane:
-		return nil, fault.Input("the clearance of %g km is over the limit of %g km", clearance/1000, MaxClearance/1000)
+	case clearance > maxClearance && metric != geo.Plane:
+		return nil, fault.Input("the clearance of %g km is over the limit of %g km", clearance/1000, maxClearance/1000)
 	case metric == geo.Plane && metric.Validate(orb.Point{clearance, 0}) != nil:
 		return nil, fault.Input("the clearance %g is too large", clearance)
 	}
@@ -145,8 +152,8 @@ func (s *Space) enclose(run *backend.Run, polygons orb.MultiPolygon, clearance f
 			s.corners = append(s.corners, c)
 		}
 	}
-	if run.Err() == nil && len(s.corners) > MaxCorners {
-		return nil, nil, fault.TooLarge("the areas to avoid have %d corners, and the limit is %d; %s", len(s.corners), MaxCorners, simplify)
+	if run.Err() == nil && len(s.corners) > maxCorners {
+		return nil, nil, fault.TooLarge("the areas to avoid have %d corners, and the limit is %d; %s", len(s.corners), maxCorners, simplify)
 	}
 	if run.Err() == nil {
 		s.walls = newEdges(f.walls, slack)

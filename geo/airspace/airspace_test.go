@@ -95,7 +95,7 @@ func TestPlacesInAreas(t *testing.T) {
 func TestOddAreasBlockNothing(t *testing.T) {
 	odd := []orb.MultiPolygon{nil, {nil}, {{nil}}, {{ring(0, -1, 0, 1)}}, {{ring(0, -1, 0, 1, 0, 2)}}, {{{{5, 5}, {6, 5}, {6, 6}}, nil}}}
 	run := start(t, backend.CPU)
-	if cost := must(must(airspace.New(run, odd, 0, []orb.Point{{-1, 0}, {1, 0}}, geo.Plane)).Table(run)).Cost(0, 1); cost != 2e6 {
+	if cost := must(must(airspace.New(run, odd, []orb.Point{{-1, 0}, {1, 0}}, airspace.Options{Metric: geo.Plane})).Table(run)).Cost(0, 1); cost != 2e6 {
 		t.Errorf("the cost is %d", cost)
 	}
 }
@@ -110,7 +110,7 @@ func TestRefusals(t *testing.T) {
 		"is too large":         {areas: square, clearance: math.Inf(1), metric: geo.Plane},
 		"over 500000 vertices": {areas: long},
 	} {
-		_, err := airspace.New(start(t, backend.CPU), c.areas, c.clearance, []orb.Point{{5, 5}}, c.metric)
+		_, err := airspace.New(start(t, backend.CPU), c.areas, []orb.Point{{5, 5}}, airspace.Options{Metric: c.metric, Clearance: c.clearance})
 		if !errors.Is(err, fault.ErrInput) && !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -122,10 +122,10 @@ func TestCancel(t *testing.T) {
 	run := must(backend.Start(ctx, backend.MCPU, 0, nil))
 	defer run.Close()
 	areas, places := areasOf(box(0, 0, 1, 1)), []orb.Point{{-1, 0.5}, {2, 0.5}}
-	space := must(airspace.New(run, areas, 0, places, geo.WGS84))
+	space := must(airspace.New(run, areas, places, airspace.Options{Metric: geo.WGS84}))
 	cancel()
 	_, errTable := space.Table(run)
-	if _, err := airspace.New(run, areas, 0, places, geo.WGS84); !errors.Is(err, context.Canceled) || !errors.Is(errTable, context.Canceled) {
+	if _, err := airspace.New(run, areas, places, airspace.Options{Metric: geo.WGS84}); !errors.Is(err, context.Canceled) || !errors.Is(errTable, context.Canceled) {
 		t.Errorf("got %v and %v", err, errTable)
 	}
 }

@@ -17,7 +17,7 @@ func Example_withRefuelling() {
 	run := must(backend.Start(context.Background(), backend.MCPU, 0, nil))
 	defer run.Close()
 	stopsThenFields, lands := []orb.Point{{-4, 0}, {4, 0}, {0, -7.5}}, []bool{false, false, true}
-	space := must(airspace.New(run, areasOf(box(-1, -4, 1, 9)), 0, stopsThenFields, geo.Plane))
+	space := must(airspace.New(run, areasOf(box(-1, -4, 1, 9)), stopsThenFields, airspace.Options{Metric: geo.Plane}))
 	detours := must(space.Table(run))
 	network := must(refuel.New(run, detours, 2, lands, geo.Cost(11*detours.Scale())))
 	hops := must(network.Table(run))

@@ -32,3 +32,5 @@ func (s *Space) Unprune() {
 		s.places[k].links = linksOf(p.at, p.point, &s.placeSites.All()[k])
 	}
 }
+
+const MaxVertices = maxVertices

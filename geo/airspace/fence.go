@@ -57,7 +57,7 @@ func (f *fence) surround(run *backend.Run, ring []vec) error {
 	before := ring[len(ring)-2]
 	for k, at := range ring[:len(ring)-1] {
 		wall, before = f.turn(wall, before, at, ring[k+1]), at
-		if len(f.corners) > 4*MaxCorners { // most of them may yet be covered
+		if len(f.corners) > 4*maxCorners { // most of them may yet be covered
 			return fault.TooLarge("the areas to avoid have too many corners for this clearance; %s", simplify)
 		}
 		if err := run.Err(); err != nil {

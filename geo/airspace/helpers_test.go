@@ -97,7 +97,7 @@ type scene struct {
 }
 
 func (s *scene) solve(run *backend.Run) *scene {
-	s.space = must(airspace.New(run, s.areas, s.clearance, s.places, s.metric))
+	s.space = must(airspace.New(run, s.areas, s.places, airspace.Options{Metric: s.metric, Clearance: s.clearance}))
 	s.table, s.referee = must(s.space.Table(run)), newReferee(s.areas, s.metric)
 	return s
 }

@@ -17,8 +17,8 @@ func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.Multi
 	for k, area := range areas {
 		for _, polygon := range area {
 			for _, ring := range polygon {
-				if vertices += len(ring); vertices > MaxVertices {
-					return nil, fault.TooLarge("the areas to avoid have over %d vertices; %s", MaxVertices, simplify)
+				if vertices += len(ring); vertices > maxVertices {
+					return nil, fault.TooLarge("the areas to avoid have over %d vertices; %s", maxVertices, simplify)
 				}
 				for _, p := range ring {
 					if err := validate(p); err != nil {
@@ -57,8 +57,8 @@ func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec
 		for k, ring := range polygon {
 			line := []vec{s.position(ring[0])}
 			for at := 1; at < len(ring); at++ {
-				if line = s.appendEdge(line, ring[at-1], ring[at]); vertices+len(line) > 2*MaxVertices {
-					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*MaxVertices, simplify)
+				if line = s.appendEdge(line, ring[at-1], ring[at]); vertices+len(line) > 2*maxVertices {
+					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*maxVertices, simplify)
 				}
 			}
 			for len(line) > 1 && s.coincide(line[0], line[len(line)-1]) {

@@ -1,18 +1,10 @@
 package matrix
 
 import (
-	"fmt"
-
 	"geotour/backend"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
-)
-
-// These match matrix.cu.
-const (
-	matrixThreads = 256
-	rowsInBlock   = 32
 )
 
 const largestTile = 64 << 20 // bytes
@@ -25,13 +17,6 @@ type cardFiller[T Number] struct {
 	sites     map[*side]gpu.Slice[geodesy.Site]
 	lanes     [2]*gpu.Lane[T]
 	tile      int // cells
-}
-
-// Kernel returns the name and launch shape of the kernel that fills rows by columns of cells. Its arguments
-// are the rows' sites and their number, the columns' sites and their number, the scale and the cells.
-func Kernel[T Number](metric geodesy.Metric, rows, columns int) (name string, blocks, threads int) {
-	blocks = (rows + rowsInBlock - 1) / rowsInBlock * ((columns + matrixThreads - 1) / matrixThreads)
-	return fmt.Sprintf("matrix_%s_%T", metric, T(0)), blocks, matrixThreads
 }
 
 // prepare uploads the sites and makes lanes for tiles as large as the card has room for.
@@ -93,7 +78,7 @@ func (c *cardFiller[T]) fill(l layout, out []T, report func(cells int)) {
 func (c *cardFiller[T]) start(lane *gpu.Lane[T], l layout, lo, hi int) {
 	width := l.across.n
 	line, lines := lo/width, (hi-1)/width+1-lo/width
-	name, blocks, threads := Kernel[T](l.down.Metric(), lines, width)
+	name, blocks, threads := geodesy.RowsKernel[T](l.down.Metric(), lines, width)
 	lane.Launch(name, blocks, threads, c.sites[l.down.side].From(l.down.first+line).Arg(), int64(lines),
 		c.sites[l.across.side].From(l.across.first).Arg(), int64(width), gpu.Float(l.scale), lane.Arg())
 	lane.Fetch(lo-line*width, hi-lo)

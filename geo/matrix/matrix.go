@@ -1,4 +1,5 @@
-// Package matrix works out the distances from origins to targets: all of them, or the nearest.
+// Package matrix works out the distances from origins to targets: all of them with a Filler, or the nearest with an
+// Index. It checks no input; solve.NewMatrix does, and also knows units, roads and areas to avoid.
 package matrix
 
 import (
@@ -33,13 +34,20 @@ type side struct {
 	missing []int // rising
 }
 
-// New prepares a matrix whose distances are multiplied by scale. With nil targets, the origins are the
-// targets too. The points must pass the metric's Validate.
-func New(origins Places, targets *Places, metric geo.Metric, scale float64, loop geo.Loop) *Matrix {
-	metric = cmp.Or(metric, geo.WGS84)
-	m := &Matrix{origins: newSide(origins, metric, loop), scale: scale}
-	if m.targets = m.origins; targets != nil {
-		m.targets = newSide(*targets, metric, loop)
+// Options say what a matrix holds.
+type Options struct {
+	Targets *Places // if nil, the origins are the targets too
+	Metric  geo.Metric
+	Scale   float64  // multiplies the metric's distances; 1 if 0
+	Loop    geo.Loop // prepares the places; it may be nil
+}
+
+// New prepares a matrix. The points must pass the metric's Validate.
+func New(origins Places, o Options) *Matrix {
+	metric := cmp.Or(o.Metric, geo.WGS84)
+	m := &Matrix{origins: newSide(origins, metric, o.Loop), scale: cmp.Or(o.Scale, 1)}
+	if m.targets = m.origins; o.Targets != nil {
+		m.targets = newSide(*o.Targets, metric, o.Loop)
 	}
 	return m
 }
@@ -91,12 +99,7 @@ type Row struct {
 	// Minutes, if not nil, has the travel time for each of the Distances.
 	Minutes []float64
 
-	self int
-}
-
-// ChosenRow returns a row with some targets, none of which is the origin itself.
-func ChosenRow(origin int, targets []int32, distances []float64) Row {
-	return Row{Origin: origin, Targets: targets, Distances: distances, self: -1}
+	hasSelf bool // Distances has the origin's to itself
 }
 
 // Pairs yields the row's targets with their distances, leaving out the origin's pair with itself.
@@ -106,7 +109,7 @@ func (r Row) Pairs() iter.Seq2[int, float64] {
 			if r.Targets != nil {
 				k = int(r.Targets[k])
 			}
-			if k != r.self && !yield(k, distance) {
+			if isSelf := r.hasSelf && k == r.Origin; !isSelf && !yield(k, distance) {
 				return
 			}
 		}
@@ -150,7 +153,7 @@ func (m *Matrix) FullRows(first int, cells []float64) []Row {
 	_, columns := m.Size()
 	rows := make([]Row, len(cells)/columns)
 	for k := range rows {
-		rows[k] = Row{Origin: first + k, Distances: cells[k*columns : (k+1)*columns : (k+1)*columns], self: m.self(first + k)}
+		rows[k] = Row{Origin: first + k, Distances: cells[k*columns : (k+1)*columns : (k+1)*columns], hasSelf: m.origins == m.targets}
 	}
 	return rows
 }

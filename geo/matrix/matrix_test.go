@@ -60,7 +60,7 @@ func drawSample(t *rapid.T, most int) sample {
 		s.to = drawPlaces(r, size())
 		targets = &s.to
 	}
-	s.Matrix = New(s.from, targets, s.metric, rapid.SampledFrom([]float64{1, 1.0 / 1852}).Draw(t, "scale"), nil)
+	s.Matrix = New(s.from, Options{Targets: targets, Metric: s.metric, Scale: rapid.SampledFrom([]float64{1, 1.0 / 1852}).Draw(t, "scale")})
 	return s
 }
 
@@ -115,7 +115,7 @@ func TestFillOfManyPages(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		run, places := start(t, kind), drawPlaces(rand.New(rand.NewPCG(1, 1)), 3001)
 		defer run.Close()
-		s := sample{New(places, nil, geo.Sphere, 1, nil), places, places, true, geo.Sphere}
+		s := sample{New(places, Options{Metric: geo.Sphere}), places, places, true, geo.Sphere}
 		checkFill[float64](t, run, s, Block{First: 1, Rows: 3000}, largestTile)
 	})
 }
@@ -163,7 +163,7 @@ func TestIndexEqualsAScan(t *testing.T) {
 }
 
 func TestSummaryLeavesOutSelfAndGaps(t *testing.T) {
-	row := Row{Distances: []float64{2, 0, 4, math.NaN(), 4, 4, 5, 5, 7, 9}, self: 1}
+	row := Row{Distances: []float64{2, 0, 4, math.NaN(), 4, 4, 5, 5, 7, 9}, Origin: 1, hasSelf: true}
 	if got, want := row.Summary(), (Summary{Mean: 5, Deviation: 2, Min: 2, Max: 9}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}

@@ -81,7 +81,7 @@ type neighbour struct {
 
 func (q *query) row(origin int) Row {
 	m := q.matrix
-	row := Row{Origin: origin, Targets: []int32{}, self: -1}
+	row := Row{Origin: origin, Targets: []int32{}}
 	if m.origins.isMissing(origin) {
 		return row
 	}

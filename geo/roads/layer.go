@@ -36,7 +36,7 @@ const (
 
 // Speeds in km/h.
 const (
-	DefaultSpeed = 50
+	defaultSpeed = 50
 	leastSpeed   = 0.01
 	mostSpeed    = 100_000
 )
@@ -46,7 +46,7 @@ type Rules struct {
 	// The direction field's values, in any letter case. If none is given, the usual ones are understood.
 	ValueForward, ValueBackward, ValueBoth string
 	DefaultDirection                       Direction // Both if empty
-	DefaultSpeed                           float64   // km/h; DefaultSpeed if 0
+	DefaultSpeed                           float64   // km/h; 50 if 0
 }
 
 // usualDirections are those of OpenStreetMap, of Geofabrik's and HERE's layers (F, T, B) and of ArcGIS (FT,
@@ -87,7 +87,7 @@ func (t *tally) add(value string) {
 
 // NewLayer returns an empty layer.
 func NewLayer(rules Rules) (*Layer, error) {
-	l := &Layer{directions: map[string]Direction{}, fallback: cmp.Or(rules.DefaultDirection, Both), speed: cmp.Or(rules.DefaultSpeed, DefaultSpeed)}
+	l := &Layer{directions: map[string]Direction{}, fallback: cmp.Or(rules.DefaultDirection, Both), speed: cmp.Or(rules.DefaultSpeed, defaultSpeed)}
 	directions := []Direction{Forward, Backward, Both}
 	if !slices.Contains(directions, l.fallback) {
 		return nil, fault.Input("the default direction %q is none of forward, backward and both", l.fallback)

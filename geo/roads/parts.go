@@ -70,7 +70,7 @@ func (n *network) findParts(r *backend.Run) *parts {
 			lengths[part] += n.along[l.last]
 		}
 	})
-	least, rest := min(scrapMetres/n.metres*n.scale, scrapShare*slices.Max(lengths)), newSets(len(n.junctions))
+	least, rest := min(scrapMetres*n.scale, scrapShare*slices.Max(lengths)), newSets(len(n.junctions))
 	eachLink(func(k int, l *link) {
 		if part := p.part[l.ends[0]]; part == p.part[l.ends[1]] && lengths[part] >= least {
 			p.standing[k] = sound

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"github.com/paulmach/osm"
-
-	"geotour/internal/fault"
 )
 
 // Profile is a way to travel on OpenStreetMap's roads. The zero value travels as Car.
@@ -19,14 +17,6 @@ const (
 	Bicycle Profile = "bicycle"
 	Foot    Profile = "foot"
 )
-
-// CheckForLayer refuses a profile that a line layer, which has no tags, cannot follow.
-func (p Profile) CheckForLayer() error {
-	if cmp.Or(p, Car) != Car {
-		return fault.Input("the profile %s needs OpenStreetMap data; a line layer takes its speeds from the options speed-field and default-speed", p)
-	}
-	return nil
-}
 
 // Speeds in km/h.
 const (

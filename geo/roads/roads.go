@@ -18,22 +18,21 @@ import (
 	"geotour/internal/fault"
 )
 
-// DefaultSnapLimit is in metres.
-const DefaultSnapLimit = 1000
+// defaultSnapLimit is in metres.
+const defaultSnapLimit = 1000
 
-// Options say how to travel. Distances are in metres; on the plane, in the coordinates' unit.
+// Options say how to travel. Distances are in metres; on the plane, in the coordinates' unit, which speeds take
+// for a metre.
 type Options struct {
 	Metric geo.Metric
 	// Fastest takes the quickest way and the shortest among equals. Otherwise it is the other way round.
 	Fastest bool
-	// SnapLimit is how far a stop may lie from a line: DefaultSnapLimit if 0, and any distance if +Inf.
+	// SnapLimit is how far a stop may lie from a line: 1,000 if 0, and any distance if +Inf.
 	SnapLimit float64
 	// SnapToScraps takes the nearest line even if it is a tiny island or a one-way dead end.
 	SnapToScraps bool
 	// Tolerance joins vertices that lie this close, in lines without Joints.
 	Tolerance float64
-	// UnitMetres is the metres in a unit of the plane, which speeds need; 1 if 0.
-	UnitMetres float64
 	// Unit, if not empty, is that of the distances in a Reason.
 	Unit geo.Unit
 }
@@ -89,7 +88,7 @@ func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router,
 	if err := backend.CheckMemory(fmt.Sprintf("a road network of %d junctions", len(n.junctions)), uint64(bytes)); err != nil {
 		return nil, err
 	}
-	options.SnapLimit = cmp.Or(options.SnapLimit, DefaultSnapLimit/n.metres)
+	options.SnapLimit = cmp.Or(options.SnapLimit, defaultSnapLimit)
 	r := &Router{
 		network: n, parts: n.findParts(run), fastest: options.Fastest, limit: options.SnapLimit, unit: options.Unit,
 		snaps: make([]Snap, count), nodes: make([]int32, count), origins: count - stops.Targets,
@@ -134,8 +133,6 @@ func (o Options) check() error {
 		return fault.Input("the snapping limit cannot be %g", o.SnapLimit)
 	case !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 1):
 		return fault.Input("the tolerance cannot be %g", o.Tolerance)
-	case o.UnitMetres != 0 && !(o.UnitMetres >= 1e-9 && o.UnitMetres <= 1e9):
-		return fault.Input("a unit of the plane cannot be %g m", o.UnitMetres)
 	}
 	return nil
 }

@@ -117,9 +117,6 @@ func TestFastestGivesTheLengthOfItsOwnWay(t *testing.T) {
 	if path, _, _ := r.Path(0, 1); !slices.Equal(path, bypass.Points) {
 		t.Errorf("path %v", path)
 	}
-	if _, _, times := route(backend.CPU, lines, stops, Options{Metric: geo.Plane, UnitMetres: 0.3048}); times[1] != 30_480 {
-		t.Errorf("1,000 feet take %d ms", times[1])
-	}
 }
 
 func TestOnTheEarth(t *testing.T) {

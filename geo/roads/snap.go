@@ -38,7 +38,7 @@ func (x *index) snap(p orb.Point, standings []standing, options Options) (Snap, 
 	if standings[nearest.link] != scrap || options.SnapToScraps {
 		return snap, place
 	}
-	if other := x.nearest(&at, math.Sqrt(nearest.square)+scrapDetour/x.metres, standings); other.link >= 0 {
+	if other := x.nearest(&at, math.Sqrt(nearest.square)+scrapDetour, standings); other.link >= 0 {
 		if better, there := x.snapTo(other, p, options.SnapLimit); better.OnRoad {
 			better.PassedScrap = other.square > nearest.square
 			return better, there

@@ -1,4 +1,4 @@
-// Go twin: Random in vrp/search/internal/work.
+// Go twin: Random in vrp/internal/work.
 #pragma once
 
 #include <stdint.h>

@@ -51,7 +51,7 @@ func (r RoadReader) Read(ctx context.Context, path string) (*roads.Layer, error)
 }
 
 func (r RoadReader) readLines(s *source, layer *roads.Layer) error {
-	if err := r.Profile.CheckForLayer(); err != nil {
+	if err := CheckLayerProfile(r.Profile); err != nil {
 		return err
 	}
 	var (
@@ -149,4 +149,12 @@ func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
 		parts = append(parts, points)
 	}
 	return parts, nil
+}
+
+// CheckLayerProfile refuses a profile that a line layer, which has no tags, cannot follow.
+func CheckLayerProfile(p roads.Profile) error {
+	if cmp.Or(p, roads.Car) != roads.Car {
+		return fault.Input("the profile %s needs OpenStreetMap data; a line layer takes its speeds from the options speed-field and default-speed", p)
+	}
+	return nil
 }

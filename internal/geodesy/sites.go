@@ -1,6 +1,7 @@
 package geodesy
 
 import (
+	"fmt"
 	"math"
 
 	"github.com/paulmach/orb"
@@ -125,4 +126,12 @@ func (s *Sites) Pick(from *Site, picked []int32, scale float64, out []float64) {
 				out[first+k] = distance * scale
 			}
 		})
+}
+
+// RowsKernel returns the name and launch shape of the twin of Row, which fills rows by columns of cells. Its
+// arguments are the rows' sites and their number, the columns' sites and their number, the scale and the cells.
+func RowsKernel[T float32 | float64](metric Metric, rows, columns int) (name string, blocks, threads int) {
+	const rowsInBlock, width = 32, 256 // as in matrix.cu
+	blocks = (rows + rowsInBlock - 1) / rowsInBlock * ((columns + width - 1) / width)
+	return fmt.Sprintf("matrix_%s_%T", metric, T(0)), blocks, width
 }

@@ -207,7 +207,7 @@ func (d *decoder) encode(keys []float32) {
 }
 
 func (d *decoder) homeOf(stops []int32) int32 {
-	const homeBits = 14 // hold mostStops
+	const homeBits = 14 // hold breeding.MostStops
 	var farthest int64
 	for _, stop := range stops {
 		farthest = max(farthest, d.cost(depot, stop)<<homeBits|int64(d.home[stop]))

@@ -3,7 +3,6 @@
 package genetic
 
 import (
-	"cmp"
 	_ "embed" // for the PTX
 	"slices"
 	"time"
@@ -13,33 +12,15 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/breeding"
 )
-
-// mostStops bounds a problem: the decoders read a table of all costs.
-const mostStops = 10_000
 
 //go:embed decoder.ptx
 var decoderPTX string
 
-// Check refuses a number of stops, or settings, that cannot work.
-func Check(stops int, s brkga.Settings) error {
-	if stops > mostStops {
-		return fault.TooLarge("the method genetic takes %d stops at most, and there are %d; use the method search", mostStops, stops)
-	}
-	return WithDefaults(stops, s).Check(max(stops, 1))
-}
-
-// WithDefaults fills in the settings that suit routes through so many stops.
-func WithDefaults(stops int, s brkga.Settings) brkga.Settings {
-	s.Population, s.Distinct = cmp.Or(s.Population, 50), true
-	if s.Generations == 0 && s.Stall == 0 && s.Deadline.IsZero() {
-		s.Generations = int64(min(10*stops+1, 200, max(20_000/(stops+1), 10)))
-	}
-	return s
-}
-
 // Improve returns a plan for the stops that a valid start serves, which costs no more, and the generations
-// that it took. Costs in the settings are in steps. After a cancel it returns the best so far, and no error.
+// that it took. The problem has no Fleet, and 10,000 stops at most. A population has 50 individuals unless told.
+// Costs in the settings are in steps. After a cancel it returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
 	return improveWith(usualEffort, run, p, start, s)
 }
@@ -49,13 +30,13 @@ func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan
 		return nil, 0, fault.Input("the method genetic knows no fleets; use the method search")
 	}
 	stops := p.Costs.Len() - 1 - len(start.Unserved)
-	if err := Check(stops, s); err != nil {
+	if err := breeding.Check(stops, s); err != nil {
 		return nil, 0, err
 	}
 	if run.Reached(start.Cost()); stops < 2 {
 		return start, 0, nil
 	}
-	s = WithDefaults(stops, s)
+	s = breeding.WithDefaults(stops, s)
 	m, err := newModel(run, p, start, effort, func() bool { return run.Cancelled() || !s.Deadline.IsZero() && time.Until(s.Deadline) <= 0 })
 	if m == nil {
 		return start, 0, run.Failure(err)

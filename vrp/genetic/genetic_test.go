@@ -18,6 +18,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/breeding"
 	"geotour/vrp/savings"
 )
 
@@ -233,7 +234,7 @@ func TestNoTimeGivesTheStart(t *testing.T) {
 }
 
 func TestTooManyStops(t *testing.T) {
-	if err := Check(mostStops+1, brkga.Settings{}); !errors.Is(err, brkga.ErrTooLarge) || Check(mostStops, brkga.Settings{}) != nil {
+	if err := breeding.Check(breeding.MostStops+1, brkga.Settings{}); !errors.Is(err, brkga.ErrTooLarge) || breeding.Check(breeding.MostStops, brkga.Settings{}) != nil {
 		t.Errorf("got %v", err)
 	}
 }

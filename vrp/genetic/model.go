@@ -14,7 +14,7 @@ import (
 const (
 	depot      = 0
 	neighbours = 16 // of a stop, towards which it may move
-	// mostPenalty keeps the cost of a plan with mostStops routes within 64 bits.
+	// mostPenalty keeps the cost of a plan with breeding.MostStops routes within 64 bits.
 	mostPenalty geo.Cost = 1 << 48
 	// Effort counts positions brought up to date, and effortOfVisit for each look at a stop. Its bound only
 	// binds from some 3,000 stops on, where it keeps a launch short and a cancel quick.

@@ -7,6 +7,7 @@ import (
 	"geotour/backend"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
 	"geotour/vrp/search/internal/fleet"
 	"geotour/vrp/search/internal/tour"
@@ -24,7 +25,7 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 		return nil, err
 	}
 	formula, isFormula := p.Costs.(*geodesy.Formula)
-	if isFormula && p.Fleet.IsPath() {
+	if isFormula && isPath(p.Fleet) {
 		return pathBySavings(run, p, formula)
 	}
 	if plain := asPlain(p); plain != nil {
@@ -33,6 +34,13 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 		}
 	}
 	return fleet.Start(run, p)
+}
+
+// isPath reports whether the fleet is one vehicle without limits, which has only the order of the stops to choose.
+func isPath(f *vrp.Fleet) bool {
+	v := &f.Vehicles[0]
+	return len(f.Vehicles) == 1 && v.Count == 1 && v.MaxStops == 0 && v.MaxLength == 0 && !f.IsTimed() &&
+		!slices.ContainsFunc(v.Capacity, func(capacity vrp.Load) bool { return capacity < vrp.Ample })
 }
 
 // pathBySavings follows the savings round trip from the path's start, or else from its end or any stop.
@@ -73,15 +81,15 @@ func asPlain(p *vrp.Problem) *vrp.Problem {
 }
 
 // improveFleet hands a problem to the cheapest search that knows its rules.
-func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	v := &p.Fleet.Vehicles[0]
 	switch plain := asPlain(p); {
 	case fleet.IsSmall(p):
 		if best := fleet.Best(run, p); best != nil {
-			return best, Done{Batch: 1}, nil
+			return best, work.Done{Batch: 1}, nil
 		}
-		return start, Done{}, nil
-	case p.Fleet.IsPath() && len(start.Unserved) == 0:
+		return start, work.Done{}, nil
+	case isPath(p.Fleet) && len(start.Unserved) == 0:
 		route, done, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
 	case plain != nil && !lacksRoom(start):
@@ -118,13 +126,13 @@ func lacksRoom(plan *vrp.Plan) bool {
 }
 
 // polished reorders each long route on its own, where that keeps the rules.
-func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget Budget) (*vrp.Plan, error) {
+func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
 	routes := slices.Clone(plan.Routes)
 	for k, route := range routes {
 		if len(route.Stops) < polishedFrom || run.Err() != nil {
 			continue
 		}
-		v, share := &p.Fleet.Vehicles[route.Vehicle], Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / 4), Quiet: true}
+		v, share := &p.Fleet.Vehicles[route.Vehicle], work.Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / 4), Quiet: true}
 		if !budget.Deadline.IsZero() {
 			share.Deadline = time.Now().Add(time.Until(budget.Deadline) / time.Duration(len(routes)-k))
 		}

@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/fleet"
 )
 
@@ -27,7 +28,7 @@ func mayServeMore(p *vrp.Problem, plan *vrp.Plan) bool {
 	})
 }
 
-func improveAsFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+func improveAsFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	found, done, err := fleet.Improve(run, asFleet(p), start, budget)
 	if err != nil {
 		return nil, done, err

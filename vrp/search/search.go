@@ -3,31 +3,45 @@ package search
 
 import (
 	"fmt"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/fleet"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/routes"
 	"geotour/vrp/search/internal/tour"
-	"geotour/vrp/search/internal/work"
 )
 
-// Budget bounds a search.
-type Budget = work.Budget
+// Budget bounds a search. Whichever of Iterations and Deadline comes first ends it.
+type Budget struct {
+	Seed uint64
+	// Iterations counts proposals, or kicks for one tour. Zero means no bound if there is a Deadline, and
+	// otherwise a default that depends on the problem alone.
+	Iterations int64
+	// Batch is how many of them one round makes side by side, up to 65,536. Zero means a default, which depends on the
+	// problem alone unless there is a Deadline.
+	Batch    int
+	Deadline time.Time // zero for none
+}
 
-// Done is what a search did.
-type Done = work.Done
+// Done is what a search did. Without a deadline, the same seed with these numbers repeats it.
+type Done struct {
+	Iterations int64
+	Batch      int
+}
 
-// MaxBatch bounds a Budget's Batch.
-const MaxBatch = anneal.MaxBatch
-
-// Improve returns a plan that a valid start does not beat. After a cancel it returns the best so far, and no
-// error.
+// Improve returns a plan that start does not beat. Start has to pass vrp.Check, as the plans of package savings
+// and of Start do. After a cancel it returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
+	batch := min(budget.Batch, work.MaxBatch)
+	plan, done, err := improve(run, p, start, work.Budget{Seed: budget.Seed, Iterations: budget.Iterations, Batch: batch, Deadline: budget.Deadline})
+	return plan, Done(done), err
+}
+
+func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	if err := checkMemory(run, p); err != nil {
-		return nil, Done{}, err
+		return nil, work.Done{}, err
 	}
 	run.Reached(p.Score(start).Cost)
 	if p.Fleet != nil {
@@ -52,7 +66,7 @@ func checkMemory(run *backend.Run, p *vrp.Problem) error {
 }
 
 // improvePlain keeps to the stops that the start serves, and to so many routes.
-func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget, mostRoutes int) (*vrp.Plan, Done, error) {
+func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
 		plan, done, err := routes.Improve(run, p, start, budget, mostRoutes)
@@ -64,9 +78,3 @@ func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budg
 	route, done, err := tour.ImprovePath(run, p.Costs, p.Depot, p.Depot, start.Routes[0], budget)
 	return &vrp.Plan{Routes: []vrp.Route{route}, Unserved: start.Unserved}, done, err
 }
-
-// RouteDefaults returns the work that a search for several routes does on so many stops, unless told.
-func RouteDefaults(stops int) Done { return routes.Defaults(stops) }
-
-// FleetDefaults is RouteDefaults for a fleet whose plan has so many routes.
-func FleetDefaults(stops, routes int) Done { return fleet.Defaults(stops, routes) }

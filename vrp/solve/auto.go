@@ -9,7 +9,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
-	"geotour/vrp/search"
+	"geotour/vrp/internal/work"
 )
 
 // The times here are rounded from `make bench`. They only have to tell which back end is quickest.
@@ -55,21 +55,21 @@ func (t *task) planningEffort() effort {
 	const secondsToList = 10e-6
 	secondsToPropose, secondsOfCardRound, widest := 5e-6, 150e-6, float64(n)/10
 	e.shared += float64(n) * secondsToList
-	work := search.RouteDefaults(n)
+	usual := work.ForRoutes(n)
 	if !t.isPlain() { // a proposal claims whole routes
 		secondsToPropose, secondsOfCardRound, widest = 10e-6, 280e-6, t.likelyRoutes()
-		work = search.FleetDefaults(n, int(widest))
+		usual = work.ForFleet(n, int(widest))
 	}
-	iterations, batch := float64(cmp.Or(int64(t.Iterations), work.Iterations)), float64(cmp.Or(t.Batch, work.Batch))
-	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, 3000)*secondsOfCardRound
+	iterations, batch := float64(cmp.Or(int64(t.Iterations), usual.Iterations)), float64(cmp.Or(t.Batch, usual.Batch))
+	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, work.CardBatch)*secondsOfCardRound
 	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
-		onHost = t.Seconds * min(t.threads(), max(batch/8, 1))
-		onCard = onHost / secondsToPropose / min(widest, 3000) * secondsOfCardRound
+		onHost = t.Seconds * min(t.threads(), max(batch/work.FewProposals, 1))
+		onCard = onHost / secondsToPropose / min(widest, work.CardBatch) * secondsOfCardRound
 	}
-	if batch < 16 { // too few to share out
+	if batch < 2*work.FewProposals { // too few to share out
 		e.serial += onHost
 	} else {
-		e.shared += onHost * max(t.threads()*8/batch, 1)
+		e.shared += onHost * max(t.threads()*work.FewProposals/batch, 1)
 	}
 	if t.asNeeded || t.fleetSize > 1 || !t.isUnlimited(t.vehicles[0]) {
 		e.gpuSeconds += onCard

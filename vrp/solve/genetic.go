@@ -13,6 +13,7 @@ import (
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/genetic"
+	"geotour/vrp/internal/breeding"
 	"geotour/vrp/search"
 )
 
@@ -23,12 +24,12 @@ func Evolve(ctx context.Context, p brkga.Problem, options Options, progress func
 		return nil, err
 	}
 	p.Keys, p.Maximise = options.Keys, options.Maximise
-	s := options.breeding(time.Now())
+	s := options.settings(time.Now())
 	s.Backend, s.Threads, s.Progress = options.Backend, options.Threads, progress
 	return brkga.Solve(ctx, p, s)
 }
 
-func (o *Options) breeding(began time.Time) brkga.Settings {
+func (o *Options) settings(began time.Time) brkga.Settings {
 	return brkga.Settings{
 		Population: o.Population, Elite: o.Elite, Mutants: o.Mutants, Inheritance: o.Inheritance, Distinct: o.Distinct,
 		Populations: o.Populations, Exchange: o.Exchange, Migrants: o.Migrants,
@@ -57,7 +58,7 @@ func (t *task) checkGenetic() error {
 	if t.Batch > 0 {
 		t.warn("option batch is ignored; the method genetic has the option population")
 	}
-	return genetic.Check(t.places()-1, t.breeding(time.Now()))
+	return breeding.Check(t.places()-1, t.settings(time.Now()))
 }
 
 // rulesBeyondPlain names the rules in use that a plain problem lacks, with their options.
@@ -93,7 +94,7 @@ func (t *task) rulesBeyondPlain() (names []string) {
 
 // evolve improves a plan by the method genetic.
 func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began time.Time) (*vrp.Plan, search.Done, error) {
-	settings := s.breeding(began)
+	settings := s.settings(began)
 	settings.Deadline = s.searchBudget(run, plan, began).Deadline
 	if s.TargetCost != nil {
 		settings.Target = new(float64(limitInSteps(*s.TargetCost * s.perCost)))
@@ -107,7 +108,7 @@ func (t *task) geneticEffort(e effort) effort {
 	// A core decodes a stop in secondsOnCore, and a card in secondsOnCard for up to atOnce individuals.
 	const secondsOnCore, secondsOnCard, atOnce = 2.5e-6, 35e-6, 2000
 	stops := float64(t.places())
-	s := genetic.WithDefaults(t.places()-1, t.breeding(time.Now()))
+	s := breeding.WithDefaults(t.places()-1, t.settings(time.Now()))
 	individuals := float64(s.Population) * float64(max(s.Populations, 1))
 	onHost, onCard := stops*secondsOnCore*individuals, stops*secondsOnCard*math.Ceil(individuals/atOnce)
 	generations := float64(cmp.Or(s.Generations, 2*s.Stall))

@@ -183,5 +183,5 @@ func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
 	if m.apart {
 		targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
 	}
-	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, targets, m.Options.Metric, scale, loop), nil
+	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, matrix.Options{Targets: targets, Metric: m.Options.Metric, Scale: scale, Loop: loop}), nil
 }

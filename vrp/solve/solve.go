@@ -12,6 +12,7 @@ import (
 	"geotour/backend"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
 	"geotour/vrp/search"
 )
@@ -131,8 +132,8 @@ func (t *task) isDense() bool {
 // checkMethod refuses options that the method would ignore, or cannot take.
 func (t *task) checkMethod() error {
 	switch {
-	case t.Batch > search.MaxBatch:
-		return fault.Input("option batch: %d is over the limit of %d", t.Batch, search.MaxBatch)
+	case t.Batch > work.MaxBatch:
+		return fault.Input("option batch: %d is over the limit of %d", t.Batch, work.MaxBatch)
 	case t.Method == Savings && t.in.Initial != nil:
 		return fault.Input("option initial: savings builds its own plan; use the method search")
 	case t.Method == Savings && (t.Seconds > 0 && !t.Bound || t.Iterations > 0 || t.Batch > 0):

@@ -241,8 +241,7 @@ func (m *Matrix) nearestTravelled(run *backend.Run, first, n int) ([]matrix.Row,
 				minutes = append(minutes, float64(r.times[place])/perMinute)
 			}
 		}
-		rows[r.origin-first] = matrix.ChosenRow(r.origin, targets, distances)
-		rows[r.origin-first].Minutes = minutes
+		rows[r.origin-first] = matrix.Row{Origin: r.origin, Targets: targets, Distances: distances, Minutes: minutes}
 	})
 }
 

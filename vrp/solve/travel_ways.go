@@ -87,7 +87,7 @@ func countFunc[T any](items []T, holds func(T) bool) (n int) {
 
 func (w *ways) fenceAreas(run *backend.Run) (err error) {
 	t := w.origins
-	if w.space, err = airspace.New(run, t.in.Avoid.Shapes, orZero(t.Clearance)*t.Unit.Metres(), w.points, t.Metric); err != nil {
+	if w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.Unit.Metres()}); err != nil {
 		return fmt.Errorf("option avoid: %w", err)
 	}
 	if n := w.space.Repaired(); n > 0 {

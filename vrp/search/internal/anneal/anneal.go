@@ -7,11 +7,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
-
-// MaxBatch bounds the proposals of a round. Kernel twin: MAX_BATCH.
-const MaxBatch = 1 << 16
 
 // So many proposals, or on a card rounds, pass between two looks at the clock.
 const (
@@ -95,5 +92,5 @@ func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 // both directions, as favouring gains would cool the search. Kernel twin: Round::ticket.
 func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
 	size := min(min(max(change, -change), 1<<54)<<8/spacing, 254) + 1
-	return (r.Number<<8+size)*MaxBatch + int64(index)
+	return (r.Number<<8+size)*work.MaxBatch + int64(index)
 }

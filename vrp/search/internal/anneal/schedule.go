@@ -5,7 +5,7 @@ import (
 	"math"
 	"time"
 
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // Schedule cools a search down as its budget is used up.

@@ -4,8 +4,8 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
 
 // rounds plays rounds, on the host or on the card.

@@ -2,10 +2,9 @@ package fleet
 
 import (
 	"cmp"
-	"math"
 
 	"geotour/backend"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 const (
@@ -14,19 +13,12 @@ const (
 	hottest, coldest = 2.5, 0.06
 )
 
-// Defaults returns the work for so many stops and routes: instant for a few dozen stops, and seconds for
-// thousands. The batch is small enough that few accepted proposals lose a claim.
-func Defaults(stops, routes int) work.Done {
-	iterations := min(600*int64(stops), int64(15_000*math.Sqrt(float64(stops))), 4_000_000)
-	return work.Done{Iterations: iterations, Batch: min(max(routes/4, 1), 4096)}
-}
-
 // batchFor suits the back end when there is a deadline: one core loses no claim with a batch of 1, and a card
 // needs thousands of proposals to be busy.
 func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	switch {
 	case !timed:
-		return Defaults(stops, routes).Batch
+		return work.ForFleet(stops, routes).Batch
 	case run.Card() != nil:
 		return min(cardBatch, 4*stops)
 	case run.Threads() == 1:
@@ -41,7 +33,7 @@ func withDefaults(run *backend.Run, budget work.Budget, stops, routes int) work.
 	timed := !budget.Deadline.IsZero()
 	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*cardBatch)
 	if !timed {
-		budget.Iterations = cmp.Or(budget.Iterations, Defaults(stops, routes).Iterations)
+		budget.Iterations = cmp.Or(budget.Iterations, work.ForFleet(stops, routes).Iterations)
 	}
 	return budget
 }

@@ -14,7 +14,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit.

@@ -11,7 +11,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 func must[T any](value T, err error) T {

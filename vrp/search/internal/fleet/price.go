@@ -2,7 +2,7 @@ package fleet
 
 import (
 	"geotour/geo"
-	"geotour/vrp"
+	"geotour/vrp/internal/tariff"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -47,7 +47,7 @@ func (d *draft) priceOf(r *route) geo.Cost {
 
 // priceOfMore returns what a route's price rises by with so much more cost, but for rounding.
 func (d *draft) priceOfMore(r *route, more geo.Cost) geo.Cost {
-	return vrp.Price(more, 0, d.vehicles[r.vehicle].rate) + d.on(r.cost+more) - d.on(r.cost)
+	return tariff.Price(more, 0, d.vehicles[r.vehicle].rate) + d.on(r.cost+more) - d.on(r.cost)
 }
 
 // boundFor returns a cost from which on priceOfMore is so much at least, on any route.

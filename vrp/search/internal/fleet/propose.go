@@ -3,8 +3,8 @@ package fleet
 import (
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
 
 // Kernel twins have these names in capitals. Shares are in hundredths.

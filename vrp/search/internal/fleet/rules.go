@@ -3,6 +3,7 @@ package fleet
 import (
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/tariff"
 )
 
 // The rules are enforced in this file and nowhere else in the search. Kernel twin: fleet_rules.cuh.
@@ -33,9 +34,9 @@ type vehicle struct {
 	capacity        [vrp.MaxKinds]vrp.Load
 }
 
-func (v *vehicle) drive(steps geo.Cost) vrp.Time { return vrp.Drive(steps, v.pace) }
+func (v *vehicle) drive(steps geo.Cost) vrp.Time { return tariff.Drive(steps, v.pace) }
 
-func (v *vehicle) price(cost geo.Cost) geo.Cost { return vrp.Price(cost, v.fixed, v.rate) }
+func (v *vehicle) price(cost geo.Cost) geo.Cost { return tariff.Price(cost, v.fixed, v.rate) }
 
 // use is what some stops and legs take of a vehicle.
 type use struct {

@@ -1,22 +1,10 @@
 package routes
 
 import (
-	"math"
-
 	"geotour/backend"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
-
-// cardBatch is about the warps that the largest cards run at once.
-const cardBatch = 3072
-
-// Defaults returns the work for so many stops: instant for a few dozen, and seconds for thousands. The batch
-// is small enough that few accepted proposals lose a claim.
-func Defaults(stops int) work.Done {
-	iterations := min(600*int64(stops), int64(20_000*math.Sqrt(float64(stops))), 6_000_000)
-	return work.Done{Iterations: iterations, Batch: min(max(stops/20, 1), 4096)}
-}
 
 // largestBatch is where more proposals would only lose their claims.
 func largestBatch(stops int32) int { return max(int(stops), 64) }
@@ -27,10 +15,10 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 	n := int(stops)
 	switch {
 	case !timed:
-		return Defaults(n).Batch
+		return work.ForRoutes(n).Batch
 	case run.Card() != nil:
-		return cardBatch
-	case run.Threads() == 1 || n < 20*2*fewProposals:
+		return work.CardBatch
+	case run.Threads() == 1 || n < 20*2*work.FewProposals:
 		return 1
 	default:
 		return min(n/20, 32*run.Threads())

@@ -2,8 +2,8 @@ package routes
 
 import (
 	"geotour/geo"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
 
 // crossShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: CROSS_SHARE.

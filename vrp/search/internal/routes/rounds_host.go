@@ -5,13 +5,13 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
 )
 
 const (
-	maxWorkers   = 32 // each has a copy of the plan
-	fewProposals = 8  // are not worth another thread
-	keptRounds   = 4  // a worker that took no part for so long is brought up to date by the first
+	maxWorkers = 32 // each has a copy of the plan
+	keptRounds = 4  // a worker that took no part for so long is brought up to date by the first
 )
 
 // hostRounds plays rounds on the CPU. Each worker proposes on a copy of the plan of its own, and applies a
@@ -39,7 +39,7 @@ type worker struct {
 
 func newHostRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch int) *hostRounds {
 	h := &hostRounds{
-		run: run, workers: make([]*worker, max(min(run.Threads(), maxWorkers, batch/fewProposals), 1)),
+		run: run, workers: make([]*worker, max(min(run.Threads(), maxWorkers, batch/work.FewProposals), 1)),
 		nodeClaims: make([]atomic.Int64, len(start.nodes)), routeClaims: make([]atomic.Int64, len(start.rooms)),
 		cost: cost, bestCost: cost, bestNext: make([]int32, len(start.nodes)), isChanged: make([]bool, len(start.nodes)),
 	}

@@ -13,8 +13,8 @@ import (
 
 	"geotour/backend"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
 
 // rounds plays rounds, on the host or on the card.
@@ -40,7 +40,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	}
 	budget.Batch = min(cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)), largestBatch(m.stops))
 	if !timed || m.stops <= fewStops {
-		budget.Iterations = cmp.Or(budget.Iterations, Defaults(int(m.stops)).Iterations)
+		budget.Iterations = cmp.Or(budget.Iterations, work.ForRoutes(int(m.stops)).Iterations)
 	}
 	first, firstCost := newPlan(m, start, mostRoutes)
 	var engine rounds

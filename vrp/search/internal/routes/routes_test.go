@@ -15,9 +15,9 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
 	"geotour/vrp/search/internal/anneal"
-	"geotour/vrp/search/internal/work"
 )
 
 func must[T any](value T, err error) T {

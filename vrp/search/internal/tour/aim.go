@@ -3,7 +3,7 @@ package tour
 import (
 	"slices"
 
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // spacingDivisor sets the weight of a node whose legs have no excess, against its spacing.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // A path is searched as a ring through one more node, the closer. That is bonded to a fixed end, and for a

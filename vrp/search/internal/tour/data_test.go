@@ -11,9 +11,9 @@ import (
 	"geotour/internal/formats"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
 	"geotour/vrp/search/internal/tour"
-	"geotour/vrp/search/internal/work"
 	"geotour/vrp/solve"
 )
 

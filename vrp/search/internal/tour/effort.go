@@ -3,7 +3,7 @@ package tour
 import (
 	"math"
 
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // The steps of the ascent. With too few, it is left out.

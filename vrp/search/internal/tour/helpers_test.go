@@ -12,7 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 func must[T any](value T, err error) T {

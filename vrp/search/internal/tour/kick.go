@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"geotour/internal/geodesy"
 	"geotour/internal/testkit"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // shapes returns the four kinds of path between two places.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"geotour/geo"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // search improves a tour in rounds. The proposals of a round are each a function of the same ring, and are

@@ -9,7 +9,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp/internal/span"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // drawSearch starts from the tour or a path by number. It leaves heaps as they are.

@@ -14,7 +14,7 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/internal/span"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 // finishTime is about what it takes for each place to turn a ring into a route and measure that.

@@ -13,7 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
-	"geotour/vrp/search/internal/work"
+	"geotour/vrp/internal/work"
 )
 
 func optimum(costs geo.Costs) geo.Cost { return optimumBy(costs.Len(), costs.Cost) }

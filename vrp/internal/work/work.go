@@ -7,21 +7,17 @@ import (
 	"geotour/internal/splitmix"
 )
 
-// Budget bounds a search. Whichever of Iterations and Deadline comes first ends it.
+// Budget is a search.Budget, as the searches pass it on.
 type Budget struct {
-	Seed uint64
-	// Iterations counts proposals, or kicks for one tour. Zero means no bound if there is a Deadline, and
-	// otherwise a default that depends on the problem alone.
+	Seed       uint64
 	Iterations int64
-	// Batch is how many of them one round makes side by side. Zero means a default, which depends on the
-	// problem alone unless there is a Deadline.
-	Batch    int
-	Deadline time.Time // zero for none
+	Batch      int
+	Deadline   time.Time
 	// Quiet keeps the search for one tour from reporting its lengths and progress, as when that is one route of many.
 	Quiet bool
 }
 
-// Done is what a search did. Without a deadline, the same seed with these numbers repeats it.
+// Done is a search.Done.
 type Done struct {
 	Iterations int64
 	Batch      int
