@@ -16,6 +16,8 @@ CUDA_ENV = $(if $(CUDA_INCLUDE),CGO_CFLAGS="$(or $(CGO_CFLAGS),-O2 -g) '-I$(CUDA
 TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
 
 export CGO_ENABLED := 1
+# Programs then hold no path of the build, and copies of the source share Go's cache.
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -trimpath
 
 .PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda test-install test-windows mpi lint ptx bench clean toolchain
 .NOTPARALLEL:

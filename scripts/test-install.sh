@@ -11,7 +11,6 @@ trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
 unset MAKEFLAGS DESTDIR PREFIX LIBDIR
 
-# Go's build cache goes by the folder, so with the tarball and the clone in the same one the code compiles once.
 tree=$scratch/$name
 prefix="$scratch/a prefix"
 want="round trip of 1587.1 km: EDDF EDDS EDDM EDDB EDDH EDDK"

@@ -25,7 +25,7 @@ printf 'Name: GEOS\nDescription: an import library\nVersion: %s\nLibs: -lgeos_c\
 
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc PKG_CONFIG_PATH=$geos
 export CGO_CFLAGS="-O2 '-I$geos' ${1:+"'-I$1'"} -Wno-deprecated-declarations" CGO_LDFLAGS="'-L$geos'"
-flags=(${1:+-tags cuda} -buildvcs=false -trimpath -ldflags '-s -w')
+flags=(${1:+-tags cuda} -buildvcs=false -ldflags '-s -w')
 go build "${flags[@]}" -buildmode=c-shared -o "$out/geotour.dll" ./cgo_export
 go build "${flags[@]}" -o "$out/geotour.exe" ./cmd/geotour
 rm "$out/geotour.h" # cgo wrote it
