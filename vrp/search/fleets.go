@@ -108,7 +108,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 }
 
 // polishedAndToppedUp gives the room that polishing frees to unserved stops, for as long as that serves more.
-func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget Budget) (*vrp.Plan, error) {
+func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
 	for range mostPolishes {
 		shorter, err := polished(run, p, plan, budget)
 		if err != nil || !lacksRoom(shorter) || p.Score(shorter) == p.Score(plan) || run.Err() != nil {
