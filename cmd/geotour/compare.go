@@ -175,7 +175,7 @@ func printTimes(out printer, c *solve.Comparison) {
 		row(name, func(_ int, r *solve.Result) string { return stageTime(r, name) })
 	}
 	row("total", func(_ int, r *solve.Result) string { return duration(r.Seconds.Solve) })
-	if c.Runs[0].Method.Iterates() {
+	if c.Runs[0].Method != solve.Savings {
 		row("iterations", func(_ int, r *solve.Result) string { return fmt.Sprint(r.Iterations) })
 		row("iterations/s", func(_ int, r *solve.Result) string { return fmt.Sprintf("%.0f", report.Pace(r)) })
 	}

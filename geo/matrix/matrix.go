@@ -4,8 +4,6 @@ package matrix
 
 import (
 	"cmp"
-	"iter"
-	"math"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -87,73 +85,4 @@ func (m *Matrix) self(origin int) int {
 		return origin
 	}
 	return -1
-}
-
-// Row is the distances from one origin. NaN stands where a place has no position or cannot be reached.
-type Row struct {
-	Origin int
-	// Targets is nil if Distances has all targets in order. Otherwise it lists the chosen ones, the
-	// nearest first and equals by their order.
-	Targets   []int32
-	Distances []float64
-	// Minutes, if not nil, has the travel time for each of the Distances.
-	Minutes []float64
-
-	hasSelf bool // Distances has the origin's to itself
-}
-
-// Pairs yields the row's targets with their distances, leaving out the origin's pair with itself.
-func (r Row) Pairs() iter.Seq2[int, float64] {
-	return func(yield func(int, float64) bool) {
-		for k, distance := range r.Distances {
-			if r.Targets != nil {
-				k = int(r.Targets[k])
-			}
-			if isSelf := r.hasSelf && k == r.Origin; !isSelf && !yield(k, distance) {
-				return
-			}
-		}
-	}
-}
-
-// Summary describes a row's Pairs that have a distance. All its fields are NaN if there is none.
-type Summary struct {
-	Mean, Deviation, Min, Max float64 // the deviation is that of a population
-}
-
-// Summary sums in the row's order, so it is the same on every back end.
-func (r Row) Summary() Summary {
-	s, count, sum, squares := Summary{Min: math.Inf(1)}, 0.0, 0.0, 0.0
-	for _, distance := range r.Pairs() {
-		if distance < s.Min {
-			s.Min = distance
-		}
-		if distance > s.Max {
-			s.Max = distance
-		}
-		if !math.IsNaN(distance) {
-			count, sum = count+1, sum+distance
-		}
-	}
-	if count == 0 {
-		return Summary{math.NaN(), math.NaN(), math.NaN(), math.NaN()}
-	}
-	s.Mean = sum / count
-	for _, distance := range r.Pairs() {
-		if !math.IsNaN(distance) {
-			squares += float64((distance - s.Mean) * (distance - s.Mean))
-		}
-	}
-	s.Deviation = math.Sqrt(squares / count)
-	return s
-}
-
-// FullRows returns the rows of a block that Filler.Fill has written in row order.
-func (m *Matrix) FullRows(first int, cells []float64) []Row {
-	_, columns := m.Size()
-	rows := make([]Row, len(cells)/columns)
-	for k := range rows {
-		rows[k] = Row{Origin: first + k, Distances: cells[k*columns : (k+1)*columns : (k+1)*columns], hasSelf: m.origins == m.targets}
-	}
-	return rows
 }

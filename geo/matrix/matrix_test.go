@@ -163,11 +163,11 @@ func TestIndexEqualsAScan(t *testing.T) {
 }
 
 func TestSummaryLeavesOutSelfAndGaps(t *testing.T) {
-	row := Row{Distances: []float64{2, 0, 4, math.NaN(), 4, 4, 5, 5, 7, 9}, Origin: 1, hasSelf: true}
+	row := Row{Distances: []float64{2, 0, 4, math.NaN(), 4, 4, 5, 5, 7, 9}, Origin: 1, HasSelf: true}
 	if got, want := row.Summary(), (Summary{Mean: 5, Deviation: 2, Min: 2, Max: 9}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := (Row{Distances: []float64{0}}).Summary(); !math.IsNaN(got.Mean) || !math.IsNaN(got.Max) {
+	if got := (Row{Distances: []float64{0}, HasSelf: true}).Summary(); !math.IsNaN(got.Mean) || !math.IsNaN(got.Max) {
 		t.Errorf("got %+v for a place alone", got)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/internal/heading"
 	"geotour/vrp/solve"
 )
 
@@ -19,7 +20,7 @@ func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error
 		if err != nil {
 			return nil, err
 		}
-		return fleet, into.respell(fleet, fleet.FleetNumbers())
+		return fleet, into.respell(fleet, fleetNumbers(fleet))
 	})
 }
 
@@ -29,7 +30,7 @@ var errNoFleet = errors.New("a fleet is a CSV table or a GeoJSON layer, with a r
 func openFleetSheet(s *source, head []byte) (stopSheet, error) {
 	isHeader := func(h header) bool {
 		lon, lat := findAxes(h, solve.Options{})
-		return lon >= 0 && lat >= 0 || h.usual(wktNames...) >= 0 || slices.ContainsFunc(h, solve.IsFleetColumn)
+		return lon >= 0 && lat >= 0 || h.usual(wktNames...) >= 0 || slices.ContainsFunc(h, heading.IsOfFleet)
 	}
 	_, _, widest := findHeader(head, func(header) bool { return false })
 	table, err := openSheet(s, head, func(h header) bool { return len(h) >= min(len(widest), 2) && isHeader(h) })
@@ -43,19 +44,4 @@ func openFleetSheet(s *source, head []byte) (stopSheet, error) {
 func isRemark(row []string) bool {
 	rest, found := strings.CutPrefix(row[0], "#")
 	return found && (rest == "" || rest[0] < '0' || rest[0] > '9')
-}
-
-// respell writes the numbers in some columns as solve reads them. It leaves other text, such as times, alone.
-func (b *stops) respell(in *solve.Input, columns []*solve.Column) error {
-	for _, c := range columns {
-		for row, text := range c.Text {
-			plain, err := plainAmount(&b.numbers, text)
-			if err == nil {
-				c.Text[row] = plain
-			} else if errors.Is(err, errTwoReadings) {
-				return fmt.Errorf("%s: column %q: %w", in.RowName(row), c.Name, err)
-			}
-		}
-	}
-	return nil
 }

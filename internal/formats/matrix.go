@@ -18,9 +18,6 @@ import (
 	"geotour/vrp/solve"
 )
 
-// batchCells is how many distances are worked out before they are written.
-const batchCells = 1 << 19
-
 // matrixEncoder turns a matrix into a file's bytes. It may rely on a writer that remembers its first error.
 type matrixEncoder interface {
 	head(w io.Writer)
@@ -67,7 +64,7 @@ func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *Matrix
 	if m.Options.Precision != solve.Float64 {
 		return nil, fault.Input("option precision: %s applies to .npy files only", m.Options.Precision)
 	}
-	if err := m.CheckIDs(); err != nil {
+	if err := CheckMatrixIDs(m); err != nil {
 		return nil, err
 	}
 	table := newMatrixCSV(m)
@@ -81,11 +78,14 @@ func CSVSize(ctx context.Context, m *solve.Matrix) (MatrixSize, error) {
 	return newMatrixCSV(m).size(ctx, m)
 }
 
+// isChosen reports whether a matrix keeps only some of its pairs.
+func isChosen(m *solve.Matrix) bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
+
 // String states the size for people.
 func (f *MatrixFile) String() string {
 	rows, columns := f.matrix.Size()
 	about := ""
-	if f.matrix.IsChosen() {
+	if isChosen(f.matrix) {
 		about = "about "
 	}
 	return fmt.Sprintf("a matrix of %s by %s with %s%s distances takes about %s", humanize.Comma(int64(rows)), humanize.Comma(int64(columns)),
@@ -119,10 +119,36 @@ func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress))
 	err = WriteFileContext(ctx, f.path, func(w io.Writer) (err error) {
 		f.encoder.head(w)
 		run, err = f.matrix.Each(ctx, solve.Rows{
-			Count: f.matrix.Origins.Len(), Cells: batchCells, Stage: "write",
+			Count: f.matrix.Origins.Len(), Stage: "write",
 			Visit: func(batch []matrix.Row, loop geo.Loop) error { return f.encoder.rows(w, batch, loop) },
 		}, progress)
 		return err
 	})
 	return run, err
+}
+
+// CheckMatrixIDs refuses ids that are blank or repeated. They are the keys of a matrix as a table.
+func CheckMatrixIDs(m *solve.Matrix) error {
+	if err := checkKeys(m.Origins); err != nil || m.Targets == m.Origins {
+		return err
+	}
+	if err := checkKeys(m.Targets); err != nil {
+		return fmt.Errorf("targets: %w", err)
+	}
+	return nil
+}
+
+func checkKeys(in *solve.Input) error {
+	const advice = "a matrix names its places by id, so choose an id field that has a different value for each"
+	rows := make(map[string]int, len(in.IDs))
+	for row, id := range in.IDs {
+		if id == "" {
+			return fault.Input("%s has no id; %s", in.Describe(row), advice)
+		}
+		if first, repeated := rows[id]; repeated {
+			return fault.Input("%s and %s share their id; %s", in.Describe(first), in.Describe(row), advice)
+		}
+		rows[id] = row
+	}
+	return nil
 }

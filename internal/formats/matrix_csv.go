@@ -26,8 +26,7 @@ const (
 type matrixCSV struct {
 	form             solve.Form
 	origins, targets []string // ids as cells
-	amongThemselves  bool
-	values           string // the long form's headings
+	values           string   // the long form's headings
 	decimals         int
 	steps            float64 // of the last decimal in one unit
 	pieceCells       int
@@ -35,7 +34,7 @@ type matrixCSV struct {
 }
 
 func newMatrixCSV(m *solve.Matrix) *matrixCSV {
-	e := &matrixCSV{form: m.Options.Form, origins: idCells(m.Origins), amongThemselves: m.AmongThemselves(), decimals: decimalsOf(m.Unit())}
+	e := &matrixCSV{form: m.Options.Form, origins: idCells(m.Origins), decimals: decimalsOf(m.Unit())}
 	switch e.values = "Distance"; {
 	case m.HasMinutes():
 		e.values = "Distance,Minutes"
@@ -94,7 +93,7 @@ func (e *matrixCSV) size(ctx context.Context, m *solve.Matrix) (MatrixSize, erro
 	weight, err := m.Sample(ctx, func(row matrix.Row) {
 		_ = e.rows(counter, []matrix.Row{row}, func(n int, body func(lo, hi int)) { body(0, n) }) // Sample reports a cancel
 		for _, distance := range row.Pairs() {
-			if !m.IsChosen() || !math.IsNaN(distance) {
+			if !isChosen(m) || !math.IsNaN(distance) {
 				pairs++
 			}
 		}
@@ -171,7 +170,7 @@ func (e *matrixCSV) appendLong(out []byte, row matrix.Row, lo, hi int) []byte {
 		target := k
 		if row.Targets != nil {
 			target = int(row.Targets[k])
-		} else if target == row.Origin && e.amongThemselves {
+		} else if target == row.Origin && row.HasSelf {
 			continue
 		}
 		out = append(append(append(out, origin...), ','), e.targets[target]...)

@@ -131,3 +131,14 @@ func TestCancellingAMatrixLeavesTheOlderFile(t *testing.T) {
 		t.Errorf("got %v, or the folder has changed", err)
 	}
 }
+
+func TestRepeatedIDsOfTargetsAreRefused(t *testing.T) {
+	points := []orb.Point{{0, 0}, {5, 0}}
+	m, err := solve.NewMatrix(&solve.Input{Points: points}, &solve.Input{Points: points, IDs: []string{"a", "a"}}, solve.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := CheckMatrixIDs(m); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
+		t.Errorf("got %v", err)
+	}
+}

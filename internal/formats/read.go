@@ -47,7 +47,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 			return in, err
 		}
 		in.Fleet = fleet
-		return in, into.respell(in, in.StopNumbers(options))
+		return in, into.respell(in, stopNumbers(in, options))
 	})
 	if err == nil && options.Costs != "" {
 		in.Table, err = r.ReadCosts(ctx, options.Costs, in)

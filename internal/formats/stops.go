@@ -12,6 +12,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp/solve"
 )
 
@@ -69,7 +70,7 @@ func (b *stops) demandField() string { return cmp.Or(b.options.DemandField, "dem
 // keeps reports whether a column goes into the input. Windows do even without travel times, so that the job can
 // say that it ignores them.
 func (b *stops) keeps(column string) bool {
-	return b.keepAll || strings.EqualFold(column, b.demandField()) || solve.IsWindowColumn(column)
+	return b.keepAll || strings.EqualFold(column, b.demandField()) || heading.IsWindow(column)
 }
 
 func (b *stops) usesDemand() bool { return b.options.Capacity > 0 || b.options.DemandField != "" }

@@ -75,7 +75,7 @@ func Pace(r *solve.Result) float64 { return float64(r.Iterations) / max(r.Second
 
 func newPage(c *solve.Comparison) *page {
 	p := &page{Comparison: c, First: c.Runs[0], Version: solve.Version, ColumnWidth: 100 / len(c.Runs)}
-	if p.Searched = p.First.Method.Iterates(); p.Searched {
+	if p.Searched = p.First.Method != solve.Savings; p.Searched {
 		p.Chart = drawChart(c.Runs)
 	}
 	var longestRun, longestStage float64

@@ -12,6 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 )
 
 // drawSimpleFleet returns a problem near those that the plain searches take, or whose routes are polished.
@@ -92,7 +93,7 @@ func TestRoomThatPolishingFreesGoesToUnservedStops(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer run.Close()
-	plan, err := polishedAndToppedUp(run, p, start, Budget{})
+	plan, err := polishedAndToppedUp(run, p, start, work.Budget{})
 	if err != nil || vrp.Check(p, plan) != nil || len(plan.Routes[0].Stops) != limit/2 {
 		t.Fatalf("%v, %v; %d stops are served, want %d", err, vrp.Check(p, plan), len(plan.Routes[0].Stops), limit/2)
 	}

@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/calendar"
 	"geotour/internal/geodesy"
 	"geotour/vrp/internal/work"
 )
@@ -97,7 +98,7 @@ func (t *task) likelyRoutes() float64 {
 		}
 		routes = max(routes, total/float64(max(v.capacity[kind], 1)))
 	}
-	if t.Balance || t.windows != nil || v.maxLength > 0 || v.maxDuration > 0 || v.hours != always {
+	if t.Balance || t.windows != nil || v.maxLength > 0 || v.maxDuration > 0 || v.hours != calendar.Always {
 		routes = max(routes, stops/10)
 	}
 	return max(min(routes, most), 1)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/internal/calendar"
 	"geotour/vrp"
 )
 
@@ -51,8 +52,8 @@ func (c *checker) addRoute(given givenRoute) {
 	}
 	c.checkLimits(checked, route, trip)
 	if checked.Length != nil && c.clock != nil {
-		checked.Departure, checked.Return = new(inMinutes(trip.Leave)), new(inMinutes(trip.Return))
-		checked.Duration = new(inMinutes(trip.Return - trip.Leave))
+		checked.Departure, checked.Return = new(calendar.InMinutes(trip.Leave)), new(calendar.InMinutes(trip.Return))
+		checked.Duration = new(calendar.InMinutes(trip.Return - trip.Leave))
 		c.checkTimes(given.vehicle, route, trip)
 	}
 	c.plan.Routes, c.verdict.Routes = append(c.plan.Routes, route), append(c.verdict.Routes, checked)
@@ -161,6 +162,6 @@ func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.Trip) {
 		c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(trip.Return), c.shiftEnd(g))
 	}
 	if duration := trip.Return - trip.Leave; g.maxDuration > 0 && duration > g.maxDuration {
-		c.breaks("route %d takes %s minutes, over the limit of %s", vehicle, figure(inMinutes(duration)), figure(inMinutes(g.maxDuration)))
+		c.breaks("route %d takes %s minutes, over the limit of %s", vehicle, figure(calendar.InMinutes(duration)), figure(calendar.InMinutes(g.maxDuration)))
 	}
 }

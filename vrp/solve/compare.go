@@ -88,7 +88,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		switch {
 		case err == nil:
 			c.add(result)
-		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method.Iterates():
+		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method.iterates():
 			c.Skipped = append(c.Skipped, Skipped{kind, "the comparison was cancelled"})
 		case kind == backend.GPU && len(kinds) > 1 && (errors.Is(err, ErrGPU) || errors.Is(err, ErrTooLarge)):
 			c.Skipped = append(c.Skipped, Skipped{kind, err.Error()})
@@ -99,14 +99,14 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	for _, result := range c.Runs {
 		c.SpeedUps = append(c.SpeedUps, c.speedUp(c.Runs[0], result))
 	}
-	if cpu, mcpu := c.Run(backend.CPU), c.Run(backend.MCPU); cpu != nil && mcpu != nil && mcpu.Threads > 1 {
+	if cpu, mcpu := c.on(backend.CPU), c.on(backend.MCPU); cpu != nil && mcpu != nil && mcpu.Threads > 1 {
 		c.SerialShare = new(serialShare(c.speedUp(cpu, mcpu), mcpu.Threads))
 	}
 	return c, nil
 }
 
-// Run returns a back end's result, or nil if it did not run.
-func (c *Comparison) Run(kind backend.Kind) *Result {
+// on returns a back end's result, or nil if it did not run.
+func (c *Comparison) on(kind backend.Kind) *Result {
 	for _, result := range c.Runs {
 		if result.Backend == kind {
 			return result

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp"
 )
 
@@ -46,8 +47,7 @@ func (t *task) kindNamed(where, name string) (int, error) {
 }
 
 func (t *task) demandColumn(kind string) *Column {
-	folded := fold(kind)
-	usual, _ := heading{names: []string{"demand" + folded, folded + "demand", folded}}.find(t.in)
+	usual, _ := t.in.find(heading.Demand(kind))
 	return cmp.Or(t.in.Column(kind), usual)
 }
 
@@ -81,7 +81,7 @@ func (t *task) readDemand(column *Column) (loads []vrp.Load, err error) {
 			continue
 		}
 		if total += demand; total > maxTotalDemand {
-			return nil, fault.Input("%s: the demands add up to over %g; use a larger unit", t.in.describe(row), maxTotalDemand)
+			return nil, fault.Input("%s: the demands add up to over %g; use a larger unit", t.in.Describe(row), maxTotalDemand)
 		}
 		loads[place] = inLoadSteps(demand) // as the capacity, so that what fits still does
 	}

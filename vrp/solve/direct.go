@@ -1,6 +1,9 @@
 package solve
 
-import "geotour/vrp"
+import (
+	"geotour/internal/calendar"
+	"geotour/vrp"
+)
 
 // directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.
 // The solvers leave a vehicle without stops idle. The trip may break a rule.
@@ -28,7 +31,7 @@ func (s *statement) addDirectRoute(r *Result) {
 		Loads: make([]float64, len(s.kinds)),
 	}
 	if s.clock != nil {
-		route.Departure, route.Return, route.Duration = inMinutes(trip.Leave), inMinutes(trip.Return), inMinutes(trip.Return-trip.Leave)
+		route.Departure, route.Return, route.Duration = calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
 		route.TravelTime = route.Duration
 	}
 	r.Routes, r.Cost, r.Length, r.Longest = []Route{route}, route.Cost, length, length
@@ -47,7 +50,7 @@ func (c *checker) countDirectTrip() {
 	route.Depot, route.depot = c.checkEnd(1, "start", NoRow, g.start)
 	route.End, route.end = c.checkEnd(1, "end", NoRow, g.end)
 	if c.clock != nil {
-		route.Departure, route.Return, route.Duration = new(inMinutes(trip.Leave)), new(inMinutes(trip.Return)), new(inMinutes(trip.Return-trip.Leave))
+		route.Departure, route.Return, route.Duration = new(calendar.InMinutes(trip.Leave)), new(calendar.InMinutes(trip.Return)), new(calendar.InMinutes(trip.Return-trip.Leave))
 	}
 	v.Routes = append(v.Routes, route)
 }

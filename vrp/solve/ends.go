@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp"
 )
 
@@ -55,8 +56,8 @@ func (t *task) namedIDs(fleet *Input) []string {
 	if fleet == nil {
 		return ids
 	}
-	for _, h := range []heading{depotHeading, startHeading, endHeading} {
-		column, _ := h.find(fleet)
+	for _, h := range []heading.Heading{heading.Depot, heading.Start, heading.End} {
+		column, _ := fleet.find(h)
 		for row := range fleet.Len() {
 			ids = append(ids, column.cell(row))
 		}
@@ -102,11 +103,11 @@ func (e *ends) find(where, id string) (int, error) {
 		}
 		return 0, fault.Input("%s: no stop has the id %q", where, id)
 	case 2:
-		return 0, fault.Input("%s: %s and %s share that id", where, e.in.describe(rows[0]), e.in.describe(rows[1]))
+		return 0, fault.Input("%s: %s and %s share that id", where, e.in.Describe(rows[0]), e.in.Describe(rows[1]))
 	}
 	place, placed := e.place(rows[0])
 	if !placed {
-		return 0, fault.Input("%s: %s has no position", where, e.in.describe(rows[0]))
+		return 0, fault.Input("%s: %s has no position", where, e.in.Describe(rows[0]))
 	}
 	return place, nil
 }
@@ -143,7 +144,7 @@ func (e *ends) findDepots() error {
 	for _, row := range rows {
 		place, placed := e.place(row)
 		if !placed {
-			return fault.Input("the depot in %s has no position", e.in.describe(row))
+			return fault.Input("the depot in %s has no position", e.in.Describe(row))
 		}
 		e.given = append(e.given, place)
 	}
@@ -155,8 +156,8 @@ func (e *ends) findListed() error {
 	if e.rowsByID[e.Depot] != nil || len(ids) < 2 {
 		ids = []string{e.Depot}
 	}
-	if len(ids) > MaxDepots {
-		return fault.TooLarge("option depot: there are %d depots; the limit is %d", len(ids), MaxDepots)
+	if len(ids) > maxDepots {
+		return fault.TooLarge("option depot: there are %d depots; the limit is %d", len(ids), maxDepots)
 	}
 	for _, id := range ids {
 		place, err := e.find("option depot", id)
@@ -232,8 +233,8 @@ func (e *ends) listDepots() error {
 	}
 	depots = slices.DeleteFunc(append(depots, e.depots...), func(place int) bool { return place == vrp.Nowhere })
 	slices.Sort(depots)
-	if e.depots = slices.Compact(depots); len(e.depots) > MaxDepots {
-		return fault.TooLarge("there are %d depots, starts and ends; the limit is %d", len(e.depots), MaxDepots)
+	if e.depots = slices.Compact(depots); len(e.depots) > maxDepots {
+		return fault.TooLarge("there are %d depots, starts and ends; the limit is %d", len(e.depots), maxDepots)
 	}
 	if e.depot = e.vehicles[0].start; e.depot == vrp.Nowhere {
 		e.depot = e.vehicles[0].end

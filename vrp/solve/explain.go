@@ -3,6 +3,7 @@ package solve
 import (
 	"fmt"
 
+	"geotour/internal/calendar"
 	"geotour/vrp"
 )
 
@@ -69,7 +70,7 @@ func (s *statement) obstacle(group int, stop int32) string {
 		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", s.clock.phrase(trip.Return), s.shiftEnd(g))
 	case vrp.TooLong:
 		return fmt.Sprintf("%s takes %s minutes with the service, over the limit of %s", way,
-			figure(inMinutes(trip.Return-trip.Leave)), figure(inMinutes(g.maxDuration)))
+			figure(calendar.InMinutes(trip.Return-trip.Leave)), figure(calendar.InMinutes(g.maxDuration)))
 	default:
 		if trip.At == 0 {
 			return "there is no way to it from " + s.name(g.start)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"geotour/internal/calendar"
 	"geotour/internal/fault"
 	"geotour/vrp"
 )
@@ -16,7 +17,7 @@ type vehicle struct {
 	count int
 	first int // the number of the first of them
 	group int
-	shift span
+	shift calendar.Span
 	// cutShort says that the window of its end closes before its shift does.
 	cutShort bool
 }
@@ -88,13 +89,13 @@ func (t *task) readVehicles() error {
 // usualVehicle returns what the options, or else the file, say of every vehicle.
 func (t *task) usualVehicle() (v vehicle, err error) {
 	stated, metres := t.in.Stated, t.Unit.Metres()
-	v.count, v.maxStops, v.hours, v.rate = cmp.Or(t.Vehicles, stated.Vehicles), t.MaxStops, always, 1
+	v.count, v.maxStops, v.hours, v.rate = cmp.Or(t.Vehicles, stated.Vehicles), t.MaxStops, calendar.Always, 1
 	v.maxLength, v.speed = cmp.Or(t.MaxLength, stated.MaxLength/metres), cmp.Or(t.Speed, stated.Speed/metres)
 	if v.speed > 0 && v.speed < minSpeed {
 		return v, fault.Input("option speed: %g is below %g", v.speed, minSpeed)
 	}
-	v.shift, _ = parseShift(t.Shift) // the options have been checked
-	v.maxDuration = inTimeSteps(stated.MaxDuration)
+	v.shift, _ = calendar.ParseShift(t.Shift) // the options have been checked
+	v.maxDuration = calendar.InSteps(stated.MaxDuration)
 	if t.MaxDuration != "" {
 		v.maxDuration, _ = parseMaxDuration(t.MaxDuration, 0)
 	}

@@ -2,23 +2,17 @@ package solve
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp"
 )
 
-const minSpeed = 1e-6
-
 var (
-	depotHeading = named("depot depotid depotname base home", nil)
-	startHeading = named("start startid startdepot startdepotname startlocation from origin", nil)
-	endHeading   = named("end endid enddepot enddepotname endlocation to destination", nil)
 	// anywhere is what a start or an end says to leave it open, unless that is an id.
 	anywhere = []string{"anywhere", "any", "open", "none", "free", "-"}
 	// bystanders are columns that layers have for other ends, so that they draw no warning.
@@ -26,88 +20,6 @@ var (
 	// coordinates are bystanders too, if the table's points came from them.
 	coordinates = strings.Fields("x y lon lat lng long longitude latitude wkt geom geometry")
 )
-
-// fleetField is a column that a fleet may have.
-type fleetField struct {
-	heading
-	option string // which gives the value for blanks
-	// read takes a cell that is not blank. Scale turns the column's unit into the task's.
-	read func(v *vehicle, text string, scale float64) error
-}
-
-// Odd names such as maxdurati are what a Shapefile leaves of max_duration.
-var fleetFields = []fleetField{
-	{named("name vehiclename vehicle vehicleid label id type", nil), "", func(v *vehicle, text string, _ float64) error {
-		v.name = text
-		return nil
-	}},
-	{named("count vehicles numavailable available quantity qty", nil), "vehicles", func(v *vehicle, text string, _ float64) (err error) {
-		v.count, err = parseCount(text, 0)
-		return err
-	}},
-	{named("maxstops stops maxorders maxordercount maxtasks", nil), "max-stops", func(v *vehicle, text string, _ float64) (err error) {
-		v.maxStops, err = parseCount(text, 1)
-		return err
-	}},
-	{named("maxlength maxdistance maxdist maxtotaldistance maxdistan max", lengthUnits), "max-length", func(v *vehicle, text string, scale float64) (err error) {
-		v.maxLength, err = parseAbove(text, scale, 0)
-		return err
-	}},
-	{named("maxduration maxtime maxtotaltime maxdurati max", timeUnits), "max-duration", func(v *vehicle, text string, scale float64) (err error) {
-		v.maxDuration, err = parseMaxDuration(text, scale)
-		return err
-	}},
-	{named("speed averagespeed avgspeed", speedUnits), "speed", func(v *vehicle, text string, scale float64) (err error) {
-		v.speed, err = parseAbove(text, scale, minSpeed)
-		return err
-	}},
-	{named("shift workinghours timewindow window", nil), "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift, err = parseShift(text)
-		return err
-	}},
-	{named("shiftstart shiftstar starttime earlieststarttime earliest twearly twstart windowstart opens", nil), "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift.opens, err = parseMoment(text)
-		return err
-	}},
-	{named("shiftend endtime latestendtime latest twlate twend windowend closes", nil), "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift.closes, err = parseMoment(text)
-		return err
-	}},
-	{named("fixedcost fixedcosts fixcost fixed", nil), "fixed-cost", func(v *vehicle, text string, _ float64) (err error) {
-		v.fixedCost, err = parseAmount(text)
-		return err
-	}},
-	{named("costperdistance costperunitdistance unitdistancecost distancecost costperd costper variablecost unitcost", lengthUnits), "cost-per-distance",
-		func(v *vehicle, text string, scale float64) (err error) {
-			v.rate, err = parseAmount(text)
-			v.rate /= scale
-			return err
-		}},
-}
-
-func parseCount(text string, least float64) (int, error) {
-	value, err := parseAmount(text)
-	if err != nil || value < least || value != math.Trunc(value) {
-		return 0, fmt.Errorf("is not a whole number from %g on", least)
-	}
-	return int(min(value, math.MaxInt32)), nil
-}
-
-func parseAbove(text string, scale, floor float64) (float64, error) {
-	value, err := parseAmount(text)
-	if err == nil && value*scale <= floor {
-		err = fmt.Errorf("is not above %s; leave it blank for the default", formatNumber(floor))
-	}
-	return value * scale, err
-}
-
-func parseMaxDuration(text string, unit float64) (vrp.Time, error) {
-	minutes, err := parseDuration(text, unit)
-	if err == nil && inTimeSteps(minutes) == 0 {
-		err = errors.New("is not above 0")
-	}
-	return inTimeSteps(minutes), err
-}
 
 // fleetTable reads a table of vehicles. Options fill the blanks of a user's, and override a benchmark file's.
 type fleetTable struct {
@@ -124,7 +36,7 @@ func readFleetTable(e *ends, table *Input, usual vehicle) error {
 	}
 	usual.count, e.counted = max(e.Vehicles, 1), true
 	for row := range table.Len() {
-		usual.where = table.describe(row)
+		usual.where = table.Describe(row)
 		if table.IDs != nil {
 			usual.name = table.IDs[row]
 		}
@@ -166,7 +78,7 @@ func (f *fleetTable) each(c *Column, option string, given bool, read func(v *veh
 
 func (f *fleetTable) readFields() error {
 	for _, field := range fleetFields {
-		c, unit := field.find(f.table)
+		c, unit := f.table.find(field.heading)
 		if c == nil || f.taken[c] {
 			continue
 		}
@@ -186,29 +98,16 @@ func (f *fleetTable) readFields() error {
 	return nil
 }
 
-// capacityKind returns the kind of load that a column's name gives a capacity for, which may be nameless.
-func capacityKind(column string) (kind string, found bool) {
-	name := fold(column)
-	if kind, found = strings.CutPrefix(name, "capacity"); found {
-		return kind, true
-	}
-	if kind, found = strings.CutSuffix(name, "capacity"); found {
-		return kind, true
-	}
-	lower := strings.ToLower(column)
-	return strings.TrimPrefix(name, "cap"), name == "cap" || strings.HasPrefix(lower, "cap_") || strings.HasPrefix(lower, "cap ")
-}
-
 func (f *fleetTable) readCapacities() error {
 	var columns []*Column
 	for k := range f.table.Columns {
-		if _, found := capacityKind(f.table.Columns[k].Name); found {
+		if _, found := heading.CapacityKind(f.table.Columns[k].Name); found {
 			columns = append(columns, &f.table.Columns[k])
 		}
 	}
 	usual, seen := f.vehicles[0], map[int]*Column{}
 	for _, c := range columns {
-		name, _ := capacityKind(c.Name)
+		name, _ := heading.CapacityKind(c.Name)
 		if len(columns) == 1 && f.demandColumn(name) == nil && f.in.Column(cmp.Or(f.DemandField, "demand")) != nil {
 			name = "" // it only names the unit
 		}
@@ -236,9 +135,9 @@ func (f *fleetTable) readCapacities() error {
 // readEnds starts a vehicle at its own start, depot or position, or else where the options say. One with a
 // place of its own returns there, unless it or the options have another end.
 func (f *fleetTable) readEnds() error {
-	depot, _ := depotHeading.find(f.table)
-	start, _ := startHeading.find(f.table)
-	end, _ := endHeading.find(f.table)
+	depot, _ := f.table.find(heading.Depot)
+	start, _ := f.table.find(heading.Start)
+	end, _ := f.table.find(heading.End)
 	f.taken[depot], f.taken[start], f.taken[end] = true, true, true
 	if f.stated && (f.Depot != "" || f.in.Depots != nil) {
 		depot, start, end = nil, nil, nil
@@ -295,7 +194,7 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 	if id == "" || f.rowsByID[id] == nil && slices.Contains(anywhere, strings.ToLower(id)) {
 		return vrp.Nowhere, id != "", nil
 	}
-	place, err = f.find(fmt.Sprintf("%s, column %q", f.table.describe(row), c.Name), id)
+	place, err = f.find(fmt.Sprintf("%s, column %q", f.table.Describe(row), c.Name), id)
 	f.depots = append(f.depots, place) // even if the row's count is 0
 	return place, true, err
 }
@@ -304,8 +203,8 @@ func (f *fleetTable) warnOfOthers() {
 	var others []string
 	for k := range f.table.Columns {
 		c := &f.table.Columns[k]
-		isPosition := f.table.Points != nil && slices.Contains(coordinates, fold(c.Name))
-		if !f.taken[c] && !isPosition && !slices.Contains(bystanders, fold(c.Name)) {
+		isPosition := f.table.Points != nil && slices.Contains(coordinates, heading.Fold(c.Name))
+		if !f.taken[c] && !isPosition && !slices.Contains(bystanders, heading.Fold(c.Name)) {
 			others = append(others, strconv.Quote(c.Name))
 		}
 	}

@@ -228,7 +228,7 @@ func TestBadFleetsAreNamed(t *testing.T) {
 		_, err := Solve(t.Context(), in, withFlags(t, c.flags), nil)
 		wantError(t, err, ErrInput, c.want)
 	}
-	many := points(make([]orb.Point, MaxDepots+1)...)
+	many := points(make([]orb.Point, maxDepots+1)...)
 	for _, in := range []*Input{{Fleet: many}, {Depots: many}, {Fleet: table("count", "1e15")}} {
 		in.Points = row5().Points
 		if _, err := Solve(t.Context(), in, Options{}, nil); err == nil {

@@ -11,6 +11,7 @@ import (
 
 	"geotour/geo"
 	"geotour/geo/roads"
+	"geotour/internal/calendar"
 	"geotour/internal/fault"
 )
 
@@ -75,12 +76,12 @@ func (s *Stated) check(rows int) error {
 		}
 	}
 	switch {
-	case len(s.Depots) > MaxDepots:
-		return fault.TooLarge("there are %d depots; the limit is %d", len(s.Depots), MaxDepots)
+	case len(s.Depots) > maxDepots:
+		return fault.TooLarge("there are %d depots; the limit is %d", len(s.Depots), maxDepots)
 	case !(min(s.Capacity, s.MaxLength, s.Speed, s.Service, s.MaxDuration, float64(s.Vehicles)) >= 0):
 		return fault.Input("the file states a negative limit, speed or service time")
-	case max(s.Service, s.MaxDuration) > maxMinutes:
-		return fault.Input("the file states a service time or a longest duration over %g", maxMinutes)
+	case max(s.Service, s.MaxDuration) > calendar.MaxMinutes:
+		return fault.Input("the file states a service time or a longest duration over %g", calendar.MaxMinutes)
 	}
 	return nil
 }
@@ -127,8 +128,8 @@ func (in *Input) rowName(row int) string {
 	return fmt.Sprintf("row %d", row+1)
 }
 
-// describe names a row in a message.
-func (in *Input) describe(row int) string {
+// Describe names a row as messages do, such as: line 12 (id "EDDF").
+func (in *Input) Describe(row int) string {
 	name := in.rowName(row)
 	if in.IDs == nil || in.IDs[row] == "" {
 		return name

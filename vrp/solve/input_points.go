@@ -9,13 +9,15 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 )
 
-// The limits of a fleet.
+// MaxVehicles bounds the vehicles of a fleet.
+const MaxVehicles = 1_000_000
+
 const (
-	MaxDepots    = 10_000 // with all starts and ends
-	MaxFleetRows = 10_000
-	MaxVehicles  = 1_000_000
+	maxDepots    = 10_000 // with all starts and ends
+	maxFleetRows = 10_000
 )
 
 // added are the rows that Joined has put after the stops, the depots first.
@@ -54,7 +56,7 @@ func (in *Input) Joined() (*Input, error) {
 		return nil, err
 	}
 	a := &added{first: in.Len()}
-	_, errDepots := a.addLayer(in.Depots, "depot", MaxDepots)
+	_, errDepots := a.addLayer(in.Depots, "depot", maxDepots)
 	var errStart, errEnd error
 	a.start, errStart = a.addLayer(in.Start, "start", 1)
 	a.end, errEnd = a.addLayer(in.End, "end", 1)
@@ -147,8 +149,8 @@ func (a *added) addBases(fleet *Input) {
 	for k, point := range slices.Backward(a.points) {
 		rows[point] = a.first + k
 	}
-	start, _ := startHeading.find(fleet)
-	depot, _ := depotHeading.find(fleet)
+	start, _ := fleet.find(heading.Start)
+	depot, _ := fleet.find(heading.Depot)
 	a.bases = slices.Repeat([]int{NoRow}, fleet.Len())
 	for row, point := range fleet.Points {
 		if fleet.isMissing(row) || start.cell(row)+depot.cell(row) != "" {
@@ -170,8 +172,8 @@ func (in *Input) checkFleet() error {
 		return nil
 	case in.Len() == 0:
 		return fault.Input("the fleet has no vehicles")
-	case in.Len() > MaxFleetRows:
-		return fault.TooLarge("the fleet has %d rows; the limit is %d, so give vehicles that are alike one row with a count", in.Len(), MaxFleetRows)
+	case in.Len() > maxFleetRows:
+		return fault.TooLarge("the fleet has %d rows; the limit is %d, so give vehicles that are alike one row with a count", in.Len(), maxFleetRows)
 	}
 	return in.checkSizes("vehicles")
 }

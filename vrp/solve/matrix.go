@@ -79,16 +79,6 @@ func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) 
 	return m, nil
 }
 
-// RenameTargets gives the targets ids of their own, also where they are the origins.
-func (m *Matrix) RenameTargets(ids []string) error {
-	if len(ids) != m.Targets.Len() {
-		return fault.Input("there are %d ids for %d targets", len(ids), m.Targets.Len())
-	}
-	renamed := *m.Targets
-	renamed.IDs, m.Targets = ids, &renamed
-	return nil
-}
-
 // hasOwnCosts reports whether the distances are a table's, or rounded as a benchmark's are.
 func (m *Matrix) hasOwnCosts() bool {
 	return m.Origins.Table != nil || cmp.Or(m.Options.Rounding, geo.RoundNone) != geo.RoundNone
@@ -97,11 +87,8 @@ func (m *Matrix) hasOwnCosts() bool {
 // Size returns the numbers of origins and targets.
 func (m *Matrix) Size() (rows, columns int) { return m.Origins.Len(), m.Targets.Len() }
 
-// AmongThemselves reports whether the origins are the targets too.
-func (m *Matrix) AmongThemselves() bool { return !m.apart }
-
-// IsChosen reports whether the options nearest or within keep only some of the targets.
-func (m *Matrix) IsChosen() bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
+// isChosen reports whether the options nearest or within keep only some of the targets.
+func (m *Matrix) isChosen() bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
 
 // MostInRow returns how many distances a row of Each has at most.
 func (m *Matrix) MostInRow() int {
@@ -114,7 +101,7 @@ func (m *Matrix) MostInRow() int {
 // CheckArray refuses options that make the matrix something else than an array of all distances.
 func (m *Matrix) CheckArray() error {
 	switch {
-	case m.IsChosen():
+	case m.isChosen():
 		return fault.Input("the options nearest and within give a list of pairs, not a full array")
 	case m.Options.Values == LengthsAndTimes:
 		return fault.Input("option values: an array has no room for both; choose length or time")
@@ -124,34 +111,8 @@ func (m *Matrix) CheckArray() error {
 	return nil
 }
 
-// CheckIDs refuses ids that are blank or repeated. They are the keys of a matrix as a table.
-func (m *Matrix) CheckIDs() error {
-	if err := m.Origins.checkKeys(); err != nil || m.Targets == m.Origins {
-		return err
-	}
-	if err := m.Targets.checkKeys(); err != nil {
-		return fmt.Errorf("targets: %w", err)
-	}
-	return nil
-}
-
-func (in *Input) checkKeys() error {
-	const advice = "a matrix names its places by id, so choose an id field that has a different value for each"
-	rows := make(map[string]int, len(in.IDs))
-	for row, id := range in.IDs {
-		if id == "" {
-			return fault.Input("%s has no id; %s", in.describe(row), advice)
-		}
-		if first, repeated := rows[id]; repeated {
-			return fault.Input("%s and %s share their id; %s", in.describe(first), in.describe(row), advice)
-		}
-		rows[id] = row
-	}
-	return nil
-}
-
-// CheckRows refuses a block of n rows that passes the matrix's edge.
-func (m *Matrix) CheckRows(first, n int) error {
+// checkRows refuses a block of n rows that passes the matrix's edge.
+func (m *Matrix) checkRows(first, n int) error {
 	if rows, _ := m.Size(); first < 0 || n < 0 || first > rows || n > rows-first {
 		return fault.Input("%d rows after the first %d are not within the matrix's %d", n, first, rows)
 	}
@@ -184,4 +145,25 @@ func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
 		targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
 	}
 	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, matrix.Options{Targets: targets, Metric: m.Options.Metric, Scale: scale, Loop: loop}), nil
+}
+
+// HasMinutes reports whether the rows of Each have travel times beside their lengths.
+func (m *Matrix) HasMinutes() bool {
+	o := &m.Options
+	return o.Values == LengthsAndTimes || o.Values == "" && o.Strategy == Fastest && o.Form == Long
+}
+
+// Unit returns that of the distances: the option's, or MinutesUnit.
+func (m *Matrix) Unit() geo.Unit {
+	if m.Options.Values == Times {
+		return MinutesUnit
+	}
+	return m.Options.Unit
+}
+
+func (m *Matrix) checkValues() error {
+	if m.Options.Values == LengthsAndTimes && m.Options.Form != Long {
+		return fault.Input("option values: only the long form has room for both; choose length or time")
+	}
+	return nil
 }

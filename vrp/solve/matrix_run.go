@@ -33,7 +33,7 @@ type MatrixRun struct {
 // FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
 // position or cannot be reached.
 func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Block, out []T, progress func(backend.Progress)) (*MatrixRun, error) {
-	if err := cmp.Or(m.CheckArray(), m.CheckRows(block.First, block.Rows)); err != nil {
+	if err := cmp.Or(m.CheckArray(), m.checkRows(block.First, block.Rows)); err != nil {
 		return nil, err
 	}
 	cells := block.Rows * m.Targets.Len()
@@ -55,9 +55,9 @@ func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Bl
 // Rows says which rows Each goes through, and how.
 type Rows struct {
 	First, Count int
-	// Cells bounds the distances of one batch, which has one row at least.
+	// Cells bounds the distances of one batch, which has one row at least; half a million if 0.
 	Cells int
-	// Stage names the time that Visit takes.
+	// Stage names the time that Visit takes; "visit" if empty.
 	Stage string
 	// Visit gets the batches in order, and a loop that spreads a batch's rows over the run's threads.
 	// The rows last until it returns.
@@ -67,11 +67,11 @@ type Rows struct {
 // Each works the rows out batch by batch, so that a matrix of any size passes through little memory. With
 // the options nearest or within, rows have only the chosen targets; in the square form, NaN for the others.
 func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Progress)) (*MatrixRun, error) {
-	if err := m.CheckRows(rows.First, rows.Count); err != nil {
+	if err := m.checkRows(rows.First, rows.Count); err != nil {
 		return nil, err
 	}
 	const secondsForCell = 20e-9 // whoever visits the rows sets the pace, and no card helps with that
-	inBatch := max(min(rows.Cells/m.MostInRow(), rows.Count), 1)
+	inBatch := max(min(cmp.Or(rows.Cells, 1<<19)/m.MostInRow(), rows.Count), 1)
 	return m.run(ctx, hostOnly(float64(rows.Count*m.MostInRow())*secondsForCell), rows.Count, progress, func(run *backend.Run) error {
 		batchAt := m.batches(run, inBatch)
 		loop := func(n int, body func(lo, hi int)) {
@@ -82,7 +82,7 @@ func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Prog
 			if err != nil {
 				return err
 			}
-			run.Stage(rows.Stage, run.Host())
+			run.Stage(cmp.Or(rows.Stage, "visit"), run.Host())
 			if err := rows.Visit(batch, loop); err != nil {
 				return err
 			}
@@ -94,16 +94,16 @@ func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Prog
 // batches returns what works out a batch of up to so many rows.
 func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matrix.Row, error) {
 	var cells []float64
-	if !m.IsChosen() || m.Options.Form == Square {
+	if !m.isChosen() || m.Options.Form == Square {
 		cells = make([]float64, most*m.Targets.Len())
 	}
-	if m.IsChosen() {
+	if m.isChosen() {
 		return func(first, n int) ([]matrix.Row, error) {
 			rows, err := m.chosenRows(run, first, n)
 			if err != nil || m.Options.Form != Square {
 				return rows, err
 			}
-			return m.matrix.FullRows(first, spread(rows, m.Targets.Len(), cells)), nil
+			return m.fullRows(first, spread(rows, m.Targets.Len(), cells)), nil
 		}
 	}
 	if m.travel != nil {
@@ -112,8 +112,17 @@ func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matri
 	filler := matrix.NewFiller[float64](run, m.matrix)
 	return func(first, n int) ([]matrix.Row, error) {
 		err := filler.Fill(matrix.Block{First: first, Rows: n}, cells)
-		return m.matrix.FullRows(first, cells[:n*m.Targets.Len()]), err
+		return m.fullRows(first, cells[:n*m.Targets.Len()]), err
 	}
+}
+
+// fullRows cuts cells that lie in row order into rows.
+func (m *Matrix) fullRows(first int, cells []float64) []matrix.Row {
+	rows := make([]matrix.Row, 0, len(cells)/m.Targets.Len())
+	for distances := range slices.Chunk(cells, m.Targets.Len()) {
+		rows = append(rows, matrix.Row{Origin: first + len(rows), Distances: distances, HasSelf: !m.apart})
+	}
+	return rows
 }
 
 func (m *Matrix) chosenRows(run *backend.Run, first, n int) ([]matrix.Row, error) {

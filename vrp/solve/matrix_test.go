@@ -90,14 +90,8 @@ func TestEachKeepsTheColumnsOfASquareMatrixInAnyBatches(t *testing.T) {
 	}
 }
 
-func TestRenamedTargetsStayTheOrigins(t *testing.T) {
+func TestASampleStandsForAllRows(t *testing.T) {
 	m := planarMatrix(t, onALine(0, 5), nil, "--nearest 1")
-	if err := m.RenameTargets([]string{"a", "a"}); err != nil || m.Origins.ID(0) != "1" {
-		t.Fatalf("got %v and the origin %s", err, m.Origins.ID(0))
-	}
-	if err := m.CheckIDs(); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
-		t.Errorf("repeated ids give %v", err)
-	}
 	sum := 0.0
 	weight, err := m.Sample(t.Context(), func(row matrix.Row) { sum += row.Distances[0] })
 	if err != nil || weight != 1 || sum != 10 {

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"geotour/internal/calendar"
 )
 
 var (
@@ -51,14 +53,14 @@ var fleetOptions = []Option{
 		Name: "shift", Label: "Shift, like 08:00-17:00", Jobs: fleets,
 		Help: "when vehicles may be out, like 08:00-17:00, in minutes or with dates; one time alone is the earliest departure",
 	}, func(o *Options) *string { return &o.Shift }, func(text string) error {
-		_, err := parseShift(text)
+		_, err := calendar.ParseShift(text)
 		return err
 	}),
 	spelled("duration", Option{
 		Name: "service", Label: "Service time, in minutes", Jobs: fleets,
 		Help: "time spent at each stop that has none of its own, in minutes or like 0:15 or 90s",
 	}, func(o *Options) *string { return &o.Service }, func(text string) error {
-		_, err := parseDuration(text, 0)
+		_, err := calendar.ParseDuration(text, 0)
 		return err
 	}),
 	text("field", Option{

@@ -22,9 +22,9 @@ const (
 	Exact   Method = "exact"   // proves the search's tour optimal, or finds the one that is
 )
 
-// Iterates reports whether a method improves a plan step by step, so that it has a seed and iterations, and a
+// iterates reports whether a method improves a plan step by step, so that it has a seed and iterations, and a
 // plan to give after a cancel.
-func (m Method) Iterates() bool { return m == Search || m == Genetic || m == Exact }
+func (m Method) iterates() bool { return m == Search || m == Genetic || m == Exact }
 
 // Options steer a job. A zero field means its default; OptionTable describes each.
 type Options struct {

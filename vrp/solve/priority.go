@@ -5,16 +5,15 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp"
 )
 
 const prioritySteps = 1000
 
-var priorityHeading = named("priority prio", nil)
-
 // readPriority fills in the stops' priorities, if the fleet can be too small.
 func (t *task) readPriority() error {
-	column, _, err := priorityHeading.pick(t.in, "priority-field", t.PriorityField)
+	column, _, err := t.in.pick(heading.Priority, "priority-field", t.PriorityField)
 	if err != nil || column == nil {
 		return err
 	}
@@ -31,7 +30,7 @@ func (t *task) readPriority() error {
 		case err != nil:
 			return err
 		case priority*prioritySteps > vrp.MaxPriority:
-			return fault.Input("%s: the priority %g in column %q is over %g", t.in.describe(row), priority, column.Name, vrp.MaxPriority/prioritySteps)
+			return fault.Input("%s: the priority %g in column %q is over %g", t.in.Describe(row), priority, column.Name, vrp.MaxPriority/prioritySteps)
 		case priority > 0:
 			t.priority[place] = max(int64(math.Round(priority*prioritySteps)), 1)
 		}

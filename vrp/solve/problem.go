@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"geotour/geo"
+	"geotour/internal/calendar"
 	"geotour/internal/fault"
 	"geotour/vrp"
 )
@@ -110,9 +111,9 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 		v.Rate = min(max(s.perCost/(s.perWay/g.rate), leastRate), 1)
 	}
 	if g.speed > 0 {
-		v.Pace = 60 * timeSteps / (g.speed * s.perLength)
+		v.Pace = 60 * calendar.Steps / (g.speed * s.perLength)
 	} else if s.times != nil {
-		v.Pace = timeSteps / perMinute
+		v.Pace = calendar.Steps / perMinute
 	}
 	if g.maxLength > 0 && v.MaxLength == 0 {
 		where := "option max-length"

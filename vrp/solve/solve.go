@@ -51,7 +51,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
 	prelude, progress := t.newPrelude(progress)
-	meter := &meter{report: progress, searches: t.Method.Iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
+	meter := &meter{report: progress, searches: t.Method.iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
 	run, err := backend.Start(ctx, kind, t.Threads, prelude.before(meter.pass))
 	if err != nil {
 		return nil, err
@@ -82,7 +82,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	case Genetic:
 		plan, done, err = s.evolve(run, plan, began)
 	}
-	outOfTime := t.Method.Iterates() && t.Seconds > 0 && time.Now().After(t.budget(began).Deadline)
+	outOfTime := t.Method.iterates() && t.Seconds > 0 && time.Now().After(t.budget(began).Deadline)
 	if meter.from, meter.to = meter.to, 1; err == nil && t.proves() {
 		plan, err = s.prove(run, plan, began)
 	}

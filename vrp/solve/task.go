@@ -137,7 +137,7 @@ func (t *task) dropMissing() error {
 	if t.table != nil {
 		t.table = t.table.Select(t.rows)
 	}
-	t.warn("stops without a position are left out: %d, the first in %s", t.in.Len()-len(t.rows), t.in.describe(slices.Index(t.in.Missing, true)))
+	t.warn("stops without a position are left out: %d, the first in %s", t.in.Len()-len(t.rows), t.in.Describe(slices.Index(t.in.Missing, true)))
 	return nil
 }
 
@@ -174,7 +174,7 @@ func (t *task) placeOf(option, id string) (int, error) {
 func (t *task) checkPoints() error {
 	for place, point := range t.points {
 		if err := t.Metric.Validate(point); err != nil {
-			return fmt.Errorf("%s: %w", t.in.describe(t.row(place)), err)
+			return fmt.Errorf("%s: %w", t.in.Describe(t.row(place)), err)
 		}
 	}
 	return nil

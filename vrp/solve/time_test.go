@@ -8,25 +8,26 @@ import (
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
+	"geotour/internal/calendar"
 	"geotour/internal/testkit"
 )
 
 // placed reads a span and writes both its ends.
 func placed(text string) (string, error) {
-	s, _, err := parseSpan(text)
-	var times calendar
+	s, _, err := calendar.ParseSpan(text)
+	var times calendar.Axis
 	if err == nil {
-		err = times.noteSpan(s)
+		err = times.NoteSpan(s)
 	}
 	if err != nil {
 		return "", err
 	}
-	w, err := times.place(s)
+	w, err := times.Place(s)
 	closes := "never"
-	if w.Closes != always.Closes {
-		closes = times.clock().Format(inMinutes(w.Closes))
+	if w.Closes != calendar.Always.Closes {
+		closes = newClock(&times).Format(calendar.InMinutes(w.Closes))
 	}
-	return times.clock().Format(inMinutes(w.Opens)) + " " + closes, err
+	return newClock(&times).Format(calendar.InMinutes(w.Opens)) + " " + closes, err
 }
 
 func TestSpellingsOfTimes(t *testing.T) {
@@ -64,27 +65,14 @@ func TestSpellingsOfTimes(t *testing.T) {
 	}
 }
 
-func TestSpellingsOfDurations(t *testing.T) {
-	for _, text := range []string{"90", "1:30", "01:30:00", "1h30", "1.5 h", "1H 30min", "5400s", "PT1H30M"} {
-		if got, err := parseDuration(text, 0); got != 90 || err != nil {
-			t.Errorf("%q: got %v and %v", text, got, err)
-		}
-	}
-	for _, text := range []string{"-1", "1,5", "1:75", "2 weeks", "Inf", "NaN", "h"} {
-		if got, err := parseDuration(text, 0); err == nil {
-			t.Errorf("%q: got %v", text, got)
-		}
-	}
-}
-
 func TestWrittenTimesAreReadBack(t *testing.T) {
 	testkit.Check(t, 300, func(t *rapid.T) {
-		first, _ := parseMoment(rapid.SampledFrom([]string{"0:00", "1969-12-30", "2028-02-28T00:10+05:30"}).Draw(t, "first"))
-		var times calendar
-		_ = times.note(first)
-		minutes := float64(rapid.IntRange(0, 5*day*60).Draw(t, "seconds")) / 60
-		text := times.clock().Format(minutes)
-		if back, err := parseMoment(text); err != nil || inTimeSteps(times.minutes(back)) != inTimeSteps(minutes) {
+		first, _ := calendar.ParseMoment(rapid.SampledFrom([]string{"0:00", "1969-12-30", "2028-02-28T00:10+05:30"}).Draw(t, "first"))
+		var times calendar.Axis
+		_ = times.Note(first)
+		minutes := float64(rapid.IntRange(0, 5*calendar.Day*60).Draw(t, "seconds")) / 60
+		text := newClock(&times).Format(minutes)
+		if back, err := calendar.ParseMoment(text); err != nil || calendar.InSteps(times.Minutes(back)) != calendar.InSteps(minutes) {
 			t.Fatalf("%v minutes are %q, and then %+v, %v", minutes, text, back, err)
 		}
 	})
@@ -156,5 +144,14 @@ func TestBadTimesAreNamed(t *testing.T) {
 	} {
 		_, err := Solve(t.Context(), street(c.columns...), withFlags(t, c.flags), nil)
 		wantError(t, err, ErrInput, c.want)
+	}
+}
+
+func TestWindowsThatLookLikeHoursDrawAWarning(t *testing.T) {
+	for window, warns := range map[string]bool{"8-12": true, "8.30-17.00": true, "8-120": false, "0:08-0:12": false} {
+		r := solved(t, row5(texts("window", "", window, "", "", "")), "--metric plane --speed 60")
+		if strings.Contains(strings.Join(r.Warnings, "\n"), "hours of the day") != warns {
+			t.Errorf("%s: got %q", window, r.Warnings)
+		}
 	}
 }

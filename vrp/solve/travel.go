@@ -107,7 +107,7 @@ func (t *task) readFields() (err error) {
 		return fmt.Errorf("option refuel: %w", err)
 	}
 	if left := layer.Len() - t.fields.places(); left > 0 {
-		t.warn("refuelling fields without a position are left out: %d, the first in %s", left, layer.describe(slices.Index(layer.Missing, true)))
+		t.warn("refuelling fields without a position are left out: %d, the first in %s", left, layer.Describe(slices.Index(layer.Missing, true)))
 	}
 	return nil
 }
@@ -187,7 +187,7 @@ func (t *task) withoutCutOff() (*task, error) {
 		}
 	}
 	if kept == nil {
-		return nil, fault.Input("no stop can be reached; %s: %s", t.in.describe(t.row(0)), t.cutOff[t.row(0)])
+		return nil, fault.Input("no stop can be reached; %s: %s", t.in.Describe(t.row(0)), t.cutOff[t.row(0)])
 	}
 	rest.table, rest.times = shrunk(t.table, kept), shrunk(t.times, kept)
 	err := rest.readRules()

@@ -9,16 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
-	"geotour/internal/fault"
 )
-
-// CutOff is a place of a matrix that has no way to and from most of the others.
-type CutOff struct {
-	Row      int    `json:"-"`
-	ID       string `json:"id"`
-	IsTarget bool   `json:"target,omitempty"` // of a matrix with other targets than its origins
-	Reason   string `json:"reason"`
-}
 
 // travelMatrix works out the rows of a matrix whose legs are not straight.
 type travelMatrix struct {
@@ -29,27 +20,6 @@ type travelMatrix struct {
 	snapped     []Snap
 	// stages are those of the preparation, which the first run that has rows reports.
 	stages []backend.Stage
-}
-
-// HasMinutes reports whether the rows of Each have travel times beside their lengths.
-func (m *Matrix) HasMinutes() bool {
-	o := &m.Options
-	return o.Values == LengthsAndTimes || o.Values == "" && o.Strategy == Fastest && o.Form == Long
-}
-
-// Unit returns that of the distances: the option's, or MinutesUnit.
-func (m *Matrix) Unit() geo.Unit {
-	if m.Options.Values == Times {
-		return MinutesUnit
-	}
-	return m.Options.Unit
-}
-
-func (m *Matrix) checkValues() error {
-	if m.Options.Values == LengthsAndTimes && m.Options.Form != Long {
-		return fault.Input("option values: only the long form has room for both; choose length or time")
-	}
-	return nil
 }
 
 // prepareTravel prepares the ways, the first time.
@@ -76,58 +46,6 @@ func nodesFrom(lo, hi int) []int32 {
 		nodes[k] = int32(lo + k)
 	}
 	return nodes
-}
-
-func (x *travelMatrix) findCutOff(run *backend.Run) error {
-	hub, joined, err := x.findHub(run)
-	if err != nil {
-		return err
-	}
-	var places []int
-	for place := range x.places {
-		if !joined(place) || x.barred(place) != "" {
-			places = append(places, place)
-		}
-	}
-	run.Stage("unreachable places", run.Host())
-	causes, needed, err := x.causes(run, places, []int{hub})
-	if err != nil {
-		return err
-	}
-	x.warnings = append(x.warnings, x.warnOf("places", places, causes, needed)...)
-	for k, place := range places {
-		in, row := x.owner(place)
-		x.cutOff = append(x.cutOff, CutOff{row, in.ID(row), place >= x.origins.places(), causes[k]})
-	}
-	return nil
-}
-
-// findHub returns a place that reaches most others, as far as a few tries tell, and which those are.
-func (x *travelMatrix) findHub(run *backend.Run) (hub int, joined func(place int) bool, err error) {
-	if x.router != nil {
-		hub = x.router.Hub()
-		return hub, func(place int) bool { return x.router.Reason(place, hub) == "" }, nil
-	}
-	const mostTries = 8
-	all, best, tried := nodesFrom(0, x.places), make([]geo.Cost, x.places), make([]bool, x.places)
-	for place, tries, most := 0, 0, 0; place < x.places && tries < mostTries && 2*most < x.places; place++ {
-		if tried[place] || x.barred(place) != "" {
-			continue
-		}
-		row, size := make([]geo.Cost, x.places), 0
-		if err := x.flights(run, all[place:place+1], all, row); err != nil {
-			return 0, nil, err
-		}
-		for other, cost := range row {
-			if cost < geo.Unreachable {
-				tried[other], size = true, size+1
-			}
-		}
-		if tries++; size > most {
-			hub, best, most = place, row, size
-		}
-	}
-	return hub, func(place int) bool { return best[place] < geo.Unreachable }, nil
 }
 
 // legRow is the costs from an origin to the targets that have a position; nil if it has none itself.
@@ -213,7 +131,7 @@ func fillTravelled[T matrix.Number](run *backend.Run, m *Matrix, block matrix.Bl
 
 // travelledRows returns full rows in the cells, which have room for them.
 func (m *Matrix) travelledRows(run *backend.Run, first, n int, cells []float64) ([]matrix.Row, error) {
-	rows := m.matrix.FullRows(first, cells[:n*m.Targets.Len()])
+	rows := m.fullRows(first, cells[:n*m.Targets.Len()])
 	return rows, m.eachLegRow(run, first, n, "distances", func(r legRow) {
 		row := &rows[r.origin-first]
 		costs, steps := m.shown(r)

@@ -8,6 +8,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/backend"
+	"geotour/internal/calendar"
 	"geotour/vrp"
 )
 
@@ -53,7 +54,7 @@ func (s *statement) travelTime(trip *vrp.Trip, stops []int32) float64 {
 	for k, stop := range stops {
 		moving -= trip.Begin[k] - trip.Arrive[k] + s.rules.Fleet.ServiceOf(int(stop))
 	}
-	return inMinutes(moving)
+	return calendar.InMinutes(moving)
 }
 
 func (s *statement) addLandings(routes []Route, run *backend.Run) {

@@ -187,9 +187,9 @@ func (w *ways) id(node int) string {
 func (w *ways) describe(node int) string {
 	in, row := w.owner(node)
 	if node >= w.origins.places() && node < w.places {
-		return in.describe(row) + " of the targets"
+		return in.Describe(row) + " of the targets"
 	}
-	return in.describe(row)
+	return in.Describe(row)
 }
 
 // Snap is how far a place lies from the point where it meets the roads, or would if that were within the limit.

@@ -3,6 +3,7 @@ package solve
 import (
 	"iter"
 
+	"geotour/internal/calendar"
 	"geotour/vrp"
 )
 
@@ -78,8 +79,8 @@ func (t *task) serve(v *Visit, trip *vrp.Trip, loads []vrp.Load) {
 		return
 	}
 	arrive, leave := trip.Arrive[v.Order-1], trip.Begin[v.Order-1]
-	if v.Arrival, v.Wait = inMinutes(arrive), inMinutes(leave-arrive); t.service != nil {
+	if v.Arrival, v.Wait = calendar.InMinutes(arrive), calendar.InMinutes(leave-arrive); t.service != nil {
 		leave += t.service[place]
 	}
-	v.Departure = inMinutes(leave)
+	v.Departure = calendar.InMinutes(leave)
 }

@@ -10,6 +10,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo/matrix"
+	"geotour/internal/fault"
 	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
@@ -52,7 +53,12 @@ func (p *problem) matrix() (*solve.Matrix, error) {
 	if err != nil {
 		return nil, err
 	}
-	return m, m.RenameTargets(targets.IDs)
+	if len(targets.IDs) != rows {
+		return nil, fault.Input("there are %d ids for %d targets", len(targets.IDs), rows)
+	}
+	renamed := *m.Targets
+	renamed.IDs, m.Targets = targets.IDs, &renamed
+	return m, nil
 }
 
 func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
@@ -99,8 +105,8 @@ func (j *Job) onRows(first, n int, from func(*matrixJob) (step, error)) error {
 		if m == nil {
 			return nil, BadCall("the last result is no matrix")
 		}
-		if err := m.CheckRows(first, n); err != nil {
-			return nil, BadCall("%v", err)
+		if rows := m.Origins.Len(); first < 0 || n < 0 || n > rows-first {
+			return nil, BadCall("%d rows after the first %d are not within the matrix's %d", n, first, rows)
 		}
 		do, err := from(m)
 		return m.alone(func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {

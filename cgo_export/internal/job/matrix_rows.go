@@ -12,10 +12,7 @@ import (
 	"geotour/vrp/solve"
 )
 
-const (
-	batchCells = 1 << 19
-	pairBytes  = 24 // with a travel time
-)
+const pairBytes = 24 // with a travel time
 
 type pair struct {
 	origin, target int32
@@ -44,7 +41,7 @@ func (j *Job) StartRows(first, n int) error {
 					return nil, err
 				}
 			}
-			o, err := m.outcome(m.Each(ctx, solve.Rows{First: first, Count: n, Cells: batchCells, Stage: name, Visit: visit}, progress))
+			o, err := m.outcome(m.Each(ctx, solve.Rows{First: first, Count: n, Stage: name, Visit: visit}, progress))
 			if err == nil {
 				o.tables[name] = lazy(table, g)
 			}

@@ -1,4 +1,5 @@
-package solve
+// Package calendar reads times, spans and durations as people write them, and puts them on one axis.
+package calendar
 
 import (
 	"cmp"
@@ -10,22 +11,41 @@ import (
 )
 
 const (
-	day        = 24 * 60 // minutes
-	maxMinutes = 9e7     // about 170 years, which vrp.Forever holds
+	// Day is in minutes.
+	Day = 24 * 60
+	// MaxMinutes is about 170 years, which vrp.Forever holds.
+	MaxMinutes = 9e7
 )
 
-// moment is a time as it was written. Without a style it is none.
-type moment struct {
-	style    TimeStyle
-	minutes  float64 // from midnight, or the plain number
+// Units are the minutes in each unit of time.
+var Units = map[string]float64{
+	"d": Day, "day": Day, "days": Day, "h": 60, "hr": 60, "hrs": 60, "hour": 60, "hours": 60,
+	"m": 1, "min": 1, "mins": 1, "minute": 1, "minutes": 1,
+	"s": 1.0 / 60, "sec": 1.0 / 60, "secs": 1.0 / 60, "second": 1.0 / 60, "seconds": 1.0 / 60,
+}
+
+// Style is a solve.TimeStyle.
+type Style string
+
+// The styles.
+const (
+	Numbers    Style = "minutes"
+	ClockTimes Style = "clock"
+	DateTimes  Style = "date-time"
+)
+
+// Moment is a time as it was written. Without a style it is none.
+type Moment struct {
+	Style    Style
+	Minutes  float64 // from midnight, or the plain number
 	date     int     // days from 1970
 	offset   int     // minutes east of UTC
 	zoned    bool
 	dateOnly bool
 }
 
-// span is a window or a shift as it was written.
-type span struct{ opens, closes moment }
+// Span is a window or a shift as it was written.
+type Span struct{ Opens, Closes Moment }
 
 var (
 	errNoMoment   = errors.New("is no time; write minutes, or like 08:30, 8:30 pm or 2026-03-31 08:30")
@@ -50,21 +70,22 @@ func matched(digits string) float64 {
 	return value
 }
 
-func parseMoment(text string) (moment, error) {
+// ParseMoment reads one time. Blank text is none.
+func ParseMoment(text string) (Moment, error) {
 	if text = tidy(text); text == "" {
-		return moment{}, nil
+		return Moment{}, nil
 	}
 	if len(text) == 4 && text[0] == '0' && strings.Trim(text, "0123456789") == "" {
-		return moment{}, errors.New("is ambiguous; write a clock time with a colon, and minutes without a leading 0")
+		return Moment{}, errors.New("is ambiguous; write a clock time with a colon, and minutes without a leading 0")
 	}
 	if minutes, err := strconv.ParseFloat(text, 64); err == nil {
 		if !(minutes >= 0) {
-			return moment{}, errors.New("is no time, as minutes count from 0")
+			return Moment{}, errors.New("is no time, as minutes count from 0")
 		}
-		return moment{style: Minutes, minutes: minutes}, nil
+		return Moment{Style: Numbers, Minutes: minutes}, nil
 	}
 	if minutes, ok := parseClock(text); ok {
-		return moment{style: ClockTimes, minutes: minutes}, nil
+		return Moment{Style: ClockTimes, Minutes: minutes}, nil
 	}
 	return parseDateTime(text)
 }
@@ -84,15 +105,15 @@ func parseClock(text string) (minutes float64, ok bool) {
 	if half == "p" {
 		hours += 12
 	}
-	return matched(m[6])*day + hours*60 + matched(m[2]) + matched(m[3])/60, true
+	return matched(m[6])*Day + hours*60 + matched(m[2]) + matched(m[3])/60, true
 }
 
-func parseDateTime(text string) (m moment, err error) {
+func parseDateTime(text string) (m Moment, err error) {
 	parts := datePattern.FindStringSubmatch(text)
 	if parts == nil {
 		return m, errNoMoment
 	}
-	m.style, m.dateOnly = DateTimes, parts[2] == ""
+	m.Style, m.dateOnly = DateTimes, parts[2] == ""
 	if m.date, err = parseDate(parts[1]); err != nil || m.dateOnly {
 		return m, err
 	}
@@ -104,7 +125,7 @@ func parseDateTime(text string) (m moment, err error) {
 		}
 	}
 	var ok bool
-	if m.minutes, ok = parseClock(clock); !ok || m.minutes > day {
+	if m.Minutes, ok = parseClock(clock); !ok || m.Minutes > Day {
 		return m, errNoMoment
 	}
 	return m, nil
@@ -129,28 +150,28 @@ func parseDate(text string) (int, error) {
 	case !readings[0].Equal(readings[len(readings)-1]):
 		return 0, errDayOrMonth
 	}
-	return int(readings[0].Unix() / (day * 60)), nil
+	return int(readings[0].Unix() / (Day * 60)), nil
 }
 
-// parseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
-func parseSpan(text string) (s span, lone bool, err error) {
+// ParseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
+func ParseSpan(text string) (s Span, lone bool, err error) {
 	const longest = 120
 	if text = tidy(text); len(text) > longest {
 		return s, false, errNoSpan
 	}
-	only, errOnly := parseMoment(text)
+	only, errOnly := ParseMoment(text)
 	if errOnly == nil && only.zoned && !strings.Contains(text, " ") { // in ISO 8601, a last -05:00 is the zone
-		return span{only, only}, true, nil
+		return Span{only, only}, true, nil
 	}
 	err = errNoSpan
 	for _, at := range spanDividers.FindAllStringIndex(text, -1) {
-		opens, errOpens := parseMoment(text[:at[0]])
-		closes, errCloses := parseMoment(text[at[1]:])
-		if errOpens == nil && errCloses == nil && (!only.zoned || closes.style != Minutes) {
+		opens, errOpens := ParseMoment(text[:at[0]])
+		closes, errCloses := ParseMoment(text[at[1]:])
+		if errOpens == nil && errCloses == nil && (!only.zoned || closes.Style != Numbers) {
 			if mayShareAfternoon(text[:at[0]], text[at[1]:], opens, closes) {
 				return s, false, errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
 			}
-			return span{opens, closes}, false, nil
+			return Span{opens, closes}, false, nil
 		}
 		if errors.Is(errOpens, errDayOrMonth) || errors.Is(errCloses, errDayOrMonth) {
 			err = errDayOrMonth
@@ -158,7 +179,7 @@ func parseSpan(text string) (s span, lone bool, err error) {
 	}
 	switch {
 	case errOnly == nil:
-		return span{only, only}, true, nil
+		return Span{only, only}, true, nil
 	case errors.Is(errOnly, errDayOrMonth):
 		err = errOnly
 	}
@@ -166,23 +187,23 @@ func parseSpan(text string) (s span, lone bool, err error) {
 }
 
 // mayShareAfternoon reports whether a span is like 1:00-5:00pm, and unlike 8:00-5:00pm or 01:00-5:00pm.
-func mayShareAfternoon(first, second string, opens, closes moment) bool {
+func mayShareAfternoon(first, second string, opens, closes Moment) bool {
 	from, to := clockPattern.FindStringSubmatch(tidy(first)), clockPattern.FindStringSubmatch(tidy(second))
-	return from != nil && to != nil && opens.style == ClockTimes && from[4] == "" && from[1][0] != '0' && to[4] == "p" &&
-		opens.minutes < day/2 && opens.minutes+day/2 < closes.minutes
+	return from != nil && to != nil && opens.Style == ClockTimes && from[4] == "" && from[1][0] != '0' && to[4] == "p" &&
+		opens.Minutes < Day/2 && opens.Minutes+Day/2 < closes.Minutes
 }
 
-// parseShift takes a lone time for the start of a shift without an end.
-func parseShift(text string) (span, error) {
-	s, lone, err := parseSpan(text)
+// ParseShift takes a lone time for the start of a shift without an end.
+func ParseShift(text string) (Span, error) {
+	s, lone, err := ParseSpan(text)
 	if lone {
-		s.closes = moment{}
+		s.Closes = Moment{}
 	}
 	return s, err
 }
 
-// parseDuration returns minutes. A plain number counts in the unit, or in minutes if that is 0.
-func parseDuration(text string, unit float64) (float64, error) {
+// ParseDuration returns minutes. A plain number counts in the unit, or in minutes if that is 0.
+func ParseDuration(text string, unit float64) (float64, error) {
 	text = tidy(text)
 	minutes, err := strconv.ParseFloat(text, 64)
 	if err == nil {
@@ -192,7 +213,7 @@ func parseDuration(text string, unit float64) (float64, error) {
 	} else if minutes, err = sumOfParts(strings.TrimPrefix(text, "pt")); err != nil {
 		return 0, err
 	}
-	if !(minutes >= 0 && minutes <= maxMinutes) {
+	if !(minutes >= 0 && minutes <= MaxMinutes) {
 		return 0, errors.New("is no duration from 0 to 170 years")
 	}
 	return minutes, nil
@@ -202,10 +223,10 @@ func parseDuration(text string, unit float64) (float64, error) {
 func sumOfParts(text string) (minutes float64, err error) {
 	for {
 		part := partPattern.FindStringSubmatch(text)
-		if part == nil || timeUnits[part[2]] == 0 {
+		if part == nil || Units[part[2]] == 0 {
 			return 0, errNoDuration
 		}
-		minutes += matched(part[1]) * timeUnits[part[2]]
+		minutes += matched(part[1]) * Units[part[2]]
 		if text = text[len(part[0]):]; text == "" {
 			return minutes, nil
 		}

@@ -1,0 +1,170 @@
+package solve
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/calendar"
+	"geotour/internal/hugepage"
+	"geotour/vrp"
+	"geotour/vrp/search"
+)
+
+// result checks a plan and reports it.
+func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
+	r := &Result{
+		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
+		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Clock: s.clock, Depot: s.row(s.depot),
+		Certificate: s.certificate, Warnings: append([]string{}, s.warnings...),
+	}
+	if s.proofWarning != "" {
+		r.Warnings = append(r.Warnings, s.proofWarning)
+	}
+	for _, depot := range s.depots {
+		r.Depots = append(r.Depots, s.row(depot))
+	}
+	if err := s.addRoutes(r, plan, loop); err != nil {
+		return nil, err
+	}
+	s.addDirectRoute(r)
+	s.addUnserved(r, plan)
+	r.Score = s.problem.Score(plan)
+	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {
+		lack := "the cost table lacks legs"
+		if s.fields != nil {
+			lack = "the refuelling fields do not join all stops"
+		}
+		r.Warnings = append(r.Warnings, lack+", and the round trip found passes the depot on its way")
+	}
+	return r, nil
+}
+
+func (t *task) kindNames() []string {
+	names := []string{}
+	for _, kind := range t.kinds {
+		names = append(names, kind.name)
+	}
+	return names
+}
+
+// recount checks a plan. It returns each route's legs, and its trip unless the problem is plain and untimed.
+func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.Trip, err error) {
+	if s.problem.Fleet != nil {
+		trips, err = vrp.Trips(s.problem, plan)
+		for _, trip := range trips {
+			legs = append(legs, trip.Lengths)
+		}
+		return legs, trips, err
+	}
+	if legs, err = vrp.Recount(s.problem, plan, loop); err == nil && s.clock != nil {
+		for k, route := range plan.Routes {
+			trips = append(trips, s.rules.Travel(0, route.Stops))
+			legs[k] = trips[k].Lengths // the problem's costs may be times
+		}
+	}
+	return legs, trips, err
+}
+
+func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
+	legs, trips, err := s.recount(plan, loop)
+	if err != nil {
+		return err
+	}
+	r.Routes = make([]Route, len(plan.Routes))
+	allStops, allLegs := hugepage.Make[int](s.places()), hugepage.Make[float64](s.places()+len(legs)*(1+len(s.kinds)))
+	numbers := s.numberRoutes(plan.Routes)
+	var total geo.Cost
+	for k, from := range plan.Routes {
+		g, route := &s.groups[from.Vehicle], &r.Routes[k]
+		route.Vehicle, route.Depot, route.End = numbers[k], s.row(g.start), s.row(g.end)
+		route.Stops, route.Legs, route.Loads = cut(&allStops, len(from.Stops)), cut(&allLegs, len(legs[k])), cut(&allLegs, len(s.kinds))
+		for at, stop := range from.Stops {
+			route.Stops[at] = s.row(int(stop))
+		}
+		var length geo.Cost
+		for at, leg := range legs[k] {
+			route.Legs[at], length = s.inUnit(leg), length+leg
+		}
+		route.Length, route.Cost, route.Load = s.inUnit(length), s.price(from.Vehicle, from.Length), s.sumLoads(from.Stops, route.Loads)
+		if s.counted {
+			route.Name = s.vehicleNumbered(route.Vehicle).name
+		}
+		if s.clock != nil {
+			trip := trips[k]
+			route.trip, route.Departure, route.Return, route.Duration = trip, calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
+			route.TravelTime = s.travelTime(trip, from.Stops)
+		}
+		total, r.Longest = total+length, max(r.Longest, route.Length)
+	}
+	if s.counted {
+		slices.SortFunc(r.Routes, func(a, b Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+		slices.Sort(numbers)
+	}
+	r.Cost, r.Length, r.Idle = s.total(plan), s.inUnit(total), s.idle(numbers)
+	return nil
+}
+
+// cut takes n items off the front of a slice.
+func cut[T any](from *[]T, n int) []T {
+	front := (*from)[:n:n]
+	*from = (*from)[n:]
+	return front
+}
+
+// sumLoads fills in what some stops ask for of each kind, and returns that of the first.
+func (t *task) sumLoads(stops []int32, loads []float64) float64 {
+	for kind, demand := range t.demand {
+		var load vrp.Load
+		for _, stop := range stops {
+			load += demand[stop]
+		}
+		loads[kind] = inLoadUnits(load)
+	}
+	return firstOf(loads)
+}
+
+func firstOf(loads []float64) float64 {
+	if len(loads) == 0 {
+		return 0
+	}
+	return loads[0]
+}
+
+func (s *statement) addUnserved(r *Result, plan *vrp.Plan) {
+	var impossible []Unserved
+	for _, left := range plan.Unserved {
+		unserved := Unserved{s.row(int(left.Stop)), s.explain(left)}
+		if r.Unserved = append(r.Unserved, unserved); left.Reason != vrp.NoRoom {
+			impossible = append(impossible, unserved)
+		}
+	}
+	if impossible != nil {
+		first := impossible[0]
+		r.Warnings = append(r.Warnings, fmt.Sprintf("stops that cannot be served: %d, the first in %s: %s", len(impossible), s.in.Describe(first.Row), first.Reason))
+	}
+	if n := len(r.Unserved) - len(impossible); n > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("stops for which no room was found: %d; more vehicles or wider limits would serve them", n))
+	}
+	for row, missing := range s.in.Missing {
+		if missing {
+			r.Unserved = append(r.Unserved, Unserved{row, noPosition})
+		}
+	}
+	slices.SortFunc(r.Unserved, func(a, b Unserved) int { return cmp.Compare(a.Row, b.Row) })
+}
+
+func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []backend.Milestone, steps float64) {
+	for _, m := range history {
+		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
+	}
+	r.History[len(r.History)-1].Cost = r.Cost // the solvers round prices
+	if r.Cancelled = cancelled; t.Method.iterates() {
+		r.Seed, r.Iterations, r.Batch = t.seed(), done.Iterations, done.Batch
+	}
+	if cancelled {
+		r.Warnings = append(r.Warnings, "the search was cancelled; this is the best plan so far")
+	}
+}
