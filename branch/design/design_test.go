@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -28,10 +27,7 @@ func Example() {
 }
 
 func solveOn(t rapid.TB, kind backend.Kind, s system, tolerance int64) branch.Result[design] {
-	run, err := backend.Start(context.Background(), kind, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	run := testkit.Start(kind)
 	defer run.Close()
 	result, err := bestDesigns(run, s, tolerance)
 	if err != nil || result.Ending != branch.Proven {

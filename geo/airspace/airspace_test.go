@@ -13,6 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/airspace"
 	"geotour/internal/fault"
+	"geotour/internal/testkit"
 )
 
 const (
@@ -66,7 +67,7 @@ func TestKnownDetours(t *testing.T) {
 		"antipodes":        {scene{areas: areasOf(box(-180, 89.99, 180, 90), box(-180, -90, 180, -89.99)), places: ends(0, 0, 180, 0)}, 20003931.5, 1},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := c.solve(start(t, backend.CPU)).length(t, 0, 1); got != c.want && !(math.Abs(got-c.want) <= c.within) {
+			if got := c.solve(testkit.StartFor(t, backend.CPU)).length(t, 0, 1); got != c.want && !(math.Abs(got-c.want) <= c.within) {
 				t.Errorf("the way is %.6f long, want %.6f", got, c.want)
 			}
 		})
@@ -78,7 +79,7 @@ func TestPlacesInAreas(t *testing.T) {
 	s := (&scene{
 		areas: areasOf(box(-9, -9, -8, -8), box(179, 0, 181, 1), ring(0, 0, 1, 1, 0, 1, 1, 0)), clearance: 1000,
 		places: []orb.Point{{5, 5}, {-179.5, 0.5}, {0.5, 0.1}, {0.5, -990 * metre}, {0.5, -1020 * metre}, {-179.5, 1 + 990*metre}},
-	}).solve(start(t, backend.CPU))
+	}).solve(testkit.StartFor(t, backend.CPU))
 	for place, want := range []struct {
 		area int
 		near bool
@@ -94,8 +95,8 @@ func TestPlacesInAreas(t *testing.T) {
 
 func TestOddAreasBlockNothing(t *testing.T) {
 	odd := []orb.MultiPolygon{nil, {nil}, {{nil}}, {{ring(0, -1, 0, 1)}}, {{ring(0, -1, 0, 1, 0, 2)}}, {{{{5, 5}, {6, 5}, {6, 6}}, nil}}}
-	run := start(t, backend.CPU)
-	if cost := must(must(airspace.New(run, odd, []orb.Point{{-1, 0}, {1, 0}}, airspace.Options{Metric: geo.Plane})).Table(run)).Cost(0, 1); cost != 2e6 {
+	run := testkit.StartFor(t, backend.CPU)
+	if cost := testkit.Must(testkit.Must(airspace.New(run, odd, []orb.Point{{-1, 0}, {1, 0}}, airspace.Options{Metric: geo.Plane})).Table(run)).Cost(0, 1); cost != 2e6 {
 		t.Errorf("the cost is %d", cost)
 	}
 }
@@ -110,7 +111,7 @@ func TestRefusals(t *testing.T) {
 		"is too large":         {areas: square, clearance: math.Inf(1), metric: geo.Plane},
 		"over 500000 vertices": {areas: long},
 	} {
-		_, err := airspace.New(start(t, backend.CPU), c.areas, []orb.Point{{5, 5}}, airspace.Options{Metric: c.metric, Clearance: c.clearance})
+		_, err := airspace.New(testkit.StartFor(t, backend.CPU), c.areas, []orb.Point{{5, 5}}, airspace.Options{Metric: c.metric, Clearance: c.clearance})
 		if !errors.Is(err, fault.ErrInput) && !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
@@ -119,10 +120,10 @@ func TestRefusals(t *testing.T) {
 
 func TestCancel(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
-	run := must(backend.Start(ctx, backend.MCPU, 0, nil))
+	run := testkit.Must(backend.Start(ctx, backend.MCPU, 0, nil))
 	defer run.Close()
 	areas, places := areasOf(box(0, 0, 1, 1)), []orb.Point{{-1, 0.5}, {2, 0.5}}
-	space := must(airspace.New(run, areas, places, airspace.Options{Metric: geo.WGS84}))
+	space := testkit.Must(airspace.New(run, areas, places, airspace.Options{Metric: geo.WGS84}))
 	cancel()
 	_, errTable := space.Table(run)
 	if _, err := airspace.New(run, areas, places, airspace.Options{Metric: geo.WGS84}); !errors.Is(err, context.Canceled) || !errors.Is(errTable, context.Canceled) {

@@ -15,13 +15,13 @@ import (
 
 func sceneOf(t *testing.T, file string) *scene {
 	areas, _, err := formats.ReadAreas(t.Context(), testkit.Data(t, file), geo.WGS84)
-	return &scene{areas: must(areas, err)}
+	return &scene{areas: testkit.Must(areas, err)}
 }
 
 func contiguousUS(t *testing.T) *scene {
 	s := sceneOf(t, "areas/us-special-use-airspace.geojson.gz")
 	where := []solve.Condition{{Column: "country", Values: []string{"US"}}, {Column: "type", Values: []string{"large_airport", "medium_airport"}}}
-	for _, p := range must(formats.Read(t.Context(), testkit.Data(t, "airports/world.csv.gz"), solve.Options{Where: where})).Points {
+	for _, p := range testkit.Must(formats.Read(t.Context(), testkit.Data(t, "airports/world.csv.gz"), solve.Options{Where: where})).Points {
 		if (orb.Bound{Min: orb.Point{-125, 24}, Max: orb.Point{-66, 50}}).Contains(p) {
 			s.places = append(s.places, p)
 		}
@@ -30,7 +30,7 @@ func contiguousUS(t *testing.T) *scene {
 }
 
 func TestNoLegEntersTheAirspaceOfTheUS(t *testing.T) {
-	s := contiguousUS(t).solve(start(t, backend.MCPU))
+	s := contiguousUS(t).solve(testkit.StartFor(t, backend.MCPU))
 	n, detours := len(s.places), 0
 	for from, p := range s.places {
 		if area, near := s.space.Inside(from); (area >= 0 && !near) != s.referee.meets(p) {
@@ -50,7 +50,7 @@ func TestShipsGoRoundTheContinents(t *testing.T) {
 	s := sceneOf(t, "areas/ne_110m_admin_0_countries.geojson")
 	s.places = []orb.Point{{3, 54}, {142, 34}, {-75, 12}, {-80, 6}, {50.5, 42}, {-175, -77}, {0, 90}}
 	const northSea, japan, caribbean, panamaGulf, caspian, rossSea, pole = 0, 1, 2, 3, 4, 5, 6
-	s.solve(start(t, backend.MCPU))
+	s.solve(testkit.StartFor(t, backend.MCPU))
 	for _, c := range []struct {
 		from, to    int
 		least, most float64 // km

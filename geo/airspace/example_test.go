@@ -1,7 +1,6 @@
 package airspace_test
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/paulmach/orb"
@@ -10,17 +9,18 @@ import (
 	"geotour/geo"
 	"geotour/geo/airspace"
 	"geotour/internal/refuel"
+	"geotour/internal/testkit"
 )
 
 // The two stops are 8 apart, but the detour of 12 is past the range of 11. So the hop lands at the field.
 func Example_withRefuelling() {
-	run := must(backend.Start(context.Background(), backend.MCPU, 0, nil))
+	run := testkit.Start(backend.MCPU)
 	defer run.Close()
 	stopsThenFields, lands := []orb.Point{{-4, 0}, {4, 0}, {0, -7.5}}, []bool{false, false, true}
-	space := must(airspace.New(run, areasOf(box(-1, -4, 1, 9)), stopsThenFields, airspace.Options{Metric: geo.Plane}))
-	detours := must(space.Table(run))
-	network := must(refuel.New(run, detours, 2, lands, geo.Cost(11*detours.Scale())))
-	hops := must(network.Table(run))
+	space := testkit.Must(airspace.New(run, areasOf(box(-1, -4, 1, 9)), stopsThenFields, airspace.Options{Metric: geo.Plane}))
+	detours := testkit.Must(space.Table(run))
+	network := testkit.Must(refuel.New(run, detours, 2, lands, geo.Cost(11*detours.Scale())))
+	hops := testkit.Must(network.Table(run))
 	landings, _ := network.Landings(0, 1)
 	fmt.Println(float64(hops.Cost(0, 1))/hops.Scale(), landings, space.Path(0, landings[0]))
 	// Output: 17 [2] [[-4 0] [0 -7.5]]

@@ -2,7 +2,6 @@ package airspace_test
 
 import (
 	"math"
-	"testing"
 
 	"github.com/paulmach/orb"
 	orbwkb "github.com/paulmach/orb/encoding/wkb"
@@ -11,21 +10,9 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
+	"geotour/internal/testkit"
 	"geotour/internal/wkb"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func start(t *testing.T, kind backend.Kind) *backend.Run {
-	run := must(backend.Start(t.Context(), kind, 0, nil))
-	t.Cleanup(func() { run.Close() })
-	return run
-}
 
 func ring(coordinates ...float64) (r orb.Ring) {
 	for k := 0; k < len(coordinates); k += 2 {
@@ -47,7 +34,7 @@ func areasOf(rings ...orb.Ring) (areas []orb.MultiPolygon) {
 }
 
 func toGEOS(shape orb.Geometry) *geos.Geom {
-	return must(geos.NewGeomFromWKB(orbwkb.MustMarshal(shape)))
+	return testkit.Must(geos.NewGeomFromWKB(orbwkb.MustMarshal(shape)))
 }
 
 // referee asks GEOS about the areas as they are given, each on its own.
@@ -97,8 +84,8 @@ type scene struct {
 }
 
 func (s *scene) solve(run *backend.Run) *scene {
-	s.space = must(airspace.New(run, s.areas, s.places, airspace.Options{Metric: s.metric, Clearance: s.clearance}))
-	s.table, s.referee = must(s.space.Table(run)), newReferee(s.areas, s.metric)
+	s.space = testkit.Must(airspace.New(run, s.areas, s.places, airspace.Options{Metric: s.metric, Clearance: s.clearance}))
+	s.table, s.referee = testkit.Must(s.space.Table(run)), newReferee(s.areas, s.metric)
 	return s
 }
 

@@ -43,7 +43,7 @@ func drawScene(t *rapid.T, metric geo.Metric, centre orb.Point, size float64, po
 			outline = append(outline, near(middle, 0.4*size))
 		}
 		// Repaired here, as the referee and the twin know one of the two methods only.
-		s.areas = append(s.areas, must(fromGEOS(toGEOS(orb.Polygon{append(outline, outline[0])}).MakeValid())))
+		s.areas = append(s.areas, testkit.Must(fromGEOS(toGEOS(orb.Polygon{append(outline, outline[0])}).MakeValid())))
 	}
 	for range 6 {
 		s.places = append(s.places, near(centre, size))
@@ -98,12 +98,12 @@ func (s *scene) compare(t *rapid.T, want [][]float64, within float64) {
 }
 
 func TestPlanarDetoursEqualThePlainOnes(t *testing.T) {
-	run := start(t, backend.MCPU)
+	run := testkit.StartFor(t, backend.MCPU)
 	testkit.Check(t, 60, func(t *rapid.T) {
 		s := drawScene(t, geo.Plane, orb.Point{30, -7}, 10, 6).solve(run)
 		var turns []orb.Point
 		for _, area := range s.areas {
-			for _, polygon := range must(fromGEOS(toGEOS(area).BufferWithStyle(1e-7, 1, geos.BufCapStyleRound, geos.BufJoinStyleMitre, 5))) {
+			for _, polygon := range testkit.Must(fromGEOS(toGEOS(area).BufferWithStyle(1e-7, 1, geos.BufCapStyleRound, geos.BufJoinStyleMitre, 5))) {
 				turns = append(turns, slices.Concat(polygon...)...)
 			}
 		}
@@ -114,7 +114,7 @@ func TestPlanarDetoursEqualThePlainOnes(t *testing.T) {
 var globe = rapid.SampledFrom([]orb.Point{{10, 45}, {180, -30}, {-179.875, 0}, {-60, 84}})
 
 func TestDetoursOnEarthEqualThePlainOnes(t *testing.T) {
-	run := start(t, backend.MCPU)
+	run := testkit.StartFor(t, backend.MCPU)
 	testkit.Check(t, 25, func(t *rapid.T) {
 		metric := rapid.SampledFrom([]geo.Metric{geo.WGS84, geo.Sphere}).Draw(t, "metric")
 		s := drawScene(t, metric, globe.Draw(t, "centre"), 0.5, 4).solve(run)
@@ -124,7 +124,7 @@ func TestDetoursOnEarthEqualThePlainOnes(t *testing.T) {
 
 // A geodesic of thousands of kilometres runs kilometres from its great circle.
 func TestLongGeodesicsAreBlockedWhereTheyRun(t *testing.T) {
-	run := start(t, backend.CPU)
+	run := testkit.StartFor(t, backend.CPU)
 	testkit.Check(t, 100, func(t *rapid.T) {
 		r := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		from := orb.Point{360*r.Float64() - 180, 140*r.Float64() - 70}
@@ -141,14 +141,14 @@ func TestLongGeodesicsAreBlockedWhereTheyRun(t *testing.T) {
 }
 
 func TestPruningLosesNoWay(t *testing.T) {
-	run := start(t, backend.MCPU)
+	run := testkit.StartFor(t, backend.MCPU)
 	testkit.Check(t, 30, func(t *rapid.T) {
 		s := drawScene(t, geo.WGS84, globe.Draw(t, "centre"), rapid.SampledFrom([]float64{0.01, 1, 4}).Draw(t, "size"), 3)
 		s.places[0], s.places[1] = orb.Point{s.places[0][0] - 50, 20}, orb.Point{s.places[1][0] + 70, -40}
 		s.clearance = rapid.SampledFrom([]float64{0, 100, 3e3}).Draw(t, "clearance")
 		s.solve(run)
 		s.space.Unprune()
-		unpruned := must(s.space.Table(run))
+		unpruned := testkit.Must(s.space.Table(run))
 		for at, want := range unpruned.Cells() {
 			if got := s.table.Cells()[at]; got < want || got > want+500 {
 				t.Fatalf("cell %d is %d, and %d with all links", at, got, want)
@@ -158,7 +158,7 @@ func TestPruningLosesNoWay(t *testing.T) {
 }
 
 func TestPathsKeepTheClearance(t *testing.T) {
-	run := start(t, backend.MCPU)
+	run := testkit.StartFor(t, backend.MCPU)
 	testkit.Check(t, 20, func(t *rapid.T) {
 		s := drawScene(t, geo.WGS84, globe.Draw(t, "centre"), 1, 3)
 		s.clearance = rapid.SampledFrom([]float64{2e3, 30e3, 500e3}).Draw(t, "clearance")
@@ -189,14 +189,14 @@ func TestPathsKeepTheClearance(t *testing.T) {
 }
 
 func TestRowsAndBackendsAgree(t *testing.T) {
-	one, all := start(t, backend.CPU), start(t, backend.MCPU)
+	one, all := testkit.StartFor(t, backend.CPU), testkit.StartFor(t, backend.MCPU)
 	testkit.Check(t, 20, func(t *rapid.T) {
 		s := drawScene(t, geo.WGS84, globe.Draw(t, "centre"), 2, 8)
 		want := s.solve(one).table
 		some := rapid.SliceOfN(rapid.Int32Range(0, 5), 0, 7)
 		sources, targets := some.Draw(t, "sources"), some.Draw(t, "targets")
 		rows := make([]geo.Cost, len(sources)*len(targets))
-		must(0, s.solve(all).space.Rows(all, sources, targets, rows))
+		testkit.Must(0, s.solve(all).space.Rows(all, sources, targets, rows))
 		for at, got := range rows {
 			if got != want.Cost(int(sources[at/len(targets)]), int(targets[at%len(targets)])) {
 				t.Fatalf("cell %d of the rows differs", at)

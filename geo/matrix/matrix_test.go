@@ -1,7 +1,6 @@
 package matrix
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -64,14 +63,6 @@ func drawSample(t *rapid.T, most int) sample {
 	return s
 }
 
-func start(t rapid.TB, kind backend.Kind) *backend.Run {
-	run, err := backend.Start(context.Background(), kind, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return run
-}
-
 func checkFill[T Number](t rapid.TB, run *backend.Run, s sample, block Block, tileBytes int) {
 	const sentinel = -7
 	_, columns := s.Size()
@@ -99,7 +90,7 @@ func checkFill[T Number](t rapid.TB, run *backend.Run, s sample, block Block, ti
 func TestFillEqualsThePlainRecipeToTheBit(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		testkit.Check(t, 150, func(t *rapid.T) {
-			s, run := drawSample(t, 400), start(t, kind)
+			s, run := drawSample(t, 400), testkit.Start(kind)
 			defer run.Close()
 			rows, _ := s.Size()
 			block := Block{First: rapid.IntRange(0, rows-1).Draw(t, "first"), ColumnMajor: rapid.Bool().Draw(t, "column major")}
@@ -113,7 +104,7 @@ func TestFillEqualsThePlainRecipeToTheBit(t *testing.T) {
 
 func TestFillOfManyPages(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run, places := start(t, kind), drawPlaces(rand.New(rand.NewPCG(1, 1)), 3001)
+		run, places := testkit.Start(kind), drawPlaces(rand.New(rand.NewPCG(1, 1)), 3001)
 		defer run.Close()
 		s := sample{New(places, Options{Metric: geo.Sphere}), places, places, true, geo.Sphere}
 		checkFill[float64](t, run, s, Block{First: 1, Rows: 3000}, largestTile)
@@ -143,7 +134,7 @@ func neighbours(row Row) (chosen []neighbour) {
 
 func TestIndexEqualsAScan(t *testing.T) {
 	testkit.Check(t, 200, func(t *rapid.T) {
-		s, run := drawSample(t, 300), start(t, backend.MCPU)
+		s, run := drawSample(t, 300), testkit.Start(backend.MCPU)
 		defer run.Close()
 		origins, targets := s.Size()
 		choice := Choice{Nearest: rapid.SampledFrom([]int{1, 0, 3, 10, 100, 1000}).Draw(t, "nearest")}
@@ -177,7 +168,7 @@ func TestMatrixOfATableKeepsDirectionAndGaps(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m, run, out := OfCosts(table, nil, 2), start(t, backend.CPU), make([]float64, 6)
+	m, run, out := OfCosts(table, nil, 2), testkit.Start(backend.CPU), make([]float64, 6)
 	defer run.Close()
 	if err := NewFiller[float64](run, m).Fill(Block{First: 1, Rows: 2, ColumnMajor: true}, out); err != nil {
 		t.Fatal(err)

@@ -17,7 +17,7 @@ import (
 
 func prepare(t *testing.T, kind backend.Kind, lines []roads.Line, stops []orb.Point, fastest bool) (*roads.Router, []geo.Cost) {
 	t.Helper()
-	run, _ := backend.Start(t.Context(), kind, 0, nil) // only a card can fail
+	run := testkit.Start(kind)
 	defer run.Close()
 	router, err := roads.New(run, lines, roads.Stops{Points: stops}, roads.Options{Fastest: fastest})
 	if err != nil {

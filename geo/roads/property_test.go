@@ -128,7 +128,7 @@ func TestARectangleIsPartOfTheSquare(t *testing.T) {
 		rows, columns := r.Size()
 		first := rapid.IntRange(0, rows-1).Draw(t, "first")
 		lengths, again := make([]geo.Cost, (rows-first)*columns), make([]geo.Cost, (rows-first)*columns)
-		run := must(backend.Start(t.Context(), backend.CPU, 0, nil))
+		run := testkit.Start(backend.CPU)
 		defer run.Close()
 		if r.Rows(run, first, lengths, nil) != nil || r.Rows(run, first, nil, again) != nil || !slices.Equal(again, times[first*columns:]) {
 			t.Fatalf("times %v, want the end of %v", again, times)
@@ -166,7 +166,7 @@ func TestStopsSnapToTheNearestPoint(t *testing.T) {
 }
 
 func TestToleranceJoinsEachVertexToItsNearest(t *testing.T) {
-	r, run := rand.New(rand.NewPCG(1, 1)), must(backend.Start(t.Context(), backend.CPU, 0, nil))
+	r, run := rand.New(rand.NewPCG(1, 1)), testkit.Start(backend.CPU)
 	defer run.Close()
 	b := &builder{network: &network{scale: 1000}, run: run}
 	for range 2000 {

@@ -13,18 +13,12 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/testkit"
 )
 
 const never = geo.Unreachable
 
 var onPlane = Options{Metric: geo.Plane}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func points(xy ...float64) (list []orb.Point) {
 	for pair := range slices.Chunk(xy, 2) {
@@ -38,12 +32,12 @@ func twoWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36
 func oneWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36} }
 
 func route(kind backend.Kind, lines []Line, stops Stops, options Options) (r *Router, lengths, times []geo.Cost) {
-	run := must(backend.Start(context.Background(), kind, 0, nil))
+	run := testkit.Start(kind)
 	defer run.Close()
-	r = must(New(run, lines, stops, options))
+	r = testkit.Must(New(run, lines, stops, options))
 	rows, columns := r.Size()
 	lengths, times = make([]geo.Cost, rows*columns), make([]geo.Cost, rows*columns)
-	return must(r, r.Rows(run, 0, lengths, times)), lengths, times
+	return testkit.Must(r, r.Rows(run, 0, lengths, times)), lengths, times
 }
 
 func inUnits(costs []geo.Cost, scale float64) []geo.Cost {
@@ -107,9 +101,9 @@ func TestSmallNetworks(t *testing.T) {
 func TestFastestGivesTheLengthOfItsOwnWay(t *testing.T) {
 	bypass := Line{Points: points(0, 0, 0, 500, 1000, 500, 1000, 0), Forward: 144, Backward: 18}
 	lines, stops := []Line{twoWay(0, 0, 1000, 0), bypass}, Stops{Points: points(0, 0, 1000, 0)}
-	run := must(backend.Start(t.Context(), backend.CPU, 0, nil))
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	r := must(New(run, lines, stops, Options{Metric: geo.Plane, Fastest: true}))
+	r := testkit.Must(New(run, lines, stops, Options{Metric: geo.Plane, Fastest: true}))
 	lengths, times, err := r.Tables(run)
 	if err != nil || !slices.Equal(lengths.Cells(), []geo.Cost{0, 2e6, 1e6, 0}) || !slices.Equal(times.Cells(), []geo.Cost{0, 50e3, 100e3, 0}) || times.Symmetric() {
 		t.Errorf("lengths %v, times %v, %v", lengths, times, err)
@@ -174,7 +168,7 @@ func TestRefusals(t *testing.T) {
 		{line, stops, Options{SnapLimit: -1}, "limit"},
 		{line, stops, Options{Tolerance: math.NaN()}, "tolerance"},
 	} {
-		run := must(backend.Start(t.Context(), backend.CPU, 0, nil))
+		run := testkit.Start(backend.CPU)
 		r, err := New(run, c.lines, c.stops, c.options)
 		if err == nil {
 			_, _, err = r.Tables(run)
@@ -202,7 +196,7 @@ func TestACancelAtAnyMomentIsAnError(t *testing.T) {
 	lines, stops := lattice(72), Stops{Points: points(5, 5, 700, 90, 20, 600)}
 	for asked := 0; ; asked += 1 + asked/60 {
 		ctx := &countdown{t.Context(), asked}
-		run := must(backend.Start(ctx, backend.CPU, 0, nil))
+		run := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil))
 		r, err := New(run, lines, stops, onPlane)
 		if err == nil {
 			_, _, err = r.Tables(run)

@@ -7,6 +7,8 @@ import (
 
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
+
+	"geotour/internal/testkit"
 )
 
 func tagsOf(text string) (tags osm.Tags) {
@@ -97,7 +99,7 @@ func TestLayerAttributes(t *testing.T) {
 		{own, "", "", 0, 20, ""},
 		{own, "F", "", 0, 20, "unknown direction"},
 	} {
-		layer := must(NewLayer(c.rules))
+		layer := testkit.Must(NewLayer(c.rules))
 		layer.Add(orb.MultiLineString{points(0, 0, 1, 1)}, c.direction, c.speed)
 		line, warning := layer.Lines[0], strings.Join(layer.Warnings(), "\n")
 		if float32(line.Forward) != float32(c.forward) || float32(line.Backward) != float32(c.backward) || !strings.Contains(warning, c.warning) || c.warning == "" && warning != "" {

@@ -17,16 +17,6 @@ import (
 	"geotour/internal/testkit"
 )
 
-func start(t *testing.T, kind backend.Kind) *backend.Run {
-	t.Helper()
-	run, err := backend.Start(t.Context(), kind, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { run.Close() })
-	return run
-}
-
 func value(r Result, err error) float64 {
 	if err != nil {
 		panic(err)
@@ -36,7 +26,7 @@ func value(r Result, err error) float64 {
 
 func TestPrimeCounts(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run := start(t, kind)
+		run := testkit.StartFor(t, kind)
 		for n, want := range primesBelow {
 			if n <= 1e8 || kind == backend.GPU && n <= 1e11 {
 				if got := value(Sieve(run, n)); got != want {
@@ -59,7 +49,7 @@ func TestPrimeCounts(t *testing.T) {
 // The edges are the first sieving prime's square, and the ends of a window and of the card's segment.
 func TestSieveRoundItsEdges(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run := start(t, kind)
+		run := testkit.StartFor(t, kind)
 		for _, edge := range []int64{101 * 101, window * wheel, cardSegment * wheel} {
 			want := value(Trial(run, edge-31))
 			for n := edge - 31; n <= edge+31; n++ {
@@ -83,7 +73,7 @@ func TestSieveAtItsLimit(t *testing.T) {
 		}
 	}
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		if got, err := survivors(start(t, kind), firstByte, largestCount); got != want || err != nil {
+		if got, err := survivors(testkit.StartFor(t, kind), firstByte, largestCount); got != want || err != nil {
 			t.Errorf("%d primes (%v), want %d", got, err, want)
 		}
 	})
@@ -91,7 +81,7 @@ func TestSieveAtItsLimit(t *testing.T) {
 
 func TestTrapezoid(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run, one := start(t, kind), start(t, backend.CPU)
+		run, one := testkit.StartFor(t, kind), testkit.StartFor(t, backend.CPU)
 		testkit.Check(t, 30, func(t *rapid.T) {
 			bound := func(name string) float64 { return 1 + math.Exp(rapid.Float64Range(-5, 40).Draw(t, name)) }
 			from, to := bound("from"), bound("to")
@@ -149,7 +139,7 @@ func randomWave[T Real](n int) (phi, energy []T) {
 }
 
 func checkSteps[T Real](t *testing.T, kind backend.Kind, tolerance float64) {
-	run, one := start(t, kind), start(t, backend.CPU)
+	run, one := testkit.StartFor(t, kind), testkit.StartFor(t, backend.CPU)
 	for _, n := range []int{1, 2, 3, 5, 6, 33, 130} {
 		s := Scheme{N: n, Spacing: 0.7, Step: 0.002, Steps: 7}
 		first, energy := randomWave[T](n)
@@ -208,8 +198,8 @@ func TestLargeGridOnTheCard(t *testing.T) {
 	s := Scheme{N: cardSide, Spacing: 1, Step: 0.001, Steps: 2}
 	phi, energy := randomWave[float32](s.N)
 	want := slices.Clone(phi)
-	value(Schroedinger(start(t, backend.MCPU), s, want, energy))
-	if value(Schroedinger(start(t, backend.GPU), s, phi, energy)); !slices.Equal(phi, want) {
+	value(Schroedinger(testkit.StartFor(t, backend.MCPU), s, want, energy))
+	if value(Schroedinger(testkit.StartFor(t, backend.GPU), s, phi, energy)); !slices.Equal(phi, want) {
 		t.Error("the bits differ from mcpu's")
 	}
 }
@@ -218,7 +208,7 @@ func TestLargeGridOnTheCard(t *testing.T) {
 func TestKnownNorm(t *testing.T) {
 	s := Defaults.Scheme
 	parts, energy := make([]float64, 2*s.N*s.N), make([]float64, s.N*s.N)
-	particle(start(t, backend.CPU), s.N, parts, energy)
+	particle(testkit.StartFor(t, backend.CPU), s.N, parts, energy)
 	phi, want, weight := complexes(parts), 1.0, 1.0
 	for j := range int64(4) {
 		phi, weight = hamiltonian(s, phi, energy), weight*float64(s.Steps-j)/float64(j+1)*s.Step*s.Step
@@ -233,7 +223,7 @@ func TestKnownNorm(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run := start(t, kind)
+		run := testkit.StartFor(t, kind)
 		refused := func(sort error, cause string) func(Result, error) {
 			return func(_ Result, err error) {
 				t.Helper()
@@ -302,7 +292,7 @@ func TestCancelEndsEndlessWork(t *testing.T) {
 		t.Fatal(err)
 	}
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		start(t, kind) // the card's start-up would be the first progress
+		testkit.StartFor(t, kind) // the card's start-up would be the first progress
 		for _, task := range tasks {
 			ctx, cancel := context.WithCancel(t.Context())
 			run, err := backend.Start(ctx, kind, 0, func(backend.Progress) { cancel() })

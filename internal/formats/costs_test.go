@@ -10,12 +10,13 @@ import (
 
 	"github.com/paulmach/orb"
 
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
 func npyFile(description string, order binary.ByteOrder, values any) string {
 	file := binary.LittleEndian.AppendUint16([]byte(npyMagic+"\x01\x00"), uint16(len(description)))
-	return string(must(binary.Append(append(file, description...), order, values)))
+	return string(testkit.Must(binary.Append(append(file, description...), order, values)))
 }
 
 var costFiles = map[string]string{
@@ -51,7 +52,7 @@ func TestCostTablesKeepDirectionAndFractions(t *testing.T) {
 func TestCostFieldAndKilometres(t *testing.T) {
 	path := fileWith(t, "costs", costFiles["ORS Tools"])
 	for options, want := range map[string]float64{"": 0.25, "--cost-field duration_h": 9, "--unit nm": 250} {
-		if got := lengthsOf(must(Reader{Options: flags(options)}.ReadCosts(t.Context(), path, threeStops)))[1]; got != want {
+		if got := lengthsOf(testkit.Must(Reader{Options: flags(options)}.ReadCosts(t.Context(), path, threeStops)))[1]; got != want {
 			t.Errorf("%s: got %v, want %v", options, got, want)
 		}
 	}
@@ -60,7 +61,7 @@ func TestCostFieldAndKilometres(t *testing.T) {
 func TestUnlistedLegsAreUnreachableAndWarnedOf(t *testing.T) {
 	var warning string
 	reader := Reader{Options: solve.Options{Costs: fileWith(t, "costs", "from,to,cost\nKo\u0308ln,B,1\nB.,Köln,2\n")}, Warn: func(w string) { warning = w }}
-	in := must(reader.Read(t.Context(), fileWith(t, "stops", "id\nKöln\nB\n")))
+	in := testkit.Must(reader.Read(t.Context(), fileWith(t, "stops", "id\nKöln\nB\n")))
 	if got := lengthsOf(in.Table); !slices.Equal(got, []float64{0, 1, -1, 0}) || in.Points != nil {
 		t.Errorf("got %v at %v", got, in.Points)
 	}

@@ -15,7 +15,7 @@ const (
 )
 
 func TestCSVAsPeopleSaveIt(t *testing.T) {
-	utf16 := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("id\tlat\tlon\r\nA\t50.5\t8.25\r\nB\t-1.125\t9\r\n"))
+	utf16 := testkit.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("id\tlat\tlon\r\nA\t50.5\t8.25\r\nB\t-1.125\t9\r\n"))
 	readings := []reading{
 		{name: "clean", content: twoStopsCSV},
 		{name: "byte order mark and CRLF", content: "\ufeff\"id\",lat,lon\r\nA,50.5,8.25\r\nB,-1.125,9"},
@@ -89,11 +89,11 @@ func TestCSVRefusals(t *testing.T) {
 
 func TestOnlyNeededColumnsAreKept(t *testing.T) {
 	path := fileWith(t, "stops.csv", "id;name;lat;lon;Demand\nA;a;1,5;2;0,25\nB;b;3;4;NULL\n")
-	in := must(Read(t.Context(), path, flags("--capacity 1")))
+	in := testkit.Must(Read(t.Context(), path, flags("--capacity 1")))
 	if len(in.Columns) != 1 || !slices.Equal(in.Column("demand").Text, []string{"0.25", ""}) {
 		t.Errorf("columns: %v", in.Columns)
 	}
-	if in = must(Reader{Attributes: true}.Read(t.Context(), path)); !slices.Equal(in.Column("name").Text, []string{"a", "b"}) {
+	if in = testkit.Must(Reader{Attributes: true}.Read(t.Context(), path)); !slices.Equal(in.Column("name").Text, []string{"a", "b"}) {
 		t.Errorf("columns: %v", in.Columns)
 	}
 }
@@ -109,7 +109,7 @@ func TestPublicAirportFiles(t *testing.T) {
 		{"openflights-airports.dat.gz", "", "1", 7698},
 		{"openflights-airports.dat.gz", "--id-field icao --where iata=GKA,MAG", "AYGA", 2},
 	} {
-		in := must(Read(t.Context(), testkit.Data(t, "airports/"+c.file), flags(c.flags)))
+		in := testkit.Must(Read(t.Context(), testkit.Data(t, "airports/"+c.file), flags(c.flags)))
 		if in.Len() != c.stops || in.ID(0) != c.first || in.Missing != nil {
 			t.Errorf("%s %s: %d stops from %s; want %d from %s", c.file, c.flags, in.Len(), in.ID(0), c.stops, c.first)
 		}

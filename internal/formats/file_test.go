@@ -9,11 +9,13 @@ import (
 	"runtime"
 	"syscall"
 	"testing"
+
+	"geotour/internal/testkit"
 )
 
 func writing(text string, then func() error) func(io.Writer) error {
 	return func(w io.Writer) error {
-		must(io.WriteString(w, text))
+		testkit.Must(io.WriteString(w, text))
 		return then()
 	}
 }
@@ -22,7 +24,7 @@ func succeed() error { return nil }
 
 func expectOnly(t *testing.T, path, content string) {
 	t.Helper()
-	if got, files := string(must(os.ReadFile(path))), must(os.ReadDir(filepath.Dir(path))); got != content || len(files) != 1 {
+	if got, files := string(testkit.Must(os.ReadFile(path))), testkit.Must(os.ReadDir(filepath.Dir(path))); got != content || len(files) != 1 {
 		t.Errorf("got %q among %v; want %q alone", got, files, content)
 	}
 }
@@ -58,7 +60,7 @@ func TestPermissionsAndLinksSurvive(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectOnly(t, private, "newer")
-	mode := func(path string) os.FileMode { return must(os.Stat(path)).Mode() }
+	mode := func(path string) os.FileMode { return testkit.Must(os.Stat(path)).Mode() }
 	if mode(private) != 0o600 || mode(fresh) != mode(usual) {
 		t.Errorf("the older file has %v, and the new one %v", mode(private), mode(fresh))
 	}
@@ -68,5 +70,5 @@ func TestPlacesThatCannotBeWritten(t *testing.T) {
 	expectRefusal(t, CheckWritable(t.TempDir()), "is a folder")
 	expectRefusal(t, CheckWritable(filepath.Join(t.TempDir(), "absent", "plan.csv")), "there is no folder")
 	locked := fileWith(t, "plan", "")
-	expectRefusal(t, CheckWritable(must(locked, os.Chmod(locked, 0o400))), "read-only")
+	expectRefusal(t, CheckWritable(testkit.Must(locked, os.Chmod(locked, 0o400))), "read-only")
 }

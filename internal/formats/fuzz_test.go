@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
@@ -17,7 +18,7 @@ func fuzzFiles(f *testing.F, try func(t *testing.T, path string) error, seeds ..
 	}
 	path := filepath.Join(f.TempDir(), "file")
 	f.Fuzz(func(t *testing.T, content []byte) {
-		must(0, os.WriteFile(path, content, 0o600))
+		testkit.Must(0, os.WriteFile(path, content, 0o600))
 		if err := try(t, path); err != nil && !isRefusal(err) {
 			t.Fatal(err)
 		}

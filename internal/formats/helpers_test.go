@@ -10,15 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func fileWith(t testing.TB, name, content string) string {
 	t.Helper()
@@ -32,14 +26,14 @@ func fileWith(t testing.TB, name, content string) string {
 func gzipped(content string) string {
 	var packed bytes.Buffer
 	w := gzip.NewWriter(&packed)
-	must(w.Write([]byte(content)))
-	return must(&packed, w.Close()).String()
+	testkit.Must(w.Write([]byte(content)))
+	return testkit.Must(&packed, w.Close()).String()
 }
 
 func flags(text string) solve.Options {
 	var options solve.Options
 	err := options.SetFlags(text)
-	return *must(&options, err)
+	return *testkit.Must(&options, err)
 }
 
 // spell lists the stops as id@lon,lat, or id@none.

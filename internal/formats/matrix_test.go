@@ -23,13 +23,13 @@ import (
 
 func matrixFileOf(t *testing.T, name string, origins *solve.Input, options string) *MatrixFile {
 	t.Helper()
-	return must(NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), must(solve.NewMatrix(origins, nil, flags(options)))))
+	return testkit.Must(NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), testkit.Must(solve.NewMatrix(origins, nil, flags(options)))))
 }
 
 func writtenMatrix(t *testing.T, f *MatrixFile) string {
 	t.Helper()
-	must(f.Write(t.Context(), nil))
-	return string(must(os.ReadFile(f.path)))
+	testkit.Must(f.Write(t.Context(), nil))
+	return string(testkit.Must(os.ReadFile(f.path)))
 }
 
 func placesInARow(n int, prefix string) *solve.Input {
@@ -81,7 +81,7 @@ func TestRowsAreCutIntoPiecesWithoutATrace(t *testing.T) {
 			t.Errorf("%s: the files differ", options)
 		}
 	}
-	if e := newMatrixCSV(must(solve.NewMatrix(placesInARow(9, strings.Repeat("x", 4<<20)), nil, solve.Options{}))); e.pieceCells*len(e.pieces) > 4 {
+	if e := newMatrixCSV(testkit.Must(solve.NewMatrix(placesInARow(9, strings.Repeat("x", 4<<20)), nil, solve.Options{}))); e.pieceCells*len(e.pieces) > 4 {
 		t.Errorf("a round of ids of 4 MB has %d pieces of %d cells", len(e.pieces), e.pieceCells)
 	}
 }
@@ -100,7 +100,7 @@ func TestMatricesReadBackAsCosts(t *testing.T) {
 			t.Fatalf("%s: %v", file, err)
 		}
 		want, tolerance := make([]float64, 144), 0.00051
-		if must(solve.FillMatrix(t.Context(), f.matrix, matrix.Block{Rows: 12}, want, nil)); strings.Contains(file, "32") {
+		if testkit.Must(solve.FillMatrix(t.Context(), f.matrix, matrix.Block{Rows: 12}, want, nil)); strings.Contains(file, "32") {
 			tolerance = 0.07
 		}
 		for at, distance := range want {
@@ -123,11 +123,11 @@ func TestAMatrixPastTheDiskIsRefusedWithItsSize(t *testing.T) {
 
 func TestCancellingAMatrixLeavesTheOlderFile(t *testing.T) {
 	f := matrixFileOf(t, "m.csv", placesInARow(1500, "p"), "--metric plane")
-	must(0, os.WriteFile(f.path, []byte("older"), 0o600))
+	testkit.Must(0, os.WriteFile(f.path, []byte("older"), 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := f.Write(ctx, func(backend.Progress) { cancel() })
-	if !errors.Is(err, context.Canceled) || string(must(os.ReadFile(f.path))) != "older" || len(must(os.ReadDir(filepath.Dir(f.path)))) != 1 {
+	if !errors.Is(err, context.Canceled) || string(testkit.Must(os.ReadFile(f.path))) != "older" || len(testkit.Must(os.ReadDir(filepath.Dir(f.path)))) != 1 {
 		t.Errorf("got %v, or the folder has changed", err)
 	}
 }

@@ -62,7 +62,7 @@ func TestPublicOSMFiles(t *testing.T) {
 		{"aerodromes/campo-grande.osm.gz", "", "1042082357", 2},
 		{"roads/monaco.osm.pbf", "", "21911863", 180118},
 	} {
-		in := must(Read(t.Context(), testkit.Data(t, c.file), flags(c.flags)))
+		in := testkit.Must(Read(t.Context(), testkit.Data(t, c.file), flags(c.flags)))
 		if in.Len() != c.stops || in.ID(0) != c.first || in.Missing != nil {
 			t.Errorf("%s: %d stops from %s; want %d from %s", c.file, in.Len(), in.ID(0), c.stops, c.first)
 		}
@@ -70,7 +70,7 @@ func TestPublicOSMFiles(t *testing.T) {
 }
 
 func TestDamagedPBF(t *testing.T) {
-	whole := string(must(os.ReadFile(testkit.Data(t, "roads/monaco.osm.pbf"))))
+	whole := string(testkit.Must(os.ReadFile(testkit.Data(t, "roads/monaco.osm.pbf"))))
 	_, err := Read(t.Context(), fileWith(t, "a.pbf", whole[:20_000]), solve.Options{})
 	expectRefusal(t, err, "cut short")
 	_, err = Read(t.Context(), fileWith(t, "a.pbf", whole[:9000]+"damage"+whole[9006:]), solve.Options{})

@@ -39,14 +39,14 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 				}}
 			}
 		}
-		result := must(solve.Solve(ctx, in, options, nil))
+		result := testkit.Must(solve.Solve(ctx, in, options, nil))
 		for extension, format := range planFormats {
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
-			must(0, format.write(&text, result))
-			must(0, os.WriteFile(path, []byte(text.String()), 0o600))
-			plan := must(ReadPlan(ctx, path, in, options))
-			verdict := must(solve.Check(ctx, in, options, plan))
+			testkit.Must(0, format.write(&text, result))
+			testkit.Must(0, os.WriteFile(path, []byte(text.String()), 0o600))
+			plan := testkit.Must(ReadPlan(ctx, path, in, options))
+			verdict := testkit.Must(solve.Check(ctx, in, options, plan))
 			if !verdict.Valid || *verdict.Cost > result.Cost+1e-9 || !slices.EqualFunc(verdict.Routes, result.Routes, func(got solve.CheckedRoute, want solve.Route) bool {
 				return got.Vehicle == want.Vehicle && slices.EqualFunc(got.Stops, want.Stops, func(id string, row int) bool { return id == in.ID(row) })
 			}) {
@@ -54,7 +54,7 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 			}
 			again := *in
 			again.Initial = &plan
-			if next := must(solve.Solve(ctx, &again, options, nil)); len(next.Unserved) > len(result.Unserved) {
+			if next := testkit.Must(solve.Solve(ctx, &again, options, nil)); len(next.Unserved) > len(result.Unserved) {
 				t.Fatalf("%s: the search lost stops", extension)
 			}
 		}
@@ -66,7 +66,7 @@ func TestWrittenVisitsAndRoutes(t *testing.T) {
 		textColumn("id", "A", "B", "C"), textColumn("kg", "0.1", "0.2", "9"), textColumn("seats", "1", "2", "0"),
 		textColumn("window", "08:30-09:00", "", ""), textColumn("wait", "x", "y", "z"), textColumn("a<b", "&", "", ""),
 	}, Fleet: &solve.Input{IDs: []string{"=van"}, Points: []orb.Point{{0, 0}}}}
-	result := must(solve.Solve(t.Context(), in, flags("--metric plane --open --capacities kg=0.3,seats=4 --speed 6 --shift 7:40-12:00 --service 5 --fixed-cost 100"), nil))
+	result := testkit.Must(solve.Solve(t.Context(), in, flags("--metric plane --open --capacities kg=0.3,seats=4 --speed 6 --shift 7:40-12:00 --service 5 --fixed-cost 100"), nil))
 	for extension, parts := range map[string][]string{
 		".csv": {`vehicle,order,id,x,y,leg,distance,unit,unserved,vehicle_name,arrival,wait,departure,load_kg,load_seats,kg,seats,window,wait_2,a<b
 1,0,base 1,0,0,0,0,units,,'=van,07:40:00,0,07:40:00,0,0,,,,,

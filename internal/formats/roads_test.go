@@ -87,10 +87,10 @@ func TestBadRoadFiles(t *testing.T) {
 
 func TestALargeRoadFileIsReadTwiceToTheSameLines(t *testing.T) {
 	path := testkit.Data(t, "roads/monaco.osm.pbf")
-	once := must(RoadReader{}.Read(t.Context(), path))
+	once := testkit.Must(RoadReader{}.Read(t.Context(), path))
 	defer func(before int) { heldChunks = before }(heldChunks)
 	heldChunks = 1
-	if twice := must(RoadReader{}.Read(t.Context(), path)); len(once.Lines) < 100 || !reflect.DeepEqual(once.Lines, twice.Lines) {
+	if twice := testkit.Must(RoadReader{}.Read(t.Context(), path)); len(once.Lines) < 100 || !reflect.DeepEqual(once.Lines, twice.Lines) {
 		t.Errorf("%d lines, and %d when read twice", len(once.Lines), len(twice.Lines))
 	}
 }

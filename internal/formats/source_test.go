@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"geotour/geo"
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
@@ -18,13 +19,13 @@ func zipped(names ...string) string {
 	var packed bytes.Buffer
 	w := zip.NewWriter(&packed)
 	for _, name := range names {
-		must(must(w.Create(name)).Write([]byte(twoStopsCSV)))
+		testkit.Must(testkit.Must(w.Create(name)).Write([]byte(twoStopsCSV)))
 	}
-	return must(&packed, w.Close()).String()
+	return testkit.Must(&packed, w.Close()).String()
 }
 
 func TestArchives(t *testing.T) {
-	in := must(Read(t.Context(), fileWith(t, "a.zip", zipped("data/a.csv", "__MACOSX/._a.csv")), solve.Options{}))
+	in := testkit.Must(Read(t.Context(), fileWith(t, "a.zip", zipped("data/a.csv", "__MACOSX/._a.csv")), solve.Options{}))
 	if spell(in) != twoStops {
 		t.Errorf("got %s", spell(in))
 	}

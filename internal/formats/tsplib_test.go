@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"geotour/geo"
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
@@ -45,7 +46,7 @@ func lengthsOf(table *geo.Table) (lengths []float64) {
 
 func TestCVRPLIB(t *testing.T) {
 	for _, content := range []string{smallCVRP, "VEHICLES: 1\n" + smallCVRP, "VEHICLES: any\n" + smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
-		in := must(Read(t.Context(), fileWith(t, "small", content), solve.Options{}))
+		in := testkit.Must(Read(t.Context(), fileWith(t, "small", content), solve.Options{}))
 		want := solve.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
 		if spell(in) != "1@0,0 2@3,4 3@6,8" || !reflect.DeepEqual(in.Stated, want) || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {
 			t.Errorf("got %s, %+v, %v", spell(in), in.Stated, in.Columns)
@@ -67,7 +68,7 @@ func TestEveryMatrixLayout(t *testing.T) {
 		"LOWER_DIAG_COL": "0 1 2 3 0 4 5 0 6 0",
 	} {
 		content := "DIMENSION: 4\nEDGE_WEIGHT_TYPE: EXPLICIT\nEDGE_WEIGHT_FORMAT: " + format + "\nEDGE_WEIGHT_SECTION\n" + weights
-		if got := lengthsOf(must(Read(t.Context(), fileWith(t, "a.tsp", content), solve.Options{})).Table); !slices.Equal(got, want) {
+		if got := lengthsOf(testkit.Must(Read(t.Context(), fileWith(t, "a.tsp", content), solve.Options{})).Table); !slices.Equal(got, want) {
 			t.Errorf("%s: got %v", format, got)
 		}
 	}
@@ -86,8 +87,8 @@ func TestEveryWeightType(t *testing.T) {
 	} {
 		origin := strings.Repeat(" 0", len(strings.Fields(c.to)))
 		content := "DIMENSION: 2\nEDGE_WEIGHT_TYPE: " + c.kind + "\nNODE_COORD_SECTION\n1" + origin + "\n2 " + c.to + "\n"
-		in := must(Read(t.Context(), fileWith(t, "a.tsp", content), solve.Options{}))
-		if got := must(solve.Solve(t.Context(), in, solve.Options{}, nil)).Cost / 2; got != c.want {
+		in := testkit.Must(Read(t.Context(), fileWith(t, "a.tsp", content), solve.Options{}))
+		if got := testkit.Must(solve.Solve(t.Context(), in, solve.Options{}, nil)).Cost / 2; got != c.want {
 			t.Errorf("%s: got %v, want %v", c.kind, got, c.want)
 		}
 	}

@@ -16,13 +16,14 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/geo"
+	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
 func solved(t *testing.T, stops, options string) *solve.Result {
 	t.Helper()
-	in := must(Reader{Options: flags(options), Attributes: true}.Read(t.Context(), fileWith(t, "stops", stops)))
-	return must(solve.Solve(t.Context(), in, flags(options), nil))
+	in := testkit.Must(Reader{Options: flags(options), Attributes: true}.Read(t.Context(), fileWith(t, "stops", stops)))
+	return testkit.Must(solve.Solve(t.Context(), in, flags(options), nil))
 }
 
 func written(t *testing.T, result *solve.Result, extension string) (path, content string) {
@@ -31,7 +32,7 @@ func written(t *testing.T, result *solve.Result, extension string) (path, conten
 	if err := WritePlan(t.Context(), path, result); err != nil {
 		t.Fatal(err)
 	}
-	return path, string(must(os.ReadFile(path)))
+	return path, string(testkit.Must(os.ReadFile(path)))
 }
 
 func TestCSVPlan(t *testing.T) {
@@ -64,7 +65,7 @@ func TestFormatsThatDoNotSuit(t *testing.T) {
 	expectRefusal(t, WritePlan(t.Context(), path+".shp", nil), "ends in one of .csv, .geojson")
 	expectRefusal(t, WritePlan(t.Context(), path+".gpx", solved(t, smallCVRP, "")), "lie on a plane")
 	expectRefusal(t, WritePlan(t.Context(), path+".kml", solved(t, "x,y\n500000,0\n", "--metric plane")), "lie on a plane")
-	expectRefusal(t, must(PlanFormatOf("a.geojson")).Suits(&solve.Input{}, ""), "needs positions")
+	expectRefusal(t, testkit.Must(PlanFormatOf("a.geojson")).Suits(&solve.Input{}, ""), "needs positions")
 }
 
 // Every format must bring back the plan that went in, whatever the ids.
@@ -78,7 +79,7 @@ func TestPlansComeBackFromEveryFormat(t *testing.T) {
 			in.Missing = append(in.Missing, row != depot && rapid.IntRange(0, 5).Draw(t, "missing") == 0)
 		}
 		options := solve.Options{Depot: in.IDs[depot], Iterations: 20, MaxStops: rapid.IntRange(0, 3).Draw(t, "stops"), MaxLength: 300 * float64(rapid.IntRange(0, 2).Draw(t, "length"))}
-		result := must(solve.Solve(ctx, in, options, nil))
+		result := testkit.Must(solve.Solve(ctx, in, options, nil))
 		var want [][]int
 		for _, route := range result.Routes {
 			want = append(want, route.Stops)
@@ -86,10 +87,10 @@ func TestPlansComeBackFromEveryFormat(t *testing.T) {
 		for extension, format := range planFormats {
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
-			must(0, format.write(&text, result))
-			must(0, os.WriteFile(path, []byte(text.String()), 0o600))
-			plan := must(ReadPlan(ctx, path, in, options))
-			verdict := must(solve.Check(ctx, in, options, plan))
+			testkit.Must(0, format.write(&text, result))
+			testkit.Must(0, os.WriteFile(path, []byte(text.String()), 0o600))
+			plan := testkit.Must(ReadPlan(ctx, path, in, options))
+			verdict := testkit.Must(solve.Check(ctx, in, options, plan))
 			got := slices.DeleteFunc(plan.Routes, func(stops []int) bool { return len(stops) == 0 })
 			if !slices.EqualFunc(got, want, slices.Equal) || !verdict.Valid || *verdict.Cost != result.Cost || len(verdict.Unserved) != len(result.Unserved) {
 				t.Fatalf("%s: got %v, want %v; %+v", extension, got, want, verdict)
@@ -109,7 +110,7 @@ func throughGDAL(t *testing.T, path string, layer ...string) []*geojson.Feature 
 		t.Fatal(err)
 	}
 	var features geojson.FeatureCollection
-	must(0, json.Unmarshal(out, &features))
+	testkit.Must(0, json.Unmarshal(out, &features))
 	return features.Features
 }
 

@@ -20,17 +20,10 @@ import (
 
 func never() bool { return false }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func on(kind backend.Kind, list func(*backend.Run) ([]int32, error)) []int32 {
-	run := must(backend.Start(context.Background(), kind, 0, nil))
+	run := testkit.Start(kind)
 	defer run.Close()
-	return must(list(run))
+	return testkit.Must(list(run))
 }
 
 // scatter returns places on a grid of so many lines each way; few lines make for heaps and ties.
@@ -39,7 +32,7 @@ func scatter(seed uint64, n, lines int, metric geo.Metric) *geodesy.Formula {
 	for k := range points {
 		points[k] = orb.Point{float64(random.IntN(lines))*360/float64(lines) - 180, float64(random.IntN(lines))*180/float64(lines) - 90}
 	}
-	return must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
+	return testkit.Must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
 }
 
 func chord(space *geodesy.Estimate, i, j int) float64 {
@@ -119,7 +112,7 @@ func TestTableRanksByCheaperDirection(t *testing.T) {
 	for at := range lengths {
 		lengths[at] = []float64{1, 2, 30 * random.Float64(), math.NaN()}[random.IntN(4)]
 	}
-	table := must(geo.NewTable(n, lengths))
+	table := testkit.Must(geo.NewTable(n, lengths))
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		lists := on(kind, func(run *backend.Run) ([]int32, error) {
 			return ByCost(run, n, k, func(i, j int) geo.Cost { return min(table.Cost(i, j), table.Cost(j, i)) }, never)
@@ -155,7 +148,7 @@ func TestHeapsShareTheirPlacesOut(t *testing.T) {
 
 func TestGivesUp(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
-	run, f := must(backend.Start(ctx, backend.CPU, 0, nil)), scatter(1, 20_000, 1000, geo.Sphere)
+	run, f := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil)), scatter(1, 20_000, 1000, geo.Sphere)
 	defer run.Close()
 	if lists, err := InSpace(run, f.Estimate(nil), Shape{Nearest: 3}, func() bool { return true }); lists != nil || err != nil {
 		t.Errorf("late: %d places listed, error %v", len(lists), err)

@@ -30,7 +30,7 @@ func airports(t *testing.T, run *backend.Run, legRange geo.Cost, where ...solve.
 }
 
 func TestRealGaps(t *testing.T) {
-	run, _ := backend.Start(t.Context(), backend.MCPU, 0, nil)
+	run := testkit.Start(backend.MCPU)
 	defer run.Close()
 
 	ids, world := airports(t, run, 1400*nauticalMile)

@@ -18,19 +18,6 @@ import (
 	"geotour/internal/testkit"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func start(t *testing.T, kind backend.Kind) *backend.Run {
-	run := must(backend.Start(t.Context(), kind, 0, nil))
-	t.Cleanup(func() { run.Close() })
-	return run
-}
-
 type chain struct {
 	cost      geo.Cost
 	backwards []int // the landings, the last first
@@ -73,20 +60,20 @@ func drawCosts(t *rapid.T) (costs *geo.Table, places int, lands []bool) {
 		}
 	}
 	lands = rapid.SliceOfN(rapid.SampledFrom([]bool{true, true, true, false}), n, n).Draw(t, "lands")
-	return must(geo.NewTable(n, lengths)), rapid.IntRange(1, n).Draw(t, "places"), lands
+	return testkit.Must(geo.NewTable(n, lengths)), rapid.IntRange(1, n).Draw(t, "places"), lands
 }
 
 func TestHopsEqualThePlainOnes(t *testing.T) {
-	runs := []*backend.Run{start(t, backend.CPU), start(t, backend.MCPU)}
+	runs := []*backend.Run{testkit.StartFor(t, backend.CPU), testkit.StartFor(t, backend.MCPU)}
 	testkit.Check(t, 1000, func(t *rapid.T) {
 		costs, places, lands := drawCosts(t)
 		legRange := rapid.Int64Range(0, 9).Draw(t, "range") * 1e6
 		for k, run := range runs {
-			w := must(New(run, costs, places, lands, legRange))
+			w := testkit.Must(New(run, costs, places, lands, legRange))
 			if k == 1 { // whether they pay or not
-				must(0, w.findSequels(run, w.newSearches(run)))
+				testkit.Must(0, w.findSequels(run, w.newSearches(run)))
 			}
-			table := must(w.Table(run))
+			table := testkit.Must(w.Table(run))
 			for at := range places * places {
 				from, to := at/places, at%places
 				want := plainHop(costs, lands, legRange, from, to)
@@ -101,11 +88,11 @@ func TestHopsEqualThePlainOnes(t *testing.T) {
 }
 
 func TestLeastRangesAreTheLeast(t *testing.T) {
-	run := start(t, backend.CPU)
+	run := testkit.StartFor(t, backend.CPU)
 	testkit.Check(t, 300, func(t *rapid.T) {
 		costs, places, lands := drawCosts(t)
 		origin := rapid.IntRange(0, places-1).Draw(t, "origin")
-		for place, least := range must(must(New(run, costs, places, lands, 0)).LeastRanges(run, origin)) {
+		for place, least := range testkit.Must(testkit.Must(New(run, costs, places, lands, 0)).LeastRanges(run, origin)) {
 			connects := func(legRange geo.Cost) bool {
 				return max(plainHop(costs, lands, legRange, origin, place).cost, plainHop(costs, lands, legRange, place, origin).cost) < geo.Unreachable
 			}
@@ -121,46 +108,46 @@ func TestRoundingAddsNoLanding(t *testing.T) {
 	for k := range 41 {
 		points = append(points, orb.Point{float64(k) * 0.37, 0})
 	}
-	run, costs := start(t, backend.CPU), must(geo.NewFormula(points, geo.WGS84, "", nil))
+	run, costs := testkit.StartFor(t, backend.CPU), testkit.Must(geo.NewFormula(points, geo.WGS84, "", nil))
 	// The range spans ten gaps of 41.2 km, and one hop has forty.
-	if landings, _ := must(New(run, costs, 41, nil, 412e6)).Landings(0, 40); !slices.Equal(landings, []int{10, 20, 30}) {
+	if landings, _ := testkit.Must(New(run, costs, 41, nil, 412e6)).Landings(0, 40); !slices.Equal(landings, []int{10, 20, 30}) {
 		t.Errorf("lands at %v", landings)
 	}
 }
 
 func TestNearestTakesTheLongerDirection(t *testing.T) {
-	run := start(t, backend.CPU)
-	costs := must(geo.NewTable(4, []float64{0, 1, 5, 7, 1, 0, 1, 1, 4, 1, 0, 1, 3, 1, 1, 0}))
-	if field, cost := must(New(run, costs, 2, []bool{true, false, true, true}, 2e6)).Nearest(0); field != 2 || cost != 5e6 {
+	run := testkit.StartFor(t, backend.CPU)
+	costs := testkit.Must(geo.NewTable(4, []float64{0, 1, 5, 7, 1, 0, 1, 1, 4, 1, 0, 1, 3, 1, 1, 0}))
+	if field, cost := testkit.Must(New(run, costs, 2, []bool{true, false, true, true}, 2e6)).Nearest(0); field != 2 || cost != 5e6 {
 		t.Errorf("field %d at %d", field, cost)
 	}
-	if field, cost := must(New(run, costs, 2, make([]bool, 4), 2e6)).Nearest(0); field != -1 || cost != geo.Unreachable {
+	if field, cost := testkit.Must(New(run, costs, 2, make([]bool, 4), 2e6)).Nearest(0); field != -1 || cost != geo.Unreachable {
 		t.Errorf("without fields: field %d at %d", field, cost)
 	}
 }
 
 func TestLongHopsCoarsenTheTable(t *testing.T) {
-	run, gap := start(t, backend.CPU), math.NaN()
-	costs := must(geo.NewTable(3, []float64{0, gap, 9e5, gap, 0, 8e5, 9e5, 8e5, 0}))
-	table := must(must(New(run, costs, 2, nil, math.MaxInt64)).Table(run))
+	run, gap := testkit.StartFor(t, backend.CPU), math.NaN()
+	costs := testkit.Must(geo.NewTable(3, []float64{0, gap, 9e5, gap, 0, 8e5, 9e5, 8e5, 0}))
+	table := testkit.Must(testkit.Must(New(run, costs, 2, nil, math.MaxInt64)).Table(run))
 	if cost := table.Cost(0, 1); cost > geo.MaxCost || float64(cost)/table.Scale() != 17e5 {
 		t.Errorf("%d steps at scale %g", cost, table.Scale())
 	}
 }
 
 func TestRefusals(t *testing.T) {
-	many := must(geo.NewFormula(make([]orb.Point, MaxNodes+1), geo.Plane, "", nil))
-	if _, err := New(start(t, backend.CPU), many, 2, nil, 1); !errors.Is(err, fault.ErrTooLarge) {
+	many := testkit.Must(geo.NewFormula(make([]orb.Point, MaxNodes+1), geo.Plane, "", nil))
+	if _, err := New(testkit.StartFor(t, backend.CPU), many, 2, nil, 1); !errors.Is(err, fault.ErrTooLarge) {
 		t.Errorf("too many nodes: %v", err)
 	}
 	few := many.(*geodesy.Formula).Select([]int32{0, 1}, nil)
-	if _, err := New(start(t, backend.CPU), few, 2, nil, -1); !errors.Is(err, fault.ErrInput) {
+	if _, err := New(testkit.StartFor(t, backend.CPU), few, 2, nil, -1); !errors.Is(err, fault.ErrInput) {
 		t.Errorf("negative range: %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	run := must(backend.Start(ctx, backend.MCPU, 0, nil))
+	run := testkit.Must(backend.Start(ctx, backend.MCPU, 0, nil))
 	defer run.Close()
-	w := must(New(run, few, 2, nil, 1))
+	w := testkit.Must(New(run, few, 2, nil, 1))
 	cancel()
 	if _, err := w.Table(run); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelled: %v", err)

@@ -1,4 +1,4 @@
-// Package testkit finds what tests need beyond the checkout: public data and a GPU.
+// Package testkit has what the tests of several packages share: public data, a GPU, runs and seeded properties.
 package testkit
 
 import (

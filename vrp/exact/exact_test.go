@@ -82,14 +82,14 @@ func lattice(columns, rows int) Tour {
 	for x := range columns {
 		add(columns-1-x, 0)
 	}
-	tour.Costs = must(geo.NewFormula(points, geo.Plane, geo.RoundNone, nil))
+	tour.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNone, nil))
 	return tour
 }
 
 func TestCompleteTreeEqualsKruskal(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		testkit.Check(t, checks(60), func(t *rapid.T) {
-			tour, run := drawTour(t, 4, 150, 0), must(backend.Start(context.Background(), kind, 0, nil))
+			tour, run := drawTour(t, 4, 150, 0), testkit.Start(kind)
 			defer run.Close()
 			g, r := newGraph(tour, tour.length(), nil), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "penalties"), 1))
 			penalty, most := make([]geo.Cost, g.hub), 1+g.length*g.fineness/int64(g.hub)>>r.IntN(12)
@@ -130,7 +130,7 @@ func TestEarlyEndsClaimNoProof(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		cancelled := func(_ *backend.Run, tour Tour, budget Budget) (Proof, error) {
 			ctx, cancel := context.WithCancel(context.Background())
-			run := must(backend.Start(ctx, kind, 0, nil))
+			run := testkit.Must(backend.Start(ctx, kind, 0, nil))
 			defer run.Close()
 			cancel()
 			return Prove(run, tour, budget)
@@ -169,7 +169,7 @@ func TestHeapsAndAntipodes(t *testing.T) {
 	for k := range 3000 {
 		points, tour.Order = append(points, corners[k/500]), append(tour.Order, int32(k))
 	}
-	tour.Costs = must(geo.NewFormula(points, geo.WGS84, geo.RoundNone, nil))
+	tour.Costs = testkit.Must(geo.NewFormula(points, geo.WGS84, geo.RoundNone, nil))
 	optimum := shortest(Tour{Costs: tour.Costs, Order: []int32{0, 500, 1000, 1500, 2000, 2500}})
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		if got := on(t, kind, Prove, tour, Budget{}).Bound; got > optimum || got < optimum*97/100 {
@@ -185,7 +185,7 @@ func TestRoundingLiftsNoBoundOverHeaps(t *testing.T) {
 	for k := range points {
 		tour.Order = append(tour.Order, int32(k))
 	}
-	tour.Costs = must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+	tour.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 	tour.Order[1], tour.Order[2] = 2, 1
 	if got := on(t, backend.CPU, Bound, tour, Budget{}); got.Bound != 0 || got.Length == 0 {
 		t.Errorf("the bound is %d for a tour of %d, and there is one of no length", got.Bound, got.Length)

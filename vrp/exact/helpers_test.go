@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -12,14 +11,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/testkit"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // checks is fewer in a short run, which is that under the race detector.
 func checks(n int) int {
@@ -34,7 +27,7 @@ type method func(*backend.Run, Tour, Budget) (Proof, error)
 // on runs Bound or Prove, and checks that the tour it returns is one.
 func on(t rapid.TB, kind backend.Kind, m method, tour Tour, budget Budget) Proof {
 	t.Helper()
-	run := must(backend.Start(context.Background(), kind, 0, nil))
+	run := testkit.Start(kind)
 	defer run.Close()
 	proof, err := m(run, tour, budget)
 	if err != nil {
@@ -100,7 +93,7 @@ func randomPoints(r *rand.Rand, n int, metric geo.Metric, rounding geo.Rounding)
 			points[k] = orb.Point{centre[0] + spread*(300*r.Float64()-150), centre[1] + spread*(80*r.Float64()-40)}
 		}
 	}
-	return must(geo.NewFormula(points, metric, rounding, nil))
+	return testkit.Must(geo.NewFormula(points, metric, rounding, nil))
 }
 
 func randomTable(r *rand.Rand, n int, symmetric bool, gaps float64) geo.Costs {
@@ -115,7 +108,7 @@ func randomTable(r *rand.Rand, n int, symmetric bool, gaps float64) geo.Costs {
 			cells[at] = math.Floor(most * r.Float64())
 		}
 	}
-	return must(geo.NewTable(n, cells))
+	return testkit.Must(geo.NewTable(n, cells))
 }
 
 // drawTour returns any kind of tour, in a random order and without one of the places.

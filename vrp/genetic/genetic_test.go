@@ -22,13 +22,6 @@ import (
 	"geotour/vrp/savings"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func fewerIfShort(n int) int {
 	if testing.Short() {
 		return n / 6
@@ -46,14 +39,14 @@ func drawProblem(t *rapid.T, mostStops int) *vrp.Problem {
 	for k := range points {
 		points[k], p.Demand[k] = orb.Point{float64(r.IntN(30)), float64(r.IntN(30))}, r.Int64N(20)
 	}
-	p.Costs = must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+	p.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 	if rapid.Bool().Draw(t, "table") {
 		for k := range lengths {
 			if lengths[k] = float64(r.IntN(40)); r.IntN(12) == 0 {
 				lengths[k] = math.Inf(1)
 			}
 		}
-		p.Costs = must(geo.NewTable(n, lengths))
+		p.Costs = testkit.Must(geo.NewTable(n, lengths))
 	}
 	p.Limits = vrp.Limits{
 		Capacity:  rapid.SampledFrom([]vrp.Load{0, 18, 45, 400}).Draw(t, "capacity"),
@@ -65,7 +58,7 @@ func drawProblem(t *rapid.T, mostStops int) *vrp.Problem {
 
 // prepared returns a run and a plan that serves two stops at least.
 func prepared(t *rapid.T, p *vrp.Problem) (*backend.Run, *vrp.Plan) {
-	run := must(backend.Start(context.Background(), backend.CPU, 0, nil))
+	run := testkit.Start(backend.CPU)
 	t.Cleanup(func() { run.Close() })
 	start, err := savings.Dense(run, p)
 	if err != nil || p.Costs.Len()-1-len(start.Unserved) < 2 {
@@ -86,7 +79,7 @@ func TestSplitFindsTheBestCuts(t *testing.T) {
 	testkit.Check(t, fewerIfShort(300), func(t *rapid.T) {
 		p := drawProblem(t, 9)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, usualEffort, never))
+		m := testkit.Must(newModel(run, p, start, usualEffort, never))
 		d, keys := newDecoder(m), randomKeys(t, m)
 		order, want := d.sorter.Order(keys), start.Cost()+1
 		for cuts := range 1 << (len(order) - 1) {
@@ -119,7 +112,7 @@ func TestMovesGainWhatTheyPromise(t *testing.T) {
 	testkit.Check(t, fewerIfShort(300), func(t *rapid.T) {
 		p := drawProblem(t, 30)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, usualEffort, never))
+		m := testkit.Must(newModel(run, p, start, usualEffort, never))
 		d := newDecoder(m)
 		d.rate = m.firstRate
 		d.split(d.sorter.Order(randomKeys(t, m)))
@@ -151,7 +144,7 @@ func TestImprovementIsWrittenBack(t *testing.T) {
 	testkit.Check(t, fewerIfShort(200), func(t *rapid.T) {
 		p := drawProblem(t, 60)
 		run, start := prepared(t, p)
-		m := must(newModel(run, p, start, usualEffort, never))
+		m := testkit.Must(newModel(run, p, start, usualEffort, never))
 		d, keys := newDecoder(m), randomKeys(t, m)
 		cost := d.decode(keys)
 		if d.split(d.sorter.Order(keys)); d.total() > cost || slices.Min(keys) < 0 || slices.Max(keys) >= 1 {
@@ -166,11 +159,11 @@ type outcome struct {
 }
 
 func improved(kind backend.Kind, effort int64, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (o outcome) {
-	run := must(backend.Start(context.Background(), kind, 0, nil))
+	run := testkit.Start(kind)
 	defer run.Close()
 	s.Observe = func(s brkga.Statistics) { o.history = append(o.history, s) }
 	plan, _, err := improveWith(effort, run, p, start, s)
-	o.plan = must(plan, err)
+	o.plan = testkit.Must(plan, err)
 	return o
 }
 
@@ -197,10 +190,10 @@ func globe(stops int, limits vrp.Limits) (*vrp.Problem, *vrp.Plan) {
 	for k := range points {
 		points[k], demand[k] = orb.Point{360*r.Float64() - 180, 160*r.Float64() - 80}, r.Int64N(100e6)
 	}
-	p := &vrp.Problem{Costs: must(geo.NewFormula(points, geo.WGS84, geo.RoundNone, nil)), Demand: demand, Limits: limits}
-	run := must(backend.Start(context.Background(), backend.CPU, 0, nil))
+	p := &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, geo.WGS84, geo.RoundNone, nil)), Demand: demand, Limits: limits}
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	return p, must(savings.Sweep(run, p))
+	return p, testkit.Must(savings.Sweep(run, p))
 }
 
 func TestManyStopsOnTheEarth(t *testing.T) {
@@ -226,7 +219,7 @@ func TestNoTimeGivesTheStart(t *testing.T) {
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	run := must(backend.Start(ctx, backend.MCPU, 0, nil))
+	run := testkit.Must(backend.Start(ctx, backend.MCPU, 0, nil))
 	defer run.Close()
 	if plan, _, err := Improve(run, p, start, brkga.Settings{}); plan != start || err != nil {
 		t.Errorf("after a cancel: %v, %v", plan, err)

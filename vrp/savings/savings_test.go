@@ -25,10 +25,7 @@ type method func(*backend.Run, *vrp.Problem) (*vrp.Plan, error)
 
 func planOn(t rapid.TB, kind backend.Kind, build method, p *vrp.Problem) *vrp.Plan {
 	t.Helper()
-	run, err := backend.Start(context.Background(), kind, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	run := testkit.Start(kind)
 	defer run.Close()
 	plan, err := build(run, p)
 	if err != nil {
@@ -289,16 +286,13 @@ func uniformProblem(t *testing.T, n int) *vrp.Problem {
 
 func TestDenseRefusesWhatWouldNotFit(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		run, err := backend.Start(t.Context(), kind, 0, nil)
-		if err != nil {
-			t.Fatal(err)
-		}
+		run := testkit.Start(kind)
 		defer run.Close()
 		size := "2.0 TB" // 500,000² / 2 pairs of 16 bytes
 		if kind == backend.GPU {
 			size = "4.1 TB"
 		}
-		if _, err = Dense(run, uniformProblem(t, 500_000)); !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), size) {
+		if _, err := Dense(run, uniformProblem(t, 500_000)); !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), size) {
 			t.Fatalf("got %v, want a refusal that names %s", err, size)
 		}
 	})

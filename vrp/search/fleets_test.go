@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"math/rand/v2"
 	"testing"
 
@@ -35,10 +34,7 @@ func drawSimpleFleet(t *rapid.T) *vrp.Problem {
 }
 
 func plannedOn(t *rapid.T, kind backend.Kind, p *vrp.Problem) *vrp.Plan {
-	run, err := backend.Start(context.Background(), kind, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	run := testkit.Start(kind)
 	defer run.Close()
 	start, err := Start(run, p)
 	if err != nil || vrp.Check(p, start) != nil {
@@ -88,10 +84,7 @@ func TestRoomThatPolishingFreesGoesToUnservedStops(t *testing.T) {
 		}
 	}
 	start.Routes[0].Length = p.Travel(0, start.Routes[0].Stops).Cost
-	run, err := backend.Start(context.Background(), backend.CPU, 0, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
 	plan, err := polishedAndToppedUp(run, p, start, work.Budget{})
 	if err != nil || vrp.Check(p, plan) != nil || len(plan.Routes[0].Stops) != limit/2 {

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"context"
 	"math"
 	"testing"
 
@@ -9,6 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/savings"
 )
@@ -39,10 +39,7 @@ func TestTablesWithFewLegsAreServedInFull(t *testing.T) {
 		"from the middle":       {Costs: table, Depot: far / 2, Limits: vrp.Limits{MaxStops: 26}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			run, err := backend.Start(context.Background(), backend.CPU, 0, nil)
-			if err != nil {
-				t.Fatal(err)
-			}
+			run := testkit.Start(backend.CPU)
 			defer run.Close()
 			first := Start
 			if p.Fleet == nil {

@@ -1,7 +1,6 @@
 package span
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -14,7 +13,7 @@ import (
 )
 
 func TestForestEqualsKruskal(t *testing.T) {
-	run, _ := backend.Start(context.Background(), backend.MCPU, 0, nil)
+	run := testkit.Start(backend.MCPU)
 	defer run.Close()
 	testkit.Check(t, 30, func(t *rapid.T) {
 		r, nodes := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1)), rapid.Int32Range(2, 3000).Draw(t, "nodes")

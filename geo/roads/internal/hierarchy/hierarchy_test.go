@@ -1,7 +1,6 @@
 package hierarchy
 
 import (
-	"context"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -56,7 +55,7 @@ func randomGraph(t *rapid.T) (nodes int, edges []Edge) {
 func TestEqualsDijkstra(t *testing.T) {
 	testkit.Check(t, 600, func(t *rapid.T) {
 		nodes, edges := randomGraph(t)
-		run, _ := backend.Start(context.Background(), backend.MCPU, 0, nil)
+		run := testkit.Start(backend.MCPU)
 		defer run.Close()
 		h, err := New(run, nodes, edges, rapid.SampledFrom([]int{1, 6, 15, 1 << 20}).Draw(t, "searches"))
 		if err != nil {

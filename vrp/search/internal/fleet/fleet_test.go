@@ -36,10 +36,10 @@ func TestEveryBackendGivesOnePlan(t *testing.T) {
 // After any rounds, the plan holds what laying its routes out afresh gives.
 func TestRoundsKeepThePlanWhole(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 30, 5, 200, 500), startOn(backend.CPU)
+		p, run := drawProblem(t, 30, 5, 200, 500), testkit.Start(backend.CPU)
 		defer run.Close()
-		m := must(newModel(run, p, Stops(p), never))
-		routes := m.routesOf(must(firstPlan(run, m)).outline())
+		m := testkit.Must(newModel(run, p, Stops(p), never))
+		routes := m.routesOf(testkit.Must(firstPlan(run, m)).outline())
 		plan := planOf(m, routes, slotsFor(m, len(routes)))
 		m.weighStops(nil)
 		h := newHostRounds(run, plan, 20)
@@ -110,7 +110,7 @@ func scoreIfValid(p *vrp.Problem, plan *vrp.Plan) (vrp.Score, bool) {
 
 func TestSmallProblemsEqualEnumeration(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 4, 0, 1, 2, 3, 4, 5, 5, 5, 6, 7), startOn(backend.MCPU)
+		p, run := drawProblem(t, 4, 0, 1, 2, 3, 4, 5, 5, 5, 6, 7), testkit.Start(backend.MCPU)
 		defer run.Close()
 		plan := Best(run, p)
 		if err := vrp.Check(p, plan); err != nil || !IsSmall(p) {
@@ -126,7 +126,7 @@ func TestSmallProblemsEqualEnumeration(t *testing.T) {
 func TestAnnealingFindsSmallOptima(t *testing.T) {
 	tried, missed := 0, 0
 	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 7), startOn(backend.CPU)
+		p, run := drawProblem(t, 7), testkit.Start(backend.CPU)
 		defer run.Close()
 		_, plan := planned(t, backend.CPU, p, work.Budget{Seed: 1})
 		if tried++; p.Score(Best(run, p)).Beats(p.Score(plan)) {
@@ -155,7 +155,7 @@ func TestNoStopIsLeftToAnIdleVehicle(t *testing.T) {
 	for k := range mostPasses {
 		f.Vehicles = append(f.Vehicles, vrp.Vehicle{Count: 1, MaxStops: 1, Capacity: []vrp.Load{1e9 + vrp.Load(k)}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1})
 	}
-	p := &vrp.Problem{Costs: must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil)), Fleet: f}
+	p := &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil)), Fleet: f}
 	if start, _ := planned(t, backend.CPU, p, work.Budget{Iterations: 1}); len(start.Unserved) > 0 {
 		t.Errorf("%d stops are unserved", len(start.Unserved))
 	}
@@ -164,7 +164,7 @@ func TestNoStopIsLeftToAnIdleVehicle(t *testing.T) {
 func TestAttemptsShareTheBudget(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		p := rapid.Custom(func(t *rapid.T) *vrp.Problem { return drawProblem(t, 12) }).Example(3)
-		budget, run := work.Budget{Iterations: 80_001, Batch: 1}, startOn(kind)
+		budget, run := work.Budget{Iterations: 80_001, Batch: 1}, testkit.Start(kind)
 		defer run.Close()
 		start, want := planned(t, backend.CPU, p, budget)
 		plan, done, err := Improve(run, p, start, budget)
@@ -181,7 +181,7 @@ func TestACancelGivesTheBestSoFar(t *testing.T) {
 			start, _ := planned(t, backend.CPU, p, work.Budget{Iterations: 1})
 			ctx, cancel := context.WithCancel(context.Background())
 			defer cancel()
-			run := must(backend.Start(ctx, kind, 0, func(progress backend.Progress) {
+			run := testkit.Must(backend.Start(ctx, kind, 0, func(progress backend.Progress) {
 				if progress.Stage == "search" {
 					cancel()
 				}

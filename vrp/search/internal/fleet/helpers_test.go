@@ -1,7 +1,6 @@
 package fleet
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 
@@ -10,20 +9,10 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func startOn(kind backend.Kind) *backend.Run {
-	return must(backend.Start(context.Background(), kind, 0, nil))
-}
 
 // dice makes a problem's parts.
 type dice struct{ *rand.Rand }
@@ -48,7 +37,7 @@ func (d dice) table(points []orb.Point, like *geo.Table) *geo.Table {
 			lengths[cell] = math.NaN()
 		}
 	}
-	return must(geo.NewTable(n, lengths))
+	return testkit.Must(geo.NewTable(n, lengths))
 }
 
 // costs returns a problem without rules, and about the cost of a long leg.
@@ -61,12 +50,12 @@ func (d dice) costs(kind string, n int) (*vrp.Problem, geo.Cost) {
 	}
 	switch kind {
 	case "lattice":
-		p.Costs = must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+		p.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 		return p, 4
 	case "plane":
-		p.Costs = must(geo.NewFormula(points, geo.Plane, "", nil))
+		p.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, "", nil))
 	case "wgs84":
-		p.Costs = must(geo.NewFormula(points, geo.WGS84, "", nil))
+		p.Costs = testkit.Must(geo.NewFormula(points, geo.WGS84, "", nil))
 		return p, 4e9
 	default:
 		table := d.table(points, nil)
@@ -132,9 +121,9 @@ func drawProblem(t *rapid.T, sizes ...int) *vrp.Problem {
 
 // planned returns the first plan and the searched one, both checked.
 func planned(t rapid.TB, kind backend.Kind, p *vrp.Problem, budget work.Budget) (start, plan *vrp.Plan) {
-	run := startOn(kind)
+	run := testkit.Start(kind)
 	defer run.Close()
-	start = must(Start(run, p))
+	start = testkit.Must(Start(run, p))
 	if err := vrp.Check(p, start); err != nil {
 		t.Fatalf("the start: %v", err)
 	}

@@ -21,13 +21,13 @@ func TestASmallFleetStartsWithTheStopsWorthMost(t *testing.T) {
 	for stop := range demand {
 		demand[stop], priority[stop] = []vrp.Load{1, 10}[stop%2], []int64{2, 3}[stop%2]
 	}
-	run := startOn(backend.CPU)
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
 	for _, priority := range [][]int64{nil, priority} {
 		p.Fleet = &vrp.Fleet{Depots: []int{0}, Demand: [][]vrp.Load{demand}, Priority: priority, Vehicles: []vrp.Vehicle{
 			{Count: 2, Capacity: []vrp.Load{50}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1},
 		}}
-		if plan := must(Start(run, p)); vrp.Check(p, plan) != nil || len(plan.Unserved) != 300 {
+		if plan := testkit.Must(Start(run, p)); vrp.Check(p, plan) != nil || len(plan.Unserved) != 300 {
 			t.Errorf("%v; %d are unserved, not 300", vrp.Check(p, plan), len(plan.Unserved))
 		}
 	}
@@ -61,7 +61,7 @@ func hopeless(places, vehicles int) (*vrp.Problem, *countedCosts) {
 func TestACancelEndsTheLookAtEachVehicle(t *testing.T) {
 	p, costs := hopeless(200, 300)
 	ctx, cancel := context.WithCancel(context.Background())
-	run := must(backend.Start(ctx, backend.CPU, 0, nil))
+	run := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil))
 	defer run.Close()
 	cancel()
 	if _, err := Start(run, p); !errors.Is(err, context.Canceled) || costs.calls > 300 {
@@ -72,9 +72,9 @@ func TestACancelEndsTheLookAtEachVehicle(t *testing.T) {
 func TestAFrozenProblemTriesEachTripOnce(t *testing.T) {
 	p, costs := hopeless(21, 30)
 	p.Freeze()
-	run := startOn(backend.CPU)
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	if err := vrp.Check(p, must(Start(run, p))); err != nil || costs.calls != 20*30 {
+	if err := vrp.Check(p, testkit.Must(Start(run, p))); err != nil || costs.calls != 20*30 {
 		t.Fatalf("got %v after %d trips", err, costs.calls)
 	}
 }

@@ -20,17 +20,6 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func startOn(kind backend.Kind) *backend.Run {
-	return must(backend.Start(context.Background(), kind, 0, nil))
-}
-
 func drawCosts(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 	kind := rapid.SampledFrom([]string{"wgs84", "sphere", "plane", "lattice", "table", "asymmetric"}).Draw(t, "costs")
 	points := make([]orb.Point, n)
@@ -41,7 +30,7 @@ func drawCosts(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 	}
 	switch kind {
 	case "lattice":
-		return must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+		return testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 	case "table", "asymmetric":
 		lengths := make([]float64, n*n)
 		for cell := range lengths {
@@ -53,9 +42,9 @@ func drawCosts(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 				lengths[cell] = math.NaN()
 			}
 		}
-		return must(geo.NewTable(n, lengths))
+		return testkit.Must(geo.NewTable(n, lengths))
 	default:
-		return must(geo.NewFormula(points, geo.Metric(kind), "", nil))
+		return testkit.Must(geo.NewFormula(points, geo.Metric(kind), "", nil))
 	}
 }
 
@@ -76,13 +65,13 @@ func drawProblem(t *rapid.T, sizes ...int) (*vrp.Problem, *vrp.Plan) {
 	if limits&4 != 0 {
 		p.Limits.MaxLength = 1 + min(p.Costs.Cost(p.Depot, (p.Depot+1)%n), geo.MaxCost)*(2+r.Int64N(6))
 	}
-	run := startOn(backend.CPU)
+	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	return p, must(savings.Dense(run, p))
+	return p, testkit.Must(savings.Dense(run, p))
 }
 
 func improved(t rapid.TB, kind backend.Kind, p *vrp.Problem, start *vrp.Plan, budget work.Budget) *vrp.Plan {
-	run := startOn(kind)
+	run := testkit.Start(kind)
 	defer run.Close()
 	plan, _, err := Improve(run, p, start, budget, geo.MaxPlaces)
 	if err != nil {
@@ -142,9 +131,9 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 		if len(start.Routes) == 0 {
 			return
 		}
-		run := startOn(backend.MCPU)
+		run := testkit.Start(backend.MCPU)
 		defer run.Close()
-		m := must(newModel(run, p, start, func() bool { return false }))
+		m := testkit.Must(newModel(run, p, start, func() bool { return false }))
 		first, cost := newPlan(m, start, geo.MaxPlaces)
 		h := newHostRounds(run, m, first, cost, 40)
 		for w, r := h.workers[0], (anneal.Round{Seed: 1, Batch: 40, Temperature: 1 << 17}); r.Number < 10; r.Number++ {
@@ -207,16 +196,16 @@ func TestCancelAndDeadlineLeaveAValidPlan(t *testing.T) {
 	for k := range points {
 		points[k] = orb.Point{r.Float64(), r.Float64()}
 	}
-	p := &vrp.Problem{Costs: must(geo.NewFormula(points, geo.WGS84, "", nil)), Limits: vrp.Limits{MaxStops: 20}}
+	p := &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, geo.WGS84, "", nil)), Limits: vrp.Limits{MaxStops: 20}}
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		ctx, cancel := context.WithCancel(t.Context())
 		var start *vrp.Plan
-		run := must(backend.Start(ctx, kind, 0, func(progress backend.Progress) {
+		run := testkit.Must(backend.Start(ctx, kind, 0, func(progress backend.Progress) {
 			if progress.Cost > 0 && progress.Cost < 0.999*float64(start.Cost()) {
 				cancel()
 			}
 		}))
-		start = must(savings.Sweep(run, p))
+		start = testkit.Must(savings.Sweep(run, p))
 		plan, done, err := Improve(run, p, start, work.Budget{Iterations: 1e15, Batch: 64, Deadline: time.Now().Add(2 * time.Second)}, geo.MaxPlaces)
 		run.Close()
 		if err != nil || vrp.Check(p, plan) != nil || done.Iterations == 0 || plan.Cost() > start.Cost() {

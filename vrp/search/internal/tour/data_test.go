@@ -17,19 +17,12 @@ import (
 	"geotour/vrp/solve"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // length improves the savings tour with the default work.
 func length(t *testing.T, costs geo.Costs) float64 {
 	t.Helper()
-	run, p := must(backend.Start(context.Background(), backend.MCPU, 0, nil)), &vrp.Problem{Costs: costs}
+	run, p := testkit.Start(backend.MCPU), &vrp.Problem{Costs: costs}
 	defer run.Close()
-	route, _, err := tour.ImprovePath(run, costs, 0, 0, must(savings.Dense(run, p)).Routes[0], work.Budget{Seed: 1})
+	route, _, err := tour.ImprovePath(run, costs, 0, 0, testkit.Must(savings.Dense(run, p)).Routes[0], work.Budget{Seed: 1})
 	if err := cmp.Or(err, vrp.Check(p, &vrp.Plan{Routes: []vrp.Route{route}})); err != nil {
 		t.Fatal(err)
 	}
@@ -43,10 +36,10 @@ func TestTSPLIBOptima(t *testing.T) {
 		"si175.tsp": 21407, "a280.tsp": 2579, "br17.atsp": 39, "ftv33.atsp": 1286, "ftv170.atsp": 2755,
 	} {
 		t.Run(file, func(t *testing.T) {
-			in := must(formats.Read(context.Background(), testkit.Data(t, "tsplib/"+file), solve.Options{}))
+			in := testkit.Must(formats.Read(context.Background(), testkit.Data(t, "tsplib/"+file), solve.Options{}))
 			var costs geo.Costs = in.Table
 			if in.Table == nil {
-				costs = must(geo.NewFormula(in.Points, geo.Plane, in.Stated.Rounding, nil))
+				costs = testkit.Must(geo.NewFormula(in.Points, geo.Plane, in.Stated.Rounding, nil))
 			}
 			if got := length(t, costs); got != want {
 				t.Errorf("the tour is %g long, want %g", got, want)
@@ -59,8 +52,8 @@ func TestGermanAirports(t *testing.T) {
 	path := testkit.Data(t, "airports/world.csv.gz")
 	metres := func(types ...string) float64 {
 		where := []solve.Condition{{Column: "country", Values: []string{"DE"}}, {Column: "type", Values: types}}
-		in := must(formats.Read(context.Background(), path, solve.Options{Where: where}))
-		return length(t, must(geo.NewFormula(in.Points, geo.WGS84, geo.RoundNone, nil)))
+		in := testkit.Must(formats.Read(context.Background(), path, solve.Options{Where: where}))
+		return length(t, testkit.Must(geo.NewFormula(in.Points, geo.WGS84, geo.RoundNone, nil)))
 	}
 	// The first two are proven optima; each leg is rounded to a millimetre.
 	if got := metres("large_airport"); math.Abs(got-2_388_810.08) > 0.02 {

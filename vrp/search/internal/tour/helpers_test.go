@@ -1,7 +1,6 @@
 package tour
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 
@@ -11,20 +10,10 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/geodesy"
+	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
-func begin(kind backend.Kind) *backend.Run {
-	return must(backend.Start(context.Background(), kind, 0, nil))
-}
 
 // improve checks the result, with the places that start leaves out as unserved.
 func improve(t rapid.TB, run *backend.Run, p *vrp.Problem, start vrp.Route, budget work.Budget, unserved ...vrp.Unserved) (vrp.Route, work.Done) {
@@ -70,7 +59,7 @@ func scatter(seed uint64, n, lines int, metric geo.Metric) *geodesy.Formula {
 	for k := range points {
 		points[k] = orb.Point{float64(random.IntN(lines)) * 170 / float64(lines), float64(random.IntN(lines)) * 80 / float64(lines)}
 	}
-	return must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
+	return testkit.Must(geo.NewFormula(points, metric, geo.RoundNone, nil)).(*geodesy.Formula)
 }
 
 // randomTable has whole costs up to longest, and lacks a share of the legs that byNumber does not take.
@@ -87,7 +76,7 @@ func randomTable(seed uint64, n int, longest int64, gaps float64, symmetric bool
 			}
 		}
 	}
-	return must(geo.NewTable(n, lengths))
+	return testkit.Must(geo.NewTable(n, lengths))
 }
 
 // drawProblem draws from all kinds of costs.

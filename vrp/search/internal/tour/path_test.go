@@ -62,7 +62,7 @@ func drawPath(t *rapid.T, fewest, most int) (geo.Costs, terminals, vrp.Route) {
 // improvePath checks the result.
 func improvePath(t rapid.TB, kind backend.Kind, costs geo.Costs, way terminals, start vrp.Route, budget work.Budget) vrp.Route {
 	t.Helper()
-	run, given := begin(kind), slices.Clone(start.Stops)
+	run, given := testkit.Start(kind), slices.Clone(start.Stops)
 	defer run.Close()
 	route, _, err := ImprovePath(run, costs, way.from, way.to, start, budget)
 	switch {
@@ -129,7 +129,7 @@ func TestFreeEndsGoToTheEndsOfALine(t *testing.T) {
 	for k := range points {
 		points[k][0] = float64(k)
 	}
-	costs := must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
+	costs := testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 	// With one end fixed inside the line, the shorter side of it is travelled twice.
 	for way, want := range map[terminals]geo.Cost{
 		{vrp.Nowhere, vrp.Nowhere}: 600, {0, vrp.Nowhere}: 600, {0, 600}: 600,
@@ -149,7 +149,7 @@ func TestOpenPathTurnsToRunWithTheWind(t *testing.T) {
 			lengths = append(lengths, float64(max(tailwind*(from-to), headwind*(to-from))))
 		}
 	}
-	costs, way := must(geo.NewTable(n, lengths)), terminals{vrp.Nowhere, vrp.Nowhere}
+	costs, way := testkit.Must(geo.NewTable(n, lengths)), terminals{vrp.Nowhere, vrp.Nowhere}
 	route := improvePath(t, backend.CPU, costs, way, pathByNumber(costs, way, 0, n-1), work.Budget{Iterations: 100})
 	if got := float64(route.Length) / costs.Scale(); got != tailwind*(n-1) {
 		t.Errorf("the path is %g long", got)
@@ -180,7 +180,7 @@ func TestDeadlineMayFallInAnyStageOfAPath(t *testing.T) {
 }
 
 func TestPolishingOneRouteIsQuietAndSmall(t *testing.T) {
-	costs, way, run := scatter(1, 1_000_000, 1e6, geo.Plane), terminals{0, vrp.Nowhere}, begin(backend.CPU)
+	costs, way, run := scatter(1, 1_000_000, 1e6, geo.Plane), terminals{0, vrp.Nowhere}, testkit.Start(backend.CPU)
 	defer run.Close()
 	start := pathByNumber(costs, way, 0, 30)
 	var before, after runtime.MemStats

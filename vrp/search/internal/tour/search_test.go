@@ -14,7 +14,7 @@ import (
 
 // drawSearch starts from the tour or a path by number. It leaves heaps as they are.
 func drawSearch(t *rapid.T, most int) *search {
-	costs, run := drawProblem(t, mostEnumerated+2, most).Costs, clock{Clock: span.Clock{Run: begin(backend.MCPU)}}
+	costs, run := drawProblem(t, mostEnumerated+2, most).Costs, clock{Clock: span.Clock{Run: testkit.Start(backend.MCPU)}}
 	t.Cleanup(func() { run.Close() })
 	way := rapid.SampledFrom(append([]terminals{{0, 0}}, shapes(0, costs.Len()-1)...)).Draw(t, "ends")
 	start := pathByNumber(costs, way, 0, costs.Len()-1)

@@ -40,7 +40,7 @@ func TestSmallProblemsReachTheOptimum(t *testing.T) {
 	for _, places := range [][2]int{{1, mostEnumerated}, {mostEnumerated + 1, 13}} {
 		testkit.Check(t, 120, func(t *rapid.T) {
 			p := drawProblem(t, places[0], places[1])
-			route, _ := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{})
+			route, _ := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{})
 			if want := optimum(p.Costs); route.Length != want {
 				t.Fatalf("the tour is %d long, want %d", route.Length, want)
 			}
@@ -51,7 +51,7 @@ func TestSmallProblemsReachTheOptimum(t *testing.T) {
 func TestAnyProblemGivesAValidTour(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
 		p := drawProblem(t, 1, 200)
-		improve(t, begin(backend.MCPU), p, byNumber(p), work.Budget{Iterations: 100, Batch: rapid.IntRange(0, 50).Draw(t, "batch")})
+		improve(t, testkit.Start(backend.MCPU), p, byNumber(p), work.Budget{Iterations: 100, Batch: rapid.IntRange(0, 50).Draw(t, "batch")})
 	})
 }
 
@@ -63,12 +63,12 @@ func TestBackendsGiveOneTour(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := &vrp.Problem{Costs: costs, Depot: 7}
-			want, done := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{Seed: 5, Iterations: 1001})
+			want, done := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{Seed: 5, Iterations: 1001})
 			if done.Iterations != 1001 {
 				t.Errorf("%d kicks, want 1001", done.Iterations)
 			}
 			testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-				got, _ := improve(t, begin(kind), p, byNumber(p), work.Budget{Seed: 5, Iterations: done.Iterations, Batch: done.Batch})
+				got, _ := improve(t, testkit.Start(kind), p, byNumber(p), work.Budget{Seed: 5, Iterations: done.Iterations, Batch: done.Batch})
 				if !slices.Equal(got.Stops, want.Stops) {
 					t.Errorf("the tour of length %d differs from cpu's of %d", got.Length, want.Length)
 				}
@@ -79,8 +79,8 @@ func TestBackendsGiveOneTour(t *testing.T) {
 
 func TestDefaultWorkRepeats(t *testing.T) {
 	p := &vrp.Problem{Costs: randomTable(1, 80, 1000, 0, true)}
-	want, done := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{})
-	got, _ := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{Iterations: done.Iterations, Batch: done.Batch})
+	want, done := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{})
+	got, _ := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{Iterations: done.Iterations, Batch: done.Batch})
 	if !slices.Equal(got.Stops, want.Stops) {
 		t.Errorf("%+v gives another tour", done)
 	}
@@ -92,11 +92,11 @@ func TestUnservedPlacesStayOut(t *testing.T) {
 	for at, cost := range part.Cells() {
 		lengths[(at/served+1)*(served+1)+at%served+1] = float64(cost) / part.Scale()
 	}
-	p, start := &vrp.Problem{Costs: must(geo.NewTable(served+1, lengths)), Depot: 1}, byNumber(&vrp.Problem{Costs: part})
+	p, start := &vrp.Problem{Costs: testkit.Must(geo.NewTable(served+1, lengths)), Depot: 1}, byNumber(&vrp.Problem{Costs: part})
 	for k := range start.Stops {
 		start.Stops[k]++
 	}
-	route, _ := improve(t, begin(backend.CPU), p, start, work.Budget{}, vrp.Unserved{Stop: 0, Reason: vrp.NoWay})
+	route, _ := improve(t, testkit.Start(backend.CPU), p, start, work.Budget{}, vrp.Unserved{Stop: 0, Reason: vrp.NoWay})
 	if want := optimum(part); route.Length != want {
 		t.Errorf("the tour is %d long, want %d", route.Length, want)
 	}
@@ -105,7 +105,7 @@ func TestUnservedPlacesStayOut(t *testing.T) {
 func TestHeapsAreVisitedOnce(t *testing.T) {
 	// 30,000 places on a grid of 4 by 4, with columns 42.5 and rows 20 apart: 10 steps down or up, and 6 across.
 	p := &vrp.Problem{Costs: scatter(1, 30_000, 4, geo.Plane)}
-	route, _ := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{})
+	route, _ := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{})
 	if got := float64(route.Length) / p.Costs.Scale(); got != 10*20+6*42.5 {
 		t.Errorf("the tour is %g long", got)
 	}
@@ -116,7 +116,7 @@ func TestCancelKeepsTheBestSoFar(t *testing.T) {
 	start := byNumber(p)
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
-	run := must(backend.Start(ctx, backend.MCPU, 0, func(progress backend.Progress) {
+	run := testkit.Must(backend.Start(ctx, backend.MCPU, 0, func(progress backend.Progress) {
 		if progress.Stage == "kicks" {
 			cancel()
 		}
@@ -125,7 +125,7 @@ func TestCancelKeepsTheBestSoFar(t *testing.T) {
 	if route.Length > start.Length/5 {
 		t.Errorf("the tour went from %d to %d only", start.Length, route.Length)
 	}
-	if _, done := improve(t, must(backend.Start(ctx, backend.MCPU, 0, nil)), p, start, work.Budget{}); done.Iterations != 0 {
+	if _, done := improve(t, testkit.Must(backend.Start(ctx, backend.MCPU, 0, nil)), p, start, work.Budget{}); done.Iterations != 0 {
 		t.Errorf("%d kicks after a cancel", done.Iterations)
 	}
 }
@@ -134,14 +134,14 @@ func TestDeadlineMayFallInAnyStage(t *testing.T) {
 	for _, costs := range []geo.Costs{scatter(1, 3000, 1e6, geo.Sphere), randomTable(1, 400, 1000, 0, true), randomTable(1, 400, 1000, 0, false)} {
 		p := &vrp.Problem{Costs: costs}
 		for allowed := 50 * time.Microsecond; allowed < 100*time.Millisecond; allowed += allowed / 2 {
-			improve(t, begin(backend.MCPU), p, byNumber(p), work.Budget{Deadline: time.Now().Add(allowed)})
+			improve(t, testkit.Start(backend.MCPU), p, byNumber(p), work.Budget{Deadline: time.Now().Add(allowed)})
 		}
 	}
 }
 
 func TestFewStopsDoNotWaitForTheDeadline(t *testing.T) {
 	p := &vrp.Problem{Costs: scatter(1, mostEnumerated, 1e6, geo.WGS84)}
-	if _, done := improve(t, begin(backend.CPU), p, byNumber(p), work.Budget{Deadline: time.Now().Add(time.Hour)}); done.Iterations != 0 {
+	if _, done := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{Deadline: time.Now().Add(time.Hour)}); done.Iterations != 0 {
 		t.Errorf("%d kicks", done.Iterations)
 	}
 }
