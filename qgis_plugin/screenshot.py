@@ -1,85 +1,87 @@
-"""Takes docs/images/compare.png. Run it inside QGIS from the project's root, as docs/qgis.md shows."""
+"""Takes the pictures in docs/images by following the tutorial. It runs inside QGIS, as docs/qgis.md shows."""
 
 from __future__ import annotations
 
 import os
-import sys
+import traceback
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import processing
-import qgis.utils
-from qgis.core import (
-    QgsCoordinateReferenceSystem,
-    QgsFillSymbol,
-    QgsMarkerSymbol,
-    QgsPalLayerSettings,
-    QgsProject,
-    QgsVectorLayer,
-    QgsVectorLayerSimpleLabeling,
-)
-from qgis.PyQt.QtCore import QTimer
-from qgis.PyQt.QtGui import QColor
-from qgis.PyQt.QtWidgets import QDockWidget, QTreeView
+import pyplugin_installer  # type: ignore[import-not-found]
+from qgis.core import QgsProject
+from qgis.PyQt.QtCore import Qt, QTimer
+from qgis.PyQt.QtGui import QImage
+from qgis.PyQt.QtWidgets import QAction, QDockWidget, QToolBar, QTreeView, QWidget
+from qgis.utils import iface
 
-iface, project = qgis.utils.iface, QgsProject.instance()
-window = iface.mainWindow()
+Pauses = Iterator[float]  # A step yields the seconds for which QGIS is to go on by itself.
+project, window = QgsProject.instance(), iface.mainWindow()
 
 
-def add_countries() -> None:
-    path = Path(os.environ["GEOTOUR_DATA"], "areas", "ne_110m_admin_0_countries.geojson")
-    countries = QgsVectorLayer(str(path), "Natural Earth")
-    countries.renderer().setSymbol(QgsFillSymbol.createSimple({"color": "#f7f5f0", "outline_color": "#d5d2ca"}))
-    project.addMapLayer(countries)
-    iface.mapCanvas().setCanvasColor(QColor("#e3edf5"))
-
-
-def add_airports() -> QgsVectorLayer:
-    uri = Path("testdata/germany.csv").resolve().as_uri() + "?xField=lon&yField=lat&crs=EPSG:4326"
-    airports = QgsVectorLayer(uri, "airports", "delimitedtext")
-    dot = {"color": "white", "outline_color": "#223", "outline_width": "0.35", "size": "2.4"}
-    airports.renderer().setSymbol(QgsMarkerSymbol.createSimple(dot))
-    labels = QgsPalLayerSettings()
-    labels.fieldName, labels.isExpression, labels.dist = "if(type = 'large_airport', id, '')", True, 1.8
-    text = labels.format()
-    text.setSize(8)
-    text.buffer().setEnabled(True)
-    labels.setFormat(text)
-    airports.setLabeling(QgsVectorLayerSimpleLabeling(labels))
-    airports.setLabelsEnabled(True)
-    project.addMapLayer(airports, False)
-    return airports
-
-
-def compare() -> None:
-    sys.path.insert(0, "qgis_plugin")
-    qgis.utils.loadPlugin("geotour")
-    qgis.utils.startPlugin("geotour")
-    add_countries()
-    airports = add_airports()
-    sinks = {f"OUTPUT_{backend}": "TEMPORARY_OUTPUT" for backend in ("CPU", "MCPU", "GPU")}
-    processing.runAndLoadResults("geotour:compare", {"INPUT": airports, "DEPOT": "EDDF", **sinks})
-    project.layerTreeRoot().insertLayer(0, airports)
+def open_sample() -> Pauses:
+    pyplugin_installer.instance().installFromZipFile(str(max(Path("dist").glob("geotour-*[0-9].zip")).resolve()))
+    next(action for action in window.findChildren(QAction) if action.text() == "Open the sample project").trigger()
     for dock in window.findChildren(QDockWidget):
         dock.setVisible(dock.objectName() in ("Layers", "ProcessingToolbox"))
+    for bar in window.findChildren(QToolBar):
+        bar.setVisible(bar.objectName() in ("mFileToolBar", "mMapNavToolBar", "mAttributesToolBar"))
     toolbox = window.findChild(QDockWidget, "ProcessingToolbox")
     toolbox.searchBox.setText("geotour")
     toolbox.findChild(QTreeView).expandAll()
-    window.resize(1280, 900)
-    QTimer.singleShot(1000, lambda: frame(airports))
+    window.resize(1280, 820)
+    yield 1
+    window.resizeDocks([window.findChild(QDockWidget, "Layers"), toolbox], [385, 290], Qt.Orientation.Horizontal)
+    yield 1
 
 
-def frame(airports: QgsVectorLayer) -> None:
-    project.setCrs(QgsCoordinateReferenceSystem("EPSG:25832"))
-    canvas = iface.mapCanvas()
-    canvas.setExtent(canvas.mapSettings().layerExtentToOutputExtent(airports, airports.extent()).scaled(1.04))
+def run(algorithm: str, **parameters: Any) -> Pauses:
+    """Run an algorithm from its dialog, in place of the earlier results."""
+    for group in project.layerTreeRoot().findGroups():
+        project.layerTreeRoot().removeChildNode(group)
+    dialog = processing.createAlgorithmDialog(algorithm, {"INPUT": project.mapLayer("sample_airports"), **parameters})
+    dialog.show()
+    dialog.runButton().click()
+    while not dialog.wasExecuted():
+        yield 0.2
+    dialog.close()
+    airports, canvas = project.mapLayer("sample_airports"), iface.mapCanvas()
+    canvas.setExtent(canvas.mapSettings().layerExtentToOutputExtent(airports, airports.extent()).scaled(1.03))
     canvas.refresh()
     iface.messageBar().clearWidgets()
-    QTimer.singleShot(3000, save)
+    yield 3
 
 
-def save() -> None:
-    picture = window.grab().toImage()
-    os._exit(0 if picture.save("docs/images/compare.png", quality=0) else 1)
+def save(widget: QWidget, name: str) -> None:
+    picture = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
+    if not picture.save(f"docs/images/{name}.png", quality=0):
+        raise OSError(f"cannot write {name}.png")
 
 
-QTimer.singleShot(1000, compare)
+def tutorial() -> Pauses:
+    yield from open_sample()
+    dialog = processing.createAlgorithmDialog("geotour:tour")
+    dialog.resize(900, 760)
+    dialog.show()
+    yield 1
+    save(dialog, "dialog")
+    dialog.close()
+    yield from run("geotour:fleet", FLEET=project.mapLayer("sample_aircraft"), SERVICE="15")
+    save(window, "fleet")
+    yield from run("geotour:tour")
+    save(iface.mapCanvas(), "tour")
+
+
+def play(steps: Pauses) -> None:
+    """Take the next step, and end QGIS after the last without its question about the project."""
+    try:
+        QTimer.singleShot(round(1000 * next(steps)), lambda: play(steps))
+    except StopIteration:
+        os._exit(0)
+    except Exception:  # noqa: BLE001 - QGIS would show it in a window that nobody sees
+        traceback.print_exc()
+        os._exit(1)
+
+
+QTimer.singleShot(1000, lambda: play(tutorial()))

@@ -1,10 +1,17 @@
-"""What every algorithm shares: a run has one job of the library, whose errors become Processing's."""
+"""What every algorithm shares: its entry in the toolbox, and one job of the library for each run."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any
 
-from qgis.core import QgsProcessingAlgorithm, QgsProcessingContext, QgsProcessingException, QgsProcessingFeedback
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingFeedback,
+    QgsProcessingParameterDefinition,
+)
 from qgis.PyQt.QtGui import QIcon
 
 from . import binding, installation
@@ -12,17 +19,45 @@ from .call import Call
 
 
 class JobAlgorithm(QgsProcessingAlgorithm):
-    """An algorithm that does its work with a job."""
+    """An algorithm that does its work with a job. Its id and its icon have the name of its class."""
+
+    title: str
+    about: str  # HTML
+    keywords: str  # between commas
+    first_screen: str  # the names of the parameters that are not under Advanced, in the dialog's order
 
     def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
         """Fill and run a fresh job, and return the outputs."""
         raise NotImplementedError
 
-    def createInstance(self) -> JobAlgorithm:
-        return type(self)()
+    def add_inputs(self, parameters: Iterable[QgsProcessingParameterDefinition]) -> None:
+        """Declare those of the first screen, and then the others under Advanced."""
+        ranks = {name: rank for rank, name in enumerate(self.first_screen.split())}
+        for parameter in sorted(parameters, key=lambda parameter: ranks.get(parameter.name(), len(ranks))):
+            if parameter.name() not in ranks:
+                parameter.setFlags(parameter.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+            self.addParameter(parameter)
+
+    def name(self) -> str:
+        return type(self).__name__.lower()
+
+    def displayName(self) -> str:
+        return self.title
+
+    def shortHelpString(self) -> str:
+        return self.about.replace("\n", " ")
+
+    def tags(self) -> list[str]:
+        return self.keywords.split(", ")
 
     def icon(self) -> QIcon:
-        return installation.icon()
+        return QIcon(self.svgIconPath())
+
+    def svgIconPath(self) -> str:
+        return installation.icon_path(self.name())
+
+    def createInstance(self) -> JobAlgorithm:
+        return type(self)()
 
     def processAlgorithm(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback | None

@@ -15,6 +15,8 @@ from qgis.core import (
     QgsProperty,
 )
 
+from .binding import Job
+
 # The part of the progress bar, in percent, that each phase fills.
 _PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100), "measuring": (20, 100)}
 
@@ -38,6 +40,11 @@ class Call:
         value = self.given(name)
         return not (value is None or value == "" or (hasattr(value, "isNull") and value.isNull()))
 
+    def at_most_one(self, *names: str) -> None:
+        """Refuse several of some parameters that take each other's place."""
+        if len(given := list(filter(self.has, names))) > 1:
+            raise QgsProcessingException(f"Give only one of {', '.join(given[:-1])} and {given[-1]}.")
+
     def given(self, name: str) -> Any:
         """Return a parameter as it was given, without opening or making anything. An output gives its place."""
         value = self.parameters.get(name)
@@ -51,6 +58,11 @@ class Call:
         """Return the extension, in lower case, of a parameter that is a file's path."""
         value = self.given(name)
         return Path(value).suffix.lower() if isinstance(value, str) and not value.startswith("memory:") else ""
+
+    def log_warnings(self, job: Job) -> None:
+        """Pass on the warnings of a job's last run."""
+        for warning in job.texts("warnings", "text"):
+            self.feedback.pushWarning(warning)
 
     def show(self, phase: str, fraction: float) -> None:
         """Move the progress bar."""

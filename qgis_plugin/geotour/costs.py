@@ -18,6 +18,7 @@ from qgis.core import (
 from . import ends, reading
 from .binding import Job
 from .call import Call
+from .options import explained
 
 _MOST_CELLS = 50_000_000  # of a layer; each takes about 100 bytes on its way
 
@@ -26,14 +27,14 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that name a cost table."""
     tables = [QgsProcessing.SourceType.TypeVector]
     layer = QgsProcessingParameterFeatureSource("COSTS", "Your own costs", tables, optional=True)
-    layer.setHelp("A long or square table, matched to the stops by id. Results are in the table's own unit.")
     field = QgsProcessingParameterField("COST_FIELD", "Cost field", parentLayerParameterName="COSTS", optional=True)
-    field.setHelp("The field with the costs in a long table; found by its name if not given.")
-    file = QgsProcessingParameterFile(
-        "COSTS_FILE", "Or a large cost file", optional=True, fileFilter="Cost tables (*.csv *.tsv *.npy *.gz *.zip)"
-    )
-    file.setFlags(file.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
-    return [layer, field, file]
+    kinds = "Cost tables (*.csv *.tsv *.npy *.gz *.zip)"
+    file = QgsProcessingParameterFile("COSTS_FILE", "Or a large cost file", optional=True, fileFilter=kinds)
+    return [
+        explained(layer, "A long or square table, matched to the stops by id. Results are in the table's own unit."),
+        explained(field, "The field with the costs in a long table; found by its name if not given."),
+        explained(file, "Such a table as CSV, or a .npy matrix, which QGIS need not open."),
+    ]
 
 
 def read(call: Call, job: Job, unit: str) -> None:
@@ -41,8 +42,7 @@ def read(call: Call, job: Job, unit: str) -> None:
     job.set_option("cost-field", call.value("COST_FIELD", "String"))
     if not call.has("COSTS") and not call.has("COSTS_FILE"):
         return
-    if call.has("COSTS") and call.has("COSTS_FILE"):
-        raise QgsProcessingException("Give only one of COSTS and COSTS_FILE.")
+    call.at_most_one("COSTS", "COSTS_FILE")
     for name in filter(call.has, ends.POINT_PARAMETERS):
         raise QgsProcessingException(f"{name}: costs are matched by id, so make it one of the stops and give its id.")
     # The dialog always names a unit, which would turn minutes into thousandths of them.

@@ -1,10 +1,16 @@
-"""Depots, starts and ends that are no stops, into a job."""
+"""Depots, starts and ends that are not given by id, into a job."""
 
 from __future__ import annotations
 
+from itertools import compress
+from typing import Any
+
 from qgis.core import (
+    QgsExpression,
     QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterDefinition,
+    QgsProcessingParameterExpression,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterPoint,
 )
@@ -13,64 +19,127 @@ from . import reading
 from .binding import Job
 from .call import Call
 from .frame import Frame, Position
+from .options import explained
+from .reading import Stops
 
-# By the option that names a stop instead: the library's layer, and the parameters' labels.
+# By the option that names a stop by id: the library's layer, and the parameters that may take the option's place.
 _ENDS = {
-    "depot": ("depots", {"DEPOT_POINT": "Or a depot on the map", "DEPOT_LAYER": "Or a depot layer"}),
-    "start": ("start", {"START_POINT": "Or a start on the map"}),
-    "end": ("end", {"END_POINT": "Or an end on the map"}),
+    "depot": ("depots", ("DEPOT_EXPRESSION", "DEPOT_POINT", "DEPOT_LAYER")),
+    "start": ("start", ("START_POINT",)),
+    "end": ("end", ("END_POINT",)),
 }
 POINT_PARAMETERS = ("DEPOT_POINT", "START_POINT", "END_POINT")
 
 
 def parameters(option: str) -> list[QgsProcessingParameterDefinition]:
-    """Return the parameters that give a position where an option would name a stop."""
-    _, labels = _ENDS.get(option, ("", {}))
+    """Return the parameters that may take an option's place."""
+    if option not in _ENDS:
+        return []
+    point = QgsProcessingParameterPoint(f"{option.upper()}_POINT", f"Or the {option} on the map", optional=True)
+    explained(point, "Press the button and click on the map, or type a point like 8.57,50.03 [EPSG:4326].")
+    if option != "depot":
+        return [point]
+    expression = QgsProcessingParameterExpression(
+        "DEPOT_EXPRESSION", "Or the depot by expression", parentLayerParameterName="INPUT", optional=True
+    )
+    layer = QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or the depot's layer", reading.POINTS, optional=True)
     return [
-        QgsProcessingParameterPoint(name, label, optional=True)
-        if name in POINT_PARAMETERS
-        else QgsProcessingParameterFeatureSource(name, label, reading.POINTS, optional=True)
-        for name, label in labels.items()
+        explained(expression, "True for the stop that is the depot, like name = 'Bremen'. A fleet may have several."),
+        point,
+        explained(layer, "One feature, or one selected, which may be among the stops. A fleet may have several."),
     ]
 
 
 def read_points(call: Call, job: Job, frame: Frame) -> None:
     """Give the job the points that were picked on the map."""
-    for option, (layer, labels) in _ENDS.items():
-        ways, point = [option.upper(), *labels], f"{option.upper()}_POINT"
-        if sum(map(call.has, ways)) > 1:
-            raise QgsProcessingException(f"Give only one of {', '.join(ways[:-1])} and {ways[-1]}.")
-        if call.has(point):
+    for option, (layer, others) in _ENDS.items():
+        call.at_most_one(option.upper(), *others)
+        if call.has(point := f"{option.upper()}_POINT"):
             x, y = _picked(call, point, frame)
             job.set_points(layer, [x], [y])
 
 
-def read_one_depot(call: Call, job: Job, frame: Frame) -> None:
-    """Give the job the only feature of DEPOT_LAYER, if there is such a layer."""
-    if not call.has("DEPOT_LAYER"):
-        return
-    found = reading.located(call, "DEPOT_LAYER", reading.open_source(call, "DEPOT_LAYER"), frame)
-    _, position = next(found, (None, None))
-    if position is None or next(found, None):
+def read_one_depot(call: Call, job: Job, stops: Stops) -> None:
+    """Give the job the only feature that DEPOT_EXPRESSION or DEPOT_LAYER picks, if either is given."""
+    marks = _depots_among(call, stops)
+    if call.has("DEPOT_EXPRESSION") and sum(marks) > 1:
+        first, second, *_ = (_name(stops, row) for row in compress(range(len(marks)), marks))
         raise QgsProcessingException(
-            "DEPOT_LAYER must have exactly one feature, with a position. Select the depot, or plan for a fleet."
+            f"DEPOT_EXPRESSION is true for {sum(marks):,} stops, among them {first} and {second}. "
+            "Narrow it down to one, or plan for a fleet."
         )
-    if call.has("COSTS") or call.has("COSTS_FILE"):
-        raise QgsProcessingException("Costs are matched by id, so make the depot one of the stops and give its id.")
-    job.set_points("depots", [position[0]], [position[1]])
+    if sum(marks) == 1:
+        job.set_numbers("stops", "$depot", marks)
+    elif call.has("DEPOT_LAYER"):
+        found = reading.located(call, "DEPOT_LAYER", reading.open_source(call, "DEPOT_LAYER"), stops.frame)
+        _, position = next(found, (None, None))
+        if position is None or next(found, None):
+            raise QgsProcessingException(
+                "DEPOT_LAYER must have exactly one feature, with a position. "
+                'Select the depot and tick "Selected features only", or plan for a fleet.'
+            )
+        if call.has("COSTS") or call.has("COSTS_FILE"):
+            raise QgsProcessingException("Costs are matched by id, so make the depot one of the stops and give its id.")
+        job.set_points("depots", [position[0]], [position[1]])
 
 
-def read_depots(call: Call, job: Job, stops: reading.Stops) -> None:
-    """Give the job all features of DEPOT_LAYER, if there is such a layer, with their ids and hours."""
-    if not call.has("DEPOT_LAYER"):
-        return
-    fields, features = reading.read_layer(call, job, "DEPOT_LAYER", "depots", stops.frame)
-    as_stops = stops.id_field if fields.lookupField(stops.id_field) >= 0 else reading.usual_id_field(fields)
-    if name := call.value("DEPOT_ID_FIELD", "String") or as_stops:
-        if (index := fields.lookupField(name)) < 0:
-            raise QgsProcessingException(f"DEPOT_ID_FIELD: DEPOT_LAYER has no field {name}.")
-        job.set_texts("depots", "$id", [reading.text(feature[index]) for feature in features])
-    call.feedback.pushInfo(f"Read {len(features):,} depots; their ids come from {name or 'their order'}.")
+def read_depots(call: Call, job: Job, stops: Stops) -> None:
+    """Give the job all features that DEPOT_EXPRESSION or DEPOT_LAYER picks, with their ids and hours."""
+    if marks := _depots_among(call, stops):
+        job.set_numbers("stops", "$depot", marks)
+        call.feedback.pushInfo(f"Depots among the stops: {sum(marks):,}.")
+    elif call.has("DEPOT_LAYER"):
+        fields, features = reading.read_layer(call, job, "DEPOT_LAYER", "depots", stops.frame)
+        as_stops = stops.id_field if fields.lookupField(stops.id_field) >= 0 else reading.usual_id_field(fields)
+        if name := call.value("DEPOT_ID_FIELD", "String") or as_stops:
+            if (index := fields.lookupField(name)) < 0:
+                raise QgsProcessingException(f"DEPOT_ID_FIELD: DEPOT_LAYER has no field {name}.")
+            job.set_texts("depots", "$id", [reading.text(feature[index]) for feature in features])
+        call.feedback.pushInfo(f"Read {len(features):,} depots; their ids come from {name or 'their order'}.")
+
+
+def _depots_among(call: Call, stops: Stops) -> list[bool]:
+    """Tell for each stop whether it is a depot. The list is empty if the depots are not picked from the stops."""
+    if call.has("DEPOT_EXPRESSION"):
+        return _matches(call, stops)
+    if not call.has("DEPOT_LAYER") or call.has("DEPOT_ID_FIELD"):
+        return []
+    if _layer(call, "DEPOT_LAYER") is not _layer(call, "INPUT"):
+        return []
+    depots = {feature.id() for feature in reading.open_source(call, "DEPOT_LAYER").getFeatures()}
+    marks = [feature.id() in depots for feature in stops.features]
+    return marks if 0 < sum(marks) == len(depots) else []
+
+
+def _matches(call: Call, stops: Stops) -> list[bool]:
+    expression = QgsExpression(call.value("DEPOT_EXPRESSION", "Expression"))
+    if expression.hasParserError():
+        raise QgsProcessingException(f"DEPOT_EXPRESSION: {expression.parserErrorString().strip()}")
+    context = call.algorithm.createExpressionContext(call.parameters, call.context, stops.source)
+    expression.prepare(context)
+    marks = []
+    for row, feature in enumerate(stops.features):
+        if row % reading.FEATURES_PER_LOOK == 0:
+            call.progress("reading", 1)
+        context.setFeature(feature)
+        marks.append(bool(expression.evaluate(context)))
+        if expression.hasEvalError():
+            raise QgsProcessingException(f"DEPOT_EXPRESSION, feature {feature.id()}: {expression.evalErrorString()}")
+    if not any(marks):
+        raise QgsProcessingException(f"DEPOT_EXPRESSION is true for none of the stops: {expression.expression()}")
+    return marks
+
+
+def _layer(call: Call, name: str) -> Any:
+    """Return the whole layer behind a parameter's features."""
+    given = call.given(name)
+    whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
+    return call.algorithm.parameterAsVectorLayer({name: whole}, name, call.context)
+
+
+def _name(stops: Stops, row: int) -> str:
+    feature = stops.features[row]
+    return (reading.text(feature[stops.id_field]) if stops.id_field else "") or f"feature {feature.id()}"
 
 
 def _picked(call: Call, name: str, frame: Frame) -> Position:

@@ -28,15 +28,17 @@ def check(call: Call, metric: str) -> None:
 
 
 def write(call: Call, name: str, job: Job, backend: str = "") -> dict[str, str]:
-    """Write the whole plan. If the output is to be loaded, that is the file's layer of its lines or points."""
+    """Write the whole plan."""
     path = call.value(name, "OutputLayer")
     job.write(path, backend, lambda _: call.progress("writing", _done(call, name), touched=True))
-    loading = call.context.layersToLoadOnCompletion()
-    if path in loading:
-        layer = _LAYERS[call.extension(name)][name == "OUTPUT_STOPS"]
-        loading[f"{path}|layername={layer}"] = loading.pop(path)
-        call.context.setLayersToLoadOnCompletion(loading)
     return {name: path}
+
+
+def layer_source(call: Call, name: str, destination: str) -> str:
+    """Return what to load for an output: of such a file, only its layer of lines or of points."""
+    if not wanted(call, name):
+        return destination
+    return f"{destination}|layername={_LAYERS[call.extension(name)][name == 'OUTPUT_STOPS']}"
 
 
 def _done(call: Call, name: str) -> float:

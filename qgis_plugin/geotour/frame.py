@@ -90,14 +90,14 @@ class Frame:
 
         def enter(geometry: QgsGeometry) -> QgsGeometry:
             geometry.convertToStraightSegment()
-            area = enter_vertices(geometry.densifyByDistance(_EDGE_METRES / _metres_in(crs)))
+            area = enter_vertices(geometry.densifyByDistance(_EDGE_METRES / metres_in(crs)))
             return _cut_at_180(area) if self._measured.isGeographic() and area.boundingBox().width() > 180 else area
 
         return enter
 
     def unit_of(self, crs: QgsCoordinateReferenceSystem) -> float:
         """Return the length of a layer's unit in those of the frame."""
-        return _metres_in(crs if crs.isValid() else self.crs) if self.has_metres else 1.0
+        return metres_in(crs if crs.isValid() else self.crs) if self.has_metres else 1.0
 
     def _differs(self, crs: QgsCoordinateReferenceSystem) -> bool:
         return bool(crs != self._measured and crs.isValid() and self._measured.isValid())
@@ -116,7 +116,8 @@ class Frame:
         return geometry
 
 
-def _metres_in(crs: QgsCoordinateReferenceSystem) -> float:
+def metres_in(crs: QgsCoordinateReferenceSystem) -> float:
+    """Return about how many metres a unit of a CRS has."""
     return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), QgsUnitTypes.DistanceUnit.DistanceMeters))
 
 

@@ -7,7 +7,6 @@ from collections import defaultdict, deque
 from qgis.core import (
     QgsFeature,
     QgsFields,
-    QgsProcessing,
     QgsProcessingException,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterFeatureSource,
@@ -19,6 +18,7 @@ from .binding import Job
 from .call import Call
 from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
 from .frame import Position
+from .options import explained
 
 _DECIMALS = 6  # to which two positions agree if they are one stop's
 
@@ -30,30 +30,27 @@ Visit = tuple[float, float, int]  # route, order and row
 def parameters() -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that name the plan."""
     plans = "Plans (*.geojson *.csv *.gpx *.kml *.osm *.tour *.sol *.json)"
-    file = QgsProcessingParameterFile("INITIAL", "Plan file to start from", optional=True, fileFilter=plans)
-    file.setHelp("A plan that the search starts from, as geotour's command line writes it, or a GPX or KML output.")
-    points = [QgsProcessing.SourceType.TypeVectorPoint]
-    layer = QgsProcessingParameterFeatureSource("INITIAL_LAYER", "Or earlier stops in order", points, optional=True)
-    layer.setHelp("The stops in order from an earlier run on the same stops. The search starts from that plan.")
-    for made in (file, layer):
-        made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
-    return [file, layer]
+    layer = QgsProcessingParameterFeatureSource("INITIAL", "Plan to start from", reading.POINTS, optional=True)
+    file = QgsProcessingParameterFile("INITIAL_FILE", "Or a plan file to start from", optional=True, fileFilter=plans)
+    return [
+        explained(layer, "The stops in order from an earlier run on the same stops. The search starts from that plan."),
+        explained(file, "A plan as geotour's command line writes it, or a GPX or KML output."),
+    ]
 
 
 def read(call: Call, job: Job, stops: reading.Stops) -> None:
     """Give the job the plan, if there is one."""
-    if call.has("INITIAL") and call.has("INITIAL_LAYER"):
-        raise QgsProcessingException("Give only one of INITIAL and INITIAL_LAYER.")
-    if call.has("INITIAL"):
-        job.set_option("initial", call.value("INITIAL", "File"))
-    elif call.has("INITIAL_LAYER"):
+    call.at_most_one("INITIAL", "INITIAL_FILE")
+    if call.has("INITIAL_FILE"):
+        job.set_option("initial", call.value("INITIAL_FILE", "File"))
+    elif call.has("INITIAL"):
         for column, values in zip(("vehicle", "order", "row"), zip(*_visits(call, stops))):
             job.set_numbers("initial", column, values)
 
 
 def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
     """Return the visits in order. Stops are known by id, or by position where that is not enough."""
-    source = reading.open_source(call, "INITIAL_LAYER")
+    source = reading.open_source(call, "INITIAL")
     route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
     own_id, their_id = stops.source.fields().lookupField(stops.id_field), _id_field(source.fields(), stops.id_field)
     by_id = min(own_id, their_id) >= 0
@@ -69,14 +66,14 @@ def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
     turns: list[Turn] = []
     # Ends that are no stops have no row here, and the library knows where each vehicle starts and ends.
     has_own_ends = any(map(call.has, (*ends.POINT_PARAMETERS, "DEPOT_LAYER", "FLEET")))
-    for feature, position in reading.located(call, "INITIAL_LAYER", source, stops.frame):
+    for feature, position in reading.located(call, "INITIAL", source, stops.frame):
         if len(turns) % reading.FEATURES_PER_LOOK == 0:
             call.progress("reading", 1)
         if feature[role] == "stop" or (feature[role] == "depot" and reading.text(feature[route]) and not has_own_ends):
             turn = _number(feature, route), _number(feature, order)
             turns.append((*turn, feature.id(), feature[role], key(feature, their_id, position)))
     if not turns:
-        raise QgsProcessingException("INITIAL_LAYER has no visits: the layer, its filter or its selection is empty.")
+        raise QgsProcessingException("INITIAL has no visits: the layer, its filter or its selection is empty.")
     return _matched(sorted(turns), rows)
 
 
@@ -86,7 +83,7 @@ def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[Visit]:
     def take(wanted: Key, feature_id: int) -> int:
         if not rows.get(wanted):
             raise QgsProcessingException(
-                f"INITIAL_LAYER, feature {feature_id}: this stop is not in INPUT, or is visited twice. "
+                f"INITIAL, feature {feature_id}: this stop is not in INPUT, or is visited twice. "
                 "Give the stops and the depot of the earlier run."
             )
         return rows[wanted].popleft()
@@ -102,7 +99,7 @@ def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[Visit]:
 
 def _our_field(fields: QgsFields, name: str) -> int:
     if (found := ours(fields, name)) < 0:
-        raise QgsProcessingException(f"INITIAL_LAYER has no field {name}. Give an earlier run's stops in order.")
+        raise QgsProcessingException(f"INITIAL has no field {name}. Give an earlier run's stops in order.")
     return found
 
 
@@ -117,4 +114,4 @@ def _number(feature: QgsFeature, field: int) -> float:
         return float(reading.text(feature[field]))
     except ValueError:
         name = feature.fields()[field].name()
-        raise QgsProcessingException(f"INITIAL_LAYER, feature {feature.id()}: its {name} is no number.") from None
+        raise QgsProcessingException(f"INITIAL, feature {feature.id()}: its {name} is no number.") from None

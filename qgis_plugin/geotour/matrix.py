@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Iterator
 from typing import Any
 
 from qgis.core import (
@@ -12,6 +14,7 @@ from qgis.core import (
     QgsProcessing,
     QgsProcessingException,
     QgsProcessingFeatureSource,
+    QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
     QgsProcessingParameterFeatureSource,
@@ -19,24 +22,14 @@ from qgis.core import (
     QgsProcessingParameterNumber,
 )
 
-from . import binding, matrix_layer, options, reading, travel
-from .algorithm import MEASURES
+from . import binding, matrix_layer, options, reading, summary, travel
 from .base import JobAlgorithm
 from .call import Call
 from .fields import LONG_INTEGER
 from .matrix_layer import Side
+from .options import explained
 from .reading import POINTS
 
-_HELP = """
-<p>Measures the distances from each input point to each target, or among the input points. It takes the place of
-QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the same.</p>
-<p>Distances are geodesics on the WGS 84 ellipsoid, in metres, whatever the layers' CRSs and the project's settings.
-The nearest targets are the nearest by that distance, and come first.</p>
-<p>Distances can go round areas, land to refuel within a leg range, or follow roads, which also give travel times. A
-pair with no way between them is NULL.</p>
-<p>Save to a .csv file for speed: that is written directly, at any size. Other outputs get a feature at a time.</p>
-<p>Example: choose a layer of airports and keep the nearest 5 targets.</p>
-"""
 _FORMS = {
     "long": "Long: a row for each pair",
     "square": "Square: a column for each target",
@@ -47,71 +40,72 @@ _FORMS = {
 class Matrix(JobAlgorithm):
     """Measures from origins to targets."""
 
-    def name(self) -> str:
-        return "matrix"
-
-    def displayName(self) -> str:
-        return "Distance matrix"
-
-    def shortHelpString(self) -> str:
-        return _HELP.replace("\n", " ")
-
-    def tags(self) -> list[str]:
-        return ["distance", "matrix", "nearest", "neighbour", "origin", "destination", "geodesic"]
+    title = "Distance matrix"
+    keywords = "nearest, neighbour, origin, destination, geodesic, travel time"
+    first_screen = "INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN UNIT"
+    about = """
+<p>Measures the distances from each input point to each target, or among the input points. It takes the place of
+QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the same.</p>
+<p><b>Example:</b> choose the airports of <i>Plugins &gt; geotour &gt; Open the sample project</i>, and keep the
+nearest 3 targets.</p>
+<p>Distances are geodesics on the WGS 84 ellipsoid, in metres, whatever the layers' CRSs and the project's settings.
+The nearest targets are the nearest by that distance, and come first.</p>
+<p>Under <b>Advanced</b>, distances can go round areas, land to refuel within a leg range, or follow roads, which also
+give travel times. A pair with no way between them is NULL.</p>
+<p>Save to a .csv file for speed: that is written directly, at any size. Other outputs get a feature at a time.</p>
+"""
 
     def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
-        for name, label in {"INPUT": "Input", "TARGET": "Target"}.items():
-            layer = QgsProcessingParameterFeatureSource(name, f"{label} points", POINTS, optional=name == "TARGET")
-            self.addParameter(layer)
-            self.addParameter(
-                QgsProcessingParameterField(
-                    f"{name}_FIELD", f"{label} id field", parentLayerParameterName=name, optional=True
-                )
-            )
-        self.addParameter(QgsProcessingParameterEnum("MATRIX_TYPE", "Form", list(_FORMS.values()), defaultValue=0))
-        nearest = "Only the nearest targets (0 for all)"
-        self.addParameter(QgsProcessingParameterNumber("NEAREST_POINTS", nearest, defaultValue=0, minValue=0))
-        for option in _options():
-            self.addParameter(options.parameter(option, common=option["name"] == "within"))
-        for parameter in travel.parameters("travel-matrix"):
-            self.addParameter(parameter)
-        self.addParameter(QgsProcessingParameterFeatureSink("OUTPUT", "Distance matrix", POINTS[0]))
+        self.add_inputs([*_own_inputs(), *travel.parameters("travel-matrix"), *map(options.parameter, _options())])
+        matrix = QgsProcessingParameterFeatureSink("OUTPUT", "Distance matrix", POINTS[0])
+        self.addParameter(explained(matrix, "The table. A .csv file is the fastest, and may have any size."))
         label, table = "Snap distances and unreachable points", QgsProcessing.SourceType.TypeVector
-        self.addParameter(
-            QgsProcessingParameterFeatureSink("OUTPUT_PLACES", label, table, optional=True, createByDefault=False)
-        )
+        places = QgsProcessingParameterFeatureSink("OUTPUT_PLACES", label, table, optional=True, createByDefault=False)
+        self.addParameter(explained(places, "How far each point lies from its road, and why it is cut off, if it is."))
 
     def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
-        return {"OUTPUT": _run(call, job), **matrix_layer.write_places(call, job)}
+        began, form = time.monotonic(), list(_FORMS)[call.value("MATRIX_TYPE", "Enum")]
+        settings = {option["name"]: options.value(option, call) for option in _options()}
+        settings.update(form=form, nearest=str(call.value("NEAREST_POINTS", "Int") or ""))
+        origins, targets = _read(call, job, settings)
+        job.run("matrix", progress=lambda _: call.progress("measuring", 0))
+        call.log_warnings(job)
+        unit = job.text("summary", "unit")
+        travel.log_snaps(call, job, settings["unit"] if unit == "min" else unit)
+        [pairs], [csv_bytes] = job.numbers("size", "pairs"), job.numbers("size", "csv_bytes")
+        call.feedback.pushInfo(f"There are about {pairs:,.0f} distances, or {csv_bytes / 1e6:,.1f} MB as CSV.")
+        is_csv = call.extension("OUTPUT") == ".csv"
+        destination = _write_csv(call, job) if is_csv else matrix_layer.write(call, job, form, origins, targets)
+        outputs = {"OUTPUT": destination, **matrix_layer.write_places(call, job)}
+        call.feedback.pushInfo(
+            f"{summary.counted(len(origins.features), 'origin')} by {summary.counted(len(targets.features), 'target')}"
+            f", in {unit} {summary.measure(job)}; "
+            f"on {job.text('summary', 'backend')} in {summary.duration(time.monotonic() - began)}."
+        )
+        call.feedback.setProgress(100)
+        return outputs
+
+
+def _own_inputs() -> Iterator[QgsProcessingParameterDefinition]:
+    """Yield the parameters that QGIS's own matrix has."""
+    for name, text in (("INPUT", "The origins, in any CRS."), ("TARGET", "The input points themselves if not given.")):
+        layer = QgsProcessingParameterFeatureSource(name, f"{name.title()} points", POINTS, optional=name == "TARGET")
+        field = QgsProcessingParameterField(
+            f"{name}_FIELD", f"{name.title()} id field", parentLayerParameterName=name, optional=True
+        )
+        yield explained(layer, text)
+        yield explained(field, "The field that names the points in the table; found by its name if not given.")
+    form = QgsProcessingParameterEnum("MATRIX_TYPE", "Form", list(_FORMS.values()), defaultValue=0)
+    yield explained(form, "The long form suits joins, and can be a tour's own costs.")
+    nearest = QgsProcessingParameterNumber("NEAREST_POINTS", "Only the nearest targets (0 for all)", defaultValue=0)
+    nearest.setMinimum(0)
+    yield explained(nearest, "Keep only so many targets for each origin, the nearest first.")
 
 
 def _options() -> list[options.Option]:
     """Return the options that have no parameter of QGIS's own, with metres as the unit."""
-    others = (option for option in options.table("matrix") if option["name"] not in ("id-field", "form", "nearest"))
+    others = (option for option in options.table("matrix") if option["name"] not in ("form", "nearest"))
     return [{**option, "default": "m"} if option["name"] == "unit" else option for option in others]
-
-
-def _run(call: Call, job: binding.Job) -> str:
-    form = list(_FORMS)[call.value("MATRIX_TYPE", "Enum")]
-    settings = {option["name"]: options.value(option, call) for option in _options()}
-    settings.update(form=form, nearest=str(call.value("NEAREST_POINTS", "Int") or ""))
-    origins, targets = _read(call, job, settings)
-    job.run("matrix", progress=lambda _: call.progress("measuring", 0))
-    for warning in job.texts("warnings", "text"):
-        call.feedback.pushWarning(warning)
-    metric, unit = job.text("summary", "metric"), job.text("summary", "unit")
-    [pairs], [csv_bytes] = job.numbers("size", "pairs"), job.numbers("size", "csv_bytes")
-    call.feedback.pushInfo(
-        f"{len(origins.features):,} origins by {len(targets.features):,} targets, in {unit} along {MEASURES[metric]} "
-        f"({metric}){travel.in_words(job)}: about {pairs:,.0f} distances, or {csv_bytes / 1e6:,.1f} MB as CSV."
-    )
-    travel.log_snaps(call, job, settings["unit"] if unit == "min" else unit)
-    if call.extension("OUTPUT") == ".csv":
-        destination = _write_csv(call, job)
-    else:
-        destination = matrix_layer.write(call, job, form, origins, targets)
-    call.feedback.setProgress(100)
-    return destination
 
 
 def _write_csv(call: Call, job: binding.Job) -> str:

@@ -1,13 +1,15 @@
-"""The library's table of options as Processing parameters."""
+"""The library's table of options, and a plan's layers, as Processing parameters."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from qgis.core import (
+    QgsProcessing,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSink,
     QgsProcessingParameterField,
     QgsProcessingParameterNumber,
     QgsProcessingParameterString,
@@ -18,20 +20,25 @@ from .call import Call
 
 Option = dict[str, Any]
 
-# Unless an algorithm says otherwise, all others sit under Advanced.
-_COMMON = {
-    *("id-field", "depot", "capacity", "demand-field", "max-stops", "max-length"),
-    *("unit", "seconds", "bound", "backends"),
+# What a dialog adds to the choices that do not explain themselves.
+_MEANINGS = {
+    "unit": {"km": "kilometres", "m": "metres", "nm": "nautical miles", "mi": "miles"},
+    "metric": {"wgs84": "geodesics on the ellipsoid", "sphere": "great circles", "plane": "straight lines in the CRS"},
+    "method": {"savings": "instant", "search": "shorter", "genetic": "evolves plans", "exact": "proves a single tour"},
+    "backend": {"auto": "the fastest", "cpu": "one core", "mcpu": "all cores", "gpu": "an NVIDIA card"},
 }
-_FIRST = ("id-field", "depot", "start", "end", "open")
+_LINES, _POINTS = QgsProcessing.SourceType.TypeVectorLine, QgsProcessing.SourceType.TypeVectorPoint
+_PLAN_OUTPUTS = {
+    "OUTPUT": ("Routes", _LINES, "A line for each route. A file named .gpx or .kml gets the whole plan, in WGS 84."),
+    "OUTPUT_STOPS": ("Stops in order", _POINTS, "Each visit with its route, order and leg; then the unserved stops."),
+    "OUTPUT_UNSERVED": ("Unserved stops", _POINTS, "Only the stops that are left out, each with the reason."),
+}
 
 
-def table(kind: str, *topics: str) -> list[Option]:
-    """Return the options of a kind of job and of some topics, ids and ends first; none without a usable library."""
-    if installation.trouble():
-        return []
-    options = [o for o in installation.library().options() if {kind, *topics} & {*o["jobs"]} or o["name"] == "id-field"]
-    return sorted(options, key=lambda option: _FIRST.index(option["name"]) if option["name"] in _FIRST else len(_FIRST))
+def table(*topics: str) -> list[Option]:
+    """Return the options of some topics or kinds of job; none without a usable library."""
+    options = [] if installation.trouble() else installation.library().options()
+    return [option for option in options if {*topics} & {*option["jobs"]}]
 
 
 def parameter_name(option: Option) -> str:
@@ -39,16 +46,28 @@ def parameter_name(option: Option) -> str:
     return str(option["name"]).upper().replace("-", "_")
 
 
-def parameter(option: Option, common: bool = False) -> QgsProcessingParameterDefinition:
+def parameter(option: Option) -> QgsProcessingParameterDefinition:
     """Return an option's parameter."""
-    made = _typed_parameter(option)
-    made.setHelp(option["help"][0].upper() + option["help"][1:] + ".")
-    return made if common or option["name"] in _COMMON else advanced(made)
+    return explained(_typed_parameter(option), help_text(option))
 
 
-def advanced(made: QgsProcessingParameterDefinition) -> QgsProcessingParameterDefinition:
-    """Put a parameter under Advanced, and return it."""
-    made.setFlags(made.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
+def help_text(option: Option) -> str:
+    """Return an option's help as a sentence in QGIS's words."""
+    text = str(option["help"]).replace("column with", "field with").replace("column named", "field named")
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def plan_output(name: str) -> QgsProcessingParameterDefinition:
+    """Return the parameter for one of a plan's layers."""
+    label, shape, text = _PLAN_OUTPUTS[name]
+    sink = QgsProcessingParameterFeatureSink(name, label, shape, optional=True)
+    sink.setCreateByDefault(name != "OUTPUT_UNSERVED")
+    return explained(sink, text)
+
+
+def explained(made: QgsProcessingParameterDefinition, text: str) -> QgsProcessingParameterDefinition:
+    """Give a parameter its help, and return it."""
+    made.setHelp(text)
     return made
 
 
@@ -59,7 +78,9 @@ def _typed_parameter(option: Option) -> QgsProcessingParameterDefinition:
     if kind in ("choice", "choices"):
         several = kind == "choices"
         chosen = [option["choices"].index(word) for word in option["default"].split(",")]
-        return QgsProcessingParameterEnum(*named, option["choices"], several, chosen if several else chosen[0])
+        meanings = _MEANINGS.get(option["name"].removesuffix("s"), {})
+        labels = [f"{word} ({meanings[word]})" if word in meanings else word for word in option["choices"]]
+        return QgsProcessingParameterEnum(*named, labels, several, chosen if several else chosen[0])
     if kind == "field":
         return QgsProcessingParameterField(*named, parentLayerParameterName="INPUT", optional=True)
     if kind in ("integer", "number"):

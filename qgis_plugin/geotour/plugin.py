@@ -1,18 +1,21 @@
-"""The plugin and its Processing provider."""
+"""The plugin, its menu and its Processing provider."""
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from . import installation
+from . import installation, sample
 from .calibrate import Calibrate
 from .compare import Compare
 from .fleet import Fleet
 from .matrix import Matrix
 from .tour import Tour
+
+_ALGORITHMS = (Tour, Fleet, Matrix, Compare, Calibrate)
 
 
 class Provider(QgsProcessingProvider):
@@ -25,25 +28,26 @@ class Provider(QgsProcessingProvider):
         return "geotour"
 
     def icon(self) -> QIcon:
-        return installation.icon()
+        return QIcon(self.svgIconPath())
+
+    def svgIconPath(self) -> str:
+        return installation.icon_path("tour")
 
     def warningMessage(self) -> str:
         return installation.trouble()
 
     def loadAlgorithms(self) -> None:
-        self.addAlgorithm(Tour())
-        self.addAlgorithm(Fleet())
-        self.addAlgorithm(Compare())
-        self.addAlgorithm(Matrix())
-        self.addAlgorithm(Calibrate())
+        for algorithm in _ALGORITHMS:
+            self.addAlgorithm(algorithm())
 
 
 class Plugin:
-    """Registers the provider. Without a window, QGIS calls initProcessing alone."""
+    """Registers the provider and the menu. Without a window, QGIS calls initProcessing alone."""
 
     def __init__(self, iface: Any) -> None:
         self._iface = iface
         self._provider: Provider | None = None
+        self._menu: Any = None
 
     def initProcessing(self) -> None:
         if self._provider is not None:
@@ -55,10 +59,26 @@ class Plugin:
 
     def initGui(self) -> None:
         self.initProcessing()
+        self._menu = self._iface.pluginMenu().addMenu(QIcon(installation.icon_path("tour")), "geotour")
+        for algorithm in (made() for made in _ALGORITHMS):
+            action = self._menu.addAction(algorithm.icon(), f"{algorithm.title}…")
+            action.triggered.connect(partial(_show_dialog, algorithm.name()))
+        self._menu.addSeparator()
+        self._menu.addAction("Open the sample project").triggered.connect(lambda: sample.show(self._iface))
         if trouble := installation.trouble():
             self._iface.messageBar().pushCritical("geotour", trouble)
 
     def unload(self) -> None:
+        if self._menu is not None:
+            self._iface.pluginMenu().removeAction(self._menu.menuAction())
+            self._menu.deleteLater()
+            self._menu = None
         if self._provider is not None:
             QgsApplication.processingRegistry().removeProvider("geotour")
             self._provider = None
+
+
+def _show_dialog(name: str, _checked: bool = False) -> None:
+    import processing  # another plugin, which QGIS may load after this one
+
+    processing.execAlgorithmDialog(f"geotour:{name}")

@@ -1,203 +1,186 @@
-"""How results look once Processing has loaded them."""
+"""How results look on the map. A style is a function that is given a loaded layer."""
 
 from __future__ import annotations
 
+import statistics
+from collections.abc import Callable
 from typing import Any
 
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
     QgsExpression,
-    QgsFeatureRenderer,
-    QgsFields,
+    QgsFeatureRequest,
     QgsGeometryGeneratorSymbolLayer,
-    QgsLayerTreeGroup,
     QgsLineSymbol,
+    QgsMarkerLineSymbolLayer,
     QgsMarkerSymbol,
-    QgsProcessingContext,
-    QgsProcessingFeedback,
-    QgsProcessingLayerPostProcessorInterface,
-    QgsProject,
+    QgsPalLayerSettings,
     QgsRendererCategory,
     QgsSingleSymbolRenderer,
     QgsSymbol,
     QgsUnitTypes,
     QgsVectorLayer,
-    QgsWkbTypes,
+    QgsVectorLayerSimpleLabeling,
 )
 from qgis.PyQt.QtGui import QColor
 
+from .binding import Job
 from .fields import ours
+from .frame import metres_in
+from .summary import counted, vehicle_name
+
+Style = Callable[[QgsVectorLayer], None]
+Entry = tuple[Any, QgsSymbol, str]  # of a legend: the value, its symbol and its label
 
 # From Okabe and Ito's palette, which stays distinct for colour-blind readers.
 COLOURS = {"cpu": "#0072b2", "mcpu": "#e69f00", "gpu": "#009e73"}
 _PALETTE = (*COLOURS.values(), "#cc79a7", "#56b4e9", "#d55e00")
-_MOST_COLOURS = 100  # entries in a legend
-_CROSS = {"name": "cross2", "outline_color": "#c00000", "outline_width": "0.7", "size": "2.6"}
-_LINE_MILLIMETRES = 0.7
-_LANE_MILLIMETRES = 0.8
-
-# QGIS holds only the C++ half of a post-processor, and the Python half would be collected before its turn.
-_waiting: list[Style] = []
-
-
-class Group:
-    """A group at the top of the layer tree, made when its first layer comes."""
-
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._node: QgsLayerTreeGroup | None = None
-        self._lanes: dict[str, float] = {}  # by layer id
-
-    def adopt(self, project: QgsProject, layer: QgsVectorLayer, lane: float) -> None:
-        """Move a layer into the group, below those of lower lanes."""
-        root = project.layerTreeRoot()
-        loaded = root.findLayer(layer.id())
-        if self._node is None:
-            self._node = root.insertGroup(0, self._name)
-        present = enumerate(self._node.findLayerIds(), 1)  # QGIS may have loaded this layer there, too.
-        self._node.insertLayer(max((at for at, key in present if self._lanes.get(key, lane) < lane), default=0), layer)
-        self._lanes[layer.id()] = lane
-        if loaded is not None:
-            loaded.parent().removeChildNode(loaded)
+_INK = "#222222"
+_MOST_COLOURS = 100
+_CROWD = 1000  # More stops get small dots, and their numbers only in a close view.
+# Sizes are millimetres on the screen.
+_LINE, _LANE, _BETWEEN_ARROWS, _LEG_WITH_NUMBER = 0.7, 0.8, 28, 6
+_DEPOT = {"name": "square", "color": _INK, "outline_color": "white", "outline_width": "0.4", "size": "3.8"}
+_UNSERVED = {"name": "cross2", "outline_color": "#c00000", "outline_width": "0.7", "size": "2.6"}
+# Hollow and wider than a stop, on which it may lie.
+_LANDING = {"name": "triangle", "color": "0,0,0,0", "outline_color": _INK, "outline_width": "0.4", "size": "4.6"}
 
 
-class Style(QgsProcessingLayerPostProcessorInterface):
-    """The look of one output."""
+class PlanStyle:
+    """The styles of a plan's layers, in which a route and its stops share a colour."""
 
-    def attach(self, context: QgsProcessingContext, destination: str, name: str = "") -> None:
-        """Have an output styled, and perhaps named, if it is going to be loaded."""
-        if not context.willLoadLayerOnCompletion(destination):
+    def __init__(self, job: Job) -> None:
+        """Take what the legends need, as the job is gone when the layers load."""
+        routes, unit = job.integers("routes", "vehicle"), job.text("summary", "unit")
+        self._repeats = len(routes) > _MOST_COLOURS
+        if self._repeats:
+            self._names = {at: f"Routes {at}, {at + _MOST_COLOURS}, …" for at in range(1, _MOST_COLOURS + 1)}
+            self._figures = dict.fromkeys(self._names, "")
+        else:
+            names = zip(routes, job.texts("routes", "name"))
+            figures = zip(routes, job.integers("routes", "stops"), job.numbers("routes", "length"))
+            self._names = {route: f"Route {vehicle_name(route, name)}" for route, name in names}
+            self._figures = {route: f": {counted(n, 'stop')}, {length:,.1f} {unit}" for route, n, length in figures}
+        self._is_crowded = job.count("path") > _CROWD
+        is_open = job.integers("routes", "depot_row") != job.integers("routes", "end_row")
+        self._marks: dict[str, tuple[dict[str, str], str]] = {}  # by role
+        if job.count("depots"):
+            self._marks["depot"] = _DEPOT, "Start or end" if is_open else "Depot"
+        if any(job.integers("routes", "landings")):
+            self._marks["refuel"] = _LANDING, "Landing to refuel"
+        if job.count("unserved"):
+            self._marks["unserved"] = _UNSERVED, "Unserved"
+
+    def routes(self, layer: QgsVectorLayer) -> None:
+        """Draw lines with arrows. A format without our fields, as GPX, gets one colour."""
+        width = _LINE / 2 if self._is_crowded else _LINE
+        if not _has_fields(layer, "route"):
+            layer.setRenderer(QgsSingleSymbolRenderer(_route(_colour(1), width)))
             return
-        details = context.layerToLoadOnCompletionDetails(destination)
-        if name:
-            details.name, details.forceName = name, True
-        details.setPostProcessor(self)
-        _waiting.append(self)
+        entries = [(at, _route(_colour(at), width), name + self._figures[at]) for at, name in self._names.items()]
+        _categorize(layer, self._colour_key(layer), entries)
 
-    def postProcessLayer(
-        self, layer: QgsVectorLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
-    ) -> None:
-        self.apply(layer)
-        _waiting.remove(self)
+    def stops(self, layer: QgsVectorLayer) -> None:
+        """Draw numbered dots, with other marks for depots, landings and unserved stops."""
+        if not _has_fields(layer, "route", "order", "role"):
+            layer.setRenderer(QgsSingleSymbolRenderer(self._dot(1)))
+            return
+        entries: list[Entry] = [
+            (role, QgsMarkerSymbol.createSimple(mark), label) for role, (mark, label) in self._marks.items()
+        ]
+        entries += [(str(at), self._dot(at), name) for at, name in self._names.items()]
+        role = _field(layer, "role")
+        _categorize(layer, f"if({role} = 'stop', to_string({self._colour_key(layer)}), {role})", entries)
+        _label(layer, f"if({role} = 'stop', {_field(layer, 'order')}, NULL)", self._is_crowded)
 
-    def apply(self, layer: QgsVectorLayer) -> None:
-        """Style a layer that is in a project."""
-        raise NotImplementedError
+    def _colour_key(self, layer: QgsVectorLayer) -> str:
+        route = _field(layer, "route")
+        return f"({route} - 1) % {_MOST_COLOURS} + 1" if self._repeats else route
 
-    def copy(self) -> Style:
-        """Return the same style, owned by no context."""
-        raise NotImplementedError
-
-
-class RouteStyle(Style):
-    """Draws routes in one colour, a number of lanes to the side of their geometry."""
-
-    def __init__(self, colour: str, lane: float = 0, group: Group | None = None) -> None:
-        super().__init__()
-        self._colour, self._lane, self._group = colour, lane, group
-
-    def apply(self, layer: QgsVectorLayer) -> None:
-        layer.setRenderer(QgsSingleSymbolRenderer(_symbol(self._colour, self._lane)))
-        layer.triggerRepaint()
-        if self._group is not None:
-            self._group.adopt(layer.project(), layer, self._lane)
-
-    def copy(self) -> RouteStyle:
-        return RouteStyle(self._colour, self._lane, self._group)
+    def _dot(self, route: int) -> QgsMarkerSymbol:
+        look = {"size": "1.2", "outline_style": "no"} if self._is_crowded else {"size": "2.6", "outline_color": "white"}
+        return QgsMarkerSymbol.createSimple({"name": "circle", "color": _colour(route), **look})
 
 
-class FleetStyle(Style):
-    """Gives each route and its stops a colour, depots a square, landings a triangle and unserved stops a cross."""
-
-    def __init__(self, labels: dict[int, str] | None, has_landings: bool = False) -> None:
-        """Take the legend's label for each route, or None for a layer of unserved stops alone."""
-        super().__init__()
-        self._labels, self._has_landings = labels, has_landings
-
-    def apply(self, layer: QgsVectorLayer) -> None:
-        has_lines = layer.geometryType() == QgsWkbTypes.GeometryType.LineGeometry
-        layer.setRenderer(self._of_lines(layer.fields()) if has_lines else self._of_points(layer.fields()))
-        layer.triggerRepaint()
-
-    def copy(self) -> FleetStyle:
-        return FleetStyle(self._labels, self._has_landings)
-
-    def _of_lines(self, fields: QgsFields) -> QgsFeatureRenderer:
-        key, labels = self._keys(fields)
-        return _categories(key, [(route, _line(_route_colour(route)), label) for route, label in labels.items()])
-
-    def _of_points(self, fields: QgsFields) -> QgsFeatureRenderer:
-        cross = QgsMarkerSymbol.createSimple(_CROSS)
-        if self._labels is None:
-            return QgsSingleSymbolRenderer(cross)
-        key, labels = self._keys(fields)
-        role = _reference(fields, "role")
-        entries = [(str(route), _marker("circle", _route_colour(route)), label) for route, label in labels.items()]
-        entries += [("depot", _marker("square", "#222222", 3.4), "Depot"), ("unserved", cross, "Unserved")]
-        if self._has_landings:  # wider than a stop, on which it may lie
-            ring = {"name": "triangle", "color": "0,0,0,0", "outline_color": "#222222", "outline_width": "0.5"}
-            entries.append(("refuel", QgsMarkerSymbol.createSimple({**ring, "size": "5"}), "Landing to refuel"))
-        return _categories(f"if({role} = 'stop', to_string({key}), {role})", entries)
-
-    def _keys(self, fields: QgsFields) -> tuple[str, dict[int, str]]:
-        """Return the expression that picks a route's colour, and the label for each of its values."""
-        route, labels = _reference(fields, "route"), self._labels or {}
-        if len(labels) <= _MOST_COLOURS:
-            return route, labels
-        firsts = range(1, _MOST_COLOURS + 1)
-        return f"({route} - 1) % {_MOST_COLOURS} + 1", {
-            first: f"{first}, {first + _MOST_COLOURS}, …" for first in firsts
-        }
+def unserved(layer: QgsVectorLayer) -> None:
+    """Draw crosses."""
+    layer.setRenderer(QgsSingleSymbolRenderer(QgsMarkerSymbol.createSimple(_UNSERVED)))
 
 
-def _reference(fields: QgsFields, name: str) -> str:
-    return str(QgsExpression.quotedColumnRef(fields[ours(fields, name)].name()))
+def in_lane(colour: str, lane: float) -> Style:
+    """Return the style that draws routes in one colour, a number of lanes to the side of their geometry."""
+
+    def style(layer: QgsVectorLayer) -> None:
+        # The offset of a whole line loses long stretches wherever the line comes near itself, as tours do. So
+        # each piece is offset on its own, once those too small to see are gone. Huge tours also draw faster so.
+        pieces = QgsGeometryGeneratorSymbolLayer.create(
+            {"SymbolType": "Line", "geometryModifier": "segments_to_lines(simplify($geometry, 0.2))"}
+        )
+        pieces.setUnits(QgsUnitTypes.RenderUnit.RenderMillimeters)
+        pieces.setSubSymbol(_line(colour, _LINE, lane * _LANE))
+        symbol = QgsLineSymbol()
+        symbol.changeSymbolLayer(0, pieces)  # The constructor would not take ownership.
+        symbol.appendSymbolLayer(_arrows(_INK, _LINE))
+        layer.setRenderer(QgsSingleSymbolRenderer(symbol))
+
+    return style
 
 
-def _categories(key: str, entries: list[tuple[Any, QgsSymbol, str]]) -> QgsFeatureRenderer:
-    return QgsCategorizedSymbolRenderer(key, [QgsRendererCategory(*entry) for entry in entries])
+def _has_fields(layer: QgsVectorLayer, *names: str) -> bool:
+    return all(ours(layer.fields(), name) >= 0 for name in names)
 
 
-def _route_colour(route: int) -> str:
+def _field(layer: QgsVectorLayer, name: str) -> str:
+    return str(QgsExpression.quotedColumnRef(layer.fields()[ours(layer.fields(), name)].name()))
+
+
+def _categorize(layer: QgsVectorLayer, key: str, entries: list[Entry]) -> None:
+    layer.setRenderer(QgsCategorizedSymbolRenderer(key, [QgsRendererCategory(*entry) for entry in entries]))
+
+
+def _colour(route: int) -> str:
     """Past the palette, step round the hues by the golden angle, which keeps close numbers apart."""
     if route <= len(_PALETTE):
         return _PALETTE[route - 1]
     return str(QColor.fromHsvF(route * 0.381966 % 1, 0.75, (0.55, 0.85)[route % 2]).name())
 
 
-def _marker(shape: str, colour: str, size: float = 2.4) -> QgsMarkerSymbol:
-    return QgsMarkerSymbol.createSimple({"name": shape, "color": colour, "size": str(size), "outline_color": "white"})
+def _line(colour: str, width: float, offset: float = 0) -> QgsLineSymbol:
+    look = {"line_color": colour, "line_width": str(width), "offset": str(offset)}
+    return QgsLineSymbol.createSimple({**look, "joinstyle": "round", "capstyle": "round"})
 
 
-def _line(colour: str, lane: float = 0) -> QgsLineSymbol:
-    return QgsLineSymbol.createSimple(
-        {
-            "line_color": colour,
-            "line_width": str(_LINE_MILLIMETRES),
-            "offset": str(lane * _LANE_MILLIMETRES),
-            "joinstyle": "round",
-            "capstyle": "round",
-        }
-    )
-
-
-def release(details: QgsProcessingContext.LayerDetails) -> Style | None:
-    """Return the style of an output that Processing will not load. It outlives the context."""
-    style = details.postProcessor()
-    if not isinstance(style, Style):
-        return None
-    _waiting.remove(style)
-    return style.copy()
-
-
-def _symbol(colour: str, lane: float) -> QgsLineSymbol:
-    # The offset of a whole line loses long stretches wherever the line comes near itself, as tours do. So
-    # each piece is offset on its own, once those too small to see are gone. Huge tours also draw faster so.
-    pieces = QgsGeometryGeneratorSymbolLayer.create(
-        {"SymbolType": "Line", "geometryModifier": "segments_to_lines(simplify($geometry, 0.2))"}
-    )
-    pieces.setUnits(QgsUnitTypes.RenderUnit.RenderMillimeters)
-    pieces.setSubSymbol(_line(colour, lane))
-    symbol = QgsLineSymbol()
-    symbol.changeSymbolLayer(0, pieces)  # The constructor would not take ownership.
+def _route(colour: str, width: float) -> QgsLineSymbol:
+    symbol = _line(colour, width)
+    symbol.appendSymbolLayer(_arrows(colour, width))
     return symbol
+
+
+def _arrows(colour: str, width: float) -> QgsMarkerLineSymbolLayer:
+    head = {"name": "filled_arrowhead", "outline_style": "no", "size": str(2.4 + 2 * width), "offset": "1,0"}
+    arrows = QgsMarkerLineSymbolLayer(True, _BETWEEN_ARROWS)
+    arrows.setSubSymbol(QgsMarkerSymbol.createSimple({**head, "color": colour}))
+    arrows.setOffsetAlongLine(4)  # clear of the depot, and still inside the legend's patch
+    return arrows
+
+
+def _label(layer: QgsVectorLayer, expression: str, is_crowded: bool) -> None:
+    labels = QgsPalLayerSettings()
+    labels.fieldName, labels.isExpression, labels.dist = expression, True, 1.2
+    text = labels.format()
+    text.setSize(8)
+    text.setColor(QColor(_INK))
+    text.buffer().setEnabled(True)
+    text.buffer().setSize(0.7)
+    labels.setFormat(text)
+    if is_crowded:
+        labels.scaleVisibility, labels.minimumScale = True, _usual_leg_metres(layer) * 1000 / _LEG_WITH_NUMBER
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
+    layer.setLabelsEnabled(True)
+
+
+def _usual_leg_metres(layer: QgsVectorLayer) -> float:
+    """Return the median of the first legs as drawn, which the field leg does not hold for a table of costs."""
+    points = [stop.geometry() for stop in layer.getFeatures(QgsFeatureRequest().setNoAttributes().setLimit(_CROWD))]
+    legs = [leg for leg in (a.distance(b) for a, b in zip(points, points[1:])) if leg > 0]
+    return float(statistics.median(legs or [0]) * metres_in(layer.crs()))

@@ -22,6 +22,7 @@ from . import options, reading
 from .binding import Job
 from .call import Call
 from .frame import Frame
+from .options import explained
 
 _TYPES = QgsProcessing.SourceType
 _LAYERS = {
@@ -30,32 +31,28 @@ _LAYERS = {
     "roads": (_TYPES.TypeVectorLine, "Lines that legs follow, in any CRS. They meet where they share a vertex."),
 }
 _LAYER_OF_FIELD = {"direction-field": "ROADS", "speed-field": "ROADS", "refuel-id-field": "REFUEL"}
-_COMMON = {*_LAYERS, "leg-range", "profile", "strategy", "values"}
-_WORDS = {"avoid": "round the areas", "leg-range": "with refuelling", "roads": "by road"}
 _SHAPES_PER_LOOK = 200  # between two looks at the cancel button
 
 
 def _options(topics: tuple[str, ...]) -> list[options.Option]:
-    table = options.table("travel", "travel-file", *topics)
-    return [option for option in table if option["name"] not in ("id-field", "refuel-where")]
+    return [option for option in options.table("travel", "travel-file", *topics) if option["name"] != "refuel-where"]
 
 
 def parameters(*topics: str) -> list[QgsProcessingParameterDefinition]:
     """Return the parameters for the ways to travel, and for the options of further topics."""
     made = []
     for option in _options(topics):
-        parameter = _parameter(option)
-        made.append(parameter if option["name"] in _COMMON else options.advanced(parameter))
+        made.append(_parameter(option))
         if option["name"] == "roads":
             kinds = "Roads (*.pbf *.osm *.gz *.geojson)"
-            made.append(QgsProcessingParameterFile("ROADS_FILE", "Or an OSM file", optional=True, fileFilter=kinds))
-            made[-1].setHelp("OpenStreetMap XML or PBF, whose tags give directions, access and speeds.")
+            file = QgsProcessingParameterFile("ROADS_FILE", "Or an OpenStreetMap file", optional=True, fileFilter=kinds)
+            made.append(explained(file, "OpenStreetMap XML or PBF, whose tags give directions, access and speeds."))
     return made
 
 
 def _parameter(option: options.Option) -> QgsProcessingParameterDefinition:
     name, named = option["name"], (options.parameter_name(option), option["label"])
-    help_text = option["help"][0].upper() + option["help"][1:] + "."
+    help_text = options.help_text(option)
     if name in _LAYERS:
         shape, help_text = _LAYERS[name]
         made = QgsProcessingParameterFeatureSource(*named, [shape], optional=True)
@@ -67,9 +64,8 @@ def _parameter(option: options.Option) -> QgsProcessingParameterDefinition:
     elif name == "values":
         made = QgsProcessingParameterEnum(*named, option["choices"], optional=True)
     else:
-        return options.parameter(option, common=True)
-    made.setHelp(help_text)
-    return made
+        return options.parameter(option)
+    return explained(made, help_text)
 
 
 def read(call: Call, job: Job, frame: Frame, *topics: str) -> None:
@@ -84,8 +80,7 @@ def read(call: Call, job: Job, frame: Frame, *topics: str) -> None:
         _read_areas(call, job, frame)
     if call.has("REFUEL"):
         _read_fields(call, job, frame)
-    if call.has("ROADS") and call.has("ROADS_FILE"):
-        raise QgsProcessingException("Give only one of ROADS and ROADS_FILE.")
+    call.at_most_one("ROADS", "ROADS_FILE")
     if call.has("ROADS"):
         _read_roads(call, job, frame)
     elif call.has("ROADS_FILE"):
@@ -154,14 +149,9 @@ def _read_shapes(
         job.set_texts(layer, wanted[index], values)
 
 
-def uses(job: Job, option: str, prefix: str = "") -> bool:
+def uses(job: Job, option: str) -> bool:
     """Tell whether avoid, leg-range or roads has shaped a result's legs."""
-    return option in job.text(prefix + "summary", "travel").split(",")
-
-
-def in_words(job: Job, prefix: str = "") -> str:
-    """Return how a result's legs run, to follow its metric in the log."""
-    return "".join(f", {words}" for option, words in _WORDS.items() if uses(job, option, prefix))
+    return option in job.text("summary", "travel").split(",")
 
 
 def log_snaps(call: Call, job: Job, unit: str) -> None:

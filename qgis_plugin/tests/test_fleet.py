@@ -19,7 +19,6 @@ from helpers import (
 from qgis.core import (
     QgsExpressionContextUtils,
     QgsProcessingException,
-    QgsProcessingParameterDefinition,
     QgsRenderContext,
     QgsVectorLayer,
 )
@@ -72,13 +71,13 @@ def test_a_tour_starts_and_ends_where_it_is_told(ends, order, length):
     assert "".join(name or "-" for name in column(result["OUTPUT_STOPS"], "id")) == order
     assert result["TOTAL"] == shapes(result["OUTPUT"])[0].length() == length
     assert sum(column(result["OUTPUT_STOPS"], "leg")) == column(result["OUTPUT_STOPS"], "distance")[-1] == length
-    assert tour(four(), INITIAL_LAYER=result["OUTPUT_STOPS"], **FLAT, **ends)["TOTAL"] == length
+    assert tour(four(), INITIAL=result["OUTPUT_STOPS"], **FLAT, **ends)["TOTAL"] == length
 
 
 def test_a_tour_may_be_open_at_both_ends_or_have_nothing_between_them():
     result = tour(four(), OPEN=True, **FLAT)
     assert (result["TOTAL"], column(result["OUTPUT_STOPS"], "order")) == (7, [1, 2, 3, 4])
-    assert tour(four(), INITIAL_LAYER=result["OUTPUT_STOPS"], OPEN=True, **FLAT)["TOTAL"] == 7
+    assert tour(four(), INITIAL=result["OUTPUT_STOPS"], OPEN=True, **FLAT)["TOTAL"] == 7
     assert column(tour(layer(EDDF, EDDM), START="2", END="1")["OUTPUT"], "length") == pytest.approx([EDDF_TO_EDDM])
     log = Log()
     assert tour(layer(EDDF, EDDM), log, START="2", END="1", MAX_LENGTH=9)["OUTPUT"].featureCount() == 0
@@ -86,15 +85,8 @@ def test_a_tour_may_be_open_at_both_ends_or_have_nothing_between_them():
     assert "only one of START and START_POINT" in refusal(four(), START="a", START_POINT="1,1")
 
 
-def test_parameters_are_fixed_and_the_rare_ones_are_advanced(application):
+def test_every_output_is_declared(application):
     algorithm = application.processingRegistry().algorithmById("geotour:fleet")
-    advanced = QgsProcessingParameterDefinition.Flag.FlagAdvanced
-    names = {p.name(): bool(p.flags() & advanced) for p in algorithm.parameterDefinitions()}
-    common = """INPUT DEPOT DEPOT_POINT DEPOT_LAYER OPEN FLEET VEHICLES CAPACITY CAPACITIES SPEED SHIFT MAX_DURATION
-        SERVICE SERVICE_FIELD WINDOW_START_FIELD WINDOW_END_FIELD PRIORITY_FIELD BALANCE OUTPUT_UNSERVED"""
-    rare = "DEPOT_ID_FIELD START START_POINT END END_POINT WINDOW_FIELD FIXED_COST COST_PER_DISTANCE BACKEND"
-    assert not any(names[name] for name in common.split())
-    assert all(names[name] for name in rare.split())
     assert set(fleet(four())) == {output.name() for output in algorithm.outputDefinitions()}
 
 
@@ -127,7 +119,7 @@ def test_a_mixed_fleet_works_from_depots_in_another_crs():
     assert column(result["OUTPUT_UNSERVED"], "reason")[0].startswith("impossible even alone, because its demand of 9")
     assert {"Idle vehicles: 2 (Van).", "Longest route: 40.000 m, by vehicle 1 (Van)."} <= set(log.infos)
     assert not any("not used" in warning for warning in log.warnings)
-    assert fleet(stops, DEPOT_ID_FIELD="name", INITIAL_LAYER=visits, **given)["TOTAL"] == result["TOTAL"]
+    assert fleet(stops, DEPOT_ID_FIELD="name", INITIAL=visits, **given)["TOTAL"] == result["TOTAL"]
 
 
 def test_vehicles_of_a_point_layer_start_where_they_stand():

@@ -19,7 +19,8 @@ def test_iterations_count_generations_and_a_seed_gives_one_plan():
     first, second = tour(airports(), log, BACKEND=CPU, **settings), tour(airports(), BACKEND=MCPU, **settings)
     assert column(first["OUTPUT_STOPS"], "id") == column(second["OUTPUT_STOPS"], "id")
     assert first["TOTAL"] < tour(airports(), METHOD=SAVINGS, MAX_STOPS=7)["TOTAL"]
-    assert any("genetic on cpu" in line and "generations 5" in line for line in log.infos)
+    assert "generations 5" in log.infos[-3]
+    assert "genetic on cpu" in log.infos[-2]
     assert not log.warnings
 
 

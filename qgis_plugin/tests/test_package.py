@@ -1,5 +1,6 @@
 """The ZIP, installed in a fresh profile and run by qgis_process."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -69,6 +70,7 @@ def test_qgis_starts_without_the_right_library_and_says_what_to_do(tmp_path, sou
         subprocess.run(
             ["gcc", "-shared", "-fPIC", "-xc", "-", "-o", profile.library], input=source.encode(), check=True
         )
+        profile.library.with_name("SHA256SUMS").write_text(hashlib.sha256(profile.library.read_bytes()).hexdigest())
     done = profile.tour()
     said = done.stdout + done.stderr
     assert done.returncode == 1

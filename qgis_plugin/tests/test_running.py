@@ -15,31 +15,16 @@ from qgis.core import (
     QgsProcessingModelAlgorithm,
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
-    QgsProcessingParameterDefinition,
     QgsProperty,
     QgsSingleSymbolRenderer,
 )
 from qgis.PyQt.QtCore import QEventLoop, QSize
 
-from geotour.styling import COLOURS, Group, RouteStyle
+from geotour.styling import COLOURS, in_lane
 
 pytestmark = pytest.mark.usefixtures("project")
 
 SINKS = {f"OUTPUT_{name}": "memory:" for name in ("CPU", "MCPU", "GPU")}
-
-
-def test_parameter_names_and_enum_order_are_fixed(application):
-    algorithm = application.processingRegistry().algorithmById("geotour:tour")
-    advanced = QgsProcessingParameterDefinition.Flag.FlagAdvanced
-    names = {p.name(): bool(p.flags() & advanced) for p in algorithm.parameterDefinitions()}
-    common = "INPUT ID_FIELD DEPOT DEPOT_POINT DEPOT_LAYER CAPACITY DEMAND_FIELD MAX_STOPS MAX_LENGTH UNIT SECONDS"
-    assert not any(names[name] for name in [*common.split(), "OUTPUT", "OUTPUT_STOPS"])
-    assert all(names[name] for name in ("METRIC", "ROUNDING", "METHOD", "DENSE", "BACKEND", "THREADS"))
-    assert all(names[name] for name in ("ITERATIONS", "BATCH", "SEED", "INITIAL", "INITIAL_LAYER"))
-    assert algorithm.parameterDefinition("METHOD").options()[:2] == ["savings", "search"]
-    assert algorithm.parameterDefinition("UNIT").options()[:4] == ["km", "m", "nm", "mi"]
-    assert algorithm.parameterDefinition("METRIC").options()[:3] == ["wgs84", "sphere", "plane"]
-    assert algorithm.parameterDefinition("BACKEND").options()[:4] == ["auto", "cpu", "mcpu", "gpu"]
 
 
 @pytest.mark.parametrize(("percent", "phase"), [(5, "reading"), (20.001, "solving"), (75, "writing")])
@@ -129,13 +114,9 @@ def assert_all_visible(layers, backends):
 
 
 def test_three_lanes_all_stay_visible(project):
-    context, group, layers = QgsProcessingContext(), Group("lanes"), []
-    for lane, backend in ((1, "gpu"), (-1, "cpu"), (0, "mcpu")):
-        layers.append(project.addMapLayer(tour(airports())["OUTPUT"]))
-        context.addLayerToLoadOnCompletion(backend, QgsProcessingContext.LayerDetails(backend, project))
-        RouteStyle(COLOURS[backend], lane, group).attach(context, backend)
-        context.layerToLoadOnCompletionDetails(backend).postProcessor().postProcessLayer(layers[-1], context, None)
-    assert project.layerTreeRoot().findGroup("lanes").findLayerIds() == [layers[k].id() for k in (1, 2, 0)]
+    layers = [project.addMapLayer(tour(airports())["OUTPUT"]) for _ in COLOURS]
+    for lane, (drawn, colour) in enumerate(zip(layers, COLOURS.values()), -1):
+        in_lane(colour, lane)(drawn)
     assert_all_visible(layers, COLOURS)
 
 

@@ -87,7 +87,7 @@ def test_a_cancelled_task_loads_its_layers_as_partial(application, project, tmp_
     assert loaded.name().endswith(" (partial)")
     assert loaded.thread() == application.thread()
     assert sum(column(loaded, "stops")) == 72
-    if name == "fleet":
+    if name != "compare":
         assert len(loaded.renderer().categories()) == loaded.featureCount()
     else:
         assert loaded.renderer().symbol().symbolLayer(0).layerType() == "GeometryGenerator"
@@ -95,7 +95,7 @@ def test_a_cancelled_task_loads_its_layers_as_partial(application, project, tmp_
 
 @pytest.mark.parametrize(
     ("parameter", "file"),
-    [("INITIAL_LAYER", ""), ("INITIAL_LAYER", "a.shp"), ("INITIAL", "a.gpx"), ("INITIAL", "a.csv")],
+    [("INITIAL", ""), ("INITIAL", "a.shp"), ("INITIAL_FILE", "a.gpx"), ("INITIAL_FILE", "a.csv")],
 )
 def test_an_earlier_plan_can_be_the_start(tmp_path, parameter, file):
     output = str(tmp_path / file) if file else "memory:"
@@ -114,10 +114,10 @@ def test_stops_without_ids_are_known_by_position(depot):
     places = ["0 0", "1 0", "1 0", "0 0", None, "2 2"]
     stops = layer(*((place, "own") for place in places), fields="route:string")
     first = tour(stops, MAX_STOPS=2, **depot)
-    start = {"INITIAL_LAYER": first["OUTPUT_STOPS"], "MAX_STOPS": 2, **depot}
+    start = {"INITIAL": first["OUTPUT_STOPS"], "MAX_STOPS": 2, **depot}
     assert tour(stops, **start)["TOTAL"] == first["TOTAL"]
     assert "not in INPUT" in refusal(layer("0 0", "1 0"), **start)
-    assert "has no field order" in refusal(stops, INITIAL_LAYER=stops)
+    assert "has no field order" in refusal(stops, INITIAL=stops)
 
 
 def test_a_timed_comparison_says_that_plans_may_differ():

@@ -103,7 +103,7 @@ def test_landings_are_marked_and_styled(algorithm, project):
     assert column(visits, "order") == [0, None, 1, None, 2, None]
     assert column(visits, "leg")[:5] == pytest.approx([0, 8.5, 8.5, 8.5, 8.5])
     assert shapes(visits)[1].asPoint().y() == pytest.approx(-7.5)
-    assert run(algorithm, {**given, "INITIAL_LAYER": visits})["TOTAL"] == result["TOTAL"]
+    assert run(algorithm, {**given, "INITIAL": visits})["TOTAL"] == result["TOTAL"]
 
     context, made = QgsProcessingContext(), QgsApplication.processingRegistry().createAlgorithmById(algorithm)
     context.setProject(project)

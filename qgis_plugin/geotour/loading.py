@@ -1,0 +1,119 @@
+"""A run's layers into the project: styled and in one group, also after a cancel."""
+
+from __future__ import annotations
+
+from qgis.core import (
+    QgsLayerTreeGroup,
+    QgsProcessingContext,
+    QgsProcessingFeedback,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingUtils,
+    QgsProject,
+    QgsVectorLayer,
+)
+from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
+
+from . import exporting
+from .call import Call
+from .styling import Style
+
+_MOST_UNFOLDED = 10  # entries of a legend
+
+# QGIS holds only the C++ half of these objects, and the Python half would be collected before its turn.
+_waiting: list[object] = []
+
+
+class Group:
+    """A group at the top of the layer tree, made when its first layer comes."""
+
+    def __init__(self, call: Call, name: str) -> None:
+        self._call, self._name = call, name
+        self._node: QgsLayerTreeGroup | None = None
+        self._styles: list[Style] = []  # by rank, from the top
+        self._ranks: dict[str, int] = {}  # by layer id
+
+    def add(self, outputs: dict[str, str], name: str = "", **styles: Style) -> None:
+        """Have the outputs that are to be loaded styled, perhaps named, and put below those added before."""
+        for output, style in styles.items():
+            if output in outputs and self._call.context.willLoadLayerOnCompletion(outputs[output]):
+                self._add(output, outputs[output], style, name)
+
+    def _add(self, output: str, destination: str, style: Style, name: str) -> None:
+        context, rank = self._call.context, len(self._styles)
+        self._styles.append(style)
+        if (source := exporting.layer_source(self._call, output, destination)) != destination:
+            loading = context.layersToLoadOnCompletion()
+            loading[source] = loading.pop(destination)
+            context.setLayersToLoadOnCompletion(loading)
+        details = context.layerToLoadOnCompletionDetails(source)
+        if name:
+            details.name, details.forceName = name, True
+        if self._call.keeps_result:
+            self._load_partial(source, details, rank)
+        else:
+            details.setPostProcessor(_PostProcessor(self, rank))
+
+    def _load_partial(self, source: str, details: QgsProcessingContext.LayerDetails, rank: int) -> None:
+        """Load a layer ourselves: after a cancel, Processing would drop it."""
+        found = QgsProcessingUtils.mapLayerFromString(source, self._call.context)
+        layer = self._call.context.takeResultLayer(found.id()) if found is not None and details.project else None
+        if layer is not None:
+            details.setOutputLayerName(layer)
+            layer.setName(f"{layer.name()} (partial)")
+            _Loader(layer, details.project, self, rank).start()
+
+    def adopt(self, layer: QgsVectorLayer, rank: int) -> None:
+        """Style a layer that is in a project, and move it to its place in the group."""
+        if layer.isSpatial():
+            self._styles[rank](layer)
+            layer.triggerRepaint()
+        root = layer.project().layerTreeRoot()
+        loaded = root.findLayer(layer.id())
+        if self._node is None:
+            self._node = root.insertGroup(0, self._name)
+        present = enumerate(self._node.findLayerIds(), 1)  # QGIS may have loaded this layer there, too.
+        above = max((at for at, key in present if self._ranks.get(key, rank) < rank), default=0)
+        node = self._node.insertLayer(above, layer)
+        node.setExpanded(layer.isSpatial() and len(layer.renderer().legendSymbolItems()) <= _MOST_UNFOLDED)
+        self._ranks[layer.id()] = rank
+        if loaded is not None:
+            loaded.parent().removeChildNode(loaded)
+
+
+class _PostProcessor(QgsProcessingLayerPostProcessorInterface):
+    """Hands a layer to its group once Processing has loaded it."""
+
+    def __init__(self, group: Group, rank: int) -> None:
+        super().__init__()
+        self._group, self._rank = group, rank
+        _waiting.append(self)
+
+    def postProcessLayer(
+        self, layer: QgsVectorLayer, context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> None:
+        self._group.adopt(layer, self._rank)
+        _waiting.remove(self)
+
+
+class _Loader(QObject):
+    """Adds a layer to its project and group on the main thread, the only one that may."""
+
+    _started = pyqtSignal()
+
+    def __init__(self, layer: QgsVectorLayer, project: QgsProject, group: Group, rank: int) -> None:
+        super().__init__()
+        self._layer, self._project, self._group, self._rank = layer, project, group, rank
+
+    def start(self) -> None:
+        """Pass the layer to the main thread."""
+        _waiting.append(self)
+        self._started.connect(self._load)
+        self._layer.moveToThread(QCoreApplication.instance().thread())
+        self.moveToThread(QCoreApplication.instance().thread())
+        self._started.emit()
+
+    @pyqtSlot()  # type: ignore[untyped-decorator]
+    def _load(self) -> None:
+        self._project.addMapLayer(self._layer, False)
+        self._group.adopt(self._layer, self._rank)
+        _waiting.remove(self)

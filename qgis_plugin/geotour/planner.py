@@ -1,0 +1,109 @@
+"""What tour, fleet and compare share: stops and options go in, a plan comes out, and the log sums it up."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, ClassVar
+
+from qgis.core import (
+    QgsProcessingOutputBoolean,
+    QgsProcessingOutputNumber,
+    QgsProcessingParameterDefinition,
+    QgsProcessingParameterFeatureSource,
+)
+
+from . import binding, costs, ends, exporting, initial, options, reading, searching, summary, travel
+from .base import JobAlgorithm
+from .call import Call
+from .loading import Group
+from .options import explained
+
+_PARTIAL = (
+    "Partial result: the outputs hold the best plan found before the cancel. It is whole and keeps all limits, "
+    "although Processing reports every cancelled run as failed."
+)
+
+
+class Planner(JobAlgorithm):
+    """An algorithm that plans routes through a layer of stops."""
+
+    kind = "solve"  # of its job
+    topics: ClassVar[tuple[str, ...]] = ("ends",)  # of the options that it takes beside those of its kind
+    total_label = "Total length, or on the fastest roads the minutes"
+
+    def more_inputs(self) -> list[QgsProcessingParameterDefinition]:
+        """Return the parameters that not all planners have."""
+        return []
+
+    def read(self, call: Call, job: binding.Job, stops: reading.Stops) -> None:
+        """Give the job the layers that go with the stops."""
+        ends.read_one_depot(call, job, stops)
+
+    def add_outputs(self) -> None:
+        """Declare the outputs, apart from those that all have."""
+        raise NotImplementedError
+
+    def write(self, call: Call, job: binding.Job, stops: reading.Stops, group: Group) -> dict[str, Any]:
+        """Write those outputs, and add their layers to the group."""
+        raise NotImplementedError
+
+    def log(self, call: Call, job: binding.Job) -> None:
+        """End the log with a summary."""
+        call.feedback.pushInfo(summary.of_plan(job))
+
+    def initAlgorithm(self, configuration: dict[str, Any] | None = None) -> None:
+        self.add_inputs(self._inputs())
+        self.add_outputs()
+        self.addOutput(QgsProcessingOutputNumber("TOTAL", self.total_label))
+        self.addOutput(QgsProcessingOutputNumber("UNSERVED", "Number of unserved stops"))
+        self.addOutput(QgsProcessingOutputBoolean("PARTIAL", "The search was cancelled"))
+        self.addOutput(QgsProcessingOutputNumber("LOWER_BOUND", "Lower bound on any tour"))
+        self.addOutput(QgsProcessingOutputNumber("GAP_PERCENT", "Most percent above the optimum"))
+        self.addOutput(QgsProcessingOutputBoolean("OPTIMAL", "The tour is proven optimal"))
+
+    def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
+        settings = {option["name"]: options.value(option, call) for option in self._options()}
+        exporting.check(call, settings["metric"])
+        stops = reading.read(call, job, settings)
+        ends.read_points(call, job, stops.frame)
+        self.read(call, job, stops)
+        travel.read(call, job, stops.frame)
+        costs.read(call, job, settings["unit"])
+        initial.read(call, job, stops)
+        searching.run(call, job, self.kind)
+        call = replace(call, keeps_result=call.feedback.isCanceled())
+        call.log_warnings(job)
+        travel.log_snaps(call, job, job.text("summary", "unit"))
+        if work := summary.of_work(job):
+            call.feedback.pushInfo(work)
+        [total] = job.numbers("summary", "cost")
+        group = Group(call, f"geotour: {total:,.1f} {job.text('summary', 'cost_unit')}".strip())
+        outputs = {**self.write(call, job, stops, group), **_certificate(job)}
+        self.log(call, job)
+        if call.keeps_result:
+            call.feedback.pushWarning(_PARTIAL)
+        call.feedback.setProgress(100)
+        return {**outputs, "TOTAL": total, "UNSERVED": job.count("unserved"), "PARTIAL": call.keeps_result}
+
+    def _options(self) -> list[options.Option]:
+        ids = [option for option in options.table("read") if option["name"] == "id-field"]
+        return ids + options.table(*self.topics) + options.table(self.kind)
+
+    def _inputs(self) -> Iterator[QgsProcessingParameterDefinition]:
+        stops = QgsProcessingParameterFeatureSource("INPUT", "Stops", reading.POINTS)
+        yield explained(stops, "The points to visit, in any CRS. Selection, filter and unsaved edits count.")
+        for option in self._options():
+            if option["name"] == "metric":  # The options before it state the problem, and those after it tune the work.
+                yield from (*self.more_inputs(), *travel.parameters(), *costs.parameters(), *initial.parameters())
+            yield from (options.parameter(option), *ends.parameters(option["name"]))
+
+
+def _certificate(job: binding.Job) -> dict[str, Any]:
+    bound, gap = (job.numbers("summary", name)[0] for name in ("lower_bound", "gap"))
+    return {
+        "LOWER_BOUND": None if math.isnan(bound) else bound,
+        "GAP_PERCENT": None if math.isnan(gap) else gap,
+        "OPTIMAL": bool(job.integers("summary", "optimal")[0]),
+    }

@@ -1,0 +1,59 @@
+"""Results in words, for the log and the legends."""
+
+from __future__ import annotations
+
+from .binding import Job
+
+_MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
+_WAYS = {"avoid": "round the areas", "leg-range": "with refuelling", "roads": "by road"}
+
+
+def of_plan(job: Job, prefix: str = "") -> str:
+    """Return the last line of a log, on the tables with that prefix: length, unit, gap, back end and time."""
+    table, visits = prefix + "summary", job.integers(prefix + "routes", "stops")
+    total = f"{job.numbers(table, 'length')[0]:,.3f} {job.text(table, 'unit')} {measure(job, prefix)}"
+    if "roads" in job.text(table, "travel"):
+        total += f" in {job.numbers(table, 'travel_time')[0]:,.1f} min"
+    if job.integers(table, "priced")[0]:
+        total += f", cost {job.numbers(table, 'cost')[0]:,.2f}"
+    served = f"{counted(sum(visits), 'stop')} on {counted(len(visits), 'route')}"
+    if unserved := job.count(prefix + "unserved"):
+        served += f", {unserved:,} unserved"
+    gap = job.text(table, "guarantee") or "gap unknown, as there is no lower bound"
+    work = (
+        f"{job.text(table, 'method')} on {job.text(table, 'backend')} in {duration(job.numbers(table, 'seconds')[0])}"
+    )
+    return f"{total}; {served}; {gap}; {work}."
+
+
+def of_work(job: Job) -> str:
+    """Return the figures with which a search can be repeated, or an empty text after savings."""
+    seed, iterations, batch, subsets = (
+        job.integers("summary", name)[0] for name in ("seed", "iterations", "batch", "subsets")
+    )
+    return {
+        "search": f"Work done: seed {seed}, iterations {iterations}, batch {batch}.",
+        "genetic": f"Work done: seed {seed}, generations {iterations}.",
+        "exact": f"Work done: seed {seed}, iterations {iterations}, subsets {subsets}.",
+    }.get(job.text("summary", "method"), "")
+
+
+def measure(job: Job, prefix: str = "") -> str:
+    """Return how a result's legs run, to follow a length."""
+    metric, ways = job.text(prefix + "summary", "metric"), job.text(prefix + "summary", "travel").split(",")
+    return ", ".join([f"along {_MEASURES[metric]} ({metric})", *(_WAYS[way] for way in ways if way)])
+
+
+def counted(number: int, noun: str) -> str:
+    """Return a number with its noun."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def duration(seconds: float) -> str:
+    """Return a time with a unit that suits it."""
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.999 else f"{seconds:,.2f} s"
+
+
+def vehicle_name(number: int, name: str) -> str:
+    """Return a vehicle's number, and its name if it has one."""
+    return f"{number} ({name})" if name else str(number)
