@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"geotour/gpu"
+	"geotour/internal/memory"
 )
 
 // Kind names a back end. The zero value is Auto.
@@ -57,11 +58,13 @@ type Run struct {
 	since   time.Time
 
 	progress func(Progress)
+	fraction float64
 	reported time.Time
 	began    time.Time
 	history  []Milestone
 
 	mappings [][]byte
+	claim    memory.Claim
 }
 
 // Cores returns the number of threads that mcpu uses by default.
@@ -80,14 +83,25 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 		return r, nil
 	}
 	if !gpu.Started() {
-		r.Stage("GPU start-up", CPU)
-		r.Report(0)
+		r.startUp()
 	}
 	var err error
-	if r.card, err = gpu.Open(); err != nil {
+	if r.card, err = gpu.Open(ctx); err != nil {
 		return nil, err
 	}
+	r.card.OnCompile = r.startUp
 	return r, nil
+}
+
+// startUp interrupts the current stage.
+func (r *Run) startUp() (over func()) {
+	interrupted := r.current
+	r.Stage("GPU start-up", CPU)
+	r.Report(r.fraction)
+	return func() {
+		r.lap()
+		r.current = interrupted
+	}
 }
 
 // Close frees the run's memory, on the host and on the card, and returns its stages.
@@ -102,6 +116,7 @@ func (r *Run) Close() []Stage {
 		r.card.Close()
 	}
 	r.mappings, r.card = nil, nil
+	r.claim.Release()
 	r.lap()
 	r.current = -1
 	r.team.dismiss()
@@ -119,6 +134,9 @@ func (r *Run) Host() Kind {
 	return MCPU
 }
 
+// Context returns what cancels the run.
+func (r *Run) Context() context.Context { return r.ctx }
+
 // Card returns the run's GPU, or nil on the other back ends.
 func (r *Run) Card() *gpu.Session { return r.card }
 
@@ -133,8 +151,12 @@ func (r *Run) Err() error {
 // Cancelled reports whether the run was cancelled. Any of its threads may ask.
 func (r *Run) Cancelled() bool { return r.ctx.Err() != nil }
 
-// Failure returns an error of the run's work, or nil if that is only the cancel.
+// Failure returns an error of the run's work, or nil if that is only the cancel. A cancel that has kept the card
+// from loading a kernel is a failure, as it leaves the card's results void.
 func (r *Run) Failure(err error) error {
+	if r.card != nil && r.card.Err() != nil {
+		return err
+	}
 	if cancel := r.ctx.Err(); cancel != nil && errors.Is(err, cancel) {
 		return nil
 	}
@@ -187,7 +209,7 @@ func (r *Run) lap() {
 
 // Report passes on the share of the work that is done, 20 times a second at most.
 func (r *Run) Report(fraction float64) {
-	if r.progress == nil || r.current < 0 || time.Since(r.reported) < reportInterval {
+	if r.fraction = fraction; r.progress == nil || r.current < 0 || time.Since(r.reported) < reportInterval {
 		return
 	}
 	r.reported = time.Now()

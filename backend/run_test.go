@@ -90,9 +90,6 @@ func TestStagesAddUpByNameAndBackend(t *testing.T) {
 }
 
 func TestMemoryThatIsNotThereIsRefused(t *testing.T) {
-	if err := CheckMemory("the job", 1e15); !errors.Is(err, fault.ErrTooLarge) || !strings.Contains(err.Error(), "the job needs 1.0 PB") {
-		t.Errorf("got %v", err)
-	}
 	run := start(t.Context(), t, CPU)
 	if _, err := Make[byte](run, math.MaxInt/2); !errors.Is(err, fault.ErrTooLarge) {
 		t.Errorf("got %v", err)

@@ -29,7 +29,7 @@ type host struct {
 }
 
 func newHost(run *backend.Run, sh shape, decode func(int, []float32) (float64, error), late func() bool) (*host, error) {
-	if err := backend.CheckMemory(sh.String(), sh.bytes()); err != nil {
+	if err := run.ClaimMemory(sh.String(), sh.bytes()); err != nil {
 		return nil, err
 	}
 	n := sh.individuals()

@@ -2,6 +2,7 @@ package brkga
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
@@ -61,7 +62,7 @@ func (s *spread) hire(run *backend.Run, ordinals []int) error {
 		w := &worker{session: run.Card()}
 		if k > 0 || ordinals[k] != 0 {
 			w.calls, w.errs = make(chan func() error), make(chan error)
-			go w.serve(ordinals[k])
+			go w.serve(run.Context(), ordinals[k])
 			if err := <-w.errs; err != nil && named {
 				return err
 			} else if err != nil {
@@ -74,10 +75,10 @@ func (s *spread) hire(run *backend.Run, ordinals []int) error {
 	return nil
 }
 
-func (w *worker) serve(ordinal int) {
+func (w *worker) serve(ctx context.Context, ordinal int) {
 	defer close(w.errs)
 	var err error
-	w.session, err = gpu.OpenOn(ordinal)
+	w.session, err = gpu.OpenOn(ctx, ordinal)
 	if w.errs <- err; err != nil {
 		return
 	}

@@ -11,10 +11,10 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/cgo_export/internal/job"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 )
 
 // maxValues is more than any machine holds, and keeps sizes in bytes from overflowing.
@@ -31,12 +31,12 @@ func view[T, From any](name string, first *From, n C.int64_t) ([]T, error) {
 	return unsafe.Slice((*T)(unsafe.Pointer(first)), min(n, maxValues)), nil
 }
 
-// viewRows is view for a column of a layer.
+// viewRows is view for a column of a layer, of which a copy is to be made.
 func viewRows[T, From any](name string, first *From, n C.int64_t) ([]T, error) {
 	if n > geo.MaxPlaces {
 		return nil, fault.TooLarge("there are %d rows; the limit is %d", n, geo.MaxPlaces)
 	}
-	return view[T](name, first, n)
+	return viewToCopy[T](name, first, n)
 }
 
 // viewColumn is viewRows, but lets a long cost table have a row for each pair.
@@ -44,9 +44,13 @@ func viewColumn[T, From any](layer *C.const_char, first *From, n C.int64_t) ([]T
 	if C.GoString(layer) != job.CostLayer {
 		return viewRows[T]("values", first, n)
 	}
+	return viewToCopy[T]("values", first, n)
+}
+
+func viewToCopy[T, From any](name string, first *From, n C.int64_t) ([]T, error) {
 	const bytesForCell = 32
-	values, err := view[T]("values", first, n)
-	return values, cmp.Or(err, backend.CheckMemory("a column of the cost table", bytesForCell*uint64(len(values))))
+	values, err := view[T](name, first, n)
+	return values, cmp.Or(err, memory.Check("a copy of "+name, bytesForCell*uint64(len(values))))
 }
 
 func readPoints(n C.int64_t, x, y *C.const_double) ([]orb.Point, error) {

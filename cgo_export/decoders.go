@@ -7,9 +7,9 @@ import (
 	"slices"
 	"unsafe"
 
-	"geotour/backend"
 	"geotour/brkga"
 	"geotour/cgo_export/internal/job"
+	"geotour/internal/memory"
 )
 
 //export geotour_set_decoder
@@ -31,7 +31,7 @@ func geotour_set_gpu_decoder(handle C.geotour_job, ptx *C.const_char, size C.int
 		if err != nil {
 			return err
 		}
-		if err := backend.CheckMemory("the decoder's data", uint64(len(bytes))); err != nil {
+		if err := memory.Check("the decoder's data", uint64(len(bytes))); err != nil {
 			return err
 		}
 		j.SetKernel(&brkga.Kernel{PTX: C.GoString(ptx), Data: slices.Clone(bytes), Scratch: int(scratch)})

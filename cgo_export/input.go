@@ -1,5 +1,6 @@
 package main
 
+// #include <string.h>
 // #include "const_types.h"
 import "C"
 
@@ -9,6 +10,7 @@ import (
 	"geotour/cgo_export/internal/job"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -44,6 +46,15 @@ func geotour_set_texts(handle C.geotour_job, layer, column *C.const_char, n C.in
 	return onJob(handle, func(j *job.Job) error {
 		pointers, err := viewColumn[*C.char](layer, values, n)
 		if err != nil {
+			return err
+		}
+		var bytes uint64
+		for _, pointer := range pointers {
+			if pointer != nil {
+				bytes += uint64(C.strlen(pointer))
+			}
+		}
+		if err := memory.Check("a copy of the texts", bytes); err != nil {
 			return err
 		}
 		texts := make([]string, n)

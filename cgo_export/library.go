@@ -14,10 +14,13 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/cgo_export/internal/job"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
 func main() {}
+
+func init() { memory.SteerCollector() }
 
 var version = sync.OnceValue(func() *C.char { return C.CString(solve.Version) })
 

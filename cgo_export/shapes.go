@@ -8,8 +8,8 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/cgo_export/internal/job"
+	"geotour/internal/memory"
 )
 
 //export geotour_set_shapes
@@ -63,7 +63,7 @@ func viewSizes(n C.int64_t, sizes *C.const_int64, items int, bytesForItem uint64
 	if left > 0 {
 		return nil, job.BadCall("the sizes add up to %d, not to %d", int64(items)-left, items)
 	}
-	return counts, backend.CheckMemory("a copy of the shapes", bytesForItem*uint64(items))
+	return counts, memory.Check("a copy of the shapes", bytesForItem*uint64(items))
 }
 
 func split[T any](items []T, counts []int64) [][]T {

@@ -1,6 +1,7 @@
 package geo
 
 import (
+	"context"
 	"math"
 
 	"geotour/internal/fault"
@@ -18,11 +19,16 @@ type Table struct {
 // NaN and +Inf mean unreachable; the diagonal is ignored. Lengths are kept to millionths, and coarser
 // where the longest passes a million; if that would change one by over 0.1%, the table is refused.
 func NewTable(n int, lengths []float64) (*Table, error) {
+	return NewTableContext(context.Background(), n, lengths)
+}
+
+// NewTableContext is NewTable that can be cancelled. It takes seconds for 20,000 places.
+func NewTableContext(ctx context.Context, n int, lengths []float64) (*Table, error) {
 	if n < 1 || len(lengths)/n != n || len(lengths)%n != 0 {
 		return nil, fault.Input("a cost table for %d places cannot have %d values", n, len(lengths))
 	}
 	longest := 0.0
-	for i := range n {
+	for i := 0; i < n && ctx.Err() == nil; i++ {
 		for j, length := range lengths[i*n : (i+1)*n] {
 			switch {
 			case i == j:
@@ -39,6 +45,9 @@ func NewTable(n int, lengths []float64) (*Table, error) {
 	t := &Table{places: n, costs: make([]Cost, n*n), scale: finestScale(longest)}
 	coarse := t.scale < finestScale(0)
 	for at, length := range lengths {
+		if at%(1<<16) == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		t.costs[at] = Unreachable
 		if length <= longest {
 			t.costs[at] = Cost(math.FMA(length, t.scale, 0.5))
@@ -50,7 +59,9 @@ func NewTable(n int, lengths []float64) (*Table, error) {
 	for i := range n {
 		t.costs[i*n+i] = 0
 	}
-	t.symmetric = t.mirrors()
+	if t.symmetric = t.mirrors(ctx); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
 	return t, nil
 }
 
@@ -59,15 +70,20 @@ func NewTable(n int, lengths []float64) (*Table, error) {
 // they are known to be so; if not, they are compared.
 func FilledTable(n int, costs []Cost, scale float64, symmetric bool) *Table {
 	t := &Table{places: n, costs: costs, scale: scale}
-	t.symmetric = symmetric || t.mirrors()
+	t.symmetric = symmetric || t.mirrors(context.Background())
 	return t
 }
 
-func (t *Table) mirrors() bool {
-	for i := range t.places {
-		for j := range i {
-			if t.Cost(i, j) != t.Cost(j, i) {
-				return false
+// mirrors compares in bands of rows, whose columns stay in the cache.
+func (t *Table) mirrors(ctx context.Context) bool {
+	const band = 32
+	for top := 0; top < t.places && ctx.Err() == nil; top += band {
+		bottom := min(top+band, t.places)
+		for j := range bottom {
+			for i := top; i < bottom; i++ {
+				if t.Cost(i, j) != t.Cost(j, i) {
+					return false
+				}
 			}
 		}
 	}
@@ -82,7 +98,7 @@ func (t *Table) Select(places []int) *Table {
 			part.costs = append(part.costs, t.Cost(i, j))
 		}
 	}
-	part.symmetric = t.symmetric || part.mirrors()
+	part.symmetric = t.symmetric || part.mirrors(context.Background())
 	return part
 }
 

@@ -8,7 +8,6 @@ import (
 	"embed"
 	"errors"
 	"fmt"
-	"io/fs"
 	"regexp"
 	"strings"
 	"sync"
@@ -32,16 +31,25 @@ const (
 // kernelSet holds loaded kernels by name.
 type kernelSet map[string]cu.Function
 
-// card is a device with geotour's kernels loaded. It stays so until the process ends.
-type card struct {
-	context cu.CUContext
-	kernels kernelSet
-}
-
 var (
 	cardsLock sync.Mutex
-	cards     = map[int]card{} // by ordinal
+	cards     = map[int]cu.CUContext{} // by ordinal; they stay started until the process ends
 )
+
+// sources has geotour's own modules by the names of their files.
+var sources = sync.OnceValue(func() map[string]source {
+	entry, all := regexp.MustCompile(`\.entry (\w+)`), map[string]source{}
+	files, _ := ptxFiles.ReadDir("kernels")
+	for _, file := range files {
+		ptx, _ := ptxFiles.ReadFile("kernels/" + file.Name())
+		module := source{ptx: string(ptx)}
+		for _, match := range entry.FindAllStringSubmatch(module.ptx, -1) {
+			module.kernels = append(module.kernels, match[1])
+		}
+		all[strings.TrimSuffix(file.Name(), ".ptx")] = module
+	}
+	return all
+})
 
 func listDevices() ([]Device, error) {
 	if err := driver.Load(); err != nil {
@@ -86,56 +94,27 @@ func describe(device cu.Device) (Device, error) {
 }
 
 // enter makes a card current on this thread, on top of any context that the host program uses.
-func enter(ordinal int) (kernelSet, error) {
+func enter(ordinal int) error {
 	cardsLock.Lock()
 	defer cardsLock.Unlock()
-	c, known := cards[ordinal]
-	if known {
-		return c.kernels, cu.PushCurrentCtx(c.context)
-	}
-	devices, err := listDevices()
-	if err != nil {
-		return nil, err
-	}
-	if ordinal < 0 || ordinal >= len(devices) {
-		return nil, fmt.Errorf("there is no card %d; they count from 0 to %d", ordinal, len(devices)-1)
-	}
-	if c.context, err = cu.Device(ordinal).RetainPrimaryCtx(); err != nil {
-		return nil, fmt.Errorf("the card does not start: %w", err)
-	}
-	if err = cu.PushCurrentCtx(c.context); err == nil {
-		if c.kernels, err = loadKernels(); err != nil {
-			leave()
+	if _, known := cards[ordinal]; !known {
+		devices, err := listDevices()
+		if err != nil {
+			return err
 		}
+		if ordinal < 0 || ordinal >= len(devices) {
+			return fmt.Errorf("there is no card %d; they count from 0 to %d", ordinal, len(devices)-1)
+		}
+		context, err := cu.Device(ordinal).RetainPrimaryCtx()
+		if err != nil {
+			return fmt.Errorf("the card does not start: %w", err)
+		}
+		cards[ordinal] = context
 	}
-	if err != nil {
-		_ = cu.Device(ordinal).ReleasePrimaryCtx()
-		return nil, err
-	}
-	cards[ordinal] = c
-	return c.kernels, nil
+	return cu.PushCurrentCtx(cards[ordinal])
 }
 
 func leave() { _, _ = cu.PopCurrentCtx() }
-
-func loadKernels() (kernelSet, error) {
-	entry := regexp.MustCompile(`\.entry (\w+)`)
-	kernels := kernelSet{}
-	files, _ := fs.Glob(ptxFiles, "kernels/*.ptx")
-	for _, file := range files {
-		ptx, _ := ptxFiles.ReadFile(file)
-		module, err := cu.LoadData(string(ptx))
-		if err != nil {
-			return nil, fmt.Errorf("the driver does not load %s: %w", file, err)
-		}
-		for _, match := range entry.FindAllSubmatch(ptx, -1) {
-			if kernels[string(match[1])], err = module.Function(string(match[1])); err != nil {
-				return nil, fmt.Errorf("kernel %s: %w", match[1], err)
-			}
-		}
-	}
-	return kernels, nil
-}
 
 // loadModule compiles PTX for the current card, and returns those of the named kernels that it has.
 func loadModule(ptx string, names []string) (kernels kernelSet, unload func(), err error) {

@@ -31,7 +31,7 @@ func NewLane[T any](s *Session, onCard, onHost int) *Lane[T] {
 
 // Launch is Session.Launch on the lane's queue.
 func (l *Lane[T]) Launch(kernel string, blocks, threads int, args ...int64) {
-	l.session.do("to launch a kernel", func() error { return l.session.kernels.launch(l.queue, kernel, blocks, threads, args) })
+	l.session.launch(l.queue, kernel, blocks, threads, args)
 }
 
 // Fetch queues a copy of n values, from first on, into the host's buffer.

@@ -2,6 +2,7 @@ package gpu
 
 import (
 	"errors"
+	"runtime"
 
 	"geotour/internal/fault"
 )
@@ -12,21 +13,37 @@ type Module struct {
 	kernels kernelSet
 }
 
-// Load compiles PTX, and looks for the named kernels in it. Text that the driver refuses is bad input, and
-// leaves the session as it was.
+// Load compiles PTX, and looks for the named kernels in it. Text that the driver refuses is bad input. That and a
+// cancel leave the session as it was.
 func (s *Session) Load(ptx string, names ...string) (*Module, error) {
-	if s.err != nil {
+	var c *compilation
+	if s.do("to load PTX", func() error { c = compile(s.ordinal, ptx, names); return nil }); s.err != nil {
 		return nil, s.err
 	}
-	kernels, unload, err := loadModule(ptx, names)
-	if errors.Is(err, fault.ErrInput) {
+	if err := s.await(c); err != nil {
+		go c.discard(s.ordinal)
 		return nil, err
 	}
-	if s.do("to load PTX", func() error { return err }); s.err != nil {
+	if errors.Is(c.err, fault.ErrInput) {
+		return nil, c.err
+	}
+	if c.err != nil {
+		s.err = fault.GPU("the GPU failed to load PTX: %w", c.err)
 		return nil, s.err
 	}
-	s.unloads = append(s.unloads, unload)
-	return &Module{s, kernels}, nil
+	s.unloads = append(s.unloads, c.unload)
+	return &Module{s, c.kernels}, nil
+}
+
+// discard unloads a module that nobody waits for any more.
+func (c *compilation) discard(ordinal int) {
+	<-c.done
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if c.err == nil && enter(ordinal) == nil {
+		c.unload()
+		leave()
+	}
 }
 
 // Has reports whether Load found a kernel.

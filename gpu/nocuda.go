@@ -16,7 +16,8 @@ type queue struct{}
 var mainQueue queue
 
 func listDevices() ([]Device, error)                   { return nil, errNoCUDA }
-func enter(int) (kernelSet, error)                     { return nil, errNoCUDA }
+func sources() map[string]source                       { return nil }
+func enter(int) error                                  { return errNoCUDA }
 func leave()                                           {}
 func synchronize(queue) error                          { return errNoCUDA }
 func freeMemory() (uint64, error)                      { return 0, errNoCUDA }

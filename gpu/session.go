@@ -3,6 +3,7 @@
 package gpu
 
 import (
+	"context"
 	"math"
 	"runtime"
 	"sync/atomic"
@@ -12,6 +13,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"geotour/internal/fault"
+	"geotour/internal/sabotage"
 )
 
 // Device describes a card.
@@ -25,6 +27,9 @@ type Device struct {
 
 // Devices lists the cards, or says why there is none. Open uses the first.
 func Devices() ([]Device, error) {
+	if sabotage.Pretends() {
+		return []Device{{Name: "pretended card", Float64Rate: math.MaxInt64}}, nil
+	}
 	began := time.Now()
 	devices, err := listDevices()
 	bookStartUp(began)
@@ -45,15 +50,22 @@ func bookStartUp(began time.Time) {
 	}
 }
 
-// StartSeconds returns the time that the process has spent on loading the driver and starting the card.
+// StartSeconds returns the time that the process has spent on loading the driver, starting the card and
+// loading geotour's kernels.
 func StartSeconds() float64 { return time.Duration(startUp.Load()).Seconds() }
 
 // Started reports whether the card's start-up, about a quarter of a second, has been paid.
-func Started() bool { return started.Load() }
+func Started() bool { return started.Load() || sabotage.Pretends() }
 
 // Session is one goroutine's use of the card. After its first failure, which Err returns, every method
 // does nothing; check Err before trusting what was downloaded.
 type Session struct {
+	// OnCompile, if not nil, is called when the session has to wait for the driver's compiler, and its result afterwards.
+	OnCompile func() (over func())
+
+	ctx       context.Context
+	ordinal   int
+	entered   bool
 	err       error
 	kernels   kernelSet
 	unloads   []func()
@@ -62,25 +74,32 @@ type Session struct {
 	pinned    []unsafe.Pointer
 }
 
-// Open starts the card if need be, and ties the calling goroutine to its thread until Close.
-func Open() (*Session, error) { return OpenOn(0) }
+// Open starts the card if need be, and ties the calling goroutine to its thread until Close. The context
+// cancels only waits for the driver's compiler.
+func Open(ctx context.Context) (*Session, error) { return OpenOn(ctx, 0) }
 
 // OpenOn is Open for any of the Devices, counted from 0.
-func OpenOn(ordinal int) (*Session, error) {
-	began := time.Now()
+func OpenOn(ctx context.Context, ordinal int) (*Session, error) {
+	began, s := time.Now(), &Session{ctx: ctx, ordinal: ordinal, kernels: kernelSet{}}
+	if sabotage.Pretends() {
+		return s, nil
+	}
 	runtime.LockOSThread()
-	kernels, err := enter(ordinal)
-	if err != nil {
+	if err := sabotage.Call(func() error { return enter(ordinal) }); err != nil {
 		runtime.UnlockOSThread()
 		return nil, fault.GPU("no GPU: %w", err)
 	}
 	bookStartUp(began)
 	started.Store(true)
-	return &Session{kernels: kernels}, nil
+	s.entered = true
+	return s, nil
 }
 
 // Close frees the session's memory.
 func (s *Session) Close() {
+	if !s.entered {
+		return
+	}
 	// Err has whatever mattered to the results, so failures from here on are of no consequence.
 	for _, q := range append(s.queues, mainQueue) {
 		_ = synchronize(q)
@@ -97,7 +116,7 @@ func (s *Session) Close() {
 	for _, unload := range s.unloads {
 		unload()
 	}
-	s.allocated, s.queues, s.pinned, s.unloads = nil, nil, nil, nil
+	s.allocated, s.queues, s.pinned, s.unloads, s.entered = nil, nil, nil, nil, false
 	leave()
 	runtime.UnlockOSThread()
 }
@@ -109,19 +128,23 @@ func (s *Session) do(what string, call func() error) {
 	if s.err != nil {
 		return
 	}
-	if err := call(); err != nil {
+	if err := sabotage.Call(call); err != nil {
 		s.err = fault.GPU("the GPU failed %s: %w", what, err)
 	}
 }
 
-// CheckMemory refuses work that needs more bytes than the card has free. The message begins with what.
-func (s *Session) CheckMemory(what string, bytes uint64) error {
-	var available uint64
+// FreeMemory returns the bytes that the card has free.
+func (s *Session) FreeMemory() (available uint64) {
 	s.do("to report its memory", func() (err error) {
 		available, err = freeMemory()
 		return err
 	})
-	if available = available / 20 * 19; s.err == nil && bytes > available {
+	return available
+}
+
+// CheckMemory refuses work that needs more bytes than the card has free. The message begins with what.
+func (s *Session) CheckMemory(what string, bytes uint64) error {
+	if available := s.FreeMemory() / 20 * 19; s.err == nil && bytes > available {
 		return fault.TooLarge("%s needs %s of GPU memory, and %s are free", what, humanize.Bytes(bytes), humanize.Bytes(available))
 	}
 	return s.err
@@ -130,7 +153,7 @@ func (s *Session) CheckMemory(what string, bytes uint64) error {
 // Launch queues a kernel. Each of its parameters is 64 bits wide.
 func (s *Session) Launch(kernel string, blocks, threads int, args ...int64) {
 	if blocks > 0 {
-		s.do("to launch a kernel", func() error { return s.kernels.launch(mainQueue, kernel, blocks, threads, args) })
+		s.launch(mainQueue, kernel, blocks, threads, args)
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -40,6 +41,7 @@ type command struct {
 var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &calibrateCommand, &devicesCommand}
 
 func main() {
+	memory.SteerCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

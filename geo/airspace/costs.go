@@ -14,7 +14,7 @@ import (
 // Table returns the costs between all places. Places that the areas keep apart are geo.Unreachable.
 func (s *Space) Table(run *backend.Run) (*geo.Table, error) {
 	n := len(s.places)
-	if err := backend.CheckMemory(fmt.Sprintf("the table of detours between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
+	if err := run.ClaimMemory(fmt.Sprintf("the table of detours between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
 	places, cells := make([]int32, n), hugepage.Make[geo.Cost](n*n)

@@ -124,7 +124,7 @@ func (s *Space) mirror(run *backend.Run, what string) error {
 			counts[l.to()]++
 		}
 	}
-	if err := backend.CheckMemory(what, 8*uint64(total)); err != nil {
+	if err := run.ClaimMemory(what, 8*uint64(total)); err != nil {
 		return err
 	}
 	all, later := make([]link, total), slices.Clone(s.links)

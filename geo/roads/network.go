@@ -12,6 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/geodesy"
+	"geotour/internal/memory"
 )
 
 const (
@@ -93,7 +94,7 @@ func checkSize(vertices, lines int) error {
 	if vertices > MaxVertices {
 		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops", MaxVertices)
 	}
-	return backend.CheckMemory(fmt.Sprintf("a road network of %d vertices", vertices), uint64(bytesPerVertex*vertices+bytesPerLine*lines))
+	return memory.Check(fmt.Sprintf("a road network of %d vertices", vertices), uint64(bytesPerVertex*vertices+bytesPerLine*lines))
 }
 
 // place checks the lines and puts their vertices in space.

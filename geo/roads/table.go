@@ -28,7 +28,7 @@ func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error)
 	if r.firstTarget != 0 {
 		return nil, nil, fault.Input("a cost table needs the same origins and targets")
 	}
-	if err := backend.CheckMemory(fmt.Sprintf("a table of the roads between %d stops", n), 16*uint64(n)*uint64(n)); err != nil {
+	if err := run.ClaimMemory(fmt.Sprintf("a table of the roads between %d stops", n), 16*uint64(n)*uint64(n)); err != nil {
 		return nil, nil, err
 	}
 	lengthCells, timeCells := hugepage.Make[geo.Cost](n*n), hugepage.Make[geo.Cost](n*n)

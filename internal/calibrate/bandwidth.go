@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/gpu"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 )
 
 // The sides of grids that pass any cache. A grid that does not fit is halved.
@@ -92,7 +93,7 @@ func bytesPerSecond[T Real](run *backend.Run, s Scheme, numbers int, work func()
 const stencilNumbers, copyNumbers = 5, 4
 
 func onHost[T Real](run *backend.Run, s Scheme, noise []T, b *Bandwidth) error {
-	if err := backend.CheckMemory(s.describe(), uint64(2*stencilNumbers*s.N*s.N*sizeOf[T]())); err != nil { // leaves half free
+	if err := memory.Check(s.describe(), uint64(2*stencilNumbers*s.N*s.N*sizeOf[T]())); err != nil { // leaves half free
 		return err
 	}
 	energy, err := makeNumbers[T](run, s, s.N*s.N)

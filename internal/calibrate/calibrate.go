@@ -102,7 +102,7 @@ func (c *calibration) pickBackends(asked []backend.Kind) error {
 		if len(asked) > 0 && !slices.Contains(asked, kind) {
 			continue
 		}
-		switch err := c.on(kind, c.Threads, func(*backend.Run) error { return nil }); {
+		switch err := c.on(kind, c.Threads, loadKernels); {
 		case err == nil:
 			c.Backends = append(c.Backends, kind)
 		case len(c.Backends) > 0 && errors.Is(err, fault.ErrGPU):
@@ -115,6 +115,13 @@ func (c *calibration) pickBackends(asked []backend.Kind) error {
 		c.GPUStartSeconds = gpu.StartSeconds()
 	}
 	return nil
+}
+
+func loadKernels(run *backend.Run) error {
+	if run.Card() != nil {
+		run.Card().Compile()
+	}
+	return run.Err()
 }
 
 func (c *calibration) warn(format string, args ...any) {

@@ -55,11 +55,11 @@ func fillMatrix(c *calibration, in *solve.Input, options solve.Options) error {
 	if err != nil {
 		return err
 	}
-	return c.on(backend.CPU, 1, func(memory *backend.Run) error {
-		if err := backend.CheckMemory("the matrix", uint64(8*in.Len()*in.Len())); err != nil {
+	return c.on(backend.CPU, 1, func(owner *backend.Run) error {
+		if err := owner.ClaimMemory("the matrix", uint64(8*in.Len()*in.Len())); err != nil {
 			return err
 		}
-		out, err := backend.Make[float64](memory, in.Len()*in.Len())
+		out, err := backend.Make[float64](owner, in.Len()*in.Len())
 		if err == nil {
 			_, err = solve.FillMatrix(c.ctx, m, matrix.Block{Rows: in.Len()}, out, nil)
 		}

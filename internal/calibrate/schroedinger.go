@@ -139,7 +139,7 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 }
 
 func makeNumbers[T Real](run *backend.Run, s Scheme, n int) ([]T, error) {
-	if err := backend.CheckMemory(s.describe(), uint64(n*sizeOf[T]())); err != nil {
+	if err := run.ClaimMemory(s.describe(), uint64(n*sizeOf[T]())); err != nil {
 		return nil, err
 	}
 	return backend.Make[T](run, n)

@@ -66,7 +66,7 @@ func survivors(run *backend.Run, firstByte, n int64) (int64, error) {
 	// A margin on either side takes the turns that reach over a segment's ends.
 	size := max(leastSegment, ceilDiv(2*root, window)*window)
 	stride := size + 2*root
-	if err := backend.CheckMemory("sieve: n", uint64(stride*run.Threads())); err != nil {
+	if err := run.ClaimMemory("sieve: n", uint64(stride*run.Threads())); err != nil {
 		return 0, err
 	}
 	buffers, err := backend.Make[byte](run, stride*run.Threads())

@@ -8,6 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 )
 
 // Workloads names the workloads.
@@ -99,7 +100,7 @@ func waveTask[T Real](s Scheme, tolerance float64) task {
 		refusal: checkScheme[T](s),
 		do: func(run *backend.Run) (Result, error) {
 			const ownNumbers, stepNumbers = 3, 4
-			if err := backend.CheckMemory(s.describe(), uint64((ownNumbers+stepNumbers)*s.N*s.N*sizeOf[T]())); err != nil {
+			if err := memory.Check(s.describe(), uint64((ownNumbers+stepNumbers)*s.N*s.N*sizeOf[T]())); err != nil {
 				return Result{}, err
 			}
 			numbers, err := makeNumbers[T](run, s, ownNumbers*s.N*s.N)

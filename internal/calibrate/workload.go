@@ -42,6 +42,7 @@ func begin(run *backend.Run, name string) time.Time {
 	on := run.Host()
 	if run.Card() != nil {
 		on = backend.GPU
+		run.Card().Compile("calibrate")
 	}
 	run.Stage(name, on)
 	return time.Now()

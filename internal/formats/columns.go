@@ -83,11 +83,11 @@ func (r Reader) CostsOfColumns(ctx context.Context, columns []solve.Column, in *
 	if err != nil {
 		return nil, err
 	}
-	b, err := NewTableBuilder(in)
+	b, err := NewTableBuilder(ctx, in)
 	if err != nil {
 		return nil, err
 	}
-	return r.costsOf(costRows{table.header, table.rows, table.errorf, &numbers{}}, b)
+	return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, &numbers{}}, b)
 }
 
 // PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from its start on.

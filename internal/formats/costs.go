@@ -36,7 +36,7 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 		if s.syntax(head) != delimited {
 			return nil, errors.New("a cost table is CSV or .npy; export it from QGIS as CSV")
 		}
-		b, err := NewTableBuilder(in)
+		b, err := NewTableBuilder(ctx, in)
 		if err != nil {
 			return nil, err
 		}
@@ -44,7 +44,7 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 		if err != nil {
 			return nil, err
 		}
-		return r.costsOf(costRows{table.header, table.rows, table.errorf, &table.numbers}, b)
+		return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, &table.numbers}, b)
 	})
 }
 
@@ -56,7 +56,7 @@ type costRows struct {
 	numbers *numbers
 }
 
-func (r Reader) costsOf(table costRows, b *TableBuilder) (_ *geo.Table, err error) {
+func (r Reader) costsOf(ctx context.Context, table costRows, b *TableBuilder) (_ *geo.Table, err error) {
 	h := table.header
 	switch square := b.isSquareHeader(h); {
 	// Stops may have ids such as start and end.
@@ -73,7 +73,7 @@ func (r Reader) costsOf(table costRows, b *TableBuilder) (_ *geo.Table, err erro
 	if err != nil {
 		return nil, err
 	}
-	costs, err := b.Table()
+	costs, err := b.Table(ctx)
 	if warning := b.Warning(); err == nil && warning != "" && r.Warn != nil {
 		r.Warn(warning)
 	}

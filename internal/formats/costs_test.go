@@ -94,7 +94,7 @@ func TestCostTableRefusals(t *testing.T) {
 }
 
 func TestTableThatCannotFitIsRefusedWithItsSize(t *testing.T) {
-	_, err := NewTableBuilder(&solve.Input{Points: make([]orb.Point, 500_000)})
+	_, err := NewTableBuilder(t.Context(), &solve.Input{Points: make([]orb.Point, 500_000)})
 	if expectRefusal(t, err, "500000 by 500000 places needs 4.0 TB"); !errors.Is(err, solve.ErrTooLarge) {
 		t.Errorf("got %v", err)
 	}

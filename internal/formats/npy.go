@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"geotour/geo"
+	"geotour/internal/memory"
 )
 
 const npyMagic = "\x93NUMPY"
@@ -58,7 +59,9 @@ func readNPY(s *source, n int) (*geo.Table, error) {
 	if npyFortran.MatchString(description) {
 		down, across = 1, n
 	}
-	lengths, err := newLengths(n)
+	var claim memory.Claim
+	defer claim.Release()
+	lengths, err := newLengths(&claim, n)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +78,7 @@ func readNPY(s *source, n int) (*geo.Table, error) {
 	if _, err := s.ReadByte(); err != nil && !errors.Is(err, io.EOF) { // an archive's checksum comes last
 		return nil, err
 	}
-	return geo.NewTable(n, lengths)
+	return geo.NewTableContext(s.ctx, n, lengths)
 }
 
 // readNPYHeader returns the Python dictionary that describes the array.

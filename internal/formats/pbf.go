@@ -33,12 +33,12 @@ type pbfBlob struct {
 // scanPBF is an osmScan. It stands in for osmpbf.Scanner, whose goroutines panic on a damaged block and so
 // end the process.
 func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
-	r, offset, more := cancellable(s.ctx, s), 0, true
+	offset, more := 0, true
 	var ahead []*pbfBlob // being inflated while the first is decoded
 	for {
 		for more && len(ahead) <= min(2*backend.Cores(), 8) {
 			blob := &pbfBlob{offset: offset}
-			if ahead, more = append(ahead, blob), blob.read(r, &offset); more {
+			if ahead, more = append(ahead, blob), blob.read(s, &offset); more {
 				blob.inflating.Go(blob.inflate)
 			}
 		}

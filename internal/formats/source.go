@@ -16,6 +16,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -28,6 +29,9 @@ const (
 	// A route of a plan and a line of a TSPLIB matrix may have maxLongRecord.
 	maxRecord     = 16 << 20
 	maxLongRecord = 512 << 20
+	maxFile       = 200e9
+	// An archive that has unpacked to over bombFrom bytes may give maxPacking bytes for each one read at most.
+	bombFrom, maxPacking = 64e6, 200
 	// headSize is how much of a text can be looked at before it is read: enough for the header of the
 	// widest cost table.
 	headSize = 2 << 20
@@ -49,6 +53,7 @@ type source struct {
 
 	longRecords bool
 	isText      bool
+	record      memoryGuard
 	unbroken    int  // bytes since the last call of endRecord
 	lines       int  // line feeds that the parser has been offered
 	lastByte    byte // of those offered
@@ -109,31 +114,55 @@ func (s *source) unpack() error {
 	if err := refuseForeign(s.name()); err != nil {
 		return err
 	}
-	s.Reader = bufio.NewReaderSize(s.file, 64<<10)
-	var (
-		inner io.Reader = s.Reader
-		err   error
-	)
+	info, err := s.file.Stat()
+	if err != nil {
+		return err
+	}
+	if info.Size() > maxFile {
+		return fault.TooLarge("the file has %s, and the limit is %s", humanize.Bytes(uint64(info.Size())), humanize.Bytes(maxFile))
+	}
+	packed := &countedFile{file: s.file}
+	s.Reader = bufio.NewReaderSize(packed, 64<<10)
+	var inner io.Reader = s.Reader
 	switch {
 	case s.startsWith("\x1f\x8b"):
 		inner, err = gzip.NewReader(inner)
 	case s.startsWith("PK\x03\x04"):
-		inner, err = onlyFileIn(s.file)
+		inner, err = onlyFileIn(packed, info.Size())
 	}
 	if err != nil {
 		return s.explain(err)
 	}
-	s.Reader = bufio.NewReaderSize(cancellable(s.ctx, inner), 64<<10)
+	unpacked := 0
+	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
+		switch {
+		case s.ctx.Err() != nil:
+			return 0, s.ctx.Err()
+		case unpacked > maxFile:
+			return 0, fault.TooLarge("the file has over %s, which is the limit", humanize.Bytes(maxFile))
+		case unpacked > max(bombFrom, maxPacking*packed.bytes):
+			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", int(maxPacking))
+		}
+		n, err := inner.Read(p)
+		unpacked += n
+		return n, err
+	}), 64<<10)
 	return nil
 }
 
-func cancellable(ctx context.Context, r io.Reader) io.Reader {
-	return readerFunc(func(p []byte) (int, error) {
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		return r.Read(p)
-	})
+// countedFile counts the bytes that are read.
+type countedFile struct {
+	file  *os.File
+	bytes int
+}
+
+func (f *countedFile) Read(p []byte) (int, error) { return f.count(f.file.Read(p)) }
+
+func (f *countedFile) ReadAt(p []byte, at int64) (int, error) { return f.count(f.file.ReadAt(p, at)) }
+
+func (f *countedFile) count(n int, err error) (int, error) {
+	f.bytes += n
+	return n, err
 }
 
 // rewind starts the file again, as bytes.
@@ -153,12 +182,8 @@ func refuseForeign(name string) error {
 }
 
 // onlyFileIn opens the one file of a zip archive.
-func onlyFileIn(file *os.File) (io.Reader, error) {
-	info, err := file.Stat()
-	if err != nil {
-		return nil, err
-	}
-	archive, err := zip.NewReader(file, info.Size())
+func onlyFileIn(file io.ReaderAt, size int64) (io.Reader, error) {
+	archive, err := zip.NewReader(file, size)
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut short: %w", err)
 	}
@@ -190,12 +215,16 @@ func (s *source) asText() ([]byte, error) {
 		if returnsOnly {
 			copy(p, bytes.ReplaceAll(p[:n], []byte{'\r'}, []byte{'\n'}))
 		}
-		limit := maxRecord
+		limit, bytesForByte := maxRecord, 16
 		if s.longRecords {
-			limit = maxLongRecord
+			limit, bytesForByte = maxLongRecord, 3
 		}
 		if s.unbroken += n; s.unbroken > limit {
 			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, limit>>20)
+		}
+		s.record.used = uint64(bytesForByte * s.unbroken)
+		if err := s.record.check(); err != nil {
+			return 0, err
 		}
 		if n > 0 {
 			s.lines, s.lastByte = s.lines+bytes.Count(p[:n], []byte{'\n'}), p[n-1]

@@ -9,10 +9,10 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/heading"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -43,8 +43,12 @@ func (b *stops) add(points []orb.Point, origin int) error {
 		position = points[0]
 	}
 	b.origins, b.in.Points, b.in.Missing = push(b.origins, origin), push(b.in.Points, position), push(b.in.Missing, len(points) == 0)
+	b.memory.used += bytesForRow
 	return b.memory.check()
 }
+
+// bytesForRow is a position, its origin and its mark, in slices that may be half empty.
+const bytesForRow = 50
 
 // push is append with room that doubles, where append's grows by a quarter and so copies far more.
 func push[T any](items []T, item T) []T {
@@ -117,11 +121,11 @@ func (b *stops) passes(value func(k int) string) bool {
 // memoryGuard stops a reader whose data outgrows the machine, such as from a small file that unpacks hugely.
 type memoryGuard struct{ used, granted uint64 }
 
-// check asks, each time that the use has doubled, whether it could double again.
+// check asks, each time that the use has grown by an eighth, whether it could double.
 func (g *memoryGuard) check() error {
 	if g.used <= g.granted {
 		return nil
 	}
-	g.granted = 2 * g.used
-	return backend.CheckMemory("reading on", g.used)
+	g.granted = g.used + g.used/8
+	return memory.Check("reading on", g.used)
 }

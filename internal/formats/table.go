@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"context"
 	"fmt"
 	"math"
 	"runtime/debug"
@@ -8,9 +9,9 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -41,7 +42,7 @@ type naming struct {
 
 // NewTableBuilder starts a table between the stops. It refuses ids that are blank or repeat, and a table
 // that would not fit into memory.
-func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
+func NewTableBuilder(ctx context.Context, in *solve.Input) (*TableBuilder, error) {
 	in = counted(in)
 	b := &TableBuilder{in: in, index: newIDIndex(in)}
 	if err := b.index.requireKeys(in); err != nil {
@@ -51,9 +52,14 @@ func NewTableBuilder(in *solve.Input) (*TableBuilder, error) {
 	for id, row := range b.index {
 		b.folded[strings.ToLower(id)] = row
 	}
+	var claim memory.Claim
+	defer claim.Release()
 	var err error
-	b.lengths, err = newLengths(in.Len())
+	b.lengths, err = newLengths(&claim, in.Len())
 	for at := range b.lengths {
+		if at%(1<<16) == 0 && ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		b.lengths[at] = math.NaN()
 	}
 	return b, err
@@ -130,7 +136,7 @@ func (b *TableBuilder) describe(from, to int) string {
 }
 
 // Table returns the finished table. It refuses one that has no leg between the stops.
-func (b *TableBuilder) Table() (*geo.Table, error) {
+func (b *TableBuilder) Table(ctx context.Context) (*geo.Table, error) {
 	if err := b.checkSpelling(); err != nil {
 		return nil, err
 	}
@@ -139,7 +145,7 @@ func (b *TableBuilder) Table() (*geo.Table, error) {
 			quote(b.in.ID(0)), quote(b.in.ID(1)))
 	}
 	dropGarbage(b.in.Len())
-	return geo.NewTable(b.in.Len(), b.lengths)
+	return NewTable(ctx, b.in.Len(), b.lengths)
 }
 
 // Warning tells of legs that were never set, which a mistyped id may cause; it is empty if there are none.
@@ -161,15 +167,25 @@ func (b *TableBuilder) Warning() string {
 }
 
 // newLengths returns room for the lengths between n places, if they and the table made from them fit.
-func newLengths(n int) ([]float64, error) {
-	if err := checkTableMemory(n, 2); err != nil {
+func newLengths(claim *memory.Claim, n int) ([]float64, error) {
+	if err := claimTables(claim, n, 2); err != nil {
 		return nil, err
 	}
 	return make([]float64, n*n), nil
 }
 
-func checkTableMemory(n int, copies uint64) error {
-	return backend.CheckMemory(fmt.Sprintf("a cost table of %d by %[1]d places", n), copies*8*uint64(n)*uint64(n))
+// NewTable is geo.NewTable, if the table fits into memory.
+func NewTable(ctx context.Context, n int, lengths []float64) (*geo.Table, error) {
+	var claim memory.Claim
+	defer claim.Release()
+	if err := claimTables(&claim, n, 1); err != nil {
+		return nil, err
+	}
+	return geo.NewTableContext(ctx, n, lengths)
+}
+
+func claimTables(claim *memory.Claim, n int, copies uint64) error {
+	return claim.Take(fmt.Sprintf("a cost table of %d by %[1]d places", n), copies*8*uint64(n)*uint64(n))
 }
 
 // dropGarbage returns to the system what reading a large table has left over, which is as much as the

@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
 
-	"geotour/backend"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -89,7 +89,7 @@ func (b *taggedStops) finish(origin string) (*solve.Input, error) {
 	}
 	kept := slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return !b.keeps(name) })
 	what := fmt.Sprintf("a table of %d stops with %d attributes", len(b.origins), len(kept))
-	if err := backend.CheckMemory(what, 16*uint64(len(kept))*uint64(len(b.origins))); err != nil {
+	if err := memory.Check(what, 16*uint64(len(kept))*uint64(len(b.origins))); err != nil {
 		return nil, err
 	}
 	for _, name := range kept {

@@ -2,6 +2,7 @@ package formats
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -33,6 +34,7 @@ var (
 // tsplibFile is a file as it is written. Its DIMENSION is only compared with what is there, and never
 // decides an allocation.
 type tsplibFile struct {
+	ctx      context.Context
 	keywords map[string]string
 	sections map[string]*tsplibSection
 	current  *tsplibSection
@@ -54,7 +56,7 @@ type tsplibSection struct {
 }
 
 func parseTSPLIB(s *source) (*tsplibFile, error) {
-	f := &tsplibFile{keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
+	f := &tsplibFile{ctx: s.ctx, keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
 	s.longRecords = true
 	return f, s.eachLine(func(line string, number int) error {
 		switch first := rune(line[0]); {
@@ -135,20 +137,22 @@ func (f *tsplibFile) readNumbers(line string, number int) error {
 		if value < 0 && section.name == demandSection {
 			return fmt.Errorf("the demand %s is negative", word)
 		}
+		if len(section.values) == cap(section.values) {
+			f.memory.used = 10 * uint64(len(section.values)) // a copy that is a quarter longer
+			if err := cmp.Or(f.ctx.Err(), f.memory.check()); err != nil {
+				return err
+			}
+		}
 		section.values = append(section.values, value)
 	}
-	added := len(section.values) - before
-	if added == 0 {
+	if len(section.values) == before {
 		return nil
 	}
 	section.line = number
 	if section.numbered {
-		if err := section.checkNodeLine(section.values[before:], section.last); err != nil {
-			return err
-		}
+		return section.checkNodeLine(section.values[before:], section.last)
 	}
-	f.memory.used += 16 * uint64(added) // growing a slice copies it
-	return f.memory.check()
+	return nil
 }
 
 func (s *tsplibSection) checkNodeLine(values []float64, size int) error {

@@ -11,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -105,7 +106,9 @@ func (f *tsplibFile) addCosts(ctx context.Context, in *solve.Input) error {
 	if kind.weight == nil {
 		return nil
 	}
-	lengths, err := newLengths(f.size)
+	var claim memory.Claim
+	defer claim.Release()
+	lengths, err := newLengths(&claim, f.size)
 	if err != nil {
 		return err
 	}
@@ -115,10 +118,7 @@ func (f *tsplibFile) addCosts(ctx context.Context, in *solve.Input) error {
 			lengths[i*f.size+j], lengths[j*f.size+i] = weight, weight
 		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	in.Table, err = geo.NewTable(f.size, lengths)
+	in.Table, err = geo.NewTableContext(ctx, f.size, lengths)
 	return err
 }
 
@@ -156,7 +156,7 @@ func (f *tsplibFile) addExplicit(in *solve.Input) error {
 			weightType{}.place(in, nodes)
 		}
 	}
-	in.Table, err = geo.NewTable(f.size, lengths)
+	in.Table, err = NewTable(f.ctx, f.size, lengths)
 	return err
 }
 
@@ -181,13 +181,15 @@ func (f *tsplibFile) unfold(section *tsplibSection) ([]float64, error) {
 		return nil, atLine(section.line, "%s ends after %d numbers, but a %s of DIMENSION %d has %d", weightSection, len(weights), format, n, wanted)
 	}
 	if !isTriangle {
-		return weights, checkTableMemory(n, 1)
+		return weights, nil
 	}
-	lengths, err := newLengths(n)
+	var claim memory.Claim
+	defer claim.Release()
+	lengths, err := newLengths(&claim, n)
 	if err != nil {
 		return nil, err
 	}
-	for i := range n {
+	for i := 0; i < n && f.ctx.Err() == nil; i++ {
 		from, to := i+1-diagonal, n
 		if lower {
 			from, to = 0, i+diagonal

@@ -14,7 +14,7 @@ import (
 // power of ten where a hop would pass geo.MaxCost, which cannot happen at any usual range on the Earth.
 func (w *Network) Table(run *backend.Run) (*geo.Table, error) {
 	n := w.places
-	if err := backend.CheckMemory(fmt.Sprintf("the table of hops between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
+	if err := run.ClaimMemory(fmt.Sprintf("the table of hops between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
 	places, cells := make([]int32, n), hugepage.Make[geo.Cost](n*n)

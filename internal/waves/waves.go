@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"geotour/backend"
+	"geotour/internal/memory"
 )
 
 const (
@@ -35,7 +36,7 @@ func Growing(run *backend.Run, n int, what string, body func(worker, item int) (
 		if err := run.Err(); err != nil {
 			return err
 		}
-		if err := backend.CheckMemory(what, uint64(kept.Load())/uint64(part+1)*uint64(stride-part-1)); err != nil {
+		if err := memory.Check(what, uint64(kept.Load())/uint64(part+1)*uint64(stride-part-1)); err != nil {
 			return err
 		}
 		run.Report(float64(part+1) / float64(stride))

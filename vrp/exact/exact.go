@@ -13,6 +13,7 @@ import (
 	"geotour/branch"
 	"geotour/geo"
 	"geotour/internal/geodesy"
+	"geotour/internal/memory"
 	"geotour/vrp/internal/span"
 )
 
@@ -156,7 +157,7 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 	if run.Stopped() {
 		return proof, nil, nil, run.Failure(run.Err())
 	}
-	if err := backend.CheckMemory("the bound", uint64(t.nodes())*bytesForNode); err != nil {
+	if err := run.ClaimMemory("the bound", uint64(t.nodes())*bytesForNode); err != nil {
 		return proof, nil, nil, err
 	}
 	length, loss := proof.Length, geo.Cost(0)
@@ -226,7 +227,7 @@ func branchOn(problem *tours, root subset, proof Proof, budget Budget) (Proof, e
 
 // affordable halves a limit until it is free, with as much again for the garbage between two collections.
 func affordable(bytes int64) int64 {
-	for backend.CheckMemory("", 2*uint64(bytes)) != nil {
+	for memory.Check("", 2*uint64(bytes)) != nil {
 		bytes /= 2
 	}
 	return bytes

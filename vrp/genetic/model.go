@@ -104,7 +104,7 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 func (m *model) allocate(run *backend.Run) error {
 	n, head := int(m.stops+1), binary.Size(m.rules)
 	size := head + 8*n*(n+1) + 4*n*int(m.width+1)
-	if err := backend.CheckMemory("the table of costs for the method genetic", uint64(size)); err != nil {
+	if err := run.ClaimMemory("the table of costs for the method genetic", uint64(size)); err != nil {
 		return err
 	}
 	words, err := backend.Make[int64](run, (size+7)/8)

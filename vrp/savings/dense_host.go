@@ -32,7 +32,7 @@ type hostStages struct {
 }
 
 func openHostStages(run *backend.Run, costs geo.Costs, g grid) (denseStages, error) {
-	if err := g.checkFit(uint64(g.pairs())*hostBytesPerPair, backend.CheckMemory); err != nil {
+	if err := g.checkFit(uint64(g.pairs())*hostBytesPerPair, run.ClaimMemory); err != nil {
 		return nil, err
 	}
 	h := &hostStages{grid: g, run: run, costs: costs, cuts: g.chunks(min(max(g.pairs()/(8*run.Threads()), 1<<16), 1<<20))}

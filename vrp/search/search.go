@@ -56,10 +56,10 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 func checkMemory(run *backend.Run, p *vrp.Problem) error {
 	const bytesForStop, bytesForFleetStop, bytesForThread, mostCopies = 1100, 1600, 32, 32
 	if p.Fleet != nil {
-		return backend.CheckMemory("planning a fleet", uint64(p.Costs.Len()*bytesForFleetStop))
+		return run.ClaimMemory("planning a fleet", uint64(p.Costs.Len()*bytesForFleetStop))
 	}
 	need := p.Costs.Len() * (bytesForStop + bytesForThread*min(run.Threads(), mostCopies))
-	if err := backend.CheckMemory("the search", uint64(need)); err != nil {
+	if err := run.ClaimMemory("the search", uint64(need)); err != nil {
 		return fmt.Errorf("%w; the method savings needs far less", err)
 	}
 	return nil

@@ -135,14 +135,17 @@ func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, pro
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if kind == backend.GPU && !gpu.Started() {
-		began := time.Now()
-		card, err := gpu.Open()
+	if kind == backend.GPU {
+		paid := gpu.StartSeconds()
+		card, err := gpu.Open(ctx)
 		if err != nil {
 			return nil, err
 		}
-		card.Close()
-		c.GPUStartSeconds = time.Since(began).Seconds()
+		card.Compile()
+		if card.Close(); card.Err() != nil {
+			return nil, card.Err()
+		}
+		c.GPUStartSeconds = gpu.StartSeconds() - paid
 	}
 	result, err := t.solveOn(ctx, kind, time.Now(), progress)
 	if err == nil && !result.Cancelled && result.Seconds.Solve < briefRun {

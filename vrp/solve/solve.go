@@ -65,6 +65,9 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if t, err = t.withLegs(run); err != nil {
 		return nil, err
 	}
+	if err := run.ClaimMemory(fmt.Sprintf("a plan for %d places", t.places()), bytesToPlan*uint64(t.places())); err != nil {
+		return nil, err
+	}
 	prelude.over = true
 	run.Stage("prepare", run.Host())
 	s, err := t.state(run.Loop)

@@ -9,6 +9,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 	"geotour/vrp"
 )
 
@@ -74,6 +75,9 @@ func (t *task) readRules() error {
 	return nil
 }
 
+// The bytes that a place takes: to be made ready for any job, and then for savings and the result.
+const bytesToPrepare, bytesToPlan = 160, 400
+
 // newPlaces returns a task that knows only its places and how to measure between them.
 func newPlaces(in *Input, options Options) (*task, error) {
 	options, err := options.checked()
@@ -81,6 +85,9 @@ func newPlaces(in *Input, options Options) (*task, error) {
 		return nil, err
 	}
 	if err := in.checkShape(); err != nil {
+		return nil, err
+	}
+	if err := memory.Check(fmt.Sprintf("a job with %d places", in.Len()), bytesToPrepare*uint64(in.Len())); err != nil {
 		return nil, err
 	}
 	t := &task{in: in, Options: options, points: in.Points, table: in.Table}

@@ -12,6 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 	"geotour/vrp"
 )
 
@@ -154,7 +155,7 @@ func (t *task) checkRoomForTables() error {
 		nodes := n + uint64(t.in.Refuel.rows())
 		cells += nodes * nodes
 	}
-	return backend.CheckMemory(fmt.Sprintf("the table of the legs between %s places", humanize.Comma(int64(n))), 8*cells)
+	return memory.Check(fmt.Sprintf("the table of the legs between %s places", humanize.Comma(int64(n))), 8*cells)
 }
 
 // checkDepotsOn refuses a start or an end that no leg can leave.

@@ -7,6 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/brkga"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -25,7 +26,7 @@ func (j *Job) SetKernel(kernel *brkga.Kernel) {
 }
 
 func (j *Job) setKnown(rows, columns int, values []float64) error {
-	if err := backend.CheckMemory("the array known", uint64(4*len(values))); err != nil {
+	if err := memory.Check("the array known", uint64(4*len(values)+32*rows)); err != nil {
 		return err
 	}
 	known := make([][]float32, rows)

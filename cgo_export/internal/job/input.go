@@ -3,14 +3,12 @@ package job
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/brkga"
 	"geotour/geo"
 	"geotour/internal/fault"
@@ -63,10 +61,7 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 	if rows != columns {
 		return fault.Input("the cost table has %d rows and %d columns; it must be square", rows, columns)
 	}
-	if err := backend.CheckMemory(fmt.Sprintf("a cost table for %d places", rows), 8*uint64(len(values))); err != nil {
-		return err
-	}
-	costs, err := geo.NewTable(rows, values)
+	costs, err := formats.NewTable(context.Background(), rows, values)
 	if err == nil {
 		j.setCosts(costs)
 	}

@@ -9,6 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
+	"geotour/internal/memory"
 	"geotour/vrp/solve"
 )
 
@@ -55,7 +56,7 @@ func (g *gathered) makeRoom(more int) error {
 		return nil
 	}
 	more = max(more, len(g.pairs))
-	if err := backend.CheckMemory("the table of pairs", pairBytes*uint64(len(g.pairs)+more)); err != nil {
+	if err := memory.Check("the table of pairs", pairBytes*uint64(len(g.pairs)+more)); err != nil {
 		return fmt.Errorf("%w; take fewer rows at a time, write a file, or keep fewer pairs with the options nearest or within", err)
 	}
 	g.pairs = slices.Grow(g.pairs, more)

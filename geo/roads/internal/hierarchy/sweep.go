@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"geotour/backend"
+	"geotour/internal/memory"
 )
 
 // Lanes is how many origins share a sweep.
@@ -48,7 +49,7 @@ func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
 			meet(a.other)
 		}
 	}
-	if err := cmp.Or(r.Err(), backend.CheckMemory("searching the roads", uint64(24*steps+8*len(nodes)))); err != nil {
+	if err := cmp.Or(r.Err(), memory.Check("searching the roads", uint64(24*steps+8*len(nodes)))); err != nil {
 		return nil, err
 	}
 	order := make([]int64, len(nodes)) // the latest round first
@@ -80,7 +81,7 @@ func (s *Sweep) Slot(target int32) int32 {
 func (s *Sweep) Run(r *backend.Run, origins []int32, use func(worker, first, lanes int, weights []Bundle)) error {
 	if more := r.Threads() - len(s.threads); more > 0 {
 		bytes := more * (len(s.slots)*SearchBytesPerNode + s.size*16*Lanes)
-		if err := backend.CheckMemory("searching the roads", uint64(bytes)); err != nil {
+		if err := memory.Check("searching the roads", uint64(bytes)); err != nil {
 			return err
 		}
 		s.threads = append(s.threads, make([]sweeper, more)...)
