@@ -86,7 +86,7 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 		r.startUp()
 	}
 	var err error
-	if r.card, err = gpu.Open(ctx); err != nil {
+	if r.card, err = gpu.Open(ctx, 0); err != nil {
 		return nil, err
 	}
 	r.card.OnCompile = r.startUp

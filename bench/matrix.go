@@ -84,7 +84,7 @@ func nearestBesideBallTree() {
 func matrixOnCard() {
 	const n = 27_514
 	const bytes = 8.0 * n * n
-	card, err := gpu.Open(context.Background())
+	card, err := gpu.Open(context.Background(), 0)
 	if err != nil {
 		row("27,514²", "left out: %v", err)
 		return

@@ -78,7 +78,7 @@ func (s *spread) hire(run *backend.Run, ordinals []int) error {
 func (w *worker) serve(ctx context.Context, ordinal int) {
 	defer close(w.errs)
 	var err error
-	w.session, err = gpu.OpenOn(ctx, ordinal)
+	w.session, err = gpu.Open(ctx, ordinal)
 	if w.errs <- err; err != nil {
 		return
 	}

@@ -136,7 +136,7 @@ func TestStressTheCardFailsMidway(t *testing.T) {
 
 // fillCard takes all of the card's memory but so many bytes.
 func fillCard(t *testing.T, spare uint64) (release func()) {
-	card := must(gpu.Open(t.Context()))
+	card := must(gpu.Open(t.Context(), 0))
 	for _, piece := range []uint64{1 << 30, 64 << 20, 2 << 20} {
 		for card.Err() == nil && card.FreeMemory() >= spare+piece {
 			gpu.Make[byte](card, int(piece))
@@ -205,7 +205,7 @@ func TestStressACancelDoesNotWaitForTheCompiler(t *testing.T) {
 	if needLong(t); !inChild(t, "", "CUDA_CACHE_DISABLE=1") {
 		return
 	}
-	must(gpu.Open(t.Context())).Close()
+	must(gpu.Open(t.Context(), 0)).Close()
 	for _, e := range cardErrands {
 		want, r, began := e.alone(t), e.on(t, "--backend gpu"), time.Now()
 		r.start()

@@ -31,7 +31,7 @@ func readGauges(t *testing.T, onCard bool) []gauge {
 	var pages, resident, cardUsed int
 	must(fmt.Sscan(string(must(os.ReadFile("/proc/self/statm"))), &pages, &resident))
 	if onCard {
-		card := must(gpu.Open(t.Context()))
+		card := must(gpu.Open(t.Context(), 0))
 		cardUsed = int(must(gpu.Devices())[0].Memory) - int(card.FreeMemory())
 		card.Close()
 	}

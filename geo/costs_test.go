@@ -44,7 +44,7 @@ func TestWidePlanesCountInCoarserSteps(t *testing.T) {
 }
 
 func TestTableKeepsDirectionFractionsAndGaps(t *testing.T) {
-	table, err := NewTable(3, []float64{9999, 0.25, math.NaN(), 0.25, -1, 2, math.Inf(1), 3, 0})
+	table, err := NewTable(t.Context(), 3, []float64{9999, 0.25, math.NaN(), 0.25, -1, 2, math.Inf(1), 3, 0})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +59,7 @@ func TestTableKeepsDirectionFractionsAndGaps(t *testing.T) {
 
 func TestTableRefusesBadValues(t *testing.T) {
 	for _, lengths := range [][]float64{{0, 1, 1}, {0, -1, 1, 0}, {0, math.Inf(-1), 1, 0}, {0, 1e13, 1, 0}, {0, 999999999999, 0.4, 0}} {
-		if _, err := NewTable(2, lengths); !errors.Is(err, fault.ErrInput) {
+		if _, err := NewTable(t.Context(), 2, lengths); !errors.Is(err, fault.ErrInput) {
 			t.Errorf("%v: got %v, want a refusal", lengths, err)
 		}
 	}

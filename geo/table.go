@@ -18,12 +18,8 @@ type Table struct {
 // NewTable makes a table from the lengths between n places, row by row, origins down and targets across.
 // NaN and +Inf mean unreachable; the diagonal is ignored. Lengths are kept to millionths, and coarser
 // where the longest passes a million; if that would change one by over 0.1%, the table is refused.
-func NewTable(n int, lengths []float64) (*Table, error) {
-	return NewTableContext(context.Background(), n, lengths)
-}
-
-// NewTableContext is NewTable that can be cancelled. It takes seconds for 20,000 places.
-func NewTableContext(ctx context.Context, n int, lengths []float64) (*Table, error) {
+// It takes seconds for 20,000 places, which the context can cancel.
+func NewTable(ctx context.Context, n int, lengths []float64) (*Table, error) {
 	if n < 1 || len(lengths)/n != n || len(lengths)%n != 0 {
 		return nil, fault.Input("a cost table for %d places cannot have %d values", n, len(lengths))
 	}

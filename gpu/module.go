@@ -52,7 +52,7 @@ func (m *Module) Has(kernel string) bool {
 	return found
 }
 
-// Launch is Session.Launch for the module's kernels.
+// Launch queues one of the module's kernels. Each of its parameters is 64 bits wide: an integer, a Float or a Slice's Arg.
 func (m *Module) Launch(kernel string, blocks, threads int, args ...int64) {
 	m.session.do("to launch a kernel", func() error { return m.kernels.launch(mainQueue, kernel, blocks, threads, args) })
 }

@@ -1,5 +1,9 @@
 // Package gpu runs geotour's kernels on an NVIDIA card. It loads the driver when first asked, so a program
 // that imports it starts on any machine. Without the build tag cuda it reports that there is no card.
+//
+// For a kernel of your own, take the Session of a backend.Run from its Card, Load the PTX, put the data into Slices
+// and call the Module's Launch. Session.Launch, Lane.Launch and Session.Compile serve geotour's own kernels, whose
+// names and arguments may change in any release.
 package gpu
 
 import (
@@ -25,7 +29,7 @@ type Device struct {
 	Float64Rate float64 `json:"-"`
 }
 
-// Devices lists the cards, or says why there is none. Open uses the first.
+// Devices lists the cards, or says why there is none.
 func Devices() ([]Device, error) {
 	if sabotage.Pretends() {
 		return []Device{{Name: "pretended card", Float64Rate: math.MaxInt64}}, nil
@@ -74,12 +78,9 @@ type Session struct {
 	pinned    []unsafe.Pointer
 }
 
-// Open starts the card if need be, and ties the calling goroutine to its thread until Close. The context
-// cancels only waits for the driver's compiler.
-func Open(ctx context.Context) (*Session, error) { return OpenOn(ctx, 0) }
-
-// OpenOn is Open for any of the Devices, counted from 0.
-func OpenOn(ctx context.Context, ordinal int) (*Session, error) {
+// Open starts one of the Devices, counted from 0, and ties the calling goroutine to its thread until Close. The
+// context cancels only waits for the driver's compiler.
+func Open(ctx context.Context, ordinal int) (*Session, error) {
 	began, s := time.Now(), &Session{ctx: ctx, ordinal: ordinal, kernels: kernelSet{}}
 	if sabotage.Pretends() {
 		return s, nil
@@ -150,7 +151,7 @@ func (s *Session) CheckMemory(what string, bytes uint64) error {
 	return s.err
 }
 
-// Launch queues a kernel. Each of its parameters is 64 bits wide.
+// Launch queues one of geotour's own kernels. Each of its parameters is 64 bits wide.
 func (s *Session) Launch(kernel string, blocks, threads int, args ...int64) {
 	if blocks > 0 {
 		s.launch(mainQueue, kernel, blocks, threads, args)

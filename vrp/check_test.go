@@ -1,6 +1,7 @@
 package vrp
 
 import (
+	"context"
 	"math"
 	"strings"
 	"testing"
@@ -11,7 +12,7 @@ import (
 // Places 0 to 3 lie on a line, one apart, and there is no leg from 3 to 1.
 func line(t *testing.T, limits Limits) *Problem {
 	t.Helper()
-	table, err := geo.NewTable(4, []float64{0, 1, 2, 3, 1, 0, 1, 2, 2, 1, 0, 1, 3, math.NaN(), 1, 0})
+	table, err := geo.NewTable(context.Background(), 4, []float64{0, 1, 2, 3, 1, 0, 1, 2, 2, 1, 0, 1, 3, math.NaN(), 1, 0})
 	if err != nil {
 		t.Fatal(err)
 	}

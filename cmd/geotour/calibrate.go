@@ -100,7 +100,7 @@ func runCalibrate(ctx context.Context, c *call) error {
 	}
 	for _, path := range c.outputs {
 		err := c.write(path, func() error {
-			return formats.WriteFileContext(ctx, path, func(w io.Writer) error { return report.WriteCalibration(w, r) })
+			return formats.WriteFile(ctx, path, func(w io.Writer) error { return report.WriteCalibration(w, r) })
 		})
 		if err != nil {
 			return err

@@ -92,7 +92,7 @@ func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparis
 func (c *call) writeComparison(ctx context.Context, path string, comparison *solve.Comparison) error {
 	if isReport(path) {
 		return c.write(path, func() error {
-			return formats.WriteFileContext(ctx, path, func(w io.Writer) error { return report.Write(w, comparison) })
+			return formats.WriteFile(ctx, path, func(w io.Writer) error { return report.Write(w, comparison) })
 		})
 	}
 	for _, result := range comparison.Runs {

@@ -1,6 +1,7 @@
 package matrix
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -164,7 +165,7 @@ func TestSummaryLeavesOutSelfAndGaps(t *testing.T) {
 }
 
 func TestMatrixOfATableKeepsDirectionAndGaps(t *testing.T) {
-	table, err := geo.NewTable(3, []float64{0, 5, 0.5, 1, 0, math.NaN(), 3, 2, 0})
+	table, err := geo.NewTable(context.Background(), 3, []float64{0, 5, 0.5, 1, 0, math.NaN(), 3, 2, 0})
 	if err != nil {
 		t.Fatal(err)
 	}

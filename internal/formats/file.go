@@ -17,12 +17,8 @@ import (
 // WriteFile writes a file whole or not at all: write fills a temporary file beside it, which then takes its
 // place. An older file keeps its permissions, and a symbolic link keeps pointing at it. The writer is
 // buffered and remembers its first error, so write need not check each call.
-func WriteFile(path string, write func(io.Writer) error) error {
-	return WriteFileContext(context.Background(), path, write)
-}
-
-// WriteFileContext is WriteFile with a writer that fails once the context is cancelled.
-func WriteFileContext(ctx context.Context, path string, write func(io.Writer) error) error {
+// It fails once the context is cancelled.
+func WriteFile(ctx context.Context, path string, write func(io.Writer) error) error {
 	file, target, err := createBeside(path)
 	if err != nil {
 		return err

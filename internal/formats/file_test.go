@@ -31,18 +31,18 @@ func expectOnly(t *testing.T, path, content string) {
 
 func TestFailureLeavesTheOlderFileWhole(t *testing.T) {
 	path := fileWith(t, "plan", "older")
-	if err := WriteFile(path, writing("newer", func() error { return syscall.ENOSPC })); !errors.Is(err, syscall.ENOSPC) || isRefusal(err) {
+	if err := WriteFile(t.Context(), path, writing("newer", func() error { return syscall.ENOSPC })); !errors.Is(err, syscall.ENOSPC) || isRefusal(err) {
 		t.Errorf("got %v", err)
 	}
 	expectOnly(t, path, "older")
 
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := WriteFileContext(ctx, path, writing("newer", func() error { cancel(); return nil })); !errors.Is(err, context.Canceled) {
+	if err := WriteFile(ctx, path, writing("newer", func() error { cancel(); return nil })); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	expectOnly(t, path, "older")
 
-	if err := errors.Join(CheckWritable(path), WriteFile(path, writing("newer", succeed))); err != nil {
+	if err := errors.Join(CheckWritable(path), WriteFile(t.Context(), path, writing("newer", succeed))); err != nil {
 		t.Error(err)
 	}
 	expectOnly(t, path, "newer")
@@ -55,7 +55,7 @@ func TestPermissionsAndLinksSurvive(t *testing.T) {
 	private, folder := fileWith(t, "private", "older"), t.TempDir()
 	link, fresh, usual := filepath.Join(folder, "link"), filepath.Join(folder, "fresh"), filepath.Join(folder, "usual")
 	err := errors.Join(os.Symlink(private, link), os.WriteFile(usual, nil, 0o666),
-		WriteFile(link, writing("newer", succeed)), WriteFile(fresh, writing("", succeed)))
+		WriteFile(t.Context(), link, writing("newer", succeed)), WriteFile(t.Context(), fresh, writing("", succeed)))
 	if err != nil {
 		t.Fatal(err)
 	}

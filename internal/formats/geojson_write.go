@@ -9,6 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/stored"
 	"geotour/vrp/solve"
 )
 
@@ -62,7 +63,8 @@ func writeGeoJSON(w io.Writer, r *solve.Result) error {
 	for k, stop := range r.Unserved {
 		left[k] = solve.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
 	}
-	fmt.Fprintf(w, `{"type":"FeatureCollection","metric":%q,"unit":%q,"cost":%s,"features":[`, r.Measure(), r.Unit, formatNumber(r.Cost))
+	fmt.Fprintf(w, `{"type":"FeatureCollection","plan_format":%d,"metric":%q,"unit":%q,"cost":%s,"features":[`,
+		stored.PlanFormat, r.Measure(), r.Unit, formatNumber(r.Cost))
 	for k, route := range r.Routes {
 		properties, err := routeProperties(r, route)
 		if err != nil {

@@ -116,7 +116,7 @@ func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress))
 	if err := f.CheckRoom(); err != nil {
 		return nil, err
 	}
-	err = WriteFileContext(ctx, f.path, func(w io.Writer) (err error) {
+	err = WriteFile(ctx, f.path, func(w io.Writer) (err error) {
 		f.encoder.head(w)
 		run, err = f.matrix.Each(ctx, solve.Rows{
 			Count: f.matrix.Origins.Len(), Stage: "write",

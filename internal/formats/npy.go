@@ -78,7 +78,7 @@ func readNPY(s *source, n int) (*geo.Table, error) {
 	if _, err := s.ReadByte(); err != nil && !errors.Is(err, io.EOF) { // an archive's checksum comes last
 		return nil, err
 	}
-	return geo.NewTableContext(s.ctx, n, lengths)
+	return geo.NewTable(s.ctx, n, lengths)
 }
 
 // readNPYHeader returns the Python dictionary that describes the array.

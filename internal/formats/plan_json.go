@@ -3,6 +3,9 @@ package formats
 import (
 	"encoding/json"
 	"fmt"
+
+	"geotour/internal/stored"
+	"geotour/vrp/solve"
 )
 
 // jsonRoute is a route of the JSON result, and the properties of one in GeoJSON. Other programs may give
@@ -18,6 +21,8 @@ func (b *planBuilder) readJSON(s *source) error {
 	r, found := newJSONReader(s), false
 	err := r.eachMember(func(key string) error {
 		switch key {
+		case "plan_format":
+			return checkPlanFormat(r)
 		case "cost":
 			return r.value(&b.plan.Cost)
 		case "routes", "features":
@@ -33,6 +38,14 @@ func (b *planBuilder) readJSON(s *source) error {
 		return errNoPlan
 	}
 	return r.finish()
+}
+
+func checkPlanFormat(r jsonReader) error {
+	var format int
+	if err := r.value(&format); err != nil || format <= stored.PlanFormat {
+		return err
+	}
+	return fmt.Errorf("the plan has the format %d, which needs a later geotour than %s", format, solve.Version)
 }
 
 func (b *planBuilder) readJSONRoute(r jsonReader) error {

@@ -181,7 +181,7 @@ func NewTable(ctx context.Context, n int, lengths []float64) (*geo.Table, error)
 	if err := claimTables(&claim, n, 1); err != nil {
 		return nil, err
 	}
-	return geo.NewTableContext(ctx, n, lengths)
+	return geo.NewTable(ctx, n, lengths)
 }
 
 func claimTables(claim *memory.Claim, n int, copies uint64) error {

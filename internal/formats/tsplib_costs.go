@@ -118,7 +118,7 @@ func (f *tsplibFile) addCosts(ctx context.Context, in *solve.Input) error {
 			lengths[i*f.size+j], lengths[j*f.size+i] = weight, weight
 		}
 	}
-	in.Table, err = geo.NewTableContext(ctx, f.size, lengths)
+	in.Table, err = geo.NewTable(ctx, f.size, lengths)
 	return err
 }
 

@@ -80,7 +80,7 @@ func WritePlan(ctx context.Context, path string, r *solve.Result) error {
 	if err := format.Suits(r.Input, r.Metric); err != nil {
 		return err
 	}
-	return WriteFileContext(ctx, path, func(w io.Writer) error { return format.write(w, r) })
+	return WriteFile(ctx, path, func(w io.Writer) error { return format.write(w, r) })
 }
 
 func hasPosition(in *solve.Input, row int) bool {

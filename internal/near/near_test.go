@@ -112,7 +112,7 @@ func TestTableRanksByCheaperDirection(t *testing.T) {
 	for at := range lengths {
 		lengths[at] = []float64{1, 2, 30 * random.Float64(), math.NaN()}[random.IntN(4)]
 	}
-	table := testkit.Must(geo.NewTable(n, lengths))
+	table := testkit.Must(geo.NewTable(context.Background(), n, lengths))
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		lists := on(kind, func(run *backend.Run) ([]int32, error) {
 			return ByCost(run, n, k, func(i, j int) geo.Cost { return min(table.Cost(i, j), table.Cost(j, i)) }, never)

@@ -60,7 +60,7 @@ func drawCosts(t *rapid.T) (costs *geo.Table, places int, lands []bool) {
 		}
 	}
 	lands = rapid.SliceOfN(rapid.SampledFrom([]bool{true, true, true, false}), n, n).Draw(t, "lands")
-	return testkit.Must(geo.NewTable(n, lengths)), rapid.IntRange(1, n).Draw(t, "places"), lands
+	return testkit.Must(geo.NewTable(context.Background(), n, lengths)), rapid.IntRange(1, n).Draw(t, "places"), lands
 }
 
 func TestHopsEqualThePlainOnes(t *testing.T) {
@@ -117,7 +117,7 @@ func TestRoundingAddsNoLanding(t *testing.T) {
 
 func TestNearestTakesTheLongerDirection(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
-	costs := testkit.Must(geo.NewTable(4, []float64{0, 1, 5, 7, 1, 0, 1, 1, 4, 1, 0, 1, 3, 1, 1, 0}))
+	costs := testkit.Must(geo.NewTable(context.Background(), 4, []float64{0, 1, 5, 7, 1, 0, 1, 1, 4, 1, 0, 1, 3, 1, 1, 0}))
 	if field, cost := testkit.Must(New(run, costs, 2, []bool{true, false, true, true}, 2e6)).Nearest(0); field != 2 || cost != 5e6 {
 		t.Errorf("field %d at %d", field, cost)
 	}
@@ -128,7 +128,7 @@ func TestNearestTakesTheLongerDirection(t *testing.T) {
 
 func TestLongHopsCoarsenTheTable(t *testing.T) {
 	run, gap := testkit.StartFor(t, backend.CPU), math.NaN()
-	costs := testkit.Must(geo.NewTable(3, []float64{0, gap, 9e5, gap, 0, 8e5, 9e5, 8e5, 0}))
+	costs := testkit.Must(geo.NewTable(context.Background(), 3, []float64{0, gap, 9e5, gap, 0, 8e5, 9e5, 8e5, 0}))
 	table := testkit.Must(testkit.Must(New(run, costs, 2, nil, math.MaxInt64)).Table(run))
 	if cost := table.Cost(0, 1); cost > geo.MaxCost || float64(cost)/table.Scale() != 17e5 {
 		t.Errorf("%d steps at scale %g", cost, table.Scale())

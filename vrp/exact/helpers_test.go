@@ -1,6 +1,7 @@
 package exact
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -108,7 +109,7 @@ func randomTable(r *rand.Rand, n int, symmetric bool, gaps float64) geo.Costs {
 			cells[at] = math.Floor(most * r.Float64())
 		}
 	}
-	return testkit.Must(geo.NewTable(n, cells))
+	return testkit.Must(geo.NewTable(context.Background(), n, cells))
 }
 
 // drawTour returns any kind of tour, in a random order and without one of the places.

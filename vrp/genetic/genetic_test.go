@@ -46,7 +46,7 @@ func drawProblem(t *rapid.T, mostStops int) *vrp.Problem {
 				lengths[k] = math.Inf(1)
 			}
 		}
-		p.Costs = testkit.Must(geo.NewTable(n, lengths))
+		p.Costs = testkit.Must(geo.NewTable(context.Background(), n, lengths))
 	}
 	p.Limits = vrp.Limits{
 		Capacity:  rapid.SampledFrom([]vrp.Load{0, 18, 45, 400}).Draw(t, "capacity"),

@@ -193,7 +193,7 @@ func drawTable(t *rapid.T, r *rand.Rand, gapsAtDepot bool) *vrp.Problem {
 			}
 		}
 	}
-	table, err := geo.NewTable(n, lengths)
+	table, err := geo.NewTable(context.Background(), n, lengths)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -261,7 +261,7 @@ func TestTablesWithoutSomeDepotLegsPassTheCheck(t *testing.T) {
 
 func TestStopWithoutDepotLegsMovesInsideTheRoute(t *testing.T) {
 	none := math.NaN()
-	table, err := geo.NewTable(4, []float64{0, 1, none, 1, 1, 0, 5, 1, none, 5, 0, 5, 1, 1, 5, 0})
+	table, err := geo.NewTable(context.Background(), 4, []float64{0, 1, none, 1, 1, 0, 5, 1, none, 5, 0, 5, 1, 1, 5, 0})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"context"
 	"math"
 	"testing"
 
@@ -23,7 +24,7 @@ func gridTable(t *testing.T, side int) *geo.Table {
 			lengths[cell] = math.NaN()
 		}
 	}
-	table, err := geo.NewTable(n, lengths)
+	table, err := geo.NewTable(context.Background(), n, lengths)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,6 +1,7 @@
 package solve_test
 
 import (
+	"context"
 	"errors"
 	"math"
 	"slices"
@@ -69,7 +70,7 @@ func TestCheckWordsEveryBrokenRule(t *testing.T) {
 }
 
 func TestCheckGivesNoCostToALegThatCannotBeTravelled(t *testing.T) {
-	table, err := geo.NewTable(3, []float64{0, 1, 2, 3, 0, 4, 5, math.NaN(), 0})
+	table, err := geo.NewTable(context.Background(), 3, []float64{0, 1, 2, 3, 0, 4, 5, math.NaN(), 0})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -137,7 +137,7 @@ func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, pro
 	}
 	if kind == backend.GPU {
 		paid := gpu.StartSeconds()
-		card, err := gpu.Open(ctx)
+		card, err := gpu.Open(ctx, 0)
 		if err != nil {
 			return nil, err
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Breeding holds the options of the method genetic and of Evolve.
+// Breeding holds the options of the method genetic and of Evolve. brkga.Settings explains them.
 type Breeding struct {
 	Population, Populations     int
 	Elite, Mutants, Inheritance float64

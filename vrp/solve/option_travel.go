@@ -25,27 +25,23 @@ const (
 	LengthsAndTimes Values = "both"
 )
 
-// Travel has the options for legs that are not straight. Avoid, Refuel and Roads name the files that the caller
-// has read into the input's fields of those names.
+// Travel has the options for legs that are not straight. The areas, fields and roads themselves are part of the Input.
 type Travel struct {
-	Avoid     string
 	Clearance *float64
+	LegRange  float64
 
-	LegRange      float64
-	Refuel        string
-	RefuelIDField string
-	RefuelWhere   []Condition
-
-	Roads     string
-	Profile   roads.Profile
 	Strategy  Strategy
 	SnapLimit float64
-	Values    Values
+	Tolerance *float64
+	Values    Values // for NewMatrix
 
-	// Whoever reads a line layer applies these.
+	// For files.
+	Avoid, Refuel, Roads       string
+	RefuelIDField              string
+	RefuelWhere                []Condition
+	Profile                    roads.Profile
 	DirectionField, SpeedField string
 	RoadRules                  roads.Rules
-	Tolerance                  *float64
 }
 
 var (

@@ -26,7 +26,11 @@ const (
 // plan to give after a cancel.
 func (m Method) iterates() bool { return m == Search || m == Genetic || m == Exact }
 
-// Options steer a job. A zero field means its default; OptionTable describes each.
+// Options steer a job. Each field is the option of that name, so MaxStops is the flag --max-stops; OptionTable
+// describes them all. A zero field means the default. Lengths are in Unit, and stops are named by their ids.
+//
+// This package reads and writes no files. The fields marked "for files" steer those of the command and the C library;
+// a Go program fills in the Input instead.
 type Options struct {
 	Method   Method
 	Dense    bool
@@ -40,7 +44,7 @@ type Options struct {
 	Iterations int
 	Batch      int
 	Seed       *int64
-	Initial    string
+	Initial    string // for files
 	Breeding
 	Proving
 
@@ -53,11 +57,11 @@ type Options struct {
 	Start, End string
 	Open       bool
 
-	Fleet                      string // the file that the caller has read into the input's Fleet
+	Fleet                      string // for files
 	Vehicles                   int
 	Capacities                 []Capacity
 	Speed                      float64
-	MaxDuration, Shift         string
+	MaxDuration, Shift         string // as text, such as "7:30" and "08:00-17:00"
 	Service, ServiceField      string
 	WindowField                string
 	WindowStartField           string
@@ -68,15 +72,18 @@ type Options struct {
 
 	Travel
 
+	// For Compare.
 	Backends []backend.Kind
 	Pair     []string
 
-	Form      Form
-	Nearest   int
-	Within    float64
-	Targets   string
-	Precision Precision
+	// For NewMatrix.
+	Form    Form
+	Nearest int
+	Within  float64
 
+	// For files.
+	Targets                     string
+	Precision                   Precision
 	IDField, LonField, LatField string
 	Where                       []Condition
 	Costs, CostField            string

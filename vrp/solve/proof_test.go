@@ -109,7 +109,7 @@ func withTable(t *testing.T, places int, cost func(from, to int) float64) *Input
 	for at := range cells {
 		cells[at] = cost(at/places, at%places)
 	}
-	table, err := geo.NewTable(places, cells)
+	table, err := geo.NewTable(context.Background(), places, cells)
 	if err != nil {
 		t.Fatal(err)
 	}

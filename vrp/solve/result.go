@@ -43,7 +43,7 @@ type Result struct {
 	// Cancelled marks the best plan of a search that was cut short.
 	Cancelled bool `json:"cancelled"`
 
-	// Detailed says that the job has more than one depot and limits on capacity, stops and length. Only then
+	// Detailed says that the job has rules beyond one depot and limits on capacity, stops and length. Only then
 	// does the JSON list each route's visits.
 	Detailed bool `json:"-"`
 	// Kinds name the kinds of load, by the stops' columns.

@@ -3,6 +3,8 @@ package solve
 import (
 	"encoding/json"
 	"slices"
+
+	"geotour/internal/stored"
 )
 
 type routeJSON struct {
@@ -55,12 +57,13 @@ type clockJSON struct {
 func (r *Result) MarshalJSON() ([]byte, error) {
 	type fields Result
 	out := struct {
+		Format int `json:"plan_format"`
 		*fields
 		Metric   string      `json:"metric"`
 		Clock    *clockJSON  `json:"clock"`
 		Routes   []routeJSON `json:"routes"`
 		Unserved []LeftOut   `json:"unserved"`
-	}{(*fields)(r), r.Measure(), nil, make([]routeJSON, len(r.Routes)), make([]LeftOut, len(r.Unserved))}
+	}{stored.PlanFormat, (*fields)(r), r.Measure(), nil, make([]routeJSON, len(r.Routes)), make([]LeftOut, len(r.Unserved))}
 	if r.Clock != nil {
 		out.Clock = &clockJSON{r.Clock.Style, r.Clock.Format(0)}
 	}

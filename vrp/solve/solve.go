@@ -1,5 +1,8 @@
 // Package solve is the one way into geotour: a table of stops and options go in, and a checked plan comes
 // out. It picks the method and the back end, and compares back ends.
+//
+// Solve plans, Check recounts a plan from anywhere, Compare solves on each back end, and NewMatrix gives distances.
+// All take an Input and Options. Write their structs with the names of the fields, as releases add more.
 package solve
 
 import (

@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -37,7 +38,7 @@ func (d dice) table(points []orb.Point, like *geo.Table) *geo.Table {
 			lengths[cell] = math.NaN()
 		}
 	}
-	return testkit.Must(geo.NewTable(n, lengths))
+	return testkit.Must(geo.NewTable(context.Background(), n, lengths))
 }
 
 // costs returns a problem without rules, and about the cost of a long leg.

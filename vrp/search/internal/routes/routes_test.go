@@ -42,7 +42,7 @@ func drawCosts(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 				lengths[cell] = math.NaN()
 			}
 		}
-		return testkit.Must(geo.NewTable(n, lengths))
+		return testkit.Must(geo.NewTable(context.Background(), n, lengths))
 	default:
 		return testkit.Must(geo.NewFormula(points, geo.Metric(kind), "", nil))
 	}

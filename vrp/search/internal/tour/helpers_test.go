@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"context"
 	"math"
 	"math/rand/v2"
 
@@ -76,7 +77,7 @@ func randomTable(seed uint64, n int, longest int64, gaps float64, symmetric bool
 			}
 		}
 	}
-	return testkit.Must(geo.NewTable(n, lengths))
+	return testkit.Must(geo.NewTable(context.Background(), n, lengths))
 }
 
 // drawProblem draws from all kinds of costs.

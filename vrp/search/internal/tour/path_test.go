@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"context"
 	"runtime"
 	"slices"
 	"testing"
@@ -149,7 +150,7 @@ func TestOpenPathTurnsToRunWithTheWind(t *testing.T) {
 			lengths = append(lengths, float64(max(tailwind*(from-to), headwind*(to-from))))
 		}
 	}
-	costs, way := testkit.Must(geo.NewTable(n, lengths)), terminals{vrp.Nowhere, vrp.Nowhere}
+	costs, way := testkit.Must(geo.NewTable(context.Background(), n, lengths)), terminals{vrp.Nowhere, vrp.Nowhere}
 	route := improvePath(t, backend.CPU, costs, way, pathByNumber(costs, way, 0, n-1), work.Budget{Iterations: 100})
 	if got := float64(route.Length) / costs.Scale(); got != tailwind*(n-1) {
 		t.Errorf("the path is %g long", got)

@@ -92,7 +92,7 @@ func TestUnservedPlacesStayOut(t *testing.T) {
 	for at, cost := range part.Cells() {
 		lengths[(at/served+1)*(served+1)+at%served+1] = float64(cost) / part.Scale()
 	}
-	p, start := &vrp.Problem{Costs: testkit.Must(geo.NewTable(served+1, lengths)), Depot: 1}, byNumber(&vrp.Problem{Costs: part})
+	p, start := &vrp.Problem{Costs: testkit.Must(geo.NewTable(context.Background(), served+1, lengths)), Depot: 1}, byNumber(&vrp.Problem{Costs: part})
 	for k := range start.Stops {
 		start.Stops[k]++
 	}
