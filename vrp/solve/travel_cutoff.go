@@ -9,7 +9,7 @@ import (
 type CutOff struct {
 	Row      int    `json:"-"`
 	ID       string `json:"id"`
-	IsTarget bool   `json:"target,omitempty"` // of a matrix with other targets than its origins
+	IsTarget bool   `json:"is_target,omitempty"` // of a matrix with other targets than its origins
 	Reason   string `json:"reason"`
 }
 

@@ -196,7 +196,7 @@ func (w *ways) describe(node int) string {
 type Snap struct {
 	Row      int     `json:"-"`
 	ID       string  `json:"id"`
-	IsTarget bool    `json:"target,omitempty"` // of a matrix with other targets than its origins
+	IsTarget bool    `json:"is_target,omitempty"` // of a matrix with other targets than its origins
 	Distance float64 `json:"distance"`
 	// Point lies on the road.
 	Point  orb.Point `json:"point"`
