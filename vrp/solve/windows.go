@@ -105,15 +105,25 @@ func (t *task) readWindows(times *calendar.Axis) (written []writtenWindow, err e
 	return written, nil
 }
 
-// warnOfHours speaks up where windows in plain numbers look like hours of the day, as 8-12 and 8.30-12.00 do.
+// warnOfHours speaks up where windows and shifts in plain numbers look like hours of the day, as 8-12 and 8.30-12.00 do.
 func (t *task) warnOfHours(written []writtenWindow) {
-	last := 0.0
+	if t.clock.Style != Minutes || t.in.Stated.Speed != 0 {
+		return
+	}
+	var ofWindows, ofShifts float64
 	for _, w := range written {
-		last = max(last, w.Opens.Minutes, w.Closes.Minutes)
+		ofWindows = max(ofWindows, w.Opens.Minutes, w.Closes.Minutes)
 	}
-	if t.clock.Style == Minutes && t.in.Stated.Speed == 0 && last > 0 && last <= 24 {
-		t.warn("plain numbers in windows are minutes, and none is over 24; if they are hours of the day, write them like 8:00")
+	for _, v := range t.vehicles {
+		ofShifts = max(ofShifts, v.shift.Opens.Minutes, v.shift.Closes.Minutes)
 	}
+	warn := func(what string, last float64) {
+		if last > 0 && last <= 24 {
+			t.warn("plain numbers in %s are minutes, and none is over 24; if they are hours of the day, write them like 8:00", what)
+		}
+	}
+	warn("windows", ofWindows)
+	warn("shifts", ofShifts)
 }
 
 // placeWindows narrows the vehicles' hours to those of their depots, and then fills in the stops' windows.
