@@ -73,7 +73,8 @@ give travel times. A pair with no way between them is NULL.</p>
         unit = job.text("summary", "unit")
         travel.log_snaps(call, job, settings["unit"] if unit == "min" else unit)
         [pairs], [csv_bytes] = job.numbers("size", "pairs"), job.numbers("size", "csv_bytes")
-        call.feedback.pushInfo(f"There are about {pairs:,.0f} distances, or {csv_bytes / 1e6:,.1f} MB as CSV.")
+        size = f"{csv_bytes / 1e9:,.1f} GB" if csv_bytes >= 1e9 else f"{csv_bytes / 1e6:,.1f} MB"
+        call.feedback.pushInfo(f"There are about {pairs:,.0f} distances, or {size} as CSV.")
         is_csv = call.extension("OUTPUT") == ".csv"
         destination = _write_csv(call, job) if is_csv else matrix_layer.write(call, job, form, origins, targets)
         outputs = {"OUTPUT": destination, **matrix_layer.write_places(call, job)}

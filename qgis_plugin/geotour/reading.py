@@ -62,7 +62,12 @@ def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tup
     """Give the job a parameter's table as a further layer: its fields, and its points or else its filled rows."""
     source = open_source(call, name)
     if QgsWkbTypes.geometryType(source.wkbType()) == QgsWkbTypes.GeometryType.NullGeometry:
-        features = [feature for feature in source.getFeatures() if any(map(text, feature.attributes()))]
+        features = []
+        for row, feature in enumerate(source.getFeatures()):
+            if row % FEATURES_PER_LOOK == 0:
+                call.progress("reading", 1)
+            if any(map(text, feature.attributes())):
+                features.append(feature)
         _set_features(job, name, layer, features)
     else:
         features = read_points(call, job, name, source, frame, layer)

@@ -24,7 +24,8 @@ from .columns import Column
 from .fields import TEXT, joined
 from .reading import Stops
 
-BATCH = 2000  # features between two looks at the cancel button
+_BATCH = 2000  # the most features between two looks at the cancel button
+_LEAST_BATCHES = 50  # for features that are few but slow, as routes along roads are
 
 Row = tuple[QgsGeometry, list[Any]]
 
@@ -111,7 +112,8 @@ def _write(
     if sink is None:
         return {}
     written, outputs = 0, [output.name() for output in call.algorithm.destinationParameterDefinitions()]
-    while added := add(sink, fields, islice(rows, BATCH), name, destination):
+    batch = min(total // _LEAST_BATCHES + 1, _BATCH)
+    while added := add(sink, fields, islice(rows, batch), name, destination):
         written += added
         call.progress("writing", (outputs.index(name) + written / total) / len(outputs), touched=True)
     return {name: destination}
@@ -121,13 +123,13 @@ def add(sink: QgsFeatureSink, fields: QgsFields, rows: Iterable[Row], name: str,
     """Add rows to an output and return their number, or say why that fails."""
     # One feature serves for all rows: a sink keeps a copy, and a new one costs more than filling it.
     feature, fast, added = QgsFeature(fields), QgsFeatureSink.Flag.FastInsert, 0
+    failure = f"{name}: cannot write to {destination}"
     for geometry, attributes in rows:
         feature.setGeometry(geometry)
         feature.setAttributes(attributes)
         if not sink.addFeature(feature, fast):
-            break
+            raise QgsProcessingException(f"{failure}: {sink.lastError()}")
         added += 1
-    else:
-        if sink.flushBuffer():
-            return added
-    raise QgsProcessingException(f"{name}: cannot write to {destination}: {sink.lastError()}")
+    if not sink.flushBuffer():
+        raise QgsProcessingException(f"{failure}: {sink.lastError()}")
+    return added

@@ -22,6 +22,7 @@ def test_features_without_a_position_are_unserved():
     assert column(result["OUTPUT_STOPS"], "id") == ["b", "d", "b", "a", "c"]
     assert column(result["OUTPUT_STOPS"], "role") == ["depot", "stop", "depot", "unserved", "unserved"]
     assert column(result["OUTPUT_STOPS"], "reason") == [None] * 3 + ["it has no position"] * 2
+    assert column(result["OUTPUT_STOPS"], "leg")[3:] == [None, None]
     assert result["UNSERVED"] == 2
     assert "left out: 2, the first in feature 1" in log.warnings[0]
 

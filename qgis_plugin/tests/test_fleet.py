@@ -5,7 +5,10 @@ from helpers import (
     EDDF,
     EDDF_TO_EDDM,
     EDDM,
+    KM,
     METRES,
+    MILES,
+    NAUTICAL_MILES,
     PLANE,
     Log,
     airports,
@@ -175,6 +178,31 @@ def test_windows_come_in_any_type_of_field(kind, first, second, arrivals, wait):
     assert "give the option speed" in refusal(stops, **fields)
 
 
+def test_a_stop_that_misses_its_window_is_told_from_one_without_room():
+    rows = ("home", 0, None, None), ("east", 10, 10, 12), ("west", -11, 10, 12), ("far", 50, 0, 49)
+    result = fleet(on_line(*rows, fields="window_start:int window_end:int"), VEHICLES=1, SPEED=60, SERVICE="5")
+    reasons = dict(zip(*(column(result["OUTPUT_UNSERVED"], name) for name in ("id", "reason"))))
+    assert reasons.keys() == {"west", "far"}
+    assert reasons["west"].startswith("no room found")
+    assert reasons["far"].startswith("impossible even alone, because its window")
+    assert [column(result["OUTPUT_STOPS"], name)[1] for name in ("arrival", "wait", "departure")] == [10, 0, 15]
+
+
+@pytest.mark.parametrize(
+    ("unit", "name", "km"), [(KM, "km", 1), (MILES, "mi", 1.609344), (NAUTICAL_MILES, "nm", 1.852)]
+)
+def test_limits_speeds_and_outputs_agree_in_each_unit(unit, name, km):
+    leg, log = EDDF_TO_EDDM / km, Log()
+    given = {"METRIC": 0, "UNIT": unit, "SPEED": leg}
+    result = fleet(layer(EDDF, EDDM), log, MAX_LENGTH=2 * leg + 0.01, LEG_RANGE=leg + 0.01, **given)
+    assert [result["LENGTH"], result["DURATION"]] == pytest.approx([2 * leg, 120], rel=1e-5)
+    assert {*column(result["OUTPUT"], "unit"), *column(result["OUTPUT_STOPS"], "unit")} == {name}
+    assert any(f"{2 * leg:.3f} {name} " in line for line in log.infos)
+    for limit in ({"MAX_LENGTH": round(2 * leg - 1)}, {"LEG_RANGE": round(leg - 1)}):
+        [reason] = column(fleet(layer(EDDF, EDDM), **limit, **given)["OUTPUT_UNSERVED"], "reason")
+        assert f"of {max(limit.values())} {name}" in reason
+
+
 def test_bad_input_names_its_feature_and_field():
     def second(fields, *values):
         return on_line(("home", 0, *[None] * len(values)), ("a", 1, *values), fields=fields)
@@ -182,6 +210,7 @@ def test_bad_input_names_its_feature_and_field():
     assert 'feature 2 (id "a"): the demand -1' in refusal(second("demand:int", -1), CAPACITY=1)
     assert '"lots" in column "demand"' in refusal(second("demand:string", "lots"), CAPACITY=1)
     assert "ends before it starts" in refusal(second("opens:datetime closes:datetime", at(9, 8), at(9, 7)), SPEED=1)
+    assert "ends before it starts" in refusal(second("opens:int closes:int", 600, 540), SPEED=1)
     assert 'fleet: feature 2: "-3" in column "count"' in refusal(four(), FLEET=table("count:int", (1,), (-3,)))
     assert "FLEET has no vehicles" in refusal(four(), FLEET=table("count:int"))
     assert "feature 2 has no position" in refusal(four(), DEPOT_LAYER=layer("0 0", None, crs="EPSG:3857"))

@@ -1,17 +1,11 @@
 """The method genetic, and its parameters."""
 
 import pytest
-from helpers import CPU, MCPU, SAVINGS, Log, airports, column, refusal, tour
+from helpers import CPU, MCPU, SAVINGS, Impatient, Log, airports, column, refusal, tour
 
 pytestmark = pytest.mark.usefixtures("project")
 
 GENETIC = 2
-
-
-class Impatient(Log):
-    def setProgressText(self, text):
-        if text.startswith("Best so far on "):
-            self.cancel()
 
 
 def test_iterations_count_generations_and_a_seed_gives_one_plan():

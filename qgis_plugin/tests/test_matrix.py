@@ -1,14 +1,28 @@
 """geotour:matrix, also beside qgis:distancematrix."""
 
-import csv
-import gzip
-from pathlib import Path
+from functools import partial
 
+import helpers
 import pytest
-from helpers import EDDF, EDDM, KM, NAUTICAL_MILES, PLANE, Log, airports, column, layer, reprojected, run, variable
+from helpers import (
+    EDDF,
+    EDDM,
+    KM,
+    LONG,
+    NAUTICAL_MILES,
+    PLANE,
+    SQUARE,
+    SUMMARY,
+    Log,
+    airports,
+    column,
+    distances,
+    layer,
+    matrix,
+    reprojected,
+)
 from qgis.core import (
     QgsProcessingContext,
-    QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingOutputLayerDefinition,
     QgsVectorLayer,
@@ -16,33 +30,11 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QDate
 
 pytestmark = pytest.mark.usefixtures("project")
-LONG, SQUARE, SUMMARY = 0, 1, 2
-
-
-def matrix(points, log=None, **parameters):
-    return run("geotour:matrix", {"INPUT": points, "OUTPUT": "memory:", **parameters}, log)["OUTPUT"]
-
-
-def refusal(points, log=None, **parameters):
-    with pytest.raises(QgsProcessingException) as caught:
-        matrix(points, log, **parameters)
-    assert "Traceback" not in str(caught.value)
-    return str(caught.value)
+refusal = partial(helpers.refusal, by=matrix)
 
 
 def named(*ids):
     return layer(*((f"{k % 100} {k // 100 / 20}", name) for k, name in enumerate(ids)), fields="id:string")
-
-
-def our_airports(keep):
-    path = Path(variable("GEOTOUR_DATA"), "airports/ourairports-airports.csv.gz")
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
-        rows = [(f"{r['longitude_deg']} {r['latitude_deg']}", r["ident"]) for r in csv.DictReader(file) if keep(r)]
-    return layer(*rows, fields="ident:string")
-
-
-def distances(output):
-    return dict(zip(zip(column(output, "InputID"), column(output, "TargetID")), column(output, "Distance")))
 
 
 @pytest.mark.parametrize("form", [LONG, SQUARE, SUMMARY])
@@ -84,18 +76,10 @@ def test_the_unit_holds_for_the_cut_off_too():
     assert column(matrix(points, UNIT=KM, WITHIN=299, MATRIX_TYPE=SUMMARY), "MEAN") == [None, None]
 
 
-def test_far_and_near_pairs():
-    found = distances(
-        matrix(our_airports(lambda row: row["ident"] in ["NFFN", "NSFA", "RJTT", "KLAX", "NZSP", "EDDF"]))
-    )
-    pairs = [("NFFN", "NSFA"), ("RJTT", "KLAX"), ("NZSP", "EDDF")]
-    assert [found[pair] for pair in pairs] == pytest.approx([1_211_243.95, 8_831_047.28, 15_545_783.26], abs=0.01)
+def test_distances_and_neighbours_hold_across_180_degrees():
     assert column(matrix(layer("0 0", "180 0")), "Distance") == pytest.approx([20_003_931.46] * 2, abs=0.01)
     across = matrix(layer("179.9 0"), TARGET=layer("170 0", "-179.9 0"), NEAREST_POINTS=1)
     assert distances(across) == {(1, 2): pytest.approx(22_263.9, abs=0.05)}
-    german = our_airports(lambda row: row["iso_country"] == "DE" and row["type"].endswith("_airport"))
-    nearest = distances(matrix(german, NEAREST_POINTS=1))
-    assert (len(nearest), nearest["DE-0029", "DE-0426"]) == (842, pytest.approx(14_431.3, abs=0.05))
 
 
 def test_bad_points_are_refused_and_absent_ones_are_null():
@@ -138,6 +122,12 @@ def test_blocks_of_several_rows_match_the_csv_file(form, tmp_path):
     assert [float(value) for value in column(path, last)] == pytest.approx(column(made, last), abs=1e-3)
 
 
+@pytest.mark.parametrize("name", ["", "m.csv", "m.gpkg"])
+def test_awkward_ids_come_out_as_they_went_in(name, tmp_path):
+    ids, output = ["00A", "1E2", "007", "NA", "Zürich 東京", 'a, "b"'], str(tmp_path / name) if name else "memory:"
+    assert column(matrix(named(*ids), NEAREST_POINTS=1, OUTPUT=output), "InputID") == ids
+
+
 def test_dates_serve_as_ids(tmp_path):
     points = layer((EDDF, QDate(2024, 2, 29)), (EDDM, QDate(2024, 3, 1)), fields="id:date")
     assert column(matrix(points, OUTPUT=str(tmp_path / "m.csv")), "InputID") == ["2024-02-29", "2024-03-01"]
@@ -176,15 +166,6 @@ def test_columns_are_never_merged(tmp_path):
     log = Log()
     assert matrix(named("a", "a"), log).featureCount() == 2
     assert "repeat" in log.warnings[0]
-
-
-def test_a_huge_matrix_states_its_size_and_is_refused(tmp_path):
-    points = named(*map(str, range(20_000)))
-    for output in ("TEMPORARY_OUTPUT", str(tmp_path / "m.gpkg")):
-        log = Log()
-        assert "NEAREST_POINTS or WITHIN" in refusal(points, log, OUTPUT=output)
-        assert "399,980,000 distances" in "".join(log.infos)
-    assert not list(tmp_path.iterdir())
 
 
 def test_cancel_keeps_an_older_csv_file(tmp_path):

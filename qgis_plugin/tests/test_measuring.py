@@ -19,7 +19,7 @@ from helpers import (
     shapes,
     tour,
 )
-from qgis.core import QgsGeometry, QgsPoint
+from qgis.core import QgsDistanceArea, QgsGeometry, QgsPoint
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -49,7 +49,9 @@ def test_the_unit_holds_for_limits_and_outputs():
     [("EPSG:25832", 0.01, "km"), ("EPSG:2263", 0.003048, "km"), ("EPSG:4326", 10, "units"), ("", 10, "units")],
 )
 def test_planar_distances_know_the_unit_of_the_crs(crs, total, unit):
-    result = tour(layer("0 0", "3 4", crs=crs), METRIC=PLANE)
+    log = Log()
+    result = tour(layer("0 0", "3 4", crs=crs), log, METRIC=PLANE)
+    assert any(f" {unit} along straight lines (plane)" in line for line in log.infos)
     assert result["TOTAL"] == pytest.approx(total, rel=1e-5)
     assert column(result["OUTPUT"], "unit") == [unit]
     assert shapes(result["OUTPUT"])[0].asWkt(9).upper() == "MULTILINESTRING ((0 0, 3 4, 0 0))"
@@ -70,6 +72,17 @@ def test_a_depot_may_come_in_another_crs():
         assert result["TOTAL"] / 2 == pytest.approx(EDDF_TO_EDDM, abs=1e-5)
         assert column(result["OUTPUT_STOPS"], "id") == [None, "EDDM", None]
         assert shapes(result["OUTPUT_STOPS"])[0].distance(expected) < 1e-3
+
+
+def test_stops_depot_and_areas_may_each_have_their_own_crs():
+    stops, depot, area = layer(EDDM), layer(EDDF), layer("Polygon ((10 49,11 49,11 50,10 50,10 49))", shape="Polygon")
+    plain = tour(stops, DEPOT_LAYER=depot, AVOID=area)
+    others = {"DEPOT_LAYER": reprojected(depot, "EPSG:3035"), "AVOID": reprojected(area, "EPSG:3857")}
+    mixed = tour(reprojected(stops, "EPSG:25832"), **others)
+    assert mixed["TOTAL"] == pytest.approx(plain["TOTAL"], abs=0.01)
+    assert mixed["TOTAL"] > 2 * EDDF_TO_EDDM + 1
+    assert mixed["OUTPUT"].crs().authid() == mixed["OUTPUT_STOPS"].crs().authid() == "EPSG:25832"
+    assert shapes(reprojected(mixed["OUTPUT"], "EPSG:4326"))[0].hausdorffDistance(shapes(plain["OUTPUT"])[0]) < 1e-3
 
 
 def test_a_depot_is_found_by_id():
@@ -121,3 +134,21 @@ def test_lines_split_at_180_degrees(start, end, metres):
         assert {before[-1].x(), after[0].x()} == {180, -180}
         assert before[-1].y() == after[0].y()
     assert len(out) + len(beyond) + len(back) > 2 * metres / 100e3
+    assert drawn_metres(result["OUTPUT"]) / 2 == pytest.approx(metres, abs=1)
+
+
+@pytest.mark.parametrize(("start", "end", "metres"), [("0 -90", EDDF, 15_545_783.26), ("0 0", "180 0", 20_003_931.46)])
+def test_lines_can_be_drawn_from_a_pole_and_to_the_antipode(start, end, metres):
+    result = tour(layer(start, end), UNIT=METRES)
+    [line] = shapes(result["OUTPUT"])
+    assert result["TOTAL"] / 2 == pytest.approx(metres, abs=0.01)
+    assert line.isGeosValid()
+    assert all(abs(vertex.x()) <= 180 and abs(vertex.y()) <= 90 for vertex in line.vertices())
+    assert drawn_metres(result["OUTPUT"]) / 2 == pytest.approx(metres, abs=1)
+
+
+def drawn_metres(routes):
+    """Return a line's length as QGIS measures it. That is the geodesic's only if every vertex lies on it."""
+    earth = QgsDistanceArea()
+    earth.setEllipsoid("EPSG:7030")
+    return earth.measureLength(shapes(routes)[0])

@@ -1,6 +1,5 @@
 """The ZIP, installed in a fresh profile and run by qgis_process."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -10,7 +9,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers import EDDF, EDDF_TO_EDDM, EDDM, variable
+from helpers import NAUTICAL_MILES, airports, column, refusal, run, tour, variable
+
+from geotour import installation
+
+pytestmark = pytest.mark.usefixtures("project")
 
 # Debian's qgis_process is a wrapper that passes an option which the program refuses.
 BESIDE_PYTHON = str(Path(sys.executable).parent)
@@ -23,9 +26,10 @@ class Profile:
         self.library = folder / "plugins" / "geotour" / "libgeotour.so"
         with zipfile.ZipFile(variable("GEOTOUR_PLUGIN_ZIP")) as package:
             package.extractall(folder / "plugins")
-        points = [{"type": "Point", "coordinates": [float(word) for word in at.split()]} for at in (EDDF, EDDM)]
-        features = [{"type": "Feature", "properties": {}, "geometry": point} for point in points]
-        (folder / "stops.geojson").write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+        settings = folder / "profile" / "profiles" / "default" / "QGIS" / "QGIS3.ini"
+        settings.parent.mkdir(parents=True)
+        settings.write_text("[PythonPlugins]\ngeotour=true\n")  # as "qgis_process plugins enable geotour" does
+        run("native:savefeatures", {"INPUT": airports(), "OUTPUT": str(folder / "stops.gpkg")})
 
     def qgis_process(self, *arguments):
         environment = {name: value for name, value in os.environ.items() if not name.startswith("GEOTOUR_")}
@@ -38,10 +42,9 @@ class Profile:
         command = [QGIS_PROCESS, *arguments]
         return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
 
-    def tour(self):
-        enabled = self.qgis_process("plugins", "enable", "geotour")
-        assert enabled.returncode == 0, enabled.stderr
-        return self.qgis_process("run", "geotour:tour", "--json", "--", "INPUT=stops.geojson", "OUTPUT=routes.gpkg")
+    def tour(self, **parameters):
+        words = [f"{name}={value}" for name, value in parameters.items()]
+        return self.qgis_process("run", "geotour:tour", "--json", "--", "INPUT=stops.gpkg", *words)
 
 
 def test_the_zip_has_one_clean_folder():
@@ -52,31 +55,35 @@ def test_the_zip_has_one_clean_folder():
     assert all(name.startswith("geotour/") and "__pycache__" not in name for name in names)
 
 
-def test_the_plugin_runs_with_its_own_library(tmp_path):
-    done = Profile(tmp_path).tour()
+def test_qgis_process_runs_the_plugin_with_its_own_library_and_gives_what_a_script_gives(tmp_path):
+    settings = {"MAX_STOPS": 9, "ITERATIONS": 200, "DEPOT": "EDDM", "UNIT": NAUTICAL_MILES, "SEED": 0}
+    done = Profile(tmp_path).tour(OUTPUT_STOPS="visits.gpkg", **settings)
     assert done.returncode == 0, done.stderr
-    assert json.loads(done.stdout)["results"]["TOTAL"] / 2 == pytest.approx(EDDF_TO_EDDM, abs=1e-5)
-    assert (tmp_path / "routes.gpkg").exists()
+    results, expected = json.loads(done.stdout)["results"], tour(airports(), **settings)
+    assert (results["TOTAL"], "OUTPUT" in results) == (expected["TOTAL"], False)
+    for name in expected["OUTPUT_STOPS"].fields().names():
+        assert column(str(tmp_path / "visits.gpkg"), name) == column(expected["OUTPUT_STOPS"], name)
 
 
-@pytest.mark.parametrize(
-    ("source", "cause"),
-    [(None, "cannot be loaded"), ('const char *geotour_version(void) { return "0.0.1"; }', "has version 0.0.1")],
-)
-def test_qgis_starts_without_the_right_library_and_says_what_to_do(tmp_path, source, cause):
+def test_qgis_starts_without_the_library_and_says_what_to_do(tmp_path):
     profile = Profile(tmp_path)
     profile.library.unlink()
-    if source:
-        subprocess.run(
-            ["gcc", "-shared", "-fPIC", "-xc", "-", "-o", profile.library], input=source.encode(), check=True
-        )
-        profile.library.with_name("SHA256SUMS").write_text(hashlib.sha256(profile.library.read_bytes()).hexdigest())
     done = profile.tour()
     said = done.stdout + done.stderr
     assert done.returncode == 1
-    assert cause in said
+    assert "cannot be loaded" in said
     assert "restart QGIS" in said
     assert "Traceback" not in said
+
+
+def test_a_library_of_another_version_is_named_with_what_to_do(tmp_path, monkeypatch):
+    source = b'const char *geotour_version(void) { return "0.0.1"; }'
+    subprocess.run(["gcc", "-shared", "-fPIC", "-xc", "-", "-o", tmp_path / "older.so"], input=source, check=True)
+    monkeypatch.setenv("GEOTOUR_LIBRARY", str(tmp_path / "older.so"))
+    monkeypatch.setattr(installation, "library", installation.library.__wrapped__)  # without its cache
+    message = refusal(airports())
+    assert "has version 0.0.1" in message
+    assert "restart QGIS" in message
 
 
 def test_the_library_does_not_ask_for_the_concave_hull_that_geos_3_10_lacks(tmp_path):

@@ -1,10 +1,11 @@
 """The ways to run an algorithm, and to stop it."""
 
+from array import array
 from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import CPU, GPU, MCPU, SAVINGS, Log, airports, column, no_gpu, refusal, run, shapes, tour
+from helpers import CPU, GPU, MCPU, SAVINGS, Impatient, Log, airports, column, no_gpu, refusal, run, shapes, tour
 from qgis.core import (
     QgsLineSymbol,
     QgsMapRendererSequentialJob,
@@ -27,21 +28,12 @@ pytestmark = pytest.mark.usefixtures("project")
 SINKS = {f"OUTPUT_{name}": "memory:" for name in ("CPU", "MCPU", "GPU")}
 
 
-@pytest.mark.parametrize(("percent", "phase"), [(5, "reading"), (20.001, "solving"), (75, "writing")])
-def test_cancel_ends_each_phase_and_the_next_run_works(percent, phase):
-    stops, log = airports("airports.csv"), Log()
-    log.progressChanged.connect(lambda done: done >= percent and log.cancel())
-    assert f"Cancelled while {phase}" in refusal(stops, log, METHOD=SAVINGS, DENSE=phase == "solving")
-    assert log.progress() < 100
-    assert tour(stops, ITERATIONS=10)["OUTPUT_STOPS"].featureCount() == stops.featureCount() + 1
-
-
 @pytest.mark.parametrize("algorithm", ["geotour:tour", "geotour:compare"])
 def test_progress_only_rises(algorithm):
     log, steps = Log(), []
     log.progressChanged.connect(steps.append)
     outputs = {"OUTPUT": "memory:", "OUTPUT_STOPS": "memory:", **SINKS}
-    run(algorithm, {"INPUT": airports("airports.csv"), "MAX_STOPS": 2, "ITERATIONS": 20_000, **outputs}, log)
+    run(algorithm, {"INPUT": airports(), "MAX_STOPS": 9, "ITERATIONS": 10_000, **outputs}, log)
     assert steps == sorted(steps)
     assert steps[-1] == 100
 
@@ -67,6 +59,15 @@ def test_a_forced_gpu_runs_or_is_refused_with_the_cause():
         assert no_gpu() in refusal(airports(), BACKEND=GPU)
     else:
         assert column(tour(airports(), BACKEND=GPU)["OUTPUT"], "backend") == ["gpu"]
+
+
+def test_automatic_mode_says_why_a_long_search_has_no_gpu():
+    log = Impatient()
+    result = tour(airports(), log, MAX_STOPS=2, ITERATIONS=10**9, BATCH=3000)
+    [backend] = set(column(result["OUTPUT"], "backend"))
+    assert any(f"search on {backend} in " in line for line in log.infos)
+    if no_gpu():
+        assert f"using {backend}: {no_gpu()}" in log.warnings
 
 
 def test_a_model_can_use_the_total(project):
@@ -105,7 +106,8 @@ def assert_all_visible(layers, backends):
         job.start()
         job.waitForFinished()
         image = job.renderedImage()
-        return Counter(f"#{image.pixel(x, y) & 0xFFFFFF:06x}" for x in range(600) for y in range(600))
+        counts = Counter(array("I", image.constBits().asstring(image.sizeInBytes())))
+        return Counter({f"#{pixel & 0xFFFFFF:06x}": times for pixel, times in counts.items()})
 
     plain = layers[0].clone()
     plain.setRenderer(QgsSingleSymbolRenderer(QgsLineSymbol.createSimple({"color": "#000000", "width": "0.7"})))

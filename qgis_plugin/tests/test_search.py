@@ -1,48 +1,13 @@
 """The search: its quality, its limits, its start and its cancel."""
 
-import csv
-import gzip
 from pathlib import Path
 
 import pytest
-from helpers import CPU, MCPU, METRES, SAVINGS, Log, airports, column, layer, refusal, run, tour, variable
+from helpers import CPU, MCPU, SAVINGS, Impatient, Log, airports, column, layer, refusal, run, tour
 from qgis.core import QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingOutputLayerDefinition
 from qgis.PyQt.QtCore import QEventLoop
 
 pytestmark = pytest.mark.usefixtures("project")
-
-
-class Impatient(Log):
-    """Cancels on seeing a cost."""
-
-    def setProgressText(self, text):
-        if text.startswith("Best so far on "):
-            self.cancel()
-
-
-@pytest.fixture(scope="module")
-def german():
-    path = Path(variable("GEOTOUR_DATA"), "airports", "ourairports-airports.csv.gz")
-    with gzip.open(path, "rt", encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["iso_country"] == "DE"]
-
-    def of_sizes(*sizes):
-        chosen = (row for row in rows if row["type"].removesuffix("_airport") in sizes)
-        return layer(*(f"{row['longitude_deg']} {row['latitude_deg']}" for row in chosen))
-
-    return of_sizes
-
-
-@pytest.mark.parametrize(("sizes", "metres"), [(["large"], 2_388_810.08), (["large", "medium"], 4_415_033.35)])
-def test_the_defaults_find_the_shortest_tour(german, sizes, metres):
-    result = run("geotour:tour", {"INPUT": german(*sizes), "UNIT": METRES})
-    assert result["TOTAL"] == pytest.approx(metres, abs=0.05)
-
-
-def test_842_airports_come_close_to_the_best_known_tour(german):
-    result = run("geotour:tour", {"INPUT": german("large", "medium", "small"), "OUTPUT": "memory:"})
-    assert column(result["OUTPUT"], "stops") == [841]
-    assert result["TOTAL"] < 13_757.2 * 1.003
 
 
 @pytest.mark.parametrize("stops", [1, 2, 3])

@@ -3,7 +3,22 @@
 from pathlib import Path
 
 import pytest
-from helpers import METRES, PLANE, Log, column, layer, refusal, reprojected, run, shapes, tour, variable
+from helpers import (
+    METRES,
+    PLANE,
+    SQUARE,
+    Log,
+    column,
+    distances,
+    layer,
+    matrix,
+    refusal,
+    reprojected,
+    run,
+    shapes,
+    tour,
+    variable,
+)
 from qgis.core import QgsApplication, QgsGeometry, QgsProcessingContext, QgsProcessingOutputLayerDefinition
 
 pytestmark = pytest.mark.usefixtures("application")
@@ -115,6 +130,43 @@ def test_landings_are_marked_and_styled(algorithm, project):
     assert "refuel" in [category.value() for category in loaded.renderer().categories()]
 
 
+def test_a_hop_lands_as_often_as_it_must_and_the_route_has_its_own_limit():
+    stops = points(("0 0", "A"), ("30 0", "B"))
+    given = {"REFUEL": points(("10 0", "F"), ("20 0", "G"), ("15 9", "H")), "LEG_RANGE": 11, **FLAT}
+    visits = tour(stops, MAX_LENGTH=60, **given)["OUTPUT_STOPS"]
+    assert column(visits, "stop_id") == list("AFGBGFA")
+    assert column(visits, "role") == ["depot", "refuel", "refuel", "stop", "refuel", "refuel", "depot"]
+    assert "over the limit of 59 m" in column(tour(stops, MAX_LENGTH=59, **given)["OUTPUT_STOPS"], "reason")[-1]
+
+
+@pytest.mark.parametrize(
+    ("value", "there", "back"),
+    [
+        *((value, 1, None) for value in ("yes", "1", "F")),
+        *((value, None, 1) for value in ("-1", "T")),
+        *((value, 1, 1) for value in ("no", "B", "maybe", None)),
+    ],
+)
+def test_one_way_values_keep_their_direction(value, there, back):
+    road = layer(("LineString (0 0,1 0)", value), fields="oneway:string", shape="LineString", crs="EPSG:3857")
+    log = Log()
+    found = distances(matrix(points(("0 0", "A"), ("1 0", "B")), log, ROADS=road, **FLAT))
+    assert found == {("A", "B"): there, ("B", "A"): back}
+    assert any('1 of the 1 road features: unknown direction ("maybe")' in line for line in log.warnings) == (
+        value == "maybe"
+    )
+
+
+def test_a_bridge_is_no_junction_and_a_null_speed_is_the_default():
+    lines = ("-1000 0,1000 0", 100), ("0 -1000,0 1000", None), ("1000 0,1000 1000,0 1000", 100)
+    rows = ((f"LineString ({line})", speed) for line, speed in lines)
+    roads = {"ROADS": layer(*rows, fields="kmh:double", shape="LineString", crs="EPSG:3857"), "SPEED_FIELD": "kmh"}
+    for default, minutes in (({}, 2.4 + 2.4), ({"DEFAULT_SPEED": 20}, 2.4 + 6)):  # 4 km at 100 km/h, and the bridge
+        found = matrix(points(("-1000 0", "A"), ("0 -1000", "B")), STRATEGY=FASTEST, **roads, **default, **FLAT)
+        assert column(found, "Distance") == [6000, 6000]
+        assert column(found, "Minutes") == pytest.approx([minutes] * 2)
+
+
 def test_a_tour_by_road():
     stops, roads = streets()
     log = Log()
@@ -122,7 +174,8 @@ def test_a_tour_by_road():
     assert (result["TOTAL"], column(result["OUTPUT"], "minutes")) == (8000, [24])
     assert column(result["OUTPUT_STOPS"], "snap") == [30, 0, 30, 0, 90000]
     assert "island" in column(result["OUTPUT_STOPS"], "reason")[3]
-    assert 'unknown direction ("maybe")' in " ".join(log.warnings)
+    assert "the nearest road is 90000 m away" in column(result["OUTPUT_STOPS"], "reason")[4]
+    assert tour(stops, SNAP_LIMIT=90_001, **roads)["UNSERVED"] == 1
     fastest = tour(stops, STRATEGY=FASTEST, **roads)
     assert (fastest["TOTAL"], shapes(fastest["OUTPUT"])[0].length()) == (18, 14000)
     assert tour(stops, STRATEGY=FASTEST, VALUE_BOTH="F", DEFAULT_DIRECTION=0, **roads)["TOTAL"] == 12
@@ -154,6 +207,8 @@ def test_a_matrix_by_road():
     assert column(result["OUTPUT"], "Minutes")[:4] == [6, None, None, 12]
     assert column(result["OUTPUT_PLACES"], "snap") == [30, 0, 0, 90000]
     assert [bool(reason) for reason in column(result["OUTPUT_PLACES"], "reason")] == [False, False, True, True]
+    square = matrix(stops, MATRIX_TYPE=SQUARE, **roads)  # To stay where one is needs no road.
+    assert [column(square, name) for name in ("isle", "far")] == [[None, None, 0, None], [None, None, None, 0]]
     nearest = run("geotour:matrix", {**given, "VALUES": 1, "NEAREST_POINTS": 1, "TARGET": points(("1000 0", "T"))})
     assert column(nearest["OUTPUT"], "Minutes") == [3, 9]
 
