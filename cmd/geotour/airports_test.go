@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
-	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -33,18 +32,10 @@ func TestTheWholeAirportFileIsFilteredOnlyOnRequest(t *testing.T) {
 
 func asZIP(t *testing.T, gzipped string) string {
 	t.Helper()
-	table, err := gzip.NewReader(strings.NewReader(contentOf(t, gzipped)))
-	if err != nil {
-		t.Fatal(err)
-	}
+	table := testkit.Must(gzip.NewReader(strings.NewReader(contentOf(t, gzipped))))
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
-	entry, err := archive.CreateHeader(&zip.FileHeader{Name: "airports.csv", Method: zip.Store})
-	if err == nil {
-		_, err = io.CopyN(entry, table, 1<<30)
-	}
-	if !errors.Is(err, io.EOF) || archive.Close() != nil {
-		t.Fatal(err)
-	}
-	return packed.String()
+	entry := testkit.Must(archive.CreateHeader(&zip.FileHeader{Name: "airports.csv", Method: zip.Store}))
+	testkit.Must(entry.Write(testkit.Must(io.ReadAll(table))))
+	return testkit.Must(&packed, archive.Close()).String()
 }

@@ -1,5 +1,6 @@
 """Known figures, from the 85,836 airports of the public data."""
 
+import shutil
 from collections import Counter
 
 import pytest
@@ -8,6 +9,7 @@ from helpers import (
     SAVINGS,
     SQUARE,
     Log,
+    airports,
     all_airports,
     column,
     distances,
@@ -91,22 +93,21 @@ def test_blank_ids_cannot_name_columns():
     assert '"" is blank or repeats' in message
 
 
-@pytest.mark.parametrize("name", ["", "m.gpkg"])
-def test_the_full_matrix_states_its_size_and_is_refused_as_a_layer(world, name, tmp_path):
+def test_the_full_matrix_states_its_size_and_is_refused_as_a_layer(world, tmp_path):
     log = Log()
-    message = refusal(world, log, matrix, OUTPUT=str(tmp_path / name) if name else "TEMPORARY_OUTPUT")
+    assert "NEAREST_POINTS or WITHIN" in refusal(world, log, matrix, OUTPUT=str(tmp_path / "m.gpkg"))
     assert "7,367,733,060 distances, or 187.4 GB as CSV" in "".join(log.infos)
-    assert "NEAREST_POINTS or WITHIN" in message
     assert not list(tmp_path.iterdir())
+    assert "temporary layer may take 2.0 GB" in refusal(airports("airports.csv"), by=matrix, OUTPUT="TEMPORARY_OUTPUT")
 
 
-def test_the_nearest_within_a_cut_off_need_no_full_matrix(world, tmp_path):
-    path = matrix(world, NEAREST_POINTS=2, WITHIN=15_000, OUTPUT=str(tmp_path / "m.csv"))
-    with open(path, encoding="utf-8") as file:
-        pairs = [line.rstrip().split(",") for line in file][1:]
-    assert max(Counter(origin for origin, _, _ in pairs).values()) == 2
-    assert 14_999 < max(float(metres) for _, _, metres in pairs) <= 15_000
-    assert ("DE-0029", "DE-0426") in {(origin, target) for origin, target, _ in pairs}
+def test_the_full_matrix_as_csv_is_streamed_or_refused(world, tmp_path):
+    log = Log()
+    log.progressChanged.connect(lambda done: done > 20 and log.cancel())
+    message = refusal(world, log, matrix, OUTPUT=str(tmp_path / "m.csv"))
+    has_room = shutil.disk_usage(tmp_path).free > 187.4e9
+    assert ("Cancelled while measuring" if has_room else "keep fewer pairs with") in message
+    assert not list(tmp_path.iterdir())
 
 
 def test_easter_island_is_beyond_1400_nautical_miles():

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 import pytest
-from helpers import EDDF, EDDM, PLANE, Log, airports, column, layer, refusal, reprojected, run, tour
+from helpers import EDDF, EDDM, PLANE, SAVINGS, Log, airports, column, layer, refusal, reprojected, run, tour
 from qgis.core import QgsProcessingOutputLayerDefinition
 
 pytestmark = pytest.mark.usefixtures("project")
@@ -43,7 +43,8 @@ def test_cost_field_and_compare():
 @pytest.mark.parametrize(("name", "parameter"), [("m.gpkg", "COSTS"), ("m.csv", "COSTS"), ("m.csv", "COSTS_FILE")])
 def test_our_matrices_serve_as_costs(form, name, parameter, tmp_path):
     path = run("geotour:matrix", {"INPUT": airports(), "MATRIX_TYPE": form, "OUTPUT": str(tmp_path / name)})["OUTPUT"]
-    assert tour(airports(), **{parameter: path})["TOTAL"] == pytest.approx(1000 * tour(airports())["TOTAL"], abs=0.1)
+    by_table, direct = (tour(airports(), METHOD=SAVINGS, **given)["TOTAL"] for given in ({parameter: path}, {}))
+    assert by_table == pytest.approx(1000 * direct, abs=0.1)
 
 
 def test_bad_costs_are_refused():

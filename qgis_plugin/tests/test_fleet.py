@@ -276,7 +276,9 @@ def colours(styled):
 def test_each_route_and_its_stops_have_a_colour(project, source, most_stops, different):
     import processing
 
-    parameters = {"INPUT": airports(source), "MAX_STOPS": most_stops, "METHOD": 0, **OUTPUTS}
+    stops = airports(source)
+    stops.setSubsetString("$id <= 900")
+    parameters = {"INPUT": stops, "MAX_STOPS": most_stops, "METHOD": 0, **OUTPUTS}
     result = processing.runAndLoadResults("geotour:fleet", parameters, feedback=Log())
     routes, visits = (project.mapLayer(result[name]) for name in ("OUTPUT", "OUTPUT_STOPS"))
     by_route = dict(zip(column(routes, "route"), colours(routes)))

@@ -8,10 +8,14 @@ from qgis.core import (
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
+    QgsProcessingModelParameter,
+    QgsProcessingParameterFeatureSource,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop
 from qgis.PyQt.QtWidgets import QMessageBox
+
+Source = QgsProcessingModelChildParameterSource
 
 # For each algorithm, the output to keep and two runs. The second has none of the first's settings, and must not
 # inherit them. All other outputs are skipped.
@@ -71,7 +75,8 @@ def discard(dialog):
 def by_model(algorithm, runs):
     from processing.modeler.ModelerParametersDialog import ModelerParametersDialog
 
-    model, paths = QgsProcessingModelAlgorithm("model"), {}
+    model, given = QgsProcessingModelAlgorithm("model"), {"INPUT": runs[0]["INPUT"]}
+    model.addModelParameter(QgsProcessingParameterFeatureSource("INPUT"), QgsProcessingModelParameter("INPUT"))
     for number, parameters in enumerate(runs):
         child = QgsProcessingModelChildAlgorithm(algorithm.id())
         child.setChildId(f"step{number}")
@@ -80,15 +85,16 @@ def by_model(algorithm, runs):
                 output = QgsProcessingModelOutput(f"result{number}")
                 output.setChildOutputName(name)
                 child.setModelOutputs({output.name(): output})
-                paths[f"step{number}:result{number}"] = paths[f"result{number}"] = value  # its names in 3.22 and 3.44
+                given[f"step{number}:result{number}"] = given[f"result{number}"] = value  # its names in 3.22 and 3.44
             else:
-                child.addParameterSources(name, [QgsProcessingModelChildParameterSource.fromStaticValue(value)])
+                source = Source.fromModelParameter(name) if name == "INPUT" else Source.fromStaticValue(value)
+                child.addParameterSources(name, [source])
         model.addChildAlgorithm(child)
         dialog = ModelerParametersDialog(algorithm, model, child.childId())  # which fills in all other parameters
         model.setChildAlgorithm(dialog.createAlgorithm())
         discard(dialog)
     model.updateDestinationParameters()
-    run(model, paths)
+    run(model, given)
 
 
 def content(path):
