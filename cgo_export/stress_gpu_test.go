@@ -210,8 +210,10 @@ func TestStressACancelDoesNotWaitForTheCompiler(t *testing.T) {
 		want, r, began := e.alone(t), e.on(t, "--backend gpu"), time.Now()
 		r.start()
 		_, delay, stage := r.cancelAfter(t, 150*time.Millisecond)
-		if r.run() != 0 || r.answer() != want || delay > time.Second {
-			t.Errorf("%s gives %s, and on the host %s: %s", e.name, r.answer(), want, r.message())
+		r.start()
+		_, again, _ := r.cancelAfter(t, 10*time.Millisecond)
+		if delay = max(delay, again); r.run() != 0 || r.answer() != want || delay > time.Second {
+			t.Errorf("%s gives %s after %v, and on the host %s", e.name, r.answer(), delay, want)
 		}
 		t.Logf("%s: a cancel in the stage %q takes %.3f s, and the first use %.2f s", e.name, stage, delay.Seconds(), time.Since(began).Seconds())
 		r.close()

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"geotour/internal/fault"
@@ -28,17 +29,31 @@ type compilation struct {
 
 func compile(ordinal int, ptx string, names []string) *compilation {
 	c := &compilation{done: make(chan struct{})}
+	compiling.Add(1)
 	go func() {
 		defer close(c.done)
+		defer compiling.Add(-1)
 		defer fault.Recover(&c.err)
-		runtime.LockOSThread()
-		defer runtime.UnlockOSThread()
-		if c.err = enter(ordinal); c.err == nil {
-			defer leave()
-			c.kernels, c.unload, c.err = loadModule(ptx, names)
-		}
+		c.err = onCard(ordinal, func() (err error) {
+			c.kernels, c.unload, err = loadModule(ptx, names)
+			return err
+		})
 	}()
 	return c
+}
+
+// compiling counts the compilations under way. During one, the driver holds back the calls of all other threads.
+var compiling atomic.Int32
+
+// onCard makes calls of the driver outside any session.
+func onCard(ordinal int, calls func() error) error {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	if err := enter(ordinal); err != nil {
+		return err
+	}
+	defer leave()
+	return calls()
 }
 
 func (c *compilation) ended() bool {
@@ -71,26 +86,36 @@ func compileOwn(ordinal int, name string) *compilation {
 	return compiled[key]
 }
 
-// await returns once a compilation has ended, or with the error of a cancel.
-func (s *Session) await(c *compilation) error {
-	const noticeable = 50 * time.Millisecond
-	slow := time.After(noticeable)
-	for !c.ended() {
-		select {
-		case <-c.done:
-		case <-s.ctx.Done():
-			return s.ctx.Err()
-		case <-slow:
-			if s.OnCompile != nil {
-				defer s.OnCompile()()
-			}
-		}
+// await returns once nothing is being compiled. A cancel ends a wait that has become noticeable, and is then the
+// session's failure.
+func (s *Session) await() {
+	const poll, noticeable = 200 * time.Microsecond, 100 * time.Millisecond
+	if compiling.Load() == 0 {
+		return
 	}
-	return nil
+	for began := time.Now(); compiling.Load() > 0 && time.Since(began) < noticeable; {
+		time.Sleep(poll)
+	}
+	if compiling.Load() > 0 && s.OnCompile != nil {
+		defer s.OnCompile()()
+	}
+	for s.err == nil && compiling.Load() > 0 {
+		time.Sleep(25 * poll)
+		s.err = s.ctx.Err()
+	}
+}
+
+// finish waits for a compilation, and returns its failure or the session's.
+func (s *Session) finish(c *compilation) error {
+	if s.await(); s.err != nil {
+		return s.err
+	}
+	<-c.done
+	return c.err
 }
 
 // Compile loads the modules of the named files in kernels, such as "search", or else all. A launch loads its own
-// module, so this is for keeping that out of a measurement. A cancel of the wait is the session's failure.
+// module, so this is for keeping that out of a measurement.
 func (s *Session) Compile(modules ...string) {
 	var wanted []*compilation
 	s.do("to load its kernels", func() error {
@@ -100,14 +125,12 @@ func (s *Session) Compile(modules ...string) {
 			}
 		}
 		for _, c := range wanted {
-			if began := time.Now(); !c.ended() {
-				if s.err = s.await(c); s.err != nil {
-					break
-				}
-				startUp.Add(int64(time.Since(began)))
+			began, ready := time.Now(), c.ended()
+			if err := s.finish(c); err != nil {
+				return errors.New(err.Error()) // which is no fault of the input
 			}
-			if c.err != nil {
-				return errors.New(c.err.Error()) // which is no fault of the input
+			if !ready {
+				startUp.Add(int64(time.Since(began)))
 			}
 			maps.Copy(s.kernels, c.kernels)
 		}

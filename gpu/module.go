@@ -1,8 +1,8 @@
 package gpu
 
 import (
+	"cmp"
 	"errors"
-	"runtime"
 
 	"geotour/internal/fault"
 )
@@ -13,37 +13,29 @@ type Module struct {
 	kernels kernelSet
 }
 
-// Load compiles PTX, and looks for the named kernels in it. Text that the driver refuses is bad input. That and a
-// cancel leave the session as it was.
+// Load compiles PTX, and looks for the named kernels in it. Text that the driver refuses is bad input, and
+// leaves the session as it was.
 func (s *Session) Load(ptx string, names ...string) (*Module, error) {
-	var c *compilation
-	if s.do("to load PTX", func() error { c = compile(s.ordinal, ptx, names); return nil }); s.err != nil {
-		return nil, s.err
-	}
-	if err := s.await(c); err != nil {
-		go c.discard(s.ordinal)
+	var (
+		c       *compilation
+		refusal error
+	)
+	s.do("to load PTX", func() error {
+		c = compile(s.ordinal, ptx, names)
+		s.unloads = append(s.unloads, func() {
+			if <-c.done; c.err == nil {
+				c.unload()
+			}
+		})
+		if refusal = s.finish(c); errors.Is(refusal, fault.ErrInput) {
+			return nil
+		}
+		return refusal
+	})
+	if err := cmp.Or(s.err, refusal); err != nil {
 		return nil, err
 	}
-	if errors.Is(c.err, fault.ErrInput) {
-		return nil, c.err
-	}
-	if c.err != nil {
-		s.err = fault.GPU("the GPU failed to load PTX: %w", c.err)
-		return nil, s.err
-	}
-	s.unloads = append(s.unloads, c.unload)
 	return &Module{s, c.kernels}, nil
-}
-
-// discard unloads a module that nobody waits for any more.
-func (c *compilation) discard(ordinal int) {
-	<-c.done
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if c.err == nil && enter(ordinal) == nil {
-		c.unload()
-		leave()
-	}
 }
 
 // Has reports whether Load found a kernel.

@@ -85,6 +85,9 @@ func Open(ctx context.Context, ordinal int) (*Session, error) {
 	if sabotage.Pretends() {
 		return s, nil
 	}
+	if s.await(); s.err != nil {
+		return nil, s.err
+	}
 	runtime.LockOSThread()
 	if err := sabotage.Call(func() error { return enter(ordinal) }); err != nil {
 		runtime.UnlockOSThread()
@@ -101,7 +104,18 @@ func (s *Session) Close() {
 	if !s.entered {
 		return
 	}
-	// Err has whatever mattered to the results, so failures from here on are of no consequence.
+	held := *s
+	if s.allocated, s.queues, s.pinned, s.unloads, s.entered = nil, nil, nil, nil, false; s.ctx.Err() != nil && compiling.Load() > 0 {
+		go func() { _ = onCard(held.ordinal, func() error { held.release(); return nil }) }() // without waiting for the compiler
+	} else {
+		held.release()
+	}
+	leave()
+	runtime.UnlockOSThread()
+}
+
+// release ignores failures, as Err has whatever mattered to the results.
+func (s *Session) release() {
 	for _, q := range append(s.queues, mainQueue) {
 		_ = synchronize(q)
 	}
@@ -117,19 +131,19 @@ func (s *Session) Close() {
 	for _, unload := range s.unloads {
 		unload()
 	}
-	s.allocated, s.queues, s.pinned, s.unloads, s.entered = nil, nil, nil, nil, false
-	leave()
-	runtime.UnlockOSThread()
 }
 
 // Err returns the session's first failure.
 func (s *Session) Err() error { return s.err }
 
 func (s *Session) do(what string, call func() error) {
+	if s.err == nil {
+		s.await()
+	}
 	if s.err != nil {
 		return
 	}
-	if err := sabotage.Call(call); err != nil {
+	if err := sabotage.Call(call); err != nil && s.err == nil {
 		s.err = fault.GPU("the GPU failed %s: %w", what, err)
 	}
 }

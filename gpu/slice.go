@@ -41,9 +41,9 @@ func (v *Slice[T]) Reserve(s *Session, n int) {
 	}
 }
 
-// Free gives back a slice that Make returned.
+// Free gives back a slice that Make returned. After a failure that is left to Close.
 func (v Slice[T]) Free() {
-	if s := v.session; s != nil && slices.Contains(s.allocated, v.address) {
+	if s := v.session; s != nil && s.err == nil && slices.Contains(s.allocated, v.address) {
 		s.allocated = slices.DeleteFunc(s.allocated, func(address uint64) bool { return address == v.address })
 		_ = free(v.address)
 	}
