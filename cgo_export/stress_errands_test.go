@@ -57,7 +57,7 @@ var largeErrands = []errand{
 	{"read TSPLIB", "solve @stops.tsp:6000 --method savings", ""},
 	{"read costs", "solve @stops.csv:12000 --costs @costs.npy:12000", ""},
 	{"full routes", "solve @stops.csv:200000 --method savings --capacity 12 --demand-field weight", ""},
-	{"dense", "solve @stops.csv:12000 --method savings --dense", ""},
+	{"dense", "solve @stops.csv:16000 --method savings --dense", ""},
 	{"airports", "solve @data/airports/world.csv.gz --seconds 1000", ""},
 	{"tour", "solve @stops.csv:500000", ""},
 	{"routes", "solve @stops.csv:500000 --max-stops 30", ""},

@@ -9,6 +9,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/hugepage"
 )
 
 const (
@@ -95,6 +96,8 @@ func (h *hostStages) sort() {
 		}
 	})
 	h.buckets.place()
+	// The first chunk writes to every bucket, and alone would have to wait for gigabytes of fresh pages.
+	h.run.For(h.buckets.starts[1<<digitBits], hugepage.Size/8, func(_, lo, _ int) { h.keys[lo] = 0 })
 	h.eachRow(counted, placed, func(chunk, i, first int, row []geo.Cost) {
 		next, keys := &h.buckets.next[chunk], h.keys
 		for k, saving := range row {
@@ -135,6 +138,9 @@ func (h *hostStages) merge(r *routes) {
 		h.run.Report(mergeBegins + (1-mergeBegins)*float64(digit)/(1<<digitBits))
 		top := h.highest - geo.Cost(digit)<<h.shift
 		for window := range slices.Chunk(h.bucket(digit), mergeWindow) {
+			if h.run.Cancelled() {
+				return
+			}
 			h.run.For(len(window), filterGrain, func(_, lo, hi int) {
 				kept[lo/filterGrain] = appendJoinable(kept[lo/filterGrain][:0], r, top, window[lo:hi])
 			})

@@ -15,7 +15,11 @@ const (
 )
 
 // sortKeys sorts by radix, from the top digit down. Scratch is at least as long as keys.
-func sortKeys(keys, scratch []uint64) {
+func sortKeys(keys, scratch []uint64) { sortKeysUnless(func() bool { return false }, keys, scratch) }
+
+// sortKeysUnless gives up between two long passes once it is cancelled.
+func sortKeysUnless(cancelled func() bool, keys, scratch []uint64) {
+	givesUp := func() bool { return len(keys) > keysInChunk && cancelled() }
 	if len(keys) <= insertUpTo {
 		insertKeys(keys)
 		return
@@ -33,6 +37,9 @@ func sortKeys(keys, scratch []uint64) {
 	for _, key := range keys {
 		next[(key-lowest)>>shift]++
 	}
+	if givesUp() {
+		return
+	}
 	fullest := startsFromCounts(next)
 	for _, key := range keys {
 		digit := (key - lowest) >> shift
@@ -43,13 +50,18 @@ func sortKeys(keys, scratch []uint64) {
 	if fullest > insertUpTo {
 		start := uint32(0)
 		for _, stop := range next {
+			if givesUp() {
+				return
+			}
 			if stop-start > insertUpTo {
-				sortKeys(keys[start:stop], scratch)
+				sortKeysUnless(cancelled, keys[start:stop], scratch)
 			}
 			start = stop
 		}
 	}
-	insertKeys(keys)
+	if !givesUp() {
+		insertKeys(keys)
+	}
 }
 
 // startsFromCounts turns each bucket's count into its start, and returns the largest count.
@@ -99,7 +111,7 @@ func (p *partition) place() {
 func (p *partition) sortBuckets(run *backend.Run, keys, scratch []uint64, done func(keys int)) {
 	run.For(1<<digitBits, 1, func(worker, k, _ int) {
 		lo, hi := p.starts[1<<digitBits-1-k], p.starts[1<<digitBits-k]
-		sortKeys(keys[lo:hi], scratch[lo:hi])
+		sortKeysUnless(run.Cancelled, keys[lo:hi], scratch[lo:hi])
 		if worker == 0 {
 			done(p.starts[1<<digitBits] - lo)
 		}

@@ -63,7 +63,10 @@ func (j *joiner) routes(run *backend.Run, pool, idle []int32) ([]vrp.Route, erro
 			return nil, err
 		}
 		joined = false
-		for _, p := range pairs {
+		for k, p := range pairs {
+			if k%pairsInRun == 0 && run.Cancelled() {
+				return nil, run.Err()
+			}
 			joined = j.join(p.from, p.to) || joined
 		}
 	}
@@ -108,6 +111,9 @@ func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
 	}
 	pairs := make([]pair, 0, len(ends)*paired)
 	for k, from := range ends {
+		if k%(pairsInRun/paired) == 0 && run.Cancelled() {
+			return nil, run.Err()
+		}
 		e, count := &j.ends[from], 0
 		v := &j.vehicles[e.vehicle]
 		for _, to := range &nearest[k] {
@@ -116,13 +122,8 @@ func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
 			}
 		}
 	}
-	slices.SortFunc(pairs, func(a, b pair) int {
-		if a.saving != b.saving {
-			return cmp.Compare(b.saving, a.saving)
-		}
-		return cmp.Or(cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
-	})
-	return pairs, run.Err()
+	run.Report(0)
+	return sortPairs(run, pairs), run.Err()
 }
 
 func never() bool { return false }

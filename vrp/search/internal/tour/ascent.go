@@ -40,6 +40,9 @@ func ascend(run clock, g *graph, w *web, steps int) *ascent {
 		return a
 	}
 	a.degree, a.pull, a.reach = make([]int32, nodes), make([]float64, nodes), w.smoothSpacing(run)
+	if run.Cancelled() {
+		return nil
+	}
 	clusters := span.NewClusters(a.forest)
 	for taken := range steps {
 		spent := max(float64(taken)/float64(steps), run.SpentSince(began)/ascentShare)
@@ -53,7 +56,9 @@ func ascend(run clock, g *graph, w *web, steps int) *ascent {
 		} else {
 			a.completeTree(run)
 		}
-		a.move(run, step)
+		if a.move(run, step); run.Cancelled() {
+			return nil
+		}
 		clusters.Shift(a.penalty, a.pull, step)
 		if !a.forest.Span(run.Clock, a.penalty) {
 			return nil
