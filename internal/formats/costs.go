@@ -158,7 +158,7 @@ func readSquareTable(table costRows, b *TableBuilder) error {
 
 // parseCost returns +Inf for a cell that says that there is no way.
 func parseCost(table costRows, text string) (float64, error) {
-	if isNull(text) {
+	if text = strings.TrimSpace(text); isNull(text) {
 		return math.Inf(1), nil
 	}
 	cost, err := table.numbers.parse(text, false)

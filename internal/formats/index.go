@@ -27,18 +27,35 @@ func newIDIndex(in *solve.Input) idIndex {
 		}
 		index[id] = row
 	}
+	index.addTrimmed()
 	return index
 }
 
+// addTrimmed adds the ids without the spaces around them, as CSV files are read, unless that is ambiguous.
+func (index idIndex) addTrimmed() {
+	rows := map[string][]int{}
+	for id, row := range index {
+		trimmed := strings.TrimSpace(id)
+		if _, taken := index[trimmed]; !taken && trimmed != "" {
+			rows[trimmed] = append(rows[trimmed], row)
+		}
+	}
+	for id, found := range rows {
+		if len(found) == 1 {
+			index[id] = found[0]
+		}
+	}
+}
+
 // row returns the row with that id, noRow or manyRows. It also knows an id as a table's cell spells it:
-// with the apostrophe of spreadsheetText, as 7.0 from a column of real numbers, or with its accents
+// between spaces, with the apostrophe of spreadsheetText, as 7.0 from a column of real numbers, or with its accents
 // composed in the other way.
 func (index idIndex) row(id string) int {
 	if row, found := index[id]; found {
 		return row
 	}
-	other := strings.TrimPrefix(id, "'")
-	if whole, fraction, found := strings.Cut(id, "."); found && strings.Trim(fraction, "0") == "" {
+	other := strings.TrimPrefix(strings.TrimSpace(id), "'")
+	if whole, fraction, found := strings.Cut(other, "."); found && strings.Trim(fraction, "0") == "" {
 		if _, err := strconv.ParseUint(whole, 10, 64); err == nil {
 			other = whole
 		}

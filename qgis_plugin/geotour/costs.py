@@ -53,6 +53,8 @@ def read(call: Call, job: Job, unit: str) -> None:
         job.set_option("costs", call.value("COSTS_FILE", "File"))
     elif call.extension("COSTS") == ".csv" and Path(call.given("COSTS")).is_file():
         job.set_option("costs", call.given("COSTS"))
+    elif path := reading.csv_file(call, "COSTS"):
+        job.set_option("costs", path)
     else:
         _read_layer(call, job, reading.open_source(call, "COSTS"))
 

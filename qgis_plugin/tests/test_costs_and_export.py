@@ -3,8 +3,23 @@
 from xml.etree import ElementTree
 
 import pytest
-from helpers import EDDF, EDDM, PLANE, SAVINGS, Log, airports, column, layer, refusal, reprojected, run, tour
-from qgis.core import QgsProcessingOutputLayerDefinition
+from helpers import (
+    EDDF,
+    EDDM,
+    KM,
+    PLANE,
+    SAVINGS,
+    Log,
+    airports,
+    column,
+    layer,
+    matrix,
+    refusal,
+    reprojected,
+    run,
+    tour,
+)
+from qgis.core import QgsProcessingOutputLayerDefinition, QgsVectorLayer
 
 pytestmark = pytest.mark.usefixtures("project")
 # Only the way 1, 3, 2 is cheap. The leg from 1 to 2 is NULL, and that from 3 to 1 is not listed.
@@ -45,6 +60,24 @@ def test_our_matrices_serve_as_costs(form, name, parameter, tmp_path):
     path = run("geotour:matrix", {"INPUT": airports(), "MATRIX_TYPE": form, "OUTPUT": str(tmp_path / name)})["OUTPUT"]
     by_table, direct = (tour(airports(), METHOD=SAVINGS, **given)["TOTAL"] for given in ({parameter: path}, {}))
     assert by_table == pytest.approx(1000 * direct, abs=0.1)
+
+
+def test_a_loaded_csv_file_is_read_as_people_save_it(project, tmp_path):
+    path = tmp_path / "minutes.csv"
+    path.write_text("Our minutes\n\nFrom;To;Cost\n1;3;0,5\n3;2;0,25\n;;\n2;1;0,125\n")
+    loaded = project.addMapLayer(QgsVectorLayer(str(path)))
+    assert [tour(stops(), COSTS=given)["TOTAL"] for given in (str(path), loaded, loaded.id())] == [0.875] * 3
+
+
+def test_spaces_around_ids_and_costs_do_not_count_unless_they_tell_stops_apart(tmp_path):
+    fields = "from:string to:string cost:string"
+    spaced = table([(f" {start}", f"{end} ", f" {cost or ''}") for start, end, cost in LEGS], fields)
+    assert tour(stops(), COSTS=spaced)["TOTAL"] == 0.875
+    padded = stops("a ", " b", "c")
+    path = matrix(padded, UNIT=KM, OUTPUT=str(tmp_path / "m.csv"))
+    assert tour(padded, COSTS=path)["TOTAL"] == pytest.approx(tour(padded)["TOTAL"])
+    twins = table([("a", "a ", "1"), ("a ", " a", "2"), (" a", "a", "4")], fields)
+    assert tour(stops("a", "a ", " a"), COSTS=twins)["TOTAL"] == 7
 
 
 def test_bad_costs_are_refused():

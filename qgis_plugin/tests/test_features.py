@@ -23,6 +23,7 @@ def test_features_without_a_position_are_unserved():
     assert column(result["OUTPUT_STOPS"], "role") == ["depot", "stop", "depot", "unserved", "unserved"]
     assert column(result["OUTPUT_STOPS"], "reason") == [None] * 3 + ["it has no position"] * 2
     assert column(result["OUTPUT_STOPS"], "leg")[3:] == [None, None]
+    assert [shape.isEmpty() for shape in shapes(result["OUTPUT_STOPS"])] == [False] * 3 + [True] * 2
     assert result["UNSERVED"] == 2
     assert "left out: 2, the first in feature 1" in log.warnings[0]
 

@@ -68,11 +68,11 @@ def test_a_detour_counts_and_is_drawn():
 @pytest.mark.parametrize(
     ("crs", "ring", "ends", "inside"),
     [
-        # Its long edges bow by tens of kilometres in degrees.
+        # Its long edges bow by over 20 km in degrees.
         (
             "EPSG:3035",
-            "3e6 3e6,5.5e6 3e6,5.5e6 3.2e6,3e6 3.2e6,3e6 3e6",
-            ("2.9e6 3.19e6", "5.6e6 3.19e6"),
+            "3.8e6 3e6,4.8e6 3e6,4.8e6 3.2e6,3.8e6 3.2e6,3.8e6 3e6",
+            ("3.7e6 3.19e6", "4.9e6 3.19e6"),
             "4.3e6 3.19e6",
         ),
         (
