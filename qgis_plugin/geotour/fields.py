@@ -19,10 +19,12 @@ else:
 INTEGER, LONG_INTEGER, NUMBER = _TYPES.Int, _TYPES.LongLong, _TYPES.Double
 
 GEOPACKAGE_NAMES = ("fid", "geom")  # its key, which must not repeat, and its geometry
+# Those of rarer formats count only for such a file. A temporary layer is mostly saved as a GeoPackage.
+_NAMES_BY_EXTENSION = {".sqlite": ("ogc_fid", "geometry"), ".gdb": ("objectid", "shape")}
 SHAPEFILE_NAME_LENGTH = 10  # bytes
 
 
-def joined(own: Iterable[QgsField], added: Iterable[tuple[str, Any]]) -> QgsFields:
+def joined(own: Iterable[QgsField], added: Iterable[tuple[str, Any]], extension: str = "") -> QgsFields:
     """Return the input's fields and then ours, under names that any format keeps apart."""
     copies = [QgsField(field) for field in own]
     taken = {_cut(field.name().lower()) for field in copies}
@@ -37,8 +39,10 @@ def joined(own: Iterable[QgsField], added: Iterable[tuple[str, Any]]) -> QgsFiel
     fields = QgsFields()
     for field in copies:
         field.setConstraints(QgsFieldConstraints())  # The depot's values repeat, or are NULL.
-        if field.name().lower() in GEOPACKAGE_NAMES:
-            field.setName(claim("input_" + field.name().lower()))
+        if field.name().lower() in (*GEOPACKAGE_NAMES, *_NAMES_BY_EXTENSION.get(extension, ())):
+            wanted = "input_" + field.name().lower()
+            claimed = claim(wanted)
+            field.setName(wanted if claimed == _cut(wanted) else claimed)
         fields.append(field)
     for name, kind in added:
         fields.append(QgsField(claim(name), kind))

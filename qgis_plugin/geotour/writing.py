@@ -51,7 +51,7 @@ def write_stops(call: Call, name: str, job: Job, stops: Stops, columns: list[Col
     """Write each route's visits, the depots without a route and the unserved. Return the output, unless skipped."""
     if exporting.wanted(call, name):
         return exporting.write(call, name, job)
-    fields = joined(stops.source.fields(), (column[:2] for column in columns))
+    fields = joined(stops.source.fields(), (column[:2] for column in columns), call.extension(name))
     total = sum(map(job.count, ("path", "depots", "unserved")))
     return _write(call, name, fields, stops.source.wkbType(), stops, _stop_rows(job, stops, columns), total)
 
@@ -60,7 +60,7 @@ def write_unserved(call: Call, name: str, job: Job, stops: Stops) -> dict[str, s
     """Write the unserved stops with their reasons. Return the output, unless it is skipped."""
     features = (stops.features[row] for row in job.integers("unserved", "row"))
     rows = ((f.geometry(), [*f.attributes(), job.text("unserved", "reason", at)]) for at, f in enumerate(features))
-    fields = joined(stops.source.fields(), [("reason", TEXT)])
+    fields = joined(stops.source.fields(), [("reason", TEXT)], call.extension(name))
     return _write(call, name, fields, stops.source.wkbType(), stops, rows, job.count("unserved"))
 
 

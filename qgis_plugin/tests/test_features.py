@@ -2,8 +2,16 @@
 
 import pytest
 from helpers import EDDF, EDDF_TO_EDDM, EDDM, Log, airports, column, layer, refusal, run, shapes, tour
-from qgis.core import QgsFeature, QgsGeometry, QgsProcessingFeatureSourceDefinition, QgsVectorLayer
+from qgis.core import (
+    QgsFeature,
+    QgsGeometry,
+    QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
+    QgsVectorLayer,
+)
 from qgis.PyQt.QtCore import QDate
+
+from geotour import writing
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -139,6 +147,20 @@ def test_no_row_or_field_is_lost_in_a_file(tmp_path, suffix):
     assert column(output, "distance") == list("dedf")
     assert column(output, "route_2") == [1, 1, 1, None]
     assert column(output, "distance_3")[1] == pytest.approx(EDDF_TO_EDDM, abs=1e-5)
+
+
+@pytest.mark.parametrize(("suffix", "own"), [("sqlite", "ogc_fid"), ("sqlite", "geometry"), ("gdb", "OBJECTID")])
+def test_other_formats_keep_other_names_for_themselves(tmp_path, suffix, own):
+    written = f"input_{own.lower()}"
+    stops = layer((EDDF, 7), (EDDM, 9), fields=f"{own}:integer")
+    assert column(tour(stops, OUTPUT_STOPS=str(tmp_path / f"out.{suffix}"))["OUTPUT_STOPS"], written) == [7, 9, 7]
+    assert column(tour(stops)["OUTPUT_STOPS"], own) == [7, 9, 7]
+
+
+def test_a_write_that_fails_quietly_ends_the_run():
+    numbers = layer(fields="n:integer")
+    with pytest.raises(QgsProcessingException, match=r"OUTPUT: cannot write to here: .*word"):
+        writing.add(numbers.dataProvider(), numbers.fields(), [(QgsGeometry(), ["word"])], "OUTPUT", "here")
 
 
 def test_a_refusal_leaves_an_older_output_whole(tmp_path):
