@@ -19,7 +19,7 @@ export CGO_ENABLED := 1
 # Programs then hold no path of the build, and copies of the source share Go's cache.
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -trimpath
 
-.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda test-install test-windows mpi lint ptx bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows mpi lint ptx bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
@@ -82,11 +82,18 @@ test-go: all
 QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"
 
 test-qgis: all plugin
-	@scripts/packages.sh qgis python3-qgis python3-pytest
+	@scripts/packages.sh qgis python3-qgis python3-pytest xvfb xauth
 	$(QGIS_ENV) /usr/bin/python3 -m pytest qgis_plugin/tests
 
 test-qgis-conda: all plugin
+	@scripts/packages.sh xvfb xauth
 	$(QGIS_ENV) scripts/conda-qgis.sh -m pytest qgis_plugin/tests
+
+screenshots: plugin
+	@scripts/packages.sh qgis python3-qgis xvfb xauth
+	rm -rf build/qgis-profiles
+	GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" xvfb-run -a -s '-screen 0 1400x1000x24' qgis --nologo --noversioncheck \
+		--profiles-path build/qgis-profiles --globalsettingsfile qgis_plugin/offline.ini --code qgis_plugin/screenshot.py
 
 test-install: dist
 	@scripts/test-install.sh $(NAME)

@@ -1,11 +1,11 @@
-"""Takes the pictures in docs/images by following the tutorial. It runs inside QGIS, as docs/qgis.md shows."""
+"""Takes the pictures in docs/images by following the tutorial. `make screenshots` runs it inside QGIS."""
 
 from __future__ import annotations
 
 import os
 import traceback
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import processing
@@ -21,7 +21,7 @@ project, window = QgsProject.instance(), iface.mainWindow()
 
 
 def open_sample() -> Pauses:
-    pyplugin_installer.instance().installFromZipFile(str(max(Path("dist").glob("geotour-*[0-9].zip")).resolve()))
+    pyplugin_installer.instance().installFromZipFile(os.environ["GEOTOUR_PLUGIN_ZIP"])
     next(action for action in window.findChildren(QAction) if action.text() == "Open the sample project").trigger()
     for dock in window.findChildren(QDockWidget):
         dock.setVisible(dock.objectName() in ("Layers", "ProcessingToolbox"))
@@ -54,15 +54,21 @@ def run(algorithm: str, **parameters: Any) -> Pauses:
 
 
 def save(widget: QWidget, name: str) -> None:
-    picture = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
-    if not picture.save(f"docs/images/{name}.png", quality=0):
+    """Save a picture in its 256 most common shades, which takes a third of the bytes."""
+    picture = widget.grab().toImage()
+    pixels = Counter(picture.pixel(x, y) for x in range(picture.width()) for y in range(picture.height()))
+    shades: dict[int, int] = {}
+    for colour, _ in pixels.most_common():
+        shades.setdefault(colour & 0xF8F8F8, colour)
+    small = picture.convertToFormat(QImage.Format.Format_Indexed8, list(shades.values())[:256])
+    if not small.save(f"docs/images/{name}.png", quality=0):
         raise OSError(f"cannot write {name}.png")
 
 
 def tutorial() -> Pauses:
     yield from open_sample()
     dialog = processing.createAlgorithmDialog("geotour:tour")
-    dialog.resize(900, 760)
+    dialog.resize(900, 860)
     dialog.show()
     yield 1
     save(dialog, "dialog")

@@ -106,7 +106,8 @@ def _depots_among(call: Call, stops: Stops) -> list[bool]:
         return []
     if _layer(call, "DEPOT_LAYER") is not _layer(call, "INPUT"):
         return []
-    depots = {feature.id() for feature in reading.open_source(call, "DEPOT_LAYER").getFeatures()}
+    source = reading.open_source(call, "DEPOT_LAYER")  # Its iterator does not keep it alive.
+    depots = {feature.id() for feature in source.getFeatures()}
     marks = [feature.id() in depots for feature in stops.features]
     return marks if 0 < sum(marks) == len(depots) else []
 
@@ -116,7 +117,8 @@ def _matches(call: Call, stops: Stops) -> list[bool]:
     if expression.hasParserError():
         raise QgsProcessingException(f"DEPOT_EXPRESSION: {expression.parserErrorString().strip()}")
     context = call.algorithm.createExpressionContext(call.parameters, call.context, stops.source)
-    expression.prepare(context)
+    if not expression.prepare(context) and expression.hasEvalError():
+        raise QgsProcessingException(f"DEPOT_EXPRESSION: {expression.evalErrorString()}")
     marks = []
     for row, feature in enumerate(stops.features):
         if row % reading.FEATURES_PER_LOOK == 0:

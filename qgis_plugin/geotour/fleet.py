@@ -38,7 +38,7 @@ class Fleet(Planner):
     title = "Plan routes for a fleet"
     keywords = "tour, vrp, vehicles, depots, time windows, capacity, delivery, gpu"
     first_screen = """INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER FLEET VEHICLES CAPACITY DEMAND_FIELD
-        UNIT SPEED SHIFT SERVICE BALANCE"""
+        UNIT SPEED SHIFT SERVICE WINDOW_START_FIELD WINDOW_END_FIELD BALANCE"""
     about = """
 <p>Shares the stops of a point layer among vehicles, and orders each route. Distances are geodesics, and the layers
 may be in any CRS.</p>
@@ -51,8 +51,7 @@ stop is the depot.</p>
 depot, start, end, capacity (or capacity_kg and so on, for the stops' field kg), max_stops, max_length, max_duration,
 speed, shift_start, shift_end, fixed_cost, cost_per_distance. The parameters fill its blanks.</p>
 <p><b>Times</b> need a speed, or roads. The stops' fields demand, service, window_start, window_end and priority are
-found by their names; choose others under <b>Advanced</b>, which also has limits, prices, areas to avoid, refuelling
-and roads.</p>
+found by their names. Under <b>Advanced</b> are more fields, limits, prices, areas to avoid, refuelling and roads.</p>
 <p>If the fleet is too small, the highest priorities are served, and each other stop gets a reason. Vehicles that are
 not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps the best plan so far.</p>
 """

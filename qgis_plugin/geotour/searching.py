@@ -13,14 +13,15 @@ _FIRST_PAUSE = 0.5  # seconds between two texts; it grows, as Processing also lo
 
 def run(call: Call, job: Job, kind: str) -> None:
     """Run the job, and show its progress. A cancel ends the algorithm only if there is no plan yet."""
-    began, due = time.monotonic(), 0.0
+    began, due, shown = time.monotonic(), 0.0, ""
 
     def show(fraction: float) -> None:
-        nonlocal due
+        nonlocal due, shown
         [cost], spent = job.numbers("progress", "cost"), time.monotonic() - began
-        if fraction < 1 and spent >= due and not math.isnan(cost):
-            due = max(spent + _FIRST_PAUSE, spent * 1.1)
-            call.feedback.setProgressText(f"Best so far on {job.text('progress', 'backend')}: {cost:,.3f}")
+        text = f"Best so far on {job.text('progress', 'backend')}: {cost:,.3f}"
+        if fraction < 1 and spent >= due and text != shown and not math.isnan(cost):
+            due, shown = max(spent + _FIRST_PAUSE, spent * 1.1), text
+            call.feedback.setProgressText(text)
         call.show("solving", fraction)
 
     try:

@@ -1,0 +1,71 @@
+"""What test_window.py has QGIS do in its own window. It writes down what it sees."""
+
+import faulthandler
+import json
+import os
+import traceback
+import warnings
+from pathlib import Path
+
+import processing
+import pyplugin_installer
+from qgis.core import QgsApplication, QgsProject
+from qgis.PyQt.QtCore import QEventLoop, QTimer
+from qgis.PyQt.QtWidgets import QAction, QApplication
+from qgis.utils import iface
+
+folder, project, seen = Path(os.environ["GEOTOUR_TEST_FOLDER"]), QgsProject.instance(), {}
+
+
+def menu(text):
+    [entry] = [action for action in iface.pluginMenu().findChildren(QAction) if action.text() == text]
+    return entry
+
+
+def press_run(dialog):
+    """Run a dialog as it is, and return the layers that it loads."""
+    loop = QEventLoop()
+    dialog.algorithmFinished.connect(loop.quit)
+    dialog.show()
+    QTimer.singleShot(0, dialog.runButton().click)
+    loop.exec()
+    dialog.close()
+    group = project.layerTreeRoot().children()[0]
+    return [group.name(), *([node.name(), node.layer().featureCount()] for node in group.findLayers())]
+
+
+def run_the_open_dialog():
+    [dialog] = [found for found in QApplication.allWidgets() if type(found).__name__ == "AlgorithmDialog"]
+    seen["tour"] = press_run(dialog)
+
+
+def work():
+    pyplugin_installer.instance().installFromZipFile(os.environ["GEOTOUR_PLUGIN_ZIP"])
+    menu("Open the sample project").trigger()
+    seen["project"], seen["crs"] = project.fileName(), project.crs().authid()
+    seen["layers"] = {layer.name(): layer.featureCount() for layer in project.mapLayers().values() if layer.isValid()}
+    QTimer.singleShot(0, run_the_open_dialog)
+    menu("Plan a tour…").trigger()
+    [model] = QgsApplication.processingRegistry().providerById("project").algorithms()
+    seen["model"] = press_run(processing.createAlgorithmDialog(model.id(), {"INPUT": "sample_airports"}))
+
+    pyplugin_installer.instance().installFromZipFile(str(folder / "upgrade.zip"))
+    seen["messages"] = [item.text() for item in iface.messageBar().items()]
+    seen["menus"] = [action.text() for action in iface.pluginMenu().actions()].count("geotour")
+
+
+def main():
+    faulthandler.dump_traceback_later(120, exit=True)  # in case QGIS waits for an answer
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        try:
+            work()
+        except Exception:  # noqa: BLE001 - QGIS would wait with it in a window
+            traceback.print_exc()
+            os._exit(1)
+    seen["warnings"] = [str(warning) for warning in caught if "plugins/geotour/" in warning.filename]
+    (folder / "seen.json").write_text(json.dumps(seen))
+    os._exit(0)
+
+
+QTimer.singleShot(0, main)

@@ -1,0 +1,63 @@
+"""Depots that are picked among the stops, by an expression or a selection."""
+
+import pytest
+from helpers import column, layer, refusal, run, tour
+from qgis.core import QgsProcessingFeatureSourceDefinition
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+def towns(ids="abcd"):
+    rows = zip(("0 0", "1 0", "5 0", "6 0"), ids, ("Aue", "Bonn", "Celle", "Daun"), (1, None, 3, 4))
+    return layer(*rows, fields="id:string town:string size:int")
+
+
+def depots(result):
+    visits = result["OUTPUT_STOPS"]
+    return [town for town, role in zip(column(visits, "town"), column(visits, "role")) if role == "depot"]
+
+
+def fleet(stops, **parameters):
+    return run("geotour:fleet", {"INPUT": stops, "ITERATIONS": 200, "OUTPUT_STOPS": "memory:", **parameters})
+
+
+@pytest.mark.parametrize("ids", ["abcd", "aaaa", [None] * 4])
+def test_an_expression_picks_the_depot_whatever_the_ids(ids):
+    result = tour(towns(ids), DEPOT_EXPRESSION="size = 3")
+    assert depots(result) == ["Celle", "Celle"]
+    assert result["OUTPUT_STOPS"].featureCount() == 5
+
+
+@pytest.mark.parametrize(
+    ("parameters", "said"),
+    [
+        ({"DEPOT_EXPRESSION": "size > 9"}, "is true for none of the stops: size > 9"),
+        ({"DEPOT_EXPRESSION": "size > 0"}, "is true for 3 stops, among them a and c"),
+        ({"DEPOT_EXPRESSION": "town = Bonn"}, "'Bonn' not found"),
+        ({"DEPOT_EXPRESSION": "town = 'Bonn"}, "DEPOT_EXPRESSION: syntax error"),
+        ({"DEPOT_EXPRESSION": "size = 3", "DEPOT": "a"}, "only one of DEPOT and DEPOT_EXPRESSION"),
+    ],
+)
+def test_an_expression_that_picks_no_one_stop_is_refused(parameters, said):
+    assert said in refusal(towns(), **parameters)
+
+
+def test_several_matches_are_a_fleets_depots():
+    result = fleet(towns(), DEPOT_EXPRESSION="town IN ('Aue', 'Daun')")
+    assert depots(result) == ["Aue", "Aue", "Daun", "Daun"]
+    assert result["TOTAL"] == fleet(towns(), DEPOT="a,d")["TOTAL"]
+
+
+@pytest.mark.parametrize("plan", [tour, fleet])
+def test_a_selected_stop_is_the_depot_and_no_stop_besides(project, plan):
+    stops = project.addMapLayer(towns())
+    stops.selectByExpression("town = 'Bonn'")
+    selected = QgsProcessingFeatureSourceDefinition(stops.id(), selectedFeaturesOnly=True)
+    result = plan(stops, DEPOT_LAYER=selected)
+    assert depots(result) == ["Bonn", "Bonn"]
+    assert result["OUTPUT_STOPS"].featureCount() == 5
+    assert plan(stops, DEPOT_LAYER=selected, INITIAL=result["OUTPUT_STOPS"])["TOTAL"] == result["TOTAL"]
+
+
+def test_a_picked_depot_without_a_position_is_named():
+    assert "the depot in feature 2" in refusal(layer("0 0", None, "1 1"), DEPOT_EXPRESSION="$id = 2")

@@ -1,0 +1,88 @@
+"""How results load."""
+
+import pytest
+from helpers import SAVINGS, Log, airports, layer
+from qgis.core import QgsMapRendererSequentialJob, QgsMapSettings
+from qgis.PyQt.QtCore import QSize
+
+pytestmark = pytest.mark.usefixtures("project")
+
+
+@pytest.fixture
+def load(project, tmp_path):
+    def loaded(stops, extension="", algorithm="tour", **parameters):
+        """Return the layers of the run's group, from the top."""
+        import processing
+
+        # Processing loads these in the order of their names.
+        files = {"OUTPUT": tmp_path / f"b{extension}", "OUTPUT_STOPS": tmp_path / f"a{extension}"}
+        outputs = {name: str(file) if extension else "memory:" for name, file in files.items()}
+        given = {"INPUT": stops, "METHOD": SAVINGS, **outputs, **parameters}
+        processing.runAndLoadResults(f"geotour:{algorithm}", given, feedback=Log())
+        [group] = project.layerTreeRoot().children()
+        return [node.layer() for node in group.children()]
+
+    return loaded
+
+
+def legend(loaded):
+    return [item.label() for item in loaded.renderer().legendSymbolItems()]
+
+
+def drawn_labels(loaded, extent):
+    settings = QgsMapSettings()
+    settings.setLayers([loaded])
+    settings.setDestinationCrs(loaded.crs())
+    settings.setExtent(extent)
+    settings.setOutputSize(QSize(400, 400))
+    job = QgsMapRendererSequentialJob(settings)
+    job.start()
+    job.waitForFinished()
+    return sorted(label.labelText for label in job.takeLabelingResults().labelsWithinRect(extent))
+
+
+def has_arrows(loaded):
+    return all(item.symbol()[1].layerType() == "MarkerLine" for item in loaded.renderer().legendSymbolItems())
+
+
+@pytest.mark.parametrize("extension", ["", ".gpkg", ".shp"])
+@pytest.mark.parametrize("algorithm", ["tour", "fleet"])
+def test_stops_are_numbered_above_their_routes_though_our_fields_are_renamed(load, algorithm, extension):
+    places = ("0 0", "1 0", "1 1", "-1 0", None)
+    own = layer(*((place, "x", "x", "x") for place in places), fields="route:string ORDER:string role:string")
+    stops, routes = load(own, extension, algorithm, MAX_STOPS=2)
+    assert legend(stops) == ["Depot", "Unserved", "Route 1", "Route 2"]
+    assert sorted(label[9:] for label in legend(routes)) == ["1 stop, 222.6 km", "2 stops, 378.8 km"]
+    assert has_arrows(routes)
+    assert drawn_labels(stops, routes.extent().buffered(1)) == ["1", "1", "2"]
+
+
+@pytest.mark.parametrize(
+    ("parameters", "marks"),
+    [
+        ({}, ["Depot"]),
+        ({"DEPOT_POINT": "3,3", "OPEN": True}, ["Start or end"]),
+        ({"OPEN": True}, []),
+        ({"LEG_RANGE": 120}, ["Depot", "Landing to refuel"]),
+    ],
+)
+def test_the_legend_has_only_the_marks_that_occur(load, parameters, marks):
+    stops, _ = load(layer("0 0", "1 0", "2 0"), **parameters)
+    assert legend(stops) == [*marks, "Route 1"]
+
+
+def test_a_crowd_of_stops_is_numbered_only_in_a_close_view(load):
+    stops, routes = load(airports("airports.csv"))
+    assert drawn_labels(stops, routes.extent()) == []
+    assert len(drawn_labels(stops, airports().extent().scaled(0.5))) > 5
+
+
+@pytest.mark.parametrize("extension", [".gpx", ".kml"])
+def test_an_export_loads_with_arrows(load, extension):
+    stops, routes = load(layer("0 0", "1 0", "1 1"), extension)
+    assert (stops.featureCount(), routes.featureCount()) == (3, 1)
+    assert has_arrows(routes)
+
+
+def test_a_table_without_geometry_loads_too(load):
+    assert [loaded.featureCount() for loaded in load(layer("0 0", "1 0"), ".csv")] == [3, 1]
