@@ -19,7 +19,7 @@ export CGO_ENABLED := 1
 # Programs then hold no path of the build, and copies of the source share Go's cache.
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -trimpath
 
-.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows mpi lint ptx bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows mpi lint ptx promise bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
@@ -106,6 +106,9 @@ lint: toolchain
 
 ptx:
 	@scripts/ptx.sh write
+
+promise: toolchain
+	GEOTOUR_PROMISE=1 go test -count=1 -run Promise ./internal/promise ./cmd/geotour ./cgo_export/internal/job
 
 ifeq ($(filter bench,$(MAKECMDGOALS))$(DATA),bench)
 $(error make bench needs DATA=FOLDER, the folder of public benchmark data; see docs/performance.md)
