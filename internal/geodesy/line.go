@@ -27,7 +27,14 @@ func (m Metric) Line(points []orb.Point) orb.MultiLineString {
 	return splitAt180(line)
 }
 
-func wrapped(p orb.Point) orb.Point { return orb.Point{math.Remainder(p.Lon(), 360), p.Lat()} }
+func wrapped(p orb.Point) orb.Point { return orb.Point{withinHalfATurn(p.Lon()), p.Lat()} }
+
+func withinHalfATurn(degrees float64) float64 {
+	if math.Abs(degrees) <= 180 { // Remainder is slow
+		return degrees
+	}
+	return math.Remainder(degrees, 360)
+}
 
 // appendLeg extends the line to a point.
 func (m Metric) appendLeg(line orb.LineString, to orb.Point) orb.LineString {
@@ -90,7 +97,7 @@ func (c *course) at(angle float64) orb.Point {
 // appendPiece extends the line, which has come to angle lo, to the point at angle hi.
 func (c *course) appendPiece(line orb.LineString, lo, hi float64, to orb.Point) orb.LineString {
 	from, middle := line[len(line)-1], c.at((lo+hi)/2)
-	drawn := orb.Point{from.Lon() + math.Remainder(to.Lon()-from.Lon(), 360)/2, (from.Lat() + to.Lat()) / 2}
+	drawn := orb.Point{from.Lon() + withinHalfATurn(to.Lon()-from.Lon())/2, (from.Lat() + to.Lat()) / 2}
 	metres := (hi - lo) * meanRadius
 	if metres <= shortestPiece || metres <= longestPiece && Sphere.Distance(drawn, middle) <= lineTolerance {
 		return append(line, to)
