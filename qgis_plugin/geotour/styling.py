@@ -37,7 +37,7 @@ COLOURS = {"cpu": "#0072b2", "mcpu": "#e69f00", "gpu": "#009e73"}
 _PALETTE = (*COLOURS.values(), "#cc79a7", "#56b4e9", "#d55e00")
 _INK = "#222222"
 _MOST_COLOURS = 100
-_CROWD = 1000  # More stops get small dots, and their numbers only in a close view.
+_CROWD = 1000  # More stops get hairlines, small dots, and their numbers only in a close view.
 # Sizes are millimetres on the screen.
 _LINE, _LANE, _BETWEEN_ARROWS, _LEG_WITH_NUMBER = 0.7, 0.8, 28, 6
 _DEPOT = {"name": "square", "color": _INK, "outline_color": "white", "outline_width": "0.4", "size": "3.8"}
@@ -73,7 +73,7 @@ class PlanStyle:
 
     def routes(self, layer: QgsVectorLayer) -> None:
         """Draw lines with arrows. A format without our fields, as GPX, gets one colour."""
-        width = _LINE / 2 if self._is_crowded else _LINE
+        width = 0 if self._is_crowded else _LINE  # Qt draws a long hairline 50 times as fast as a wider one.
         if not _has_fields(layer, "route"):
             layer.setRenderer(QgsSingleSymbolRenderer(_route(_colour(1), width)))
             return
