@@ -149,7 +149,7 @@ class Job:
         layer: str,
         x: Iterable[float],
         y: Iterable[float],
-        missing: Iterable[bool] | None = None,
+        missing: Iterable[int] | None = None,
     ) -> None:
         """Set a layer's longitudes and latitudes, and which rows have none."""
         xs, ys = array("d", x), array("d", y)

@@ -86,6 +86,16 @@ def test_a_library_of_another_version_is_named_with_what_to_do(tmp_path, monkeyp
     assert "restart QGIS" in message
 
 
+def test_a_library_that_is_cut_short_is_refused_before_it_can_crash(tmp_path, monkeypatch):
+    library = Profile(tmp_path).library
+    os.truncate(library, library.stat().st_size // 2)
+    monkeypatch.delenv("GEOTOUR_LIBRARY")
+    monkeypatch.setattr(installation, "FOLDER", library.parent)
+    monkeypatch.setattr(installation, "OWN_LIBRARY", library)
+    monkeypatch.setattr(installation, "library", installation.library.__wrapped__)
+    assert "it is damaged" in refusal(airports())
+
+
 def test_the_library_does_not_ask_for_the_concave_hull_that_geos_3_10_lacks(tmp_path):
     command = ["nm", "--dynamic", "--undefined-only", Profile(tmp_path).library]
     needed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
