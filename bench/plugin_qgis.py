@@ -9,7 +9,6 @@ import time
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
-from statistics import median
 from typing import Any
 from unittest.mock import patch
 
@@ -82,13 +81,13 @@ def share(layer: QgsVectorLayer, place: Callable[[], str]) -> float:
 
 
 def compare(layer: QgsVectorLayer, place: Callable[[], str]) -> dict[str, float]:
-    """Return the median seconds of both, which take turns."""
+    """Return the least seconds of both, which take turns."""
     samples: dict[str, list[float]] = {"copy": [], "share": []}
     for _ in range(ROUNDS):
         for name, measure in (("copy", copy), ("share", share)):
             gc.collect()
             samples[name].append(measure(layer, place))
-    return {name: median(seconds) for name, seconds in samples.items()}
+    return {name: min(seconds) for name, seconds in samples.items()}
 
 
 def main(folder: str, world: str) -> None:

@@ -121,7 +121,7 @@ def read_points(
     """Give the job the positions of INPUT, TARGET or a further layer, and return the features."""
     layer = layer or ("stops" if name == "INPUT" else "targets")
     features: list[QgsFeature] = []
-    xs, ys, missing = array("d"), array("d"), array("b")
+    xs, ys, missing = array("d"), array("d"), list[bool]()
     total = max(source.featureCount(), 1)
     for feature, position in located(call, name, source, frame):
         if len(features) % FEATURES_PER_LOOK == 0:

@@ -81,20 +81,26 @@ def _stop_rows(job: Job, stops: Stops, columns: list[Column]) -> Iterator[Row]:
     depots = dict(zip(job.integers("depots", "row"), zip(job.numbers("depots", "x"), job.numbers("depots", "y"))))
     blank, shape = [None] * len(stops.source.fields()), stops.source.wkbType()
     snaps = dict(zip(job.integers("snaps", "row"), job.numbers("snaps", "distance")))
+    features, visited = stops.features, job.integers("path", "row")
 
-    def own(row: int, added: Iterable[Any], position: tuple[float, float] | None = None) -> Row:
-        if 0 <= row < len(stops.features):
-            feature = stops.features[row]
-            return feature.geometry(), [*feature.attributes(), *added]
-        [point] = stops.frame.leave(QgsGeometry.fromPointXY(QgsPointXY(*(position or depots[row])))).coerceToType(shape)
+    def apart(x: float, y: float, added: Iterable[Any]) -> Row:
+        [point] = stops.frame.leave(QgsGeometry.fromPointXY(QgsPointXY(x, y))).coerceToType(shape)
         return point, [*blank, *added]
 
     def off_route(row: int, **values: object) -> Row:
-        values["snap"] = snaps.get(row)
-        return own(row, (values.get(column.name) for column in columns))
+        added = [{**values, "snap": snaps.get(row)}.get(column.name) for column in columns]
+        if row >= len(features):
+            return apart(*depots[row], added)
+        return features[row].geometry(), features[row].attributes() + added
 
-    visited, positions = job.integers("path", "row"), zip(job.numbers("path", "x"), job.numbers("path", "y"))
-    yield from map(own, visited, zip(*(column.values for column in columns)), positions)
+    xs, ys, count = job.numbers("path", "x"), job.numbers("path", "y"), len(features)
+    for row, x, y, values in zip(visited, xs, ys, zip(*(column.values for column in columns))):
+        if 0 <= row < count:
+            attributes = features[row].attributes()
+            attributes += values
+            yield features[row].geometry(), attributes
+        else:
+            yield apart(x, y, values)
     unused, at_rest = depots.keys() - visited, {"order": 0, "leg": 0.0, "distance": 0.0}
     for at, row in enumerate(depots):
         if row in unused:
@@ -124,10 +130,11 @@ def add(sink: QgsFeatureSink, fields: QgsFields, rows: Iterable[Row], name: str,
     # One feature serves for all rows: a sink keeps a copy, and a new one costs more than filling it.
     feature, fast, added = QgsFeature(fields), QgsFeatureSink.Flag.FastInsert, 0
     failure = f"{name}: cannot write to {destination}"
+    set_geometry, set_attributes, add_feature = feature.setGeometry, feature.setAttributes, sink.addFeature
     for geometry, attributes in rows:
-        feature.setGeometry(geometry)
-        feature.setAttributes(attributes)
-        if not sink.addFeature(feature, fast):
+        set_geometry(geometry)
+        set_attributes(attributes)
+        if not add_feature(feature, fast):
             raise QgsProcessingException(f"{failure}: {sink.lastError()}")
         added += 1
     if not sink.flushBuffer():
