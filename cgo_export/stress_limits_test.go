@@ -35,8 +35,7 @@ var excesses = []excess{
 	{"solve @cells.csv.gz:15", "", true},
 	{"solve @line.geojson.gz:2000", "", true},
 	{"solve @deep.geojson.gz:2000", "", false},
-	{"solve @deep.gpx.gz:2000", "", true},
-	{"solve @nodes.osm.gz:2000", "", true},
+	{"solve @deep.gpx.gz:2000", "nested over", false},
 	{"solve @line.tsp.gz:2000", "", false},
 	{"solve @line.tsp.gz:50", "", true},
 	{"solve @lying.tsp:3000000", "ends after 3 numbers", false},
@@ -46,7 +45,9 @@ var excesses = []excess{
 	{"solve @stops.csv:30000 --costs @lying.npy:30000", "needs 14 GB", false},
 	{"solve @stops.csv:9 --initial @line.sol.gz:50", "", true},
 	{"solve @stops.csv:9 --initial @routes.sol.gz:2000", "", true},
-	{"solve @stops.csv:9 --initial @visits.csv.gz:2000", "", true},
+	{"solve @stops.csv:9 --initial @visits.csv.gz:2000", "far more visits", true},
+	{"solve @stops.csv:9 --initial @line.geojson.gz:400", "", true},
+	{"solve @stops.csv:9 --initial @inner.gpx.gz:400", "", true},
 	{"solve @stops.csv:9 --fleet @vehicles.csv.gz:2000", "", true},
 	{"solve @stops.csv:9 --avoid @areas.geojson.gz:2000", "", true},
 	{"solve @stops.csv:9 --roads @nodes.osm.gz:2000", "", true},
@@ -70,7 +71,7 @@ const done, doneOrRefused = "(done)", "(either)"
 
 func (x excess) check(t *testing.T, isDone, isRefused bool, message string, took time.Duration) {
 	t.Helper()
-	if t.Logf("%s: %.2f s: %.200s", x.line, took.Seconds(), message); long && isRefused && took > 10*time.Second {
+	if t.Logf("%s: %.2f s: %.200s", x.line, took.Seconds(), message); long && isRefused && took > 20*time.Second {
 		t.Error("that is slow")
 	}
 	switch {

@@ -66,7 +66,7 @@ func runMatrix(ctx context.Context, c *call) error {
 		return err
 	}
 	reading := time.Since(began).Seconds()
-	if strings.EqualFold(filepath.Ext(path), ".csv") && formats.CheckMatrixIDs(m) == nil { // sizing the file would do this with no progress shown
+	if strings.EqualFold(filepath.Ext(path), ".csv") && formats.CheckMatrixIDs(ctx, m) == nil { // sizing the file would do this with no progress shown
 		if err := m.Prepare(ctx, c.bar.show); err != nil {
 			return err
 		}

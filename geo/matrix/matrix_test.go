@@ -142,7 +142,7 @@ func TestIndexEqualsAScan(t *testing.T) {
 		if edge := s.want(0, rapid.IntRange(0, targets-1).Draw(t, "target on the edge")); rapid.Bool().Draw(t, "within") && edge > 0 {
 			choice.Within = edge
 		}
-		rows, err := NewIndex(s.Matrix, choice).Rows(run, 0, origins)
+		rows, err := chosenRows(run, s.Matrix, choice, origins)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -177,8 +177,16 @@ func TestMatrixOfATableKeepsDirectionAndGaps(t *testing.T) {
 	if !slices.Equal(out[:4], []float64{2, 6, 0, 4}) || !math.IsNaN(out[4]) || out[5] != 0 {
 		t.Errorf("got %v", out)
 	}
-	rows, err := NewIndex(m, Choice{Nearest: 2}).Rows(run, 0, 2)
+	rows, err := chosenRows(run, m, Choice{Nearest: 2}, 2)
 	if err != nil || !slices.Equal(neighbours(rows[0]), []neighbour{{1, 2}, {10, 1}}) || !slices.Equal(neighbours(rows[1]), []neighbour{{2, 0}}) {
 		t.Errorf("got %v, %v", rows, err)
 	}
+}
+
+func chosenRows(run *backend.Run, m *Matrix, choice Choice, n int) ([]Row, error) {
+	index, err := NewIndex(run, m, choice)
+	if err != nil {
+		return nil, err
+	}
+	return index.Rows(run, 0, n)
 }

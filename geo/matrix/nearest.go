@@ -25,10 +25,10 @@ type Index struct {
 }
 
 // NewIndex indexes the matrix's targets.
-func NewIndex(m *Matrix, choice Choice) *Index {
+func NewIndex(run *backend.Run, m *Matrix, choice Choice) (*Index, error) {
 	choice.Nearest, choice.Within = cmp.Or(choice.Nearest, math.MaxInt), cmp.Or(choice.Within, math.Inf(1))
 	if m.costs != nil {
-		return &Index{m, choice, nil}
+		return &Index{m, choice, nil}, nil
 	}
 	targets := m.targets
 	entries := make([]kd.Entry, 0, targets.n)
@@ -37,7 +37,11 @@ func NewIndex(m *Matrix, choice Choice) *Index {
 			entries = append(entries, kd.Entry{At: targets.Metric().InSpace(p), Place: int32(k)})
 		}
 	}
-	return &Index{m, choice, kd.New(entries, kd.Serial)}
+	tree := kd.New(entries, func(n int, body func(int)) { run.For(n, 1, func(_, k, _ int) { body(k) }) })
+	if err := run.Err(); err != nil {
+		return nil, err
+	}
+	return &Index{m, choice, tree}, nil
 }
 
 // Rows returns the chosen targets of n origins, from first on. It runs on the host whatever the back end.

@@ -64,7 +64,7 @@ func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *Matrix
 	if m.Options.Precision != solve.Float64 {
 		return nil, fault.Input("option precision: %s applies to .npy files only", m.Options.Precision)
 	}
-	if err := CheckMatrixIDs(m); err != nil {
+	if err := CheckMatrixIDs(ctx, m); err != nil {
 		return nil, err
 	}
 	table := newMatrixCSV(m)
@@ -128,20 +128,23 @@ func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress))
 }
 
 // CheckMatrixIDs refuses ids that are blank or repeated. They are the keys of a matrix as a table.
-func CheckMatrixIDs(m *solve.Matrix) error {
-	if err := checkKeys(m.Origins); err != nil || m.Targets == m.Origins {
+func CheckMatrixIDs(ctx context.Context, m *solve.Matrix) error {
+	if err := checkKeys(ctx, m.Origins); err != nil || m.Targets == m.Origins {
 		return err
 	}
-	if err := checkKeys(m.Targets); err != nil {
+	if err := checkKeys(ctx, m.Targets); err != nil {
 		return fmt.Errorf("targets: %w", err)
 	}
 	return nil
 }
 
-func checkKeys(in *solve.Input) error {
+func checkKeys(ctx context.Context, in *solve.Input) error {
 	const advice = "a matrix names its places by id, so choose an id field that has a different value for each"
 	rows := make(map[string]int, len(in.IDs))
 	for row, id := range in.IDs {
+		if row%4096 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
 		if id == "" {
 			return fault.Input("%s has no id; %s", in.Describe(row), advice)
 		}

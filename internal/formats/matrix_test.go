@@ -138,7 +138,7 @@ func TestRepeatedIDsOfTargetsAreRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := CheckMatrixIDs(m); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
+	if err := CheckMatrixIDs(t.Context(), m); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -22,6 +22,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"geotour/internal/fault"
+	"geotour/internal/memory"
 )
 
 const (
@@ -133,7 +134,10 @@ func (s *source) unpack() error {
 	if err != nil {
 		return s.explain(err)
 	}
-	unpacked := 0
+	var (
+		unpacked int
+		growth   memory.Watch
+	)
 	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		switch {
 		case s.ctx.Err() != nil:
@@ -142,6 +146,9 @@ func (s *source) unpack() error {
 			return 0, fault.TooLarge("the file has over %s, which is the limit", humanize.Bytes(maxFile))
 		case unpacked > max(bombFrom, maxPacking*packed.bytes):
 			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", int(maxPacking))
+		}
+		if err := growth.Check("reading on"); err != nil {
+			return 0, err
 		}
 		n, err := inner.Read(p)
 		unpacked += n

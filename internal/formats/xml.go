@@ -17,7 +17,21 @@ import (
 // xmlReader walks through the elements of a document.
 type xmlReader struct {
 	*xml.Decoder
-	line int // where the current element begins
+	line  int // where the current element begins
+	depth int
+}
+
+const maxDepth = 10_000 // as for JSON
+
+// DecodeElement and Skip take the end tag from eachElement's sight.
+func (r *xmlReader) DecodeElement(into any, start *xml.StartElement) error {
+	r.depth--
+	return r.Decoder.DecodeElement(into, start)
+}
+
+func (r *xmlReader) Skip() error {
+	r.depth--
+	return r.Decoder.Skip()
 }
 
 func newXMLDecoder(text io.Reader) *xml.Decoder {
@@ -63,8 +77,14 @@ func eachElement(s *source, visit func(*xmlReader, *xml.StartElement) error) err
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
-		if start, ok := token.(xml.StartElement); ok {
-			err = visit(r, &start)
+		switch token := token.(type) {
+		case xml.EndElement:
+			r.depth--
+		case xml.StartElement:
+			if r.depth++; r.depth > maxDepth {
+				return atLine(r.line, "the XML is nested over %d deep", maxDepth)
+			}
+			err = visit(r, &token)
 		}
 		if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 			if syntax.Msg == "unexpected EOF" {

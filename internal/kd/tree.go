@@ -44,13 +44,6 @@ func (n Node) Halves() (Node, Node) {
 // out all from then on, and the tree is of no use.
 type Each func(n int, body func(k int))
 
-// Serial is the plain Each.
-func Serial(n int, body func(k int)) {
-	for k := range n {
-		body(k)
-	}
-}
-
 // New builds a tree, which keeps and reorders the entries.
 func New(entries []Entry, each Each) *Tree {
 	const mostInTask = 4096

@@ -3,6 +3,7 @@
 package memory
 
 import (
+	"cmp"
 	"runtime/debug"
 	"slices"
 	"sync"
@@ -78,4 +79,19 @@ func (c *Claim) Release() {
 		later.left += c.bytes
 	}
 	claims, c.bytes = slices.Delete(claims, at, at+1), 0
+}
+
+// Watch guards work whose memory cannot be foreseen, such as a parser's. The zero value is ready.
+type Watch struct{ checked uint64 }
+
+// Check refuses to go on when the heap has grown and little room is left. Otherwise it takes microseconds.
+func (w *Watch) Check(what string) error {
+	const step, room = 8 << 20, 32 << 20
+	heap := ofRuntime("heap/objects")
+	if w.checked == 0 || heap < w.checked+step {
+		w.checked = min(cmp.Or(w.checked, heap), heap)
+		return nil
+	}
+	w.checked = heap
+	return Check(what, room)
 }

@@ -130,8 +130,11 @@ func (m *Matrix) chosenRows(run *backend.Run, first, n int) ([]matrix.Row, error
 		return m.nearestTravelled(run, first, n)
 	}
 	if m.index == nil {
-		run.Stage("index", backend.CPU)
-		m.index = matrix.NewIndex(m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within})
+		run.Stage("index", run.Host())
+		var err error
+		if m.index, err = matrix.NewIndex(run, m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within}); err != nil {
+			return nil, err
+		}
 	}
 	return m.index.Rows(run, first, n)
 }
