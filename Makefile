@@ -19,7 +19,7 @@ export CGO_ENABLED := 1
 # Programs then hold no path of the build, and copies of the source share Go's cache.
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -trimpath
 
-.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows mpi lint ptx promise bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows stress mpi lint ptx promise bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
@@ -75,9 +75,17 @@ test: test-go test-qgis
 # -count=1, as Go's test cache does not see the programs that tests compile and run.
 test-go: all
 	@scripts/packages.sh gfortran gdal-bin
-	$(CUDA_ENV) go test $(TAGS) -count=1 ./...
+	$(CUDA_ENV) GEOTOUR_COMMAND="$(CURDIR)/build/geotour" go test $(TAGS) -count=1 ./...
 	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
 	go test -race -short -count=1 -run Backend -skip OnePath ./vrp/savings ./vrp/search/... ./vrp/exact
+	go test -race -count=1 -run StressThreads ./cgo_export
+
+stress: export GEOTOUR_STRESS = 1
+stress: export GEOTOUR_COMMAND = $(CURDIR)/build/geotour
+stress: export GEOTOUR_DATA := $(abspath $(or $(patsubst ~/%,$(HOME)/%,$(DATA)),$(GEOTOUR_DATA)))
+stress: build/geotour
+	$(CUDA_ENV) go test $(TAGS) -count=1 -v -timeout 3h -run 'Stress.*($(value ONLY))' ./cgo_export
+	$(if $(ONLY),,go test -race -count=1 -timeout 1h -run StressThreads ./cgo_export)
 
 QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"
 

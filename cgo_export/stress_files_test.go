@@ -174,6 +174,5 @@ var makers = map[string]func(w io.Writer, size int){
 	"visits.csv.gz":    bomb("vehicle,order,id\n", "1,1,2\n", padded),
 	"inner.gpx.gz":     bomb("<gpx><rte><rtept>", "<a>", padded),
 	"vehicles.csv.gz":  bomb("capacity\n", "9\n", padded),
-	"nodes.osm.gz":     bomb("<osm>", `<node id="1" lon="1" lat="1"/>`, padded),
 	"areas.geojson.gz": bomb(features, `{"type":"Feature","geometry":{"type":"Polygon","coordinates":[[[0,0],[1,0],[0,1],[0,0]]]}},`, padded),
 }

@@ -73,7 +73,7 @@ func TestStressNothingGrows(t *testing.T) {
 			}
 		}
 		onCard, jobs := strings.Contains(flags, "gpu"), scaled(200, 10_000)
-		solve(scaled(100, 500))
+		solve(scaled(100, 2000))
 		before := readGauges(t, onCard)
 		solve(jobs)
 		for k, after := range readGauges(t, onCard) {

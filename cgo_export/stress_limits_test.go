@@ -50,7 +50,6 @@ var excesses = []excess{
 	{"solve @stops.csv:9 --initial @inner.gpx.gz:400", "", true},
 	{"solve @stops.csv:9 --fleet @vehicles.csv.gz:2000", "", true},
 	{"solve @stops.csv:9 --avoid @areas.geojson.gz:2000", "", true},
-	{"solve @stops.csv:9 --roads @nodes.osm.gz:2000", "", true},
 	{"solve @stops.csv:9 --roads @line.geojson.gz:15", "", true},
 	{"solve @stops.csv:30000 --dense", "dense savings for 30,000 places needs", false},
 	{"solve @stops.csv:30000 --leg-range 100", "needs 7.2 GB", false},

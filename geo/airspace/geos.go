@@ -4,6 +4,7 @@ package airspace
 
 import (
 	"fmt"
+	"sync"
 	"sync/atomic"
 
 	"github.com/paulmach/orb"
@@ -13,6 +14,29 @@ import (
 	"geotour/internal/fault"
 )
 
+// go-geos never frees a context, as its error handler refers to it. So they are used again.
+var (
+	contextsLock sync.Mutex
+	idleContexts []*geos.Context
+)
+
+func borrowContext() (context *geos.Context) {
+	contextsLock.Lock()
+	defer contextsLock.Unlock()
+	last := len(idleContexts) - 1
+	if last < 0 {
+		return geos.NewContext()
+	}
+	context, idleContexts = idleContexts[last], idleContexts[:last]
+	return context
+}
+
+func returnContext(context *geos.Context) {
+	contextsLock.Lock()
+	defer contextsLock.Unlock()
+	idleContexts = append(idleContexts, context)
+}
+
 func (m *merged) fill(areas []orb.MultiPolygon, abandoned *atomic.Bool) (err error) {
 	doing := "start"
 	defer func() {
@@ -20,7 +44,8 @@ func (m *merged) fill(areas []orb.MultiPolygon, abandoned *atomic.Bool) (err err
 			err = fault.Input("GEOS cannot %s: %v", doing, cause)
 		}
 	}()
-	context := geos.NewContext()
+	context := borrowContext()
+	defer returnContext(context)
 	var parts []*geos.Geom
 	m.valid = make([]orb.MultiPolygon, len(areas))
 	for k, area := range areas {

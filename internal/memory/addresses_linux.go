@@ -9,10 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// freeAddresses returns what `ulimit -v` and `ulimit -d` still allow, less what the runtime may yet need.
+// freeAddresses returns what `ulimit -v` and `ulimit -d` still allow, less what threads may yet need.
 func freeAddresses() uint64 {
 	const (
-		heapSteps    = 2 * 64 << 20 // Go's heap grows by 64 MiB, and aligns that
 		stack, arena = 8 << 20, 64 << 20
 		spareThreads = 4
 	)
@@ -30,7 +29,7 @@ func freeAddresses() uint64 {
 		sizes, _ := os.ReadFile("/proc/self/statm") // without /proc, the limit alone counts
 		running, _ := os.ReadDir("/proc/self/task")
 		_, _ = fmt.Sscan(string(sizes), &all, &other, &other, &other, &other, &data)
-		free = min(free, less(limit.Cur, *kind.pages*uint64(os.Getpagesize())+heapSteps+kind.forThread*less(threads, uint64(len(running)))))
+		free = min(free, less(limit.Cur, *kind.pages*uint64(os.Getpagesize())+kind.forThread*less(threads, uint64(len(running)))))
 	}
 	return free
 }

@@ -32,13 +32,18 @@ func free() uint64 {
 		resident = min(resident, less(limit, residentNow()))
 	}
 	resident = resident / 10 * 9
-	addresses := freeAddresses() / 10 * 9
+	const heapSteps = 2 * 64 << 20 // Go's heap grows by 64 MiB, and aligns that
+	unmapped := freeAddresses()
+	addresses := less(unmapped, heapSteps) / 10 * 9
 	mapped, released := ofRuntime("total"), ofRuntime("heap/released")
 	if steersCollector {
 		debug.SetMemoryLimit(int64(min(mapped-released+resident, mapped+addresses)))
 	}
-	// Go keeps the addresses of a heap that has shrunk, and can use them again as far as they lie together.
-	return min(resident, max(addresses, (released+ofRuntime("heap/free"))/4))
+	// Go keeps the addresses of a heap that has shrunk, and can use them again as far as they lie together. If they
+	// do not, the heap has to grow, and Go's bookkeeping needs new addresses in any case.
+	const bookkeeping = 64 << 20
+	again := min((released+ofRuntime("heap/free"))/4, less(unmapped, bookkeeping))
+	return min(resident, max(addresses, again))
 }
 
 // garbageAtMost bounds what a collection could give back.

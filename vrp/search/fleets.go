@@ -21,7 +21,7 @@ const (
 
 // Start returns the savings plan for a problem with a fleet.
 func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
-	if err := checkMemory(run, p); err != nil {
+	if err := checkMemory(run, p, 0); err != nil {
 		return nil, err
 	}
 	formula, isFormula := p.Costs.(*geodesy.Formula)

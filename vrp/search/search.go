@@ -40,7 +40,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 }
 
 func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
-	if err := checkMemory(run, p); err != nil {
+	if err := checkMemory(run, p, budget.Batch); err != nil {
 		return nil, work.Done{}, err
 	}
 	run.Reached(p.Score(start).Cost)
@@ -53,12 +53,14 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	return improvePlain(run, p, start, budget, geo.MaxPlaces)
 }
 
-func checkMemory(run *backend.Run, p *vrp.Problem) error {
+func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 	const bytesForStop, bytesForFleetStop, bytesForThread, mostCopies = 1100, 1600, 32, 32
+	const bytesForProposal = 6000
+	forBatch := bytesForProposal * min(batch, p.Costs.Len())
 	if p.Fleet != nil {
-		return run.ClaimMemory("planning a fleet", uint64(p.Costs.Len()*bytesForFleetStop))
+		return run.ClaimMemory("planning a fleet", uint64(forBatch+p.Costs.Len()*bytesForFleetStop))
 	}
-	need := p.Costs.Len() * (bytesForStop + bytesForThread*min(run.Threads(), mostCopies))
+	need := forBatch + p.Costs.Len()*(bytesForStop+bytesForThread*min(run.Threads(), mostCopies))
 	if err := run.ClaimMemory("the search", uint64(need)); err != nil {
 		return fmt.Errorf("%w; the method savings needs far less", err)
 	}
