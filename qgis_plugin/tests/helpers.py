@@ -132,6 +132,11 @@ def column(output, name):
     return [None if feature[name] == NULL else feature[name] for feature in opened.getFeatures()]
 
 
+def content(path):
+    output = QgsVectorLayer(path)
+    return output.fields().names(), [(row.attributes(), row.geometry().asWkb()) for row in output.getFeatures()]
+
+
 def shapes(output):
     return [feature.geometry() for feature in output.getFeatures()]
 

@@ -5,7 +5,7 @@ import shlex
 import shutil
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, content, run
 from test_package import Profile
 
 
@@ -18,7 +18,8 @@ def commands():
 
 
 @pytest.mark.usefixtures("project")
-def test_the_commands_write_their_outputs(tmp_path):
+def test_the_commands_give_what_a_script_gives(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     profile = Profile(tmp_path)
     shutil.rmtree(tmp_path / "profile")  # a command enables the plugin
     shutil.copytree(ROOT / "qgis_plugin" / "geotour" / "sample", tmp_path, dirs_exist_ok=True)
@@ -32,3 +33,8 @@ def test_the_commands_write_their_outputs(tmp_path):
         done = profile.qgis_process(*arguments)
         assert done.returncode == 0, done.stdout + done.stderr
         assert all(output.stat().st_size > 0 for output in outputs)
+        if arguments[0] == "run":
+            given = dict(word.split("=", 1) for word in arguments if "=" in word)
+            again = {name: str(tmp_path / f"again-{path}") for name, path in given.items() if name.startswith("OUTPUT")}
+            run(arguments[1], {**given, **again})
+            assert [content(str(output)) for output in outputs] == [content(path) for path in again.values()]

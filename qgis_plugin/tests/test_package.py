@@ -1,6 +1,5 @@
 """The ZIP, installed in a fresh profile and run by qgis_process."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -9,7 +8,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from helpers import NAUTICAL_MILES, airports, column, refusal, run, tour, variable
+from helpers import airports, refusal, run, variable
 
 from geotour import installation
 
@@ -42,10 +41,6 @@ class Profile:
         command = [QGIS_PROCESS, *arguments]
         return subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False)
 
-    def tour(self, **parameters):
-        words = [f"{name}={value}" for name, value in parameters.items()]
-        return self.qgis_process("run", "geotour:tour", "--json", "--", "INPUT=stops.gpkg", *words)
-
 
 def test_the_zip_has_one_clean_folder():
     with zipfile.ZipFile(variable("GEOTOUR_PLUGIN_ZIP")) as package:
@@ -55,20 +50,10 @@ def test_the_zip_has_one_clean_folder():
     assert all(name.startswith("geotour/") and "__pycache__" not in name for name in names)
 
 
-def test_qgis_process_runs_the_plugin_with_its_own_library_and_gives_what_a_script_gives(tmp_path):
-    settings = {"MAX_STOPS": 9, "ITERATIONS": 200, "DEPOT": "EDDM", "UNIT": NAUTICAL_MILES, "SEED": 0}
-    done = Profile(tmp_path).tour(OUTPUT_STOPS="visits.gpkg", **settings)
-    assert done.returncode == 0, done.stderr
-    results, expected = json.loads(done.stdout)["results"], tour(airports(), **settings)
-    assert (results["TOTAL"], "OUTPUT" in results) == (expected["TOTAL"], False)
-    for name in expected["OUTPUT_STOPS"].fields().names():
-        assert column(str(tmp_path / "visits.gpkg"), name) == column(expected["OUTPUT_STOPS"], name)
-
-
 def test_qgis_starts_without_the_library_and_says_what_to_do(tmp_path):
     profile = Profile(tmp_path)
     profile.library.unlink()
-    done = profile.tour()
+    done = profile.qgis_process("run", "geotour:tour", "--", "INPUT=stops.gpkg")
     said = done.stdout + done.stderr
     assert done.returncode == 1
     assert "cannot be loaded" in said

@@ -1,7 +1,7 @@
 """A script, the toolbox's dialog, the batch dialog and the modeller give the same outputs."""
 
 import pytest
-from helpers import NAUTICAL_MILES, airports, run
+from helpers import NAUTICAL_MILES, airports, content, run
 from qgis.core import (
     QgsApplication,
     QgsProcessingModelAlgorithm,
@@ -10,7 +10,6 @@ from qgis.core import (
     QgsProcessingModelOutput,
     QgsProcessingModelParameter,
     QgsProcessingParameterFeatureSource,
-    QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop
 from qgis.PyQt.QtWidgets import QMessageBox
@@ -95,11 +94,6 @@ def by_model(algorithm, runs):
         discard(dialog)
     model.updateDestinationParameters()
     run(model, given)
-
-
-def content(path):
-    output = QgsVectorLayer(path)
-    return output.fields().names(), [(row.attributes(), row.geometry().asWkb()) for row in output.getFeatures()]
 
 
 @pytest.mark.parametrize("name", RUNS)
