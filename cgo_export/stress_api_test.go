@@ -68,7 +68,7 @@ func create() (h handle) {
 	return h
 }
 
-func (h handle) free() int { return c(geotour_free, h) }
+func (h handle) free() { c(geotour_free, h) }
 
 func (h handle) wait(seconds float64) int { return c(geotour_wait, h, seconds, nil) }
 

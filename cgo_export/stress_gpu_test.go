@@ -5,6 +5,7 @@ package main
 import (
 	"math/rand/v2"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -60,7 +61,7 @@ func (e errand) expectRefusal(t *testing.T, want string) (refused bool) {
 }
 
 func TestStressTheHostStandsInForABrokenCard(t *testing.T) {
-	for k, e := range append(cardErrands, namedCardErrands...) {
+	for k, e := range slices.Concat(cardErrands, namedCardErrands) {
 		want := e.alone(t)
 		(&sabotage.Plan{Pretend: true}).During(func() {
 			if !e.expectRefusal(t, want) || k < len(cardErrands) && !e.expectFallback(t, want) {
@@ -100,7 +101,7 @@ func atEachCall(t *testing.T, work func(failing bool)) {
 
 func TestStressTheCardFailsMidway(t *testing.T) {
 	testkit.NeedGPU(t)
-	for k, e := range append(cardErrands, namedCardErrands...) {
+	for k, e := range slices.Concat(cardErrands, namedCardErrands) {
 		t.Run(e.name, func(t *testing.T) {
 			want := e.alone(t)
 			atEachCall(t, func(failing bool) {
@@ -151,7 +152,7 @@ func TestStressTheCardIsFull(t *testing.T) {
 	if !inChild(t, "") { // whose kernels are not loaded yet
 		return
 	}
-	all, refusals := append(cardErrands, namedCardErrands...), 0
+	all, refusals := slices.Concat(cardErrands, namedCardErrands), 0
 	for _, spare := range []uint64{0, 8 << 20, 40 << 20, 1 << 40} {
 		func() {
 			defer fillCard(t, spare)()

@@ -53,6 +53,9 @@ func TestStressNothingGrows(t *testing.T) {
 		{line: "solve @stops.csv:40 --avoid @areas.geojson:6 --depot 3 --start nowhere"}, {line: "solve @stops.csv:40 --initial @stops.gpx:60"},
 	}
 	onHostAndCard(t, func(t *testing.T, flags string) {
+		if !inChild(t, "", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0") { // as malloc counts its threads' caches as used
+			return
+		}
 		solve := func(jobs int) {
 			for k := range jobs {
 				e, wanted := smallErrands[k%len(smallErrands)], 0

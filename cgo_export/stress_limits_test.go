@@ -8,6 +8,7 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -19,7 +20,7 @@ var caps = scaled([]string{"-d 500000"}, []string{"-d 500000", "-v 2600000"})
 
 const fewThreads = "GOMAXPROCS=4"
 
-// excess is a job that asks for too much, and words of its refusal. None means that it is cut down and done.
+// excess is a job that asks for too much, and words of its refusal, or done if it is cut down instead.
 type excess struct {
 	line, says string
 	slow       bool
@@ -32,7 +33,7 @@ var excesses = []excess{
 	{"solve @rows.csv.gz:2000", "of memory", true},
 	{"solve @names.csv.gz:2000", "", true},
 	{"solve @line.csv.gz:2000", "", false},
-	{"solve @cells.csv.gz:15", "", true},
+	{"solve @cells.csv.gz:15", "", false},
 	{"solve @line.geojson.gz:2000", "", true},
 	{"solve @deep.geojson.gz:2000", "", false},
 	{"solve @deep.gpx.gz:2000", "nested over", false},
@@ -123,8 +124,8 @@ func TestStressTheCommandRefusesTooMuch(t *testing.T) {
 
 func TestStressTheLibraryRefusesTooMuch(t *testing.T) {
 	eachExcess(t, func(t *testing.T, limit string, wanted []excess) {
-		for _, together := range scaled([][]excess{wanted}, append(apart(wanted), wanted)) {
-			t.Run("", func(t *testing.T) {
+		for k, together := range scaled([][]excess{wanted}, append(apart(wanted), wanted)) {
+			t.Run(strconv.Itoa(k), func(t *testing.T) {
 				if !inChild(t, limit, fewThreads) {
 					return
 				}
@@ -134,8 +135,8 @@ func TestStressTheLibraryRefusesTooMuch(t *testing.T) {
 					if strings.HasPrefix(x.line, "matrix") {
 						e.then = "rows"
 					}
-					if len(together) > 1 && long && x.says != done { // what is left of the cap may refuse it sooner
-						x.says = doneOrRefused
+					if len(together) > 1 && x.says != done && x.says != doneOrRefused { // what is left of the cap may refuse it sooner
+						x.says = ""
 					}
 					status, message := e.do(t, "")
 					if x.check(t, status == 0, status == tooLarge || status == badInput, message, since()); smallErrands[0].alone(t) != want {

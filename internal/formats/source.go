@@ -222,14 +222,14 @@ func (s *source) asText() ([]byte, error) {
 		if returnsOnly {
 			copy(p, bytes.ReplaceAll(p[:n], []byte{'\r'}, []byte{'\n'}))
 		}
-		limit, bytesForByte := maxRecord, 16
+		limit := maxRecord
 		if s.longRecords {
-			limit, bytesForByte = maxLongRecord, 3
+			limit = maxLongRecord
 		}
 		if s.unbroken += n; s.unbroken > limit {
 			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, limit>>20)
 		}
-		s.record.used = uint64(bytesForByte * s.unbroken)
+		s.record.used += uint64(s.bytesToParse(p[:n]))
 		if err := s.record.check(); err != nil {
 			return 0, err
 		}
@@ -251,8 +251,20 @@ func (s *source) asText() ([]byte, error) {
 	return head, nil
 }
 
+// bytesToParse bounds what a parser takes to hold a piece of a record, in slices that grow by copying.
+func (s *source) bytesToParse(text []byte) int {
+	if s.longRecords {
+		return 3 * len(text)
+	}
+	cells := 0
+	for _, separator := range []byte(",;\t|") {
+		cells += bytes.Count(text, []byte{separator})
+	}
+	return 12*len(text) + 200*cells
+}
+
 // endRecord notes that the parser has let go of what it read so far.
-func (s *source) endRecord() { s.unbroken = 0 }
+func (s *source) endRecord() { s.unbroken, s.record.used = 0, 0 }
 
 // line returns the line of the next byte, given the bytes that a parser has taken and not used.
 func (s *source) line(unused []byte) int {
