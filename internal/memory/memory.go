@@ -58,13 +58,15 @@ func (c *Claim) Take(what string, bytes uint64) error {
 }
 
 func (c *Claim) room() uint64 {
-	room := free()
+	now := free()
+	room, claimed := now, uint64(0)
 	for _, other := range claims {
 		if other != c {
-			room = min(room, other.left)
+			room, claimed = min(room, other.left), claimed+other.bytes
 		}
 	}
-	return room
+	// What a claim left may be out of date, as memory comes free while a long job runs.
+	return max(room, less(now, claimed))
 }
 
 // Release ends the claim.

@@ -29,3 +29,14 @@ func TestClaimsShareTheMemoryUntilReleased(t *testing.T) {
 		t.Error("a released claim still counts")
 	}
 }
+
+func TestALongJobDoesNotKeepAShortageAlive(t *testing.T) {
+	var early, large Claim
+	defer early.Release()
+	if err := errors.Join(early.Take("", askFrom), large.Take("", free()/5*4), early.Take("", askFrom)); err != nil {
+		t.Fatal(err)
+	}
+	if large.Release(); Check("", free()/2) != nil {
+		t.Error("a released claim still counts through an older one")
+	}
+}
