@@ -26,8 +26,10 @@ var (
 // matrix in the stops' order. Of the options it uses CostField and Unit.
 func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*geo.Table, error) {
 	return withSource(ctx, path, func(s *source) (*geo.Table, error) {
+		n := counted(in).Len()
+		s.earned = func() int { return earnedByNumber * n * n }
 		if s.startsWith(npyMagic) {
-			return readNPY(s, counted(in).Len())
+			return readNPY(s, n)
 		}
 		head, err := s.asText()
 		if err != nil {
@@ -123,37 +125,69 @@ func readLongTable(table costRows, b *TableBuilder, options solve.Options) error
 }
 
 func readSquareTable(table costRows, b *TableBuilder) error {
-	targets := make([]int, len(table.header)-1)
-	for k, id := range table.header[1:] {
+	first := b.originColumn(table.header) + 1 // of the costs
+	targets := make([]int, len(table.header)-first)
+	for k, id := range table.header[first:] {
 		targets[k] = b.row(asTarget, id)
 	}
+	var top []string // the first row that names no stop
+	anyOrigin := false
 	for row, err := range table.rows(len(table.header)) {
 		if err != nil {
 			return err
 		}
-		from := b.row(asOrigin, row[0])
+		from := b.row(asOrigin, row[first-1])
 		if from == noRow {
+			if top == nil {
+				top = slices.Clone(row)
+			}
 			continue
 		}
+		anyOrigin = true
 		for k, to := range targets {
 			if to == noRow || to == from {
 				continue
 			}
-			cost, err := parseCost(table, row[k+1])
+			cost, err := parseCost(table, row[first+k])
 			if err == nil {
 				err = b.set(from, to, cost)
 			}
 			if err != nil {
-				return table.errorf("column %s: %w", quote(table.header[k+1]), err)
+				return table.errorf("column %s: %w", quote(table.header[first+k]), err)
 			}
 		}
 	}
 	for _, to := range targets {
 		if to != noRow && b.named[asOrigin][to] == (naming{}) {
+			if !anyOrigin && top != nil {
+				return b.errNoOrigins(table.header, top, first-1)
+			}
 			return table.errorf("the table ends here, and has a column but no row for %s", quote(b.in.ID(to)))
 		}
 	}
 	return nil
+}
+
+// originColumn passes over the row numbers that GIS formats and data frames put before a square table's ids.
+func (b *TableBuilder) originColumn(h header) int {
+	numbered := h[0] == "" || slices.Contains(keyNames, fold(h[0]))
+	if numbered && b.index.row(h[1]) == noRow && (fold(h[1]) == "id" || slices.Contains(originNames, fold(h[1]))) {
+		return 1
+	}
+	return 0
+}
+
+// errNoOrigins explains a square table in which no row names a stop, given one of the rows.
+func (b *TableBuilder) errNoOrigins(h header, row []string, column int) error {
+	advice := fmt.Sprintf("the stops' ids are like %s", quote(b.in.ID(0)))
+	for k, name := range h {
+		if b.index.row(name) == noRow && !isNumber(name) && b.index.row(row[k]) != noRow {
+			advice = fmt.Sprintf("move the column %s to the front", quote(name))
+			break
+		}
+	}
+	return fmt.Errorf("each row of a square table has to begin with its origin's id, but the column %s has no stop's id, only such as %s; %s",
+		quote(h[column]), quote(row[column]), advice)
 }
 
 // parseCost returns +Inf for a cell that says that there is no way.

@@ -70,6 +70,16 @@ func TestUnlistedLegsAreUnreachableAndWarnedOf(t *testing.T) {
 	}
 }
 
+func TestRowNumbersOfASquareTableAreNoIDs(t *testing.T) {
+	for _, corner := range []string{"fid,ID", ",from"} {
+		options := solve.Options{Costs: fileWith(t, "costs", corner+",1,2\n1,2,7,0\n2,1,0,5\n")}
+		in := testkit.Must(Read(t.Context(), fileWith(t, "stops", "id\n1\n2\n"), options))
+		if got := lengthsOf(in.Table); !slices.Equal(got, []float64{0, 5, 7, 0}) {
+			t.Errorf("%s: got %v", corner, got)
+		}
+	}
+}
+
 func TestCostTableRefusals(t *testing.T) {
 	with := func(costs string) string { return "--costs " + "'" + fileWith(t, "costs", costs) + "'" }
 	const long = "InputID,TargetID,Distance\n"
@@ -84,6 +94,8 @@ func TestCostTableRefusals(t *testing.T) {
 		{"no header", "id\n1\n2\n", with("0,1\n2,0\n"), "found no header"},
 		{"no cost column", twoStopsCSV, with("from,to,a,b\nA,B,1,2\n"), "cost-field"},
 		{"rows cut off", twoStopsCSV, with("ID,A,B\nA,0,1\n"), `no row for "B"`},
+		{"ids further right", twoStopsCSV, with("name,code,A,B\nAlpha,A,0,1\nBeta,B,2,0\n"), `only such as "Alpha"; move the column "code" to the front`},
+		{"names for ids", twoStopsCSV, with("name,A,B\nAlpha,0,1\nBeta,2,0\n"), `only such as "Alpha"; the stops' ids are like "A"`},
 		{"row cut off", twoStopsCSV, with(long + "A,B,1\nB,A"), "line 3: the file ends"},
 		{"repeated ids", "id,x,y\nA,1,1\nA,2,2\n", with(long), `id "A", first in line 2, is blank or repeats`},
 		{"blank id", "id,x,y\nA,1,1\n,2,2\n", with(long), `id "", first in line 3`},

@@ -105,6 +105,7 @@ func (s *source) syntax(head []byte) syntax {
 }
 
 func readStops(s *source, into *stops) (*solve.Input, error) {
+	s.earned = func() int { return earnedByStop * (len(into.origins) + into.filtered) }
 	if head, _ := s.Peek(32); bytes.Contains(head, []byte("\x09OSMHeader")) {
 		return readOSM(s, scanPBF, into)
 	}

@@ -31,12 +31,16 @@ const (
 	maxRecord     = 16 << 20
 	maxLongRecord = 512 << 20
 	maxFile       = 200e9
-	// An archive that has unpacked to over bombFrom bytes may give maxPacking bytes for each one read at most.
-	bombFrom, maxPacking = 64e6, 200
+	// An archive may give maxPacking bytes for each one read, or else spareBytes and what its stops and costs
+	// earn: those can be so much alike that they pack far better.
+	maxPacking                   = 200
+	earnedByStop, earnedByNumber = 64 << 10, 64
 	// headSize is how much of a text can be looked at before it is read: enough for the header of the
 	// widest cost table.
 	headSize = 2 << 20
 )
+
+var spareBytes = 64_000_000
 
 const useQGIS = "open it in QGIS and run the geotour plugin, or export it as CSV or GeoJSON in EPSG:4326"
 
@@ -51,6 +55,8 @@ type source struct {
 	*bufio.Reader
 	ctx  context.Context
 	file *os.File
+	// earned returns the bytes that the content accounts for, however well it is packed.
+	earned func() int
 
 	longRecords bool
 	isText      bool
@@ -67,7 +73,7 @@ func withSource[T any](ctx context.Context, name string, read func(*source) (T, 
 	file, err := os.Open(name)
 	if err == nil {
 		defer func() { _ = file.Close() }() // only read
-		s := &source{ctx: ctx, file: file}
+		s := &source{ctx: ctx, file: file, earned: func() int { return 0 }}
 		if err = s.unpack(); err == nil {
 			result, err = read(s)
 			err = s.explain(err)
@@ -144,8 +150,8 @@ func (s *source) unpack() error {
 			return 0, s.ctx.Err()
 		case unpacked > maxFile:
 			return 0, fault.TooLarge("the file has over %s, which is the limit", humanize.Bytes(maxFile))
-		case unpacked > max(bombFrom, maxPacking*packed.bytes):
-			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", int(maxPacking))
+		case unpacked > max(spareBytes+s.earned(), maxPacking*packed.bytes):
+			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", maxPacking)
 		}
 		if err := growth.Check("reading on"); err != nil {
 			return 0, err
@@ -177,7 +183,7 @@ func (s *source) rewind() error {
 	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
 		return fmt.Errorf("this has to be read twice, which a pipe does not allow: %w", withoutPath(err))
 	}
-	*s = source{ctx: s.ctx, file: s.file}
+	*s = source{ctx: s.ctx, file: s.file, earned: s.earned}
 	return s.unpack()
 }
 

@@ -39,6 +39,27 @@ func TestArchives(t *testing.T) {
 	})
 }
 
+func TestContentEarnsAnArchiveItsBytes(t *testing.T) {
+	const n, spare = 200, 2 * headSize
+	defer func(usual int) { spareBytes = usual }(spareBytes)
+	spareBytes = spare
+	// A gzip file may have many members, which spares the test the packing.
+	repeated := func(head, row string, times int) string {
+		return fileWith(t, "a", gzipped(head)+strings.Repeat(gzipped(strings.Repeat(row, 100)), times/100))
+	}
+	blanks := strings.Repeat(" ", 10_000)
+	in, err := Read(t.Context(), repeated("x,y,note\n", "1,2,"+blanks+"\n", spare/8000), solve.Options{})
+	if err != nil || in.Len() < spare/10_000 {
+		t.Errorf("stops that are alike: %v", err)
+	}
+	costs := repeated("from,to,cost\n", "1,2,3"+blanks+"\n", spare/8000)
+	if _, err := (Reader{}).ReadCosts(t.Context(), costs, &solve.Input{Points: in.Points[:n]}); err != nil {
+		t.Errorf("costs that are alike: %v", err)
+	}
+	_, err = Read(t.Context(), repeated("x,y\n1,2\n", blanks+"\n", spare/8000), solve.Options{})
+	expectRefusal(t, err, "over 200 times its size")
+}
+
 func TestFilesThatCannotBeRead(t *testing.T) {
 	_, err := Read(t.Context(), filepath.Join(t.TempDir(), "absent.csv"), solve.Options{})
 	if expectRefusal(t, err, "absent.csv: "); !errors.Is(err, fs.ErrNotExist) {

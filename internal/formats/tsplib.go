@@ -57,7 +57,12 @@ type tsplibSection struct {
 
 func parseTSPLIB(s *source) (*tsplibFile, error) {
 	f := &tsplibFile{ctx: s.ctx, keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
-	s.longRecords = true
+	s.longRecords, s.earned = true, func() (bytes int) {
+		for _, section := range f.sections {
+			bytes += earnedByNumber * len(section.values)
+		}
+		return bytes
+	}
 	return f, s.eachLine(func(line string, number int) error {
 		switch first := rune(line[0]); {
 		case first == '#':
