@@ -14,7 +14,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, installation
+from . import binding, destinations, installation
 from .call import Call
 
 
@@ -65,6 +65,7 @@ class JobAlgorithm(QgsProcessingAlgorithm):
         call = Call(self, parameters, context, feedback or QgsProcessingFeedback())
         try:
             with installation.library().job() as job:
+                destinations.check(call)
                 return self.work(call, job)
         except binding.Error as cause:
             raise QgsProcessingException(str(cause)) from None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,9 +11,11 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
     QgsProcessingOutputLayerDefinition,
     QgsProperty,
+    QgsVectorLayer,
 )
 
 from .binding import Job
@@ -53,6 +56,17 @@ class Call:
         if isinstance(value, QgsProperty):
             value, _ = value.value(self.context.expressionContext())
         return value
+
+    def layer(self, name: str) -> QgsVectorLayer | None:
+        """Return the whole layer behind a parameter's features."""
+        given = self.given(name)
+        whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
+        return self.algorithm.parameterAsVectorLayer({name: whole}, name, self.context)
+
+    def file(self, name: str) -> str:
+        """Return a parameter that is given as the path of a file that exists, or an empty text."""
+        value = self.given(name)
+        return value if isinstance(value, str) and os.path.isfile(value) else ""  # Path would raise for a long URI.
 
     def extension(self, name: str) -> str:
         """Return the extension, in lower case, of a parameter that is a file's path."""

@@ -122,5 +122,14 @@ def _times(job: Job, table: str, column: str) -> Column:
     """Return times as the input has them. Clock times are text, as they may lie on a later day."""
     style, texts = job.text("summary", "clock"), _texts(job, table, f"{column}_time")
     if style == "date-time":
-        return Column(column, DATE_TIME, (QDateTime.fromString(text, Qt.DateFormat.ISODate) for text in texts))
+        return Column(column, DATE_TIME, map(_moment, texts))
     return Column(column, TEXT, texts) if style == "clock" else _numbers(job, table, column)
+
+
+def _moment(text: str | None) -> QDateTime:
+    """Return a date-time. One in the hour that this computer's zone skips in spring keeps the day before's offset."""
+    moment = QDateTime.fromString(text, Qt.DateFormat.ISODate)
+    if text and not moment.isValid():
+        moment = QDateTime.fromString(f"{text}Z", Qt.DateFormat.ISODate)
+        moment.setOffsetFromUtc(moment.addDays(-1).toLocalTime().offsetFromUtc())
+    return moment

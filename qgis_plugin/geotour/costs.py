@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
-
 from qgis.core import (
     QgsFeatureRequest,
     QgsProcessing,
@@ -51,9 +49,7 @@ def read(call: Call, job: Job, unit: str) -> None:
     say("Lengths and MAX_LENGTH are in the cost table's own unit; UNIT does not apply.")
     if call.has("COSTS_FILE"):
         job.set_option("costs", call.value("COSTS_FILE", "File"))
-    elif call.extension("COSTS") == ".csv" and Path(call.given("COSTS")).is_file():
-        job.set_option("costs", call.given("COSTS"))
-    elif path := reading.csv_file(call, "COSTS"):
+    elif path := (call.extension("COSTS") == ".csv" and call.file("COSTS")) or reading.csv_file(call, "COSTS"):
         job.set_option("costs", path)
     else:
         _read_layer(call, job, reading.open_source(call, "COSTS"))

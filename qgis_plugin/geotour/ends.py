@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from itertools import compress
-from typing import Any
 
 from qgis.core import (
+    QgsCoordinateReferenceSystem,
     QgsExpression,
     QgsProcessingException,
-    QgsProcessingFeatureSourceDefinition,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterExpression,
     QgsProcessingParameterFeatureSource,
@@ -18,7 +18,7 @@ from qgis.core import (
 from . import reading
 from .binding import Job
 from .call import Call
-from .frame import Frame, Position
+from .frame import Frame, Position, crs_name
 from .options import explained
 from .reading import Stops
 
@@ -69,7 +69,7 @@ def read_one_depot(call: Call, job: Job, stops: Stops) -> None:
             "Narrow it down to one, or plan for a fleet."
         )
     if sum(marks) == 1:
-        job.set_numbers("stops", "$depot", marks)
+        _set_marks(call, job, marks)
     elif call.has("DEPOT_LAYER"):
         found = reading.located(call, "DEPOT_LAYER", reading.open_source(call, "DEPOT_LAYER"), stops.frame)
         _, position = next(found, (None, None))
@@ -86,7 +86,7 @@ def read_one_depot(call: Call, job: Job, stops: Stops) -> None:
 def read_depots(call: Call, job: Job, stops: Stops) -> None:
     """Give the job all features that DEPOT_EXPRESSION or DEPOT_LAYER picks, with their ids and hours."""
     if marks := _depots_among(call, stops):
-        job.set_numbers("stops", "$depot", marks)
+        _set_marks(call, job, marks)
         call.feedback.pushInfo(f"Depots among the stops: {sum(marks):,}.")
     elif call.has("DEPOT_LAYER"):
         fields, features = reading.read_layer(call, job, "DEPOT_LAYER", "depots", stops.frame)
@@ -98,13 +98,22 @@ def read_depots(call: Call, job: Job, stops: Stops) -> None:
         call.feedback.pushInfo(f"Read {len(features):,} depots; their ids come from {name or 'their order'}.")
 
 
+def _set_marks(call: Call, job: Job, marks: list[bool]) -> None:
+    job.set_numbers("stops", "$depot", marks)
+    if all(marks):
+        call.feedback.pushWarning(
+            "Every feature of INPUT is a depot, so no stop is left to visit. "
+            'For a selected depot, tick "Selected features only" under DEPOT_LAYER alone.'
+        )
+
+
 def _depots_among(call: Call, stops: Stops) -> list[bool]:
     """Tell for each stop whether it is a depot. The list is empty if the depots are not picked from the stops."""
     if call.has("DEPOT_EXPRESSION"):
         return _matches(call, stops)
     if not call.has("DEPOT_LAYER") or call.has("DEPOT_ID_FIELD"):
         return []
-    if _layer(call, "DEPOT_LAYER") is not _layer(call, "INPUT"):
+    if call.layer("DEPOT_LAYER") is not call.layer("INPUT"):
         return []
     source = reading.open_source(call, "DEPOT_LAYER")  # Its iterator does not keep it alive.
     depots = {feature.id() for feature in source.getFeatures()}
@@ -124,19 +133,21 @@ def _matches(call: Call, stops: Stops) -> list[bool]:
         if row % reading.FEATURES_PER_LOOK == 0:
             call.progress("reading", 1)
         context.setFeature(feature)
-        marks.append(bool(expression.evaluate(context)))
+        value = expression.evaluate(context)
         if expression.hasEvalError():
             raise QgsProcessingException(f"DEPOT_EXPRESSION, feature {feature.id()}: {expression.evalErrorString()}")
+        if isinstance(value, str) and value:  # "no" would count as true.
+            raise QgsProcessingException(
+                f'DEPOT_EXPRESSION, feature {feature.id()}: it gives the text "{value}", not true or false. '
+                "Write a comparison, like name = 'Bremen'."
+            )
+        marks.append(bool(value))
     if not any(marks):
-        raise QgsProcessingException(f"DEPOT_EXPRESSION is true for none of the stops: {expression.expression()}")
+        raise QgsProcessingException(
+            f"DEPOT_EXPRESSION is true for none of the stops: {expression.expression()}\n"
+            "For a depot outside their selection or filter, use DEPOT_LAYER or DEPOT_POINT."
+        )
     return marks
-
-
-def _layer(call: Call, name: str) -> Any:
-    """Return the whole layer behind a parameter's features."""
-    given = call.given(name)
-    whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
-    return call.algorithm.parameterAsVectorLayer({name: whole}, name, call.context)
 
 
 def _name(stops: Stops, row: int) -> str:
@@ -146,8 +157,17 @@ def _name(stops: Stops, row: int) -> str:
 
 def _picked(call: Call, name: str, frame: Frame) -> Position:
     point, crs = call.value(name, "Point"), call.value(name, "PointCrs")
+    given = call.given(name)
+    named = re.search(r"\[(.+)\]", given) if isinstance(given, str) else None
+    if named and not QgsCoordinateReferenceSystem(named[1]).isValid():  # QGIS would take the project's.
+        raise QgsProcessingException(f"{name}: {named[1]} is no known CRS.")
     if not crs.isValid():
         crs = frame.crs
+    is_small = abs(point.x()) <= 180 and abs(point.y()) <= 180
+    if isinstance(given, str) and not named and is_small and not (frame.is_planar or crs.isGeographic()):
+        call.feedback.pushWarning(
+            f"{name} looks like degrees, but is read in {crs_name(crs)}. For degrees, write {given} [EPSG:4326]."
+        )
     try:
         return frame.entry(crs, name if crs.isValid() else "INPUT")(point.x(), point.y())
     except ValueError as cause:

@@ -27,7 +27,7 @@ class Frame:
     """Degrees on WGS 84; or for the plane metric the stops' own CRS, in metres if its unit is a length."""
 
     def __init__(self, crs: QgsCoordinateReferenceSystem, planar: bool, context: QgsCoordinateTransformContext) -> None:
-        self.crs, self._planar, self._context = crs, planar, context
+        self.crs, self.is_planar, self._context = crs, planar, context
         self._measured = crs if planar else QgsCoordinateReferenceSystem("EPSG:4326")
         is_length = QgsUnitTypes.unitType(crs.mapUnits()) == QgsUnitTypes.DistanceUnitType.Standard
         self.has_metres: bool = not planar or is_length
@@ -38,7 +38,7 @@ class Frame:
 
     def entry(self, crs: QgsCoordinateReferenceSystem, name: str) -> Callable[[float, float], Position]:
         """Return the way in from a parameter's CRS. That raises ValueError for a point with no way in."""
-        if not self._planar and not crs.isValid():
+        if not self.is_planar and not crs.isValid():
             raise QgsProcessingException(
                 f"{name} has no coordinate reference system. Assign one, or choose the plane metric."
             )
@@ -47,7 +47,9 @@ class Frame:
             return lambda x, y: (x * scale, y * scale)
         transform = QgsCoordinateTransform(crs, self._measured, self._context)
         if not transform.isValid():
-            raise QgsProcessingException(f"{name} cannot be transformed from {_name(crs)} to {_name(self._measured)}.")
+            raise QgsProcessingException(
+                f"{name} cannot be transformed from {crs_name(crs)} to {crs_name(self._measured)}."
+            )
 
         def attempt(x: float, y: float) -> Position | None:
             try:
@@ -60,7 +62,7 @@ class Frame:
             if position := attempt(x, y):
                 return position
             hint = "; are x and y swapped?" if attempt(y, x) else "."
-            raise ValueError(f"the position ({x:.10g}, {y:.10g}) cannot be transformed from {_name(crs)}{hint}")
+            raise ValueError(f"the position ({x:.10g}, {y:.10g}) cannot be transformed from {crs_name(crs)}{hint}")
 
         return enter
 
@@ -75,7 +77,7 @@ class Frame:
                 if self._differs(crs):
                     geometry.transform(transform)
             except QgsCsException:
-                raise ValueError(f"it cannot be transformed from {_name(crs)}.") from None
+                raise ValueError(f"it cannot be transformed from {crs_name(crs)}.") from None
             if self._scale != 1:
                 geometry.transform(QTransform.fromScale(self._scale, self._scale))
             return geometry
@@ -111,7 +113,7 @@ class Frame:
                 geometry.transform(self._back)
             except QgsCsException:
                 raise QgsProcessingException(
-                    f"A route leaves the area that {_name(self.crs)} can show. Reproject the stops to EPSG:4326."
+                    f"A route leaves the area that {crs_name(self.crs)} can show. Reproject the stops to EPSG:4326."
                 ) from None
         return geometry
 
@@ -152,5 +154,6 @@ def _polygons_of(pieces: list[QgsGeometry]) -> QgsGeometry:
     return QgsGeometry.collectGeometry([piece for piece in pieces if piece.area() > 0])
 
 
-def _name(crs: QgsCoordinateReferenceSystem) -> str:
+def crs_name(crs: QgsCoordinateReferenceSystem) -> str:
+    """Return a CRS's name for a message."""
     return str(crs.authid() or crs.description() or "its custom CRS")

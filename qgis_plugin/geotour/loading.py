@@ -9,6 +9,7 @@ from qgis.core import (
     QgsProcessingLayerPostProcessorInterface,
     QgsProcessingUtils,
     QgsProject,
+    QgsSettings,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
@@ -18,13 +19,15 @@ from .call import Call
 from .styling import Style
 
 _MOST_UNFOLDED = 10  # entries of a legend
+_OURS = "geotour/results"  # a property of our groups
+_USERS_GROUP = "Processing/Configuration/RESULTS_GROUP_NAME"
 
 # QGIS holds only the C++ half of these objects, and the Python half would be collected before its turn.
 _waiting: list[object] = []
 
 
 class Group:
-    """A group at the top of the layer tree, made when its first layer comes."""
+    """A group at the top of the layer tree or of Processing's results group, made when its first layer comes."""
 
     def __init__(self, call: Call, name: str) -> None:
         self._call, self._name = call, name
@@ -64,20 +67,29 @@ class Group:
 
     def adopt(self, layer: QgsVectorLayer, rank: int) -> None:
         """Style a layer that is in a project, and move it to its place in the group."""
+        if layer.providerType() == "ogr":  # If the project has an earlier run's layer of this file, that is reused.
+            layer.reload()
+            layer.updateExtents()
         if layer.isSpatial():
             self._styles[rank](layer)
             layer.triggerRepaint()
         root = layer.project().layerTreeRoot()
         loaded = root.findLayer(layer.id())
         if self._node is None:
-            self._node = root.insertGroup(0, self._name)
+            chosen = QgsSettings().value(_USERS_GROUP, "", str)
+            parent = root.findGroup(chosen) if chosen else None
+            self._node = (root if parent is None else parent).insertGroup(0, self._name)
+            self._node.setCustomProperty(_OURS, True)
         present = enumerate(self._node.findLayerIds(), 1)  # QGIS may have loaded this layer there, too.
         above = max((at for at, key in present if self._ranks.get(key, rank) < rank), default=0)
         node = self._node.insertLayer(above, layer)
         node.setExpanded(layer.isSpatial() and len(layer.renderer().legendSymbolItems()) <= _MOST_UNFOLDED)
         self._ranks[layer.id()] = rank
         if loaded is not None:
-            loaded.parent().removeChildNode(loaded)
+            former = loaded.parent()
+            former.removeChildNode(loaded)
+            if former.customProperty(_OURS) and not former.children():
+                former.parent().removeChildNode(former)
 
 
 class _PostProcessor(QgsProcessingLayerPostProcessorInterface):

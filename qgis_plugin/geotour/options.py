@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from typing import Any
 
 from qgis.core import (
@@ -99,6 +100,7 @@ def value(option: Option, call: Call) -> str:
         chosen = call.value(name, "Enums") if kind == "choices" else [call.value(name, "Enum")]
         return ",".join(option["choices"][index] for index in chosen)
     text = str(call.value(name, "String"))
-    if text and kind in ("integer", "number"):
-        return repr(call.value(name, "Double")).removesuffix(".0")
+    if kind in ("integer", "number"):
+        with suppress(ValueError):  # The library refuses such a text, for which QGIS would take the default.
+            return repr(float(text)).removesuffix(".0")
     return text

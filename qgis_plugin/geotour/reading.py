@@ -59,9 +59,9 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
 
 
 def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tuple[QgsFields, list[QgsFeature]]:
-    """Give the job a parameter's table as a further layer: its fields, and its points or else its filled rows."""
+    """Give the job a parameter's table as a further layer: its fields, and its points or a fleet's filled rows."""
     source = open_source(call, name)
-    if QgsWkbTypes.geometryType(source.wkbType()) == QgsWkbTypes.GeometryType.NullGeometry:
+    if layer == "fleet" and _is_table(source):
         features = []
         for row, feature in enumerate(source.getFeatures()):
             if row % FEATURES_PER_LOOK == 0:
@@ -94,7 +94,8 @@ def csv_file(call: Call, name: str) -> str:
 def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:
     """Give the job all fields of a layer, among which the library finds those that it knows by name."""
     for index, name in enumerate(fields.names()):
-        job.set_texts(layer, name, texts(call, features, index))
+        if not name.startswith("$"):  # Such columns, as $depot, are ours to set.
+            job.set_texts(layer, name, texts(call, features, index))
 
 
 def texts(call: Call, features: list[QgsFeature], index: int) -> list[str]:
@@ -156,6 +157,8 @@ def located(
     call: Call, name: str, source: QgsProcessingFeatureSource, frame: Frame
 ) -> Iterator[tuple[QgsFeature, Position | None]]:
     """Yield each feature with its position in the frame."""
+    if _is_table(source):
+        raise QgsProcessingException(f'{name} is a table without geometry. Run "Create points layer from table" first.')
     enter = frame.entry(source.sourceCrs(), name)
     if call.context.invalidGeometryCheck() == QgsFeatureRequest.InvalidGeometryCheck.GeometrySkipInvalid:
         features = source.getFeatures()
@@ -169,6 +172,10 @@ def located(
             yield feature, position and enter(*position)
         except ValueError as cause:
             raise QgsProcessingException(f"{name}, feature {feature.id()}: {cause}") from None
+
+
+def _is_table(source: QgsProcessingFeatureSource) -> bool:
+    return bool(source.wkbType() == QgsWkbTypes.Type.NoGeometry)
 
 
 def _position(geometry: QgsGeometry) -> Position | None:

@@ -1,8 +1,8 @@
 """Depots that are picked among the stops, by an expression or a selection."""
 
 import pytest
-from helpers import column, layer, refusal, run, tour
-from qgis.core import QgsProcessingFeatureSourceDefinition
+from helpers import Log, column, layer, refusal, run, tour
+from qgis.core import QgsCoordinateReferenceSystem, QgsProcessingFeatureSourceDefinition
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -17,8 +17,8 @@ def depots(result):
     return [town for town, role in zip(column(visits, "town"), column(visits, "role")) if role == "depot"]
 
 
-def fleet(stops, **parameters):
-    return run("geotour:fleet", {"INPUT": stops, "ITERATIONS": 200, "OUTPUT_STOPS": "memory:", **parameters})
+def fleet(stops, log=None, **parameters):
+    return run("geotour:fleet", {"INPUT": stops, "ITERATIONS": 200, "OUTPUT_STOPS": "memory:", **parameters}, log)
 
 
 @pytest.mark.parametrize("ids", ["abcd", "aaaa", [None] * 4])
@@ -34,6 +34,7 @@ def test_an_expression_picks_the_depot_whatever_the_ids(ids):
         ({"DEPOT_EXPRESSION": "size > 9"}, "is true for none of the stops: size > 9"),
         ({"DEPOT_EXPRESSION": "size > 0"}, "is true for 3 stops, among them a and c"),
         ({"DEPOT_EXPRESSION": "town = Bonn"}, "'Bonn' not found"),
+        ({"DEPOT_EXPRESSION": "town"}, 'gives the text "Aue", not true or false'),
         ({"DEPOT_EXPRESSION": "town = 'Bonn"}, "DEPOT_EXPRESSION: "),
         ({"DEPOT_EXPRESSION": "size = 3", "DEPOT": "a"}, "only one of DEPOT and DEPOT_EXPRESSION"),
     ],
@@ -61,3 +62,35 @@ def test_a_selected_stop_is_the_depot_and_no_stop_besides(project, plan):
 
 def test_a_picked_depot_without_a_position_is_named():
     assert "the depot in feature 2" in refusal(layer("0 0", None, "1 1"), DEPOT_EXPRESSION="$id = 2")
+
+
+@pytest.mark.parametrize("plan", [tour, fleet])
+def test_a_warning_says_that_the_depots_leave_no_stop(project, plan):
+    stops, log = project.addMapLayer(towns()), Log()
+    stops.selectByIds([2])
+    selected = QgsProcessingFeatureSourceDefinition(stops.id(), selectedFeaturesOnly=True)
+    plan(selected, log, DEPOT_LAYER=selected)
+    assert "no stop is left" in log.warnings[0]
+
+
+def test_a_typed_point_is_not_quietly_read_in_another_crs(project):
+    assert "EPSG:99999 is no known CRS" in refusal(towns(), DEPOT_POINT="1,1 [EPSG:99999]")
+    project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
+    log = Log()
+    for point in ("8,50", "8,50 [EPSG:3857]", "8,50 [EPSG:4326]", "8000,50000"):
+        tour(towns(), log, START_POINT=point)
+    assert log.warnings == [
+        "START_POINT looks like degrees, but is read in EPSG:3857. For degrees, write 8,50 [EPSG:4326]."
+    ]
+
+
+@pytest.mark.parametrize("plan", [tour, fleet])
+def test_a_table_without_geometry_is_told_from_a_layer_without_crs(plan):
+    table = layer((None, 1, 2), fields="x:int y:int", shape="None", crs="")
+    assert "INPUT is a table without geometry" in refusal(table, by=plan)
+    assert "DEPOT_LAYER is a table without geometry" in refusal(towns(), by=plan, DEPOT_LAYER=table)
+
+
+def test_a_field_with_a_dollar_sign_picks_no_depot():
+    stops = layer(("0 0", "Aue", 0), ("1 0", "Bonn", 1), fields="town:string $depot:int")
+    assert depots(fleet(stops)) == ["Aue", "Aue"]

@@ -1,5 +1,7 @@
 """geotour:fleet, and the ends of geotour:tour. Most stops lie on a line, where the right plan is plain to see."""
 
+import time
+
 import pytest
 from helpers import (
     EDDF,
@@ -285,3 +287,20 @@ def test_each_route_and_its_stops_have_a_colour(project, source, most_stops, dif
     assert len(set(by_route.values())) == min(len(by_route), 100) >= different
     for route, role, colour in zip(column(visits, "route"), column(visits, "role"), colours(visits)):
         assert (colour == by_route[route]) == (role == "stop")
+
+
+def test_an_arrival_in_the_hour_that_summer_time_skips_is_kept(monkeypatch):
+    stops = on_line(("home", 0, None), ("a", 1, "2026-03-29 02:30 to 2026-03-29 02:30"), fields="window:string")
+    try:
+        with monkeypatch.context() as zone:
+            zone.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+            time.tzset()
+            arrival = column(fleet(stops, SPEED=60)["OUTPUT_STOPS"], "arrival")[1]
+            assert (arrival.isValid(), arrival.toUTC().time()) == (True, QTime(1, 30))
+    finally:
+        time.tzset()
+
+
+@pytest.mark.parametrize("name", ["FIXED_COST", "SEED", "CLEARANCE", "MAX_LENGTH"])
+def test_a_number_that_cannot_be_read_is_not_taken_for_its_default(name):
+    assert '"1,5"' in refusal(four(), **{name: "1,5"})

@@ -1,7 +1,7 @@
 """How results load."""
 
 import pytest
-from helpers import SAVINGS, Log, airports, layer
+from helpers import SAVINGS, Log, airports, column, layer
 from qgis.core import QgsMapRendererSequentialJob, QgsMapSettings
 from qgis.PyQt.QtCore import QSize
 
@@ -86,3 +86,26 @@ def test_an_export_loads_with_arrows(load, extension):
 
 def test_a_table_without_geometry_loads_too(load):
     assert [loaded.featureCount() for loaded in load(layer("0 0", "1 0"), ".csv")] == [3, 1]
+
+
+@pytest.mark.parametrize("extension", [".gpkg", ".shp", ".geojson"])
+def test_a_second_run_into_loaded_files_takes_the_place_of_the_first(load, extension):
+    places = layer("0 0", "1 0", "1 1", "-1 0")
+    load(places, extension)
+    stops, routes = load(places, extension, "fleet", MAX_STOPS=1, DEPOT_POINT="9,9")
+    assert (stops.featureCount(), routes.featureCount(), routes.extent().xMaximum()) == (12, 4, 9)
+    assert sorted(column(routes, "vehicle")) == ["1", "2", "3", "4"]
+    assert drawn_labels(stops, routes.extent().buffered(1)) == ["1"] * 4
+
+
+def test_a_plan_loads_into_the_results_group_of_the_settings(project):
+    import processing
+    from processing.core.ProcessingConfig import ProcessingConfig
+
+    ProcessingConfig.setSettingValue("RESULTS_GROUP_NAME", "Results")
+    try:
+        processing.runAndLoadResults("geotour:tour", {"INPUT": layer("0 0", "1 0"), "OUTPUT": "memory:"}, Log())
+    finally:
+        ProcessingConfig.setSettingValue("RESULTS_GROUP_NAME", "")
+    [results] = project.layerTreeRoot().children()
+    assert (results.name(), [node.name() for node in results.children()]) == ("Results", ["geotour: 222.6 km"])
