@@ -35,13 +35,14 @@ func readGauges(t *testing.T, onCard bool) []gauge {
 		cardUsed = int(must(gpu.Devices())[0].Memory) - int(card.FreeMemory())
 		card.Close()
 	}
+	cores := runtime.GOMAXPROCS(0) // Go keeps idle threads, and for each core some goroutines that have ended
 	return []gauge{
-		{"Go's heap", int(heap.HeapAlloc), 100 << 10},
-		{"C's heap", ctest.HeapBytes(), 100 << 10},
+		{"Go's heap", int(heap.HeapAlloc), (48 + 32*cores) << 10},
+		{"C's heap", ctest.HeapBytes(), (96 + 4*cores) << 10},
 		{"resident memory", resident * os.Getpagesize(), 16 << 20},
 		{"GPU memory", cardUsed, 0},
 		{"goroutines", runtime.NumGoroutine(), 0},
-		{"threads", len(must(os.ReadDir("/proc/self/task"))), 4 + runtime.GOMAXPROCS(0)}, // Go keeps idle ones
+		{"threads", len(must(os.ReadDir("/proc/self/task"))), 4 + cores},
 		{"files", len(must(os.ReadDir("/proc/self/fd"))), 0},
 	}
 }
