@@ -7,6 +7,7 @@
 #include <math.h>
 #include <signal.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +18,7 @@ enum { TEXT_SIZE = 2048 };
 
 static char partial[PATH_MAX], target[PATH_MAX];
 static const char *output;
+static atomic_int writing, signalled;
 
 void fail(int exit_code, const char *format, ...) {
     char message[TEXT_SIZE];
@@ -87,8 +89,19 @@ void print_warnings(void) {
 
 /* mpirun sends the other ranks SIGTERM when one has died, or on Ctrl-C. */
 static void on_signal(int number) {
+    signalled = number;
+    if (writing) return;
     unlink(partial);
     _exit(128 + number);
+}
+
+void write_plan(void) {
+    writing = 1; /* the library has a temporary file of its own meanwhile */
+    int32_t status = signalled ? GEOTOUR_CANCELLED : geotour_start_write(job, partial, NULL);
+    if (status == GEOTOUR_OK) status = geotour_wait(job, -1, NULL);
+    writing = 0;
+    if (signalled) on_signal(signalled);
+    check(status);
 }
 
 /* Names the partial file. It keeps the extension, which picks the format. */

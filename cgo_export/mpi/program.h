@@ -41,5 +41,7 @@ void print_warnings(void);
  * once every rank has done its part. */
 const char *begin_output(const struct request *request);
 void publish_output(void);
+/* Writes the job's plan to the partial file. A signal waits for it, and so leaves nothing behind. */
+void write_plan(void);
 
 #endif

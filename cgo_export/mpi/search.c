@@ -38,14 +38,14 @@ static void start_from_plan_of(int winner) {
 }
 
 /* Writes a plan of two places, which finds a file name of no known format before any time is spent. */
-static void try_format(const char *partial) {
+static void try_format(void) {
     const double degrees[] = {0, 1};
     geotour_job own = job;
     check(geotour_create(&job));
     check(geotour_set_flags(job, "--method savings --backend cpu"));
     check(geotour_set_points(job, "stops", 2, degrees, degrees, NULL));
     finish(geotour_start(job, "solve"));
-    finish(geotour_start_write(job, partial, NULL));
+    write_plan();
     geotour_free(job);
     job = own;
 }
@@ -53,8 +53,8 @@ static void try_format(const char *partial) {
 void search(const struct request *request) {
     if (request->seed > 1e15) fail(EXIT_BAD_INPUT, "option seed: it can be at most 1000000000000000 here");
     require_equal(request->rounds, "number of rounds");
-    const char *partial = begin_output(request);
-    if (rank == 0) try_format(partial);
+    begin_output(request);
+    if (rank == 0) try_format();
     for (int round = 0; round < request->rounds; round++) {
         /* Annealing begins hot in every round, so only a longer one is likely to beat the last. */
         double parts = pow(4, round), all_parts = (pow(4, request->rounds) - 1) / 3;
@@ -65,7 +65,7 @@ void search(const struct request *request) {
         int winner = best_rank();
         if (rank == winner) {
             /* Writing after the first round too finds a format that does not suit the places, before most time is spent. */
-            if (round == 0 || round == request->rounds - 1) finish(geotour_start_write(job, partial, NULL));
+            if (round == 0 || round == request->rounds - 1) write_plan();
             if (round == request->rounds - 1) print_warnings();
             printf("round %d: cost %.3f from rank %d\n", round + 1, summary_number("cost"), rank);
             fflush(stdout);
