@@ -93,9 +93,9 @@ func (t *task) rulesBeyondPlain() (names []string) {
 }
 
 // evolve improves a plan by the method genetic.
-func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began time.Time) (*vrp.Plan, search.Done, error) {
+func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began, deadline time.Time) (*vrp.Plan, search.Done, error) {
 	settings := s.settings(began)
-	settings.Deadline = s.searchBudget(run, plan, began).Deadline
+	settings.Deadline = deadline
 	if s.TargetCost != nil {
 		settings.Target = new(float64(limitInSteps(*s.TargetCost * s.perCost)))
 	}

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/paulmach/orb"
 )
@@ -50,6 +51,13 @@ func TestAFewStopsDoNotUseUpTheTimeLimit(t *testing.T) {
 func TestALimitThatDoesNotBindChangesNothing(t *testing.T) {
 	if free, limited := solved(t, strewn(40), ""), solved(t, strewn(40), "--max-stops 1000"); limited.Cost != free.Cost {
 		t.Errorf("got %v, and %v without the limit", limited.Cost, free.Cost)
+	}
+}
+
+func TestASearchThatStopsJustBeforeItsDeadlineIsOutOfTime(t *testing.T) {
+	o := Options{Seconds: 3000}
+	if !o.isNear(time.Now().Add(time.Minute)) || o.isNear(time.Now().Add(time.Hour)) || o.isNear(time.Time{}) {
+		t.Error("of 50 minutes, only the last few are near the deadline")
 	}
 }
 

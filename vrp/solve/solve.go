@@ -82,13 +82,14 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	var done search.Done
+	budget := s.searchBudget(run, plan, began)
 	switch meter.steps = s.perCost; t.Method {
 	case Search, Exact:
-		plan, done, err = search.Improve(run, s.problem, plan, s.searchBudget(run, plan, began))
+		plan, done, err = search.Improve(run, s.problem, plan, budget)
 	case Genetic:
-		plan, done, err = s.evolve(run, plan, began)
+		plan, done, err = s.evolve(run, plan, began, budget.Deadline)
 	}
-	outOfTime := t.Method.iterates() && t.Seconds > 0 && time.Now().After(t.budget(began).Deadline)
+	outOfTime := t.Method.iterates() && t.isNear(budget.Deadline)
 	if meter.from, meter.to = meter.to, 1; err == nil && t.proves() {
 		plan, err = s.prove(run, plan, began)
 	}
@@ -168,6 +169,11 @@ func (o *Options) deadline(began time.Time, spare time.Duration) time.Time {
 	}
 	const years = 1e9 // of seconds; a Duration holds no more than nine times that
 	return began.Add(time.Duration(min(o.Seconds, years)*float64(time.Second)) - spare)
+}
+
+// isNear reports whether a deadline has passed, or nearly: a search stops early, to have time to finish.
+func (o *Options) isNear(deadline time.Time) bool {
+	return !deadline.IsZero() && time.Until(deadline).Seconds() < min(o.Seconds, 3600)/4
 }
 
 func (t *task) budget(began time.Time) search.Budget {
