@@ -38,6 +38,10 @@ class Call:
         """Return a parameter through the algorithm's parameterAs method of that kind."""
         return getattr(self.algorithm, f"parameterAs{kind}")(self.parameters, name, self.context, *more)
 
+    def text(self, name: str) -> str:
+        """Return a parameter as text, which is empty if it was not given. QGIS would turn a NULL into "0"."""
+        return str(self.value(name, "String")) if self.has(name) else ""
+
     def has(self, name: str) -> bool:
         """Tell whether a parameter was given."""
         value = self.given(name)

@@ -37,7 +37,7 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
 
 def read(call: Call, job: Job, unit: str) -> None:
     """Give the job the cost table, if there is one."""
-    job.set_option("cost-field", call.value("COST_FIELD", "String"))
+    job.set_option("cost-field", call.text("COST_FIELD"))
     if not call.has("COSTS") and not call.has("COSTS_FILE"):
         return
     call.at_most_one("COSTS", "COSTS_FILE")

@@ -91,7 +91,7 @@ def read_depots(call: Call, job: Job, stops: Stops) -> None:
     elif call.has("DEPOT_LAYER"):
         fields, features = reading.read_layer(call, job, "DEPOT_LAYER", "depots", stops.frame)
         as_stops = stops.id_field if fields.lookupField(stops.id_field) >= 0 else reading.usual_id_field(fields)
-        if name := call.value("DEPOT_ID_FIELD", "String") or as_stops:
+        if name := call.text("DEPOT_ID_FIELD") or as_stops:
             if (index := fields.lookupField(name)) < 0:
                 raise QgsProcessingException(f"DEPOT_ID_FIELD: DEPOT_LAYER has no field {name}.")
             job.set_texts("depots", "$id", [reading.text(feature[index]) for feature in features])

@@ -8,7 +8,6 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsProcessingLayerPostProcessorInterface,
     QgsProcessingUtils,
-    QgsProject,
     QgsSettings,
     QgsVectorLayer,
 )
@@ -59,11 +58,11 @@ class Group:
     def _load_partial(self, source: str, details: QgsProcessingContext.LayerDetails, rank: int) -> None:
         """Load a layer ourselves: after a cancel, Processing would drop it."""
         found = QgsProcessingUtils.mapLayerFromString(source, self._call.context)
-        layer = self._call.context.takeResultLayer(found.id()) if found is not None and details.project else None
+        if found is None or details.project is None:
+            return
+        layer = found if found.project() is not None else self._call.context.takeResultLayer(found.id())
         if layer is not None:
-            details.setOutputLayerName(layer)
-            layer.setName(f"{layer.name()} (partial)")
-            _Loader(layer, details.project, self, rank).start()
+            _Loader(layer, QgsProcessingContext.LayerDetails(details), self, rank).start()
 
     def adopt(self, layer: QgsVectorLayer, rank: int) -> None:
         """Style a layer that is in a project, and move it to its place in the group."""
@@ -108,13 +107,15 @@ class _PostProcessor(QgsProcessingLayerPostProcessorInterface):
 
 
 class _Loader(QObject):
-    """Adds a layer to its project and group on the main thread, the only one that may."""
+    """Names a partial layer, and adds it to its project and group on the main thread, the only one that may."""
 
     _started = pyqtSignal()
 
-    def __init__(self, layer: QgsVectorLayer, project: QgsProject, group: Group, rank: int) -> None:
+    def __init__(
+        self, layer: QgsVectorLayer, details: QgsProcessingContext.LayerDetails, group: Group, rank: int
+    ) -> None:
         super().__init__()
-        self._layer, self._project, self._group, self._rank = layer, project, group, rank
+        self._layer, self._details, self._group, self._rank = layer, details, group, rank
 
     def start(self) -> None:
         """Pass the layer to the main thread."""
@@ -126,6 +127,8 @@ class _Loader(QObject):
 
     @pyqtSlot()  # type: ignore[untyped-decorator]
     def _load(self) -> None:
-        self._project.addMapLayer(self._layer, False)
+        self._details.setOutputLayerName(self._layer)
+        self._layer.setName(f"{self._layer.name()} (partial)")
+        self._details.project.addMapLayer(self._layer, False)
         self._group.adopt(self._layer, self._rank)
         _waiting.remove(self)

@@ -140,7 +140,7 @@ def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Side,
 
 def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, features: list[QgsFeature]) -> Side:
     fields: QgsFields = source.fields()
-    name = call.value(parameter, "String")
+    name = call.text(parameter)
     if not name:
         name = reading.usual_id_field(fields)
         call.feedback.pushInfo(f"{parameter} is not given, so ids come from {name or 'QGIS'}.")

@@ -99,7 +99,7 @@ def value(option: Option, call: Call) -> str:
     if kind in ("choice", "choices"):
         chosen = call.value(name, "Enums") if kind == "choices" else [call.value(name, "Enum")]
         return ",".join(option["choices"][index] for index in chosen)
-    text = str(call.value(name, "String"))
+    text = call.text(name)
     if kind in ("integer", "number"):
         with suppress(ValueError):  # The library refuses such a text, for which QGIS would take the default.
             return repr(float(text)).removesuffix(".0")

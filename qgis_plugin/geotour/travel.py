@@ -95,7 +95,7 @@ def _read_areas(call: Call, job: Job, frame: Frame) -> None:
 
 def _read_roads(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "ROADS")
-    names = (call.value("DIRECTION_FIELD", "String") or "oneway", call.value("SPEED_FIELD", "String"))
+    names = (call.text("DIRECTION_FIELD") or "oneway", call.text("SPEED_FIELD"))
     _read_shapes(call, job, "ROADS", source, frame.shape_entry(source.sourceCrs(), "ROADS"), dict(zip(names, names)))
     if tolerance := call.value("TOLERANCE", "Double"):
         job.set_option("tolerance", tolerance * frame.unit_of(source.sourceCrs()))
@@ -104,7 +104,7 @@ def _read_roads(call: Call, job: Job, frame: Frame) -> None:
 def _read_fields(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "REFUEL")
     features = reading.read_points(call, job, "REFUEL", source, frame, "refuel")
-    name = call.value("REFUEL_ID_FIELD", "String") or reading.usual_id_field(source.fields())
+    name = call.text("REFUEL_ID_FIELD") or reading.usual_id_field(source.fields())
     if not name:
         job.set_texts("refuel", "$id", [f"field {feature.id()}" for feature in features])
         return

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
+os.environ["PROJ_NETWORK"] = "OFF"  # conda-forge's PROJ would fetch grids.
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ from helpers import (
     tour,
 )
 from qgis.core import (
+    NULL,
     QgsExpressionContextUtils,
     QgsProcessingException,
     QgsRenderContext,
@@ -304,3 +305,7 @@ def test_an_arrival_in_the_hour_that_summer_time_skips_is_kept(monkeypatch):
 @pytest.mark.parametrize("name", ["FIXED_COST", "SEED", "CLEARANCE", "MAX_LENGTH"])
 def test_a_number_that_cannot_be_read_is_not_taken_for_its_default(name):
     assert '"1,5"' in refusal(four(), **{name: "1,5"})
+
+
+def test_a_null_is_a_parameter_that_is_not_given():
+    assert fleet(four(), MAX_STOPS=NULL, DEPOT=NULL, DEMAND_FIELD=NULL, DEPOT_ID_FIELD=NULL)["TOTAL"] == 14

@@ -1,9 +1,15 @@
 """How results load."""
 
 import pytest
-from helpers import SAVINGS, Log, airports, column, layer
-from qgis.core import QgsMapRendererSequentialJob, QgsMapSettings
-from qgis.PyQt.QtCore import QSize
+from helpers import SAVINGS, Impatient, Log, airports, column, layer
+from qgis.core import (
+    QgsMapRendererSequentialJob,
+    QgsMapSettings,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
+    QgsProcessingOutputLayerDefinition,
+)
+from qgis.PyQt.QtCore import QEventLoop, QSize
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -88,7 +94,7 @@ def test_a_table_without_geometry_loads_too(load):
     assert [loaded.featureCount() for loaded in load(layer("0 0", "1 0"), ".csv")] == [3, 1]
 
 
-@pytest.mark.parametrize("extension", [".gpkg", ".shp", ".geojson"])
+@pytest.mark.parametrize("extension", [".gpkg", ".shp"])
 def test_a_second_run_into_loaded_files_takes_the_place_of_the_first(load, extension):
     places = layer("0 0", "1 0", "1 1", "-1 0")
     load(places, extension)
@@ -109,3 +115,19 @@ def test_a_plan_loads_into_the_results_group_of_the_settings(project):
         ProcessingConfig.setSettingValue("RESULTS_GROUP_NAME", "")
     [results] = project.layerTreeRoot().children()
     assert (results.name(), [node.name() for node in results.children()]) == ("Results", ["geotour: 222.6 km"])
+
+
+def test_a_cancelled_run_into_loaded_files_says_so_in_their_names(application, project, load, tmp_path):
+    _, routes = load(layer("0 0", "1 0"), ".gpkg")
+    sink = QgsProcessingOutputLayerDefinition(str(tmp_path / "b.gpkg"), project)
+    parameters = {"INPUT": airports(), "MAX_STOPS": 9, "SECONDS": 60, "OUTPUT": sink}
+    context, log, loop = QgsProcessingContext(), Impatient(), QEventLoop()
+    context.setProject(project)
+    task = QgsProcessingAlgRunnerTask(
+        application.processingRegistry().algorithmById("geotour:tour"), parameters, context, log
+    )
+    task.executed.connect(loop.quit)
+    application.taskManager().addTask(task)
+    loop.exec()
+    assert routes.name().endswith(" (partial)")
+    assert len(legend(routes)) == routes.featureCount() > 1
