@@ -31,12 +31,10 @@ func checkMPI(t *testing.T, library string) {
 			t.Skip(err)
 		}
 	}
-	built := t.TempDir()
-	program, geotour := filepath.Join(built, "geotour-mpi"), filepath.Join(built, "geotour")
+	program, geotour := filepath.Join(t.TempDir(), "geotour-mpi"), command(t)
 	sources, _ := filepath.Glob("mpi/*.c")
 	run(t, append(append([]string{"mpicc"}, sources...), "-std=c11", "-Wall", "-Wextra", "-pedantic", "-Werror", "-I.", "-o", program,
 		library, "-Wl,-rpath,"+filepath.Dir(library), "-lm")...)
-	run(t, "go", "build", "-buildvcs=false", "-o", geotour, "../cmd/geotour")
 	for name, test := range map[string]func(mpiTest){"matrix": mpiTest.matrix, "search": mpiTest.search, "failure": mpiTest.failure} {
 		t.Run(name, func(t *testing.T) {
 			t.Chdir(t.TempDir())
