@@ -77,8 +77,7 @@ test-go: all
 	@scripts/packages.sh gfortran gdal-bin
 	$(CUDA_ENV) GEOTOUR_COMMAND="$(CURDIR)/build/geotour" GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" go test $(TAGS) -count=1 ./...
 	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
-	go test -race -short -count=1 -run Backend -skip OnePath ./vrp/savings ./vrp/search/... ./vrp/exact
-	go test -race -count=1 -run StressThreads ./cgo_export
+	go test -race -short -count=1 -run 'Backend|StressThreads' -skip OnePath ./cgo_export ./vrp/savings ./vrp/search/... ./vrp/exact
 
 stress: export GEOTOUR_STRESS = 1
 stress: export GEOTOUR_COMMAND = $(CURDIR)/build/geotour

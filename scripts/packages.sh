@@ -21,6 +21,7 @@ is_present() {
 	python3-qgis) has_module qgis ;;
 	qgis) have qgis_process ;;
 	wine64) have wine64 || [[ -x /usr/lib/wine/wine64 ]] || { have wine && ! have apt-get; } ;;
+	xvfb) have xvfb-run ;;
 	*) have "$1" ;;
 	esac
 }

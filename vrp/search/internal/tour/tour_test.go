@@ -56,6 +56,10 @@ func TestAnyProblemGivesAValidTour(t *testing.T) {
 }
 
 func TestBackendsGiveOneTour(t *testing.T) {
+	kicks := int64(1001)
+	if testing.Short() {
+		kicks = 101
+	}
 	for name, costs := range map[string]geo.Costs{
 		"earth":      scatter(1, 4500, 300, geo.WGS84),
 		"symmetric":  randomTable(2, 150, 1000, 0.3, true),
@@ -63,9 +67,9 @@ func TestBackendsGiveOneTour(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := &vrp.Problem{Costs: costs, Depot: 7}
-			want, done := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{Seed: 5, Iterations: 1001})
-			if done.Iterations != 1001 {
-				t.Errorf("%d kicks, want 1001", done.Iterations)
+			want, done := improve(t, testkit.Start(backend.CPU), p, byNumber(p), work.Budget{Seed: 5, Iterations: kicks})
+			if done.Iterations != kicks {
+				t.Errorf("%d kicks, want %d", done.Iterations, kicks)
 			}
 			testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 				got, _ := improve(t, testkit.Start(kind), p, byNumber(p), work.Budget{Seed: 5, Iterations: done.Iterations, Batch: done.Batch})
