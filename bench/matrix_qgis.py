@@ -6,9 +6,8 @@ import sys
 import time
 from pathlib import Path
 
-from qgis.core import QgsApplication, QgsFeature, QgsGeometry, QgsPointXY, QgsProcessingContext, QgsVectorLayer
-
-import geotour
+from headless import qgis_with_plugin
+from qgis.core import QgsFeature, QgsGeometry, QgsPointXY, QgsProcessingContext, QgsVectorLayer
 
 
 def measure(algorithm: str, points: list[list[float]], path: Path) -> dict[str, float]:
@@ -33,19 +32,10 @@ def measure(algorithm: str, points: list[list[float]], path: Path) -> dict[str, 
 
 def main(folder: str, points: str) -> None:
     """Print both results as JSON."""
-    application = QgsApplication([], False)
-    application.initQgis()
-    sys.path.append(str(Path(application.pkgDataPath(), "python", "plugins")))
-    from processing.core.Processing import Processing
-
-    Processing.initialize()
-    plugin = geotour.classFactory(None)
-    plugin.initProcessing()
     algorithms = {"qgis": "qgis:distancematrix", "geotour": "geotour:matrix"}
     print(json.dumps({k: measure(v, json.loads(points), Path(folder, f"{k}.csv")) for k, v in algorithms.items()}))
-    plugin.unload()
-    application.exitQgis()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with qgis_with_plugin():
+        main(*sys.argv[1:])

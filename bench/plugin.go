@@ -43,7 +43,7 @@ func withPlugin(what, script, argument string, results any) bool {
 	}
 	inScratchFolder(func(folder string) {
 		command := exec.CommandContext(ctx, *qgisPython, "-c", script, folder, argument)
-		command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder, "PYTHONPATH=qgis_plugin")
+		command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder, "PYTHONPATH=qgis_plugin:bench")
 		command.Stderr = os.Stderr
 		must(0, json.Unmarshal(must(command.Output()), results))
 	})

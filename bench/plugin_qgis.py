@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from headless import qgis_with_plugin
 from qgis.core import (
     Qgis,
-    QgsApplication,
     QgsFeature,
     QgsFeatureSink,
     QgsGeometry,
@@ -24,7 +24,6 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-import geotour
 from geotour.binding import Job
 
 ROUNDS = 3
@@ -92,23 +91,14 @@ def compare(layer: QgsVectorLayer, place: Callable[[], str]) -> dict[str, float]
 
 def main(folder: str, world: str) -> None:
     """Print the results as JSON."""
-    application = QgsApplication([], False)
-    application.initQgis()
-    sys.path.append(str(Path(application.pkgDataPath(), "python", "plugins")))
     from processing import run
-    from processing.core.Processing import Processing
 
-    Processing.initialize()
-    plugin = geotour.classFactory(None)
-    plugin.initProcessing()
     layer, paths = airports(world), (str(Path(folder, f"{number}.gpkg")) for number in count())
     saved = QgsVectorLayer(run("native:savefeatures", {"INPUT": layer, "OUTPUT": next(paths)})["OUTPUT"])
     results = {"memory": compare(layer, lambda: "memory:"), "geopackage": compare(saved, lambda: next(paths))}
     print(json.dumps({"version": Qgis.QGIS_VERSION.split("-")[0], **results}))
-    del layer, saved
-    plugin.unload()
-    application.exitQgis()
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with qgis_with_plugin():
+        main(*sys.argv[1:])
