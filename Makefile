@@ -70,7 +70,7 @@ mpi: $(LIBRARY)
 	@scripts/packages.sh libopenmpi-dev openmpi-bin
 	mpicc -std=c11 -O2 -Icgo_export cgo_export/mpi/*.c -o build/geotour-mpi -Lbuild -lgeotour -Wl,-rpath,'$$ORIGIN' -lm
 
-test: test-go test-qgis
+test: test-qgis test-go
 
 # -count=1, as Go's test cache does not see the programs that tests compile and run.
 test-go: all

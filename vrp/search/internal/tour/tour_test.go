@@ -56,12 +56,12 @@ func TestAnyProblemGivesAValidTour(t *testing.T) {
 }
 
 func TestBackendsGiveOneTour(t *testing.T) {
-	kicks := int64(1001)
+	stops, kicks := 4500, int64(1001)
 	if testing.Short() {
-		kicks = 101
+		stops, kicks = 1500, 101
 	}
 	for name, costs := range map[string]geo.Costs{
-		"earth":      scatter(1, 4500, 300, geo.WGS84),
+		"earth":      scatter(1, stops, 300, geo.WGS84),
 		"symmetric":  randomTable(2, 150, 1000, 0.3, true),
 		"asymmetric": randomTable(3, 150, 1000, 0.3, false),
 	} {
