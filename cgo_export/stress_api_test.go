@@ -119,8 +119,8 @@ func stopwatch() func() time.Duration {
 
 // capped prepares a program that runs under a limit such as "-d 500000", or under none.
 func capped(t *testing.T, limit string, program ...string) *exec.Cmd {
-	if limit != "" {
-		program = append([]string{"sh", "-c", "ulimit " + limit + ` && exec "$@"`, "sh"}, program...)
+	if limit != "" { // the cap is on the host, so auto must not find room on a card
+		program = append([]string{"sh", "-c", "ulimit " + limit + ` && export CUDA_VISIBLE_DEVICES= && exec "$@"`, "sh"}, program...)
 	}
 	return exec.CommandContext(t.Context(), program[0], program[1:]...)
 }

@@ -55,7 +55,7 @@ var excesses = []excess{
 	{"solve @stops.csv:30000 --dense", "dense savings for 30,000 places needs", false},
 	{"solve @stops.csv:30000 --leg-range 100", "needs 7.2 GB", false},
 	{"solve @stops.csv:30000 --method genetic", "10000 stops at most", false},
-	{"solve @stops.csv:9 --method genetic --population 100000000", "a population of 100000000", false},
+	{"solve @stops.csv:9 --method genetic --population 100000000 --backend mcpu", "a population of 100000000", false},
 	{"solve @stops.csv:9 --method genetic --population 2000000000", "population", false},
 	{"solve @stops.csv:9 --batch 2000000000", "batch", false},
 	{"solve @stops.csv:9 --vehicles 2000000000", "vehicles", false},
