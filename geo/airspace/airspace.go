@@ -64,7 +64,7 @@ type Options struct {
 }
 
 // New prepares the ways between the places, which must pass the metric's Validate. Areas may be invalid, overlap
-// or be empty; too many vertices or corners are refused.
+// or be empty; too many vertices or corners are refused, and so is an edge that could go either way round the Earth.
 func New(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options) (_ *Space, err error) {
 	defer fault.Recover(&err)
 	metric, clearance := cmp.Or(options.Metric, geo.WGS84), options.Clearance
@@ -77,7 +77,7 @@ func New(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options
 		return nil, fault.Input("the clearance %g is too large", clearance)
 	}
 	run.Stage("join areas", backend.CPU)
-	if areas, err = tidy(areas, metric.Validate); err != nil {
+	if areas, err = tidy(areas, metric); err != nil {
 		return nil, err
 	}
 	joined, err := merge(run, areas, metric)

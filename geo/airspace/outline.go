@@ -1,6 +1,7 @@
 package airspace
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -8,11 +9,20 @@ import (
 	"github.com/paulmach/orb/planar"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/fault"
 )
 
+// AreaError says what is wrong with one of the areas.
+type AreaError struct {
+	Area  int // its index
+	Cause error
+}
+
+func (e *AreaError) Error() string { return fmt.Sprintf("area %d: %v", e.Area+1, e.Cause) }
+
 // tidy checks the areas, closes their rings and drops those without three vertices. It returns copies.
-func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.MultiPolygon, error) {
+func tidy(areas []orb.MultiPolygon, metric geo.Metric) ([]orb.MultiPolygon, error) {
 	tidied, vertices := make([]orb.MultiPolygon, len(areas)), 0
 	for k, area := range areas {
 		for _, polygon := range area {
@@ -20,18 +30,36 @@ func tidy(areas []orb.MultiPolygon, validate func(orb.Point) error) ([]orb.Multi
 				if vertices += len(ring); vertices > maxVertices {
 					return nil, fault.TooLarge("the areas to avoid have over %d vertices; %s", maxVertices, simplify)
 				}
-				for _, p := range ring {
-					if err := validate(p); err != nil {
-						return nil, fault.Input("area %d: %w", k+1, err)
-					}
-				}
 			}
-			if rings := closed(polygon); rings != nil {
+			rings := closed(polygon)
+			if err := checkPolygon(polygon, rings, metric); err != nil {
+				return nil, fault.Input("%w", &AreaError{Area: k, Cause: err})
+			}
+			if rings != nil {
 				tidied[k] = append(tidied[k], rings)
 			}
 		}
 	}
 	return tidied, nil
+}
+
+func checkPolygon(given, closed orb.Polygon, metric geo.Metric) error {
+	for _, ring := range given {
+		for _, p := range ring {
+			if err := metric.Validate(p); err != nil {
+				return err
+			}
+		}
+	}
+	if metric == geo.Plane {
+		return nil
+	}
+	for _, ring := range closed {
+		if err := checkSpans(ring); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func closed(polygon orb.Polygon) (rings orb.Polygon) {

@@ -20,6 +20,8 @@ from qgis.PyQt.QtGui import QTransform
 
 Position = tuple[float, float]
 _EDGE_METRES = 2000  # Such a piece of an edge bends by a metre at most when transformed, except near the poles.
+_EQUATOR_METRES = 40_075_017
+_SAME_METRES = 100  # Covers the rounding with which data sets write 180 degrees.
 _WORLD = QgsRectangle(-180, -90, 180, 90)
 
 
@@ -92,6 +94,7 @@ class Frame:
 
         def enter(geometry: QgsGeometry) -> QgsGeometry:
             geometry.convertToStraightSegment()
+            _check_spans(geometry, crs)
             area = enter_vertices(geometry.densifyByDistance(_EDGE_METRES / metres_in(crs)))
             return _cut_at_180(area) if self._measured.isGeographic() and area.boundingBox().width() > 180 else area
 
@@ -121,6 +124,25 @@ class Frame:
 def metres_in(crs: QgsCoordinateReferenceSystem) -> float:
     """Return about how many metres a unit of a CRS has."""
     return float(QgsUnitTypes.fromUnitToUnitFactor(crs.mapUnits(), QgsUnitTypes.DistanceUnit.DistanceMeters))
+
+
+def _check_spans(area: QgsGeometry, crs: QgsCoordinateReferenceSystem) -> None:
+    """Refuse an edge over half the map, as the library would if it saw the edge whole."""
+    half, whole = (
+        (_EQUATOR_METRES / 2 + _SAME_METRES) / metres_in(crs),
+        (_EQUATOR_METRES - _SAME_METRES) / metres_in(crs),
+    )
+    if area.boundingBox().width() <= half:
+        return
+    for polygon in area.asMultiPolygon() if area.isMultipart() else [area.asPolygon()]:
+        for ring in polygon:
+            for start, end in zip(ring, ring[1:]):
+                if half < abs(end.x() - start.x()) < whole:
+                    raise ValueError(
+                        f"its edge from ({start.x():.10g}, {start.y():.10g}) to ({end.x():.10g}, {end.y():.10g}) could "
+                        "go either way round the Earth; to cross 180°, split the area there; to go the long way, add "
+                        "a vertex halfway."
+                    )
 
 
 def _cut_at_180(area: QgsGeometry) -> QgsGeometry:

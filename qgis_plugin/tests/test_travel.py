@@ -94,6 +94,18 @@ def test_edges_run_straight_in_their_own_crs(crs, ring, ends, inside):
     assert 0 < line.distance(area) < 50
 
 
+@pytest.mark.parametrize("crs", ["EPSG:4326", "EPSG:3857"])
+@pytest.mark.parametrize("metric", [{}, FLAT])
+def test_an_area_is_never_taken_the_wrong_way_round_the_earth(crs, metric):
+    stops = reprojected(points(("179.5 -13", "A"), ("179.8 -21", "B"), crs="EPSG:4326"), "EPSG:3832")
+    torn = areas(("Polygon ((179 -19,-179 -19,-179 -15,179 -15,179 -19))", "box"), crs="EPSG:4326")
+    assert "either way round the Earth" in refusal(stops, AVOID=reprojected(torn, crs), **metric)
+
+    halves = [(f"Polygon (({s}179 -19,{s}180 -19,{s}180 -15,{s}179 -15,{s}179 -19))", "half") for s in ("", "-")]
+    split = reprojected(areas(*halves, crs="EPSG:4326"), crs)
+    assert tour(stops, AVOID=split, **metric)["TOTAL"] > 1.01 * tour(stops, **metric)["TOTAL"]
+
+
 def test_an_invalid_area_is_repaired():
     stops, _ = walled()
     log = Log()

@@ -123,3 +123,11 @@ func TestStopsBridgeWhatTheFieldsDoNot(t *testing.T) {
 		t.Errorf("got %+v and %v", r, err)
 	}
 }
+
+func TestAnAreaAcross180IsRefusedByName(t *testing.T) {
+	torn := orb.MultiPolygon{{{{179, -19}, {-179, -19}, {-179, -15}, {179, -15}}}}
+	in := &Input{Points: []orb.Point{{179.5, -13}, {179.8, -21}}, Avoid: &Areas{Shapes: []orb.MultiPolygon{torn}, Names: []string{"Fiji"}}}
+	if _, err := Solve(t.Context(), in, Options{}, nil); !errors.Is(err, ErrInput) || !strings.Contains(err.Error(), `area "Fiji": its edge`) {
+		t.Fatalf("got %v", err)
+	}
+}

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -87,7 +88,11 @@ func countFunc[T any](items []T, holds func(T) bool) (n int) {
 
 func (w *ways) fenceAreas(run *backend.Run) (err error) {
 	t := w.origins
-	if w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.Unit.Metres()}); err != nil {
+	w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.Unit.Metres()})
+	if bad, isBad := errors.AsType[*airspace.AreaError](err); isBad {
+		return fault.Input("option avoid: area %s: %w", t.in.Avoid.name(bad.Area), bad.Cause)
+	}
+	if err != nil {
 		return fmt.Errorf("option avoid: %w", err)
 	}
 	if n := w.space.Repaired(); n > 0 {
