@@ -99,7 +99,7 @@ test-qgis-conda: all plugin
 screenshots: plugin
 	@scripts/packages.sh qgis python3-qgis xvfb xauth
 	rm -rf build/qgis-profiles
-	GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" xvfb-run -a -s '-screen 0 1400x1000x24' qgis --nologo --noversioncheck \
+	GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)" xvfb-run -a -s '-screen 0 2000x1000x24' qgis --nologo --noversioncheck \
 		--profiles-path build/qgis-profiles --globalsettingsfile qgis_plugin/offline.ini --code qgis_plugin/screenshot.py
 
 test-install: dist

@@ -274,7 +274,9 @@ int32_t geotour_cancel(geotour_job job);
  *   runs        summary's columns for each back end that ran, and speed_up n (over the first)
  *   skipped     backend t, reason t
  *   comparison  one row: equal i, serial_share n, gpu_start_seconds n, equal_work i (0 if a time limit or a
- *               cancel ended a search: the plans may then differ, and speed_up goes by iterations a second)
+ *               cancel ended a search: the plans may then differ, and speed_up goes by iterations a second),
+ *               equal_time i (1 if a time limit alone did), winner t (the fastest back end at equal work, the
+ *               one with the best plan in equal time, or ""), verdict t (that in a sentence)
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
  * After "check", with warnings, idle and kinds:

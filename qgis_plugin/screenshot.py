@@ -6,15 +6,16 @@ import os
 import traceback
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import processing
 import pyplugin_installer  # type: ignore[import-not-found]
-from qgis.core import QgsProject
+from qgis.core import QgsApplication, QgsCoordinateReferenceSystem, QgsFillSymbol, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtGui import QImage
 from qgis.PyQt.QtWidgets import QAction, QDockWidget, QToolBar, QTreeView, QWidget
-from qgis.utils import iface
+from qgis.utils import iface, plugins
 
 Pauses = Iterator[float]  # A step yields the seconds for which QGIS is to go on by itself.
 project, window = QgsProject.instance(), iface.mainWindow()
@@ -40,13 +41,15 @@ def run(algorithm: str, **parameters: Any) -> Pauses:
     """Run an algorithm from its dialog, in place of the earlier results."""
     for group in project.layerTreeRoot().findGroups():
         project.layerTreeRoot().removeChildNode(group)
-    dialog = processing.createAlgorithmDialog(algorithm, {"INPUT": project.mapLayer("sample_airports"), **parameters})
+    airports, canvas = parameters.setdefault("INPUT", project.mapLayer("sample_airports")), iface.mapCanvas()
+    dialog = processing.createAlgorithmDialog(algorithm, parameters)
     dialog.show()
     dialog.runButton().click()
     while not dialog.wasExecuted():
         yield 0.2
     dialog.close()
-    airports, canvas = project.mapLayer("sample_airports"), iface.mapCanvas()
+    plugins["processing"].resultsDock.hide()
+    yield 0.5
     canvas.setExtent(canvas.mapSettings().layerExtentToOutputExtent(airports, airports.extent()).scaled(1.03))
     canvas.refresh()
     iface.messageBar().clearWidgets()
@@ -65,6 +68,25 @@ def save(widget: QWidget, name: str) -> None:
         raise OSError(f"cannot write {name}.png")
 
 
+def compare_the_world() -> Pauses:
+    """Compare the back ends on the airports of the world, in place of the sample."""
+    project.clear()
+    countries = QgsVectorLayer(f"{QgsApplication.pkgDataPath()}/resources/data/world_map.gpkg|layername=countries")
+    countries.setName("countries")
+    countries.renderer().setSymbol(QgsFillSymbol.createSimple({"color": "#eeeeea", "outline_style": "no"}))
+    table = f"{Path('testdata/airports.csv').resolve().as_uri()}?xField=lon&yField=lat&crs=EPSG:4326"
+    airports = QgsVectorLayer(table, "airports", "delimitedtext")
+    project.addMapLayers([airports, countries])
+    yield 1  # QGIS gives the project its first layer's CRS.
+    project.setCrs(QgsCoordinateReferenceSystem("EPSG:8857"))
+    project.layerTreeRoot().findLayer(airports).setItemVisibilityChecked(False)
+    window.findChild(QDockWidget, "ProcessingToolbox").hide()
+    window.resize(1900, 860)
+    yield 1
+    window.resizeDocks([window.findChild(QDockWidget, "Layers")], [470], Qt.Orientation.Horizontal)
+    yield from run("geotour:compare", INPUT=airports, DEPOT="EDDF")
+
+
 def tutorial() -> Pauses:
     yield from open_sample()
     dialog = processing.createAlgorithmDialog("geotour:tour")
@@ -77,6 +99,8 @@ def tutorial() -> Pauses:
     save(window, "fleet")
     yield from run("geotour:tour")
     save(iface.mapCanvas(), "tour")
+    yield from compare_the_world()
+    save(window, "compare")
 
 
 def play(steps: Pauses) -> None:

@@ -21,9 +21,10 @@ var compareCommand = command{
 	name:     "compare",
 	operands: []string{"FILE"},
 	summary:  "solve on each back end, and compare times and plans",
-	details: "Solves one problem on each back end, and shows the stage times, the speed-ups and whether the plans are\n" +
-		"equal. Unequal plans from equal work give exit code 1; under --seconds they may differ. A GPU that cannot be\n" +
-		"used is skipped, unless it is the only back end.\n" + stopsHelp + fleetHelp,
+	details: "Solves one problem on each back end, in one of two views:\n" +
+		"  equal work, by default or with --iterations: who is faster? Unequal plans give exit code 1.\n" +
+		"  equal time, with --seconds: whose tour is shorter?\n" +
+		"A GPU that cannot be used is skipped, unless it is the only back end.\n" + stopsHelp + fleetHelp,
 	jobs: []string{"compare", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
 	output: "write the report to a `FILE` ending in .html, or each back end's plan: x.geojson gives x-cpu.geojson and so on, " +
 		"and likewise .csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
@@ -143,13 +144,12 @@ func printComparison(out printer, c *solve.Comparison) {
 			out.printf("The search on %s was cancelled; its plan is the best so far.\n", result.Backend)
 		}
 	}
-	switch {
-	case !c.EqualWork && len(c.Runs) > 1:
-		out.printf("The work was not fixed, so the plans may differ, and the speed-ups go by iterations a second.\n")
-	case !c.Equal:
-		out.printf("The plans DIFFER.\n")
-	case len(c.Runs) > 1:
-		out.printf("The plans are equal.\n")
+	if !c.EqualWork && len(c.Runs) > 1 {
+		out.printf("The speed-ups go by iterations a second.\n")
+	}
+	out.printf("%s\n", c.Verdict())
+	if c.EqualWork && len(c.Runs) > 1 && c.Runs[0].Method != solve.Savings {
+		out.printf("For equal time (whose tour is shorter?), use --seconds.\n")
 	}
 }
 

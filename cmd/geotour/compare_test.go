@@ -16,7 +16,7 @@ func TestCompareWritesAFileForEachBackend(t *testing.T) {
 	inFolderWith(t, "a.csv", rectangle)
 	got := geotour(t.Context(), "compare", "a.csv", "--metric", "plane", "--pair", "a,b", "-o", "x.geojson", "-o", "x.html")
 	// The saving is 3 + 5 - 4.
-	expectIn(t, got.stdout, "speed-up", "merge", "a to b: distance 4 units, saving 4 units.", "The plans are equal.", "wrote x-mcpu.geojson", "wrote x.html")
+	expectIn(t, got.stdout, "speed-up", "merge", "a to b: distance 4 units, saving 4 units.", "Equal work: ", "The plans are equal.", "wrote x-mcpu.geojson", "wrote x.html")
 	expectIn(t, contentOf(t, "x.html"), "</html>")
 	if got.code != exitOK || contentOf(t, "x-cpu.geojson") != contentOf(t, "x-mcpu.geojson") {
 		t.Errorf("got %+v", got)
@@ -26,6 +26,13 @@ func TestCompareWritesAFileForEachBackend(t *testing.T) {
 		t.Errorf("x-gpu.geojson: %v", err)
 	} else if err != nil {
 		expectIn(t, got.stdout, "gpu was skipped: ", machine.NoGPU)
+	}
+}
+
+func TestCompareInEqualTime(t *testing.T) {
+	got := geotour(t.Context(), "compare", "--backends", "cpu,mcpu", "--seconds", "0.02", "--max-stops", "9", germany)
+	if expectIn(t, got.stdout, "Equal time: ", "iterations a second"); got.code != exitOK {
+		t.Errorf("got %+v", got)
 	}
 }
 

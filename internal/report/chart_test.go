@@ -15,11 +15,11 @@ func TestCostAgainstTime(t *testing.T) {
 		run.History = []backend.Milestone{{Seconds: 0, Cost: 1900}, {Seconds: 6, Cost: cost}}
 	}
 	page := render(t, c)
-	wantText(t, page, "the plans may differ", "go by iterations a second", "cpu 1,500 6,000 1,000 mcpu 1,100 12,000 2,000",
+	wantText(t, page, "Equal time: ", "the same time limit", "go by iterations a second", "cpu 1,500 6,000 1,000 mcpu 1,100 12,000 2,000",
 		"1,000 1,200 1,400 1,600 1,800 2,000 0 1 2 3 4 5 6 Best cost so far, in units Time in seconds cpu mcpu")
 	wantCount(t, page, `d="M120 69H970V185"`, 1)
 	wantCount(t, page, `d="M120 69H970V301"`, 1)
-	wantCount(t, page, "The plans differ", 0)
+	wantCount(t, page, "DIFFER", 0)
 }
 
 func TestAFlatHistoryHasAxes(t *testing.T) {

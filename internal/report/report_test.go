@@ -76,7 +76,7 @@ func TestTimes(t *testing.T) {
 	c.SpeedUps, c.SerialShare, c.GPUStartSeconds = []float64{1, 4, 500}, new(0.125), 0.25
 
 	page := render(t, c)
-	wantText(t, page, "The plans are equal", "12 units in 1 route", "cpu 2.00 s 1.00×", "mcpu 500.0 ms 4.00×", "gpu 4.000 ms 500.00×",
+	wantText(t, page, "Equal work: gpu is the fastest, 500.00 times as fast as cpu. The plans are equal", "12 units in 1 route", "cpu 2.00 s 1.00×", "mcpu 500.0 ms 4.00×", "gpu 4.000 ms 500.00×",
 		"GPU start-up: 250.0 ms", "Serial share: 12.5%", "mcpu's 7 threads", "sort gpu 3.000 ms merge cpu 1.000 ms")
 	wantCount(t, page, `width="100%" bgcolor="#1f77b4"`, 2) // the total and the stage
 	wantCount(t, page, `width="25%" bgcolor="#e6850e"`, 2)
@@ -109,7 +109,7 @@ func TestVerdictsAndWarnings(t *testing.T) {
 	c.Equal, c.SerialShare = false, nil
 	c.Skipped = []solve.Skipped{{Backend: backend.GPU, Reason: "no driver"}}
 	page := render(t, c)
-	wantText(t, page, "The plans differ", "gpu was skipped: no driver", "1 stop unserved", "Amdahl's law needs")
+	wantText(t, page, "the plans DIFFER", "gpu was skipped: no driver", "1 stop unserved", "Amdahl's law needs")
 	wantCount(t, page, "stops that cannot be served", 1)
 	wantCount(t, page, "plans are equal", 0)
 	wantCount(t, page, "GPU start-up", 0)

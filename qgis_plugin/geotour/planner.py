@@ -49,6 +49,10 @@ class Planner(JobAlgorithm):
         """Write those outputs, and add their layers to the group."""
         raise NotImplementedError
 
+    def group_name(self, job: binding.Job) -> str:
+        """Return what the group of a run's layers is called, after "geotour: "."""
+        return summary.cost(job)
+
     def log(self, call: Call, job: binding.Job) -> None:
         """End the log with a summary."""
         call.feedback.pushInfo(summary.of_plan(job))
@@ -79,7 +83,7 @@ class Planner(JobAlgorithm):
         if work := summary.of_work(job):
             call.feedback.pushInfo(work)
         [total] = job.numbers("summary", "cost")
-        group = Group(call, f"geotour: {total:,.1f} {job.text('summary', 'cost_unit')}".strip())
+        group = Group(call, f"geotour: {self.group_name(job)}")
         outputs = {**self.write(call, job, stops, group), **_certificate(job)}
         self.log(call, job)
         if call.keeps_result:

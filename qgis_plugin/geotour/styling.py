@@ -15,6 +15,7 @@ from qgis.core import (
     QgsMarkerLineSymbolLayer,
     QgsMarkerSymbol,
     QgsPalLayerSettings,
+    QgsProperty,
     QgsRendererCategory,
     QgsSingleSymbolRenderer,
     QgsSymbol,
@@ -40,6 +41,8 @@ _MOST_COLOURS = 100
 _CROWD = 1000  # More stops get hairlines, small dots, and their numbers only in a close view.
 # Sizes are millimetres on the screen.
 _LINE, _LANE, _BETWEEN_ARROWS, _LEG_WITH_NUMBER = 0.7, 0.8, 28, 6
+_DOT, _LEAST_DOT, _DOT_PER_LEG = 1.9, 0.25, 0.07  # of a comparison's stops
+_THIN_LANE = 0.3  # a hairline's pixel at 96 dpi, and a little more
 _DEPOT = {"name": "square", "color": _INK, "outline_color": "white", "outline_width": "0.4", "size": "3.8"}
 _UNSERVED = {"name": "cross2", "outline_color": "#c00000", "outline_width": "0.7", "size": "2.6"}
 # Hollow and wider than a stop, on which it may lie.
@@ -85,13 +88,21 @@ class PlanStyle:
         if not _has_fields(layer, "route", "order", "role"):
             layer.setRenderer(QgsSingleSymbolRenderer(self._dot(1)))
             return
-        entries: list[Entry] = [
-            (role, QgsMarkerSymbol.createSimple(mark), label) for role, (mark, label) in self._marks.items()
-        ]
-        entries += [(str(at), self._dot(at), name) for at, name in self._names.items()]
+        entries = self._marked() + [(str(at), self._dot(at), name) for at, name in self._names.items()]
         role = _field(layer, "role")
         _categorize(layer, f"if({role} = 'stop', to_string({self._colour_key(layer)}), {role})", entries)
-        _label(layer, f"if({role} = 'stop', {_field(layer, 'order')}, NULL)", self._is_crowded)
+        self._finish_stops(layer)
+
+    def _marked(self) -> list[Entry]:
+        entries = [(role, QgsMarkerSymbol.createSimple(mark), label) for role, (mark, label) in self._marks.items()]
+        for _, symbol, _ in entries:
+            symbol.symbolLayer(0).setRenderingPass(1)
+        return entries
+
+    def _finish_stops(self, layer: QgsVectorLayer) -> None:
+        """Number the stops, and keep a crowd of them from hiding the marks."""
+        layer.renderer().setUsingSymbolLevels(self._is_crowded)
+        _label(layer, f"if({_field(layer, 'role')} = 'stop', {_field(layer, 'order')}, NULL)", self._is_crowded)
 
     def _colour_key(self, layer: QgsVectorLayer) -> str:
         route = _field(layer, "route")
@@ -102,12 +113,41 @@ class PlanStyle:
         return QgsMarkerSymbol.createSimple({"name": "circle", "color": _colour(route), **look})
 
 
+class ComparisonStyle(PlanStyle):
+    """The styles of a comparison's layers: a colour and a lane for each back end, and stops in no one's colour."""
+
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._backends = job.texts("runs", "backend")
+        self._is_one_order = bool(job.integers("comparison", "equal")[0])
+
+    def routes_of(self, backend: str) -> Style:
+        """Return the style of a back end's lines."""
+        # Unequal plans may take a leg in opposite directions, where the lanes -1 and 1 would hide each other.
+        middle = (len(self._backends) - 1) / 2 if self._is_one_order else 0
+        return in_lane(COLOURS[backend], self._backends.index(backend) - middle, self._is_crowded)
+
+    def stops(self, layer: QgsVectorLayer) -> None:
+        """Draw dots, with other marks for depots, landings and unserved stops. Numbers need equal plans."""
+        rim = {"outline_style": "no"} if self._is_crowded else {"outline_color": "white"}
+        dot = QgsMarkerSymbol.createSimple({"name": "circle", "color": _INK, "size": str(_DOT), **rim})
+        if self._is_crowded:  # The dots grow with the zoom, so that they never hide the lines.
+            size = f"{_usual_leg_metres(layer) * 1000 * _DOT_PER_LEG:f} / @map_scale"
+            dot.setDataDefinedSize(QgsProperty.fromExpression(f"clamp({_LEAST_DOT}, {size}, {_DOT})"))
+        if not _has_fields(layer, "order", "role"):
+            layer.setRenderer(QgsSingleSymbolRenderer(dot))
+            return
+        _categorize(layer, _field(layer, "role"), [*self._marked(), ("stop", dot, "Stop")])
+        self._finish_stops(layer)
+        layer.setLabelsEnabled(self._is_one_order)
+
+
 def unserved(layer: QgsVectorLayer) -> None:
     """Draw crosses."""
     layer.setRenderer(QgsSingleSymbolRenderer(QgsMarkerSymbol.createSimple(_UNSERVED)))
 
 
-def in_lane(colour: str, lane: float) -> Style:
+def in_lane(colour: str, lane: float, is_crowded: bool) -> Style:
     """Return the style that draws routes in one colour, a number of lanes to the side of their geometry."""
 
     def style(layer: QgsVectorLayer) -> None:
@@ -117,10 +157,12 @@ def in_lane(colour: str, lane: float) -> Style:
             {"SymbolType": "Line", "geometryModifier": "segments_to_lines(simplify($geometry, 0.2))"}
         )
         pieces.setUnits(QgsUnitTypes.RenderUnit.RenderMillimeters)
-        pieces.setSubSymbol(_line(colour, _LINE, lane * _LANE))
+        width, step = (0, _THIN_LANE) if is_crowded else (_LINE, _LANE)
+        pieces.setSubSymbol(_line(colour, width, lane * step))
         symbol = QgsLineSymbol()
         symbol.changeSymbolLayer(0, pieces)  # The constructor would not take ownership.
-        symbol.appendSymbolLayer(_arrows(_INK, _LINE))
+        if not is_crowded:
+            symbol.appendSymbolLayer(_arrows(_INK, _LINE))
         layer.setRenderer(QgsSingleSymbolRenderer(symbol))
 
     return style

@@ -38,6 +38,12 @@ def of_work(job: Job) -> str:
     }.get(job.text("summary", "method"), "")
 
 
+def cost(job: Job, prefix: str = "") -> str:
+    """Return a plan's length or cost in short, for the name of a layer or group."""
+    [total] = job.numbers(prefix + "summary", "cost")
+    return f"{total:,.1f} {job.text(prefix + 'summary', 'cost_unit')}".strip()
+
+
 def measure(job: Job, prefix: str = "") -> str:
     """Return how a result's legs run, to follow a length."""
     metric, ways = job.text(prefix + "summary", "metric"), job.text(prefix + "summary", "travel").split(",")

@@ -85,8 +85,8 @@ def test_stops_without_ids_are_known_by_position(depot):
     assert "has no field order" in refusal(stops, INITIAL=stops)
 
 
-def test_a_timed_comparison_says_that_plans_may_differ():
+def test_a_timed_comparison_is_one_of_equal_time():
     log = Log()
     run("geotour:compare", {"INPUT": airports(), "MAX_STOPS": 7, "SECONDS": 0.05, "BACKENDS": [0, 1]}, log)
-    assert any("may differ" in line for line in log.infos)
+    assert any(line.startswith("Equal time: ") for line in log.infos)
     assert not log.warnings

@@ -27,6 +27,11 @@ type Comparison struct {
 	Equal   bool      `json:"equal"` // whether all runs gave one plan
 	// EqualWork says that no time limit or cancel ended a search, so that the plans have to be equal.
 	EqualWork bool `json:"equal_work"`
+	// EqualTime says that a time limit, and neither iterations nor a cancel, bounded each search.
+	EqualTime bool `json:"equal_time"`
+	// Winner is the fastest back end with EqualWork, and the one with the best plan with EqualTime. It is
+	// empty without a rival, with neither view, or if the best plans are as good as each other.
+	Winner backend.Kind `json:"winner"`
 	// SpeedUps are each run's speed over the first run's: by time, or without EqualWork by iterations a second.
 	SpeedUps []float64 `json:"speed_ups"`
 	// SerialShare is the share of cpu's time that, by Amdahl's law, mcpu's threads did not divide. It is
@@ -69,6 +74,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		return nil, err
 	}
 	c := &Comparison{Skipped: []Skipped{}, Equal: true, EqualWork: t.Method == Savings && !t.Bound || t.Seconds == 0}
+	c.EqualTime = !c.EqualWork && t.Iterations == 0
 	if t.onLegs = func(t *task) error { return t.addPairs(c) }; !t.travels() {
 		err = t.addPairs(c)
 	}
@@ -99,6 +105,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	for _, result := range c.Runs {
 		c.SpeedUps = append(c.SpeedUps, c.speedUp(c.Runs[0], result))
 	}
+	c.Winner = c.winner()
 	if cpu, mcpu := c.on(backend.CPU), c.on(backend.MCPU); cpu != nil && mcpu != nil && mcpu.Threads > 1 {
 		c.SerialShare = new(serialShare(c.speedUp(cpu, mcpu), mcpu.Threads))
 	}
@@ -119,6 +126,7 @@ func (c *Comparison) add(result *Result) {
 	c.Runs = append(c.Runs, result)
 	c.Equal = c.Equal && result.plan.Equal(c.Runs[0].plan) && reflect.DeepEqual(result.LowerBound, c.Runs[0].LowerBound)
 	c.EqualWork = c.EqualWork && !result.Cancelled
+	c.EqualTime = c.EqualTime && !result.Cancelled
 }
 
 func (c *Comparison) speedUp(base, other *Result) float64 {

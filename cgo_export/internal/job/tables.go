@@ -153,10 +153,15 @@ func comparisonTable(c *solve.Comparison) *Table {
 		integers: integers{
 			"equal":      func(int) int { return oneIf(c.Equal) },
 			"equal_work": func(int) int { return oneIf(c.EqualWork) },
+			"equal_time": func(int) int { return oneIf(c.EqualTime) },
 		},
 		numbers: numbers{
 			"serial_share":      func(int) float64 { return orNaN(c.SerialShare) },
 			"gpu_start_seconds": func(int) float64 { return c.GPUStartSeconds },
+		},
+		texts: words{
+			"winner":  func(int) string { return string(c.Winner) },
+			"verdict": func(int) string { return c.Verdict() },
 		},
 	}
 }
