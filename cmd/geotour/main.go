@@ -3,12 +3,12 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"slices"
 	"syscall"
 
@@ -24,6 +24,8 @@ const (
 	exitOK       = 0
 	exitFailure  = 1
 	exitBadInput = 2
+	// exitNoReader is what a shell shows for a program that SIGPIPE ended.
+	exitNoReader = 141
 )
 
 // command is one of geotour's jobs.
@@ -42,9 +44,7 @@ var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &check
 
 func main() {
 	memory.SteerCollector()
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the program at once
-	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))
+	os.Exit(run(watchSignals(), os.Args[1:], os.Stdout, os.Stderr))
 }
 
 // run carries out a command line and returns the exit code.
@@ -53,10 +53,11 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	c := &call{stdout: printer{results}, stderr: printer{stderr}, bar: newProgressBar(stderr)}
 	err := dispatch(ctx, c, args)
 	c.bar.clear()
-	if errFlush := results.Flush(); err == nil {
-		err = errFlush
+	errFlush := results.Flush()
+	if err == nil && errors.Is(errFlush, syscall.EPIPE) {
+		return exitNoReader
 	}
-	switch {
+	switch err = cmp.Or(err, errFlush); {
 	case err == nil:
 		return exitOK
 	case errors.Is(err, context.Canceled):
@@ -103,7 +104,13 @@ func dispatch(ctx context.Context, c *call, args []string) error {
 	return cmd.run(ctx, c)
 }
 
-// printer writes text for people. Errors on standard output surface when run flushes it.
+// printer writes to the terminal or a pipe. It hides errors, lest they keep a file from being written; those
+// on standard output surface when run flushes it.
 type printer struct{ io.Writer }
+
+func (p printer) Write(text []byte) (int, error) {
+	_, _ = p.Writer.Write(text)
+	return len(text), nil
+}
 
 func (p printer) printf(format string, args ...any) { _, _ = fmt.Fprintf(p, format, args...) }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -40,7 +41,7 @@ func TestCtrlCKeepsTheOlderMatrix(t *testing.T) {
 	sent := make(chan struct{})
 	go func() {
 		defer close(sent)
-		if awaitWriting(ctx) {
+		if awaitWriting(ctx, os.Getpid()) {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGINT)
 		}
 	}()
@@ -49,12 +50,14 @@ func TestCtrlCKeepsTheOlderMatrix(t *testing.T) {
 	<-sent
 }
 
-// awaitWriting returns true once a temporary file has content.
-func awaitWriting(ctx context.Context) bool {
+// awaitWriting returns true once a process has a file in this folder open that has content.
+func awaitWriting(ctx context.Context, process int) bool {
+	folder, _ := syscall.Getwd() // without symbolic links
 	for ; ctx.Err() == nil; time.Sleep(time.Millisecond) {
-		names, _ := filepath.Glob(".geotour-*")
-		for _, name := range names {
-			if info, err := os.Stat(name); err == nil && info.Size() > 0 {
+		links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", process))
+		for _, link := range links {
+			name, _ := os.Readlink(link)
+			if info, err := os.Stat(link); err == nil && info.Size() > 0 && filepath.Dir(name) == folder {
 				return true
 			}
 		}

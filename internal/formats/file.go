@@ -31,8 +31,8 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 		return file.Write(p)
 	}), 256<<10)
 	steps := []func() error{
-		func() error { return write(buffer) }, buffer.Flush, file.Sync, file.Close, ctx.Err,
-		func() error { return os.Rename(file.Name(), target) },
+		func() error { return write(buffer) }, buffer.Flush, file.Sync, ctx.Err,
+		func() error { return file.replace(target) },
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
@@ -52,7 +52,7 @@ func CheckWritable(path string) error {
 }
 
 // createBeside returns a temporary file, and the path to rename it to.
-func createBeside(path string) (file *os.File, target string, err error) {
+func createBeside(path string) (file *draft, target string, err error) {
 	if target, err = filepath.EvalSymlinks(path); err != nil {
 		target = path
 	}
@@ -66,9 +66,7 @@ func createBeside(path string) (file *os.File, target string, err error) {
 	case older.Mode().Perm()&0o200 == 0:
 		return nil, "", fault.Input("cannot write %s: it is read-only", path)
 	}
-	// os.CreateTemp would leave the file readable by its owner alone, whatever the umask.
-	name := filepath.Join(filepath.Dir(target), ".geotour-"+rand.Text()+".tmp")
-	file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	file, err = newDraft(filepath.Dir(target))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, "", fault.Input("cannot write %s: there is no folder %s", path, filepath.Dir(target))
@@ -80,10 +78,40 @@ func createBeside(path string) (file *os.File, target string, err error) {
 	return file, target, nil
 }
 
-// discard removes a temporary file, unless it has been renamed.
-func discard(file *os.File) {
+// draft is a temporary file. Where the system allows, it gets its name only once it is whole, so that not even
+// a process that is killed leaves a part behind.
+type draft struct {
+	*os.File
+	name     string
+	nameless bool
+}
+
+func newDraft(folder string) (*draft, error) {
+	name := filepath.Join(folder, ".geotour-"+rand.Text()+".tmp")
+	if file, err := createNameless(folder); err == nil {
+		return &draft{File: file, name: name, nameless: true}, nil
+	}
+	// os.CreateTemp would leave the file readable by its owner alone, whatever the umask.
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	return &draft{File: file, name: name}, err
+}
+
+func (d *draft) replace(target string) error {
+	if d.nameless {
+		if err := giveName(d.File, d.name); err != nil {
+			return err
+		}
+	}
+	if err := d.Close(); err != nil {
+		return err
+	}
+	return os.Rename(d.name, target)
+}
+
+// discard removes a draft, unless it has replaced its target.
+func discard(file *draft) {
 	_ = file.Close()
-	_ = os.Remove(file.Name())
+	_ = os.Remove(file.name)
 }
 
 type writerFunc func([]byte) (int, error)
