@@ -1,10 +1,14 @@
 """The ZIP, installed in a fresh profile and run by qgis_process."""
 
+import ast
+import configparser
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import zipfile
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -86,3 +90,29 @@ def test_the_library_does_not_ask_for_the_concave_hull_that_geos_3_10_lacks(tmp_
     needed = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "GEOSUnaryUnion_r" in needed
     assert "GEOSConcaveHull_r" not in needed
+
+
+def test_qgis_4_takes_the_plugin_for_compatible(application):
+    rules = runpy.run_path(str(Path(application.pkgDataPath(), "python/pyplugin_installer/version_compare.py")))
+    metadata = configparser.ConfigParser()
+    metadata.read(installation.FOLDER / "metadata.txt")
+    versions = [metadata["general"][f"qgis{end}Version"] for end in ("Minimum", "Maximum")]
+    assert [rules["isCompatible"](version, *versions) for version in ("3.16.0", "3.22.16", "4.0.0")] == [
+        False,
+        True,
+        True,
+    ]
+
+
+def test_no_enum_is_named_without_its_scope_which_qt_6_would_refuse():
+    classes = {}
+    for module in ("qgis.core", "qgis.PyQt.QtCore", "qgis.PyQt.QtGui"):
+        classes.update(vars(import_module(module)))
+    unscoped = set()
+    for path in installation.FOLDER.glob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in classes:
+                value = getattr(classes[node.value.id], node.attr, None)
+                if isinstance(value, int) and type(value) is not int:
+                    unscoped.add(f"{path.name}: {node.value.id}.{node.attr}")
+    assert not unscoped
