@@ -66,6 +66,10 @@ class JobAlgorithm(QgsProcessingAlgorithm):
         try:
             with installation.library().job() as job:
                 destinations.check(call)
-                return self.work(call, job)
+                outputs = self.work(call, job)
+                call.staging.commit()
+                return outputs
         except binding.Error as cause:
             raise QgsProcessingException(str(cause)) from None
+        finally:
+            call.staging.discard()

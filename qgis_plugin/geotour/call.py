@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from qgis.core import (
 )
 
 from .binding import Job
+from .staging import Staging
 
 # The part of the progress bar, in percent, that each phase fills.
 _PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100), "measuring": (20, 100)}
@@ -33,6 +34,7 @@ class Call:
     context: QgsProcessingContext
     feedback: QgsProcessingFeedback
     keeps_result: bool = False  # The user's cancel has ended a search, whose plan is still to be written.
+    staging: Staging = field(default_factory=Staging)
 
     def value(self, name: str, kind: str, *more: object) -> Any:
         """Return a parameter through the algorithm's parameterAs method of that kind."""
@@ -77,6 +79,13 @@ class Call:
         value = self.given(name)
         return Path(value).suffix.lower() if isinstance(value, str) and not value.startswith("memory:") else ""
 
+    def load_instead(self, destination: str, source: str) -> None:
+        """Have Processing load another source, if it was to load that destination."""
+        loading = self.context.layersToLoadOnCompletion()
+        if destination in loading:
+            loading[source] = loading.pop(destination)
+            self.context.setLayersToLoadOnCompletion(loading)
+
     def log_warnings(self, job: Job) -> None:
         """Pass on the warnings of a job's last run."""
         for warning in job.texts("warnings", "text"):
@@ -87,9 +96,11 @@ class Call:
         start, end = _PHASES[phase]
         self.feedback.setProgress(start + (end - start) * min(fraction, 1))
 
-    def progress(self, phase: str, fraction: float, touched: bool = False) -> None:
+    def progress(self, phase: str, fraction: float) -> None:
         """Move the progress bar, and end the run if the user has cancelled it."""
         self.show(phase, fraction)
         if self.feedback.isCanceled() and not self.keeps_result:
-            left = "the outputs are incomplete" if touched else "nothing was written"
+            left = "nothing was written"
+            if self.staging.has_written_in_place:
+                left = "an output that goes to a database or is appended to a layer is incomplete"
             raise QgsProcessingException(f"Cancelled while {phase}; {left}.")

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from qgis.core import QgsProcessingException
 
-from .binding import Job
+from . import destinations
+from .binding import Error, Job
 from .call import Call
 
 # By extension: the file's layers of lines and of points.
@@ -30,7 +31,11 @@ def check(call: Call, metric: str) -> None:
 def write(call: Call, name: str, job: Job, backend: str = "") -> dict[str, str]:
     """Write the whole plan."""
     path = call.value(name, "OutputLayer")
-    job.write(path, backend, lambda _: call.progress("writing", _done(call, name), touched=True))
+    draft = destinations.draft_of(call, name, path)
+    try:
+        job.write(draft, backend, lambda _: call.progress("writing", _done(call, name)))
+    except Error as cause:
+        raise QgsProcessingException(f"{name}: {cause}".replace(draft, path)) from None
     return {name: path}
 
 

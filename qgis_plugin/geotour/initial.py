@@ -13,7 +13,7 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import ends, reading
+from . import ends, reading, sinks
 from .binding import Job
 from .call import Call
 from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
@@ -58,7 +58,8 @@ def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
 
     def key(feature: QgsFeature, id_field: int, position: Position | None) -> Key:
         place = () if unique else tuple(round(value, _DECIMALS) for value in position or ())
-        return reading.text(feature[id_field]) if by_id else "", place
+        name = reading.text(feature[id_field]) if by_id else ""
+        return sinks.without_apostrophe(name), place
 
     rows: defaultdict[Key, deque[int]] = defaultdict(deque)
     for row, (feature, position) in enumerate(reading.located(call, "INPUT", stops.source, stops.frame)):

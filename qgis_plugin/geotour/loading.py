@@ -32,28 +32,28 @@ class Group:
         self._call, self._name = call, name
         self._node: QgsLayerTreeGroup | None = None
         self._styles: list[Style] = []  # by rank, from the top
+        self._sources: list[tuple[str, str]] = []  # by rank, each with its name
         self._ranks: dict[str, int] = {}  # by layer id
 
     def add(self, outputs: dict[str, str], name: str = "", **styles: Style) -> None:
         """Have the outputs that are to be loaded styled, perhaps named, and put below those added before."""
         for output, style in styles.items():
             if output in outputs and self._call.context.willLoadLayerOnCompletion(outputs[output]):
-                self._add(output, outputs[output], style, name)
+                source = exporting.layer_source(self._call, output, outputs[output])
+                self._call.load_instead(outputs[output], source)
+                self._sources.append((source, name))
+                self._styles.append(style)
 
-    def _add(self, output: str, destination: str, style: Style, name: str) -> None:
-        context, rank = self._call.context, len(self._styles)
-        self._styles.append(style)
-        if (source := exporting.layer_source(self._call, output, destination)) != destination:
-            loading = context.layersToLoadOnCompletion()
-            loading[source] = loading.pop(destination)
-            context.setLayersToLoadOnCompletion(loading)
-        details = context.layerToLoadOnCompletionDetails(source)
-        if name:
-            details.name, details.forceName = name, True
-        if self._call.keeps_result:
-            self._load_partial(source, details, rank)
-        else:
-            details.setPostProcessor(_PostProcessor(self, rank))
+    def load(self) -> None:
+        """Hand the layers over, once their files are in place."""
+        for rank, (source, name) in enumerate(self._sources):
+            details = self._call.context.layerToLoadOnCompletionDetails(source)
+            if name:
+                details.name, details.forceName = name, True
+            if self._call.keeps_result:
+                self._load_partial(source, details, rank)
+            else:
+                details.setPostProcessor(_PostProcessor(self, rank))
 
     def _load_partial(self, source: str, details: QgsProcessingContext.LayerDetails, rank: int) -> None:
         """Load a layer ourselves: after a cancel, Processing would drop it."""

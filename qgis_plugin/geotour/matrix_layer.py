@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
+    QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsCsException,
     QgsFeature,
@@ -26,11 +27,11 @@ from qgis.core import (
     QgsWkbTypes,
 )
 
-from . import reading, writing
+from . import reading, sinks
 from .binding import Job
 from .call import Call
 from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
-from .writing import Row
+from .sinks import Row
 
 _STATISTICS = ("MEAN", "STDDEV", "MIN", "MAX")
 _BLOCK_CELLS = 200_000  # that the library works out at a time
@@ -88,25 +89,24 @@ def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
     for column in columns:
         fields.append(column)
     shape = QgsWkbTypes.multiType(shape) if form == "long" else origins.source.wkbType()
-    sink, destination = call.value("OUTPUT", "Sink", fields, shape, origins.source.sourceCrs())
-    if sink is None:
-        raise QgsProcessingException(call.algorithm.invalidSinkError(call.parameters, "OUTPUT"))
-
     done = 0.0
 
     def look(_: float = 0) -> None:
-        call.progress("measuring", done, touched=True)
+        call.progress("measuring", done)
 
     in_block = max(min(_BLOCK_CELLS // cells_in_row, count // _LEAST_BLOCKS), 1)
     in_batch = max(_BATCH_CELLS // len(columns), 1)
-    for first in range(0, count, in_block):
-        last = min(first + in_block, count)
-        job.list_rows(first, last - first, look)
-        block = rows(first, last)
-        while added := writing.add(sink, fields, islice(block, in_batch), "OUTPUT", destination):
-            done += added / max(records, 1)
-            look()
-    return str(destination)
+    with sinks.opened(call, "OUTPUT", fields, shape, origins.source.sourceCrs()) as sink:
+        if sink is None:
+            raise QgsProcessingException(call.algorithm.invalidSinkError(call.parameters, "OUTPUT"))
+        for first in range(0, count, in_block):
+            last = min(first + in_block, count)
+            job.list_rows(first, last - first, look)
+            block = rows(first, last)
+            while sink.add(islice(block, in_batch)):
+                done = sink.count / max(records, 1)
+                look()
+    return sink.destination
 
 
 def _check_columns(call: Call, names: list[str]) -> None:
@@ -149,9 +149,16 @@ def _check_size(call: Call, records: int, columns: int) -> None:
 def write_places(call: Call, job: Job) -> dict[str, str]:
     """Write OUTPUT_PLACES, a row for each point that has a snap distance or is cut off. Return it, unless skipped."""
     fields = joined([], [("id", TEXT), ("layer", TEXT), ("snap", NUMBER), ("reason", TEXT)])
-    sink, destination = call.value("OUTPUT_PLACES", "Sink", fields, QgsWkbTypes.Type.NoGeometry)
-    if sink is None:
-        return {}
+    with sinks.opened(
+        call, "OUTPUT_PLACES", fields, QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem()
+    ) as sink:
+        if sink is None:
+            return {}
+        sink.add(_place_rows(job))
+    return {"OUTPUT_PLACES": sink.destination}
+
+
+def _place_rows(job: Job) -> Iterator[Row]:
     rows: dict[tuple[int, int], list[Any]] = {}
     for table, index, values in (
         ("snaps", 2, job.numbers("snaps", "distance")),
@@ -160,8 +167,7 @@ def write_places(call: Call, job: Job) -> dict[str, str]:
         places = zip(job.integers(table, "is_target"), job.integers(table, "row"))
         for place, name, value in zip(places, job.texts(table, "id"), values):
             rows.setdefault(place, [name, ("INPUT", "TARGET")[place[0]], None, None])[index] = value
-    writing.add(sink, fields, ((QgsGeometry(), row) for row in rows.values()), "OUTPUT_PLACES", destination)
-    return {"OUTPUT_PLACES": destination}
+    return ((QgsGeometry(), row) for row in rows.values())
 
 
 def _long_values(job: Job) -> dict[str, str]:

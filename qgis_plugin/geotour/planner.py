@@ -85,6 +85,8 @@ class Planner(JobAlgorithm):
         [total] = job.numbers("summary", "cost")
         group = Group(call, f"geotour: {self.group_name(job)}")
         outputs = {**self.write(call, job, stops, group), **_certificate(job)}
+        call.staging.commit()
+        group.load()
         self.log(call, job)
         if call.keeps_result:
             call.feedback.pushWarning(_PARTIAL)

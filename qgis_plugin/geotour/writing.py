@@ -7,8 +7,6 @@ from itertools import islice
 from typing import Any
 
 from qgis.core import (
-    QgsFeature,
-    QgsFeatureSink,
     QgsFields,
     QgsGeometry,
     QgsPointXY,
@@ -17,17 +15,16 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QIODevice, QSaveFile
 
-from . import exporting
+from . import destinations, exporting, sinks
 from .binding import Job
 from .call import Call
 from .columns import Column
 from .fields import TEXT, joined
 from .reading import Stops
+from .sinks import Row
 
 _BATCH = 2000  # the most features between two looks at the cancel button
 _LEAST_BATCHES = 50  # for features that are few but slow, as routes along roads are
-
-Row = tuple[QgsGeometry, list[Any]]
 
 
 def write_routes(
@@ -69,7 +66,7 @@ def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
     path = call.value(name, "FileOutput")
     if not path:
         return {}
-    file = QSaveFile(path)
+    file = QSaveFile(destinations.draft_of(call, name, path))
     if file.open(QIODevice.OpenModeFlag.WriteOnly):
         file.write(job.document("html").encode())
         if file.commit():
@@ -114,29 +111,11 @@ def _stop_rows(job: Job, stops: Stops, columns: list[Column]) -> Iterator[Row]:
 def _write(
     call: Call, name: str, fields: QgsFields, shape: Any, stops: Stops, rows: Iterator[Row], total: int
 ) -> dict[str, str]:
-    sink, destination = call.value(name, "Sink", fields, shape, stops.frame.crs)
-    if sink is None:
-        return {}
-    written, outputs = 0, [output.name() for output in call.algorithm.destinationParameterDefinitions()]
+    outputs = [output.name() for output in call.algorithm.destinationParameterDefinitions()]
     batch = min(total // _LEAST_BATCHES + 1, _BATCH)
-    while added := add(sink, fields, islice(rows, batch), name, destination):
-        written += added
-        call.progress("writing", (outputs.index(name) + written / total) / len(outputs), touched=True)
-    return {name: destination}
-
-
-def add(sink: QgsFeatureSink, fields: QgsFields, rows: Iterable[Row], name: str, destination: str) -> int:
-    """Add rows to an output and return their number, or say why that fails."""
-    # One feature serves for all rows: a sink keeps a copy, and a new one costs more than filling it.
-    feature, fast, added = QgsFeature(fields), QgsFeatureSink.Flag.FastInsert, 0
-    failure = f"{name}: cannot write to {destination}"
-    set_geometry, set_attributes, add_feature = feature.setGeometry, feature.setAttributes, sink.addFeature
-    for geometry, attributes in rows:
-        set_geometry(geometry)
-        set_attributes(attributes)
-        if not add_feature(feature, fast):
-            raise QgsProcessingException(f"{failure}: {sink.lastError()}")
-        added += 1
-    if not sink.flushBuffer():
-        raise QgsProcessingException(f"{failure}: {sink.lastError()}")
-    return added
+    with sinks.opened(call, name, fields, shape, stops.frame.crs) as sink:
+        if sink is None:
+            return {}
+        while sink.add(islice(rows, batch)):
+            call.progress("writing", (outputs.index(name) + sink.count / total) / len(outputs))
+    return {name: sink.destination}

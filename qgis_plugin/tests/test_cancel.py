@@ -47,9 +47,9 @@ def stops(application):
         ("tour", {}, 5, "Cancelled while reading; nothing was written."),
         ("fleet", {}, 20, "Cancelled while reading; nothing was written."),
         ("tour", {"METHOD": SAVINGS, "DENSE": True}, 20.001, "Cancelled while solving; nothing was written."),
-        ("tour", {"METHOD": SAVINGS, "MAX_STOPS": 99}, 71, "Cancelled while writing; the outputs are incomplete."),
-        ("tour", {"METHOD": SAVINGS, "OUTPUT_STOPS": "memory:"}, 86, "while writing; the outputs are incomplete."),
-        ("matrix", {"NEAREST_POINTS": 9}, 21, "Cancelled while measuring; the outputs are incomplete."),
+        ("tour", {"METHOD": SAVINGS, "MAX_STOPS": 99}, 71, "Cancelled while writing; nothing was written."),
+        ("tour", {"METHOD": SAVINGS, "OUTPUT_STOPS": "memory:"}, 86, "while writing; nothing was written."),
+        ("matrix", {"NEAREST_POINTS": 9}, 21, "Cancelled while measuring; nothing was written."),
     ],
 )
 def test_cancel_ends_each_phase_and_loads_nothing(application, project, stops, name, settings, percent, message):

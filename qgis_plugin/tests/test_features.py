@@ -11,7 +11,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate
 
-from geotour import writing
+from geotour import sinks
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -159,8 +159,8 @@ def test_other_formats_keep_other_names_for_themselves(tmp_path, suffix, own):
 
 def test_a_write_that_fails_quietly_ends_the_run():
     numbers = layer(fields="n:integer")
-    with pytest.raises(QgsProcessingException, match=r"OUTPUT: cannot write to here: .*word"):
-        writing.add(numbers.dataProvider(), numbers.fields(), [(QgsGeometry(), ["word"])], "OUTPUT", "here")
+    with pytest.raises(QgsProcessingException, match=r"OUTPUT: cannot write here: .*word"):
+        sinks.Sink(numbers.dataProvider(), numbers.fields(), "OUTPUT", "here", "").add([(QgsGeometry(), ["word"])])
 
 
 def test_a_refusal_leaves_an_older_output_whole(tmp_path):
