@@ -121,11 +121,13 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *   "costs"   optional, columns only: your own costs, matched to the stops by id, so that those need no
  *             positions. Long, with the columns "from", "to" and "cost" or the other names that a file may
  *             have; or square, with the origins' ids first and then a column named by each target's id.
+ *             A name may end in a unit, as "distance_km" and "duration_s" do, and a long table may have both.
  *             The option costs names a file instead.
  *   "plan"    for "check", columns only: a row for each visit, in order, as in a result's table
  *             "stops". "row" or else "id" names the stop. A change in the optional "vehicle" begins a new
  *             route, which belongs to the vehicle of that number. A route begins with its start, if it has
- *             one, unless the optional "order" is above 0 there.
+ *             one, unless the optional "order" is above 0 there. If there is a column "is_depot", a round
+ *             trip also ends with its start.
  *   "initial" optional, for "solve" and "compare": the plan that the search starts from, with columns as in
  *             "plan". It has to pass the check. Columns without rows remove it. The option initial names a
  *             file instead.
@@ -162,6 +164,7 @@ int32_t geotour_clear(geotour_job job, const char *layer);
 
 /* Sets an array, given row by row. "costs" is square, origins down and targets across, used
  * in place of a metric. NaN and infinity mean unreachable. With it, positions only serve to draw lines.
+ * The option cost-unit names its unit.
  * "known", for "evolve", has the keys of a solution to start from in each row.
  * An array without rows removes the earlier one. */
 int32_t geotour_set_array(geotour_job job, const char *name, int64_t rows, int64_t columns,
@@ -262,6 +265,7 @@ int32_t geotour_cancel(geotour_job job);
  *   depots      all places that are no stops, used or not: row i, id t, x n, y n
  *   idle        the vehicles without a route, if their number is given: vehicle i, name t
  *   kinds       of load, in the order of their columns: name t
+ *   columns     what each column of the input was taken for: table t, column t, role t
  *   stages      name t, backend t, seconds n
  *   score       value i. Of two plans for one problem, the better has the lower value in the first row that differs.
  *   history     the best cost over time: seconds n, cost n
@@ -279,7 +283,7 @@ int32_t geotour_cancel(geotour_job job);
  *               one with the best plan in equal time, or ""), verdict t (that in a sentence)
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
- * After "check", with warnings, idle and kinds:
+ * After "check", with warnings, idle, kinds and columns:
  *
  *   summary     one row: valid i, cost n, cost_unit t, priced i, length n, unit t, metric t
  *   broken      text t, for each rule that the plan breaks

@@ -1,6 +1,6 @@
 package geo
 
-// Unit is a unit of length.
+// Unit is a unit of length, or for a cost table one of time.
 type Unit string
 
 // The units.
@@ -13,7 +13,22 @@ const (
 	Unscaled Unit = "units"
 )
 
-// Metres returns the length of one unit.
+// The further units that a cost table may be in.
+const (
+	Feet         Unit = "ft"
+	Yards        Unit = "yd"
+	Hours        Unit = "h"
+	Minutes      Unit = "min"
+	Seconds      Unit = "s"
+	Milliseconds Unit = "ms"
+)
+
+var minutesIn = map[Unit]float64{Hours: 60, Minutes: 1, Seconds: 1.0 / 60, Milliseconds: 1.0 / 60_000}
+
+// Minutes returns how long a unit of time lasts, and 0 for any other.
+func (u Unit) Minutes() float64 { return minutesIn[u] }
+
+// Metres returns the length of one unit, and 1 if it is no length.
 func (u Unit) Metres() float64 {
 	switch u {
 	case Kilometres:
@@ -22,6 +37,10 @@ func (u Unit) Metres() float64 {
 		return 1852
 	case Miles:
 		return 1609.344
+	case Feet:
+		return 0.3048
+	case Yards:
+		return 0.9144
 	default:
 		return 1
 	}

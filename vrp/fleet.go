@@ -40,6 +40,9 @@ type Fleet struct {
 	// Times is what a vehicle's Pace applies to, and Lengths what its MaxLength holds on. Where nil, that is
 	// the problem's Costs.
 	Times, Lengths *geo.Table
+	// Halts, if not nil, is the time that each leg takes on top, whatever the Pace. Trips and checks count it, and
+	// the methods of planning do not: give those Times that hold it.
+	Halts *geo.Table
 	// Balance asks for the shortest longest route before the lowest cost.
 	Balance bool
 

@@ -51,7 +51,7 @@ func (p *Problem) Travel(vehicle int, stops []int32) *Trip {
 		}
 	}
 	t.mustNot(v.MaxLength > 0 && t.Length > v.MaxLength, TooFar, 0)
-	t.schedule(f, v, stops, ways)
+	t.schedule(f, v, stops, f.travelTimes(v, stops, ways))
 	return t
 }
 
@@ -76,10 +76,21 @@ func legsOf(costs geo.Costs, v *Vehicle, stops []int32) []geo.Cost {
 	return legs
 }
 
-func (t *Trip) schedule(f *Fleet, v *Vehicle, stops []int32, ways []geo.Cost) {
+func (f *Fleet) travelTimes(v *Vehicle, stops []int32, ways []geo.Cost) []Time {
+	times := make([]Time, len(ways))
+	if f.Halts != nil {
+		times = legsOf(f.Halts, v, stops)
+	}
+	for k, way := range ways {
+		times[k] += tariff.Drive(way, v.Pace)
+	}
+	return times
+}
+
+func (t *Trip) schedule(f *Fleet, v *Vehicle, stops []int32, times []Time) {
 	t.Arrive, t.Begin = make([]Time, len(stops)), make([]Time, len(stops))
-	if delay := t.leaveAt(v.Shift.Opens, f, v, stops, ways); delay > 0 {
-		t.leaveAt(v.Shift.Opens+delay, f, v, stops, ways)
+	if delay := t.leaveAt(v.Shift.Opens, f, stops, times); delay > 0 {
+		t.leaveAt(v.Shift.Opens+delay, f, stops, times)
 	}
 	if !f.IsTimed() {
 		return
@@ -92,19 +103,19 @@ func (t *Trip) schedule(f *Fleet, v *Vehicle, stops []int32, ways []geo.Cost) {
 }
 
 // leaveAt fills in the times, and returns how much of the waiting a later start would save.
-func (t *Trip) leaveAt(now Time, f *Fleet, v *Vehicle, stops []int32, ways []geo.Cost) Time {
+func (t *Trip) leaveAt(now Time, f *Fleet, stops []int32, times []Time) Time {
 	const latest = 1 << 61 // keeps sums of endless legs from wrapping
 	t.Leave = now
 	waited, slack := Time(0), 2*Forever
 	for k, stop := range stops {
 		window := f.WindowOf(int(stop))
-		t.Arrive[k] = min(now+tariff.Drive(ways[k], v.Pace), latest)
+		t.Arrive[k] = min(now+times[k], latest)
 		t.Begin[k] = max(t.Arrive[k], window.Opens)
 		waited += t.Begin[k] - t.Arrive[k]
 		slack = min(slack, waited+window.Closes-t.Begin[k])
 		now = t.Begin[k] + f.ServiceOf(int(stop))
 	}
-	t.Return = now + tariff.Drive(ways[len(stops)], v.Pace)
+	t.Return = now + times[len(stops)]
 	return min(waited, slack)
 }
 

@@ -14,11 +14,11 @@ func TestMessagesSayWhatToDo(t *testing.T) {
 	for line, want := range map[string]string{
 		"tour a.csv":                          "the commands are solve, matrix, compare, check, calibrate and devices",
 		"solve a.csv --depot HOME":            `no stop has the id "HOME", but one has "home"`,
-		"solve a.csv --speed 50 --shift 8-17": "plain numbers in shifts are minutes",
+		"solve a.csv --speed 50 --shift 8-17": "write times like 8:00, or give the option time-unit as h or min",
 		"solve windows.csv":                   `column "Time window" is ignored, as there are no travel times; give the option speed`,
 		"solve windows.geojson":               `column "due" is ignored, as there are no travel times`,
-		"solve words.csv --speed 50":          "holds words and no times; write times like 08:30",
-		"solve a.csv --fleet fleet.csv":       `no value in the fleet's column "cost_per_km" cost 1 for each unit of length: 1`,
+		"solve words.csv --speed 50":          "or set the column aside with the option ignore",
+		"solve a.csv --fleet fleet.csv":       "none for 1; fill it in, or give the option cost-per-distance",
 	} {
 		expectIn(t, geotour(t.Context(), strings.Fields(line)...).stderr, want)
 	}

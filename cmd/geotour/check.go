@@ -54,6 +54,7 @@ func printVerdict(out printer, v *solve.Verdict) {
 		stops += len(route.Stops)
 	}
 	out.printf("%s (%s): %s through %s%s\n", cost, measure(v.Metric, v.Travel), count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
+	printColumns(out, v.Columns)
 	if printIdle(out, v.Idle); v.Valid {
 		out.printf("The plan keeps every rule.\n")
 	}

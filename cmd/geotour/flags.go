@@ -30,7 +30,7 @@ type call struct {
 
 // placeholders stand for an option's value in the help, by the option's type.
 var placeholders = map[string]string{
-	"integer": "N", "number": "NUMBER", "text": "ID", "field": "COLUMN", "ids": "ID,ID", "file": "FILE",
+	"integer": "N", "number": "NUMBER", "text": "ID", "field": "COLUMN", "fields": "COLUMN,COLUMN", "ids": "ID,ID", "file": "FILE",
 	"conditions": "COLUMN=A,B", "choice": "NAME", "choices": "NAME,NAME", "flag": "bool",
 	"value": "VALUE", "duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q",
 }

@@ -99,6 +99,7 @@ func printPlan(out printer, r *solve.Result) {
 		out.printf("longest route: %s\n", length(r.Longest, r.Unit))
 	}
 	printIdle(out, r.Idle)
+	printColumns(out, r.Columns)
 	printSnaps(out, r.Snaps, r.Unit)
 	for _, left := range r.Unserved[:min(len(r.Unserved), shownUnserved)] {
 		out.printf("unserved %s: %s\n", shown(r.Input.ID(left.Row)), left.Reason)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"geotour/geo"
+	"geotour/internal/heading"
 	"geotour/vrp/solve"
 )
 
@@ -51,10 +52,10 @@ func costAndLength(costUnit string, cost, total float64, unit geo.Unit) string {
 	switch costUnit {
 	case "":
 		return "cost " + figure(cost) + " for " + length(total, unit)
-	case solve.MinutesUnit:
-		return length(cost, solve.MinutesUnit) + " for " + length(total, unit)
+	case string(unit):
+		return length(total, unit)
 	}
-	return length(total, unit)
+	return length(cost, geo.Unit(costUnit)) + " for " + length(total, unit)
 }
 
 // idsOf passes over open ends.
@@ -105,5 +106,31 @@ func printIdle(out printer, idle []solve.IdleVehicle) {
 	}
 	if names != nil {
 		out.printf("%s idle: %s\n", count(len(idle), "vehicle"), strings.Join(names, ", "))
+	}
+}
+
+// printColumns says which column was taken for what, a line for each table. Columns named id, lon and lat alone need no word.
+func printColumns(out printer, uses []solve.ColumnUse) {
+	needsWord := func(use solve.ColumnUse) bool {
+		return use.Role != "filter" && !slices.Contains([]string{"id", "lon", "lat"}, strings.ToLower(use.Column))
+	}
+	if !slices.ContainsFunc(uses, needsWord) {
+		return
+	}
+	for _, table := range []string{"stops", "depots", "fleet", "refuel", "costs"} {
+		var parts []string
+		for _, use := range uses {
+			if use.Table != table {
+				continue
+			}
+			part := shown(use.Column)
+			if heading.Fold(use.Column) != heading.Fold(use.Role) {
+				part += " as " + use.Role
+			}
+			parts = append(parts, part)
+		}
+		if parts != nil {
+			out.printf("columns of %s: %s\n", table, strings.Join(parts, ", "))
+		}
 	}
 }

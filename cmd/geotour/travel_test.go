@@ -167,7 +167,7 @@ func TestRoadsGiveLengthsTimesAndCauses(t *testing.T) {
 		"--strategy fastest --max-length 20":       {12, 20, 12},
 		"--strategy fastest --max-length 19":       {0, 0, 0},
 		"--strategy fastest --cost-per-distance 3": {60, 20, 12},
-		"--strategy fastest --max-duration 12":     {12, 20, 12},
+		"--strategy fastest --max-duration 12min":  {12, 20, 12},
 		"--max-duration 23":                        {0, 0, 0},
 		"--max-duration 29 --service 5":            {8, 8, 24},
 		"--speed 4":                                {8, 8, 120},
@@ -216,8 +216,8 @@ func TestCheckSaysHowLegsRun(t *testing.T) {
 
 func TestWindowsNeedNoSpeedOnRoads(t *testing.T) {
 	inFolderWith(t, "stops.csv", "id,x,y,window\nA,0,0,\nB,4000,0,0-10\n", "roads.geojson", roadLines)
-	expectIn(t, travel(t, "solve"+byRoad).reasons(), "its window closes at minute 10, and a vehicle that leaves at minute 0 arrives at minute 12")
-	expectNear(t, "the cost", travel(t, "solve --strategy fastest"+byRoad).Cost, 12)
+	expectIn(t, travel(t, "solve --time-unit min"+byRoad).reasons(), "its window closes at minute 10, and a vehicle that leaves at minute 0 arrives at minute 12")
+	expectNear(t, "the cost", travel(t, "solve --time-unit min --strategy fastest"+byRoad).Cost, 12)
 }
 
 func TestMatricesByRoad(t *testing.T) {

@@ -21,14 +21,19 @@ func InMinutes(steps vrp.Time) float64 { return float64(steps) / Steps }
 // Axis puts written times on one axis. It has to note all of them before it places any.
 type Axis struct {
 	numbers, clocks, dates bool // which styles occur
+	unix                   bool
 	zoned, local           bool // whether date-times occur with a zone, and without
 	offset                 int  // of the first zone, in which all times count
 	firstDay               int
 }
 
+// ErrMixed is the error of plain numbers beside clock times or dates.
+var ErrMixed = errors.New("mixes plain numbers with clock times or dates; write all windows and shifts in one way, or give the option time-unit")
+
 // Note takes a time in, unless its style does not go with those before.
 func (a *Axis) Note(m Moment) error {
-	a.numbers, a.clocks = a.numbers || m.Style == Numbers, a.clocks || m.Style == ClockTimes
+	a.numbers, a.clocks = a.numbers || m.IsPlain(), a.clocks || m.Style == ClockTimes
+	a.unix = a.unix || m.reading == Unix
 	if m.Style == DateTimes {
 		if m.zoned && !a.zoned {
 			a.zoned, a.offset = true, m.offset
@@ -40,7 +45,9 @@ func (a *Axis) Note(m Moment) error {
 	}
 	switch {
 	case a.numbers && (a.clocks || a.dates):
-		return errors.New("mixes plain numbers with clock times or dates; write all windows and shifts in one way")
+		return ErrMixed
+	case a.unix && a.clocks:
+		return errors.New("mixes Unix times with clock times, whose zone is unknown; write those with a date and a zone")
 	case a.zoned && a.local:
 		return errors.New("mixes times with and without a zone; write all windows and shifts in one way")
 	}
@@ -79,6 +86,8 @@ func (a *Axis) Place(s Span) (vrp.Window, error) {
 		closes += Day
 	}
 	switch {
+	case s.mayEndInAfternoon():
+		return w, errors.New("may end in the afternoon or on the next morning; write the end like 17:00, or like 05:00+1")
 	case s.Closes.Style != "" && closes < opens, s.Closes.dateOnly && closes == opens:
 		return w, errors.New("ends before it starts")
 	case opens > MaxMinutes:
@@ -98,8 +107,31 @@ var Always = vrp.Window{Opens: 0, Closes: vrp.Forever}
 
 // Wraps reports whether only its order says that a span passes midnight.
 func (s Span) Wraps() bool {
-	return s.Closes.Style == ClockTimes && s.Closes.Minutes < min(s.Opens.Minutes, Day)
+	return s.Closes.Style == ClockTimes && s.Closes.reading != Seconds && s.Closes.Minutes < min(s.Opens.Minutes, Day)
 }
+
+// mayEndInAfternoon reports whether a span is like 9:00-5:00.
+func (s Span) mayEndInAfternoon() bool {
+	const oneOClock, noon = 60, Day / 2
+	opens, closes := s.Opens.Minutes, s.Closes.Minutes
+	return s.Wraps() && opens < noon+oneOClock && closes >= oneOClock && closes+noon > opens
+}
+
+// LooksSwapped reports whether a span passes midnight and lasts longer than any night.
+func (s Span) LooksSwapped() bool {
+	const longestNight = 16 * 60
+	return s.Wraps() && s.Closes.Minutes > 0 && s.Closes.Minutes+Day-s.Opens.Minutes > longestNight
+}
+
+// Recurs reports whether a span is clock times that name no day, and so holds on each.
+func (s Span) Recurs() bool {
+	return s.Opens.recurs() && s.Closes.recurs() && s.Opens.Minutes < Day && s.Closes.Minutes <= Day
+}
+
+// IsTimeOfDay reports whether the first end that a span has is a clock time.
+func (s Span) IsTimeOfDay() bool { return cmp.Or(s.Opens, s.Closes).recurs() }
+
+func (m Moment) recurs() bool { return m.Style == ClockTimes && m.reading != Seconds }
 
 // Origin returns the midnight that begins the first day, and whether its zone was written.
 func (a *Axis) Origin() (origin time.Time, zoned bool) {

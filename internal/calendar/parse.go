@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +43,7 @@ type Moment struct {
 	offset   int     // minutes east of UTC
 	zoned    bool
 	dateOnly bool
+	reading  Reading // of a plain number, if it was stated
 }
 
 // Span is a window or a shift as it was written.
@@ -52,6 +54,12 @@ var (
 	errNoSpan     = errors.New("is no span of time; write it like 480-1020, 08:00-17:00 or 2026-03-31 08:00 to 2026-04-01 17:00")
 	errNoDuration = errors.New("is no duration; write minutes, or like 1:30, 1h 30min or 45s")
 	errDayOrMonth = errors.New("is ambiguous, as either number may be the month; write dates like 2026-03-31")
+	errSecondSpan = errors.New("has a second window, which geotour cannot plan with; keep one")
+
+	errLeadingZero = errors.New("is ambiguous; write a clock time with a colon or give the option time-unit as hhmm, and write minutes without a leading 0")
+
+	// anyTime is what people write for a window that is always open.
+	anyTime = []string{"24/7", "24h", "24 h", "24 hours", "any", "anytime", "any time", "all day", "always"}
 
 	clockPattern = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
 	datePattern  = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
@@ -59,6 +67,7 @@ var (
 	hoursPattern = regexp.MustCompile(`^(\d+)(?::| ?h ?)([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
 	partPattern  = regexp.MustCompile(`^ ?(\d+(?:\.\d+)?) ?([a-z]+)`)
 	spanDividers = regexp.MustCompile(` to |\.\.|[-–—/;]`)
+	spanLists    = regexp.MustCompile(`[;,|&]| and | or `)
 )
 
 // tidy lowers the case, and makes one plain blank of each run of blanks.
@@ -71,18 +80,24 @@ func matched(digits string) float64 {
 }
 
 // ParseMoment reads one time. Blank text is none.
-func ParseMoment(text string) (Moment, error) {
+func ParseMoment(text string) (Moment, error) { return Unstated.ParseMoment(text) }
+
+// ParseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
+func ParseSpan(text string) (s Span, lone bool, err error) { return Unstated.ParseSpan(text) }
+
+// ParseMoment is the function of that name, with plain numbers read in this way.
+func (r Reading) ParseMoment(text string) (Moment, error) {
 	if text = tidy(text); text == "" {
 		return Moment{}, nil
 	}
-	if len(text) == 4 && text[0] == '0' && strings.Trim(text, "0123456789") == "" {
-		return Moment{}, errors.New("is ambiguous; write a clock time with a colon, and minutes without a leading 0")
+	if r == Unstated && len(text) == 4 && text[0] == '0' && strings.Trim(text, "0123456789") == "" {
+		return Moment{}, errLeadingZero
 	}
-	if minutes, err := strconv.ParseFloat(text, 64); err == nil {
-		if !(minutes >= 0) {
+	if number, err := strconv.ParseFloat(text, 64); err == nil {
+		if !(number >= 0) {
 			return Moment{}, errors.New("is no time, as minutes count from 0")
 		}
-		return Moment{Style: Numbers, Minutes: minutes}, nil
+		return r.moment(number)
 	}
 	if minutes, ok := parseClock(text); ok {
 		return Moment{Style: ClockTimes, Minutes: minutes}, nil
@@ -153,37 +168,61 @@ func parseDate(text string) (int, error) {
 	return int(readings[0].Unix() / (Day * 60)), nil
 }
 
-// ParseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
-func ParseSpan(text string) (s Span, lone bool, err error) {
+// ParseSpan is the function of that name, with plain numbers read in this way.
+func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 	const longest = 120
-	if text = tidy(text); len(text) > longest {
+	switch text = tidy(text); {
+	case len(text) > longest:
 		return s, false, errNoSpan
+	case slices.Contains(anyTime, text):
+		return s, false, nil
 	}
-	only, errOnly := ParseMoment(text)
+	only, errOnly := r.ParseMoment(text)
 	if errOnly == nil && only.zoned && !strings.Contains(text, " ") { // in ISO 8601, a last -05:00 is the zone
 		return Span{only, only}, true, nil
 	}
 	err = errNoSpan
 	for _, at := range spanDividers.FindAllStringIndex(text, -1) {
-		opens, errOpens := ParseMoment(text[:at[0]])
-		closes, errCloses := ParseMoment(text[at[1]:])
+		opens, errOpens := r.ParseMoment(text[:at[0]])
+		closes, errCloses := r.ParseMoment(text[at[1]:])
 		if errOpens == nil && errCloses == nil && (!only.zoned || closes.Style != Numbers) {
 			if mayShareAfternoon(text[:at[0]], text[at[1]:], opens, closes) {
 				return s, false, errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
 			}
+			if opens.recurs() && opens == closes && opens.Minutes == 0 {
+				return s, false, errors.New("is ambiguous; write 00:00-24:00 for all day, or 24:00 for midnight")
+			}
 			return Span{opens, closes}, false, nil
 		}
-		if errors.Is(errOpens, errDayOrMonth) || errors.Is(errCloses, errDayOrMonth) {
-			err = errDayOrMonth
-		}
+		err = cmp.Or(ambiguity(errOpens), ambiguity(errCloses), err)
 	}
 	switch {
 	case errOnly == nil:
 		return Span{only, only}, true, nil
-	case errors.Is(errOnly, errDayOrMonth):
+	case ambiguity(errOnly) != nil:
 		err = errOnly
+	case r.isTwoSpans(text):
+		err = errSecondSpan
 	}
 	return s, false, err
+}
+
+// ambiguity returns an error that says more than that a text is no time, or nil.
+func ambiguity(err error) error {
+	if slices.Contains([]error{errDayOrMonth, errLeadingZero, errHoursOrMinutes, errNoHHMM}, err) {
+		return err
+	}
+	return nil
+}
+
+// isTwoSpans reports whether a text begins like 08:00-12:00; 14:00-17:00.
+func (r Reading) isTwoSpans(text string) bool {
+	parts := spanLists.Split(text, 3)
+	isSpan := func(part string) bool {
+		s, lone, err := r.ParseSpan(part)
+		return err == nil && !lone && s != Span{}
+	}
+	return len(parts) > 1 && isSpan(parts[0]) && isSpan(parts[1])
 }
 
 // mayShareAfternoon reports whether a span is like 1:00-5:00pm, and unlike 8:00-5:00pm or 01:00-5:00pm.
@@ -194,8 +233,8 @@ func mayShareAfternoon(first, second string, opens, closes Moment) bool {
 }
 
 // ParseShift takes a lone time for the start of a shift without an end.
-func ParseShift(text string) (Span, error) {
-	s, lone, err := ParseSpan(text)
+func (r Reading) ParseShift(text string) (Span, error) {
+	s, lone, err := r.ParseSpan(text)
 	if lone {
 		s.Closes = Moment{}
 	}

@@ -87,12 +87,13 @@ func (r Reader) CostsOfColumns(ctx context.Context, columns []solve.Column, in *
 	if err != nil {
 		return nil, err
 	}
-	return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, &numbers{}}, b)
+	return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, new(numbers)}, b, in)
 }
 
 // PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from its start on.
 // The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
 // which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
+// With a column is_depot, as a result has it, a route that does not end with its start is one way.
 func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ solve.GivenPlan, err error) {
 	defer func() { err = inTable("the plan", err) }()
 	b, err := newPlanBuilder(in)
@@ -111,6 +112,7 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 		find = b.rowNumbered
 	}
 	order := table.header.usual("order")
+	b.listsReturns = table.header.usual("isdepot") >= 0
 	var (
 		walks    [][]int
 		vehicles []string

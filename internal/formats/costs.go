@@ -11,24 +11,29 @@ import (
 	"strings"
 
 	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/internal/heading"
 	"geotour/vrp/solve"
 )
 
-// The usual names in long tables, folded: first those of QGIS and geotour, of QNEAT3 and of ORS Tools.
-// A Shapefile cuts destination_id to destinatio.
-var (
-	originNames = []string{"inputid", "originid", "fromid", "sourceid", "startid", "origin", "from", "source", "start"}
-	targetNames = []string{"targetid", "destinationid", "toid", "endid", "destid", "target", "destination", "to", "end", "dest", "destinatio"}
-	costNames   = []string{"distance", "totalcost", "distkm", "cost", "length", "dist"}
-)
+// CheckCostOptions refuses the options for a cost table with ids where there is none.
+func CheckCostOptions(o solve.Options, hasTable bool) error {
+	if !hasTable && (o.CostField+o.FromField+o.ToField != "" || o.BothWays) {
+		return fault.Input("each of the options cost-field, from-field, to-field and both-ways needs a cost table with ids, such as the option costs names")
+	}
+	return nil
+}
 
 // ReadCosts reads a table of the costs between the stops: CSV, square or long, matched by id, or a .npy
-// matrix in the stops' order. Of the options it uses CostField and Unit.
+// matrix in the stops' order. What the table says of its units and times goes into the stops' Legend.
 func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*geo.Table, error) {
 	return withSource(ctx, path, func(s *source) (*geo.Table, error) {
 		n := counted(in).Len()
 		s.earned = func() int { return earnedByNumber * n * n }
 		if s.startsWith(npyMagic) {
+			if err := CheckCostOptions(r.Options, false); err != nil {
+				return nil, err
+			}
 			return readNPY(s, n)
 		}
 		head, err := s.asText()
@@ -42,11 +47,11 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 		if err != nil {
 			return nil, err
 		}
-		table, err := openSheet(s, head, func(h header) bool { return isLongHeader(h) || b.isSquareHeader(h) })
+		table, err := openSheet(s, head, func(h header) bool { return r.isLongHeader(h) || !r.namesIDs() && b.isSquareHeader(h) })
 		if err != nil {
 			return nil, err
 		}
-		return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, &table.numbers}, b)
+		return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, &table.numbers}, b, in)
 	})
 }
 
@@ -58,70 +63,73 @@ type costRows struct {
 	numbers *numbers
 }
 
-func (r Reader) costsOf(ctx context.Context, table costRows, b *TableBuilder) (_ *geo.Table, err error) {
+func (r Reader) namesIDs() bool { return r.Options.FromField+r.Options.ToField != "" }
+
+func (r Reader) costsOf(ctx context.Context, table costRows, b *TableBuilder, in *solve.Input) (_ *geo.Table, err error) {
+	table.numbers.locate = func(err error) error { return table.errorf("%w", err) }
 	h := table.header
+	_, target, _ := r.idColumns(h) // newLongTable reports an absent column
+	var others *TableBuilder
 	switch square := b.isSquareHeader(h); {
 	// Stops may have ids such as start and end.
-	case isLongHeader(h) && (!square || b.index.row(h[h.usual(targetNames...)]) == noRow):
-		err = readLongTable(table, b, r.Options)
+	case r.namesIDs() || r.isLongHeader(h) && (!square || b.index.row(h[target]) == noRow):
+		others, err = r.readLongTable(ctx, table, b, in)
 	case !square:
-		err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
-			"nor a corner cell and then the stops' ids, such as %s; the columns are %s", quote(b.in.ID(0)), h)
+		err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, nor a corner cell and then "+
+			"the stops' ids, such as %s; the columns are %s, and the options from-field, to-field and cost-field name those of a long table", quote(b.in.ID(0)), h)
 	case r.Options.CostField != "":
 		err = errors.New("option cost-field: this table is square, and has no column of costs")
 	default:
+		if in.Legend = (solve.Legend{}); b.index.row(h[0]) == noRow {
+			in.Legend.Unit = heading.MeasureOf(h[0]).Unit
+		}
 		err = readSquareTable(table, b)
 	}
-	if err != nil {
+	if err = cmp.Or(err, table.numbers.settle()); err != nil {
 		return nil, err
 	}
-	costs, err := b.Table(ctx)
+	costs, err := r.finishTable(ctx, b)
 	if warning := b.Warning(); err == nil && warning != "" && r.Warn != nil {
 		r.Warn(warning)
+	}
+	if err != nil || others == nil {
+		return costs, err
+	}
+	if in.Legend.Times, err = r.finishTable(ctx, others); in.Legend.ByTime {
+		costs, in.Legend.Times = in.Legend.Times, costs
 	}
 	return costs, err
 }
 
-func isLongHeader(h header) bool { return h.usual(originNames...) >= 0 && h.usual(targetNames...) >= 0 }
+func (r Reader) finishTable(ctx context.Context, b *TableBuilder) (*geo.Table, error) {
+	if r.Options.BothWays {
+		b.mirror()
+	}
+	return b.Table(ctx)
+}
+
+// readLongTable also returns the builder of a second column, if the table has both lengths and times.
+func (r Reader) readLongTable(ctx context.Context, table costRows, b *TableBuilder, in *solve.Input) (*TableBuilder, error) {
+	long, err := r.newLongTable(table)
+	if err != nil {
+		return nil, err
+	}
+	if in.Legend, err = long.pair(); err != nil {
+		return nil, err
+	}
+	in.Legend.Header, in.Taken = table.header, slices.Concat(in.Taken, long.uses(in.Legend))
+	return long.read(ctx, b)
+}
 
 func (b *TableBuilder) isSquareHeader(h header) bool {
 	isID := func(cell string) bool {
 		return b.index.row(cell) != noRow || b.folded.row(strings.ToLower(cell)) != noRow
 	}
 	hasCorner := len(h) > 1 && !isNumber(h[0]) && (b.index.row(h[0]) == noRow || slices.Contains(h[1:], h[0]))
-	return hasCorner && slices.ContainsFunc(h[1:], isID)
-}
-
-func readLongTable(table costRows, b *TableBuilder, options solve.Options) error {
-	h := table.header
-	origin, target := h.usual(originNames...), h.usual(targetNames...)
-	column, err := h.pick("cost-field", options.CostField, costNames...)
-	if column < 0 && len(h) == 3 {
-		column = 3 - origin - target // the one that is left
-	}
-	if err != nil || column < 0 {
-		return cmp.Or(err, fmt.Errorf("name the column with the costs by the option cost-field; there are %s", h))
-	}
-	if err := h.unique(origin, target, column); err != nil {
-		return err
-	}
-	factor := 1.0
-	if fold(h[column]) == "distkm" && options.Unit != "" { // with a unit, a table counts as metres
-		factor = geo.Kilometres.Metres()
-	}
-	for row, err := range table.rows(1 + max(origin, target)) {
-		if err != nil {
-			return err
-		}
-		cost, err := parseCost(table, row[column])
-		if err == nil {
-			err = b.Set(row[origin], row[target], cost*factor)
-		}
-		if err != nil {
-			return table.errorf("%w", err)
-		}
-	}
-	return nil
+	// A row of a long table, such as A,B,12, has two ids and then a number.
+	isLeg := len(h) > 2 && !isNumber(h[1]) && isID(h[0]) && isNumber(h[len(h)-1]) && !isID(h[len(h)-1]) ||
+		len(h) == 3 && !isNumber(h[1]) && isNumber(h[2]) && !isID(h[2])
+	return hasCorner && !isLeg && slices.ContainsFunc(h[1:], isID)
 }
 
 func readSquareTable(table costRows, b *TableBuilder) error {
@@ -190,13 +198,13 @@ func (b *TableBuilder) errNoOrigins(h header, row []string, column int) error {
 		quote(h[column]), quote(row[column]), advice)
 }
 
-// parseCost returns +Inf for a cell that says that there is no way.
+// parseCost returns NaN for a cell without a value, and +Inf for one that says that there is no way.
 func parseCost(table costRows, text string) (float64, error) {
 	if text = strings.TrimSpace(text); isNull(text) {
-		return math.Inf(1), nil
+		return math.NaN(), nil
 	}
 	cost, err := table.numbers.parse(text, false)
-	if err != nil && slices.Contains([]string{"nan", "inf", "+inf", "infinity", "∞"}, strings.ToLower(text)) {
+	if err != nil && slices.Contains([]string{"inf", "+inf", "infinity", "∞"}, strings.ToLower(text)) {
 		return math.Inf(1), nil
 	}
 	return cost, err

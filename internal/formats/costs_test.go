@@ -49,9 +49,9 @@ func TestCostTablesKeepDirectionAndFractions(t *testing.T) {
 	}
 }
 
-func TestCostFieldAndKilometres(t *testing.T) {
+func TestCostFieldPicksTheColumn(t *testing.T) {
 	path := fileWith(t, "costs", costFiles["ORS Tools"])
-	for options, want := range map[string]float64{"": 0.25, "--cost-field duration_h": 9, "--unit nm": 250} {
+	for options, want := range map[string]float64{"": 0.25, "--cost-field duration_h": 9, "--unit nm": 0.25} {
 		if got := lengthsOf(testkit.Must(Reader{Options: flags(options)}.ReadCosts(t.Context(), path, threeStops)))[1]; got != want {
 			t.Errorf("%s: got %v, want %v", options, got, want)
 		}

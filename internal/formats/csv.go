@@ -36,6 +36,13 @@ func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
 	if err != nil {
 		return nil, err
 	}
+	into.take(table.header, columns.id, "id")
+	into.take(table.header, columns.lon, "lon")
+	into.take(table.header, columns.lat, "lat")
+	into.take(table.header, columns.wkt, "position")
+	for _, at := range columns.conditions {
+		into.take(table.header, at, "filter")
+	}
 	for _, at := range columns.kept {
 		into.in.Columns = append(into.in.Columns, solve.Column{Name: table.header[at]})
 	}
@@ -157,11 +164,6 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 	points, err := c.positions(table, row, into.options.Metric != geo.Plane)
 	if err != nil {
 		return err
-	}
-	if c.demand >= 0 && into.usesDemand() {
-		if row[c.demand], err = plainAmount(&table.numbers, row[c.demand]); err != nil {
-			return table.errorf("column %q: %w", table.header[c.demand], err)
-		}
 	}
 	if c.id >= 0 {
 		into.in.IDs = push(into.in.IDs, into.keep(row[c.id]))

@@ -66,7 +66,7 @@ func TestCSVRefusals(t *testing.T) {
 		{"no coordinates", "Title\nid;north;east\nA;1;2\n", "", `lat-field; the columns are "id", "north", "east"`},
 		{"no header", "50.5,8.25\n51,9\n", "", "found no header"},
 		{"text for a number", "Title\n\nid,lat,lon\nA,1,2\nB,north,2\n", "", `line 5: column "lat": "north" is not a number`},
-		{"NaN", "id,lat,lon\nA,NaN,2\n", "", `line 2: column "lat": "NaN" is not a number`},
+		{"infinity", "id,lat,lon\nA,Inf,2\n", "", `line 2: column "lat": "Inf" is not a number`},
 		{"Go's own spellings", "id,lat,lon\nA,0x1p4,1_0\n", "", "is not a number"},
 		{"unquoted decimal commas", "id,lat,lon\nA,50,5,8,25\n", "", "line 2: there are 5 cells, but the header has 3"},
 		{"cut short", "id,lat,lon,name\nA,50.5,8.25,a\nB,50.5,8.2", "", "line 3: the file ends after 3 of the row's 4 cells"},
@@ -90,7 +90,10 @@ func TestCSVRefusals(t *testing.T) {
 func TestOnlyNeededColumnsAreKept(t *testing.T) {
 	path := fileWith(t, "stops.csv", "id;name;lat;lon;Demand\nA;a;1,5;2;0,25\nB;b;3;4;NULL\n")
 	in := testkit.Must(Read(t.Context(), path, flags("--capacity 1")))
-	if len(in.Columns) != 1 || !slices.Equal(in.Column("demand").Text, []string{"0.25", ""}) {
+	if !slices.Equal(in.Column("demand").Text, []string{"0.25", ""}) {
+		t.Errorf("columns: %v", in.Columns)
+	}
+	if in = testkit.Must(Read(t.Context(), path, flags(""))); in.Column("name") != nil {
 		t.Errorf("columns: %v", in.Columns)
 	}
 	if in = testkit.Must(Reader{Attributes: true}.Read(t.Context(), path)); !slices.Equal(in.Column("name").Text, []string{"a", "b"}) {

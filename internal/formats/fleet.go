@@ -20,7 +20,7 @@ func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error
 		if err != nil {
 			return nil, err
 		}
-		return fleet, into.respell(fleet, fleetNumbers(fleet))
+		return fleet, into.respell(fleet, fleetNumbers(fleet, r.Options))
 	})
 }
 

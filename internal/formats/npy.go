@@ -78,6 +78,9 @@ func readNPY(s *source, n int) (*geo.Table, error) {
 	if _, err := s.ReadByte(); err != nil && !errors.Is(err, io.EOF) { // an archive's checksum comes last
 		return nil, err
 	}
+	if err := checkHalves(n, lengths); err != nil {
+		return nil, err
+	}
 	return geo.NewTable(s.ctx, n, lengths)
 }
 

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -16,12 +17,20 @@ var (
 	pointDecimal = regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?$`)
 )
 
-// numbers reads the numbers of one file as people write them. Those like 1,234 and 1.234 have two readings;
-// it takes their mark as decimal if that is the file's habit, and refuses them once the file shows another.
+// numbers reads the numbers of one file as people write them. Those like 1,234 and 1.234 have two readings. It
+// takes the one that is the file's habit, and refuses them once the file shows another, or at its end none.
 type numbers struct {
-	semicolons bool      // the file's separator, which is chosen where commas are decimal
-	sure       [2]bool   // by mark: it has been seen where it can only be decimal
-	doubtful   [2]string // by mark: a number that was taken to have it as its decimal mark
+	semicolons, tabs bool      // the file's separator: semicolons are chosen where commas are decimal; tabs are any but commas
+	sure             [2]bool   // by mark: it has been seen where it can only be decimal
+	doubtful         [2]string // by mark: a number that was taken to have it as its decimal mark
+
+	// locate, if not nil, names the current cell in an error. Its owner calls settle at the end.
+	locate    func(error) error
+	grouped   string   // a number like 1,200 that was taken for thousands
+	doubts    [2]error // by mark: for the first number with two readings
+	fractions [2]bool  // by mark: sure, and not only of degrees
+	padded    [2]error // by mark: for such a number that ends in 0, which a program drops from decimals unless it pads all
+	hundreds  bool     // a number from 100 on has no mark
 }
 
 // The decimal marks.
@@ -48,19 +57,56 @@ func (n *numbers) parse(text string, small bool) (float64, error) {
 		}
 	}
 	if !marked {
+		n.hundreds = n.hundreds || !small && value >= 100
 		return value, nil
 	}
 	if small || !isOneGroup(spelled) {
-		n.sure[mark] = true
+		n.sure[mark], n.fractions[mark] = true, n.fractions[mark] || !small
+		if mark == decimalComma && n.grouped != "" {
+			return 0, ambiguous(n.grouped)
+		}
 		return value, ambiguous(n.doubtful[1-mark])
+	}
+	if mark == decimalComma && !n.semicolons && !n.sure[mark] && n.locate != nil {
+		n.noteDoubt(mark, spelled)
+		n.grouped = cmp.Or(n.grouped, strings.Clone(spelled))
+		return math.Round(value * 1000), nil
 	}
 	if n.sure[1-mark] || n.doubtful[1-mark] != "" || mark == decimalComma && !n.semicolons && !n.sure[mark] {
 		return 0, ambiguous(spelled)
 	}
-	if n.doubtful[mark] == "" {
+	if n.noteDoubt(mark, spelled); n.doubtful[mark] == "" {
 		n.doubtful[mark] = strings.Clone(spelled)
 	}
 	return value, nil
+}
+
+func (n *numbers) noteDoubt(mark int, number string) {
+	if n.locate == nil {
+		return
+	}
+	if n.doubts[mark] == nil {
+		n.doubts[mark] = n.locate(ambiguous(number))
+	}
+	if n.padded[mark] == nil && strings.HasSuffix(number, "0") {
+		n.padded[mark] = n.locate(ambiguous(number))
+	}
+}
+
+// settle refuses the numbers whose reading the whole file has not borne out.
+func (n *numbers) settle() error {
+	looksGrouped := func(mark int) bool { return n.padded[mark] != nil && n.hundreds && !n.fractions[mark] }
+	switch {
+	case n.grouped != "" && !n.sure[decimalPoint] && (!looksGrouped(decimalComma) || n.doubtful[decimalPoint] != ""):
+		return n.doubts[decimalComma]
+	case n.doubtful[decimalComma] != "" && looksGrouped(decimalComma):
+		return n.padded[decimalComma]
+	case n.doubtful[decimalPoint] != "" && looksGrouped(decimalPoint):
+		return n.padded[decimalPoint]
+	case n.doubtful[decimalPoint] != "" && !n.sure[decimalPoint] && (n.semicolons || n.hundreds && n.tabs):
+		return n.doubts[decimalPoint]
+	}
+	return nil
 }
 
 // shortDecimal reads the commonest numbers in one pass. With up to 15 digits, both the digits and the
@@ -138,11 +184,11 @@ func without(text, characters string) string {
 
 // isNull reports whether a cell that should hold a number or a geometry says that there is none.
 func isNull(text string) bool {
-	if text == "" || len(text) > 4 || text[0] >= '0' && text[0] <= '9' {
+	if text == "" || len(text) > len("<null>") || text[0] >= '0' && text[0] <= '9' {
 		return text == ""
 	}
 	switch strings.ToLower(text) {
-	case `\n`, "null", "na", "n/a", "#n/a", "none", "-":
+	case `\n`, "null", "na", "n/a", "#n/a", "none", "-", "nan", "<na>", "#nv", "<null>", "(null)":
 		return true
 	}
 	return false

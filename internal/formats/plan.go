@@ -50,6 +50,8 @@ type planBuilder struct {
 	named int // places, so far
 	idle  int // empty routes, up to the size of a fleet
 	walks int // routes that list their start
+	// listsReturns says that a round trip would end with its start, as it does in the files of geotour.
+	listsReturns bool
 }
 
 func newPlanBuilder(in *solve.Input) (*planBuilder, error) {
@@ -97,6 +99,7 @@ func (b *planBuilder) addRoute(vehicle int, rows []int, isWalk bool) {
 		b.idle = min(b.idle+1, solve.MaxVehicles)
 	} else if isWalk {
 		b.walks++
+		b.plan.OneWay = b.plan.OneWay || b.listsReturns && rows[0] != rows[len(rows)-1]
 	}
 }
 
@@ -176,6 +179,7 @@ func (b *planBuilder) readCSV(s *source, head []byte) error {
 		return fmt.Errorf("%w; a CSV plan has the columns vehicle, order and id", errNoPlan)
 	}
 	at := columns(table.header)
+	b.listsReturns = min(table.header.usual("leg"), table.header.usual("distance"), table.header.usual("unit")) >= 0
 	refuel := table.header.usual("refuel")
 	isLanding := func(row []string) bool {
 		return refuel >= 0 && refuel < len(row) && !isNull(row[refuel]) && row[refuel] != "0"

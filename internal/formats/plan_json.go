@@ -65,6 +65,7 @@ func (b *planBuilder) readJSONRoute(r jsonReader) error {
 	}
 	isGiven := func(id json.RawMessage) bool { return id != nil && string(id) != "null" }
 	ids := route.Stops
+	b.listsReturns = route.End != nil
 	if isGiven(route.End) {
 		ids = append(ids, route.End)
 	}

@@ -62,7 +62,8 @@ func (b *planBuilder) readTour(s *source, options solve.Options) error {
 	if err != nil {
 		return err
 	}
-	if len(tours) == 1 && !namesOtherEnds(b.in, options) {
+	b.plan.OneWay = f.isOneWay
+	if len(tours) == 1 && !f.isOneWay && !namesOtherEnds(b.in, options) {
 		ring := tours[0]
 		depot := b.in.Stated.Depot
 		if options.Depot != "" {

@@ -2,6 +2,8 @@ package formats
 
 import (
 	"encoding/xml"
+	"slices"
+	"strings"
 
 	"github.com/paulmach/osm"
 )
@@ -11,9 +13,9 @@ func (b *planBuilder) readXML(s *source, root string) error {
 	case "gpx":
 		return b.readGPX(s)
 	case "kml":
-		return b.readVisits(s, "Placemark", decodeKMLVisit)
+		return b.readVisits(s, decodeKMLFields, "Placemark")
 	case "osm":
-		return b.readVisits(s, "node", decodeOSMVisit)
+		return b.readVisits(s, decodeOSMFields, "node", "way")
 	}
 	return errNoPlan
 }
@@ -25,6 +27,9 @@ func (b *planBuilder) readGPX(s *source) error {
 		vehicles []int
 	)
 	err := eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
+		if start.Name.Local == "gpx" {
+			b.listsReturns = slices.ContainsFunc(start.Attr, func(a xml.Attr) bool { return a.Name.Local == "creator" && strings.HasPrefix(a.Value, "geotour") })
+		}
 		if start.Name.Local == "rte" {
 			walks, vehicles = append(walks, nil), append(vehicles, unnumbered)
 			return b.count()
@@ -55,28 +60,42 @@ func (b *planBuilder) readGPX(s *source) error {
 	return err
 }
 
-// visitDecoder returns an element's vehicle, order and id; no order if it is not a visit.
-type visitDecoder func(*xmlReader, *xml.StartElement) (vehicle, order, id string, err error)
+// fieldsDecoder returns an element's name, and its other fields by their names.
+type fieldsDecoder func(*xmlReader, *xml.StartElement) (name string, field func(string) string, err error)
 
-func (b *planBuilder) readVisits(s *source, element string, decode visitDecoder) error {
+// readVisits reads a format that has no visit for the end of a round trip. A route is one way if it is no longer
+// than the distance at one of its visits.
+func (b *planBuilder) readVisits(s *source, decode fieldsDecoder, elements ...string) error {
 	var visits []visit
+	lengths, reached := map[string]string{}, map[[2]string]bool{} // by vehicle
 	err := eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
-		if start.Name.Local != element {
+		if !slices.Contains(elements, start.Name.Local) {
 			return nil
 		}
-		vehicle, order, id, err := decode(r, start)
-		if err != nil || order == "" {
+		id, field, err := decode(r, start)
+		if err != nil {
 			return err
 		}
-		v, err := b.visitOf(vehicle, order, id)
-		visits = append(visits, v)
+		vehicle := field("vehicle")
+		if field("order") == "" {
+			if field("length") == "" || vehicle == "" {
+				return nil
+			}
+			lengths[vehicle] = field("length")
+			return b.count()
+		}
+		v, err := b.visitOf(vehicle, field("order"), id)
+		visits, reached[[2]string{vehicle, field("distance")}] = append(visits, v), true
 		return err
 	})
 	b.addVisits(visits)
+	for vehicle, length := range lengths {
+		b.plan.OneWay = b.plan.OneWay || reached[[2]string{vehicle, length}]
+	}
 	return err
 }
 
-func decodeKMLVisit(r *xmlReader, start *xml.StartElement) (vehicle, order, id string, err error) {
+func decodeKMLFields(r *xmlReader, start *xml.StartElement) (name string, field func(string) string, err error) {
 	var placemark struct {
 		Name string `xml:"name"`
 		Data []struct {
@@ -86,16 +105,16 @@ func decodeKMLVisit(r *xmlReader, start *xml.StartElement) (vehicle, order, id s
 	}
 	err = r.DecodeElement(&placemark, start)
 	fields := map[string]string{}
-	for _, field := range placemark.Data {
-		fields[field.Name] = field.Value
+	for _, data := range placemark.Data {
+		fields[data.Name] = data.Value
 	}
-	return fields["vehicle"], fields["order"], placemark.Name, err
+	return placemark.Name, func(name string) string { return fields[name] }, err
 }
 
-func decodeOSMVisit(r *xmlReader, start *xml.StartElement) (vehicle, order, id string, err error) {
+func decodeOSMFields(r *xmlReader, start *xml.StartElement) (name string, field func(string) string, err error) {
 	var node struct {
 		Tags osm.Tags `xml:"tag"`
 	}
 	err = r.DecodeElement(&node, start)
-	return node.Tags.Find(osmPrefix + "vehicle"), node.Tags.Find(osmPrefix + "order"), node.Tags.Find("name"), err
+	return node.Tags.Find("name"), func(name string) string { return node.Tags.Find(osmPrefix + name) }, err
 }

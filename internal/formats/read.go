@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"regexp"
 
-	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
@@ -29,10 +28,12 @@ type Reader struct {
 
 // Read reads the stops of a file, and the other files that the options name, but for plans and targets.
 func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
-	options, hasRules := r.Options, r.Options.UsesFleetOptions() || r.Options.Roads != "" // roads give the times that windows need
-	into := &stops{options: options, keepAll: r.Attributes || hasRules}
-	if options.CostField != "" && options.Costs == "" {
-		return nil, fault.Input("option cost-field needs a cost table, named by the option costs")
+	options := r.Options
+	// Roads and cost tables may give the times that windows need.
+	hasRules := options.UsesFleetOptions() || options.Roads+options.Costs+options.DemandField != "" || options.Capacity > 0
+	into := &stops{options: options, keepAll: r.Attributes || hasRules || options.Ignore != nil}
+	if err := CheckCostOptions(options, options.Costs != ""); err != nil {
+		return nil, err
 	}
 	var fleet *solve.Input
 	if options.Fleet != "" {

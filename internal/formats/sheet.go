@@ -33,7 +33,7 @@ type sheet struct {
 func openSheet(s *source, head []byte, isHeader func(header) bool) (*sheet, error) {
 	offset, separator, names := findHeader(head, isHeader)
 	t := &sheet{source: s, header: names, skipped: bytes.Count(head[:offset], []byte{'\n'})}
-	t.semicolons, t.line = separator == ';', t.skipped+1
+	t.semicolons, t.tabs, t.line = separator == ';', separator != ',', t.skipped+1
 	if _, err := s.Discard(offset); err != nil {
 		return nil, err
 	}

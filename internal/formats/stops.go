@@ -77,7 +77,12 @@ func (b *stops) keeps(column string) bool {
 	return b.keepAll || strings.EqualFold(column, b.demandField()) || heading.IsWindow(column)
 }
 
-func (b *stops) usesDemand() bool { return b.options.Capacity > 0 || b.options.DemandField != "" }
+// take books a column, unless it is -1, for the report of a result.
+func (b *stops) take(h header, at int, role string) {
+	if at >= 0 {
+		b.in.Taken = append(b.in.Taken, solve.ColumnUse{Table: "stops", Column: h[at], Role: role})
+	}
+}
 
 // finish returns the stops; origin says what their origins count, such as "line".
 func (b *stops) finish(origin string) (*solve.Input, error) {

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -22,6 +23,8 @@ type TableBuilder struct {
 	index   idIndex
 	lengths []float64 // NaN until set
 	legs    int       // set so far, between two stops
+	// hasClosedLegs says that some leg was set to +Inf, and not just left blank.
+	hasClosedLegs bool
 
 	stranger string      // the first id that no stop has, quoted
 	folded   idIndex     // by id in lower case
@@ -73,12 +76,6 @@ func counted(in *solve.Input) *solve.Input {
 	return &solve.Input{IDs: in.IDs, RowName: in.RowName, Points: make([]orb.Point, len(in.IDs))}
 }
 
-// Set gives the cost from one stop to another; NaN and +Inf mean unreachable. It passes over ids that no
-// stop has, as a table may cover more places. A leg may come again only with the same cost.
-func (b *TableBuilder) Set(origin, target string, cost float64) error {
-	return b.set(b.row(asOrigin, origin), b.row(asTarget, target), cost)
-}
-
 // row returns the row of the stop that the table names at one end of a leg, or noRow.
 func (b *TableBuilder) row(end int, id string) int {
 	row := b.index.row(id)
@@ -108,11 +105,13 @@ func (b *TableBuilder) checkSpelling() error {
 	return nil
 }
 
+// set gives the cost from one row to another; NaN and +Inf mean unreachable. It passes over noRow, as a table may
+// cover more places than the stops. A leg may come again only with the same cost.
 func (b *TableBuilder) set(from, to int, cost float64) error {
 	if from == noRow || to == noRow || from == to {
 		return nil
 	}
-	if math.IsNaN(cost) {
+	if b.hasClosedLegs = b.hasClosedLegs || math.IsInf(cost, 1); math.IsNaN(cost) {
 		cost = math.Inf(1)
 	}
 	cell := &b.lengths[from*b.in.Len()+to]
@@ -144,6 +143,9 @@ func (b *TableBuilder) Table(ctx context.Context) (*geo.Table, error) {
 		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; option id-field picks another column",
 			quote(b.in.ID(0)), quote(b.in.ID(1)))
 	}
+	if isHalfFilled(b.in.Len(), b.lengths, b.isUnfilled) {
+		return nil, errHalfFilled("give the option both-ways if a cost holds in both directions")
+	}
 	dropGarbage(b.in.Len())
 	return NewTable(ctx, b.in.Len(), b.lengths)
 }
@@ -174,11 +176,11 @@ func newLengths(claim *memory.Claim, n int) ([]float64, error) {
 	return make([]float64, n*n), nil
 }
 
-// NewTable is geo.NewTable, if the table fits into memory.
+// NewTable is geo.NewTable, if the table fits into memory and is not half filled.
 func NewTable(ctx context.Context, n int, lengths []float64) (*geo.Table, error) {
 	var claim memory.Claim
 	defer claim.Release()
-	if err := claimTables(&claim, n, 1); err != nil {
+	if err := cmp.Or(checkHalves(n, lengths), claimTables(&claim, n, 1)); err != nil {
 		return nil, err
 	}
 	return geo.NewTable(ctx, n, lengths)

@@ -87,6 +87,10 @@ func (b *taggedStops) finish(origin string) (*solve.Input, error) {
 	if id >= 0 {
 		b.in.IDs = b.filled(b.names[id])
 	}
+	b.take(b.names, id, "id")
+	for _, condition := range b.options.Where {
+		b.take(b.names, b.names.named(condition.Column), "filter")
+	}
 	kept := slices.DeleteFunc(slices.Clone(b.names), func(name string) bool { return !b.keeps(name) })
 	what := fmt.Sprintf("a table of %d stops with %d attributes", len(b.origins), len(kept))
 	if err := memory.Check(what, 16*uint64(len(kept))*uint64(len(b.origins))); err != nil {

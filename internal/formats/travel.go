@@ -21,8 +21,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		}
 	}
 	if o.Refuel != "" {
-		fields := Reader{Options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, Warn: r.Warn}
-		if in.Refuel, err = fields.Read(ctx, o.Refuel); err != nil {
+		if in.Refuel, err = readFields(ctx, o); err != nil {
 			return fmt.Errorf("option refuel: %w", err)
 		}
 	}
@@ -33,4 +32,16 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		}
 	}
 	return nil
+}
+
+// readFields reads the refuelling fields, with the columns that may hold their times.
+func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
+	into := &stops{options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, keepAll: true}
+	return withSource(ctx, o.Refuel, func(s *source) (*solve.Input, error) {
+		fields, err := readStops(s, into)
+		if err != nil {
+			return nil, err
+		}
+		return fields, into.respell(fields, fieldNumbers(fields, o))
+	})
 }

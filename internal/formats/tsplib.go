@@ -28,7 +28,14 @@ const (
 
 var (
 	plainKeywords = []string{"TYPE", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT", "DISTANCE", "SERVICE_TIME", "VEHICLES"}
-	problemTypes  = []string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP", "VRPTW", "CVRPTW", "MDVRP", "MDVRPTW", "HFVRP"}
+	// remarks are the keywords that state no rule.
+	remarks = strings.Fields(`NAME COMMENT DISPLAY_DATA_TYPE NODE_COORD_TYPE EDGE_DATA_FORMAT AUTHOR DATE SOURCE
+		BEST_KNOWN BEST_KNOWN_SOLUTION BKS OPTIMUM OPTIMAL OPTIMAL_VALUE`)
+	// neutralAtOne are the keywords of other solvers that change nothing where they are 1.
+	neutralAtOne = []string{"SALESMEN", "SCALE", "DEMAND_DIMENSION", "DEPOTS", "NUM_DEPOTS"}
+	// anyNumber is what VEHICLES says for as many as needed.
+	anyNumber    = []string{"ANY", "UNLIMITED", "INF"}
+	problemTypes = []string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP", "VRPTW", "CVRPTW", "MDVRP", "MDVRPTW", "HFVRP"}
 )
 
 // tsplibFile is a file as it is written. Its DIMENSION is only compared with what is there, and never
@@ -43,6 +50,8 @@ type tsplibFile struct {
 	memory   memoryGuard
 
 	tourVehicles []string // from the vehiclesComment
+	isOneWay     bool     // by the oneWayComment
+	unknown      error    // for the first keyword that may state a rule
 }
 
 // tsplibSection is a run of numbers.
@@ -91,6 +100,7 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		if list, found := strings.CutPrefix(value, vehiclesComment); found {
 			f.tourVehicles = strings.Fields(list)
 		}
+		f.isOneWay = f.isOneWay || value == oneWayComment
 	case "DIMENSION":
 		size, err := strconv.Atoi(value)
 		if err != nil || size < 1 {
@@ -106,7 +116,9 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		if isVehicleValue(keyword) || slices.Contains(plainKeywords, keyword) {
 			word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
-			f.keywords[keyword] = strings.ToUpper(word)
+			if word = strings.ToUpper(word); keyword != "VEHICLES" || !slices.Contains(anyNumber, word) {
+				f.keywords[keyword] = word
+			}
 			break
 		}
 		if isSection || strings.HasPrefix(keyword, "VEHICLES_") {
@@ -114,6 +126,10 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		if f.current != nil && !strings.Contains(line, ":") {
 			return fmt.Errorf("%s is neither a number nor a keyword", quote(line))
+		}
+		isNeutral := slices.Contains(neutralAtOne, keyword) && value == "1"
+		if f.unknown == nil && !isNeutral && !slices.Contains(remarks, keyword) {
+			f.unknown = atLine(number, "geotour cannot plan with the keyword %s; to plan without it, put a # before it", quote(keyword))
 		}
 	}
 	f.current = nil
@@ -219,6 +235,8 @@ func readTSPLIB(s *source, options solve.Options) (*solve.Input, error) {
 		return nil, fmt.Errorf("geotour cannot plan problems of the TYPE %s", quote(kind))
 	case f.size == 0:
 		return nil, errors.New("DIMENSION is missing")
+	case f.unknown != nil:
+		return nil, f.unknown
 	}
 	in := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("node %d", row+1) }}
 	for _, step := range []func(*solve.Input) error{f.addLimits, f.addDemand, f.addDepots, f.addTimes, f.addVehicles} {

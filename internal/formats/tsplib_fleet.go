@@ -66,7 +66,7 @@ func numberColumn(name string, rows [][]float64, at int) solve.Column {
 	return column
 }
 
-// addTimes adds windows and service times. A SERVICE_TIME alone bounds nothing, and is passed over.
+// addTimes adds windows and service times. A SERVICE_TIME alone counts only if the options give a speed.
 func (f *tsplibFile) addTimes(in *solve.Input) error {
 	windows, errWindows := f.byNode(windowSection, 2, 2)
 	services, errServices := f.byNode(serviceSection, 1, 1)
@@ -79,6 +79,7 @@ func (f *tsplibFile) addTimes(in *solve.Input) error {
 	case (service > 0 || services != nil) && in.Stated.MaxLength > 0:
 		return errors.New("geotour cannot plan with a SERVICE_TIME that counts against DISTANCE")
 	case !f.isTimed():
+		in.Stated.Service = service
 		return nil
 	}
 	if in.Stated.Speed, in.Stated.Service = benchmarkSpeed, service; windows != nil {
@@ -94,15 +95,11 @@ func (f *tsplibFile) addTimes(in *solve.Input) error {
 	return nil
 }
 
-// addVehicles adds their number or their table. Where a file has one depot and no rule but capacity and
-// length, the published plans use as many vehicles as they need, so VEHICLES is passed over.
+// addVehicles adds their number or their table.
 func (f *tsplibFile) addVehicles(in *solve.Input) error {
 	listed := slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool {
 		return f.has(v.keyword) && (v.keyword != "CAPACITY" || f.sections["CAPACITY_SECTION"] != nil)
 	})
-	if !listed && !f.isTimed() && in.Stated.Depots == nil {
-		return nil
-	}
 	count, err := f.amount("VEHICLES")
 	switch {
 	case err != nil:

@@ -45,7 +45,7 @@ func lengthsOf(table *geo.Table) (lengths []float64) {
 }
 
 func TestCVRPLIB(t *testing.T) {
-	for _, content := range []string{smallCVRP, "VEHICLES: 1\n" + smallCVRP, "VEHICLES: any\n" + smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
+	for _, content := range []string{smallCVRP, "SCALE: 1\n" + smallCVRP, "VEHICLES: any\n" + smallCVRP, strings.ToLower(smallCVRP), strings.ReplaceAll(smallCVRP, "\n", "\r")} {
 		in := testkit.Must(Read(t.Context(), fileWith(t, "small", content), solve.Options{}))
 		want := solve.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
 		if spell(in) != "1@0,0 2@3,4 3@6,8" || !reflect.DeepEqual(in.Stated, want) || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {

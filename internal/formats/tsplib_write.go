@@ -3,6 +3,7 @@ package formats
 import (
 	"fmt"
 	"io"
+	"slices"
 
 	"geotour/vrp/solve"
 )
@@ -10,11 +11,14 @@ import (
 // vehiclesComment begins the COMMENT that names each tour's vehicle, as the format has no empty tours.
 const vehiclesComment = "Vehicles ="
 
+// oneWayComment marks tours that do not return to their start, which the format cannot say.
+const oneWayComment = "One way"
+
 // writeTour writes TSPLIB's list of tours, each from its start, and with its end if that is another place.
 // It numbers the rows from 1.
 func writeTour(w io.Writer, r *solve.Result) error {
 	what, routes := "Length", r.Routes
-	if r.Priced || r.CostUnit == solve.MinutesUnit {
+	if r.Priced || r.CostUnit != string(r.Unit) {
 		what = "Cost"
 	}
 	fmt.Fprintf(w, "NAME : geotour\nCOMMENT : %s = %s\n", what, formatNumber(r.Cost))
@@ -24,6 +28,9 @@ func writeTour(w io.Writer, r *solve.Result) error {
 			fmt.Fprint(w, " ", route.Vehicle)
 		}
 		fmt.Fprintln(w)
+	}
+	if slices.ContainsFunc(routes, func(route solve.Route) bool { return route.End != route.Depot || route.End == solve.NoRow }) {
+		fmt.Fprintln(w, "COMMENT :", oneWayComment)
 	}
 	fmt.Fprintf(w, "TYPE : TOUR\nDIMENSION : %d\n%s\n", r.Input.Len(), tourSection)
 	if len(routes) == 0 {

@@ -33,15 +33,17 @@ type PlanFormat struct {
 
 	extension string
 	needs     need
-	write     func(io.Writer, *solve.Result) error // may rely on a writer that remembers its first error
+	// hasOnlyPoints says that it cannot hold a visit without a position.
+	hasOnlyPoints bool
+	write         func(io.Writer, *solve.Result) error // may rely on a writer that remembers its first error
 }
 
 var planFormats = map[string]PlanFormat{
 	".geojson": {needs: positions, write: writeGeoJSON},
 	".csv":     {Attributes: true, write: writeCSV},
-	".gpx":     {needs: degrees, write: writeGPX},
+	".gpx":     {needs: degrees, hasOnlyPoints: true, write: writeGPX},
 	".kml":     {Attributes: true, needs: degrees, write: writeKML},
-	".osm":     {Attributes: true, needs: degrees, write: writeOSM},
+	".osm":     {Attributes: true, needs: degrees, hasOnlyPoints: true, write: writeOSM},
 	".tour":    {write: writeTour},
 	".sol":     {write: writeSol},
 	".json":    {write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},
@@ -65,6 +67,8 @@ func (f PlanFormat) Suits(in *solve.Input, metric geo.Metric) error {
 	switch {
 	case f.needs >= positions && in.Points == nil:
 		return fault.Input("a %s file needs positions, and these stops have none; write .csv, .json, .sol or .tour", f.extension)
+	case f.hasOnlyPoints && in.Table != nil && slices.Contains(in.Missing, true):
+		return fault.Input("a %s file needs a position for each visit, and %s has none; write .geojson, .kml or .csv", f.extension, in.Describe(slices.Index(in.Missing, true)))
 	case f.needs == degrees && (in.Stated.Rounding != "" || metric == geo.Plane && slices.ContainsFunc(in.Points, outside)):
 		return fault.Input("a %s file needs longitudes and latitudes, and these stops lie on a plane; write .geojson or .csv", f.extension)
 	}

@@ -1,25 +1,26 @@
 package heading
 
 import (
+	"slices"
 	"strings"
 
 	"geotour/internal/calendar"
 )
 
-// The columns of a fleet. Odd names such as maxdurati are what a Shapefile leaves of max_duration.
+// The columns of a fleet.
 var (
 	Depot           = named("depot depotid depotname base home", nil)
 	Start           = named("start startid startdepot startdepotname startlocation from origin", nil)
 	End             = named("end endid enddepot enddepotname endlocation to destination", nil)
 	Name            = named("name vehiclename vehicle vehicleid label id type", nil)
-	Count           = named("count vehicles numavailable available quantity qty", nil)
-	MaxStops        = named("maxstops stops maxorders maxordercount maxtasks", nil)
-	MaxLength       = named("maxlength maxdistance maxdist maxtotaldistance maxdistan max", lengthUnits)
-	MaxDuration     = named("maxduration maxtime maxtotaltime maxdurati max", calendar.Units)
-	Speed           = named("speed averagespeed avgspeed", speedUnits)
-	Shift           = named("shift workinghours timewindow window", nil)
-	ShiftStart      = named("shiftstart shiftstar starttime earlieststarttime earliest twearly twstart windowstart opens", nil)
-	ShiftEnd        = named("shiftend endtime latestendtime latest twlate twend windowend closes", nil)
+	Count           = named("count vehicles numavailable available quantity qty numvehicles numberofvehicles vehiclecount", nil)
+	MaxStops        = named("maxstops stops maxorders maxordercount maxtasks maxvisits maxjobs", nil)
+	MaxLength       = named("maxlength maxdistance maxdist maxtotaldistance maxroutelength distancelimit maxdistan max", lengthUnits)
+	MaxDuration     = named("maxduration maxtime maxtotaltime maxroutetime maxworktime maxworkingtime timelimit maxdurati max", calendar.Units)
+	Speed           = named("speed averagespeed avgspeed cruisespeed", speedUnits)
+	Shift           = namedTime("shift workinghours workhours shifthours timewindow window timewindows")
+	ShiftStart      = namedTime("shiftstart shiftstar shiftfrom starttime earlieststarttime earliest twearly twstart windowstart opens availablefrom")
+	ShiftEnd        = namedTime("shiftend shiftto endtime latestendtime latest twlate twend windowend closes availableto availableuntil")
 	FixedCost       = named("fixedcost fixedcosts fixcost fixed", nil)
 	CostPerDistance = named("costperdistance costperunitdistance unitdistancecost distancecost costperd costper variablecost unitcost", lengthUnits)
 )
@@ -27,21 +28,62 @@ var (
 // FleetNumbers are those that may hold numbers, beside the capacities.
 var FleetNumbers = []Heading{Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance}
 
+var (
+	// engineWords mark a capacity that is not for loads.
+	engineWords = wordsOf("fuel tank battery engine kwh")
+	ruleWords   = wordsOf("max maximum min minimum limit range speed cost costs price rate capacity shift overtime reloads trips days")
+	needWords   = wordsOf("skill skills requires")
+	totalNames  = wordsOf("total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average mean")
+)
+
 // CapacityKind returns the kind of load that a column's name gives a capacity for, which may be nameless.
 func CapacityKind(column string) (kind string, found bool) {
-	name := Fold(column)
-	if kind, found = strings.CutPrefix(name, "capacity"); found {
-		return kind, true
+	words := Words(column)
+	if len(words) == 0 || engineWords.hasAny(words) {
+		return "", false
 	}
-	if kind, found = strings.CutSuffix(name, "capacity"); found {
-		return kind, true
+	isLimit := words[0] == "max" || words[0] == "maximum"
+	if isLimit {
+		words = words[1:]
 	}
-	lower := strings.ToLower(column)
-	return strings.TrimPrefix(name, "cap"), name == "cap" || strings.HasPrefix(lower, "cap_") || strings.HasPrefix(lower, "cap ")
+	for k, word := range words {
+		for _, name := range []string{"capacity", "capacities", "payload"} {
+			before, after, isThere := strings.Cut(word, name)
+			if isThere && (k == 0 || k == len(words)-1 || len(words) == 3) {
+				return kindOf(slices.Concat(words[:k], []string{before, after}, words[k+1:])), true
+			}
+		}
+	}
+	switch {
+	case len(words) > 0 && (words[0] == "cap" || isLimit && words[0] == "load"):
+		return kindOf(words[1:]), true
+	case isLimit && len(words) > 0 && !slices.ContainsFunc(words, func(word string) bool { return !MayBeLoad(word) }):
+		return kindOf(words), !fitsAny(column, FleetNumbers...)
+	}
+	return "", false
+}
+
+// kindOf joins the words that name a kind of load.
+func kindOf(words []string) string {
+	return strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "" || word == "vehicle" }), "_")
 }
 
 // IsOfFleet reports whether a table of vehicles may have a column of that name.
 func IsOfFleet(column string) bool {
 	_, isCapacity := CapacityKind(column)
 	return isCapacity || fitsAny(column, Depot, Start, End, Name) || fitsAny(column, FleetNumbers...)
+}
+
+// SpeaksOfRule reports whether the name of a fleet's column says that its numbers limit or price a route.
+func SpeaksOfRule(column string) bool {
+	return ruleWords.hasAny(Words(column)) || MayBeLoad(column) || !IsRecord(column) && SpeaksOfTime(column) || fitsAny(column, FleetNumbers...)
+}
+
+// SpeaksOfNeeds reports whether a column says which vehicles suit which stops.
+func SpeaksOfNeeds(column string) bool { return needWords.hasAny(Words(column)) }
+
+// IsTotal reports whether a cell labels a spreadsheet's row of sums.
+func IsTotal(cell string) bool {
+	words := Words(cell)
+	return totalNames[Fold(cell)] || len(words) == 2 && totalNames.hasAny(words) && wordsOf("fleet vehicles all capacity").hasAny(words)
 }

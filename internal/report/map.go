@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/orb"
@@ -48,7 +49,7 @@ type sketch struct {
 func drawMaps(c *solve.Comparison) []*routeMap {
 	maps, distinct := make([]*routeMap, len(c.Runs)), c.Runs
 	first := c.Runs[0]
-	if first.Input.Points == nil {
+	if first.Input.Points == nil || first.Input.Table != nil && slices.Contains(first.Input.Missing, true) {
 		return maps
 	}
 	if c.Equal {

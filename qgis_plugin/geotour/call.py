@@ -91,6 +91,15 @@ class Call:
         for warning in job.texts("warnings", "text"):
             self.feedback.pushWarning(warning)
 
+    def log_fields(self, job: Job) -> None:
+        """Say which field a job's last run took for what, in a line for each table."""
+        uses: dict[str, list[str]] = {}
+        for table, field, role in zip(*(job.texts("columns", name) for name in ("table", "column", "role"))):
+            if role != "id":  # Reading has said that.
+                uses.setdefault(table, []).append(field if field.lower() == role else f"{field} as {role}")
+        for table, fields in uses.items():
+            self.feedback.pushInfo(f"Fields of {table}: {', '.join(fields)}.")
+
     def show(self, phase: str, fraction: float) -> None:
         """Move the progress bar."""
         start, end = _PHASES[phase]

@@ -34,8 +34,12 @@ def of_routes(job: Job, prefix: str = "") -> list[Column]:
         _numbers(job, table, "load"),
         Column("backend", TEXT, repeat(job.text(prefix + "summary", "backend"))),
         *([Column("landings", INTEGER, job.integers(table, "landings"))] if travel.uses(job, "leg-range") else []),
-        *([_numbers(job, table, "travel_time", "minutes")] if travel.uses(job, "roads") else []),
+        *([_numbers(job, table, "travel_time", "minutes")] if _has_travel_times(job, prefix) else []),
     ]
+
+
+def _has_travel_times(job: Job, prefix: str) -> bool:
+    return not math.isnan(job.numbers(prefix + "summary", "travel_time")[0])
 
 
 def of_fleet_routes(job: Job) -> list[Column]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from qgis.core import (
     QgsFeatureRequest,
     QgsProcessing,
@@ -13,46 +15,66 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import ends, reading
+from . import ends, options, reading
 from .binding import Job
 from .call import Call
 from .options import explained
 
 _MOST_CELLS = 50_000_000  # of a layer; each takes about 100 bytes on its way
+_FIELDS = ("cost-field", "from-field", "to-field")
+_IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE")
+_FLEET_FIELD_IN_UNIT = re.compile("length|dist|speed|unit.?cost|variable.?cost", re.IGNORECASE)
 
 
 def parameters() -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that name a cost table."""
     tables = [QgsProcessing.SourceType.TypeVector]
     layer = QgsProcessingParameterFeatureSource("COSTS", "Your own costs", tables, optional=True)
-    field = QgsProcessingParameterField("COST_FIELD", "Cost field", parentLayerParameterName="COSTS", optional=True)
     kinds = "Cost tables (*.csv *.tsv *.npy *.gz *.zip)"
     file = QgsProcessingParameterFile("COSTS_FILE", "Or a large cost file", optional=True, fileFilter=kinds)
     return [
-        explained(layer, "A long or square table, matched to the stops by id. Results are in the table's own unit."),
-        explained(field, "The field with the costs in a long table; found by its name if not given."),
+        explained(layer, "A long or square table, matched to the stops by id."),
+        *map(_field_parameter, options.for_reading(*_FIELDS)),
         explained(file, "Such a table as CSV, or a .npy matrix, which QGIS need not open."),
+        *map(options.parameter, options.for_reading("cost-unit", "both-ways")),
     ]
+
+
+def _field_parameter(option: options.Option) -> QgsProcessingParameterDefinition:
+    name = options.parameter_name(option)
+    field = QgsProcessingParameterField(name, option["label"], parentLayerParameterName="COSTS", optional=True)
+    return explained(field, options.help_text(option))
 
 
 def read(call: Call, job: Job, unit: str) -> None:
     """Give the job the cost table, if there is one."""
-    job.set_option("cost-field", call.text("COST_FIELD"))
+    settings = {
+        option["name"]: options.value(option, call)
+        for option in options.for_reading(*_FIELDS, "cost-unit", "both-ways")
+    }
+    for name, value in settings.items():
+        job.set_option(name, value)
     if not call.has("COSTS") and not call.has("COSTS_FILE"):
         return
     call.at_most_one("COSTS", "COSTS_FILE")
     for name in filter(call.has, ends.POINT_PARAMETERS):
         raise QgsProcessingException(f"{name}: costs are matched by id, so make it one of the stops and give its id.")
-    # The dialog always names a unit, which would turn minutes into thousandths of them.
-    job.set_option("unit", "")
-    say = call.feedback.pushInfo if unit == "km" else call.feedback.pushWarning
-    say("Lengths and MAX_LENGTH are in the cost table's own unit; UNIT does not apply.")
+    if not call.has("UNIT") and not settings["cost-unit"]:
+        job.set_option("unit", "")
+    elif unit == "km" and not (call.has("UNIT") and _measures_in_unit(call)):
+        # The dialog always names a unit. Where nothing is given in it, a table that has none need not be asked for one.
+        job.set_option("cost-unit", ",".join(filter(None, [settings["cost-unit"], "own"])))
     if call.has("COSTS_FILE"):
         job.set_option("costs", call.value("COSTS_FILE", "File"))
     elif path := (call.extension("COSTS") == ".csv" and call.file("COSTS")) or reading.csv_file(call, "COSTS"):
         job.set_option("costs", path)
     else:
         _read_layer(call, job, reading.open_source(call, "COSTS"))
+
+
+def _measures_in_unit(call: Call) -> bool:
+    fleet = reading.open_source(call, "FLEET").fields().names() if call.has("FLEET") else []
+    return any(map(call.has, _IN_UNIT)) or any(map(_FLEET_FIELD_IN_UNIT.search, fleet))
 
 
 def _read_layer(call: Call, job: Job, source: QgsProcessingFeatureSource) -> None:

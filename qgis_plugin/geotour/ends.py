@@ -165,8 +165,8 @@ def _picked(call: Call, name: str, frame: Frame) -> Position:
         crs = frame.crs
     is_small = abs(point.x()) <= 180 and abs(point.y()) <= 180
     if isinstance(given, str) and not named and is_small and not (frame.is_planar or crs.isGeographic()):
-        call.feedback.pushWarning(
-            f"{name} looks like degrees, but is read in {crs_name(crs)}. For degrees, write {given} [EPSG:4326]."
+        raise QgsProcessingException(
+            f"{name} looks like degrees, but would be read in {crs_name(crs)}. Name its CRS, like {given} [EPSG:4326]."
         )
     try:
         return frame.entry(crs, name if crs.isValid() else "INPUT")(point.x(), point.y())

@@ -24,7 +24,7 @@ _DECIMALS = 6  # to which two positions agree if they are one stop's
 
 Key = tuple[str, tuple[float, ...]]
 Turn = tuple[float, float, int, str, Key]  # route, order, feature id, role and stop
-Visit = tuple[float, float, int]  # route, order and row
+Visit = tuple[float, float, int, bool]  # route, order, row, and whether that is a depot
 
 
 def parameters() -> list[QgsProcessingParameterDefinition]:
@@ -44,7 +44,7 @@ def read(call: Call, job: Job, stops: reading.Stops) -> None:
     if call.has("INITIAL_FILE"):
         job.set_option("initial", call.value("INITIAL_FILE", "File"))
     elif call.has("INITIAL"):
-        for column, values in zip(("vehicle", "order", "row"), zip(*_visits(call, stops))):
+        for column, values in zip(("vehicle", "order", "row", "is_depot"), zip(*_visits(call, stops))):
             job.set_numbers("initial", column, values)
 
 
@@ -94,7 +94,8 @@ def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[Visit]:
     for vehicle, order, feature_id, kind, wanted in turns:
         if kind == "depot" and wanted not in depots:
             depots[wanted] = take(wanted, feature_id)
-        visits.append((vehicle, order, depots[wanted] if kind == "depot" else take(wanted, feature_id)))
+        row = depots[wanted] if kind == "depot" else take(wanted, feature_id)
+        visits.append((vehicle, order, row, kind == "depot"))
     return visits
 
 

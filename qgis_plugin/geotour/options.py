@@ -24,6 +24,15 @@ Option = dict[str, Any]
 # What a dialog adds to the choices that do not explain themselves.
 _MEANINGS = {
     "unit": {"km": "kilometres", "m": "metres", "nm": "nautical miles", "mi": "miles"},
+    "time-unit": {
+        "min": "minutes",
+        "h": "hours",
+        "s": "seconds",
+        "hhmm": "830 is 08:30",
+        "h.mm": "8.30 is 08:30",
+        "unix": "seconds since 1970",
+    },
+    "cost-unit": {"nm": "nautical miles", "own": "limits and results are in the table's own unit"},
     "metric": {"wgs84": "geodesics on the ellipsoid", "sphere": "great circles", "plane": "straight lines in the CRS"},
     "method": {"savings": "instant", "search": "shorter", "genetic": "evolves plans", "exact": "proves a single tour"},
     "backend": {"auto": "the fastest", "cpu": "one core", "mcpu": "all cores", "gpu": "an NVIDIA card"},
@@ -40,6 +49,11 @@ def table(*topics: str) -> list[Option]:
     """Return the options of some topics or kinds of job; none without a usable library."""
     options = [] if installation.trouble() else installation.library().options()
     return [option for option in options if {*topics} & {*option["jobs"]}]
+
+
+def for_reading(*names: str) -> list[Option]:
+    """Return some of the options for reading the input."""
+    return [option for option in table("read") if option["name"] in names]
 
 
 def parameter_name(option: Option) -> str:
@@ -78,9 +92,11 @@ def _typed_parameter(option: Option) -> QgsProcessingParameterDefinition:
         return QgsProcessingParameterBoolean(*named, defaultValue=False)
     if kind in ("choice", "choices"):
         several = kind == "choices"
-        chosen = [option["choices"].index(word) for word in option["default"].split(",")]
         meanings = _MEANINGS.get(option["name"].removesuffix("s"), {})
         labels = [f"{word} ({meanings[word]})" if word in meanings else word for word in option["choices"]]
+        if not default:
+            return QgsProcessingParameterEnum(*named, labels, several, optional=True)
+        chosen = [option["choices"].index(word) for word in default.split(",")]
         return QgsProcessingParameterEnum(*named, labels, several, chosen if several else chosen[0])
     if kind == "field":
         return QgsProcessingParameterField(*named, parentLayerParameterName="INPUT", optional=True)
@@ -97,8 +113,12 @@ def value(option: Option, call: Call) -> str:
     if kind == "flag":
         return "true" if call.value(name, "Boolean") else ""
     if kind in ("choice", "choices"):
+        if not option.get("default") and (not call.has(name) or call.given(name) == []):
+            return ""
         chosen = call.value(name, "Enums") if kind == "choices" else [call.value(name, "Enum")]
         return ",".join(option["choices"][index] for index in chosen)
+    if kind == "fields" and isinstance(names := call.given(name), list):
+        return ",".join('"' + field.replace('"', '""') + '"' for field in names)
     text = call.text(name)
     if kind in ("integer", "number"):
         with suppress(ValueError):  # The library refuses such a text, for which QGIS would take the default.

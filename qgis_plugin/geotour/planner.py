@@ -20,6 +20,8 @@ from .call import Call
 from .loading import Group
 from .options import explained
 
+# With these, any field of the stops may hold loads or times.
+_WITH_RULES = ("CAPACITY", "DEMAND_FIELD", "ROADS", "ROADS_FILE", "COSTS", "COSTS_FILE", "IGNORE")
 _PARTIAL = (
     "Partial result: the outputs hold the best plan found before the cancel. It is whole and keeps all limits, "
     "although Processing reports every cancelled run as failed."
@@ -39,6 +41,8 @@ class Planner(JobAlgorithm):
 
     def read(self, call: Call, job: binding.Job, stops: reading.Stops) -> None:
         """Give the job the layers that go with the stops."""
+        if any(map(call.has, _WITH_RULES)):
+            reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
         ends.read_one_depot(call, job, stops)
 
     def add_outputs(self) -> None:
@@ -79,6 +83,7 @@ class Planner(JobAlgorithm):
         searching.run(call, job, self.kind)
         call = replace(call, keeps_result=call.feedback.isCanceled())
         call.log_warnings(job)
+        call.log_fields(job)
         travel.log_snaps(call, job, job.text("summary", "unit"))
         if work := summary.of_work(job):
             call.feedback.pushInfo(work)
@@ -94,8 +99,7 @@ class Planner(JobAlgorithm):
         return {**outputs, "TOTAL": total, "UNSERVED": job.count("unserved"), "PARTIAL": call.keeps_result}
 
     def _options(self) -> list[options.Option]:
-        ids = [option for option in options.table("read") if option["name"] == "id-field"]
-        return ids + options.table(*self.topics) + options.table(self.kind)
+        return options.for_reading("id-field", "ignore") + options.table(*self.topics) + options.table(self.kind)
 
     def _inputs(self) -> Iterator[QgsProcessingParameterDefinition]:
         stops = QgsProcessingParameterFeatureSource("INPUT", "Stops", reading.POINTS)

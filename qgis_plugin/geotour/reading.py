@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
 from .binding import Job
 from .call import Call
+from .fields import SHAPEFILE_NAME_LENGTH
 from .frame import Frame, Position
 
 _USUAL_ID_FIELDS = ("ident", "id", "icao", "code", "iata", "ref", "name")
@@ -71,8 +73,22 @@ def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tup
         _set_features(job, name, layer, features)
     else:
         features = read_points(call, job, name, source, frame, layer)
+    _check_cut_units(call, name, source.fields())
     set_fields(call, job, layer, source.fields(), features)
     return source.fields(), features
+
+
+def _check_cut_units(call: Call, name: str, fields: QgsFields) -> None:
+    """Refuse a unit that a Shapefile may have cut, as cost_per_m may be left of cost_per_mi."""
+    whole = call.layer(name)
+    if whole is None or whole.storageType() != "ESRI Shapefile":
+        return
+    for field in fields.names():
+        if len(field.encode()) == SHAPEFILE_NAME_LENGTH and re.fullmatch(r"(cost|max|speed).*_m", field.lower()):
+            raise QgsProcessingException(
+                f"{name}: a Shapefile cuts long names, so the unit of the field {field} may be m, mi or min. "
+                "Save the layer in another format, with the whole name."
+            )
 
 
 def csv_file(call: Call, name: str) -> str:

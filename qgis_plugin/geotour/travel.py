@@ -104,6 +104,7 @@ def _read_roads(call: Call, job: Job, frame: Frame) -> None:
 def _read_fields(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "REFUEL")
     features = reading.read_points(call, job, "REFUEL", source, frame, "refuel")
+    reading.set_fields(call, job, "refuel", source.fields(), features)
     name = call.text("REFUEL_ID_FIELD") or reading.usual_id_field(source.fields())
     if not name:
         job.set_texts("refuel", "$id", [f"field {feature.id()}" for feature in features])

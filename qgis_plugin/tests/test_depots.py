@@ -77,11 +77,10 @@ def test_a_typed_point_is_not_quietly_read_in_another_crs(project):
     assert "EPSG:99999 is no known CRS" in refusal(towns(), DEPOT_POINT="1,1 [EPSG:99999]")
     project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
     log = Log()
-    for point in ("8,50", "8,50 [EPSG:3857]", "8,50 [EPSG:4326]", "8000,50000"):
+    for point in ("8,50 [EPSG:3857]", "8,50 [EPSG:4326]", "8000,50000"):
         tour(towns(), log, START_POINT=point)
-    assert log.warnings == [
-        "START_POINT looks like degrees, but is read in EPSG:3857. For degrees, write 8,50 [EPSG:4326]."
-    ]
+    assert log.warnings == []
+    assert "would be read in EPSG:3857. Name its CRS, like 8,50 [EPSG:4326]" in refusal(towns(), START_POINT="8,50")
 
 
 @pytest.mark.parametrize("plan", [tour, fleet])

@@ -22,6 +22,8 @@ type GivenPlan struct {
 	// Depot, if not nil, is where the plan says that all its routes start. It becomes the depot unless the
 	// options or the input name one. Where routes may begin anywhere, a stop is the first of a single route.
 	Depot *int
+	// OneWay says that the routes do not return to their start. Such a plan is not taken for round trips unasked.
+	OneWay bool
 	// Cost, if not nil, is what the plan says that it costs.
 	Cost *float64
 }
@@ -44,8 +46,9 @@ type Verdict struct {
 	Routes     []CheckedRoute `json:"routes"`
 	Idle       []IdleVehicle  `json:"idle"`
 	// Unserved are the stops that the plan leaves out because they cannot be served, or no vehicle is left.
-	Unserved []LeftOut `json:"unserved"`
-	Warnings []string  `json:"warnings"`
+	Unserved []LeftOut   `json:"unserved"`
+	Warnings []string    `json:"warnings"`
+	Columns  []ColumnUse `json:"columns"`
 }
 
 // CheckedRoute is a route of a Verdict, with the fields of a Route. Its times are nil without travel times.
@@ -114,7 +117,7 @@ func (in *Input) withDepotOf(given *GivenPlan) *Input {
 		return in
 	}
 	moved := *in
-	moved.Stated.Depot = *given.Depot
+	moved.Stated.Depot, moved.depotFromPlan = *given.Depot, true
 	return &moved
 }
 
@@ -124,9 +127,9 @@ func (s *statement) check(ctx context.Context, given GivenPlan) (*checker, error
 	}
 	own, ownTask := *s, *s.task // keep the verdict's warnings out of the task's
 	own.task, ownTask.warnings = &ownTask, slices.Clip(s.warnings)
-	c := &checker{statement: &own, used: map[int]int{}, routesOf: make([]int, len(s.groups)), verdict: &Verdict{
+	c := &checker{statement: &own, isOneWay: given.OneWay, used: map[int]int{}, routesOf: make([]int, len(s.groups)), verdict: &Verdict{
 		Broken: []string{}, Metric: measureOf(s.in, s.Metric), Unit: s.Unit, StatedCost: given.Cost, Priced: s.priced, CostUnit: s.costUnit(),
-		Travel: s.travelNames(), Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{},
+		Travel: s.travelNames(), Kinds: s.kindNames(), Routes: []CheckedRoute{}, Unserved: []LeftOut{}, Columns: s.columnUses(),
 	}}
 	start := NoRow
 	if given.Depot != nil && len(given.Routes) == 1 && !c.isDepotRow(*given.Depot) && slices.ContainsFunc(s.groups, func(g group) bool { return g.start == vrp.Nowhere }) {

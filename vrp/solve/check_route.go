@@ -43,12 +43,16 @@ func (c *checker) addRoute(given givenRoute) {
 	}
 	route.Vehicle, checked.Name = c.groupFor(given, route.Stops)
 	c.routesOf[route.Vehicle]++
-	g, trip := &c.groups[route.Vehicle], c.rules.Travel(route.Vehicle, route.Stops)
+	g, trip := &c.groups[route.Vehicle], c.fit(route.Vehicle, route.Stops)
 	route.Length, c.length, checked.Load = trip.Cost, c.length+trip.Length, c.sumLoads(route.Stops, checked.Loads)
 	checked.Depot, checked.depot = c.checkEnd(given.vehicle, "start", given.start, g.start)
 	checked.End, checked.end = c.checkEnd(given.vehicle, "end", given.end, g.end)
 	if c.checkGaps(given.vehicle, route, trip) && !isCut {
 		checked.Length, checked.Cost = new(c.inUnit(trip.Length)), new(c.price(route.Vehicle, trip.Cost))
+	}
+	if c.isOneWay && c.startsAtFirstRow && trip.Legs[len(route.Stops)] > 0 {
+		c.breaks("route %d ends at %q and does not return; give the options start, end or open that the plan was made with",
+			given.vehicle, checked.Stops[len(checked.Stops)-1])
 	}
 	c.checkLimits(checked, route, trip)
 	if checked.Length != nil && c.clock != nil {
@@ -88,7 +92,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 	}
 	var least []geo.Cost
 	for _, k := range fitting {
-		trip := c.rules.Travel(k, stops)
+		trip := c.fit(k, stops)
 		rank := []geo.Cost{geo.Cost(min(trip.Breaks, 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
 		if least == nil || slices.Compare(rank, least) < 0 {
 			best, least = k, rank

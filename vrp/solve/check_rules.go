@@ -24,6 +24,7 @@ type checker struct {
 	routesOf []int       // each group
 	length   geo.Cost
 	gap      bool // some leg cannot be travelled
+	isOneWay bool // as the plan says
 }
 
 func (c *checker) breaks(format string, args ...any) {
@@ -44,7 +45,7 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 			switch {
 			case c.isDepotRow(row):
 				c.breaks("route %d has the depot, %q, among its stops", route.vehicle, c.in.ID(row))
-			case c.in.isMissing(row):
+			case c.in.isMissing(row) && c.in.Table == nil:
 				unplaced = append(unplaced, strconv.Quote(c.in.ID(row)))
 			case c.cutOff[row] != "":
 				c.gap, cutOff = true, append(cutOff, fmt.Sprintf("%q (%s)", c.in.ID(row), c.cutOff[row]))
@@ -95,7 +96,7 @@ func (c *checker) excuse(row int, roomForAll bool) string {
 // isFreeFor reports whether a vehicle without a route could serve a stop.
 func (c *checker) isFreeFor(stop int32) bool {
 	for k := range c.groups {
-		if c.routesOf[k] < c.groups[k].count && c.rules.Travel(k, []int32{stop}).Breaks == vrp.None {
+		if c.routesOf[k] < c.groups[k].count && c.fit(k, []int32{stop}).Breaks == vrp.None {
 			return true
 		}
 	}
@@ -109,7 +110,7 @@ func (c *checker) conclude() {
 		c.breaks("there are %d routes, though no limit asks for more than one", len(c.plan.Routes))
 	}
 	if len(v.Broken) == 0 {
-		if err := vrp.Check(c.problem, &c.plan); err != nil {
+		if err := vrp.Check(c.judge(), &c.plan); err != nil {
 			c.breaks("%v", err)
 		}
 	}
@@ -143,11 +144,12 @@ func roundsTo(value, stated float64) bool {
 	return math.Abs(value-stated) <= max(0.5*math.Pow10(-len(decimals)), 1e-12*value)
 }
 
+const mostListed = 10
+
 // someOf lists the first few items.
 func someOf(items []string) string {
-	const most = 10
-	if len(items) <= most {
+	if len(items) <= mostListed {
 		return strings.Join(items, ", ")
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:mostListed], ", "), len(items)-mostListed)
 }

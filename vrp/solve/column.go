@@ -3,6 +3,7 @@ package solve
 import (
 	"errors"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -35,11 +36,24 @@ func (c *Column) cell(row int) string {
 	return ""
 }
 
+// noValue is what programs write where a number or a time is unknown.
+var noValue = []string{"na", "n/a", "#n/a", "<na>", "nan", "nat", "none", "-", `\n`}
+
+// value is cell for a column of numbers or times.
+func (c *Column) value(row int) string {
+	const longest = 4
+	text := c.cell(row)
+	if len(text) <= longest && slices.Contains(noValue, strings.ToLower(text)) {
+		return ""
+	}
+	return text
+}
+
 // amountIn returns a row's demand, priority or the like, or NaN if it is blank.
 func (in *Input) amountIn(c *Column, row int, what string) (amount float64, err error) {
 	if len(c.Numbers) > row {
 		amount = c.Numbers[row]
-	} else if text := c.cell(row); text == "" {
+	} else if text := c.value(row); text == "" {
 		return math.NaN(), nil
 	} else if amount, err = strconv.ParseFloat(text, 64); err != nil || math.IsNaN(amount) {
 		return 0, fault.Input("%s: the %s %q in column %q is not a number", in.Describe(row), what, c.Text[row], c.Name)
@@ -65,7 +79,7 @@ func parseAmount(text string) (float64, error) {
 // hasOnlyWords reports whether a column has text, and no digit in any of it.
 func (c *Column) hasOnlyWords() (found bool) {
 	for row := range c.Text {
-		text := c.cell(row)
+		text := c.value(row)
 		if strings.ContainsAny(text, "0123456789") {
 			return false
 		}
@@ -85,17 +99,4 @@ func (in *Input) find(h heading.Heading) (*Column, float64) {
 		return nil, 0
 	}
 	return &in.Columns[at], unit
-}
-
-// pick is find, unless an option names the column.
-func (in *Input) pick(h heading.Heading, option, name string) (*Column, float64, error) {
-	if name == "" {
-		c, unit := in.find(h)
-		return c, unit, nil
-	}
-	c := in.Column(name)
-	if c == nil {
-		return nil, 0, fault.Input("option %s: there is no column %q", option, name)
-	}
-	return c, h.UnitOf(name), nil
 }

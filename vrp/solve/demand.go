@@ -24,18 +24,20 @@ type loadKind struct {
 // kindNamed returns the index of a kind of load, and adds it if it is new. The kind without a name is that
 // of the option capacity. Where names whoever asks, for messages.
 func (t *task) kindNamed(where, name string) (int, error) {
-	kind := loadKind{"demand", t.in.Column(cmp.Or(t.DemandField, "demand"))}
-	if name != "" {
-		kind.column = t.demandColumn(name)
+	kind := loadKind{name: "demand"}
+	var err error
+	if name == "" {
+		kind.column, err = t.usualDemand()
+	} else if kind.column = t.demandColumn(name); kind.column == nil {
+		err = fault.Input("%s: the stops have no column %q or %q with the demands", where, name, "demand_"+name)
 	}
-	switch {
-	case kind.column != nil:
+	if err != nil {
+		return 0, err
+	}
+	if kind.column != nil {
 		kind.name = kind.column.Name
-	case name != "":
-		return 0, fault.Input("%s: the stops have no column %q or %q with the demands", where, name, "demand_"+name)
-	case t.DemandField != "":
-		return 0, fault.Input("option demand-field: there is no column %q", t.DemandField)
 	}
+	t.stopColumns().take(kind.column, "demand")
 	if at := slices.Index(t.kinds, kind); at >= 0 {
 		return at, nil
 	}
@@ -46,9 +48,23 @@ func (t *task) kindNamed(where, name string) (int, error) {
 	return len(t.kinds) - 1, nil
 }
 
+// usualDemand returns the column of the kind of load without a name, or nil if none stands out.
+func (t *task) usualDemand() (*Column, error) {
+	stops := t.stopColumns()
+	if t.DemandField != "" {
+		return stops.require("demand-field", t.DemandField)
+	}
+	return cmp.Or(stops.named("demand"), stops.only(heading.IsDemand)), nil
+}
+
+// demandColumn returns the column for a kind of load such as kg: one of that name, or else like weight_kg or weight.
 func (t *task) demandColumn(kind string) *Column {
-	usual, _ := t.in.find(heading.Demand(kind))
-	return cmp.Or(t.in.Column(kind), usual)
+	stops := t.stopColumns()
+	usual, _ := stops.find(heading.Demand(kind))
+	if c := cmp.Or(stops.named(kind), usual); c != nil {
+		return c
+	}
+	return stops.only(func(column string) bool { return heading.IsOfKind(column, kind) })
 }
 
 // readDemands fills in each stop's demand of each kind.
@@ -88,7 +104,7 @@ func (t *task) readDemand(column *Column) (loads []vrp.Load, err error) {
 	if blanks > 0 {
 		t.warn("stops with no value in column %q have a demand of 0: %d", column.Name, blanks)
 	}
-	return loads, nil
+	return loads, t.checkDepotCells(column, "demand")
 }
 
 func inLoadSteps(amount float64) vrp.Load { return limitInSteps(amount * loadSteps) }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/heading"
 	"geotour/vrp"
@@ -57,7 +58,7 @@ func (t *task) namedIDs(fleet *Input) []string {
 		return ids
 	}
 	for _, h := range []heading.Heading{heading.Depot, heading.Start, heading.End} {
-		column, _ := fleet.find(h)
+		column, _ := t.columnsOf(ofFleet, fleet).find(h)
 		for row := range fleet.Len() {
 			ids = append(ids, column.cell(row))
 		}
@@ -174,13 +175,33 @@ func (e *ends) findListed() error {
 // firstRow returns the place that is the depot where none is named.
 func (e *ends) firstRow() int {
 	place, _ := e.place(e.in.Stated.Depot)
+	for place < e.places()-1 && e.isNowhere(place) {
+		place++
+	}
 	return min(place, e.places()-1)
+}
+
+// isNowhere reports whether a place has neither a position nor a leg in the cost table.
+func (t *task) isNowhere(place int) bool {
+	if t.in.Table == nil || !t.in.isMissing(t.row(place)) {
+		return false
+	}
+	for other := range t.in.Table.Len() {
+		if other != t.row(place) && t.in.Table.Cost(t.row(place), other) < geo.Unreachable {
+			return false
+		}
+	}
+	return true
+}
+
+func (e *ends) namesNone() bool {
+	return e.given == nil && e.start == vrp.Nowhere && e.end == vrp.Nowhere && !e.Open
 }
 
 // shapes returns the start and the end of the routes that the options ask for, once for each depot.
 func (e *ends) shapes() (all [][2]int) {
 	const nowhere = vrp.Nowhere
-	if e.given == nil && e.start == nowhere && e.end == nowhere && !e.Open {
+	if e.namesNone() {
 		return [][2]int{{e.firstRow(), e.firstRow()}}
 	}
 	if e.given == nil || e.start != nowhere && (e.end != nowhere || e.Open) {

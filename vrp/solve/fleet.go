@@ -18,6 +18,8 @@ type vehicle struct {
 	first int // the number of the first of them
 	group int
 	shift calendar.Span
+	// hasOwnShift says that it comes from the fleet's table, and not from the option.
+	hasOwnShift bool
 	// cutShort says that the window of its end closes before its shift does.
 	cutShort bool
 }
@@ -49,7 +51,7 @@ func (v *vehicle) label() string {
 }
 
 func (v *vehicle) badShift(complaint error) error {
-	if v.where == "" {
+	if !v.hasOwnShift {
 		return fault.Input("option shift: it %w", complaint)
 	}
 	return fault.Input("fleet: %s: the shift %w", v.where, complaint)
@@ -78,7 +80,7 @@ func (t *task) readVehicles() error {
 		}
 		return e.listDepots()
 	}
-	t.counted = usual.count > 0
+	t.counted, t.startsAtFirstRow = usual.count > 0, e.namesNone()
 	for _, shape := range e.shapes() {
 		usual.start, usual.end = shape[0], shape[1]
 		t.vehicles = append(t.vehicles, usual)
@@ -94,10 +96,12 @@ func (t *task) usualVehicle() (v vehicle, err error) {
 	if v.speed > 0 && v.speed < minSpeed {
 		return v, fault.Input("option speed: %g is below %g", v.speed, minSpeed)
 	}
-	v.shift, _ = calendar.ParseShift(t.Shift) // the options have been checked
+	if v.shift, err = t.reading(0).ParseShift(t.Shift); err != nil {
+		return v, v.badShift(err)
+	}
 	v.maxDuration = calendar.InSteps(stated.MaxDuration)
 	if t.MaxDuration != "" {
-		v.maxDuration, _ = parseMaxDuration(t.MaxDuration, 0)
+		v.maxDuration, _ = parseMaxDuration(t.MaxDuration, 0) // the option has been checked
 	}
 	if t.FixedCost != nil {
 		v.fixedCost, t.priced = *t.FixedCost, true

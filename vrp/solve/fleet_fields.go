@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -15,56 +16,67 @@ const minSpeed = 1e-6
 // fleetField is a column that a fleet may have.
 type fleetField struct {
 	heading heading.Heading
+	role    string
 	option  string // which gives the value for blanks
-	// read takes a cell that is not blank. Scale turns the column's unit into the task's.
-	read func(v *vehicle, text string, scale float64) error
+	// read takes a cell that is not blank.
+	read func(v *vehicle, text string, unit columnUnit) error
+}
+
+// columnUnit says how the plain numbers of a fleet's column are meant.
+type columnUnit struct {
+	scale   float64 // from its unit of length to the task's
+	minutes float64 // in a duration of 1, or 0 if nothing says
+	times   calendar.Reading
 }
 
 var fleetFields = []fleetField{
-	{heading.Name, "", func(v *vehicle, text string, _ float64) error {
+	{heading.Name, "name", "", func(v *vehicle, text string, _ columnUnit) error {
 		v.name = text
 		return nil
 	}},
-	{heading.Count, "vehicles", func(v *vehicle, text string, _ float64) (err error) {
+	{heading.Count, "count", "vehicles", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.count, err = parseCount(text, 0)
 		return err
 	}},
-	{heading.MaxStops, "max-stops", func(v *vehicle, text string, _ float64) (err error) {
+	{heading.MaxStops, "most stops", "max-stops", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.maxStops, err = parseCount(text, 1)
 		return err
 	}},
-	{heading.MaxLength, "max-length", func(v *vehicle, text string, scale float64) (err error) {
-		v.maxLength, err = parseAbove(text, scale, 0)
+	{heading.MaxLength, "longest route", "max-length", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.maxLength, err = parseAbove(text, unit.scale, 0)
 		return err
 	}},
-	{heading.MaxDuration, "max-duration", func(v *vehicle, text string, scale float64) (err error) {
-		v.maxDuration, err = parseMaxDuration(text, scale)
+	{heading.MaxDuration, "longest duration", "max-duration", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.maxDuration, err = parseMaxDuration(text, unit.minutes)
+		return cmp.Or(err, checkLimitLooks(text, unit.minutes))
+	}},
+	{heading.Speed, "speed", "speed", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.speed, err = parseAbove(text, unit.scale, minSpeed)
 		return err
 	}},
-	{heading.Speed, "speed", func(v *vehicle, text string, scale float64) (err error) {
-		v.speed, err = parseAbove(text, scale, minSpeed)
+	{heading.Shift, "shift", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.hasOwnShift = true
+		v.shift, err = unit.times.ParseShift(text)
 		return err
 	}},
-	{heading.Shift, "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift, err = calendar.ParseShift(text)
+	{heading.ShiftStart, "shift start", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.hasOwnShift = true
+		v.shift.Opens, err = unit.times.ParseMoment(text)
 		return err
 	}},
-	{heading.ShiftStart, "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift.Opens, err = calendar.ParseMoment(text)
+	{heading.ShiftEnd, "shift end", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+		v.hasOwnShift = true
+		v.shift.Closes, err = unit.times.ParseMoment(text)
 		return err
 	}},
-	{heading.ShiftEnd, "shift", func(v *vehicle, text string, _ float64) (err error) {
-		v.shift.Closes, err = calendar.ParseMoment(text)
-		return err
-	}},
-	{heading.FixedCost, "fixed-cost", func(v *vehicle, text string, _ float64) (err error) {
+	{heading.FixedCost, "fixed cost", "fixed-cost", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.fixedCost, err = parseAmount(text)
 		return err
 	}},
-	{heading.CostPerDistance, "cost-per-distance",
-		func(v *vehicle, text string, scale float64) (err error) {
+	{heading.CostPerDistance, "cost per distance", "cost-per-distance",
+		func(v *vehicle, text string, unit columnUnit) (err error) {
 			v.rate, err = parseAmount(text)
-			v.rate /= scale
+			v.rate /= unit.scale
 			return err
 		}},
 }

@@ -36,7 +36,7 @@ func drawJob(t *rapid.T) (*Input, Options) {
 	case 2:
 		flags = append(flags, "--vehicles 2", rapid.SampledFrom([]string{"", "--balance", "--open"}).Draw(t, "with"))
 	case 3:
-		in.Fleet = table("count,start,end,capacity,fixed cost,cost per distance", "1,1,,1,5,0.5", "2,2,open,2.5,0,2", "1,1,,1,5,0.5", "1,any,3,,9,")
+		in.Fleet = table("count,start,end,capacity,fixed cost,cost per distance", "1,1,,1,5,0.5", "2,2,open,2.5,0,2", "1,1,,1,5,0.5", "1,any,3,,9,1")
 	case 4:
 		in.Fleet = points(orb.Point{0.1, 0.1}, orb.Point{0.4, 0.3})
 	}

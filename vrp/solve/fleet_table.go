@@ -17,20 +17,17 @@ var (
 	anywhere = []string{"anywhere", "any", "open", "none", "free", "-"}
 	// bystanders are columns that layers have for other ends, so that they draw no warning.
 	bystanders = strings.Fields("id fid objectid name")
-	// coordinates are bystanders too, if the table's points came from them.
-	coordinates = strings.Fields("x y lon lat lng long longitude latitude wkt geom geometry")
 )
 
 // fleetTable reads a table of vehicles. Options fill the blanks of a user's, and override a benchmark file's.
 type fleetTable struct {
 	*ends
-	table  *Input
+	table  *tableColumns
 	stated bool
-	taken  map[*Column]bool
 }
 
 func readFleetTable(e *ends, table *Input, usual vehicle) error {
-	f := &fleetTable{ends: e, table: table, stated: e.in.Fleet == nil, taken: map[*Column]bool{}}
+	f := &fleetTable{ends: e, table: e.columnsOf(ofFleet, table), stated: e.in.Fleet == nil}
 	if e.Vehicles > 0 && table.Len() > 1 {
 		return fault.Input("option vehicles: the fleet's table says how many there are")
 	}
@@ -42,12 +39,14 @@ func readFleetTable(e *ends, table *Input, usual vehicle) error {
 		}
 		e.vehicles = append(e.vehicles, usual)
 	}
-	for _, step := range []func() error{f.readFields, f.readCapacities, f.readEnds} {
+	for _, step := range []func() error{f.checkTotals, f.readFields, f.readCapacities, f.readEnds} {
 		if err := step(); err != nil {
 			return fmt.Errorf("fleet: %w", err)
 		}
 	}
-	f.warnOfOthers()
+	if err := f.checkOthers(); err != nil {
+		return err
+	}
 	if e.vehicles = slices.DeleteFunc(e.vehicles, func(v vehicle) bool { return v.count == 0 }); len(e.vehicles) == 0 {
 		return fault.Input("fleet: every count is 0")
 	}
@@ -56,12 +55,16 @@ func readFleetTable(e *ends, table *Input, usual vehicle) error {
 
 // each hands over the cells of a column that are not blank, unless an option that is given overrides them.
 func (f *fleetTable) each(c *Column, option string, given bool, read func(v *vehicle, text string) error) error {
-	if f.taken[c] = true; c == nil || given && f.stated {
+	if given && f.stated {
 		return nil
 	}
 	blanks := 0
 	for row := range f.vehicles {
-		if text := c.cell(row); text == "" {
+		text := c.value(row)
+		if option == "" { // a name
+			text = c.cell(row)
+		}
+		if text == "" {
 			blanks++
 		} else if err := read(&f.vehicles[row], text); err != nil {
 			return f.table.badCell(c, row, err)
@@ -71,7 +74,7 @@ func (f *fleetTable) each(c *Column, option string, given bool, read func(v *veh
 		f.warn("option %s gives way to the fleet's column %q, which has no blanks", option, c.Name)
 	}
 	if option == "cost-per-distance" && !given && blanks > 0 && blanks < len(f.vehicles) {
-		f.warn("vehicles with no value in the fleet's column %q cost 1 for each unit of length: %d", c.Name, blanks)
+		return fault.Input("column %q has a price for some vehicles, and none for %d; fill it in, or give the option cost-per-distance", c.Name, blanks)
 	}
 	return nil
 }
@@ -79,17 +82,21 @@ func (f *fleetTable) each(c *Column, option string, given bool, read func(v *veh
 func (f *fleetTable) readFields() error {
 	for _, field := range fleetFields {
 		c, unit := f.table.find(field.heading)
-		if c == nil || f.taken[c] {
+		if c == nil || f.table.taken[c] {
 			continue
 		}
-		scale := cmp.Or(unit, 1)
-		if inMetres := field.option != "max-duration" && (unit > 0 || f.stated); inMetres {
-			scale /= f.Unit.Metres()
+		f.table.take(c, field.role)
+		meant := columnUnit{scale: 1, minutes: f.durationUnit(unit), times: f.reading(unit)}
+		if isLength := field.option != "max-duration" && field.option != "shift"; isLength && (unit > 0 || f.stated) {
+			if unit > 0 && !f.hasLengths() && len(c.sample()) > 0 {
+				return f.errNoLengths(fmt.Sprintf("column %q has a unit", c.Name), "set the column aside with the option ignore")
+			}
+			meant.scale = cmp.Or(unit, 1) / f.Unit.Metres()
 		}
 		isCost := field.option == "fixed-cost" || field.option == "cost-per-distance"
 		err := f.each(c, field.option, f.isSet(field.option), func(v *vehicle, text string) error {
 			f.priced = f.priced || isCost
-			return field.read(v, text, scale)
+			return field.read(v, text, meant)
 		})
 		if err != nil {
 			return err
@@ -99,22 +106,28 @@ func (f *fleetTable) readFields() error {
 }
 
 func (f *fleetTable) readCapacities() error {
-	var columns []*Column
-	for k := range f.table.Columns {
-		if _, found := heading.CapacityKind(f.table.Columns[k].Name); found {
-			columns = append(columns, &f.table.Columns[k])
-		}
-	}
+	columns := slices.DeleteFunc(slices.Clone(f.table.all), func(c *Column) bool {
+		_, isCapacity := f.capacityKind(c)
+		return !isCapacity
+	})
 	usual, seen := f.vehicles[0], map[int]*Column{}
 	for _, c := range columns {
-		name, _ := heading.CapacityKind(c.Name)
-		if len(columns) == 1 && f.demandColumn(name) == nil && f.in.Column(cmp.Or(f.DemandField, "demand")) != nil {
+		name, _ := f.capacityKind(c)
+		demand, err := f.usualDemand()
+		if err != nil {
+			return err
+		}
+		if len(columns) == 1 && f.demandColumn(name) == nil && demand != nil {
+			if heading.LoadsDiffer(name, demand.Name) {
+				return fault.Input("column %q and the stops' column %q are not in one unit; convert one of them", c.Name, demand.Name)
+			}
 			name = "" // it only names the unit
 		}
 		kind, err := f.kindNamed("column "+strconv.Quote(c.Name), name)
 		if err != nil {
-			return err
+			return fmt.Errorf("%w; add it, or set the capacity aside with the option ignore", err)
 		}
+		f.table.take(c, "capacity")
 		if other := seen[kind]; other != nil {
 			return fault.Input("the columns %q and %q are capacities for the same demand", other.Name, c.Name)
 		}
@@ -132,13 +145,40 @@ func (f *fleetTable) readCapacities() error {
 	return nil
 }
 
+// capacityKind is heading.CapacityKind, but also knows a column that is named as a load of the stops is, and a kind
+// that a Shapefile has cut.
+func (f *fleetTable) capacityKind(c *Column) (kind string, found bool) {
+	if f.table.taken[c] {
+		return "", false
+	}
+	kind, found = heading.CapacityKind(c.Name)
+	if !found {
+		return c.Name, heading.MayBeLoad(c.Name) && !heading.IsDemand(c.Name) && c.holdsAmounts() && f.demandColumn(c.Name) != nil
+	}
+	if kind != "" && heading.MayBeCut(c.Name) && f.demandColumn(kind) == nil {
+		whole := f.stopColumns().only(func(name string) bool { return heading.MayBeLoad(name) && strings.HasPrefix(heading.Fold(name), kind) })
+		if whole != nil {
+			return whole.Name, true
+		}
+	}
+	return kind, true
+}
+
 // readEnds starts a vehicle at its own start, depot or position, or else where the options say. One with a
 // place of its own returns there, unless it or the options have another end.
 func (f *fleetTable) readEnds() error {
 	depot, _ := f.table.find(heading.Depot)
 	start, _ := f.table.find(heading.Start)
 	end, _ := f.table.find(heading.End)
-	f.taken[depot], f.taken[start], f.taken[end] = true, true, true
+	f.table.take(depot, "depot")
+	f.table.take(start, "start")
+	f.table.take(end, "end")
+	for _, h := range []heading.Heading{heading.Depot, heading.Start} {
+		// Input.Joined knows no options, and has left out the positions of vehicles that have such a column.
+		if c, _ := f.table.Input.find(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
+			return fault.Input("column %q cannot be ignored where vehicles have positions; remove or rename it", c.Name)
+		}
+	}
 	if f.stated && (f.Depot != "" || f.in.Depots != nil) {
 		depot, start, end = nil, nil, nil
 	}
@@ -155,7 +195,7 @@ func (f *fleetTable) readEnds() error {
 			homeless = cmp.Or(homeless, v)
 		}
 	}
-	switch {
+	switch f.startsAtFirstRow = homeless != nil && f.namesNone(); {
 	case homeless != nil && len(shapes) > 1:
 		return fault.Input("%s names no depot or start, and there are %d depots", homeless.where, len(shapes))
 	case homeless != nil && anyHome && f.given == nil && f.start == vrp.Nowhere:
@@ -199,16 +239,24 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 	return place, true, err
 }
 
-func (f *fleetTable) warnOfOthers() {
+// checkOthers refuses unused columns that hold a rule, and warns of the rest.
+func (f *fleetTable) checkOthers() error {
+	rules := f.table.unusedThat(func(c *Column) bool {
+		cells := c.sample()
+		return heading.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure) || heading.SpeaksOfNeeds(c.Name) && len(cells) > 0 || c.holdsTimes()
+	})
+	if err := f.table.refuseUnused(rules, "a rule that the plan would not keep to", "use a name that the manual lists"); err != nil {
+		return err
+	}
 	var others []string
-	for k := range f.table.Columns {
-		c := &f.table.Columns[k]
-		isPosition := f.table.Points != nil && slices.Contains(coordinates, heading.Fold(c.Name))
-		if !f.taken[c] && !isPosition && !slices.Contains(bystanders, heading.Fold(c.Name)) {
+	for _, c := range f.table.unused() {
+		isPosition := f.table.Points != nil && isCoordinate(c.Name)
+		if !isPosition && !slices.Contains(bystanders, heading.Fold(c.Name)) {
 			others = append(others, strconv.Quote(c.Name))
 		}
 	}
 	if others != nil {
 		f.warn("these columns of the fleet are not used: %s", someOf(others))
 	}
+	return nil
 }

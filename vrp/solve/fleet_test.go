@@ -220,7 +220,7 @@ func TestBadFleetsAreNamed(t *testing.T) {
 		{table("count", "1"), "--depot 0,7", "there are 2 depots"},
 		{table("speed", "1", ""), "", "the vehicle in row 2 of the fleet has no speed"},
 		{table("shift", "8:00-9:00"), "", "needs travel times"},
-		{table("speed,shift", "1,9-8"), "", "fleet: row 1: the shift ends before it starts"},
+		{table("speed,shift", "1,540-480"), "", "fleet: row 1: the shift ends before it starts"},
 		{points(orb.Point{0, 120}), "", "the vehicle in row 1 of the fleet"},
 	} {
 		in := row5()

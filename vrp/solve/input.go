@@ -19,13 +19,16 @@ import (
 type Input struct {
 	// Points are the positions. They may be nil when there is a Table.
 	Points []orb.Point
-	// Missing marks rows without a position, which end up unserved. It may be nil.
+	// Missing marks rows without a position, which end up unserved unless there is a Table. It may be nil.
 	Missing []bool
 	// IDs name the rows and may repeat or be blank. If nil, the rows are numbered from 1.
 	IDs     []string
 	Columns []Column
 	// Table, if not nil, gives the costs between the rows in place of a metric.
-	Table *geo.Table
+	Table  *geo.Table
+	Legend Legend
+	// Taken lists the columns that the input's reader has used, for a result's Columns.
+	Taken []ColumnUse
 	// Fleet, if not nil, has a row for each vehicle, or for several that are alike. Its Columns are found by
 	// their names, and the options fill their blanks. If it has Points, vehicles start there.
 	Fleet *Input
@@ -44,7 +47,8 @@ type Input struct {
 	// RowName, if not nil, names a row in messages, such as "line 12". The default is "row 11" for row 10.
 	RowName func(row int) string
 
-	added *added
+	added         *added
+	depotFromPlan bool
 }
 
 // Stated holds what a benchmark file says about its problem, in the file's units. Options override it.

@@ -49,6 +49,7 @@ type Matrix struct {
 // NewMatrix checks the places and the options. With nil targets, the origins are the targets too.
 func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) {
 	defer fault.Recover(&err)
+	origins = origins.withCostsAlone()
 	t, err := newPlaces(origins, options)
 	if err != nil {
 		return nil, err
@@ -121,12 +122,12 @@ func (m *Matrix) checkRows(first, n int) error {
 
 // prepare makes the places ready, the first time.
 func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
-	origins, scale := m.Origins, 1/m.Options.Unit.Metres()
+	origins, scale := m.Origins, 1/m.task.costsPerUnit()
 	switch {
 	case m.matrix != nil:
 		return m.matrix, nil
 	case origins.Table != nil:
-		return matrix.OfCosts(origins.Table, origins.Missing, scale), nil
+		return matrix.OfCosts(origins.Table, nil, scale), nil
 	case m.hasOwnCosts():
 		points := slices.Clone(origins.Points)
 		for row := range points {

@@ -40,7 +40,7 @@ var fleetOptions = []Option{
 	}, func(o *Options) *[]Capacity { return &o.Capacities }),
 	number(Option{
 		Name: "speed", Label: "Speed, in the unit per hour", Jobs: fleets,
-		Help: "speed of a vehicle in the unit of the results per hour, which all times need; 60 for a cost table of minutes",
+		Help: "speed of a vehicle in the unit of the results per hour, which all times need unless roads or a cost table give them",
 	}, func(o *Options) *float64 { return &o.Speed }),
 	spelled("duration", Option{
 		Name: "max-duration", Label: "Longest duration of a route, in minutes or like 8h", Jobs: fleets,
@@ -53,13 +53,23 @@ var fleetOptions = []Option{
 		Name: "shift", Label: "Shift, like 08:00-17:00", Jobs: fleets,
 		Help: "when vehicles may be out, like 08:00-17:00, in minutes or with dates; one time alone is the earliest departure",
 	}, func(o *Options) *string { return &o.Shift }, func(text string) error {
-		_, err := calendar.ParseShift(text)
+		_, err := calendar.Unstated.ParseShift(text)
+		if _, errHHMM := calendar.HHMM.ParseShift(text); errHHMM == nil { // the option time-unit may still come
+			return nil
+		}
 		return err
 	}),
 	spelled("duration", Option{
 		Name: "service", Label: "Service time, in minutes", Jobs: fleets,
 		Help: "time spent at each stop that has none of its own, in minutes or like 0:15 or 90s",
 	}, func(o *Options) *string { return &o.Service }, func(text string) error {
+		_, err := calendar.ParseDuration(text, 0)
+		return err
+	}),
+	spelled("duration", Option{
+		Name: "refuel-time", Label: "Time of a landing to refuel, in minutes", Jobs: fleets,
+		Help: "time on the ground at each landing to refuel whose field has none of its own, in minutes or like 0:30",
+	}, func(o *Options) *string { return &o.RefuelTime }, func(text string) error {
 		_, err := calendar.ParseDuration(text, 0)
 		return err
 	}),

@@ -19,7 +19,7 @@ var (
 	reading     = []string{"read"}
 )
 
-var optionTable = slices.Concat(tourOptions, fleetOptions, travelOptions, geneticOptions, proofOptions)
+var optionTable = slices.Concat(tourOptions, fleetOptions, travelOptions, geneticOptions, proofOptions, readingOptions)
 
 var tourOptions = []Option{
 	text("text", Option{
@@ -32,7 +32,7 @@ var tourOptions = []Option{
 	}, func(o *Options) *float64 { return &o.Capacity }),
 	text("field", Option{
 		Name: "demand-field", Label: "Demand field", Jobs: stating,
-		Help: "column with each stop's demand; if not given, the column named demand, or else 1 for each stop",
+		Help: "column with each stop's demand; if not given, the column named demand or the like, or else 1 for each stop",
 	}, func(o *Options) *string { return &o.DemandField }),
 	integer(Option{
 		Name: "max-stops", Label: "Most stops on a route", Jobs: stating,
@@ -44,7 +44,7 @@ var tourOptions = []Option{
 	}, func(o *Options) *float64 { return &o.MaxLength }),
 	choice(Option{
 		Name: "unit", Label: "Unit of length", Default: "km", Jobs: measuring,
-		Help: "unit of all lengths, given and reported; planar coordinates and cost tables count as metres if a unit is given, and keep their own if not",
+		Help: "unit of all lengths, given and reported; planar coordinates count as metres if a unit is given; they and cost tables keep their own if not",
 	}, []geo.Unit{geo.Kilometres, geo.Metres, geo.NauticalMiles, geo.Miles}, func(o *Options) *geo.Unit { return &o.Unit }),
 	choice(Option{
 		Name: "metric", Label: "Metric", Default: "wgs84", Jobs: measuring,

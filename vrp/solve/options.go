@@ -69,8 +69,10 @@ type Options struct {
 	PriorityField              string
 	FixedCost, CostPerDistance *float64
 	Balance                    bool
+	RefuelTime                 string
 
 	Travel
+	Reading
 
 	// For Compare.
 	Backends []backend.Kind
@@ -93,7 +95,7 @@ type Options struct {
 type Option struct {
 	Name string `json:"name"`
 	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
-	// name), ids (between commas), file (a path), conditions (each setting adds one), duration, span (of
+	// name), fields and ids (between commas), file (a path), conditions (each setting adds one), duration, span (of
 	// time), amounts (NAME=NUMBER, between commas) or value (of a column).
 	Type    string   `json:"type"`
 	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
@@ -147,7 +149,7 @@ func (o *Options) isSet(name string) bool {
 }
 
 // UsesFleetOptions reports whether an option marked ends, fleet or fleet-file is set. A job may then read
-// any column of the stops, as it may with an input's Fleet; otherwise it reads only the demand.
+// any column of the stops, as it may with an input's Fleet; otherwise it reads only loads.
 func (o *Options) UsesFleetOptions() bool {
 	return slices.ContainsFunc(fleetOptions, func(option Option) bool { return option.bind.get(o) != "" })
 }

@@ -13,7 +13,7 @@ const prioritySteps = 1000
 
 // readPriority fills in the stops' priorities, if the fleet can be too small.
 func (t *task) readPriority() error {
-	column, _, err := t.in.pick(heading.Priority, "priority-field", t.PriorityField)
+	column, _, err := t.stopColumns().pick(heading.Priority, "priority-field", t.PriorityField)
 	if err != nil || column == nil {
 		return err
 	}
@@ -23,6 +23,7 @@ func (t *task) readPriority() error {
 		}
 		return nil
 	}
+	t.stopColumns().take(column, "priority")
 	t.priority = make([]int64, t.places())
 	for place, row := range t.stops() {
 		priority, err := t.in.amountIn(column, row, "priority")

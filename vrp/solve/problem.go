@@ -2,6 +2,7 @@ package solve
 
 import (
 	"math"
+	"slices"
 
 	"geotour/geo"
 	"geotour/internal/calendar"
@@ -57,10 +58,14 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(t.recurring) > 0 { // each run picks its own windows
+		own := *t
+		own.windows, t = slices.Clone(t.windows), &own
+	}
 	s := &statement{task: t, perLength: t.stepsPerUnit(costs)}
-	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance}
+	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance, Halts: t.halts}
 	if s.perWay = s.perLength; t.isByTime() {
-		costs, fleet.Lengths, s.perWay = t.times, t.table, perMinute
+		costs, fleet.Lengths, s.perWay = t.times, t.table, t.stepsPerMinute()*t.timeCostUnit().Minutes()
 	} else if t.vehicles[0].speed == 0 {
 		fleet.Times = t.times
 	}
@@ -73,10 +78,15 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 		fleet.Vehicles = append(fleet.Vehicles, v)
 	}
 	s.rules = &vrp.Problem{Costs: costs, Fleet: fleet}
+	s.pickWindows()
+	if s.problem = s.rules; t.halts != nil && !t.isPlain() {
+		s.problem = withHaltsInTimes(s.rules)
+	}
 	if len(fleet.Vehicles) > 1 {
 		s.rules.Freeze()
+		s.problem.Freeze()
 	}
-	if s.problem = s.rules; t.isPlain() {
+	if t.isPlain() {
 		v := fleet.Vehicles[0]
 		s.problem = &vrp.Problem{Costs: costs, Depot: t.depot, Limits: vrp.Limits{MaxStops: t.vehicles[0].maxStops, MaxLength: v.MaxLength}}
 		if t.demand != nil {
@@ -87,6 +97,14 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 		}
 	}
 	return s, nil
+}
+
+// judge returns the problem that has the last word on a plan.
+func (s *statement) judge() *vrp.Problem {
+	if s.problem.Fleet == nil {
+		return s.problem
+	}
+	return s.rules
 }
 
 // stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost would pass geo.MaxCost.
@@ -113,7 +131,7 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 	if g.speed > 0 {
 		v.Pace = 60 * calendar.Steps / (g.speed * s.perLength)
 	} else if s.times != nil {
-		v.Pace = calendar.Steps / perMinute
+		v.Pace = calendar.Steps / s.stepsPerMinute()
 	}
 	if g.maxLength > 0 && v.MaxLength == 0 {
 		where := "option max-length"
@@ -125,7 +143,7 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 	return v, nil
 }
 
-func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.Unit.Metres() }
+func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.costsPerUnit() }
 
 // limitInSteps rounds a limit down, but not by what the conversion from decimals has lost.
 func limitInSteps(steps float64) int64 {

@@ -167,7 +167,7 @@ func TestExactSaysThatThereIsNoTour(t *testing.T) {
 
 func TestProofsRefuseByName(t *testing.T) {
 	in := strewn(6)
-	in.Columns = []Column{{Name: "until", Numbers: []float64{900, 500, 500, 500, 500, 500}}}
+	in.Columns = []Column{{Name: "until", Numbers: []float64{900, 480, 480, 480, 480, 480}}}
 	for flags, words := range map[string]string{
 		"--vehicles 2":                         "several vehicles",
 		"--depot 1,2":                          "or depots",

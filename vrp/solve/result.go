@@ -26,9 +26,9 @@ type Result struct {
 
 	// Cost is money if Priced. Otherwise it is the Length of all routes, or on the fastest roads their TravelTime.
 	Cost float64 `json:"cost"`
-	// CostUnit is Unit or MinutesUnit, and empty for money.
+	// CostUnit is Unit, MinutesUnit or that of a cost table's times, and empty for money.
 	CostUnit string `json:"cost_unit"`
-	// TravelTime is the minutes on the roads, without waits and service; nil without roads.
+	// TravelTime is the minutes on the way, without waits and service; nil unless roads or times beside a cost table give it.
 	TravelTime *float64 `json:"travel_time,omitempty"`
 	Priced     bool     `json:"priced"`
 	Length     float64  `json:"length"`
@@ -48,6 +48,8 @@ type Result struct {
 	Detailed bool `json:"-"`
 	// Kinds name the kinds of load, by the stops' columns.
 	Kinds []string `json:"kinds"`
+	// Columns says which column was taken for what.
+	Columns []ColumnUse `json:"columns"`
 	// Clock is nil if the job has no travel times. All times are then 0.
 	Clock *Clock `json:"-"`
 
@@ -113,17 +115,29 @@ type Unserved struct {
 }
 
 // Line returns a route as it is drawn, from its start to its end; nil if the stops have no points. A route
-// of one stop and no leg has a line of no length.
+// of one stop and no leg has a line of no length. Stops without a position are passed over.
 func (r *Result) Line(route Route) orb.MultiLineString {
 	if r.Input.Points == nil {
 		return nil
 	}
-	if r.task != nil && r.task.ways != nil {
+	if r.task != nil && r.task.ways != nil && r.Input.Table == nil {
 		return r.Metric.Line(r.task.ways.path(route))
 	}
-	path := make([]orb.Point, 0, len(route.Stops)+2)
-	for _, row := range route.Walk() {
-		path = append(path, r.Input.Points[row])
+	rows := route.Walk()
+	if route.Landings > 0 {
+		rows = nil
+		for v := range r.Path(route) {
+			rows = append(rows, v.Row)
+		}
+	}
+	path := make([]orb.Point, 0, len(rows))
+	for _, row := range rows {
+		if !r.Input.isMissing(row) {
+			path = append(path, r.Input.Points[row])
+		}
+	}
+	if len(path) == 0 {
+		return nil
 	}
 	if len(path) == 1 {
 		path = append(path, path[0])

@@ -17,7 +17,7 @@ import (
 func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	r := &Result{
 		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
-		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Clock: s.clock, Depot: s.row(s.depot),
+		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Columns: s.columnUses(), Clock: s.clock, Depot: s.row(s.depot),
 		Certificate: s.certificate, Warnings: append([]string{}, s.warnings...),
 	}
 	if s.proofWarning != "" {
@@ -53,7 +53,7 @@ func (t *task) kindNames() []string {
 // recount checks a plan. It returns each route's legs, and its trip unless the problem is plain and untimed.
 func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.Trip, err error) {
 	if s.problem.Fleet != nil {
-		trips, err = vrp.Trips(s.problem, plan)
+		trips, err = vrp.Trips(s.rules, plan)
 		for _, trip := range trips {
 			legs = append(legs, trip.Lengths)
 		}
@@ -95,7 +95,7 @@ func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
 		if s.clock != nil {
 			trip := trips[k]
 			route.trip, route.Departure, route.Return, route.Duration = trip, calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
-			route.TravelTime = s.travelTime(trip, from.Stops)
+			route.TravelTime = s.travelTime(g, trip, from.Stops)
 		}
 		total, r.Longest = total+length, max(r.Longest, route.Length)
 	}
@@ -149,7 +149,7 @@ func (s *statement) addUnserved(r *Result, plan *vrp.Plan) {
 		r.Warnings = append(r.Warnings, fmt.Sprintf("stops for which no room was found: %d; more vehicles or wider limits would serve them", n))
 	}
 	for row, missing := range s.in.Missing {
-		if missing {
+		if missing && s.in.Table == nil {
 			r.Unserved = append(r.Unserved, Unserved{row, noPosition})
 		}
 	}

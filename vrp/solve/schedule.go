@@ -2,6 +2,8 @@ package solve
 
 import (
 	"cmp"
+	"fmt"
+	"regexp"
 	"slices"
 
 	"geotour/internal/calendar"
@@ -10,46 +12,56 @@ import (
 	"geotour/vrp"
 )
 
-// readSchedule fills in service times, windows and the vehicles' hours, if a speed or the roads give travel times.
+// readSchedule fills in service times, windows and the vehicles' hours, if a speed, the roads or a table give travel times.
 func (t *task) readSchedule() error {
+	if err := cmp.Or(t.checkSpeedUnit(), t.settleSpeeds()); err != nil {
+		return err
+	}
 	hasSpeed := slices.ContainsFunc(t.vehicles, func(v vehicle) bool { return v.speed > 0 })
 	switch {
 	case hasSpeed && t.Strategy == Fastest:
 		return fault.Input("option strategy: at a vehicle's own speed the fastest way is the shortest; leave the speed out, and the roads give the times")
-	case !hasSpeed && t.in.Roads == nil:
+	case !hasSpeed && t.in.Roads == nil && t.times == nil:
 		return t.checkUntimed()
 	}
-	var times calendar.Axis
+	shifts := writtenSpans{blame: func(at int, complaint error) error { return t.vehicles[at].badShift(complaint) }}
 	for _, v := range t.vehicles {
 		if hasSpeed && v.speed == 0 {
 			return fault.Input("%s has no speed, though others have; fill it in, or give the option speed", v.label())
 		}
-		if err := times.NoteSpan(v.shift); err != nil {
-			return v.badShift(err)
-		}
+		shifts.spans = append(shifts.spans, v.shift)
 	}
-	written, err := t.readWindows(&times)
+	written, err := t.readWindows()
 	if err != nil {
 		return err
 	}
-	t.clock = newClock(&times)
-	t.warnOfHours(written)
+	windows := writtenSpans{blame: func(at int, complaint error) error { return written[at].columns.bad(written[at].row, complaint) }}
+	for _, w := range written {
+		windows.spans = append(windows.spans, w.Span)
+	}
+	times, err := axisOf(shifts, windows)
+	if err != nil {
+		return err
+	}
+	t.clock = newClock(times)
 	for k := range t.vehicles {
 		v := &t.vehicles[k]
 		if v.hours, err = times.Place(v.shift); err != nil {
 			return v.badShift(err)
 		}
 	}
-	return cmp.Or(t.placeWindows(&times, written), t.readService())
+	return cmp.Or(t.placeWindows(times, written), t.checkDurationOptions(), t.readService(), t.readLandings())
 }
 
 // checkUntimed refuses rules of time where no vehicle has a speed.
 func (t *task) checkUntimed() error {
 	advice := "give the option speed"
-	if t.table != nil {
-		advice += ", which is 60 for a cost table of minutes"
+	if unread := t.in.Legend.Unread; unread != "" {
+		advice += fmt.Sprintf(", or the unit of the cost table's column %q by the option cost-unit", unread)
+	} else if t.in.Table != nil && t.tableUnit == "" {
+		advice += ", or for a cost table of times the option cost-unit, such as min"
 	}
-	for _, name := range []string{"max-duration", "shift", "service", "service-field", "window-field", "window-start-field", "window-end-field"} {
+	for _, name := range []string{"max-duration", "shift", "service", "refuel-time", "service-field", "window-field", "window-start-field", "window-end-field"} {
 		if t.isSet(name) {
 			return fault.Input("option %s needs travel times; %s", name, advice)
 		}
@@ -64,28 +76,30 @@ func (t *task) checkUntimed() error {
 		headings = append(headings, heading.Service)
 	}
 	for _, h := range headings {
-		if c, _ := t.in.find(h); c != nil && !c.hasOnlyWords() {
+		if c, _ := t.stopColumns().find(h); c != nil && slices.ContainsFunc(c.sample(), hasFigure) {
 			t.warn("column %q is ignored, as there are no travel times; %s", c.Name, advice)
 		}
 	}
 	return nil
 }
 
-// pickTimes is Input.pick, but passes over a column that only has the name, such as service with "express".
-func (t *task) pickTimes(h heading.Heading, in *Input, option, name string) (*Column, float64, error) {
-	c, unit, err := in.pick(h, option, name)
-	if c != nil && name == "" && c.hasOnlyWords() {
-		t.warn("column %q is ignored, as it holds words and no times; write times like 08:30, and durations in minutes", c.Name)
-		return nil, 0, nil
-	}
-	return c, unit, err
+// isKindOfService reports whether a column only has the name of a time, such as service with "express".
+func isKindOfService(c *Column) bool {
+	return heading.Fold(c.Name) == "service" && c.hasOnlyWords() && !slices.ContainsFunc(c.sample(), durationInWords.MatchString)
 }
 
+var durationInWords = regexp.MustCompile(`(?i)\b(hours?|minutes?|mins?)\b`)
+
 func (t *task) readService() error {
-	column, unit, err := t.pickTimes(heading.Service, t.in, "service-field", t.ServiceField)
+	column, unit, err := t.stopColumns().pick(heading.Service, "service-field", t.ServiceField)
 	if err != nil {
 		return err
 	}
+	if column != nil && t.ServiceField == "" && isKindOfService(column) {
+		t.warn("column %q is ignored, as it holds words and no times; write durations in minutes", column.Name)
+		column = nil
+	}
+	unit = t.durationUnit(unit)
 	usual := t.in.Stated.Service
 	if t.Service != "" {
 		usual, _ = calendar.ParseDuration(t.Service, 0) // the option has been checked
@@ -96,11 +110,15 @@ func (t *task) readService() error {
 	if column == nil && usual == 0 {
 		return nil
 	}
+	t.stopColumns().take(column, "service")
+	if err := cmp.Or(checkServiceLooks(column, unit), t.checkDepotCells(column, "service time")); err != nil {
+		return err
+	}
 	t.service = make([]vrp.Time, t.places())
 	total, blanks := 0.0, 0
 	for place, row := range t.stops() {
 		minutes := usual
-		if text := column.cell(row); text == "" {
+		if text := column.value(row); text == "" {
 			blanks++
 		} else if minutes, err = calendar.ParseDuration(text, unit); err != nil {
 			return t.in.badCell(column, row, err)

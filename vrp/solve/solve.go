@@ -96,6 +96,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if err != nil {
 		return nil, err
 	}
+	plan = s.placeLeftovers(run, plan)
 	cancelled := run.Finish() && meter.searches
 	run.Stage("check", run.Host())
 	if result, err = s.result(plan, run.Loop); err != nil {
@@ -121,7 +122,7 @@ func (s *statement) firstPlan(ctx context.Context, run *backend.Run) (*vrp.Plan,
 		if !c.verdict.Valid {
 			return nil, fault.Input("option initial: the plan does not fit the problem: %s", strings.Join(c.verdict.Broken[:min(len(c.verdict.Broken), 3)], "; "))
 		}
-		return &c.plan, run.Err()
+		return s.asStart(&c.plan), run.Err()
 	case p.Fleet != nil:
 		return search.Start(run, p)
 	case s.isDense():
@@ -150,7 +151,7 @@ func (t *task) checkMethod() error {
 		t.warn("option dense is ignored; it is for round trips from one depot, limited only by capacity, stops and length")
 	}
 	if t.Balance && t.Method == Savings {
-		t.warn("option balance needs the method search; savings does not balance")
+		return fault.Input("option balance needs the method search; savings does not balance")
 	}
 	return cmp.Or(t.checkGenetic(), t.checkProof())
 }

@@ -91,7 +91,7 @@ func TestDemands(t *testing.T) {
 	if len(r.Unserved) != 1 || !strings.Contains(r.Unserved[0].Reason, "demand of 2") || !strings.Contains(r.Warnings[0], "demand of 0: 1") {
 		t.Errorf("got %+v", r)
 	}
-	for demand, want := range map[string]string{"-1": "is negative", "many": "is not a number", "NaN": "is not a number", "Inf": "add up"} {
+	for demand, want := range map[string]string{"-1": "is negative", "many": "is not a number", "Inf": "add up"} {
 		_, err := Solve(t.Context(), with("", "1", demand, "1"), Options{Capacity: 5}, nil)
 		wantError(t, err, ErrInput, `row 3 (id "C")`)
 		wantError(t, err, ErrInput, want)

@@ -14,7 +14,7 @@ import (
 )
 
 // task is an input and its options, checked and with all defaults filled in. Its places are the rows that
-// have a position, in their order.
+// have a position or costs, in their order.
 type task struct {
 	in *Input
 	Options
@@ -23,16 +23,26 @@ type task struct {
 	table    *geo.Table
 	warnings []string
 
+	// tableUnit and timesUnit are those of a cost table and of the times beside it, where known.
+	tableUnit, timesUnit geo.Unit
+	hasTablesUnit        bool // of length, as the options name none
+
+	columns map[string]*tableColumns // by table
+	uses    []ColumnUse
+
 	fields *task // for refuelling, if the input has any
 	// These are set once the legs of a task that travels are worked out. The table then has their lengths.
 	ways   *ways
-	times  *geo.Table     // by road
+	times  *geo.Table     // by road, or beside a cost table
+	halts  *geo.Table     // the time of each hop's landings; nil if they take none
 	cutOff map[int]string // by row, why it is no place though it has a position
 	// onLegs, if not nil, sees the task as soon as it has the legs between all places.
 	onLegs func(*task) error
 
 	depots []int // the places that are no stops, rising
 	depot  int   // the first vehicle's start, or else its end, or vrp.Nowhere
+	// startsAtFirstRow says that nothing names the ends of some vehicle.
+	startsAtFirstRow bool
 
 	vehicles  []vehicle
 	groups    []group
@@ -47,6 +57,10 @@ type task struct {
 	service  []vrp.Time
 	windows  []vrp.Window
 	priority []int64
+
+	recurring map[int]occurrences // by place, the windows that are open more than once
+	landing   vrp.Time            // to refuel
+	landingAt []vrp.Time          // by field, if they have their own
 }
 
 // newTask reads a job. The plan, which may be nil, can say where the depot is.
@@ -67,7 +81,9 @@ func newTask(in *Input, options Options, plan *GivenPlan) (*task, error) {
 }
 
 func (t *task) readRules() error {
-	for _, step := range []func() error{t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority, t.checkMethod} {
+	for _, step := range []func() error{
+		t.checkIgnored, t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority, t.checkUnused, t.checkMethod,
+	} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -91,7 +107,7 @@ func newPlaces(in *Input, options Options) (*task, error) {
 		return nil, err
 	}
 	t := &task{in: in, Options: options, points: in.Points, table: in.Table}
-	for _, step := range []func() error{t.settleMeasure, t.dropMissing, t.checkPoints} {
+	for _, step := range []func() error{t.settleTable, t.settleMeasure, t.dropMissing, t.checkPoints, t.warnOfOutliers} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -117,7 +133,7 @@ func (t *task) settleMeasure() error {
 		return fault.Input("option rounding: %s applies to the plane metric only", t.Rounding)
 	}
 	t.Rounding = cmp.Or(t.Rounding, stated.Rounding)
-	if t.Metric == geo.Plane || t.table != nil {
+	if t.Metric == geo.Plane {
 		t.Unit = cmp.Or(t.Unit, geo.Unscaled)
 	}
 	t.Unit = cmp.Or(t.Unit, geo.Kilometres)
@@ -128,21 +144,21 @@ func (t *task) dropMissing() error {
 	if !slices.Contains(t.in.Missing, true) {
 		return nil
 	}
+	if t.table != nil {
+		t.warn("stops without a position are planned by the cost table, and are not drawn: %d, the first in %s",
+			countFunc(t.in.Missing, func(missing bool) bool { return missing }), t.in.Describe(slices.Index(t.in.Missing, true)))
+		return nil
+	}
 	t.points = nil
 	for row, missing := range t.in.Missing {
 		if missing {
 			continue
 		}
 		t.rows = append(t.rows, row)
-		if t.in.Points != nil {
-			t.points = append(t.points, t.in.Points[row])
-		}
+		t.points = append(t.points, t.in.Points[row])
 	}
 	if len(t.rows) == t.in.Len()-t.in.OwnRows() {
 		return fault.Input("none of the %d stops has a position", t.in.OwnRows())
-	}
-	if t.table != nil {
-		t.table = t.table.Select(t.rows)
 	}
 	t.warn("stops without a position are left out: %d, the first in %s", t.in.Len()-len(t.rows), t.in.Describe(slices.Index(t.in.Missing, true)))
 	return nil
@@ -180,7 +196,7 @@ func (t *task) placeOf(option, id string) (int, error) {
 
 func (t *task) checkPoints() error {
 	for place, point := range t.points {
-		if err := t.Metric.Validate(point); err != nil {
+		if err := t.Metric.Validate(point); err != nil && !t.in.isMissing(t.row(place)) {
 			return fmt.Errorf("%s: %w", t.in.Describe(t.row(place)), err)
 		}
 	}

@@ -57,7 +57,8 @@ func TestSpellingsOfTimes(t *testing.T) {
 	for text, want := range map[string]string{
 		"03/04/2026 08:00": "ambiguous", "03/04/2026 08:00 to 03/04/2026 09:00": "ambiguous", "720-480": "ends before",
 		"2026-03-02 to 2026-02-28": "ends before", "2026-03-02 to 2026-03-01": "ends before", "8-17:00": "mixes plain", "2026-03-01 08:00Z to 2026-03-01 09:00": "zone",
-		"8:61": "no span", "13pm": "no span", "2026-02-30": "no span", "soon": "no span", "1e9-": "170 years", "NaN": "no span", "0800-1700": "no span",
+		"8:61": "no span", "13pm": "no span", "2026-02-30": "no span", "soon": "no span", "1e9-": "170 years", "NaN": "no span", "0800-1700": "hhmm",
+		"9:00-5:00": "afternoon", "08:00-12:00; 14:00-17:00": "second window", "00:00-00:00": "all day",
 	} {
 		if _, err := placed(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
@@ -135,23 +136,14 @@ func TestBadTimesAreNamed(t *testing.T) {
 		{"--speed 1 --service-field s", `option service-field: there is no column "s"`, nil},
 		{"--speed 1 --shift 600-480", "option shift: it ends before it starts", nil},
 		{"--speed 1 --shift 8:00-9:00", "cannot leave before 10:00:00", []Column{texts("window", "10:00-11:00", "", "")}},
-		{"--speed 1", `row 3 (id "b"): the window from "20" in column "ready" to "10" in column "due" ends before`, []Column{texts("ready", "", "", "20"), texts("due", "", "", "10")}},
+		{"--speed 1", `row 3 (id "b"): the window from "90" in column "ready" to "80" in column "due" ends before`, []Column{texts("ready", "", "", "90"), texts("due", "", "", "80")}},
 		{"--speed 1", `row 2 (id "a"): "1/2/2026 8:00" in column "due" is ambiguous`, []Column{texts("due", "", "1/2/2026 8:00", "")}},
-		{"--speed 1 --shift 8:00", `row 2 (id "a"): "12" in column "due" mixes`, []Column{texts("due", "", "12", "")}},
+		{"--speed 1 --shift 8:00", `row 2 (id "a"): "720" in column "due" mixes`, []Column{texts("due", "", "720", "")}},
 		{"--speed 1", `"long" in column "service" is no duration`, []Column{texts("service", "", "long", "5")}},
 		{"--speed 1 --service 8e7", "add up to over 170 years", nil},
 		{"--speed 1e-300", "option speed", nil},
 	} {
 		_, err := Solve(t.Context(), street(c.columns...), withFlags(t, c.flags), nil)
 		wantError(t, err, ErrInput, c.want)
-	}
-}
-
-func TestWindowsThatLookLikeHoursDrawAWarning(t *testing.T) {
-	for window, warns := range map[string]bool{"8-12": true, "8.30-17.00": true, "8-120": false, "0:08-0:12": false} {
-		r := solved(t, row5(texts("window", "", window, "", "", "")), "--metric plane --speed 60")
-		if strings.Contains(strings.Join(r.Warnings, "\n"), "hours of the day") != warns {
-			t.Errorf("%s: got %q", window, r.Warnings)
-		}
 	}
 }

@@ -37,7 +37,9 @@ const perMinute = 60 * roads.TimeScale
 func (t *task) travels() bool { return t.in.Avoid != nil || t.in.Roads != nil || t.LegRange > 0 }
 
 // isByTime reports whether a plan's cost is its travel time. Prices are for lengths, also of the fastest ways.
-func (t *task) isByTime() bool { return t.Strategy == Fastest && !t.priced }
+func (t *task) isByTime() bool {
+	return (t.Strategy == Fastest || t.in.Legend.ByTime && t.in.Legend.Times != nil) && !t.priced
+}
 
 // mayLackLegs reports whether two stops that a depot reaches may have no leg between them.
 func (t *task) mayLackLegs() bool { return t.in.Table != nil || t.in.Refuel != nil }
@@ -131,6 +133,9 @@ func (t *task) withLegs(run *backend.Run) (*task, error) {
 	if full.table, full.times, err = w.tables(run); err != nil {
 		return nil, err
 	}
+	if err := full.timeHops(run); err != nil {
+		return nil, err
+	}
 	if t.onLegs != nil {
 		if err := t.onLegs(&full); err != nil {
 			return nil, err
@@ -177,7 +182,7 @@ func (t *task) checkDepotsOn(w *ways) error {
 
 // withoutCutOff reads the job again for the other places. It reuses the memory of the tables.
 func (t *task) withoutCutOff() (*task, error) {
-	rest := &task{in: t.in, Options: t.Options, fields: t.fields, ways: t.ways, cutOff: t.cutOff}
+	rest := &task{in: t.in, Options: t.Options, fields: t.fields, ways: t.ways, cutOff: t.cutOff, tableUnit: t.tableUnit, timesUnit: t.timesUnit}
 	var kept []int
 	for place := range t.places() {
 		if t.cutOff[t.row(place)] != "" {
@@ -190,7 +195,7 @@ func (t *task) withoutCutOff() (*task, error) {
 	if kept == nil {
 		return nil, fault.Input("no stop can be reached; %s: %s", t.in.Describe(t.row(0)), t.cutOff[t.row(0)])
 	}
-	rest.table, rest.times = shrunk(t.table, kept), shrunk(t.times, kept)
+	rest.table, rest.times, rest.halts = shrunk(t.table, kept), shrunk(t.times, kept), shrunk(t.halts, kept)
 	err := rest.readRules()
 	rest.warnings = t.warnings
 	return rest, err

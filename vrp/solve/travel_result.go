@@ -21,13 +21,19 @@ func (t *task) costUnit() string {
 	case t.priced:
 		return ""
 	case t.isByTime():
-		return MinutesUnit
+		return string(t.timeCostUnit())
 	}
 	return string(t.Unit)
 }
 
 // addTravel adds what the ways know of a plan, and lets go of the tables.
 func (s *statement) addTravel(r *Result, run *backend.Run) {
+	if s.times != nil {
+		r.TravelTime = new(0.0)
+		for _, route := range r.Routes {
+			*r.TravelTime += route.TravelTime
+		}
+	}
 	if r.CostUnit, r.Travel = s.costUnit(), s.travelNames(); s.ways == nil {
 		return
 	}
@@ -39,20 +45,22 @@ func (s *statement) addTravel(r *Result, run *backend.Run) {
 		r.Fields = cmp.Or(s.in.Refuel, s.in)
 		s.addLandings(r.Routes, run)
 	}
-	if s.in.Roads != nil {
-		r.TravelTime = new(0.0)
-		for _, route := range r.Routes {
-			*r.TravelTime += route.TravelTime
-		}
-	}
 	light := *s.task
-	light.table, light.times, r.task = nil, nil, &light
+	light.table, light.times, light.halts, light.columns, r.task = nil, nil, nil, nil, &light
 }
 
-func (s *statement) travelTime(trip *vrp.Trip, stops []int32) float64 {
+func (s *statement) travelTime(g *group, trip *vrp.Trip, stops []int32) float64 {
 	moving := trip.Return - trip.Leave
 	for k, stop := range stops {
 		moving -= trip.Begin[k] - trip.Arrive[k] + s.rules.Fleet.ServiceOf(int(stop))
+	}
+	if s.halts != nil {
+		walk := slices.Concat([]int32{int32(g.start)}, stops, []int32{int32(g.end)})
+		for k, to := range walk[1:] {
+			if walk[k] != vrp.Nowhere && to != vrp.Nowhere {
+				moving -= s.halts.Cost(int(walk[k]), int(to))
+			}
+		}
 	}
 	return calendar.InMinutes(moving)
 }
@@ -106,14 +114,20 @@ func (r *Result) Path(route Route) iter.Seq[Visit] {
 		for v := range r.Visits(route) {
 			if landings := route.landings[at]; len(landings) > 0 {
 				from, flown, stop := nodes[at-1], 0.0, last
+				inAir, onGround := v.Arrival-stop.Departure, 0.0
+				for _, node := range landings {
+					inAir -= calendar.InMinutes(w.haltAt(node))
+				}
 				for _, node := range landings {
 					leg := float64(w.direct.Cost(from, node)) / w.perUnit()
 					from, flown = node, flown+leg
 					_, row := w.owner(node)
-					when := stop.Departure + (v.Arrival-stop.Departure)*flown/max(v.Leg, flown, 1e-300)
+					when := stop.Departure + onGround + inAir*flown/max(v.Leg, flown, 1e-300)
+					halt := calendar.InMinutes(w.haltAt(node))
+					onGround += halt
 					if !yield(Visit{
 						Row: row, Order: stop.Order, IsLanding: true, Leg: leg, Distance: stop.Distance + flown,
-						Arrival: when, Departure: when, Loads: stop.Loads, Load: stop.Load,
+						Arrival: when, Departure: when + halt, Loads: stop.Loads, Load: stop.Load,
 					}) {
 						return
 					}

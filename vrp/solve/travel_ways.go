@@ -150,7 +150,7 @@ func (w *ways) flights(run *backend.Run, from, to []int32, out []geo.Cost) error
 
 // perUnit returns the steps of a single leg in the task's unit.
 func (w *ways) perUnit() float64 {
-	switch metres := w.origins.Unit.Metres(); {
+	switch metres := w.origins.costsPerUnit(); {
 	case w.router != nil:
 		return w.router.Scale() * metres
 	case w.network != nil:

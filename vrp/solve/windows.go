@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"geotour/internal/calendar"
 	"geotour/internal/fault"
@@ -11,58 +12,102 @@ import (
 	"geotour/vrp"
 )
 
-// windowColumns are where a table has its windows: in one column, or in one for each end.
-type windowColumns struct {
-	in                   *Input
-	whole, opens, closes *Column
+// timeColumn is a column of times, which may be nil, and how its plain numbers are read.
+type timeColumn struct {
+	*Column
+	reading calendar.Reading
+	// isGuessed says that its name may also mean something else than a window.
+	isGuessed bool
 }
 
-func (t *task) findWindows(in *Input, whole, opens, closes string) (*windowColumns, error) {
+// windowColumns are where a table has its windows: in one column, or in one for each end.
+type windowColumns struct {
+	in                   *tableColumns
+	whole, opens, closes timeColumn
+}
+
+// surestWindows are the names under which even a lone number is a window.
+var surestWindows = []string{"window", "timewindow", "tw"}
+
+// pickTimes passes over a column that only has the name, such as open with yes and no.
+func (t *task) pickTimes(in *tableColumns, h heading.Heading, option, name string) (timeColumn, error) {
+	c, unit, err := in.pick(h, option, name)
+	if c == nil || name != "" {
+		return timeColumn{Column: c, reading: t.reading(unit)}, err
+	}
+	cells := c.sample()
+	isNumber := func(text string) bool {
+		_, isPlain := plainNumber(text)
+		return isPlain
+	}
+	holdsNumbers := all(cells, isNumber) && !slices.Contains(surestWindows, heading.Fold(c.Name))
+	if all(cells, isYesOrNo) || heading.Window.Fits(c.Name) && (option != "window-field" || holdsNumbers) {
+		return timeColumn{}, nil
+	}
+	return timeColumn{Column: c, reading: t.reading(unit), isGuessed: !strings.Contains(heading.Fold(c.Name), "window")}, nil
+}
+
+func (t *task) findWindows(in *tableColumns, whole, opens, closes string) (*windowColumns, error) {
 	c := &windowColumns{in: in}
 	var errWhole, errOpens, errCloses error
-	c.whole, _, errWhole = t.pickTimes(heading.Window, in, "window-field", whole)
-	c.opens, _, errOpens = t.pickTimes(heading.Opens, in, "window-start-field", opens)
-	c.closes, _, errCloses = t.pickTimes(heading.Closes, in, "window-end-field", closes)
+	c.whole, errWhole = t.pickTimes(in, heading.Window, "window-field", whole)
+	c.opens, errOpens = t.pickTimes(in, heading.Opens, "window-start-field", opens)
+	c.closes, errCloses = t.pickTimes(in, heading.Closes, "window-end-field", closes)
 	switch {
 	case whole != "" && opens+closes != "":
 		return nil, fault.Input("option window-field: give either that, or window-start-field and window-end-field")
 	case opens+closes != "":
-		c.whole = nil
-	case c.whole != nil:
-		c.opens, c.closes = nil, nil
+		c.whole.Column = nil
+	case c.whole.Column != nil:
+		c.opens.Column, c.closes.Column = nil, nil
 	}
+	in.take(c.whole.Column, "window")
+	in.take(c.opens.Column, "window start")
+	in.take(c.closes.Column, "window end")
 	return c, cmp.Or(errWhole, errOpens, errCloses)
 }
 
-func (c *windowColumns) read(row int, times *calendar.Axis) (s calendar.Span, err error) {
-	if c.whole != nil {
-		if s, _, err = calendar.ParseSpan(c.whole.cell(row)); err == nil {
-			err = times.NoteSpan(s)
-		}
-		if err != nil {
-			return s, c.in.badCell(c.whole, row, err)
+func (c *windowColumns) read(row int) (s calendar.Span, err error) {
+	if c.whole.Column != nil {
+		if s, _, err = c.whole.reading.ParseSpan(c.whole.value(row)); err != nil {
+			return s, c.badCell(c.whole, row, err)
 		}
 		return s, nil
 	}
-	end := func(column *Column, m *calendar.Moment) (err error) {
-		if *m, err = calendar.ParseMoment(column.cell(row)); err == nil {
-			err = times.Note(*m)
-		}
-		if err != nil {
-			return c.in.badCell(column, row, err)
-		}
-		return nil
+	if s.Opens, err = c.opens.reading.ParseMoment(c.opens.value(row)); err != nil {
+		return s, c.badCell(c.opens, row, err)
 	}
-	err = cmp.Or(end(c.opens, &s.Opens), end(c.closes, &s.Closes))
-	return s, err
+	if s.Closes, err = c.closes.reading.ParseMoment(c.closes.value(row)); err != nil {
+		return s, c.badCell(c.closes, row, err)
+	}
+	return s, nil
+}
+
+func (c *windowColumns) badCell(column timeColumn, row int, complaint error) error {
+	if column.hasOnlyWords() || column.isGuessed {
+		complaint = fmt.Errorf("%w, or set the column aside with the option ignore", complaint)
+	}
+	return c.inTable(c.in.badCell(column.Column, row, complaint))
+}
+
+func (c *windowColumns) inTable(err error) error {
+	if c.in.table == ofStops {
+		return err
+	}
+	return fmt.Errorf("%s: %w", c.in.table, err)
 }
 
 func (c *windowColumns) bad(row int, complaint error) error {
-	if c.whole != nil || c.closes.cell(row) == "" {
-		return c.in.badCell(cmp.Or(c.whole, c.opens), row, complaint)
+	switch {
+	case c.whole.Column != nil:
+		return c.badCell(c.whole, row, complaint)
+	case c.closes.value(row) == "":
+		return c.badCell(c.opens, row, complaint)
+	case c.opens.value(row) == "":
+		return c.badCell(c.closes, row, complaint)
 	}
-	return fault.Input("%s: the window from %q in column %q to %q in column %q %w",
-		c.in.Describe(row), c.opens.cell(row), c.opens.Name, c.closes.cell(row), c.closes.Name, complaint)
+	return c.inTable(fault.Input("%s: the window from %q in column %q to %q in column %q %w",
+		c.in.Describe(row), c.opens.cell(row), c.opens.Name, c.closes.cell(row), c.closes.Name, complaint))
 }
 
 // writtenWindow is a place's window, and where it stands.
@@ -73,30 +118,31 @@ type writtenWindow struct {
 }
 
 // readWindows returns the windows of the stops and of the depots, which a layer of depots has itself.
-func (t *task) readWindows(times *calendar.Axis) (written []writtenWindow, err error) {
-	own, err := t.findWindows(t.in, t.WindowField, t.WindowStartField, t.WindowEndField)
+func (t *task) readWindows() (written []writtenWindow, err error) {
+	own, err := t.findWindows(t.stopColumns(), t.WindowField, t.WindowStartField, t.WindowEndField)
 	if err != nil {
 		return nil, err
 	}
-	var ofDepots *windowColumns
-	if layer := t.in.Depots; layer != nil {
+	var atDepots *windowColumns
+	if t.in.Depots != nil {
+		layer := t.columnsOf(ofDepots, t.in.Depots)
 		ifThere := func(name string) string {
-			if layer.Column(name) == nil {
+			if layer.named(name) == nil {
 				return ""
 			}
 			return name
 		}
-		if ofDepots, err = t.findWindows(layer, ifThere(t.WindowField), ifThere(t.WindowStartField), ifThere(t.WindowEndField)); err != nil {
+		if atDepots, err = t.findWindows(layer, ifThere(t.WindowField), ifThere(t.WindowStartField), ifThere(t.WindowEndField)); err != nil {
 			return nil, err
 		}
 	}
 	for place := range t.places() {
-		w, prefix := writtenWindow{place: place, row: t.row(place), columns: own}, ""
+		w := writtenWindow{place: place, row: t.row(place), columns: own}
 		if at := w.row - t.in.OwnRows(); at >= 0 && at < t.in.Depots.rows() {
-			w.row, w.columns, prefix = at, ofDepots, "depots: "
+			w.row, w.columns = at, atDepots
 		}
-		if w.Span, err = w.columns.read(w.row, times); err != nil {
-			return nil, fmt.Errorf("%s%w", prefix, err)
+		if w.Span, err = w.columns.read(w.row); err != nil {
+			return nil, err
 		}
 		if w.Span != (calendar.Span{}) {
 			written = append(written, w)
@@ -105,69 +151,51 @@ func (t *task) readWindows(times *calendar.Axis) (written []writtenWindow, err e
 	return written, nil
 }
 
-// warnOfHours speaks up where windows and shifts in plain numbers look like hours of the day, as 8-12 and 8.30-12.00 do.
-func (t *task) warnOfHours(written []writtenWindow) {
-	if t.clock.Style != Minutes || t.in.Stated.Speed != 0 {
-		return
-	}
-	var ofWindows, ofShifts float64
-	for _, w := range written {
-		ofWindows = max(ofWindows, w.Opens.Minutes, w.Closes.Minutes)
-	}
-	for _, v := range t.vehicles {
-		ofShifts = max(ofShifts, v.shift.Opens.Minutes, v.shift.Closes.Minutes)
-	}
-	warn := func(what string, last float64) {
-		if last > 0 && last <= 24 {
-			t.warn("plain numbers in %s are minutes, and none is over 24; if they are hours of the day, write them like 8:00", what)
-		}
-	}
-	warn("windows", ofWindows)
-	warn("shifts", ofShifts)
-}
-
 // placeWindows narrows the vehicles' hours to those of their depots, and then fills in the stops' windows.
 func (t *task) placeWindows(times *calendar.Axis, written []writtenWindow) error {
-	ofDepots, shifts := map[int]vrp.Window{}, t.allHours()
+	atDepots := map[int]calendar.Span{}
 	for _, w := range written {
-		window, err := times.Place(w.Span)
-		if err != nil {
+		if _, err := times.Place(w.Span); err != nil {
 			return w.columns.bad(w.row, err)
 		}
 		if t.isDepot(w.place) {
-			ofDepots[w.place] = inNight(window, w.Span, shifts)
+			atDepots[w.place] = w.Span
 		}
 	}
 	if overridden := t.in.Stated.Speed > 0 && t.Shift != ""; overridden {
-		clear(ofDepots)
+		clear(atDepots)
 	}
-	if err := t.narrowHours(ofDepots); err != nil {
+	if err := t.checkGuessedHours(times, written); err != nil {
 		return err
 	}
-	shifts = t.allHours()
-	wrapped := slices.IndexFunc(written, func(w writtenWindow) bool { return w.Wraps() && !t.isDepot(w.place) })
-	if wrapped >= 0 && shifts.Closes <= calendar.Day*calendar.Steps {
-		t.warn("a window that ends before it starts lasts until the next day; the first is in %s", t.in.Describe(written[wrapped].row))
+	if err := t.narrowHours(times, atDepots); err != nil {
+		return err
+	}
+	shifts := t.allHours()
+	if at := slices.IndexFunc(written, func(w writtenWindow) bool { return w.LooksSwapped() }); at >= 0 {
+		t.warn("a window that ends before it starts lasts until the next day; the first is in %s", written[at].columns.in.Describe(written[at].row))
 	}
 	for _, w := range written {
+		its := occurrencesOf(times, w.Span, shifts)
 		if t.isDepot(w.place) {
 			continue
 		}
 		if t.windows == nil {
-			t.windows = slices.Repeat([]vrp.Window{calendar.Always}, t.places())
+			t.windows, t.recurring = slices.Repeat([]vrp.Window{calendar.Always}, t.places()), map[int]occurrences{}
 		}
-		window, _ := times.Place(w.Span) // as above
-		t.windows[w.place] = inNight(window, w.Span, shifts)
+		if t.windows[w.place] = its.best(shifts); its.days > 1 {
+			t.recurring[w.place] = its
+		}
 	}
 	return nil
 }
 
-func (t *task) narrowHours(ofDepots map[int]vrp.Window) error {
+func (t *task) narrowHours(times *calendar.Axis, atDepots map[int]calendar.Span) error {
 	for k := range t.vehicles {
 		v := &t.vehicles[k]
-		v.hours.Opens = max(v.hours.Opens, ofDepots[v.start].Opens)
-		if window, found := ofDepots[v.end]; found && window.Closes < v.hours.Closes {
-			v.hours.Closes, v.cutShort = window.Closes, true
+		v.hours.Opens = max(v.hours.Opens, occurrencesOf(times, atDepots[v.start], v.hours).best(v.hours).Opens)
+		if closes := occurrencesOf(times, atDepots[v.end], v.hours).best(v.hours).Closes; closes < v.hours.Closes {
+			v.hours.Closes, v.cutShort = closes, true
 		}
 		if v.hours.Opens >= v.hours.Closes {
 			return fault.Input("%s cannot leave before %s and has to be back by %s; see the shift and the windows of the depots",
@@ -177,31 +205,20 @@ func (t *task) narrowHours(ofDepots map[int]vrp.Window) error {
 	return nil
 }
 
-// allHours returns the first start of any shift, and the last end of those that have one.
+// allHours returns the first start and the last end of any shift. If one has no end, that of another counts only
+// where it lies on a later day.
 func (t *task) allHours() vrp.Window {
-	all := vrp.Window{Opens: vrp.Forever}
+	hours, endless := vrp.Window{Opens: vrp.Forever}, false
 	for _, v := range t.vehicles {
-		if all.Opens = min(all.Opens, v.hours.Opens); v.hours.Closes < vrp.Forever {
-			all.Closes = max(all.Closes, v.hours.Closes)
+		hours.Opens = min(hours.Opens, v.hours.Opens)
+		if v.hours.Closes == vrp.Forever {
+			endless = true
+		} else {
+			hours.Closes = max(hours.Closes, v.hours.Closes)
 		}
 	}
-	return all
-}
-
-// inNight moves a window of clock times to the next day if it is over before the first shift starts, and a
-// shift lasts into it there.
-func inNight(w vrp.Window, s calendar.Span, shifts vrp.Window) vrp.Window {
-	const next = calendar.Day * calendar.Steps
-	last := w.Closes
-	if last == vrp.Forever {
-		last = w.Opens
+	if endless && hours.Closes <= day {
+		hours.Closes = vrp.Forever
 	}
-	if cmp.Or(s.Opens.Style, s.Closes.Style) != calendar.ClockTimes || last >= shifts.Opens || w.Opens+next > shifts.Closes {
-		return w
-	}
-	if s.Opens.Style != "" {
-		w.Opens += next
-	}
-	w.Closes = min(w.Closes+next, vrp.Forever)
-	return w
+	return hours
 }

@@ -25,6 +25,7 @@ func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outco
 		"routes":   lazy(checkedRoutesTable, v),
 		"idle":     lazy(idleTable, v.Idle),
 		"kinds":    lazy(kindsTable, v.Kinds),
+		"columns":  lazy(columnsTable, v.Columns),
 		"unserved": lazy(leftOutTable, v.Unserved),
 		"warnings": lazy(warningsTable, v.Warnings),
 	}

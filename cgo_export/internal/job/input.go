@@ -97,7 +97,10 @@ func (given input) assemble(ctx context.Context, options solve.Options) (*proble
 	if err := gather(ctx); err != nil {
 		return nil, err
 	}
-	return p, p.attachShapes(ctx)
+	if err := p.attachShapes(ctx); err != nil {
+		return nil, err
+	}
+	return p, formats.Respell(p.stops, options)
 }
 
 // joinLayers makes one table of the stops, the further layers and the costs.
@@ -153,9 +156,8 @@ func (p *problem) readCosts(ctx context.Context) (err error) {
 	switch inMemory := legs != nil; {
 	case oneIf(p.costs != nil)+oneIf(inMemory)+oneIf(p.options.Costs != "") > 1:
 		return fault.Input("give the costs in one way only: as an array, as a layer or as a file")
-	case !p.hasCostsByID() && p.options.CostField != "":
-		return fault.Input("option cost-field needs a long cost table")
 	case !p.hasCostsByID():
+		return formats.CheckCostOptions(p.options, false)
 	case p.stops.Len()+len(p.stops.IDs) == 0:
 		return fault.Input("there are no stops")
 	case inMemory:

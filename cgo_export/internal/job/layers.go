@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
@@ -128,7 +129,9 @@ func name(in *solve.Input, rows int, idField string) error {
 		idField = idColumn
 	}
 	if ids := in.Column(cmp.Or(idField, "id")); ids != nil {
-		in.IDs = texts(ids)
+		if in.IDs = texts(ids); !strings.HasPrefix(ids.Name, "$") {
+			in.Taken = []solve.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
+		}
 	} else if idField != "" {
 		return fault.Input("option id-field: there is no column %q", idField)
 	}

@@ -163,7 +163,7 @@ func unservedTable(r *solve.Result) *Table {
 }
 
 func coordinate(in *solve.Input, row, axis int) float64 {
-	if in.Points == nil {
+	if in.Points == nil || in.Missing != nil && in.Missing[row] {
 		return math.NaN()
 	}
 	return in.Points[row][axis]
@@ -191,4 +191,15 @@ func idleTable(idle []solve.IdleVehicle) *Table {
 
 func kindsTable(kinds []string) *Table {
 	return &Table{Rows: len(kinds), texts: words{"name": func(k int) string { return kinds[k] }}}
+}
+
+func columnsTable(uses []solve.ColumnUse) *Table {
+	return &Table{
+		Rows: len(uses),
+		texts: words{
+			"table":  func(k int) string { return uses[k].Table },
+			"column": func(k int) string { return uses[k].Column },
+			"role":   func(k int) string { return uses[k].Role },
+		},
+	}
 }

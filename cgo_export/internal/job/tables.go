@@ -30,6 +30,7 @@ func planTables(r *solve.Result) map[string]func() *Table {
 		"depots":   lazy(depotsTable, r),
 		"idle":     lazy(idleTable, r.Idle),
 		"kinds":    lazy(kindsTable, r.Kinds),
+		"columns":  lazy(columnsTable, r.Columns),
 		"stages":   lazy(stagesTable, r.Stages),
 		"score":    lazy(scoreTable, r),
 		"history":  lazy(historyTable, r.History),

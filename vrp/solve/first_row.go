@@ -1,0 +1,60 @@
+package solve
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"geotour/internal/calendar"
+	"geotour/internal/fault"
+	"geotour/internal/heading"
+)
+
+var depotWords = strings.Fields("depot warehouse base hub home yard garage office start lager")
+
+// isGuessedDepot reports whether a place is the depot for no other reason than that it comes first.
+func (t *task) isGuessedDepot(place int) bool {
+	if !t.startsAtFirstRow || t.in.depotFromPlan || place != t.depot {
+		return false
+	}
+	return !slices.ContainsFunc(heading.Words(t.in.ID(t.row(place))), func(word string) bool { return slices.Contains(depotWords, word) })
+}
+
+func (t *task) errGuessedDepot(has string) error {
+	return fault.Input("the first row would be the depot, but %s has %s, like a stop; name the depot with the option depot, or add a row for it at the top",
+		t.in.Describe(t.row(t.depot)), has)
+}
+
+// checkDepotCells speaks up where a depot, start or end has a demand or a service time, which do not count.
+func (t *task) checkDepotCells(column *Column, what string) error {
+	for _, place := range t.depots {
+		text := column.value(t.row(place))
+		if !hasFigure(text) {
+			continue
+		}
+		has := fmt.Sprintf("a %s of %s in column %q", what, text, column.Name)
+		if t.isGuessedDepot(place) {
+			return t.errGuessedDepot(has)
+		}
+		t.warn("%s has %s, which does not count at a depot, start or end", t.in.Describe(t.row(place)), has)
+		break
+	}
+	return nil
+}
+
+// checkGuessedHours refuses to take an order's window for the opening hours of the depot, where that shuts a stop out.
+func (t *task) checkGuessedHours(times *calendar.Axis, written []writtenWindow) error {
+	at := slices.IndexFunc(written, func(w writtenWindow) bool { return t.isGuessedDepot(w.place) })
+	if at < 0 {
+		return nil
+	}
+	depot := occurrencesOf(times, written[at].Span, t.allHours())
+	hours := depot.best(t.allHours())
+	for _, w := range written {
+		its := occurrencesOf(times, w.Span, hours)
+		if window := its.best(hours); !t.isDepot(w.place) && (window.Opens >= hours.Closes || window.Closes <= hours.Opens) {
+			return t.errGuessedDepot("a window outside which " + t.name(w.place) + " is to be served")
+		}
+	}
+	return nil
+}

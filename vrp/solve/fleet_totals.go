@@ -1,0 +1,54 @@
+package solve
+
+import (
+	"math"
+	"slices"
+
+	"geotour/internal/fault"
+	"geotour/internal/heading"
+)
+
+// checkTotals refuses a spreadsheet's row of sums, which would be a vehicle that can do the work of all.
+func (f *fleetTable) checkTotals() error {
+	rows := f.table.Len()
+	if f.stated || rows < 2 {
+		return nil
+	}
+	name, _ := f.table.find(heading.Name)
+	for row := range rows {
+		isLabelled := slices.ContainsFunc(f.table.all, func(c *Column) bool {
+			return (c == name || c == f.table.all[0]) && heading.IsTotal(c.cell(row))
+		})
+		if isLabelled || row == rows-1 && f.sumsTheOthers(name, row) {
+			return fault.Input("%s is a row of totals, and no vehicle; delete it, or if it is a vehicle give it another name", f.table.Describe(row))
+		}
+	}
+	return nil
+}
+
+// sumsTheOthers reports whether the last row has the sum of a count or a capacity, and unlike the first row no name.
+func (f *fleetTable) sumsTheOthers(name *Column, last int) bool {
+	const leastRows = 2
+	if last < leastRows || name.cell(last) != "" || name.cell(0) == "" {
+		return false
+	}
+	count, _ := f.table.find(heading.Count)
+	amount := func(c *Column, row int) float64 {
+		value, _ := parseAmount(c.value(row)) // a blank adds nothing, and other text is refused later
+		return value
+	}
+	isSum := func(c *Column) bool {
+		var plain, weighted float64
+		for row := range last {
+			plain += amount(c, row)
+			weighted += amount(c, row) * max(amount(count, row), 1)
+		}
+		own := amount(c, last)
+		return own > 0 && min(math.Abs(own-plain), math.Abs(own-weighted)) <= 1e-9*own
+	}
+	sumsCapacity := slices.ContainsFunc(f.table.all, func(c *Column) bool {
+		_, isCapacity := heading.CapacityKind(c.Name)
+		return isCapacity && isSum(c)
+	})
+	return sumsCapacity || isSum(count)
+}

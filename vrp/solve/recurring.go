@@ -1,0 +1,136 @@
+package solve
+
+import (
+	"slices"
+
+	"geotour/internal/calendar"
+	"geotour/vrp"
+)
+
+const (
+	day vrp.Time = calendar.Day * calendar.Steps
+	// triedDays is on how many days a route is tried out, from the first on which it could begin.
+	triedDays = 3
+)
+
+// occurrences are the times at which a window is open during the shifts: first, and then on some following days.
+// The solvers know one window for each stop, so the job picks one of them, and another where that fails.
+type occurrences struct {
+	first vrp.Window
+	days  int64
+}
+
+func (o occurrences) on(days int64) vrp.Window {
+	return vrp.Window{Opens: o.first.Opens + days*day, Closes: o.first.Closes + days*day}
+}
+
+// notOverAt returns the first day whose window has not closed by some time, or else the last.
+func (o occurrences) notOverAt(now vrp.Time) int64 {
+	return min(max(now-o.first.Closes+day-1, 0)/day, o.days-1)
+}
+
+// occurrencesOf places a span that the axis takes. A shift without an end reaches the next window, and no further.
+func occurrencesOf(times *calendar.Axis, s calendar.Span, shifts vrp.Window) occurrences {
+	w, _ := times.Place(s)
+	switch {
+	case !s.Recurs():
+		return occurrences{first: inNight(w, s, shifts), days: 1}
+	case w.Closes-w.Opens >= day-calendar.Steps: // 23:59 stands for midnight
+		return occurrences{first: calendar.Always, days: 1}
+	}
+	o := occurrences{first: vrp.Window{Opens: w.Opens - day, Closes: w.Closes - day}, days: vrp.Forever / day}
+	if o.first = o.on(o.notOverAt(shifts.Opens)); o.first.Closes == shifts.Opens && o.first.Opens < 0 {
+		o.first = o.on(1) // yesterday's, which is just over
+	}
+	switch {
+	case shifts.Closes == vrp.Forever && o.first.Opens < 0:
+		o.days = 2
+	case shifts.Closes == vrp.Forever:
+		o.days = 1
+	case o.first.Opens > shifts.Closes: // as it was written, for the reason why it is missed
+		return occurrences{first: w, days: 1}
+	default:
+		o.days = (shifts.Closes-o.first.Opens)/day + 1
+	}
+	return o
+}
+
+// best returns the occurrence that is open the longest during the shifts, or the first if they have only a start.
+func (o occurrences) best(shifts vrp.Window) vrp.Window {
+	overlap := func(w vrp.Window) vrp.Time { return min(w.Closes, shifts.Closes) - max(w.Opens, shifts.Opens) }
+	hasOnlyStart := shifts.Opens > 0 && shifts.Closes == vrp.Forever
+	if o.days > 1 && !hasOnlyStart && overlap(o.on(1)) > overlap(o.first) {
+		return o.on(1)
+	}
+	return o.first
+}
+
+// inNight moves a window of one clock time, or one that names a day, to the next day if it is over before the first
+// shift starts, and a shift lasts into it there.
+func inNight(w vrp.Window, s calendar.Span, shifts vrp.Window) vrp.Window {
+	last := w.Closes
+	if last == vrp.Forever {
+		last = w.Opens
+	}
+	hasOpened := w.Closes == vrp.Forever && shifts.Closes == vrp.Forever
+	if !s.IsTimeOfDay() || last >= shifts.Opens || w.Opens+day > shifts.Closes || hasOpened {
+		return w
+	}
+	if s.Opens.Style != "" {
+		w.Opens += day
+	}
+	w.Closes = min(w.Closes+day, vrp.Forever)
+	return w
+}
+
+// fit returns a route's trip. If only other occurrences of its stops' windows let it keep the rules, they become
+// the stops' windows.
+func (s *statement) fit(group int, stops []int32) *vrp.Trip {
+	trip := s.rules.Travel(group, stops)
+	if trip.Breaks < vrp.TooLate || !slices.ContainsFunc(stops, s.recurs) {
+		return trip
+	}
+	before := make([]vrp.Window, len(stops))
+	for k, stop := range stops {
+		before[k] = s.windows[stop]
+	}
+	for later := range vrp.Time(triedDays) {
+		s.takeEarliest(trip, stops, s.groups[group].hours.Opens+later*day)
+		if other := s.rules.Travel(group, stops); other.Breaks == vrp.None {
+			return other
+		}
+	}
+	for k, stop := range stops {
+		s.windows[stop] = before[k]
+	}
+	return trip
+}
+
+func (s *statement) recurs(stop int32) bool { return s.recurring[int(stop)].days > 1 }
+
+// takeEarliest gives each stop the first window that a vehicle meets if it leaves now. The trip has the travel times.
+func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) {
+	left := trip.Leave
+	for k, stop := range stops {
+		now += trip.Arrive[k] - left
+		if o, found := s.recurring[int(stop)]; found {
+			s.windows[stop] = o.on(o.notOverAt(now))
+		}
+		service := s.rules.Fleet.ServiceOf(int(stop))
+		now, left = max(now, s.windows[stop].Opens)+service, trip.Begin[k]+service
+	}
+}
+
+// pickWindows gives each stop an occurrence of its window in which some vehicle can serve it, if there is one.
+func (s *statement) pickWindows() {
+	for place := range s.recurring {
+		if reason, _ := s.rules.Alone(place); reason == vrp.None {
+			continue
+		}
+		for group := range s.groups {
+			if s.fit(group, []int32{int32(place)}).Breaks == vrp.None {
+				break
+			}
+		}
+	}
+}
