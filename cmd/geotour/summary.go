@@ -109,10 +109,10 @@ func printIdle(out printer, idle []solve.IdleVehicle) {
 	}
 }
 
-// printColumns says which column was taken for what, a line for each table. Columns named id, lon and lat alone need no word.
+// printColumns says which column was taken for what, a line for each table. Ids and axes under their plain names need no word.
 func printColumns(out printer, uses []solve.ColumnUse) {
 	needsWord := func(use solve.ColumnUse) bool {
-		return use.Role != "filter" && !slices.Contains([]string{"id", "lon", "lat"}, strings.ToLower(use.Column))
+		return use.Role != "filter" && !slices.Contains([]string{"id", "lon", "lat", "x", "y"}, strings.ToLower(use.Column))
 	}
 	if !slices.ContainsFunc(uses, needsWord) {
 		return

@@ -39,7 +39,7 @@ func TestCostTablesKeepDirectionAndFractions(t *testing.T) {
 	for name, content := range costFiles {
 		reader := Reader{Warn: func(warning string) { t.Errorf("%s: %s", name, warning) }}
 		for _, content := range []string{content, gzipped(content)} {
-			table, err := reader.ReadCosts(t.Context(), fileWith(t, "costs", content), threeStops)
+			table, err := reader.ReadCosts(t.Context(), fileWith(t, "costs", content), new(*threeStops))
 			if err != nil {
 				t.Errorf("%s: %v", name, err)
 			} else if got := lengthsOf(table); !slices.Equal(got, want) {
@@ -49,11 +49,14 @@ func TestCostTablesKeepDirectionAndFractions(t *testing.T) {
 	}
 }
 
-func TestCostFieldPicksTheColumn(t *testing.T) {
+func TestOneTableGivesLengthsAndTimes(t *testing.T) {
 	path := fileWith(t, "costs", costFiles["ORS Tools"])
-	for options, want := range map[string]float64{"": 0.25, "--cost-field duration_h": 9, "--unit nm": 0.25} {
-		if got := lengthsOf(testkit.Must(Reader{Options: flags(options)}.ReadCosts(t.Context(), path, threeStops)))[1]; got != want {
-			t.Errorf("%s: got %v, want %v", options, got, want)
+	for options, byTime := range map[string]bool{"": false, "--cost-field duration_h": true, "--unit nm": false} {
+		in := *threeStops
+		lengths := testkit.Must(Reader{Options: flags(options)}.ReadCosts(t.Context(), path, &in))
+		legend := in.Legend
+		if lengthsOf(lengths)[1] != 0.25 || lengthsOf(legend.Times)[1] != 9 || legend.Unit != "km" || legend.TimesUnit != "h" || legend.ByTime != byTime {
+			t.Errorf("%s: got %v with %+v", options, lengthsOf(lengths), legend)
 		}
 	}
 }

@@ -52,6 +52,9 @@ func drawJob(t *rapid.T) (*Input, Options) {
 	if err := options.SetFlags(strings.Join(flags, " ")); err != nil {
 		t.Fatal(err)
 	}
+	if options.Capacity == 0 && (in.Fleet == nil || in.Fleet.Columns == nil) {
+		options.Ignore = []string{"demand"}
+	}
 	return in, options
 }
 

@@ -97,8 +97,8 @@ func (given input) assemble(ctx context.Context, options solve.Options) (*proble
 	if err := gather(ctx); err != nil {
 		return nil, err
 	}
-	if err := p.attachShapes(ctx); err != nil {
-		return nil, err
+	if err := p.attachShapes(ctx); err != nil || given.stopsFile != "" {
+		return p, err
 	}
 	return p, formats.Respell(p.stops, options)
 }
