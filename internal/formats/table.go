@@ -1,7 +1,6 @@
 package formats
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -180,7 +179,10 @@ func newLengths(claim *memory.Claim, n int) ([]float64, error) {
 func NewTable(ctx context.Context, n int, lengths []float64) (*geo.Table, error) {
 	var claim memory.Claim
 	defer claim.Release()
-	if err := cmp.Or(checkHalves(n, lengths), claimTables(&claim, n, 1)); err != nil {
+	if err := claimTables(&claim, n, 1); err != nil {
+		return nil, err
+	}
+	if err := checkHalves(n, lengths); err != nil {
 		return nil, err
 	}
 	return geo.NewTable(ctx, n, lengths)

@@ -48,11 +48,15 @@ func LoadsDiffer(a, b string) bool {
 func IsOfKind(column, kind string) bool {
 	dimension := quantityOf(kind).dimension
 	isAlike := dimension != "" && dimension == quantityOf(column).dimension || slices.Contains(Words(column), Fold(kind))
-	return isAlike && MayBeLoad(column) && !LoadsDiffer(column, kind) && !slices.Contains(Words(column), "pickup")
+	return isAlike && MayBeLoad(column) && !LoadsDiffer(column, kind) && !IsPickup(column)
 }
+
+// IsPickup reports whether a column's name speaks of what is taken on at a stop.
+func IsPickup(column string) bool { return pickupWords.hasAny(Words(column)) }
 
 var (
 	demandWords = wordsOf("demand demands load loads quantity quantities qty weight payload cargo bedarf menge")
+	pickupWords = wordsOf("pickup pickups")
 	loadWords   = wordsOf("pickup pickups parcels packages boxes crates cartons passengers pax")
 	// countWords are loads in some tables, and in others describe the place.
 	countWords = wordsOf(`seats people persons pupils students amount amounts size units items pieces orders delivery deliveries

@@ -46,7 +46,7 @@ def _field_parameter(option: options.Option) -> QgsProcessingParameterDefinition
     return explained(field, options.help_text(option))
 
 
-def read(call: Call, job: Job, unit: str) -> None:
+def read(call: Call, job: Job) -> None:
     """Give the job the cost table, if there is one."""
     settings = {
         option["name"]: options.value(option, call)
@@ -61,7 +61,7 @@ def read(call: Call, job: Job, unit: str) -> None:
         raise QgsProcessingException(f"{name}: costs are matched by id, so make it one of the stops and give its id.")
     if not call.has("UNIT") and not settings["cost-unit"]:
         job.set_option("unit", "")
-    elif unit == "km" and not (call.has("UNIT") and _measures_in_unit(call)):
+    elif not (call.has("UNIT") and _measures_in_unit(call)):
         # The dialog always names a unit. Where nothing is given in it, a table that has none need not be asked for one.
         job.set_option("cost-unit", ",".join(filter(None, [settings["cost-unit"], "own"])))
     if call.has("COSTS_FILE"):

@@ -78,7 +78,7 @@ class Planner(JobAlgorithm):
         ends.read_points(call, job, stops.frame)
         self.read(call, job, stops)
         travel.read(call, job, stops.frame)
-        costs.read(call, job, settings["unit"])
+        costs.read(call, job)
         initial.read(call, job, stops)
         searching.run(call, job, self.kind)
         call = replace(call, keeps_result=call.feedback.isCanceled())

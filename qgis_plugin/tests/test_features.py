@@ -130,7 +130,7 @@ def test_legs_sum_to_routes_and_routes_to_the_total():
 def test_demands_come_from_a_field():
     rows = [("0 0", None, "0"), ("1 0", 0.1, "1"), ("1 1", 0.1, "x"), ("0 1", 0.1, "1"), ("2 2", None, "1")]
     stops, log = layer(*rows, fields="Demand:double kg:string"), Log()
-    assert column(tour(stops, log, CAPACITY=0.3)["OUTPUT"], "load") == [0.3]
+    assert column(tour(stops, log, CAPACITY=0.3, IGNORE="kg")["OUTPUT"], "load") == [0.3]
     assert "demand of 0: 1" in log.warnings[0]
     assert 'feature 3 (id "3"): the demand "x"' in refusal(stops, CAPACITY=2, DEMAND_FIELD="kg")
     assert 'no column "tons"' in refusal(stops, DEMAND_FIELD="tons")

@@ -231,7 +231,7 @@ def test_fields_that_are_not_used_are_named():
 
 def test_a_cost_table_may_cover_a_layer_of_depots():
     legs = table("from:string to:string cost:double", ("H", "a", 10), ("a", "b", 20), ("b", "H", 40), ("b", "a", 99))
-    result = fleet(on_line(("a", 1), ("b", 2)), DEPOT_LAYER=on_line(("H", 0)), COSTS=legs, SPEED=60)
+    result = fleet(on_line(("a", 1), ("b", 2)), DEPOT_LAYER=on_line(("H", 0)), COSTS=legs, SPEED=60, COST_UNIT=[1])
     assert column(result["OUTPUT_STOPS"], "arrival") == [0, 10, 30, 70]
     assert "no costs for the vehicles" in refusal(on_line(("a", 1)), FLEET=on_line(("van", 0)), COSTS=legs)
 

@@ -157,7 +157,14 @@ func (t *task) checkUnusedLoads() error {
 	if largest < 0 {
 		return nil
 	}
+	pickups := stops.unusedThat(func(c *Column) bool { return heading.IsPickup(c.Name) && c.holdsLoads() })
+	if err := stops.refuseUnused(pickups, "loads to pick up, which geotour cannot plan with beside deliveries", "name them with the option demand-field if there are no others"); err != nil {
+		return err
+	}
 	if !slices.ContainsFunc(t.kinds, func(kind loadKind) bool { return kind.column == nil }) {
+		if t.DemandField != "" { // the user has chosen among the loads
+			return nil
+		}
 		return stops.refuseUnused(stops.unusedThat((*Column).holdsLoads), "loads that no capacity limits",
 			"give each kind a capacity with the option capacities, or name the one that counts with the option demand-field")
 	}

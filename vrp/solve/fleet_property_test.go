@@ -55,6 +55,7 @@ func drawJob(t *rapid.T) (*Input, Options) {
 	if options.Capacity == 0 && (in.Fleet == nil || in.Fleet.Columns == nil) {
 		options.Ignore = []string{"demand"}
 	}
+	options.Balance = options.Balance && options.Method != Savings
 	return in, options
 }
 

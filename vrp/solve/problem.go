@@ -65,7 +65,7 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 	s := &statement{task: t, perLength: t.stepsPerUnit(costs)}
 	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance, Halts: t.halts}
 	if s.perWay = s.perLength; t.isByTime() {
-		costs, fleet.Lengths, s.perWay = t.times, t.table, t.stepsPerMinute()*t.timeCostUnit().Minutes()
+		costs, fleet.Lengths, s.perWay = t.times, t.table, t.stepsPerTimeUnit()
 	} else if t.vehicles[0].speed == 0 {
 		fleet.Times = t.times
 	}

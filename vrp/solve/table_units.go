@@ -92,13 +92,15 @@ func (t *task) errNoLengths(what, otherwise string) error {
 // costsPerUnit returns how many of a table's units, or else how many metres, make one unit of the results.
 func (t *task) costsPerUnit() float64 { return t.Unit.Metres() / t.tableUnit.Metres() }
 
-// stepsPerMinute returns that of the task's times.
-func (t *task) stepsPerMinute() float64 {
+// stepsPerTimeUnit returns the steps of the task's times in their timeCostUnit.
+func (t *task) stepsPerTimeUnit() float64 {
 	if t.in.Roads != nil {
 		return perMinute
 	}
-	return t.times.Scale() / t.timesUnit.Minutes()
+	return t.times.Scale()
 }
+
+func (t *task) stepsPerMinute() float64 { return t.stepsPerTimeUnit() / t.timeCostUnit().Minutes() }
 
 // timeCostUnit returns the unit of a cost that is travel time.
 func (t *task) timeCostUnit() geo.Unit { return cmp.Or(t.timesUnit, geo.Minutes) }
