@@ -94,9 +94,9 @@ class Call:
     def log_fields(self, job: Job) -> None:
         """Say which field a job's last run took for what, in a line for each table."""
         uses: dict[str, list[str]] = {}
-        for table, field, role in zip(*(job.texts("columns", name) for name in ("table", "column", "role"))):
+        for table, column, role in zip(*(job.texts("columns", name) for name in ("table", "column", "role"))):
             if role != "id":  # Reading has said that.
-                uses.setdefault(table, []).append(field if field.lower() == role else f"{field} as {role}")
+                uses.setdefault(table, []).append(column if column.lower() == role else f"{column} as {role}")
         for table, fields in uses.items():
             self.feedback.pushInfo(f"Fields of {table}: {', '.join(fields)}.")
 

@@ -50,8 +50,9 @@ stop is the depot.</p>
 <p>A <b>fleet table</b> has a row for each vehicle, or for several alike. Any of these fields will do: name, count,
 depot, start, end, capacity (or capacity_kg and so on, for the stops' field kg), max_stops, max_length, max_duration,
 speed, shift_start, shift_end, fixed_cost, cost_per_distance. The parameters fill its blanks.</p>
-<p><b>Times</b> need a speed, roads or a cost table. The stops' fields demand, service, window_start, window_end and priority are
-found by their names. Under <b>Advanced</b> are more fields, limits, prices, areas to avoid, refuelling and roads.</p>
+<p><b>Times</b> need a speed, roads or a cost table. The stops' fields demand, service, window_start, window_end
+and priority are found by their names. Under <b>Advanced</b> are more fields, limits, prices, areas to avoid,
+refuelling and roads.</p>
 <p>If the fleet is too small, the highest priorities are served, and each other stop gets a reason. Vehicles that are
 not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps the best plan so far.</p>
 """

@@ -29,6 +29,7 @@ func drawJob(t *rapid.T) (*Input, Options) {
 		}
 		in.Columns[3].Text = append(in.Columns[3].Text, window)
 	}
+	in.Columns[0].Numbers[0], in.Columns[1].Numbers[0] = 0, 0 // or the first row would be no depot
 	flags := []string{"--iterations 200", rapid.SampledFrom([]string{"", "--depot 2 --open", "--start 2", "--end 3", "--start 1 --end 3"}).Draw(t, "ends")}
 	switch rapid.IntRange(0, 4).Draw(t, "fleet") {
 	case 1:
