@@ -3,7 +3,9 @@ package search
 import (
 	"context"
 	"math"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/paulmach/orb"
 
@@ -59,5 +61,47 @@ func TestTablesWithFewLegsAreServedInFull(t *testing.T) {
 			}
 			t.Logf("savings left %d out", len(start.Unserved))
 		})
+	}
+}
+
+func TestAStopTooFarAloneIsServedByAShorterWay(t *testing.T) {
+	// Stop 2 is 100 from the depot, but the ring by stops 1, 2 and 3 is 40 long.
+	table := tableOf(4, []float64{
+		0, 10, 100, 10,
+		10, 0, 10, 20,
+		100, 10, 0, 10,
+		10, 20, 10, 0,
+	})
+	ring := 40 * geo.Cost(table.Scale())
+	plan := planned(t, testkit.StartFor(t, backend.CPU), &vrp.Problem{Costs: table, Limits: vrp.Limits{MaxLength: ring}}, 100)
+	if len(plan.Unserved) > 0 || plan.Cost() != ring {
+		t.Errorf("got %+v", plan)
+	}
+}
+
+func TestPriorityPicksAmongWaysThatExcludeEachOther(t *testing.T) {
+	// Two one-way rings meet at the depot: by stops 1 to 9, and by stops 10 to 12.
+	const n = 13
+	lengths := slices.Repeat([]float64{math.NaN()}, n*n)
+	for from, to := range []int{1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 11, 12, 0} {
+		lengths[from*n+to] = 1
+	}
+	lengths[10] = 1
+	for _, urgent := range []int32{5, 11} {
+		p := asFleet(&vrp.Problem{Costs: tableOf(n, lengths)})
+		p.Fleet.Vehicles[0].Count, p.Fleet.Priority = 1, make([]int64, n)
+		p.Fleet.Priority[urgent] = 1
+		if plan := planned(t, testkit.StartFor(t, backend.CPU), p, 100); !slices.Contains(plan.Routes[0].Stops, urgent) {
+			t.Errorf("the route %v lacks stop %d", plan.Routes[0].Stops, urgent)
+		}
+	}
+}
+
+func TestConnectKeepsTheStartPastItsDeadline(t *testing.T) {
+	table, _ := planting{stops: 50, routes: 1, depots: 1, random: 2}.table(1)
+	run, p := testkit.StartFor(t, backend.CPU), &vrp.Problem{Costs: table}
+	start := testkit.Must(savings.Dense(run, p))
+	if plan, err := Connect(run, p, start, Budget{Deadline: time.Unix(0, 0)}); err != nil || plan != start || len(start.Unserved) == 0 {
+		t.Errorf("got %+v, %v", plan, err)
 	}
 }

@@ -31,8 +31,8 @@ type Done struct {
 	Batch      int
 }
 
-// Improve returns a plan that start does not beat. Start has to pass vrp.Check, as the plans of package savings
-// and of Start do. After a cancel it returns the best so far, and no error.
+// Improve returns a plan that start does not beat, or else the one round trip that Connect makes of several. Start has to
+// pass vrp.Check, as the plans of package savings and of Start do. After a cancel it returns the best so far, and no error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
 	batch := min(budget.Batch, work.MaxBatch)
 	plan, done, err := improve(run, p, start, work.Budget{Seed: budget.Seed, Iterations: budget.Iterations, Batch: batch, Deadline: budget.Deadline})
@@ -43,11 +43,15 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if err := checkMemory(run, p, budget.Batch); err != nil {
 		return nil, work.Done{}, err
 	}
+	start, err := connect(run, p, start, budget)
+	if err != nil {
+		return nil, work.Done{}, err
+	}
 	run.Reached(p.Score(start).Cost)
 	if p.Fleet != nil {
 		return improveFleet(run, p, start, budget)
 	}
-	if mayServeMore(p, start) {
+	if mayServeMore(run, p, start, budget) {
 		return improveAsFleet(run, p, start, budget)
 	}
 	return improvePlain(run, p, start, budget, geo.MaxPlaces)

@@ -1,0 +1,194 @@
+package cover
+
+import (
+	"math/bits"
+	"slices"
+
+	"geotour/geo"
+	"geotour/vrp/internal/work"
+)
+
+const (
+	// shortestExcursion is in chains. Half of all excursions are twice as long, a quarter four times, and so on.
+	shortestExcursion = 8
+	// mostRise bounds the cycles that an excursion may add on its way. One in risesOneIn of its chains may add one.
+	mostRise, risesOneIn = 4, 8
+	// One in so many excursions begins at any node. The others begin in any cycle, which favours the small ones.
+	anywhereOneIn = 4
+	// keenness multiplies the patience for the goals that drop no stop.
+	keenness = 2
+	// A loss of up to mostLoss stops from the top is taken every other time.
+	mostLoss = 2
+	// slackStep is in grains. Each more that a guided chain loses halves its chance to be kept.
+	slackStep = grain / 4
+	// chainsToAsk go by between two looks at the clock.
+	chainsToAsk = 256
+)
+
+// search is the state between excursions. Its covers are each node's successor.
+type search struct {
+	walker
+	judge   judge
+	stopped func() bool
+	dead    []bool // by node: a dead end
+	all     worth  // of the stops that are no dead ends
+
+	rates  rates
+	guided bool // each chain is judged, and not only the covers that close
+
+	current, trial []int32
+	strayCount     int   // of current, for the goal fewerStrays
+	value          worth // of current
+	top            worth // the greatest value since begin
+
+	// The best cover that keeps the rules.
+	best      []int32
+	bestWorth worth
+	bestCost  geo.Cost
+}
+
+func newSearch(g *graph, first []int32, seed uint64) *search {
+	s := &search{
+		walker: walker{graph: g, cycles: newCycles(g), random: work.Stream(seed, 0, 0), visits: make([]int32, g.nodes())},
+		judge:  newJudge(g), best: first, trial: make([]int32, g.nodes()),
+	}
+	s.dead = make([]bool, g.nodes())
+	g.markDeadEnds(s.dead)
+	s.all = s.judge.worthBut(s.dead)
+	s.bestWorth, _ = s.judge.weigh(first)
+	s.bestCost = s.judge.costOf(first)
+	return s
+}
+
+func (s *search) isDone() bool { return !s.all.beats(s.bestWorth) }
+
+// patience returns the work without a gain after which a goal is given up. It grows as the table does.
+func (s *search) patience() int64 {
+	const forNode, forPair, most = 30_000, 100, 500_000_000
+	n := int64(s.nodes())
+	return min(n*(forNode+forPair*n), most)
+}
+
+// joinAll returns a cover with as few strays as it can find. It leaves the graph pruned.
+func (s *search) joinAll(mayGiveUp bool) []int32 {
+	first, wanted, givenUp := s.best, s.all, slices.Clone(s.dead)
+	if tight, matched := s.pruned(givenUp, s.stopped); tight != nil && (mayGiveUp || slices.Equal(givenUp, s.dead)) {
+		s.graph, first, wanted = tight, matched, s.judge.worthBut(givenUp)
+	}
+	s.rates = rates{served: 1}
+	s.begin(first)
+	s.improve(s.fewerStrays, keenness*s.patience(), func() bool { return s.isDone() || s.value == wanted })
+	return slices.Clone(s.current)
+}
+
+// fitAll moves stops between the routes of a cover until they keep the rules, and returns the closest that it comes.
+func (s *search) fitAll(from []int32) []int32 {
+	s.rates, s.guided = rates{served: 2, excess: 1}, true
+	s.begin(from)
+	s.improve(s.moreWorth, keenness*s.patience(), s.isDone)
+	return s.current
+}
+
+// serveMost goes on from a cover that may break the rules, and then from the best one if that is better.
+func (s *search) serveMost(from []int32) {
+	s.rates, s.guided = rates{served: 1, excess: 2}, s.judge.limited
+	s.begin(from)
+	s.improve(s.moreWorth, s.patience(), s.isDone)
+	if s.value != s.bestWorth {
+		s.begin(s.best)
+		s.improve(s.moreWorth, s.patience(), s.isDone)
+	}
+}
+
+// rates weigh the stops that routes serve against those that they have too many.
+type rates struct{ served, excess int64 }
+
+func (r rates) value(served, excess worth) worth {
+	return worth{}.plus(served, r.served).plus(excess, -r.excess)
+}
+
+func (s *search) begin(cover []int32) {
+	s.current = slices.Clone(cover)
+	s.load(cover)
+	s.strayCount, s.value = s.strays(), s.weigh(cover)
+	s.top = s.value
+}
+
+// weigh returns a cover's value, and keeps the cover if it is the best plan so far.
+func (s *search) weigh(cover []int32) worth {
+	served, excess := s.judge.weigh(cover)
+	s.work += weighWork * int64(len(cover))
+	if excess != (worth{}) || s.bestWorth.beats(served) {
+		return s.rates.value(served, excess)
+	}
+	s.work += costWork * int64(len(cover))
+	if cost := s.judge.costOf(cover); served != s.bestWorth || cost < s.bestCost {
+		s.work += testWork * int64(len(cover))
+		if !s.judge.keepsRules(cover) {
+			return s.rates.value(served, served.plus(s.bestWorth, -1))
+		}
+		s.bestWorth, s.bestCost = served, cost
+		copy(s.best, cover)
+	}
+	return s.rates.value(served, excess)
+}
+
+// valueIfClosed returns the value that the cover would have if the path's head had a leg to its first node.
+func (s *search) valueIfClosed() worth {
+	s.save(s.trial, 0)
+	s.work += weighWork * int64(len(s.trial))
+	return s.rates.value(s.judge.weigh(s.trial))
+}
+
+func (s *search) improve(offer goal, patience int64, isReached func() bool) {
+	gainedAt := s.work
+	for number := uint(1); !isReached() && s.work-gainedAt < patience && !s.stopped(); number++ {
+		doublings := min(bits.TrailingZeros(number), bits.Len(uint(s.nodes())))
+		if s.excursion(offer, shortestExcursion<<doublings) {
+			gainedAt = s.work
+		}
+	}
+}
+
+// lowered takes so many grains of an average stop off a value.
+func (s *search) lowered(value worth, grains int64) worth {
+	return value.plus(worth{priority: s.all.priority / s.all.stops, stops: 1}, -grains)
+}
+
+// excursion offers the cover after each of so many chains, and reports whether one was a gain.
+func (s *search) excursion(offer goal, chains int) bool {
+	s.load(s.current)
+	from := s.random.Below(s.nodes())
+	if !s.oneIn(anywhereOneIn) {
+		list := s.lists[1+s.random.Below(int32(s.count()))]
+		from = list[s.random.Below(int32(len(list)))]
+	}
+	s.open(from)
+	value := s.value
+	ceiling := s.strays() + bits.TrailingZeros32(s.random.Next()|1<<mostRise)
+	for k := 1; k <= chains; k++ {
+		allowed := s.strays()
+		if allowed < ceiling && s.oneIn(risesOneIn) {
+			allowed++
+		}
+		if k%chainsToAsk == 0 && s.stopped() {
+			break
+		}
+		if !s.chain(allowed) {
+			continue
+		}
+		if s.guided {
+			now := s.valueIfClosed()
+			slack := slackStep * int64(bits.TrailingZeros32(s.random.Next()))
+			if s.lowered(value, slack).beats(now) {
+				s.undo()
+				continue
+			}
+			value = now
+		}
+		if offer(s.closesAt()) {
+			return true
+		}
+	}
+	return false
+}
