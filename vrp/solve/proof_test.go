@@ -116,9 +116,8 @@ func withTable(t *testing.T, places int, cost func(from, to int) float64) *Input
 	return &Input{Table: table}
 }
 
-func TestExactFindsTheTourThatGapsHide(t *testing.T) {
+func TestEveryMethodFindsTheTourThatGapsHide(t *testing.T) {
 	const places = 25
-	hidden := 0
 	for seed := range uint64(10) {
 		dice := rand.New(rand.NewPCG(seed, 1))
 		turn := dice.Perm(places)
@@ -133,12 +132,11 @@ func TestExactFindsTheTourThatGapsHide(t *testing.T) {
 				t.Errorf("seed %d %s: %+v", seed, ends, r)
 			}
 		}
-		if r := solved(t, in, "--bound"); r.LowerBound == nil && hasWarning(r, "not one tour") {
-			hidden++
+		for _, options := range []string{"--bound", "--method savings", "--method genetic --iterations 2", "--vehicles 1", "--start 1 --open"} {
+			if r := solved(t, in, options); len(r.Routes) != 1 || len(r.Unserved) != 1 {
+				t.Errorf("seed %d %s: %d routes, and unserved are %v", seed, options, len(r.Routes), r.Unserved)
+			}
 		}
-	}
-	if hidden == 0 {
-		t.Error("the search finds all these tours")
 	}
 }
 

@@ -83,6 +83,11 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	}
 	var done search.Done
 	budget := s.searchBudget(run, plan, began)
+	if t.Method == Savings || t.Method == Genetic { // the search begins with this itself
+		if plan, err = search.Connect(run, s.problem, plan, budget); err != nil {
+			return nil, err
+		}
+	}
 	switch meter.steps = s.perCost; t.Method {
 	case Search, Exact:
 		plan, done, err = search.Improve(run, s.problem, plan, budget)

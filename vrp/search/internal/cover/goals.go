@@ -1,5 +1,7 @@
 package cover
 
+import "slices"
+
 // A goal looks at the cover in which the path closes at a place. It may make that the current one, and
 // reports whether it is the best so far.
 type goal func(closeAt int) bool
@@ -24,14 +26,15 @@ func (s *search) straysWith(closeAt int) int {
 
 func (s *search) fewerStrays(closeAt int) bool {
 	count := s.straysWith(closeAt)
-	if count > s.strayCount {
+	if count > s.strayCount && (count > s.fewestStrays+mostLoss || !s.oneIn(splitsOneIn)) {
 		return false
 	}
 	s.save(s.current, closeAt)
-	if count == s.strayCount {
+	s.strayCount = count
+	if count >= s.fewestStrays {
 		return false
 	}
-	s.strayCount, s.value = count, s.weigh(s.current)
+	s.fewestStrays, s.fewest, s.value = count, slices.Clone(s.current), s.weigh(s.current)
 	return true
 }
 
@@ -42,7 +45,7 @@ func (s *search) moreWorth(closeAt int) bool {
 	}
 	s.save(s.trial, closeAt)
 	value := s.weigh(s.trial)
-	if floor.beats(value) || s.value.beats(value) && s.oneIn(2) {
+	if floor.beats(value) || s.value.beats(value) && s.oneIn(dropsStopsOneIn) {
 		return false
 	}
 	s.current, s.trial, s.value = s.trial, s.current, value

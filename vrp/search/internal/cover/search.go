@@ -17,8 +17,8 @@ const (
 	anywhereOneIn = 4
 	// keenness multiplies the patience for the goals that drop no stop.
 	keenness = 2
-	// A loss of up to mostLoss stops from the top is taken every other time.
-	mostLoss = 2
+	// A cover up to mostLoss strays or stops worse than the best is taken one in so many times.
+	mostLoss, splitsOneIn, dropsStopsOneIn = 2, 30, 2
 	// slackStep is in grains. Each more that a guided chain loses halves its chance to be kept.
 	slackStep = grain / 4
 	// chainsToAsk go by between two looks at the clock.
@@ -37,9 +37,12 @@ type search struct {
 	guided bool // each chain is judged, and not only the covers that close
 
 	current, trial []int32
-	strayCount     int   // of current, for the goal fewerStrays
 	value          worth // of current
 	top            worth // the greatest value since begin
+
+	// For the goal fewerStrays: those of current, and the cover with the fewest since begin.
+	strayCount, fewestStrays int
+	fewest                   []int32
 
 	// The best cover that keeps the rules.
 	best      []int32
@@ -78,7 +81,7 @@ func (s *search) joinAll(mayGiveUp bool) []int32 {
 	s.rates = rates{served: 1}
 	s.begin(first)
 	s.improve(s.fewerStrays, keenness*s.patience(), func() bool { return s.isDone() || s.value == wanted })
-	return slices.Clone(s.current)
+	return s.fewest
 }
 
 // fitAll moves stops between the routes of a cover until they keep the rules, and returns the closest that it comes.
@@ -111,7 +114,7 @@ func (s *search) begin(cover []int32) {
 	s.current = slices.Clone(cover)
 	s.load(cover)
 	s.strayCount, s.value = s.strays(), s.weigh(cover)
-	s.top = s.value
+	s.top, s.fewestStrays, s.fewest = s.value, s.strayCount, slices.Clone(cover)
 }
 
 // weigh returns a cover's value, and keeps the cover if it is the best plan so far.
