@@ -98,7 +98,7 @@ func TestPriorityPicksAmongWaysThatExcludeEachOther(t *testing.T) {
 }
 
 func TestConnectKeepsTheStartPastItsDeadline(t *testing.T) {
-	table, _ := planting{stops: 50, routes: 1, depots: 1, random: 2}.table(1)
+	table, _ := planting{stops: 50, routes: 1, depots: 1, random: 2}.table(2)
 	run, p := testkit.StartFor(t, backend.CPU), &vrp.Problem{Costs: table}
 	start := testkit.Must(savings.Dense(run, p))
 	if plan, err := Connect(run, p, start, Budget{Deadline: time.Unix(0, 0)}); err != nil || plan != start || len(start.Unserved) == 0 {

@@ -1,6 +1,8 @@
 package cover
 
 import (
+	"slices"
+
 	"geotour/geo"
 	"geotour/vrp/internal/work"
 )
@@ -68,9 +70,10 @@ func (w *walker) chain(allowed int) bool {
 
 // undo takes the last chain back.
 func (w *walker) undo() {
-	for k := len(w.taken) - 1; k >= 0; k-- {
-		if w.goTo(w.taken[k].to); w.taken[k].reversed {
-			w.reverse(w.taken[k].to)
+	for _, s := range slices.Backward(w.taken) {
+		w.goTo(s.to)
+		if s.reversed {
+			w.reverse(s.to)
 		}
 	}
 }
