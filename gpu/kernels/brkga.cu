@@ -46,7 +46,7 @@ extern "C" __global__ void brkga_breed(const float *__restrict__ before, const E
     const Entry *ranking = ranked + population * size;
     auto parent = [&](int64_t rank) { return before + (ranking[rank].slot * populations + population) * keys; };
     uint64_t stream = Random::stream(seed, generation, ((first_population + population) << 32) + slot).state;
-    auto random_at = [&](int k) { return Random::mix(stream + k * Random::GOLDEN); };
+    auto random_at = [&](int k) { return splitmix(stream + k * SPLITMIX_GOLDEN); };
 
     float *child = now + row * keys;
     bool survives = generation > 0 && slot < elite;

@@ -2,13 +2,7 @@
 // --fmad=false, so that only fma() fuses.
 #pragma once
 
-#include <stdint.h>
-
-struct __align__(16) Site {
-    double v[4];
-};
-
-enum Rule { RULE_ELLIPSOID, RULE_SPHERE, RULE_PLANE_NEAREST, RULE_PLANE_DOWN, RULE_PLANE_UP, RULE_PLANE_ATT };
+#include "site.cuh"
 
 // Stands for the distance of a pair near the antipode, which is left to the host.
 constexpr int MARKED = -1;
@@ -24,11 +18,6 @@ constexpr double LEAD_SLOPE = -2.107751128808333e-06;  // -3 f² / 16
 constexpr double LEAD_BASE = 0.0008410130010252813;    // f (1 + f) / 4
 constexpr double FAR_GAP = 0.05;
 constexpr double ANTIPODAL_GAP = 0.0005;
-
-__device__ inline double plane_square(const Site &a, const Site &b) {
-    double dx = a.v[0] - b.v[0], dy = a.v[1] - b.v[1];
-    return fma(dx, dx, dy * dy);
-}
 
 __device__ inline double angle_over_sine(double m) {
     double mm = m * m;
@@ -131,16 +120,6 @@ __device__ inline double ellipsoid_distance(const Site &a, const Site &b) {
     s.attempt(lead, c, lack, slope);
     if (gap < FAR_GAP) s.attempt(lead + lack / slope, c, lack, slope);
     return c.length(lack);
-}
-
-// Go twin: Rule.round.
-__device__ inline int64_t plane_cost(int rule, double square, double scale) {
-    switch (rule) {
-    case RULE_PLANE_NEAREST: return (int64_t)fma(sqrt(square), scale, 0.5);
-    case RULE_PLANE_DOWN: return (int64_t)(sqrt(square) * scale);
-    case RULE_PLANE_UP: return (int64_t)ceil(sqrt(square));
-    default: return (int64_t)ceil(sqrt(square / 10));
-    }
 }
 
 // Go twin: Formula.Cost.

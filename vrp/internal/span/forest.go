@@ -44,7 +44,8 @@ const (
 	nodeGrain = 1024
 )
 
-func keyOf(leg geo.Cost, index int32) key {
+// Key orders costs as float32 does, and equal ones by an index, which is its lower half. Kernel twin: key_of.
+func Key(leg geo.Cost, index int32) uint64 {
 	bits := math.Float32bits(float32(leg))
 	return key(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | key(index)
 }
@@ -69,7 +70,7 @@ func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
 	goesOn := run.Each(len(f.edges), arcGrain, func(lo, hi int32) {
 		for index := lo; index < hi; index++ {
 			e := &f.edges[index]
-			f.arcs[index] = arc{e.A, e.B, keyOf(e.Leg+penalty[e.A]+penalty[e.B], index)}
+			f.arcs[index] = arc{e.A, e.B, Key(e.Leg+penalty[e.A]+penalty[e.B], index)}
 		}
 		f.live[lo/arcGrain] = hi - lo
 		f.offer(f.arcs[lo:hi])

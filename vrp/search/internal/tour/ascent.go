@@ -24,47 +24,60 @@ type ascent struct {
 	*web
 	forest  *span.Forest
 	penalty []geo.Cost
-	degree  []int32
-	pull    []float64
-	reach   []float64 // the spacing, smoothed
+	began   time.Time
+
+	steps    int // without any, the rest is nil
+	degree   []int32
+	pull     []float64
+	reach    []float64 // the spacing, smoothed
+	clusters span.Clusters
 }
 
-// ascend takes so many steps, or fewer if time is short. It returns nil if the run stops.
-func ascend(run clock, g *graph, w *web, steps int) *ascent {
-	nodes, began := len(w.spacing), time.Now()
-	a := &ascent{web: w, forest: span.NewForest(w.edges), penalty: make([]geo.Cost, nodes)}
+// newAscent finds the first tree, and prepares so many steps unless time is short. It returns nil if the run stops.
+func newAscent(run clock, w *web, steps int) *ascent {
+	nodes := len(w.spacing)
+	a := &ascent{web: w, forest: span.NewForest(w.edges), penalty: make([]geo.Cost, nodes), began: time.Now()}
 	if !a.forest.Span(run.Clock, a.penalty) {
 		return nil
 	}
-	if steps == 0 || run.SpentSince(began)*fewestSteps > ascentShare {
+	if steps == 0 || run.SpentSince(a.began)*fewestSteps > ascentShare {
 		return a
 	}
+	a.steps, a.clusters = steps, span.NewClusters(a.forest)
 	a.degree, a.pull, a.reach = make([]int32, nodes), make([]float64, nodes), w.smoothSpacing(run)
-	if run.Cancelled() {
+	if run.Stopped() {
 		return nil
 	}
-	clusters := span.NewClusters(a.forest)
-	for taken := range steps {
-		spent := max(float64(taken)/float64(steps), run.SpentSince(began)/ascentShare)
+	return a
+}
+
+// climb takes the steps, or fewer if time is short, and reports whether the run goes on.
+func (a *ascent) climb(run clock, step func(size float64)) bool {
+	for taken := 0; taken < a.steps && !run.Stopped(); taken++ {
+		spent := max(float64(taken)/float64(a.steps), run.SpentSince(a.began)/ascentShare)
 		if spent >= 1 {
 			break
 		}
 		run.Report(0)
-		step := firstStep * math.Pow(lastStep/firstStep, spent)
-		if a.countDegrees(); g.isPath() {
-			a.closeTree(g)
-		} else {
-			a.completeTree(run)
-		}
-		if a.move(run, step); run.Cancelled() {
-			return nil
-		}
-		clusters.Shift(a.penalty, a.pull, step)
-		if !a.forest.Span(run.Clock, a.penalty) {
-			return nil
-		}
+		step(firstStep * math.Pow(lastStep/firstStep, spent))
 	}
-	return a
+	return !run.Stopped()
+}
+
+// step moves the penalties and finds their tree. Twin: cardAscent.step.
+func (a *ascent) step(run clock, g *graph, size float64) {
+	a.countDegrees()
+	var ends [2]int32
+	if g.isPath() {
+		ends = a.pathEnds(g)
+	} else {
+		ends = a.completeTree(run)
+	}
+	a.degree[ends[0]]++
+	a.degree[ends[1]]++
+	a.move(run, size)
+	a.clusters.Shift(a.penalty, a.pull, size)
+	a.forest.Span(run.Clock, a.penalty)
 }
 
 // smoothSpacing averages the spacing over each node's cheapest legs, a few times.
@@ -98,23 +111,20 @@ func (a *ascent) countDegrees() {
 	}
 }
 
-// completeTree counts one more edge, at the leaf whose second edge is dearest.
-func (a *ascent) completeTree(run clock) {
-	extras := make([]span.Edge, (len(a.degree)+nodeGrain-1)/nodeGrain)
+// completeTree returns the ends of one more edge, at the leaf whose second edge is dearest.
+func (a *ascent) completeTree(run clock) [2]int32 {
+	dearest := make([]uint64, sharesOf(len(a.degree), nodeGrain))
 	run.Each(len(a.degree), nodeGrain, func(lo, hi int32) {
-		dearest := span.Edge{Leg: math.MinInt64}
+		var most uint64
 		for node := lo; node < hi; node++ {
 			if a.degree[node] == 1 {
-				if second := a.secondEdge(node); second.Leg > dearest.Leg {
-					dearest = second
-				}
+				most = max(most, span.Key(a.secondEdge(node).Leg, node))
 			}
 		}
-		extras[lo/nodeGrain] = dearest
+		dearest[lo/nodeGrain] = most
 	})
-	extra := slices.MaxFunc(extras, span.ByLeg)
-	a.degree[extra.A]++
-	a.degree[extra.B]++
+	extra := a.secondEdge(int32(slices.Max(dearest)))
+	return [2]int32{extra.A, extra.B}
 }
 
 func (a *ascent) secondEdge(leaf int32) span.Edge {
@@ -130,7 +140,7 @@ func (a *ascent) secondEdge(leaf int32) span.Edge {
 func (a *ascent) move(run clock, step float64) {
 	run.Each(len(a.pull), 4*nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
-			a.pull[node] = momentum*a.pull[node] + (1-momentum)*float64(a.degree[node]-2)
+			a.pull[node] = float64(momentum*a.pull[node]) + float64((1-momentum)*float64(a.degree[node]-2))
 			a.penalty[node] += geo.Cost(step * a.reach[node] * a.pull[node])
 		}
 	})
@@ -139,9 +149,6 @@ func (a *ascent) move(run clock, step float64) {
 // excess returns by how much the tree grows if it must have a leg of the given plain cost: Helsgaun's
 // alpha-nearness. Few legs of a short tour have much.
 func (a *ascent) excess(from, to int32, leg geo.Cost) geo.Cost {
-	if leg == bond {
-		return 0
-	}
 	e := a.forest.Dearest(from, to)
 	return max(0, leg+a.penalty[from]+a.penalty[to]-(e.Leg+a.penalty[e.A]+a.penalty[e.B]))
 }

@@ -4,78 +4,88 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/internal/hugepage"
 	"geotour/internal/near"
 )
 
 const (
-	leastExcess = 6 // candidates of a node, beside its long bridges
-	longBridge  = 4 // times the spacing
+	mostCandidates = 8
+	leastExcess    = 6 // candidates of a node, beside its long bridges
+	longBridge     = 4 // times the spacing
+	// noLeg fills up a list of candidates. No chain can afford it.
+	noLeg geo.Cost = 1 << 61
 )
+
+// candidates are the legs that chains may add at a node, with their penalties, the cheapest first.
+type candidates [mostCandidates]candidate
+
+func newCandidates(list []candidate) (all candidates) {
+	for k := copy(all[:], list); k < len(all); k++ {
+		all[k].leg = noLeg
+	}
+	return all
+}
 
 // guide is what steers the search on a graph.
 type guide struct {
 	*graph
-	ascent *ascent
-	// candidates are the legs that chains may add, with their penalties, the cheapest first.
-	candidates fans
-	floor      []geo.Cost // by node, the cost of its cheapest candidate
+	spacing    []geo.Cost   // by node: how far apart the nodes lie round it
+	candidates []candidates // by node
+	likelyEnds []candidate  // for the free ends of a path
 }
 
-// newGuide also sets the graph's penalties. It returns nil if the run stops.
-func newGuide(run clock, g *graph, steps int) *guide {
+// newGuide also sets the graph's penalties. It works on the card, if that has the graph, and returns nil if the run stops.
+func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 	n := findNeighbours(run, g)
 	if n == nil {
 		return nil
 	}
-	run.Stage("candidates", run.Host())
+	run.Stage("first tree", run.Host())
 	w := newWeb(run, g, n)
 	if w == nil {
 		return nil
 	}
-	a := ascend(run, g, w, steps)
+	a := newAscent(run, w, steps)
 	if a == nil {
 		return nil
 	}
-	for node, penalty := range a.penalty {
-		g.penalty[node] = penalty * 3 / 4 // chains do no better with all of it
-	}
-	u := &guide{graph: g, ascent: a, floor: make([]geo.Cost, g.nodes)}
-	if !u.chooseAll(run, n) {
+	u := &guide{graph: g, spacing: append(w.spacing, 0), candidates: hugepage.Make[candidates](g.nodes)}
+	if onCard != nil && !u.guideOnCard(run, onCard, a, n) || onCard == nil && !u.guideOnHost(run, a, n) {
 		return nil
+	}
+	for node, penalty := range a.penalty {
+		g.penalty[node] = chainPenalty(penalty)
+	}
+	if u.hasFreeEnd() {
+		u.likelyEnds = u.chooseEnds(a)
+	}
+	if u.isPath() {
+		u.candidates[u.closer] = newCandidates(u.likelyEnds)
 	}
 	return u
 }
 
-func (u *guide) chooseAll(run clock, n *neighbours) bool {
-	first, parts := make([]int32, u.nodes+1), make([][]candidate, (u.closer+nodeGrain-1)/nodeGrain)
-	if !run.Each(int(u.closer), nodeGrain, func(lo, hi int32) {
-		var part, scratch []candidate
-		for node := lo; node < hi; node++ {
-			scratch = u.choose(node, n.bridges(node), scratch[:0])
-			if part, first[node+1] = append(part, scratch...), int32(len(scratch)); len(scratch) > 0 {
-				u.floor[node] = scratch[0].leg
+// chainPenalty is the part of an ascent's penalty that chains do best with.
+func chainPenalty(penalty geo.Cost) geo.Cost { return penalty * 3 / 4 }
+
+// guideOnHost takes the ascent's steps and chooses the candidates of the places. It reports whether the run goes on.
+func (u *guide) guideOnHost(run clock, a *ascent, n *neighbours) bool {
+	run.Stage("candidates", run.Host())
+	return a.climb(run, func(size float64) { a.step(run, u.graph, size) }) &&
+		run.Each(int(u.closer), nodeGrain/4, func(lo, hi int32) {
+			var scratch []candidate
+			for node := lo; node < hi; node++ {
+				scratch = u.choose(a, node, n.bridges(node), scratch[:0])
+				u.candidates[node] = newCandidates(scratch)
 			}
-		}
-		parts[lo/nodeGrain] = part
-	}) {
-		return false
-	}
-	if u.hasFreeEnd() {
-		likely := u.chooseEnds()
-		parts[len(parts)-1], first[u.nodes] = append(parts[len(parts)-1], likely...), int32(len(likely))
-	}
-	for node := range u.nodes {
-		first[node+1] += first[node]
-	}
-	u.candidates = fans{first, slices.Concat(parts...)}
-	return true
+		})
 }
 
-// choose appends to an empty list the node's legs of least excess, and its long bridges.
-func (u *guide) choose(node int32, bridges []int32, list []candidate) []candidate {
-	for _, c := range u.ascent.of(node) {
+// choose appends to an empty list the node's legs of least excess, and its long bridges. Kernel twin: ascent_choose.
+func (u *guide) choose(a *ascent, node int32, bridges []int32, list []candidate) []candidate {
+	for _, c := range a.of(node) {
 		if c.leg != bond {
-			list = append(list, candidate{c.node, u.ascent.excess(node, c.node, c.leg)})
+			list = append(list, candidate{node: c.node, leg: a.excess(node, c.node, c.leg)})
 		}
 	}
 	slices.SortStableFunc(list, byLeg)
@@ -84,12 +94,12 @@ func (u *guide) choose(node int32, bridges []int32, list []candidate) []candidat
 		if other == near.None || slices.ContainsFunc(list, func(c candidate) bool { return c.node == other }) {
 			continue
 		}
-		if leg := u.plainCost(node, other); leg > longBridge*u.ascent.spacing[node] && leg < u.unreachable() {
+		if leg := u.plainCost(node, other); leg > longBridge*u.spacing[node] && leg < u.unreachable() {
 			list = append(list, candidate{node: other})
 		}
 	}
-	for k := range list {
-		list[k].leg = u.cost(node, list[k].node)
+	for k, c := range list {
+		list[k].leg = u.plainCost(node, c.node) + chainPenalty(a.penalty[node]) + chainPenalty(a.penalty[c.node])
 	}
 	slices.SortStableFunc(list, byLeg)
 	return list

@@ -3,19 +3,20 @@ package tour
 import "geotour/geo"
 
 const (
-	mostMoves = 50 // of a chain
-
+	// mostPieces bounds a draft, so that it fits into the memory that a card has for a warp.
+	mostPieces = 96
+	// homingSteps is the whole way back to the anchor.
 	homingSteps = 16
-	usualHoming = 2
-	mostHoming  = 9
 )
 
 // chainer improves a draft by the chains of Lin and Kernighan (1973). A chain removes a leg at its anchor.
 // It then joins the loose node to a candidate and removes a leg there, again and again while the removed legs
-// outweigh the added ones. It removes no leg that it added.
+// outweigh the added ones. It removes no leg that it added. Kernel twin: Draft, in tour_chain.cuh.
 type chainer struct {
 	draft
 	chain   uint16  // numbers the chains since the draft was fresh
+	steps   int     // the searches for a move since then
+	depth   int     // the most moves of a chain that do not gain
 	touched []int32 // the nodes at which the chain changed legs
 	before  layout  // as the chain found it
 	// homing is the share, in homingSteps, of the way back to the anchor that counts against a move. Without
@@ -23,16 +24,16 @@ type chainer struct {
 	homing geo.Cost
 
 	waiting []int32 // the anchors of a repair
-	sifter  sifter
 }
 
 func newChainer(u *guide) *chainer {
 	return &chainer{draft: draft{guide: u, labels: newLabels(u.nodes)}}
 }
 
-func (c *chainer) begin(r *ring) {
+func (c *chainer) begin(r *ring, depth int, homing geo.Cost) {
 	c.reset(r)
-	c.chain, c.homing = 0, usualHoming
+	c.chain, c.steps = 0, 0
+	c.depth, c.homing = depth, homing
 }
 
 func (c *chainer) beginChain() { c.chain, c.touched = c.chain+1, c.touched[:0] }
@@ -43,8 +44,9 @@ func (c *chainer) tryChain(anchor end) geo.Cost {
 	var gain geo.Cost
 	moves := 0
 	for ; c.count+mostCuts <= mostPieces; moves++ {
+		c.steps++
 		m := c.bestMove(anchor, gain)
-		if !m.gains && (m.cuts == 0 || moves == mostMoves) {
+		if !m.gains && (m.cuts == 0 || moves == c.depth) {
 			break
 		}
 		if moves == 0 && !m.gains {

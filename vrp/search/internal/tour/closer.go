@@ -12,7 +12,7 @@ import (
 // tree would else be a star round it.
 
 const (
-	likelyEnds   = 8  // candidates of the closer, for each free end and price
+	endsPerPrice = 8  // candidates of the closer, for each free end and price
 	kicksPerMove = 16 // one in so many moves a free end
 )
 
@@ -50,17 +50,16 @@ func (g *graph) cheapestEnds(side int32, price []geo.Cost, count int, taken []ca
 	return list
 }
 
-// closeTree counts the closer's two edges, which a free end takes to the node of least penalty.
-func (a *ascent) closeTree(g *graph) {
+// pathEnds returns the nodes at the closer's two edges, which a free end takes to the node of least penalty.
+func (a *ascent) pathEnds(g *graph) (ends [2]int32) {
 	var free []candidate
 	for side := range int32(2) {
-		if g.fixed[side] {
-			a.degree[g.firstEnd(side)]++
-			continue
+		if ends[side] = g.firstEnd(side); !g.fixed[side] {
+			free = g.cheapestEnds(side, a.penalty, 1, free)
+			ends[side] = free[0].node
 		}
-		free = g.cheapestEnds(side, a.penalty, 1, free)
-		a.degree[free[0].node]++
 	}
+	return ends
 }
 
 // endPrices returns some guesses, by node, of what it costs to end there: the penalty less the longest edge
@@ -71,18 +70,18 @@ func (a *ascent) endPrices() [][]geo.Cost {
 		e := a.edges[index]
 		price[e.A], price[e.B] = min(price[e.A], a.penalty[e.A]-e.Leg), min(price[e.B], a.penalty[e.B]-e.Leg)
 	}
-	if a.pull == nil {
+	if a.steps == 0 {
 		return [][]geo.Cost{price}
 	}
 	return [][]geo.Cost{a.penalty, price}
 }
 
 // chooseEnds sets the closer's penalty and returns its candidates.
-func (u *guide) chooseEnds() (list []candidate) {
-	for _, price := range u.ascent.endPrices() {
+func (u *guide) chooseEnds(a *ascent) (list []candidate) {
+	for _, price := range a.endPrices() {
 		for side := range int32(2) {
 			if !u.fixed[side] {
-				list = append(list, u.cheapestEnds(side, price, likelyEnds, list)...)
+				list = append(list, u.cheapestEnds(side, price, endsPerPrice, list)...)
 			}
 		}
 	}
@@ -99,7 +98,7 @@ func (u *guide) chooseEnds() (list []candidate) {
 
 // moveEnd is a double bridge that takes a free end to a node, or to a likely one, however far that is.
 func (c *chainer) moveEnd(node int32, random *work.Random) geo.Cost {
-	if likely := c.candidates.of(c.closer); random.Below(2) == 0 {
+	if likely := c.likelyEnds; random.Below(2) == 0 {
 		node = likely[random.Below(int32(len(likely)))].node
 	}
 	loose := endAt(c.ring.position[c.closer], random.Below(2))
@@ -112,18 +111,17 @@ func (c *chainer) moveEnd(node int32, random *work.Random) geo.Cost {
 	return c.bridgeFrom([4]end{loose}, 1, node, random)
 }
 
-// pathAlong returns the places in the order of a ring, from the start to the finish.
-func (g *graph) pathAlong(r *ring) []int32 {
-	at := r.position[g.closer]
-	places := g.appendPlaces(g.appendPlaces(make([]int32, 0, len(g.places)), r.cells[at+1:]), r.cells[:at])
-	if g.runsBackwards(r) {
+// pathAlong returns the places in the order of the nodes, from the start to the finish.
+func (g *graph) pathAlong(order []int32) []int32 {
+	at := slices.Index(order, g.closer)
+	places := g.placesOf(order[at+1:], order[:at])
+	if g.isFinish(order[(at+1)%g.nodes]) {
 		slices.Reverse(places)
 	}
 	return places
 }
 
-// runsBackwards reports whether the node after the closer is the path's finish.
-func (g *graph) runsBackwards(r *ring) bool {
-	first := r.cells[r.wrap(r.position[g.closer]+1)].node
-	return g.directed && first&1 == 1 || g.fixed[0] && first != g.firstEnd(0) || g.fixed[1] && first == g.firstEnd(1)
+// isFinish reports whether a node next to the closer is the path's finish.
+func (g *graph) isFinish(node int32) bool {
+	return g.directed && node&1 == 1 || g.fixed[0] && node != g.firstEnd(0) || g.fixed[1] && node == g.firstEnd(1)
 }

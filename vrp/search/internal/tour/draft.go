@@ -2,8 +2,8 @@ package tour
 
 import "geotour/geo"
 
-// mostPieces is as many as labels can tell apart.
-const mostPieces = 256
+// allLabels is as many pieces as labels can tell apart. Arrays of that size need no check of an index.
+const allLabels = 256
 
 // draft is one thread's changed copy of a ring: the ring cut into a few pieces, which are joined in another
 // order and direction. So a move takes a time that grows with the pieces, however many stops it reverses.
@@ -12,13 +12,13 @@ type draft struct {
 	ring   *ring
 	labels labels // the piece of each position
 	layout
-	splits [mostPieces]split // by the piece that each made
+	splits [allLabels]split // by the piece that each made
 }
 
 // layout is the part of a draft that can be copied to go back to.
 type layout struct {
 	count  int
-	pieces [mostPieces]piece
+	pieces [allLabels]piece
 }
 
 type piece struct {
@@ -160,7 +160,7 @@ func (d *draft) joins(list []join) []join {
 	for id := range tipID(2 * d.count) {
 		if t := d.tip(id); id < t.mate {
 			if a, b := d.endOf(id), d.endOf(t.mate); b != d.ring.facing(a) {
-				list = append(list, join{a, b, t.leg})
+				list = append(list, join{a: a, b: b, leg: t.leg})
 				differs = differs || !d.ring.links(t.position, t.to)
 			}
 		}

@@ -11,35 +11,44 @@ const fewestSteps, mostSteps = 12, 60
 
 const (
 	mostDefaultKicks = 60_000
-	// mostBatch bounds a merge, whose time grows with the square of its proposals.
-	mostBatch = 4096
+	// mostSlots of a member bound a merge, whose time grows with the square of its proposals.
+	mostSlots = 4096
+
+	// A population has cellsPerKick nodes in all for each kick of the budget. A member counts as memberToll more than
+	// it has, as a larger population also takes more generations.
+	cellsPerKick, memberToll = 12, 2500
+	// With fewer than fewestMembers, kicks on one tour do better.
+	fewestMembers, mostMembers = 4, 1024
+	// mostCells bounds the nodes of all tours, and with that the memory.
+	mostCells = 32 << 20
+	// nodesPerMember keeps the population of a small problem small, as that has few good tours.
+	nodesPerMember = 4
 )
 
 // effort is a budget with its defaults filled in.
 type effort struct {
-	steps int // of the ascent
-	kicks int64
-	batch int
+	steps   int   // of the ascent
+	members int   // under a deadline, the most
+	kicks   int64 // of all members
+	batch   int   // kicks of a round; 0 for the default
 }
 
-func effortFor(budget work.Budget, nodes, threads int) effort {
-	e, timed := effort{kicks: budget.Iterations, batch: budget.Batch}, !budget.Deadline.IsZero()
+func effortFor(budget work.Budget, nodes int) effort {
+	e := effort{kicks: budget.Iterations, batch: budget.Batch}
 	switch {
 	case e.kicks > 0:
-	case timed:
+	case !budget.Deadline.IsZero():
 		e.kicks = math.MaxInt64
 	default:
 		e.kicks = int64(min(300+10*nodes, 10_000+2*nodes, mostDefaultKicks))
 	}
-	// Kicks of one round spoil each other the more the closer they lie. But a round has to outweigh laying
-	// out its ring, and to keep all threads busy.
-	if e.batch == 0 {
-		e.batch = max(1, min(nodes/32, 4*root(nodes)))
-		if timed {
-			e.batch = min(e.batch, max(root(nodes), 48*threads))
-		}
+	cells := min(e.kicks, mostCells/cellsPerKick) * cellsPerKick
+	if e.members = min(int(cells)/(nodes+memberToll), nodes/nodesPerMember, mostMembers); e.members < fewestMembers {
+		e.members = 1
 	}
-	e.batch = min(e.batch, mostBatch)
+	if kMembers > 0 {
+		e.members = kMembers
+	}
 	// A kick takes as long as a step over some hundreds of nodes, so this keeps the ascent the lesser part.
 	e.steps = int(min(mostSteps, 100*min(max(e.kicks, mostDefaultKicks), math.MaxInt32)/int64(nodes)))
 	if e.steps < fewestSteps {
@@ -48,9 +57,38 @@ func effortFor(budget work.Budget, nodes, threads int) effort {
 	return e
 }
 
-// descentBatch is smaller than that of kicks, as many more of its proposals have to be merged.
-func descentBatch(nodes int) int {
-	return max(1, min(nodes/64, max(root(nodes), nodes/400), mostBatch))
+// kickSlots returns the usual kicks of a member in a round. They spoil each other the more the closer they lie, but
+// a round has to outweigh laying out its ring.
+func kickSlots(nodes int) int { return max(1, min(nodes/32, 4*root(nodes), mostSlots)) }
+
+// descentSlots are fewer, as many more of their proposals have to be merged.
+func descentSlots(nodes int) int { return min(wordsFor(nodes), max(512, nodes/400), mostSlots) }
+
+// crossingSlots each search a stretch of the tour for a child.
+func crossingSlots(nodes int) int { return min(wordsFor(nodes), mostSlots) }
+
+// cooling is how a crossing goes from caring for diversity to caring for length alone. A larger population has more
+// diversity to keep, and needs longer to spread its good legs.
+type cooling struct {
+	firstHeat   float64
+	generations int
+}
+
+func coolingFor(members int) cooling {
+	c := cooling{firstHeat: min(float64(members)/50, 1.5), generations: 10 * root(members)}
+	if kHeat > 0 {
+		c.firstHeat = kHeat
+	}
+	if kGens > 0 {
+		c.generations = kGens
+	}
+	return c
+}
+
+// heat takes the share of the cooling that is over.
+func (c cooling) heat(over float64) float64 {
+	left := max(0, 1-over)
+	return c.firstHeat * left * left
 }
 
 // tailsWork bounds the chains of turnTails. In a directed graph it changes every leg of a tail.

@@ -120,23 +120,27 @@ func (g *graph) lookUp(from, to int) geo.Cost {
 
 func (g *graph) unreachable() geo.Cost { return geo.Unreachable * g.fineness }
 
-// tripAlong returns the places of a round trip in the order of a ring, from the same first one.
-func (g *graph) tripAlong(r *ring) []int32 {
-	at := r.position[0]
-	places := g.appendPlaces(g.appendPlaces(make([]int32, 0, len(g.places)), r.cells[at:]), r.cells[:at])
-	if g.directed && r.cells[at].leg != bond {
+// tripAlong returns the places of a round trip in the order of its nodes, from the same first one.
+func (g *graph) tripAlong(order []int32) []int32 {
+	at := slices.Index(order, 0)
+	places := g.placesOf(order[at:], order[:at])
+	if g.directed && order[(at+1)%g.nodes] != 1 {
 		slices.Reverse(places[1:])
 	}
 	return places
 }
 
-func (g *graph) appendPlaces(places []int32, cells []cell) []int32 {
-	for _, c := range cells {
-		switch {
-		case !g.directed:
-			places = append(places, g.places[c.node])
-		case c.node&1 == 0:
-			places = append(places, g.places[c.node/2])
+// placesOf returns the places of some runs of nodes.
+func (g *graph) placesOf(runs ...[]int32) []int32 {
+	places := make([]int32, 0, len(g.places))
+	for _, nodes := range runs {
+		for _, node := range nodes {
+			switch {
+			case !g.directed:
+				places = append(places, g.places[node])
+			case node&1 == 0:
+				places = append(places, g.places[node/2])
+			}
 		}
 	}
 	return places

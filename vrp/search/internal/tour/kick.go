@@ -10,31 +10,44 @@ import (
 const (
 	// The cuts of a double bridge lie a walk apart, of the longest length or of some halvings of it.
 	longestWalk, mostHalvings = 100, 3
+	// In a directed graph, one kick in so many turns some places round.
+	kicksPerTurn, mostTurned = 4, 30
 
-	mostChains = 300 // of a repair, so that no kick holds its round up for long
+	repairMoves = 12 // of a chain
+	mostHoming  = 9
+	// mostRepairSteps keeps a kick from holding its round up for long.
+	mostRepairSteps = 400
 )
 
-// kick disturbs a fresh draft near a node, repairs it by chains, and keeps the best part of the change. It
-// returns the gain, which may be negative.
+// kickIn offers a kick that loses nothing. It draws the node from one of count shares, so that the kicks of a round
+// lie apart. Kernel twin: tour_kick.
+func (c *chainer) kickIn(r *ring, share, count int, random *work.Random, out *proposal) {
+	node := int32((int64(share)*int64(c.closer) + int64(random.Below(c.closer))) / int64(count))
+	c.begin(r, repairMoves, geo.Cost(random.Below(mostHoming+1)))
+	out.kicked = true
+	if out.gain = c.repair(c.kick(node, random)); out.gain >= 0 {
+		out.joins = c.joins(out.joins)
+	}
+}
+
+// kick disturbs a fresh draft near a node, and returns the gain.
 func (c *chainer) kick(node int32, random *work.Random) geo.Cost {
 	disturb := c.doubleBridge
 	switch {
 	case c.hasFreeEnd() && random.Below(kicksPerMove) == 0:
 		disturb = c.moveEnd
-	case c.directed && random.Below(4) == 0:
+	case c.directed && random.Below(kicksPerTurn) == 0:
 		disturb = c.turnRound
 	}
 	c.beginChain()
-	c.homing = geo.Cost(random.Below(mostHoming + 1))
 	gain := disturb(node, random)
 	c.order()
-	return c.sifter.sift(&c.draft, c.repair(gain))
+	return gain
 }
 
 // turnRound reverses some places of a directed graph, and returns the gain. That changes each of their legs,
 // so chains do not find it, though it may cost little.
 func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
-	const mostTurned = 30
 	first := c.ring.position[node]
 	if c.ring.cells[first].leg == bond {
 		first++
@@ -93,11 +106,11 @@ func (c *chainer) bridgeFrom(ends [4]end, given int, node int32, random *work.Ra
 // walk goes from a node to a random candidate or along the ring, so many times.
 func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
 	for range steps {
-		fan := c.candidates.of(node)
-		if pick := random.Below(int32(len(fan)) + 2); pick < 2 {
-			node = c.ring.nodeAt(c.ring.facing(endAt(c.ring.position[node], pick)))
+		pick := random.Below(mostCandidates)
+		if next := c.candidates[node][pick]; next.leg != noLeg {
+			node = next.node
 		} else {
-			node = fan[pick-2].node
+			node = c.ring.nodeAt(c.ring.facing(endAt(c.ring.position[node], pick&1)))
 		}
 	}
 	return node
@@ -108,7 +121,7 @@ func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
 func (c *chainer) repair(gain geo.Cost) geo.Cost {
 	c.waiting = c.waiting[:0]
 	c.wakeTouched(0)
-	for next := 0; next < len(c.waiting) && gain != 0 && c.chain < mostChains; next++ {
+	for next := 0; next < len(c.waiting) && gain != 0 && c.steps < mostRepairSteps; next++ {
 		for side := range int32(2) {
 			e := endAt(c.ring.position[c.waiting[next]], side)
 			if t := c.tip(c.tipAt(e)); t.position != e.position() || c.ring.links(e.position(), t.to) {

@@ -46,7 +46,7 @@ func (c *chainer) bestMove(anchor end, gain geo.Cost) move {
 	v := view{anchor: c.ring.nodeAt(anchor), backwards: (anchor.side() - 1) ^ p.flip, best: move{promise: bond}}
 	v.origin = ((p.base + (anchor.position() ^ p.flip)) ^ v.backwards) + 1
 	v.best.ends[0] = anchor
-	for _, joined := range c.candidates.of(loose) {
+	for _, joined := range &c.candidates[loose] {
 		left := gain + leg - joined.leg
 		if left <= 0 {
 			break
@@ -74,7 +74,7 @@ func (c *chainer) bestMove(anchor end, gain geo.Cost) move {
 // thirdCut tries the moves that go on from a second cut, and reports whether one gains.
 func (c *chainer) thirdCut(v *view, second *cut) bool {
 	looseTurn := second.turn - 1 + flag(second.loops)
-	for _, joined := range c.candidates.of(second.freed) {
+	for _, joined := range &c.candidates[second.freed] {
 		left := second.open - joined.leg
 		if left <= 0 {
 			break
@@ -97,7 +97,7 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 			open := left + removed
 			home := c.cost(freed, v.anchor)
 			gains, promise := open > home, open-home/homingSteps*c.homing
-			if gains || promise > v.best.promise && open > c.floor[freed] {
+			if gains || promise > v.best.promise && open > c.candidates[freed][0].leg {
 				v.best = move{[mostCuts]end{v.best.ends[0], second.end, e}, mostCuts, gains, promise}
 				if gains {
 					return true

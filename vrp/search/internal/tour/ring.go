@@ -7,9 +7,9 @@ import (
 
 // ring is a tour laid out in an array. It stays as it is during a round.
 type ring struct {
-	cells    []cell  // by position
-	position []int32 // by node
-	length   geo.Cost
+	cells    []cell   // by position
+	position []int32  // by node
+	length   geo.Cost // without penalties and bonds
 }
 
 type cell struct {
@@ -28,6 +28,27 @@ func (e end) side() int32     { return int32(e & 1) }
 
 func newRing(nodes int) *ring {
 	return &ring{cells: hugepage.Make[cell](nodes), position: hugepage.Make[int32](nodes)}
+}
+
+// ringAlong lays a tour out.
+func (g *graph) ringAlong(s start) *ring {
+	r := newRing(g.nodes)
+	r.length = s.length
+	for position, node := range s.order {
+		r.cells[position].node, r.position[node] = node, int32(position)
+	}
+	for position := range r.size() {
+		r.cells[position].leg = g.legAfter(r, position)
+	}
+	return r
+}
+
+func (r *ring) order() []int32 {
+	order := make([]int32, len(r.cells))
+	for position, c := range r.cells {
+		order[position] = c.node
+	}
+	return order
 }
 
 func (r *ring) size() int32 { return int32(len(r.cells)) }
@@ -62,3 +83,14 @@ func (r *ring) links(position, node int32) bool {
 	apart := max(r.position[node]-position, position-r.position[node])
 	return apart == 1 || apart == r.size()-1
 }
+
+// legIndex returns the position that the leg at e comes after.
+func (r *ring) legIndex(e end) int32 {
+	if e.side() == 0 {
+		e = r.facing(e)
+	}
+	return e.position()
+}
+
+// has reports whether two nodes are next to each other.
+func (r *ring) has(a, b int32) bool { return r.links(r.position[a], b) }

@@ -1,163 +1,207 @@
 package tour
 
 import (
-	"math"
-	"slices"
+	"fmt"
 	"time"
 
 	"geotour/geo"
 	"geotour/vrp/internal/work"
 )
 
-// search improves a tour in rounds. The proposals of a round are each a function of the same ring, and are
-// merged in a fixed order, so it does not matter which thread makes which.
+// The streams of random numbers that belong to no round.
+const (
+	greedyStream  = -1
+	pairingStream = -2
+)
+
+const (
+	// A descent ends once fewer than one in so many nodes wait. Kicks and crossings see to those.
+	nodesPerStraggler = 256
+	// A cold crossing ends after so many generations that do not shorten the shortest tour.
+	mostIdleGenerations = 10
+
+	// The cooling goes twice as fast while fewer than one in so many members have a child.
+	membersPerChild = 4
+
+	// Where each stage of a population ends, as a share of the progress, and of the time to a deadline.
+	descentsEnd, kicksEnd, coolingEnd = 0.25, 0.3, 0.85
+
+	// kicksPerCore is the most that a round under a deadline gives a core, which keeps the round short.
+	kicksPerCore = 48
+)
+
+// search breeds a population of tours: each descends from a start of its own and is kicked, and then they are crossed.
 type search struct {
 	*guide
-	run clock
-
-	ring, best *ring
-	rings      [3]*ring   // those two, and one to write
-	chainers   []*chainer // by worker
-	proposals  []proposal
-	merger     merger
+	effort
+	run       clock
+	seed      uint64
+	rounds    rounds
+	standings []standing
+	began     time.Time
+	played    int64    // rounds
+	kicked    int64    // kicks made
+	shortest  geo.Cost // of all tours so far, the given one included
 }
 
-// newSearch starts from the graph's first tour, of the given length. It returns nil if the run stops.
-func newSearch(run clock, u *guide, length geo.Cost) *search {
-	r := newRing(u.nodes)
-	r.length = length * u.fineness
-	if !run.Each(u.nodes, nodeGrain, func(lo, hi int32) {
-		for node := lo; node < hi; node++ {
-			r.cells[node], r.position[node] = cell{node, u.cost(node, (node+1)%r.size())}, node
-		}
-	}) {
+// newSearch takes the length of the graph's first tour.
+func newSearch(run clock, u *guide, rounds rounds, e effort, seed uint64, length geo.Cost) *search {
+	return &search{guide: u, effort: e, run: run, seed: seed, rounds: rounds, began: time.Now(), shortest: length * u.fineness}
+}
+
+// breed returns the nodes of the shortest tour, or nil if the run stops before there is one.
+func (s *search) breed() []int32 {
+	s.populate()
+	s.trace("descents")
+	switch {
+	case len(s.standings) == 0:
 		return nil
-	}
-	return &search{guide: u, run: run, ring: r, best: r, rings: [3]*ring{r}, chainers: make([]*chainer, run.Threads())}
-}
-
-// round makes so many proposals and merges them. Propose changes a fresh draft, and returns the gain and
-// whether to offer it.
-func (s *search) round(count int, propose func(c *chainer, index int) (geo.Cost, bool)) {
-	s.proposals = slices.Grow(s.proposals[:0], count)[:count]
-	for index, p := range s.proposals {
-		s.proposals[index] = proposal{joins: p.joins[:0]}
-	}
-	s.run.For(count, 1, func(worker, index, _ int) {
-		if s.run.Late() {
-			return
-		}
-		if s.chainers[worker] == nil {
-			s.chainers[worker] = newChainer(s.guide)
-		}
-		c, p := s.chainers[worker], &s.proposals[index]
-		c.begin(s.ring)
-		p.made = true
-		if gain, offered := propose(c, index); offered {
-			p.gain, p.joins = gain, c.joins(p.joins)
-		}
-	})
-	if s.run.Err() != nil || !s.merger.merge(s.ring, s.proposals) {
-		return
-	}
-	next := s.spareRing()
-	if s.merger.write(s.run.Run, next); s.run.Err() != nil {
-		return
-	}
-	s.adopt(next)
-}
-
-func (s *search) adopt(next *ring) {
-	if s.ring = next; next.length <= s.best.length {
-		s.best = next
-		s.run.Reached(next.length / s.fineness)
-	}
-}
-
-func (s *search) spareRing() *ring {
-	at := slices.IndexFunc(s.rings[:], func(r *ring) bool { return r != s.ring && r != s.best })
-	if s.rings[at] == nil {
-		s.rings[at] = newRing(s.nodes)
-	}
-	return s.rings[at]
-}
-
-// descend starts chains from every node, and again from the ends of each new leg.
-func (s *search) descend() {
-	s.run.Stage("first descent", s.run.Host())
-	s.descendFrom(spreadQueue(s.nodes, descentBatch(s.nodes)), math.MaxInt)
-	if s.hasFreeEnd() {
-		s.run.Stage("free ends", s.run.Host())
-		s.turnTails()
-	}
-}
-
-// descendFrom ends early after about so much work, and returns the work done. That counts in chains.
-func (s *search) descendFrom(waiting *queue, most int) (done int) {
-	const nodesPerChain = 2000 // laid out in the same time
-	batch := descentBatch(s.nodes)
-	for len(waiting.nodes) > 0 && done < most && !s.run.Stopped() {
-		s.run.Report(0)
-		anchors, before := waiting.take(batch), s.ring
-		done += len(anchors) + s.nodes/nodesPerChain
-		s.round(len(anchors), func(c *chainer, index int) (geo.Cost, bool) {
-			position := c.ring.position[anchors[index]]
-			gain := c.tryChain(endAt(position, 0))
-			if gain == 0 {
-				gain = c.tryChain(endAt(position, 1))
-			}
-			return gain, gain > 0
-		})
-		for k, p := range s.proposals {
-			if p.refused {
-				waiting.add(anchors[k])
-				continue
-			}
-			for _, j := range p.joins {
-				waiting.add(before.nodeAt(j.a))
-				waiting.add(before.nodeAt(j.b))
-			}
+	case len(s.standings) == 1:
+		s.kickUntil(1)
+	default:
+		s.kickUntil(kicksEnd)
+		s.trace("kicks")
+		s.cross()
+		// With time to spare, kicks bring new legs to cross.
+		for s.kicked < s.kicks && !s.run.Stopped() {
+			s.kickUntil((1 + 2*s.spent()) / 3)
+			s.cross()
 		}
 	}
-	return done
+	return s.rounds.order(s.best())
 }
 
-// kickAll makes so many kicks, or fewer by the deadline, and returns their number. It keeps those that lose
-// less than a random allowance, which shrinks to nothing.
-func (s *search) kickAll(seed uint64, kicks int64, batch int) (done int64) {
-	s.run.Stage("kicks", s.run.Host())
-	var aim aim
-	began, weighAt := time.Now(), int64(0)
-	for round := int64(0); done < kicks && !s.run.Stopped(); round++ {
-		if done >= weighAt {
-			if !aim.weigh(s.run, s.guide, s.ring) {
-				break
-			}
-			weighAt = done + int64(s.nodes/8)
+func (s *search) trace(what string) {
+	if kTrace {
+		var sum geo.Cost
+		for _, st := range s.standings {
+			sum += st.length / s.fineness
 		}
-		spent := max(float64(done)/float64(kicks), s.run.SpentSince(began))
-		s.run.Report(spent)
-		count, heat := int(min(int64(batch), kicks-done)), heatAt(spent, float64(done)/float64(s.nodes))
-		s.round(count, func(c *chainer, index int) (geo.Cost, bool) {
-			random := work.Stream(seed, round, int64(index))
-			node := aim.pick(index, count, &random)
-			gain := c.kick(node, &random)
-			return gain, float64(-gain) <= heat*fraction(&random)*float64(s.ascent.spacing[node])
-		})
-		for _, p := range s.proposals {
-			done += int64(flag(p.made))
-		}
+		fmt.Printf("%s: P %d round %d best %d mean %d at %.3f\n", what, len(s.standings), s.played, s.standings[s.best()].length/s.fineness, sum/int64(len(s.standings)), time.Since(s.began).Seconds())
 	}
-	return done
 }
 
-// heatAt returns the most that a kick may lose, against the spacing where it is made. The more kicks a node
-// gets in all, the more loss there is time to make good.
-func heatAt(spent, kicksPerNode float64) float64 {
-	const perKick, most = 0.3, 3
-	if spent == 0 {
-		return 0
+// spent returns the share of the time to the deadline that has passed, or 0 without one.
+func (s *search) spent() float64 { return s.run.SpentSince(s.began) }
+
+func (s *search) report(fraction float64) {
+	if s.run.Deadline.IsZero() {
+		s.run.Report(fraction)
+	} else {
+		s.run.Report(s.spent())
 	}
-	left := 1 - spent
-	return min(perKick*kicksPerNode/spent, most) * left * left * left
+}
+
+func (s *search) best() (best int) {
+	for member, st := range s.standings {
+		if st.length < s.standings[best].length {
+			best = member
+		}
+	}
+	return best
+}
+
+// play returns the number of proposals that were taken.
+func (s *search) play(r *round) (taken int) {
+	r.seed, r.number = s.seed, s.played
+	s.played++
+	s.kicked += int64(s.rounds.play(r, s.standings))
+	before := s.shortest
+	for _, st := range s.standings[r.first:][:r.members] {
+		s.shortest = min(s.shortest, st.length)
+		taken += int(st.taken)
+	}
+	if s.shortest < before {
+		s.run.Reached(s.shortest / s.fineness)
+	}
+	return taken
+}
+
+// descend starts chains from every node of the members from first on, and again from the ends of each new leg.
+func (s *search) descend(first int) {
+	s.run.Stage("first descents", s.rounds.backend())
+	r := &round{kind: descents, first: first, members: len(s.standings) - first, slots: descentSlots(s.nodes)}
+	if r.depth = populationDepth; len(s.standings) == 1 {
+		r.depth = loneDepth
+	}
+	all := r.members * s.nodes
+	for waiting := all; waiting > all/nodesPerStraggler && !s.run.Stopped(); {
+		s.report(descentsEnd * float64(all-waiting) / float64(all))
+		s.play(r)
+		waiting = 0
+		for _, st := range s.standings[first:] {
+			waiting += int(st.waiting)
+		}
+	}
+}
+
+// kickBatch returns the kicks of a round.
+func (s *search) kickBatch() int {
+	members := max(len(s.standings), 1)
+	if s.batch > 0 {
+		return min(s.batch, members*mostSlots)
+	}
+	batch := min(members*kickSlots(s.nodes), work.MaxBatch)
+	if !s.run.Deadline.IsZero() {
+		batch = min(batch, max(root(s.nodes), kicksPerCore*s.rounds.width()))
+	}
+	return batch
+}
+
+// kickUntil makes the kicks that are left, or ends with a share of the progress. The members take turns if a round
+// has too few kicks for all.
+func (s *search) kickUntil(end float64) {
+	s.run.Stage("kicks", s.rounds.backend())
+	members, batch := len(s.standings), s.kickBatch()
+	for first := 0; s.kicked < s.kicks && s.spent() < end && !s.run.Stopped(); {
+		s.report(descentsEnd + (end-descentsEnd)*float64(s.kicked)/float64(s.kicks))
+		r := &round{kind: kicks, kicks: int(min(int64(batch), s.kicks-s.kicked))}
+		r.members = min(sharesOf(r.kicks, kickSlots(s.nodes)), members)
+		r.first, r.slots = min(first, members-r.members), sharesOf(r.kicks, r.members)
+		s.play(r)
+		first = (r.first + r.members) % members
+	}
+}
+
+// sharesOf returns how many shares of a size it takes to hold a count.
+func sharesOf(count, size int) int { return (count + size - 1) / size }
+
+// cross gives each member a partner in every generation, until the population has cooled and no longer gains.
+func (s *search) cross() {
+	s.run.Stage("crossing", s.rounds.backend())
+	members, spentBefore := len(s.standings), s.spent()
+	r := &round{kind: crossings, members: members, slots: crossingSlots(s.nodes), partners: make([]int32, members)}
+	cooling := coolingFor(members)
+	var took time.Duration
+	for generation, idle := 0, 0; idle < mostIdleGenerations && !s.run.Sooner(took/2).Stopped(); generation++ {
+		over := float64(generation) / float64(cooling.generations)
+		if spentBefore < coolingEnd {
+			over = max(over, (s.spent()-spentBefore)/(coolingEnd-spentBefore))
+		}
+		s.report(kicksEnd + (coolingEnd-kicksEnd)*min(over, 1))
+		r.heat = cooling.heat(over)
+		pair(r.partners, work.Stream(s.seed, pairingStream, s.played))
+		began, before := time.Now(), s.shortest
+		taken := s.play(r)
+		took = time.Since(began)
+		if idle++; s.shortest < before || r.heat > 0 {
+			idle = 0
+		}
+		if taken*membersPerChild < members {
+			generation++
+		}
+		if generation%20 == 0 {
+			s.trace(fmt.Sprint("gen ", generation, " taken ", taken))
+		}
+	}
+	s.trace("crossed")
+}
+
+// pair puts the members into one random ring, by Sattolo's shuffle.
+func pair(partners []int32, random work.Random) {
+	partners[0] = 0
+	for member := int32(1); int(member) < len(partners); member++ {
+		other := random.Below(member)
+		partners[member], partners[other] = partners[other], member
+	}
 }

@@ -1,9 +1,9 @@
 // Package tour shortens one round trip, or one path with fixed or free ends (closer.go).
 //
-// It first ranks each stop's possible legs by shortest spanning trees (ascent.go, candidates.go). Chains of
-// exchanged legs (chain.go) then descend from the given tour, and kicks (kick.go) go on from there. Both work
-// in rounds (search.go): each proposal changes its own draft of one frozen tour, and those that fit together
-// are merged. So the threads change the time, never the tour.
+// It first ranks each stop's possible legs by shortest spanning trees (ascent.go, candidates.go). A population of
+// tours (populate.go) then descends by chains of exchanged legs (chain.go), is kicked (kick.go), and is crossed by
+// edge assembly (crossing.go). All of that works in rounds (rounds.go): each proposal changes its own copy of a frozen
+// tour, and those that fit together are merged. So the threads and the card change the time, never the tour.
 package tour
 
 import (
@@ -22,7 +22,7 @@ const finishTime = 50 * time.Nanosecond
 
 // ImprovePath returns a way from one place through the stops of start to another, which is no longer. Either
 // end may be vrp.Nowhere, and both may be the same place. The budget's iterations are kicks. After a cancel it
-// returns the best so far; an error means that the card failed.
+// returns the best so far; an error means that the card failed, or that memory is short.
 func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
 	run.Stage("prepare search", run.Host())
 	timed := clock{span.Clock{Run: run, Deadline: budget.Deadline}, budget.Quiet}
@@ -32,9 +32,12 @@ func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Rout
 	}
 	way := terminals{from, to}
 	places, others := gather(timed, costs, way.lead(start.Stops))
-	places, done := reorder(timed, costs, way, places, start.Length, budget)
-	if card := run.Card(); card != nil && card.Err() != nil {
-		return start, done, card.Err()
+	places, done, err := reorder(timed, costs, way, places, start.Length, budget)
+	if card := run.Card(); card != nil && err == nil {
+		err = card.Err()
+	}
+	if err != nil {
+		return start, done, err
 	}
 	best := start
 	if places != nil {
@@ -49,30 +52,50 @@ func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Rout
 
 // reorder takes the places that terminals.lead gives, and returns them in a better order, or nil if the run stops
 // before the search begins.
-func reorder(run clock, costs geo.Costs, way terminals, places []int32, length geo.Cost, budget work.Budget) ([]int32, work.Done) {
+func reorder(run clock, costs geo.Costs, way terminals, places []int32, length geo.Cost, budget work.Budget) ([]int32, work.Done, error) {
 	done := work.Done{Batch: max(budget.Batch, 1)}
 	if stops := places[flag(way.fixed()[0]):]; len(stops) < mostEnumerated {
-		return way.lead(shortestOrder(costs, way, stops)), done
+		return way.lead(shortestOrder(costs, way, stops)), done, nil
 	}
 	if run.Stopped() {
-		return nil, done
+		return nil, done, nil
 	}
 	g := newGraph(run.Run, costs, way, places, length)
-	e := effortFor(budget, g.nodes, run.Threads())
-	u := newGuide(run, g, e.steps)
+	order, done, err := shorten(run, g, length, budget)
+	switch {
+	case order == nil:
+		return nil, done, err
+	case g.isPath():
+		return g.pathAlong(order)[:len(places)], done, nil
+	}
+	return g.tripAlong(order), done, nil
+}
+
+// shorten takes the length of the graph's first tour. It returns the nodes of another, or nil if the run stops first.
+func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32, work.Done, error) {
+	e, done := effortFor(budget, g.nodes), work.Done{Batch: max(budget.Batch, 1)}
+	usesCard, err := e.house(run, g)
+	if err != nil {
+		return nil, done, err
+	}
+	var onCard *cardGraph
+	if usesCard {
+		onCard = newCardGraph(run, g)
+		defer onCard.free()
+	}
+	u := newGuide(run, g, onCard, e.steps)
 	if u == nil {
-		return nil, done
+		return nil, done, nil
 	}
-	s := newSearch(run, u, length)
-	if s == nil {
-		return nil, done
+	var population rounds = newHostRounds(run, u)
+	if usesCard {
+		rounds := newCardRounds(onCard, u, e.members)
+		defer rounds.free()
+		population = rounds
 	}
-	s.descend()
-	done = work.Done{Iterations: s.kickAll(budget.Seed, e.kicks, e.batch), Batch: e.batch}
-	if g.isPath() {
-		return g.pathAlong(s.best)[:len(places)], done
-	}
-	return g.tripAlong(s.best), done
+	s := newSearch(run, u, population, e, budget.Seed, length)
+	order := s.breed()
+	return order, work.Done{Iterations: s.kicked, Batch: s.kickBatch()}, nil
 }
 
 // measure returns the length of a walk, even after a cancel.

@@ -1,0 +1,49 @@
+// What the lanes of a group do together, for kernels in plain C. Every lane has to make each call of lanes_*.
+#pragma once
+
+#include "device.cuh"
+
+#define LANES 32
+#define ALL_LANES 0xffffffff
+
+// A GROUP_KERNEL runs in blocks of one group.
+#define GROUP_KERNEL extern "C" __global__ void __launch_bounds__(LANES)
+
+DEVICE int lane_index(void) { return threadIdx.x; }
+DEVICE int group_index(void) { return blockIdx.x; }
+
+// Orders the lanes' reads and writes before it against those after it.
+DEVICE void lanes_sync(void) { __syncwarp(); }
+
+// Returns a bit for each lane for which something holds.
+DEVICE uint32_t lanes_where(bool holds) { return __ballot_sync(ALL_LANES, holds); }
+
+DEVICE int32_t lanes_from(int32_t value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
+DEVICE int64_t lanes_from64(int64_t value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
+
+DEVICE int64_t lanes_sum(int64_t value) {
+    for (int distance = 1; distance < LANES; distance *= 2) value += lanes_from64(value, lane_index() ^ distance);
+    return value;
+}
+
+DEVICE int64_t lanes_max(int64_t value) {
+    for (int distance = 1; distance < LANES; distance *= 2) {
+        int64_t other = lanes_from64(value, lane_index() ^ distance);
+        value = other > value ? other : value;
+    }
+    return value;
+}
+
+DEVICE int64_t lanes_min(int64_t value) { return ~lanes_max(~value); }
+
+// Returns the sum of the values of this lane and those before it.
+DEVICE int64_t lanes_running_sum(int64_t value) {
+    for (int distance = 1; distance < LANES; distance *= 2) {
+        int64_t earlier = lanes_from64(value, (lane_index() - distance) & (LANES - 1));
+        if (lane_index() >= distance) value += earlier;
+    }
+    return value;
+}
+
+// Keeps the bits of the lanes before this one.
+DEVICE uint32_t bits_before_lane(uint32_t bits) { return bits & ((1u << lane_index()) - 1); }

@@ -1,0 +1,78 @@
+package tour
+
+import (
+	"math/bits"
+	"slices"
+)
+
+const (
+	// wordNodes is how many nodes share a word of a waiting set.
+	wordNodes = 32
+	// anchorsPerSlot is how many nodes a slot tries in a round, as most give no chain that gains.
+	anchorsPerSlot = 4
+
+	// Chains are short in a population, whose crossing mends what they miss.
+	populationDepth, loneDepth = 5, 24
+	descentHoming              = 2
+)
+
+// waiting has a bit for each node at which a descent is still to start a chain.
+type waiting []uint32
+
+func wordsFor(nodes int) int { return (nodes + wordNodes - 1) / wordNodes }
+
+func allWaiting(nodes int) waiting {
+	w := waiting(slices.Repeat([]uint32{1<<wordNodes - 1}, wordsFor(nodes)))
+	w[len(w)-1] >>= len(w)*wordNodes - nodes
+	return w
+}
+
+func (w waiting) add(node int32) { w[node/wordNodes] |= 1 << (node % wordNodes) }
+
+func (w waiting) count() (nodes int) {
+	for _, word := range w {
+		nodes += bits.OnesCount32(word)
+	}
+	return nodes
+}
+
+// take removes the first node of a slot's share, and returns it or noNode.
+func (w waiting) take(slot, slots int) int32 {
+	for at := slot * len(w) / slots; at < (slot+1)*len(w)/slots; at++ {
+		if word := w[at]; word != 0 {
+			w[at] = word & (word - 1)
+			return int32(at*wordNodes + bits.TrailingZeros32(word))
+		}
+	}
+	return noNode
+}
+
+// descend offers the first chain that gains, from the next few of a slot's waiting nodes. Kernel twin: tour_descend.
+func (c *chainer) descend(m *member, r *round, slot int, out *proposal) {
+	for range anchorsPerSlot {
+		if out.anchor = m.waiting.take(slot, r.slots); out.anchor == noNode {
+			return
+		}
+		for side := range int32(2) {
+			c.begin(m.ring, r.depth, descentHoming)
+			if out.gain = c.tryChain(endAt(m.ring.position[out.anchor], side)); out.gain > 0 {
+				out.joins = c.joins(out.joins)
+				return
+			}
+		}
+	}
+}
+
+// wake lets the nodes wait again whose legs have changed, and the anchors of the proposals that did not fit.
+func (m *member) wake(proposals []proposal) {
+	for _, p := range proposals {
+		if p.refused {
+			m.waiting.add(p.anchor)
+			continue
+		}
+		for _, j := range p.joins {
+			m.waiting.add(m.ring.nodeAt(j.a))
+			m.waiting.add(m.ring.nodeAt(j.b))
+		}
+	}
+}

@@ -1,0 +1,143 @@
+package tour
+
+import (
+	"slices"
+
+	"geotour/internal/near"
+	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/work"
+)
+
+const (
+	// shuffledTogether is how many nodes take their turns in a random order. More would only miss the cache.
+	shuffledTogether = 1024
+	// nearestEnds is how many other ends an end of a fragment considers at a time.
+	nearestEnds = 4
+
+	noNode = -1
+)
+
+// fragments are paths that grow into one tour.
+type fragments struct {
+	*guide
+	links [][2]int32 // by node: its neighbours so far, and then noNode
+	far   []int32    // by a node that ends a fragment: the other end
+}
+
+// greedyTour returns the nodes in the order of a tour that differs with the random numbers, or nil if it comes
+// to lack a leg. The nodes take turns at adding their cheapest candidate that fits, as in Quick-Borůvka.
+func (u *guide) greedyTour(random *work.Random) []int32 {
+	f := newFragments(u)
+	turns := make([]int32, u.closer)
+	for node := range u.closer {
+		other := node - random.Below(node%shuffledTogether+1)
+		turns[node], turns[other] = turns[other], node
+	}
+	for link := range 2 {
+		for _, node := range turns {
+			if f.links[node][link] == noNode {
+				f.linkToCandidate(node)
+			}
+		}
+	}
+	slices.Sort(turns)
+	f.joinEnds(turns)
+	return f.closeUp()
+}
+
+// newFragments starts with the bonds.
+func newFragments(u *guide) *fragments {
+	f := &fragments{guide: u, links: make([][2]int32, u.nodes), far: make([]int32, u.nodes)}
+	for node := range f.links {
+		f.links[node], f.far[node] = [2]int32{noNode, noNode}, int32(node)
+	}
+	for node := int32(0); u.directed && node < u.closer; node += 2 {
+		f.link(node, node+1)
+	}
+	for side := range int32(2) {
+		if u.isPath() && u.fixed[side] {
+			f.link(u.closer, u.firstEnd(side))
+		}
+	}
+	return f
+}
+
+func (f *fragments) isEnd(node int32) bool { return f.links[node][1] == noNode }
+
+// link joins two fragments, if the nodes end different ones.
+func (f *fragments) link(a, b int32) bool {
+	if !f.isEnd(a) || !f.isEnd(b) || f.far[a] == b {
+		return false
+	}
+	f.attach(a, b)
+	farA, farB := f.far[a], f.far[b]
+	f.far[farA], f.far[farB] = farB, farA
+	return true
+}
+
+func (f *fragments) attach(a, b int32) {
+	f.links[a][flag(f.links[a][0] != noNode)] = b
+	f.links[b][flag(f.links[b][0] != noNode)] = a
+}
+
+func (f *fragments) linkToCandidate(node int32) {
+	for _, c := range &f.candidates[node] {
+		if c.leg == noLeg || f.link(node, c.node) {
+			return
+		}
+	}
+}
+
+// joinEnds links ends among some nodes to near ones, the cheapest pair first, for as long as there are any.
+func (f *fragments) joinEnds(nodes []int32) {
+	for linked := true; linked; {
+		nodes = slices.DeleteFunc(nodes, func(node int32) bool { return !f.isEnd(node) })
+		pairs := f.nearPairs(nodes)
+		slices.SortFunc(pairs, span.ByLeg)
+		linked = false
+		for _, pair := range pairs {
+			linked = f.link(pair.A, pair.B) || linked
+		}
+	}
+}
+
+func (f *fragments) nearPairs(ends []int32) (pairs []span.Edge) {
+	var lists []int32
+	if f.table == nil {
+		lists = near.AmongFew(f.space, ends, nearestEnds)
+	} else {
+		lists = near.AmongFewByCost(ends, nearestEnds, f.plainCost)
+	}
+	for at, b := range lists {
+		if a := ends[at/nearestEnds]; b != near.None && b != f.far[a] {
+			if leg := f.cost(a, b); leg != bond && leg < f.unreachable()/2 {
+				pairs = append(pairs, span.Edge{A: a, B: b, Leg: leg})
+			}
+		}
+	}
+	return pairs
+}
+
+// closeUp returns the nodes in order, if one more leg makes them a tour.
+func (f *fragments) closeUp() []int32 {
+	firstEnd := func() int32 {
+		return int32(slices.IndexFunc(f.links, func(links [2]int32) bool { return links[1] == noNode }))
+	}
+	if f.isPath() && f.links[f.closer][0] == noNode {
+		f.link(f.closer, firstEnd())
+	}
+	first := firstEnd()
+	if f.far[first] == first || f.cost(first, f.far[first]) > f.unreachable()/2 {
+		return nil
+	}
+	f.attach(first, f.far[first])
+	order := make([]int32, 0, f.nodes)
+	for node, before := first, f.links[first][1]; len(order) == 0 || node != first; {
+		order = append(order, node)
+		node, before = f.links[node][0]+f.links[node][1]-before, node
+	}
+	if len(order) < f.nodes {
+		return nil
+	}
+	return order
+}
