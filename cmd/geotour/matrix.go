@@ -112,7 +112,9 @@ func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {
 	var targets *solve.Input
 	if c.options.Targets != "" {
 		c.targetOptions.Metric = c.options.Metric
-		c.bar.during("reading", func() { targets, err = formats.Read(ctx, c.options.Targets, c.targetOptions) })
+		c.bar.during("reading", func() {
+			targets, err = formats.Reader{Options: c.targetOptions}.ReadTargets(ctx, c.options.Targets, origins)
+		})
 		if err != nil {
 			return nil, fmt.Errorf("targets (their options begin with --target-): %w", err)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/fault"
+	"geotour/vrp/solve"
 )
 
 // maxAreaVertices stops a huge file before it fills the memory.
@@ -23,11 +24,11 @@ const polygonsOnly = "areas are polygons, which the Buffer tool of QGIS makes fr
 // areaNames are the attributes that name an area, the best first.
 var areaNames = append([]string{"name"}, idNames...)
 
-// ReadAreas reads the polygons of GeoJSON, of KML or of a CSV file with a WKT column. Each area has a name:
+// ReadAreas reads the polygons of GeoJSON, KML, KMZ or a table with a WKT column. Each area has a name:
 // its own, or else its place in the file, such as "feature 7". Features without a shape are left out.
 func ReadAreas(ctx context.Context, path string, metric geo.Metric) (areas []orb.MultiPolygon, names []string, err error) {
 	into := &areaList{metric: metric}
-	if _, err = withSource(ctx, path, func(s *source) (any, error) { return nil, into.read(s) }); err != nil {
+	if err := into.readFile(ctx, path, nil); err != nil {
 		return nil, nil, err
 	}
 	return into.areas, into.names, nil
@@ -38,6 +39,18 @@ type areaList struct {
 	areas    []orb.MultiPolygon
 	names    []string
 	vertices int
+
+	beyondDegrees bool
+}
+
+func (l *areaList) readFile(ctx context.Context, path string, stops *solve.Input) error {
+	_, err := withSource(ctx, path, func(s *source) (any, error) {
+		if err := l.read(s); err != nil {
+			return nil, err
+		}
+		return nil, checkSameCRS(stops, s.crs, func() bool { return l.beyondDegrees })
+	})
+	return err
 }
 
 func (l *areaList) read(s *source) error {
@@ -71,6 +84,7 @@ func (l *areaList) add(name string, polygons orb.MultiPolygon) (err error) {
 			}
 			for _, p := range ring {
 				err = cmp.Or(err, l.metric.Validate(p))
+				l.beyondDegrees = l.beyondDegrees || isBeyondDegrees(p)
 			}
 		}
 	}
@@ -103,6 +117,9 @@ func (l *areaList) readCSV(s *source, head []byte) error {
 			name = strings.Clone(row[named]) // not to keep the whole row
 		}
 		polygons, err := parseWKTPolygons(row[shape])
+		if err == nil && len(polygons) > 0 {
+			err = s.noteSRID(row[shape], polygons[0][0][0], l.metric)
+		}
 		if err == nil {
 			err = l.add(cmp.Or(name, "line "+strconv.Itoa(table.line)), polygons)
 		}

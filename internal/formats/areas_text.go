@@ -86,7 +86,10 @@ func (l *areaList) readKML(s *source, head []byte) error {
 		return fmt.Errorf("geotour reads no areas from XML of the kind %s; %s", quote(root), useQGIS)
 	}
 	placemarks := 0
-	return eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
+	visit := func(r *xmlReader, start *xml.StartElement) error {
+		if start.Name.Local == "NetworkLink" {
+			return s.kmz.follow(r, start)
+		}
 		if start.Name.Local != "Placemark" {
 			return nil
 		}
@@ -109,7 +112,8 @@ func (l *areaList) readKML(s *source, head []byte) error {
 			return fmt.Errorf("placemark %d: %w", placemarks, err)
 		}
 		return nil
-	})
+	}
+	return s.eachKMLDocument(func() error { return eachElement(s, visit) })
 }
 
 func (k kmlShapes) hasLines() bool {

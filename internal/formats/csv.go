@@ -161,7 +161,7 @@ func findColumns(h header, into *stops) (*csvColumns, error) {
 }
 
 func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
-	points, err := c.positions(table, row, into.options.Metric != geo.Plane)
+	points, err := c.positions(table, row, into.options.Metric)
 	if err != nil {
 		return err
 	}
@@ -178,9 +178,12 @@ func (c *csvColumns) addRow(table *sheet, row []string, into *stops) error {
 }
 
 // positions returns a row's points: none, one, or the parts of a MULTIPOINT.
-func (c *csvColumns) positions(table *sheet, row []string, degrees bool) ([]orb.Point, error) {
+func (c *csvColumns) positions(table *sheet, row []string, metric geo.Metric) ([]orb.Point, error) {
 	if c.wkt >= 0 {
 		points, err := parseWKT(row[c.wkt])
+		if err == nil && len(points) > 0 {
+			err = table.source.noteSRID(row[c.wkt], points[0], metric)
+		}
 		if err != nil {
 			return nil, table.errorf("column %q: %w", table.header[c.wkt], err)
 		}
@@ -194,7 +197,7 @@ func (c *csvColumns) positions(table *sheet, row []string, degrees bool) ([]orb.
 		var err error
 		if isNull(row[at]) {
 			points = nil
-		} else if c.point[0][axis], err = table.parse(row[at], degrees); err != nil {
+		} else if c.point[0][axis], err = table.parse(row[at], metric != geo.Plane); err != nil {
 			return nil, table.errorf("column %q: %w; coordinates are decimal numbers, such as -8.57", table.header[at], err)
 		}
 	}

@@ -22,27 +22,48 @@ type geoJSONFeature struct {
 	ID         json.RawMessage            `json:"id"`
 	Geometry   *geoJSONGeometry           `json:"geometry"`
 	Properties map[string]json.RawMessage `json:"properties"`
+	CRS        *geoJSONCRS                `json:"crs"`
 }
 
 type geoJSONGeometry struct {
 	Type        string            `json:"type"`
 	Coordinates any               `json:"coordinates"`
 	Geometries  []geoJSONGeometry `json:"geometries"`
+	CRS         *geoJSONCRS       `json:"crs"` // where PostGIS puts it
 }
 
+// geoJSONCRS is a CRS by its name or a link, as in GeoJSON 2008, or by its code, as in the drafts before.
 type geoJSONCRS struct {
 	Properties struct {
-		Name string `json:"name"`
+		Name string          `json:"name"`
+		Href string          `json:"href"`
+		Code json.RawMessage `json:"code"`
 	} `json:"properties"`
 }
 
-var lonLatCRS = regexp.MustCompile(`(?i)^$|CRS:?84h?$|[:/](4326|4979)$`)
+var crsLink = regexp.MustCompile(`(?i)/ref/epsg/(\d+)`)
+
+func (c *geoJSONCRS) name() string {
+	if c == nil {
+		return ""
+	}
+	code := jsonAsText(c.Properties.Code)
+	if match := crsLink.FindStringSubmatch(c.Properties.Href); match != nil {
+		code = match[1]
+	}
+	if code != "" {
+		return "EPSG:" + code
+	}
+	return cmp.Or(c.Properties.Name, c.Properties.Href)
+}
 
 type geoJSONReader struct {
 	jsonReader
 	metric   geo.Metric
 	visit    func(feature *geoJSONFeature, number int) error
 	features int
+	sample   []orb.Point // the first position, once there is one
+	checked  string      // the CRS that suits the metric
 }
 
 func readGeoJSON(s *source, into *stops) (*solve.Input, error) {
@@ -69,17 +90,19 @@ func (r *geoJSONReader) readObject() error {
 	var (
 		feature    geoJSONFeature
 		geometry   geoJSONGeometry
-		crs        geoJSONCRS
 		collection bool
 	)
 	members := map[string]any{
 		"type": &geometry.Type, "coordinates": &geometry.Coordinates, "geometries": &geometry.Geometries,
-		"id": &feature.ID, "geometry": &feature.Geometry, "properties": &feature.Properties, "crs": &crs,
+		"id": &feature.ID, "geometry": &feature.Geometry, "properties": &feature.Properties,
 	}
 	err := r.eachMember(func(key string) error {
 		if key == "features" {
 			collection = true
 			return r.eachElement(r.readFeature)
+		}
+		if key == "crs" {
+			return r.readCRS()
 		}
 		if member, known := members[key]; known {
 			return r.value(member)
@@ -89,16 +112,31 @@ func (r *geoJSONReader) readObject() error {
 	switch {
 	case err != nil:
 		return err
-	case !lonLatCRS.MatchString(crs.Properties.Name) && r.metric != geo.Plane:
-		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s", quote(crs.Properties.Name), useQGIS)
 	case collection:
-		return nil
+		return r.checkCRS()
 	case geometry.Coordinates != nil || geometry.Geometries != nil:
 		feature.Geometry = &geometry
 	case !strings.EqualFold(geometry.Type, "Feature"):
 		return errors.New("this JSON is no GeoJSON, as it has neither features nor a geometry")
 	}
 	return r.add(&feature)
+}
+
+func (r *geoJSONReader) readCRS() error {
+	var crs geoJSONCRS
+	if err := r.value(&crs); err != nil {
+		return err
+	}
+	return r.located(r.source.noteCRS(crs.name()))
+}
+
+// checkCRS waits for a position, which tells degrees from the coordinates of a projection.
+func (r *geoJSONReader) checkCRS() error {
+	if len(r.sample) == 0 || r.checked == r.source.crs {
+		return nil
+	}
+	r.checked = r.source.crs
+	return checkMetric(r.source.crs, r.sample[0], r.metric)
 }
 
 func (r *geoJSONReader) readFeature() error {
@@ -111,8 +149,44 @@ func (r *geoJSONReader) readFeature() error {
 
 func (r *geoJSONReader) add(feature *geoJSONFeature) error {
 	r.features++
-	if err := r.visit(feature, r.features); err != nil {
+	err := r.source.noteCRS(feature.CRS.name())
+	if shape := feature.Geometry; shape != nil {
+		err = cmp.Or(err, r.source.noteCRS(shape.CRS.name()))
+		if len(r.sample) == 0 {
+			r.sample = shape.firstPosition()
+		}
+	}
+	if errCRS := r.checkCRS(); errCRS != nil {
+		return errCRS
+	}
+	if err == nil {
+		err = r.visit(feature, r.features)
+	}
+	if err != nil {
 		return r.located(fmt.Errorf("feature %d: %w", r.features, err))
+	}
+	return nil
+}
+
+// firstPosition returns one point, or none.
+func (g *geoJSONGeometry) firstPosition() []orb.Point {
+	for _, part := range g.Geometries {
+		if points := part.firstPosition(); len(points) > 0 {
+			return points
+		}
+	}
+	return firstPositionIn(g.Coordinates)
+}
+
+func firstPositionIn(coordinates any) []orb.Point {
+	if points, err := appendPosition(nil, coordinates); err == nil {
+		return points
+	}
+	parts, _ := coordinates.([]any) // anything else has no positions
+	for _, part := range parts {
+		if points := firstPositionIn(part); len(points) > 0 {
+			return points
+		}
 	}
 	return nil
 }

@@ -26,6 +26,7 @@ func TestGeoJSON(t *testing.T) {
 	expectStops(t, []reading{
 		{"collection", collection(featureA, featureB), "", twoStops},
 		{"a feature to a line", featureA + "\n" + featureB + "\n", "", twoStops},
+		{"a text sequence", "\x1e" + strings.ReplaceAll(featureA, ", ", ",\n") + "\n\x1e\x1e" + featureB + "\n", "", twoStops},
 		{"as QGIS writes it", inCRS("urn:ogc:def:crs:OGC:1.3:CRS84"), "", twoStops},
 		{"projected, on the plane", inCRS("urn:ogc:def:crs:EPSG::25832"), "--metric plane", twoStops},
 		{"bare geometry", `{"coordinates": [[1, 2]], "type": "MultiPoint"}`, "", "1@1,2"},
@@ -51,6 +52,7 @@ func TestGeoJSONRefusals(t *testing.T) {
 		{"broken", collection(featureA, feature("", "Point", "[1,\n\nNaN]")), "", "line 5: the JSON is broken"},
 		{"cut in a feature", whole[:len(whole)-20], "", "cut short in line 3"},
 		{"cut after a feature", whole[:len(whole)-3], "", "cut short in line 3"},
+		{"cut in a sequence", "\x1e" + featureA[:40] + "\n\x1e" + featureB, "", "cut short in line 2"},
 		{"more after the end", whole + "]", "", "line 4"},
 		{"absent property", whole, "--where type=a", `there is no column "type"`},
 		{"options of CSV", whole, "--lat-field a", "CSV files only"},

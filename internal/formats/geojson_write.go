@@ -63,8 +63,15 @@ func writeGeoJSON(w io.Writer, r *solve.Result) error {
 	for k, stop := range r.Unserved {
 		left[k] = solve.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
 	}
-	fmt.Fprintf(w, `{"type":"FeatureCollection","plan_format":%d,"metric":%q,"unit":%q,"cost":%s,"features":[`,
-		stored.PlanFormat, r.Measure(), r.Unit, formatNumber(r.Cost))
+	fmt.Fprint(w, `{"type":"FeatureCollection",`)
+	if crs := crsOfPlan(r.Input); crs != "" {
+		name, err := jsonMembers("name", crs)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(w, `"crs":{"type":"name","properties":{%s}},`, name)
+	}
+	fmt.Fprintf(w, `"plan_format":%d,"metric":%q,"unit":%q,"cost":%s,"features":[`, stored.PlanFormat, r.Measure(), r.Unit, formatNumber(r.Cost))
 	for k, route := range r.Routes {
 		properties, err := routeProperties(r, route)
 		if err != nil {

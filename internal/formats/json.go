@@ -15,8 +15,19 @@ type jsonReader struct {
 	source *source
 }
 
+// recordSeparator comes before each text of a sequence (RFC 7464). JSON allows it nowhere else.
+const recordSeparator = 0x1e
+
 func newJSONReader(s *source) jsonReader {
-	decoder := json.NewDecoder(s)
+	decoder := json.NewDecoder(readerFunc(func(p []byte) (int, error) {
+		n, err := s.Read(p)
+		for at, c := range p[:n] {
+			if c == recordSeparator {
+				p[at] = ' '
+			}
+		}
+		return n, err
+	}))
 	decoder.UseNumber()
 	return jsonReader{decoder, s}
 }

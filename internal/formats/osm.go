@@ -22,6 +22,9 @@ type osmObject struct {
 	ways   []int64
 	course osm.WayNodes // a way's nodes in order with their positions; may be empty if it carries none
 	line   int          // 0 in PBF
+
+	version int32 // 0 if not known
+	deleted bool
 }
 
 // nodesAndWays is a kind to ask a scan for.
@@ -34,8 +37,9 @@ func (o *osmObject) kept() *osmObject {
 	}
 }
 
-// osmScan calls visit with each object of a file; it may leave out those that are not of the kind given.
-// The empty kind asks for all. The object and its lists are valid during the call only.
+// osmScan calls visit with each object of a file that is not deleted, in its last version; it may leave
+// out those that are not of the kind given. The empty kind asks for all.
+// The object and its lists are valid during the call only.
 type osmScan func(s *source, kind osm.Type, visit func(*osmObject) error) error
 
 // readOSM takes the aerodromes as the stops if there are any, and else the nodes. It reads the file again

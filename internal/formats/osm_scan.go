@@ -29,22 +29,32 @@ func scanOSMXML(s *source, kind osm.Type, visit func(*osmObject) error) error {
 			return err
 		}
 	}
-	return eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
+	history := &osmHistory{remembers: true, visit: func(object *osmObject) error {
+		if err := visit(object); err != nil {
+			return placedError{atLine(object.line, "%w", err)}
+		}
+		return nil
+	}}
+	err := eachElement(s, func(r *xmlReader, start *xml.StartElement) error {
 		switch found := osm.Type(start.Name.Local); found {
 		case "remark":
 			return checkRemark(r, start)
 		case osm.TypeNode, osm.TypeWay, osm.TypeRelation:
-			if kind != "" && !strings.Contains(string(kind), string(found)) || attribute(start, "action") == "delete" || attribute(start, "visible") == "false" {
+			if kind != "" && !strings.Contains(string(kind), string(found)) {
 				return r.Skip()
 			}
 			object, err := decodeOSMObject(r, start)
 			if err != nil {
 				return err
 			}
-			return visit(object)
+			return history.add(object)
 		}
 		return nil
 	})
+	if err != nil {
+		return err
+	}
+	return history.finish()
 }
 
 // checkRemark refuses what Overpass sends when a query fails half way.
@@ -61,6 +71,12 @@ func decodeOSMObject(r *xmlReader, start *xml.StartElement) (*osmObject, error) 
 	var err error
 	if object.id, err = strconv.ParseInt(attribute(start, "id"), 10, 64); err != nil {
 		return nil, fmt.Errorf("the id %s is no whole number of 64 bits", quote(attribute(start, "id")))
+	}
+	version, _ := strconv.ParseInt(attribute(start, "version"), 10, 32) // most downloads have none
+	object.version = int32(version)
+	object.deleted = attribute(start, "action") == "delete" || attribute(start, "visible") == "false"
+	if object.deleted {
+		return object, r.Skip()
 	}
 	if object.points, err = xmlPosition(start); err != nil {
 		return nil, err

@@ -33,6 +33,7 @@ type pbfBlob struct {
 // scanPBF is an osmScan. It stands in for osmpbf.Scanner, whose goroutines panic on a damaged block and so
 // end the process.
 func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
+	history := &osmHistory{visit: visit}
 	offset, more := 0, true
 	var ahead []*pbfBlob // being inflated while the first is decoded
 	for {
@@ -47,11 +48,11 @@ func scanPBF(s *source, kind osm.Type, visit func(*osmObject) error) error {
 		blob.inflating.Wait()
 		err := blob.err
 		if err == nil {
-			err = blob.decode(kind, visit)
+			err = blob.decode(kind, history.add)
 		}
 		switch {
 		case errors.Is(err, io.EOF):
-			return nil
+			return history.finish()
 		case errors.Is(err, errDamagedPBF):
 			return fmt.Errorf("%w after byte %d", err, blob.offset)
 		case err != nil:

@@ -125,12 +125,19 @@ func (d *pbfDecoder) point(lon, lat int64) orb.Point {
 // fresh empties the decoder's one object.
 func (d *pbfDecoder) fresh(kind osm.Type, id int64) *osmObject {
 	o := &d.object
-	o.kind, o.id, o.line = kind, id, 0
+	o.kind, o.id, o.line, o.version, o.deleted = kind, id, 0, 0, false
 	o.tags, o.points, o.nodes, o.ways, o.course = o.tags[:0], o.points[:0], o.nodes[:0], o.ways[:0], o.course[:0]
 	return o
 }
 
-func (d *pbfDecoder) emit(object *osmObject) {
+// emit takes the object's version, and whether it is visible, off the fields of an Info or a DenseInfo.
+func (d *pbfDecoder) emit(object *osmObject, info *[11][]byte) {
+	if versions := &info[1]; len(*versions) > 0 {
+		object.version = int32(d.next(versions))
+	}
+	if visible := &info[6]; len(*visible) > 0 {
+		object.deleted = d.next(visible) == 0
+	}
 	if d.err == nil {
 		d.err = d.visit(object)
 	}
@@ -139,6 +146,7 @@ func (d *pbfDecoder) emit(object *osmObject) {
 func (d *pbfDecoder) denseNodes(message []byte) {
 	f := d.split(message)
 	ids, lats, lons, tags := &f[1], &f[8], &f[9], &f[10]
+	info := d.split(f[5])
 	var id, lat, lon int64
 	for len(*ids) > 0 && d.err == nil {
 		id, lat, lon = id+d.nextSigned(ids), lat+d.nextSigned(lats), lon+d.nextSigned(lons)
@@ -151,7 +159,7 @@ func (d *pbfDecoder) denseNodes(message []byte) {
 			}
 			object.tags = append(object.tags, osm.Tag{Key: d.text(key), Value: d.text(d.next(tags))})
 		}
-		d.emit(object)
+		d.emit(object, &info)
 	}
 }
 
@@ -186,5 +194,6 @@ func (d *pbfDecoder) single(kind osm.Type, message []byte) {
 			}
 		}
 	}
-	d.emit(object)
+	info := d.split(f[4])
+	d.emit(object, &info)
 }

@@ -50,7 +50,13 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 		in.Fleet = fleet
 		return in, into.respell(in, stopNumbers(in, options))
 	})
-	if err == nil && options.Costs != "" {
+	if err != nil {
+		return nil, err
+	}
+	if err := checkPointsCRS(in, fleet); err != nil {
+		return nil, fault.Input("%s: %w", options.Fleet, err)
+	}
+	if options.Costs != "" {
 		in.Table, err = r.ReadCosts(ctx, options.Costs, in)
 	}
 	if err == nil {
@@ -65,6 +71,17 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	return in, nil
 }
 
+// ReadTargets reads the targets of a matrix, which the reader's options filter and name.
+func (r Reader) ReadTargets(ctx context.Context, path string, origins *solve.Input) (*solve.Input, error) {
+	return withSource(ctx, path, func(s *source) (*solve.Input, error) {
+		targets, err := readStops(s, &stops{options: r.Options, keepAll: r.Attributes})
+		if err != nil {
+			return nil, err
+		}
+		return targets, checkPointsCRS(origins, targets)
+	})
+}
+
 // syntax is what a text looks like. It is told from the content, as names such as .txt, .dat, .json and .xml
 // say too little.
 type syntax int
@@ -75,10 +92,11 @@ const (
 	xmlText
 	tsplibText
 	solText
+	solomonText
 )
 
 var (
-	jsonStart   = regexp.MustCompile(`^\s*(\{\s*["}]|\[\s*[\[{\]])`)
+	jsonStart   = regexp.MustCompile(`^[\s\x1e]*(\{\s*["}]|\[\s*[\[{\]])`)
 	xmlStart    = regexp.MustCompile(`^\s*<[?!a-zA-Z]`)
 	tsplibStart = regexp.MustCompile(`(?im)^\s*(DIMENSION\s*:?\s*-?\d+|EDGE_WEIGHT_TYPE\s*:?\s*\w+|(NODE_COORD|TOUR)_SECTION\s*:?)\s*$`)
 	solStart    = regexp.MustCompile(`(?im)^\s*(Route\s*#?\s*\d+\s*:|Cost\s*:?\s*[\d.]+\s*$)`)
@@ -87,7 +105,8 @@ var (
 // promised is what a file's extension says. It counts where the content looks like nothing else, so that a
 // damaged file gets a message in the terms of its own format.
 var promised = map[string]syntax{
-	".geojson": jsonText, ".json": jsonText, ".osm": xmlText, ".gpx": xmlText, ".kml": xmlText,
+	".geojson": jsonText, ".geojsons": jsonText, ".geojsonl": jsonText, ".geojsonseq": jsonText, ".json": jsonText,
+	".osm": xmlText, ".osh": xmlText, ".gpx": xmlText, ".kml": xmlText,
 	".tsp": tsplibText, ".atsp": tsplibText, ".vrp": tsplibText, ".tour": tsplibText,
 }
 
@@ -101,12 +120,22 @@ func (s *source) syntax(head []byte) syntax {
 		return tsplibText
 	case solStart.Match(head):
 		return solText
+	case solomonStart.Match(head):
+		return solomonText
 	}
 	return promised[filepath.Ext(s.name())]
 }
 
 func readStops(s *source, into *stops) (*solve.Input, error) {
 	s.earned = func() int { return earnedByStop * (len(into.origins) + into.filtered) }
+	in, err := parseStops(s, into)
+	if err == nil {
+		in.CRS = s.crs
+	}
+	return in, err
+}
+
+func parseStops(s *source, into *stops) (*solve.Input, error) {
 	if head, _ := s.Peek(32); bytes.Contains(head, []byte("\x09OSMHeader")) {
 		return readOSM(s, scanPBF, into)
 	}
@@ -118,7 +147,7 @@ func readStops(s *source, into *stops) (*solve.Input, error) {
 	if kind != delimited && into.options.LonField+into.options.LatField != "" {
 		return nil, errors.New("the options lon-field and lat-field apply to CSV files only")
 	}
-	if into.isFleet && (kind == tsplibText || kind == solText) {
+	if into.isFleet && (kind == tsplibText || kind == solText || kind == solomonText) {
 		return nil, errNoFleet
 	}
 	switch kind {
@@ -128,6 +157,8 @@ func readStops(s *source, into *stops) (*solve.Input, error) {
 		return readXML(s, head, into)
 	case tsplibText:
 		return readTSPLIB(s, into.options)
+	case solomonText:
+		return readSolomon(s, into)
 	case solText:
 		return nil, errPlanForStops
 	default:

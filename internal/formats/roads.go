@@ -15,6 +15,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/vrp/solve"
 )
 
 // RoadReader reads a road network from OpenStreetMap XML or PBF, or from lines in GeoJSON.
@@ -25,6 +26,8 @@ type RoadReader struct {
 	Rules   roads.Rules
 	// DirectionField is oneway if empty, where a layer has that. There is no usual SpeedField.
 	DirectionField, SpeedField string
+
+	stops *solve.Input // whose CRS the roads have to share; may be nil
 }
 
 // Read reads the roads of a file.
@@ -87,7 +90,10 @@ func (r RoadReader) readLines(s *source, layer *roads.Layer) error {
 	columns := header(slices.Sorted(maps.Keys(names)))
 	_, errDirection := columns.pick("direction-field", r.DirectionField)
 	_, errSpeed := columns.pick("speed-field", r.SpeedField)
-	return cmp.Or(errDirection, errSpeed)
+	errCRS := checkSameCRS(r.stops, s.crs, func() bool {
+		return slices.ContainsFunc(layer.Lines, func(line roads.Line) bool { return slices.ContainsFunc(line.Points, isBeyondDegrees) })
+	})
+	return cmp.Or(errCRS, errDirection, errSpeed)
 }
 
 func checkVertices(count int) error {

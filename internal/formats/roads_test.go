@@ -76,7 +76,7 @@ func TestBadRoadFiles(t *testing.T) {
 		{"id,lon,lat\na,1,2\n", RoadReader{}, "roads are read from"},
 		{`{"type":"Point","coordinates":[1,5]}`, RoadReader{}, "no lines"},
 		{`{"type":"LineString","coordinates":[1,5]}`, RoadReader{}, "feature 1: the coordinates"},
-		{`{"crs":{"properties":{"name":"EPSG:25832"}},"features":[]}`, RoadReader{}, "EPSG:25832"},
+		{`{"crs":{"properties":{"name":"EPSG:25832"}},` + utmRoad + `}`, RoadReader{}, "EPSG:25832"},
 		{roadLayer, RoadReader{SpeedField: "speed"}, `speed-field: there is no column "speed"; there are "OneWay", "dir", "kmh"`},
 		{roadLayer, RoadReader{Profile: roads.Foot}, "needs OpenStreetMap"},
 	} {

@@ -39,7 +39,7 @@ const useQGIS = "open it in QGIS and run the geotour plugin, or export it as CSV
 
 // foreignExtensions name formats that are left to QGIS.
 var foreignExtensions = []string{
-	".shp", ".shx", ".dbf", ".gpkg", ".sqlite", ".gdb", ".fgb", ".gml", ".kmz", ".mif", ".dxf", ".parquet",
+	".shp", ".shx", ".dbf", ".gpkg", ".sqlite", ".gdb", ".fgb", ".gml", ".mif", ".dxf", ".parquet",
 	".xls", ".xlsx", ".ods", ".qgs", ".qgz", ".tif", ".tiff",
 }
 
@@ -50,6 +50,11 @@ type source struct {
 	file *os.File
 	// earned returns the bytes that the content accounts for, however well it is packed.
 	earned func() int
+	// packed and unpacked count the bytes that have been read.
+	packed   *countedFile
+	unpacked int
+	kmz      *kmz   // nil for other files
+	crs      string // as the content names it
 
 	longRecords bool
 	isText      bool
@@ -108,16 +113,18 @@ func (s *source) explain(err error) error {
 }
 
 // name returns the file's name in lower case, as it would be unpacked.
-func (s *source) name() string { return strings.TrimSuffix(strings.ToLower(s.file.Name()), ".gz") }
+func (s *source) name() string {
+	return strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(s.file.Name()), ".gz"), ".bz2")
+}
 
 // asText makes the source yield UTF-8 without a byte order mark, and returns its first bytes.
 func (s *source) asText() ([]byte, error) {
-	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator))
-	start, _ := s.Peek(s.Size())                                                         // the next read meets the error again
+	start, _ := s.Peek(s.Size()) // the next read meets the error again
+	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(s.decoder(start)), encoding.UTF8Validator))
 	returnsOnly := bytes.Count(start, []byte{'\r'}) > 2*bytes.Count(start, []byte{'\n'}) // as Excel for Mac ends lines
 	size := headSize
-	if len(start) < s.Size() { // all of it; UTF-16 grows by half at most
-		size = 2*len(start) + 4096
+	if len(start) < s.Size() { // all of it; a byte takes three at most in UTF-8
+		size = 3*len(start) + 4096
 	}
 	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		n, err := text.Read(p)

@@ -3,12 +3,14 @@ package formats
 import (
 	"archive/zip"
 	"bufio"
+	"compress/bzip2"
 	"compress/gzip"
 	"fmt"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,39 +31,65 @@ func (s *source) unpack() error {
 	if info.Size() > maxFile {
 		return fault.TooLarge("the file has %s, and the limit is %s", humanize.Bytes(uint64(info.Size())), humanize.Bytes(maxFile))
 	}
-	packed := &countedFile{file: s.file}
-	s.Reader = bufio.NewReaderSize(packed, 64<<10)
-	var inner io.Reader = s.Reader
-	switch {
-	case s.startsWith("\x1f\x8b"):
-		inner, err = gzip.NewReader(inner)
-	case s.startsWith("PK\x03\x04"):
-		inner, err = onlyFileIn(packed, info.Size())
-	}
+	s.packed = &countedFile{file: s.file}
+	s.Reader = bufio.NewReaderSize(s.packed, 64<<10)
+	content, err := s.content(info.Size())
 	if err != nil {
 		return s.explain(err)
 	}
+	s.yield(content)
+	return nil
+}
+
+var bzip2Start = regexp.MustCompile(`^BZh[1-9]1AY&SY`)
+
+// foreignPackings are named by their first bytes.
+var foreignPackings = map[string]string{"\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "7z\xbc\xaf": "7-Zip", "Rar!\x1a": "RAR"}
+
+// content takes the packing off the file, if it has any.
+func (s *source) content(size int64) (io.Reader, error) {
+	for magic, packing := range foreignPackings {
+		if s.startsWith(magic) {
+			return nil, fmt.Errorf("the file is packed with %s; unpack it first, as geotour reads only gzip, bzip2 and zip", packing)
+		}
+	}
+	switch start, _ := s.Peek(16); { // the next read meets the error again
+	case s.startsWith("\x1f\x8b"):
+		return gzip.NewReader(s.Reader)
+	case bzip2Start.Match(start):
+		return bzip2.NewReader(s.Reader), nil
+	case s.startsWith("PK\x03\x04"):
+		return s.openZip(size)
+	}
+	return s.Reader, nil
+}
+
+// yield makes the source give that content from its start, as bytes and within the limits.
+func (s *source) yield(content io.Reader) {
 	var (
-		unpacked int
-		growth   memory.Watch
+		growth  memory.Watch
+		failure error // kept, as a Peek forgets it and bzip2 would read on
 	)
+	s.isText, s.lines = false, 0
 	s.Reader = bufio.NewReaderSize(readerFunc(func(p []byte) (int, error) {
 		switch {
+		case failure != nil:
+			return 0, failure
 		case s.ctx.Err() != nil:
 			return 0, s.ctx.Err()
-		case unpacked > maxFile:
+		case s.unpacked > maxFile:
 			return 0, fault.TooLarge("the file has over %s, which is the limit", humanize.Bytes(maxFile))
-		case unpacked > max(spareBytes+s.earned(), maxPacking*packed.bytes):
+		case s.unpacked > max(spareBytes+s.earned(), maxPacking*s.packed.bytes):
 			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", maxPacking)
 		}
 		if err := growth.Check("reading on"); err != nil {
 			return 0, err
 		}
-		n, err := inner.Read(p)
-		unpacked += n
+		n, err := content.Read(p)
+		s.unpacked += n
+		failure = err
 		return n, err
 	}), 64<<10)
-	return nil
 }
 
 // countedFile counts the bytes that are read.
@@ -95,15 +123,21 @@ func refuseForeign(name string) error {
 	return nil
 }
 
-// onlyFileIn opens the one file of a zip archive.
-func onlyFileIn(file io.ReaderAt, size int64) (io.Reader, error) {
-	archive, err := zip.NewReader(file, size)
+// openZip opens the one file of a zip archive, or the main one of a KMZ.
+func (s *source) openZip(size int64) (io.Reader, error) {
+	archive, err := zip.NewReader(s.packed, size)
 	if err != nil {
 		return nil, fmt.Errorf("the archive is damaged or cut short: %w", err)
 	}
 	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
 		return f.FileInfo().IsDir() || strings.HasPrefix(path.Base(f.Name), ".")
 	})
+	if s.kmz, err = asKMZ(s.name(), members); err != nil {
+		return nil, err
+	}
+	if s.kmz != nil {
+		return s.kmz.documents[0].Open()
+	}
 	for _, member := range members {
 		if err := refuseForeign(member.Name); err != nil {
 			return nil, err

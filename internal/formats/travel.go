@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"geotour/geo"
+	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
@@ -15,18 +16,22 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		o.Metric = geo.Plane
 	}
 	if o.Avoid != "" {
-		in.Avoid = new(solve.Areas)
-		if in.Avoid.Shapes, in.Avoid.Names, err = ReadAreas(ctx, o.Avoid, o.Metric); err != nil {
+		list := &areaList{metric: o.Metric}
+		if err := list.readFile(ctx, o.Avoid, in); err != nil {
 			return fmt.Errorf("option avoid: %w", err)
 		}
+		in.Avoid = &solve.Areas{Shapes: list.areas, Names: list.names}
 	}
 	if o.Refuel != "" {
 		if in.Refuel, err = readFields(ctx, o); err != nil {
 			return fmt.Errorf("option refuel: %w", err)
 		}
+		if err := checkPointsCRS(in, in.Refuel); err != nil {
+			return fault.Input("option refuel: %s: %w", o.Refuel, err)
+		}
 	}
 	if o.Roads != "" {
-		reader := RoadReader{Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules, DirectionField: o.DirectionField, SpeedField: o.SpeedField}
+		reader := RoadReader{Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules, DirectionField: o.DirectionField, SpeedField: o.SpeedField, stops: in}
 		if in.Roads, err = reader.Read(ctx, o.Roads); err != nil {
 			return fmt.Errorf("option roads: %w", err)
 		}

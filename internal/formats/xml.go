@@ -92,12 +92,20 @@ func eachElement(s *source, visit func(*xmlReader, *xml.StartElement) error) err
 			}
 			return atLine(syntax.Line, "the XML is broken: %s", syntax.Msg)
 		}
+		if _, isPlaced := errors.AsType[placedError](err); isPlaced {
+			return err
+		}
 		if err != nil {
 			return atLine(r.line, "%w", err)
 		}
 		s.endRecord()
 	}
 }
+
+// placedError names its line already.
+type placedError struct{ error }
+
+func (e placedError) Unwrap() error { return e.error }
 
 func attribute(start *xml.StartElement, name string) string {
 	for _, attr := range start.Attr {

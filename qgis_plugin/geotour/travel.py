@@ -44,7 +44,7 @@ def parameters(*topics: str) -> list[QgsProcessingParameterDefinition]:
     for option in _options(topics):
         made.append(_parameter(option))
         if option["name"] == "roads":
-            kinds = "Roads (*.pbf *.osm *.gz *.geojson)"
+            kinds = "Roads (*.pbf *.osm *.gz *.bz2 *.geojson *.geojsonl *.geojsons *.geojsonseq)"
             file = QgsProcessingParameterFile("ROADS_FILE", "Or an OpenStreetMap file", optional=True, fileFilter=kinds)
             made.append(explained(file, "OpenStreetMap XML or PBF, whose tags give directions, access and speeds."))
     return made

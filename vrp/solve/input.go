@@ -19,6 +19,9 @@ import (
 type Input struct {
 	// Points are the positions. They may be nil when there is a Table.
 	Points []orb.Point
+	// CRS names the coordinate reference system of Points as GeoJSON does, such as EPSG:25832, if that is known.
+	// No job transforms by it; a plan on the plane passes it on.
+	CRS string
 	// Missing marks rows without a position, which end up unserved unless there is a Table. It may be nil.
 	Missing []bool
 	// IDs name the rows and may repeat or be blank. If nil, the rows are numbered from 1.

@@ -54,7 +54,7 @@ var travelOptions = slices.Concat(flightOptions, roadOptions)
 var flightOptions = []Option{
 	text("file", Option{
 		Name: "avoid", Label: "Areas to avoid", Jobs: travelFiles,
-		Help: "polygons that no leg may enter: GeoJSON, KML, or CSV with a column WKT",
+		Help: "polygons that no leg may enter: GeoJSON, KML, KMZ, or CSV with a column WKT",
 	}, func(o *Options) *string { return &o.Avoid }),
 	price(Option{
 		Name: "clearance", Label: "Clearance from the areas", Jobs: travelling,

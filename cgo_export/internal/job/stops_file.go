@@ -31,7 +31,7 @@ func (p *problem) readFiles(ctx context.Context) (err error) {
 		return err
 	}
 	reader.Options = solve.Options{Metric: p.options.Metric}
-	targets, err := reader.Read(ctx, p.options.Targets)
+	targets, err := reader.ReadTargets(ctx, p.options.Targets, p.stops)
 	if err == nil {
 		p.targets = *targets
 	}
