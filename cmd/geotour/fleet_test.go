@@ -117,7 +117,7 @@ func TestBadFleets(t *testing.T) {
 		"name,capacity\nvan,\"1,200\"\n": `line 2: column "capacity": "1,200" may be 1200 or 1.200`,
 		"capacity\n5\nlots\n":            `line 3: "lots" in column "capacity" is not a number`,
 		"name,depot\nvan,z\n":            `no stop has the id "z"`,
-		"Route #1: 1\n":                  "a fleet is a CSV table",
+		"Route #1: 1\n":                  "a fleet is a table",
 	} {
 		inFolderWith(t, "a.csv", rectangle, "fleet.csv", fleet)
 		got := geotour(t.Context(), "solve", "a.csv", "--fleet", "fleet.csv")

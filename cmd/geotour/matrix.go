@@ -111,7 +111,7 @@ func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {
 	}
 	var targets *solve.Input
 	if c.options.Targets != "" {
-		c.targetOptions.Metric = c.options.Metric
+		c.targetOptions.Metric, c.targetOptions.Encoding = c.options.Metric, c.options.Encoding
 		c.bar.during("reading", func() {
 			targets, err = formats.Reader{Options: c.targetOptions}.ReadTargets(ctx, c.options.Targets, origins)
 		})

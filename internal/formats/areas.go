@@ -28,7 +28,7 @@ var areaNames = append([]string{"name"}, idNames...)
 // its own, or else its place in the file, such as "feature 7". Features without a shape are left out.
 func ReadAreas(ctx context.Context, path string, metric geo.Metric) (areas []orb.MultiPolygon, names []string, err error) {
 	into := &areaList{metric: metric}
-	if err := into.readFile(ctx, path, nil); err != nil {
+	if err := into.readFile(ctx, Reader{}.file("avoid", path), nil); err != nil {
 		return nil, nil, err
 	}
 	return into.areas, into.names, nil
@@ -43,8 +43,8 @@ type areaList struct {
 	beyondDegrees bool
 }
 
-func (l *areaList) readFile(ctx context.Context, path string, stops *solve.Input) error {
-	_, err := withSource(ctx, path, func(s *source) (any, error) {
+func (l *areaList) readFile(ctx context.Context, file inputFile, stops *solve.Input) error {
+	_, err := withSource(ctx, file, func(s *source) (any, error) {
 		if err := l.read(s); err != nil {
 			return nil, err
 		}

@@ -27,7 +27,7 @@ func CheckCostOptions(o solve.Options, hasTable bool) error {
 // ReadCosts reads a table of the costs between the stops: CSV, square or long, matched by id, or a .npy
 // matrix in the stops' order. What the table says of its units and times goes into the stops' Legend.
 func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*geo.Table, error) {
-	return withSource(ctx, path, func(s *source) (*geo.Table, error) {
+	return withSource(ctx, r.file("costs", path), func(s *source) (*geo.Table, error) {
 		n := counted(in).Len()
 		s.earned = func() int { return earnedByNumber * n * n }
 		if s.startsWith(npyMagic) {
@@ -41,7 +41,7 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 			return nil, err
 		}
 		if s.syntax(head) != delimited {
-			return nil, errors.New("a cost table is CSV or .npy; export it from QGIS as CSV")
+			return nil, errors.New("a cost table is CSV, Excel or .npy; export it from QGIS as CSV")
 		}
 		b, err := NewTableBuilder(ctx, in)
 		if err != nil {

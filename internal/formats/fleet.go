@@ -15,7 +15,7 @@ import (
 // options that filter stops and name their columns do not apply to it.
 func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error) {
 	into := &stops{options: solve.Options{Metric: r.Options.Metric}, keepAll: true, isFleet: true}
-	return withSource(ctx, path, func(s *source) (*solve.Input, error) {
+	return withSource(ctx, r.file("fleet", path), func(s *source) (*solve.Input, error) {
 		fleet, err := readStops(s, into)
 		if err != nil {
 			return nil, err
@@ -24,7 +24,7 @@ func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error
 	})
 }
 
-var errNoFleet = errors.New("a fleet is a CSV table or a GeoJSON layer, with a row for each vehicle")
+var errNoFleet = errors.New("a fleet is a table in CSV or Excel, or a GeoJSON layer, with a row for each vehicle")
 
 // openFleetSheet takes a lone name for the header only if no row is wider, as a title may well be "Vehicles".
 func openFleetSheet(s *source, head []byte) (stopSheet, error) {

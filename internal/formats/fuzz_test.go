@@ -50,8 +50,17 @@ func FuzzGeoJSON(f *testing.F) {
 
 func FuzzXML(f *testing.F) { fuzzFiles(f, solveAndWrite, unsortedOSM, waypointsGPX) }
 
+func FuzzSheets(f *testing.F) {
+	f.Add(headerXML + `<row r="3"><c r="A3" s="1"><v>1</v></c><c t="s"><f/><v>0</v></c></row><mergeCell ref="A1:B3"/>`)
+	f.Fuzz(func(t *testing.T, rows string) {
+		if err := solveAndWrite(t, fileWith(t, "a.xlsx", workbookOf(nil, withSheetXML(rows)))); err != nil && !isRefusal(err) {
+			t.Fatal(err)
+		}
+	})
+}
+
 func FuzzTSPLIB(f *testing.F) {
-	fuzzFiles(f, solveAndWrite, smallCVRP, "DIMENSION:2\nEDGE_WEIGHT_TYPE:GEO\nNODE_COORD_SECTION\n1 1.5 2\n2 3 4\n",
+	fuzzFiles(f, solveAndWrite, smallCVRP, smallSolomon, "DIMENSION:2\nEDGE_WEIGHT_TYPE:GEO\nNODE_COORD_SECTION\n1 1.5 2\n2 3 4\n",
 		"DIMENSION:3\nEDGE_WEIGHT_TYPE:EXPLICIT\nEDGE_WEIGHT_FORMAT:LOWER_ROW\nEDGE_WEIGHT_SECTION\n1 2 3\nDISPLAY_DATA_SECTION\n1 0 0\n2 0 1\n3 1 1")
 }
 

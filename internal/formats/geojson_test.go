@@ -55,6 +55,6 @@ func TestGeoJSONRefusals(t *testing.T) {
 		{"cut in a sequence", "\x1e" + featureA[:40] + "\n\x1e" + featureB, "", "cut short in line 2"},
 		{"more after the end", whole + "]", "", "line 4"},
 		{"absent property", whole, "--where type=a", `there is no column "type"`},
-		{"options of CSV", whole, "--lat-field a", "CSV files only"},
+		{"options of CSV", whole, "--lat-field a", "Excel files only"},
 	})
 }

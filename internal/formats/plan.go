@@ -17,7 +17,7 @@ func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.O
 	if err != nil {
 		return solve.GivenPlan{}, err
 	}
-	return withSource(ctx, path, func(s *source) (solve.GivenPlan, error) {
+	return withSource(ctx, Reader{Options: options}.file("plan", path), func(s *source) (solve.GivenPlan, error) {
 		head, err := s.asText()
 		if err != nil {
 			return b.plan, err

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
@@ -42,7 +43,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 			return nil, err
 		}
 	}
-	in, err := withSource(ctx, path, func(s *source) (*solve.Input, error) {
+	in, err := withSource(ctx, r.file("stops", path), func(s *source) (*solve.Input, error) {
 		in, err := readStops(s, into)
 		if err != nil || !hasRules {
 			return in, err
@@ -73,7 +74,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 
 // ReadTargets reads the targets of a matrix, which the reader's options filter and name.
 func (r Reader) ReadTargets(ctx context.Context, path string, origins *solve.Input) (*solve.Input, error) {
-	return withSource(ctx, path, func(s *source) (*solve.Input, error) {
+	return withSource(ctx, r.file("targets", path), func(s *source) (*solve.Input, error) {
 		targets, err := readStops(s, &stops{options: r.Options, keepAll: r.Attributes})
 		if err != nil {
 			return nil, err
@@ -112,6 +113,8 @@ var promised = map[string]syntax{
 
 func (s *source) syntax(head []byte) syntax {
 	switch head = head[:min(len(head), 4096)]; {
+	case s.book != nil:
+		return delimited
 	case jsonStart.Match(head):
 		return jsonText
 	case xmlStart.Match(head):
@@ -145,7 +148,7 @@ func parseStops(s *source, into *stops) (*solve.Input, error) {
 	}
 	kind := s.syntax(head)
 	if kind != delimited && into.options.LonField+into.options.LatField != "" {
-		return nil, errors.New("the options lon-field and lat-field apply to CSV files only")
+		return nil, errors.New("the options lon-field and lat-field apply to CSV and Excel files only")
 	}
 	if into.isFleet && (kind == tsplibText || kind == solText || kind == solomonText) {
 		return nil, errNoFleet

@@ -27,7 +27,8 @@ type RoadReader struct {
 	// DirectionField is oneway if empty, where a layer has that. There is no usual SpeedField.
 	DirectionField, SpeedField string
 
-	stops *solve.Input // whose CRS the roads have to share; may be nil
+	stops   *solve.Input // whose CRS the roads have to share; may be nil
+	reading solve.Reading
 }
 
 // Read reads the roads of a file.
@@ -36,7 +37,7 @@ func (r RoadReader) Read(ctx context.Context, path string) (*roads.Layer, error)
 	if err != nil {
 		return nil, err
 	}
-	return withSource(ctx, path, func(s *source) (*roads.Layer, error) {
+	return withSource(ctx, inputFile{path: path, role: "roads", reading: r.reading}, func(s *source) (*roads.Layer, error) {
 		if head, _ := s.Peek(32); bytes.Contains(head, []byte("\x09OSMHeader")) {
 			return layer, r.readOSM(s, scanPBF, layer)
 		}

@@ -30,7 +30,12 @@ type sheet struct {
 
 // openSheet finds the separator and the first row that isHeader accepts. If there is none, it takes the
 // first of the widest rows, so that the caller can say what that lacks.
-func openSheet(s *source, head []byte, isHeader func(header) bool) (*sheet, error) {
+func openSheet(s *source, head []byte, isHeader func(header) bool) (_ *sheet, err error) {
+	if s.book != nil {
+		if head, err = s.turnToSheet(isHeader); err != nil {
+			return nil, err
+		}
+	}
 	offset, separator, names := findHeader(head, isHeader)
 	t := &sheet{source: s, header: names, skipped: bytes.Count(head[:offset], []byte{'\n'})}
 	t.semicolons, t.tabs, t.line = separator == ';', separator != ',', t.skipped+1
@@ -123,6 +128,9 @@ func (t *sheet) rows(needed int) iter.Seq2[[]string, error] {
 			t.source.endRecord()
 			t.line, _ = t.reader.FieldPos(0)
 			t.line += t.skipped
+			if t.source.book != nil { // cells beside its table are notes, where in CSV they have slipped
+				row = row[:min(len(row), len(t.header))]
+			}
 			filled := trim(row)
 			if filled == 0 || slices.Equal(row[:filled], t.header) || filled < needed && len(row) != len(t.header) && strings.HasPrefix(row[0], "#") {
 				continue

@@ -40,21 +40,24 @@ const useQGIS = "open it in QGIS and run the geotour plugin, or export it as CSV
 // foreignExtensions name formats that are left to QGIS.
 var foreignExtensions = []string{
 	".shp", ".shx", ".dbf", ".gpkg", ".sqlite", ".gdb", ".fgb", ".gml", ".mif", ".dxf", ".parquet",
-	".xls", ".xlsx", ".ods", ".qgs", ".qgz", ".tif", ".tiff",
+	".xls", ".xlsb", ".ods", ".qgs", ".qgz", ".tif", ".tiff",
 }
 
 // source is an open file, unpacked. Reading it fails once the job is cancelled.
 type source struct {
 	*bufio.Reader
+	inputFile
 	ctx  context.Context
 	file *os.File
 	// earned returns the bytes that the content accounts for, however well it is packed.
 	earned func() int
 	// packed and unpacked count the bytes that have been read.
-	packed   *countedFile
-	unpacked int
-	kmz      *kmz   // nil for other files
-	crs      string // as the content names it
+	packed    *countedFile
+	unpacked  int
+	kmz       *kmz      // nil for other files
+	book      *workbook // likewise
+	sheetName string    // of the book
+	crs       string    // as the content names it
 
 	longRecords bool
 	isText      bool
@@ -66,15 +69,23 @@ type source struct {
 
 // withSource opens a file for read, and puts the file's name before any error. Whatever keeps a file
 // from being read is the user's to correct, so those errors are fault.ErrInput.
-func withSource[T any](ctx context.Context, name string, read func(*source) (T, error)) (result T, err error) {
+func withSource[T any](ctx context.Context, input inputFile, read func(*source) (T, error)) (result T, err error) {
 	defer fault.Recover(&err)
+	name, sheetName := input.path, ""
 	file, err := os.Open(name)
+	if parts := sheetPath.FindStringSubmatch(name); parts != nil && err != nil {
+		name, sheetName = parts[1], parts[2]
+		file, err = os.Open(name)
+	}
 	if err == nil {
 		defer func() { _ = file.Close() }() // only read
-		s := &source{ctx: ctx, file: file, earned: func() int { return 0 }}
+		s := &source{inputFile: input, ctx: ctx, file: file, sheetName: sheetName, earned: func() int { return 0 }}
 		if err = s.unpack(); err == nil {
 			result, err = read(s)
 			err = s.explain(err)
+		}
+		if s.book != nil && s.book.sheets != nil && s.sheetName != "" {
+			name += "#" + s.sheetName
 		}
 	}
 	var none T
@@ -103,7 +114,7 @@ func withoutPath(err error) error {
 func (s *source) explain(err error) error {
 	switch {
 	case errors.Is(err, encoding.ErrInvalidUTF8):
-		return fmt.Errorf("line %d is not UTF-8 text; save the file as UTF-8", s.lines+1)
+		return fmt.Errorf("line %d is not UTF-8 text; %s", s.lines+1, s.encodingAdvice())
 	case errors.Is(err, io.ErrUnexpectedEOF) && s.lines > 0:
 		return fmt.Errorf("the file is cut short in line %d", s.lines+1)
 	case errors.Is(err, io.ErrUnexpectedEOF):
@@ -120,7 +131,11 @@ func (s *source) name() string {
 // asText makes the source yield UTF-8 without a byte order mark, and returns its first bytes.
 func (s *source) asText() ([]byte, error) {
 	start, _ := s.Peek(s.Size()) // the next read meets the error again
-	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(s.decoder(start)), encoding.UTF8Validator))
+	decoder, err := s.decoder(start)
+	if err != nil {
+		return nil, err
+	}
+	text := transform.NewReader(s.Reader, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator))
 	returnsOnly := bytes.Count(start, []byte{'\r'}) > 2*bytes.Count(start, []byte{'\n'}) // as Excel for Mac ends lines
 	size := headSize
 	if len(start) < s.Size() { // all of it; a byte takes three at most in UTF-8

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"compress/bzip2"
 	"compress/gzip"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -41,6 +42,8 @@ func (s *source) unpack() error {
 	return nil
 }
 
+const compoundFileMagic = "\xd0\xcf\x11\xe0"
+
 var bzip2Start = regexp.MustCompile(`^BZh[1-9]1AY&SY`)
 
 // foreignPackings are named by their first bytes.
@@ -56,6 +59,8 @@ func (s *source) content(size int64) (io.Reader, error) {
 	switch start, _ := s.Peek(16); { // the next read meets the error again
 	case s.startsWith("\x1f\x8b"):
 		return gzip.NewReader(s.Reader)
+	case s.startsWith(compoundFileMagic):
+		return nil, errors.New("this is an old Excel file, or one with a password; save it as .xlsx without one")
 	case bzip2Start.Match(start):
 		return bzip2.NewReader(s.Reader), nil
 	case s.startsWith("PK\x03\x04"):
@@ -112,7 +117,7 @@ func (s *source) rewind() error {
 	if _, err := s.file.Seek(0, io.SeekStart); err != nil {
 		return fmt.Errorf("this has to be read twice, which a pipe does not allow: %w", withoutPath(err))
 	}
-	*s = source{ctx: s.ctx, file: s.file, earned: s.earned}
+	*s = source{inputFile: s.inputFile, ctx: s.ctx, file: s.file, earned: s.earned}
 	return s.unpack()
 }
 
@@ -132,6 +137,9 @@ func (s *source) openZip(size int64) (io.Reader, error) {
 	members := slices.DeleteFunc(archive.File, func(f *zip.File) bool {
 		return f.FileInfo().IsDir() || strings.HasPrefix(path.Base(f.Name), ".")
 	})
+	if isWorkbook(members) {
+		return s.openWorkbook(members, size)
+	}
 	if s.kmz, err = asKMZ(s.name(), members); err != nil {
 		return nil, err
 	}
@@ -145,6 +153,9 @@ func (s *source) openZip(size int64) (io.Reader, error) {
 	}
 	if len(members) != 1 {
 		return nil, fmt.Errorf("the archive holds %d files, not one; unpack the one to read", len(members))
+	}
+	if strings.EqualFold(path.Ext(members[0].Name), ".xlsx") {
+		return nil, errors.New("the archive holds a workbook; unpack it first")
 	}
 	return members[0].Open()
 }

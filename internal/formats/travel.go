@@ -17,7 +17,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 	}
 	if o.Avoid != "" {
 		list := &areaList{metric: o.Metric}
-		if err := list.readFile(ctx, o.Avoid, in); err != nil {
+		if err := list.readFile(ctx, r.file("avoid", o.Avoid), in); err != nil {
 			return fmt.Errorf("option avoid: %w", err)
 		}
 		in.Avoid = &solve.Areas{Shapes: list.areas, Names: list.names}
@@ -31,7 +31,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		}
 	}
 	if o.Roads != "" {
-		reader := RoadReader{Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules, DirectionField: o.DirectionField, SpeedField: o.SpeedField, stops: in}
+		reader := RoadReader{Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules, DirectionField: o.DirectionField, SpeedField: o.SpeedField, stops: in, reading: o.Reading}
 		if in.Roads, err = reader.Read(ctx, o.Roads); err != nil {
 			return fmt.Errorf("option roads: %w", err)
 		}
@@ -42,7 +42,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 // readFields reads the refuelling fields, with the columns that may hold their times.
 func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
 	into := &stops{options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, keepAll: true}
-	return withSource(ctx, o.Refuel, func(s *source) (*solve.Input, error) {
+	return withSource(ctx, Reader{Options: o}.file("refuel", o.Refuel), func(s *source) (*solve.Input, error) {
 		fields, err := readStops(s, into)
 		if err != nil {
 			return nil, err

@@ -30,7 +30,7 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that name a cost table."""
     tables = [QgsProcessing.SourceType.TypeVector]
     layer = QgsProcessingParameterFeatureSource("COSTS", "Your own costs", tables, optional=True)
-    kinds = "Cost tables (*.csv *.tsv *.npy *.gz *.zip)"
+    kinds = "Cost tables (*.csv *.tsv *.npy *.gz *.bz2 *.zip)"
     file = QgsProcessingParameterFile("COSTS_FILE", "Or a large cost file", optional=True, fileFilter=kinds)
     return [
         explained(layer, "A long or square table, matched to the stops by id."),
@@ -66,9 +66,9 @@ def read(call: Call, job: Job) -> None:
         job.set_option("cost-unit", ",".join(filter(None, [settings["cost-unit"], "own"])))
     if call.has("COSTS_FILE"):
         job.set_option("costs", call.value("COSTS_FILE", "File"))
-    elif path := (call.extension("COSTS") == ".csv" and call.file("COSTS")) or reading.csv_file(call, "COSTS"):
-        job.set_option("costs", path)
-    else:
+    elif call.extension("COSTS") == ".csv" and call.file("COSTS"):
+        job.set_option("costs", call.file("COSTS"))
+    elif not reading.pass_file(call, job, "COSTS"):
         _read_layer(call, job, reading.open_source(call, "COSTS"))
 
 

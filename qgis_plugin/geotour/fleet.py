@@ -75,9 +75,7 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
     def read(self, call: Call, job: Job, stops: Stops) -> None:
         reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
         ends.read_depots(call, job, stops)
-        if path := reading.csv_file(call, "FLEET"):
-            job.set_option("fleet", path)
-        elif call.has("FLEET"):
+        if call.has("FLEET") and not reading.pass_file(call, job, "FLEET"):
             reading.read_layer(call, job, "FLEET", "fleet", stops.frame)
 
     def add_outputs(self) -> None:

@@ -99,7 +99,11 @@ class Planner(JobAlgorithm):
         return {**outputs, "TOTAL": total, "UNSERVED": job.count("unserved"), "PARTIAL": call.keeps_result}
 
     def _options(self) -> list[options.Option]:
-        return options.for_reading("id-field", "ignore") + options.table(*self.topics) + options.table(self.kind)
+        return (
+            options.for_reading("id-field", "ignore", "encoding")
+            + options.table(*self.topics)
+            + options.table(self.kind)
+        )
 
     def _inputs(self) -> Iterator[QgsProcessingParameterDefinition]:
         stops = QgsProcessingParameterFeatureSource("INPUT", "Stops", reading.POINTS)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from osgeo import gdal
 from qgis.core import (
     NULL,
     QgsFeature,
@@ -91,20 +92,34 @@ def _check_cut_units(call: Call, name: str, fields: QgsFields) -> None:
             )
 
 
-def csv_file(call: Call, name: str) -> str:
-    """Return the path of a table that is a whole, unedited CSV file, or an empty text.
+def pass_file(call: Call, job: Job, name: str) -> bool:
+    """Give the job the file of FLEET or COSTS, if that is a whole, unedited CSV file or Excel sheet, and say so.
 
     The library reads those better than QGIS does: titles, decimal commas and coordinates too.
     """
     if not call.has(name) or isinstance(call.given(name), QgsProcessingFeatureSourceDefinition):
-        return ""
+        return False
     table = call.value(name, "VectorLayer")
     if table is None or table.providerType() != "ogr" or table.isSpatial():
-        return ""
-    path = Path(QgsProviderRegistry.instance().decodeUri("ogr", table.source())["path"])
+        return False
+    source = QgsProviderRegistry.instance().decodeUri("ogr", table.source())
+    path, option = Path(source["path"]), name.lower()
     has_more_fields = table.fields().count() > table.dataProvider().fields().count()  # joined or virtual
     is_whole = not (has_more_fields or table.isModified() or table.subsetString())
-    return str(path) if is_whole and path.suffix.lower() == ".csv" and path.is_file() else ""
+    if not (is_whole and path.suffix.lower() in (".csv", ".xlsx") and path.is_file()):
+        return False
+    if path.suffix.lower() == ".xlsx":
+        job.set_option(option, f"{path}#{source.get('layerName') or _sheet_name(path, source.get('layerId') or 0)}")
+        return True
+    job.set_option(option, str(path))
+    if (encoding := table.dataProvider().encoding()) not in ("", "UTF-8", "System") and not call.has("ENCODING"):
+        job.set_option("encoding", f"{option}:{encoding}")
+    return True
+
+
+def _sheet_name(path: Path, index: int) -> str:
+    book = gdal.OpenEx(str(path), gdal.OF_VECTOR)
+    return str(book.GetLayer(index).GetName())
 
 
 def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:

@@ -36,6 +36,8 @@ type Reading struct {
 	// For files.
 	FromField, ToField string
 	BothWays           bool
+	// Encoding has names such as windows-1252, or fleet:windows-1252 for that file alone.
+	Encoding []string
 }
 
 var costUnits = []geo.Unit{
@@ -67,6 +69,7 @@ var readingOptions = []Option{
 		Name: "both-ways", Label: "Costs hold both ways", Jobs: reading,
 		Help: "a leg that a cost table leaves out, leaves empty or gives as 0 costs what the way back does",
 	}, func(o *Options) *bool { return &o.BothWays }),
+	encodingOption,
 }
 
 // Ignores reports whether a column of the table stops, depots, fleet, refuel or costs is set aside.

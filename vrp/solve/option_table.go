@@ -136,7 +136,7 @@ var tourOptions = []Option{
 	}, func(o *Options) *[]Condition { return &o.Where }),
 	text("file", Option{
 		Name: "costs", Label: "Cost table", Jobs: reading,
-		Help: "your own costs between the stops, in place of a metric: a square or long CSV table matched by id, or a .npy matrix",
+		Help: "your own costs between the stops, in place of a metric: a square or long table in CSV or Excel, matched by id, or a .npy matrix",
 	}, func(o *Options) *string { return &o.Costs }),
 	text("field", Option{
 		Name: "cost-field", Label: "Cost field", Jobs: reading,

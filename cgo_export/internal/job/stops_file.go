@@ -30,7 +30,7 @@ func (p *problem) readFiles(ctx context.Context) (err error) {
 	if err := p.attachLayers(); err != nil || p.options.Targets == "" {
 		return err
 	}
-	reader.Options = solve.Options{Metric: p.options.Metric}
+	reader.Options = solve.Options{Metric: p.options.Metric, Reading: solve.Reading{Encoding: p.options.Encoding}}
 	targets, err := reader.ReadTargets(ctx, p.options.Targets, p.stops)
 	if err == nil {
 		p.targets = *targets
