@@ -4,12 +4,15 @@
 #include "tour_ring.cuh"
 
 #define MOST_CYCLE_LEGS 400
-#define MOST_SUBTOURS 32
-#define SPLICE_WINDOW 256
+#define MOST_SUBTOURS 16
+#define SPLICERS 384
 #define MOST_SPLICES (MOST_SUBTOURS - 1)
 // No offer has more cuts.
 #define MOST_CHILD_CUTS (MOST_CYCLE_LEGS + 2 * MOST_SPLICES)
 #define UNSEEN 0xff
+#define SPLICE_WAYS 4
+#define PRICED_TOGETHER (LANES / SPLICE_WAYS)
+#define FILTER_BITS (LANES * WORD_BITS)
 
 // A Patch gives an end the mate that a splice has joined it to.
 typedef struct Patch {
@@ -18,12 +21,19 @@ typedef struct Patch {
 
 // Piece k ends at cut k. Tip 2k is the end below that cut, and tip 2k + 1 the one above.
 typedef struct ChildRoom {
-    int32_t list[MOST_CHILD_CUTS]; // the ends of the cycle, then their tips, and at last the cuts of the offer
+    // The ends of the cycle, and then their tips; for a splice, the splicers up to each piece; at last the offer's cuts.
+    int32_t list[MOST_CHILD_CUTS];
     int32_t cuts[MOST_CYCLE_LEGS];
     int16_t mates[2 * MOST_CYCLE_LEGS]; // by tip
     uint8_t labels[MOST_CYCLE_LEGS];    // by piece
-    int32_t sizes[MOST_SUBTOURS];       // by label
+    int32_t sizes[LANES];               // by label
     Patch patches[4 * MOST_SPLICES];    // the latest counts
+    uint32_t patched[LANES];            // a bit for each end that may have a patch
+    union {
+        int32_t unsorted[MOST_CYCLE_LEGS]; // the cuts
+        // The candidates to price, each as a position times MOST_CANDIDATES plus its index.
+        int32_t leads[LANES * MOST_CANDIDATES + PRICED_TOGETHER];
+    };
 } ChildRoom;
 
 typedef struct Child {
@@ -48,6 +58,13 @@ DEVICE int lower_bound(LOCAL const int32_t *values, int count, int value) {
     return at + (values[at] < value);
 }
 
+// Counts the values that are lower than one of them.
+DEVICE int rank_among(LOCAL const int32_t *values, int count, int index) {
+    int rank = 0;
+    for (int other = 0; other < count; other++) rank += values[other] < values[index];
+    return rank;
+}
+
 DEVICE int piece_of(const Child *c, int position) {
     return wrap(lower_bound(c->room->cuts, c->pieces, position), c->pieces);
 }
@@ -62,8 +79,10 @@ DEVICE int size_of_piece(const Child *c, int piece) {
 
 // Returns the other end of the child's leg at an end.
 DEVICE int mate_of(const Child *c, int end) {
-    for (int k = c->patches - 1; k >= 0; k--) {
-        if (c->room->patches[k].end == end) return c->room->patches[k].mate;
+    if (c->room->patched[end % FILTER_BITS / WORD_BITS] >> end % WORD_BITS & 1) {
+        for (int k = c->patches - 1; k >= 0; k--) {
+            if (c->room->patches[k].end == end) return c->room->patches[k].mate;
+        }
     }
     int position = leg_index(&c->ring, end), cut = piece_of(c, position);
     if (c->room->cuts[cut] != position) return facing(&c->ring, end);
@@ -76,11 +95,9 @@ DEVICE void apply_cycle(Child *c, int legs) {
     LOCAL ChildRoom *room = c->room;
     c->pieces = legs;
     c->patches = 0;
-    for (int k = lane_index(); k < legs; k += LANES) {
-        int position = leg_index(&c->ring, room->list[k]), rank = 0;
-        for (int other = 0; other < legs; other++) rank += leg_index(&c->ring, room->list[other]) < position;
-        room->cuts[rank] = position;
-    }
+    for (int k = lane_index(); k < legs; k += LANES) room->unsorted[k] = leg_index(&c->ring, room->list[k]);
+    lanes_sync();
+    for (int k = lane_index(); k < legs; k += LANES) room->cuts[rank_among(room->unsorted, legs, k)] = room->unsorted[k];
     lanes_sync();
     for (int k = lane_index(); k < legs; k += LANES) {
         int end = room->list[k];
@@ -94,6 +111,7 @@ DEVICE void apply_cycle(Child *c, int legs) {
         room->mates[to] = from;
     }
     room->sizes[lane_index()] = 0;
+    room->patched[lane_index()] = 0;
     lanes_sync();
 }
 
@@ -134,58 +152,94 @@ DEVICE Candidate across(const Child *c, int end) {
     return far;
 }
 
-// Prices the four ways to add a leg of some cost between two positions.
-DEVICE void try_splices(const Child *c, int here, int there, int64_t leg, Splice *best) {
-    Candidate far_a[2], far_b[2];
-    UNROLLED for (int side = 0; side < 2; side++) {
-        far_a[side] = across(c, end_at(here, side));
-        far_b[side] = across(c, end_at(there, side));
-    }
-    UNROLLED for (int way = 0; way < 4; way++) {
-        Candidate a = far_a[way / 2], b = far_b[way % 2];
-        int64_t gain = a.leg + b.leg - leg - leg_cost(&c->graph, a.node, b.node);
-        int64_t ends = (int64_t)end_at(here, way / 2) << 32 | end_at(there, way % 2);
-        if (a.leg != BOND && b.leg != BOND && (gain > best->gain || (gain == best->gain && ends < best->ends))) {
-            best->gain = gain;
-            best->ends = ends;
-        }
+// Prices one of the four ways to add the leg of a lead. Go twin: trySplices.
+DEVICE void try_splice(const Child *c, int lead, int way, Splice *best) {
+    int here = lead / MOST_CANDIDATES;
+    Candidate joined = c->candidates[(int64_t)c->ring.nodes[here] * MOST_CANDIDATES + lead % MOST_CANDIDATES];
+    int a = end_at(here, way / 2), b = end_at(c->ring.positions[joined.node], way % 2);
+    Candidate far_a = across(c, a), far_b = across(c, b);
+    if (far_a.leg == BOND || far_b.leg == BOND) return;
+    int64_t gain = far_a.leg + far_b.leg - joined.leg - leg_cost(&c->graph, far_a.node, far_b.node);
+    int64_t ends = (int64_t)a << 32 | b;
+    if (gain > best->gain || (gain == best->gain && ends < best->ends)) {
+        best->gain = gain;
+        best->ends = ends;
     }
 }
 
-// Tries the candidates of a position in a piece that lead to another subtour.
-DEVICE void splice_from(const Child *c, int position, int first, int size, int label, Splice *best) {
+// Returns a bit for each candidate of a position that lies in another subtour. It looks for their pieces side by side,
+// as each search waits for memory.
+DEVICE uint32_t leads_from(const Child *c, int position, int label) {
     GLOBAL const Candidate *candidates = c->candidates + (int64_t)c->ring.nodes[position] * MOST_CANDIDATES;
-    uint32_t outside = 0;
+    LOCAL const int32_t *cuts = c->room->cuts;
+    int there[MOST_CANDIDATES], at[MOST_CANDIDATES];
+    uint32_t leads = 0;
     UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) {
         Candidate joined = candidates[k];
-        int along = wrap(c->ring.positions[joined.node] - first, c->ring.size);
-        outside |= (uint32_t)(along >= size && joined.leg != NO_LEG) << k;
+        there[k] = joined.leg == NO_LEG ? position : c->ring.positions[joined.node];
+        at[k] = 0;
     }
-    // Sifting them first lets the lanes price their splices at the same time.
-    for (uint32_t left = outside; left; left &= left - 1) {
-        int there = c->ring.positions[candidates[lowest_bit(left)].node];
-        if (c->room->labels[piece_of(c, there)] == label) outside ^= 1u << lowest_bit(left);
+    for (int span = c->pieces; span > 1; span -= span / 2) {
+        UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) at[k] += cuts[at[k] + span / 2 - 1] < there[k] ? span / 2 : 0;
     }
-    for (; outside; outside &= outside - 1) {
-        Candidate joined = candidates[lowest_bit(outside)];
-        try_splices(c, position, c->ring.positions[joined.node], joined.leg, best);
+    UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) {
+        int piece = wrap(at[k] + (cuts[at[k]] < there[k]), c->pieces);
+        leads |= (uint32_t)(c->room->labels[piece] != label) << k;
     }
+    return leads;
 }
 
-// Looks from the nodes of a subtour that lie near its cuts, which are dealt to the lanes in turn.
+// Lists the splicers of a subtour up to each piece, and returns how many an end of a piece has at most.
+DEVICE int count_splicers(const Child *c, int label) {
+    int pieces = 0, sum = 0;
+    for (int first = 0; first < c->pieces; first += LANES) {
+        int piece = first + lane_index();
+        pieces += count_bits(lanes_where(piece < c->pieces && c->room->labels[piece] == label));
+    }
+    int window = 2 * pieces < SPLICERS ? SPLICERS / (2 * pieces) : 1;
+    for (int first = 0; first < c->pieces; first += LANES) {
+        int piece = first + lane_index();
+        int size = piece < c->pieces && c->room->labels[piece] == label ? size_of_piece(c, piece) : 0;
+        int own = sum + lanes_running_sum(size < 2 * window ? size : 2 * window);
+        if (piece < c->pieces) c->room->list[piece] = own;
+        sum = lanes_from(own, LANES - 1);
+    }
+    lanes_sync();
+    return window;
+}
+
+DEVICE int position_of_splicer(const Child *c, int splicer, int window) {
+    int piece = lower_bound(c->room->list, c->pieces, splicer + 1);
+    int step = splicer - (piece > 0 ? c->room->list[piece - 1] : 0);
+    int position = step < window ? first_of_piece(c, piece) + step : c->room->cuts[piece] + 1 + splicer - c->room->list[piece];
+    return wrap(position, c->ring.size);
+}
+
+// Adds the leads of each lane's position to so many that wait, and returns how many do then.
+DEVICE int list_leads(const Child *c, int position, uint32_t leads, int waiting) {
+    int end = waiting + lanes_running_sum(count_bits(leads));
+    for (int at = end; leads; leads &= leads - 1) c->room->leads[--at] = position * MOST_CANDIDATES + lowest_bit(leads);
+    lanes_sync();
+    return lanes_from(end, LANES - 1);
+}
+
+// Looks from the nodes of a subtour that lie near its cuts. Few of their candidates lead out of it, so those are
+// gathered until there is one way for each lane to price.
 DEVICE Splice best_splice(const Child *c, int label) {
     Splice best = {-NO_LEG, 0};
-    int piece = NONE, size = 0, looking = 0; // of the piece's nodes
-    for (int offset = lane_index(); lanes_where(piece < c->pieces); offset += LANES) {
-        while (offset >= looking && piece < c->pieces) {
-            offset -= looking;
-            piece++;
-            size = piece < c->pieces && c->room->labels[piece] == label ? size_of_piece(c, piece) : 0;
-            looking = size < 2 * SPLICE_WINDOW ? size : 2 * SPLICE_WINDOW;
+    int window = count_splicers(c, label), splicers = c->room->list[c->pieces - 1];
+    for (int next = 0, waiting = 0; next < splicers || waiting > 0;) {
+        if (next < splicers && waiting < PRICED_TOGETHER) {
+            bool looks = next + lane_index() < splicers;
+            int position = looks ? position_of_splicer(c, next + lane_index(), window) : NONE;
+            waiting = list_leads(c, position, looks ? leads_from(c, position, label) : 0, waiting);
+            next += LANES;
+        } else {
+            int at = waiting - 1 - lane_index() / SPLICE_WAYS;
+            if (at >= 0) try_splice(c, c->room->leads[at], lane_index() % SPLICE_WAYS, &best);
+            waiting -= waiting < PRICED_TOGETHER ? waiting : PRICED_TOGETHER;
+            lanes_sync();
         }
-        if (piece == c->pieces) continue;
-        int first = first_of_piece(c, piece), step = offset < SPLICE_WINDOW ? offset : offset + size - looking;
-        splice_from(c, wrap(first + step, c->ring.size), first, size, label, &best);
     }
     Splice overall = {lanes_max(best.gain), 0};
     overall.ends = lanes_min(best.gain == overall.gain ? best.ends : INT64_MAX);
@@ -199,7 +253,10 @@ DEVICE void apply_splice(Child *c, Splice splice, int label) {
     lanes_sync();
     if (lane_index() == 0) {
         Patch patches[4] = {{a, b}, {b, a}, {far_a, far_b}, {far_b, far_a}};
-        UNROLLED for (int k = 0; k < 4; k++) room->patches[c->patches + k] = patches[k];
+        UNROLLED for (int k = 0; k < 4; k++) {
+            room->patches[c->patches + k] = patches[k];
+            room->patched[patches[k].end % FILTER_BITS / WORD_BITS] |= 1u << patches[k].end % WORD_BITS;
+        }
         room->sizes[into] += room->sizes[label];
         room->sizes[label] = 0;
     }
@@ -259,8 +316,7 @@ DEVICE int list_cuts(const Child *c) {
 DEVICE void offer_child(const Child *c, const Round *round, int member, Offer offer) {
     offer.first = reserve_cuts(round, member, offer.count);
     for (int k = lane_index(); k < offer.count; k += LANES) {
-        int position = c->room->list[k], below = end_at(position, 1), rank = 0;
-        for (int other = 0; other < offer.count; other++) rank += c->room->list[other] < position;
+        int position = c->room->list[k], below = end_at(position, 1), rank = rank_among(c->room->list, offer.count, k);
         Cut cut = {position, {mate_of(c, below), mate_of(c, facing(&c->ring, below))}};
         cuts_of(round, member)[offer.first + rank] = cut;
     }

@@ -9,9 +9,9 @@ import (
 const (
 	noEnd end = -1
 	// mostSubtours bounds the work on a child. One with more hardly ever gains.
-	mostSubtours = 32
-	// spliceWindow is how many nodes at either end of a piece look for a splice.
-	spliceWindow = 256
+	mostSubtours = 16
+	// splicers is about how many nodes of a subtour look for a splice. They are shared among the ends of its pieces.
+	splicers = 384
 )
 
 // child is a tour with an AB-cycle applied. That leaves subtours, which are spliced, the smallest first: the edge
@@ -161,14 +161,19 @@ func (s splice) beats(other splice) bool {
 // bestSplice looks from the nodes of a subtour that lie near its cuts.
 func (c *child) bestSplice(label int32) splice {
 	best, size := splice{gain: -noLeg}, c.ring.size()
+	pieces := int32(0)
+	for _, other := range c.labels {
+		pieces += flag(other == label)
+	}
+	window := max(splicers/(2*pieces), 1)
 	for piece := range int32(len(c.cuts)) {
 		if c.labels[piece] != label {
 			continue
 		}
 		first, count := c.span(piece)
 		for step := int32(0); step < count; step++ {
-			if step == spliceWindow {
-				step = max(step, count-spliceWindow)
+			if step == window {
+				step = max(step, count-window)
 			}
 			position := first + step
 			position -= size & ((size - 1 - position) >> 31)

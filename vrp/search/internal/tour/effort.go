@@ -16,7 +16,7 @@ const (
 
 	// A population has cellsPerKick nodes in all for each kick of the budget. A member counts as memberToll more than
 	// it has, as a larger population also takes more generations.
-	cellsPerKick, memberToll = 12, 2500
+	cellsPerKick, memberToll = 24, 2500
 	// With fewer than fewestMembers, kicks on one tour do better.
 	fewestMembers, mostMembers = 4, 1024
 	// mostCells bounds the nodes of all tours, and with that the memory.
@@ -40,7 +40,7 @@ func effortFor(budget work.Budget, nodes int) effort {
 	case !budget.Deadline.IsZero():
 		e.kicks = math.MaxInt64
 	default:
-		e.kicks = int64(min(300+10*nodes, 10_000+2*nodes, mostDefaultKicks))
+		e.kicks = int64(min(300+10*nodes, 8000+nodes, mostDefaultKicks))
 	}
 	cells := min(e.kicks, mostCells/cellsPerKick) * cellsPerKick
 	if e.members = min(int(cells)/(nodes+memberToll), nodes/nodesPerMember, mostMembers); e.members < fewestMembers {

@@ -18,7 +18,7 @@ const (
 	// A descent ends once fewer than one in so many nodes wait. Kicks and crossings see to those.
 	nodesPerStraggler = 256
 	// A cold crossing ends after so many generations that do not shorten the shortest tour.
-	mostIdleGenerations = 10
+	mostIdleGenerations = 6
 
 	// The cooling goes twice as fast while fewer than one in so many members have a child.
 	membersPerChild = 4
