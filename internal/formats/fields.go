@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"geotour/vrp/solve"
 )
@@ -104,12 +105,15 @@ func isReturn(route solve.Route, v solve.Visit) bool {
 type attributes []solve.Column
 
 // attributesOf names them so that none takes the name of another field.
-func attributesOf(in *solve.Input, taken header, spell func(name string) string) (own attributes) {
-	n := in.OwnRows()
+func attributesOf(in *solve.Input, others header, spell func(name string) string) (own attributes) {
+	n, taken := in.OwnRows(), namer{}
+	for _, name := range others {
+		taken[caseless(name)] = 1
+	}
 	for _, c := range in.Columns {
 		if fold(c.Name) != "id" || min(len(c.Text), len(in.IDs)) < n || !slices.Equal(c.Text[:n], in.IDs[:n]) {
 			c.Name = taken.unused(spell(c.Name))
-			own, taken = append(own, c), append(slices.Clip(taken), c.Name)
+			own = append(own, c)
 		}
 	}
 	return own
@@ -145,11 +149,18 @@ func cellOf(column solve.Column, row int) string {
 	return formatNumber(column.Numbers[row])
 }
 
-// unused returns the name, with a number after it if the header has it already.
-func (h header) unused(name string) string {
-	free := name
-	for n := 2; h.named(free) >= 0; n++ {
-		free = name + "_" + strconv.Itoa(n)
+// namer hands out names that differ from all before, whatever their case. It holds the last number put after each.
+type namer map[string]int
+
+func caseless(name string) string { return strings.ToLower(strings.ToUpper(name)) }
+
+// unused returns the name, with a number after it if it is taken.
+func (taken namer) unused(name string) string {
+	free, key := name, caseless(name)
+	for taken[caseless(free)] > 0 {
+		taken[key]++
+		free = name + "_" + strconv.Itoa(taken[key])
 	}
+	taken[caseless(free)] = 1
 	return free
 }

@@ -34,18 +34,23 @@ func (f *Formula) Estimate(loop Loop) *Estimate {
 	e.takeVectorCode()
 	loop.Each(len(f.sites), func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			switch s := &f.sites[i]; f.rule {
-			case ruleSphere:
-				e.Places[i] = Site{2 * meanRadius * s[0], 2 * meanRadius * s[1], 2 * meanRadius * s[2]}
-			case ruleEllipsoid:
-				across := 2 * equatorialRadius * s[1]
-				e.Places[i] = Site{across * (s[3] - s[2]) * (s[3] + s[2]), across * 2 * s[2] * s[3], 2 * polarRadius * s[0]}
-			default:
-				e.Places[i] = *s
-			}
+			e.Places[i] = f.InSpace(i)
 		}
 	})
 	return e
+}
+
+// InSpace returns one of the Places of the formula's Estimate.
+func (f *Formula) InSpace(place int) Site {
+	switch s := &f.sites[place]; f.rule {
+	case ruleSphere:
+		return Site{2 * meanRadius * s[0], 2 * meanRadius * s[1], 2 * meanRadius * s[2]}
+	case ruleEllipsoid:
+		across := 2 * equatorialRadius * s[1]
+		return Site{across * (s[3] - s[2]) * (s[3] + s[2]), across * 2 * s[2] * s[3], 2 * polarRadius * s[0]}
+	default:
+		return *s
+	}
 }
 
 // Between returns the estimate for two of the Places.

@@ -53,6 +53,7 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.joinHeaps(run, func(stop int32) int32 { return stop })
 	sorted := false
 	for _, stage := range []struct {
 		name string

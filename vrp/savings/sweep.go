@@ -15,6 +15,9 @@ func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.mayHaveHeaps() {
+		r.joinHeaps(run, func(stop int32) int32 { return own[stop] })
+	}
 	f := newFront(run, r, own)
 	var find finder = newHostFinder(run, f)
 	if run.Card() != nil {

@@ -20,7 +20,10 @@ const (
 )
 
 // Start returns the savings plan for a problem with a fleet.
-func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) { return StartBy(run, p, time.Time{}) }
+
+// StartBy is Start, but makes a rougher plan rather than pass a deadline.
+func StartBy(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	if err := checkMemory(run, p, 0); err != nil {
 		return nil, err
 	}
@@ -33,7 +36,7 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 			return plan, err
 		}
 	}
-	return fleet.Start(run, p)
+	return fleet.Start(run, p, deadline)
 }
 
 // isPath reports whether the fleet is one vehicle without limits, which has only the order of the stops to choose.

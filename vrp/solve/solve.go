@@ -77,7 +77,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if err != nil {
 		return nil, err
 	}
-	plan, err := s.firstPlan(ctx, run)
+	plan, err := s.firstPlan(ctx, run, s.budget(began).Deadline)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 }
 
 // firstPlan returns the user's plan or that of savings.
-func (s *statement) firstPlan(ctx context.Context, run *backend.Run) (*vrp.Plan, error) {
+func (s *statement) firstPlan(ctx context.Context, run *backend.Run, deadline time.Time) (*vrp.Plan, error) {
 	switch p := s.problem; {
 	case s.in.Initial != nil:
 		c, err := s.check(ctx, *s.in.Initial)
@@ -129,7 +129,7 @@ func (s *statement) firstPlan(ctx context.Context, run *backend.Run) (*vrp.Plan,
 		}
 		return s.asStart(&c.plan), run.Err()
 	case p.Fleet != nil:
-		return search.Start(run, p)
+		return search.StartBy(run, p, deadline)
 	case s.isDense():
 		return savings.Dense(run, p)
 	default:

@@ -7,7 +7,6 @@
 package fleet
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -17,8 +16,9 @@ import (
 	"geotour/vrp/internal/work"
 )
 
-// Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit.
-func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+// Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit. It makes a rougher one
+// rather than pass the deadline, which may be zero.
+func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
 	all := excused(run, p, Stops(p))
 	if err := run.Err(); err != nil {
@@ -28,9 +28,12 @@ func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if len(stops) == 0 {
 		return &vrp.Plan{Unserved: all}, nil
 	}
-	m, err := newModel(run, p, stops, never)
-	if m == nil {
-		return nil, cmp.Or(err, run.Err())
+	m := unlistedModel(run, p, stops)
+	m.deadline = deadline
+	m.hurried = m.estimate != nil && m.mustHurry(run, len(stops))
+	var err error
+	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), m.hurried, never); err != nil {
+		return nil, err
 	}
 	run.Stage("savings", run.Host())
 	first, err := firstPlan(run, m)
@@ -59,6 +62,11 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	return better(run, p, start, toppedUp(run, m, m.routesOf(best))), done, nil
 }
 
+// after returns the test of whether a deadline, which may be zero, has passed.
+func after(deadline time.Time) func() bool {
+	return func() bool { return !deadline.IsZero() && time.Now().After(deadline) }
+}
+
 // TopUp adds unserved stops to a valid plan whose routes have become shorter, unless the deadline passes first.
 func TopUp(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*vrp.Plan, error) {
 	m, routes, err := modelOf(run, p, start, deadline)
@@ -77,7 +85,7 @@ func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Ti
 	if len(stops) == 0 {
 		return nil, nil, nil
 	}
-	m, err := newModel(run, p, stops, func() bool { return !deadline.IsZero() && time.Now().After(deadline) })
+	m, err := newModel(run, p, stops, after(deadline))
 	if m != nil {
 		run.Stage("prepare search", run.Host())
 		m.formHabits(routes)

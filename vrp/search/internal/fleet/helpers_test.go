@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"time"
 
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
@@ -124,7 +125,7 @@ func drawProblem(t *rapid.T, sizes ...int) *vrp.Problem {
 func planned(t rapid.TB, kind backend.Kind, p *vrp.Problem, budget work.Budget) (start, plan *vrp.Plan) {
 	run := testkit.Start(kind)
 	defer run.Close()
-	start = testkit.Must(Start(run, p))
+	start = testkit.Must(Start(run, p, time.Time{}))
 	if err := vrp.Check(p, start); err != nil {
 		t.Fatalf("the start: %v", err)
 	}

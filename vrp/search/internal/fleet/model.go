@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -19,6 +20,10 @@ type model struct {
 	kinds    int32      // of load that some vehicle limits
 	demand   []vrp.Load // by stop, then by kind
 	nearest  [][listed]int32
+
+	// The first plan's deadline, or zero, and whether that has made the lists short.
+	deadline time.Time
+	hurried  bool
 
 	timed, windowed, balanced, symmetric bool
 	costPerPrice                         float64 // a little over the most, of all vehicles
@@ -36,6 +41,16 @@ type facts struct {
 
 // newModel numbers the given stops from 0. It returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool) (*model, error) {
+	m := unlistedModel(run, p, stops)
+	var err error
+	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), false, late); m.nearest == nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+// unlistedModel is newModel without the lists of nearest stops.
+func unlistedModel(run *backend.Run, p *vrp.Problem, stops []int32) *model {
 	f := p.Fleet
 	m := &model{places: slices.Clone(stops), timed: f.IsTimed(), windowed: f.Windows != nil, balanced: f.Balance, symmetric: p.Costs.Symmetric()}
 	placeOf := map[int]int32{vrp.Nowhere: vrp.Nowhere}
@@ -50,11 +65,7 @@ func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool)
 		m.costPerPrice = max(m.costPerPrice, 1.000001/f.Vehicles[k].Rate)
 	}
 	m.takeFacts(run, f, kinds)
-	var err error
-	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), late); m.nearest == nil {
-		return nil, err
-	}
-	return m, nil
+	return m
 }
 
 func numbersUpTo(n int32) []int32 {

@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/geodesy"
+	"geotour/internal/hugepage"
 	"geotour/internal/near"
 )
 
@@ -18,10 +19,10 @@ const (
 
 // listNearest returns for each of some stops its nearest among them, filled up with the stop itself. The
 // lists are nil if the run is cancelled or late comes to hold.
-func (m *model) listNearest(run *backend.Run, stops []int32, late func() bool) ([][listed]int32, error) {
+func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late func() bool) ([][listed]int32, error) {
 	var flat []int32
 	var err error
-	if m.estimate == nil || m.windowed && len(stops) <= pairedUpTo {
+	if m.estimate == nil || m.windowed && len(stops) <= pairedUpTo && !hurried {
 		flat, err = near.ByCost(run, len(stops), listed, func(i, j int) geo.Cost {
 			return min(m.remoteness(stops[i], stops[j]), m.remoteness(stops[j], stops[i]))
 		}, late)
@@ -31,18 +32,32 @@ func (m *model) listNearest(run *backend.Run, stops []int32, late func() bool) (
 		for k, stop := range stops {
 			space.Places[k] = m.estimate.Places[stop]
 		}
-		flat, err = near.InSpace(run, &space, near.Shape{Nearest: listed}, late)
+		shape := near.Shape{Nearest: listed}
+		if hurried {
+			shape.Nearest = listedInHurry
+		}
+		flat, err = near.InSpace(run, &space, shape, late)
 	}
 	if flat == nil || err != nil {
 		return nil, err
 	}
-	for at, k := range flat {
-		if k == near.None {
-			k = int32(at / listed)
-		}
-		flat[at] = stops[k]
+	width := len(flat) / len(stops)
+	var lists [][listed]int32
+	if width == listed { // in place
+		lists = unsafe.Slice((*[listed]int32)(flat), len(stops))
+	} else {
+		lists = hugepage.Make[[listed]int32](len(stops))
 	}
-	return unsafe.Slice((*[listed]int32)(flat), len(stops)), nil
+	for k, stop := range stops {
+		for at := range listed {
+			if at < width && flat[k*width+at] != near.None {
+				lists[k][at] = stops[flat[k*width+at]]
+			} else {
+				lists[k][at] = stop
+			}
+		}
+	}
+	return lists, nil
 }
 
 // remoteness is the cost of a leg, and more if its windows force a wait or rule it out (after Vidal, Crainic,

@@ -102,14 +102,19 @@ func (j *joiner) begin(stop int32, idle []int32) {
 
 // pairs lists the joins of near ends, by falling saving.
 func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
-	nearest := j.nearest
+	nearest, hurried := j.nearest, j.estimate != nil && j.mustHurry(run, len(ends))
 	if len(ends) < int(j.stops) {
 		var err error
-		if nearest, err = j.listNearest(run, ends, never); nearest == nil {
+		if nearest, err = j.listNearest(run, ends, hurried, never); nearest == nil {
 			return nil, cmp.Or(err, run.Err())
 		}
+		run.Stage("savings", run.Host())
 	}
-	pairs := make([]pair, 0, len(ends)*paired)
+	most := paired
+	if hurried {
+		most = pairedInHurry
+	}
+	pairs := make([]pair, 0, len(ends)*most)
 	for k, from := range ends {
 		if k%(pairsInRun/paired) == 0 && run.Cancelled() {
 			return nil, run.Err()
@@ -117,7 +122,7 @@ func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
 		e, count := &j.ends[from], 0
 		v := &j.vehicles[e.vehicle]
 		for _, to := range &nearest[k] {
-			if to != from && to != e.other && j.ends[to].vehicle == e.vehicle && count < paired {
+			if to != from && to != e.other && j.ends[to].vehicle == e.vehicle && count < most {
 				pairs, count = append(pairs, pair{j.leg(from, v.end) + j.leg(v.start, to) - j.remoteness(from, to), from, to}), count+1
 			}
 		}

@@ -3,6 +3,7 @@ package fleet
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -11,17 +12,19 @@ import (
 
 const (
 	mostPasses = 16 // of savings, each with the vehicles and stops that the last has left
+	searchLeft = 4  // under a deadline, a further plan is tried only with time for so many
 	bisections = 8  // of the cap on a balanced route
 )
 
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
-// For balance it seeks the lowest cap on routes that the fleet can meet.
+// For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
 func firstPlan(run *backend.Run, m *model) (*plan, error) {
-	pool := numbersUpTo(m.stops)
+	pool, began := numbersUpTo(m.stops), time.Now()
 	best, err := planBySavings(run, m, pool, vrp.Ample)
 	if err != nil {
 		return nil, err
 	}
+	took := time.Since(began)
 	if few := m.shortlist(); len(few) < len(pool) {
 		p, err := planBySavings(run, m, few, vrp.Ample)
 		if err != nil {
@@ -36,6 +39,9 @@ func firstPlan(run *backend.Run, m *model) (*plan, error) {
 	}
 	lo, hi := geo.Cost(0), best.score.Longest
 	for range bisections {
+		if !m.deadline.IsZero() && time.Until(m.deadline) < searchLeft*took {
+			return evenedOut(run, best), run.Err()
+		}
 		middle := (lo + hi) / 2
 		p, err := planBySavings(run, m, pool, middle)
 		if err != nil {

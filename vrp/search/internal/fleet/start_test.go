@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -27,7 +28,7 @@ func TestASmallFleetStartsWithTheStopsWorthMost(t *testing.T) {
 		p.Fleet = &vrp.Fleet{Depots: []int{0}, Demand: [][]vrp.Load{demand}, Priority: priority, Vehicles: []vrp.Vehicle{
 			{Count: 2, Capacity: []vrp.Load{50}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1},
 		}}
-		if plan := testkit.Must(Start(run, p)); vrp.Check(p, plan) != nil || len(plan.Unserved) != 300 {
+		if plan := testkit.Must(Start(run, p, time.Time{})); vrp.Check(p, plan) != nil || len(plan.Unserved) != 300 {
 			t.Errorf("%v; %d are unserved, not 300", vrp.Check(p, plan), len(plan.Unserved))
 		}
 	}
@@ -64,7 +65,7 @@ func TestACancelEndsTheLookAtEachVehicle(t *testing.T) {
 	run := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil))
 	defer run.Close()
 	cancel()
-	if _, err := Start(run, p); !errors.Is(err, context.Canceled) || costs.calls > 300 {
+	if _, err := Start(run, p, time.Time{}); !errors.Is(err, context.Canceled) || costs.calls > 300 {
 		t.Fatalf("got %v after %d trips", err, costs.calls)
 	}
 }
@@ -74,7 +75,7 @@ func TestAFrozenProblemTriesEachTripOnce(t *testing.T) {
 	p.Freeze()
 	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	if err := vrp.Check(p, testkit.Must(Start(run, p))); err != nil || costs.calls != 20*30 {
+	if err := vrp.Check(p, testkit.Must(Start(run, p, time.Time{}))); err != nil || costs.calls != 20*30 {
 		t.Fatalf("got %v after %d trips", err, costs.calls)
 	}
 }
