@@ -42,9 +42,6 @@ func toppedUp(run *backend.Run, m *model, routes []vrp.Route) *plan {
 
 func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32) *filler {
 	f := &filler{draft: newDraft(planOf(m, routes, m.mostRoutes())), run: run, left: numbersUpTo(m.stops), used: int32(len(routes))}
-	if m.hurried {
-		f.tries = mostTries - triesInHurry
-	}
 	f.dropServed()
 	favour := make([]int8, m.stops)
 	for _, stop := range favoured {

@@ -12,6 +12,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
 )
@@ -28,11 +29,15 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if len(stops) == 0 {
 		return &vrp.Plan{Unserved: all}, nil
 	}
+	formula, isFormula := p.Costs.(*geodesy.Formula)
+	hurried := isFormula && mustHurry(run, deadline, len(stops), len(stops), p.Fleet.Windows != nil)
+	if hurried {
+		sortByPosition(run, stops, formula.InSpace) // which spares the cache
+	}
 	m := unlistedModel(run, p, stops)
 	m.deadline = deadline
-	m.hurried = m.estimate != nil && m.mustHurry(run, len(stops))
 	var err error
-	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), m.hurried, never); err != nil {
+	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), hurried, never); err != nil {
 		return nil, err
 	}
 	run.Stage("savings", run.Host())

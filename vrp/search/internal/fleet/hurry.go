@@ -6,25 +6,69 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/geodesy"
+	"geotour/internal/kd"
+	"geotour/internal/near"
 	"geotour/vrp"
 )
 
 const (
-	// What a pass of savings takes for each end, rounded up from `make bench`: on one thread, and shared by all.
-	serialPerEnd, sharedPerEnd = 5 * time.Microsecond, 25 * time.Microsecond
-	// A pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain little, and the
-	// last joins decide whether the vehicles are enough.
+	// What a pass of savings takes, rounded up from `make bench`: for each end on one thread, and shared by all threads for
+	// each end, or for each pair of ends where windows count in what is near.
+	serialPerEnd, sharedPerEnd, sharedPerPair = 5 * time.Microsecond, 25 * time.Microsecond, 60 * time.Nanosecond
+	// Without windows, a pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain
+	// little, and the last joins decide whether the vehicles are enough.
 	hurriedFrom, hurriedShare = 4000, 16
-	// In a hurry, lists and pairs are so short, and filling looks at so many far gaps.
-	listedInHurry, pairedInHurry, triesInHurry = 6, 4, mostTries / 64
+	// In a hurry, lists and pairs are so short.
+	listedInHurry, pairedInHurry = 8, 6
+	// With windows, a hurried pass compares about so many pairs, in blocks of at least so many ends.
+	comparedInHurry, smallestBlock = 1 << 20, 64
 	// cutBisections seek the lowest cap for which the vehicles are enough.
 	cutBisections = 12
 )
 
-// mustHurry reports whether a pass of savings over so many ends would end after the first plan's deadline.
-func (m *model) mustHurry(run *backend.Run, ends int) bool {
-	perEnd := serialPerEnd + sharedPerEnd/time.Duration(run.Threads())
-	return !m.deadline.IsZero() && ends >= max(hurriedFrom, int(m.stops)/hurriedShare) && time.Until(m.deadline) < time.Duration(ends)*perEnd
+// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline.
+func mustHurry(run *backend.Run, deadline time.Time, ends, stops int, windowed bool) bool {
+	count, worthIt := time.Duration(ends), ends >= max(hurriedFrom, stops/hurriedShare)
+	shared := count * sharedPerEnd
+	if windowed {
+		paired := min(count, pairedUpTo) // now or in a later pass
+		shared, worthIt = shared+paired*paired*sharedPerPair, ends*ends > comparedInHurry
+	}
+	return !deadline.IsZero() && worthIt && time.Until(deadline) < count*serialPerEnd+shared/time.Duration(run.Threads())
+}
+
+// sortByPosition brings those numbers together whose sites are near.
+func sortByPosition(run *backend.Run, numbers []int32, siteOf func(number int) geodesy.Site) {
+	entries := make([]kd.Entry, len(numbers))
+	for k, number := range numbers {
+		site := siteOf(int(number))
+		entries[k] = kd.Entry{At: [3]float64(site[:3]), Place: number}
+	}
+	kd.New(entries, func(n int, body func(k int)) { run.For(n, 1, func(_, k, _ int) { body(k) }) })
+	for k := range numbers {
+		numbers[k] = entries[k].Place
+	}
+}
+
+// nearestInBlocks lists for each of some stops the indices of the least remote among a block of those round it.
+func (m *model) nearestInBlocks(run *backend.Run, stops []int32) ([]int32, error) {
+	order, flat := numbersUpTo(int32(len(stops))), make([]int32, len(stops)*listedInHurry)
+	sortByPosition(run, order, func(k int) geodesy.Site { return m.estimate.Places[stops[k]] })
+	for block := range slices.Chunk(order, max(comparedInHurry/len(stops), smallestBlock)) {
+		remoteness := func(i, j int) geo.Cost { return m.remoteness(stops[block[i]], stops[block[j]]) }
+		lists, err := near.ByCost(run, len(block), listedInHurry, remoteness, never)
+		if err != nil {
+			return nil, err
+		}
+		for at, other := range lists {
+			if other != near.None {
+				other = block[other]
+			}
+			flat[int(block[at/listedInHurry])*listedInHurry+at%listedInHurry] = other
+		}
+	}
+	return flat, nil
 }
 
 // evenedOut balances a plan in one go, by cutting its routes into pieces for the idle vehicles.

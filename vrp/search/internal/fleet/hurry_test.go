@@ -25,6 +25,19 @@ func TestAHurriedStartKeepsTheRules(t *testing.T) {
 	})
 }
 
+func TestAHurriedStartWithWindowsIsNotMuchWorse(t *testing.T) {
+	run, d := testkit.StartFor(t, backend.CPU), dice{rand.New(rand.NewPCG(1, 0))}
+	p, leg := d.costs("plane", 2000)
+	p.Fleet = &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{{Count: hurriedFrom, MaxStops: 20, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}}}
+	for _, opens := range d.numbers(p.Costs.Len(), 10*leg) {
+		p.Fleet.Windows = append(p.Fleet.Windows, vrp.Window{Opens: 4*leg + opens, Closes: 6*leg + opens})
+	}
+	calm, hurried := testkit.Must(Start(run, p, time.Time{})), testkit.Must(Start(run, p, longAgo))
+	if err := vrp.Check(p, hurried); err != nil || len(hurried.Unserved) > 0 || hurried.Cost() > calm.Cost()*3/2 {
+		t.Errorf("%v; %d are unserved, and the cost is %d against %d", err, len(hurried.Unserved), hurried.Cost(), calm.Cost())
+	}
+}
+
 func TestAHurriedStartServesAllAndIsBalanced(t *testing.T) {
 	const vehicles = 3
 	run := testkit.StartFor(t, backend.CPU)
@@ -48,17 +61,18 @@ func TestAHurriedStartServesAllAndIsBalanced(t *testing.T) {
 func TestOnlyLargePassesNearADeadlineAreHurried(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
 	for _, c := range []struct {
-		deadline time.Time
-		ends     int
-		want     bool
+		deadline       time.Time
+		ends           int
+		windowed, want bool
 	}{
 		{deadline: longAgo, ends: 50_000, want: true},
 		{deadline: longAgo, ends: 100},
 		{deadline: time.Now().AddDate(1, 0, 0), ends: 50_000},
 		{ends: 50_000},
+		{deadline: longAgo, ends: 2000, windowed: true, want: true},
+		{deadline: longAgo, ends: 1000, windowed: true},
 	} {
-		m := &model{costs: costs{stops: 50_000}, deadline: c.deadline}
-		if m.mustHurry(run, c.ends) != c.want {
+		if mustHurry(run, c.deadline, c.ends, 50_000, c.windowed) != c.want {
 			t.Errorf("%+v does not hold", c)
 		}
 	}

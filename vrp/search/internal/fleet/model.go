@@ -20,10 +20,7 @@ type model struct {
 	kinds    int32      // of load that some vehicle limits
 	demand   []vrp.Load // by stop, then by kind
 	nearest  [][listed]int32
-
-	// The first plan's deadline, or zero, and whether that has made the lists short.
-	deadline time.Time
-	hurried  bool
+	deadline time.Time // of the first plan, or zero
 
 	timed, windowed, balanced, symmetric bool
 	costPerPrice                         float64 // a little over the most, of all vehicles

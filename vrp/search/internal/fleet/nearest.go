@@ -22,11 +22,14 @@ const (
 func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late func() bool) ([][listed]int32, error) {
 	var flat []int32
 	var err error
-	if m.estimate == nil || m.windowed && len(stops) <= pairedUpTo && !hurried {
+	switch {
+	case hurried && m.windowed:
+		flat, err = m.nearestInBlocks(run, stops)
+	case m.estimate == nil || m.windowed && len(stops) <= pairedUpTo:
 		flat, err = near.ByCost(run, len(stops), listed, func(i, j int) geo.Cost {
 			return min(m.remoteness(stops[i], stops[j]), m.remoteness(stops[j], stops[i]))
 		}, late)
-	} else {
+	default:
 		space := *m.estimate
 		space.Places = make([]geodesy.Site, len(stops))
 		for k, stop := range stops {
