@@ -21,14 +21,15 @@ type xmlTree struct {
 	Children []xmlTree `xml:",any"`
 }
 
-// appendLeaves adds a tag for each element within that holds text alone.
-func (e *xmlTree) appendLeaves(tags osm.Tags) osm.Tags {
+// appendLeaves adds a tag for each element within that holds text alone, and whose name is not seen yet.
+func (e *xmlTree) appendLeaves(tags osm.Tags, seen map[string]bool) osm.Tags {
 	for _, child := range e.Children {
 		switch name := child.XMLName.Local; {
 		case name == "link":
 		case child.Children != nil:
-			tags = child.appendLeaves(tags)
-		case !tags.HasTag(name):
+			tags = child.appendLeaves(tags, seen)
+		case !seen[name]:
+			seen[name] = true
 			tags = append(tags, osm.Tag{Key: name, Value: strings.TrimSpace(child.Text)})
 		}
 	}
@@ -51,7 +52,7 @@ func readGPX(s *source, into *stops) (*solve.Input, error) {
 		if err := r.DecodeElement(&waypoint, start); err != nil {
 			return err
 		}
-		return waypoints.addFeature(points, waypoint.appendLeaves(nil), r.line)
+		return waypoints.addFeature(points, waypoint.appendLeaves(nil, map[string]bool{}), r.line)
 	})
 	if err != nil {
 		return nil, err
