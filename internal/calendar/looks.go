@@ -34,6 +34,8 @@ func LookLike(spans, others []Span) Reading {
 	switch {
 	case len(all) == 0:
 		return Unstated
+	case looksLikeDays(all):
+		return Days
 	case slices.Max(all) <= 24:
 		return Hours
 	case slices.ContainsFunc(all, isUnix):
@@ -44,6 +46,13 @@ func LookLike(spans, others []Span) Reading {
 		return Seconds
 	}
 	return Unstated
+}
+
+// looksLikeDays knows fractions of a day, alone or after a spreadsheet's count of days.
+func looksLikeDays(numbers []float64) bool {
+	const year2009, year2064 = 40_000, 60_000
+	first, last := slices.Min(numbers), slices.Max(numbers)
+	return !multiplesOf(1, numbers) && (last <= 1 || first >= year2009 && last <= year2064)
 }
 
 func looksLikeHHMM(numbers []float64, spans, others []Span) bool {

@@ -61,13 +61,14 @@ var (
 	// anyTime is what people write for a window that is always open.
 	anyTime = []string{"24/7", "24h", "24 h", "24 hours", "any", "anytime", "any time", "all day", "always"}
 
-	clockPattern = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
-	datePattern  = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
-	zonePattern  = regexp.MustCompile(` ?(?:z|\(?utc\)?|([-+])([01]\d)(?::?([0-5]\d))?)$`)
-	hoursPattern = regexp.MustCompile(`^(\d+)(?::| ?h ?)([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
-	partPattern  = regexp.MustCompile(`^ ?(\d+(?:\.\d+)?) ?([a-z]+)`)
-	spanDividers = regexp.MustCompile(` to |\.\.|[-–—/;]`)
-	spanLists    = regexp.MustCompile(`[;,|&]| and | or `)
+	clockPattern  = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
+	datePattern   = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
+	zonePattern   = regexp.MustCompile(` ?(?:z|\(?utc\)?|([-+])([01]\d)(?::?([0-5]\d))?)$`)
+	hoursPattern  = regexp.MustCompile(`^(\d+)(?::| ?h ?)([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
+	partPattern   = regexp.MustCompile(`^ ?(\d+(?:\.\d+)?) ?([a-z]+)`)
+	spanDividers  = regexp.MustCompile(` to |\.\.|[-–—/;]`)
+	twoClockSpans = regexp.MustCompile(`\d:\d\d ?[-–] ?\d\d?:\d\d\D+\d\d?:\d\d ?[-–] ?\d\d?:\d\d`)
+	spanLists     = regexp.MustCompile(`[;,|&]| and | or `)
 )
 
 // tidy lowers the case, and makes one plain blank of each run of blanks.
@@ -201,7 +202,7 @@ func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 		return Span{only, only}, true, nil
 	case ambiguity(errOnly) != nil:
 		err = errOnly
-	case r.isTwoSpans(text):
+	case r.isTwoSpans(text), twoClockSpans.MatchString(text):
 		err = errSecondSpan
 	}
 	return s, false, err

@@ -18,6 +18,8 @@ const (
 	HHMM     Reading = "hhmm"
 	HDotMM   Reading = "h.mm"
 	Unix     Reading = "unix"
+	// Days is how a spreadsheet keeps times. Numbers may look like it, but are never read so.
+	Days Reading = "d"
 )
 
 // Unix times in seconds from 2008 to 2036. Numbers beyond are mostly someone's word for never.

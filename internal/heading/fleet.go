@@ -30,10 +30,11 @@ var FleetNumbers = []Heading{Count, MaxStops, MaxLength, MaxDuration, Speed, Shi
 
 var (
 	// engineWords mark a capacity that is not for loads.
-	engineWords = wordsOf("fuel tank battery engine kwh")
-	ruleWords   = wordsOf("max maximum min minimum limit range speed cost costs price rate capacity shift overtime reloads trips days")
-	needWords   = wordsOf("skill skills requires")
-	totalNames  = wordsOf("total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average mean")
+	engineWords  = wordsOf("fuel tank battery engine kwh")
+	ruleWords    = wordsOf("max maximum min minimum limit range speed cost costs price rate capacity shift overtime reloads trips days")
+	needWords    = wordsOf("skill skills requires")
+	vehicleWords = wordsOf("year built age model make plate licence license registration reg tail vin number driver objectid baujahr")
+	totalNames   = wordsOf("total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average mean")
 )
 
 // CapacityKind returns the kind of load that a column's name gives a capacity for, which may be nameless.
@@ -77,6 +78,11 @@ func IsOfFleet(column string) bool {
 // SpeaksOfRule reports whether the name of a fleet's column says that its numbers limit or price a route.
 func SpeaksOfRule(column string) bool {
 	return ruleWords.hasAny(Words(column)) || MayBeLoad(column) || !IsRecord(column) && SpeaksOfTime(column) || fitsAny(column, FleetNumbers...)
+}
+
+// DescribesVehicle reports whether a fleet's column only tells vehicles apart, even if it has numbers.
+func DescribesVehicle(column string) bool {
+	return IsRecord(column) || vehicleWords.hasAny(Words(column))
 }
 
 // SpeaksOfNeeds reports whether a column says which vehicles suit which stops.

@@ -36,6 +36,8 @@ var (
 	timeWords = wordsOf(`window windows timewindow tw slot timeslot earliest latest deadline due ready eta appointment release time times
 		duration dwell minutes mins hours hrs seconds secs open opens opening close closes closing arrive arrival shift break breaks
 		zeit uhrzeit dauer termin`)
+	// timeNames speak of time only where they stand alone.
+	timeNames  = wordsOf("from to start end begin von bis wait waiting setup loading unloading handling stay")
 	dateWords  = wordsOf("date day")
 	visitWords = wordsOf("delivery visit service pickup planned requested")
 	// recordWords mark what only describes a row, whatever else the name says.
@@ -52,7 +54,7 @@ func IsRecord(column string) bool { return recordWords.hasAny(Words(column)) }
 func SpeaksOfTime(column string) bool {
 	words := Words(column)
 	endsInMinutes := len(words) > 1 && words[len(words)-1] == "min" && visitWords.hasAny(words)
-	return timeWords.hasAny(words) || dateWords.hasAny(words) && visitWords.hasAny(words) || endsInMinutes || IsWindow(column) || Service.Fits(column)
+	return timeNames[Fold(column)] || timeWords.hasAny(words) || dateWords.hasAny(words) && visitWords.hasAny(words) || endsInMinutes || IsWindow(column) || Service.Fits(column)
 }
 
 // IsSecondWindow reports whether a column's name is that of a window with a number from 2 on.

@@ -17,11 +17,12 @@ const sampledCells = 200
 var (
 	timeCell = regexp.MustCompile(`(?i)(^|[^-+\d:])\d\d?:[0-5]\d(\D|$)|^-\d\d?:[0-5]\d-|(^|[-– ])\d\d? ?([ap]\.?m\b|uhr\b)|^\d\d?h\d\d\b|` +
 		`^\d+([.,]\d+)? ?(h|hrs?|hours?|mins?|minutes?)$|^((early|late) )?(morning|afternoon|evening|night|noon|vormittags?|nachmittags?)$`)
-	halfDayCell = regexp.MustCompile(`(?i)^[ap]\.?m\.?$`)
-	spanCell    = regexp.MustCompile(`^(\d{1,4})(?:\.\d\d)? ?[-–] ?(\d{1,4})(?:\.\d\d)?$`)
-	amountCell  = regexp.MustCompile(`^\d[\d.,' ]*\pL{0,7}3?$`)
-	loadCell    = regexp.MustCompile(`(?i)^\d[\d.,' ]*(kg|t|lbs?|m3|m³|pallets?)$`)
-	yesOrNo     = []string{"yes", "no", "y", "n", "true", "false", "t", "f"}
+	clockSpanCell = regexp.MustCompile(`^\d\d?:[0-5]\d ?[-–] ?\d\d?:[0-5]\d$`)
+	halfDayCell   = regexp.MustCompile(`(?i)^[ap]\.?m\.?$`)
+	spanCell      = regexp.MustCompile(`^(\d{1,4})(?:\.\d\d)? ?[-–] ?(\d{1,4})(?:\.\d\d)?$`)
+	amountCell    = regexp.MustCompile(`^\d[\d.,' ]*\pL{0,7}3?$`)
+	loadCell      = regexp.MustCompile(`(?i)^\d[\d.,' ]*(kg|t|lbs?|m3|m³|pallets?)$`)
+	yesOrNo       = []string{"yes", "no", "y", "n", "true", "false", "t", "f"}
 )
 
 // sample returns the first cells of a column that have a value.
@@ -60,10 +61,10 @@ func isSpanOfDay(text string) bool {
 
 // holdsTimes reports whether a column plainly holds times or durations, by its cells or by its name.
 func (c *Column) holdsTimes() bool {
-	if heading.IsRecord(c.Name) {
-		return false
-	}
 	cells := c.sample()
+	if heading.IsRecord(c.Name) {
+		return all(cells, clockSpanCell.MatchString)
+	}
 	if heading.IsWindow(c.Name) || heading.IsSecondWindow(c.Name) {
 		return len(cells) > 0 && !all(cells, isYesOrNo)
 	}

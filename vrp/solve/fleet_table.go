@@ -243,9 +243,11 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 func (f *fleetTable) checkOthers() error {
 	rules := f.table.unusedThat(func(c *Column) bool {
 		cells := c.sample()
-		return heading.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure) || heading.SpeaksOfNeeds(c.Name) && len(cells) > 0 || c.holdsTimes()
+		isAmount := c.holdsAmounts() && !heading.DescribesVehicle(c.Name) && !isCoordinate(c.Name)
+		isNeed := heading.SpeaksOfNeeds(c.Name) && len(cells) > 0
+		return isAmount || isNeed || c.holdsTimes() || heading.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
 	})
-	if err := f.table.refuseUnused(rules, "a rule that the plan would not keep to", "use a name that the manual lists"); err != nil {
+	if err := f.table.refuseUnused(rules, "what may be a rule, which the plan would not keep to", "use a name that the manual lists"); err != nil {
 		return err
 	}
 	var others []string

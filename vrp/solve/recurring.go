@@ -9,8 +9,8 @@ import (
 
 const (
 	day vrp.Time = calendar.Day * calendar.Steps
-	// triedDays is on how many days a route is tried out, from the first on which it could begin.
-	triedDays = 3
+	// triedDepartures bounds the work on a route that has both clock windows and dates, in a shift of over a year.
+	triedDepartures = 400
 )
 
 // occurrences are the times at which a window is open during the shifts: first, and then on some following days.
@@ -94,11 +94,19 @@ func (s *statement) fit(group int, stops []int32) *vrp.Trip {
 	for k, stop := range stops {
 		before[k] = s.windows[stop]
 	}
-	for later := range vrp.Time(triedDays) {
-		s.takeEarliest(trip, stops, s.groups[group].hours.Opens+later*day)
-		if other := s.rules.Travel(group, stops); other.Breaks == vrp.None {
+	first := s.groups[group].hours.Opens
+	hasDates := slices.ContainsFunc(stops, func(stop int32) bool { return !s.recurs(stop) && s.windows[stop] != calendar.Always })
+	// The earliest windows keep all rules but the longest duration, if any do. Leaving later may save a wait.
+	for leave, tries := first, 0; tries < triedDepartures && (hasDates || leave <= first+day); tries++ {
+		slack := s.takeEarliest(trip, stops, leave)
+		other := s.rules.Travel(group, stops)
+		if other.Breaks == vrp.None {
 			return other
 		}
+		if other.Breaks != vrp.TooLong || slack < 0 {
+			break
+		}
+		leave += slack + 1
 	}
 	for k, stop := range stops {
 		s.windows[stop] = before[k]
@@ -109,16 +117,21 @@ func (s *statement) fit(group int, stops []int32) *vrp.Trip {
 func (s *statement) recurs(stop int32) bool { return s.recurring[int(stop)].days > 1 }
 
 // takeEarliest gives each stop the first window that a vehicle meets if it leaves now. The trip has the travel times.
-func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) {
-	left := trip.Leave
+// It returns how much later the vehicle could leave, and still meet those windows.
+func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) (slack vrp.Time) {
+	left, waited := trip.Leave, vrp.Time(0)
+	slack = vrp.Forever
 	for k, stop := range stops {
 		now += trip.Arrive[k] - left
 		if o, found := s.recurring[int(stop)]; found {
 			s.windows[stop] = o.on(o.notOverAt(now))
 		}
-		service := s.rules.Fleet.ServiceOf(int(stop))
-		now, left = max(now, s.windows[stop].Opens)+service, trip.Begin[k]+service
+		window, service := s.windows[stop], s.rules.Fleet.ServiceOf(int(stop))
+		slack = min(slack, waited+window.Closes-now)
+		waited += max(window.Opens-now, 0)
+		now, left = max(now, window.Opens)+service, trip.Begin[k]+service
 	}
+	return slack
 }
 
 // pickWindows gives each stop an occurrence of its window in which some vehicle can serve it, if there is one.

@@ -81,6 +81,9 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if err != nil {
 		return nil, err
 	}
+	if s.halts == nil { // so that the search improves on the days that this picks
+		plan = s.placeLeftovers(run, plan)
+	}
 	var done search.Done
 	budget := s.searchBudget(run, plan, began)
 	if t.Method == Savings || t.Method == Genetic { // the search begins with this itself

@@ -90,11 +90,15 @@ var timeNames = map[calendar.Reading]string{
 
 // checkLooks refuses plain numbers that are hardly minutes.
 func (w writtenSpans) checkLooks(others writtenSpans) error {
-	looks := calendar.LookLike(w.spans, others.spans)
+	looks, first := calendar.LookLike(w.spans, others.spans), slices.IndexFunc(w.spans, isPlainSpan)
 	if looks == calendar.Unstated {
 		return nil
 	}
-	return w.blame(slices.IndexFunc(w.spans, isPlainSpan), fmt.Errorf("is in plain numbers, which count as minutes, but these look like %s; "+
+	if looks == calendar.Days {
+		return w.blame(first, errors.New("is in plain numbers, which count as minutes, but these look like a spreadsheet's days; "+
+			"format the cells as times, or give the option time-unit as min"))
+	}
+	return w.blame(first, fmt.Errorf("is in plain numbers, which count as minutes, but these look like %s; "+
 		"write times like 8:00, or give the option time-unit as %s or min", timeNames[looks], looks))
 }
 
