@@ -2,6 +2,7 @@ package heading
 
 import (
 	"slices"
+	"strings"
 
 	"geotour/internal/calendar"
 )
@@ -60,9 +61,6 @@ func SpeaksOfTime(column string) bool {
 // IsSecondWindow reports whether a column's name is that of a window with a number from 2 on.
 func IsSecondWindow(column string) bool {
 	words := Words(column)
-	first := ""
-	for _, word := range slices.DeleteFunc(slices.Clone(words), func(word string) bool { return secondWords[word] }) {
-		first += word
-	}
-	return secondWords.hasAny(words) && IsWindow(first)
+	others := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return secondWords[word] })
+	return secondWords.hasAny(words) && IsWindow(strings.Join(others, ""))
 }

@@ -88,15 +88,15 @@ func (c *Column) hasOnlyWords() (found bool) {
 	return found
 }
 
-// find returns the table's column with a heading or nil, and the unit that its name ends in or 0.
-func (in *Input) find(h heading.Heading) (*Column, float64) {
+// find returns the table's column with a heading or nil.
+func (in *Input) find(h heading.Heading) *Column {
 	names := make([]string, len(in.Columns))
 	for k, c := range in.Columns {
 		names[k] = c.Name
 	}
-	at, unit := h.Find(names)
+	at, _ := h.Find(names)
 	if at < 0 {
-		return nil, 0
+		return nil
 	}
-	return &in.Columns[at], unit
+	return &in.Columns[at]
 }

@@ -175,7 +175,7 @@ func (f *fleetTable) readEnds() error {
 	f.table.take(end, "end")
 	for _, h := range []heading.Heading{heading.Depot, heading.Start} {
 		// Input.Joined knows no options, and has left out the positions of vehicles that have such a column.
-		if c, _ := f.table.Input.find(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
+		if c := f.table.Input.find(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
 			return fault.Input("column %q cannot be ignored where vehicles have positions; remove or rename it", c.Name)
 		}
 	}

@@ -149,8 +149,8 @@ func (a *added) addBases(fleet *Input) {
 	for k, point := range slices.Backward(a.points) {
 		rows[point] = a.first + k
 	}
-	start, _ := fleet.find(heading.Start)
-	depot, _ := fleet.find(heading.Depot)
+	start := fleet.find(heading.Start)
+	depot := fleet.find(heading.Depot)
 	a.bases = slices.Repeat([]int{NoRow}, fleet.Len())
 	for row, point := range fleet.Points {
 		if fleet.isMissing(row) || start.cell(row)+depot.cell(row) != "" {

@@ -3,14 +3,23 @@ package solve
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
 )
 
-// triedGaps is how many gaps of each sort a stop is tried in.
-const triedGaps = 32
+const (
+	// triedGaps is how many gaps of each sort a stop is tried in.
+	triedGaps = 32
+	// mostMisses is after how many stops in a row that fit nowhere the fleet counts as full.
+	mostMisses = 50
+	// pricedGaps bounds the work, as each stop is priced in every gap. A search places the stops beyond.
+	pricedGaps = 4_000_000
+	// overtime is the share of the time limit that the last stops may take after a search that has used it up.
+	overtime = 0.02
+)
 
 // gap is a place in a route, or with a route of -1 an idle vehicle.
 type gap struct {
@@ -20,7 +29,7 @@ type gap struct {
 
 // placeLeftovers serves stops that the solvers had to leave out only because they know less than the rules: one
 // occurrence of a window, and landings that are too long for all but the fastest vehicles.
-func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan) *vrp.Plan {
+func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, began time.Time) *vrp.Plan {
 	if s.problem.Fleet == nil || len(s.recurring) == 0 && s.halts == nil || len(plan.Unserved) == 0 {
 		return plan
 	}
@@ -28,9 +37,22 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan) *vrp.Plan {
 	slices.SortStableFunc(plan.Unserved, func(a, b vrp.Unserved) int {
 		return cmp.Compare(s.rules.Fleet.PriorityOf(int(b.Stop)), s.rules.Fleet.PriorityOf(int(a.Stop)))
 	})
+	misses, tries := 0, pricedGaps/s.places()
 	plan.Unserved = slices.DeleteFunc(plan.Unserved, func(left vrp.Unserved) bool {
 		hasHope := s.recurs(left.Stop) || s.halts != nil && len(s.groups) > 1
-		return hasHope && !run.Cancelled() && s.insert(plan, left.Stop)
+		isLate := s.Seconds > 0 && time.Since(began).Seconds() > s.Seconds*(1+overtime)
+		if !hasHope || isLate || misses == mostMisses || tries == 0 || run.Cancelled() {
+			return false
+		}
+		tries--
+		if s.insert(plan, left.Stop) {
+			misses = 0
+			return true
+		}
+		if s.rules.Excuse(int(left.Stop)) == vrp.NoRoom {
+			misses++
+		}
+		return false
 	})
 	for k, left := range plan.Unserved {
 		plan.Unserved[k].Reason = s.rules.Excuse(int(left.Stop))

@@ -22,7 +22,7 @@ const (
 	InUnix    TimeUnit = "unix"
 )
 
-// OwnUnit, as a CostUnit, lets a table that names no unit keep its own, whatever the option unit says.
+// OwnUnit is the CostUnit that lets a table that names no unit keep its own, whatever the option unit says.
 const OwnUnit geo.Unit = "own"
 
 // Reading has the options that say how the input's tables are meant.

@@ -82,10 +82,7 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 	if s.problem = s.rules; t.halts != nil && !t.isPlain() {
 		s.problem = withHaltsInTimes(s.rules)
 	}
-	if len(fleet.Vehicles) > 1 {
-		s.rules.Freeze()
-		s.problem.Freeze()
-	}
+	s.freeze()
 	if t.isPlain() {
 		v := fleet.Vehicles[0]
 		s.problem = &vrp.Problem{Costs: costs, Depot: t.depot, Limits: vrp.Limits{MaxStops: t.vehicles[0].maxStops, MaxLength: v.MaxLength}}

@@ -137,13 +137,19 @@ func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) (s
 // pickWindows gives each stop an occurrence of its window in which some vehicle can serve it, if there is one.
 func (s *statement) pickWindows() {
 	for place := range s.recurring {
-		if reason, _ := s.rules.Alone(place); reason == vrp.None {
-			continue
-		}
-		for group := range s.groups {
-			if s.fit(group, []int32{int32(place)}).Breaks == vrp.None {
-				break
-			}
+		alone := []int32{int32(place)}
+		if !s.anyGroup(func(group int) bool { return s.rules.Travel(group, alone).Breaks == vrp.None }) {
+			s.anyGroup(func(group int) bool { return s.fit(group, alone).Breaks == vrp.None })
 		}
 	}
+}
+
+// anyGroup tries the groups of vehicles in turn, until one passes.
+func (s *statement) anyGroup(passes func(group int) bool) bool {
+	for group := range s.groups {
+		if passes(group) {
+			return true
+		}
+	}
+	return false
 }

@@ -82,7 +82,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	if s.halts == nil { // so that the search improves on the days that this picks
-		plan = s.placeLeftovers(run, plan)
+		plan = s.placeLeftovers(run, plan, began)
 	}
 	var done search.Done
 	budget := s.searchBudget(run, plan, began)
@@ -104,7 +104,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if err != nil {
 		return nil, err
 	}
-	plan = s.placeLeftovers(run, plan)
+	plan = s.placeLeftovers(run, plan, began)
 	cancelled := run.Finish() && meter.searches
 	run.Stage("check", run.Host())
 	if result, err = s.result(plan, run.Loop); err != nil {
@@ -132,7 +132,7 @@ func (s *statement) firstPlan(ctx context.Context, run *backend.Run, deadline ti
 		}
 		return s.asStart(&c.plan), run.Err()
 	case p.Fleet != nil:
-		return search.StartBy(run, p, deadline)
+		return s.fleetStart(run, deadline)
 	case s.isDense():
 		return savings.Dense(run, p)
 	default:
