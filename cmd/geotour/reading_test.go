@@ -186,6 +186,8 @@ func TestCellsAndRowsAsPeopleSaveThem(t *testing.T) {
 		{stops: bareCorners, table: legsOfCorners("de,vers,prix", 1), flags: "--costs t.csv", refusal: "found no header of a cost table"},
 		{stops: bareCorners, table: legsOfCorners("de,vers,prix", 1), flags: "--costs t.csv --from-field de --to-field vers", gives: "42 units"},
 		{stops: corners("demand", "0", `"1,200"`, "600.5", "450"), flags: "--capacity 2000", gives: "2 routes"},
+		{stops: bareCorners, table: "from,to,cost,note\nD,A,,x\nA,B,,x\n", flags: "--costs t.csv", refusal: "every cost is empty"},
+		{stops: "id,x,y,service\n,,,s\nD,0,0,\nA,1,0,90\n", flags: "--speed 40", refusal: `line 2 is a row of units, such as "s"`},
 		{stops: noPosition, gives: "unserved B: it has no position"},
 		{stops: noPosition, table: legsOfCorners("from,to,cost", 1), flags: "--costs t.csv", gives: "42 units (table): 1 route from D through 3 stops;"},
 		{stops: `{"type": "FeatureCollection", "features": [

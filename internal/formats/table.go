@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"runtime/debug"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/orb"
@@ -141,6 +142,9 @@ func (b *TableBuilder) Table(ctx context.Context) (*geo.Table, error) {
 	if b.legs == 0 && b.in.Len() > 1 {
 		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; option id-field picks another column",
 			quote(b.in.ID(0)), quote(b.in.ID(1)))
+	}
+	if b.in.Len() > 2 && !b.hasClosedLegs && !slices.ContainsFunc(b.lengths, func(cost float64) bool { return cost <= math.MaxFloat64 }) {
+		return nil, fault.Input("every cost is empty; option cost-field picks another column")
 	}
 	if isHalfFilled(b.in.Len(), b.lengths, b.isUnfilled) {
 		return nil, errHalfFilled("give the option both-ways if a cost holds in both directions")

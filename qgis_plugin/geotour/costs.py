@@ -22,7 +22,6 @@ from .options import explained
 
 _MOST_CELLS = 50_000_000  # of a layer; each takes about 100 bytes on its way
 _FIELDS = ("cost-field", "from-field", "to-field")
-_IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE")
 _FLEET_FIELD_IN_UNIT = re.compile("length|dist|speed|unit.?cost|variable.?cost", re.IGNORECASE)
 
 
@@ -74,7 +73,7 @@ def read(call: Call, job: Job) -> None:
 
 def _measures_in_unit(call: Call) -> bool:
     fleet = reading.open_source(call, "FLEET").fields().names() if call.has("FLEET") else []
-    return any(map(call.has, _IN_UNIT)) or any(map(_FLEET_FIELD_IN_UNIT.search, fleet))
+    return any(map(call.has, reading.IN_UNIT)) or any(map(_FLEET_FIELD_IN_UNIT.search, fleet))
 
 
 def _read_layer(call: Call, job: Job, source: QgsProcessingFeatureSource) -> None:

@@ -32,6 +32,7 @@ from .fields import SHAPEFILE_NAME_LENGTH
 from .frame import Frame, Position
 
 _USUAL_ID_FIELDS = ("ident", "id", "icao", "code", "iata", "ref", "name")
+IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE", "WITHIN")  # parameters
 POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
 FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
 
@@ -143,6 +144,11 @@ def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str,
     frame = Frame(source.sourceCrs(), settings["metric"] == "plane", call.context.transformContext())
     if frame.has_metres:
         return frame, dict(settings)
+    if source.sourceCrs().isGeographic() and call.has("UNIT") and (given := list(filter(call.has, IN_UNIT))):
+        raise QgsProcessingException(
+            f"{given[0]} is in UNIT, but on the plane this layer's lengths are degrees. "
+            "Choose another METRIC, or reproject the layer."
+        )
     call.feedback.pushWarning("The stops' coordinates are no lengths, so planar distances are in map units.")
     return frame, {**settings, "unit": ""}
 

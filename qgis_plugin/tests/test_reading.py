@@ -131,3 +131,7 @@ def test_a_stop_at_zero_draws_a_warning():
     log = Log()
     tour(layer(("9 50", "D"), ("0 0", "B"), ("9 50.1", "A"), fields="id:string"), log)
     assert 'at 0, 0, where geocoders put what they cannot find: feature 2 (id "B")' in log.warnings[0]
+
+
+def test_a_limit_in_km_is_not_taken_for_degrees():
+    assert "lengths are degrees" in refusal(layer("9 50", "9 51"), METRIC=PLANE, UNIT=KM, MAX_LENGTH=100)

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,10 @@ import (
 	"geotour/internal/heading"
 )
 
-var depotWords = strings.Fields("depot warehouse base hub home yard garage office start lager")
+var (
+	depotWords = strings.Fields("depot warehouse base hub home yard garage office start lager")
+	unitCell   = regexp.MustCompile(`^[(\[]?\pL[\pL:³3]{0,7}[)\]]?$`)
+)
 
 // isGuessedDepot reports whether a place is the depot for no other reason than that it comes first.
 func (t *task) isGuessedDepot(place int) bool {
@@ -38,6 +42,20 @@ func (t *task) checkDepotCells(column *Column, what string) error {
 		}
 		t.warn("%s has %s, which does not count at a depot, start or end", t.in.Describe(t.row(place)), has)
 		break
+	}
+	return nil
+}
+
+// checkUnitsRow refuses a second line of the header, whose units would be lost with a stop that has no position.
+func (t *task) checkUnitsRow() error {
+	if !t.in.isMissing(0) {
+		return nil
+	}
+	stops := t.stopColumns()
+	for _, c := range stops.all {
+		if text := c.value(0); stops.taken[c] && unitCell.MatchString(text) {
+			return fault.Input("%s is a row of units, such as %q in column %q; delete it, and end the column's name in the unit", t.in.Describe(0), text, c.Name)
+		}
 	}
 	return nil
 }

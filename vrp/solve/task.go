@@ -82,7 +82,8 @@ func newTask(in *Input, options Options, plan *GivenPlan) (*task, error) {
 
 func (t *task) readRules() error {
 	for _, step := range []func() error{
-		t.checkIgnored, t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority, t.checkUnused, t.checkMethod,
+		t.checkIgnored, t.readVehicles, t.readDemands, t.readSchedule, t.countVehicles, t.readPriority,
+		t.checkUnitsRow, t.checkUnused, t.checkMethod,
 	} {
 		if err := step(); err != nil {
 			return err
