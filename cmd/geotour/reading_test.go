@@ -8,28 +8,25 @@ import (
 
 // corners returns a depot and three stops round a rectangle of 11 by 10, with further columns.
 func corners(header string, cells ...string) string {
-	text := "id,x,y," + header + "\n"
-	for k, place := range []string{"D,0,0", "A,0,11", "B,10,11", "C,10,0"} {
-		text += place + "," + cells[k] + "\n"
-	}
-	return text
+	return fmt.Sprintf("id,x,y,%s\nD,0,0,%s\nA,0,11,%s\nB,10,11,%s\nC,10,0,%s\n", header, cells[0], cells[1], cells[2], cells[3])
 }
 
 var bareCorners = corners("", "", "", "", "")
 
 // legsOfCorners returns a long table. Its sides are 11 and 10, its diagonals 15, and each column is a multiple of them.
 func legsOfCorners(header string, factors ...float64) string {
-	text := header + "\n"
+	var text strings.Builder
+	fmt.Fprintln(&text, header)
 	for from, row := range [][]float64{{0, 11, 15, 10}, {11, 0, 10, 15}, {15, 10, 0, 11}, {10, 15, 11, 0}} {
 		for to, length := range row {
-			text += "DABC"[from:from+1] + "," + "DABC"[to:to+1]
+			fmt.Fprintf(&text, "%c,%c", "DABC"[from], "DABC"[to])
 			for _, factor := range factors {
-				text += fmt.Sprint(",", length*factor)
+				fmt.Fprint(&text, ",", length*factor)
 			}
-			text += "\n"
+			fmt.Fprintln(&text)
 		}
 	}
-	return text
+	return text.String()
 }
 
 // readingCase is a run on the files s.csv and t.csv, and a part of its output or of its refusal.
@@ -95,10 +92,10 @@ func TestWindowsAreKeptOrRefused(t *testing.T) {
 	whole := func(name string) string { return corners(name, "", "14:00-15:00", "08:00-09:00", "11:00-12:00") }
 	halves := func(names string) string { return corners(names, ",", "14:00,15:00", "08:00,09:00", "11:00,12:00") }
 	var cases []readingCase
-	for _, name := range strings.Fields("time_windows time_windo opening_hours opening_ho delivery_window time_slot") {
+	for name := range strings.FieldsSeq("time_windows time_windo opening_hours opening_ho delivery_window time_slot") {
 		cases = append(cases, readingCase{stops: whole(name), flags: day, gives: inTime + "\ncolumns of stops: id, x as lon, y as lat, " + name + " as window"})
 	}
-	for _, names := range strings.Fields("start_time,end_time open_time,close_time earliest_time,latest_time earliest_t,latest_tim time_from,time_to") {
+	for names := range strings.FieldsSeq("start_time,end_time open_time,close_time earliest_time,latest_time earliest_t,latest_tim time_from,time_to") {
 		cases = append(cases, readingCase{stops: halves(names), flags: day, gives: inTime})
 	}
 	twoWindows := corners("window_start,window_end,window_start2,window_end2", ",,,", "06:00,06:30,14:00,15:00", ",,,", ",,,")
@@ -219,7 +216,7 @@ func TestStrayPositionsDrawAWarning(t *testing.T) {
 
 func TestAOneWayPlanIsNotTakenForARoundTrip(t *testing.T) {
 	inFolderWith(t, "s.csv", "id,lat,lon\na,50,9.4\nb,50.1,9\nc,50.2,9.6\nd,50,10\ne,49.9,9.7\n")
-	for _, extension := range strings.Fields("json geojson csv gpx kml osm tour") {
+	for extension := range strings.FieldsSeq("json geojson csv gpx kml osm tour") {
 		path := "plan." + extension
 		first := asJSON[plan](t, "solve", "s.csv", "--start", "b", "--end", "d", "-o", path)
 		expectIn(t, geotour(t.Context(), "solve", "s.csv", "--initial", path).stderr, `ends at "d" and does not return`)
