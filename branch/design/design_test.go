@@ -106,3 +106,13 @@ func TestBadFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestAComponentIsOneInAnyLetterCase(t *testing.T) {
+	const rows = "component,alternative,value,cost,weight\nframe,wood,1,1,1\n FRAME ,steel, 2,2,2\n"
+	if components, _, err := readComponents([]byte(rows)); err != nil || len(components) != 1 {
+		t.Errorf("got %v, %v", components, err)
+	}
+	if _, _, err := readComponents([]byte(rows + "Total,,3,3,3\n")); err == nil {
+		t.Error("a row of totals is taken for a component")
+	}
+}

@@ -87,16 +87,23 @@ func readComponents(text []byte) (components [][]figures, names [][]string, err 
 	}
 	var known []string
 	for row, record := range records[1:] {
+		for k := range record {
+			record[k] = strings.TrimSpace(record[k])
+		}
+		if record[0] == "" || record[1] == "" {
+			return nil, nil, fmt.Errorf("row %d: the component or the alternative has no name", row+2)
+		}
 		var numbers [3]int64
 		for k, field := range record[2:] {
 			if numbers[k], err = strconv.ParseInt(field, 10, 64); err != nil || numbers[k] < 0 || numbers[k] > mostFigure {
 				return nil, nil, fmt.Errorf("row %d: %q is not a whole number from 0 to %d", row+2, field, mostFigure)
 			}
 		}
-		if !slices.Contains(known, record[0]) {
-			known, components, names = append(known, record[0]), append(components, nil), append(names, nil)
+		component := strings.ToLower(record[0])
+		if !slices.Contains(known, component) {
+			known, components, names = append(known, component), append(components, nil), append(names, nil)
 		}
-		k := slices.Index(known, record[0])
+		k := slices.Index(known, component)
 		components[k], names[k] = append(components[k], figures{numbers[0], numbers[1], numbers[2]}), append(names[k], record[0]+" "+record[1])
 		if len(known) > mostComponents || len(components[k]) > mostAlternatives {
 			return nil, nil, fmt.Errorf("row %d: the limit is %d components of %d alternatives", row+2, mostComponents, mostAlternatives)

@@ -114,3 +114,13 @@ func TestTableThatCannotFitIsRefusedWithItsSize(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestALegInAnotherLetterCaseIsNotLost(t *testing.T) {
+	const legs = "from,to,cost\nA,B,1\nA,C,1\nB,A,1\nB,C,1\nC,A,1\n"
+	in := &solve.Input{IDs: []string{"A", "B", "C"}}
+	_, err := Reader{}.ReadCosts(t.Context(), fileWith(t, "costs", legs+"c,B,1\n"), in)
+	expectRefusal(t, err, `the id "c" where the stops have "C"`)
+	if _, err = (Reader{}).ReadCosts(t.Context(), fileWith(t, "costs", legs+"c,B,1\nC,B,2\n"), in); err != nil {
+		t.Errorf("c is another place: %v", err)
+	}
+}

@@ -50,7 +50,9 @@ func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
 		if err != nil {
 			return nil, err
 		}
-		if into.isFleet && isRemark(row) {
+		if isAside, err := into.isAside(row, columns.id >= 0); err != nil {
+			return nil, table.errorf("%w", err)
+		} else if isAside {
 			continue
 		}
 		if table.headerless {
@@ -65,6 +67,9 @@ func readCSV(s *source, head []byte, into *stops) (*solve.Input, error) {
 				return nil, err
 			}
 		}
+	}
+	if err := into.checkNoTotals(); err != nil {
+		return nil, err
 	}
 	into.numbers = table.numbers
 	in, err := into.finish("line")

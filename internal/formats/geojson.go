@@ -262,5 +262,6 @@ func appendPosition(points []orb.Point, position any) ([]orb.Point, error) {
 }
 
 func errPosition(position any) error {
-	return fmt.Errorf("the coordinates %s are not like [8.57, 50.03]", quote(fmt.Sprint(position)))
+	spelled, _ := json.Marshal(position) // it came from JSON
+	return fmt.Errorf("the coordinates %.60s are not like [8.57, 50.03]", spelled)
 }

@@ -41,11 +41,11 @@ func (b *planBuilder) readJSON(s *source) error {
 }
 
 func checkPlanFormat(r jsonReader) error {
-	var format int
+	var format float64
 	if err := r.value(&format); err != nil || format <= stored.PlanFormat {
 		return err
 	}
-	return fmt.Errorf("the plan has the format %d, which needs a later geotour than %s", format, solve.Version)
+	return fmt.Errorf("the plan has the format %g, which needs a later geotour than %s", format, solve.Version)
 }
 
 func (b *planBuilder) readJSONRoute(r jsonReader) error {

@@ -143,6 +143,9 @@ func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
 		lists = []any{g.Coordinates}
 	case "multilinestring":
 		lists = g.Coordinates
+	case "point", "multipoint", "polygon", "multipolygon":
+	default:
+		return nil, fmt.Errorf("%s is no type of geometry", quote(g.Type))
 	}
 	members, isList := lists.([]any)
 	if !isList && lists != nil {
@@ -152,6 +155,9 @@ func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
 		points, err := (&geoJSONGeometry{Type: "MultiPoint", Coordinates: positions}).points()
 		if err != nil {
 			return nil, err
+		}
+		if vertices, _ := positions.([]any); len(points) < len(vertices) {
+			return nil, errors.New("a vertex of the line has no position")
 		}
 		parts = append(parts, points)
 	}

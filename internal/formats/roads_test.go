@@ -76,6 +76,8 @@ func TestBadRoadFiles(t *testing.T) {
 		{"id,lon,lat\na,1,2\n", RoadReader{}, "roads are read from"},
 		{`{"type":"Point","coordinates":[1,5]}`, RoadReader{}, "no lines"},
 		{`{"type":"LineString","coordinates":[1,5]}`, RoadReader{}, "feature 1: the coordinates"},
+		{`{"type":"LineString","coordinates":[[1,5],[null,5],[2,6]]}`, RoadReader{}, "feature 1: a vertex of the line has no position"},
+		{`{"type":"Line","coordinates":[[1,5],[2,6]]}`, RoadReader{}, `feature 1: "Line" is no type of geometry`},
 		{`{"crs":{"properties":{"name":"EPSG:25832"}},` + utmRoad + `}`, RoadReader{}, "EPSG:25832"},
 		{roadLayer, RoadReader{SpeedField: "speed"}, `speed-field: there is no column "speed"; there are "OneWay", "dir", "kmh"`},
 		{roadLayer, RoadReader{Profile: roads.Foot}, "needs OpenStreetMap"},

@@ -17,7 +17,8 @@ import (
 
 // solomonStart matches the text in which the sets of Solomon and of Gehring and Homberger are published: a name,
 // the vehicles' number and capacity, and a table of customers that starts with the depot.
-var solomonStart = regexp.MustCompile(`(?is)\bVEHICLES?\s+NUMBER\b.*\bCAPACITY\b.*\bXCOORD\.?\s+YCOORD\.?\s+DEMAND\s+READY\s+TIME\s+DUE\s+DATE\s+SERVICE`)
+var solomonStart = regexp.MustCompile(strings.ReplaceAll(
+	`(?is)\bVEHICLES?\s+NUMBER\b.*\bCAPACITY\b.*\bXCOORD\.?\s+YCOORD\.?\s+DEMAND\s+READY\s+TIME\s+DUE\s+DATE\s+SERVICE`, `\s`, `[\s\pZ]`))
 
 // solomonColumns follow a customer's number, x and y.
 var solomonColumns = []string{"demand", "window_start", "window_end", "service"}

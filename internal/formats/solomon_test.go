@@ -30,7 +30,8 @@ func TestSolomonsTextKeepsItsRules(t *testing.T) {
 	wide := solomonWith(" 12 ", " 90 ")
 	for content, want := range map[string]float64{
 		smallSolomon: 30, // the service at 1 ends at 15, too late for 2: 2·5 + 2·10
-		wide:         20,
+		strings.ReplaceAll(smallSolomon, " ", "\u00a0"): 30,
+		wide: 20,
 		strings.Replace(wide, " 30\n", " 15\n", 1):                                     30,
 		strings.ReplaceAll(smallSolomon, "\n", "\r\n"):                                 30,
 		solomonWith("\nNUMBER     CAPACITY\n  2         30", " NUMBER 2\nCAPACITY 30"): 30,

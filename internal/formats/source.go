@@ -166,7 +166,7 @@ func (s *source) asText() ([]byte, error) {
 	head, err := s.Peek(size)
 	switch {
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
-		return nil, errors.New("this is neither UTF-8 text nor a format that geotour reads; " + useQGIS)
+		return nil, fmt.Errorf("this has a NUL byte, so it is neither UTF-8 text nor a format that geotour reads; %s; UTF-16 needs --encoding utf-16le", useQGIS)
 	case err != nil && !errors.Is(err, io.EOF):
 		return nil, err
 	case len(bytes.TrimSpace(head)) == 0:

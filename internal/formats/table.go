@@ -92,17 +92,32 @@ func (b *TableBuilder) row(end int, id string) int {
 	return noRow
 }
 
-// checkSpelling refuses a table that has a stop only in another letter case. To take the two as one could
-// merge places.
+// checkSpelling refuses a table that has a stop, or some of its legs, only in another letter case. To take the two
+// as one could merge places.
 func (b *TableBuilder) checkSpelling() error {
-	for _, names := range b.named {
+	for end, names := range b.named {
 		for row, name := range names {
-			if !name.exactly && name.almost != "" {
+			if name.almost != "" && (!name.exactly || b.lacksLeg(end, row)) {
 				return fault.Input("the table has the id %s where the stops have %s; spell them alike", quote(name.almost), quote(b.in.ID(row)))
 			}
 		}
 	}
 	return nil
+}
+
+// lacksLeg reports whether some leg with a row at that end has not been set.
+func (b *TableBuilder) lacksLeg(end, row int) bool {
+	n := b.in.Len()
+	for other := range n {
+		at := row*n + other
+		if end == asTarget {
+			at = other*n + row
+		}
+		if other != row && math.IsNaN(b.lengths[at]) {
+			return true
+		}
+	}
+	return false
 }
 
 // set gives the cost from one row to another; NaN and +Inf mean unreachable. It passes over noRow, as a table may

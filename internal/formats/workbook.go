@@ -78,8 +78,8 @@ func (s *source) turnToSheet(isHeader func(header) bool) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, _, names := findHeader(top, isHeader); len(names) > 0 {
-			if filled = append(filled, name); isHeader(names) {
+		if _, separator, names := findHeader(top, isHeader); len(names) > 0 {
+			if filled = append(filled, name); separator != ' ' && isHeader(names) { // words in a cell are no columns
 				fitting = append(fitting, name)
 			}
 		}

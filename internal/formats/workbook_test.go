@@ -164,6 +164,7 @@ func TestOneWorkbookHoldsAllTablesOfAJob(t *testing.T) {
 		sheetRows{{"id", "lat", "lon"}, {"A", 1, 1}, {"B", 2, 2}},
 		withSheet("Our vans", sheetRows{{"name", "depot", "capacity"}, {"red", "A", 1.234}, {"blue", nil, 1200}}),
 		func(book *excelize.File) error { return book.MergeCell("Our vans", "B2", "B99") },
+		withSheet("notes", sheetRows{{"made from wkt"}, {"made in May"}}),
 		withSheet("costs", sheetRows{{"from", "to", "cost"}, {"A", "B", 3}, {"B", "A", 4}}),
 		withSheet("zones", sheetRows{{"name", "wkt"}, {"R-1", "POLYGON " + areaWKT}}),
 	))
