@@ -62,7 +62,7 @@ def test_a_table_is_replaced_whole_or_not_at_all(tmp_path):
     written = write_stops(few(), place)["OUTPUT_STOPS"]
     assert written == f"{path}|layername=Plan"
     size = path.stat().st_size + 50_000
-    with pytest.raises(QgsProcessingException, match=r"OUTPUT_STOPS: cannot write .*disk"), room_for(size):
+    with pytest.raises(QgsProcessingException, match=r"OUTPUT_STOPS: cannot write .*data"), room_for(size):
         write_stops(stops, place)
     assert (column(written, "id"), QgsVectorLayer(written).featureCount()) == (["a", "b", "a"], 3)
     write_stops(stops, place)
