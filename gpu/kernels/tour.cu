@@ -44,17 +44,17 @@ GROUP_KERNEL tour_descend(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, G
     int index = skipped + group_index(), member = round.first + index / round.slots;
     Chainer c = new_chainer(graph, ring_of(&round, member), candidates, &room);
     Offer offer = {0, index % round.slots};
-    for (int tried = 0; tried < 2 * ANCHORS_PER_SLOT && offer.gain == 0; tried++) {
-        if (tried % 2 == 0) offer.anchor = take_waiting(&round, member, offer.slot);
-        if (offer.anchor == NONE) return;
+    for (int tried = 0, anchor = NONE; tried < 2 * ANCHORS_PER_SLOT && offer.gain == 0; tried++) {
+        if (tried % 2 == 0) anchor = take_waiting(&round, member, offer.slot);
+        if (anchor == NONE) return;
         begin_draft(&c, depth, DESCENT_HOMING);
-        offer.gain = try_chain(&c, end_at(c.draft.ring.positions[offer.anchor], tried % 2));
+        offer.gain = try_chain(&c, end_at(c.draft.ring.positions[anchor], tried % 2));
     }
     if (offer.gain > 0) offer_draft(&c.draft, &round, member, offer);
 }
 
 GROUP_KERNEL tour_kick(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates, int64_t kicks,
-                       GLOBAL const Candidate *likely_ends, int64_t likely_count) {
+                       GLOBAL const double *aim, GLOBAL const Candidate *likely_ends, int64_t likely_count) {
     SHARED ChainRoom room;
     SHARED int32_t anchors[MOST_WAITING];
     Graph graph = GRAPH_ARGUMENTS;
@@ -64,7 +64,7 @@ GROUP_KERNEL tour_kick(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOB
     if (offer.slot * round.count + member - round.first >= kicks) return;
     Chainer c = new_chainer(graph, ring_of(&round, member), candidates, &room);
     uint64_t random = random_of(&round, member, offer.slot);
-    int node = (offer.slot * closer + random_below(&random, graph.closer)) / slots;
+    int node = pick(aim, graph.closer, offer.slot, round.slots, &random);
     begin_draft(&c, REPAIR_MOVES, random_below(&random, MOST_HOMING + 1));
     offer.gain = repair(&c, kick(&c, node, likely_ends, likely_count, &random), anchors);
     if (offer.gain >= 0) offer_draft(&c.draft, &round, member, offer);

@@ -5,7 +5,7 @@
 
 #define MOST_CYCLE_LEGS 400
 #define MOST_SUBTOURS 16
-#define SPLICERS 384
+#define SPLICERS 256
 #define MOST_SPLICES (MOST_SUBTOURS - 1)
 // No offer has more cuts.
 #define MOST_CHILD_CUTS (MOST_CYCLE_LEGS + 2 * MOST_SPLICES)

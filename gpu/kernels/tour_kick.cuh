@@ -8,7 +8,7 @@
 #define KICKS_PER_MOVE 16
 #define KICKS_PER_TURN 4
 #define MOST_TURNED 30
-#define REPAIR_MOVES 12
+#define REPAIR_MOVES 24
 #define MOST_HOMING 9
 #define MOST_REPAIR_STEPS 400
 #define BRIDGE_CUTS 4
@@ -20,12 +20,22 @@ typedef struct Anchors {
     int next, end;
 } Anchors;
 
+// Draws a node from one of count shares of the aim's weight. Go twin: aim.pick.
+DEVICE int pick(GLOBAL const double *aim, int nodes, int share, int count, uint64_t *random) {
+    double fraction = random_next(random) / 4294967296.0, weight = aim[nodes - 1] * (share + fraction) / count;
+    int node = 0;
+    for (int span = nodes; span > 1; span -= span / 2) {
+        if (aim[node + span / 2 - 1] < weight) node += span / 2;
+    }
+    return node;
+}
+
 DEVICE int walk(const Chainer *c, int node, int steps, uint64_t *random) {
     const Ring *r = &c->draft.ring;
     for (int k = 0; k < steps; k++) {
-        int pick = random_below(random, MOST_CANDIDATES);
-        Candidate next = candidate_of(c, node, pick);
-        node = next.leg != NO_LEG ? next.node : node_at(r, facing(r, end_at(r->positions[node], pick & 1)));
+        int index = random_below(random, MOST_CANDIDATES);
+        Candidate next = candidate_of(c, node, index);
+        node = next.leg != NO_LEG ? next.node : node_at(r, facing(r, end_at(r->positions[node], index & 1)));
     }
     return node;
 }

@@ -106,14 +106,13 @@ DEVICE int set_bit(GLOBAL uint32_t *words, int index) {
     return (atomic_or32(&words[index / WORD_BITS], bit) & bit) == 0;
 }
 
-// Lets the nodes wait again whose legs an offer changes, or its anchor if it is refused.
+// Lets the nodes wait again whose legs an offer would change.
 DEVICE void wake(const Round *round, int member, GLOBAL const Offer *offer) {
     Ring ring = ring_of(round, member);
     GLOBAL const Cut *cuts = cuts_of(round, member) + offer->first;
-    int count = offer->state == TAKEN ? 2 * offer->count : 1, woken = 0;
-    for (int tip = lane_index(); tip < count; tip += LANES) {
-        int node = offer->state == TAKEN ? node_at(&ring, cuts[tip / 2].mates[tip % 2]) : offer->anchor;
-        woken += set_bit(waiting_of(round, member), node);
+    int woken = 0;
+    for (int tip = lane_index(); tip < 2 * offer->count; tip += LANES) {
+        woken += set_bit(waiting_of(round, member), node_at(&ring, cuts[tip / 2].mates[tip % 2]));
     }
     woken = lanes_sum(woken);
     if (lane_index() == 0) atomic_add32(&round->members[member].waiting, woken);

@@ -53,7 +53,7 @@ enum { UNDECIDED, TAKEN, REFUSED };
 // An Offer is a proposal that changes something.
 typedef struct Offer {
     int64_t gain;
-    int32_t slot, anchor;
+    int32_t slot;
     int32_t first, count; // of the member's cuts, which rise
     int32_t lo, hi;       // the positions of the first and the last
     int32_t state;

@@ -149,6 +149,9 @@ func (a *ascent) move(run clock, step float64) {
 // excess returns by how much the tree grows if it must have a leg of the given plain cost: Helsgaun's
 // alpha-nearness. Few legs of a short tour have much.
 func (a *ascent) excess(from, to int32, leg geo.Cost) geo.Cost {
+	if leg == bond {
+		return 0
+	}
 	e := a.forest.Dearest(from, to)
 	return max(0, leg+a.penalty[from]+a.penalty[to]-(e.Leg+a.penalty[e.A]+a.penalty[e.B]))
 }

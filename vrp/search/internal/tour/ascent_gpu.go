@@ -64,8 +64,8 @@ func (u *guide) guideOnCard(run clock, g *cardGraph, a *ascent, n *neighbours) b
 	}
 	c.choose(n, u.candidates)
 	c.penalty.Download(a.penalty)
-	// The free ends are chosen on the host, by the last tree.
-	return !run.Stopped() && (!u.hasFreeEnd() || a.forest.Span(run.Clock, a.penalty))
+	// The host chooses the free ends and aims the kicks by the last tree.
+	return !run.Stopped() && (a.steps == 0 || a.forest.Span(run.Clock, a.penalty))
 }
 
 func newCardAscent(g *cardGraph, a *ascent) *cardAscent {

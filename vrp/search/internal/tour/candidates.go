@@ -29,7 +29,8 @@ func newCandidates(list []candidate) (all candidates) {
 // guide is what steers the search on a graph.
 type guide struct {
 	*graph
-	spacing    []geo.Cost   // by node: how far apart the nodes lie round it
+	ascent     *ascent
+	spacing    []geo.Cost   // by node, the closer included
 	candidates []candidates // by node
 	likelyEnds []candidate  // for the free ends of a path
 }
@@ -49,7 +50,7 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 	if a == nil {
 		return nil
 	}
-	u := &guide{graph: g, spacing: append(w.spacing, 0), candidates: hugepage.Make[candidates](g.nodes)}
+	u := &guide{graph: g, ascent: a, spacing: append(w.spacing, 0), candidates: hugepage.Make[candidates](g.nodes)}
 	if onCard != nil && !u.guideOnCard(run, onCard, a, n) || onCard == nil && !u.guideOnHost(run, a, n) {
 		return nil
 	}

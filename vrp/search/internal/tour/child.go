@@ -11,7 +11,7 @@ const (
 	// mostSubtours bounds the work on a child. One with more hardly ever gains.
 	mostSubtours = 16
 	// splicers is about how many nodes of a subtour look for a splice. They are shared among the ends of its pieces.
-	splicers = 384
+	splicers = 256
 )
 
 // child is a tour with an AB-cycle applied. That leaves subtours, which are spliced, the smallest first: the edge

@@ -11,9 +11,7 @@ const (
 	// anchorsPerSlot is how many nodes a slot tries in a round, as most give no chain that gains.
 	anchorsPerSlot = 4
 
-	// Chains are short in a population, whose crossing mends what they miss.
-	populationDepth, loneDepth = 5, 24
-	descentHoming              = 2
+	descentHoming = 2
 )
 
 // waiting has a bit for each node at which a descent is still to start a chain.
@@ -50,12 +48,13 @@ func (w waiting) take(slot, slots int) int32 {
 // descend offers the first chain that gains, from the next few of a slot's waiting nodes. Kernel twin: tour_descend.
 func (c *chainer) descend(m *member, r *round, slot int, out *proposal) {
 	for range anchorsPerSlot {
-		if out.anchor = m.waiting.take(slot, r.slots); out.anchor == noNode {
+		anchor := m.waiting.take(slot, r.slots)
+		if anchor == noNode {
 			return
 		}
 		for side := range int32(2) {
 			c.begin(m.ring, r.depth, descentHoming)
-			if out.gain = c.tryChain(endAt(m.ring.position[out.anchor], side)); out.gain > 0 {
+			if out.gain = c.tryChain(endAt(m.ring.position[anchor], side)); out.gain > 0 {
 				out.joins = c.joins(out.joins)
 				return
 			}
@@ -63,13 +62,9 @@ func (c *chainer) descend(m *member, r *round, slot int, out *proposal) {
 	}
 }
 
-// wake lets the nodes wait again whose legs have changed, and the anchors of the proposals that did not fit.
+// wake lets the nodes wait again at whose legs a change was offered, whether or not it was taken.
 func (m *member) wake(proposals []proposal) {
 	for _, p := range proposals {
-		if p.refused {
-			m.waiting.add(p.anchor)
-			continue
-		}
 		for _, j := range p.joins {
 			m.waiting.add(m.ring.nodeAt(j.a))
 			m.waiting.add(m.ring.nodeAt(j.b))

@@ -10,15 +10,18 @@ import (
 const fewestSteps, mostSteps = 12, 60
 
 const (
-	mostDefaultKicks = 60_000
+	// The default kicks stay at usualKicks until a tour is so large that it has one for kickedNodes.
+	usualKicks, kickedNodes = 60_000, 4
+	// The moves of a descent's chain.
+	populationDepth, loneDepth = 5, 30
 	// mostSlots of a member bound a merge, whose time grows with the square of its proposals.
 	mostSlots = 4096
 
-	// A population has cellsPerKick nodes in all for each kick of the budget. A member counts as memberToll more than
-	// it has, as a larger population also takes more generations.
-	cellsPerKick, memberToll = 24, 2500
+	// By default, a population has cellsPerKick nodes in all for each kick. A member counts as memberToll more than it
+	// has, which keeps small problems quick.
+	cellsPerKick, memberToll = 21, 2500
 	// With fewer than fewestMembers, kicks on one tour do better.
-	fewestMembers, mostMembers = 4, 1024
+	fewestMembers, mostMembers = 8, 1024
 	// mostCells bounds the nodes of all tours, and with that the memory.
 	mostCells = 32 << 20
 	// nodesPerMember keeps the population of a small problem small, as that has few good tours.
@@ -40,29 +43,51 @@ func effortFor(budget work.Budget, nodes int) effort {
 	case !budget.Deadline.IsZero():
 		e.kicks = math.MaxInt64
 	default:
-		e.kicks = int64(min(300+10*nodes, 8000+nodes, mostDefaultKicks))
+		e.kicks = defaultKicks(nodes)
 	}
-	cells := min(e.kicks, mostCells/cellsPerKick) * cellsPerKick
-	if e.members = min(int(cells)/(nodes+memberToll), nodes/nodesPerMember, mostMembers); e.members < fewestMembers {
-		e.members = 1
-	}
+	e.members = membersFor(nodes, e.kicks)
 	if kMembers > 0 {
 		e.members = kMembers
 	}
 	// A kick takes as long as a step over some hundreds of nodes, so this keeps the ascent the lesser part.
-	e.steps = int(min(mostSteps, 100*min(max(e.kicks, mostDefaultKicks), math.MaxInt32)/int64(nodes)))
+	e.steps = int(min(mostSteps, 100*min(max(e.kicks, usualKicks), math.MaxInt32)/int64(nodes)))
 	if e.steps < fewestSteps {
 		e.steps = 0
 	}
 	return e
 }
 
+func defaultKicks(nodes int) int64 {
+	return int64(min(300+10*nodes, 8000+nodes, max(usualKicks, nodes/kickedNodes)))
+}
+
+// membersFor grows with the kicks up to their default, and from there with their root, as a larger population also
+// takes more generations. So the time grows about as the kicks do.
+func membersFor(nodes int, kicks int64) int {
+	usual := float64(defaultKicks(nodes))
+	cells := min(cellsPerKick*min(float64(kicks), math.Sqrt(float64(kicks)*usual)), mostCells)
+	members := min(int(cells)/(nodes+memberToll), nodes/nodesPerMember, mostMembers)
+	if members < fewestMembers {
+		return 1
+	}
+	return members
+}
+
 // kickSlots returns the usual kicks of a member in a round. They spoil each other the more the closer they lie, but
 // a round has to outweigh laying out its ring.
 func kickSlots(nodes int) int { return max(1, min(nodes/32, 4*root(nodes), mostSlots)) }
 
-// descentSlots are fewer, as many more of their proposals have to be merged.
-func descentSlots(nodes int) int { return min(wordsFor(nodes), max(512, nodes/400), mostSlots) }
+// descentRound suits the descents to the size of the population. Short chains and many at a time are quick, and the
+// crossing mends what they miss. A lone tour needs more care.
+func descentRound(nodes, members int) *round {
+	const nodesPerSlot, slotsInPopulation = 400, 512
+	depth, slots := loneDepth, root(nodes)
+	if members > 1 {
+		depth, slots = populationDepth, slotsInPopulation
+	}
+	slots = min(max(slots, nodes/nodesPerSlot), wordsFor(nodes), mostSlots)
+	return &round{kind: descents, members: members, slots: slots, depth: depth}
+}
 
 // crossingSlots each search a stretch of the tour for a child.
 func crossingSlots(nodes int) int { return min(wordsFor(nodes), mostSlots) }
@@ -75,7 +100,8 @@ type cooling struct {
 }
 
 func coolingFor(members int) cooling {
-	c := cooling{firstHeat: min(float64(members)/50, 1.5), generations: 10 * root(members)}
+	const membersPerHeat, mostHeat = 100, 1.5
+	c := cooling{firstHeat: min(float64(members)/membersPerHeat, mostHeat), generations: min(members*3/4, 10*root(members))}
 	if kHeat > 0 {
 		c.firstHeat = kHeat
 	}

@@ -13,16 +13,14 @@ const (
 	// In a directed graph, one kick in so many turns some places round.
 	kicksPerTurn, mostTurned = 4, 30
 
-	repairMoves = 12 // of a chain
+	repairMoves = 24 // of a chain
 	mostHoming  = 9
 	// mostRepairSteps keeps a kick from holding its round up for long.
 	mostRepairSteps = 400
 )
 
-// kickIn offers a kick that loses nothing. It draws the node from one of count shares, so that the kicks of a round
-// lie apart. Kernel twin: tour_kick.
-func (c *chainer) kickIn(r *ring, share, count int, random *work.Random, out *proposal) {
-	node := int32((int64(share)*int64(c.closer) + int64(random.Below(c.closer))) / int64(count))
+// kickAt offers a kick that loses nothing. Kernel twin: tour_kick.
+func (c *chainer) kickAt(r *ring, node int32, random *work.Random, out *proposal) {
 	c.begin(r, repairMoves, geo.Cost(random.Below(mostHoming+1)))
 	out.kicked = true
 	if out.gain = c.repair(c.kick(node, random)); out.gain >= 0 {

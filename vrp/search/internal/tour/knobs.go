@@ -17,5 +17,5 @@ var (
 	kHeat    = knob("HEAT", 0)
 	kGens    = int(knob("GENS", 0))
 	kTrace   = knob("TRACE", 0) > 0
-	kShare   = knob("SHARE", 0.25)
+	kShare   = knob("SHARE", 0.13)
 )

@@ -9,12 +9,10 @@ import (
 
 // proposal changes a ring into another tour.
 type proposal struct {
-	joins   []join  // none for no change
-	cuts    []int32 // the positions after which the old legs go, rising
-	gain    geo.Cost
-	anchor  int32 // the node that a descent started from
-	kicked  bool  // false if the run stopped first
-	refused bool  // by the merge
+	joins  []join  // none for no change
+	cuts   []int32 // the positions after which the old legs go, rising
+	gain   geo.Cost
+	kicked bool // false if the run stopped first
 }
 
 // join is a new leg between two ends of the ring, whose old legs go.
@@ -82,14 +80,16 @@ func (m *merger) merge(r *ring, proposals []proposal) (taken int32) {
 	}
 	slices.SortStableFunc(m.offers, func(a, b *proposal) int { return cmp.Compare(b.gain, a.gain) })
 	for _, p := range m.offers {
-		if p.refused = !m.take(claimOf(p.cuts)); !p.refused {
+		if m.take(claimOf(p.cuts)) {
 			m.length -= p.gain
+			m.offers[taken] = p
+			taken++
 		}
 	}
-	m.offers = slices.DeleteFunc(m.offers, func(p *proposal) bool { return p.refused })
+	m.offers = m.offers[:taken]
 	m.joinAll()
 	m.layOut()
-	return int32(len(m.offers))
+	return taken
 }
 
 func (m *merger) take(c claim) bool {

@@ -23,7 +23,10 @@ func (s *search) populate() {
 	}
 	allowed := kShare * s.run.Deadline.Sub(s.began).Seconds()
 	wave := int(min(allowed/2*slowDescent*float64(s.rounds.width())/float64(s.nodes), float64(s.members)))
-	for wave = max(wave, 1); wave > 0 && !s.run.Stopped(); {
+	if wave < fewestMembers {
+		wave = 1
+	}
+	for wave > 0 && !s.run.Stopped() {
 		began := time.Now()
 		s.admit(wave)
 		admitted, left := len(s.standings), allowed-time.Since(s.began).Seconds()

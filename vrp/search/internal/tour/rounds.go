@@ -59,6 +59,8 @@ type rounds interface {
 	width() int
 	// admit adds members, all of whose nodes wait for the descent.
 	admit(starts []start)
+	// takeAim directs the kicks from now on.
+	takeAim(a aim)
 	// play updates the standings of the round's members, unless the run fails. It returns the number of kicks made.
 	play(r *round, standings []standing) int
 	// order returns a member's nodes.

@@ -36,7 +36,7 @@ type cardMember struct {
 
 // These stand for the structs of the kernels, which the host does not look into.
 type (
-	cardOffer   [5]int64
+	cardOffer   [4]int64
 	cardCut     [3]int32
 	cardStretch [4]int32
 )
@@ -51,6 +51,7 @@ type cardRounds struct {
 	candidatesOnCard gpu.Slice[candidates]
 	likelyOnCard     gpu.Slice[candidate]
 	spacingOnCard    gpu.Slice[geo.Cost]
+	aim              gpu.Slice[float64]
 	commonness       gpu.Slice[int32]
 
 	// These have a part for each member; the three of the rings have two.
@@ -72,6 +73,7 @@ func newCardRounds(g *cardGraph, u *guide, members int) *cardRounds {
 	c.candidatesOnCard = holdCopy(h, u.candidates)
 	c.likelyOnCard = holdCopy(h, u.likelyEnds)
 	c.spacingOnCard = holdCopy(h, u.spacing)
+	c.aim = hold[float64](h, int(u.closer))
 	c.commonness = hold[int32](h, members)
 	c.members = hold[cardMember](h, members)
 	c.ringNodes = hold[int32](h, 2*cells)
@@ -98,6 +100,8 @@ func (c *cardRounds) admit(starts []start) {
 	c.commonness.Upload(commonness(len(c.states)))
 	c.forItems("tour_admit", len(starts)*c.nodes, c.args(&round{first: first, members: len(starts)}))
 }
+
+func (c *cardRounds) takeAim(a aim) { c.aim.Upload(a) }
 
 func (c *cardRounds) order(member int) []int32 {
 	order := make([]int32, c.nodes)
@@ -163,7 +167,7 @@ func (c *cardRounds) propose(r *round) {
 	case descents:
 		kernel, own = "tour_descend", []int64{int64(r.depth)}
 	case kicks:
-		kernel, own = "tour_kick", []int64{int64(r.kicks), c.likelyOnCard.Arg(), int64(len(c.likelyEnds))}
+		kernel, own = "tour_kick", []int64{int64(r.kicks), c.aim.Arg(), c.likelyOnCard.Arg(), int64(len(c.likelyEnds))}
 	case crossings:
 		c.forItems("tour_link", r.members*c.nodes, c.args(r), []int64{c.next.Arg()})
 		kernel, own = "tour_cross", []int64{c.next.Arg(), c.spacingOnCard.Arg(), c.commonness.Arg(), gpu.Float(r.heat)}

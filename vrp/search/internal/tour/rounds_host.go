@@ -15,6 +15,7 @@ type hostRounds struct {
 	run        clock
 	members    []member
 	commonness []int32
+	aim        aim
 	chainers   []*chainer // by worker
 	children   []*child   // by worker
 	proposals  []proposal // by member and slot
@@ -48,6 +49,8 @@ func (h *hostRounds) admit(starts []start) {
 	h.members = append(h.members, added...)
 	h.commonness = commonness(len(h.members))
 }
+
+func (h *hostRounds) takeAim(a aim) { h.aim = a }
 
 func (h *hostRounds) order(member int) []int32 { return h.members[member].ring.order() }
 
@@ -104,7 +107,7 @@ func (h *hostRounds) proposeAll(r *round) {
 				h.cross(h.child(worker), r, member, slot, out)
 			case r.hasKick(member, slot):
 				random := r.random(member, slot)
-				h.chainer(worker).kickIn(h.members[member].ring, slot, r.slots, &random, out)
+				h.chainer(worker).kickAt(h.members[member].ring, h.aim.pick(slot, r.slots, &random), &random, out)
 			}
 			out.listCuts()
 		}

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -17,15 +18,19 @@ const (
 const (
 	// A descent ends once fewer than one in so many nodes wait. Kicks and crossings see to those.
 	nodesPerStraggler = 256
-	// A cold crossing ends after so many generations that do not shorten the shortest tour.
-	mostIdleGenerations = 6
+	// A cold crossing ends after so many generations that gain less than one part in idleParts on the shortest tour.
+	mostIdleGenerations, idleParts = 4, 50_000
 
 	// The cooling goes twice as fast while fewer than one in so many members have a child.
 	membersPerChild = 4
 
-	// Where each stage of a population ends, as a share of the progress, and of the time to a deadline.
-	descentsEnd, kicksEnd, coolingEnd = 0.25, 0.3, 0.85
+	// Where the stages of a population end, as shares of the progress and of the time to a deadline.
+	descentsEnd, coolingEnd = 0.2, 0.85
+	// kicksShare is what its first kicks take. They bring less than the crossing does.
+	kicksShare = 0.04
 
+	// The kicks are aimed anew after one for so many nodes of the population.
+	cellsPerAimedKick = 8
 	// kicksPerCore is the most that a round under a deadline gives a core, which keeps the round short.
 	kicksPerCore = 48
 )
@@ -59,7 +64,7 @@ func (s *search) breed() []int32 {
 	case len(s.standings) == 1:
 		s.kickUntil(1)
 	default:
-		s.kickUntil(kicksEnd)
+		s.kickUntil(cmp.Or(s.spent(), descentsEnd) + kicksShare)
 		s.trace("kicks")
 		s.cross()
 		// With time to spare, kicks bring new legs to cross.
@@ -120,10 +125,8 @@ func (s *search) play(r *round) (taken int) {
 // descend starts chains from every node of the members from first on, and again from the ends of each new leg.
 func (s *search) descend(first int) {
 	s.run.Stage("first descents", s.rounds.backend())
-	r := &round{kind: descents, first: first, members: len(s.standings) - first, slots: descentSlots(s.nodes)}
-	if r.depth = populationDepth; len(s.standings) == 1 {
-		r.depth = loneDepth
-	}
+	r := descentRound(s.nodes, len(s.standings))
+	r.first, r.members = first, len(s.standings)-first
 	all := r.members * s.nodes
 	for waiting := all; waiting > all/nodesPerStraggler && !s.run.Stopped(); {
 		s.report(descentsEnd * float64(all-waiting) / float64(all))
@@ -153,7 +156,12 @@ func (s *search) kickBatch() int {
 func (s *search) kickUntil(end float64) {
 	s.run.Stage("kicks", s.rounds.backend())
 	members, batch := len(s.standings), s.kickBatch()
-	for first := 0; s.kicked < s.kicks && s.spent() < end && !s.run.Stopped(); {
+	first, aimAfter := 0, s.kicked
+	for s.kicked < s.kicks && s.spent() < end && !s.run.Stopped() {
+		if s.kicked >= aimAfter {
+			s.rounds.takeAim(s.aimAt(s.run, s.rounds.order(s.best())))
+			aimAfter = s.kicked + int64(members*s.nodes/cellsPerAimedKick)
+		}
 		s.report(descentsEnd + (end-descentsEnd)*float64(s.kicked)/float64(s.kicks))
 		r := &round{kind: kicks, kicks: int(min(int64(batch), s.kicks-s.kicked))}
 		r.members = min(sharesOf(r.kicks, kickSlots(s.nodes)), members)
@@ -178,13 +186,13 @@ func (s *search) cross() {
 		if spentBefore < coolingEnd {
 			over = max(over, (s.spent()-spentBefore)/(coolingEnd-spentBefore))
 		}
-		s.report(kicksEnd + (coolingEnd-kicksEnd)*min(over, 1))
+		s.report(descentsEnd + kicksShare + (coolingEnd-descentsEnd)*min(over, 1))
 		r.heat = cooling.heat(over)
 		pair(r.partners, work.Stream(s.seed, pairingStream, s.played))
 		began, before := time.Now(), s.shortest
 		taken := s.play(r)
 		took = time.Since(began)
-		if idle++; s.shortest < before || r.heat > 0 {
+		if idle++; before-s.shortest > before/idleParts || r.heat > 0 {
 			idle = 0
 		}
 		if taken*membersPerChild < members {

@@ -93,6 +93,7 @@ func TestGainsEqualRecount(t *testing.T) {
 		u := newGuide(run, drawGraph(t, run, 700), nil, fewestSteps)
 		host, starts := newHostRounds(run, u), drawStarts(t, u)
 		host.admit(starts)
+		host.takeAim(u.aimAt(run, starts[0].order))
 		standings := standingsOf(starts)
 		for range 20 {
 			r, before := drawRound(t, u.nodes, len(starts)), slices.Clone(standings)
@@ -139,8 +140,10 @@ func TestCardPlaysTheHostsRounds(t *testing.T) {
 		starts := drawStarts(t, u)
 		host, card := newHostRounds(run, u), newCardRounds(newCardGraph(run, u.graph), u, len(starts))
 		host.admit(starts)
+		host.takeAim(u.aimAt(run, starts[0].order))
 		card.admit(starts[:1])
 		card.admit(starts[1:])
+		card.takeAim(host.aim)
 		want, got := standingsOf(starts), standingsOf(starts)
 		for range 30 {
 			r := drawRound(t, u.nodes, len(starts))

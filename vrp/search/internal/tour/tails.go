@@ -49,7 +49,7 @@ func turnTails(run clock, u *guide, first start) start {
 // descend ends early after about so much work, and returns the work done. That counts in chains.
 func (s *tails) descend(most int) (done int) {
 	const nodesPerChain = 2000 // laid out in the same time
-	r, standings := &round{kind: descents, members: 1, depth: loneDepth, slots: descentSlots(s.nodes)}, make([]standing, 1)
+	r, standings := descentRound(s.nodes, 1), make([]standing, 1)
 	for waiting := s.members[0].waiting.count(); waiting > 0 && done < most && !s.run.Stopped(); {
 		s.run.Report(0)
 		done += min(waiting, r.slots) + s.nodes/nodesPerChain
