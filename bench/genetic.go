@@ -107,8 +107,8 @@ func geneticQuality() {
 		// Nothing can be gained past the best known cost, so the run ends there.
 		best := bestKnown(c.file)
 		options := solve.Options{Method: solve.Genetic, Backend: backend.CPU, Seconds: 10, Breeding: solve.Breeding{TargetCost: &best}}
-		cost, _, longest := searched(read(c.file), options)
-		row(path.Base(c.file)+", cpu, 10 s", "%5.2f%%  took %.2f s  %s", max(100*(cost/best-1), 0), longest, c.target)
+		found := searched(read(c.file), options)
+		row(path.Base(c.file)+", cpu, 10 s", "%5.2f%%  took %.2f s  %s", max(100*(found.cost/best-1), 0), found.longest, c.target)
 	}
 }
 

@@ -15,8 +15,10 @@ import (
 
 func dataFile(name string) string { return filepath.Join(*dataFolder, filepath.FromSlash(name)) }
 
-func read(name string) *solve.Input {
-	return must(formats.Read(context.Background(), dataFile(name), solve.Options{}))
+func read(name string) *solve.Input { return readPath(dataFile(name)) }
+
+func readPath(path string) *solve.Input {
+	return must(formats.Read(context.Background(), path, solve.Options{}))
 }
 
 const (

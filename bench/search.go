@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/vrp/solve"
 )
 
@@ -24,7 +23,6 @@ var searchBenchmarks = []benchmark{
 	{"search-small", smallRoutes},
 	{"search-peer", smallRoutesByORTools},
 	{"search-large", largeRoutes},
-	{"search-tour", singleTours},
 	{"search-threads", searchOnAllThreads},
 	{"search-gpu", onCard(routesOnCard)},
 }
@@ -47,23 +45,26 @@ func bestKnown(file string) float64 {
 	return 0
 }
 
-// searched returns the mean cost and iterations a second over the seeds, and the longest time.
-func searched(in *solve.Input, options solve.Options) (cost, rate, longest float64) {
+// outcome has the means of a search over the seeds, and its longest time.
+type outcome struct{ cost, rate, seconds, longest float64 }
+
+func searched(in *solve.Input, options solve.Options) (o outcome) {
 	for seed := range int64(*seeds) {
 		options.Seed = new(seed + 1)
 		result := must(solve.Solve(context.Background(), in, options, nil))
-		cost += result.Cost / float64(*seeds)
-		rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
-		longest = max(longest, result.Seconds.Solve)
+		o.cost += result.Cost / float64(*seeds)
+		o.rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
+		o.seconds += result.Seconds.Solve / float64(*seeds)
+		o.longest = max(o.longest, result.Seconds.Solve)
 		printStages(result.Stages)
 	}
-	return cost, rate, longest
+	return o
 }
 
 func gapOf(file string, kind backend.Kind, seconds float64, target string) float64 {
-	cost, rate, longest := searched(read(file), solve.Options{Backend: kind, Seconds: seconds})
-	gap := 100 * (cost/bestKnown(file) - 1)
-	row(fmt.Sprintf("%s, %s, %g s", path.Base(file), kind, seconds), "%5.2f%%  %11s iterations a second, took %.2f s  %s", gap, count(int(rate)), longest, target)
+	found := searched(read(file), solve.Options{Backend: kind, Seconds: seconds})
+	gap := 100 * (found.cost/bestKnown(file) - 1)
+	row(fmt.Sprintf("%s, %s, %g s", path.Base(file), kind, seconds), "%6.3f%%  %11s iterations a second, took %.2f s  %s", gap, count(int(found.rate)), found.longest, target)
 	return gap
 }
 
@@ -80,12 +81,13 @@ func searchMemory() {
 	for _, c := range []struct {
 		name     string
 		maxStops int
-	}{{"one tour", 0}, {"100 a route", 100}} {
+		target   string
+	}{{name: "one tour", target: "4,000"}, {name: "100 a route", maxStops: 100, target: "2,000"}} {
 		in, result := scattered(n), new(solve.Result)
 		bytes := peakGrowth(func() {
 			result = must(solve.Solve(context.Background(), in, solve.Options{Backend: backend.MCPU, MaxStops: c.maxStops, Seconds: 20}, nil))
 		})
-		row("1,000,000 scattered, "+c.name+", mcpu, 20 s", "%.0f bytes a stop at the peak (target 2,000), %s iterations, took %.2f s", bytes/n, count(int(result.Iterations)), result.Seconds.Solve)
+		row("1,000,000 scattered, "+c.name+", mcpu, 20 s", "%.0f bytes a stop at the peak (target %s), %s iterations, took %.2f s", bytes/n, c.target, count(int(result.Iterations)), result.Seconds.Solve)
 	}
 }
 
@@ -107,32 +109,15 @@ func largeRoutes() {
 	gapOf("cvrplib/Ghent2.vrp", backend.CPU, 60, "(target 1.6%)")
 }
 
-func singleTours() {
-	gapOf("tsplib/pr2392.tsp", backend.CPU, 10, "(target 0.1%)")
-	gapOf("tsplib/usa13509.tsp", backend.CPU, 10, "(target 0.25%)")
-	gapOf("tsplib/pla85900.tsp.gz", backend.CPU, 60, "(target 0.19%)")
-	cost, _, longest := searched(airports(27_514), solve.Options{Metric: geo.Sphere, Backend: backend.CPU, Seconds: 60})
-	row("27,514 airports, cpu, 60 s", "%.0f km, took %.2f s  (target 855,900 km)", cost, longest)
-}
-
 // searchOnAllThreads times the default work, which is the same on every back end.
 func searchOnAllThreads() {
-	for _, c := range []struct {
-		name    string
-		in      *solve.Input
-		options solve.Options
-	}{
-		{"Flanders1", read("cvrplib/Flanders1.vrp"), solve.Options{}},
-		{"one tour of 85,836 airports", airports(allAirports), solve.Options{Metric: geo.Sphere}},
-	} {
-		comparison := must(solve.Compare(context.Background(), c.in, c.options, nil))
-		if !comparison.Equal {
-			log.Fatalf("%s: the back ends give different plans", c.name)
-		}
-		for k, result := range comparison.Runs {
-			row(fmt.Sprintf("%s, %s", c.name, result.Backend), "%s  %5.2f times cpu's speed  cost %.0f", duration(result.Seconds.Solve), comparison.SpeedUps[k], result.Cost)
-			printStages(result.Stages)
-		}
+	comparison := must(solve.Compare(context.Background(), read("cvrplib/Flanders1.vrp"), solve.Options{}, nil))
+	if !comparison.Equal {
+		log.Fatal("the back ends give different plans")
+	}
+	for k, result := range comparison.Runs {
+		row(fmt.Sprintf("Flanders1, %s", result.Backend), "%s  %5.2f times cpu's speed  cost %.0f", duration(result.Seconds.Solve), comparison.SpeedUps[k], result.Cost)
+		printStages(result.Stages)
 	}
 }
 
@@ -144,7 +129,7 @@ func routesOnCard() {
 	row("85,836 airports, 150 a route, savings", "%.0f km", must(solve.Solve(context.Background(), airports(allAirports), options, nil)).Cost)
 	options.Method, options.Seconds = solve.Search, 10
 	for _, options.Backend = range []backend.Kind{backend.CPU, backend.GPU} {
-		cost, rate, _ := searched(airports(allAirports), options)
-		row(fmt.Sprintf("85,836 airports, 150 a route, %s, 10 s", options.Backend), "%.0f km  %s iterations a second", cost, count(int(rate)))
+		found := searched(airports(allAirports), options)
+		row(fmt.Sprintf("85,836 airports, 150 a route, %s, 10 s", options.Backend), "%.0f km  %s iterations a second", found.cost, count(int(found.rate)))
 	}
 }

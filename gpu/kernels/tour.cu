@@ -88,17 +88,19 @@ ITEM_KERNEL tour_link(GRAPH_PARAMETERS, ROUND_PARAMETERS, GLOBAL int32_t *all_ne
 }
 
 GROUP_KERNEL tour_cross(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates,
-                        GLOBAL const int32_t *all_next, GLOBAL const int64_t *spacings, GLOBAL const int32_t *commonness, double heat) {
+                        GLOBAL const int32_t *all_next, GLOBAL const int64_t *spacings, GLOBAL const int32_t *commonness, double heat,
+                        int64_t most_legs, int64_t most_subtours, int64_t splicers) {
     SHARED ChildRoom room;
     Graph graph = GRAPH_ARGUMENTS;
     Round round = ROUND_ARGUMENTS;
     int index = skipped + group_index(), member = index / round.slots;
     Offer offer = {0, index % round.slots};
-    Child c = {graph, ring_of(&round, member), candidates, &room, 0, 0};
+    Bounds bounds = {(int)most_legs, (int)most_subtours, (int)splicers};
+    Child c = {bounds, graph, ring_of(&round, member), candidates, &room, 0, 0};
     GLOBAL const int32_t *next = all_next + 2 * nodes * member;
     int hi = (offer.slot + 1) * nodes / slots;
     for (int lo = offer.slot * nodes / slots; lo < hi; lo += LANES) {
-        int own_legs = lo + lane_index() < hi ? cycle_legs(&c.ring, next, lo + lane_index()) : 0;
+        int own_legs = lo + lane_index() < hi ? cycle_legs(&c, next, lo + lane_index()) : 0;
         for (uint32_t found = lanes_where(own_legs > 0); found; found &= found - 1) {
             int position = lo + lowest_bit(found), legs = lanes_from(own_legs, lowest_bit(found));
             int64_t spacing = spacings[c.ring.nodes[position]], gain = list_cycle(&c, next, position, legs);

@@ -3,9 +3,9 @@
 
 #include "tour_ring.cuh"
 
-#define MOST_CYCLE_LEGS 400
-#define MOST_SUBTOURS 16
-#define SPLICERS 256
+// Go twin: widestBounds.
+#define MOST_CYCLE_LEGS 900
+#define MOST_SUBTOURS 32
 #define MOST_SPLICES (MOST_SUBTOURS - 1)
 // No offer has more cuts.
 #define MOST_CHILD_CUTS (MOST_CYCLE_LEGS + 2 * MOST_SPLICES)
@@ -36,7 +36,13 @@ typedef struct ChildRoom {
     };
 } ChildRoom;
 
+// Go twin: childBounds.
+typedef struct Bounds {
+    int cycle_legs, subtours, splicers;
+} Bounds;
+
 typedef struct Child {
+    Bounds bounds;
     Graph graph;
     Ring ring;
     GLOBAL const Candidate *candidates;
@@ -127,12 +133,12 @@ DEVICE void label_subtour(const Child *c, int piece, int label) {
     c->room->sizes[label] = size;
 }
 
-// Returns their number, or one more than MOST_SUBTOURS.
+// Returns their number, or one more than the bound.
 DEVICE int label_subtours(const Child *c) {
     int subtours = 0;
-    for (int piece = 0; piece < c->pieces && subtours <= MOST_SUBTOURS && lane_index() == 0; piece++) {
+    for (int piece = 0; piece < c->pieces && subtours <= c->bounds.subtours && lane_index() == 0; piece++) {
         if (c->room->labels[piece] != UNSEEN) continue;
-        if (subtours < MOST_SUBTOURS) label_subtour(c, piece, subtours);
+        if (subtours < c->bounds.subtours) label_subtour(c, piece, subtours);
         subtours++;
     }
     lanes_sync();
@@ -196,7 +202,7 @@ DEVICE int count_splicers(const Child *c, int label) {
         int piece = first + lane_index();
         pieces += count_bits(lanes_where(piece < c->pieces && c->room->labels[piece] == label));
     }
-    int window = 2 * pieces < SPLICERS ? SPLICERS / (2 * pieces) : 1;
+    int window = 2 * pieces < c->bounds.splicers ? c->bounds.splicers / (2 * pieces) : 1;
     for (int first = 0; first < c->pieces; first += LANES) {
         int piece = first + lane_index();
         int size = piece < c->pieces && c->room->labels[piece] == label ? size_of_piece(c, piece) : 0;
@@ -272,7 +278,7 @@ DEVICE void apply_splice(Child *c, Splice splice, int label) {
 DEVICE int64_t make_child(Child *c, int legs, int64_t gain, int64_t hopeless) {
     apply_cycle(c, legs);
     int subtours = label_subtours(c);
-    if (subtours > MOST_SUBTOURS) return -NO_LEG;
+    if (subtours > c->bounds.subtours) return -NO_LEG;
     for (; subtours > 1 && gain > hopeless; subtours--) {
         int label = smallest_subtour(c);
         Splice splice = best_splice(c, label);

@@ -30,12 +30,12 @@ DEVICE int next_in_cycle(const Parents *p, int end) {
 
 // Returns the legs that the cycle after a position takes from a; 0 if there is none, or if it is too long or has a
 // leg at a lower position. Next has next_in_cycle by end.
-DEVICE int cycle_legs(const Ring *a, GLOBAL const int32_t *next, int position) {
+DEVICE int cycle_legs(const Child *c, GLOBAL const int32_t *next, int position) {
     int first = end_at(position, 1), end = next[first];
     if (end == NONE) return 0;
-    for (int legs = 1; legs <= MOST_CYCLE_LEGS; legs++, end = next[end]) {
+    for (int legs = 1; legs <= c->bounds.cycle_legs; legs++, end = next[end]) {
         if (end == first) return legs;
-        if (leg_index(a, end) < position) break;
+        if (leg_index(&c->ring, end) < position) break;
     }
     return 0;
 }

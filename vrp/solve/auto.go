@@ -53,6 +53,9 @@ func (t *task) planningEffort() effort {
 	if t.Method == Genetic {
 		return t.geneticEffort(e)
 	}
+	if !t.asNeeded && t.fleetSize == 1 && t.isUnlimited(t.vehicles[0]) {
+		return t.tourEffort(e)
+	}
 	const secondsToList = 10e-6
 	secondsToPropose, secondsOfCardRound, widest := 5e-6, 150e-6, float64(n)/10
 	e.shared += float64(n) * secondsToList
@@ -72,11 +75,44 @@ func (t *task) planningEffort() effort {
 	} else {
 		e.shared += onHost * max(t.threads()*work.FewProposals/batch, 1)
 	}
-	if t.asNeeded || t.fleetSize > 1 || !t.isUnlimited(t.vehicles[0]) {
-		e.gpuSeconds += onCard
-	} else { // one tour is searched on the host
-		e.gpuSerial = math.Inf(1)
+	e.gpuSeconds += onCard
+	return e
+}
+
+// tourEffort adds the search for one tour. A cell is a stop of one tour in its population.
+func (t *task) tourEffort(e effort) effort {
+	const (
+		coreSecondsPerStop, coreSecondsPerCell, coreSecondsPerKick = 20e-6, 14e-6, 55e-6
+		// Beside a card, the host finds the first tree and the first tours.
+		serialSecondsPerStop, sharedSecondsPerCell = 1e-6, 0.4e-6
+		// A card's rounds last as long as their slowest proposals, however few there are.
+		cardSecondsAtLeast, cardSecondsPerRound  = 0.05, 3e-3
+		cardSecondsPerCell, cardSecondsPerKick   = 0.08e-6, 0.3e-6
+		multiplyAddsPerCell, multiplyAddsPerKick = 1e5, 5e5
+	)
+	n := t.places()
+	budget := cmp.Or(int64(t.Iterations), work.KicksFor(n))
+	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
+		const kicksShare = 0.25
+		budget = int64(min(kicksShare*t.Seconds*t.threads()/coreSecondsPerKick, math.MaxInt32))
 	}
+	members := work.MembersFor(n, budget)
+	stops, cells, kicks := float64(n), float64(members*n), float64(budget)
+	batch := float64(cmp.Or(t.Batch, members*work.KickSlots(n)))
+	onHost := stops*coreSecondsPerStop + cells*coreSecondsPerCell + kicks*coreSecondsPerKick
+	if e.serial += stops * serialSecondsPerStop; batch < 2 { // too few to share out
+		e.serial += onHost
+	} else {
+		e.shared += onHost
+	}
+	if cells < work.FewestCellsOnCard {
+		e.gpuSerial = math.Inf(1)
+		return e
+	}
+	e.gpuSerial += stops * serialSecondsPerStop
+	e.gpuShared += cells * sharedSecondsPerCell
+	e.gpuSeconds += cardSecondsAtLeast + cells*cardSecondsPerCell + max(kicks*cardSecondsPerKick, kicks/batch*cardSecondsPerRound)
+	e.gpuMultiplyAdds += cells*multiplyAddsPerCell + kicks*multiplyAddsPerKick
 	return e
 }
 

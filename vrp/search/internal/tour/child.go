@@ -6,19 +6,28 @@ import (
 	"geotour/geo"
 )
 
-const (
-	noEnd end = -1
-	// mostSubtours bounds the work on a child. One with more hardly ever gains.
-	mostSubtours = 16
+const noEnd end = -1
+
+// childBounds limit the work on a child, as a round on the card lasts as long as its slowest. Kernel twin: Bounds.
+type childBounds struct {
+	cycleLegs int // that an AB-cycle takes from each parent
+	subtours  int
 	// splicers is about how many nodes of a subtour look for a splice. They are shared among the ends of its pieces.
-	splicers = 256
+	splicers int32
+}
+
+var (
+	quickBounds = childBounds{cycleLegs: 400, subtours: 16, splicers: 256}
+	// widestBounds is what the kernels have room for.
+	widestBounds = childBounds{cycleLegs: 900, subtours: 32, splicers: 512}
 )
 
 // child is a tour with an AB-cycle applied. That leaves subtours, which are spliced, the smallest first: the edge
 // assembly crossover of Nagata and Kobayashi (2013). Kernel twin: Child, in tour_child.cuh.
 type child struct {
 	*guide
-	ring *ring
+	bounds childBounds
+	ring   *ring
 	// mates has by end the one that it is joined to, or noEnd if its leg is the ring's.
 	mates   []end
 	changed []end // those that have a mate
@@ -65,7 +74,7 @@ func (c *child) make(r *ring, cycle []end, gain, hopeless geo.Cost) (_ geo.Cost,
 	}
 	slices.Sort(c.cuts)
 	subtours := c.labelSubtours()
-	if subtours > mostSubtours {
+	if subtours > c.bounds.subtours {
 		return 0, false
 	}
 	for ; subtours > 1 && gain > hopeless; subtours-- {
@@ -165,7 +174,7 @@ func (c *child) bestSplice(label int32) splice {
 	for _, other := range c.labels {
 		pieces += flag(other == label)
 	}
-	window := max(splicers/(2*pieces), 1)
+	window := max(c.bounds.splicers/(2*pieces), 1)
 	for piece := range int32(len(c.cuts)) {
 		if c.labels[piece] != label {
 			continue

@@ -23,6 +23,7 @@ func commonness(members int) []int32 {
 // cross offers the first child, among the AB-cycles that begin in a slot's positions, whose gain is worth the diversity
 // that it costs. Kernel twin: tour_cross.
 func (h *hostRounds) cross(c *child, r *round, member, slot int, out *proposal) {
+	c.bounds = r.bounds
 	random := r.random(member, 0)
 	p := parents{a: h.members[member].ring, b: h.members[r.partners[member]].ring, salt: random.Next()}
 	for position := int32(slot * h.nodes / r.slots); position < int32((slot+1)*h.nodes/r.slots); position++ {
@@ -31,7 +32,7 @@ func (h *hostRounds) cross(c *child, r *round, member, slot int, out *proposal) 
 			continue
 		}
 		var gain geo.Cost
-		c.cycle, gain = p.trace(position, c.cycle[:0])
+		c.cycle, gain = p.trace(position, r.bounds.cycleLegs, c.cycle[:0])
 		// Splices seldom make up for a loss of more than the spacing.
 		spacing := h.spacing[node]
 		if len(c.cycle) == 0 || gain <= -spacing {

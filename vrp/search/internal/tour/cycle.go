@@ -2,9 +2,6 @@ package tour
 
 import "geotour/geo"
 
-// mostCycleLegs is the most legs that an AB-cycle takes from each parent.
-const mostCycleLegs = 400
-
 // parents are two tours. The legs in which they differ fall into AB-cycles, which take a leg of each in turn.
 // Kernel twin: Parents, in tour_cycle.cuh.
 type parents struct {
@@ -32,9 +29,9 @@ func (p *parents) leave(along, other *ring, in end) end {
 // trace follows the cycle of the leg of a after a position, which b must lack. It appends the ends by which the cycle
 // enters the legs of a, and returns what a saves by taking those of b. It appends none if the cycle is too long, or
 // has a leg at a lower position, so that each cycle is found once.
-func (p *parents) trace(position int32, ends []end) (_ []end, gain geo.Cost) {
+func (p *parents) trace(position int32, mostLegs int, ends []end) (_ []end, gain geo.Cost) {
 	first := endAt(position, 1)
-	for e := first; len(ends) < mostCycleLegs; {
+	for e := first; len(ends) < mostLegs; {
 		ends = append(ends, e)
 		inB := p.leave(p.b, p.a, p.a.facing(e))
 		gain += p.a.legAt(e) - p.b.legAt(inB)

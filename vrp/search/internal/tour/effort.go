@@ -6,34 +6,27 @@ import (
 	"geotour/vrp/internal/work"
 )
 
-// The steps of the ascent. With too few, it is left out.
-const fewestSteps, mostSteps = 12, 60
-
 const (
-	// The default kicks stay at usualKicks until a tour is so large that it has one for kickedNodes.
-	usualKicks, kickedNodes = 60_000, 4
-	// The moves of a descent's chain.
-	populationDepth, loneDepth = 5, 30
+	// The steps of the ascent. With too few, it is left out.
+	fewestSteps, usualSteps, mostSteps = 12, 30, 60
+	// A kick takes as long as a step over some hundreds of nodes, so nodesPerKick keeps the ascent the lesser part.
+	nodesPerKick = 100
+	// Past usualSteps, it takes one for so many kicks.
+	kicksPerStep = 1000
+
 	// mostSlots of a member bound a merge, whose time grows with the square of its proposals.
 	mostSlots = 4096
-
-	// By default, a population has cellsPerKick nodes in all for each kick. A member counts as memberToll more than it
-	// has, which keeps small problems quick.
-	cellsPerKick, memberToll = 21, 2500
-	// With fewer than fewestMembers, kicks on one tour do better.
-	fewestMembers, mostMembers = 8, 1024
-	// mostCells bounds the nodes of all tours, and with that the memory.
-	mostCells = 32 << 20
-	// nodesPerMember keeps the population of a small problem small, as that has few good tours.
-	nodesPerMember = 4
+	// The most moves of a descent's chain. Short chains are quick, and a crossing mends what they miss.
+	quickDepth, thoroughDepth, loneDepth = 5, 12, 30
 )
 
 // effort is a budget with its defaults filled in.
 type effort struct {
-	steps   int   // of the ascent
-	members int   // under a deadline, the most
-	kicks   int64 // of all members
-	batch   int   // kicks of a round; 0 for the default
+	steps    int   // of the ascent
+	members  int   // under a deadline, the most
+	kicks    int64 // of all members
+	batch    int   // kicks of a round; 0 for the default
+	thorough bool  // whether there is more than the default work
 }
 
 func effortFor(budget work.Budget, nodes int) effort {
@@ -43,70 +36,63 @@ func effortFor(budget work.Budget, nodes int) effort {
 	case !budget.Deadline.IsZero():
 		e.kicks = math.MaxInt64
 	default:
-		e.kicks = defaultKicks(nodes)
+		e.kicks = work.KicksFor(nodes)
 	}
-	e.members = membersFor(nodes, e.kicks)
-	if kMembers > 0 {
-		e.members = kMembers
-	}
-	// A kick takes as long as a step over some hundreds of nodes, so this keeps the ascent the lesser part.
-	e.steps = int(min(mostSteps, 100*min(max(e.kicks, usualKicks), math.MaxInt32)/int64(nodes)))
-	if e.steps < fewestSteps {
-		e.steps = 0
+	e.members = work.MembersFor(nodes, e.kicks)
+	e.thorough = e.kicks > work.KicksFor(nodes)
+	counted := min(e.kicks, math.MaxInt32)
+	affordable := nodesPerKick * max(counted, work.UsualKicks) / int64(nodes)
+	if steps := min(affordable, max(usualSteps, counted/kicksPerStep), mostSteps); steps >= fewestSteps {
+		e.steps = int(steps)
 	}
 	return e
 }
 
-func defaultKicks(nodes int) int64 {
-	return int64(min(300+10*nodes, 8000+nodes, max(usualKicks, nodes/kickedNodes)))
-}
-
-// membersFor grows with the kicks up to their default, and from there with their root, as a larger population also
-// takes more generations. So the time grows about as the kicks do.
-func membersFor(nodes int, kicks int64) int {
-	usual := float64(defaultKicks(nodes))
-	cells := min(cellsPerKick*min(float64(kicks), math.Sqrt(float64(kicks)*usual)), mostCells)
-	members := min(int(cells)/(nodes+memberToll), nodes/nodesPerMember, mostMembers)
-	if members < fewestMembers {
-		return 1
-	}
-	return members
-}
-
-// kickSlots returns the usual kicks of a member in a round. They spoil each other the more the closer they lie, but
-// a round has to outweigh laying out its ring.
-func kickSlots(nodes int) int { return max(1, min(nodes/32, 4*root(nodes), mostSlots)) }
-
-// descentRound suits the descents to the size of the population. Short chains and many at a time are quick, and the
-// crossing mends what they miss. A lone tour needs more care.
-func descentRound(nodes, members int) *round {
+// descentRound suits the descents to the size of the population. Chains spoil each other the more there are at a time,
+// which only a population can afford.
+func (e effort) descentRound(nodes, members int) *round {
 	const nodesPerSlot, slotsInPopulation = 400, 512
-	depth, slots := loneDepth, root(nodes)
-	if members > 1 {
-		depth, slots = populationDepth, slotsInPopulation
+	r := &round{kind: descents, members: members, slots: slotsInPopulation, depth: quickDepth}
+	switch {
+	case members == 1:
+		r.slots, r.depth = root(nodes), loneDepth
+	case e.thorough:
+		r.depth = thoroughDepth
 	}
-	slots = min(max(slots, nodes/nodesPerSlot), wordsFor(nodes), mostSlots)
-	return &round{kind: descents, members: members, slots: slots, depth: depth}
+	r.slots = min(max(r.slots, nodes/nodesPerSlot), wordsFor(nodes), mostSlots)
+	return r
 }
 
-// crossingSlots each search a stretch of the tour for a child.
-func crossingSlots(nodes int) int { return min(wordsFor(nodes), mostSlots) }
+// crossingRound gives each slot a stretch of the tour to search for a child.
+func (e effort) crossingRound(nodes, members int) *round {
+	r := &round{kind: crossings, members: members, slots: min(wordsFor(nodes), mostSlots), partners: make([]int32, members)}
+	if r.bounds = quickBounds; e.thorough {
+		r.bounds = widestBounds
+	}
+	return r
+}
 
 // cooling is how a crossing goes from caring for diversity to caring for length alone. A larger population has more
 // diversity to keep, and needs longer to spread its good legs.
 type cooling struct {
 	firstHeat   float64
 	generations int
+	patience    int // the generations without a gain that it then waits
 }
 
-func coolingFor(members int) cooling {
-	const membersPerHeat, mostHeat = 100, 1.5
-	c := cooling{firstHeat: min(float64(members)/membersPerHeat, mostHeat), generations: min(members*3/4, 10*root(members))}
-	if kHeat > 0 {
-		c.firstHeat = kHeat
+func (e effort) coolingFor(members int) cooling {
+	const (
+		membersPerHeat, mostHeat                     = 100, 1.5
+		generationsPerMember, generationsPerRoot     = 0.75, 10
+		leastPatience, mostPatience, membersPerDelay = 4, 30, 4
+	)
+	c := cooling{
+		firstHeat:   min(float64(members)/membersPerHeat, mostHeat),
+		generations: min(int(generationsPerMember*float64(members)), generationsPerRoot*root(members)),
+		patience:    leastPatience,
 	}
-	if kGens > 0 {
-		c.generations = kGens
+	if e.thorough {
+		c.patience = min(max(members/membersPerDelay, leastPatience), mostPatience)
 	}
 	return c
 }
@@ -117,12 +103,7 @@ func (c cooling) heat(over float64) float64 {
 	return c.firstHeat * left * left
 }
 
-// tailsWork bounds the chains of turnTails. In a directed graph it changes every leg of a tail.
-func tailsWork(g *graph) int {
-	if g.directed {
-		return 12 * g.nodes
-	}
-	return min(4*g.nodes, 20_000+g.nodes/10)
-}
-
 func root(n int) int { return int(math.Sqrt(float64(n))) }
+
+// sharesOf returns how many shares of a size it takes to hold a count.
+func sharesOf(count, size int) int { return (count + size - 1) / size }

@@ -25,8 +25,8 @@ type fragments struct {
 }
 
 // greedyTour returns the nodes in the order of a tour that differs with the random numbers, or nil if it comes
-// to lack a leg. The nodes take turns at adding their cheapest candidate that fits, as in Quick-Borůvka.
-func (u *guide) greedyTour(random *work.Random) []int32 {
+// to lack a leg or is halted. The nodes take turns at adding their cheapest candidate that fits, as in Quick-Borůvka.
+func (u *guide) greedyTour(random *work.Random, halted func() bool) []int32 {
 	f := newFragments(u)
 	turns := make([]int32, u.closer)
 	for node := range u.closer {
@@ -34,14 +34,20 @@ func (u *guide) greedyTour(random *work.Random) []int32 {
 		turns[node], turns[other] = turns[other], node
 	}
 	for link := range 2 {
+		if halted() {
+			return nil
+		}
 		for _, node := range turns {
 			if f.links[node][link] == noNode {
 				f.linkToCandidate(node)
 			}
 		}
 	}
+	turns = slices.DeleteFunc(turns, func(node int32) bool { return !f.isEnd(node) })
 	slices.Sort(turns)
-	f.joinEnds(turns)
+	if f.joinEnds(turns, halted); halted() {
+		return nil
+	}
 	return f.closeUp()
 }
 
@@ -89,8 +95,8 @@ func (f *fragments) linkToCandidate(node int32) {
 }
 
 // joinEnds links ends among some nodes to near ones, the cheapest pair first, for as long as there are any.
-func (f *fragments) joinEnds(nodes []int32) {
-	for linked := true; linked; {
+func (f *fragments) joinEnds(nodes []int32, halted func() bool) {
+	for linked := true; linked && !halted(); {
 		nodes = slices.DeleteFunc(nodes, func(node int32) bool { return !f.isEnd(node) })
 		pairs := f.nearPairs(nodes)
 		slices.SortFunc(pairs, span.ByLeg)

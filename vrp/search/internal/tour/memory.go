@@ -3,20 +3,26 @@ package tour
 import (
 	"fmt"
 	"math"
+	"time"
+
+	"geotour/vrp/internal/work"
 )
 
-const (
-	// fewestCellsOnCard is the nodes of all tours from which a card can gain on its launches.
-	fewestCellsOnCard = 2000
-	// hostBytesPerCell is what a member takes for each node, rounded up.
-	hostBytesPerCell = 56
-)
+// hostBytesPerCell is what a member takes for each node, rounded up.
+const hostBytesPerCell = 56
 
 // house claims the population's memory, and reports whether that is the card's. A population that only a deadline
 // bounds shrinks until it fits. Any other is part of the answer, so it stays on the host if the card is too small.
 func (e *effort) house(run clock, g *graph) (onCard bool, err error) {
 	shrinks := e.kicks == math.MaxInt64
-	if card := run.Card(); card != nil && e.members*g.nodes >= fewestCellsOnCard {
+	if !run.Deadline.IsZero() {
+		width := run.Threads()
+		if run.Card() != nil {
+			width = cardWidth
+		}
+		e.members = g.descendingIn(largestShare*time.Until(run.Deadline).Seconds(), fastDescent*width, e.members)
+	}
+	if card := run.Card(); card != nil && e.members*g.nodes >= work.FewestCellsOnCard {
 		// Other programs may want some of the card too.
 		spare := int(card.FreeMemory()/4*3) - g.bytesOnCard() - cardBytesPerNode*g.nodes - e.batch*cardBytesPerKick
 		fit := spare / (cardBytesPerCell * g.nodes)

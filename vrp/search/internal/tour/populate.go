@@ -1,15 +1,17 @@
 package tour
 
 import (
-	"time"
+	"math"
 
 	"geotour/geo"
 	"geotour/vrp/internal/work"
 )
 
 const (
-	// slowDescent is a low guess of the nodes that a core takes through a descent in a second.
-	slowDescent = 40_000
+	// A low and a high guess of the nodes that a core takes through a descent in a second.
+	slowDescent, fastDescent = 40_000, 400_000
+	// The descents take a share of the time to a deadline, or a larger one to reach soundMembers.
+	descentsShare, largestShare, soundMembers = 0.08, 0.18, 24
 	// mostGrowth bounds a wave against those before it, whose time is all that tells its own.
 	mostGrowth = 8
 )
@@ -21,22 +23,27 @@ func (s *search) populate() {
 		s.admit(s.members)
 		return
 	}
-	allowed := kShare * s.run.Deadline.Sub(s.began).Seconds()
-	wave := int(min(allowed/2*slowDescent*float64(s.rounds.width())/float64(s.nodes), float64(s.members)))
-	if wave < fewestMembers {
+	seconds, rate := s.run.Deadline.Sub(s.began).Seconds(), slowDescent*s.rounds.width()
+	wave := max(s.descendingIn(descentsShare*seconds, rate, s.members), s.descendingIn(largestShare*seconds, rate, min(soundMembers, s.members)))
+	if wave < work.FewestMembers {
 		wave = 1
 	}
 	for wave > 0 && !s.run.Stopped() {
-		began := time.Now()
+		before := s.spent()
 		s.admit(wave)
-		admitted, left := len(s.standings), allowed-time.Since(s.began).Seconds()
-		fit := float64(wave) * left / max(time.Since(began), time.Microsecond).Seconds()
-		wave = int(min(fit, float64(mostGrowth*admitted), float64(s.members-admitted)))
+		admitted, each := len(s.standings), max(s.spent()-before, math.SmallestNonzeroFloat32)/float64(wave)
+		fit := max((descentsShare-s.spent())/each, min((largestShare-s.spent())/each, float64(soundMembers-admitted)))
+		wave = int(max(0, min(fit, float64(mostGrowth*admitted), float64(s.members-admitted))))
 		// A wave of a few would keep the card or the threads for almost as long as a full one.
-		if admitted+wave < fewestMembers || wave < admitted/mostGrowth {
+		if admitted+wave < work.FewestMembers || wave < admitted/mostGrowth {
 			return
 		}
 	}
+}
+
+// descendingIn returns how many members descend in some seconds at a rate of nodes, from 1 to the given most.
+func (g *graph) descendingIn(seconds float64, rate, most int) int {
+	return max(1, int(min(seconds*float64(rate)/float64(g.nodes), float64(most))))
 }
 
 // admit adds so many members, unless the run stops first. The first of all starts from the graph's first tour.
@@ -45,11 +52,13 @@ func (s *search) admit(count int) {
 	first, starts := len(s.standings), make([]start, count)
 	s.run.For(count, 1, func(_, k, _ int) {
 		var order []int32
-		if first+k > 0 && !s.run.Late() {
+		if first+k > 0 {
 			random := work.Stream(s.seed, greedyStream, int64(first+k))
-			order = s.greedyTour(&random)
+			order = s.greedyTour(&random, s.run.Halted)
 		}
-		starts[k] = s.startAlong(order)
+		if !s.run.Halted() {
+			starts[k] = s.startAlong(order)
+		}
 	})
 	if s.run.Stopped() {
 		return
@@ -58,7 +67,9 @@ func (s *search) admit(count int) {
 		s.run.Stage("free ends", s.run.Host())
 		starts[0] = turnTails(s.run, s.guide, starts[0])
 	}
-	s.rounds.admit(starts)
+	if s.rounds.admit(starts); s.run.Err() != nil {
+		return
+	}
 	for _, st := range starts {
 		s.standings = append(s.standings, standing{length: st.length})
 	}

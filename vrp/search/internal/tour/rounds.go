@@ -30,6 +30,7 @@ type round struct {
 
 	partners []int32 // by member, the other parent of its children
 	heat     float64 // the gain, against the spacing, that one entropyUnit is worth
+	bounds   childBounds
 }
 
 // random returns the numbers of a member's slot.
@@ -57,7 +58,7 @@ type rounds interface {
 	backend() backend.Kind
 	// width returns about how many cores it is worth.
 	width() int
-	// admit adds members, all of whose nodes wait for the descent.
+	// admit adds members, all of whose nodes wait for the descent. They are void if the run fails.
 	admit(starts []start)
 	// takeAim directs the kicks from now on.
 	takeAim(a aim)

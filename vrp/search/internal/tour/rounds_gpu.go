@@ -8,7 +8,7 @@ import (
 
 const (
 	// cardWidth is about how many cores a large card is worth.
-	cardWidth = 160
+	cardWidth = 400
 	// slotsInLaunch keeps a kernel short, as a card that drives a screen is reset after two seconds.
 	slotsInLaunch = 1 << 17
 	// mergeGroups is about how many groups share the offers of a round.
@@ -170,7 +170,10 @@ func (c *cardRounds) propose(r *round) {
 		kernel, own = "tour_kick", []int64{int64(r.kicks), c.aim.Arg(), c.likelyOnCard.Arg(), int64(len(c.likelyEnds))}
 	case crossings:
 		c.forItems("tour_link", r.members*c.nodes, c.args(r), []int64{c.next.Arg()})
-		kernel, own = "tour_cross", []int64{c.next.Arg(), c.spacingOnCard.Arg(), c.commonness.Arg(), gpu.Float(r.heat)}
+		kernel, own = "tour_cross", []int64{
+			c.next.Arg(), c.spacingOnCard.Arg(), c.commonness.Arg(), gpu.Float(r.heat),
+			int64(r.bounds.cycleLegs), int64(r.bounds.subtours), int64(r.bounds.splicers),
+		}
 	}
 	for skipped, all := 0, r.members*r.slots; skipped < all; skipped += slotsInLaunch {
 		c.forGroups(kernel, min(slotsInLaunch, all-skipped), c.args(r), []int64{int64(skipped), c.candidatesOnCard.Arg()}, own)

@@ -37,15 +37,9 @@ func (h *hostRounds) width() int { return h.run.Threads() }
 
 func (h *hostRounds) admit(starts []start) {
 	added := make([]member, len(starts))
-	add := func(k int) {
+	h.run.For(len(starts), 1, func(_, k, _ int) {
 		added[k] = member{ring: h.ringAlong(starts[k]), spare: newRing(h.nodes), waiting: allWaiting(h.nodes)}
-	}
-	h.run.For(len(starts), 1, func(_, k, _ int) { add(k) })
-	for k := range added {
-		if added[k].ring == nil { // left out by a cancel
-			add(k)
-		}
-	}
+	})
 	h.members = append(h.members, added...)
 	h.commonness = commonness(len(h.members))
 }

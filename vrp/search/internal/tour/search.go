@@ -1,8 +1,6 @@
 package tour
 
 import (
-	"cmp"
-	"fmt"
 	"time"
 
 	"geotour/geo"
@@ -17,22 +15,25 @@ const (
 
 const (
 	// A descent ends once fewer than one in so many nodes wait. Kicks and crossings see to those.
-	nodesPerStraggler = 256
-	// A cold crossing ends after so many generations that gain less than one part in idleParts on the shortest tour.
-	mostIdleGenerations, idleParts = 4, 50_000
-
-	// The cooling goes twice as fast while fewer than one in so many members have a child.
-	membersPerChild = 4
-
-	// Where the stages of a population end, as shares of the progress and of the time to a deadline.
-	descentsEnd, coolingEnd = 0.2, 0.85
-	// kicksShare is what its first kicks take. They bring less than the crossing does.
-	kicksShare = 0.04
+	nodesPerStraggler = 64
 
 	// The kicks are aimed anew after one for so many nodes of the population.
 	cellsPerAimedKick = 8
 	// kicksPerCore is the most that a round under a deadline gives a core, which keeps the round short.
 	kicksPerCore = 48
+	// The first kicks take this share of the time to a deadline, and fewShare more divided by the members. Beside the
+	// crossing, they bring the less the more members there are.
+	kicksShare, fewShare = 0.03, 3.0
+
+	// A generation counts as idle if it gains less than one part in so many on the shortest tour.
+	idleParts = 50_000
+	// The cooling goes twice as fast while fewer than one in so many members have a child.
+	membersPerChild = 4
+	// coolingEnd is the share of the time to a deadline by which the population is cold.
+	coolingEnd = 0.8
+
+	// Without a deadline, these stand for the progress after the descents and after the kicks of a population.
+	descentsEnd, kicksEnd = 0.3, 0.55
 )
 
 // search breeds a population of tours: each descends from a start of its own and is kicked, and then they are crossed.
@@ -57,33 +58,21 @@ func newSearch(run clock, u *guide, rounds rounds, e effort, seed uint64, length
 // breed returns the nodes of the shortest tour, or nil if the run stops before there is one.
 func (s *search) breed() []int32 {
 	s.populate()
-	s.trace("descents")
-	switch {
-	case len(s.standings) == 0:
+	switch members := len(s.standings); members {
+	case 0:
 		return nil
-	case len(s.standings) == 1:
+	case 1:
 		s.kickUntil(1)
 	default:
-		s.kickUntil(cmp.Or(s.spent(), descentsEnd) + kicksShare)
-		s.trace("kicks")
+		s.kickUntil(s.spent() + kicksShare + fewShare/float64(members))
 		s.cross()
 		// With time to spare, kicks bring new legs to cross.
 		for s.kicked < s.kicks && !s.run.Stopped() {
-			s.kickUntil((1 + 2*s.spent()) / 3)
+			s.kickUntil(s.spent() + (1-s.spent())/3)
 			s.cross()
 		}
 	}
 	return s.rounds.order(s.best())
-}
-
-func (s *search) trace(what string) {
-	if kTrace {
-		var sum geo.Cost
-		for _, st := range s.standings {
-			sum += st.length / s.fineness
-		}
-		fmt.Printf("%s: P %d round %d best %d mean %d at %.3f\n", what, len(s.standings), s.played, s.standings[s.best()].length/s.fineness, sum/int64(len(s.standings)), time.Since(s.began).Seconds())
-	}
 }
 
 // spent returns the share of the time to the deadline that has passed, or 0 without one.
@@ -125,7 +114,7 @@ func (s *search) play(r *round) (taken int) {
 // descend starts chains from every node of the members from first on, and again from the ends of each new leg.
 func (s *search) descend(first int) {
 	s.run.Stage("first descents", s.rounds.backend())
-	r := descentRound(s.nodes, len(s.standings))
+	r := s.descentRound(s.nodes, len(s.standings))
 	r.first, r.members = first, len(s.standings)-first
 	all := r.members * s.nodes
 	for waiting := all; waiting > all/nodesPerStraggler && !s.run.Stopped(); {
@@ -144,65 +133,59 @@ func (s *search) kickBatch() int {
 	if s.batch > 0 {
 		return min(s.batch, members*mostSlots)
 	}
-	batch := min(members*kickSlots(s.nodes), work.MaxBatch)
+	batch := min(members*work.KickSlots(s.nodes), work.MaxBatch)
 	if !s.run.Deadline.IsZero() {
 		batch = min(batch, max(root(s.nodes), kicksPerCore*s.rounds.width()))
 	}
 	return batch
 }
 
-// kickUntil makes the kicks that are left, or ends with a share of the progress. The members take turns if a round
+// kickUntil makes the kicks that are left, or ends at a share of the time to the deadline. The members take turns if a round
 // has too few kicks for all.
 func (s *search) kickUntil(end float64) {
 	s.run.Stage("kicks", s.rounds.backend())
 	members, batch := len(s.standings), s.kickBatch()
+	progress := kicksEnd
+	if members == 1 {
+		progress = 1
+	}
 	first, aimAfter := 0, s.kicked
 	for s.kicked < s.kicks && s.spent() < end && !s.run.Stopped() {
 		if s.kicked >= aimAfter {
 			s.rounds.takeAim(s.aimAt(s.run, s.rounds.order(s.best())))
 			aimAfter = s.kicked + int64(members*s.nodes/cellsPerAimedKick)
 		}
-		s.report(descentsEnd + (end-descentsEnd)*float64(s.kicked)/float64(s.kicks))
+		s.report(descentsEnd + (progress-descentsEnd)*float64(s.kicked)/float64(s.kicks))
 		r := &round{kind: kicks, kicks: int(min(int64(batch), s.kicks-s.kicked))}
-		r.members = min(sharesOf(r.kicks, kickSlots(s.nodes)), members)
+		r.members = min(sharesOf(r.kicks, work.KickSlots(s.nodes)), members)
 		r.first, r.slots = min(first, members-r.members), sharesOf(r.kicks, r.members)
 		s.play(r)
 		first = (r.first + r.members) % members
 	}
 }
 
-// sharesOf returns how many shares of a size it takes to hold a count.
-func sharesOf(count, size int) int { return (count + size - 1) / size }
-
 // cross gives each member a partner in every generation, until the population has cooled and no longer gains.
 func (s *search) cross() {
 	s.run.Stage("crossing", s.rounds.backend())
 	members, spentBefore := len(s.standings), s.spent()
-	r := &round{kind: crossings, members: members, slots: crossingSlots(s.nodes), partners: make([]int32, members)}
-	cooling := coolingFor(members)
-	var took time.Duration
-	for generation, idle := 0, 0; idle < mostIdleGenerations && !s.run.Sooner(took/2).Stopped(); generation++ {
+	r, cooling := s.crossingRound(s.nodes, members), s.coolingFor(members)
+	var took time.Duration // the last generation, which a card cannot cut short
+	for generation, idle := 0, 0; idle < cooling.patience && !s.run.Sooner(took/2).Stopped(); generation++ {
 		over := float64(generation) / float64(cooling.generations)
+		s.report(kicksEnd + (1-kicksEnd)*over/(over+1))
 		if spentBefore < coolingEnd {
-			over = max(over, (s.spent()-spentBefore)/(coolingEnd-spentBefore))
+			r.heat = cooling.heat(max(over, (s.spent()-spentBefore)/(coolingEnd-spentBefore)))
 		}
-		s.report(descentsEnd + kicksShare + (coolingEnd-descentsEnd)*min(over, 1))
-		r.heat = cooling.heat(over)
 		pair(r.partners, work.Stream(s.seed, pairingStream, s.played))
 		began, before := time.Now(), s.shortest
-		taken := s.play(r)
+		if s.play(r)*membersPerChild < members {
+			generation++
+		}
 		took = time.Since(began)
 		if idle++; before-s.shortest > before/idleParts || r.heat > 0 {
 			idle = 0
 		}
-		if taken*membersPerChild < members {
-			generation++
-		}
-		if generation%20 == 0 {
-			s.trace(fmt.Sprint("gen ", generation, " taken ", taken))
-		}
 	}
-	s.trace("crossed")
 }
 
 // pair puts the members into one random ring, by Sattolo's shuffle.

@@ -29,7 +29,7 @@ func drawStarts(t *rapid.T, u *guide) []start {
 	starts := []start{u.startAlong(nil)}
 	for range rapid.IntRange(1, 5).Draw(t, "others") {
 		random := work.Stream(rapid.Uint64().Draw(t, "greedy"), 0, 0)
-		starts = append(starts, u.startAlong(u.greedyTour(&random)))
+		starts = append(starts, u.startAlong(u.greedyTour(&random, func() bool { return false })))
 	}
 	return starts
 }
@@ -43,12 +43,13 @@ func drawRound(t *rapid.T, nodes, members int) *round {
 	}
 	switch r.kind {
 	case descents:
-		r.slots, r.depth = rapid.IntRange(1, wordsFor(nodes)).Draw(t, "slots"), rapid.SampledFrom([]int{populationDepth, loneDepth}).Draw(t, "depth")
+		r.slots, r.depth = rapid.IntRange(1, wordsFor(nodes)).Draw(t, "slots"), rapid.SampledFrom([]int{quickDepth, loneDepth}).Draw(t, "depth")
 	case kicks:
 		r.kicks = rapid.IntRange(1, 24).Draw(t, "kicks")
 		r.slots = sharesOf(r.kicks, r.members)
 	case crossings:
 		r.slots, r.heat = rapid.IntRange(1, nodes/4).Draw(t, "slots"), rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "heat")
+		r.bounds = rapid.SampledFrom([]childBounds{widestBounds, quickBounds, {cycleLegs: 9, subtours: 3, splicers: 4}}).Draw(t, "bounds")
 		r.partners = make([]int32, members)
 		pair(r.partners, r.random(0, 0))
 	}
@@ -183,7 +184,7 @@ func TestCyclesHoldEachLegInWhichParentsDifferOnce(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
 		run := startClock(backend.CPU)
 		defer run.Close()
-		u := newGuide(run, drawGraph(t, run, mostCycleLegs/2-1), nil, 0)
+		u := newGuide(run, drawGraph(t, run, 300), nil, 0)
 		starts := drawStarts(t, u)
 		p := parents{a: u.ringAlong(starts[0]), b: u.ringAlong(starts[1]), salt: rapid.Uint32().Draw(t, "salt")}
 		var (
@@ -194,7 +195,7 @@ func TestCyclesHoldEachLegInWhichParentsDifferOnce(t *testing.T) {
 			if p.b.has(p.a.cells[position].node, p.a.cells[p.a.wrap(position+1)].node) {
 				continue
 			}
-			ends, gain := p.trace(position, nil)
+			ends, gain := p.trace(position, u.nodes, nil)
 			differing, gains = append(differing, position), gains+gain
 			for _, e := range ends {
 				traced = append(traced, p.a.legIndex(e))

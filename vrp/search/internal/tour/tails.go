@@ -10,6 +10,14 @@ import (
 // tailsShare is the most that turning tails takes of the time to a deadline.
 const tailsShare = 0.15
 
+// tailsWork bounds the chains of turnTails. In a directed graph it changes every leg of a tail.
+func tailsWork(g *graph) int {
+	if g.directed {
+		return 12 * g.nodes
+	}
+	return min(4*g.nodes, 20_000+g.nodes/10)
+}
+
 // tails tries other free ends for one tour, on the host.
 type tails struct {
 	*hostRounds
@@ -21,7 +29,9 @@ type tails struct {
 // come to run the other way along a valley, or with the wind.
 func turnTails(run clock, u *guide, first start) start {
 	s := &tails{hostRounds: newHostRounds(run, u)}
-	s.admit([]start{first})
+	if s.admit([]start{first}); run.Err() != nil {
+		return first
+	}
 	s.descend(math.MaxInt)
 	s.ring, s.members[0].ring = s.members[0].ring, newRing(s.nodes)
 
@@ -49,7 +59,7 @@ func turnTails(run clock, u *guide, first start) start {
 // descend ends early after about so much work, and returns the work done. That counts in chains.
 func (s *tails) descend(most int) (done int) {
 	const nodesPerChain = 2000 // laid out in the same time
-	r, standings := descentRound(s.nodes, 1), make([]standing, 1)
+	r, standings := effort{}.descentRound(s.nodes, 1), make([]standing, 1)
 	for waiting := s.members[0].waiting.count(); waiting > 0 && done < most && !s.run.Stopped(); {
 		s.run.Report(0)
 		done += min(waiting, r.slots) + s.nodes/nodesPerChain

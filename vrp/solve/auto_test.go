@@ -1,0 +1,42 @@
+package solve
+
+import (
+	"testing"
+
+	"github.com/paulmach/orb"
+)
+
+func TestAutoTakesTheCardForOneTourWhereItPays(t *testing.T) {
+	const cores, largeCard = 16, 30e12
+	for _, c := range []struct {
+		stops         int
+		options       Options
+		started, want bool
+	}{
+		{stops: 50, started: true, want: false},
+		{stops: 300, started: true, want: false},
+		{stops: 5000, started: false, want: false},
+		{stops: 5000, started: true, want: true},
+		{stops: 30_000, started: false, want: true},
+		{stops: 5000, options: Options{Iterations: 1_000_000}, started: false, want: true},
+		{stops: 5000, options: Options{Iterations: 20_000, Batch: 1}, started: true, want: false},
+		{stops: 5000, options: Options{Seconds: 60}, started: false, want: true},
+	} {
+		in := &Input{Points: make([]orb.Point, c.stops)}
+		for k := range in.Points {
+			in.Points[k] = orb.Point{float64(k % 170), float64(k/170) / 3}
+		}
+		task, err := newTask(in, c.options, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		start := gpuStartSeconds
+		if c.started {
+			start = 0
+		}
+		if got := task.planningEffort().beatsHost(cores, largeCard, start); got != c.want {
+			t.Errorf("%d stops with %d kicks, a batch of %d and %g s, on a started card (%t): got %t",
+				c.stops, c.options.Iterations, c.options.Batch, c.options.Seconds, c.started, got)
+		}
+	}
+}
