@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// What a pass of savings takes, rounded up from `make bench`: for each end on one thread, and shared by all threads for
+	// The seconds that a pass of savings takes, rounded up: for each end on one thread, and shared by all threads for
 	// each end, or for each pair of ends where windows count in what is near.
-	serialPerEnd, sharedPerEnd, sharedPerPair = 5 * time.Microsecond, 25 * time.Microsecond, 60 * time.Nanosecond
+	serialPerEnd, sharedPerEnd, sharedPerPair = 5e-6, 25e-6, 60e-9
 	// Without windows, a pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain
 	// little, and the last joins decide whether the vehicles are enough.
 	hurriedFrom, hurriedShare = 4000, 16
@@ -29,13 +29,13 @@ const (
 
 // mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline.
 func mustHurry(run *backend.Run, deadline time.Time, ends, stops int, windowed bool) bool {
-	count, worthIt := time.Duration(ends), ends >= max(hurriedFrom, stops/hurriedShare)
+	count, worthIt := float64(ends), ends >= max(hurriedFrom, stops/hurriedShare)
 	shared := count * sharedPerEnd
 	if windowed {
 		paired := min(count, pairedUpTo) // now or in a later pass
 		shared, worthIt = shared+paired*paired*sharedPerPair, ends*ends > comparedInHurry
 	}
-	return !deadline.IsZero() && worthIt && time.Until(deadline) < count*serialPerEnd+shared/time.Duration(run.Threads())
+	return !deadline.IsZero() && worthIt && time.Until(deadline).Seconds() < count*serialPerEnd+shared/float64(run.Threads())
 }
 
 // sortByPosition brings those numbers together whose sites are near.
