@@ -147,6 +147,7 @@ func (c *cardAscent) sum(values gpu.Slice[int64]) {
 func (c *cardAscent) choose(n *neighbours, all []candidates) {
 	h := &c.holdings
 	spacing, lists, chosen := holdCopy(h, c.host.spacing), holdCopy(h, n.lists), hold[candidates](h, c.nodes)
+	chosen.Clear() // its padding too is copied to the host
 	c.forItems("ascent_choose", c.nodes, c.graph.args(c.penalty), []int64{
 		c.edges.Arg(), c.clumps.Arg(), c.cheapest.Arg(), c.first.Arg(), c.fans.Arg(), spacing.Arg(),
 		lists.Arg(), int64(n.nearest), int64(n.width), chosen.Arg(),
