@@ -116,3 +116,12 @@ func TestAComponentIsOneInAnyLetterCase(t *testing.T) {
 		t.Error("a row of totals is taken for a component")
 	}
 }
+
+func TestAMisspeltComponentIsNoNewOne(t *testing.T) {
+	const rows = "component,alternative,value,cost,weight\nframe,wood,1,1,1\nframe,steel,2,2,2\n"
+	for name, isSlip := range map[string]bool{"frme": true, "farme": true, "frame.": true, "frane": true, "frame2": false, "motor": false} {
+		if _, _, err := readComponents([]byte(rows + name + ",carbon,3,3,3\n")); (err != nil) != isSlip {
+			t.Errorf("%s: got %v", name, err)
+		}
+	}
+}

@@ -21,6 +21,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"geotour/backend"
 	"geotour/branch"
@@ -109,5 +110,34 @@ func readComponents(text []byte) (components [][]figures, names [][]string, err 
 			return nil, nil, fmt.Errorf("row %d: the limit is %d components of %d alternatives", row+2, mostComponents, mostAlternatives)
 		}
 	}
-	return components, names, nil
+	return components, names, checkSpelling(known, components)
+}
+
+// checkSpelling refuses a component with no choice whose name is one slip from that of a component with several.
+func checkSpelling(known []string, components [][]figures) error {
+	for lone, name := range known {
+		for other, meant := range known {
+			if len(components[lone]) == 1 && len(components[other]) > 1 && isOneSlipApart([]rune(name), []rune(meant)) {
+				return fmt.Errorf("the component %q has one row, which may be meant for %q; spell them alike, or give it a name that differs more", name, meant)
+			}
+		}
+	}
+	return nil
+}
+
+// isOneSlipApart reports whether a letter is added, left out, changed, or swapped with the next. Names like wing1 and
+// wing2 differ on purpose.
+func isOneSlipApart(a, b []rune) bool {
+	const shortestWord = 4
+	if max(len(a), len(b)) < shortestWord {
+		return false
+	}
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	isSwapped := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return (isSwapped || max(len(a), len(b)) == 1) && !slices.ContainsFunc(a, unicode.IsDigit)
 }

@@ -240,3 +240,26 @@ func TestLandingsTakeTime(t *testing.T) {
 		{stops: stops, flags: "--speed 200 --refuel-time 5", refusal: "needs the option leg-range"},
 	})
 }
+
+func TestWhatOnlyLooksHarmlessIsRefused(t *testing.T) {
+	orders := corners("demand", "", "600", "600", "600")
+	expectReadings(t, []readingCase{
+		{stops: corners("deliver_by", "", "600", "700", "500"), flags: "--speed 40", refusal: `"deliver_by" holds times`},
+		{stops: corners("poids", "", "2", "2", "1"), flags: "--capacity 3", refusal: `"poids" holds what may be the loads`},
+		{stops: orders, flags: "--capacity 1500 --start D --end C", refusal: "would not be carried"},
+		{stops: orders, flags: "--capacity 1500 --depot C", gives: "1 route"},
+		{stops: orders, table: "name,capacity,active\nvan,2000,no\ncar,700,yes\n", flags: "--fleet t.csv", refusal: `"active" holds states that differ`},
+		{stops: orders, table: "name,capacity,status\nvan,2000,ok\ncar,700,OK\n", flags: "--fleet t.csv", gives: "1 route"},
+		{stops: orders, table: "name,capacity\nvan,700\ntruck,1000\nAll,1700\n", flags: "--fleet t.csv", refusal: "is a row of totals"},
+	})
+}
+
+func TestWhatOnlyDescribesAPlaceIsNoRule(t *testing.T) {
+	const recorded = "<ele>90</ele><time>2026-01-03T10:00:00Z</time><cmt>03-JAN-26 10:00:00</cmt></wpt>"
+	inFolderWith(t, "s.gpx", `<gpx><wpt lat="50" lon="9">`+recorded+`<wpt lat="50.1" lon="9">`+recorded+"</gpx>")
+	expectIn(t, geotour(t.Context(), "solve", "s.gpx", "--speed", "40", "--capacity", "5").stdout, "1 route")
+	expectReadings(t, []readingCase{
+		{stops: corners("elevation_ft", "364", "1487", "53", "157"), flags: "--capacity 50", gives: "42 units"},
+		{stops: corners("age_group", "", "5-7", "8-12", "2-4"), flags: "--speed 40", gives: "42 units"},
+	})
+}

@@ -27,7 +27,8 @@ const (
 // network is the lines, cut into links at the junctions, which are the lines' ends and shared vertices.
 type network struct {
 	surface
-	scale float64 // steps in a metre, or in a unit of the plane
+	scale  float64 // steps in a metre, or in a unit of the plane
+	metres float64 // in a unit of the plane; 1 for other metrics
 
 	points    []orb.Point // by vertex
 	spots     []spot
@@ -58,11 +59,12 @@ type builder struct {
 }
 
 func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error) {
-	b := &builder{network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000}, run: r, lines: lines}
+	b := &builder{network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1}, run: r, lines: lines}
 	if err := b.place(); err != nil {
 		return nil, err
 	}
 	if options.Metric == geo.Plane {
+		b.metres = cmp.Or(options.PlaneUnit, 1)
 		if bound := orb.MultiPoint(b.points).Bound(); geo.Plane.Distance(bound.Min, bound.Max) < 1000 {
 			b.scale = 1e6
 		}
@@ -184,7 +186,7 @@ func (b *builder) addLink(line *Line, vertices []int32, ends [2]int32) {
 	l := link{ends: ends, first: int32(len(b.shape)), straight: len(vertices) == 2}
 	for side, kmh := range [2]float64{line.Forward, line.Backward} {
 		if kmh > 0 {
-			l.pace[side] = 3600 / b.scale / kmh
+			l.pace[side] = 3600 * b.metres / b.scale / kmh
 		}
 	}
 	for k, vertex := range vertices {

@@ -21,13 +21,12 @@ import (
 // defaultSnapLimit is in metres.
 const defaultSnapLimit = 1000
 
-// Options say how to travel. Distances are in metres; on the plane, in the coordinates' unit, which speeds take
-// for a metre.
+// Options say how to travel. Distances are in metres; on the plane, in the coordinates' unit.
 type Options struct {
 	Metric geo.Metric
 	// Fastest takes the quickest way and the shortest among equals. Otherwise it is the other way round.
 	Fastest bool
-	// SnapLimit is how far a stop may lie from a line: 1,000 if 0, and any distance if +Inf.
+	// SnapLimit is how far a stop may lie from a line: 1 km if 0, and any distance if +Inf.
 	SnapLimit float64
 	// SnapToScraps takes the nearest line even if it is a tiny island or a one-way dead end.
 	SnapToScraps bool
@@ -35,6 +34,8 @@ type Options struct {
 	Tolerance float64
 	// Unit, if not empty, is that of the distances in a Reason.
 	Unit geo.Unit
+	// PlaneUnit is the metres in a unit of the plane, or 0 for 1. Other metrics leave it aside.
+	PlaneUnit float64
 }
 
 // Stops are the places to travel between.
@@ -88,7 +89,7 @@ func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router,
 	if err := run.ClaimMemory(fmt.Sprintf("a road network of %d junctions", len(n.junctions)), uint64(bytes)); err != nil {
 		return nil, err
 	}
-	options.SnapLimit = cmp.Or(options.SnapLimit, defaultSnapLimit)
+	options.SnapLimit = cmp.Or(options.SnapLimit, defaultSnapLimit/n.metres)
 	r := &Router{
 		network: n, parts: n.findParts(run), fastest: options.Fastest, limit: options.SnapLimit, unit: options.Unit,
 		snaps: make([]Snap, count), nodes: make([]int32, count), origins: count - stops.Targets,
@@ -133,6 +134,8 @@ func (o Options) check() error {
 		return fault.Input("the snapping limit cannot be %g", o.SnapLimit)
 	case !(o.Tolerance >= 0) || math.IsInf(o.Tolerance, 1):
 		return fault.Input("the tolerance cannot be %g", o.Tolerance)
+	case !(o.PlaneUnit >= 0) || math.IsInf(o.PlaneUnit, 1):
+		return fault.Input("a unit of the plane cannot be %g metres", o.PlaneUnit)
 	}
 	return nil
 }

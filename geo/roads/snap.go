@@ -38,7 +38,7 @@ func (x *index) snap(p orb.Point, standings []standing, options Options) (Snap, 
 	if standings[nearest.link] != scrap || options.SnapToScraps {
 		return snap, place
 	}
-	if other := x.nearest(&at, math.Sqrt(nearest.square)+scrapDetour, standings); other.link >= 0 {
+	if other := x.nearest(&at, math.Sqrt(nearest.square)+scrapDetour/x.metres, standings); other.link >= 0 {
 		if better, there := x.snapTo(other, p, options.SnapLimit); better.OnRoad {
 			better.PassedScrap = other.square > nearest.square
 			return better, there
@@ -106,7 +106,10 @@ func (r *Router) Reason(stop, base int) string {
 func (r *Router) spell(distance float64) string {
 	switch {
 	case r.unit != "":
-		value := distance / r.unit.Metres()
+		value := distance
+		if r.unit != geo.Unscaled {
+			value = distance * r.metres / r.unit.Metres()
+		}
 		if value < 1 {
 			return fmt.Sprintf("%.3g %s", value, r.unit)
 		}

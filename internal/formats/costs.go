@@ -80,7 +80,8 @@ func (r Reader) costsOf(ctx context.Context, table costRows, b *TableBuilder, in
 	case r.Options.CostField != "":
 		err = errors.New("option cost-field: this table is square, and has no column of costs")
 	default:
-		if in.Legend = (solve.Legend{}); b.index.row(h[0]) == noRow {
+		in.Legend = solve.Legend{}
+		if b.index.row(h[0]) == noRow {
 			in.Legend.Unit = heading.MeasureOf(h[0]).Unit
 		}
 		err = readSquareTable(table, b)
@@ -95,7 +96,8 @@ func (r Reader) costsOf(ctx context.Context, table costRows, b *TableBuilder, in
 	if err != nil || others == nil {
 		return costs, err
 	}
-	if in.Legend.Times, err = r.finishTable(ctx, others); in.Legend.ByTime {
+	in.Legend.Times, err = r.finishTable(ctx, others)
+	if in.Legend.ByTime {
 		costs, in.Legend.Times = in.Legend.Times, costs
 	}
 	return costs, err
@@ -121,30 +123,65 @@ func (r Reader) readLongTable(ctx context.Context, table costRows, b *TableBuild
 	return long.read(ctx, b)
 }
 
+func (b *TableBuilder) isID(cell string) bool {
+	return b.index.row(cell) != noRow || b.folded.row(strings.ToLower(cell)) != noRow
+}
+
 func (b *TableBuilder) isSquareHeader(h header) bool {
-	isID := func(cell string) bool {
-		return b.index.row(cell) != noRow || b.folded.row(strings.ToLower(cell)) != noRow
+	if len(h) < 2 {
+		return false
 	}
-	hasCorner := len(h) > 1 && !isNumber(h[0]) && (b.index.row(h[0]) == noRow || slices.Contains(h[1:], h[0]))
+	hasCorner := !isNumber(h[0]) && (b.index.row(h[0]) == noRow || slices.Contains(h[1:], h[0]))
 	// A row of a long table, such as A,B,12, has two ids and then a number.
-	isLeg := len(h) > 2 && !isNumber(h[1]) && isID(h[0]) && isNumber(h[len(h)-1]) && !isID(h[len(h)-1]) ||
-		len(h) == 3 && !isNumber(h[1]) && isNumber(h[2]) && !isID(h[2])
-	return hasCorner && !isLeg && slices.ContainsFunc(h[1:], isID)
+	isLeg := len(h) > 2 && !isNumber(h[1]) && b.isID(h[0]) && isNumber(h[len(h)-1]) && !b.isID(h[len(h)-1]) ||
+		len(h) == 3 && !isNumber(h[1]) && isNumber(h[2]) && !b.isID(h[2])
+	return b.originColumn(h) > 0 && b.isID(h[0]) || hasCorner && !isLeg && slices.ContainsFunc(h[1:], b.isID)
+}
+
+// originColumn finds a square table's ids. They are in the first column, unless that has the costs to a stop, or the
+// row numbers of a GIS format or a data frame.
+func (b *TableBuilder) originColumn(h header) int {
+	isCorner := func(cell string) bool {
+		return !b.isID(cell) && (fold(cell) == "id" || slices.Contains(originNames, fold(cell)))
+	}
+	switch {
+	case b.isID(h[0]) && !slices.Contains(h[1:], h[0]):
+		return max(slices.IndexFunc(h, isCorner), 0)
+	case (h[0] == "" || slices.Contains(keyNames, fold(h[0]))) && isCorner(h[1]):
+		return 1
+	}
+	return 0
+}
+
+// targetRows returns the stop of each column of a square table, or noRow, and the ids of the other places.
+func (b *TableBuilder) targetRows(h header, origins int) (targets []int, others []string) {
+	targets = slices.Repeat([]int{noRow}, len(h))
+	for k, id := range h { // first, so that no other letter case stands for these
+		if k != origins && b.index.row(id) != noRow {
+			targets[k] = b.row(asTarget, id)
+		}
+	}
+	for k, id := range h {
+		if k == origins || targets[k] != noRow || k == 0 && !b.isID(id) {
+			continue
+		}
+		if targets[k] = b.row(asTarget, id); targets[k] == noRow && id != "" {
+			others = append(others, id)
+		}
+	}
+	return targets, others
 }
 
 func readSquareTable(table costRows, b *TableBuilder) error {
-	first := b.originColumn(table.header) + 1 // of the costs
-	targets := make([]int, len(table.header)-first)
-	for k, id := range table.header[first:] {
-		targets[k] = b.row(asTarget, id)
-	}
+	origins := b.originColumn(table.header)
+	targets, others := b.targetRows(table.header, origins)
 	var top []string // the first row that names no stop
 	anyOrigin := false
 	for row, err := range table.rows(len(table.header)) {
 		if err != nil {
 			return err
 		}
-		from := b.row(asOrigin, row[first-1])
+		from := b.row(asOrigin, row[origins])
 		if from == noRow {
 			if top == nil {
 				top = slices.Clone(row)
@@ -156,33 +193,24 @@ func readSquareTable(table costRows, b *TableBuilder) error {
 			if to == noRow || to == from {
 				continue
 			}
-			cost, err := parseCost(table, row[first+k])
+			cost, err := parseCost(table, row[k])
 			if err == nil {
 				err = b.set(from, to, cost)
 			}
 			if err != nil {
-				return table.errorf("column %s: %w", quote(table.header[first+k]), err)
+				return table.errorf("column %s: %w", quote(table.header[k]), err)
 			}
 		}
 	}
 	for _, to := range targets {
 		if to != noRow && b.named[asOrigin][to] == (naming{}) {
 			if !anyOrigin && top != nil {
-				return b.errNoOrigins(table.header, top, first-1)
+				return b.errNoOrigins(table.header, top, origins)
 			}
 			return table.errorf("the table ends here, and has a column but no row for %s", quote(b.in.ID(to)))
 		}
 	}
-	return nil
-}
-
-// originColumn passes over the row numbers that GIS formats and data frames put before a square table's ids.
-func (b *TableBuilder) originColumn(h header) int {
-	numbered := h[0] == "" || slices.Contains(keyNames, fold(h[0]))
-	if numbered && b.index.row(h[1]) == noRow && (fold(h[1]) == "id" || slices.Contains(originNames, fold(h[1]))) {
-		return 1
-	}
-	return 0
+	return b.checkColumns(others)
 }
 
 // errNoOrigins explains a square table in which no row names a stop, given one of the rows.

@@ -119,12 +119,13 @@ func (t *longTable) read(ctx context.Context, costs *TableBuilder) (others *Tabl
 		if others, err = NewTableBuilder(ctx, costs.in); err != nil {
 			return nil, err
 		}
+		costs.twin = others
 	}
 	for row, err := range t.rows(1 + max(t.origin, t.target)) {
 		if err != nil {
 			return nil, err
 		}
-		from, to := costs.row(asOrigin, row[t.origin]), costs.row(asTarget, row[t.target])
+		from, to := costs.leg(row[t.origin], row[t.target])
 		cost, err := parseCost(t.costRows, row[t.cost])
 		if err == nil {
 			err = costs.set(from, to, cost)

@@ -63,12 +63,12 @@ func TestOneTableGivesLengthsAndTimes(t *testing.T) {
 
 func TestUnlistedLegsAreUnreachableAndWarnedOf(t *testing.T) {
 	var warning string
-	reader := Reader{Options: solve.Options{Costs: fileWith(t, "costs", "from,to,cost\nKo\u0308ln,B,1\nB.,Köln,2\n")}, Warn: func(w string) { warning = w }}
+	reader := Reader{Options: solve.Options{Costs: fileWith(t, "costs", "from,to,cost\nKo\u0308ln,B,1\nX,Köln,2\nY,Köln,2\n")}, Warn: func(w string) { warning = w }}
 	in := testkit.Must(reader.Read(t.Context(), fileWith(t, "stops", "id\nKöln\nB\n")))
 	if got := lengthsOf(in.Table); !slices.Equal(got, []float64{0, 1, -1, 0}) || in.Points != nil {
 		t.Errorf("got %v at %v", got, in.Points)
 	}
-	if !strings.Contains(warning, `1, the first from "B" to "Köln"`) || !strings.Contains(warning, `"B."`) {
+	if !strings.Contains(warning, `1, the first from "B" to "Köln"`) || !strings.Contains(warning, `"X"`) {
 		t.Errorf("warning: %s", warning)
 	}
 }
@@ -93,7 +93,6 @@ func TestCostTableRefusals(t *testing.T) {
 		{"text", twoStopsCSV, with("ID,A,B\nA,0,far\nB,1,0\n"), `line 2: column "B": "far" is not a number`},
 		{"twice", twoStopsCSV, with(long + "A,B,1\nA,B,2\n"), "line 3: the cost from \"A\" to \"B\" is given twice, as 1 and 2"},
 		{"other ids", twoStopsCSV, with(long + "1,2,1\n"), "no cost is between two of the stops"},
-		{"other letter case", twoStopsCSV, with("ID,a,b\nA,0,1\nB,1,0\n"), `the id "a" where the stops have "A"`},
 		{"no header", "id\n1\n2\n", with("0,1\n2,0\n"), "found no header"},
 		{"no cost column", twoStopsCSV, with("from,to,a,b\nA,B,1,2\n"), "cost-field"},
 		{"rows cut off", twoStopsCSV, with("ID,A,B\nA,0,1\n"), `no row for "B"`},
@@ -112,15 +111,5 @@ func TestTableThatCannotFitIsRefusedWithItsSize(t *testing.T) {
 	_, err := NewTableBuilder(t.Context(), &solve.Input{Points: make([]orb.Point, 500_000)})
 	if expectRefusal(t, err, "500000 by 500000 places needs 4.0 TB"); !errors.Is(err, solve.ErrTooLarge) {
 		t.Errorf("got %v", err)
-	}
-}
-
-func TestALegInAnotherLetterCaseIsNotLost(t *testing.T) {
-	const legs = "from,to,cost\nA,B,1\nA,C,1\nB,A,1\nB,C,1\nC,A,1\n"
-	in := &solve.Input{IDs: []string{"A", "B", "C"}}
-	_, err := Reader{}.ReadCosts(t.Context(), fileWith(t, "costs", legs+"c,B,1\n"), in)
-	expectRefusal(t, err, `the id "c" where the stops have "C"`)
-	if _, err = (Reader{}).ReadCosts(t.Context(), fileWith(t, "costs", legs+"c,B,1\nC,B,2\n"), in); err != nil {
-		t.Errorf("c is another place: %v", err)
 	}
 }

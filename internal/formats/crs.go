@@ -21,8 +21,8 @@ const (
 )
 
 var (
-	// epsgName matches EPSG:4258, its URN and its URL. Of a compound CRS it finds the horizontal part.
-	epsgName = regexp.MustCompile(`(?i)EPSG(?::(?:[\d.]*:)?|/[\d.]+/|\.xml#)(\d+)`)
+	// epsgName matches EPSG:4258, its URN and its URL, and likewise Esri's codes. Of a compound CRS it finds the horizontal part.
+	epsgName = regexp.MustCompile(`(?i)(?:EPSG|ESRI)(?::(?:[\d.]*:)?|/[\d.]+/|\.xml#)(\d+)`)
 	// ogcDegrees matches OGC's names for WGS 84 and NAD83.
 	ogcDegrees = regexp.MustCompile(`(?i)CRS:?8[34]h?$`)
 )
@@ -68,6 +68,16 @@ func checkMetric(crs string, sample orb.Point, metric geo.Metric) error {
 		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s", quote(crs), useQGIS)
 	}
 	return fmt.Errorf("the coordinates are in the CRS %s, which geotour cannot shift to WGS 84; %s", quote(crs), useQGIS)
+}
+
+// checkPlaneUnit refuses to put degrees into a unit of length as if they were metres.
+func checkPlaneUnit(crs string, options solve.Options) error {
+	hasUnit := options.Unit != "" && options.Unit != geo.Unscaled
+	if hasUnit && options.Metric == geo.Plane && options.Costs == "" && epsgOf(crs) == epsgWGS84 {
+		return fmt.Errorf("option unit: the coordinates are degrees, in the CRS %s, so the plane has no %s; leave out the option metric or the option unit",
+			quote(crs), options.Unit)
+	}
+	return nil
 }
 
 var ewktSRID = regexp.MustCompile(`(?i)^SRID=0*([1-9]\d*);`)

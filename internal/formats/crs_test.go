@@ -2,6 +2,7 @@ package formats
 
 import (
 	"encoding/json"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -52,6 +53,7 @@ func TestOtherCRSsAreRefusedWithAWayOutThatSuitsThem(t *testing.T) {
 		{"on a geometry", collection(`{"geometry":` + withCRS("EPSG:4314", point) + `}`), "", shift},
 		{"from PostGIS", "geom\nSRID=4267;POINT(8 50)\n", "", shift},
 		{"projected", withCRS("EPSG:25832", utmPoints), "", "with the metric plane"},
+		{"degrees on the plane", inCRS("EPSG:4258"), "--metric plane --unit km", "the plane has no km"},
 		{"two of them", withCRS("EPSG:25832", utmPoints) + withCRS("EPSG:25833", utmPoints), "--metric plane", "both EPSG:25832 and EPSG:25833"},
 	})
 }
@@ -101,6 +103,34 @@ func TestAllFilesOnAPlaneShareTheCRSOfTheStops(t *testing.T) {
 			} else if err != nil {
 				t.Errorf("%s: %v", option, err)
 			}
+		}
+	}
+}
+
+func TestAPlaneInFeetIsMeasuredInFeet(t *testing.T) {
+	const legFeet, foot = 500, 1200.0 / 3937
+	path := fileWith(t, "stops", withCRS("urn:ogc:def:crs:EPSG::2263", utmPoints))
+	road := "--roads " + fileWith(t, "road", "{"+utmRoad+"}")
+	plan := func(options string) *solve.Result {
+		o := flags("--metric plane " + options)
+		return testkit.Must(solve.Solve(t.Context(), testkit.Must(Read(t.Context(), path, o)), o, nil))
+	}
+	for options, want := range map[string]float64{
+		"":                          2 * legFeet,
+		"--unit m":                  2 * legFeet * foot,
+		"--unit m --max-length 305": 2 * legFeet * foot,
+		"--unit m " + road:          2 * legFeet * foot,
+		"--fleet " + fileWith(t, "fleet", "max_km\n0.305\n"): 2 * legFeet,
+		"--fleet " + fileWith(t, "fleet", "max_km\n0.304\n"): 0,
+		"--strategy fastest --default-speed 6 " + road:       2 * legFeet * foot / 100, // minutes at 100 m each
+	} {
+		if got := plan(options).Cost; math.Abs(got-want) > 0.001 {
+			t.Errorf("%s: got %v, want %v", options, got, want)
+		}
+	}
+	for crs, want := range map[string]float64{"EPSG:2222": 0.3048, "ESRI:102718": foot, "EPSG:25832": 0, "": 0} {
+		if got := planeUnitOf(crs); got != want {
+			t.Errorf("%s: got %v", crs, got)
 		}
 	}
 }

@@ -60,7 +60,11 @@ func readGPX(s *source, into *stops) (*solve.Input, error) {
 	if !found {
 		return nil, errors.New("there are no waypoints; the points of GPX routes and tracks are not stops")
 	}
-	return waypoints.finish("line")
+	in, err := waypoints.finish("line")
+	if err == nil && in.Column("time") != nil { // which GPX defines, so it is no window unless an option says so
+		in.Taken = append(in.Taken, solve.ColumnUse{Table: "stops", Column: "time", Role: "time of recording"})
+	}
+	return in, err
 }
 
 // inWords spells fields to follow other text.

@@ -132,10 +132,11 @@ func (s *source) syntax(head []byte) syntax {
 func readStops(s *source, into *stops) (*solve.Input, error) {
 	s.earned = func() int { return earnedByStop * (len(into.origins) + into.filtered) }
 	in, err := parseStops(s, into)
-	if err == nil {
-		in.CRS = s.crs
+	if err != nil {
+		return nil, err
 	}
-	return in, err
+	in.CRS, in.PlaneUnit = s.crs, planeUnitOf(s.crs)
+	return in, checkPlaneUnit(s.crs, into.options)
 }
 
 func parseStops(s *source, into *stops) (*solve.Input, error) {

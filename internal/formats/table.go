@@ -26,21 +26,13 @@ type TableBuilder struct {
 	// hasClosedLegs says that some leg was set to +Inf, and not just left blank.
 	hasClosedLegs bool
 
-	stranger string      // the first id that no stop has, quoted
-	folded   idIndex     // by id in lower case
-	named    [2][]naming // by end, then by row
-}
+	isMirrored bool
+	// twin, if not nil, takes a second cost for the same legs.
+	twin *TableBuilder
 
-// The ends of a leg.
-const (
-	asOrigin = iota
-	asTarget
-)
-
-// naming is how a table names a stop at one end of its legs.
-type naming struct {
-	exactly bool
-	almost  string // in another letter case
+	folded, loose idIndex     // by id in lower case, and by looseID
+	named         [2][]naming // by end, then by row
+	strangers     strangers
 }
 
 // NewTableBuilder starts a table between the stops. It refuses ids that are blank or repeat, and a table
@@ -51,10 +43,9 @@ func NewTableBuilder(ctx context.Context, in *solve.Input) (*TableBuilder, error
 	if err := b.index.requireKeys(in); err != nil {
 		return nil, fault.Input("%w", err)
 	}
-	b.folded, b.named = idIndex{}, [2][]naming{make([]naming, in.Len()), make([]naming, in.Len())}
-	for id, row := range b.index {
-		b.folded[strings.ToLower(id)] = row
-	}
+	b.folded, b.loose = b.index.respelled(strings.ToLower), b.index.respelled(looseID)
+	b.named = [2][]naming{make([]naming, in.Len()), make([]naming, in.Len())}
+	b.strangers.legs = map[string]*[2]int{}
 	var claim memory.Claim
 	defer claim.Release()
 	var err error
@@ -76,57 +67,14 @@ func counted(in *solve.Input) *solve.Input {
 	return &solve.Input{IDs: in.IDs, RowName: in.RowName, Points: make([]orb.Point, len(in.IDs))}
 }
 
-// row returns the row of the stop that the table names at one end of a leg, or noRow.
-func (b *TableBuilder) row(end int, id string) int {
-	row := b.index.row(id)
-	if row != noRow {
-		b.named[end][row].exactly = true
-		return row
-	}
-	if b.stranger == "" {
-		b.stranger = quote(id)
-	}
-	if near, found := b.folded[strings.ToLower(id)]; found && b.named[end][near].almost == "" {
-		b.named[end][near].almost = strings.Clone(id)
-	}
-	return noRow
-}
-
-// checkSpelling refuses a table that has a stop, or some of its legs, only in another letter case. To take the two
-// as one could merge places.
-func (b *TableBuilder) checkSpelling() error {
-	for end, names := range b.named {
-		for row, name := range names {
-			if name.almost != "" && (!name.exactly || b.lacksLeg(end, row)) {
-				return fault.Input("the table has the id %s where the stops have %s; spell them alike", quote(name.almost), quote(b.in.ID(row)))
-			}
-		}
-	}
-	return nil
-}
-
-// lacksLeg reports whether some leg with a row at that end has not been set.
-func (b *TableBuilder) lacksLeg(end, row int) bool {
-	n := b.in.Len()
-	for other := range n {
-		at := row*n + other
-		if end == asTarget {
-			at = other*n + row
-		}
-		if other != row && math.IsNaN(b.lengths[at]) {
-			return true
-		}
-	}
-	return false
-}
-
 // set gives the cost from one row to another; NaN and +Inf mean unreachable. It passes over noRow, as a table may
 // cover more places than the stops. A leg may come again only with the same cost.
 func (b *TableBuilder) set(from, to int, cost float64) error {
 	if from == noRow || to == noRow || from == to {
 		return nil
 	}
-	if b.hasClosedLegs = b.hasClosedLegs || math.IsInf(cost, 1); math.IsNaN(cost) {
+	b.hasClosedLegs = b.hasClosedLegs || math.IsInf(cost, 1)
+	if math.IsNaN(cost) {
 		cost = math.Inf(1)
 	}
 	cell := &b.lengths[from*b.in.Len()+to]
@@ -168,20 +116,25 @@ func (b *TableBuilder) Table(ctx context.Context) (*geo.Table, error) {
 	return NewTable(ctx, b.in.Len(), b.lengths)
 }
 
-// Warning tells of legs that were never set, which a mistyped id may cause; it is empty if there are none.
-func (b *TableBuilder) Warning() string {
-	n := b.in.Len()
-	if b.legs == n*(n-1) {
-		return ""
-	}
-	first := 0
+// unlisted returns how many legs were never set.
+func (b *TableBuilder) unlisted() int { return b.in.Len()*(b.in.Len()-1) - b.legs }
+
+func (b *TableBuilder) firstUnlisted() string {
+	n, first := b.in.Len(), 0
 	for first/n == first%n || !math.IsNaN(b.lengths[first]) {
 		first++
 	}
-	warning := fmt.Sprintf("legs that the cost table does not list count as unreachable: %d, the first from %s to %s",
-		n*(n-1)-b.legs, quote(b.in.ID(first/n)), quote(b.in.ID(first%n)))
-	if b.stranger != "" {
-		warning += "; it also has ids that no stop has, such as " + b.stranger
+	return fmt.Sprintf("from %s to %s", quote(b.in.ID(first/n)), quote(b.in.ID(first%n)))
+}
+
+// Warning tells of legs that were never set; it is empty if there are none.
+func (b *TableBuilder) Warning() string {
+	if b.unlisted() == 0 {
+		return ""
+	}
+	warning := fmt.Sprintf("legs that the cost table does not list count as unreachable: %d, the first %s", b.unlisted(), b.firstUnlisted())
+	if b.strangers.first != "" {
+		warning += "; it also has ids that no stop has, such as " + quote(b.strangers.first)
 	}
 	return warning
 }

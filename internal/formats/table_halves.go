@@ -9,10 +9,10 @@ import (
 
 func isUnfilled(cost float64) bool { return cost == 0 || math.IsNaN(cost) }
 
-// isHalfFilled reports whether a table is a distance chart: most pairs have a cost one way, none has one both ways, and
-// the places can be put in an order in which all costs lie on one side of the diagonal.
+// isHalfFilled reports whether a table is a distance chart: most pairs have a cost one way, and none has one both ways.
+// A few places may lie on one-way rings, so their costs also have to lie on one side of the diagonal in some order.
 func isHalfFilled(n int, lengths []float64, isUnfilled func(float64) bool) bool {
-	const leastPlaces = 3
+	const leastPlaces, fewPlaces = 3, 5
 	if n < leastPlaces {
 		return false
 	}
@@ -31,6 +31,9 @@ func isHalfFilled(n int, lengths []float64, isUnfilled func(float64) bool) bool 
 	}
 	if pairs := n * (n - 1) / 2; 4*legs < 3*pairs {
 		return false
+	}
+	if n > fewPlaces {
+		return true
 	}
 	for range n {
 		from := slices.Index(legsTo, 0)
@@ -66,12 +69,14 @@ func (b *TableBuilder) isUnfilled(cost float64) bool {
 // mirror gives each leg that is not filled in the cost of the way back.
 func (b *TableBuilder) mirror() {
 	n := b.in.Len()
+	b.isMirrored = true
 	for at, cost := range b.lengths {
 		back := b.lengths[at%n*n+at/n]
 		if !b.isUnfilled(cost) || math.IsNaN(back) || cost == 0 && math.IsInf(back, 1) {
 			continue
 		}
-		if b.lengths[at] = back; math.IsNaN(cost) {
+		b.lengths[at] = back
+		if math.IsNaN(cost) {
 			b.legs++
 		}
 	}

@@ -33,6 +33,7 @@ var (
 	engineWords  = wordsOf("fuel tank battery engine kwh")
 	ruleWords    = wordsOf("max maximum min minimum limit range speed cost costs price rate capacity shift overtime reloads trips days")
 	needWords    = wordsOf("skill skills requires")
+	stateWords   = wordsOf("active inactive enabled disabled status availability operational inservice inuse aktiv")
 	vehicleWords = wordsOf("year built age model make plate licence license registration reg tail vin number driver objectid baujahr")
 	totalNames   = wordsOf("total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average mean")
 )
@@ -87,6 +88,11 @@ func DescribesVehicle(column string) bool {
 
 // SpeaksOfNeeds reports whether a column says which vehicles suit which stops.
 func SpeaksOfNeeds(column string) bool { return needWords.hasAny(Words(column)) }
+
+// SpeaksOfState reports whether a column may say which vehicles are out of use.
+func SpeaksOfState(column string) bool {
+	return stateWords[Fold(column)] || stateWords.hasAny(Words(column))
+}
 
 // IsTotal reports whether a cell labels a spreadsheet's row of sums.
 func IsTotal(cell string) bool {

@@ -40,11 +40,13 @@ var (
 	// timeNames speak of time only where they stand alone.
 	timeNames  = wordsOf("from to start end begin von bis wait waiting setup loading unloading handling stay")
 	dateWords  = wordsOf("date day")
-	visitWords = wordsOf("delivery visit service pickup planned requested")
+	visitWords = wordsOf("delivery deliver visit service serve pickup planned requested lieferung")
+	// boundWords end a name like deliver_by or service_min.
+	boundWords = wordsOf("by before after until till bis ab min")
 	// recordWords mark what only describes a row, whatever else the name says.
 	recordWords = wordsOf(`id fid no nr ref code name type class category status zone timezone tz utc offset created updated modified edited
-		timestamp note notes comment comments remark remarks description address street house housenumber zip postcode phone url
-		price cost fee value eur usd gbp`)
+		timestamp note notes comment comments cmt remark remarks description desc address street house housenumber hausnummer zip postcode
+		phone url price cost fee value eur usd gbp ele elevation altitude age`)
 	secondWords = wordsOf("2 3 second")
 )
 
@@ -54,8 +56,8 @@ func IsRecord(column string) bool { return recordWords.hasAny(Words(column)) }
 // SpeaksOfTime reports whether a column's name says that its numbers are times or durations.
 func SpeaksOfTime(column string) bool {
 	words := Words(column)
-	endsInMinutes := len(words) > 1 && words[len(words)-1] == "min" && visitWords.hasAny(words)
-	return timeNames[Fold(column)] || timeWords.hasAny(words) || dateWords.hasAny(words) && visitWords.hasAny(words) || endsInMinutes || IsWindow(column) || Service.Fits(column)
+	timesVisit := visitWords.hasAny(words) && (dateWords.hasAny(words) || boundWords[words[len(words)-1]])
+	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column)
 }
 
 // IsSecondWindow reports whether a column's name is that of a window with a number from 2 on.

@@ -35,6 +35,16 @@ func (c *Column) sample() (cells []string) {
 	return cells
 }
 
+// varies reports whether a column's cells differ by more than their letter case.
+func (c *Column) varies() bool {
+	for row := range c.size() {
+		if !strings.EqualFold(c.cell(row), c.cell(0)) {
+			return true
+		}
+	}
+	return false
+}
+
 func mostly(cells []string, holds func(string) bool) bool {
 	return len(cells) > 0 && 2*countFunc(cells, holds) >= len(cells)
 }
@@ -170,7 +180,7 @@ func (t *task) checkUnusedLoads() error {
 			"give each kind a capacity with the option capacities, or name the one that counts with the option demand-field")
 	}
 	// A capacity that takes all stops was hardly meant to count them.
-	isAmple := inLoadUnits(largest) >= float64(t.places())
+	isAmple := inLoadUnits(largest) >= float64(t.places()-len(t.depots))
 	candidates := stops.unusedThat(func(c *Column) bool { return c.holdsLoads() || heading.MayBeLoad(c.Name) && c.holdsAmounts() })
 	if len(candidates) == 0 && isAmple {
 		candidates = stops.unusedThat(func(c *Column) bool {

@@ -104,7 +104,7 @@ func (t *task) readDemand(column *Column) (loads []vrp.Load, err error) {
 	if blanks > 0 {
 		t.warn("stops with no value in column %q have a demand of 0: %d", column.Name, blanks)
 	}
-	return loads, t.checkDepotCells(column, "demand")
+	return loads, cmp.Or(t.checkEndDemands(column), t.checkDepotCells(column, "demand"))
 }
 
 func inLoadSteps(amount float64) vrp.Load { return limitInSteps(amount * loadSteps) }

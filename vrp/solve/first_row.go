@@ -9,6 +9,7 @@ import (
 	"geotour/internal/calendar"
 	"geotour/internal/fault"
 	"geotour/internal/heading"
+	"geotour/vrp"
 )
 
 var (
@@ -31,6 +32,7 @@ func (t *task) errGuessedDepot(has string) error {
 
 // checkDepotCells speaks up where a depot, start or end has a demand or a service time, which do not count.
 func (t *task) checkDepotCells(column *Column, what string) error {
+	hasWarned := false
 	for _, place := range t.depots {
 		text := column.value(t.row(place))
 		if !hasFigure(text) {
@@ -40,8 +42,28 @@ func (t *task) checkDepotCells(column *Column, what string) error {
 		if t.isGuessedDepot(place) {
 			return t.errGuessedDepot(has)
 		}
-		t.warn("%s has %s, which does not count at a depot, start or end", t.in.Describe(t.row(place)), has)
-		break
+		if !hasWarned {
+			t.warn("%s has %s, which does not count at a depot, start or end", t.in.Describe(t.row(place)), has)
+		}
+		hasWarned = true
+	}
+	return nil
+}
+
+// checkEndDemands refuses a demand at an end where no route starts, as it would have to be carried there.
+func (t *task) checkEndDemands(column *Column) error {
+	starts := map[int]bool{}
+	for _, v := range t.vehicles {
+		starts[v.start] = true
+	}
+	for _, v := range t.vehicles {
+		if v.start == vrp.Nowhere || v.end == vrp.Nowhere || starts[v.end] {
+			continue
+		}
+		if text := column.value(t.row(v.end)); hasFigure(text) {
+			return fault.Input("%s is the end of a route and no stop, so its demand of %s in column %q would not be carried; "+
+				"empty the cell, or keep the row as a stop and add another for the end", t.in.Describe(t.row(v.end)), text, column.Name)
+		}
 	}
 	return nil
 }

@@ -31,6 +31,9 @@ func drawJob(t *rapid.T) (*Input, Options) {
 	}
 	in.Columns[0].Numbers[0], in.Columns[1].Numbers[0] = 0, 0 // or the first row would be no depot
 	flags := []string{"--iterations 200", rapid.SampledFrom([]string{"", "--depot 2 --open", "--start 2", "--end 3", "--start 1 --end 3"}).Draw(t, "ends")}
+	if strings.Contains(flags[1], "--end") {
+		in.Columns[0].Numbers[2], in.Columns[1].Numbers[2] = 0, 0 // an end can have no demand
+	}
 	switch rapid.IntRange(0, 4).Draw(t, "fleet") {
 	case 1:
 		flags[1] = "--depot 1,3"

@@ -91,7 +91,7 @@ func (f *fleetTable) readFields() error {
 			if unit > 0 && !f.hasLengths() && len(c.sample()) > 0 {
 				return f.errNoLengths(fmt.Sprintf("column %q has a unit", c.Name), "set the column aside with the option ignore")
 			}
-			meant.scale = cmp.Or(unit, 1) / f.Unit.Metres()
+			meant.scale = cmp.Or(unit, 1) / f.metresPerUnit()
 		}
 		isCost := field.option == "fixed-cost" || field.option == "cost-per-distance"
 		err := f.each(c, field.option, f.isSet(field.option), func(v *vehicle, text string) error {
@@ -248,6 +248,10 @@ func (f *fleetTable) checkOthers() error {
 		return isAmount || isNeed || c.holdsTimes() || heading.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
 	})
 	if err := f.table.refuseUnused(rules, "what may be a rule, which the plan would not keep to", "use a name that the manual lists"); err != nil {
+		return err
+	}
+	states := f.table.unusedThat(func(c *Column) bool { return heading.SpeaksOfState(c.Name) && c.varies() })
+	if err := f.table.refuseUnused(states, "states that differ, though every vehicle would be used", "give those that are out of use a count of 0"); err != nil {
 		return err
 	}
 	var others []string

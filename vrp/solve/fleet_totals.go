@@ -8,6 +8,9 @@ import (
 	"geotour/internal/heading"
 )
 
+// wholeFleet are the names of a row that may stand for all vehicles.
+var wholeFleet = []string{"", "all", "alle", "allvehicles", "fleet", "overall", "combined"}
+
 // checkTotals refuses a spreadsheet's row of sums, which would be a vehicle that can do the work of all.
 func (f *fleetTable) checkTotals() error {
 	rows := f.table.Len()
@@ -26,10 +29,10 @@ func (f *fleetTable) checkTotals() error {
 	return nil
 }
 
-// sumsTheOthers reports whether the last row has the sum of a count or a capacity, and unlike the first row no name.
+// sumsTheOthers reports whether the last row has the sum of a count or a capacity, and unlike the first row no name of its own.
 func (f *fleetTable) sumsTheOthers(name *Column, last int) bool {
 	const leastRows = 2
-	if last < leastRows || name.cell(last) != "" || name.cell(0) == "" {
+	if last < leastRows || !slices.Contains(wholeFleet, heading.Fold(name.cell(last))) || name.cell(0) == "" {
 		return false
 	}
 	count, _ := f.table.find(heading.Count)

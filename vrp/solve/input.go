@@ -3,6 +3,7 @@ package solve
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ type Input struct {
 	// CRS names the coordinate reference system of Points as GeoJSON does, such as EPSG:25832, if that is known.
 	// No job transforms by it; a plan on the plane passes it on.
 	CRS string
+	// PlaneUnit is the metres in a unit of Points on the plane, such as 0.3048 for feet. With 0 they count as metres.
+	PlaneUnit float64
 	// Missing marks rows without a position, which end up unserved unless there is a Table. It may be nil.
 	Missing []bool
 	// IDs name the rows and may repeat or be blank. If nil, the rows are numbered from 1.
@@ -153,6 +156,8 @@ func (in *Input) checkShape() error {
 		return fault.TooLarge("there are %d stops; the limit is %d", n, geo.MaxPlaces)
 	case in.Points == nil && in.Table == nil:
 		return fault.Input("the stops have neither positions nor a cost table")
+	case !(in.PlaneUnit >= 0) || math.IsInf(in.PlaneUnit, 1):
+		return fault.Input("a unit of the plane cannot be %g metres", in.PlaneUnit)
 	case in.Table != nil && in.Table.Len() != n:
 		return fault.Input("the cost table has %d places for %d stops", in.Table.Len(), n)
 	}

@@ -89,8 +89,24 @@ func (t *task) errNoLengths(what, otherwise string) error {
 	return fault.Input("%s, but the cost table names no unit; give the option cost-unit, such as km or m, or %s", what, otherwise)
 }
 
-// costsPerUnit returns how many of a table's units, or else how many metres, make one unit of the results.
-func (t *task) costsPerUnit() float64 { return t.Unit.Metres() / t.tableUnit.Metres() }
+// metresPerCost returns the length of the unit in which legs are measured: a table's, the plane's or the metre.
+func (t *task) metresPerCost() float64 {
+	if t.in.Table == nil && t.Metric == geo.Plane {
+		return cmp.Or(t.in.PlaneUnit, 1)
+	}
+	return t.tableUnit.Metres()
+}
+
+// metresPerUnit returns the length of one unit of the results.
+func (t *task) metresPerUnit() float64 {
+	if t.Unit == geo.Unscaled {
+		return t.metresPerCost()
+	}
+	return t.Unit.Metres()
+}
+
+// costsPerUnit returns how many of the units in which legs are measured make one unit of the results.
+func (t *task) costsPerUnit() float64 { return t.metresPerUnit() / t.metresPerCost() }
 
 // stepsPerTimeUnit returns the steps of the task's times in their timeCostUnit.
 func (t *task) stepsPerTimeUnit() float64 {

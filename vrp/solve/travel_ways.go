@@ -63,8 +63,12 @@ func orZero(value *float64) float64 {
 func (w *ways) layRoads(run *backend.Run) (err error) {
 	t := w.origins
 	w.router, err = roads.New(run, t.in.Roads.Lines, roads.Stops{Points: w.points, Targets: w.places - t.places()}, roads.Options{
-		Metric: t.Metric, Fastest: t.Strategy == Fastest, SnapLimit: t.SnapLimit * t.Unit.Metres(), Tolerance: orZero(t.Tolerance),
-		Unit: t.Unit,
+		Metric:    t.Metric,
+		Fastest:   t.Strategy == Fastest,
+		SnapLimit: t.SnapLimit * t.costsPerUnit(),
+		Tolerance: orZero(t.Tolerance) / t.metresPerCost(),
+		Unit:      t.Unit,
+		PlaneUnit: t.metresPerCost(),
 	})
 	if err != nil {
 		return err
@@ -88,7 +92,7 @@ func countFunc[T any](items []T, holds func(T) bool) (n int) {
 
 func (w *ways) fenceAreas(run *backend.Run) (err error) {
 	t := w.origins
-	w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.Unit.Metres()})
+	w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.costsPerUnit()})
 	if bad, isBad := errors.AsType[*airspace.AreaError](err); isBad {
 		return fault.Input("option avoid: area %s: %w", t.in.Avoid.name(bad.Area), bad.Cause)
 	}
@@ -215,7 +219,7 @@ func (w *ways) snaps() (all []Snap) {
 	}
 	for node, snap := range w.router.Snaps() {
 		in, row := w.owner(node)
-		all = append(all, Snap{row, in.ID(row), node >= w.origins.places(), snap.Distance / w.origins.Unit.Metres(), snap.Point, snap.OnRoad})
+		all = append(all, Snap{row, in.ID(row), node >= w.origins.places(), snap.Distance / w.origins.costsPerUnit(), snap.Point, snap.OnRoad})
 	}
 	return all
 }
