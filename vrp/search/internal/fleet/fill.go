@@ -19,6 +19,8 @@ type filler struct {
 	left  []int32 // the unserved stops, from the most wanted on
 	used  int32   // the slots before this one
 	tries int
+	// After the deadline: how many stops in a row have had no far gap, and how many of the next go without a look.
+	misses, skips int
 }
 
 // filled lays out routes, and gives each unserved stop its cheapest gap or idle vehicle: first the favoured,
@@ -107,13 +109,41 @@ func (f *filler) serve(stop int32) {
 	f.reset()
 	best := f.spotFor(stop, noLimit, 0)
 	if f.tryNearest(&best); best.at < 0 && f.tries < mostTries {
-		f.tries += f.tryAll(&best, f.used)
+		f.tryFar(&best)
 	}
 	if vehicle := f.cheapestTrip(&best, 0, len(f.vehicles)); vehicle >= 0 {
 		best.stretch, best.at = f.openEmpty(f.used, vehicle), 0
 		f.used++
 	}
 	f.commit(&best)
+}
+
+// tryFar tries all gaps. After the deadline, it tries the routes of the nearest stops first, and the others the more
+// seldom the longer they have had no room.
+func (f *filler) tryFar(best *spot) {
+	if !after(f.deadline)() {
+		f.tries += f.tryAll(best, f.used)
+		return
+	}
+	var tried []int32
+	for _, other := range f.nearest[best.stop][:listedInHurry] {
+		if slot := f.nodes[other].slot; slot != unserved && !slices.Contains(tried, slot) {
+			tried = append(tried, slot)
+			f.tries += f.tryRoute(best, slot)
+		}
+	}
+	switch {
+	case best.at >= 0:
+	case f.skips > 0:
+		f.skips--
+	default:
+		f.tries += f.tryAll(best, f.used)
+		f.misses++
+		if best.at >= 0 {
+			f.misses = 0
+		}
+		f.skips = f.misses
+	}
 }
 
 // commit puts a stop into its spot, if it has one, and reports whether the plan took it.
@@ -129,16 +159,21 @@ func (f *filler) commit(best *spot) bool {
 // tryAll tries every gap of the slots that are used, and returns about how much work that was.
 func (d *draft) tryAll(best *spot, used int32) (tries int) {
 	for slot := range used {
-		r := &d.routes[slot]
-		if !d.hasRoom(&d.vehicles[r.vehicle], &r.use, best.stop) {
-			continue
-		}
-		for k, at := int64(0), d.stops+slot; k <= r.stops; k, at = k+1, d.nodes[at].to {
-			if g := &d.nodes[at].gap; best.mayBeat(g) && d.try(best, r, g) {
-				best.at = at
-			}
-		}
-		tries += int(r.stops)
+		tries += d.tryRoute(best, slot)
 	}
-	return tries + int(used)
+	return tries
+}
+
+// tryRoute is tryAll for one slot.
+func (d *draft) tryRoute(best *spot, slot int32) (tries int) {
+	r := &d.routes[slot]
+	if !d.hasRoom(&d.vehicles[r.vehicle], &r.use, best.stop) {
+		return 1
+	}
+	for k, at := int64(0), d.stops+slot; k <= r.stops; k, at = k+1, d.nodes[at].to {
+		if g := &d.nodes[at].gap; best.mayBeat(g) && d.try(best, r, g) {
+			best.at = at
+		}
+	}
+	return 1 + int(r.stops)
 }

@@ -2,6 +2,7 @@ package fleet
 
 import (
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -75,5 +76,28 @@ func TestOnlyLargePassesNearADeadlineAreHurried(t *testing.T) {
 		if mustHurry(run, c.deadline, c.ends, 50_000, c.windowed) != c.want {
 			t.Errorf("%+v does not hold", c)
 		}
+	}
+}
+
+func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
+	const stops = 6000
+	run := testkit.StartFor(t, backend.CPU)
+	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", stops+1)
+	// Half of the stops form a route, and the windows of the others fit nowhere.
+	route := vrp.Route{Stops: numbersUpTo(stops / 2)}
+	p.Fleet = &vrp.Fleet{Depots: []int{stops}, Vehicles: []vrp.Vehicle{{Count: 1, Start: stops, End: stops, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}}}
+	p.Fleet.Windows = slices.Repeat([]vrp.Window{{Closes: vrp.Forever}}, stops+1)
+	for stop := stops / 2; stop < stops; stop++ {
+		p.Fleet.Windows[stop].Closes = 0
+	}
+	m := testkit.Must(newModel(run, p, Stops(p), never))
+	triesBy := func(deadline time.Time) int {
+		m.deadline = deadline
+		f := newFiller(run, m, []vrp.Route{route}, nil)
+		f.serveAll()
+		return f.tries
+	}
+	if calm, late := triesBy(time.Time{}), triesBy(longAgo); late > calm/10 {
+		t.Errorf("%d tries in time, and %d after it", calm, late)
 	}
 }
