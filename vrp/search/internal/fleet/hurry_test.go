@@ -83,9 +83,13 @@ func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
 	const stops = 6000
 	run := testkit.StartFor(t, backend.CPU)
 	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", stops+1)
-	// Half of the stops form a route, and the windows of the others fit nowhere.
-	route := vrp.Route{Stops: numbersUpTo(stops / 2)}
-	p.Fleet = &vrp.Fleet{Depots: []int{stops}, Vehicles: []vrp.Vehicle{{Count: 1, Start: stops, End: stops, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}}}
+	// Half of the stops form routes, and the windows of the others fit nowhere.
+	var routes []vrp.Route
+	for some := range slices.Chunk(numbersUpTo(stops/2), 20) {
+		routes = append(routes, vrp.Route{Stops: some})
+	}
+	v := vrp.Vehicle{Count: len(routes), Start: stops, End: stops, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}
+	p.Fleet = &vrp.Fleet{Depots: []int{stops}, Vehicles: []vrp.Vehicle{v}}
 	p.Fleet.Windows = slices.Repeat([]vrp.Window{{Closes: vrp.Forever}}, stops+1)
 	for stop := stops / 2; stop < stops; stop++ {
 		p.Fleet.Windows[stop].Closes = 0
@@ -93,7 +97,7 @@ func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
 	m := testkit.Must(newModel(run, p, Stops(p), never))
 	triesBy := func(deadline time.Time) int {
 		m.deadline = deadline
-		f := newFiller(run, m, []vrp.Route{route}, nil)
+		f := newFiller(run, m, routes, nil)
 		f.serveAll()
 		return f.tries
 	}
