@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/vrp"
@@ -11,6 +12,10 @@ import (
 
 // mostTries bounds the gaps that filling looks at beyond the nearest.
 const mostTries = 1 << 26
+
+// For the first plan, filling goes on past its first pass for one in fillingShare of the time left at most. The search across
+// a table's gaps does more with the rest.
+const fillingShare = 8
 
 // filler gives unserved stops a place.
 type filler struct {
@@ -21,6 +26,7 @@ type filler struct {
 	tries int
 	// After the deadline: how many stops in a row have had no far gap, and how many of the next go without a look.
 	misses, skips int
+	isLate        func() bool // to go on past the first pass
 }
 
 // filled lays out routes, and gives each unserved stop its cheapest gap or idle vehicle: first the favoured,
@@ -44,6 +50,10 @@ func toppedUp(run *backend.Run, m *model, routes []vrp.Route) *plan {
 
 func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32) *filler {
 	f := &filler{draft: newDraft(planOf(m, routes, m.mostRoutes())), run: run, left: numbersUpTo(m.stops), used: int32(len(routes))}
+	f.isLate = never
+	if !m.deadline.IsZero() {
+		f.isLate = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
+	}
 	f.dropServed()
 	favour := make([]int8, m.stops)
 	for _, stop := range favoured {
@@ -95,7 +105,7 @@ func (f *filler) serveAll() *plan {
 	return f.plan
 }
 
-func (f *filler) mayGoOn() bool { return f.tries < mostTries && f.run.Err() == nil }
+func (f *filler) mayGoOn() bool { return f.tries < mostTries && f.run.Err() == nil && !f.isLate() }
 
 // dropServed brings left up to date, and reports whether that changed it.
 func (f *filler) dropServed() bool {

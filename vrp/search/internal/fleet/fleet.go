@@ -30,12 +30,12 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 		return &vrp.Plan{Unserved: all}, nil
 	}
 	formula, isFormula := p.Costs.(*geodesy.Formula)
-	hurried := isFormula && mustHurry(run, deadline, len(stops), len(stops), p.Fleet.Windows != nil)
-	if hurried {
+	hurried := mustHurry(run, deadline, len(stops), len(stops), mostPaired(p))
+	if hurried && isFormula {
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
 	m := unlistedModel(run, p, stops)
-	m.deadline = deadline
+	m.deadline, m.mostPaired = deadline, mostPaired(p)
 	var err error
 	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), hurried, never); err != nil {
 		return nil, err

@@ -14,9 +14,9 @@ import (
 
 const (
 	// The seconds that a pass of savings takes, rounded up: for each end on one thread, and shared by all threads for
-	// each end, or for each pair of ends where windows count in what is near.
+	// each end, or for each pair of ends in a table or with windows.
 	serialPerEnd, sharedPerEnd, sharedPerPair = 5e-6, 25e-6, 60e-9
-	// Without windows, a pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain
+	// Otherwise a pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain
 	// little, and the last joins decide whether the vehicles are enough.
 	hurriedFrom, hurriedShare = 4000, 16
 	// In a hurry, lists and pairs are so short.
@@ -27,15 +27,27 @@ const (
 	cutBisections = 12
 )
 
-// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline.
-func mustHurry(run *backend.Run, deadline time.Time, ends, stops int, windowed bool) bool {
+// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline. Its lists
+// compare all pairs of up to so many ends.
+func mustHurry(run *backend.Run, deadline time.Time, ends, stops, mostPaired int) bool {
 	count, worthIt := float64(ends), ends >= max(hurriedFrom, stops/hurriedShare)
 	shared := count * sharedPerEnd
-	if windowed {
-		paired := min(count, pairedUpTo) // now or in a later pass
+	if mostPaired > 0 {
+		paired := float64(min(ends, mostPaired)) // now or in a later pass
 		shared, worthIt = shared+paired*paired*sharedPerPair, ends*ends > comparedInHurry
 	}
 	return !deadline.IsZero() && worthIt && time.Until(deadline).Seconds() < count*serialPerEnd+shared/float64(run.Threads())
+}
+
+// mostPaired returns up to how many ends the lists of a problem compare all pairs.
+func mostPaired(p *vrp.Problem) int {
+	if _, isTable := p.Costs.(*geo.Table); isTable {
+		return geo.MaxPlaces
+	}
+	if p.Fleet.Windows != nil {
+		return pairedUpTo
+	}
+	return 0
 }
 
 // sortByPosition brings those numbers together whose sites are near.

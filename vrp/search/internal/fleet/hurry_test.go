@@ -1,6 +1,7 @@
 package fleet
 
 import (
+	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -9,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 )
@@ -39,6 +41,21 @@ func TestAHurriedStartWithWindowsIsNotMuchWorse(t *testing.T) {
 	}
 }
 
+func TestAHurriedStartOnATableServesAll(t *testing.T) {
+	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", 1100)
+	n := p.Costs.Len()
+	cells := make([]geo.Cost, n*n)
+	for from := range n {
+		p.Costs.Row(from, 0, cells[from*n:][:n])
+	}
+	p.Costs = geo.FilledTable(n, cells, 1, true)
+	p.Fleet = &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{{Count: 23, MaxStops: 50, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1}}}
+	plan := testkit.Must(Start(testkit.StartFor(t, backend.CPU), p, longAgo))
+	if err := vrp.Check(p, plan); err != nil || len(plan.Unserved) > 0 {
+		t.Errorf("%v; %d are unserved", err, len(plan.Unserved))
+	}
+}
+
 func TestAHurriedStartServesAllAndIsBalanced(t *testing.T) {
 	const vehicles = 3
 	run := testkit.StartFor(t, backend.CPU)
@@ -59,21 +76,37 @@ func TestAHurriedStartServesAllAndIsBalanced(t *testing.T) {
 	}
 }
 
+func TestPastTheDeadlineFillingSeeksNoWayThroughOtherStops(t *testing.T) {
+	const places = 10 // on a one-way ring
+	lengths := slices.Repeat([]float64{math.NaN()}, places*places)
+	for from := range places {
+		lengths[from*places+(from+1)%places] = 1
+	}
+	run, one := testkit.StartFor(t, backend.CPU), vrp.Vehicle{Count: 1, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1}
+	p := &vrp.Problem{Costs: testkit.Must(geo.NewTable(t.Context(), places, lengths)), Fleet: &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{one}}}
+	for deadline, want := range map[time.Time]int{{}: 0, longAgo: places - 1} {
+		if got := len(testkit.Must(Start(run, p, deadline)).Unserved); got != want {
+			t.Errorf("by %v, %d stops are unserved, not %d", deadline, got, want)
+		}
+	}
+}
+
 func TestOnlyLargePassesNearADeadlineAreHurried(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
 	for _, c := range []struct {
-		deadline       time.Time
-		ends           int
-		windowed, want bool
+		deadline time.Time
+		ends     int
+		paired   int
+		want     bool
 	}{
 		{deadline: longAgo, ends: 50_000, want: true},
 		{deadline: longAgo, ends: 100},
 		{deadline: time.Now().AddDate(1, 0, 0), ends: 50_000},
 		{ends: 50_000},
-		{deadline: longAgo, ends: 2000, windowed: true, want: true},
-		{deadline: longAgo, ends: 1000, windowed: true},
+		{deadline: longAgo, ends: 2000, paired: pairedUpTo, want: true},
+		{deadline: longAgo, ends: 1000, paired: pairedUpTo},
 	} {
-		if mustHurry(run, c.deadline, c.ends, 50_000, c.windowed) != c.want {
+		if mustHurry(run, c.deadline, c.ends, 50_000, c.paired) != c.want {
 			t.Errorf("%+v does not hold", c)
 		}
 	}

@@ -14,13 +14,14 @@ import (
 // model is the problem as the search reads it. Kernel twin: Model.
 type model struct {
 	costs
-	places   []int32 // the problem's number of each place
-	vehicles []vehicle
-	facts    []facts
-	kinds    int32      // of load that some vehicle limits
-	demand   []vrp.Load // by stop, then by kind
-	nearest  [][listed]int32
-	deadline time.Time // of the first plan, or zero
+	places     []int32 // the problem's number of each place
+	vehicles   []vehicle
+	facts      []facts
+	kinds      int32      // of load that some vehicle limits
+	demand     []vrp.Load // by stop, then by kind
+	nearest    [][listed]int32
+	deadline   time.Time // of the first plan, or zero
+	mostPaired int       // for mustHurry
 
 	timed, windowed, balanced, symmetric bool
 	costPerPrice                         float64 // a little over the most, of all vehicles

@@ -23,6 +23,8 @@ func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late 
 	var flat []int32
 	var err error
 	switch {
+	case hurried && m.estimate == nil: // a table's rows are far quicker to read than its columns
+		flat, err = near.ByCost(run, len(stops), listedInHurry, func(i, j int) geo.Cost { return m.remoteness(stops[i], stops[j]) }, late)
 	case hurried && m.windowed:
 		flat, err = m.nearestInBlocks(run, stops)
 	case m.estimate == nil || m.windowed && len(stops) <= pairedUpTo:

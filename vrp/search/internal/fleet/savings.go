@@ -102,7 +102,7 @@ func (j *joiner) begin(stop int32, idle []int32) {
 
 // pairs lists the joins of near ends, by falling saving.
 func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
-	nearest, hurried := j.nearest, j.estimate != nil && mustHurry(run, j.deadline, len(ends), int(j.stops), j.windowed)
+	nearest, hurried := j.nearest, mustHurry(run, j.deadline, len(ends), int(j.stops), j.mostPaired)
 	if len(ends) < int(j.stops) {
 		var err error
 		if nearest, err = j.listNearest(run, ends, hurried, never); nearest == nil {
