@@ -66,7 +66,12 @@ func ByCost(run *backend.Run, n, k int, cost func(from, to int) geo.Cost, late f
 		for from := lo; from < hi; from++ {
 			best[from-lo].reset(k)
 		}
-		for to := range n {
+		// Going outwards, equal costs come in the order of their ranks, and so seldom enter a full list.
+		for step := range n {
+			to := lo + step
+			if to >= n {
+				to = n - 1 - step
+			}
 			for from := lo; from < hi; from++ {
 				if r := (rank{float64(cost(from, to)), tieOf(int32(to - from))}); to != from && best[from-lo].wants(r) {
 					best[from-lo].add(r)
