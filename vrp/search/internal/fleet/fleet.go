@@ -36,8 +36,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	}
 	m := unlistedModel(run, p, stops)
 	m.deadline, m.mostPaired = deadline, mostPaired(p)
-	var err error
-	if m.nearest, err = m.listNearest(run, numbersUpTo(m.stops), hurried, never); err != nil {
+	if err := m.listForStart(run, hurried); err != nil {
 		return nil, err
 	}
 	run.Stage("savings", run.Host())

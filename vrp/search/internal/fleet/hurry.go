@@ -50,6 +50,20 @@ func mostPaired(p *vrp.Problem) int {
 	return 0
 }
 
+// listForStart lists the nearest stops. In a large table it turns to hurrying after a share of the time, as the search across
+// gaps may need the rest.
+func (m *model) listForStart(run *backend.Run, hurried bool) (err error) {
+	late, stops := never, numbersUpTo(m.stops)
+	if !hurried && m.table != nil && len(stops)*len(stops) > comparedInHurry && !m.deadline.IsZero() {
+		late = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
+	}
+	m.nearest, err = m.listNearest(run, stops, hurried, late)
+	if m.nearest == nil && err == nil {
+		m.nearest, err = m.listNearest(run, stops, true, never)
+	}
+	return err
+}
+
 // sortByPosition brings those numbers together whose sites are near.
 func sortByPosition(run *backend.Run, numbers []int32, siteOf func(number int) geodesy.Site) {
 	entries := make([]kd.Entry, len(numbers))
