@@ -68,7 +68,7 @@ var tourOptions = []Option{
 	}, func(o *Options) *int { return &o.Iterations }),
 	integer(Option{
 		Name: "batch", Label: "Batch", Jobs: planning,
-		Help: "how many proposals, or parts of one tour, a round works on side by side; suits the number of stops if not given",
+		Help: "how many proposals, or kicks for one tour, a round works on side by side; suits the number of stops if not given",
 	}, func(o *Options) *int { return &o.Batch }),
 	wholeNumber(Option{
 		Name: "seed", Label: "Seed", Default: "1", Jobs: searching,

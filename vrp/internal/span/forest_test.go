@@ -24,7 +24,7 @@ func TestForestEqualsKruskal(t *testing.T) {
 			penalty[b] = -r.Int64N(most)
 			for range min(b, 3) {
 				e := Edge{r.Int32N(b), b, r.Int64N(most)}
-				keys, edges = append(keys, keyOf(e.Leg+penalty[e.A]+penalty[b], int32(len(edges)))), append(edges, e)
+				keys, edges = append(keys, Key(e.Leg+penalty[e.A]+penalty[b], int32(len(edges)))), append(edges, e)
 			}
 		}
 		f, above := NewForest(edges), make([]int32, 2*nodes)

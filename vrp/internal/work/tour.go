@@ -4,7 +4,7 @@ import "math"
 
 const (
 	// UsualKicks is the default for one tour from about 50,000 nodes on, until that has one for kickedNodes.
-	UsualKicks, kickedNodes = 60_000, 4
+	UsualKicks, kickedNodes = 60_000, 3
 
 	// By default, a population has cellsPerKick nodes in all for each kick. A member counts as memberToll more than it
 	// has, which keeps small problems quick.

@@ -55,7 +55,7 @@ func (e effort) descentRound(nodes, members int) *round {
 	r := &round{kind: descents, members: members, slots: slotsInPopulation, depth: quickDepth}
 	switch {
 	case members == 1:
-		r.slots, r.depth = root(nodes), loneDepth
+		r.slots, r.depth = root(nodes/4), loneDepth
 	case e.thorough:
 		r.depth = thoroughDepth
 	}

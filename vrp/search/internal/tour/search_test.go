@@ -235,3 +235,22 @@ func TestLabelsEqualPlainBytes(t *testing.T) {
 		}
 	})
 }
+
+func TestGreedyToursDifferAndServeEveryShape(t *testing.T) {
+	run := startClock(backend.CPU)
+	defer run.Close()
+	for _, costs := range []geo.Costs{scatter(1, 700, 1e6, geo.Sphere), randomTable(1, 100, 1000, 0, true), randomTable(1, 100, 1000, 0, false)} {
+		for _, way := range append(shapes(0, costs.Len()-1), terminals{0, 0}) {
+			first := pathByNumber(costs, way, 0, costs.Len()-1)
+			u := newGuide(run, newGraph(run.Run, costs, way, way.lead(first.Stops), first.Length), nil, fewestSteps)
+			var lengths [2]geo.Cost
+			for k := range lengths {
+				random := work.Stream(1, 0, int64(k))
+				lengths[k] = u.startAlong(u.greedyTour(&random, run.Halted)).length / u.fineness
+			}
+			if lengths[0] == lengths[1] || max(lengths[0], lengths[1]) > first.Length/4 {
+				t.Errorf("%+v: from %d, the greedy tours are %v long", way, first.Length, lengths)
+			}
+		}
+	}
+}

@@ -149,3 +149,58 @@ func TestFewStopsDoNotWaitForTheDeadline(t *testing.T) {
 		t.Errorf("%d kicks", done.Iterations)
 	}
 }
+
+func TestStagesSayWhereTheyRan(t *testing.T) {
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		for stops, onCard := range map[int]bool{30: false, 200: true} {
+			p, run := &vrp.Problem{Costs: scatter(1, stops, 1e6, geo.Plane)}, testkit.Start(kind)
+			want := run.Host()
+			if kind == backend.GPU && onCard {
+				want = backend.GPU
+			}
+			if _, _, err := ImprovePath(run, p.Costs, 0, 0, byNumber(p), work.Budget{}); err != nil {
+				t.Fatal(err)
+			}
+			ran := map[string]backend.Kind{}
+			for _, stage := range run.Close() {
+				ran[stage.Name] = stage.Backend
+			}
+			if ran["candidates"] != want || ran["first descents"] != want || ran["kicks"] != want || onCard && ran["crossing"] != want {
+				t.Errorf("%d stops ran on %v", stops, ran)
+			}
+		}
+	})
+}
+
+func TestBackendsBreedOnePopulation(t *testing.T) {
+	for name, costs := range map[string]geo.Costs{"earth": scatter(1, 700, 1e6, geo.WGS84), "asymmetric": randomTable(3, 150, 1000, 0.3, false)} {
+		for _, way := range []terminals{{0, 0}, {0, vrp.Nowhere}} {
+			start, budget := pathByNumber(costs, way, 0, costs.Len()-1), work.Budget{Seed: 2, Iterations: 1500}
+			if work.MembersFor(costs.Len(), budget.Iterations) == 1 {
+				t.Fatalf("%s has no population", name)
+			}
+			want := improvePath(t, backend.CPU, costs, way, start, budget)
+			testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+				if got := improvePath(t, kind, costs, way, start, budget); !slices.Equal(got.Stops, want.Stops) {
+					t.Errorf("%s, %+v: the length is %d, and %d on cpu", name, way, got.Length, want.Length)
+				}
+			})
+		}
+	}
+}
+
+func TestCancelMayFallInAnyStageOfAPopulation(t *testing.T) {
+	p := &vrp.Problem{Costs: scatter(1, 1000, 1e6, geo.Sphere)}
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		improve(t, testkit.Start(kind), p, byNumber(p), work.Budget{Iterations: 2000}) // which loads the kernels
+		for after := time.Millisecond; after < 200*time.Millisecond; after *= 2 {
+			ctx, cancel := context.WithTimeout(context.Background(), after)
+			run := testkit.Must(backend.Start(ctx, kind, 0, nil))
+			route, _ := improve(t, run, p, byNumber(p), work.Budget{Iterations: 2000})
+			cancel()
+			if history := run.History(); history[len(history)-1].Cost != float64(route.Length) {
+				t.Errorf("the history %v ends elsewhere than at %d", history, route.Length)
+			}
+		}
+	})
+}
