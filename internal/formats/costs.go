@@ -165,7 +165,8 @@ func (b *TableBuilder) targetRows(h header, origins int) (targets []int, others 
 		if k == origins || targets[k] != noRow || k == 0 && !b.isID(id) {
 			continue
 		}
-		if targets[k] = b.row(asTarget, id); targets[k] == noRow && id != "" {
+		targets[k] = b.row(asTarget, id)
+		if targets[k] == noRow && id != "" {
 			others = append(others, id)
 		}
 	}

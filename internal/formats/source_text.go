@@ -32,7 +32,8 @@ var (
 func (s *source) decoder(start []byte) (transform.Transformer, error) {
 	name, isForThisFile := s.reading.EncodingOf(s.role)
 	if declared := xmlEncoding.FindSubmatch(start); declared != nil && !isForThisFile {
-		if name = string(declared[1]); partOfUTF8.MatchString(name) {
+		name = string(declared[1])
+		if partOfUTF8.MatchString(name) {
 			name = ""
 		}
 	}

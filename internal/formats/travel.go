@@ -31,7 +31,11 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		}
 	}
 	if o.Roads != "" {
-		reader := RoadReader{Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules, DirectionField: o.DirectionField, SpeedField: o.SpeedField, stops: in, reading: o.Reading}
+		reader := RoadReader{
+			Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules,
+			DirectionField: o.DirectionField, SpeedField: o.SpeedField,
+			stops: in, reading: o.Reading,
+		}
 		if in.Roads, err = reader.Read(ctx, o.Roads); err != nil {
 			return fmt.Errorf("option roads: %w", err)
 		}

@@ -116,7 +116,8 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		if isVehicleValue(keyword) || slices.Contains(plainKeywords, keyword) {
 			word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
-			if word = strings.ToUpper(word); keyword != "VEHICLES" || !slices.Contains(anyNumber, word) {
+			word = strings.ToUpper(word)
+			if keyword != "VEHICLES" || !slices.Contains(anyNumber, word) {
 				f.keywords[keyword] = word
 			}
 			break

@@ -79,7 +79,8 @@ func (s *source) turnToSheet(isHeader func(header) bool) ([]byte, error) {
 			return nil, err
 		}
 		if _, separator, names := findHeader(top, isHeader); len(names) > 0 {
-			if filled = append(filled, name); separator != ' ' && isHeader(names) { // words in a cell are no columns
+			filled = append(filled, name)
+			if separator != ' ' && isHeader(names) { // words in a cell are no columns
 				fitting = append(fitting, name)
 			}
 		}

@@ -69,7 +69,8 @@ func (f PlanFormat) Suits(in *solve.Input, metric geo.Metric) error {
 	case f.needs >= positions && in.Points == nil:
 		return fault.Input("a %s file needs positions, and these stops have none; write .csv, .json, .sol or .tour", f.extension)
 	case f.hasOnlyPoints && in.Table != nil && slices.Contains(in.Missing, true):
-		return fault.Input("a %s file needs a position for each visit, and %s has none; write .geojson, .kml or .csv", f.extension, in.Describe(slices.Index(in.Missing, true)))
+		return fault.Input("a %s file needs a position for each visit, and %s has none; write .geojson, .kml or .csv",
+			f.extension, in.Describe(slices.Index(in.Missing, true)))
 	case f.needs == degrees && (in.Stated.Rounding != "" || metric == geo.Plane && isProjected()):
 		return fault.Input("a %s file needs longitudes and latitudes, and these stops lie on a plane; write .geojson or .csv", f.extension)
 	}

@@ -119,7 +119,8 @@ func (tc *tableColumns) refuseUnused(columns []*Column, what, advice string) err
 	if tc.table != ofStops {
 		subject = tc.table + ": " + subject
 	}
-	return fault.Input("%s %s; %s, or to plan without, give the option ignore as %q", subject, what, advice, strings.Join(names[:min(len(names), mostListed)], ","))
+	toIgnore := strings.Join(names[:min(len(names), mostListed)], ",")
+	return fault.Input("%s %s; %s, or to plan without, give the option ignore as %q", subject, what, advice, toIgnore)
 }
 
 // unusedThat returns the unused columns of which something holds.
@@ -169,7 +170,9 @@ func (t *task) checkUnusedLoads() error {
 		return nil
 	}
 	pickups := stops.unusedThat(func(c *Column) bool { return heading.IsPickup(c.Name) && c.holdsLoads() })
-	if err := stops.refuseUnused(pickups, "loads to pick up, which geotour cannot plan with beside deliveries", "name them with the option demand-field if there are no others"); err != nil {
+	err := stops.refuseUnused(pickups, "loads to pick up, which geotour cannot plan with beside deliveries",
+		"name them with the option demand-field if there are no others")
+	if err != nil {
 		return err
 	}
 	if !slices.ContainsFunc(t.kinds, func(kind loadKind) bool { return kind.column == nil }) {

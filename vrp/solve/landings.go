@@ -24,7 +24,8 @@ func (t *task) readLandings() error {
 		return nil
 	}
 	usual, _ := calendar.ParseDuration(cmp.Or(t.RefuelTime, "0"), 0) // the option has been checked
-	if t.landing = calendar.InSteps(usual); t.fields == nil {
+	t.landing = calendar.InSteps(usual)
+	if t.fields == nil {
 		return nil
 	}
 	fields := t.columnsOf(ofRefuel, t.in.Refuel)

@@ -79,7 +79,8 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 	}
 	s.rules = &vrp.Problem{Costs: costs, Fleet: fleet}
 	s.pickWindows()
-	if s.problem = s.rules; t.halts != nil && !t.isPlain() {
+	s.problem = s.rules
+	if t.halts != nil && !t.isPlain() {
 		s.problem = withHaltsInTimes(s.rules)
 	}
 	s.freeze()

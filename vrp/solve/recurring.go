@@ -39,7 +39,8 @@ func occurrencesOf(times *calendar.Axis, s calendar.Span, shifts vrp.Window) occ
 		return occurrences{first: calendar.Always, days: 1}
 	}
 	o := occurrences{first: vrp.Window{Opens: w.Opens - day, Closes: w.Closes - day}, days: vrp.Forever / day}
-	if o.first = o.on(o.notOverAt(shifts.Opens)); o.first.Closes == shifts.Opens && o.first.Opens < 0 {
+	o.first = o.on(o.notOverAt(shifts.Opens))
+	if o.first.Closes == shifts.Opens && o.first.Opens < 0 {
 		o.first = o.on(1) // yesterday's, which is just over
 	}
 	switch {

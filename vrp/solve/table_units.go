@@ -150,7 +150,8 @@ func (t *task) settleSpeeds() error {
 			return fault.Input("%s has a speed of %s, but the costs are travel times already; leave the speed out, or plan by lengths with the option cost-field",
 				v.label(), formatNumber(v.speed))
 		}
-		if v.speed = 0; unit == t.tableUnit {
+		v.speed = 0
+		if unit == t.tableUnit {
 			v.speed = inAnHour
 		}
 	}

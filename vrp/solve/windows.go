@@ -183,7 +183,8 @@ func (t *task) placeWindows(times *calendar.Axis, written []writtenWindow) error
 		if t.windows == nil {
 			t.windows, t.recurring = slices.Repeat([]vrp.Window{calendar.Always}, t.places()), map[int]occurrences{}
 		}
-		if t.windows[w.place] = its.best(shifts); its.days > 1 {
+		t.windows[w.place] = its.best(shifts)
+		if its.days > 1 {
 			t.recurring[w.place] = its
 		}
 	}
