@@ -8,7 +8,8 @@
 
 #define MOST_CUTS 3
 #define HOMING_STEPS 16
-#define MOST_TOUCHED (2 * MOST_PIECES)
+#define MOST_MOVES 32 // of a chain: its depth, and one that gains
+#define MOST_TOUCHED (2 * MOST_CUTS * MOST_MOVES)
 
 typedef struct ChainRoom {
     Pieces pieces, before;

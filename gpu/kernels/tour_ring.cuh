@@ -74,7 +74,7 @@ typedef struct Round {
     int64_t number;
 } Round;
 
-// Go twin: cardRounds.launch. The offers and cuts count from the round's first member.
+// Go twin: cardRounds.args. The offers and cuts count from the round's first member.
 #define ROUND_PARAMETERS                                                                                           \
     GLOBAL Member *members, GLOBAL int32_t *ring_nodes, GLOBAL int64_t *ring_legs, GLOBAL int32_t *ring_positions, \
         GLOBAL uint32_t *waiting, GLOBAL Offer *offers, GLOBAL Cut *cuts, int64_t cut_room, int64_t first,         \

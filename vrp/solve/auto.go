@@ -100,7 +100,8 @@ func (t *task) tourEffort(e effort) effort {
 	stops, cells, kicks := float64(n), float64(members*n), float64(budget)
 	batch := float64(cmp.Or(t.Batch, members*work.KickSlots(n)))
 	onHost := stops*coreSecondsPerStop + cells*coreSecondsPerCell + kicks*coreSecondsPerKick
-	if e.serial += stops * serialSecondsPerStop; batch < 2 { // too few to share out
+	e.serial += stops * serialSecondsPerStop
+	if batch < 2 { // too few to share out
 		e.serial += onHost
 	} else {
 		e.shared += onHost

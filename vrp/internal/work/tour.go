@@ -3,11 +3,11 @@ package work
 import "math"
 
 const (
-	// UsualKicks is the default for one tour from about 50,000 nodes on, until that has one for kickedNodes.
+	// The default kicks of one tour grow with its nodes up to UsualKicks. A very large tour has one for kickedNodes.
 	UsualKicks, kickedNodes = 60_000, 3
 
-	// By default, a population has cellsPerKick nodes in all for each kick. A member counts as memberToll more than it
-	// has, which keeps small problems quick.
+	// By default, the tours of a population have cellsPerKick nodes in all for each kick. Each tour counts as memberToll
+	// nodes larger than it is, so that a small problem does not get hundreds.
 	cellsPerKick, memberToll = 21, 2500
 	// With fewer than FewestMembers, kicks on one tour do better.
 	FewestMembers, mostMembers = 8, 1024
@@ -22,7 +22,9 @@ const (
 
 // KicksFor returns the default work of the search for one tour.
 func KicksFor(nodes int) int64 {
-	return int64(min(300+10*nodes, 8000+nodes, max(UsualKicks, nodes/kickedNodes)))
+	const tinyBase, tinyPerNode, base = 300, 10, 8000
+	small := min(tinyBase+tinyPerNode*nodes, base+nodes)
+	return int64(min(small, max(UsualKicks, nodes/kickedNodes)))
 }
 
 // MembersFor returns the tours of its population. They grow with the kicks up to their default, and from there with
@@ -39,4 +41,7 @@ func MembersFor(nodes int, kicks int64) int {
 
 // KickSlots returns the usual kicks of one tour in a round. They spoil each other the more the closer they lie, but a
 // round has to outweigh laying the tour out anew.
-func KickSlots(nodes int) int { return max(1, min(nodes/16, int(4*math.Sqrt(float64(nodes))), 4096)) }
+func KickSlots(nodes int) int {
+	const nodesPerSlot, slotsPerRoot, most = 16, 4, 4096
+	return max(1, min(nodes/nodesPerSlot, int(slotsPerRoot*math.Sqrt(float64(nodes))), most))
+}

@@ -45,27 +45,25 @@ type cardAscent struct {
 }
 
 // guideOnCard is guideOnHost on the card.
-func (u *guide) guideOnCard(run clock, g *cardGraph, a *ascent, n *neighbours) bool {
-	var (
-		ranks []int32
-		runs  []span.Run
-	)
-	if a.steps > 0 {
-		ranks, runs = a.clusters.Runs()
-	}
+func (u *guide) guideOnCard(run clock, g *cardGraph, n *neighbours) {
 	run.Stage("candidates", backend.GPU)
+	a := u.ascent
 	c := newCardAscent(g, a)
 	defer c.free()
-	if c.span(); a.steps > 0 {
-		c.prepare(ranks, runs)
+	c.span()
+	if a.steps > 0 {
+		c.prepare()
 	}
 	if !a.climb(run, c.step) {
-		return false
+		return
 	}
 	c.choose(n, u.candidates)
 	c.penalty.Download(a.penalty)
 	// The host chooses the free ends and aims the kicks by the last tree.
-	return !run.Stopped() && (a.steps == 0 || a.forest.Span(run.Clock, a.penalty))
+	if a.steps > 0 && !run.Stopped() {
+		run.Stage(treeStage, run.Host())
+		a.forest.Span(run.Clock, a.penalty)
+	}
 }
 
 func newCardAscent(g *cardGraph, a *ascent) *cardAscent {
@@ -86,7 +84,8 @@ func newCardAscent(g *cardGraph, a *ascent) *cardAscent {
 }
 
 // prepare makes room for the steps.
-func (c *cardAscent) prepare(ranks []int32, runs []span.Run) {
+func (c *cardAscent) prepare() {
+	ranks, runs := c.host.clusters.Runs()
 	h := &c.holdings
 	c.second = hold[int32](h, c.nodes)
 	c.dearest = hold[uint64](h, 1)

@@ -12,9 +12,13 @@ const (
 	mostCandidates = 8
 	leastExcess    = 6 // candidates of a node, beside its long bridges
 	longBridge     = 4 // times the spacing
+	// chainQuarters is the part of an ascent's penalty that chains do best with.
+	chainQuarters = 3
 	// noLeg fills up a list of candidates. No chain can afford it.
 	noLeg geo.Cost = 1 << 61
 )
+
+const treeStage = "spanning tree"
 
 // candidates are the legs that chains may add at a node, with their penalties, the cheapest first.
 type candidates [mostCandidates]candidate
@@ -41,7 +45,7 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 	if n == nil {
 		return nil
 	}
-	run.Stage("first tree", run.Host())
+	run.Stage(treeStage, run.Host())
 	w := newWeb(run, g, n)
 	if w == nil {
 		return nil
@@ -51,14 +55,19 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 		return nil
 	}
 	u := &guide{graph: g, ascent: a, spacing: append(w.spacing, 0), candidates: hugepage.Make[candidates](g.nodes)}
-	if onCard != nil && !u.guideOnCard(run, onCard, a, n) || onCard == nil && !u.guideOnHost(run, a, n) {
+	if onCard != nil {
+		u.guideOnCard(run, onCard, n)
+	} else {
+		u.guideOnHost(run, n)
+	}
+	if run.Stopped() {
 		return nil
 	}
 	for node, penalty := range a.penalty {
 		g.penalty[node] = chainPenalty(penalty)
 	}
 	if u.hasFreeEnd() {
-		u.likelyEnds = u.chooseEnds(a)
+		u.likelyEnds = u.chooseEnds()
 	}
 	if u.isPath() {
 		u.candidates[u.closer] = newCandidates(u.likelyEnds)
@@ -66,24 +75,26 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 	return u
 }
 
-// chainPenalty is the part of an ascent's penalty that chains do best with.
-func chainPenalty(penalty geo.Cost) geo.Cost { return penalty * 3 / 4 }
+func chainPenalty(penalty geo.Cost) geo.Cost { return penalty * chainQuarters / 4 }
 
-// guideOnHost takes the ascent's steps and chooses the candidates of the places. It reports whether the run goes on.
-func (u *guide) guideOnHost(run clock, a *ascent, n *neighbours) bool {
+// guideOnHost takes the ascent's steps and chooses the candidates of the places, unless the run stops.
+func (u *guide) guideOnHost(run clock, n *neighbours) {
 	run.Stage("candidates", run.Host())
-	return a.climb(run, func(size float64) { a.step(run, u.graph, size) }) &&
-		run.Each(int(u.closer), nodeGrain/4, func(lo, hi int32) {
-			var scratch []candidate
-			for node := lo; node < hi; node++ {
-				scratch = u.choose(a, node, n.bridges(node), scratch[:0])
-				u.candidates[node] = newCandidates(scratch)
-			}
-		})
+	if !u.ascent.climb(run, func(size float64) { u.ascent.step(run, u.graph, size) }) {
+		return
+	}
+	run.Each(int(u.closer), nodeGrain/4, func(lo, hi int32) {
+		var scratch []candidate
+		for node := lo; node < hi; node++ {
+			scratch = u.choose(node, n.bridges(node), scratch[:0])
+			u.candidates[node] = newCandidates(scratch)
+		}
+	})
 }
 
 // choose appends to an empty list the node's legs of least excess, and its long bridges. Kernel twin: ascent_choose.
-func (u *guide) choose(a *ascent, node int32, bridges []int32, list []candidate) []candidate {
+func (u *guide) choose(node int32, bridges []int32, list []candidate) []candidate {
+	a := u.ascent
 	for _, c := range a.of(node) {
 		if c.leg != bond {
 			list = append(list, candidate{node: c.node, leg: a.excess(node, c.node, c.leg)})

@@ -185,7 +185,9 @@ func (c *child) bestSplice(label int32) splice {
 				step = max(step, count-window)
 			}
 			position := first + step
-			position -= size & ((size - 1 - position) >> 31)
+			if position >= size {
+				position -= size
+			}
 			for _, joined := range c.candidates[c.ring.cells[position].node][:] {
 				if joined.leg == noLeg {
 					break

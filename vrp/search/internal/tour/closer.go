@@ -77,8 +77,8 @@ func (a *ascent) endPrices() [][]geo.Cost {
 }
 
 // chooseEnds sets the closer's penalty and returns its candidates.
-func (u *guide) chooseEnds(a *ascent) (list []candidate) {
-	for _, price := range a.endPrices() {
+func (u *guide) chooseEnds() (list []candidate) {
+	for _, price := range u.ascent.endPrices() {
 		for side := range int32(2) {
 			if !u.fixed[side] {
 				list = append(list, u.cheapestEnds(side, price, endsPerPrice, list)...)

@@ -11,12 +11,13 @@ const (
 	fewestSteps, usualSteps, mostSteps = 12, 30, 60
 	// A kick takes as long as a step over some hundreds of nodes, so nodesPerKick keeps the ascent the lesser part.
 	nodesPerKick = 100
-	// Past usualSteps, it takes one for so many kicks.
+	// A large budget pays for more than usualSteps: one step for so many kicks.
 	kicksPerStep = 1000
 
 	// mostSlots of a member bound a merge, whose time grows with the square of its proposals.
 	mostSlots = 4096
-	// The most moves of a descent's chain. Short chains are quick, and a crossing mends what they miss.
+	// The most moves of a descent's chain. Short chains are quick, and a crossing mends what they miss. The kernels
+	// have room for 31.
 	quickDepth, thoroughDepth, loneDepth = 5, 12, 30
 )
 

@@ -13,6 +13,8 @@ const (
 	shuffledTogether = 1024
 	// nearestEnds is how many other ends an end of a fragment considers at a time.
 	nearestEnds = 4
+	// A pass that links fewer than one in so many ends is the last. In a table, all may have the same nearest ones.
+	endsPerLink = 32
 
 	noNode = -1
 )
@@ -43,9 +45,10 @@ func (u *guide) greedyTour(random *work.Random, halted func() bool) []int32 {
 			}
 		}
 	}
-	turns = slices.DeleteFunc(turns, func(node int32) bool { return !f.isEnd(node) })
-	slices.Sort(turns)
-	if f.joinEnds(turns, halted); halted() {
+	ends := slices.DeleteFunc(turns, func(node int32) bool { return !f.isEnd(node) })
+	slices.Sort(ends)
+	f.joinEnds(ends, halted)
+	if halted() {
 		return nil
 	}
 	return f.closeUp()
@@ -94,17 +97,40 @@ func (f *fragments) linkToCandidate(node int32) {
 	}
 }
 
-// joinEnds links ends among some nodes to near ones, the cheapest pair first, for as long as there are any.
+// joinEnds links ends among some nodes to near ones, the cheapest pair first, and then again among those that are left.
 func (f *fragments) joinEnds(nodes []int32, halted func() bool) {
-	for linked := true; linked && !halted(); {
+	for !halted() {
 		nodes = slices.DeleteFunc(nodes, func(node int32) bool { return !f.isEnd(node) })
 		pairs := f.nearPairs(nodes)
 		slices.SortFunc(pairs, span.ByLeg)
-		linked = false
+		linked := 0
 		for _, pair := range pairs {
-			linked = f.link(pair.A, pair.B) || linked
+			linked += int(flag(f.link(pair.A, pair.B)))
+		}
+		if linked*endsPerLink <= len(nodes) {
+			f.chain(nodes)
+			return
 		}
 	}
+}
+
+// chain links the fragments that some nodes end in their order, as far as there are legs.
+func (f *fragments) chain(nodes []int32) {
+	tail := int32(noNode)
+	for _, node := range nodes {
+		switch far := f.far[node]; {
+		case !f.isEnd(node):
+		case tail == noNode:
+			tail = node
+		case f.mayLink(tail, node) && f.link(tail, node):
+			tail = far
+		}
+	}
+}
+
+func (f *fragments) mayLink(a, b int32) bool {
+	leg := f.cost(a, b)
+	return leg != bond && leg < f.unreachable()/2
 }
 
 func (f *fragments) nearPairs(ends []int32) (pairs []span.Edge) {
@@ -115,10 +141,8 @@ func (f *fragments) nearPairs(ends []int32) (pairs []span.Edge) {
 		lists = near.AmongFewByCost(ends, nearestEnds, f.plainCost)
 	}
 	for at, b := range lists {
-		if a := ends[at/nearestEnds]; b != near.None && b != f.far[a] {
-			if leg := f.cost(a, b); leg != bond && leg < f.unreachable()/2 {
-				pairs = append(pairs, span.Edge{A: a, B: b, Leg: leg})
-			}
+		if a := ends[at/nearestEnds]; b != near.None && b != f.far[a] && f.mayLink(a, b) {
+			pairs = append(pairs, span.Edge{A: a, B: b, Leg: f.cost(a, b)})
 		}
 	}
 	return pairs

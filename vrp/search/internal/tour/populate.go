@@ -23,22 +23,37 @@ func (s *search) populate() {
 		s.admit(s.members)
 		return
 	}
-	seconds, rate := s.run.Deadline.Sub(s.began).Seconds(), slowDescent*s.rounds.width()
-	wave := max(s.descendingIn(descentsShare*seconds, rate, s.members), s.descendingIn(largestShare*seconds, rate, min(soundMembers, s.members)))
-	if wave < work.FewestMembers {
-		wave = 1
-	}
-	for wave > 0 && !s.run.Stopped() {
+	for wave := s.firstWave(); wave > 0 && !s.run.Stopped(); {
 		before := s.spent()
 		s.admit(wave)
-		admitted, each := len(s.standings), max(s.spent()-before, math.SmallestNonzeroFloat32)/float64(wave)
-		fit := max((descentsShare-s.spent())/each, min((largestShare-s.spent())/each, float64(soundMembers-admitted)))
-		wave = int(max(0, min(fit, float64(mostGrowth*admitted), float64(s.members-admitted))))
-		// A wave of a few would keep the card or the threads for almost as long as a full one.
-		if admitted+wave < work.FewestMembers || wave < admitted/mostGrowth {
-			return
-		}
+		wave = s.nextWave((s.spent() - before) / float64(wave))
 	}
+}
+
+func (s *search) firstWave() int {
+	seconds, rate := s.run.Deadline.Sub(s.began).Seconds(), slowDescent*s.rounds.width()
+	usual := s.descendingIn(descentsShare*seconds, rate, s.members)
+	sound := s.descendingIn(largestShare*seconds, rate, min(soundMembers, s.members))
+	if wave := max(usual, sound); wave >= work.FewestMembers {
+		return wave
+	}
+	return 1
+}
+
+// nextWave takes the share of the time that a member took. It returns 0 for no more.
+func (s *search) nextWave(each float64) int {
+	admitted := len(s.standings)
+	fit := func(share float64, most int) int {
+		members := (share - s.spent()) / max(each, math.SmallestNonzeroFloat32)
+		return int(max(0, min(members, float64(most-admitted))))
+	}
+	wave := max(fit(descentsShare, s.members), fit(largestShare, min(soundMembers, s.members)))
+	wave = min(wave, mostGrowth*admitted)
+	// A wave of a few would keep the card or the threads for almost as long as a full one.
+	if admitted+wave < work.FewestMembers || wave < admitted/mostGrowth {
+		return 0
+	}
+	return wave
 }
 
 // descendingIn returns how many members descend in some seconds at a rate of nodes, from 1 to the given most.

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// cardWidth is about how many cores a large card is worth.
-	cardWidth = 400
+	// A large card is worth about widestCard cores, and one that is slow at float64 a core for so many multiply-adds a second.
+	widestCard, multiplyAddsPerCore = 400, 4e9
 	// slotsInLaunch keeps a kernel short, as a card that drives a screen is reset after two seconds.
 	slotsInLaunch = 1 << 17
 	// mergeGroups is about how many groups share the offers of a round.
@@ -45,6 +45,7 @@ type (
 type cardRounds struct {
 	holdings
 	*guide
+	cores     int
 	graphArgs []int64
 	states    []cardMember
 
@@ -67,7 +68,7 @@ type cardRounds struct {
 
 // newCardRounds makes room for so many members.
 func newCardRounds(g *cardGraph, u *guide, members int) *cardRounds {
-	c := &cardRounds{holdings: holdings{card: g.card}, guide: u}
+	c := &cardRounds{holdings: holdings{card: g.card}, guide: u, cores: cardWidth()}
 	h, cells := &c.holdings, members*u.nodes
 	c.graphArgs = g.args(holdCopy(h, u.penalty))
 	c.candidatesOnCard = holdCopy(h, u.candidates)
@@ -87,9 +88,18 @@ func newCardRounds(g *cardGraph, u *guide, members int) *cardRounds {
 	return c
 }
 
+// cardWidth returns about how many cores the card is worth.
+func cardWidth() int {
+	cards, err := gpu.Devices()
+	if err != nil {
+		return 1
+	}
+	return int(max(1, min(cards[0].Float64Rate/multiplyAddsPerCore, widestCard)))
+}
+
 func (c *cardRounds) backend() backend.Kind { return backend.GPU }
 
-func (c *cardRounds) width() int { return cardWidth }
+func (c *cardRounds) width() int { return c.cores }
 
 func (c *cardRounds) admit(starts []start) {
 	first := len(c.states)
@@ -136,7 +146,8 @@ func (c *cardRounds) play(r *round, standings []standing) int {
 	c.makeRoom(r)
 	c.propose(r)
 	c.merge(r)
-	if c.members.From(r.first).Download(states); c.card.Err() != nil {
+	c.members.From(r.first).Download(states)
+	if c.card.Err() != nil {
 		return 0
 	}
 	for k := range states {

@@ -21,9 +21,10 @@ const (
 	cellsPerAimedKick = 8
 	// kicksPerCore is the most that a round under a deadline gives a core, which keeps the round short.
 	kicksPerCore = 48
-	// The first kicks take this share of the time to a deadline, and fewShare more divided by the members. Beside the
-	// crossing, they bring the less the more members there are.
+	// The first kicks take kicksShare + fewShare / members of the time to a deadline: a small population needs them more.
 	kicksShare, fewShare = 0.03, 3.0
+	// spareKicksShare is what kicks take of the time that a crossing leaves.
+	spareKicksShare = 0.33
 
 	// A generation counts as idle if it gains less than one part in so many on the shortest tour.
 	idleParts = 50_000
@@ -45,6 +46,8 @@ type search struct {
 	rounds    rounds
 	standings []standing
 	began     time.Time
+	took      [crossings + 1]time.Duration // by kind, the last round
+	progress  float64
 	played    int64    // rounds
 	kicked    int64    // kicks made
 	shortest  geo.Cost // of all tours so far, the given one included
@@ -67,8 +70,8 @@ func (s *search) breed() []int32 {
 		s.kickUntil(s.spent() + kicksShare + fewShare/float64(members))
 		s.cross()
 		// With time to spare, kicks bring new legs to cross.
-		for s.kicked < s.kicks && !s.run.Stopped() {
-			s.kickUntil(s.spent() + (1-s.spent())/3)
+		for s.kicked < s.kicks && s.goesOn(kicks) {
+			s.kickUntil(s.spent() + spareKicksShare*(1-s.spent()))
 			s.cross()
 		}
 	}
@@ -79,12 +82,15 @@ func (s *search) breed() []int32 {
 func (s *search) spent() float64 { return s.run.SpentSince(s.began) }
 
 func (s *search) report(fraction float64) {
-	if s.run.Deadline.IsZero() {
-		s.run.Report(fraction)
-	} else {
-		s.run.Report(s.spent())
+	if !s.run.Deadline.IsZero() {
+		fraction = s.spent()
 	}
+	s.progress = max(s.progress, fraction)
+	s.run.Report(s.progress)
 }
+
+// goesOn reports whether there is time for another round of a kind, as a card cannot cut one short.
+func (s *search) goesOn(k kind) bool { return !s.run.Sooner(s.took[k]).Stopped() }
 
 func (s *search) best() (best int) {
 	for member, st := range s.standings {
@@ -99,7 +105,9 @@ func (s *search) best() (best int) {
 func (s *search) play(r *round) (taken int) {
 	r.seed, r.number = s.seed, s.played
 	s.played++
+	began := time.Now()
 	s.kicked += int64(s.rounds.play(r, s.standings))
+	s.took[r.kind] = time.Since(began)
 	before := s.shortest
 	for _, st := range s.standings[r.first:][:r.members] {
 		s.shortest = min(s.shortest, st.length)
@@ -117,7 +125,7 @@ func (s *search) descend(first int) {
 	r := s.descentRound(s.nodes, len(s.standings))
 	r.first, r.members = first, len(s.standings)-first
 	all := r.members * s.nodes
-	for waiting := all; waiting > all/nodesPerStraggler && !s.run.Stopped(); {
+	for waiting := all; waiting > all/nodesPerStraggler && s.goesOn(descents); {
 		s.report(descentsEnd * float64(all-waiting) / float64(all))
 		s.play(r)
 		waiting = 0
@@ -150,7 +158,7 @@ func (s *search) kickUntil(end float64) {
 		progress = 1
 	}
 	first, aimAfter := 0, s.kicked
-	for s.kicked < s.kicks && s.spent() < end && !s.run.Stopped() {
+	for s.kicked < s.kicks && s.spent() < end && s.goesOn(kicks) {
 		if s.kicked >= aimAfter {
 			s.rounds.takeAim(s.aimAt(s.run, s.rounds.order(s.best())))
 			aimAfter = s.kicked + int64(members*s.nodes/cellsPerAimedKick)
@@ -169,20 +177,19 @@ func (s *search) cross() {
 	s.run.Stage("crossing", s.rounds.backend())
 	members, spentBefore := len(s.standings), s.spent()
 	r, cooling := s.crossingRound(s.nodes, members), s.coolingFor(members)
-	var took time.Duration // the last generation, which a card cannot cut short
-	for generation, idle := 0, 0; idle < cooling.patience && !s.run.Sooner(took/2).Stopped(); generation++ {
+	for generation, idle := 0, 0; idle < cooling.patience && s.goesOn(crossings); generation++ {
 		over := float64(generation) / float64(cooling.generations)
 		s.report(kicksEnd + (1-kicksEnd)*over/(over+1))
 		if spentBefore < coolingEnd {
 			r.heat = cooling.heat(max(over, (s.spent()-spentBefore)/(coolingEnd-spentBefore)))
 		}
 		pair(r.partners, work.Stream(s.seed, pairingStream, s.played))
-		began, before := time.Now(), s.shortest
+		before := s.shortest
 		if s.play(r)*membersPerChild < members {
 			generation++
 		}
-		took = time.Since(began)
-		if idle++; before-s.shortest > before/idleParts || r.heat > 0 {
+		idle++
+		if before-s.shortest > before/idleParts || r.heat > 0 {
 			idle = 0
 		}
 	}

@@ -12,10 +12,11 @@ const tailsShare = 0.15
 
 // tailsWork bounds the chains of turnTails. In a directed graph it changes every leg of a tail.
 func tailsWork(g *graph) int {
+	const directedPerNode, perNode, usual, nodesPerMore = 12, 4, 20_000, 10
 	if g.directed {
-		return 12 * g.nodes
+		return directedPerNode * g.nodes
 	}
-	return min(4*g.nodes, 20_000+g.nodes/10)
+	return min(perNode*g.nodes, usual+g.nodes/nodesPerMore)
 }
 
 // tails tries other free ends for one tour, on the host.

@@ -11,6 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/sabotage"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
@@ -203,4 +204,27 @@ func TestCancelMayFallInAnyStageOfAPopulation(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestCardMayFailAtAnyCall(t *testing.T) {
+	testkit.NeedGPU(t)
+	costs, way := scatter(1, 300, 1e6, geo.Sphere), terminals{0, vrp.Nowhere}
+	start := pathByNumber(costs, way, 0, costs.Len()-1)
+	attempt := func(failAt int64) (route vrp.Route, calls int64, err error) {
+		run := testkit.Start(backend.GPU)
+		defer run.Close()
+		calls = (&sabotage.Plan{FailAt: failAt}).During(func() {
+			route, _, err = ImprovePath(run, costs, way.from, way.to, start, work.Budget{Iterations: 1200})
+		})
+		return route, calls, err
+	}
+	if _, _, err := attempt(0); err != nil { // which loads the kernels
+		t.Fatal(err)
+	}
+	_, calls, _ := attempt(0)
+	for left := calls; left > 0; left -= 1 + min(left, calls-left)/8 {
+		if route, _, err := attempt(left); err == nil || route.Length != start.Length {
+			t.Errorf("a failure at call %d of %d gives the length %d and the error %v", left, calls, route.Length, err)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package tour
 
 import (
+	"context"
 	"math"
 	"slices"
 	"testing"
@@ -252,5 +253,47 @@ func TestGreedyToursDifferAndServeEveryShape(t *testing.T) {
 				t.Errorf("%+v: from %d, the greedy tours are %v long", way, first.Length, lengths)
 			}
 		}
+	}
+}
+
+func TestGreedyTourTakesFewPassesWhereAllHaveTheSameNearest(t *testing.T) {
+	const n = 400
+	lengths := make([]float64, n*n)
+	for at := range lengths {
+		lengths[at] = float64((1 + at/n) * (1 + at%n))
+	}
+	costs, run := testkit.Must(geo.NewTable(context.Background(), n, lengths)), startClock(backend.CPU)
+	defer run.Close()
+	first, way := pathByNumber(costs, terminals{0, 0}, 0, n-1), terminals{0, 0}
+	u := newGuide(run, newGraph(run.Run, costs, way, way.lead(first.Stops), first.Length), nil, 0)
+	random, passes := work.Stream(1, 0, 0), 0
+	order := u.greedyTour(&random, func() bool { passes++; return false })
+	if len(order) != n || passes > 10 {
+		t.Errorf("%d nodes in %d passes", len(order), passes)
+	}
+}
+
+// countedRounds counts the rounds of each kind.
+type countedRounds struct {
+	rounds
+	played [crossings + 1]int
+}
+
+func (c *countedRounds) play(r *round, standings []standing) int {
+	c.played[r.kind]++
+	return c.rounds.play(r, standings)
+}
+
+func TestNoGenerationBeginsThatCannotEndInTime(t *testing.T) {
+	costs, run := scatter(1, 100, 1e6, geo.Plane), startClock(backend.CPU)
+	defer run.Close()
+	first, way := pathByNumber(costs, terminals{0, 0}, 0, 99), terminals{0, 0}
+	u := newGuide(run, newGraph(run.Run, costs, way, way.lead(first.Stops), first.Length), nil, 0)
+	run.Deadline = time.Now().Add(time.Hour)
+	counted := &countedRounds{rounds: newHostRounds(run, u)}
+	s := newSearch(run, u, counted, effort{members: 8, kicks: 100}, 1, first.Length)
+	s.took[crossings] = 2 * time.Hour
+	if order := s.breed(); len(order) != u.nodes || s.kicked != 100 || counted.played[crossings] > 0 {
+		t.Errorf("%d nodes after %d kicks, in the rounds %v", len(order), s.kicked, counted.played)
 	}
 }
