@@ -3,9 +3,6 @@
 // An area's edges run straight in its own coordinates, and a path is made of geodesics. GEOS repairs and
 // joins the areas. Walls are set round them, and a path turns only at corners just outside the walls, along
 // tangents. Costs are sums of whole steps in that graph, so they are symmetric and the same on any back end.
-//
-// For many places the whole graph is built (graph.go). For few places among many areas, each pair looks only at the
-// areas that are in its way (feeler.go).
 package airspace
 
 import (
@@ -46,11 +43,6 @@ type Space struct {
 	cornerSites *geodesy.Sites
 	links       [][]link // by corner
 
-	// Where the ways were found pair by pair, there are no links, but the costs between all places and what a feeler needs.
-	pairs      []geo.Cost
-	fence      *fence
-	fenceSites *geodesy.Sites
-
 	places     []place
 	placeSites *geodesy.Sites
 	searches   sync.Pool
@@ -73,11 +65,7 @@ type Options struct {
 
 // New prepares the ways between the places, which must pass the metric's Validate. Areas may be invalid, overlap
 // or be empty; too many vertices or corners are refused, and so is an edge that could go either way round the Earth.
-func New(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options) (*Space, error) {
-	return prepare(run, areas, places, options, cheaper)
-}
-
-func prepare(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options, how strategy) (_ *Space, err error) {
+func New(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options) (_ *Space, err error) {
 	defer fault.Recover(&err)
 	metric, clearance := cmp.Or(options.Metric, geo.WGS84), options.Clearance
 	switch {
@@ -103,7 +91,7 @@ func prepare(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, opt
 		err = s.locate(run, piecesOf(joined.valid), outlines, f.reach())
 	}
 	if err == nil {
-		err = s.findWays(run, f, how)
+		err = s.connect(run)
 	}
 	if err != nil {
 		return nil, err
@@ -138,13 +126,13 @@ func newSpace(joined *merged, clearance float64, points []orb.Point, metric geo.
 
 // enclose sets the walls, and keeps the corners that no other wall covers.
 func (s *Space) enclose(run *backend.Run, polygons orb.MultiPolygon, clearance float64) (*fence, *edges, error) {
-	rings, owners, err := s.outlines(run, polygons)
+	rings, err := s.outlines(run, polygons)
 	if err != nil {
 		return nil, nil, err
 	}
 	f := newFence(&s.surface, clearance)
-	for k, ring := range rings {
-		if err := f.surround(run, ring, owners[k]); err != nil {
+	for _, ring := range rings {
+		if err := f.surround(run, ring); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -70,9 +70,7 @@ func (s *search) costs(from int32, targets []int32, set func(k int, cost geo.Cos
 		case to == from:
 			cost = 0
 		case p.area >= 0 || q.area >= 0:
-		case s.pairs != nil:
-			cost = s.pairs[int(from)*len(s.places)+int(to)]
-		case s.sight.sees(p, q):
+		case s.sees(p, q):
 			cost = s.costOf(s.placeSites.Distance(&s.placeSites.All()[from], int(to)))
 		default:
 			if !searched {

@@ -3,7 +3,6 @@ package airspace
 import (
 	"github.com/paulmach/orb"
 
-	"geotour/backend"
 	"geotour/internal/geodesy"
 )
 
@@ -33,15 +32,5 @@ func (s *Space) Unprune() {
 		s.places[k].links = linksOf(p.at, p.point, &s.placeSites.All()[k])
 	}
 }
-
-// NewBy is New with the whole graph, or pair by pair.
-func NewBy(run *backend.Run, areas []orb.MultiPolygon, places []orb.Point, options Options, byPairs bool) (*Space, error) {
-	if byPairs {
-		return prepare(run, areas, places, options, pairByPair)
-	}
-	return prepare(run, areas, places, options, wholeGraph)
-}
-
-func (s *Space) IsByPairs() bool { return s.pairs != nil }
 
 const MaxVertices = maxVertices

@@ -30,12 +30,7 @@ type fence struct {
 
 	walls   [][]vec
 	corners []corner
-	owners  []int32 // by wall: its polygon
-	spans   []span  // by polygon: its corners
 }
-
-// span is the indices from first up to end.
-type span struct{ first, end int32 }
 
 func newFence(s *surface, clearance float64) *fence {
 	f := &fence{surface: s, distance: clearance + s.margin, gap: s.margin / 5}
@@ -56,11 +51,8 @@ func (f *fence) sag() float64 {
 	return longestEdge * longestEdge / 7 * f.distance / (f.radius * f.radius)
 }
 
-// surround adds the walls and corners of a closed ring. The rings of a polygon come in a row.
-func (f *fence) surround(run *backend.Run, ring []vec, polygon int32) error {
-	for int(polygon) >= len(f.spans) {
-		f.spans = append(f.spans, span{first: int32(len(f.corners))})
-	}
+// surround adds the walls and corners of a closed ring.
+func (f *fence) surround(run *backend.Run, ring []vec) error {
 	var wall []vec
 	before := ring[len(ring)-2]
 	for k, at := range ring[:len(ring)-1] {
@@ -73,8 +65,6 @@ func (f *fence) surround(run *backend.Run, ring []vec, polygon int32) error {
 		}
 	}
 	f.walls = append(f.walls, append(wall, wall[0]))
-	f.owners = append(f.owners, polygon)
-	f.spans[polygon].end = int32(len(f.corners))
 	return nil
 }
 

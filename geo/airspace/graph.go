@@ -35,26 +35,18 @@ type linker struct {
 	distances []float64
 }
 
-// sitesOf prepares the distances to some corners.
-func (s *surface) sitesOf(corners []corner) *geodesy.Sites {
-	points := make([]orb.Point, len(corners))
-	for k := range points {
-		points[k] = corners[k].point
-	}
-	return geodesy.NewSites(points, s.metric, nil)
-}
-
-func (s *Space) newLinker() *linker {
-	return &linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls, shadows: new(shadows)}}
-}
-
 // connect links each corner and each place to the corners that it sees along a tangent.
 func (s *Space) connect(run *backend.Run) error {
 	run.Stage("lines of sight", run.Host())
-	s.links = make([][]link, len(s.corners))
-	linkers := make([]*linker, run.Threads())
+	s.cornerTree = newTree(s.corners, 16, func(c *corner) ball { return ball{centre: c.at} })
+	points := make([]orb.Point, len(s.corners))
+	for k := range points {
+		points[k] = s.corners[k].point
+	}
+	s.cornerSites, s.links = geodesy.NewSites(points, s.metric, nil), make([][]link, len(points))
+	linkers := make([]linker, run.Threads())
 	for worker := range linkers {
-		linkers[worker] = s.newLinker()
+		linkers[worker] = linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls, shadows: new(shadows)}}
 	}
 	const what = "listing the lines of sight round the areas to avoid"
 	err := waves.Growing(run, len(s.corners)+len(s.places), what, func(worker, k int) int {

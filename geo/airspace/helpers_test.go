@@ -77,7 +77,6 @@ type scene struct {
 	areas     []orb.MultiPolygon
 	clearance float64
 	places    []orb.Point
-	byPairs   *bool // nil for the choice of New
 
 	space   *airspace.Space
 	table   *geo.Table
@@ -85,11 +84,7 @@ type scene struct {
 }
 
 func (s *scene) solve(run *backend.Run) *scene {
-	if options := (airspace.Options{Metric: s.metric, Clearance: s.clearance}); s.byPairs == nil {
-		s.space = testkit.Must(airspace.New(run, s.areas, s.places, options))
-	} else {
-		s.space = testkit.Must(airspace.NewBy(run, s.areas, s.places, options, *s.byPairs))
-	}
+	s.space = testkit.Must(airspace.New(run, s.areas, s.places, airspace.Options{Metric: s.metric, Clearance: s.clearance}))
 	s.table, s.referee = testkit.Must(s.space.Table(run)), newReferee(s.areas, s.metric)
 	return s
 }

@@ -77,15 +77,16 @@ func closed(polygon orb.Polygon) (rings orb.Polygon) {
 }
 
 // outlines returns the closed rings of the polygons, with the inside on their left and edges that are
-// straight on the surface, and for each ring the index of its polygon.
-func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) (rings [][]vec, owners []int32, err error) {
+// straight on the surface.
+func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec, error) {
+	var rings [][]vec
 	vertices := 0
-	for owner, polygon := range polygons {
+	for _, polygon := range polygons {
 		for k, ring := range polygon {
 			line := []vec{s.position(ring[0])}
 			for at := 1; at < len(ring); at++ {
 				if line = s.appendEdge(line, ring[at-1], ring[at]); vertices+len(line) > 2*maxVertices {
-					return nil, nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*maxVertices, simplify)
+					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*maxVertices, simplify)
 				}
 			}
 			for len(line) > 1 && s.coincide(line[0], line[len(line)-1]) {
@@ -95,15 +96,14 @@ func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) (rings [
 				slices.Reverse(line)
 			}
 			if len(line) > 2 {
-				rings, owners = append(rings, line), append(owners, int32(owner))
-				vertices += len(line)
+				rings, vertices = append(rings, line), vertices+len(line)
 			}
 		}
 		if err := run.Err(); err != nil {
-			return nil, nil, err
+			return nil, err
 		}
 	}
-	return rings, owners, nil
+	return rings, nil
 }
 
 // coincide reports whether two positions are too close to give an edge a direction.

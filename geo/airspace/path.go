@@ -31,13 +31,10 @@ func (s *Space) turns(from, to int) []orb.Point {
 	if from != to && (p.area >= 0 || q.area >= 0) {
 		return nil
 	}
-	if s.pairs != nil {
-		return s.newFeeler(func() bool { return false }).turns(from, to)
-	}
 	w := s.searches.Get().(*search)
 	defer s.searches.Put(w)
 	turns := []orb.Point{p.point}
-	if !w.sight.sees(p, q) {
+	if !w.sees(p, q) {
 		w.from(q, p)
 		best := w.arrival(p)
 		if best == unreached {

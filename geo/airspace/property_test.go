@@ -23,7 +23,7 @@ func drawScene(t *rapid.T, metric geo.Metric, centre orb.Point, size float64, po
 	near := func(p orb.Point, reach float64) orb.Point {
 		return orb.Point{p[0] + reach*(2*r.Float64()-1), p[1] + reach*(2*r.Float64()-1)}
 	}
-	s := &scene{metric: metric, byPairs: new(rapid.Bool().Draw(t, "pair by pair"))}
+	s := &scene{metric: metric}
 	if rapid.Bool().Draw(t, "on a grid") {
 		at := func(x, y int) orb.Point {
 			return orb.Point{centre[0] + float64(x)*size/4, centre[1] + float64(y)*size/4}
@@ -146,7 +146,6 @@ func TestPruningLosesNoWay(t *testing.T) {
 		s := drawScene(t, geo.WGS84, globe.Draw(t, "centre"), rapid.SampledFrom([]float64{0.01, 1, 4}).Draw(t, "size"), 3)
 		s.places[0], s.places[1] = orb.Point{s.places[0][0] - 50, 20}, orb.Point{s.places[1][0] + 70, -40}
 		s.clearance = rapid.SampledFrom([]float64{0, 100, 3e3}).Draw(t, "clearance")
-		s.byPairs = new(false)
 		s.solve(run)
 		s.space.Unprune()
 		unpruned := testkit.Must(s.space.Table(run))

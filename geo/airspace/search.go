@@ -16,7 +16,7 @@ type search struct {
 	sight  sight
 	labels []link  // by corner: the best way there
 	before []int32 // by corner: the previous one on that way, or -1
-	heap   queue
+	heap   []link
 	// cancelled is asked now and then; once it is true, results are void.
 	cancelled func() bool
 	tooLong   bool // a way passed geo.MaxCost
@@ -31,11 +31,11 @@ func (s *Space) newSearch(cancelled func() bool) *search {
 }
 
 // sees reports whether the way between two places is free. Both directions take the same test.
-func (s *sight) sees(p, q *place) bool {
+func (s *search) sees(p, q *place) bool {
 	if cmp.Or(cmp.Compare(p.point[0], q.point[0]), cmp.Compare(p.point[1], q.point[1])) > 0 {
 		p, q = q, p
 	}
-	return s.isFree(p.at, q.at, p.point, q.point)
+	return s.sight.isFree(p.at, q.at, p.point, q.point)
 }
 
 // from labels the corners, at least as far as the way to the goal needs, or all if that is nil.
@@ -47,10 +47,10 @@ func (s *search) from(p, goal *place) {
 	s.heap = s.heap[:0]
 	for _, l := range p.links {
 		labels[l.to()], s.before[l.to()] = l, -1
-		s.heap.push(l)
+		s.push(l)
 	}
 	for taken := 1; len(s.heap) > 0; {
-		here := s.heap.pop()
+		here := s.pop()
 		if here != labels[here.to()] {
 			continue
 		}
@@ -64,7 +64,7 @@ func (s *search) from(p, goal *place) {
 		for _, l := range s.links[here.to()] {
 			if with := here&^cornerMask + l; with < labels[l.to()] {
 				labels[l.to()], s.before[l.to()] = with, here.to()
-				s.heap.push(with)
+				s.push(with)
 			}
 		}
 	}
@@ -77,4 +77,30 @@ func (s *search) arrival(p *place) link {
 		best = min(best, labels[l.to()]+l&^cornerMask)
 	}
 	return best
+}
+
+func (s *search) push(l link) {
+	s.heap = append(s.heap, l)
+	s.raise(len(s.heap)-1, l)
+}
+
+func (s *search) raise(at int, l link) {
+	heap := s.heap
+	for ; at > 0 && heap[(at-1)/2] > l; at = (at - 1) / 2 {
+		heap[at] = heap[(at-1)/2]
+	}
+	heap[at] = l
+}
+
+// pop lets the gap sink to the bottom, which takes no branch that is hard to predict, and fills it there.
+func (s *search) pop() link {
+	heap, n := s.heap, len(s.heap)-1
+	least, last, at := heap[0], heap[n], 0
+	for child := 1; child < n; child = 2*at + 1 {
+		child += int((heap[child+1] - heap[child]) >> 63)
+		heap[at], at = heap[child], child
+	}
+	s.raise(at, last)
+	s.heap = heap[:n]
+	return least
 }

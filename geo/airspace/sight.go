@@ -31,9 +31,6 @@ type sight struct {
 	// culprits are the strands that last blocked a way, by its direction. They only save time.
 	culprits [256]int32
 	shadows  *shadows // may be nil
-
-	blocker int32 // the strand that has blocked the last way that was
-	tests   int64 // of a ray against the walls, so far
 }
 
 // isFree reports whether the shortest way between two points crosses no wall.
@@ -61,49 +58,22 @@ func (s *sight) halvesAreFree(follow func(float64) orb.Point, lo, hi float64, a,
 		(second == free || s.halvesAreFree(follow, share, hi, middle, b))
 }
 
-// aim sets a ray from a to b, unless they are too close for a direction, or over a quarter of the way round, where its bounds fail.
-func (s *surface) aim(r *ray, a, b vec) bool {
-	square := b.minus(a).square()
-	if s.round && square > 2 || square*s.radius*s.radius < 1e-12*s.margin*s.margin {
-		return false
+func (s *sight) judge(a, b vec) verdict {
+	way := b.minus(a)
+	square := way.square()
+	switch {
+	case s.round && square > 2: // the bounds hold up to a quarter of the way round
+		return doubtful
+	case square*s.radius*s.radius < 1e-12*s.margin*s.margin:
+		return free
 	}
-	*r = ray{a: a, b: b, left: s.left(a, b).unit()}
+	r := ray{a: a, b: b, left: s.left(a, b).unit()}
 	r.leave, r.arrive = r.left.cross(s.up(a)), r.left.cross(s.up(b))
 	if s.flattening*square/8*s.radius > sightError {
 		r.stray, r.width = 0.8*s.flattening, 0.25*s.flattening*square
 	}
-	return true
-}
-
-// isBlockedByAny reports whether one of some strands is sure to block a way.
-func (s *sight) isBlockedByAny(a, b vec, lists ...[]int32) bool {
-	var r ray
-	if !s.aim(&r, a, b) {
-		return false
-	}
-	for _, strands := range lists {
-		for _, strand := range strands {
-			if s.judgeStrand(&r, s.walls.strands[strand]) == blocked {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (s *sight) judge(a, b vec) verdict {
-	s.tests++
-	var r ray
-	way := b.minus(a)
-	if !s.aim(&r, a, b) {
-		if s.round && way.square() > 1 {
-			return doubtful
-		}
-		return free
-	}
 	culprit := &s.culprits[sector(way)]
 	if s.judgeStrand(&r, s.walls.strands[*culprit]) == blocked {
-		s.blocker = *culprit
 		return blocked
 	}
 	// Near walls come first: they are likely to block the next ways from here too.
@@ -119,7 +89,7 @@ func (s *sight) judge(a, b vec) verdict {
 		}
 		if t.isLeaf(at) {
 			if worst = max(worst, s.judgeStrand(&r, s.walls.strands[n.lo])); worst == blocked {
-				*culprit, s.blocker = n.lo, n.lo
+				*culprit = n.lo
 				break
 			}
 			continue

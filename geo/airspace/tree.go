@@ -93,29 +93,21 @@ func longestAxis(size vec) vec {
 // edges are closed lines, cut into short strands, with a tree that has one strand in a leaf.
 type edges struct {
 	strands [][]vec
-	rings   []int32 // by strand
 	tree    tree
 }
 
 // newEdges takes rings that end where they begin. Slack widens the balls.
 func newEdges(rings [][]vec, slack float64) edges {
 	const strandEdges = 8
-	type strand struct {
-		line []vec
-		ring int32
-	}
-	var all []strand
-	for k, ring := range rings {
+	var e edges
+	for _, ring := range rings {
 		for lo := 0; lo < len(ring)-1; lo += strandEdges {
-			all = append(all, strand{line: ring[lo:min(lo+strandEdges+1, len(ring))], ring: int32(k)})
+			e.strands = append(e.strands, ring[lo:min(lo+strandEdges+1, len(ring))])
 		}
 	}
-	e := edges{tree: newTree(all, 1, func(s *strand) ball {
-		bound, _ := enclose(len(s.line), func(k int) ball { return ball{s.line[k], slack} })
+	e.tree = newTree(e.strands, 1, func(strand *[]vec) ball {
+		bound, _ := enclose(len(*strand), func(k int) ball { return ball{(*strand)[k], slack} })
 		return bound
-	})}
-	for _, s := range all {
-		e.strands, e.rings = append(e.strands, s.line), append(e.rings, s.ring)
-	}
+	})
 	return e
 }
