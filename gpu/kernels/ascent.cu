@@ -148,7 +148,7 @@ DEVICE int64_t sum_of_first(GLOBAL const int64_t *values, GLOBAL const int64_t *
     return values[count - 1] + (part > 0 ? totals[part - 1] : 0);
 }
 
-// An item is a cluster. Its shift begins at its first rank and is taken back after its last. Go twin: Clusters.Shift.
+// An item is a cluster. Its shift begins at its first rank and is taken back after its last. Go twin: Runs.Shift.
 ITEM_KERNEL ascent_shift(GLOBAL const Run *runs, int64_t count, GLOBAL const int64_t *pulls, GLOBAL const int64_t *totals, double step,
                          GLOBAL int64_t *shifts) {
     if (item_index() >= count) return;

@@ -14,7 +14,7 @@ type Clusters []cluster
 type cluster struct {
 	parent int32
 	moat   float64 // by how much its cheapest edge out passes the dearest within; 0 for a node
-	value  int64   // scratch
+	value  float64 // scratch
 }
 
 // NewClusters takes a forest that has found its tree.
@@ -47,17 +47,16 @@ func top(above []int32, k int32) int32 {
 	return k
 }
 
-// Pulls and shifts are added up as whole numbers of these parts, so that the order does not matter.
-const pullUnit, shiftUnit = 1 << 16, 1 << 8
+// strongestPull bounds that on a cluster.
+const strongestPull = 2
 
 // Shift moves the penalties of each cluster together, by step times its moat times the pull on all its
-// nodes. Nodes that move alone would never make up for the gap round an island. Kernel twin: ascent_shift.
+// nodes. Nodes that move alone would never make up for the gap round an island.
 func (c Clusters) Shift(penalty []geo.Cost, pull []float64, step float64) {
-	const strongest = 2 * pullUnit
 	root := len(c) - 1
 	for k := range c {
 		if c[k].value = 0; k < len(pull) {
-			c[k].value = int64(pull[k] * pullUnit)
+			c[k].value = pull[k]
 		}
 	}
 	for _, half := range c[:root] {
@@ -65,41 +64,9 @@ func (c Clusters) Shift(penalty []geo.Cost, pull []float64, step float64) {
 	}
 	c[root].value = 0
 	for k := root - 1; k >= len(pull); k-- {
-		bounded := float64(max(-strongest, min(c[k].value, strongest)))
-		c[k].value = c[c[k].parent].value + int64(step*c[k].moat*bounded/(pullUnit/shiftUnit))
+		c[k].value = c[c[k].parent].value + step*c[k].moat*max(-strongestPull, min(c[k].value, strongestPull))
 	}
 	for node := range penalty {
-		penalty[node] += c[c[node].parent].value / shiftUnit
+		penalty[node] += geo.Cost(c[c[node].parent].value)
 	}
-}
-
-// Run is a cluster's nodes, by their ranks from Lo up to Hi. Kernel twin: Run.
-type Run struct {
-	Lo, Hi int32
-	Moat   float64
-}
-
-// Runs ranks the nodes so that those of each cluster follow each other. It returns the ranks by node, and the runs of
-// all clusters that are more than a node.
-func (c Clusters) Runs() (ranks []int32, runs []Run) {
-	nodes, root := (len(c)+1)/2, len(c)-1
-	sizes := make([]int32, len(c))
-	for k, half := range c[:root] {
-		if k < nodes {
-			sizes[k] = 1
-		}
-		sizes[half.parent] += sizes[k]
-	}
-	// A run grows as its halves take their ranks from it.
-	all := make([]Run, len(c))
-	for k := root - 1; k >= 0; k-- {
-		parent := &all[c[k].parent]
-		all[k] = Run{Lo: parent.Hi, Hi: parent.Hi, Moat: c[k].moat}
-		parent.Hi += sizes[k]
-	}
-	ranks = make([]int32, nodes)
-	for node := range ranks {
-		ranks[node] = all[node].Lo
-	}
-	return ranks, all[nodes:]
 }

@@ -30,7 +30,7 @@ type ascent struct {
 	degree   []int32
 	pull     []float64
 	reach    []float64 // the spacing, smoothed
-	clusters span.Clusters
+	clusters *span.Runs
 }
 
 // newAscent finds the first tree, and prepares so many steps unless time is short. It returns nil if the run stops.
@@ -43,7 +43,7 @@ func newAscent(run clock, w *web, steps int) *ascent {
 	if steps == 0 || run.SpentSince(a.began)*fewestSteps > ascentShare {
 		return a
 	}
-	a.steps, a.clusters = steps, span.NewClusters(a.forest)
+	a.steps, a.clusters = steps, span.NewClusters(a.forest).Runs()
 	a.degree, a.pull, a.reach = make([]int32, nodes), make([]float64, nodes), w.smoothSpacing(run)
 	if run.Stopped() {
 		return nil

@@ -85,14 +85,13 @@ func newCardAscent(g *cardGraph, a *ascent) *cardAscent {
 
 // prepare makes room for the steps.
 func (c *cardAscent) prepare() {
-	ranks, runs := c.host.clusters.Runs()
 	h := &c.holdings
 	c.second = hold[int32](h, c.nodes)
 	c.dearest = hold[uint64](h, 1)
 	c.pull = holdCopy(h, c.host.pull)
 	c.reach = holdCopy(h, c.host.reach)
-	c.ranks = holdCopy(h, ranks)
-	c.runs = holdCopy(h, runs)
+	c.ranks = holdCopy(h, c.host.clusters.Ranks)
+	c.runs = holdCopy(h, c.host.clusters.All)
 	c.pulls = hold[int64](h, c.nodes)
 	c.shifts = hold[int64](h, c.nodes+1)
 	c.totals = hold[int64](h, sharesOf(c.nodes, summedTogether))
