@@ -14,7 +14,7 @@ import (
 
 // Connect takes a valid plan for a table with gaps, and returns one that also serves the stops that it finds a way to through
 // others. Without limits it makes one round trip of several, if it can. Improve begins with this, and other methods can.
-// Only the budget's seed and deadline count.
+// Only the budget's seed and deadline count. It passes the deadline rather than lose stops to gaps, by a counted amount of work.
 func Connect(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, error) {
 	return connect(run, p, start, work.Budget{Seed: budget.Seed, Deadline: budget.Deadline})
 }

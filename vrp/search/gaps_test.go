@@ -97,11 +97,26 @@ func TestPriorityPicksAmongWaysThatExcludeEachOther(t *testing.T) {
 	}
 }
 
-func TestConnectKeepsTheStartPastItsDeadline(t *testing.T) {
-	table, _ := planting{stops: 50, routes: 1, depots: 1, random: 2}.table(2)
-	run, p := testkit.StartFor(t, backend.CPU), &vrp.Problem{Costs: table}
-	start := testkit.Must(savings.Dense(run, p))
-	if plan, err := Connect(run, p, start, Budget{Deadline: time.Unix(0, 0)}); err != nil || plan != start || len(start.Unserved) == 0 {
-		t.Errorf("got %+v, %v", plan, err)
+func TestNoStopIsLostToADeadline(t *testing.T) {
+	run, late := testkit.StartFor(t, backend.CPU), Budget{Deadline: time.Unix(0, 0)}
+	for _, c := range []planting{
+		{stops: 50, routes: 1, random: 2}, {stops: 1000, routes: 1, random: 3}, {stops: 1000, routes: 1, near: 5, isShort: true, isTwoWay: true},
+		{stops: 120, routes: 3, random: 3, isTwoWay: true},
+	} {
+		c.depots = 1
+		table, _ := c.table(2)
+		p := &vrp.Problem{Costs: table}
+		start := testkit.Must(savings.Dense(run, p))
+		if c.routes > 1 {
+			p = c.fleet(table)
+			start = testkit.Must(StartBy(run, p, late.Deadline))
+		}
+		plan, _, err := Improve(run, p, start, late)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := vrp.Check(p, plan); err != nil || len(plan.Unserved) > 0 || len(start.Unserved) == 0 {
+			t.Errorf("%+v: %v; %d stops are unserved, and %d at the start", c, err, len(plan.Unserved), len(start.Unserved))
+		}
 	}
 }

@@ -11,7 +11,6 @@ package cover
 
 import (
 	"slices"
-	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -31,10 +30,11 @@ const (
 )
 
 // Routes returns routes that keep a fleet's rules and serve more than a valid start, or nil if it finds none. The costs
-// are a table. An error means that memory is short, or that the card failed.
+// are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that memory
+// is short, or that the card failed.
 func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) ([]vrp.Route, error) {
-	stopped := until(run, budget.Deadline)
-	missed := Missed(run, p, start, budget.Deadline)
+	limit := clock{run: run, deadline: budget.Deadline, owed: owedWork(p, start)}
+	missed := Missed(run, p, start, limit.deadlineAfter(0))
 	if len(missed) == 0 {
 		return nil, nil
 	}
@@ -47,7 +47,7 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 	if err := run.ClaimMemory("the search across a table's gaps", bytesFor(len(vehicles), len(stops))); err != nil {
 		return nil, err
 	}
-	g := newGraph(p, vehicles, stops, stopped)
+	g := newGraph(p, vehicles, stops, until(run, limit.deadlineAfter(0)))
 	if g == nil {
 		return nil, nil
 	}
@@ -55,8 +55,8 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 	s := newSearch(g, first, budget.Seed)
 	before := s.bestWorth
 
-	for attempt := 0; attempt < mostAttempts && s.work < mostWork && !s.isDone() && !stopped(); attempt++ {
-		if err := s.attempt(run, budget, attempt%2 == 0); err != nil {
+	for attempt := 0; attempt < mostAttempts && s.work < mostWork && !s.isDone() && !limit.isUp(s.work); attempt++ {
+		if err := s.attempt(limit, budget.Seed, attempt%2 == 0); err != nil {
 			return nil, err
 		}
 	}
@@ -68,30 +68,19 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 
 // attempt tries to serve all stops, and then as many as it can. Unless it may give some up beforehand, it prunes only if
 // none has to be.
-func (s *search) attempt(run *backend.Run, budget work.Budget, mayGiveUp bool) (err error) {
+func (s *search) attempt(limit clock, seed uint64, mayGiveUp bool) (err error) {
 	whole := s.graph
-	s.stopped = until(run, halfwayTo(budget.Deadline))
+	s.clock = limit.early()
 	joined := s.joinAll(mayGiveUp)
 	if !s.isDone() && s.judge.limited {
-		if joined, err = s.shortened(run, joined, budget); err != nil {
+		if joined, err = s.shortened(joined, limit, seed); err != nil {
 			return err
 		}
 		joined = s.fitAll(joined)
 	}
-	s.graph, s.stopped = whole, until(run, budget.Deadline)
+	s.graph, s.clock = whole, limit
 	s.serveMost(joined)
 	return nil
-}
-
-func until(run *backend.Run, deadline time.Time) (stopped func() bool) {
-	return func() bool { return run.Cancelled() || !deadline.IsZero() && time.Now().After(deadline) }
-}
-
-func halfwayTo(deadline time.Time) time.Time {
-	if deadline.IsZero() {
-		return deadline
-	}
-	return deadline.Add(-time.Until(deadline) / 2)
 }
 
 func bytesFor(vehicles, stops int) uint64 {
@@ -206,15 +195,15 @@ func (g *graph) routesOf(next []int32) (routes []vrp.Route) {
 }
 
 // shortened reorders the routes that are too long or too slow, so that no stop is dropped for a detour.
-func (g *graph) shortened(run *backend.Run, cover []int32, budget work.Budget) ([]int32, error) {
-	next := slices.Clone(cover)
+func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, error) {
+	g, run, next := s.graph, limit.run, slices.Clone(cover)
 	for node, row := range g.vehicles {
 		stops, end := g.routeFrom(cover, int32(node), nil)
 		v, trip := g.vehicle(int32(node)), g.problem.Travel(row, stops)
 		if len(stops) == 0 || trip.Breaks <= vrp.NoWay || trip.Breaks == vrp.TooLate || v.End != g.vehicle(end).End {
 			continue
 		}
-		share := work.Budget{Seed: budget.Seed, Iterations: int64(len(stops)), Batch: 1, Deadline: halfwayTo(budget.Deadline), Quiet: true}
+		share := work.Budget{Seed: seed, Iterations: int64(len(stops)), Batch: 1, Deadline: limit.early().deadlineAfter(s.work), Quiet: true}
 		shorter, _, err := tour.ImprovePath(run, g.problem.Costs, v.Start, v.End, vrp.Route{Stops: stops, Length: trip.Cost}, share)
 		if err != nil {
 			return nil, err

@@ -28,10 +28,10 @@ const (
 // search is the state between excursions. Its covers are each node's successor.
 type search struct {
 	walker
-	judge   judge
-	stopped func() bool
-	dead    []bool // by node: a dead end
-	all     worth  // of the stops that are no dead ends
+	judge judge
+	clock clock
+	dead  []bool // by node: a dead end
+	all   worth  // of the stops that are no dead ends
 
 	rates  rates
 	guided bool // each chain is judged, and not only the covers that close
@@ -64,6 +64,8 @@ func newSearch(g *graph, first []int32, seed uint64) *search {
 }
 
 func (s *search) isDone() bool { return !s.all.beats(s.bestWorth) }
+
+func (s *search) stopped() bool { return s.clock.isUp(s.work) }
 
 // patience returns the work without a gain after which a goal is given up. It grows as the table does.
 func (s *search) patience() int64 {
