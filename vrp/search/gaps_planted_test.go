@@ -168,6 +168,19 @@ func TestPlantedRoutesAreFoundUnderLimits(t *testing.T) {
 	}
 }
 
+func TestTightFleetsAreServedOnOneWayTables(t *testing.T) {
+	run := testkit.StartFor(t, backend.CPU)
+	for _, c := range []planting{
+		{stops: 60, depots: 2, random: 2}, {stops: 240, depots: 1, random: 2}, {stops: 240, depots: 2, near: 5, isShort: true},
+	} {
+		c.routes = 4
+		table, _ := c.table(1)
+		if plan := planned(t, run, c.fleet(table), 100); len(plan.Unserved) > 0 {
+			t.Errorf("%+v: unserved are %v", c, plan.Unserved)
+		}
+	}
+}
+
 func TestEveryBackendBridgesGapsAlike(t *testing.T) {
 	c := planting{stops: 120, routes: 3, depots: 1, random: 3, isTwoWay: true}
 	table, _ := c.table(1)

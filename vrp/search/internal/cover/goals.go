@@ -39,7 +39,7 @@ func (s *search) fewerStrays(closeAt int) bool {
 }
 
 func (s *search) moreWorth(closeAt int) bool {
-	floor := s.lowered(s.top, mostLoss*grain*s.rates.served)
+	floor := s.lowered(s.top, s.rates.loss*grain*s.rates.served)
 	if s.isPlainlyBelow(floor, closeAt) {
 		return false
 	}

@@ -19,8 +19,8 @@ const (
 	keenness = 2
 	// A cover up to mostLoss strays or stops worse than the best is taken one in so many times.
 	mostLoss, splitsOneIn, dropsStopsOneIn = 2, 30, 2
-	// slackStep is in grains. Each more that a guided chain loses halves its chance to be kept.
-	slackStep = grain / 4
+	// fittingLoss replaces mostLoss while routes are fitted, as that takes moves of long stretches.
+	fittingLoss = 4
 	// chainsToAsk go by between two looks at the clock.
 	chainsToAsk = 256
 )
@@ -33,8 +33,7 @@ type search struct {
 	dead  []bool // by node: a dead end
 	all   worth  // of the stops that are no dead ends
 
-	rates  rates
-	guided bool // each chain is judged, and not only the covers that close
+	rates rates
 
 	current, trial []int32
 	value          worth // of current
@@ -88,7 +87,7 @@ func (s *search) joinAll(mayGiveUp bool) []int32 {
 
 // fitAll moves stops between the routes of a cover until they keep the rules, and returns the closest that it comes.
 func (s *search) fitAll(from []int32) []int32 {
-	s.rates, s.guided = rates{served: 2, excess: 1}, true
+	s.rates = rates{served: 2, excess: 1, loss: fittingLoss}
 	s.begin(from)
 	s.improve(s.moreWorth, keenness*s.patience(), s.isDone)
 	return s.current
@@ -96,7 +95,7 @@ func (s *search) fitAll(from []int32) []int32 {
 
 // serveMost goes on from a cover that may break the rules, and then from the best one if that is better.
 func (s *search) serveMost(from []int32) {
-	s.rates, s.guided = rates{served: 1, excess: 2}, s.judge.limited
+	s.rates = rates{served: 1, excess: 2, loss: mostLoss}
 	s.begin(from)
 	s.improve(s.moreWorth, s.patience(), s.isDone)
 	if s.value != s.bestWorth {
@@ -106,7 +105,10 @@ func (s *search) serveMost(from []int32) {
 }
 
 // rates weigh the stops that routes serve against those that they have too many.
-type rates struct{ served, excess int64 }
+type rates struct {
+	served, excess int64
+	loss           int64 // the stops by which a cover may be worse than the best
+}
 
 func (r rates) value(served, excess worth) worth {
 	return worth{}.plus(served, r.served).plus(excess, -r.excess)
@@ -138,13 +140,6 @@ func (s *search) weigh(cover []int32) worth {
 	return s.rates.value(served, excess)
 }
 
-// valueIfClosed returns the value that the cover would have if the path's head had a leg to its first node.
-func (s *search) valueIfClosed() worth {
-	s.save(s.trial, 0)
-	s.work += weighWork * int64(len(s.trial))
-	return s.rates.value(s.judge.weigh(s.trial))
-}
-
 func (s *search) improve(offer goal, patience int64, isReached func() bool) {
 	gainedAt := s.work
 	for number := uint(1); !isReached() && s.work-gainedAt < patience && !s.stopped(); number++ {
@@ -169,7 +164,6 @@ func (s *search) excursion(offer goal, chains int) bool {
 		from = list[s.random.Below(int32(len(list)))]
 	}
 	s.open(from)
-	value := s.value
 	ceiling := s.strays() + bits.TrailingZeros32(s.random.Next()|1<<mostRise)
 	for k := 1; k <= chains; k++ {
 		allowed := s.strays()
@@ -179,19 +173,7 @@ func (s *search) excursion(offer goal, chains int) bool {
 		if k%chainsToAsk == 0 && s.stopped() {
 			break
 		}
-		if !s.chain(allowed) {
-			continue
-		}
-		if s.guided {
-			now := s.valueIfClosed()
-			slack := slackStep * int64(bits.TrailingZeros32(s.random.Next()))
-			if s.lowered(value, slack).beats(now) {
-				s.undo()
-				continue
-			}
-			value = now
-		}
-		if offer(s.closesAt()) {
+		if s.chain(allowed) && offer(s.closesAt()) {
 			return true
 		}
 	}
