@@ -19,6 +19,8 @@ const (
 	pricedGaps = 4_000_000
 	// overtime is the share of the time limit that the last stops may take after a search that has used it up.
 	overtime = 0.02
+	// Before the search, they take one in leftoverShare of the time left at most, as the search serves far more in it.
+	leftoverShare = 16
 )
 
 // gap is a place in a route, or with a route of -1 an idle vehicle.
@@ -29,7 +31,7 @@ type gap struct {
 
 // placeLeftovers serves stops that the solvers had to leave out only because they know less than the rules: one
 // occurrence of a window, and landings that are too long for all but the fastest vehicles.
-func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, began time.Time) *vrp.Plan {
+func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline time.Time) *vrp.Plan {
 	if s.problem.Fleet == nil || len(s.recurring) == 0 && s.halts == nil || len(plan.Unserved) == 0 {
 		return plan
 	}
@@ -40,7 +42,7 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, began time.
 	misses, tries := 0, pricedGaps/s.places()
 	plan.Unserved = slices.DeleteFunc(plan.Unserved, func(left vrp.Unserved) bool {
 		hasHope := s.recurs(left.Stop) || s.halts != nil && len(s.groups) > 1
-		isLate := s.Seconds > 0 && time.Since(began).Seconds() > s.Seconds*(1+overtime)
+		isLate := !deadline.IsZero() && time.Now().After(deadline)
 		if !hasHope || isLate || misses == mostMisses || tries == 0 || run.Cancelled() {
 			return false
 		}
@@ -60,6 +62,24 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, began time.
 	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
 	slices.SortStableFunc(plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 	return plan
+}
+
+// leftoversBy returns the deadline of placeLeftovers before the search. It is zero without a time limit.
+func (o *Options) leftoversBy(began time.Time) time.Time {
+	deadline := o.deadline(began, 0)
+	if deadline.IsZero() {
+		return deadline
+	}
+	return time.Now().Add(time.Until(deadline) / leftoverShare)
+}
+
+// lastLeftoversBy is leftoversBy for after the search.
+func (o *Options) lastLeftoversBy(began time.Time) time.Time {
+	deadline := o.deadline(began, 0)
+	if deadline.IsZero() {
+		return deadline
+	}
+	return deadline.Add(time.Duration(float64(deadline.Sub(began)) * overtime))
 }
 
 // insert puts a stop into the cheapest gap that it is found to fit.

@@ -82,7 +82,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 		return nil, err
 	}
 	if s.halts == nil { // so that the search improves on the days that this picks
-		plan = s.placeLeftovers(run, plan, began)
+		plan = s.placeLeftovers(run, plan, s.leftoversBy(began))
 	}
 	var done search.Done
 	budget := s.searchBudget(run, plan, began)
@@ -104,7 +104,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	if err != nil {
 		return nil, err
 	}
-	plan = s.placeLeftovers(run, plan, began)
+	plan = s.placeLeftovers(run, plan, s.lastLeftoversBy(began))
 	cancelled := run.Finish() && meter.searches
 	run.Stage("check", run.Host())
 	if result, err = s.result(plan, run.Loop); err != nil {

@@ -44,6 +44,7 @@ func (f *filler) bridge(vehicle int64, stop int32) bool {
 	}
 	f.write(s)
 	f.used++
+	f.openGaps = nil // to be listed again
 	for _, served := range stops {
 		f.setServed(served, true, 0)
 	}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"geotour/backend"
+	"geotour/internal/geodesy"
 	"geotour/vrp"
 )
 
@@ -17,16 +18,19 @@ const mostTries = 1 << 26
 // a table's gaps does more with the rest.
 const fillingShare = 8
 
+// largeFrom is the number of stops from which filling goes by position, and is sparing with far gaps.
+const largeFrom = 1024
+
 // filler gives unserved stops a place.
 type filler struct {
 	*draft
-	run   *backend.Run
-	left  []int32 // the unserved stops, from the most wanted on
-	used  int32   // the slots before this one
-	tries int
-	// After the deadline: how many stops in a row have had no far gap, and how many of the next go without a look.
-	misses, skips int
-	isLate        func() bool // to go on past the first pass
+	run    *backend.Run
+	left   []int32 // the unserved stops, from the most wanted on
+	favour []int8  // by stop
+	used   int32   // the slots before this one
+	tries  int
+	isLate func() bool // to go on past the first pass
+	thrift
 }
 
 // filled lays out routes, and gives each unserved stop its cheapest gap or idle vehicle: first the favoured,
@@ -55,13 +59,15 @@ func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32)
 		f.isLate = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
 	}
 	f.dropServed()
-	favour := make([]int8, m.stops)
-	for _, stop := range favoured {
-		favour[stop] = 1
+	if f.isLarge() && m.estimate != nil {
+		// Stops that come from all over each send a route on a long detour, which uses up its time.
+		sortByPosition(run, f.left, func(stop int) geodesy.Site { return m.estimate.Places[stop] })
 	}
-	slices.SortStableFunc(f.left, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(favour[b], favour[a]), cmp.Compare(m.facts[b].priority, m.facts[a].priority))
-	})
+	f.favour = make([]int8, m.stops)
+	for _, stop := range favoured {
+		f.favour[stop] = 1
+	}
+	slices.SortStableFunc(f.left, f.byWant)
 	return f
 }
 
@@ -93,10 +99,13 @@ func (f *filler) serveCheapest() bool {
 
 func (f *filler) serveAll() *plan {
 	for more := true; more; {
-		for _, stop := range f.left {
-			if f.run.Err() == nil {
-				f.serve(stop)
+		for rest := f.left; len(rest) > 0; {
+			equals := 1
+			for equals < len(rest) && f.byWant(rest[0], rest[equals]) == 0 {
+				equals++
 			}
+			f.serveEquals(rest[:equals])
+			rest = rest[equals:]
 		}
 		f.tries += len(f.left) * (2*placed + len(f.vehicles))
 		more = f.table != nil && f.mayGoOn() && (f.dropServed() || f.bridgeOne() && f.dropServed())
@@ -104,6 +113,28 @@ func (f *filler) serveAll() *plan {
 	f.measureLongest()
 	return f.plan
 }
+
+// serveEquals serves stops that are wanted alike. In a large plan, the routes first take those near them, before far
+// ones use up their time.
+func (f *filler) serveEquals(stops []int32) {
+	for _, stop := range stops {
+		if f.isLarge() && f.run.Err() == nil {
+			f.serveNear(stop)
+		}
+	}
+	for _, stop := range stops {
+		if f.nodes[stop].slot == unserved && f.run.Err() == nil {
+			f.serve(stop)
+		}
+	}
+}
+
+// byWant orders stops from the most wanted on.
+func (f *filler) byWant(a, b int32) int {
+	return cmp.Or(cmp.Compare(f.favour[b], f.favour[a]), cmp.Compare(f.facts[b].priority, f.facts[a].priority))
+}
+
+func (f *filler) isLarge() bool { return f.stops >= largeFrom }
 
 func (f *filler) mayGoOn() bool { return f.tries < mostTries && f.run.Err() == nil && !f.isLate() }
 
@@ -121,39 +152,16 @@ func (f *filler) serve(stop int32) {
 	if f.tryNearest(&best); best.at < 0 && f.tries < mostTries {
 		f.tryFar(&best)
 	}
-	if vehicle := f.cheapestTrip(&best, 0, len(f.vehicles)); vehicle >= 0 {
+	f.commitOrStartTrip(&best)
+}
+
+// commitOrStartTrip gives a stop an idle vehicle if that beats its spot, and else the spot.
+func (f *filler) commitOrStartTrip(best *spot) {
+	if vehicle := f.cheapestTrip(best, 0, len(f.vehicles)); vehicle >= 0 {
 		best.stretch, best.at = f.openEmpty(f.used, vehicle), 0
 		f.used++
 	}
-	f.commit(&best)
-}
-
-// tryFar tries all gaps. After the deadline, it tries the routes of the nearest stops first, and the others the more
-// seldom the longer they have had no room.
-func (f *filler) tryFar(best *spot) {
-	if !after(f.deadline)() {
-		f.tries += f.tryAll(best, f.used)
-		return
-	}
-	var tried []int32
-	for _, other := range f.nearest[best.stop][:listedInHurry] {
-		if slot := f.nodes[other].slot; slot != unserved && !slices.Contains(tried, slot) {
-			tried = append(tried, slot)
-			f.tries += f.tryRoute(best, slot)
-		}
-	}
-	switch {
-	case best.at >= 0:
-	case f.skips > 0:
-		f.skips--
-	default:
-		f.tries += f.tryAll(best, f.used)
-		f.misses++
-		if best.at >= 0 {
-			f.misses = 0
-		}
-		f.skips = f.misses
-	}
+	f.commit(best)
 }
 
 // commit puts a stop into its spot, if it has one, and reports whether the plan took it.
@@ -163,27 +171,6 @@ func (f *filler) commit(best *spot) bool {
 	}
 	f.apply(f.draft, 0)
 	f.setServed(best.stop, true, 0)
+	f.noteGapsOf(best.stop)
 	return true
-}
-
-// tryAll tries every gap of the slots that are used, and returns about how much work that was.
-func (d *draft) tryAll(best *spot, used int32) (tries int) {
-	for slot := range used {
-		tries += d.tryRoute(best, slot)
-	}
-	return tries
-}
-
-// tryRoute is tryAll for one slot.
-func (d *draft) tryRoute(best *spot, slot int32) (tries int) {
-	r := &d.routes[slot]
-	if !d.hasRoom(&d.vehicles[r.vehicle], &r.use, best.stop) {
-		return 1
-	}
-	for k, at := int64(0), d.stops+slot; k <= r.stops; k, at = k+1, d.nodes[at].to {
-		if g := &d.nodes[at].gap; best.mayBeat(g) && d.try(best, r, g) {
-			best.at = at
-		}
-	}
-	return 1 + int(r.stops)
 }

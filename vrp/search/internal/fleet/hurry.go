@@ -23,6 +23,8 @@ const (
 	listedInHurry, pairedInHurry = 8, 6
 	// With windows, a hurried pass compares about so many pairs, in blocks of at least so many ends.
 	comparedInHurry, smallestBlock = 1 << 20, 64
+	// Past the deadline, it compares so many.
+	comparedWhenLate = 1 << 18
 	// cutBisections seek the lowest cap for which the vehicles are enough.
 	cutBisections = 12
 )
@@ -81,7 +83,11 @@ func sortByPosition(run *backend.Run, numbers []int32, siteOf func(number int) g
 func (m *model) nearestInBlocks(run *backend.Run, stops []int32) ([]int32, error) {
 	order, flat := numbersUpTo(int32(len(stops))), make([]int32, len(stops)*listedInHurry)
 	sortByPosition(run, order, func(k int) geodesy.Site { return m.estimate.Places[stops[k]] })
-	for block := range slices.Chunk(order, max(comparedInHurry/len(stops), smallestBlock)) {
+	compared := comparedInHurry
+	if after(m.deadline)() {
+		compared = comparedWhenLate
+	}
+	for block := range slices.Chunk(order, max(compared/len(stops), smallestBlock)) {
 		remoteness := func(i, j int) geo.Cost { return m.remoteness(stops[block[i]], stops[block[j]]) }
 		lists, err := near.ByCost(run, len(block), listedInHurry, remoteness, never)
 		if err != nil {

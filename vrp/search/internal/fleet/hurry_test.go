@@ -134,7 +134,7 @@ func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
 		f.serveAll()
 		return f.tries
 	}
-	if calm, late := triesBy(time.Time{}), triesBy(longAgo); late > calm/10 {
+	if calm, late := triesBy(time.Time{}), triesBy(longAgo); late > calm/5 {
 		t.Errorf("%d tries in time, and %d after it", calm, late)
 	}
 }

@@ -132,6 +132,9 @@ func (m *model) fits(v *vehicle, u *use, g *gap, stop int32, in, on geo.Cost) bo
 	return g.before.reaches(driveIn, visit) && visited.reaches(driveOn, &g.after) && whole.duration() <= v.maxDuration
 }
 
+// driveRounding is that of the three drives that a detour changes.
+const driveRounding = 2
+
 // detourBound returns a cost from which on no detour to a visit fits into a route, given any one of its gaps.
 // It only saves work, and has no twin.
 func (m *model) detourBound(v *vehicle, u *use, g *gap, visit *span) geo.Cost {
@@ -140,9 +143,8 @@ func (m *model) detourBound(v *vehicle, u *use, g *gap, visit *span) geo.Cost {
 		bound = v.maxLength - u.length + 1
 	}
 	if m.timed && m.times == nil && v.pace > 0 {
-		const rounding = 2 // of the three drives that a detour changes
 		work := g.before.work + g.drive + g.after.work + visit.work
-		spare := max(min(v.maxDuration, v.ending.latest-v.leaving.ready)-work, 0) + rounding
+		spare := max(min(v.maxDuration, v.ending.latest-v.leaving.ready)-work, 0) + driveRounding
 		bound = min(bound, geo.Cost(min(float64(spare)/v.pace*1.000001, noLimit))+1)
 	}
 	return bound
