@@ -82,7 +82,7 @@ func (s *statement) takesAllDays(served int) bool {
 // mostInADay bounds how many of the stops whose windows recur can be served in the windows that they have now, as if
 // travel took no time.
 func (s *statement) mostInADay() int {
-	opens, closes, service := vrp.Time(vrp.Forever), vrp.Time(0), vrp.Time(vrp.Forever)
+	opens, closes, service := vrp.Forever, vrp.Time(0), vrp.Forever
 	for place := range s.recurring {
 		opens, closes = min(opens, s.windows[place].Opens), max(closes, s.windows[place].Closes)
 		service = min(service, s.rules.Fleet.ServiceOf(place))
