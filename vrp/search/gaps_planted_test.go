@@ -181,6 +181,36 @@ func TestTightFleetsAreServedOnOneWayTables(t *testing.T) {
 	}
 }
 
+func TestWindowsAreKeptWithWaitsAndWithout(t *testing.T) {
+	run := testkit.StartFor(t, backend.CPU)
+	for _, c := range []struct {
+		planting
+		pause vrp.Time // after every tenth stop, in tenths of the route's time
+	}{
+		{planting: planting{stops: 240, near: 5, isShort: true, isTwoWay: true}},
+		{planting: planting{stops: 60, random: 2, isTwoWay: true}},
+		{planting: planting{stops: 60, random: 2}, pause: 5},
+	} {
+		c.routes, c.depots = 4, 1
+		table, routes := c.table(2)
+		p := c.fleet(table)
+		p.Fleet.Vehicles[0].Pace = 1e-3
+		windows := make([]vrp.Window, table.Len())
+		for _, route := range routes {
+			trip := p.Travel(0, route)
+			tenth := trip.Return / 10
+			for k, stop := range route {
+				begin := trip.Begin[k] + vrp.Time(k/10)*c.pause*tenth
+				windows[stop] = vrp.Window{Opens: max(0, begin-tenth), Closes: begin + tenth}
+			}
+		}
+		p.Fleet.Windows = windows
+		if plan := planned(t, run, p, 100); len(plan.Unserved) > 0 {
+			t.Errorf("%+v: unserved are %v", c, plan.Unserved)
+		}
+	}
+}
+
 func TestEveryBackendBridgesGapsAlike(t *testing.T) {
 	c := planting{stops: 120, routes: 3, depots: 1, random: 3, isTwoWay: true}
 	table, _ := c.table(1)

@@ -22,6 +22,8 @@ import (
 const (
 	// No attempt begins after so many, or after so much work.
 	mostAttempts, mostWork = 8, 1_000_000_000
+	// While over one stop in manyMissed is unserved, that work is so many times more: one attempt can go far astray.
+	manyMissed, moreWork = 20, 3
 	// mostIdle bounds the vehicles that are tried beside those of the start.
 	mostIdle = 256
 	// Under limits, a stop that has all but one in fewGaps of its legs is left out for lack of room, unless the problem is
@@ -55,8 +57,8 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 	s := newSearch(g, first, budget.Seed)
 	before := s.bestWorth
 
-	for attempt := 0; attempt < mostAttempts && s.work < mostWork && !s.isDone() && !limit.isUp(s.work); attempt++ {
-		if err := s.attempt(limit, budget.Seed, attempt%2 == 0); err != nil {
+	for attempt := 0; attempt < mostAttempts && s.work < s.workLimit() && !s.isDone() && !limit.isUp(s.work); attempt++ {
+		if err := s.attempt(limit, budget.Seed, attempt); err != nil {
 			return nil, err
 		}
 	}
@@ -66,19 +68,30 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 	return g.routesOf(s.best), nil
 }
 
-// attempt tries to serve all stops, and then as many as it can. Unless it may give some up beforehand, it prunes only if
-// none has to be.
-func (s *search) attempt(limit clock, seed uint64, mayGiveUp bool) (err error) {
-	whole := s.graph
+func (s *search) workLimit() int64 {
+	if (s.all.stops-s.bestWorth.stops)*manyMissed > s.all.stops {
+		return moreWork * mostWork
+	}
+	return mostWork
+}
+
+// attempt tries to serve all stops, and then as many as it can. Attempts differ by their number: every other one prunes
+// only if no stop has to be given up, and every third one keeps the legs that end in a wait.
+func (s *search) attempt(limit clock, seed uint64, number int) (err error) {
+	defer func(whole *graph) { s.graph = whole }(s.graph)
 	s.clock = limit.early()
-	joined := s.joinAll(mayGiveUp)
+	if number%3 != 2 {
+		s.graph = s.withoutWaits(s.dead, s.stopped)
+	}
+	unpruned := s.graph
+	joined := s.joinAll(number%2 == 0)
 	if !s.isDone() && s.judge.limited {
 		if joined, err = s.shortened(joined, limit, seed); err != nil {
 			return err
 		}
 		joined = s.fitAll(joined)
 	}
-	s.graph, s.clock = whole, limit
+	s.graph, s.clock = unpruned, limit
 	s.serveMost(joined)
 	return nil
 }

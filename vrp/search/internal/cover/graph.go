@@ -7,7 +7,6 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/internal/tariff"
 )
 
 // mostLegs bounds the legs between stops that are listed out of a stop, and into one.
@@ -99,19 +98,6 @@ func (c *cheapest) offer(n neighbour) {
 	if at < mostLegs {
 		*c = slices.Insert((*c)[:min(len(*c), mostLegs-1)], at, n)
 	}
-}
-
-// isTooLate reports whether the windows of two stops rule out the leg between them.
-func (g *graph) isTooLate(from, to int32) bool {
-	f, times := g.problem.Fleet, g.problem.Costs
-	if f.Windows == nil || g.isVehicle(from) || g.isVehicle(to) {
-		return false
-	}
-	if f.Times != nil {
-		times = f.Times
-	}
-	a, b := int(g.places[from]), int(g.places[to])
-	return f.Windows[a].Opens+f.ServiceOf(a)+tariff.Drive(times.Cost(a, b), g.pace) > f.Windows[b].Closes
 }
 
 func (g *graph) nodes() int32 { return int32(len(g.places)) }

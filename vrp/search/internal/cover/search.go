@@ -88,6 +88,9 @@ func (s *search) joinAll(mayGiveUp bool) []int32 {
 // fitAll moves stops between the routes of a cover until they keep the rules, and returns the closest that it comes.
 func (s *search) fitAll(from []int32) []int32 {
 	s.rates = rates{served: 2, excess: 1, loss: fittingLoss}
+	if s.problem.Fleet.Windows != nil { // lateness understates the stops that have to go
+		s.rates.served = 1
+	}
 	s.begin(from)
 	s.improve(s.moreWorth, keenness*s.patience(), s.isDone)
 	return s.current
