@@ -51,7 +51,7 @@ var panels = []panel{
 	}},
 	{"One plan, sooner", "Time on one core, 16 cores and an H200", false, []group{
 		{"Routes for 20,000 stops", "Default work", across("Flanders1", "cpu", "large: cpu", "mcpu", "large: mcpu", "gpu", "large: gpu")},
-		{"One tour of 85,836 airports", "Default work", across("one tour", "cpu", "large: cpu", "mcpu", "large: mcpu", "gpu", "large: gpu")},
+		{"One tour of 85,836 airports", "One tour of", across("85,836", "cpu", "cpu", "mcpu", "mcpu", "gpu", "gpu")},
 		{"Savings of all pairs of 27,514 airports", "Savings", across("dense, 27,514", "cpu", "cpu", "mcpu", "mcpu", "gpu", "gpu")},
 	}},
 }

@@ -3,13 +3,13 @@ package work
 import "math"
 
 const (
-	// The default kicks of one tour grow with its nodes up to UsualKicks. A very large tour has one for kickedNodes.
+	// UsualKicks is what the default kicks of one tour grow to with its nodes. A very large tour has one for kickedNodes.
 	UsualKicks, kickedNodes = 60_000, 3
 
 	// By default, the tours of a population have cellsPerKick nodes in all for each kick. Each tour counts as memberToll
 	// nodes larger than it is, so that a small problem does not get hundreds.
 	cellsPerKick, memberToll = 21, 2500
-	// With fewer than FewestMembers, kicks on one tour do better.
+	// FewestMembers is the smallest population that does better than kicks on one tour.
 	FewestMembers, mostMembers = 8, 1024
 	// mostCells bounds the nodes of all tours, and with that the memory.
 	mostCells = 32 << 20

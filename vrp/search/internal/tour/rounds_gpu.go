@@ -28,10 +28,11 @@ const (
 
 // cardMember is a member's state during a round. Kernel twin: Member.
 type cardMember struct {
-	gain                geo.Cost
-	side, partner       int32
-	waiting             int32
-	offers, cuts, taken int32
+	gain          geo.Cost
+	side, partner int32
+	waiting       int32
+	_, _          int32 // the kernels count its offers and their cuts here
+	taken         int32
 }
 
 // These stand for the structs of the kernels, which the host does not look into.
