@@ -93,6 +93,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 		}
 		return start, work.Done{}, nil
 	case isPath(p.Fleet) && len(start.Unserved) == 0:
+		budget.Price = v.Price
 		route, done, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
 	case plain != nil && !lacksRoom(start):

@@ -15,6 +15,8 @@ type Budget struct {
 	Deadline   time.Time
 	// Quiet keeps the search for one tour from reporting its lengths and progress, as when that is one route of many.
 	Quiet bool
+	// Price, if not nil, turns the lengths that it reports into the plan's cost.
+	Price func(length int64) int64
 }
 
 // Done is a search.Done.

@@ -6,12 +6,17 @@ import "geotour/vrp/internal/span"
 type clock struct {
 	span.Clock
 	quiet bool
+	price func(length int64) int64 // or nil
 }
 
-// Reached is the run's, unless the search is quiet.
-func (c clock) Reached(cost int64) {
-	if !c.quiet {
-		c.Run.Reached(cost)
+// Reached tells the run the price of a length, unless the search is quiet.
+func (c clock) Reached(length int64) {
+	switch {
+	case c.quiet:
+	case c.price != nil:
+		c.Run.Reached(c.price(length))
+	default:
+		c.Run.Reached(length)
 	}
 }
 

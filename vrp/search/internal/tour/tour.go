@@ -25,7 +25,7 @@ const finishTime = 50 * time.Nanosecond
 // returns the best so far; an error means that the card failed, or that memory is short.
 func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
 	run.Stage("prepare search", run.Host())
-	timed := clock{span.Clock{Run: run, Deadline: budget.Deadline}, budget.Quiet}
+	timed := clock{Clock: span.Clock{Run: run, Deadline: budget.Deadline}, quiet: budget.Quiet, price: budget.Price}
 	timed.Reached(start.Length)
 	if !timed.Deadline.IsZero() {
 		timed.Deadline = timed.Deadline.Add(-finishTime * time.Duration(len(start.Stops)))
