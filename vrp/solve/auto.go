@@ -27,6 +27,8 @@ type effort struct {
 	serial, shared float64 // on the host alone
 	// With a card: what is left for the host, the card's time as far as its memory sets it, and its arithmetic.
 	gpuSerial, gpuShared, gpuSeconds, gpuMultiplyAdds float64
+	// everyday marks a job so common that the lack of a card is no news.
+	everyday bool
 }
 
 // hostOnly is an effort that no card shortens.
@@ -96,6 +98,7 @@ func (t *task) tourEffort(e effort) effort {
 		const kicksShare = 0.25
 		budget = int64(min(kicksShare*t.Seconds*t.threads()/coreSecondsPerKick, math.MaxInt32))
 	}
+	e.everyday = true
 	members := work.MembersFor(n, budget)
 	stops, cells, kicks := float64(n), float64(members*n), float64(budget)
 	batch := float64(cmp.Or(t.Batch, members*work.KickSlots(n)))
@@ -192,6 +195,9 @@ func (t *task) onBackend(e effort, job func(backend.Kind) error) error {
 		return job(host)
 	}
 	cards, err := gpu.Devices()
+	if err != nil && e.everyday {
+		return job(host)
+	}
 	if err == nil && e.beatsHost(t.threads(), cards[0].Float64Rate, start) {
 		if err = job(backend.GPU); !errors.Is(err, ErrGPU) && !errors.Is(err, ErrTooLarge) {
 			return err

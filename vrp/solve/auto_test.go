@@ -1,9 +1,12 @@
 package solve
 
 import (
+	"math"
 	"testing"
 
 	"github.com/paulmach/orb"
+
+	"geotour/backend"
 )
 
 func TestAutoTakesTheCardForOneTourWhereItPays(t *testing.T) {
@@ -38,5 +41,23 @@ func TestAutoTakesTheCardForOneTourWhereItPays(t *testing.T) {
 			t.Errorf("%d stops with %d kicks, a batch of %d and %g s, on a started card (%t): got %t",
 				c.stops, c.options.Iterations, c.options.Batch, c.options.Seconds, c.started, got)
 		}
+	}
+}
+
+func TestOneTourDoesNotWarnOfAMissingCard(t *testing.T) {
+	in := &Input{Points: make([]orb.Point, 500)}
+	for k := range in.Points {
+		in.Points[k] = orb.Point{float64(k % 23), float64(k / 23)}
+	}
+	task, err := newTask(in, Options{Seconds: 600}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	e := task.planningEffort()
+	if !e.beatsHost(task.threads(), math.Inf(1), gpuStartSeconds) {
+		t.Fatal("no card would be asked for")
+	}
+	if err := task.onBackend(e, func(backend.Kind) error { return nil }); err != nil || len(task.warnings) > 0 {
+		t.Errorf("got %v, with the warnings %q", err, task.warnings)
 	}
 }
