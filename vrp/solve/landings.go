@@ -137,9 +137,6 @@ func (s *statement) asStart(plan *vrp.Plan) *vrp.Plan {
 		}
 		return true
 	})
-	for k, left := range plan.Unserved {
-		plan.Unserved[k].Reason = s.problem.Excuse(int(left.Stop))
-	}
-	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
+	excuseAll(s.problem, plan)
 	return plan
 }

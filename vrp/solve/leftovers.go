@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/span"
 )
 
 const (
@@ -39,11 +40,11 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline ti
 	slices.SortStableFunc(plan.Unserved, func(a, b vrp.Unserved) int {
 		return cmp.Compare(s.rules.Fleet.PriorityOf(int(b.Stop)), s.rules.Fleet.PriorityOf(int(a.Stop)))
 	})
+	clock := span.Clock{Run: run, Deadline: deadline}
 	misses, tries := 0, pricedGaps/s.places()
 	plan.Unserved = slices.DeleteFunc(plan.Unserved, func(left vrp.Unserved) bool {
 		hasHope := s.recurs(left.Stop) || s.halts != nil && len(s.groups) > 1
-		isLate := !deadline.IsZero() && time.Now().After(deadline)
-		if !hasHope || isLate || misses == mostMisses || tries == 0 || run.Cancelled() {
+		if !hasHope || misses == mostMisses || tries == 0 || clock.Halted() {
 			return false
 		}
 		tries--
@@ -56,12 +57,17 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline ti
 		}
 		return false
 	})
-	for k, left := range plan.Unserved {
-		plan.Unserved[k].Reason = s.rules.Excuse(int(left.Stop))
-	}
-	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
+	excuseAll(s.rules, plan)
 	slices.SortStableFunc(plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 	return plan
+}
+
+// excuseAll gives each unserved stop of a plan its reason, and puts them in order.
+func excuseAll(p *vrp.Problem, plan *vrp.Plan) {
+	for k, left := range plan.Unserved {
+		plan.Unserved[k].Reason = p.Excuse(int(left.Stop))
+	}
+	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
 }
 
 // leftoversBy returns the deadline of placeLeftovers before the search. It is zero without a time limit.

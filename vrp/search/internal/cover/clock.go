@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/span"
 )
 
 const (
@@ -63,5 +64,5 @@ func (c clock) early() clock {
 }
 
 func until(run *backend.Run, deadline time.Time) (stopped func() bool) {
-	return func() bool { return run.Cancelled() || !deadline.IsZero() && time.Now().After(deadline) }
+	return span.Clock{Run: run, Deadline: deadline}.Halted
 }

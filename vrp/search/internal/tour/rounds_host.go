@@ -57,7 +57,7 @@ func (h *hostRounds) play(r *round, standings []standing) (made int) {
 			m.wake(proposals)
 		}
 	})
-	parts := (h.nodes + cellsTogether - 1) / cellsTogether
+	parts := sharesOf(h.nodes, cellsTogether)
 	h.run.For(r.members*parts, 1, func(_, k, _ int) {
 		if m := &members[k/parts]; taken[k/parts] > 0 {
 			m.merger.write(m.spare, int32(k%parts*cellsTogether))

@@ -38,7 +38,7 @@ type web struct {
 // newWeb returns nil if the run stops.
 func newWeb(run clock, g *graph, n *neighbours) *web {
 	nodes := int(g.closer)
-	parts := make([][]span.Edge, (nodes+nodeGrain-1)/nodeGrain)
+	parts := make([][]span.Edge, sharesOf(nodes, nodeGrain))
 	if !run.Each(nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
 		return nil
 	}
