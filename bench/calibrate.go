@@ -11,7 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/gpu"
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
 	"geotour/vrp/solve"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"geotour/backend"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -45,7 +45,7 @@ func smallProofs() {
 		}
 	}
 	where := []solve.Condition{{Column: "country", Values: []string{"DE"}}, {Column: "type", Values: []string{"large_airport", "medium_airport"}}}
-	germany := must(formats.Read(context.Background(), dataFile(worldFile), solve.Options{Where: where}))
+	germany := must(format.Read(context.Background(), dataFile(worldFile), solve.Options{Where: where}))
 	showProof("Germany's 75 airports, cpu", certified(germany, options), target)
 	showProof("the same by default, cpu", certified(germany, solve.Options{Backend: backend.CPU}), "")
 }

@@ -15,7 +15,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -110,7 +110,7 @@ func (s fleetSet) measureORTools(seconds float64) {
 		}
 		in, gap, remark := read(s.file(name)), math.NaN(), "it found no plan"
 		if other.Value > 0 {
-			verdict := must(solve.Check(ctx, in, options, must(formats.ReadPlan(ctx, plan, in, options))))
+			verdict := must(solve.Check(ctx, in, options, must(format.ReadPlan(ctx, plan, in, options))))
 			if verdict.Valid {
 				gap, remark = fleetGap(s.file(name), *verdict.Cost, len(verdict.Unserved)), "its plan passes the check"
 			} else {

@@ -14,7 +14,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/backend"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -51,7 +51,7 @@ func timeWideTable(columns int) float64 {
 	defer func() { must(0, os.RemoveAll(folder)) }()
 	seconds, _ := median(func() (float64, error) {
 		began := time.Now()
-		must(0, formats.WritePlan(context.Background(), filepath.Join(folder, "plan.csv"), result))
+		must(0, format.WritePlan(context.Background(), filepath.Join(folder, "plan.csv"), result))
 		return time.Since(began).Seconds(), nil
 	})
 	return seconds

@@ -9,7 +9,7 @@ import (
 
 	"github.com/paulmach/orb"
 
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -18,7 +18,7 @@ func dataFile(name string) string { return filepath.Join(*dataFolder, filepath.F
 func read(name string) *solve.Input { return readPath(dataFile(name)) }
 
 func readPath(path string) *solve.Input {
-	return must(formats.Read(context.Background(), path, solve.Options{}))
+	return must(format.Read(context.Background(), path, solve.Options{}))
 }
 
 const (

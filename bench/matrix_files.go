@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -40,7 +40,7 @@ func matrixToFiles() {
 			var run *solve.MatrixRun
 			path, began := filepath.Join(folder, c.name), time.Now()
 			peak := peakGrowth(func() {
-				file := must(formats.NewMatrixFile(context.Background(), path, must(solve.NewMatrix(c.in, nil, solve.Options{}))))
+				file := must(format.NewMatrixFile(context.Background(), path, must(solve.NewMatrix(c.in, nil, solve.Options{}))))
 				run = must(file.Write(context.Background(), nil))
 			})
 			row(c.what, "%s  %.2f GB in %.0f MB of memory (target 500)", duration(time.Since(began).Seconds()),

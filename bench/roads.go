@@ -17,7 +17,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/roads"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 )
 
 var roadBenchmarks = []benchmark{
@@ -59,7 +59,7 @@ type roadCase struct {
 func liechtenstein() roadCase {
 	seconds, layer := median(func() (float64, *roads.Layer) {
 		began := time.Now()
-		layer := must(formats.RoadReader{}.Read(context.Background(), dataFile("roads/liechtenstein.osm.pbf")))
+		layer := must(format.RoadReader{}.Read(context.Background(), dataFile("roads/liechtenstein.osm.pbf")))
 		return time.Since(began).Seconds(), layer
 	})
 	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()

@@ -12,8 +12,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/formats"
-	"geotour/internal/refuel"
+	"geotour/geo/refuel"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -24,7 +24,7 @@ var travelBenchmarks = []benchmark{
 
 func majorAirports(where ...solve.Condition) []orb.Point {
 	where = append(where, solve.Condition{Column: "type", Values: []string{"large_airport", "medium_airport"}})
-	return must(formats.Read(context.Background(), dataFile(worldFile), solve.Options{Where: where})).Points
+	return must(format.Read(context.Background(), dataFile(worldFile), solve.Options{Where: where})).Points
 }
 
 // timeTable makes a table once, on all cores.
@@ -44,7 +44,7 @@ func benchAirspace() {
 	contiguous := orb.Bound{Min: orb.Point{-125, 24}, Max: orb.Point{-66, 50}}
 	places := majorAirports(solve.Condition{Column: "country", Values: []string{"US"}})
 	places = slices.DeleteFunc(places, func(p orb.Point) bool { return !contiguous.Contains(p) })
-	areas, _, err := formats.ReadAreas(context.Background(), dataFile("areas/us-special-use-airspace.geojson.gz"), geo.WGS84)
+	areas, _, err := format.ReadAreas(context.Background(), dataFile("areas/us-special-use-airspace.geojson.gz"), geo.WGS84)
 	must(0, err)
 	r := must(solve.Solve(context.Background(), &solve.Input{Points: places, Avoid: &solve.Areas{Shapes: areas}}, solve.Options{Backend: backend.MCPU}, nil))
 	seconds := 0.0

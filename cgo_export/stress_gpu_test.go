@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"geotour/gpu"
-	"geotour/internal/sabotage"
+	"geotour/internal/faultinject"
 	"geotour/internal/testkit"
 )
 
@@ -63,13 +63,13 @@ func (e errand) expectRefusal(t *testing.T, want string) (refused bool) {
 func TestStressTheHostStandsInForABrokenCard(t *testing.T) {
 	for k, e := range slices.Concat(cardErrands, namedCardErrands) {
 		want := e.alone(t)
-		(&sabotage.Plan{Pretend: true}).During(func() {
+		(&faultinject.Plan{Pretend: true}).During(func() {
 			if !e.expectRefusal(t, want) || k < len(cardErrands) && !e.expectFallback(t, want) {
 				t.Errorf("%s does not meet the card", e.name)
 			}
 		})
 	}
-	(&sabotage.Plan{Pretend: true}).During(func() {
+	(&faultinject.Plan{Pretend: true}).During(func() {
 		r := errand{line: "compare @stops.csv:20"}.on(t, "")
 		defer r.close()
 		if r.run() != 0 || !strings.Contains(r.text("skipped", "reason"), "the GPU failed") {
@@ -85,12 +85,12 @@ func TestStressTheHostStandsInForABrokenCard(t *testing.T) {
 // atEachCall does some work once to count the driver's calls, and again with each of them failing; of very many,
 // with the first, the last and some between.
 func atEachCall(t *testing.T, work func(failing bool)) {
-	(&sabotage.Plan{}).During(func() { work(false) })
-	calls := (&sabotage.Plan{}).During(func() { work(false) })
+	(&faultinject.Plan{}).During(func() { work(false) })
+	calls := (&faultinject.Plan{}).During(func() { work(false) })
 	random, tried, atEnds := rand.New(rand.NewPCG(1, 1)), 0, scaled[int64](10, 40)
 	for at := int64(1); at <= calls; at++ {
 		if at <= atEnds || at > calls-atEnds/4 || random.Int64N(calls) < atEnds {
-			(&sabotage.Plan{FailAt: at}).During(func() { work(true) })
+			(&faultinject.Plan{FailAt: at}).During(func() { work(true) })
 			tried++
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"geotour/backend"
 	"geotour/cgo_export/internal/job"
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
 )
 
 // A core's rough seconds for a unit of each workload.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
 	"geotour/vrp/solve"
 )
 

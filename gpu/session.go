@@ -17,7 +17,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"geotour/internal/fault"
-	"geotour/internal/sabotage"
+	"geotour/internal/faultinject"
 )
 
 // Device describes a card.
@@ -31,7 +31,7 @@ type Device struct {
 
 // Devices lists the cards, or says why there is none.
 func Devices() ([]Device, error) {
-	if sabotage.Pretends() {
+	if faultinject.Pretends() {
 		return []Device{{Name: "pretended card", Float64Rate: math.MaxInt64}}, nil
 	}
 	began := time.Now()
@@ -59,7 +59,7 @@ func bookStartUp(began time.Time) {
 func StartSeconds() float64 { return time.Duration(startUp.Load()).Seconds() }
 
 // Started reports whether the card's start-up, about a quarter of a second, has been paid.
-func Started() bool { return started.Load() || sabotage.Pretends() }
+func Started() bool { return started.Load() || faultinject.Pretends() }
 
 // Session is one goroutine's use of the card. After its first failure, which Err returns, every method
 // does nothing; check Err before trusting what was downloaded.
@@ -82,14 +82,14 @@ type Session struct {
 // context cancels only waits for the driver's compiler.
 func Open(ctx context.Context, ordinal int) (*Session, error) {
 	began, s := time.Now(), &Session{ctx: ctx, ordinal: ordinal, kernels: kernelSet{}}
-	if sabotage.Pretends() {
+	if faultinject.Pretends() {
 		return s, nil
 	}
 	if s.await(); s.err != nil {
 		return nil, s.err
 	}
 	runtime.LockOSThread()
-	if err := sabotage.Call(func() error { return enter(ordinal) }); err != nil {
+	if err := faultinject.Call(func() error { return enter(ordinal) }); err != nil {
 		runtime.UnlockOSThread()
 		return nil, fault.GPU("no GPU: %w", err)
 	}
@@ -143,7 +143,7 @@ func (s *Session) do(what string, call func() error) {
 	if s.err != nil {
 		return
 	}
-	if err := sabotage.Call(call); err != nil && s.err == nil {
+	if err := faultinject.Call(call); err != nil && s.err == nil {
 		s.err = fault.GPU("the GPU failed %s: %w", what, err)
 	}
 }

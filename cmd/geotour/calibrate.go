@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
+	"geotour/internal/app/format"
+	"geotour/internal/app/report"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
-	"geotour/internal/report"
 )
 
 var calibrateCommand = command{
@@ -100,7 +100,7 @@ func runCalibrate(ctx context.Context, c *call) error {
 	}
 	for _, path := range c.outputs {
 		err := c.write(path, func() error {
-			return formats.WriteFile(ctx, path, func(w io.Writer) error { return report.WriteCalibration(w, r) })
+			return format.WriteFile(ctx, path, func(w io.Writer) error { return report.WriteCalibration(w, r) })
 		})
 		if err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
 )
 
 var smallWorkloads = []string{"calibrate", "--sieve-below", "1e7", "--trial-below", "1e4", "--intervals", "1e5", "--grid", "40", "--steps", "50"}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
@@ -25,7 +25,7 @@ func runCheck(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	plan, err := formats.ReadPlan(ctx, c.operands[1], in, c.options)
+	plan, err := format.ReadPlan(ctx, c.operands[1], in, c.options)
 	if err != nil {
 		return err
 	}

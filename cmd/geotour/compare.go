@@ -12,8 +12,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/formats"
-	"geotour/internal/report"
+	"geotour/internal/app/format"
+	"geotour/internal/app/report"
 	"geotour/vrp/solve"
 )
 
@@ -93,7 +93,7 @@ func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparis
 func (c *call) writeComparison(ctx context.Context, path string, comparison *solve.Comparison) error {
 	if isReport(path) {
 		return c.write(path, func() error {
-			return formats.WriteFile(ctx, path, func(w io.Writer) error { return report.Write(w, comparison) })
+			return format.WriteFile(ctx, path, func(w io.Writer) error { return report.Write(w, comparison) })
 		})
 	}
 	for _, result := range comparison.Runs {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -18,7 +18,7 @@ func (c *call) checkOutputs(paths []string) error {
 		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets, c.options.Fleet, c.options.Avoid, c.options.Refuel, c.options.Roads}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
 			return fault.Input("cannot write %s: it is the input", path)
 		}
-		if err := formats.CheckWritable(path); err != nil {
+		if err := format.CheckWritable(path); err != nil {
 			return err
 		}
 	}
@@ -32,11 +32,11 @@ func sameFile(a, b string) bool {
 }
 
 // planFormats returns the format of each file.
-func planFormats(paths []string) ([]formats.PlanFormat, error) {
-	all := make([]formats.PlanFormat, len(paths))
+func planFormats(paths []string) ([]format.PlanFormat, error) {
+	all := make([]format.PlanFormat, len(paths))
 	for k, path := range paths {
 		var err error
-		if all[k], err = formats.PlanFormatOf(path); err != nil {
+		if all[k], err = format.PlanFormatOf(path); err != nil {
 			return nil, err
 		}
 	}
@@ -44,11 +44,11 @@ func planFormats(paths []string) ([]formats.PlanFormat, error) {
 }
 
 // readStops reads the first operand for plans in the given formats, with the plan to start from, and says how long that took.
-func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in *solve.Input, seconds float64, err error) {
+func (c *call) readStops(ctx context.Context, outputs []format.PlanFormat) (in *solve.Input, seconds float64, err error) {
 	began := time.Now()
-	reader := formats.Reader{
+	reader := format.Reader{
 		Options:    c.options,
-		Attributes: slices.ContainsFunc(outputs, func(f formats.PlanFormat) bool { return f.Attributes }),
+		Attributes: slices.ContainsFunc(outputs, func(f format.PlanFormat) bool { return f.Attributes }),
 		Warn:       func(warning string) { c.readWarnings = append(c.readWarnings, warning) },
 	}
 	c.bar.during("reading", func() { in, err = reader.Read(ctx, c.operands[0]) })
@@ -57,7 +57,7 @@ func (c *call) readStops(ctx context.Context, outputs []formats.PlanFormat) (in 
 	}
 	if err == nil && c.options.Initial != "" {
 		in.Initial = new(solve.GivenPlan)
-		*in.Initial, err = formats.ReadPlan(ctx, c.options.Initial, in, c.options)
+		*in.Initial, err = format.ReadPlan(ctx, c.options.Initial, in, c.options)
 	}
 	return in, time.Since(began).Seconds(), err
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/pflag"
 
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -54,7 +54,7 @@ func runMatrix(ctx context.Context, c *call) error {
 		return fault.Input("name one output, as -o FILE.csv or -o FILE.npy")
 	}
 	path := c.outputs[0]
-	if err := formats.CheckMatrixPath(path); err != nil {
+	if err := format.CheckMatrixPath(path); err != nil {
 		return err
 	}
 	if err := c.checkOutputs(c.outputs); err != nil {
@@ -66,12 +66,12 @@ func runMatrix(ctx context.Context, c *call) error {
 		return err
 	}
 	reading := time.Since(began).Seconds()
-	if strings.EqualFold(filepath.Ext(path), ".csv") && formats.CheckMatrixIDs(ctx, m) == nil { // sizing the file would do this with no progress shown
+	if strings.EqualFold(filepath.Ext(path), ".csv") && format.CheckMatrixIDs(ctx, m) == nil { // sizing the file would do this with no progress shown
 		if err := m.Prepare(ctx, c.bar.show); err != nil {
 			return err
 		}
 	}
-	file, err := formats.NewMatrixFile(ctx, path, m)
+	file, err := format.NewMatrixFile(ctx, path, m)
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {
 	if c.options.Targets != "" {
 		c.targetOptions.Metric, c.targetOptions.Encoding = c.options.Metric, c.options.Encoding
 		c.bar.during("reading", func() {
-			targets, err = formats.Reader{Options: c.targetOptions}.ReadTargets(ctx, c.options.Targets, origins)
+			targets, err = format.Reader{Options: c.targetOptions}.ReadTargets(ctx, c.options.Targets, origins)
 		})
 		if err != nil {
 			return nil, fmt.Errorf("targets (their options begin with --target-): %w", err)

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
 	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -73,7 +73,7 @@ func pastInterrupt(ctx context.Context) context.Context {
 }
 
 func (c *call) writePlan(ctx context.Context, path string, result *solve.Result) error {
-	return c.write(path, func() error { return formats.WritePlan(ctx, path, result) })
+	return c.write(path, func() error { return format.WritePlan(ctx, path, result) })
 }
 
 func printPlan(out printer, r *solve.Result) {

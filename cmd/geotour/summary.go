@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"geotour/geo"
-	"geotour/internal/heading"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 
@@ -124,7 +124,7 @@ func printColumns(out printer, uses []solve.ColumnUse) {
 				continue
 			}
 			part := shown(use.Column)
-			if heading.Fold(use.Column) != heading.Fold(use.Role) {
+			if column.Fold(use.Column) != column.Fold(use.Role) {
 				part += " as " + use.Role
 			}
 			parts = append(parts, part)

@@ -11,7 +11,7 @@ import (
 	"github.com/twpayne/go-geos"
 
 	"geotour/geo"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 )
 
@@ -36,7 +36,7 @@ func TestATourOfTheUSEntersNoArea(t *testing.T) {
 		}
 	}
 	expectNear(t, "the line", metres/1000, r.Cost)
-	areas, names, err := formats.ReadAreas(t.Context(), airspace, geo.WGS84)
+	areas, names, err := format.ReadAreas(t.Context(), airspace, geo.WGS84)
 	if err != nil || len(areas) != 1231 {
 		t.Fatalf("%d areas and %v", len(areas), err)
 	}

@@ -16,7 +16,6 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/geodesy"
-	"geotour/internal/waves"
 )
 
 const (
@@ -162,7 +161,7 @@ func (s *Space) enclose(run *backend.Run, polygons orb.MultiPolygon, clearance f
 }
 
 func (s *Space) locate(run *backend.Run, areas pieces, outlines *edges, reach float64) error {
-	return waves.Each(run, len(s.places), func(_, k int) {
+	return run.Each(len(s.places), func(_, k int) {
 		p := &s.places[k]
 		if p.area = areas.holding(s.spellings(p.point)); p.area >= 0 {
 			return

@@ -8,7 +8,6 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/hugepage"
-	"geotour/internal/waves"
 )
 
 // Table returns the costs between all places. Places that the areas keep apart are geo.Unreachable.
@@ -50,7 +49,7 @@ func (s *Space) eachSource(run *backend.Run, n int, body func(w *search, source 
 	for worker := range searches {
 		searches[worker] = s.newSearch(run.Cancelled)
 	}
-	if err := waves.Each(run, n, func(worker, source int) { body(searches[worker], source) }); err != nil {
+	if err := run.Each(n, func(worker, source int) { body(searches[worker], source) }); err != nil {
 		return err
 	}
 	if slices.ContainsFunc(searches, func(w *search) bool { return w.tooLong }) {

@@ -8,20 +8,20 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
 
 func sceneOf(t *testing.T, file string) *scene {
-	areas, _, err := formats.ReadAreas(t.Context(), testkit.Data(t, file), geo.WGS84)
+	areas, _, err := format.ReadAreas(t.Context(), testkit.Data(t, file), geo.WGS84)
 	return &scene{areas: testkit.Must(areas, err)}
 }
 
 func contiguousUS(t *testing.T) *scene {
 	s := sceneOf(t, "areas/us-special-use-airspace.geojson.gz")
 	where := []solve.Condition{{Column: "country", Values: []string{"US"}}, {Column: "type", Values: []string{"large_airport", "medium_airport"}}}
-	for _, p := range testkit.Must(formats.Read(t.Context(), testkit.Data(t, "airports/world.csv.gz"), solve.Options{Where: where})).Points {
+	for _, p := range testkit.Must(format.Read(t.Context(), testkit.Data(t, "airports/world.csv.gz"), solve.Options{Where: where})).Points {
 		if (orb.Bound{Min: orb.Point{-125, 24}, Max: orb.Point{-66, 50}}).Contains(p) {
 			s.places = append(s.places, p)
 		}

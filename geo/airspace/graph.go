@@ -9,7 +9,6 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/geodesy"
-	"geotour/internal/waves"
 )
 
 const (
@@ -49,7 +48,7 @@ func (s *Space) connect(run *backend.Run) error {
 		linkers[worker] = linker{Space: s, sight: sight{surface: &s.surface, walls: &s.walls, shadows: new(shadows)}}
 	}
 	const what = "listing the lines of sight round the areas to avoid"
-	err := waves.Growing(run, len(s.corners)+len(s.places), what, func(worker, k int) int {
+	err := run.EachGrowing(len(s.corners)+len(s.places), what, func(worker, k int) int {
 		if k < len(s.corners) {
 			s.links[k] = linkers[worker].fromCorner(int32(k))
 			return 3 * 8 * len(s.links[k]) // mirror needs two more

@@ -9,7 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
-	"geotour/internal/refuel"
+	"geotour/geo/refuel"
 	"geotour/internal/testkit"
 )
 

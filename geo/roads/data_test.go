@@ -11,7 +11,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/roads"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 )
 
@@ -33,7 +33,7 @@ func prepare(t *testing.T, kind backend.Kind, lines []roads.Line, stops []orb.Po
 func TestLiechtenstein(t *testing.T) {
 	const n = 200
 	for _, profile := range []roads.Profile{roads.Car, roads.Bicycle, roads.Foot} {
-		layer, err := formats.RoadReader{Profile: profile}.Read(t.Context(), testkit.Data(t, "roads/liechtenstein.osm.pbf"))
+		layer, err := format.RoadReader{Profile: profile}.Read(t.Context(), testkit.Data(t, "roads/liechtenstein.osm.pbf"))
 		if err != nil {
 			t.Fatal(err)
 		}

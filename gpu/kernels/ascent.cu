@@ -1,5 +1,5 @@
 // The ascent of the search for one tour and its choice of candidates, in plain C. Go twins: ascent.go and
-// candidates.go in vrp/search/internal/tour, whose ascent_gpu.go launches them, and package span.
+// candidates.go in vrp/search/internal/lk, whose ascent_gpu.go launches them, and package span.
 #include "lanes.cuh"
 #include "tour_graph.cuh"
 
@@ -26,7 +26,7 @@ typedef struct Run {
     double moat;
 } Run;
 
-// Go twin: span.Key.
+// Go twin: mst.Key.
 DEVICE uint64_t key_of(int64_t leg, int index) {
     uint32_t bits = bits_of_float((float)leg);
     return (uint64_t)(bits ^ ((uint32_t)((int32_t)bits >> 31) | 1u << 31)) << 32 | (uint32_t)index;

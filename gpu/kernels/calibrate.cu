@@ -1,4 +1,4 @@
-// The kernels of internal/calibrate.
+// The kernels of internal/app/calibrate.
 #include <stdint.h>
 
 #include "warp.cuh"

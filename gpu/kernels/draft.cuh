@@ -1,4 +1,4 @@
-// The search's model, plan and drafts. Go twins: model.go, room.go, plan.go and draft.go in vrp/search/internal/routes.
+// The search's model, plan and drafts. Go twins: model.go, room.go, plan.go and draft.go in vrp/search/internal/cvrp.
 #pragma once
 
 #include "estimate.cuh"

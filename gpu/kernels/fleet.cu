@@ -1,4 +1,4 @@
-// The rounds of the search for fleets. Go twins: rounds_host.go and plan.go in vrp/search/internal/fleet.
+// The rounds of the search for fleets. Go twins: rounds_host.go and plan.go in vrp/search/internal/richvrp.
 #include "fleet_propose.cuh"
 
 namespace fleet {

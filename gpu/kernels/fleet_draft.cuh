@@ -1,4 +1,4 @@
-// A fleet's plan, and a warp's edits to it. Go twins: plan.go, draft.go and price.go in vrp/search/internal/fleet.
+// A fleet's plan, and a warp's edits to it. Go twins: plan.go, draft.go and price.go in vrp/search/internal/richvrp.
 // All lanes make each call with the same arguments. They part only to go through a stretch or a list.
 #pragma once
 

@@ -1,4 +1,4 @@
-// A warp makes one proposal. Go twins: propose.go and reinsert.go in vrp/search/internal/fleet.
+// A warp makes one proposal. Go twins: propose.go and reinsert.go in vrp/search/internal/richvrp.
 #pragma once
 
 #include "fleet_ruin.cuh"

@@ -1,4 +1,4 @@
-// How a warp takes routes apart. Go twins: ruin.go and twist.go in vrp/search/internal/fleet.
+// How a warp takes routes apart. Go twins: ruin.go and twist.go in vrp/search/internal/richvrp.
 #pragma once
 
 #include "fleet_draft.cuh"

@@ -1,4 +1,4 @@
-// A fleet's model and rules. Go twins: rules.go, costs.go, model.go and habits.go in vrp/search/internal/fleet.
+// A fleet's model and rules. Go twins: rules.go, costs.go, model.go and habits.go in vrp/search/internal/richvrp.
 #pragma once
 
 #include "estimate.cuh"

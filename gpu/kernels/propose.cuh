@@ -1,4 +1,4 @@
-// A warp makes one proposal. Go twins: propose.go, cross.go, ruin.go and reinsert.go in vrp/search/internal/routes.
+// A warp makes one proposal. Go twins: propose.go, cross.go, ruin.go and reinsert.go in vrp/search/internal/cvrp.
 // All lanes draw the same random numbers and take the same branches; they part only to look at a list.
 #pragma once
 

@@ -1,4 +1,4 @@
-// The problem that the search for one tour solves. Go twins, here and in all tour_*.cuh: vrp/search/internal/tour.
+// The problem that the search for one tour solves. Go twins, here and in all tour_*.cuh: vrp/search/internal/lk.
 #pragma once
 
 #include "site.cuh"

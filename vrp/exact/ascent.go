@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"geotour/geo"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 const (
@@ -24,9 +24,9 @@ const (
 type ascent struct {
 	*graph
 	run      clock
-	web      []span.Edge
-	forest   *span.Forest
-	clusters span.Clusters
+	web      []mst.Edge
+	forest   *mst.Forest
+	clusters mst.Clusters
 	spokes   []geo.Cost // the hub's edges, by node
 
 	penalty []geo.Cost // by inner node
@@ -105,14 +105,14 @@ func newAscent(run clock, g *graph) *ascent {
 }
 
 // widen adds edges to the web, and reports whether the run goes on.
-func (a *ascent) widen(edges []span.Edge) bool {
+func (a *ascent) widen(edges []mst.Edge) bool {
 	a.web = append(a.web, edges...)
-	a.forest = span.NewForest(a.web)
+	a.forest = mst.NewForest(a.web)
 	if a.clusters == nil {
 		if !a.forest.Span(a.run, a.penalty) {
 			return false
 		}
-		a.clusters = span.NewClusters(a.forest)
+		a.clusters = mst.NewClusters(a.forest)
 	}
 	return true
 }

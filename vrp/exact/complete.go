@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 // none stands for no node or clump. Kernel twin: NONE.
@@ -38,13 +38,13 @@ type complete struct {
 	*graph
 	scout
 	round
-	parent   []int32     // by clump
-	cheapest []span.Edge // by clump; Leg is the weight
+	parent   []int32    // by clump
+	cheapest []mst.Edge // by clump; Leg is the weight
 }
 
 func newComplete(run clock, g *graph) *complete {
 	n := int(g.hub)
-	c := &complete{graph: g, parent: make([]int32, n), cheapest: make([]span.Edge, n)}
+	c := &complete{graph: g, parent: make([]int32, n), cheapest: make([]mst.Edge, n)}
 	c.round = round{clump: make([]int32, n), ceiling: make([]geo.Cost, n), exits: make([]exit, n)}
 	if g.formula != nil {
 		c.scout = newSpaceScout(run, g)
@@ -55,7 +55,7 @@ func newComplete(run clock, g *graph) *complete {
 }
 
 // tree returns the tree's weight with penalties, and edges that the web, which has to be connected, would gain by.
-func (c *complete) tree(web []span.Edge, penalty []geo.Cost) (weight geo.Cost, lacking []span.Edge, goesOn bool) {
+func (c *complete) tree(web []mst.Edge, penalty []geo.Cost) (weight geo.Cost, lacking []mst.Edge, goesOn bool) {
 	c.first, c.penalty = true, penalty
 	for node := range c.hub {
 		c.clump[node], c.parent[node] = node, node
@@ -67,14 +67,14 @@ func (c *complete) tree(web []span.Edge, penalty []geo.Cost) (weight geo.Cost, l
 		}
 		lacking = append(lacking, c.takeExits()...)
 		weight, c.first = weight+c.unite(), false
-		crossing = slices.DeleteFunc(crossing, func(e span.Edge) bool { return c.clump[e.A] == c.clump[e.B] })
+		crossing = slices.DeleteFunc(crossing, func(e mst.Edge) bool { return c.clump[e.A] == c.clump[e.B] })
 	}
-	slices.SortFunc(lacking, func(a, b span.Edge) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
+	slices.SortFunc(lacking, func(a, b mst.Edge) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
 	return weight, slices.Compact(lacking), true
 }
 
 // offer shows the web's edges to their clumps.
-func (c *complete) offer(edges []span.Edge) {
+func (c *complete) offer(edges []mst.Edge) {
 	for clump := range c.cheapest {
 		c.cheapest[clump].Leg = absent
 	}
@@ -92,22 +92,22 @@ func (c *complete) offer(edges []span.Edge) {
 }
 
 // takeExits shows the exits to their clumps, and returns the best few of each with their plain costs.
-func (c *complete) takeExits() (few []span.Edge) {
+func (c *complete) takeExits() (few []mst.Edge) {
 	const mostOfClump = 8
-	var found []span.Edge
+	var found []mst.Edge
 	for node, e := range c.exits {
 		if e.to != none {
-			found = append(found, span.Edge{A: int32(node), B: int32(e.to), Leg: e.weight})
+			found = append(found, mst.Edge{A: int32(node), B: int32(e.to), Leg: e.weight})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b span.Edge) int { return cmp.Or(cmp.Compare(c.clump[a.A], c.clump[b.A]), span.ByLeg(a, b)) })
+	slices.SortStableFunc(found, func(a, b mst.Edge) int { return cmp.Or(cmp.Compare(c.clump[a.A], c.clump[b.A]), mst.ByLeg(a, b)) })
 	for k, e := range found {
 		clump := c.clump[e.A]
 		if e.Leg < c.cheapest[clump].Leg {
 			c.cheapest[clump] = e
 		}
 		if k < mostOfClump || c.clump[found[k-mostOfClump].A] != clump {
-			few = append(few, span.Edge{A: min(e.A, e.B), B: max(e.A, e.B), Leg: c.cost(e.A, e.B)})
+			few = append(few, mst.Edge{A: min(e.A, e.B), B: max(e.A, e.B), Leg: c.cost(e.A, e.B)})
 		}
 	}
 	return few

@@ -4,7 +4,7 @@ import (
 	"math"
 	"testing"
 
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
@@ -15,7 +15,7 @@ func solved(t *testing.T, file, flags string) *solve.Result {
 	if err := options.SetFlags(flags); err != nil {
 		t.Fatal(err)
 	}
-	in, err := formats.Read(t.Context(), testkit.Data(t, file), options)
+	in, err := format.Read(t.Context(), testkit.Data(t, file), options)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -14,7 +14,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/internal/memory"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 const (
@@ -29,7 +29,7 @@ const NoTour geo.Cost = branch.Infinite
 // defaultMemory is that of a Budget, in bytes.
 const defaultMemory = 2e9
 
-type clock = span.Clock
+type clock = mst.Clock
 
 // Tour is a way through some of the places, each once.
 type Tour struct {

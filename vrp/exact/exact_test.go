@@ -15,7 +15,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 func TestEqualsEnumeration(t *testing.T) {
@@ -93,11 +93,11 @@ func TestCompleteTreeEqualsKruskal(t *testing.T) {
 			defer run.Close()
 			g, r := newGraph(tour, tour.length(), nil), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "penalties"), 1))
 			penalty, most := make([]geo.Cost, g.hub), 1+g.length*g.fineness/int64(g.hub)>>r.IntN(12)
-			var path, all []span.Edge
+			var path, all []mst.Edge
 			for b := range g.hub {
 				penalty[b] = r.Int64N(most) - most/2
 				for a := range b {
-					all = append(all, span.Edge{A: a, B: b, Leg: g.cost(a, b)})
+					all = append(all, mst.Edge{A: a, B: b, Leg: g.cost(a, b)})
 				}
 				if b > 0 {
 					path = append(path, all[len(all)-1])
@@ -105,8 +105,8 @@ func TestCompleteTreeEqualsKruskal(t *testing.T) {
 			}
 			c := newComplete(clock{Run: run}, g)
 			got, _, _ := c.tree(path, penalty)
-			weigh := func(e span.Edge) geo.Cost { return e.Leg + penalty[e.A] + penalty[e.B] }
-			slices.SortFunc(all, func(a, b span.Edge) int { return cmp.Compare(weigh(a), weigh(b)) })
+			weigh := func(e mst.Edge) geo.Cost { return e.Leg + penalty[e.A] + penalty[e.B] }
+			slices.SortFunc(all, func(a, b mst.Edge) int { return cmp.Compare(weigh(a), weigh(b)) })
 			for node := range g.hub {
 				c.parent[node] = node
 			}

@@ -2,7 +2,7 @@ package exact
 
 import (
 	"geotour/geo"
-	"geotour/internal/near"
+	"geotour/vrp/internal/neighbours"
 )
 
 // tableScout reads a table's rows, and for asymmetric costs its columns too. It reads each once for a tree, and
@@ -43,11 +43,11 @@ func nearestInTable(run clock, g *graph, penalty []geo.Cost) []int32 {
 			}
 		}
 		weigh := func(a, b int) geo.Cost { return g.refine(cells[rows[a]*across+rows[b]*down]) + charge[b] }
-		found, _ := near.ByCost(run.Run, places, length, weigh, run.Late)
+		found, _ := neighbours.ByCost(run.Run, places, length, weigh, run.Late)
 		for at, row := range found {
 			other := otherAt(row)
 			if other == g.hub {
-				other = near.None
+				other = neighbours.None
 			}
 			lists[(int(g.byRow[at/length])<<shift+side)*length+at%length] = other
 		}
@@ -82,7 +82,7 @@ func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 	length := len(s.nearest) / int(s.hub)
 	best, last := exit{absent, none}, geo.Cost(0)
 	for _, other := range s.nearest[int(node)*length:][:length] {
-		if last = absent; other == near.None {
+		if last = absent; other == neighbours.None {
 			break
 		}
 		last = s.cost(node, other) + r.penalty[node] + r.penalty[other]

@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/internal/near"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
+	"geotour/vrp/internal/neighbours"
 )
 
 // costGrain suits loops that work out a cost for each item.
@@ -13,19 +13,19 @@ const costGrain = 1024
 
 // newWeb returns the edges from each inner node to its neighbours, and those of the tour, which connect them all.
 // If the run stops, it is of no use.
-func newWeb(run clock, g *graph) (web []span.Edge) {
-	lists := neighbours(run, g)
+func newWeb(run clock, g *graph) (web []mst.Edge) {
+	lists := nearestOf(run, g)
 	run.Stage(boundStage, run.Host())
 	width := len(lists) / int(g.hub)
 	of := func(node int32) []int32 { return lists[int(node)*width:][:width] }
 	for from := range g.hub {
 		if from+1 < g.hub {
-			web = append(web, span.Edge{A: from, B: from + 1})
+			web = append(web, mst.Edge{A: from, B: from + 1})
 		}
 		for k, to := range of(from) {
 			known := to == from+1 || to == from-1 || slices.Contains(of(from)[:k], to)
-			if to != near.None && !known && (to > from || !slices.Contains(of(to), from)) {
-				web = append(web, span.Edge{A: from, B: to})
+			if to != neighbours.None && !known && (to > from || !slices.Contains(of(to), from)) {
+				web = append(web, mst.Edge{A: from, B: to})
 			}
 		}
 	}
@@ -34,22 +34,22 @@ func newWeb(run clock, g *graph) (web []span.Edge) {
 			web[k].Leg = g.cost(web[k].A, web[k].B)
 		}
 	})
-	return slices.DeleteFunc(web, func(e span.Edge) bool { return e.Leg == absent })
+	return slices.DeleteFunc(web, func(e mst.Edge) bool { return e.Leg == absent })
 }
 
-// neighbours returns a list of one length for each inner node. If the run stops, they are of no use.
-func neighbours(run clock, g *graph) (lists []int32) {
+// nearestOf returns a list of one length for each inner node. If the run stops, they are of no use.
+func nearestOf(run clock, g *graph) (lists []int32) {
 	if g.formula == nil {
 		return nearestInTable(run, g, make([]geo.Cost, g.hub))
 	}
 	space := g.formula.Estimate(run.Loop)
 	space.Places = space.Places[:g.hub]
-	lists, _ = near.InSpace(run.Run, space, near.Shape{Nearest: 4, PerQuadrant: 1}, run.Late)
+	lists, _ = neighbours.InSpace(run.Run, space, neighbours.Shape{Nearest: 4, PerQuadrant: 1}, run.Late)
 	return lists
 }
 
 // reachIn returns for each node its third cheapest edge that costs anything, averaged with those of nodes close by.
-func reachIn(web []span.Edge, nodes int) []float64 {
+func reachIn(web []mst.Edge, nodes int) []float64 {
 	reach, cheapest := make([]float64, nodes), make([][3]float64, nodes)
 	for _, e := range web {
 		for _, node := range [2]int32{e.A, e.B} {

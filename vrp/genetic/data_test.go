@@ -3,7 +3,7 @@ package genetic_test
 import (
 	"testing"
 
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 	"geotour/vrp/solve"
 )
@@ -17,7 +17,7 @@ func TestPublishedOptima(t *testing.T) {
 			continue
 		}
 		t.Run(file, func(t *testing.T) {
-			in, err := formats.Read(t.Context(), testkit.Data(t, file), solve.Options{})
+			in, err := format.Read(t.Context(), testkit.Data(t, file), solve.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

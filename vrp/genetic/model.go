@@ -7,13 +7,13 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/near"
 	"geotour/vrp"
+	"geotour/vrp/internal/neighbours"
 )
 
 const (
-	depot      = 0
-	neighbours = 16 // of a stop, towards which it may move
+	depot          = 0
+	neighbourCount = 16 // of a stop, towards which it may move
 	// mostPenalty keeps the cost of a plan with breeding.MostStops routes within 64 bits.
 	mostPenalty geo.Cost = 1 << 48
 	// Effort counts positions brought up to date, and effortOfVisit for each look at a stop. Its bound only
@@ -39,9 +39,9 @@ type rules struct {
 // Kernel twin: Model.
 type model struct {
 	rules
-	costs      []geo.Cost // row by row
-	demand     []vrp.Load
-	neighbours []int32
+	costs          []geo.Cost // row by row
+	demand         []vrp.Load
+	neighbourCount []int32
 	// home ranks the stops along one long path, so that stops of close ranks tend to lie close.
 	home []int32
 
@@ -72,7 +72,7 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	slices.Sort(m.places[1:])
 	n, limits, symmetric := len(m.places), p.Limits, p.Costs.Symmetric()
 	m.rules = rules{
-		stops: int64(n - 1), width: int64(min(n-2, neighbours)), penalty: min(start.Cost()+1, mostPenalty), effort: effort,
+		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty), effort: effort,
 		capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)), maxLength: orNoLimit(limits.MaxLength),
 		limited: oneIf(limits.Any()), symmetric: oneIf(symmetric), measured: oneIf(!symmetric || limits.MaxLength > 0),
 	}
@@ -90,12 +90,12 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	if m.fillCosts(run, p.Costs, late); late() {
 		return nil, run.Err()
 	}
-	lists, err := near.ByCost(run, n-1, int(m.width), func(from, to int) geo.Cost { return m.nearness(int32(from+1), int32(to+1)) }, late)
+	lists, err := neighbours.ByCost(run, n-1, int(m.width), func(from, to int) geo.Cost { return m.nearness(int32(from+1), int32(to+1)) }, late)
 	if err != nil || late() {
 		return nil, err
 	}
 	for k, stop := range lists {
-		m.neighbours[int(m.width)+k] = stop + 1
+		m.neighbourCount[int(m.width)+k] = stop + 1
 	}
 	m.rankHomes()
 	return m, nil
@@ -114,7 +114,7 @@ func (m *model) allocate(run *backend.Run) error {
 	m.data = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
 	m.costs, m.demand = words[head/8:][:n*n], words[head/8+n*n:][:n]
 	small := unsafe.Slice((*int32)(unsafe.Pointer(&m.data[head+8*n*(n+1)])), n*int(m.width+1))
-	m.home, m.neighbours = small[:n], small[n:]
+	m.home, m.neighbourCount = small[:n], small[n:]
 	*(*rules)(unsafe.Pointer(&words[0])) = m.rules
 	return nil
 }

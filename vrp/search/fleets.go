@@ -9,8 +9,8 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
-	"geotour/vrp/search/internal/fleet"
-	"geotour/vrp/search/internal/tour"
+	"geotour/vrp/search/internal/lk"
+	"geotour/vrp/search/internal/richvrp"
 )
 
 // Routes of polishedFrom stops or more get the search for one tour at the end, with a tenth of the time.
@@ -36,7 +36,7 @@ func StartBy(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, e
 			return plan, err
 		}
 	}
-	return fleet.Start(run, p, deadline)
+	return richvrp.Start(run, p, deadline)
 }
 
 // isPath reports whether the fleet is one vehicle without limits, which has only the order of the stops to choose.
@@ -48,7 +48,7 @@ func isPath(f *vrp.Fleet) bool {
 
 // pathBySavings follows the savings round trip from the path's start, or else from its end or any stop.
 func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (*vrp.Plan, error) {
-	v, stops := &p.Fleet.Vehicles[0], fleet.Stops(p)
+	v, stops := &p.Fleet.Vehicles[0], richvrp.Stops(p)
 	if len(stops) == 0 {
 		return &vrp.Plan{}, run.Err()
 	}
@@ -87,14 +87,14 @@ func asPlain(p *vrp.Problem) *vrp.Problem {
 func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	v := &p.Fleet.Vehicles[0]
 	switch plain := asPlain(p); {
-	case fleet.IsSmall(p):
-		if best := fleet.Best(run, p); best != nil {
+	case richvrp.IsSmall(p):
+		if best := richvrp.Best(run, p); best != nil {
 			return best, work.Done{Batch: 1}, nil
 		}
 		return start, work.Done{}, nil
 	case isPath(p.Fleet) && len(start.Unserved) == 0:
 		budget.Price = v.Price
-		route, done, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
+		route, done, err := lk.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
 	case plain != nil && !lacksRoom(start):
 		return improvePlain(run, plain, start, budget, v.Count)
@@ -104,7 +104,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	if polishes && !budget.Deadline.IsZero() {
 		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 10)
 	}
-	plan, done, err := fleet.Improve(run, p, start, annealing)
+	plan, done, err := richvrp.Improve(run, p, start, annealing)
 	if err == nil && polishes {
 		plan, err = polishedAndToppedUp(run, p, plan, budget)
 	}
@@ -118,7 +118,7 @@ func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budge
 		if err != nil || !lacksRoom(shorter) || p.Score(shorter) == p.Score(plan) || run.Err() != nil {
 			return shorter, err
 		}
-		if plan, err = fleet.TopUp(run, p, shorter, budget.Deadline); err != nil || plan == shorter {
+		if plan, err = richvrp.TopUp(run, p, shorter, budget.Deadline); err != nil || plan == shorter {
 			return plan, err
 		}
 	}
@@ -140,7 +140,7 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		if !budget.Deadline.IsZero() {
 			share.Deadline = time.Now().Add(time.Until(budget.Deadline) / time.Duration(len(routes)-k))
 		}
-		shorter, _, err := tour.ImprovePath(run, p.Costs, v.Start, v.End, route, share)
+		shorter, _, err := lk.ImprovePath(run, p.Costs, v.Start, v.End, route, share)
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
-	"geotour/vrp/search/internal/routes"
-	"geotour/vrp/search/internal/tour"
+	"geotour/vrp/search/internal/cvrp"
+	"geotour/vrp/search/internal/lk"
 )
 
 // Budget bounds a search. Whichever of Iterations and Deadline comes first ends it.
@@ -75,12 +75,12 @@ func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
-		plan, done, err := routes.Improve(run, p, start, budget, mostRoutes)
+		plan, done, err := cvrp.Improve(run, p, start, budget, mostRoutes)
 		if err != nil {
 			return nil, done, err
 		}
 		return withoutIdleTrips(p, plan), done, nil
 	}
-	route, done, err := tour.ImprovePath(run, p.Costs, p.Depot, p.Depot, start.Routes[0], budget)
+	route, done, err := lk.ImprovePath(run, p.Costs, p.Depot, p.Depot, start.Routes[0], budget)
 	return &vrp.Plan{Routes: []vrp.Route{route}, Unserved: start.Unserved}, done, err
 }

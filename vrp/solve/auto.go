@@ -8,8 +8,8 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
-	"geotour/internal/calendar"
 	"geotour/internal/geodesy"
+	"geotour/vrp/internal/calendar"
 	"geotour/vrp/internal/work"
 )
 

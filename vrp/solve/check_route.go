@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // givenRoute is a route of a GivenPlan. Start and end are rows, or NoRow where the plan names none.

@@ -5,8 +5,8 @@ import (
 	"math"
 	"time"
 
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // TimeStyle is a way to write times.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
+	"geotour/vrp/column"
 )
 
 // Column is a named attribute of a table's rows. It has either Text or Numbers; "", "NULL" and NaN mean no
@@ -89,7 +89,7 @@ func (c *Column) hasOnlyWords() (found bool) {
 }
 
 // find returns the table's column with a heading or nil.
-func (in *Input) find(h heading.Heading) *Column {
+func (in *Input) find(h column.Heading) *Column {
 	names := make([]string, len(in.Columns))
 	for k, c := range in.Columns {
 		names[k] = c.Name

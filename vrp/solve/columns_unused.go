@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
 )
 
 // sampledCells is how many filled cells show what a column holds.
@@ -72,14 +72,14 @@ func isSpanOfDay(text string) bool {
 // holdsTimes reports whether a column plainly holds times or durations, by its cells or by its name.
 func (c *Column) holdsTimes() bool {
 	cells := c.sample()
-	if heading.IsRecord(c.Name) {
+	if column.IsRecord(c.Name) {
 		return all(cells, clockSpanCell.MatchString)
 	}
-	if heading.IsWindow(c.Name) || heading.IsSecondWindow(c.Name) {
+	if column.IsWindow(c.Name) || column.IsSecondWindow(c.Name) {
 		return len(cells) > 0 && !all(cells, isYesOrNo)
 	}
 	return mostly(cells, timeCell.MatchString) || all(cells, isSpanOfDay) || all(cells, halfDayCell.MatchString) ||
-		heading.SpeaksOfTime(c.Name) && slices.ContainsFunc(cells, hasFigure)
+		column.SpeaksOfTime(c.Name) && slices.ContainsFunc(cells, hasFigure)
 }
 
 // holdsAmounts reports whether a column has numbers, perhaps with a unit, that are not all 0.
@@ -96,7 +96,7 @@ func (c *Column) holdsAmounts() bool {
 }
 
 func (c *Column) holdsLoads() bool {
-	return heading.SpeaksOfLoad(c.Name) && c.holdsAmounts() || !heading.IsRecord(c.Name) && all(c.sample(), loadCell.MatchString)
+	return column.SpeaksOfLoad(c.Name) && c.holdsAmounts() || !column.IsRecord(c.Name) && all(c.sample(), loadCell.MatchString)
 }
 
 // refuseUnused returns the error for columns that hold something which the plan would not keep to, or nil for none.
@@ -146,7 +146,7 @@ func (t *task) checkUnused() error {
 			continue
 		}
 		times := tc.unusedThat((*Column).holdsTimes)
-		second := slices.DeleteFunc(slices.Clone(times), func(c *Column) bool { return !heading.IsSecondWindow(c.Name) })
+		second := slices.DeleteFunc(slices.Clone(times), func(c *Column) bool { return !column.IsSecondWindow(c.Name) })
 		if err := tc.refuseUnused(second, "a second window, which geotour cannot plan with", "keep one window in each row"); err != nil {
 			return err
 		}
@@ -169,7 +169,7 @@ func (t *task) checkUnusedLoads() error {
 	if largest < 0 {
 		return nil
 	}
-	pickups := stops.unusedThat(func(c *Column) bool { return heading.IsPickup(c.Name) && c.holdsLoads() })
+	pickups := stops.unusedThat(func(c *Column) bool { return column.IsPickup(c.Name) && c.holdsLoads() })
 	err := stops.refuseUnused(pickups, "loads to pick up, which geotour cannot plan with beside deliveries",
 		"name them with the option demand-field if there are no others")
 	if err != nil {
@@ -184,10 +184,10 @@ func (t *task) checkUnusedLoads() error {
 	}
 	// A capacity that takes all stops was hardly meant to count them.
 	isAmple := inLoadUnits(largest) >= float64(t.places()-len(t.depots))
-	candidates := stops.unusedThat(func(c *Column) bool { return c.holdsLoads() || heading.MayBeLoad(c.Name) && c.holdsAmounts() })
+	candidates := stops.unusedThat(func(c *Column) bool { return c.holdsLoads() || column.MayBeLoad(c.Name) && c.holdsAmounts() })
 	if len(candidates) == 0 && isAmple {
 		candidates = stops.unusedThat(func(c *Column) bool {
-			return !heading.IsRecord(c.Name) && !isCoordinate(c.Name) && !c.holdsTimes() && c.holdsAmounts()
+			return !column.IsRecord(c.Name) && !isCoordinate(c.Name) && !c.holdsTimes() && c.holdsAmounts()
 		})
 	}
 	return stops.refuseUnused(candidates, "what may be the loads, but each stop would count as 1 against the capacity",
@@ -196,4 +196,4 @@ func (t *task) checkUnusedLoads() error {
 
 var coordinates = strings.Fields("x y lon lat lng long longitude latitude wkt geom geometry")
 
-func isCoordinate(column string) bool { return slices.Contains(coordinates, heading.Fold(column)) }
+func isCoordinate(name string) bool { return slices.Contains(coordinates, column.Fold(name)) }

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
+	"geotour/vrp/column"
 )
 
 // ColumnUse says what a column was taken for.
@@ -54,7 +54,7 @@ func (t *task) columnsOf(table string, in *Input) *tableColumns {
 func (t *task) stopColumns() *tableColumns { return t.columnsOf(ofStops, t.in) }
 
 // find returns the column with a heading or nil, and the unit that its name ends in or 0.
-func (tc *tableColumns) find(h heading.Heading) (*Column, float64) {
+func (tc *tableColumns) find(h column.Heading) (*Column, float64) {
 	at, unit := h.Find(tc.names)
 	if at < 0 {
 		return nil, 0
@@ -80,7 +80,7 @@ func (tc *tableColumns) only(fits func(name string) bool) *Column {
 }
 
 // pick is find, unless an option names the column.
-func (tc *tableColumns) pick(h heading.Heading, option, name string) (*Column, float64, error) {
+func (tc *tableColumns) pick(h column.Heading, option, name string) (*Column, float64, error) {
 	if name == "" {
 		c, unit := tc.find(h)
 		return c, unit, nil

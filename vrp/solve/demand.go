@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
 )
 
 const (
@@ -54,17 +54,17 @@ func (t *task) usualDemand() (*Column, error) {
 	if t.DemandField != "" {
 		return stops.require("demand-field", t.DemandField)
 	}
-	return cmp.Or(stops.named("demand"), stops.only(heading.IsDemand)), nil
+	return cmp.Or(stops.named("demand"), stops.only(column.IsDemand)), nil
 }
 
 // demandColumn returns the column for a kind of load such as kg: one of that name, or else like weight_kg or weight.
 func (t *task) demandColumn(kind string) *Column {
 	stops := t.stopColumns()
-	usual, _ := stops.find(heading.Demand(kind))
+	usual, _ := stops.find(column.Demand(kind))
 	if c := cmp.Or(stops.named(kind), usual); c != nil {
 		return c
 	}
-	return stops.only(func(column string) bool { return heading.IsOfKind(column, kind) })
+	return stops.only(func(name string) bool { return column.IsOfKind(name, kind) })
 }
 
 // readDemands fills in each stop's demand of each kind.

@@ -1,8 +1,8 @@
 package solve
 
 import (
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.

@@ -10,8 +10,8 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
 )
 
 // NoRow stands for the start of a route that begins at its first stop, or the end of one that has no last leg.
@@ -57,7 +57,7 @@ func (t *task) namedIDs(fleet *Input) []string {
 	if fleet == nil {
 		return ids
 	}
-	for _, h := range []heading.Heading{heading.Depot, heading.Start, heading.End} {
+	for _, h := range []column.Heading{column.Depot, column.Start, column.End} {
 		column, _ := t.columnsOf(ofFleet, fleet).find(h)
 		for row := range fleet.Len() {
 			ids = append(ids, column.cell(row))

@@ -3,8 +3,8 @@ package solve
 import (
 	"fmt"
 
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 const noPosition = "it has no position"

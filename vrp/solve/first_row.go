@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/internal/calendar"
 )
 
 var (
@@ -22,7 +22,7 @@ func (t *task) isGuessedDepot(place int) bool {
 	if !t.startsAtFirstRow || t.in.depotFromPlan || place != t.depot {
 		return false
 	}
-	return !slices.ContainsFunc(heading.Words(t.in.ID(t.row(place))), func(word string) bool { return slices.Contains(depotWords, word) })
+	return !slices.ContainsFunc(column.Words(t.in.ID(t.row(place))), func(word string) bool { return slices.Contains(depotWords, word) })
 }
 
 func (t *task) errGuessedDepot(has string) error {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // vehicle is a row of the fleet, or the vehicles that the options put at one depot.

@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"math"
 
-	"geotour/internal/calendar"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/internal/calendar"
 )
 
 const minSpeed = 1e-6
 
 // fleetField is a column that a fleet may have.
 type fleetField struct {
-	heading heading.Heading
+	heading column.Heading
 	role    string
 	option  string // which gives the value for blanks
 	// read takes a cell that is not blank.
@@ -30,50 +30,50 @@ type columnUnit struct {
 }
 
 var fleetFields = []fleetField{
-	{heading.Name, "name", "", func(v *vehicle, text string, _ columnUnit) error {
+	{column.Name, "name", "", func(v *vehicle, text string, _ columnUnit) error {
 		v.name = text
 		return nil
 	}},
-	{heading.Count, "count", "vehicles", func(v *vehicle, text string, _ columnUnit) (err error) {
+	{column.Count, "count", "vehicles", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.count, err = parseCount(text, 0)
 		return err
 	}},
-	{heading.MaxStops, "most stops", "max-stops", func(v *vehicle, text string, _ columnUnit) (err error) {
+	{column.MaxStops, "most stops", "max-stops", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.maxStops, err = parseCount(text, 1)
 		return err
 	}},
-	{heading.MaxLength, "longest route", "max-length", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.MaxLength, "longest route", "max-length", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.maxLength, err = parseAbove(text, unit.scale, 0)
 		return err
 	}},
-	{heading.MaxDuration, "longest duration", "max-duration", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.MaxDuration, "longest duration", "max-duration", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.maxDuration, err = parseMaxDuration(text, unit.minutes)
 		return cmp.Or(err, checkLimitLooks(text, unit.minutes))
 	}},
-	{heading.Speed, "speed", "speed", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.Speed, "speed", "speed", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.speed, err = parseAbove(text, unit.scale, minSpeed)
 		return err
 	}},
-	{heading.Shift, "shift", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.Shift, "shift", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.hasOwnShift = true
 		v.shift, err = unit.times.ParseShift(text)
 		return err
 	}},
-	{heading.ShiftStart, "shift start", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.ShiftStart, "shift start", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.hasOwnShift = true
 		v.shift.Opens, err = unit.times.ParseMoment(text)
 		return err
 	}},
-	{heading.ShiftEnd, "shift end", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
+	{column.ShiftEnd, "shift end", "shift", func(v *vehicle, text string, unit columnUnit) (err error) {
 		v.hasOwnShift = true
 		v.shift.Closes, err = unit.times.ParseMoment(text)
 		return err
 	}},
-	{heading.FixedCost, "fixed cost", "fixed-cost", func(v *vehicle, text string, _ columnUnit) (err error) {
+	{column.FixedCost, "fixed cost", "fixed-cost", func(v *vehicle, text string, _ columnUnit) (err error) {
 		v.fixedCost, err = parseAmount(text)
 		return err
 	}},
-	{heading.CostPerDistance, "cost per distance", "cost-per-distance",
+	{column.CostPerDistance, "cost per distance", "cost-per-distance",
 		func(v *vehicle, text string, unit columnUnit) (err error) {
 			v.rate, err = parseAmount(text)
 			v.rate /= unit.scale

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
 )
 
 var (
@@ -118,7 +118,7 @@ func (f *fleetTable) readCapacities() error {
 			return err
 		}
 		if len(columns) == 1 && f.demandColumn(name) == nil && demand != nil {
-			if heading.LoadsDiffer(name, demand.Name) {
+			if column.LoadsDiffer(name, demand.Name) {
 				return fault.Input("column %q and the stops' column %q are not in one unit; convert one of them", c.Name, demand.Name)
 			}
 			name = "" // it only names the unit
@@ -145,18 +145,18 @@ func (f *fleetTable) readCapacities() error {
 	return nil
 }
 
-// capacityKind is heading.CapacityKind, but also knows a column that is named as a load of the stops is, and a kind
+// capacityKind is column.CapacityKind, but also knows a column that is named as a load of the stops is, and a kind
 // that a Shapefile has cut.
 func (f *fleetTable) capacityKind(c *Column) (kind string, found bool) {
 	if f.table.taken[c] {
 		return "", false
 	}
-	kind, found = heading.CapacityKind(c.Name)
+	kind, found = column.CapacityKind(c.Name)
 	if !found {
-		return c.Name, heading.MayBeLoad(c.Name) && !heading.IsDemand(c.Name) && c.holdsAmounts() && f.demandColumn(c.Name) != nil
+		return c.Name, column.MayBeLoad(c.Name) && !column.IsDemand(c.Name) && c.holdsAmounts() && f.demandColumn(c.Name) != nil
 	}
-	if kind != "" && heading.MayBeCut(c.Name) && f.demandColumn(kind) == nil {
-		whole := f.stopColumns().only(func(name string) bool { return heading.MayBeLoad(name) && strings.HasPrefix(heading.Fold(name), kind) })
+	if kind != "" && column.MayBeCut(c.Name) && f.demandColumn(kind) == nil {
+		whole := f.stopColumns().only(func(name string) bool { return column.MayBeLoad(name) && strings.HasPrefix(column.Fold(name), kind) })
 		if whole != nil {
 			return whole.Name, true
 		}
@@ -167,13 +167,13 @@ func (f *fleetTable) capacityKind(c *Column) (kind string, found bool) {
 // readEnds starts a vehicle at its own start, depot or position, or else where the options say. One with a
 // place of its own returns there, unless it or the options have another end.
 func (f *fleetTable) readEnds() error {
-	depot, _ := f.table.find(heading.Depot)
-	start, _ := f.table.find(heading.Start)
-	end, _ := f.table.find(heading.End)
+	depot, _ := f.table.find(column.Depot)
+	start, _ := f.table.find(column.Start)
+	end, _ := f.table.find(column.End)
 	f.table.take(depot, "depot")
 	f.table.take(start, "start")
 	f.table.take(end, "end")
-	for _, h := range []heading.Heading{heading.Depot, heading.Start} {
+	for _, h := range []column.Heading{column.Depot, column.Start} {
 		// Input.Joined knows no options, and has left out the positions of vehicles that have such a column.
 		if c := f.table.Input.find(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
 			return fault.Input("column %q cannot be ignored where vehicles have positions; remove or rename it", c.Name)
@@ -243,21 +243,21 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 func (f *fleetTable) checkOthers() error {
 	rules := f.table.unusedThat(func(c *Column) bool {
 		cells := c.sample()
-		isAmount := c.holdsAmounts() && !heading.DescribesVehicle(c.Name) && !isCoordinate(c.Name)
-		isNeed := heading.SpeaksOfNeeds(c.Name) && len(cells) > 0
-		return isAmount || isNeed || c.holdsTimes() || heading.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
+		isAmount := c.holdsAmounts() && !column.DescribesVehicle(c.Name) && !isCoordinate(c.Name)
+		isNeed := column.SpeaksOfNeeds(c.Name) && len(cells) > 0
+		return isAmount || isNeed || c.holdsTimes() || column.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
 	})
 	if err := f.table.refuseUnused(rules, "what may be a rule, which the plan would not keep to", "use a name that the manual lists"); err != nil {
 		return err
 	}
-	states := f.table.unusedThat(func(c *Column) bool { return heading.SpeaksOfState(c.Name) && c.varies() })
+	states := f.table.unusedThat(func(c *Column) bool { return column.SpeaksOfState(c.Name) && c.varies() })
 	if err := f.table.refuseUnused(states, "states that differ, though every vehicle would be used", "give those that are out of use a count of 0"); err != nil {
 		return err
 	}
 	var others []string
 	for _, c := range f.table.unused() {
 		isPosition := f.table.Points != nil && isCoordinate(c.Name)
-		if !isPosition && !slices.Contains(bystanders, heading.Fold(c.Name)) {
+		if !isPosition && !slices.Contains(bystanders, column.Fold(c.Name)) {
 			others = append(others, strconv.Quote(c.Name))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
+	"geotour/vrp/column"
 )
 
 // wholeFleet are the names of a row that may stand for all vehicles.
@@ -17,10 +17,10 @@ func (f *fleetTable) checkTotals() error {
 	if f.stated || rows < 2 {
 		return nil
 	}
-	name, _ := f.table.find(heading.Name)
+	name, _ := f.table.find(column.Name)
 	for row := range rows {
 		isLabelled := slices.ContainsFunc(f.table.all, func(c *Column) bool {
-			return (c == name || c == f.table.all[0]) && heading.IsTotal(c.cell(row))
+			return (c == name || c == f.table.all[0]) && column.IsTotal(c.cell(row))
 		})
 		if isLabelled || row == rows-1 && f.sumsTheOthers(name, row) {
 			return fault.Input("%s is a row of totals, and no vehicle; delete it, or if it is a vehicle give it another name", f.table.Describe(row))
@@ -32,10 +32,10 @@ func (f *fleetTable) checkTotals() error {
 // sumsTheOthers reports whether the last row has the sum of a count or a capacity, and unlike the first row no name of its own.
 func (f *fleetTable) sumsTheOthers(name *Column, last int) bool {
 	const leastRows = 2
-	if last < leastRows || !slices.Contains(wholeFleet, heading.Fold(name.cell(last))) || name.cell(0) == "" {
+	if last < leastRows || !slices.Contains(wholeFleet, column.Fold(name.cell(last))) || name.cell(0) == "" {
 		return false
 	}
-	count, _ := f.table.find(heading.Count)
+	count, _ := f.table.find(column.Count)
 	amount := func(c *Column, row int) float64 {
 		value, _ := parseAmount(c.value(row)) // a blank adds nothing, and other text is refused later
 		return value
@@ -50,7 +50,7 @@ func (f *fleetTable) sumsTheOthers(name *Column, last int) bool {
 		return own > 0 && min(math.Abs(own-plain), math.Abs(own-weighted)) <= 1e-9*own
 	}
 	sumsCapacity := slices.ContainsFunc(f.table.all, func(c *Column) bool {
-		_, isCapacity := heading.CapacityKind(c.Name)
+		_, isCapacity := column.CapacityKind(c.Name)
 		return isCapacity && isSum(c)
 	})
 	return sumsCapacity || isSum(count)

@@ -12,8 +12,8 @@ import (
 
 	"geotour/geo"
 	"geotour/geo/roads"
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
+	"geotour/vrp/internal/calendar"
 )
 
 // Input is a table of stops, one to a row. Jobs read it and never change it.

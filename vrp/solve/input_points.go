@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
+	"geotour/vrp/column"
 )
 
 // MaxVehicles bounds the vehicles of a fleet.
@@ -149,8 +149,8 @@ func (a *added) addBases(fleet *Input) {
 	for k, point := range slices.Backward(a.points) {
 		rows[point] = a.first + k
 	}
-	start := fleet.find(heading.Start)
-	depot := fleet.find(heading.Depot)
+	start := fleet.find(column.Start)
+	depot := fleet.find(column.Depot)
 	a.bases = slices.Repeat([]int{NoRow}, fleet.Len())
 	for row, point := range fleet.Points {
 		if fleet.isMissing(row) || start.cell(row)+depot.cell(row) != "" {

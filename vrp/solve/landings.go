@@ -8,10 +8,10 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/internal/calendar"
 	"geotour/vrp/internal/tariff"
 )
 
@@ -29,7 +29,7 @@ func (t *task) readLandings() error {
 		return nil
 	}
 	fields := t.columnsOf(ofRefuel, t.in.Refuel)
-	column, unit := fields.find(heading.Landing)
+	column, unit := fields.find(column.Landing)
 	if column == nil || isKindOfService(column) {
 		return nil
 	}

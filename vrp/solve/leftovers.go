@@ -8,7 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 const (
@@ -40,7 +40,7 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline ti
 	slices.SortStableFunc(plan.Unserved, func(a, b vrp.Unserved) int {
 		return cmp.Compare(s.rules.Fleet.PriorityOf(int(b.Stop)), s.rules.Fleet.PriorityOf(int(a.Stop)))
 	})
-	clock := span.Clock{Run: run, Deadline: deadline}
+	clock := mst.Clock{Run: run, Deadline: deadline}
 	misses, tries := 0, pricedGaps/s.places()
 	plan.Unserved = slices.DeleteFunc(plan.Unserved, func(left vrp.Unserved) bool {
 		hasHope := s.recurs(left.Stop) || s.halts != nil && len(s.groups) > 1

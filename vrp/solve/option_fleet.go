@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"geotour/internal/calendar"
+	"geotour/vrp/internal/calendar"
 )
 
 var (

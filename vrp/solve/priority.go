@@ -5,15 +5,15 @@ import (
 	"slices"
 
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
 )
 
 const prioritySteps = 1000
 
 // readPriority fills in the stops' priorities, if the fleet can be too small.
 func (t *task) readPriority() error {
-	column, _, err := t.stopColumns().pick(heading.Priority, "priority-field", t.PriorityField)
+	column, _, err := t.stopColumns().pick(column.Priority, "priority-field", t.PriorityField)
 	if err != nil || column == nil {
 		return err
 	}

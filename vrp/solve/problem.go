@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // leastRate keeps the routes short even of a vehicle whose distance costs nothing.

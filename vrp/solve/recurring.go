@@ -3,8 +3,8 @@ package solve
 import (
 	"slices"
 
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 const (

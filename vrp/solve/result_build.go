@@ -7,9 +7,9 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/calendar"
 	"geotour/internal/hugepage"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 	"geotour/vrp/search"
 )
 

@@ -6,10 +6,10 @@ import (
 	"regexp"
 	"slices"
 
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/internal/calendar"
 )
 
 // readSchedule fills in service times, windows and the vehicles' hours, if a speed, the roads or a table give travel times.
@@ -71,9 +71,9 @@ func (t *task) checkUntimed() error {
 			return fault.Input("%s has a shift or a longest duration, which needs travel times; %s", v.label(), advice)
 		}
 	}
-	headings := []heading.Heading{heading.Window, heading.Opens, heading.Closes}
+	headings := []column.Heading{column.Window, column.Opens, column.Closes}
 	if t.isDetailed() {
-		headings = append(headings, heading.Service)
+		headings = append(headings, column.Service)
 	}
 	for _, h := range headings {
 		if c, _ := t.stopColumns().find(h); c != nil && slices.ContainsFunc(c.sample(), hasFigure) {
@@ -85,13 +85,13 @@ func (t *task) checkUntimed() error {
 
 // isKindOfService reports whether a column only has the name of a time, such as service with "express".
 func isKindOfService(c *Column) bool {
-	return heading.Fold(c.Name) == "service" && c.hasOnlyWords() && !slices.ContainsFunc(c.sample(), durationInWords.MatchString)
+	return column.Fold(c.Name) == "service" && c.hasOnlyWords() && !slices.ContainsFunc(c.sample(), durationInWords.MatchString)
 }
 
 var durationInWords = regexp.MustCompile(`(?i)\b(hours?|minutes?|mins?)\b`)
 
 func (t *task) readService() error {
-	column, unit, err := t.stopColumns().pick(heading.Service, "service-field", t.ServiceField)
+	column, unit, err := t.stopColumns().pick(column.Service, "service-field", t.ServiceField)
 	if err != nil {
 		return err
 	}

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"geotour/geo"
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
+	"geotour/vrp/internal/calendar"
 )
 
 // Legend says what an Input's Table holds. The option cost-unit overrides its units.

@@ -8,8 +8,8 @@ import (
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
-	"geotour/internal/calendar"
 	"geotour/internal/testkit"
+	"geotour/vrp/internal/calendar"
 )
 
 // placed reads a span and writes both its ends.

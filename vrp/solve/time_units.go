@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
+	"geotour/vrp/internal/calendar"
 )
 
 // reading returns how plain numbers are read in a column whose name ends in a unit of so many minutes, or in none.

@@ -8,8 +8,8 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/backend"
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // MinutesUnit is the unit of a cost or of a matrix that is travel time.

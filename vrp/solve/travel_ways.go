@@ -10,9 +10,9 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
+	"geotour/geo/refuel"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
-	"geotour/internal/refuel"
 )
 
 // ways knows how the legs between nodes run. The nodes are a task's places, then any targets of a matrix, then

@@ -3,8 +3,8 @@ package solve
 import (
 	"iter"
 
-	"geotour/internal/calendar"
 	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
 )
 
 // Visit is a route's call at a stop, or at its start or end.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"geotour/internal/calendar"
 	"geotour/internal/fault"
-	"geotour/internal/heading"
 	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/internal/calendar"
 )
 
 // timeColumn is a column of times, which may be nil, and how its plain numbers are read.
@@ -30,7 +30,7 @@ type windowColumns struct {
 var surestWindows = []string{"window", "timewindow", "tw"}
 
 // pickTimes passes over a column that only has the name, such as open with yes and no.
-func (t *task) pickTimes(in *tableColumns, h heading.Heading, option, name string) (timeColumn, error) {
+func (t *task) pickTimes(in *tableColumns, h column.Heading, option, name string) (timeColumn, error) {
 	c, unit, err := in.pick(h, option, name)
 	if c == nil || name != "" {
 		return timeColumn{Column: c, reading: t.reading(unit)}, err
@@ -40,19 +40,19 @@ func (t *task) pickTimes(in *tableColumns, h heading.Heading, option, name strin
 		_, isPlain := plainNumber(text)
 		return isPlain
 	}
-	holdsNumbers := all(cells, isNumber) && !slices.Contains(surestWindows, heading.Fold(c.Name))
-	if all(cells, isYesOrNo) || heading.Window.Fits(c.Name) && (option != "window-field" || holdsNumbers) {
+	holdsNumbers := all(cells, isNumber) && !slices.Contains(surestWindows, column.Fold(c.Name))
+	if all(cells, isYesOrNo) || column.Window.Fits(c.Name) && (option != "window-field" || holdsNumbers) {
 		return timeColumn{}, nil
 	}
-	return timeColumn{Column: c, reading: t.reading(unit), isGuessed: !strings.Contains(heading.Fold(c.Name), "window")}, nil
+	return timeColumn{Column: c, reading: t.reading(unit), isGuessed: !strings.Contains(column.Fold(c.Name), "window")}, nil
 }
 
 func (t *task) findWindows(in *tableColumns, whole, opens, closes string) (*windowColumns, error) {
 	c := &windowColumns{in: in}
 	var errWhole, errOpens, errCloses error
-	c.whole, errWhole = t.pickTimes(in, heading.Window, "window-field", whole)
-	c.opens, errOpens = t.pickTimes(in, heading.Opens, "window-start-field", opens)
-	c.closes, errCloses = t.pickTimes(in, heading.Closes, "window-end-field", closes)
+	c.whole, errWhole = t.pickTimes(in, column.Window, "window-field", whole)
+	c.opens, errOpens = t.pickTimes(in, column.Opens, "window-start-field", opens)
+	c.closes, errCloses = t.pickTimes(in, column.Closes, "window-end-field", closes)
 	switch {
 	case whole != "" && opens+closes != "":
 		return nil, fault.Input("option window-field: give either that, or window-start-field and window-end-field")

@@ -9,9 +9,9 @@ import (
 
 	"geotour/backend"
 	"geotour/gpu"
-	"geotour/internal/calibrate"
+	"geotour/internal/app/calibrate"
+	"geotour/internal/app/report"
 	"geotour/internal/fault"
-	"geotour/internal/report"
 	"geotour/vrp/solve"
 )
 

@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"geotour/backend"
-	"geotour/internal/formats"
+	"geotour/internal/app/format"
 	"geotour/vrp/solve"
 )
 
 func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outcome, error) {
-	plan, err := formats.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
+	plan, err := format.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
 	if err != nil {
 		return nil, err
 	}

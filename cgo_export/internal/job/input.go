@@ -11,8 +11,8 @@ import (
 
 	"geotour/brkga"
 	"geotour/geo"
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -61,7 +61,7 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 	if rows != columns {
 		return fault.Input("the cost table has %d rows and %d columns; it must be square", rows, columns)
 	}
-	costs, err := formats.NewTable(context.Background(), rows, values)
+	costs, err := format.NewTable(context.Background(), rows, values)
 	if err == nil {
 		j.setCosts(costs)
 	}
@@ -100,7 +100,7 @@ func (given input) assemble(ctx context.Context, options solve.Options) (*proble
 	if err := p.attachShapes(ctx); err != nil || given.stopsFile != "" {
 		return p, err
 	}
-	return p, formats.Respell(p.stops, options)
+	return p, format.Respell(p.stops, options)
 }
 
 // joinLayers makes one table of the stops, the further layers and the costs.
@@ -143,8 +143,8 @@ func (p *problem) hasBases() bool {
 	return p.stops.Len() > p.stops.OwnRows()+named
 }
 
-func (p *problem) reader() formats.Reader {
-	return formats.Reader{Options: p.options, Attributes: true, Warn: func(warning string) { p.warnings = append(p.warnings, warning) }}
+func (p *problem) reader() format.Reader {
+	return format.Reader{Options: p.options, Attributes: true, Warn: func(warning string) { p.warnings = append(p.warnings, warning) }}
 }
 
 func (p *problem) hasCostsByID() bool {
@@ -157,7 +157,7 @@ func (p *problem) readCosts(ctx context.Context) (err error) {
 	case oneIf(p.costs != nil)+oneIf(inMemory)+oneIf(p.options.Costs != "") > 1:
 		return fault.Input("give the costs in one way only: as an array, as a layer or as a file")
 	case !p.hasCostsByID():
-		return formats.CheckCostOptions(p.options, false)
+		return format.CheckCostOptions(p.options, false)
 	case p.stops.Len()+len(p.stops.IDs) == 0:
 		return fault.Input("there are no stops")
 	case inMemory:
@@ -175,9 +175,9 @@ func (p *problem) readInitial(ctx context.Context) (err error) {
 	case inMemory && p.options.Initial != "":
 		return fault.Input("give the initial plan in one way only: as a layer or as a file")
 	case inMemory:
-		plan, err = formats.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops)
+		plan, err = format.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops)
 	case p.options.Initial != "":
-		plan, err = formats.ReadPlan(ctx, p.options.Initial, p.stops, p.options)
+		plan, err = format.ReadPlan(ctx, p.options.Initial, p.stops, p.options)
 	default:
 		return nil
 	}

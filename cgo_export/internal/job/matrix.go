@@ -10,8 +10,8 @@ import (
 
 	"geotour/backend"
 	"geotour/geo/matrix"
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -90,7 +90,7 @@ func (m *matrixJob) alone(do step) step {
 
 func (m *matrixJob) writer(path string) step {
 	return m.alone(func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
-		file, err := formats.NewMatrixFile(ctx, path, m.Matrix)
+		file, err := format.NewMatrixFile(ctx, path, m.Matrix)
 		if err != nil {
 			return nil, err
 		}
@@ -154,7 +154,7 @@ func matrixSummaryTable(run *solve.MatrixRun, m *solve.Matrix) *Table {
 func (m *matrixJob) sizeTable() *Table {
 	m.inUse.Lock()
 	defer m.inUse.Unlock()
-	size, err := formats.CSVSize(context.Background(), m.Matrix)
+	size, err := format.CSVSize(context.Background(), m.Matrix)
 	if err != nil {
 		size.Pairs, size.Bytes = math.NaN(), math.NaN()
 	}

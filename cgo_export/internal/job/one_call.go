@@ -8,8 +8,8 @@ import (
 
 	"geotour/geo"
 	"geotour/geo/matrix"
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
-	"geotour/internal/formats"
 	"geotour/vrp/solve"
 )
 
@@ -32,7 +32,7 @@ func Matrix(points []orb.Point, flags string, out []float64) error {
 		return err
 	}
 	in := &solve.Input{Points: points}
-	if err := (formats.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
+	if err := (format.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
 		return err
 	}
 	m, err := solve.NewMatrix(in, nil, options)
@@ -49,7 +49,7 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 		return 0, err
 	}
 	in := &solve.Input{Points: points}
-	if err := (formats.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
+	if err := (format.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
 		return 0, err
 	}
 	result, err := solve.Solve(context.Background(), in, options, nil)

@@ -10,8 +10,8 @@ import (
 	"sync"
 
 	"geotour/backend"
-	"geotour/internal/formats"
-	"geotour/internal/report"
+	"geotour/internal/app/format"
+	"geotour/internal/app/report"
 	"geotour/vrp/solve"
 )
 
@@ -67,7 +67,7 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 func planWriter(result *solve.Result) func(path string) step {
 	return func(path string) step {
 		return func(ctx context.Context, _ func(backend.Progress)) (*outcome, error) {
-			return nil, formats.WritePlan(ctx, path, result)
+			return nil, format.WritePlan(ctx, path, result)
 		}
 	}
 }

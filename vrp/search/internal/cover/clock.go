@@ -6,7 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/internal/span"
+	"geotour/vrp/internal/mst"
 )
 
 const (
@@ -64,5 +64,5 @@ func (c clock) early() clock {
 }
 
 func until(run *backend.Run, deadline time.Time) (stopped func() bool) {
-	return span.Clock{Run: run, Deadline: deadline}.Halted
+	return mst.Clock{Run: run, Deadline: deadline}.Halted
 }

@@ -16,7 +16,7 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
-	"geotour/vrp/search/internal/tour"
+	"geotour/vrp/search/internal/lk"
 )
 
 const (
@@ -217,7 +217,7 @@ func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, er
 			continue
 		}
 		share := work.Budget{Seed: seed, Iterations: int64(len(stops)), Batch: 1, Deadline: limit.early().deadlineAfter(s.work), Quiet: true}
-		shorter, _, err := tour.ImprovePath(run, g.problem.Costs, v.Start, v.End, vrp.Route{Stops: stops, Length: trip.Cost}, share)
+		shorter, _, err := lk.ImprovePath(run, g.problem.Costs, v.Start, v.End, vrp.Route{Stops: stops, Length: trip.Cost}, share)
 		if err != nil {
 			return nil, err
 		}

@@ -1,0 +1,68 @@
+package column
+
+import (
+	"slices"
+	"strings"
+
+	"geotour/vrp/internal/calendar"
+)
+
+// The columns of stops.
+var (
+	Service = named(`service servicetime serviceduration dwell dwelltime stoptime stopduration visittime visitduration
+		unloadtime unloadingtime timeonsite onsitetime serviceti servicedu`, calendar.Units)
+	Window = namedTime(`window timewindow tw windows timewindows window1 timewindow1 tw1 deliverywindow deliverytimewindow servicewindow
+		visitwindow timeslot deliveryslot openinghours openhours openingtimes businesshours deliveryhours zeitfenster`)
+	Opens = namedTime(`windowstart timewindowstart timewindowstart1 windowstart1 twstart twstart1 twearly twopen twfrom windowopen
+		windowfrom windowbegin timewindowfrom deliverywindowstart opens open opentime openingtime openfrom earliest earliesttime
+		earlieststart earliestarrival ready readytime starttime timestart timefrom fromtime notbefore windowsta`)
+	Closes = namedTime(`windowend timewindowend timewindowend1 windowend1 twend twend1 twlate twclose twto windowclose
+		windowto timewindowto deliverywindowend closes close closetime closingtime openuntil latest latesttime
+		lateststart latestarrival due duetime duedate deadline endtime timeend timeto totime notafter`)
+	Priority = named("priority prio", nil)
+	// Landing is the time on the ground at a refuelling field.
+	Landing = named("refueltime refuellingtime refuelingtime turnaround turnaroundtime groundtime service servicetime", calendar.Units)
+)
+
+// Demand returns the heading of the demands for a kind of load.
+func Demand(kind string) Heading {
+	kind = Fold(kind)
+	return Heading{names: []string{"demand" + kind, kind + "demand", kind}, takesRemarks: true}
+}
+
+// IsWindow reports whether a column of that name would hold the stops' time windows.
+func IsWindow(column string) bool { return fitsAny(column, Window, Opens, Closes) }
+
+var (
+	timeWords = wordsOf(`window windows timewindow tw slot timeslot earliest latest deadline due ready eta appointment release time times
+		duration dwell minutes mins hours hrs seconds secs open opens opening close closes closing arrive arrival shift break breaks
+		zeit uhrzeit dauer termin`)
+	// timeNames speak of time only where they stand alone.
+	timeNames  = wordsOf("from to start end begin von bis wait waiting setup loading unloading handling stay")
+	dateWords  = wordsOf("date day")
+	visitWords = wordsOf("delivery deliver visit service serve pickup planned requested lieferung")
+	// boundWords end a name like deliver_by or service_min.
+	boundWords = wordsOf("by before after until till bis ab min")
+	// recordWords mark what only describes a row, whatever else the name says.
+	recordWords = wordsOf(`id fid no nr ref code name type class category status zone timezone tz utc offset created updated modified edited
+		timestamp note notes comment comments cmt remark remarks description desc address street house housenumber hausnummer zip postcode
+		phone url price cost fee value eur usd gbp ele elevation altitude age`)
+	secondWords = wordsOf("2 3 second")
+)
+
+// IsRecord reports whether a column only describes its rows, as an address or the time of the last edit does.
+func IsRecord(column string) bool { return recordWords.hasAny(Words(column)) }
+
+// SpeaksOfTime reports whether a column's name says that its numbers are times or durations.
+func SpeaksOfTime(column string) bool {
+	words := Words(column)
+	timesVisit := visitWords.hasAny(words) && (dateWords.hasAny(words) || boundWords[words[len(words)-1]])
+	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column)
+}
+
+// IsSecondWindow reports whether a column's name is that of a window with a number from 2 on.
+func IsSecondWindow(column string) bool {
+	words := Words(column)
+	others := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return secondWords[word] })
+	return secondWords.hasAny(words) && IsWindow(strings.Join(others, ""))
+}

@@ -1,0 +1,87 @@
+package cvrp
+
+import "geotour/geo"
+
+// A proposal that would touch more is given up. Kernel twins: MAX_NODES, MAX_ROUTES.
+const (
+	maxNodes  = 224
+	maxRoutes = 12
+)
+
+// draft is one thread's copy of the plan. A proposal edits it in place, and is then undone; what it touches is
+// marked and set aside for that. Kernel twin: Draft, which lays edits over the shared plan.
+type draft struct {
+	*model
+	plan
+	change     geo.Cost // in the plan's cost
+	savedNodes []nodeEdit
+	savedRooms []roomEdit
+}
+
+type nodeEdit struct {
+	node
+	at int32
+}
+
+type roomEdit struct {
+	room
+	route int32
+}
+
+// editNode returns a node to be changed.
+func (d *draft) editNode(at int32) *node {
+	n := &d.nodes[at]
+	if n.saved == 0 {
+		d.savedNodes, n.saved = append(d.savedNodes, nodeEdit{*n, at}), 1
+	}
+	return n
+}
+
+// editRoom returns a route's room to be changed.
+func (d *draft) editRoom(route int32) *room {
+	r := &d.rooms[route]
+	if r.mark == untouched {
+		d.savedRooms, r.mark = append(d.savedRooms, roomEdit{*r, route}), edited
+	}
+	return r
+}
+
+// isFull reports whether another string of so many stops, or with 0 an insertion, might not fit.
+func (d *draft) isFull(stops int32) bool {
+	return len(d.savedNodes)+int(stops)+2 > maxNodes || len(d.savedRooms) == maxRoutes
+}
+
+// join makes to follow from.
+func (d *draft) join(from, to int32, cost geo.Cost) {
+	a := d.editNode(from)
+	a.next, a.toNext = to, cost
+	b := d.editNode(to)
+	b.prev, b.fromPrev = from, cost
+}
+
+// isValid reports whether the edits change anything, and keep every limit.
+func (d *draft) isValid() bool {
+	for k := range d.savedRooms {
+		if !d.rooms[d.savedRooms[k].route].holds() {
+			return false
+		}
+	}
+	for k := range d.savedNodes {
+		if before := &d.savedNodes[k]; d.nodes[before.at].next != before.next {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *draft) undo() {
+	for k := range d.savedNodes {
+		before := &d.savedNodes[k]
+		d.nodes[before.at] = before.node
+	}
+	for k := range d.savedRooms {
+		before := &d.savedRooms[k]
+		d.rooms[before.route] = before.room
+	}
+	d.savedNodes, d.savedRooms, d.change = d.savedNodes[:0], d.savedRooms[:0], 0
+}

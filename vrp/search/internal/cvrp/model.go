@@ -1,0 +1,215 @@
+package cvrp
+
+import (
+	"math"
+	"unsafe"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/geodesy"
+	"geotour/internal/hugepage"
+	"geotour/vrp"
+	"geotour/vrp/internal/neighbours"
+)
+
+const (
+	// A stop's nearest listed stops are where strings are removed, and the first placed of them are where
+	// it may be put back. Kernel twins: LISTED, PLACED.
+	listed = 64
+	placed = 32
+	// exactUpTo is the most stops on the Earth whose true costs are tabled; more go by geodesy.Estimate.
+	exactUpTo = 600
+)
+
+// model is the problem as the search reads it. Its stops are those of the start plan, numbered from 0 in
+// visiting order, which keeps neighbours close in memory. Kernel twin: Model.
+type model struct {
+	stops     int32
+	places    []int32 // the problem's number of each stop, and last of the depot
+	facts     []facts
+	symmetric bool
+
+	empty      room // of a route without stops
+	limited    room // 1 for each limit that is set
+	meanDemand vrp.Load
+	// A proposal removes up to so many strings, of up to so many stops.
+	mostStrings, longestString int32
+
+	estimate *geodesy.Estimate // with Places as places has them
+	table    []geo.Cost        // by rows; if there is one, it gives the costs
+	rows     []int32           // of the table, as places has them
+	width    int
+
+	nearest                [][listed]int32 // a short list is filled up with the stop itself
+	toNearest, fromNearest [][placed]geo.Cost
+}
+
+// facts are what a proposal needs of a stop. Kernel twin: Facts.
+type facts struct {
+	demand    vrp.Load
+	out, back geo.Cost // from and to the depot
+	spacing   geo.Cost // in sixteenths: how far apart stops are around here
+}
+
+// newModel returns nil if the run is cancelled or late comes to hold.
+func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() bool) (*model, error) {
+	run.Stage("prepare search", run.Host())
+	m := &model{symmetric: p.Costs.Symmetric()}
+	m.empty, m.limited = roomsOf(p.Limits)
+	for _, route := range start.Routes {
+		m.places = append(m.places, route.Stops...)
+	}
+	m.stops, m.places = int32(len(m.places)), append(m.places, int32(p.Depot))
+	m.takeCosts(run, p.Costs)
+	m.takeFacts(run, p)
+	if err := m.listNearest(run, late); err != nil || m.nearest == nil {
+		return nil, err
+	}
+	m.measureSpacing()
+	perRoute := (m.stops + int32(len(start.Routes))/2) / int32(len(start.Routes))
+	m.longestString = min(max(perRoute, 3), 10)
+	m.mostStrings = min(30/m.longestString, maxStrings) // about ten stops on average
+	return m, nil
+}
+
+func (m *model) takeCosts(run *backend.Run, costs geo.Costs) {
+	switch costs := costs.(type) {
+	case *geo.Table:
+		m.table, m.rows, m.width = costs.Cells(), m.places, costs.Len()
+	case *geodesy.Formula:
+		costs = costs.Select(m.places, run.Loop)
+		if m.estimate = costs.Estimate(run.Loop); costs.Curvature() == 0 || m.stops > exactUpTo {
+			return
+		}
+		m.width = costs.Len()
+		m.table, m.rows = make([]geo.Cost, m.width*m.width), make([]int32, m.width)
+		for row := range m.width {
+			m.rows[row] = int32(row)
+			costs.Row(row, 0, m.table[row*m.width:][:m.width])
+		}
+	}
+}
+
+func (m *model) takeFacts(run *backend.Run, p *vrp.Problem) {
+	m.facts = hugepage.Make[facts](int(m.stops))
+	run.Loop(len(m.facts), func(lo, hi int) {
+		for stop := lo; stop < hi; stop++ {
+			place, f := int(m.places[stop]), &m.facts[stop]
+			f.demand, f.out = p.DemandOf(place)*m.limited.load, p.Costs.Cost(p.Depot, place)
+			if f.back = f.out; !m.symmetric {
+				f.back = p.Costs.Cost(place, p.Depot)
+			}
+		}
+	})
+	for stop := range m.facts {
+		m.meanDemand += m.facts[stop].demand
+	}
+	m.meanDemand = min((m.meanDemand+int64(m.stops)/2)/int64(m.stops), 1<<56)
+}
+
+func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
+	var lists []int32
+	if m.estimate != nil {
+		stops := *m.estimate
+		stops.Places = stops.Places[:m.stops]
+		lists, err = neighbours.InSpace(run, &stops, neighbours.Shape{Nearest: listed}, late)
+	} else {
+		lists, err = neighbours.ByCost(run, int(m.stops), listed, func(i, j int) geo.Cost {
+			return min(m.between(int32(i), int32(j)), m.between(int32(j), int32(i)))
+		}, late)
+	}
+	if lists == nil || err != nil {
+		return err
+	}
+	run.Stage("prepare search", run.Host())
+	nearest := unsafe.Slice((*[listed]int32)(lists), m.stops)
+	m.toNearest = hugepage.Make[[placed]geo.Cost](len(nearest))
+	if m.fromNearest = m.toNearest; !m.symmetric {
+		m.fromNearest = make([][placed]geo.Cost, len(nearest))
+	}
+	run.For(len(nearest), 256, func(_, lo, hi int) {
+		for stop := int32(lo); stop < int32(hi) && (stop > int32(lo) || !late()); stop++ {
+			for k := listed - 1; k >= 0 && nearest[stop][k] == neighbours.None; k-- {
+				nearest[stop][k] = stop
+			}
+			if m.measureLegs(stop, forward, nearest[stop][:placed], m.toNearest[stop][:]); !m.symmetric {
+				m.measureLegs(stop, backward, nearest[stop][:placed], m.fromNearest[stop][:])
+			}
+		}
+	})
+	if run.Err() == nil && !late() {
+		m.nearest = nearest
+	}
+	return run.Err()
+}
+
+// measureSpacing gives each stop the scale of its temperature: the geometric mean of the average cost to
+// its ten nearest, and of that average over all stops.
+func (m *model) measureSpacing() {
+	var sum float64
+	for stop := range m.stops {
+		var total, count geo.Cost
+		for k, cost := range m.toNearest[stop][:10] {
+			if m.nearest[stop][k] != stop && cost < geo.Unreachable {
+				total, count = total+cost, count+1
+			}
+		}
+		m.facts[stop].spacing = total * 16 / max(count, 1)
+		sum += float64(m.facts[stop].spacing)
+	}
+	mean := sum / float64(m.stops)
+	if mean == 0 { // heaps of equal points
+		for stop := range m.facts {
+			mean += float64(min(m.facts[stop].out, geo.MaxCost)) / float64(m.stops)
+		}
+	}
+	for stop := range m.facts {
+		f := &m.facts[stop]
+		f.spacing = geo.Cost(math.Sqrt(mean*float64(f.spacing+geo.Cost(mean/20)))) + 1
+	}
+}
+
+// between returns the cost from one stop to another.
+func (m *model) between(from, to int32) geo.Cost {
+	if m.table != nil {
+		return m.table[int(m.rows[from])*m.width+int(m.rows[to])]
+	}
+	return m.estimate.Between(&m.estimate.Places[from], &m.estimate.Places[to])
+}
+
+// leg is between for nodes, which may be depots.
+func (m *model) leg(from, to int32) geo.Cost {
+	switch {
+	case from < m.stops && to < m.stops:
+		return m.between(from, to)
+	case from < m.stops:
+		return m.facts[from].back
+	case to < m.stops:
+		return m.facts[to].out
+	default:
+		return 0
+	}
+}
+
+// measureLegs fills legs with the costs between a stop and others on one side of it. Among the others,
+// the number stops stands for the depot.
+func (m *model) measureLegs(stop int32, s side, others []int32, legs []geo.Cost) {
+	switch {
+	case m.table == nil:
+		if m.estimate.From(stop, others, legs); m.estimate.Bend != 0 { // the long legs to the depot are exact
+			for k, other := range others {
+				if other == m.stops {
+					legs[k] = m.facts[stop].out
+				}
+			}
+		}
+	case s == forward || m.symmetric:
+		for k, other := range others {
+			legs[k] = m.between(stop, other)
+		}
+	default:
+		for k, other := range others {
+			legs[k] = m.between(other, stop)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package cvrp
+
+import (
+	"geotour/geo"
+	"geotour/vrp/internal/work"
+	"geotour/vrp/search/internal/anneal"
+)
+
+// crossShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: CROSS_SHARE.
+const crossShare = 30
+
+// proposer makes proposals. Kernel twin: Proposer.
+type proposer struct {
+	draft
+	random  work.Random
+	spacing geo.Cost // at the seed
+	limit   geo.Cost // the most that the change may be
+
+	removed []int32
+	anchors []int32 // the nodes that removed strings came after
+	spots   spots
+}
+
+// propose edits the draft, and reports whether the proposal is accepted. What it does depends on the plan,
+// the round and its index alone.
+func (p *proposer) propose(r *anneal.Round, index int64) bool {
+	var seed int32
+	p.random, seed = r.Begin(index, p.stops)
+	p.spacing = p.facts[seed].spacing
+	p.limit = r.Threshold(p.spacing, p.random.Next())
+	if p.random.Below(100) < crossShare {
+		if !p.cross(seed) {
+			return false
+		}
+		if p.change <= p.limit && p.isValid() {
+			return true
+		}
+	}
+	p.ruin(seed)
+	for k := range p.savedRooms {
+		if p.overfilled(&p.rooms[p.savedRooms[k].route], 0) {
+			return false
+		}
+	}
+	p.orderRemoved()
+	for _, stop := range p.removed {
+		if !p.reinsert(stop) {
+			return false
+		}
+	}
+	return p.change <= p.limit && p.isValid()
+}

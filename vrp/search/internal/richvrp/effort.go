@@ -1,0 +1,50 @@
+package richvrp
+
+import (
+	"cmp"
+
+	"geotour/backend"
+	"geotour/vrp/internal/work"
+)
+
+const (
+	cardBatch = 2048 // about the warps of this kernel that the largest cards run at once
+	// Temperatures, in a stop's spacing.
+	hottest, coldest = 2.5, 0.06
+)
+
+// batchFor suits the back end when there is a deadline: one core loses no claim with a batch of 1, and a card
+// needs thousands of proposals to be busy.
+func batchFor(run *backend.Run, timed bool, stops, routes int) int {
+	switch {
+	case !timed:
+		return work.ForFleet(stops, routes).Batch
+	case run.Card() != nil:
+		return min(cardBatch, 4*stops)
+	case run.Threads() == 1:
+		return 1
+	default:
+		return min(max(routes, 2*fewProposals), 32*run.Threads())
+	}
+}
+
+// withDefaults fills in a budget.
+func withDefaults(run *backend.Run, budget work.Budget, stops, routes int) work.Budget {
+	timed := !budget.Deadline.IsZero()
+	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*cardBatch)
+	if !timed {
+		budget.Iterations = cmp.Or(budget.Iterations, work.ForFleet(stops, routes).Iterations)
+	}
+	return budget
+}
+
+// attemptLength returns the proposals of one annealing. On a small problem, a slower cooling seldom leaves the
+// shape that it has first found, so a large budget goes further in several attempts.
+func attemptLength(budget work.Budget, stops int) int64 {
+	enough := max(15*int64(stops)*int64(stops), 40_000*int64(budget.Batch))
+	if budget.Iterations == 0 {
+		return enough
+	}
+	attempts := max(budget.Iterations/enough, 1)
+	return (budget.Iterations-1)/attempts + 1
+}

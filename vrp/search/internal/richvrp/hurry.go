@@ -1,0 +1,165 @@
+package richvrp
+
+import (
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/geodesy"
+	"geotour/internal/kd"
+	"geotour/vrp"
+	"geotour/vrp/internal/neighbours"
+)
+
+const (
+	// The seconds that a pass of savings takes, rounded up: for each end on one thread, and shared by all threads for
+	// each end, or for each pair of ends in a table or with windows.
+	serialPerEnd, sharedPerEnd, sharedPerPair = 5e-6, 25e-6, 60e-9
+	// Otherwise a pass is never hurried below hurriedFrom ends, or one in hurriedShare of the stops. That would gain
+	// little, and the last joins decide whether the vehicles are enough.
+	hurriedFrom, hurriedShare = 4000, 16
+	// In a hurry, lists and pairs are so short.
+	listedInHurry, pairedInHurry = 8, 6
+	// With windows, a hurried pass compares about so many pairs, in blocks of at least so many ends.
+	comparedInHurry, smallestBlock = 1 << 20, 64
+	// Past the deadline, it compares so many.
+	comparedWhenLate = 1 << 18
+	// cutBisections seek the lowest cap for which the vehicles are enough.
+	cutBisections = 12
+)
+
+// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline. Its lists
+// compare all pairs of up to so many ends.
+func mustHurry(run *backend.Run, deadline time.Time, ends, stops, mostPaired int) bool {
+	count, worthIt := float64(ends), ends >= max(hurriedFrom, stops/hurriedShare)
+	shared := count * sharedPerEnd
+	if mostPaired > 0 {
+		paired := float64(min(ends, mostPaired)) // now or in a later pass
+		shared, worthIt = shared+paired*paired*sharedPerPair, ends*ends > comparedInHurry
+	}
+	return !deadline.IsZero() && worthIt && time.Until(deadline).Seconds() < count*serialPerEnd+shared/float64(run.Threads())
+}
+
+// mostPaired returns up to how many ends the lists of a problem compare all pairs.
+func mostPaired(p *vrp.Problem) int {
+	if _, isTable := p.Costs.(*geo.Table); isTable {
+		return geo.MaxPlaces
+	}
+	if p.Fleet.Windows != nil {
+		return pairedUpTo
+	}
+	return 0
+}
+
+// listForStart lists the nearest stops. In a large table it turns to hurrying after a share of the time, as the search across
+// gaps may need the rest.
+func (m *model) listForStart(run *backend.Run, hurried bool) (err error) {
+	late, stops := never, numbersUpTo(m.stops)
+	if !hurried && m.table != nil && len(stops)*len(stops) > comparedInHurry && !m.deadline.IsZero() {
+		late = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
+	}
+	m.nearest, err = m.listNearest(run, stops, hurried, late)
+	if m.nearest == nil && err == nil {
+		m.nearest, err = m.listNearest(run, stops, true, never)
+	}
+	return err
+}
+
+// sortByPosition brings those numbers together whose sites are near.
+func sortByPosition(run *backend.Run, numbers []int32, siteOf func(number int) geodesy.Site) {
+	entries := make([]kd.Entry, len(numbers))
+	for k, number := range numbers {
+		site := siteOf(int(number))
+		entries[k] = kd.Entry{At: [3]float64(site[:3]), Place: number}
+	}
+	kd.New(entries, func(n int, body func(k int)) { run.For(n, 1, func(_, k, _ int) { body(k) }) })
+	for k := range numbers {
+		numbers[k] = entries[k].Place
+	}
+}
+
+// nearestInBlocks lists for each of some stops the indices of the least remote among a block of those round it.
+func (m *model) nearestInBlocks(run *backend.Run, stops []int32) ([]int32, error) {
+	order, flat := numbersUpTo(int32(len(stops))), make([]int32, len(stops)*listedInHurry)
+	sortByPosition(run, order, func(k int) geodesy.Site { return m.estimate.Places[stops[k]] })
+	compared := comparedInHurry
+	if after(m.deadline)() {
+		compared = comparedWhenLate
+	}
+	for block := range slices.Chunk(order, max(compared/len(stops), smallestBlock)) {
+		remoteness := func(i, j int) geo.Cost { return m.remoteness(stops[block[i]], stops[block[j]]) }
+		lists, err := neighbours.ByCost(run, len(block), listedInHurry, remoteness, never)
+		if err != nil {
+			return nil, err
+		}
+		for at, other := range lists {
+			if other != neighbours.None {
+				other = block[other]
+			}
+			flat[int(block[at/listedInHurry])*listedInHurry+at%listedInHurry] = other
+		}
+	}
+	return flat, nil
+}
+
+// evenedOut balances a plan in one go, by cutting its routes into pieces for the idle vehicles.
+func evenedOut(run *backend.Run, p *plan) *plan {
+	routes := p.routesOf(p.outline())
+	lo, hi := geo.Cost(0), p.score.Longest
+	for range cutBisections {
+		if middle := (lo + hi) / 2; p.cut(routes, middle) == nil {
+			lo = middle
+		} else {
+			hi = middle
+		}
+	}
+	d := newDraft(newPlan(p.model, 1))
+	pieces := slices.DeleteFunc(p.cut(routes, hi), func(r vrp.Route) bool {
+		d.reset()
+		s := d.openEmpty(0, int64(r.Vehicle))
+		s.at = slices.Insert(s.at, 1, r.Stops...)
+		d.measure(s)
+		return !s.holds
+	})
+	if even := filled(run, p.model, pieces, nil); even.score.Beats(p.score) {
+		return even
+	}
+	return p
+}
+
+// cut returns pieces of the routes that have one stop or cost up to longest, or nil if the idle vehicles are too few.
+func (p *plan) cut(routes []vrp.Route, longest geo.Cost) (pieces []vrp.Route) {
+	idle, firstIdle := slices.Clone(p.idle), 0
+	for _, r := range routes {
+		for rest, vehicle := r.Stops, r.Vehicle; ; idle[vehicle]-- {
+			count := p.within(&p.vehicles[vehicle], rest, longest)
+			pieces, rest = append(pieces, vrp.Route{Stops: rest[:count], Vehicle: vehicle}), rest[count:]
+			if len(rest) == 0 {
+				break
+			}
+			for firstIdle < len(idle) && idle[firstIdle] == 0 {
+				firstIdle++
+			}
+			if firstIdle == len(idle) {
+				return nil
+			}
+			if idle[vehicle] == 0 {
+				vehicle = firstIdle
+			}
+		}
+	}
+	return pieces
+}
+
+// within returns how many of some stops a vehicle can take in turn at a cost of up to longest, but one at least.
+func (m *model) within(v *vehicle, stops []int32, longest geo.Cost) int {
+	cost := m.leg(v.start, stops[0])
+	for k := 1; k < len(stops); k++ {
+		cost += m.leg(stops[k-1], stops[k])
+		if cost+m.leg(stops[k], v.end) > longest {
+			return k
+		}
+	}
+	return len(stops)
+}

@@ -1,0 +1,171 @@
+// Package richvrp plans routes under all the rules of a vrp.Fleet: savings for a start, then simulated annealing.
+//
+// A proposal copies a few routes, or stretches of long ones, removes strings of stops from them, perhaps
+// twists two together, and puts each stop back at its cheapest place. Each gap of a route knows the times before
+// and after it, so a place is judged in constant time. An accepted proposal claims the routes that it changes.
+// It depends on the plan, the seed, the round and its index alone, so a loop, threads and a GPU give one plan.
+package richvrp
+
+import (
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/geodesy"
+	"geotour/vrp"
+	"geotour/vrp/internal/work"
+)
+
+// Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit. It makes a rougher one
+// rather than pass the deadline, which may be zero.
+func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
+	run.Stage("savings", run.Host())
+	all := excused(run, p, Stops(p))
+	if err := run.Err(); err != nil {
+		return nil, err
+	}
+	stops := hopeful(p, all)
+	if len(stops) == 0 {
+		return &vrp.Plan{Unserved: all}, nil
+	}
+	formula, isFormula := p.Costs.(*geodesy.Formula)
+	hurried := mustHurry(run, deadline, len(stops), len(stops), mostPaired(p))
+	if hurried && isFormula {
+		sortByPosition(run, stops, formula.InSpace) // which spares the cache
+	}
+	m := unlistedModel(run, p, stops)
+	m.deadline, m.mostPaired = deadline, mostPaired(p)
+	if err := m.listForStart(run, hurried); err != nil {
+		return nil, err
+	}
+	run.Stage("savings", run.Host())
+	first, err := firstPlan(run, m)
+	if err != nil {
+		return nil, err
+	}
+	return planFrom(run, p, m.places, m.routesOf(first.outline())), nil
+}
+
+// Improve returns the best plan that it finds from a valid start, which never beats it. After a cancel that
+// is the best so far.
+func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
+	m, routes, err := modelOf(run, p, start, budget.Deadline)
+	if m == nil {
+		return start, work.Done{}, run.Failure(err)
+	}
+	m.weighStops(routes)
+	best, done, err := attempt(run, m, routes, withDefaults(run, budget, int(m.stops), len(routes)), p.Score(start).Cost)
+	if err != nil {
+		return start, done, run.Failure(err)
+	}
+	if err := run.Failure(run.Err()); err != nil {
+		return nil, done, err
+	}
+	run.Stage("routes", run.Host())
+	return better(run, p, start, toppedUp(run, m, m.routesOf(best))), done, nil
+}
+
+// after returns the test of whether a deadline, which may be zero, has passed.
+func after(deadline time.Time) func() bool {
+	return func() bool { return !deadline.IsZero() && time.Now().After(deadline) }
+}
+
+// TopUp adds unserved stops to a valid plan whose routes have become shorter, unless the deadline passes first.
+func TopUp(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*vrp.Plan, error) {
+	m, routes, err := modelOf(run, p, start, deadline)
+	if m == nil {
+		return start, run.Failure(err)
+	}
+	run.Stage("routes", run.Host())
+	return better(run, p, start, toppedUp(run, m, routes)), nil
+}
+
+// modelOf returns the model for going on from a plan, and the plan's routes through its stops. It is nil if there is
+// nothing to plan, or no time.
+func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*model, []vrp.Route, error) {
+	run.Stage("prepare search", run.Host())
+	stops, routes := renumbered(p, start)
+	if len(stops) == 0 {
+		return nil, nil, nil
+	}
+	m, err := newModel(run, p, stops, after(deadline))
+	if m != nil {
+		run.Stage("prepare search", run.Host())
+		m.formHabits(routes)
+	}
+	return m, routes, err
+}
+
+// better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last word.
+func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *plan) *vrp.Plan {
+	if measured := planFrom(run, p, found.places, found.routesOf(found.outline())); p.Score(measured).Beats(p.Score(start)) {
+		return measured
+	}
+	return start
+}
+
+// Stops returns the places that are no depots.
+func Stops(p *vrp.Problem) []int32 {
+	isDepot := make([]bool, p.Costs.Len())
+	for _, depot := range p.Depots() {
+		isDepot[depot] = true
+	}
+	return slices.DeleteFunc(numbersUpTo(int32(len(isDepot))), func(place int32) bool { return isDepot[place] })
+}
+
+// hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one.
+func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
+	_, isTable := p.Costs.(*geo.Table)
+	for _, left := range unserved {
+		if left.Reason == vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
+			kept = append(kept, left.Stop)
+		}
+	}
+	return kept
+}
+
+// excused returns stops with their reasons for being unserved. After a cancel some reasons are vrp.None.
+func excused(run *backend.Run, p *vrp.Problem, stops []int32) []vrp.Unserved {
+	left := make([]vrp.Unserved, len(stops))
+	for k, stop := range stops {
+		left[k].Stop = stop
+	}
+	run.For(len(left), max(256/len(p.Fleet.Vehicles), 1), func(_, lo, hi int) { excuse(p, left[lo:hi]) })
+	return left
+}
+
+// excuse fills in the reasons that are missing.
+func excuse(p *vrp.Problem, left []vrp.Unserved) {
+	for k := range left {
+		if left[k].Reason == vrp.None {
+			left[k].Reason = p.Excuse(int(left[k].Stop))
+		}
+	}
+}
+
+// renumbered lists a plan's stops in visiting order, which keeps neighbours close in memory, and returns its
+// routes by these numbers.
+func renumbered(p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
+	numbers := numbersUpTo(int32(p.Costs.Len()))
+	for _, r := range plan.Routes {
+		routes = append(routes, vrp.Route{Stops: numbers[len(stops):][:len(r.Stops)], Vehicle: r.Vehicle})
+		stops = append(stops, r.Stops...)
+	}
+	return append(stops, hopeful(p, plan.Unserved)...), routes
+}
+
+// planFrom measures routes through indices into places, and excuses the stops that they leave out.
+func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route) *vrp.Plan {
+	served := make([]bool, p.Costs.Len())
+	for k := range routes {
+		r := &routes[k]
+		for at, stop := range r.Stops {
+			r.Stops[at], served[places[stop]] = places[stop], true
+		}
+		r.Length = p.Travel(r.Vehicle, r.Stops).Cost
+	}
+	left := excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))
+	excuse(p, left) // even after a cancel
+	return &vrp.Plan{Routes: routes, Unserved: left}
+}

@@ -1,0 +1,61 @@
+package richvrp
+
+import (
+	"cmp"
+	"slices"
+
+	"geotour/geo"
+)
+
+// shortlist returns, rising, as many stops as the whole fleet has room for: those with the most priority for the
+// room that they take, then the small ones, then the near ones. Savings alone would pick by position.
+func (m *model) shortlist() []int32 {
+	// The stops themselves count as one more kind of load.
+	room := make([]float64, m.kinds+1)
+	for k := range m.vehicles {
+		v := &m.vehicles[k]
+		for kind, capacity := range append(v.capacity[:m.kinds:m.kinds], int64(v.maxStops)) {
+			room[kind] += float64(float64(v.count) * float64(capacity))
+		}
+	}
+	need := func(stop int32, kind int) float64 {
+		if kind == int(m.kinds) {
+			return 1
+		}
+		return float64(m.demand[int(stop*m.kinds)+kind])
+	}
+	stops, shares := numbersUpTo(m.stops), make([]float64, m.stops)
+	for kind := range room {
+		total := 0.0
+		for _, stop := range stops {
+			total += need(stop, kind)
+		}
+		for stop := int32(0); stop < m.stops && total > room[kind]; stop++ {
+			shares[stop] += (need(stop, kind) + 1) / (room[kind] + 1)
+		}
+	}
+	if shares[0] == 0 {
+		return stops
+	}
+	slices.SortStableFunc(stops, func(a, b int32) int {
+		first, second := &m.facts[a], &m.facts[b]
+		return cmp.Or(cmp.Compare(float64(second.priority)/shares[b], float64(first.priority)/shares[a]),
+			cmp.Compare(shares[a], shares[b]), cmp.Compare(first.alone, second.alone))
+	})
+	var listed []int32
+	for _, stop := range stops {
+		fits := m.facts[stop].alone < geo.Unreachable
+		for kind := range room {
+			fits = fits && need(stop, kind) <= room[kind]
+		}
+		if !fits {
+			continue
+		}
+		for kind := range room {
+			room[kind] -= need(stop, kind)
+		}
+		listed = append(listed, stop)
+	}
+	slices.Sort(listed)
+	return listed
+}

@@ -1,0 +1,100 @@
+package richvrp
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp"
+)
+
+const (
+	mostPasses = 16 // of savings, each with the vehicles and stops that the last has left
+	searchLeft = 4  // under a deadline, a further plan is tried only with time for so many
+	bisections = 8  // of the cap on a balanced route
+)
+
+// firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
+// For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
+func firstPlan(run *backend.Run, m *model) (*plan, error) {
+	pool, began := numbersUpTo(m.stops), time.Now()
+	best, err := planBySavings(run, m, pool, vrp.Ample)
+	if err != nil {
+		return nil, err
+	}
+	took := time.Since(began)
+	if few := m.shortlist(); len(few) < len(pool) {
+		p, err := planBySavings(run, m, few, vrp.Ample)
+		if err != nil {
+			return nil, err
+		}
+		if p.score.Beats(best.score) {
+			best, pool = p, few
+		}
+	}
+	if !m.balanced {
+		return best, nil
+	}
+	lo, hi := geo.Cost(0), best.score.Longest
+	for range bisections {
+		if !m.deadline.IsZero() && time.Until(m.deadline) < searchLeft*took {
+			return evenedOut(run, best), run.Err()
+		}
+		middle := (lo + hi) / 2
+		p, err := planBySavings(run, m, pool, middle)
+		if err != nil {
+			return nil, err
+		}
+		if p.score.Beats(best.score) {
+			best = p
+		}
+		if p.score.Unserved > best.score.Unserved || p.score.Longest > middle {
+			lo = middle
+		} else {
+			hi = middle
+		}
+	}
+	return best, nil
+}
+
+// planBySavings joins some stops, and fills the others in.
+func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*plan, error) {
+	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.counts()
+	var chosen []vrp.Route
+	for range mostPasses {
+		routes, err := j.routes(run, pool, idle)
+		if err != nil {
+			return nil, err
+		}
+		pool = pool[:0]
+		for _, r := range m.byWorth(routes) {
+			if idle[r.Vehicle] == 0 {
+				pool = append(pool, r.Stops...)
+				continue
+			}
+			idle[r.Vehicle]--
+			chosen = append(chosen, r)
+		}
+		if slices.Sort(pool); len(pool) == 0 {
+			break
+		}
+	}
+	m.formHabits(chosen)
+	return filled(run, m, chosen, stops), run.Err()
+}
+
+// byWorth sorts routes, whose lengths hold their prices, from the most wanted on.
+func (m *model) byWorth(routes []vrp.Route) []vrp.Route {
+	priority := make([]int64, m.stops) // by a route's first stop
+	for _, r := range routes {
+		for _, stop := range r.Stops {
+			priority[r.Stops[0]] += m.facts[stop].priority
+		}
+	}
+	slices.SortStableFunc(routes, func(a, b vrp.Route) int {
+		return cmp.Or(cmp.Compare(priority[b.Stops[0]], priority[a.Stops[0]]), cmp.Compare(len(b.Stops), len(a.Stops)), cmp.Compare(a.Length, b.Length))
+	})
+	return routes
+}

@@ -1,0 +1,95 @@
+package richvrp
+
+import (
+	"context"
+	"errors"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/testkit"
+	"geotour/vrp"
+)
+
+func TestASmallFleetStartsWithTheStopsWorthMost(t *testing.T) {
+	const places = 401
+	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", places)
+	demand, priority := make([]vrp.Load, places), make([]int64, places)
+	for stop := range demand {
+		demand[stop], priority[stop] = []vrp.Load{1, 10}[stop%2], []int64{2, 3}[stop%2]
+	}
+	run := testkit.Start(backend.CPU)
+	defer run.Close()
+	for _, priority := range [][]int64{nil, priority} {
+		p.Fleet = &vrp.Fleet{Depots: []int{0}, Demand: [][]vrp.Load{demand}, Priority: priority, Vehicles: []vrp.Vehicle{
+			{Count: 2, Capacity: []vrp.Load{50}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1},
+		}}
+		if plan := testkit.Must(Start(run, p, time.Time{})); vrp.Check(p, plan) != nil || len(plan.Unserved) != 300 {
+			t.Errorf("%v; %d are unserved, not 300", vrp.Check(p, plan), len(plan.Unserved))
+		}
+	}
+}
+
+// countedCosts counts the calls for legs.
+type countedCosts struct {
+	geo.Costs
+	calls int
+}
+
+func (c *countedCosts) Legs(from, to []int32, out []geo.Cost) {
+	c.calls++
+	c.Costs.Legs(from, to, out)
+}
+
+// hopeless returns a problem in which no vehicle can carry any stop.
+func hopeless(places, vehicles int) (*vrp.Problem, *countedCosts) {
+	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", places)
+	costs, demand := &countedCosts{Costs: p.Costs}, make([]vrp.Load, places)
+	for stop := range demand {
+		demand[stop] = vrp.Load(vehicles)
+	}
+	p.Costs, p.Fleet = costs, &vrp.Fleet{Depots: []int{0}, Demand: [][]vrp.Load{demand}}
+	for k := range vehicles {
+		p.Fleet.Vehicles = append(p.Fleet.Vehicles, vrp.Vehicle{Count: 1, Capacity: []vrp.Load{vrp.Load(k)}, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1})
+	}
+	return p, costs
+}
+
+func TestACancelEndsTheLookAtEachVehicle(t *testing.T) {
+	p, costs := hopeless(200, 300)
+	ctx, cancel := context.WithCancel(context.Background())
+	run := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil))
+	defer run.Close()
+	cancel()
+	if _, err := Start(run, p, time.Time{}); !errors.Is(err, context.Canceled) || costs.calls > 300 {
+		t.Fatalf("got %v after %d trips", err, costs.calls)
+	}
+}
+
+func TestAFrozenProblemTriesEachTripOnce(t *testing.T) {
+	p, costs := hopeless(21, 30)
+	p.Freeze()
+	run := testkit.Start(backend.CPU)
+	defer run.Close()
+	if err := vrp.Check(p, testkit.Must(Start(run, p, time.Time{}))); err != nil || costs.calls != 20*30 {
+		t.Fatalf("got %v after %d trips", err, costs.calls)
+	}
+}
+
+func TestFreezingKeepsTheReasons(t *testing.T) {
+	testkit.Check(t, 50, func(t *rapid.T) {
+		p := drawProblem(t, 9)
+		frozen := &vrp.Problem{Costs: p.Costs, Fleet: new(*p.Fleet)}
+		frozen.Freeze()
+		for _, stop := range Stops(p) {
+			wantReason, wantVehicle := p.Alone(int(stop))
+			if reason, vehicle := frozen.Alone(int(stop)); reason != wantReason || vehicle != wantVehicle {
+				t.Fatalf("stop %d has %v by %d, not %v by %d", stop, reason, vehicle, wantReason, wantVehicle)
+			}
+		}
+	})
+}
