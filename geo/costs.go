@@ -1,8 +1,10 @@
 package geo
 
+import "geotour/internal/geodesy"
+
 // Cost is a length in whole steps, so that sums do not depend on their order. On the Earth a step is a
 // millimetre.
-type Cost = int64
+type Cost = geodesy.Cost
 
 const (
 	// MaxCost bounds the cost of a leg.

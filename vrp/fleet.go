@@ -9,15 +9,17 @@ import (
 )
 
 // Time is a moment or a duration in whole steps.
-type Time = int64
+type Time int64
 
 const (
 	// Nowhere as a vehicle's start or end lets its route begin at the first stop, or end at the last.
 	Nowhere = -1
 	// MaxKinds bounds the kinds of load.
 	MaxKinds = 8
+	// Unlimited is a limit that no sum of loads, lengths or times reaches.
+	Unlimited = 1 << 62
 	// Ample is the capacity for a kind of load that a vehicle does not limit. All demands together stay below it.
-	Ample Load = 1 << 62
+	Ample Load = Unlimited
 	// Forever bounds moments on both sides, and all service times together.
 	Forever Time = 1 << 48
 	// MaxPriority bounds a stop's priority.

@@ -4,7 +4,7 @@ package vrp
 import "geotour/geo"
 
 // Load is a demand or a capacity in whole steps.
-type Load = int64
+type Load int64
 
 // Problem asks for routes from a depot that visit every other place once. Places are the indices of Costs.
 type Problem struct {

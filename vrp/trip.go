@@ -9,9 +9,9 @@ import (
 	"geotour/vrp/internal/tariff"
 )
 
-// Trip is a fleet's route, worked out stop by stop. The vehicle leaves as early as it can without making the
+// RouteEval is a fleet's route, worked out stop by stop. The vehicle leaves as early as it can without making the
 // trip last longer than need be.
-type Trip struct {
+type RouteEval struct {
 	// Legs and Lengths have one value for the way to each stop, then one for the way to the end. They differ
 	// only if the fleet has Lengths.
 	Legs, Lengths []geo.Cost
@@ -21,16 +21,16 @@ type Trip struct {
 	Leave, Return Time
 	Arrive, Begin []Time // at each stop; it waits in between
 
-	// Breaks is the first rule that the trip breaks, in the order of the reasons, or None. At is the kind of
+	// Violation is the first rule that the trip breaks, in the order of the reasons, or None. At is the kind of
 	// load for TooHeavy, and the leg for NoWay and TooLate.
-	Breaks Reason
-	At     int
+	Violation Reason
+	At        int
 }
 
-// Travel works out the trip of one of the fleet's Vehicles through some stops.
-func (p *Problem) Travel(vehicle int, stops []int32) *Trip {
+// Evaluate works out the trip of one of the fleet's Vehicles through some stops.
+func (p *Problem) Evaluate(vehicle int, stops []int32) *RouteEval {
 	f, v := p.Fleet, &p.Fleet.Vehicles[vehicle]
-	t := &Trip{Legs: legsOf(p.Costs, v, stops), Load: make([]Load, len(f.Demand))}
+	t := &RouteEval{Legs: legsOf(p.Costs, v, stops), Load: make([]Load, len(f.Demand))}
 	ways := t.Legs
 	if t.Lengths = t.Legs; f.Lengths != nil {
 		t.Lengths = legsOf(f.Lengths, v, stops)
@@ -55,9 +55,9 @@ func (p *Problem) Travel(vehicle int, stops []int32) *Trip {
 	return t
 }
 
-func (t *Trip) mustNot(broken bool, reason Reason, at int) {
-	if broken && t.Breaks == None {
-		t.Breaks, t.At = reason, at
+func (t *RouteEval) mustNot(broken bool, reason Reason, at int) {
+	if broken && t.Violation == None {
+		t.Violation, t.At = reason, at
 	}
 }
 
@@ -78,16 +78,18 @@ func legsOf(costs geo.Costs, v *Vehicle, stops []int32) []geo.Cost {
 
 func (f *Fleet) travelTimes(v *Vehicle, stops []int32, ways []geo.Cost) []Time {
 	times := make([]Time, len(ways))
-	if f.Halts != nil {
-		times = legsOf(f.Halts, v, stops)
-	}
 	for k, way := range ways {
-		times[k] += tariff.Drive(way, v.Pace)
+		times[k] = Time(tariff.Drive(way, v.Pace))
+	}
+	if f.Halts != nil {
+		for k, halt := range legsOf(f.Halts, v, stops) {
+			times[k] += Time(halt)
+		}
 	}
 	return times
 }
 
-func (t *Trip) schedule(f *Fleet, v *Vehicle, stops []int32, times []Time) {
+func (t *RouteEval) schedule(f *Fleet, v *Vehicle, stops []int32, times []Time) {
 	t.Arrive, t.Begin = make([]Time, len(stops)), make([]Time, len(stops))
 	if delay := t.leaveAt(v.Shift.Opens, f, stops, times); delay > 0 {
 		t.leaveAt(v.Shift.Opens+delay, f, stops, times)
@@ -103,7 +105,7 @@ func (t *Trip) schedule(f *Fleet, v *Vehicle, stops []int32, times []Time) {
 }
 
 // leaveAt fills in the times, and returns how much of the waiting a later start would save.
-func (t *Trip) leaveAt(now Time, f *Fleet, stops []int32, times []Time) Time {
+func (t *RouteEval) leaveAt(now Time, f *Fleet, stops []int32, times []Time) Time {
 	const latest = 1 << 61 // keeps sums of endless legs from wrapping
 	t.Leave = now
 	waited, slack := Time(0), 2*Forever
@@ -138,7 +140,7 @@ func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
 
 func (p *Problem) tryAlone(stop int) (reason Reason, vehicle int) {
 	for k := range p.Fleet.Vehicles {
-		breaks := p.Travel(k, []int32{int32(stop)}).Breaks
+		breaks := p.Evaluate(k, []int32{int32(stop)}).Violation
 		if breaks == None {
 			return None, k
 		}
@@ -149,8 +151,8 @@ func (p *Problem) tryAlone(stop int) (reason Reason, vehicle int) {
 	return reason, vehicle
 }
 
-// Excuse returns the reason that a fleet's plan gives for leaving a stop out.
-func (p *Problem) Excuse(stop int) Reason {
+// UnservedReason returns the reason that a fleet's plan gives for leaving a stop out.
+func (p *Problem) UnservedReason(stop int) Reason {
 	reason, _ := p.Alone(stop)
 	return cmp.Or(reason, NoRoom)
 }

@@ -20,8 +20,8 @@ func vanOnLine(t *testing.T, change func(*Fleet, *Vehicle)) *Problem {
 }
 
 func TestATripLeavesAsLateAsSavesWaiting(t *testing.T) {
-	trip := vanOnLine(t, func(*Fleet, *Vehicle) {}).Travel(0, []int32{1, 2, 3})
-	if trip.Breaks != None || trip.Leave != 29 || trip.Return != 54 || trip.Cost != 6e6 ||
+	trip := vanOnLine(t, func(*Fleet, *Vehicle) {}).Evaluate(0, []int32{1, 2, 3})
+	if trip.Violation != None || trip.Leave != 29 || trip.Return != 54 || trip.Cost != 6e6 ||
 		!slices.Equal(trip.Arrive, []Time{30, 36, 46}) || !slices.Equal(trip.Begin, []Time{30, 40, 46}) {
 		t.Errorf("got %+v", trip)
 	}

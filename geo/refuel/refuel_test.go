@@ -69,14 +69,14 @@ func TestHopsEqualThePlainOnes(t *testing.T) {
 		costs, places, lands := drawCosts(t)
 		legRange := rapid.Int64Range(0, 9).Draw(t, "range") * 1e6
 		for k, run := range runs {
-			w := testkit.Must(New(run, costs, places, lands, legRange))
+			w := testkit.Must(New(run, costs, places, lands, geo.Cost(legRange)))
 			if k == 1 { // whether they pay or not
 				testkit.Must(0, w.findSequels(run, w.newSearches(run)))
 			}
 			table := testkit.Must(w.Table(run))
 			for at := range places * places {
 				from, to := at/places, at%places
-				want := plainHop(costs, lands, legRange, from, to)
+				want := plainHop(costs, lands, geo.Cost(legRange), from, to)
 				landings, possible := w.Landings(from, to)
 				slices.Reverse(landings)
 				if table.Cost(from, to) != want.cost || possible != (want.cost != geo.Unreachable) || !slices.Equal(landings, want.backwards) {

@@ -67,7 +67,7 @@ func (r *Router) addEdges(edges []hierarchy.Edge, k int32, nodes [2]int32, offse
 		if pace == 0 {
 			continue
 		}
-		w := hierarchy.Weight{First: offsets[1] - offsets[0], Second: rounded(float64(offsets[1])*pace) - rounded(float64(offsets[0])*pace)}
+		w := hierarchy.Weight{First: int64(offsets[1] - offsets[0]), Second: int64(rounded(float64(offsets[1])*pace) - rounded(float64(offsets[0])*pace))}
 		if r.fastest {
 			w.First, w.Second = w.Second, w.First
 		}

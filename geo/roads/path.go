@@ -35,9 +35,9 @@ func (r *Router) Path(from, to int) (points []orb.Point, length, time geo.Cost) 
 	}
 	points = append(points, r.snaps[to].Point)
 	if r.fastest {
-		return points, w.Second, w.First
+		return points, geo.Cost(w.Second), geo.Cost(w.First)
 	}
-	return points, w.First, w.Second
+	return points, geo.Cost(w.First), geo.Cost(w.Second)
 }
 
 func (r *Router) pointOf(node int32) orb.Point {

@@ -110,7 +110,8 @@ func (r *Router) copyOut(weights []hierarchy.Bundle, row, lanes int, firsts, sec
 			toFirst, toSecond := into(firsts, lane), into(seconds, lane)
 			for k, slot := range slots {
 				if first, second := weights[slot].First[lane], weights[slot].Second[lane]; first < never {
-					toFirst[k], toSecond[k], most = first, second, max(most, first, second)
+					toFirst[k], toSecond[k] = geo.Cost(first), geo.Cost(second)
+					most = max(most, toFirst[k], toSecond[k])
 				} else {
 					toFirst[k], toSecond[k] = geo.Unreachable, geo.Unreachable
 				}

@@ -8,8 +8,8 @@ import (
 	"geotour/internal/hugepage"
 )
 
-// Cost is geo.Cost.
-type Cost = int64
+// Cost is a length in whole steps. Users know it as geo.Cost.
+type Cost int64
 
 // Rule picks a formula's arithmetic. Its values are those of Rule in gpu/kernels/recipe.cuh.
 type Rule int64

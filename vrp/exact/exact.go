@@ -203,16 +203,16 @@ func branchOn(problem *tours, root subset, proof Proof, budget Budget) (Proof, e
 	run, began, first := problem.run, time.Now(), proof
 	var known *branch.Solution[[]int32]
 	if proof.Length != NoTour {
-		known = &branch.Solution[[]int32]{Value: proof.Length}
+		known = &branch.Solution[[]int32]{Value: int64(proof.Length)}
 	}
 	result, err := branch.Search(problem, root, known, branch.Options{
 		Gap: budget.Gap, Memory: affordable(cmp.Or(budget.Memory, defaultMemory)),
 		Stop: func(now branch.Progress) bool {
-			if now.Value < proof.Length {
-				proof.Length = now.Value
-				run.Reached(now.Value)
+			if geo.Cost(now.Value) < proof.Length {
+				proof.Length = geo.Cost(now.Value)
+				run.Reached(geo.Cost(now.Value))
 			}
-			left := float64(now.Value-max(now.Bound, first.Bound)) / float64(first.Length-first.Bound)
+			left := float64(now.Value-max(now.Bound, int64(first.Bound))) / float64(first.Length-first.Bound)
 			run.Report(max(1-left, run.SpentSince(began)))
 			return run.Stopped() || budget.Work > 0 && problem.work > budget.Work
 		},
@@ -220,7 +220,7 @@ func branchOn(problem *tours, root subset, proof Proof, budget Budget) (Proof, e
 	if result.Best != known {
 		proof.Order = problem.graph.placesAlong(result.Best.Choice)
 	}
-	proof.Length, proof.Bound = result.Value, max(proof.Bound, result.Bound)
+	proof.Length, proof.Bound = geo.Cost(result.Value), max(proof.Bound, geo.Cost(result.Bound))
 	proof.Subsets, proof.MemoryFull = problem.subsets, result.Ending == branch.MemoryFull
 	return proof, err
 }

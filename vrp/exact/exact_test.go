@@ -92,10 +92,10 @@ func TestCompleteTreeEqualsKruskal(t *testing.T) {
 			tour, run := drawTour(t, 4, 150, 0), testkit.Start(kind)
 			defer run.Close()
 			g, r := newGraph(tour, tour.length(), nil), rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "penalties"), 1))
-			penalty, most := make([]geo.Cost, g.hub), 1+g.length*g.fineness/int64(g.hub)>>r.IntN(12)
+			penalty, most := make([]geo.Cost, g.hub), 1+g.length*g.fineness/geo.Cost(g.hub)>>r.IntN(12)
 			var path, all []mst.Edge
 			for b := range g.hub {
-				penalty[b] = r.Int64N(most) - most/2
+				penalty[b] = geo.Cost(r.Int64N(int64(most))) - most/2
 				for a := range b {
 					all = append(all, mst.Edge{A: a, B: b, Leg: g.cost(a, b)})
 				}

@@ -46,7 +46,7 @@ func (x *examinerOnCard) examineAll(parts []part, wanted goal, verdicts []verdic
 		x.links.Reserve(card, n*edges)
 		x.bestPenalty.Reserve(card, n*int(x.hub+1))
 		x.words.Upload(x.staged)
-		card.Launch("examine_subsets", n, blockThreads, x.list.Arg(), int64(edges), int64(x.hub), wanted.cutoff, wanted.pitch,
+		card.Launch("examine_subsets", n, blockThreads, x.list.Arg(), int64(edges), int64(x.hub), int64(wanted.cutoff), int64(wanted.pitch),
 			x.words.Arg(), x.verdicts.Arg(), x.marks.Arg(), x.links.Arg(), x.bestPenalty.Arg())
 		x.words.Download(x.staged)
 		x.verdicts.Download(verdicts[:n])

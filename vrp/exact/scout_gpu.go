@@ -41,7 +41,7 @@ func newScoutOnCard(run clock, g *graph, kernel string, nodesInBlock int) *scout
 		penalty: gpu.Make[geo.Cost](card, n), ceiling: gpu.Make[geo.Cost](card, n), clump: gpu.Make[int32](card, n), exits: gpu.Make[exit](card, n),
 	}
 	s.own = append(s.own, s.penalty, s.ceiling, s.clump, s.exits)
-	s.args = []int64{int64(n), s.penalty.Arg(), s.clump.Arg(), s.ceiling.Arg(), s.exits.Arg(), g.longestLeg(), g.fineness}
+	s.args = []int64{int64(n), s.penalty.Arg(), s.clump.Arg(), s.ceiling.Arg(), s.exits.Arg(), int64(g.longestLeg()), int64(g.fineness)}
 	return s
 }
 
@@ -51,7 +51,7 @@ func newSpaceScoutOnCard(host *spaceScout) scout {
 	sites, at, boxes, tags := gpu.Copy(card, all), gpu.Copy(card, host.at), gpu.Copy(card, host.boxes), gpu.Make[tag](card, len(host.tags))
 	s.own = append(s.own, sites, at, boxes, tags)
 	s.args = append(s.args, sites.Arg(), int64(rule), gpu.Float(host.formula.Scale()), at.Arg(), boxes.Arg(), tags.Arg(),
-		int64(len(host.boxes)/2), gpu.Float(host.slope), gpu.Float(host.margin), host.limit)
+		int64(len(host.boxes)/2), gpu.Float(host.slope), gpu.Float(host.margin), int64(host.limit))
 	s.prepare = func(r *round) {
 		host.tagBoxes(r)
 		tags.Upload(host.tags)

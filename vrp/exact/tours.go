@@ -58,7 +58,8 @@ func (t *tours) Split(s subset) []subset {
 func (t *tours) Bytes(subset) int { return 4 * t.words() }
 
 // Bound implements branch.Problem.
-func (t *tours) Bound(parts []part, cutoff geo.Cost) error {
+func (t *tours) Bound(parts []part, below int64) error {
+	cutoff := geo.Cost(below)
 	t.verdicts = slices.Grow(t.verdicts[:0], len(parts))[:len(parts)]
 	clear(t.verdicts)
 	if wanted := t.graph.goalOf(cutoff); t.card != nil {
@@ -75,7 +76,7 @@ func (t *tours) Bound(parts []part, cutoff geo.Cost) error {
 		}
 		t.subsets, t.work = t.subsets+1, t.work+v.work
 		p := &parts[k]
-		p.Bound, p.Subset.edge, p.Leaf = t.graph.coarsen(v.weight), v.edge, v.finding != open
+		p.Bound, p.Subset.edge, p.Leaf = int64(t.graph.coarsen(v.weight)), v.edge, v.finding != open
 		if v.finding == toured {
 			p.Sample = &branch.Solution[[]int32]{Choice: t.cycleOf(p.Subset), Value: p.Bound}
 		}

@@ -210,7 +210,7 @@ func (d *decoder) homeOf(stops []int32) int32 {
 	const homeBits = 14 // hold breeding.MostStops
 	var farthest int64
 	for _, stop := range stops {
-		farthest = max(farthest, d.cost(depot, stop)<<homeBits|int64(d.home[stop]))
+		farthest = max(farthest, int64(d.cost(depot, stop))<<homeBits|int64(d.home[stop]))
 	}
 	return int32(farthest % (1 << homeBits))
 }

@@ -37,7 +37,7 @@ func drawProblem(t *rapid.T, mostStops int) *vrp.Problem {
 	p := &vrp.Problem{Depot: r.IntN(n), Demand: make([]vrp.Load, n)}
 	points, lengths := make([]orb.Point, n), make([]float64, n*n)
 	for k := range points {
-		points[k], p.Demand[k] = orb.Point{float64(r.IntN(30)), float64(r.IntN(30))}, r.Int64N(20)
+		points[k], p.Demand[k] = orb.Point{float64(r.IntN(30)), float64(r.IntN(30))}, vrp.Load(r.Int64N(20))
 	}
 	p.Costs = testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil))
 	if rapid.Bool().Draw(t, "table") {
@@ -188,7 +188,7 @@ func TestPlansAreValidAndTheSameEverywhere(t *testing.T) {
 func globe(stops int, limits vrp.Limits) (*vrp.Problem, *vrp.Plan) {
 	points, demand, r := make([]orb.Point, stops+1), make([]vrp.Load, stops+1), rand.New(rand.NewPCG(1, 1))
 	for k := range points {
-		points[k], demand[k] = orb.Point{360*r.Float64() - 180, 160*r.Float64() - 80}, r.Int64N(100e6)
+		points[k], demand[k] = orb.Point{360*r.Float64() - 180, 160*r.Float64() - 80}, vrp.Load(r.Int64N(100e6))
 	}
 	p := &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, geo.WGS84, geo.RoundNone, nil)), Demand: demand, Limits: limits}
 	run := testkit.Start(backend.CPU)

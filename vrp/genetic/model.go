@@ -24,8 +24,10 @@ const (
 
 // rules are the numbers of a model, as they begin the card's copy. Kernel twin: Rules.
 type rules struct {
-	stops, width                  int64 // width of a list of neighbours
-	capacity, maxStops, maxLength int64
+	stops, width int64 // width of a list of neighbours
+	capacity     vrp.Load
+	maxStops     int64
+	maxLength    geo.Cost
 	// penalty is what an impossible leg or trip costs: more than the whole of the plan to start from.
 	penalty geo.Cost
 	// firstRate is the lowest fine for a step of load over the capacity.
@@ -39,9 +41,9 @@ type rules struct {
 // Kernel twin: Model.
 type model struct {
 	rules
-	costs          []geo.Cost // row by row
-	demand         []vrp.Load
-	neighbourCount []int32
+	costs      []geo.Cost // row by row
+	demand     []vrp.Load
+	neighbours []int32
 	// home ranks the stops along one long path, so that stops of close ranks tend to lie close.
 	home []int32
 
@@ -56,7 +58,7 @@ func oneIf(set bool) int64 {
 	return 0
 }
 
-func orNoLimit(limit int64) int64 {
+func orNoLimit[T ~int64](limit T) T {
 	if limit == 0 {
 		return noLimit
 	}
@@ -95,7 +97,7 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 		return nil, err
 	}
 	for k, stop := range lists {
-		m.neighbourCount[int(m.width)+k] = stop + 1
+		m.neighbours[int(m.width)+k] = stop + 1
 	}
 	m.rankHomes()
 	return m, nil
@@ -112,9 +114,10 @@ func (m *model) allocate(run *backend.Run) error {
 		return err
 	}
 	m.data = unsafe.Slice((*byte)(unsafe.Pointer(&words[0])), size)
-	m.costs, m.demand = words[head/8:][:n*n], words[head/8+n*n:][:n]
+	m.costs = unsafe.Slice((*geo.Cost)(&words[head/8]), n*n)
+	m.demand = unsafe.Slice((*vrp.Load)(&words[head/8+n*n]), n)
 	small := unsafe.Slice((*int32)(unsafe.Pointer(&m.data[head+8*n*(n+1)])), n*int(m.width+1))
-	m.home, m.neighbourCount = small[:n], small[n:]
+	m.home, m.neighbours = small[:n], small[n:]
 	*(*rules)(unsafe.Pointer(&words[0])) = m.rules
 	return nil
 }

@@ -76,7 +76,7 @@ func (d *decoder) firstMove(stop int32) move {
 	ends := [2]end{d.endOf(stop, 1), d.endOf(stop, -1)}
 	left := [2]geo.Cost{d.cost(d.path[ends[0].at-1], stop), d.cost(stop, d.path[ends[0].at+1])}
 	fine := d.fine(d.loadOfRoute(ends[0].route))
-	for _, neighbour := range d.neighbourCount[int64(stop)*d.width:][:d.width] {
+	for _, neighbour := range d.neighbours[int64(stop)*d.width:][:d.width] {
 		if d.nearness(stop, neighbour) >= max(left[0], left[1])+fine {
 			break
 		}

@@ -150,8 +150,8 @@ func (c *cardStages) merge(r *routes) {
 		}
 		n := min(window, c.pairs()-first)
 		kept := c.count(func() {
-			c.card.Launch("dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), r.floor,
-				roles.Arg(), ends.Arg(), r.limits.load, r.limits.length, r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
+			c.card.Launch("dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), int64(r.floor),
+				roles.Arg(), ends.Arg(), int64(r.limits.load), int64(r.limits.length), r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
 		})
 		c.kept.sort(kept, c.lowest, c.highest, true, nil)
 		pairs := c.kept.download(kept)

@@ -74,7 +74,7 @@ func (c *cardFinder) launch() {
 	inLaunches(c.run, len(c.open), endsInLaunch, func(first, count int) {
 		c.run.Card().Launch("find_pairs", blocksFor(count, findWarps), findWarps*32,
 			c.ends.Arg(), int64(len(c.open)), int64(first), int64(first+count), gpu.Float(float64(c.maxReach)),
-			int64(c.waiting), c.lo, c.hi, c.limits.load, c.limits.length, c.limits.stops,
+			int64(c.waiting), int64(c.lo), int64(c.hi), int64(c.limits.load), int64(c.limits.length), c.limits.stops,
 			c.formula.sites.Arg(), int64(c.formula.rule), gpu.Float(c.formula.scale), c.out.Arg(),
 			c.list.pairs.Arg(), int64(c.list.pairs.Len()), c.flooded.Arg(), c.counts.Arg())
 	})

@@ -18,7 +18,7 @@ import (
 func nearlyCoincident(places int, metric geo.Metric, side, aside float64) *vrp.Problem {
 	random, points, demand := rand.New(rand.NewPCG(1, 0)), make([]orb.Point, places), make([]vrp.Load, places)
 	for k := range points {
-		points[k], demand[k] = orb.Point{9 + side*random.Float64(), 50 + side*random.Float64()}, 1+random.Int64N(60)
+		points[k], demand[k] = orb.Point{9 + side*random.Float64(), 50 + side*random.Float64()}, vrp.Load(1+random.Int64N(60))
 	}
 	points[0][0] += aside
 	return &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, metric, "", nil)), Demand: demand}

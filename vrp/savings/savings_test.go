@@ -44,10 +44,13 @@ func wantEqual(t rapid.TB, name string, got, want *vrp.Plan) {
 	}
 }
 
+func over[T ~int64](value, limit T) bool { return limit > 0 && value > limit }
+
 // list is a route of the textbook.
 type list struct {
-	stops                []int32
-	load, length, booked int64
+	stops          []int32
+	load           vrp.Load
+	length, booked geo.Cost
 }
 
 // textbook is the plain twin of both methods, for costs with every leg to and from the depot. It shares no
@@ -102,7 +105,6 @@ func glue(p *vrp.Problem, s pair, a, b *list) bool {
 	if p.Costs.Symmetric() && b.stops[0] != s.j {
 		slices.Reverse(b.stops)
 	}
-	over := func(value, limit int64) bool { return limit > 0 && value > limit }
 	if a == b || a.stops[len(a.stops)-1] != s.i || b.stops[0] != s.j || p.Limits.Any() && s.saving <= 0 ||
 		over(a.load+b.load, p.Limits.Capacity) || over(a.booked+b.booked-s.saving, p.Limits.MaxLength) ||
 		over(int64(len(a.stops)+len(b.stops)), int64(p.Limits.MaxStops)) {
@@ -161,10 +163,10 @@ func drawFormula(t *rapid.T, r *rand.Rand, n int) geo.Costs {
 func drawProblem(t *rapid.T, r *rand.Rand, costs geo.Costs) *vrp.Problem {
 	p := &vrp.Problem{Costs: costs, Depot: rapid.IntRange(0, costs.Len()-1).Draw(t, "depot")}
 	if rapid.Bool().Draw(t, "has capacity") {
-		p.Limits.Capacity = rapid.Int64Range(1, 200).Draw(t, "capacity")
+		p.Limits.Capacity = vrp.Load(rapid.Int64Range(1, 200).Draw(t, "capacity"))
 		lightest, spread := rapid.Int64Range(0, 5).Draw(t, "lightest"), rapid.Int64Range(1, 60).Draw(t, "spread")
 		for range costs.Len() {
-			p.Demand = append(p.Demand, lightest+r.Int64N(spread))
+			p.Demand = append(p.Demand, vrp.Load(lightest+r.Int64N(spread)))
 		}
 	}
 	if rapid.Bool().Draw(t, "has stop limit") {
@@ -172,7 +174,7 @@ func drawProblem(t *rapid.T, r *rand.Rand, costs geo.Costs) *vrp.Problem {
 	}
 	if rapid.Bool().Draw(t, "has length limit") {
 		some := min(costs.Cost(p.Depot, r.IntN(costs.Len())), geo.MaxCost)
-		p.Limits.MaxLength = 1 + some*rapid.Int64Range(4, 20).Draw(t, "half trips")/2
+		p.Limits.MaxLength = 1 + some*geo.Cost(rapid.Int64Range(4, 20).Draw(t, "half trips"))/2
 	}
 	return p
 }

@@ -58,7 +58,7 @@ func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done fun
 		return
 	}
 	if n <= fewPairs {
-		card.Launch("sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), highest, int64(c.stopBits), int64(shift), int64(passes))
+		card.Launch("sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), int64(highest), int64(c.stopBits), int64(shift), int64(passes))
 		if passes%2 == 1 {
 			c.pairs, c.spare = c.spare, c.pairs
 		}
@@ -70,7 +70,7 @@ func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done fun
 			inLaunches(c.run, tiles, pairsInLaunch/sortTile, func(first, count int) {
 				card.Launch(kernel, count, sortThreads, append([]int64{
 					c.pairs.Arg(), int64(n), c.counts.Arg(), int64(tiles), int64(first),
-					highest, int64(c.stopBits), int64(shift + pass*cardDigitBits),
+					int64(highest), int64(c.stopBits), int64(shift + pass*cardDigitBits),
 				}, more...)...)
 			})
 		}

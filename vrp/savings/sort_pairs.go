@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
+
+	"geotour/geo"
 )
 
 // pairSorter sorts a band's pairs on the host.
@@ -18,7 +20,7 @@ type pairSorter struct {
 
 // sort returns the pairs of all lists in order. The result lasts until the next call.
 func (s *pairSorter) sort(lists [][]pair) []pair {
-	total, lowest, highest := 0, int64(1<<62), lowestSaving
+	total, lowest, highest := 0, geo.Cost(1<<62), lowestSaving
 	for _, list := range lists {
 		total += len(list)
 		for _, p := range list {

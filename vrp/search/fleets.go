@@ -62,7 +62,7 @@ func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (
 	for k, stop := range route.Stops {
 		route.Stops[k] = places[stop]
 	}
-	route.Length = p.Travel(0, route.Stops).Cost
+	route.Length = p.Evaluate(0, route.Stops).Cost
 	return plan, nil
 }
 
@@ -144,7 +144,7 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		if err != nil {
 			return nil, err
 		}
-		if p.Travel(route.Vehicle, shorter.Stops).Breaks == vrp.None {
+		if p.Evaluate(route.Vehicle, shorter.Stops).Violation == vrp.None {
 			routes[k] = shorter
 		}
 	}

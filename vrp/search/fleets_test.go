@@ -19,14 +19,14 @@ func drawSimpleFleet(t *rapid.T) *vrp.Problem {
 	r, n := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0)), rapid.SampledFrom([]int{30, 2, 9, 250}).Draw(t, "places")
 	points, demand := make([]orb.Point, n), make([]vrp.Load, n)
 	for k := range points {
-		points[k], demand[k] = orb.Point{r.Float64(), r.Float64()}, r.Int64N(11)
+		points[k], demand[k] = orb.Point{r.Float64(), r.Float64()}, vrp.Load(r.Int64N(11))
 	}
 	costs, err := geo.NewFormula(points, geo.Sphere, "", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
 	v := vrp.Vehicle{Count: 1 + r.IntN(3), Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1}
-	v.Capacity = []vrp.Load{[]vrp.Load{vrp.Ample, 0, int64(n) * (4 + r.Int64N(4)) / int64(v.Count)}[r.IntN(3)]}
+	v.Capacity = []vrp.Load{[]vrp.Load{vrp.Ample, 0, vrp.Load(int64(n) * (4 + r.Int64N(4)) / int64(v.Count))}[r.IntN(3)]}
 	if r.IntN(2) == 0 {
 		v.Start, v.End = -r.IntN(2), -r.IntN(2)
 	}
@@ -80,10 +80,10 @@ func TestRoomThatPolishingFreesGoesToUnservedStops(t *testing.T) {
 		if stop <= served {
 			start.Routes[0].Stops = append(start.Routes[0].Stops, (stop-1)^1+1)
 		} else {
-			start.Unserved = append(start.Unserved, vrp.Unserved{Stop: stop, Reason: p.Excuse(int(stop))})
+			start.Unserved = append(start.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
 		}
 	}
-	start.Routes[0].Length = p.Travel(0, start.Routes[0].Stops).Cost
+	start.Routes[0].Length = p.Evaluate(0, start.Routes[0].Stops).Cost
 	run := testkit.Start(backend.CPU)
 	defer run.Close()
 	plan, err := polishedAndToppedUp(run, p, start, work.Budget{})

@@ -84,7 +84,7 @@ func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	plan := &vrp.Plan{Routes: slices.Clone(routes)}
 	for _, stop := range leftOut(p, routes) {
 		if p.Fleet != nil {
-			plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.Excuse(int(stop))})
+			plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
 			continue
 		}
 		trip := p.Costs.Cost(p.Depot, int(stop)) + p.Costs.Cost(int(stop), p.Depot)

@@ -136,14 +136,14 @@ func TestPlantedRoutesAreFoundUnderLimits(t *testing.T) {
 		"length": func(p *vrp.Problem, routes [][]int32) {
 			v := &p.Fleet.Vehicles[0]
 			for _, route := range routes {
-				v.MaxLength = max(v.MaxLength, p.Travel(0, route).Length)
+				v.MaxLength = max(v.MaxLength, p.Evaluate(0, route).Length)
 			}
 		},
 		"windows": func(p *vrp.Problem, routes [][]int32) {
 			p.Fleet.Vehicles[0].Pace = 1
 			windows := make([]vrp.Window, p.Costs.Len())
 			for _, route := range routes {
-				trip := p.Travel(0, route)
+				trip := p.Evaluate(0, route)
 				for k, stop := range route {
 					windows[stop] = vrp.Window{Opens: trip.Begin[k] - trip.Return/10, Closes: trip.Begin[k] + trip.Return/10}
 				}
@@ -197,7 +197,7 @@ func TestWindowsAreKeptWithWaitsAndWithout(t *testing.T) {
 		p.Fleet.Vehicles[0].Pace = 1e-3
 		windows := make([]vrp.Window, table.Len())
 		for _, route := range routes {
-			trip := p.Travel(0, route)
+			trip := p.Evaluate(0, route)
 			tenth := trip.Return / 10
 			for k, stop := range route {
 				begin := trip.Begin[k] + vrp.Time(k/10)*c.pause*tenth

@@ -93,7 +93,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 	var least []geo.Cost
 	for _, k := range fitting {
 		trip := c.fit(k, stops)
-		rank := []geo.Cost{geo.Cost(min(trip.Breaks, 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
+		rank := []geo.Cost{geo.Cost(min(trip.Violation, 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
 		if least == nil || slices.Compare(rank, least) < 0 {
 			best, least = k, rank
 		}
@@ -118,7 +118,7 @@ func (c *checker) checkEnd(vehicle int, verb string, row, place int) (string, *s
 }
 
 // checkGaps reports whether all legs can be travelled.
-func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.Trip) bool {
+func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.RouteEval) bool {
 	g := &c.groups[route.Vehicle]
 	walk := slices.Concat([]int32{int32(g.start)}, route.Stops, []int32{int32(g.end)})
 	var gaps []string
@@ -134,7 +134,7 @@ func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.Trip) bool {
 	return gaps == nil
 }
 
-func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, trip *vrp.Trip) {
+func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, trip *vrp.RouteEval) {
 	v := &c.rules.Fleet.Vehicles[route.Vehicle]
 	for kind, load := range trip.Load {
 		if load > v.Capacity[kind] {
@@ -151,7 +151,7 @@ func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, trip *vrp.T
 	}
 }
 
-func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.Trip) {
+func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.RouteEval) {
 	var late []string
 	for k, stop := range route.Stops {
 		if closes := c.rules.Fleet.WindowOf(int(stop)).Closes; closes < vrp.Forever && trip.Begin[k] > closes {

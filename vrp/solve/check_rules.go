@@ -85,7 +85,7 @@ func (c *checker) excuse(row int, roomForAll bool) string {
 	if !placed {
 		return cmp.Or(c.cutOff[row], noPosition)
 	}
-	left := vrp.Unserved{Stop: int32(place), Reason: c.rules.Excuse(place)}
+	left := vrp.Unserved{Stop: int32(place), Reason: c.rules.UnservedReason(place)}
 	if left.Reason == vrp.NoRoom && (roomForAll || c.problem.Fleet == nil || c.isFreeFor(left.Stop)) {
 		return ""
 	}
@@ -96,7 +96,7 @@ func (c *checker) excuse(row int, roomForAll bool) string {
 // isFreeFor reports whether a vehicle without a route could serve a stop.
 func (c *checker) isFreeFor(stop int32) bool {
 	for k := range c.groups {
-		if c.routesOf[k] < c.groups[k].count && c.fit(k, []int32{stop}).Breaks == vrp.None {
+		if c.routesOf[k] < c.groups[k].count && c.fit(k, []int32{stop}).Violation == vrp.None {
 			return true
 		}
 	}

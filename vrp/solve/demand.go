@@ -107,7 +107,7 @@ func (t *task) readDemand(column *Column) (loads []vrp.Load, err error) {
 	return loads, cmp.Or(t.checkEndDemands(column), t.checkDepotCells(column, "demand"))
 }
 
-func inLoadSteps(amount float64) vrp.Load { return limitInSteps(amount * loadSteps) }
+func inLoadSteps(amount float64) vrp.Load { return limitInSteps[vrp.Load](amount * loadSteps) }
 func inLoadUnits(load vrp.Load) float64   { return float64(load) / loadSteps }
 
 // ofKind names a kind of load in a message, if there are several.

@@ -7,12 +7,12 @@ import (
 
 // directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.
 // The solvers leave a vehicle without stops idle. The trip may break a rule.
-func (s *statement) directTrip() *vrp.Trip {
+func (s *statement) directTrip() *vrp.RouteEval {
 	g := &s.groups[0]
 	if s.counted || s.places() != 2 || len(s.depots) != 2 || len(s.groups) > 1 || g.start == g.end || min(g.start, g.end) == vrp.Nowhere {
 		return nil
 	}
-	return s.rules.Travel(0, nil)
+	return s.rules.Evaluate(0, nil)
 }
 
 func (s *statement) addDirectRoute(r *Result) {
@@ -20,7 +20,7 @@ func (s *statement) addDirectRoute(r *Result) {
 	if trip == nil {
 		return
 	}
-	if trip.Breaks != vrp.None {
+	if trip.Violation != vrp.None {
 		r.Warnings = append(r.Warnings, "there is no route, as the way from the start to the end is missing or breaks a limit")
 		r.Certificate = Certificate{}
 		return
@@ -42,7 +42,7 @@ func (s *statement) addDirectRoute(r *Result) {
 
 func (c *checker) countDirectTrip() {
 	trip, g, v := c.directTrip(), &c.groups[0], c.verdict
-	if trip == nil || trip.Breaks != vrp.None || len(v.Routes) > 0 {
+	if trip == nil || trip.Violation != vrp.None || len(v.Routes) > 0 {
 		return
 	}
 	v.Cost, v.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))

@@ -21,7 +21,7 @@ func (s *statement) explain(left vrp.Unserved) string {
 	}
 	_, group := s.rules.Alone(int(left.Stop))
 	if left.Reason == vrp.TooHeavy { // for all vehicles, so name the largest
-		kind := s.rules.Travel(group, []int32{left.Stop}).At
+		kind := s.rules.Evaluate(group, []int32{left.Stop}).At
 		for k := range s.groups {
 			if s.groups[k].capacity[kind] > s.groups[group].capacity[kind] {
 				group = k
@@ -52,12 +52,12 @@ func (s *statement) shiftEnd(g *group) string {
 }
 
 func (s *statement) obstacle(group int, stop int32) string {
-	g, trip := &s.groups[group], s.rules.Travel(group, []int32{stop})
+	g, trip := &s.groups[group], s.rules.Evaluate(group, []int32{stop})
 	way := "the trip there and back"
 	if g.start != g.end {
 		way = "the trip"
 	}
-	switch trip.Breaks {
+	switch trip.Violation {
 	case vrp.TooHeavy:
 		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", formatNumber(inLoadUnits(trip.Load[trip.At])), s.ofKind(trip.At),
 			formatNumber(inLoadUnits(g.capacity[trip.At])))

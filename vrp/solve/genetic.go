@@ -10,6 +10,7 @@ import (
 
 	"geotour/backend"
 	"geotour/brkga"
+	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/genetic"
@@ -97,7 +98,7 @@ func (s *statement) evolve(run *backend.Run, plan *vrp.Plan, began, deadline tim
 	settings := s.settings(began)
 	settings.Deadline = deadline
 	if s.TargetCost != nil {
-		settings.Target = new(float64(limitInSteps(*s.TargetCost * s.perCost)))
+		settings.Target = new(float64(limitInSteps[geo.Cost](*s.TargetCost * s.perCost)))
 	}
 	plan, generations, err := genetic.Improve(run, s.problem, plan, settings)
 	return plan, search.Done{Iterations: generations}, err

@@ -85,7 +85,7 @@ func (t *task) timeHops(run *backend.Run) (err error) {
 		if !hasLanded {
 			return 0
 		}
-		return w.haltAt(from)
+		return geo.Cost(w.haltAt(from))
 	})
 	if err == nil {
 		t.halts = geo.FilledTable(t.places(), sums, calendar.Steps, false)
@@ -102,7 +102,7 @@ func withHaltsInTimes(rules *vrp.Problem) *vrp.Problem {
 	for _, v := range fleet.Vehicles {
 		fastest, slowest = min(fastest, v.Pace), max(slowest, v.Pace)
 	}
-	var rounding vrp.Time
+	var rounding geo.Cost
 	if slowest > fastest {
 		rounding = 2
 	}
@@ -113,7 +113,7 @@ func withHaltsInTimes(rules *vrp.Problem) *vrp.Problem {
 	cells := slices.Clone(rules.Fleet.Halts.Cells())
 	for at, halt := range cells {
 		if halt < geo.Unreachable && at/n != at%n {
-			cells[at] = halt + tariff.Drive(ways.Cost(at/n, at%n), fastest) + rounding
+			cells[at] = halt + geo.Cost(tariff.Drive(ways.Cost(at/n, at%n), fastest)) + rounding
 		}
 	}
 	fleet.Times = geo.FilledTable(n, cells, calendar.Steps, false)
@@ -129,7 +129,7 @@ func (s *statement) asStart(plan *vrp.Plan) *vrp.Plan {
 		return plan
 	}
 	plan.Routes = slices.DeleteFunc(plan.Routes, func(route vrp.Route) bool {
-		if s.problem.Travel(route.Vehicle, route.Stops).Breaks == vrp.None {
+		if s.problem.Evaluate(route.Vehicle, route.Stops).Violation == vrp.None {
 			return false
 		}
 		for _, stop := range route.Stops {

@@ -52,7 +52,7 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline ti
 			misses = 0
 			return true
 		}
-		if s.rules.Excuse(int(left.Stop)) == vrp.NoRoom {
+		if s.rules.UnservedReason(int(left.Stop)) == vrp.NoRoom {
 			misses++
 		}
 		return false
@@ -65,7 +65,7 @@ func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline ti
 // excuseAll gives each unserved stop of a plan its reason, and puts them in order.
 func excuseAll(p *vrp.Problem, plan *vrp.Plan) {
 	for k, left := range plan.Unserved {
-		plan.Unserved[k].Reason = p.Excuse(int(left.Stop))
+		plan.Unserved[k].Reason = p.UnservedReason(int(left.Stop))
 	}
 	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
 }
@@ -96,7 +96,7 @@ func (s *statement) insert(plan *vrp.Plan, stop int32) bool {
 			stops = slices.Insert(slices.Clone(plan.Routes[g.route].Stops), g.at, stop)
 		}
 		trip := s.fit(g.group, stops)
-		if trip.Breaks != vrp.None {
+		if trip.Violation != vrp.None {
 			continue
 		}
 		if route := (vrp.Route{Stops: stops, Length: trip.Cost, Vehicle: g.group}); g.route >= 0 {

@@ -120,7 +120,7 @@ func (s *statement) stepsPerCost() float64 {
 func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 	v := vrp.Vehicle{
 		Count: max(min(g.count, s.places()-len(s.depots)), 1), Start: g.start, End: g.end, Capacity: g.capacity[:len(s.kinds)],
-		MaxStops: min(g.maxStops, geo.MaxPlaces), MaxLength: limitInSteps(g.maxLength * s.perLength), MaxDuration: g.maxDuration, Shift: g.hours,
+		MaxStops: min(g.maxStops, geo.MaxPlaces), MaxLength: limitInSteps[geo.Cost](g.maxLength * s.perLength), MaxDuration: g.maxDuration, Shift: g.hours,
 		FixedCost: geo.Cost(math.Round(g.fixedCost * s.perCost)), Rate: leastRate,
 	}
 	if g.rate > 0 {
@@ -144,8 +144,8 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.costsPerUnit() }
 
 // limitInSteps rounds a limit down, but not by what the conversion from decimals has lost.
-func limitInSteps(steps float64) int64 {
-	return int64(min(math.Floor(steps+min(steps*1e-14, 0.5)), 1<<62))
+func limitInSteps[T ~int64](steps float64) T {
+	return T(min(math.Floor(steps+min(steps*1e-14, 0.5)), vrp.Unlimited))
 }
 
 func (s *statement) inUnit(length geo.Cost) float64 { return float64(length) / s.perLength }

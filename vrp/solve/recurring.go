@@ -21,12 +21,12 @@ type occurrences struct {
 }
 
 func (o occurrences) on(days int64) vrp.Window {
-	return vrp.Window{Opens: o.first.Opens + days*day, Closes: o.first.Closes + days*day}
+	return vrp.Window{Opens: o.first.Opens + vrp.Time(days)*day, Closes: o.first.Closes + vrp.Time(days)*day}
 }
 
 // notOverAt returns the first day whose window has not closed by some time, or else the last.
 func (o occurrences) notOverAt(now vrp.Time) int64 {
-	return min(max(now-o.first.Closes+day-1, 0)/day, o.days-1)
+	return min(int64(max(now-o.first.Closes+day-1, 0)/day), o.days-1)
 }
 
 // occurrencesOf places a span that the axis takes. A shift without an end reaches the next window, and no further.
@@ -38,7 +38,7 @@ func occurrencesOf(times *calendar.Axis, s calendar.Span, shifts vrp.Window) occ
 	case w.Closes-w.Opens >= day-calendar.Steps: // 23:59 stands for midnight
 		return occurrences{first: calendar.Always, days: 1}
 	}
-	o := occurrences{first: vrp.Window{Opens: w.Opens - day, Closes: w.Closes - day}, days: vrp.Forever / day}
+	o := occurrences{first: vrp.Window{Opens: w.Opens - day, Closes: w.Closes - day}, days: int64(vrp.Forever / day)}
 	o.first = o.on(o.notOverAt(shifts.Opens))
 	if o.first.Closes == shifts.Opens && o.first.Opens < 0 {
 		o.first = o.on(1) // yesterday's, which is just over
@@ -51,7 +51,7 @@ func occurrencesOf(times *calendar.Axis, s calendar.Span, shifts vrp.Window) occ
 	case o.first.Opens > shifts.Closes: // as it was written, for the reason why it is missed
 		return occurrences{first: w, days: 1}
 	default:
-		o.days = (shifts.Closes-o.first.Opens)/day + 1
+		o.days = int64((shifts.Closes-o.first.Opens)/day + 1)
 	}
 	return o
 }
@@ -86,9 +86,9 @@ func inNight(w vrp.Window, s calendar.Span, shifts vrp.Window) vrp.Window {
 
 // fit returns a route's trip. If only other occurrences of its stops' windows let it keep the rules, they become
 // the stops' windows.
-func (s *statement) fit(group int, stops []int32) *vrp.Trip {
-	trip := s.rules.Travel(group, stops)
-	if trip.Breaks < vrp.TooLate || !slices.ContainsFunc(stops, s.recurs) {
+func (s *statement) fit(group int, stops []int32) *vrp.RouteEval {
+	trip := s.rules.Evaluate(group, stops)
+	if trip.Violation < vrp.TooLate || !slices.ContainsFunc(stops, s.recurs) {
 		return trip
 	}
 	before := make([]vrp.Window, len(stops))
@@ -100,11 +100,11 @@ func (s *statement) fit(group int, stops []int32) *vrp.Trip {
 	// The earliest windows keep all rules but the longest duration, if any do. Leaving later may save a wait.
 	for leave, tries := first, 0; tries < triedDepartures && (hasDates || leave <= first+day); tries++ {
 		slack := s.takeEarliest(trip, stops, leave)
-		other := s.rules.Travel(group, stops)
-		if other.Breaks == vrp.None {
+		other := s.rules.Evaluate(group, stops)
+		if other.Violation == vrp.None {
 			return other
 		}
-		if other.Breaks != vrp.TooLong || slack < 0 {
+		if other.Violation != vrp.TooLong || slack < 0 {
 			break
 		}
 		leave += slack + 1
@@ -119,7 +119,7 @@ func (s *statement) recurs(stop int32) bool { return s.recurring[int(stop)].days
 
 // takeEarliest gives each stop the first window that a vehicle meets if it leaves now. The trip has the travel times.
 // It returns how much later the vehicle could leave, and still meet those windows.
-func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) (slack vrp.Time) {
+func (s *statement) takeEarliest(trip *vrp.RouteEval, stops []int32, now vrp.Time) (slack vrp.Time) {
 	left, waited := trip.Leave, vrp.Time(0)
 	slack = vrp.Forever
 	for k, stop := range stops {
@@ -139,8 +139,8 @@ func (s *statement) takeEarliest(trip *vrp.Trip, stops []int32, now vrp.Time) (s
 func (s *statement) pickWindows() {
 	for place := range s.recurring {
 		alone := []int32{int32(place)}
-		if !s.anyGroup(func(group int) bool { return s.rules.Travel(group, alone).Breaks == vrp.None }) {
-			s.anyGroup(func(group int) bool { return s.fit(group, alone).Breaks == vrp.None })
+		if !s.anyGroup(func(group int) bool { return s.rules.Evaluate(group, alone).Violation == vrp.None }) {
+			s.anyGroup(func(group int) bool { return s.fit(group, alone).Violation == vrp.None })
 		}
 	}
 }

@@ -98,8 +98,8 @@ type Route struct {
 	// Landings counts those that only serve to refuel. Result.Path has them.
 	Landings int
 
-	trip     *vrp.Trip // if there are times
-	landings [][]int   // the nodes before each row of Walk
+	trip     *vrp.RouteEval // if there are times
+	landings [][]int        // the nodes before each row of Walk
 }
 
 // IdleVehicle is a vehicle without a route.

@@ -51,7 +51,7 @@ func (t *task) kindNames() []string {
 }
 
 // recount checks a plan. It returns each route's legs, and its trip unless the problem is plain and untimed.
-func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.Trip, err error) {
+func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.RouteEval, err error) {
 	if s.problem.Fleet != nil {
 		trips, err = vrp.Trips(s.rules, plan)
 		for _, trip := range trips {
@@ -61,7 +61,7 @@ func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, t
 	}
 	if legs, err = vrp.Recount(s.problem, plan, loop); err == nil && s.clock != nil {
 		for k, route := range plan.Routes {
-			trips = append(trips, s.rules.Travel(0, route.Stops))
+			trips = append(trips, s.rules.Evaluate(0, route.Stops))
 			legs[k] = trips[k].Lengths // the problem's costs may be times
 		}
 	}

@@ -167,7 +167,7 @@ func (m *Matrix) nearestTravelled(run *backend.Run, first, n int) ([]matrix.Row,
 func (m *Matrix) choose(origin int, costs []geo.Cost, steps float64, ranks []geo.Cost) (chosen []int) {
 	most, within, worst := cmp.Or(m.Options.Nearest, len(costs)), geo.Unreachable-1, geo.Unreachable
 	if m.Options.Within > 0 {
-		within = min(within, limitInSteps(m.Options.Within*steps))
+		within = min(within, limitInSteps[geo.Cost](m.Options.Within*steps))
 	}
 	cut := func() {
 		slices.SortFunc(chosen, func(a, b int) int { return cmp.Or(cmp.Compare(ranks[a], ranks[b]), a-b) })

@@ -49,7 +49,7 @@ func (s *statement) addTravel(r *Result, run *backend.Run) {
 	light.table, light.times, light.halts, light.columns, r.task = nil, nil, nil, nil, &light
 }
 
-func (s *statement) travelTime(g *group, trip *vrp.Trip, stops []int32) float64 {
+func (s *statement) travelTime(g *group, trip *vrp.RouteEval, stops []int32) float64 {
 	moving := trip.Return - trip.Leave
 	for k, stop := range stops {
 		moving -= trip.Begin[k] - trip.Arrive[k] + s.rules.Fleet.ServiceOf(int(stop))
@@ -58,7 +58,7 @@ func (s *statement) travelTime(g *group, trip *vrp.Trip, stops []int32) float64 
 		walk := slices.Concat([]int32{int32(g.start)}, stops, []int32{int32(g.end)})
 		for k, to := range walk[1:] {
 			if walk[k] != vrp.Nowhere && to != vrp.Nowhere {
-				moving -= s.halts.Cost(int(walk[k]), int(to))
+				moving -= vrp.Time(s.halts.Cost(int(walk[k]), int(to)))
 			}
 		}
 	}

@@ -123,7 +123,7 @@ func (w *ways) linkFields(run *backend.Run) (err error) {
 	if t.fields != nil {
 		lands = append(make([]bool, w.places), slices.Repeat([]bool{true}, t.fields.places())...)
 	}
-	steps := limitInSteps(t.LegRange * t.stepsPerUnit(w.direct))
+	steps := limitInSteps[geo.Cost](t.LegRange * t.stepsPerUnit(w.direct))
 	if steps == 0 {
 		return fault.Input("option leg-range: %g is finer than the costs, which count in steps of %g", t.LegRange, 1/t.stepsPerUnit(w.direct))
 	}

@@ -66,7 +66,7 @@ func (r *Result) Visits(route Route) iter.Seq[Visit] {
 }
 
 // serve adds a stop's demands to the loads, and fills in those and the times of its visit. The trip may be nil.
-func (t *task) serve(v *Visit, trip *vrp.Trip, loads []vrp.Load) {
+func (t *task) serve(v *Visit, trip *vrp.RouteEval, loads []vrp.Load) {
 	if trip == nil && len(loads) == 0 {
 		return
 	}

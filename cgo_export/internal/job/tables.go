@@ -39,7 +39,7 @@ func planTables(r *solve.Result) map[string]func() *Table {
 }
 
 func scoreTable(r *solve.Result) *Table {
-	values := []int64{r.Score.Priority, r.Score.Unserved, r.Score.Longest, r.Score.Cost}
+	values := []int64{r.Score.Priority, r.Score.Unserved, int64(r.Score.Longest), int64(r.Score.Cost)}
 	return &Table{Rows: len(values), integers: integers{"value": func(k int) int { return int(values[k]) }}}
 }
 

@@ -17,13 +17,13 @@ func TestForestEqualsKruskal(t *testing.T) {
 	defer run.Close()
 	testkit.Check(t, 30, func(t *rapid.T) {
 		r, nodes := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 1)), rapid.Int32Range(2, 3000).Draw(t, "nodes")
-		most, penalty := rapid.SampledFrom([]int64{3, 1000, geo.MaxCost}).Draw(t, "most"), make([]geo.Cost, nodes)
+		most, penalty := rapid.SampledFrom([]int64{3, 1000, int64(geo.MaxCost)}).Draw(t, "most"), make([]geo.Cost, nodes)
 		var edges []Edge
 		var keys []key
 		for b := range nodes {
-			penalty[b] = -r.Int64N(most)
+			penalty[b] = geo.Cost(-r.Int64N(most))
 			for range min(b, 3) {
-				e := Edge{r.Int32N(b), b, r.Int64N(most)}
+				e := Edge{r.Int32N(b), b, geo.Cost(r.Int64N(most))}
 				keys, edges = append(keys, Key(e.Leg+penalty[e.A]+penalty[b], int32(len(edges)))), append(edges, e)
 			}
 		}

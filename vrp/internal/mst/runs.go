@@ -59,7 +59,7 @@ func (r *Runs) Shift(penalty []geo.Cost, pull []float64, step float64) {
 	}
 	accumulate(r.shifts)
 	for node, rank := range r.Ranks {
-		penalty[node] += r.shifts[rank] / shiftUnit
+		penalty[node] += geo.Cost(r.shifts[rank] / shiftUnit)
 	}
 }
 

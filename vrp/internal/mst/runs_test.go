@@ -21,7 +21,7 @@ func TestRunsGiveTheShiftsOfTheClusters(t *testing.T) {
 		pull, got := make([]float64, nodes), make([]geo.Cost, nodes)
 		for b := range nodes {
 			if pull[b] = r.NormFloat64(); b > 0 {
-				edges = append(edges, Edge{A: r.Int32N(b), B: b, Leg: r.Int64N(longest)})
+				edges = append(edges, Edge{A: r.Int32N(b), B: b, Leg: geo.Cost(r.Int64N(longest))})
 			}
 		}
 		f := NewForest(edges)

@@ -7,7 +7,7 @@ import "geotour/geo"
 func Drive(steps geo.Cost, pace float64) int64 {
 	time := float64(float64(steps)*pace) + 0.5
 	if time > float64(geo.Unreachable) {
-		return geo.Unreachable
+		return int64(geo.Unreachable)
 	}
 	return int64(time)
 }

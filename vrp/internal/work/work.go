@@ -4,6 +4,7 @@ package work
 import (
 	"time"
 
+	"geotour/geo"
 	"geotour/internal/splitmix"
 )
 
@@ -16,7 +17,7 @@ type Budget struct {
 	// Quiet keeps the search for one tour from reporting its lengths and progress, as when that is one route of many.
 	Quiet bool
 	// Price, if not nil, turns the lengths that it reports into the plan's cost.
-	Price func(length int64) int64
+	Price func(length geo.Cost) geo.Cost
 }
 
 // Done is a search.Done.

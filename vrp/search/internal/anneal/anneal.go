@@ -92,5 +92,5 @@ func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 // both directions, as favouring gains would cool the search. Kernel twin: Round::ticket.
 func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
 	size := min(min(max(change, -change), 1<<54)<<8/spacing, 254) + 1
-	return (r.Number<<8+size)*work.MaxBatch + int64(index)
+	return (r.Number<<8+int64(size))*work.MaxBatch + int64(index)
 }

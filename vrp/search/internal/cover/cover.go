@@ -201,7 +201,7 @@ func (g *graph) routeFrom(next []int32, vehicle int32, places []int32) (_ []int3
 func (g *graph) routesOf(next []int32) (routes []vrp.Route) {
 	for node, row := range g.vehicles {
 		if stops, _ := g.routeFrom(next, int32(node), nil); stops != nil {
-			routes = append(routes, vrp.Route{Stops: stops, Length: g.problem.Travel(row, stops).Cost, Vehicle: row})
+			routes = append(routes, vrp.Route{Stops: stops, Length: g.problem.Evaluate(row, stops).Cost, Vehicle: row})
 		}
 	}
 	return routes
@@ -212,8 +212,8 @@ func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, er
 	g, run, next := s.graph, limit.run, slices.Clone(cover)
 	for node, row := range g.vehicles {
 		stops, end := g.routeFrom(cover, int32(node), nil)
-		v, trip := g.vehicle(int32(node)), g.problem.Travel(row, stops)
-		if len(stops) == 0 || trip.Breaks <= vrp.NoWay || trip.Breaks == vrp.TooLate || v.End != g.vehicle(end).End {
+		v, trip := g.vehicle(int32(node)), g.problem.Evaluate(row, stops)
+		if len(stops) == 0 || trip.Violation <= vrp.NoWay || trip.Violation == vrp.TooLate || v.End != g.vehicle(end).End {
 			continue
 		}
 		share := work.Budget{Seed: seed, Iterations: int64(len(stops)), Batch: 1, Deadline: limit.early().deadlineAfter(s.work), Quiet: true}

@@ -72,35 +72,38 @@ func (j *judge) tallyOf(next []int32, vehicle int32) tally {
 		if j.timed || v.MaxLength > 0 {
 			l := j.legOf(last, stop)
 			t.length += l.length
-			t.arrive(tariff.Drive(l.way, v.Pace), f.WindowOf(place), f.ServiceOf(place))
+			t.arrive(vrp.Time(tariff.Drive(l.way, v.Pace)), f.WindowOf(place), f.ServiceOf(place))
 		}
 	}
 	if last != vehicle {
 		l := j.legOf(last, vehicle)
 		t.length += l.length
-		t.arrive(tariff.Drive(l.way, v.Pace), v.Shift, 0)
+		t.arrive(vrp.Time(tariff.Drive(l.way, v.Pace)), v.Shift, 0)
 		t.wrongEnd = j.vehicle(next[last]).End != v.End && !j.has(last, vehicle)
 	}
 	return t
+}
+
+// shareBeyond returns the share of a sum that lies beyond its limit.
+func shareBeyond[T ~int64](sum, limit T) float64 {
+	if sum <= limit {
+		return 0
+	}
+	return float64(sum-limit) / float64(sum)
 }
 
 // excess estimates the worth of the stops that a route has to give up. If that is nothing, only waiting can still make the
 // route break a rule.
 func (j *judge) excess(t *tally, v *vrp.Vehicle) worth {
 	over := 0.0 // the shares of the sums that lie beyond their limits
-	compare := func(sum, limit int64) {
-		if sum > limit {
-			over += float64(sum-limit) / float64(sum)
-		}
-	}
 	for kind, capacity := range v.Capacity {
-		compare(t.load[kind], capacity)
+		over += shareBeyond(t.load[kind], capacity)
 	}
-	compare(t.stops/grain, cmp.Or(int64(v.MaxStops), vrp.Ample))
-	compare(t.length, cmp.Or(v.MaxLength, vrp.Ample))
+	over += shareBeyond(t.stops/grain, cmp.Or(int64(v.MaxStops), vrp.Unlimited))
+	over += shareBeyond(t.length, cmp.Or(v.MaxLength, vrp.Unlimited))
 	if j.timed {
-		compare(t.busy, cmp.Or(v.MaxDuration, vrp.Ample))
-		compare(t.busy+t.warp, t.busy)
+		over += shareBeyond(t.busy, cmp.Or(v.MaxDuration, vrp.Unlimited))
+		over += shareBeyond(t.busy+t.warp, t.busy)
 	}
 	if t.wrongEnd {
 		over += wrongEndShare

@@ -30,7 +30,7 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 	var starts, ends []int
 	var longest geo.Cost
 	for _, v := range p.Fleet.Vehicles {
-		starts, ends, longest = append(starts, v.Start), append(ends, v.End), max(longest, cmp.Or(v.MaxLength, vrp.Ample))
+		starts, ends, longest = append(starts, v.Start), append(ends, v.End), max(longest, cmp.Or(v.MaxLength, vrp.Unlimited))
 	}
 	backwards := lengths.Cost
 	if !lengths.Symmetric() {
@@ -41,19 +41,19 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 		return nil
 	}
 	for k := served; k < len(stops); k++ {
-		if max(there[k], back[k]) < vrp.Ample && there[k]+back[k] <= longest {
+		if max(there[k], back[k]) < vrp.Unlimited && there[k]+back[k] <= longest {
 			missed = append(missed, stops[k])
 		}
 	}
 	return missed
 }
 
-// shortestWays returns for each stop the length of the shortest way from any of some depots (Dijkstra), or vrp.Ample.
+// shortestWays returns for each stop the length of the shortest way from any of some depots (Dijkstra), or vrp.Unlimited.
 func shortestWays(depots []int, stops []int32, cost func(from, to int) geo.Cost, stopped func() bool) []geo.Cost {
 	if slices.Contains(depots, vrp.Nowhere) {
 		return make([]geo.Cost, len(stops))
 	}
-	way, settled := slices.Repeat([]geo.Cost{vrp.Ample}, len(stops)), make([]bool, len(stops))
+	way, settled := slices.Repeat([]geo.Cost{vrp.Unlimited}, len(stops)), make([]bool, len(stops))
 	goOn := func(from int, sofar geo.Cost) (nearest int) {
 		nearest = -1
 		for k, stop := range stops {
@@ -63,7 +63,7 @@ func shortestWays(depots []int, stops []int32, cost func(from, to int) geo.Cost,
 			if leg := cost(from, int(stop)); leg < geo.Unreachable {
 				way[k] = min(way[k], sofar+leg)
 			}
-			if way[k] < vrp.Ample && (nearest < 0 || way[k] < way[nearest]) {
+			if way[k] < vrp.Unlimited && (nearest < 0 || way[k] < way[nearest]) {
 				nearest = k
 			}
 		}

@@ -14,7 +14,7 @@ func (g *graph) windowsOf(from, to int32) (arrival, window vrp.Window) {
 		times = f.Times
 	}
 	a, b := int(g.places[from]), int(g.places[to])
-	takes := f.ServiceOf(a) + tariff.Drive(times.Cost(a, b), g.pace)
+	takes := f.ServiceOf(a) + vrp.Time(tariff.Drive(times.Cost(a, b), g.pace))
 	return vrp.Window{Opens: f.Windows[a].Opens + takes, Closes: f.Windows[a].Closes + takes}, f.Windows[b]
 }
 

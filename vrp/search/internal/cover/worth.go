@@ -83,6 +83,6 @@ func (j *judge) costOf(next []int32) (sum geo.Cost) {
 // keepsRules is the exact test of a cover.
 func (j *judge) keepsRules(next []int32) bool {
 	return !j.limited || !slices.ContainsFunc(j.routesOf(next), func(r vrp.Route) bool {
-		return j.problem.Travel(r.Vehicle, r.Stops).Breaks != vrp.None
+		return j.problem.Evaluate(r.Vehicle, r.Stops).Violation != vrp.None
 	})
 }

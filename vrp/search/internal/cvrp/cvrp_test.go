@@ -54,16 +54,16 @@ func drawProblem(t *rapid.T, sizes ...int) (*vrp.Problem, *vrp.Plan) {
 	p, limits := &vrp.Problem{Costs: drawCosts(t, r, n), Depot: r.IntN(n)}, 1+r.IntN(7)
 	perRoute := min([]int{2, 6, 30, 200}[r.IntN(4)], n)
 	if limits&1 != 0 {
-		p.Limits.Capacity = int64(5 * perRoute)
+		p.Limits.Capacity = vrp.Load(5 * perRoute)
 		for range n {
-			p.Demand = append(p.Demand, r.Int64N(12))
+			p.Demand = append(p.Demand, vrp.Load(r.Int64N(12)))
 		}
 	}
 	if limits&2 != 0 {
 		p.Limits.MaxStops = perRoute
 	}
 	if limits&4 != 0 {
-		p.Limits.MaxLength = 1 + min(p.Costs.Cost(p.Depot, (p.Depot+1)%n), geo.MaxCost)*(2+r.Int64N(6))
+		p.Limits.MaxLength = 1 + min(p.Costs.Cost(p.Depot, (p.Depot+1)%n), geo.MaxCost)*geo.Cost(2+r.Int64N(6))
 	}
 	run := testkit.Start(backend.CPU)
 	defer run.Close()

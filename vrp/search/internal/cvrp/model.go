@@ -104,7 +104,7 @@ func (m *model) takeFacts(run *backend.Run, p *vrp.Problem) {
 	for stop := range m.facts {
 		m.meanDemand += m.facts[stop].demand
 	}
-	m.meanDemand = min((m.meanDemand+int64(m.stops)/2)/int64(m.stops), 1<<56)
+	m.meanDemand = min((m.meanDemand+vrp.Load(m.stops)/2)/vrp.Load(m.stops), 1<<56)
 }
 
 func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {

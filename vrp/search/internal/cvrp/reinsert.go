@@ -42,7 +42,7 @@ func (p *proposer) reinsert(stop int32) bool {
 	for k := range s.count {
 		k &= maxSpots - 1
 		after, before := s.after.base[k]+s.after.far[k], s.before.base[k]+s.before.far[k]
-		afterKey, beforeKey := after<<6|int64(2*k), before<<6|int64(2*k+1)
+		afterKey, beforeKey := after<<6|geo.Cost(2*k), before<<6|geo.Cost(2*k+1)
 		if after > s.room[k] {
 			afterKey = best
 		}

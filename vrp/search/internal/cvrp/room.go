@@ -31,7 +31,7 @@ func roomsOf(l vrp.Limits) (empty, limited room) {
 
 // refuses returns 1 if the route has no room for one more stop with that demand, else 0.
 func (r *room) refuses(demand vrp.Load) uint32 {
-	return uint32(uint64((r.load-demand)|int64(r.stops-1)) >> 63)
+	return uint32(uint64(int64(r.load-demand)|int64(r.stops-1)) >> 63)
 }
 
 func (r *room) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >= 0 }
@@ -53,5 +53,5 @@ func (m *model) grows(used *room) bool {
 
 // overfilled reports whether a route would pass its load or its stops even after losing so many average stops.
 func (m *model) overfilled(r *room, lost int32) bool {
-	return r.stops+lost < 0 || r.load+int64(lost)*m.meanDemand < 0
+	return r.stops+lost < 0 || r.load+vrp.Load(lost)*m.meanDemand < 0
 }

@@ -46,7 +46,7 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	claims.Clear()
 	c.plan = []int64{
 		gpu.Copy(card, start.nodes).Arg(), gpu.Copy(card, start.rooms).Arg(), claims.Arg(), claims.From(len(start.nodes)).Arg(),
-		gpu.Make[cardMove](card, batch).Arg(), c.totals.Arg(), m.limited.load, m.limited.length, int64(m.limited.stops),
+		gpu.Make[cardMove](card, batch).Arg(), c.totals.Arg(), int64(m.limited.load), int64(m.limited.length), int64(m.limited.stops),
 	}
 	var estimate geodesy.Estimate
 	var places, table, rows, symmetric int64
@@ -60,7 +60,7 @@ func newCardRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	}
 	c.model = []int64{
 		int64(m.stops), int64(start.routes()), gpu.Copy(card, m.facts).Arg(), gpu.Copy(card, m.nearest).Arg(), symmetric,
-		int64(m.empty.stops), m.meanDemand, int64(m.mostStrings), int64(m.longestString),
+		int64(m.empty.stops), int64(m.meanDemand), int64(m.mostStrings), int64(m.longestString),
 		places, int64(estimate.Rule), gpu.Float(estimate.Scale), gpu.Float(estimate.Bend), table, rows, int64(m.width), c.bestNext.Arg(),
 	}
 	return c, run.Err()

@@ -94,11 +94,11 @@ func (p *proposer) orderRemoved() {
 		switch f := &p.facts[stop]; {
 		case way < 4:
 		case way < 8:
-			key = -f.demand
+			key = int64(-f.demand)
 		case way < 10:
-			key = -f.out
+			key = int64(-f.out)
 		default:
-			key = f.out
+			key = int64(f.out)
 		}
 		// Equal keys go by chance. A huge key loses its top bits, which only changes the order.
 		keys[k], stops[k] = key<<14>>1|int64((uint32(stop)^salt)*0x9e3779b1>>24)<<5|int64(k), stop

@@ -1,16 +1,19 @@
 package lk
 
-import "geotour/vrp/internal/mst"
+import (
+	"geotour/geo"
+	"geotour/vrp/internal/mst"
+)
 
 // clock is that of a search, which may keep its progress to itself.
 type clock struct {
 	mst.Clock
 	quiet bool
-	price func(length int64) int64 // or nil
+	price func(length geo.Cost) geo.Cost // or nil
 }
 
 // Reached tells the run the price of a length, unless the search is quiet.
-func (c clock) Reached(length int64) {
+func (c clock) Reached(length geo.Cost) {
 	switch {
 	case c.quiet:
 	case c.price != nil:

@@ -109,6 +109,6 @@ func (c *cardGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
 	}
 	return []int64{
 		c.sites.Arg(), c.cells.Arg(), penalty.Arg(), int64(c.nodes), int64(c.closer), int64(traits),
-		int64(space.Rule), c.fineness, gpu.Float(space.Scale), gpu.Float(space.Bend),
+		int64(space.Rule), int64(c.fineness), gpu.Float(space.Scale), gpu.Float(space.Bend),
 	}
 }

@@ -85,7 +85,7 @@ func drawProblem(t *rapid.T, fewest, most int) *vrp.Problem {
 	n, seed := rapid.IntRange(fewest, most).Draw(t, "places"), rapid.Uint64().Draw(t, "seed")
 	p := &vrp.Problem{Depot: rapid.IntRange(0, n-1).Draw(t, "depot")}
 	if rapid.Bool().Draw(t, "table") {
-		p.Costs = randomTable(seed, n, rapid.SampledFrom([]int64{1000, 2, geo.MaxCost, 0}).Draw(t, "longest"),
+		p.Costs = randomTable(seed, n, rapid.SampledFrom([]int64{1000, 2, int64(geo.MaxCost), 0}).Draw(t, "longest"),
 			rapid.SampledFrom([]float64{0, 0.5, 1}).Draw(t, "gaps"), rapid.Bool().Draw(t, "symmetric"))
 	} else {
 		p.Costs = scatter(seed, n, rapid.SampledFrom([]int{1e6, 12, 4, 1}).Draw(t, "lines"),

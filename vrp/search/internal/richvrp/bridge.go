@@ -58,10 +58,10 @@ func (f *filler) way(v *vehicle, from, to int32, barred []int32) (between []int3
 		place, before int32 // before is an index into labels, or -1
 		cost          geo.Cost
 	}
-	labels := []label{{from, -1, 0}, {to, -1, vrp.Ample}}
+	labels := []label{{from, -1, 0}, {to, -1, vrp.Unlimited}}
 	for _, stop := range f.left {
 		if !slices.Contains(barred, stop) && f.hasRoom(v, &use{}, stop) {
-			labels = append(labels, label{stop, -1, vrp.Ample})
+			labels = append(labels, label{stop, -1, vrp.Unlimited})
 		}
 	}
 	for last := 0; last+1 < len(labels) && f.mayGoOn(); last++ { // the labels up to last are settled

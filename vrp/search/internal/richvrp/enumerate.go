@@ -29,7 +29,7 @@ func Best(run *backend.Run, p *vrp.Problem) *vrp.Plan {
 	if run.Err() != nil {
 		return nil
 	}
-	longest := vrp.Ample
+	longest := geo.Cost(vrp.Unlimited)
 	if p.Fleet.Balance {
 		longest = bestShare(p, stops, trips, longest, true).score.Longest
 	}
@@ -47,11 +47,11 @@ func shortestTrips(p *vrp.Problem, vehicle int, stops []int32) []vrp.Route {
 				continue
 			}
 			order, places, r := append(order, int32(k)), append(places, stop), &best[set|1<<k]
-			trip := p.Travel(vehicle, places)
-			if trip.Breaks == vrp.None && (r.Stops == nil || trip.Cost < r.Length) {
+			trip := p.Evaluate(vehicle, places)
+			if trip.Violation == vrp.None && (r.Stops == nil || trip.Cost < r.Length) {
 				*r = vrp.Route{Stops: slices.Clone(order), Length: trip.Cost, Vehicle: vehicle}
 			}
-			if trip.Breaks != vrp.TooHeavy && trip.Breaks != vrp.TooMany {
+			if trip.Violation != vrp.TooHeavy && trip.Violation != vrp.TooMany {
 				extend(set|1<<k, order, places)
 			}
 		}

@@ -21,10 +21,12 @@ type dice struct{ *rand.Rand }
 
 func (d dice) oneIn(n int) bool { return d.IntN(n) == 0 }
 
-func (d dice) numbers(n int, below int64) []int64 {
-	values := make([]int64, n)
+func below[T ~int64](d dice, bound T) T { return T(d.Int64N(int64(bound))) }
+
+func numbers[T ~int64](d dice, n int, bound T) []T {
+	values := make([]T, n)
 	for k := range values {
-		values[k] = d.Int64N(below)
+		values[k] = below(d, bound)
 	}
 	return values
 }
@@ -71,23 +73,24 @@ func (d dice) costs(kind string, n int) (*vrp.Problem, geo.Cost) {
 func (d dice) vehicle(f *vrp.Fleet, leg geo.Cost, perRoute, count int) vrp.Vehicle {
 	end := func() int { return append(f.Depots, vrp.Nowhere)[d.IntN(len(f.Depots)+1)] }
 	v := vrp.Vehicle{Count: 1 + d.IntN(count), Start: end(), End: end(), Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}
+	drive := vrp.Time(leg)
 	for range f.Demand {
-		v.Capacity = append(v.Capacity, []vrp.Load{vrp.Ample, 5 * int64(perRoute), d.Int64N(8 * int64(perRoute))}[d.IntN(3)])
+		v.Capacity = append(v.Capacity, []vrp.Load{vrp.Ample, 5 * vrp.Load(perRoute), below(d, 8*vrp.Load(perRoute))}[d.IntN(3)])
 	}
 	if d.oneIn(4) {
 		v.MaxStops = perRoute
 	}
 	if d.oneIn(4) {
-		v.MaxLength = leg + d.Int64N(6*leg)
+		v.MaxLength = leg + below(d, 6*leg)
 	}
 	if d.oneIn(4) {
-		v.MaxDuration = leg + d.Int64N(6*leg)
+		v.MaxDuration = drive + below(d, 6*drive)
 	}
 	if d.oneIn(4) {
-		v.Shift = vrp.Window{Opens: d.Int64N(2 * leg), Closes: 2*leg + d.Int64N(8*leg)}
+		v.Shift = vrp.Window{Opens: below(d, 2*drive), Closes: 2*drive + below(d, 8*drive)}
 	}
 	if d.oneIn(3) {
-		v.Pace, v.Rate, v.FixedCost = 0.5+d.Float64(), d.Float64(), d.Int64N(2*leg)
+		v.Pace, v.Rate, v.FixedCost = 0.5+d.Float64(), d.Float64(), below(d, 2*leg)
 	}
 	return v
 }
@@ -102,17 +105,17 @@ func drawProblem(t *rapid.T, sizes ...int) *vrp.Problem {
 	f.Depots, f.Balance = d.Perm(n)[stops:], d.oneIn(4)
 	f.Depots = f.Depots[:len(f.Depots):len(f.Depots)]
 	for range d.IntN(3) {
-		f.Demand = append(f.Demand, d.numbers(n, 10))
+		f.Demand = append(f.Demand, numbers[vrp.Load](d, n, 10))
 	}
 	if d.oneIn(2) {
-		f.Service = d.numbers(n, leg/int64(perRoute)+1)
+		f.Service = numbers(d, n, vrp.Time(leg)/vrp.Time(perRoute)+1)
 	}
 	if d.oneIn(3) {
-		f.Priority = d.numbers(n, 4)
+		f.Priority = numbers[int64](d, n, 4)
 	}
-	if widest := leg << d.IntN(6); d.oneIn(2) {
-		for _, opens := range d.numbers(n, 5*leg) {
-			f.Windows = append(f.Windows, vrp.Window{Opens: opens, Closes: opens + d.Int64N(widest)})
+	if widest := vrp.Time(leg) << d.IntN(6); d.oneIn(2) {
+		for _, opens := range numbers(d, n, 5*vrp.Time(leg)) {
+			f.Windows = append(f.Windows, vrp.Window{Opens: opens, Closes: opens + below(d, widest)})
 		}
 	}
 	for range 1 + d.IntN(3) {

@@ -32,8 +32,8 @@ func TestAHurriedStartWithWindowsIsNotMuchWorse(t *testing.T) {
 	run, d := testkit.StartFor(t, backend.CPU), dice{rand.New(rand.NewPCG(1, 0))}
 	p, leg := d.costs("plane", 2000)
 	p.Fleet = &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{{Count: hurriedFrom, MaxStops: 20, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}}}
-	for _, opens := range d.numbers(p.Costs.Len(), 10*leg) {
-		p.Fleet.Windows = append(p.Fleet.Windows, vrp.Window{Opens: 4*leg + opens, Closes: 6*leg + opens})
+	for _, opens := range numbers(d, p.Costs.Len(), vrp.Time(10*leg)) {
+		p.Fleet.Windows = append(p.Fleet.Windows, vrp.Window{Opens: vrp.Time(4*leg) + opens, Closes: vrp.Time(6*leg) + opens})
 	}
 	calm, hurried := testkit.Must(Start(run, p, time.Time{})), testkit.Must(Start(run, p, longAgo))
 	if err := vrp.Check(p, hurried); err != nil || len(hurried.Unserved) > 0 || hurried.Cost() > calm.Cost()*3/2 {

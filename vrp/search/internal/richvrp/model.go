@@ -87,7 +87,7 @@ func newVehicle(from *vrp.Vehicle, placeOf map[int]int32, kinds []int, timed boo
 	v := vehicle{
 		start: placeOf[from.Start], end: placeOf[from.End],
 		count: int32(min(from.Count, geo.MaxPlaces)), maxStops: int32(min(cmp.Or(from.MaxStops, geo.MaxPlaces), geo.MaxPlaces)),
-		maxLength: cmp.Or(from.MaxLength, vrp.Ample), maxDuration: cmp.Or(from.MaxDuration, vrp.Ample),
+		maxLength: cmp.Or(from.MaxLength, vrp.Unlimited), maxDuration: cmp.Or(from.MaxDuration, vrp.Unlimited),
 		pace: from.Pace, rate: from.Rate, fixed: from.FixedCost,
 	}
 	if timed {

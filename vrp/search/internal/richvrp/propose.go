@@ -59,7 +59,7 @@ func (p *proposer) neglect(r *anneal.Round) (price geo.Cost) {
 	for k, stop := range p.removed {
 		was := int64(p.wasOut >> k & 1)
 		share := (p.absence[stop] + was*r.Number) << 8 / (r.Number + 1)
-		price += (int64(p.isOut>>k&1) - was) * (p.longing * share >> 8)
+		price += geo.Cost(int64(p.isOut>>k&1)-was) * (p.longing * geo.Cost(share) >> 8)
 	}
 	return price
 }

@@ -139,7 +139,7 @@ func excused(run *backend.Run, p *vrp.Problem, stops []int32) []vrp.Unserved {
 func excuse(p *vrp.Problem, left []vrp.Unserved) {
 	for k := range left {
 		if left[k].Reason == vrp.None {
-			left[k].Reason = p.Excuse(int(left[k].Stop))
+			left[k].Reason = p.UnservedReason(int(left[k].Stop))
 		}
 	}
 }
@@ -163,7 +163,7 @@ func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Rou
 		for at, stop := range r.Stops {
 			r.Stops[at], served[places[stop]] = places[stop], true
 		}
-		r.Length = p.Travel(r.Vehicle, r.Stops).Cost
+		r.Length = p.Evaluate(r.Vehicle, r.Stops).Cost
 	}
 	left := excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))
 	excuse(p, left) // even after a cancel

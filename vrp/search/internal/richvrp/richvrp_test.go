@@ -65,7 +65,7 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 
 // bestByEnumeration puts each stop in turn into every gap of every vehicle's route, or leaves it out.
 func bestByEnumeration(p *vrp.Problem) vrp.Score {
-	stops, best := Stops(p), vrp.Score{Priority: vrp.Ample}
+	stops, best := Stops(p), vrp.Score{Priority: vrp.Unlimited}
 	var plan vrp.Plan
 	var extend func(k int)
 	extend = func(k int) {
@@ -100,8 +100,8 @@ func bestByEnumeration(p *vrp.Problem) vrp.Score {
 
 func scoreIfValid(p *vrp.Problem, plan *vrp.Plan) (vrp.Score, bool) {
 	for r, route := range plan.Routes {
-		trip := p.Travel(route.Vehicle, route.Stops)
-		if plan.Routes[r].Length = trip.Cost; trip.Breaks != vrp.None {
+		trip := p.Evaluate(route.Vehicle, route.Stops)
+		if plan.Routes[r].Length = trip.Cost; trip.Violation != vrp.None {
 			return vrp.Score{}, false
 		}
 	}

@@ -34,7 +34,7 @@ type vehicle struct {
 	capacity        [vrp.MaxKinds]vrp.Load
 }
 
-func (v *vehicle) drive(steps geo.Cost) vrp.Time { return tariff.Drive(steps, v.pace) }
+func (v *vehicle) drive(steps geo.Cost) vrp.Time { return vrp.Time(tariff.Drive(steps, v.pace)) }
 
 func (v *vehicle) price(cost geo.Cost) geo.Cost { return tariff.Price(cost, v.fixed, v.rate) }
 
@@ -62,9 +62,9 @@ func (m *model) addStop(u *use, stop int32) {
 
 // addUse adds another use so many times.
 func (m *model) addUse(u, other *use, times int64) {
-	u.stops, u.cost, u.length = u.stops+times*other.stops, u.cost+times*other.cost, u.length+times*other.length
+	u.stops, u.cost, u.length = u.stops+times*other.stops, u.cost+geo.Cost(times)*other.cost, u.length+geo.Cost(times)*other.length
 	for kind := range m.kinds {
-		u.load[kind] += times * other.load[kind]
+		u.load[kind] += vrp.Load(times) * other.load[kind]
 	}
 }
 

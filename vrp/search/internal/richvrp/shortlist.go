@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/vrp"
 )
 
 // shortlist returns, rising, as many stops as the whole fleet has room for: those with the most priority for the
@@ -14,7 +15,7 @@ func (m *model) shortlist() []int32 {
 	room := make([]float64, m.kinds+1)
 	for k := range m.vehicles {
 		v := &m.vehicles[k]
-		for kind, capacity := range append(v.capacity[:m.kinds:m.kinds], int64(v.maxStops)) {
+		for kind, capacity := range append(v.capacity[:m.kinds:m.kinds], vrp.Load(v.maxStops)) {
 			room[kind] += float64(float64(v.count) * float64(capacity))
 		}
 	}

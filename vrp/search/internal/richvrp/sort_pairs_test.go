@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"geotour/backend"
+	"geotour/geo"
 )
 
 func TestPairsAreSortedAsInOnePiece(t *testing.T) {
@@ -18,7 +19,7 @@ func TestPairsAreSortedAsInOnePiece(t *testing.T) {
 	for _, n := range []int{0, pairsInRun, pairsInRun + 1, 4*pairsInRun + 7} {
 		pairs := make([]pair, n)
 		for k := range pairs {
-			pairs[k] = pair{random.Int64N(99), random.Int32N(99), random.Int32N(99)}
+			pairs[k] = pair{geo.Cost(random.Int64N(99)), random.Int32N(99), random.Int32N(99)}
 		}
 		if want := slices.SortedFunc(slices.Values(pairs), byFallingSaving); !slices.Equal(sortPairs(run, pairs), want) {
 			t.Errorf("%d pairs are in another order", n)

@@ -20,13 +20,13 @@ const (
 // For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
 func firstPlan(run *backend.Run, m *model) (*plan, error) {
 	pool, began := numbersUpTo(m.stops), time.Now()
-	best, err := planBySavings(run, m, pool, vrp.Ample)
+	best, err := planBySavings(run, m, pool, vrp.Unlimited)
 	if err != nil {
 		return nil, err
 	}
 	took := time.Since(began)
 	if few := m.shortlist(); len(few) < len(pool) {
-		p, err := planBySavings(run, m, few, vrp.Ample)
+		p, err := planBySavings(run, m, few, vrp.Unlimited)
 		if err != nil {
 			return nil, err
 		}
