@@ -59,7 +59,7 @@ type roadCase struct {
 func liechtenstein() roadCase {
 	seconds, layer := median(func() (float64, *roads.Layer) {
 		began := time.Now()
-		layer := must(format.RoadReader{}.Read(context.Background(), dataFile("roads/liechtenstein.osm.pbf")))
+		layer := must(format.Reader{}.ReadRoads(context.Background(), dataFile("roads/liechtenstein.osm.pbf"), nil))
 		return time.Since(began).Seconds(), layer
 	})
 	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()

@@ -33,7 +33,9 @@ func prepare(t *testing.T, kind backend.Kind, lines []roads.Line, stops []orb.Po
 func TestLiechtenstein(t *testing.T) {
 	const n = 200
 	for _, profile := range []roads.Profile{roads.Car, roads.Bicycle, roads.Foot} {
-		layer, err := format.RoadReader{Profile: profile}.Read(t.Context(), testkit.Data(t, "roads/liechtenstein.osm.pbf"))
+		var reader format.Reader
+		reader.Options.Profile = profile
+		layer, err := reader.ReadRoads(t.Context(), testkit.Data(t, "roads/liechtenstein.osm.pbf"), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

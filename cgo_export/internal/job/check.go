@@ -4,12 +4,12 @@ import (
 	"context"
 
 	"geotour/backend"
-	"geotour/internal/app/format"
+	"geotour/internal/app/format/sheet"
 	"geotour/vrp/solve"
 )
 
 func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outcome, error) {
-	plan, err := format.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
+	plan, err := sheet.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
 	if err != nil {
 		return nil, err
 	}

@@ -12,6 +12,8 @@ import (
 	"geotour/brkga"
 	"geotour/geo"
 	"geotour/internal/app/format"
+	"geotour/internal/app/format/sheet"
+	"geotour/internal/app/gather"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -61,7 +63,7 @@ func (j *Job) SetArray(name string, rows, columns int, values []float64) error {
 	if rows != columns {
 		return fault.Input("the cost table has %d rows and %d columns; it must be square", rows, columns)
 	}
-	costs, err := format.NewTable(context.Background(), rows, values)
+	costs, err := gather.NewTable(context.Background(), rows, values)
 	if err == nil {
 		j.setCosts(costs)
 	}
@@ -90,17 +92,17 @@ func (p *problem) withWarnings(more []string) []string {
 // assemble puts the input together, from memory or from files.
 func (given input) assemble(ctx context.Context, options solve.Options) (*problem, error) {
 	p := &problem{input: given, stops: new(given.layers["stops"]), targets: given.layers["targets"], options: options}
-	gather := p.joinLayers
+	assemble := p.joinLayers
 	if given.stopsFile != "" {
-		gather = p.readFiles
+		assemble = p.readFiles
 	}
-	if err := gather(ctx); err != nil {
+	if err := assemble(ctx); err != nil {
 		return nil, err
 	}
 	if err := p.attachShapes(ctx); err != nil || given.stopsFile != "" {
 		return p, err
 	}
-	return p, format.Respell(p.stops, options)
+	return p, gather.Respell(p.stops, options)
 }
 
 // joinLayers makes one table of the stops, the further layers and the costs.
@@ -161,7 +163,7 @@ func (p *problem) readCosts(ctx context.Context) (err error) {
 	case p.stops.Len()+len(p.stops.IDs) == 0:
 		return fault.Input("there are no stops")
 	case inMemory:
-		p.stops.Table, err = reader.CostsOfColumns(ctx, legs, p.stops)
+		p.stops.Table, err = sheet.CostReader{Options: p.options, Warn: reader.Warn}.ReadColumns(ctx, legs, p.stops)
 	default:
 		p.stops.Table, err = reader.ReadCosts(ctx, p.options.Costs, p.stops)
 	}
@@ -175,7 +177,7 @@ func (p *problem) readInitial(ctx context.Context) (err error) {
 	case inMemory && p.options.Initial != "":
 		return fault.Input("give the initial plan in one way only: as a layer or as a file")
 	case inMemory:
-		plan, err = format.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops)
+		plan, err = sheet.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops)
 	case p.options.Initial != "":
 		plan, err = format.ReadPlan(ctx, p.options.Initial, p.stops, p.options)
 	default:

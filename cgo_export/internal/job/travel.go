@@ -9,7 +9,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo/roads"
-	"geotour/internal/app/format"
+	"geotour/internal/app/gather"
 	"geotour/internal/fault"
 	"geotour/internal/wkb"
 	"geotour/vrp/solve"
@@ -138,7 +138,7 @@ func (p *problem) attachRoads(ctx context.Context) error {
 		return fault.Input("option speed-field: the roads have no column %q", o.SpeedField)
 	}
 	layer, err := roads.NewLayer(o.RoadRules)
-	if err := cmp.Or(err, format.CheckLayerProfile(o.Profile)); err != nil {
+	if err := cmp.Or(err, gather.CheckLayerProfile(o.Profile)); err != nil {
 		return err
 	}
 	cell := func(c *solve.Column, row int) string {

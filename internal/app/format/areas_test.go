@@ -1,18 +1,12 @@
-package format
+package format_test
 
 import (
 	"fmt"
 	"testing"
 
 	"geotour/geo"
-)
-
-const (
-	areaRings = `[[[0,0],[4,0],[4,4,9],[0,0]],[[2,1],[3,1],[3,2]]]`
-	areaWKT   = `((0 0, 4 0,4 4 9, 0 0), (2 1,3 1,3 2))`
-	areaKML   = `<Polygon><outerBoundaryIs><LinearRing><coordinates>0,0 4, 0
-		4,4,9 0,0</coordinates></LinearRing></outerBoundaryIs>
-		<innerBoundaryIs><LinearRing><coordinates>2,1 3,1 3,2</coordinates></LinearRing></innerBoundaryIs></Polygon>`
+	"geotour/internal/app/format"
+	"geotour/internal/testkit/filetest"
 )
 
 func areaFeatures(second string) string {
@@ -23,15 +17,15 @@ func TestAreaFiles(t *testing.T) {
 	const polygon = "[[[0 0] [4 0] [4 4] [0 0]] [[2 1] [3 1] [3 2]]]"
 	one, two := "[["+polygon+"]]", "[["+polygon+" "+polygon+"]]"
 	for _, c := range []struct{ file, content, want string }{
-		{"a.geojson", areaFeatures(`{"properties":{"id":7,"NAME":"R-1"},"geometry":{"type":"Polygon","coordinates":` + areaRings + `}}`), one + "[R-1]"},
-		{"a.json.gz", gzipped(areaFeatures(`{"geometry":{"type":"MultiPolygon","coordinates":[` + areaRings + "," + areaRings + `]}}`)), two + "[feature 2]"},
-		{"a.txt", `{"type":"GeometryCollection","geometries":[{"type":"polygon","coordinates":` + areaRings + `}]}`, one + "[feature 1]"},
-		{"a.csv", "Zones\n\nName;WKT\nnone;\nempty;POLYGON EMPTY\nR-1;PolygonZ " + areaWKT + "\n", one + "[R-1]"},
-		{"a.csv", "geom\n\"SRID=4326;MULTIPOLYGON (" + areaWKT + ", " + areaWKT + ")\"\n", two + "[line 2]"},
-		{"a.kml", "<kml><Folder><Placemark><Point/></Placemark><Placemark><name> R-1</name>" + areaKML + "</Placemark></Folder></kml>", one + "[R-1]"},
-		{"a.kml", "<kml><Placemark><MultiGeometry>" + areaKML + areaKML + "</MultiGeometry></Placemark></kml>", two + "[placemark 1]"},
+		{"a.geojson", areaFeatures(`{"properties":{"id":7,"NAME":"R-1"},"geometry":{"type":"Polygon","coordinates":` + filetest.AreaRings + `}}`), one + "[R-1]"},
+		{"a.json.gz", filetest.Gzipped(areaFeatures(`{"geometry":{"type":"MultiPolygon","coordinates":[` + filetest.AreaRings + "," + filetest.AreaRings + `]}}`)), two + "[feature 2]"},
+		{"a.txt", `{"type":"GeometryCollection","geometries":[{"type":"polygon","coordinates":` + filetest.AreaRings + `}]}`, one + "[feature 1]"},
+		{"a.csv", "Zones\n\nName;WKT\nnone;\nempty;POLYGON EMPTY\nR-1;PolygonZ " + filetest.AreaWKT + "\n", one + "[R-1]"},
+		{"a.csv", "geom\n\"SRID=4326;MULTIPOLYGON (" + filetest.AreaWKT + ", " + filetest.AreaWKT + ")\"\n", two + "[line 2]"},
+		{"a.kml", "<kml><Folder><Placemark><Point/></Placemark><Placemark><name> R-1</name>" + filetest.AreaKML + "</Placemark></Folder></kml>", one + "[R-1]"},
+		{"a.kml", "<kml><Placemark><MultiGeometry>" + filetest.AreaKML + filetest.AreaKML + "</MultiGeometry></Placemark></kml>", two + "[placemark 1]"},
 	} {
-		areas, names, err := ReadAreas(t.Context(), fileWith(t, c.file, c.content), geo.WGS84)
+		areas, names, err := format.ReadAreas(t.Context(), filetest.FileWith(t, c.file, c.content), geo.WGS84)
 		if got := fmt.Sprintf("%v%v", areas, names); err != nil || got != c.want {
 			t.Errorf("%.70q: got %s, %v; want %s", c.content, got, err, c.want)
 		}
@@ -56,7 +50,7 @@ func TestBadAreaFiles(t *testing.T) {
 		"<gpx></gpx>":                                     "no areas from XML",
 		"<kml><Placemark><LineString/></Placemark></kml>": "placemark 1: it is a line",
 	} {
-		_, _, err := ReadAreas(t.Context(), fileWith(t, "areas", content), geo.WGS84)
-		expectRefusal(t, err, want)
+		_, _, err := format.ReadAreas(t.Context(), filetest.FileWith(t, "areas", content), geo.WGS84)
+		filetest.ExpectRefusal(t, err, want)
 	}
 }

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 
+	"geotour/internal/app/format/internal/render"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
 )
 
@@ -24,7 +26,7 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 		return err
 	}
 	defer discard(file)
-	buffer := bufio.NewWriterSize(writerFunc(func(p []byte) (int, error) {
+	buffer := bufio.NewWriterSize(render.WriterFunc(func(p []byte) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
@@ -36,7 +38,7 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 	}
 	for _, step := range steps {
 		if err := step(); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, withoutPath(err))
+			return fmt.Errorf("cannot write %s: %w", path, source.WithoutPath(err))
 		}
 	}
 	return nil
@@ -60,7 +62,7 @@ func createBeside(path string) (file *draft, target string, err error) {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 	case err != nil:
-		return nil, "", fault.Input("cannot write %s: %w", path, withoutPath(err))
+		return nil, "", fault.Input("cannot write %s: %w", path, source.WithoutPath(err))
 	case !older.Mode().IsRegular():
 		return nil, "", fault.Input("cannot write %s: it is a folder or a device", path)
 	case older.Mode().Perm()&0o200 == 0:
@@ -71,7 +73,7 @@ func createBeside(path string) (file *draft, target string, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, "", fault.Input("cannot write %s: there is no folder %s", path, filepath.Dir(target))
 	case err != nil:
-		return nil, "", fault.Input("cannot write %s: %w", path, withoutPath(err))
+		return nil, "", fault.Input("cannot write %s: %w", path, source.WithoutPath(err))
 	case older != nil:
 		_ = file.Chmod(older.Mode().Perm()) // some file systems have no permissions
 	}
@@ -113,7 +115,3 @@ func discard(file *draft) {
 	_ = file.Close()
 	_ = os.Remove(file.name)
 }
-
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }

@@ -1,4 +1,4 @@
-package format
+package format_test
 
 import (
 	"context"
@@ -10,7 +10,9 @@ import (
 	"syscall"
 	"testing"
 
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
+	"geotour/internal/testkit/filetest"
 )
 
 func writing(text string, then func() error) func(io.Writer) error {
@@ -30,19 +32,19 @@ func expectOnly(t *testing.T, path, content string) {
 }
 
 func TestFailureLeavesTheOlderFileWhole(t *testing.T) {
-	path := fileWith(t, "plan", "older")
-	if err := WriteFile(t.Context(), path, writing("newer", func() error { return syscall.ENOSPC })); !errors.Is(err, syscall.ENOSPC) || isRefusal(err) {
+	path := filetest.FileWith(t, "plan", "older")
+	if err := format.WriteFile(t.Context(), path, writing("newer", func() error { return syscall.ENOSPC })); !errors.Is(err, syscall.ENOSPC) || filetest.IsRefusal(err) {
 		t.Errorf("got %v", err)
 	}
 	expectOnly(t, path, "older")
 
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := WriteFile(ctx, path, writing("newer", func() error { cancel(); return nil })); !errors.Is(err, context.Canceled) {
+	if err := format.WriteFile(ctx, path, writing("newer", func() error { cancel(); return nil })); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 	expectOnly(t, path, "older")
 
-	if err := errors.Join(CheckWritable(path), WriteFile(t.Context(), path, writing("newer", succeed))); err != nil {
+	if err := errors.Join(format.CheckWritable(path), format.WriteFile(t.Context(), path, writing("newer", succeed))); err != nil {
 		t.Error(err)
 	}
 	expectOnly(t, path, "newer")
@@ -52,10 +54,10 @@ func TestPermissionsAndLinksSurvive(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has neither these permissions nor links for every user")
 	}
-	private, folder := fileWith(t, "private", "older"), t.TempDir()
+	private, folder := filetest.FileWith(t, "private", "older"), t.TempDir()
 	link, fresh, usual := filepath.Join(folder, "link"), filepath.Join(folder, "fresh"), filepath.Join(folder, "usual")
 	err := errors.Join(os.Symlink(private, link), os.WriteFile(usual, nil, 0o666),
-		WriteFile(t.Context(), link, writing("newer", succeed)), WriteFile(t.Context(), fresh, writing("", succeed)))
+		format.WriteFile(t.Context(), link, writing("newer", succeed)), format.WriteFile(t.Context(), fresh, writing("", succeed)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -67,8 +69,8 @@ func TestPermissionsAndLinksSurvive(t *testing.T) {
 }
 
 func TestPlacesThatCannotBeWritten(t *testing.T) {
-	expectRefusal(t, CheckWritable(t.TempDir()), "is a folder")
-	expectRefusal(t, CheckWritable(filepath.Join(t.TempDir(), "absent", "plan.csv")), "there is no folder")
-	locked := fileWith(t, "plan", "")
-	expectRefusal(t, CheckWritable(testkit.Must(locked, os.Chmod(locked, 0o400))), "read-only")
+	filetest.ExpectRefusal(t, format.CheckWritable(t.TempDir()), "is a folder")
+	filetest.ExpectRefusal(t, format.CheckWritable(filepath.Join(t.TempDir(), "absent", "plan.csv")), "there is no folder")
+	locked := filetest.FileWith(t, "plan", "")
+	filetest.ExpectRefusal(t, format.CheckWritable(testkit.Must(locked, os.Chmod(locked, 0o400))), "read-only")
 }

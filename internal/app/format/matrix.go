@@ -14,25 +14,22 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
+	"geotour/internal/app/format/internal/render"
+	"geotour/internal/app/format/npy"
+	"geotour/internal/app/format/sheet"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
 // matrixEncoder turns a matrix into a file's bytes. It may rely on a writer that remembers its first error.
 type matrixEncoder interface {
-	head(w io.Writer)
-	rows(w io.Writer, batch []matrix.Row, loop geo.Loop) error
-}
-
-// MatrixSize is how large a matrix will be. Pairs is exact for a full matrix, and Bytes for a .npy file;
-// the rest is estimated from a sample of rows.
-type MatrixSize struct {
-	Pairs, Bytes float64
+	Head(w io.Writer)
+	Rows(w io.Writer, batch []matrix.Row, loop geo.Loop) error
 }
 
 // MatrixFile is a matrix that is ready to be written.
 type MatrixFile struct {
-	MatrixSize
+	render.MatrixSize
 
 	path    string
 	matrix  *solve.Matrix
@@ -57,8 +54,8 @@ func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *Matrix
 		if err := m.CheckArray(); err != nil {
 			return nil, fault.Input("cannot write %s: %w; write a .csv file", path, err)
 		}
-		array := newMatrixNPY(m)
-		f.encoder, f.MatrixSize = array, array.size()
+		array := npy.NewMatrix(m)
+		f.encoder, f.MatrixSize = array, array.Size()
 		return f, nil
 	}
 	if m.Options.Precision != solve.Float64 {
@@ -67,25 +64,22 @@ func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *Matrix
 	if err := CheckMatrixIDs(ctx, m); err != nil {
 		return nil, err
 	}
-	table := newMatrixCSV(m)
+	table := sheet.NewMatrix(m)
 	f.encoder = table
-	f.MatrixSize, err = table.size(ctx, m)
+	f.MatrixSize, err = table.Size(ctx, m)
 	return f, err
 }
 
 // CSVSize returns the size of a matrix as CSV.
-func CSVSize(ctx context.Context, m *solve.Matrix) (MatrixSize, error) {
-	return newMatrixCSV(m).size(ctx, m)
+func CSVSize(ctx context.Context, m *solve.Matrix) (render.MatrixSize, error) {
+	return sheet.NewMatrix(m).Size(ctx, m)
 }
-
-// isChosen reports whether a matrix keeps only some of its pairs.
-func isChosen(m *solve.Matrix) bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
 
 // String states the size for people.
 func (f *MatrixFile) String() string {
 	rows, columns := f.matrix.Size()
 	about := ""
-	if isChosen(f.matrix) {
+	if render.IsChosen(f.matrix) {
 		about = "about "
 	}
 	return fmt.Sprintf("a matrix of %s by %s with %s%s distances takes about %s", humanize.Comma(int64(rows)), humanize.Comma(int64(columns)),
@@ -117,10 +111,10 @@ func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress))
 		return nil, err
 	}
 	err = WriteFile(ctx, f.path, func(w io.Writer) (err error) {
-		f.encoder.head(w)
+		f.encoder.Head(w)
 		run, err = f.matrix.Each(ctx, solve.Rows{
 			Count: f.matrix.Origins.Len(), Stage: "write",
-			Visit: func(batch []matrix.Row, loop geo.Loop) error { return f.encoder.rows(w, batch, loop) },
+			Visit: func(batch []matrix.Row, loop geo.Loop) error { return f.encoder.Rows(w, batch, loop) },
 		}, progress)
 		return err
 	})

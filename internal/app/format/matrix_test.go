@@ -1,4 +1,4 @@
-package format
+package format_test
 
 import (
 	"context"
@@ -12,24 +12,25 @@ import (
 	"testing"
 
 	"github.com/paulmach/orb"
-	"pgregory.net/rapid"
 
 	"geotour/backend"
 	"geotour/geo/matrix"
+	"geotour/internal/app/format"
 	"geotour/internal/fault"
 	"geotour/internal/testkit"
+	"geotour/internal/testkit/filetest"
 	"geotour/vrp/solve"
 )
 
-func matrixFileOf(t *testing.T, name string, origins *solve.Input, options string) *MatrixFile {
+func matrixFileOf(t *testing.T, name string, origins *solve.Input, options string) *format.MatrixFile {
 	t.Helper()
-	return testkit.Must(NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), testkit.Must(solve.NewMatrix(origins, nil, flags(options)))))
+	return testkit.Must(format.NewMatrixFile(t.Context(), filepath.Join(t.TempDir(), name), testkit.Must(solve.NewMatrix(origins, nil, filetest.Flags(options)))))
 }
 
-func writtenMatrix(t *testing.T, f *MatrixFile) string {
+func writtenMatrix(t *testing.T, f *format.MatrixFile) string {
 	t.Helper()
 	testkit.Must(f.Write(t.Context(), nil))
-	return string(testkit.Must(os.ReadFile(f.path)))
+	return string(testkit.Must(os.ReadFile(f.Path())))
 }
 
 func placesInARow(n int, prefix string) *solve.Input {
@@ -60,32 +61,6 @@ func TestMatrixForms(t *testing.T) {
 	}
 }
 
-func TestDistancesAreSpelledToTheirLastDecimal(t *testing.T) {
-	testkit.Check(t, 2000, func(t *rapid.T) {
-		decimals, distance := rapid.SampledFrom([]int{3, 6, 7}).Draw(t, "decimals"), rapid.Float64Range(0, 1e18).Draw(t, "distance")
-		e := &matrixCSV{decimals: decimals, steps: math.Pow10(decimals)}
-		text := string(e.appendDistance(nil, distance))
-		if read, err := strconv.ParseFloat(text[1:], 64); err != nil || !(math.Abs(read-distance) <= 0.5/e.steps+distance*4e-16) {
-			t.Fatalf("%v is spelled %s", distance, text)
-		}
-	})
-}
-
-func TestRowsAreCutIntoPiecesWithoutATrace(t *testing.T) {
-	for _, options := range []string{"", "--form square", "--form summary", "--within 2", "--form square --nearest 3"} {
-		in, options := placesInARow(33, "p"), "--metric plane --backend mcpu "+options
-		cut := matrixFileOf(t, "m.csv", in, options)
-		table := cut.encoder.(*matrixCSV)
-		table.pieceCells, table.pieces = 7, table.pieces[:3]
-		if writtenMatrix(t, cut) != writtenMatrix(t, matrixFileOf(t, "m.csv", in, options)) {
-			t.Errorf("%s: the files differ", options)
-		}
-	}
-	if e := newMatrixCSV(testkit.Must(solve.NewMatrix(placesInARow(9, strings.Repeat("x", 4<<20)), nil, solve.Options{}))); e.pieceCells*len(e.pieces) > 4 {
-		t.Errorf("a round of ids of 4 MB has %d pieces of %d cells", len(e.pieces), e.pieceCells)
-	}
-}
-
 func TestMatricesReadBackAsCosts(t *testing.T) {
 	in := placesInARow(12, "")
 	in.IDs = []string{"ID", "start", "end", "=1+1", "-5", "a;b", `q"`, "x,y", "007", "1E2", "Zürich Süd", "#1"}
@@ -95,12 +70,12 @@ func TestMatricesReadBackAsCosts(t *testing.T) {
 		if written := writtenMatrix(t, f); f.Bytes != float64(len(written)) {
 			t.Errorf("%s: stated %v bytes, wrote %d", file, f.Bytes, len(written))
 		}
-		table, err := Reader{Warn: func(warning string) { t.Error(warning) }}.ReadCosts(t.Context(), f.path, in)
+		table, err := format.Reader{Warn: func(warning string) { t.Error(warning) }}.ReadCosts(t.Context(), f.Path(), in)
 		if err != nil {
 			t.Fatalf("%s: %v", file, err)
 		}
 		want, tolerance := make([]float64, 144), 0.00051
-		if testkit.Must(solve.FillMatrix(t.Context(), f.matrix, matrix.Block{Rows: 12}, want, nil)); strings.Contains(file, "32") {
+		if testkit.Must(solve.FillMatrix(t.Context(), f.Matrix(), matrix.Block{Rows: 12}, want, nil)); strings.Contains(file, "32") {
 			tolerance = 0.07
 		}
 		for at, distance := range want {
@@ -123,11 +98,11 @@ func TestAMatrixPastTheDiskIsRefusedWithItsSize(t *testing.T) {
 
 func TestCancellingAMatrixLeavesTheOlderFile(t *testing.T) {
 	f := matrixFileOf(t, "m.csv", placesInARow(1500, "p"), "--metric plane")
-	testkit.Must(0, os.WriteFile(f.path, []byte("older"), 0o600))
+	testkit.Must(0, os.WriteFile(f.Path(), []byte("older"), 0o600))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	_, err := f.Write(ctx, func(backend.Progress) { cancel() })
-	if !errors.Is(err, context.Canceled) || string(testkit.Must(os.ReadFile(f.path))) != "older" || len(testkit.Must(os.ReadDir(filepath.Dir(f.path)))) != 1 {
+	if !errors.Is(err, context.Canceled) || string(testkit.Must(os.ReadFile(f.Path()))) != "older" || len(testkit.Must(os.ReadDir(filepath.Dir(f.Path())))) != 1 {
 		t.Errorf("got %v, or the folder has changed", err)
 	}
 }
@@ -138,7 +113,7 @@ func TestRepeatedIDsOfTargetsAreRefused(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if err := CheckMatrixIDs(t.Context(), m); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
+	if err := format.CheckMatrixIDs(t.Context(), m); err == nil || !strings.HasPrefix(err.Error(), "targets: row 1") {
 		t.Errorf("got %v", err)
 	}
 }

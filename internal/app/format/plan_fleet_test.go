@@ -1,4 +1,4 @@
-package format
+package format_test
 
 import (
 	"os"
@@ -10,7 +10,9 @@ import (
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
+	"geotour/internal/testkit/filetest"
 	"geotour/vrp/solve"
 )
 
@@ -27,7 +29,7 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 		for range in.IDs {
 			in.Points = append(in.Points, orb.Point{rapid.Float64Range(178, 182).Draw(t, "lon"), rapid.Float64Range(-1, 1).Draw(t, "lat")})
 		}
-		options := flags("--iterations 20 " + rapid.SampledFrom([]string{"", "--max-stops 1 --fixed-cost 5", "--max-length 200 --speed 90 --fixed-cost 1"}).Draw(t, "rules") + " " +
+		options := filetest.Flags("--iterations 20 " + rapid.SampledFrom([]string{"", "--max-stops 1 --fixed-cost 5", "--max-length 200 --speed 90 --fixed-cost 1"}).Draw(t, "rules") + " " +
 			rapid.SampledFrom([]string{"", "--open", "--start A", "--end B", "--start A --end B", "--depot A,B", "--depot A,B --open --vehicles 2", "--depot A --end B"}).Draw(t, "ends"))
 		if options.Depot == "" {
 			switch rapid.IntRange(0, 2).Draw(t, "fleet") {
@@ -40,12 +42,12 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 			}
 		}
 		result := testkit.Must(solve.Solve(ctx, in, options, nil))
-		for extension, format := range planFormats {
+		for extension, f := range format.PlanFormats {
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
-			testkit.Must(0, format.write(&text, result))
+			testkit.Must(0, f.Write(&text, result))
 			testkit.Must(0, os.WriteFile(path, []byte(text.String()), 0o600))
-			plan := testkit.Must(ReadPlan(ctx, path, in, options))
+			plan := testkit.Must(format.ReadPlan(ctx, path, in, options))
 			verdict := testkit.Must(solve.Check(ctx, in, options, plan))
 			if !verdict.Valid || *verdict.Cost > result.Cost+1e-9 || !slices.EqualFunc(verdict.Routes, result.Routes, func(got solve.CheckedRoute, want solve.Route) bool {
 				return got.Vehicle == want.Vehicle && slices.EqualFunc(got.Stops, want.Stops, func(id string, row int) bool { return id == in.ID(row) })
@@ -66,7 +68,7 @@ func TestWrittenVisitsAndRoutes(t *testing.T) {
 		textColumn("id", "A", "B", "C"), textColumn("kg", "0.1", "0.2", "9"), textColumn("seats", "1", "2", "0"),
 		textColumn("window", "08:30-09:00", "", ""), textColumn("wait", "x", "y", "z"), textColumn("a<b", "&", "", ""),
 	}, Fleet: &solve.Input{IDs: []string{"=van"}, Points: []orb.Point{{0, 0}}}}
-	result := testkit.Must(solve.Solve(t.Context(), in, flags("--metric plane --open --capacities kg=0.3,seats=4 --speed 6 --shift 7:40-12:00 --service 5 --fixed-cost 100"), nil))
+	result := testkit.Must(solve.Solve(t.Context(), in, filetest.Flags("--metric plane --open --capacities kg=0.3,seats=4 --speed 6 --shift 7:40-12:00 --service 5 --fixed-cost 100"), nil))
 	for extension, parts := range map[string][]string{
 		".csv": {`vehicle,order,id,x,y,leg,distance,unit,unserved,vehicle_name,arrival,wait,departure,load_kg,load_seats,kg,seats,window,wait_2,a<b
 1,0,base 1,0,0,0,0,units,,'=van,07:40:00,0,07:40:00,0,0,,,,,

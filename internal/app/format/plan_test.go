@@ -1,4 +1,4 @@
-package format
+package format_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 
 	"github.com/paulmach/orb"
 
+	"geotour/internal/app/format"
+	"geotour/internal/testkit/filetest"
 	"geotour/vrp/solve"
 )
 
@@ -23,7 +25,7 @@ var planFiles = []struct{ content, want string }{
 
 func TestPlansOfOtherSolvers(t *testing.T) {
 	for _, c := range planFiles {
-		plan, err := ReadPlan(t.Context(), fileWith(t, "plan", c.content), fourStops, solve.Options{})
+		plan, err := format.ReadPlan(t.Context(), filetest.FileWith(t, "plan", c.content), fourStops, solve.Options{})
 		if got := fmt.Sprint(plan.Routes); got != c.want || err != nil {
 			t.Errorf("%q: got %s, %v; want %s", c.content, got, err, c.want)
 		}
@@ -39,14 +41,14 @@ func TestPlanRefusals(t *testing.T) {
 		{"TOUR_SECTION\n1\n2\n", "line 3: TOUR_SECTION ends with neither"},
 		{`{"routes": [{"stops": ["X"]}]}`, `route 1: no stop has the id "X"`},
 		{"vehicle,order,id\n1,first,B\n", `line 2: the order "first"`},
-		{twoStopsCSV, "no plan"},
-		{smallCVRP, "no plan"},
-		{collection(featureA), "no plan"},
+		{filetest.TwoStopsCSV, "no plan"},
+		{filetest.SmallCVRP, "no plan"},
+		{filetest.Collection(filetest.FeatureA), "no plan"},
 	} {
-		_, err := ReadPlan(t.Context(), fileWith(t, "plan", c.content), fourStops, solve.Options{})
-		expectRefusal(t, err, c.want)
+		_, err := format.ReadPlan(t.Context(), filetest.FileWith(t, "plan", c.content), fourStops, solve.Options{})
+		filetest.ExpectRefusal(t, err, c.want)
 	}
 	twins := &solve.Input{IDs: []string{"A", "B", "B"}, Points: make([]orb.Point, 3)}
-	_, err := ReadPlan(t.Context(), fileWith(t, "plan", `{"routes": [{"stops": ["B", "B"]}]}`), twins, solve.Options{})
-	expectRefusal(t, err, `several stops have the id "B"`)
+	_, err := format.ReadPlan(t.Context(), filetest.FileWith(t, "plan", `{"routes": [{"stops": ["B", "B"]}]}`), twins, solve.Options{})
+	filetest.ExpectRefusal(t, err, `several stops have the id "B"`)
 }

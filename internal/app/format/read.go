@@ -1,13 +1,24 @@
-// Package format reads stops, cost tables and plans from files, and writes plans to them.
+// Package format reads stops, cost tables and plans from files, and writes plans and matrices to them. It chooses
+// the format; the packages below it have one each.
 package format
 
 import (
-	"bytes"
+	"cmp"
 	"context"
+	"encoding/xml"
 	"errors"
-	"path/filepath"
-	"regexp"
+	"fmt"
 
+	"geotour/geo"
+	"geotour/internal/app/format/geojson"
+	"geotour/internal/app/format/gpx"
+	"geotour/internal/app/format/kml"
+	"geotour/internal/app/format/npy"
+	"geotour/internal/app/format/osm"
+	"geotour/internal/app/format/sheet"
+	"geotour/internal/app/format/tsplib"
+	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -32,7 +43,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	options := r.Options
 	// Roads and cost tables may give the times that windows need.
 	hasRules := options.UsesFleetOptions() || options.Roads+options.Costs+options.DemandField != "" || options.Capacity > 0
-	into := &stops{options: options, keepAll: r.Attributes || hasRules || options.Ignore != nil}
+	into := &gather.Stops{Options: options, KeepAll: r.Attributes || hasRules || options.Ignore != nil}
 	if err := CheckCostOptions(options, options.Costs != ""); err != nil {
 		return nil, err
 	}
@@ -43,18 +54,18 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 			return nil, err
 		}
 	}
-	in, err := withSource(ctx, r.file("stops", path), func(s *source) (*solve.Input, error) {
+	in, err := source.With(ctx, r.file("stops", path), func(s *source.File) (*solve.Input, error) {
 		in, err := readStops(s, into)
 		if err != nil || !hasRules {
 			return in, err
 		}
 		in.Fleet = fleet
-		return in, into.respell(in, stopNumbers(in, options))
+		return in, into.Respell(in, gather.StopNumbers(in, options))
 	})
 	if err != nil {
 		return nil, err
 	}
-	if err := checkPointsCRS(in, fleet); err != nil {
+	if err := source.CheckPointsCRS(in, fleet); err != nil {
 		return nil, fault.Input("%s: %w", options.Fleet, err)
 	}
 	if options.Costs != "" {
@@ -67,107 +78,162 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 		return nil, err
 	}
 	if in.Table != nil {
-		dropGarbage(in.Table.Len())
+		gather.DropGarbage(in.Table.Len())
 	}
 	return in, nil
 }
 
 // ReadTargets reads the targets of a matrix, which the reader's options filter and name.
 func (r Reader) ReadTargets(ctx context.Context, path string, origins *solve.Input) (*solve.Input, error) {
-	return withSource(ctx, r.file("targets", path), func(s *source) (*solve.Input, error) {
-		targets, err := readStops(s, &stops{options: r.Options, keepAll: r.Attributes})
+	return source.With(ctx, r.file("targets", path), func(s *source.File) (*solve.Input, error) {
+		targets, err := readStops(s, &gather.Stops{Options: r.Options, KeepAll: r.Attributes})
 		if err != nil {
 			return nil, err
 		}
-		return targets, checkPointsCRS(origins, targets)
+		return targets, source.CheckPointsCRS(origins, targets)
 	})
 }
 
-// syntax is what a text looks like. It is told from the content, as names such as .txt, .dat, .json and .xml
-// say too little.
-type syntax int
-
-const (
-	delimited syntax = iota
-	jsonText
-	xmlText
-	tsplibText
-	solText
-	solomonText
-)
-
-var (
-	jsonStart   = regexp.MustCompile(`^[\s\x1e]*(\{\s*["}]|\[\s*[\[{\]])`)
-	xmlStart    = regexp.MustCompile(`^\s*<[?!a-zA-Z]`)
-	tsplibStart = regexp.MustCompile(`(?im)^\s*(DIMENSION\s*:?\s*-?\d+|EDGE_WEIGHT_TYPE\s*:?\s*\w+|(NODE_COORD|TOUR)_SECTION\s*:?)\s*$`)
-	solStart    = regexp.MustCompile(`(?im)^\s*(Route\s*#?\s*\d+\s*:|Cost\s*:?\s*[\d.]+\s*$)`)
-)
-
-// promised is what a file's extension says. It counts where the content looks like nothing else, so that a
-// damaged file gets a message in the terms of its own format.
-var promised = map[string]syntax{
-	".geojson": jsonText, ".geojsons": jsonText, ".geojsonl": jsonText, ".geojsonseq": jsonText, ".json": jsonText,
-	".osm": xmlText, ".osh": xmlText, ".gpx": xmlText, ".kml": xmlText,
-	".tsp": tsplibText, ".atsp": tsplibText, ".vrp": tsplibText, ".tour": tsplibText,
-}
-
-func (s *source) syntax(head []byte) syntax {
-	switch head = head[:min(len(head), 4096)]; {
-	case s.book != nil:
-		return delimited
-	case jsonStart.Match(head):
-		return jsonText
-	case xmlStart.Match(head):
-		return xmlText
-	case tsplibStart.Match(head):
-		return tsplibText
-	case solStart.Match(head):
-		return solText
-	case solomonStart.Match(head):
-		return solomonText
-	}
-	return promised[filepath.Ext(s.name())]
-}
-
-func readStops(s *source, into *stops) (*solve.Input, error) {
-	s.earned = func() int { return earnedByStop * (len(into.origins) + into.filtered) }
+func readStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
+	s.Earned = func() int { return source.EarnedByStop * (len(into.Origins) + into.Filtered) }
 	in, err := parseStops(s, into)
 	if err != nil {
 		return nil, err
 	}
-	in.CRS, in.PlaneUnit = s.crs, planeUnitOf(s.crs)
-	return in, checkPlaneUnit(s.crs, into.options)
+	in.CRS, in.PlaneUnit = s.CRS, source.PlaneUnitOf(s.CRS)
+	return in, source.CheckPlaneUnit(s.CRS, into.Options)
 }
 
-func parseStops(s *source, into *stops) (*solve.Input, error) {
-	if head, _ := s.Peek(32); bytes.Contains(head, []byte("\x09OSMHeader")) {
-		return readOSM(s, scanPBF, into)
-	}
-	head, err := s.asText()
+func parseStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
+	kind, err := s.Sniff()
 	if err != nil {
 		return nil, err
 	}
-	kind := s.syntax(head)
-	if kind != delimited && into.options.LonField+into.options.LatField != "" {
+	if kind != source.Delimited && kind != source.PBF && into.Options.LonField+into.Options.LatField != "" {
 		return nil, errors.New("the options lon-field and lat-field apply to CSV and Excel files only")
 	}
-	if into.isFleet && (kind == tsplibText || kind == solText || kind == solomonText) {
+	if into.IsFleet && (kind == source.TSPLIB || kind == source.Sol || kind == source.Solomon) {
 		return nil, errNoFleet
 	}
 	switch kind {
-	case jsonText:
-		return readGeoJSON(s, into)
-	case xmlText:
-		return readXML(s, head, into)
-	case tsplibText:
-		return readTSPLIB(s, into.options)
-	case solomonText:
-		return readSolomon(s, into)
-	case solText:
-		return nil, errPlanForStops
+	case source.JSON:
+		return geojson.ReadStops(s, into)
+	case source.XML:
+		return readXML(s, into)
+	case source.PBF:
+		return osm.ReadStops(s, into)
+	case source.TSPLIB:
+		return tsplib.ReadStops(s, into.Options)
+	case source.Solomon:
+		return tsplib.ReadSolomon(s, into)
+	case source.Sol:
+		return nil, gather.ErrPlanForStops
 	default:
-		return readCSV(s, head, into)
+		return sheet.ReadStops(s, into)
 	}
 }
 
-var errPlanForStops = errors.New("this is a plan, not a file of stops")
+// CheckCostOptions refuses the options for a cost table with ids where there is none.
+func CheckCostOptions(o solve.Options, hasTable bool) error {
+	if !hasTable && (o.CostField+o.FromField+o.ToField != "" || o.BothWays) {
+		return fault.Input("each of the options cost-field, from-field, to-field and both-ways needs a cost table with ids, such as the option costs names")
+	}
+	return nil
+}
+
+// ReadCosts reads a table of the costs between the stops: CSV, square or long, matched by id, or a .npy
+// matrix in the stops' order. What the table says of its units and times goes into the stops' Legend.
+func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*geo.Table, error) {
+	return source.With(ctx, r.file("costs", path), func(s *source.File) (*geo.Table, error) {
+		n := gather.Counted(in).Len()
+		s.Earned = func() int { return source.EarnedByNumber * n * n }
+		if s.StartsWith(npy.Magic) {
+			if err := CheckCostOptions(r.Options, false); err != nil {
+				return nil, err
+			}
+			return npy.ReadCosts(s, n)
+		}
+		switch kind, err := s.Sniff(); {
+		case err != nil:
+			return nil, err
+		case kind != source.Delimited:
+			return nil, errors.New("a cost table is CSV, Excel or .npy; export it from QGIS as CSV")
+		}
+		return sheet.CostReader{Options: r.Options, Warn: r.Warn}.ReadFile(s, in)
+	})
+}
+
+// ReadFleet reads a table of vehicles: CSV with or without positions, or points in any format of stops. The
+// options that filter stops and name their columns do not apply to it.
+func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error) {
+	into := &gather.Stops{Options: solve.Options{Metric: r.Options.Metric}, KeepAll: true, IsFleet: true}
+	return source.With(ctx, r.file("fleet", path), func(s *source.File) (*solve.Input, error) {
+		fleet, err := readStops(s, into)
+		if err != nil {
+			return nil, err
+		}
+		return fleet, into.Respell(fleet, gather.FleetNumbers(fleet, r.Options))
+	})
+}
+
+var errNoFleet = errors.New("a fleet is a table in CSV or Excel, or a GeoJSON layer, with a row for each vehicle")
+
+// ReadPlan reads a plan for the stops from any format that WritePlan writes. A .tour or .sol names the
+// stops by their place in the input, and the others by id. The options say where routes start and end.
+func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.Options) (solve.GivenPlan, error) {
+	b, err := gather.NewPlan(in)
+	if err != nil {
+		return solve.GivenPlan{}, err
+	}
+	return source.With(ctx, Reader{Options: options}.file("plan", path), func(s *source.File) (solve.GivenPlan, error) {
+		kind, err := s.Sniff()
+		if err != nil {
+			return b.Plan, err
+		}
+		s.LongRecords = kind != source.Delimited
+		switch kind {
+		case source.JSON:
+			err = geojson.ReadPlan(b, s)
+		case source.XML:
+			err = readXMLPlan(b, s)
+		case source.TSPLIB:
+			err = tsplib.ReadTour(b, s, options)
+		case source.Sol:
+			err = tsplib.ReadSol(b, s)
+		case source.PBF:
+			err = gather.ErrNoPlan
+		default:
+			err = sheet.ReadPlan(b, s)
+		}
+		return b.Finish(), err
+	})
+}
+
+func readXMLPlan(b *gather.Plan, s *source.File) error {
+	switch s.Root() {
+	case "gpx":
+		return gpx.ReadPlan(b, s)
+	case "kml":
+		return kml.ReadPlan(s, b)
+	case "osm":
+		return osm.ReadPlan(s, b)
+	}
+	return gather.ErrNoPlan
+}
+
+func (r Reader) file(role, path string) source.Ref {
+	return source.Ref{Path: path, Role: role, Reading: r.Options.Reading}
+}
+
+func readXML(s *source.File, into *gather.Stops) (*solve.Input, error) {
+	switch root := s.Root(); root {
+	case "osm":
+		return osm.ReadStops(s, into)
+	case "gpx":
+		return gpx.ReadStops(s, into)
+	case "":
+		return nil, cmp.Or(source.EachElement(s, func(*source.XMLReader, *xml.StartElement) error { return nil }), errors.New("this is not XML"))
+	default:
+		return nil, fmt.Errorf("geotour reads no stops from XML of the kind %s; %s", source.Quote(root), source.UseQGIS)
+	}
+}

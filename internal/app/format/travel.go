@@ -1,10 +1,21 @@
 package format
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
+	"github.com/paulmach/orb"
+
 	"geotour/geo"
+	"geotour/geo/roads"
+	"geotour/internal/app/format/geojson"
+	"geotour/internal/app/format/kml"
+	"geotour/internal/app/format/osm"
+	"geotour/internal/app/format/sheet"
+	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -16,27 +27,22 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		o.Metric = geo.Plane
 	}
 	if o.Avoid != "" {
-		list := &areaList{metric: o.Metric}
-		if err := list.readFile(ctx, r.file("avoid", o.Avoid), in); err != nil {
+		list := &gather.Areas{Metric: o.Metric}
+		if err := readAreaFile(ctx, r.file("avoid", o.Avoid), in, list); err != nil {
 			return fmt.Errorf("option avoid: %w", err)
 		}
-		in.Avoid = &solve.Areas{Shapes: list.areas, Names: list.names}
+		in.Avoid = &solve.Areas{Shapes: list.Areas, Names: list.Names}
 	}
 	if o.Refuel != "" {
 		if in.Refuel, err = readFields(ctx, o); err != nil {
 			return fmt.Errorf("option refuel: %w", err)
 		}
-		if err := checkPointsCRS(in, in.Refuel); err != nil {
+		if err := source.CheckPointsCRS(in, in.Refuel); err != nil {
 			return fault.Input("option refuel: %s: %w", o.Refuel, err)
 		}
 	}
 	if o.Roads != "" {
-		reader := RoadReader{
-			Metric: o.Metric, Profile: o.Profile, Rules: o.RoadRules,
-			DirectionField: o.DirectionField, SpeedField: o.SpeedField,
-			stops: in, reading: o.Reading,
-		}
-		if in.Roads, err = reader.Read(ctx, o.Roads); err != nil {
+		if in.Roads, err = (Reader{Options: o}).ReadRoads(ctx, o.Roads, in); err != nil {
 			return fmt.Errorf("option roads: %w", err)
 		}
 	}
@@ -45,12 +51,72 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 
 // readFields reads the refuelling fields, with the columns that may hold their times.
 func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
-	into := &stops{options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, keepAll: true}
-	return withSource(ctx, Reader{Options: o}.file("refuel", o.Refuel), func(s *source) (*solve.Input, error) {
+	into := &gather.Stops{Options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, KeepAll: true}
+	return source.With(ctx, Reader{Options: o}.file("refuel", o.Refuel), func(s *source.File) (*solve.Input, error) {
 		fields, err := readStops(s, into)
 		if err != nil {
 			return nil, err
 		}
-		return fields, into.respell(fields, fieldNumbers(fields, o))
+		return fields, into.Respell(fields, gather.FieldNumbers(fields, o))
+	})
+}
+
+// ReadAreas reads the polygons of GeoJSON, KML, KMZ or a table with a WKT column. Each area has a name:
+// its own, or else its place in the file, such as "feature 7". Features without a shape are left out.
+func ReadAreas(ctx context.Context, path string, metric geo.Metric) (areas []orb.MultiPolygon, names []string, err error) {
+	into := &gather.Areas{Metric: metric}
+	if err := readAreaFile(ctx, Reader{}.file("avoid", path), nil, into); err != nil {
+		return nil, nil, err
+	}
+	return into.Areas, into.Names, nil
+}
+
+func readAreaFile(ctx context.Context, file source.Ref, stops *solve.Input, into *gather.Areas) error {
+	_, err := source.With(ctx, file, func(s *source.File) (any, error) {
+		if err := readAreas(s, into); err != nil {
+			return nil, err
+		}
+		return nil, source.CheckSameCRS(stops, s.CRS, func() bool { return into.BeyondDegrees })
+	})
+	return err
+}
+
+func readAreas(s *source.File, l *gather.Areas) error {
+	kind, err := s.Sniff()
+	switch {
+	case err != nil:
+	case kind == source.PBF:
+		err = errors.New("geotour reads no areas from OSM files; " + source.UseQGIS)
+	case kind == source.JSON:
+		err = geojson.ReadAreas(s, l)
+	case kind == source.XML:
+		err = kml.ReadAreas(l, s)
+	default:
+		err = sheet.ReadAreas(l, s)
+	}
+	if err == nil && len(l.Areas) == 0 {
+		return errors.New("the file has no polygon; " + source.PolygonsOnly)
+	}
+	return err
+}
+
+// ReadRoads reads a road network from OpenStreetMap XML or PBF, or from lines in GeoJSON. It has to share the CRS
+// of the stops, which may be nil.
+func (r Reader) ReadRoads(ctx context.Context, path string, stops *solve.Input) (*roads.Layer, error) {
+	layer, err := roads.NewLayer(r.Options.RoadRules)
+	if err != nil {
+		return nil, err
+	}
+	return source.With(ctx, r.file("roads", path), func(s *source.File) (*roads.Layer, error) {
+		switch kind, err := s.Sniff(); {
+		case err != nil:
+			return nil, err
+		case kind == source.JSON:
+			return layer, geojson.ReadRoads(s, r.Options, stops, layer)
+		case kind == source.PBF, kind == source.XML && cmp.Or(s.Root(), "osm") == "osm":
+			return layer, osm.ReadRoads(s, r.Options, layer)
+		}
+		return nil, errors.New("roads are read from OpenStreetMap XML or PBF, or from lines in GeoJSON; " +
+			"for other line layers, run the geotour plugin in QGIS")
 	})
 }

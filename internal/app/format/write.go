@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +12,13 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/app/format/geojson"
+	"geotour/internal/app/format/gpx"
+	"geotour/internal/app/format/kml"
+	"geotour/internal/app/format/osm"
+	"geotour/internal/app/format/sheet"
+	"geotour/internal/app/format/tsplib"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -30,32 +36,34 @@ const (
 type PlanFormat struct {
 	// Attributes says that it carries the stops' attributes, if they were read.
 	Attributes bool
+	// Write may rely on a writer that remembers its first error.
+	Write func(io.Writer, *solve.Result) error
 
 	extension string
 	needs     need
 	// hasOnlyPoints says that it cannot hold a visit without a position.
 	hasOnlyPoints bool
-	write         func(io.Writer, *solve.Result) error // may rely on a writer that remembers its first error
 }
 
-var planFormats = map[string]PlanFormat{
-	".geojson": {needs: positions, write: writeGeoJSON},
-	".csv":     {Attributes: true, write: writeCSV},
-	".gpx":     {needs: degrees, hasOnlyPoints: true, write: writeGPX},
-	".kml":     {Attributes: true, needs: degrees, write: writeKML},
-	".osm":     {Attributes: true, needs: degrees, hasOnlyPoints: true, write: writeOSM},
-	".tour":    {write: writeTour},
-	".sol":     {write: writeSol},
-	".json":    {write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},
+// PlanFormats has the formats by their extensions.
+var PlanFormats = map[string]PlanFormat{
+	".geojson": {needs: positions, Write: geojson.WritePlan},
+	".csv":     {Attributes: true, Write: sheet.WritePlan},
+	".gpx":     {needs: degrees, hasOnlyPoints: true, Write: gpx.WritePlan},
+	".kml":     {Attributes: true, needs: degrees, Write: kml.WritePlan},
+	".osm":     {Attributes: true, needs: degrees, hasOnlyPoints: true, Write: osm.WritePlan},
+	".tour":    {Write: tsplib.WriteTour},
+	".sol":     {Write: tsplib.WriteSol},
+	".json":    {Write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},
 }
 
 // PlanFormatOf returns the format that a file's extension names.
 func PlanFormatOf(path string) (PlanFormat, error) {
 	extension := strings.ToLower(filepath.Ext(path))
-	format, known := planFormats[extension]
+	format, known := PlanFormats[extension]
 	if !known {
 		return format, fault.Input("cannot write %s: a plan's file name ends in one of %s; QGIS converts to other formats",
-			path, strings.Join(slices.Sorted(maps.Keys(planFormats)), ", "))
+			path, strings.Join(slices.Sorted(maps.Keys(PlanFormats)), ", "))
 	}
 	format.extension = extension
 	return format, nil
@@ -64,7 +72,7 @@ func PlanFormatOf(path string) (PlanFormat, error) {
 // Suits says why the format cannot hold a plan for these stops, or returns nil.
 func (f PlanFormat) Suits(in *solve.Input, metric geo.Metric) error {
 	outside := func(p orb.Point) bool { return geo.WGS84.Validate(p) != nil }
-	isProjected := func() bool { return crsOfPlan(in) != "" || slices.ContainsFunc(in.Points, outside) }
+	isProjected := func() bool { return source.CRSOfPlan(in) != "" || slices.ContainsFunc(in.Points, outside) }
 	switch {
 	case f.needs >= positions && in.Points == nil:
 		return fault.Input("a %s file needs positions, and these stops have none; write .csv, .json, .sol or .tour", f.extension)
@@ -86,18 +94,5 @@ func WritePlan(ctx context.Context, path string, r *solve.Result) error {
 	if err := format.Suits(r.Input, r.Metric); err != nil {
 		return err
 	}
-	return WriteFile(ctx, path, func(w io.Writer) error { return format.write(w, r) })
+	return WriteFile(ctx, path, func(w io.Writer) error { return format.Write(w, r) })
 }
-
-func hasPosition(in *solve.Input, row int) bool {
-	return in.Points != nil && (in.Missing == nil || !in.Missing[row])
-}
-
-// lonLat returns a position with its longitude from -180 to 180.
-func lonLat(p orb.Point) (lon, lat float64) { return math.Remainder(p.Lon(), 360), p.Lat() }
-
-// coordinate spells degrees to a tenth of a millimetre.
-func coordinate(degrees float64) string { return formatNumber(math.Round(degrees*1e9) / 1e9) }
-
-// lengthText spells a length without the noise that sums of floats gather.
-func lengthText(length float64) string { return formatNumber(math.Round(length*1e6) / 1e6) }

@@ -1,4 +1,4 @@
-package format
+package format_test
 
 import (
 	"encoding/json"
@@ -16,20 +16,22 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/geo"
+	"geotour/internal/app/format"
 	"geotour/internal/testkit"
+	"geotour/internal/testkit/filetest"
 	"geotour/vrp/solve"
 )
 
 func solved(t *testing.T, stops, options string) *solve.Result {
 	t.Helper()
-	in := testkit.Must(Reader{Options: flags(options), Attributes: true}.Read(t.Context(), fileWith(t, "stops", stops)))
-	return testkit.Must(solve.Solve(t.Context(), in, flags(options), nil))
+	in := testkit.Must(format.Reader{Options: filetest.Flags(options), Attributes: true}.Read(t.Context(), filetest.FileWith(t, "stops", stops)))
+	return testkit.Must(solve.Solve(t.Context(), in, filetest.Flags(options), nil))
 }
 
 func written(t *testing.T, result *solve.Result, extension string) (path, content string) {
 	t.Helper()
 	path = filepath.Join(t.TempDir(), "plan"+extension)
-	if err := WritePlan(t.Context(), path, result); err != nil {
+	if err := format.WritePlan(t.Context(), path, result); err != nil {
 		t.Fatal(err)
 	}
 	return path, string(testkit.Must(os.ReadFile(path)))
@@ -49,7 +51,7 @@ func TestCSVPlan(t *testing.T) {
 }
 
 func TestBenchmarkPlans(t *testing.T) {
-	result := solved(t, smallCVRP, "")
+	result := solved(t, filetest.SmallCVRP, "")
 	for extension, want := range map[string]string{
 		".sol":  "Route #1: 0\nRoute #2: 2\nCost 20\n",
 		".tour": "NAME : geotour\nCOMMENT : Length = 20\nTYPE : TOUR\nDIMENSION : 3\nTOUR_SECTION\n2\n1\n-1\n2\n3\n-1\n-1\nEOF\n",
@@ -62,10 +64,10 @@ func TestBenchmarkPlans(t *testing.T) {
 
 func TestFormatsThatDoNotSuit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "plan")
-	expectRefusal(t, WritePlan(t.Context(), path+".shp", nil), "ends in one of .csv, .geojson")
-	expectRefusal(t, WritePlan(t.Context(), path+".gpx", solved(t, smallCVRP, "")), "lie on a plane")
-	expectRefusal(t, WritePlan(t.Context(), path+".kml", solved(t, "x,y\n500000,0\n", "--metric plane")), "lie on a plane")
-	expectRefusal(t, testkit.Must(PlanFormatOf("a.geojson")).Suits(&solve.Input{}, ""), "needs positions")
+	filetest.ExpectRefusal(t, format.WritePlan(t.Context(), path+".shp", nil), "ends in one of .csv, .geojson")
+	filetest.ExpectRefusal(t, format.WritePlan(t.Context(), path+".gpx", solved(t, filetest.SmallCVRP, "")), "lie on a plane")
+	filetest.ExpectRefusal(t, format.WritePlan(t.Context(), path+".kml", solved(t, "x,y\n500000,0\n", "--metric plane")), "lie on a plane")
+	filetest.ExpectRefusal(t, testkit.Must(format.PlanFormatOf("a.geojson")).Suits(&solve.Input{}, ""), "needs positions")
 }
 
 // Every format must bring back the plan that went in, whatever the ids.
@@ -84,12 +86,12 @@ func TestPlansComeBackFromEveryFormat(t *testing.T) {
 		for _, route := range result.Routes {
 			want = append(want, route.Stops)
 		}
-		for extension, format := range planFormats {
+		for extension, f := range format.PlanFormats {
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
-			testkit.Must(0, format.write(&text, result))
+			testkit.Must(0, f.Write(&text, result))
 			testkit.Must(0, os.WriteFile(path, []byte(text.String()), 0o600))
-			plan := testkit.Must(ReadPlan(ctx, path, in, options))
+			plan := testkit.Must(format.ReadPlan(ctx, path, in, options))
 			verdict := testkit.Must(solve.Check(ctx, in, options, plan))
 			got := slices.DeleteFunc(plan.Routes, func(stops []int) bool { return len(stops) == 0 })
 			if !slices.EqualFunc(got, want, slices.Equal) || !verdict.Valid || *verdict.Cost != result.Cost || len(verdict.Unserved) != len(result.Unserved) {
@@ -114,13 +116,16 @@ func throughGDAL(t *testing.T, path string, layer ...string) []*geojson.Feature 
 	return features.Features
 }
 
+// maxWayNodes is the limit of OpenStreetMap.
+const maxWayNodes = 2000
+
 func TestGDALReadsTheLines(t *testing.T) {
 	ring := []byte("id,lon,lat\n") // across 180°, and longer than a way may be
 	for k := range 3 * maxWayNodes {
 		sin, cos := math.Sincos(2 * math.Pi * float64(k) / (3 * maxWayNodes))
 		ring = fmt.Appendf(ring, "<%d&,%.6f,%.6f\n", k, 179+3*cos, 3*sin)
 	}
-	for _, result := range []*solve.Result{solved(t, string(ring), ""), solved(t, twoStopsCSV+"C,20,20\n", "--max-stops 1"), solved(t, twoStopsCSV, "")} {
+	for _, result := range []*solve.Result{solved(t, string(ring), ""), solved(t, filetest.TwoStopsCSV+"C,20,20\n", "--max-stops 1"), solved(t, filetest.TwoStopsCSV, "")} {
 		for extension, layer := range map[string][]string{".osm": {"lines"}, ".geojson": nil, ".kml": {"routes"}, ".gpx": {"routes"}} {
 			path, _ := written(t, result, extension)
 			metres := 0.0

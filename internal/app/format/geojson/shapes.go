@@ -1,0 +1,189 @@
+package geojson
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/paulmach/orb"
+
+	"geotour/geo/roads"
+	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
+	"geotour/vrp/solve"
+)
+
+// ReadAreas adds the polygons of each feature.
+func ReadAreas(s *source.File, into *gather.Areas) error {
+	return eachFeature(s, into.Metric, func(feature *geoJSONFeature, number int) error {
+		polygons, err := feature.Geometry.polygons()
+		if err != nil {
+			return err
+		}
+		return into.Add(cmp.Or(feature.areaName(), "feature "+strconv.Itoa(number)), polygons)
+	})
+}
+
+func (f *geoJSONFeature) areaName() string {
+	keys := source.Header(slices.Sorted(maps.Keys(f.Properties)))
+	if at := keys.Usual(gather.AreaNames...); at >= 0 {
+		return source.JSONAsText(f.Properties[keys[at]])
+	}
+	return source.JSONAsText(f.ID)
+}
+
+func (g *geoJSONGeometry) polygons() (polygons orb.MultiPolygon, err error) {
+	if g == nil {
+		return nil, nil
+	}
+	switch strings.ToLower(g.Type) {
+	case "geometrycollection":
+		for _, part := range g.Geometries {
+			more, err := part.polygons()
+			if err != nil {
+				return nil, err
+			}
+			polygons = append(polygons, more...)
+		}
+		return polygons, nil
+	case "polygon":
+		return eachOf([]any{g.Coordinates}, geoJSONPolygon)
+	case "multipolygon":
+		return eachOf(g.Coordinates, geoJSONPolygon)
+	default:
+		return nil, fmt.Errorf("it is a %s; %s", source.Quote(g.Type), source.PolygonsOnly)
+	}
+}
+
+func geoJSONPolygon(rings any) (orb.Polygon, error) {
+	return eachOf(rings, func(ring any) (orb.Ring, error) {
+		return eachOf(ring, func(position any) (orb.Point, error) {
+			points, err := appendPosition(nil, position)
+			if err != nil || len(points) == 0 {
+				return orb.Point{}, errPosition(position)
+			}
+			return points[0], nil
+		})
+	})
+}
+
+// eachOf converts the elements of a JSON list, which may be null.
+func eachOf[T any](list any, convert func(any) (T, error)) (converted []T, err error) {
+	elements, isList := list.([]any)
+	if !isList && list != nil {
+		return nil, errors.New("the coordinates are not nested deeply enough for their type")
+	}
+	converted = make([]T, len(elements))
+	for k := 0; k < len(elements) && err == nil; k++ {
+		converted[k], err = convert(elements[k])
+	}
+	return converted, err
+}
+
+// ReadRoads adds the lines of a file to a layer of roads. It has to share the CRS of the stops, which may be nil.
+func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer *roads.Layer) error {
+	if err := gather.CheckLayerProfile(options.Profile); err != nil {
+		return err
+	}
+	var (
+		memory           source.MemoryGuard
+		vertices, others int
+		names            = map[string]bool{}
+	)
+	err := eachFeature(s, options.Metric, func(feature *geoJSONFeature, _ int) error {
+		parts, err := feature.Geometry.lines()
+		if err != nil {
+			return err
+		}
+		for _, part := range parts {
+			vertices, memory.Used = vertices+len(part), memory.Used+uint64(160+16*len(part))
+		}
+		if len(parts) == 0 {
+			others++
+		}
+		for name := range feature.Properties {
+			if len(names) < 1000 || strings.EqualFold(name, options.DirectionField) || strings.EqualFold(name, options.SpeedField) {
+				names[name] = true
+			}
+		}
+		layer.Add(parts, feature.property(cmp.Or(options.DirectionField, "oneway")), feature.property(options.SpeedField))
+		return cmp.Or(gather.CheckVertices(vertices), memory.Check())
+	})
+	if err != nil {
+		return err
+	}
+	if len(layer.Lines) == 0 {
+		return fmt.Errorf("there are no lines to serve as roads, and %d other features", others)
+	}
+	columns := source.Header(slices.Sorted(maps.Keys(names)))
+	_, errDirection := columns.Pick("direction-field", options.DirectionField)
+	_, errSpeed := columns.Pick("speed-field", options.SpeedField)
+	errCRS := source.CheckSameCRS(stops, s.CRS, func() bool {
+		return slices.ContainsFunc(layer.Lines, func(line roads.Line) bool { return slices.ContainsFunc(line.Points, source.IsBeyondDegrees) })
+	})
+	return cmp.Or(errCRS, errDirection, errSpeed)
+}
+
+// property returns a property's text, in any letter case if there is no exact match.
+func (f *geoJSONFeature) property(name string) string {
+	if name == "" {
+		return ""
+	}
+	if value, found := f.Properties[name]; found {
+		return source.JSONAsText(value)
+	}
+	match := ""
+	for other := range f.Properties {
+		if strings.EqualFold(other, name) {
+			match = max(match, other)
+		}
+	}
+	if match == "" {
+		return ""
+	}
+	return source.JSONAsText(f.Properties[match])
+}
+
+// lines returns the lines of a geometry, and passes over its points and polygons.
+func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
+	if g == nil {
+		return nil, nil
+	}
+	var lists any
+	switch strings.ToLower(g.Type) {
+	case "geometrycollection":
+		for _, member := range g.Geometries {
+			more, err := member.lines()
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, more...)
+		}
+	case "linestring":
+		lists = []any{g.Coordinates}
+	case "multilinestring":
+		lists = g.Coordinates
+	case "point", "multipoint", "polygon", "multipolygon":
+	default:
+		return nil, fmt.Errorf("%s is no type of geometry", source.Quote(g.Type))
+	}
+	members, isList := lists.([]any)
+	if !isList && lists != nil {
+		return nil, errPosition(lists)
+	}
+	for _, positions := range members {
+		points, err := (&geoJSONGeometry{Type: "MultiPoint", Coordinates: positions}).points()
+		if err != nil {
+			return nil, err
+		}
+		if vertices, _ := positions.([]any); len(points) < len(vertices) {
+			return nil, errors.New("a vertex of the line has no position")
+		}
+		parts = append(parts, points)
+	}
+	return parts, nil
+}

@@ -1,0 +1,3 @@
+package osm
+
+var HeldChunks = &heldChunks

@@ -1,0 +1,131 @@
+package sheet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"math"
+	"slices"
+
+	"geotour/geo"
+	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
+	"geotour/vrp/solve"
+)
+
+// keyNames are the columns that GIS formats put before a table's own, folded.
+var keyNames = []string{"fid", "ogcfid", "objectid"}
+
+// columnTable is a table that a program has in memory, read like a file's.
+type columnTable struct {
+	ctx     context.Context
+	columns []solve.Column
+	header  source.Header
+	length  int
+	row     int // the current one
+}
+
+func newColumnTable(ctx context.Context, columns []solve.Column) (*columnTable, error) {
+	t := &columnTable{ctx: ctx, columns: columns}
+	for k, c := range columns {
+		values := max(len(c.Text), len(c.Numbers))
+		if k > 0 && values != t.length {
+			return nil, fmt.Errorf("column %q has %d values, and column %q has %d", c.Name, values, t.header[0], t.length)
+		}
+		t.header, t.length = append(t.header, c.Name), values
+	}
+	return t, nil
+}
+
+func (t *columnTable) rows(int) iter.Seq2[[]string, error] {
+	return func(yield func([]string, error) bool) {
+		cells := make([]string, len(t.columns))
+		for t.row = range t.length {
+			for k, c := range t.columns {
+				switch {
+				case len(c.Text) > 0:
+					cells[k] = c.Text[t.row]
+				case math.IsNaN(c.Numbers[t.row]):
+					cells[k] = ""
+				default:
+					cells[k] = source.FormatNumber(c.Numbers[t.row])
+				}
+			}
+			if !yield(cells, t.ctx.Err()) {
+				return
+			}
+		}
+	}
+}
+
+func (t *columnTable) errorf(format string, args ...any) error {
+	return fmt.Errorf("row %d: %w", t.row+1, fmt.Errorf(format, args...))
+}
+
+// ReadColumns reads a long or square table in memory.
+func (r CostReader) ReadColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ *geo.Table, err error) {
+	defer func() { err = gather.InTable("the cost table", err) }()
+	if len(columns) > 0 && slices.Contains(keyNames, source.Fold(columns[0].Name)) {
+		columns = columns[1:]
+	}
+	table, err := newColumnTable(ctx, columns)
+	if err != nil {
+		return nil, err
+	}
+	b, err := newTableBuilder(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	return r.costsOf(ctx, costRows{table.header, table.rows, table.errorf, new(source.Numbers)}, b, in)
+}
+
+// PlanOfColumns reads a plan in memory: a row for each visit, in order, with each route from its start on.
+// The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
+// which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
+// With a column is_depot, as a result has it, a route that does not end with its start is one way.
+func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ solve.GivenPlan, err error) {
+	defer func() { err = gather.InTable("the plan", err) }()
+	b, err := gather.NewPlan(in)
+	if err != nil {
+		return solve.GivenPlan{}, err
+	}
+	table, err := newColumnTable(ctx, columns)
+	if err != nil {
+		return b.Plan, err
+	}
+	stop, vehicle, find := table.header.Usual("row", "id"), table.header.Usual("vehicle"), b.RowOf
+	if stop < 0 || table.length == 0 {
+		return b.Plan, errors.New("it needs a column row or id, with the depot at least")
+	}
+	if source.Fold(table.header[stop]) == "row" {
+		find = b.RowNumbered
+	}
+	order := table.header.Usual("order")
+	b.ListsReturns = table.header.Usual("isdepot") >= 0
+	var (
+		walks    [][]int
+		vehicles []string
+		started  []bool
+	)
+	for cells, err := range table.rows(0) {
+		row, errRow := find(cells[stop])
+		if err := cmp.Or(err, errRow); err != nil {
+			return b.Plan, table.errorf("%w", err)
+		}
+		current := ""
+		if vehicle >= 0 {
+			current = cells[vehicle]
+		}
+		if walks == nil || current != vehicles[len(vehicles)-1] {
+			walks, vehicles = append(walks, nil), append(vehicles, current)
+			started = append(started, order < 0 || cells[order] == "0")
+		}
+		walks[len(walks)-1] = append(walks[len(walks)-1], row)
+	}
+	for k, walk := range walks {
+		b.AddRoute(gather.VehicleOf(vehicles[k]), walk, started[k])
+	}
+	return b.Finish(), nil
+}

@@ -1,0 +1,67 @@
+package gather
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/paulmach/orb"
+
+	"geotour/geo"
+	"geotour/geo/roads"
+	"geotour/internal/app/source"
+	"geotour/internal/fault"
+)
+
+// maxAreaVertices stops a huge file before it fills the memory.
+const maxAreaVertices = 5_000_000
+
+// AreaNames are the attributes that name an area, the best first.
+var AreaNames = append([]string{"name"}, source.IDNames...)
+
+type Areas struct {
+	Metric   geo.Metric
+	Areas    []orb.MultiPolygon
+	Names    []string
+	vertices int
+
+	BeyondDegrees bool
+}
+
+func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
+	before := l.vertices
+	for _, polygon := range polygons {
+		for _, ring := range polygon {
+			if l.vertices += len(ring); len(ring) == 1 || len(ring) == 2 {
+				err = cmp.Or(err, errors.New("a ring has fewer than three vertices"))
+			}
+			for _, p := range ring {
+				err = cmp.Or(err, l.Metric.Validate(p))
+				l.BeyondDegrees = l.BeyondDegrees || source.IsBeyondDegrees(p)
+			}
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case l.vertices > maxAreaVertices:
+		return fault.TooLarge("the areas have over %d vertices; simplify them", maxAreaVertices)
+	case l.vertices > before:
+		l.Areas, l.Names = append(l.Areas, polygons), append(l.Names, name)
+	}
+	return nil
+}
+
+func CheckVertices(count int) error {
+	if count > roads.MaxVertices {
+		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops", roads.MaxVertices)
+	}
+	return nil
+}
+
+// CheckLayerProfile refuses a profile that a line layer, which has no tags, cannot follow.
+func CheckLayerProfile(p roads.Profile) error {
+	if cmp.Or(p, roads.Car) != roads.Car {
+		return fault.Input("the profile %s needs OpenStreetMap data; a line layer takes its speeds from the options speed-field and default-speed", p)
+	}
+	return nil
+}
