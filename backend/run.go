@@ -52,7 +52,7 @@ type Run struct {
 	ctx  context.Context
 	kind Kind
 	team *team
-	card *gpu.Session
+	device *gpu.Session
 
 	stages  []Stage
 	current int // index into stages; -1 between stages
@@ -87,10 +87,10 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 		r.startUp()
 	}
 	var err error
-	if r.card, err = gpu.Open(ctx, 0); err != nil {
+	if r.device, err = gpu.Open(ctx, 0); err != nil {
 		return nil, err
 	}
-	r.card.OnCompile = r.startUp
+	r.device.OnCompile = r.startUp
 	return r, nil
 }
 
@@ -107,16 +107,16 @@ func (r *Run) startUp() (over func()) {
 
 // Close frees the run's memory, on the host and on the card, and returns its stages.
 func (r *Run) Close() []Stage {
-	if len(r.mappings) > 0 || r.card != nil {
+	if len(r.mappings) > 0 || r.device != nil {
 		r.Stage("free memory", CPU)
 	}
 	for _, mapping := range r.mappings {
 		unmap(mapping)
 	}
-	if r.card != nil {
-		r.card.Close()
+	if r.device != nil {
+		r.device.Close()
 	}
-	r.mappings, r.card = nil, nil
+	r.mappings, r.device = nil, nil
 	r.claim.Release()
 	r.lap()
 	r.current = -1
@@ -139,12 +139,12 @@ func (r *Run) Host() Kind {
 func (r *Run) Context() context.Context { return r.ctx }
 
 // Card returns the run's GPU, or nil on the other back ends.
-func (r *Run) Card() *gpu.Session { return r.card }
+func (r *Run) Card() *gpu.Session { return r.device }
 
 // Err returns why the run cannot go on: it was cancelled, or the card failed.
 func (r *Run) Err() error {
-	if r.card != nil && r.card.Err() != nil {
-		return r.card.Err()
+	if r.device != nil && r.device.Err() != nil {
+		return r.device.Err()
 	}
 	return r.ctx.Err()
 }
@@ -155,7 +155,7 @@ func (r *Run) Cancelled() bool { return r.ctx.Err() != nil }
 // Failure returns an error of the run's work, or nil if that is only the cancel. A cancel that has kept the card
 // from loading a kernel is a failure, as it leaves the card's results void.
 func (r *Run) Failure(err error) error {
-	if r.card != nil && r.card.Err() != nil {
+	if r.device != nil && r.device.Err() != nil {
 		return err
 	}
 	if cancel := r.ctx.Err(); cancel != nil && errors.Is(err, cancel) {

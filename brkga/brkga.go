@@ -86,8 +86,8 @@ func Solve(ctx context.Context, p Problem, s Settings) (result *Result, err erro
 	if kind != backend.Auto {
 		return startAndSolve(ctx, kind, p, s)
 	}
-	const cardPaysFrom = 100_000 // keys in a generation
-	if p.Decode != nil && (p.Kernel == nil || sh.individuals()*sh.keys < cardPaysFrom) {
+	const devicePaysFrom = 100_000 // keys in a generation
+	if p.Decode != nil && (p.Kernel == nil || sh.individuals()*sh.keys < devicePaysFrom) {
 		return startAndSolve(ctx, backend.MCPU, p, s)
 	}
 	result, trouble := startAndSolve(ctx, backend.GPU, p, s)
@@ -135,7 +135,7 @@ func (e *evolution) solveOn(run *backend.Run, p Problem) (_ *Result, err error) 
 	e.run, e.settings, e.longest = run, e.settings.withStop(), 1
 	e.result.Backend, e.result.Threads = kind, run.Threads()
 	if kind == backend.GPU {
-		spread, err := spreadOverCards(run, e.shape, p.Kernel, e.settings.Cards, e.late)
+		spread, err := spreadOverDevices(run, e.shape, p.Kernel, e.settings.Cards, e.late)
 		if err != nil {
 			return nil, err
 		}

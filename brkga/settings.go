@@ -167,9 +167,9 @@ func (p Problem) checkDecoders() error {
 	return nil
 }
 
-func (p Problem) checkKnown(room int) error {
-	if len(p.Known) > room {
-		return fault.Input("there are %d known solutions, and only %d individuals", len(p.Known), room)
+func (p Problem) checkKnown(capacity int) error {
+	if len(p.Known) > capacity {
+		return fault.Input("there are %d known solutions, and only %d individuals", len(p.Known), capacity)
 	}
 	for row, keys := range p.Known {
 		if len(keys) != p.Keys {

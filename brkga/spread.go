@@ -22,19 +22,19 @@ type spread struct {
 // worker runs calls on the thread of its card's session.
 type worker struct {
 	session *gpu.Session
-	card    *card
+	device  *device
 	calls   chan func() error // nil for the run's own session, whose thread is the caller's
 	errs    chan error
 }
 
-func spreadOverCards(run *backend.Run, sh shape, kernel *Kernel, ordinals []int, late func() bool) (*spread, error) {
+func spreadOverDevices(run *backend.Run, sh shape, kernel *Kernel, ordinals []int, late func() bool) (*spread, error) {
 	s := &spread{populations: sh.populations}
 	err := s.hire(run, ordinals)
 	if err == nil {
 		err = s.each(func(k int, w *worker) (err error) {
 			first, part := k*sh.populations/len(s.workers), sh
 			part.populations = (k+1)*sh.populations/len(s.workers) - first
-			w.card, err = newCard(w.session, part, first, kernel, late)
+			w.device, err = newDevice(w.session, part, first, kernel, late)
 			return err
 		})
 	}
@@ -126,7 +126,7 @@ func (s *spread) close() {
 func (s *spread) advance(first int64, guests [][][]float32, records []record) (bool, error) {
 	steps, wholes := len(records)/s.populations, make([]bool, len(s.workers))
 	err := s.each(func(k int, w *worker) (err error) {
-		c := w.card
+		c := w.device
 		own := make([]record, steps*c.populations)
 		wholes[k], err = c.advance(first, guests[c.firstPopulation:], own)
 		for step := range steps {
@@ -138,9 +138,9 @@ func (s *spread) advance(first int64, guests [][][]float32, records []record) (b
 }
 
 func (s *spread) fittest(population, n int) (keys [][]float32, err error) {
-	w := s.workers[slices.IndexFunc(s.workers, func(w *worker) bool { return population < w.card.firstPopulation+w.card.populations })]
+	w := s.workers[slices.IndexFunc(s.workers, func(w *worker) bool { return population < w.device.firstPopulation+w.device.populations })]
 	err = w.start(func() (err error) {
-		keys, err = w.card.fittest(population-w.card.firstPopulation, n)
+		keys, err = w.device.fittest(population-w.device.firstPopulation, n)
 		return err
 	})()
 	return keys, err

@@ -34,7 +34,7 @@ func compile(ordinal int, ptx string, names []string) *compilation {
 		defer close(c.done)
 		defer compiling.Add(-1)
 		defer fault.Recover(&c.err)
-		c.err = onCard(ordinal, func() (err error) {
+		c.err = onDevice(ordinal, func() (err error) {
 			c.kernels, c.unload, err = loadModule(ptx, names)
 			return err
 		})
@@ -45,8 +45,8 @@ func compile(ordinal int, ptx string, names []string) *compilation {
 // compiling counts the compilations under way. During one, the driver holds back the calls of all other threads.
 var compiling atomic.Int32
 
-// onCard makes calls of the driver outside any session.
-func onCard(ordinal int, calls func() error) error {
+// onDevice makes calls of the driver outside any session.
+func onDevice(ordinal int, calls func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := enter(ordinal); err != nil {
@@ -65,21 +65,21 @@ func (c *compilation) ended() bool {
 	}
 }
 
-type moduleOnCard struct {
+type moduleOnDevice struct {
 	name    string
 	ordinal int
 }
 
 var (
 	compiledLock sync.Mutex
-	compiled     = map[moduleOnCard]*compilation{} // these stay loaded until the process ends
+	compiled     = map[moduleOnDevice]*compilation{} // these stay loaded until the process ends
 )
 
 // compileOwn starts on one of geotour's modules, unless that is done or under way.
 func compileOwn(ordinal int, name string) *compilation {
 	compiledLock.Lock()
 	defer compiledLock.Unlock()
-	key := moduleOnCard{name, ordinal}
+	key := moduleOnDevice{name, ordinal}
 	if c := compiled[key]; c == nil || c.ended() && c.err != nil { // the card may have been full
 		compiled[key] = compile(ordinal, sources()[name].ptx, sources()[name].kernels)
 	}
@@ -114,7 +114,7 @@ func (s *Session) finish(c *compilation) error {
 	return c.err
 }
 
-// Compile loads the modules of the named files in kernels, such as "search", or else all. A launch loads its own
+// Compile loads the modules of the named files in kernels, such as "cvrp", or else all. A launch loads its own
 // module, so this is for keeping that out of a measurement.
 func (s *Session) Compile(modules ...string) {
 	var wanted []*compilation

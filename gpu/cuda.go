@@ -32,8 +32,8 @@ const (
 type kernelSet map[string]cu.Function
 
 var (
-	cardsLock sync.Mutex
-	cards     = map[int]cu.CUContext{} // by ordinal; they stay started until the process ends
+	contextsLock sync.Mutex
+	contexts     = map[int]cu.CUContext{} // by ordinal; they stay started until the process ends
 )
 
 // sources has geotour's own modules by the names of their files.
@@ -95,9 +95,9 @@ func describe(device cu.Device) (Device, error) {
 
 // enter makes a card current on this thread, on top of any context that the host program uses.
 func enter(ordinal int) error {
-	cardsLock.Lock()
-	defer cardsLock.Unlock()
-	if _, known := cards[ordinal]; !known {
+	contextsLock.Lock()
+	defer contextsLock.Unlock()
+	if _, known := contexts[ordinal]; !known {
 		devices, err := listDevices()
 		if err != nil {
 			return err
@@ -109,9 +109,9 @@ func enter(ordinal int) error {
 		if err != nil {
 			return fmt.Errorf("the card does not start: %w", err)
 		}
-		cards[ordinal] = context
+		contexts[ordinal] = context
 	}
-	return cu.PushCurrentCtx(cards[ordinal])
+	return cu.PushCurrentCtx(contexts[ordinal])
 }
 
 func leave() { _, _ = cu.PopCurrentCtx() }

@@ -11,8 +11,8 @@ type Lane[T any] struct {
 }
 
 // NewLane allocates so many values on the card, and so many page-locked ones on the host.
-func NewLane[T any](s *Session, onCard, onHost int) *Lane[T] {
-	l := &Lane[T]{Slice: Make[T](s, onCard)}
+func NewLane[T any](s *Session, onDevice, onHost int) *Lane[T] {
+	l := &Lane[T]{Slice: Make[T](s, onDevice)}
 	s.do("to make a queue", func() (err error) {
 		if l.queue, err = newQueue(); err == nil {
 			s.queues = append(s.queues, l.queue)

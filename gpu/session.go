@@ -106,7 +106,7 @@ func (s *Session) Close() {
 	}
 	held := *s
 	if s.allocated, s.queues, s.pinned, s.unloads, s.entered = nil, nil, nil, nil, false; s.ctx.Err() != nil && compiling.Load() > 0 {
-		go func() { _ = onCard(held.ordinal, func() error { held.release(); return nil }) }() // without waiting for the compiler
+		go func() { _ = onDevice(held.ordinal, func() error { held.release(); return nil }) }() // without waiting for the compiler
 	} else {
 		held.release()
 	}

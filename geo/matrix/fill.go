@@ -30,14 +30,14 @@ type Block struct {
 type Filler[T Number] struct {
 	matrix *Matrix
 	run    *backend.Run
-	card   *cardFiller[T]
+	device *deviceFiller[T]
 }
 
 // NewFiller returns a Filler that works on the run's back end.
 func NewFiller[T Number](run *backend.Run, m *Matrix) *Filler[T] {
 	f := &Filler[T]{matrix: m, run: run}
 	if run.Card() != nil && m.costs == nil {
-		f.card = &cardFiller[T]{run: run, tileBytes: largestTile}
+		f.device = &deviceFiller[T]{run: run, tileBytes: largestTile}
 	}
 	return f
 }
@@ -58,8 +58,8 @@ func (f *Filler[T]) Fill(block Block, out []T) error {
 	report := func(cells int) {
 		f.run.Report((float64(block.First) + float64(cells)/float64(columns)) / float64(rows))
 	}
-	if f.card != nil {
-		f.card.fill(l, out, report)
+	if f.device != nil {
+		f.device.fill(l, out, report)
 	} else {
 		f.run.Stage("distances", f.run.Host())
 		eachPage(f.run, out, len(out) >= smallOutput, func(worker, lo, hi int) {

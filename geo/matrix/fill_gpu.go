@@ -9,9 +9,9 @@ import (
 
 const largestTile = 64 << 20 // bytes
 
-// cardFiller fills a block tile by tile. While the host empties one lane's tile into the caller's memory,
+// deviceFiller fills a block tile by tile. While the host empties one lane's tile into the caller's memory,
 // the card works out and sends the other's.
-type cardFiller[T Number] struct {
+type deviceFiller[T Number] struct {
 	run       *backend.Run
 	tileBytes int
 	sites     map[*side]gpu.Slice[geodesy.Site]
@@ -20,15 +20,15 @@ type cardFiller[T Number] struct {
 }
 
 // prepare uploads the sites and makes lanes for tiles as large as the card has room for.
-func (c *cardFiller[T]) prepare(l layout, cells int) {
-	card := c.run.Card()
+func (c *deviceFiller[T]) prepare(l layout, cells int) {
+	device := c.run.Card()
 	c.run.Stage("upload", backend.GPU)
 	if c.sites == nil {
 		c.sites = map[*side]gpu.Slice[geodesy.Site]{}
 	}
 	for _, s := range []*side{l.down.side, l.across.side} {
 		if _, uploaded := c.sites[s]; !uploaded {
-			c.sites[s] = gpu.Copy(card, s.All())
+			c.sites[s] = gpu.Copy(device, s.All())
 		}
 	}
 	// A tile may begin and end within a line, and the card works out whole lines.
@@ -37,15 +37,15 @@ func (c *cardFiller[T]) prepare(l layout, cells int) {
 		return
 	}
 	c.tile = c.tileBytes / sizeOf[T]()
-	for c.tile > smallGrain && (c.tile/2 >= cells || card.CheckMemory("", uint64(len(c.lanes)*(c.tile+overhang)*sizeOf[T]())) != nil) {
+	for c.tile > smallGrain && (c.tile/2 >= cells || device.CheckMemory("", uint64(len(c.lanes)*(c.tile+overhang)*sizeOf[T]())) != nil) {
 		c.tile /= 2
 	}
 	for k := range c.lanes {
-		c.lanes[k] = gpu.NewLane[T](card, c.tile+overhang, c.tile)
+		c.lanes[k] = gpu.NewLane[T](device, c.tile+overhang, c.tile)
 	}
 }
 
-func (c *cardFiller[T]) fill(l layout, out []T, report func(cells int)) {
+func (c *deviceFiller[T]) fill(l layout, out []T, report func(cells int)) {
 	c.prepare(l, len(out))
 	skew, wholePages := 0, c.tile*sizeOf[T]() >= hugepage.Size*c.run.Threads()
 	if wholePages {
@@ -75,7 +75,7 @@ func (c *cardFiller[T]) fill(l layout, out []T, report func(cells int)) {
 }
 
 // start queues the cells from lo up to hi on a lane.
-func (c *cardFiller[T]) start(lane *gpu.Lane[T], l layout, lo, hi int) {
+func (c *deviceFiller[T]) start(lane *gpu.Lane[T], l layout, lo, hi int) {
 	width := l.across.n
 	line, lines := lo/width, (hi-1)/width+1-lo/width
 	name, blocks, threads := geodesy.RowsKernel[T](l.down.Metric(), lines, width)

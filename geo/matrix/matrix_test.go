@@ -68,8 +68,8 @@ func checkFill[T Number](t rapid.TB, run *backend.Run, s sample, block Block, ti
 	const sentinel = -7
 	_, columns := s.Size()
 	out, filler := slices.Repeat([]T{sentinel}, block.Rows*columns+1), NewFiller[T](run, s.Matrix)
-	if filler.card != nil {
-		filler.card.tileBytes = tileBytes
+	if filler.device != nil {
+		filler.device.tileBytes = tileBytes
 	}
 	if err := filler.Fill(block, out); err != nil {
 		t.Fatal(err)

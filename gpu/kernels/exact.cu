@@ -1,3 +1,3 @@
 // The kernels of vrp/exact.
-#include "examine.cuh"
-#include "scout.cuh"
+#include "exact_examine.cuh"
+#include "exact_scout.cuh"

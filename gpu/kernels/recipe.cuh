@@ -16,8 +16,8 @@ constexpr double POLAR_RADIUS = 6356752.314245179;
 constexpr double SECOND_ECCENTRICITY = 0.006739496742276435;
 constexpr double LEAD_SLOPE = -2.107751128808333e-06;  // -3 f² / 16
 constexpr double LEAD_BASE = 0.0008410130010252813;    // f (1 + f) / 4
-constexpr double FAR_GAP = 0.05;
-constexpr double ANTIPODAL_GAP = 0.0005;
+constexpr double FAR_HAVERCOS = 0.05;
+constexpr double ANTIPODAL_HAVERCOS = 0.0005;
 
 __device__ inline double angle_over_sine(double m) {
     double mm = m * m;
@@ -32,10 +32,10 @@ __device__ inline double angle_over_sine(double m) {
     return fma(odd, m, even);
 }
 
-__device__ inline double central_angle(double hav, double gap, double &sin) {
-    sin = 2 * sqrt(hav * gap);
-    bool obtuse = hav > gap;
-    double acute = sin * angle_over_sine(obtuse ? gap : hav);
+__device__ inline double central_angle(double hav, double havercos, double &sin) {
+    sin = 2 * sqrt(hav * havercos);
+    bool obtuse = hav > havercos;
+    double acute = sin * angle_over_sine(obtuse ? havercos : hav);
     return obtuse ? PI - acute : acute;
 }
 
@@ -43,9 +43,9 @@ __device__ inline double sphere_distance(const Site &a, const Site &b) {
     double dx = a.v[0] - b.v[0], dy = a.v[1] - b.v[1], dz = a.v[2] - b.v[2];
     double sx = a.v[0] + b.v[0], sy = a.v[1] + b.v[1], sz = a.v[2] + b.v[2];
     double hav = fma(dx, dx, fma(dy, dy, dz * dz));
-    double gap = fma(sx, sx, fma(sy, sy, sz * sz));
+    double havercos = fma(sx, sx, fma(sy, sy, sz * sz));
     double sin;
-    return central_angle(hav, gap, sin) * MEAN_RADIUS;
+    return central_angle(hav, havercos, sin) * MEAN_RADIUS;
 }
 
 struct Arc {
@@ -70,12 +70,12 @@ struct Arc {
 };
 
 struct Span {
-    double hav, gap, cosines, sines, sin_half, cos_half;
+    double hav, havercos, cosines, sines, sin_half, cos_half;
 
     __device__ Span(const Site &a, const Site &b) {
         double d_sin = a.v[0] - b.v[0], s_sin = a.v[0] + b.v[0], d_cos = a.v[1] - b.v[1];
         hav = fma(d_sin, d_sin, d_cos * d_cos);
-        gap = fma(s_sin, s_sin, d_cos * d_cos);
+        havercos = fma(s_sin, s_sin, d_cos * d_cos);
         cosines = 4 * (a.v[1] * b.v[1]);
         sines = 8 * (a.v[0] * b.v[0]);
         sin_half = fabs(a.v[2] * b.v[3] - a.v[3] * b.v[2]);
@@ -90,14 +90,14 @@ struct Span {
         cos = fma(cos_half, cos_e, -(sin_half * sin_e));
     }
 
-    // Returns the arc's gap.
+    // Returns the arc's havercos.
     __device__ double attempt(double lead, Arc &c, double &lack, double &slope) const {
         double sin, cos;
         turned(lead, sin, cos);
         double across = cosines * sin, along = cosines * cos;
-        double arc_hav = fma(across, sin, hav), arc_gap = fma(along, cos, gap);
-        c.angle = central_angle(arc_hav, arc_gap, c.sin);
-        c.cos = arc_gap - arc_hav;
+        double arc_hav = fma(across, sin, hav), arc_havercos = fma(along, cos, havercos);
+        c.angle = central_angle(arc_hav, arc_havercos, c.sin);
+        c.cos = arc_havercos - arc_hav;
         double inverse = 1 / (c.sin + 1e-100);
         c.sin_node = 2 * (across * cos) * inverse;
         double sin_node2 = c.sin_node * c.sin_node;
@@ -106,7 +106,7 @@ struct Span {
         double bend = fma(-sin_node2, c.cos, fma(along, cos, -(across * sin)));
         slope = fma(-FLATTENING, fma(c.angle * inverse, bend, sin_node2), 1.0);
         lack = c.lead() - lead;
-        return arc_gap;
+        return arc_havercos;
     }
 };
 
@@ -114,11 +114,11 @@ __device__ inline double ellipsoid_distance(const Site &a, const Site &b) {
     Span s(a, b);
     Arc c;
     double lack, slope;
-    double gap = s.attempt(0, c, lack, slope);
-    if (gap < ANTIPODAL_GAP) return MARKED;
+    double havercos = s.attempt(0, c, lack, slope);
+    if (havercos < ANTIPODAL_HAVERCOS) return MARKED;
     double lead = lack / slope;
     s.attempt(lead, c, lack, slope);
-    if (gap < FAR_GAP) s.attempt(lead + lack / slope, c, lack, slope);
+    if (havercos < FAR_HAVERCOS) s.attempt(lead + lack / slope, c, lack, slope);
     return c.length(lack);
 }
 

@@ -1,4 +1,4 @@
 // The kernels of vrp/savings.
-#include "dense.cuh"
-#include "sort.cuh"
-#include "sweep.cuh"
+#include "savings_dense.cuh"
+#include "savings_sort.cuh"
+#include "savings_sweep.cuh"

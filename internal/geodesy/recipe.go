@@ -14,9 +14,9 @@ const (
 	// secondEccentricity is the square, (a² - b²) / b².
 	secondEccentricity = flattening * (2 - flattening) / ((1 - flattening) * (1 - flattening))
 
-	// farGap and antipodalGap are values of cos²(σ/2): 26° and 2.6° from the antipode.
-	farGap       = 0.05
-	antipodalGap = 0.0005
+	// farHavercos and antipodalHavercos are values of cos²(σ/2): 26° and 2.6° from the antipode.
+	farHavercos       = 0.05
+	antipodalHavercos = 0.0005
 )
 
 func planeSquare(a, b *Site) float64 {
@@ -28,16 +28,16 @@ func sphereDistance(a, b *Site) float64 {
 	dx, dy, dz := a[0]-b[0], a[1]-b[1], a[2]-b[2]
 	sx, sy, sz := a[0]+b[0], a[1]+b[1], a[2]+b[2]
 	hav := math.FMA(dx, dx, math.FMA(dy, dy, dz*dz))
-	gap := math.FMA(sx, sx, math.FMA(sy, sy, sz*sz))
-	angle, _ := centralAngle(hav, gap)
+	havercos := math.FMA(sx, sx, math.FMA(sy, sy, sz*sz))
+	angle, _ := centralAngle(hav, havercos)
 	return angle * meanRadius
 }
 
-// centralAngle returns σ and sin σ from hav = sin²(σ/2) and gap = cos²(σ/2).
-func centralAngle(hav, gap float64) (angle, sin float64) {
-	sin = 2 * math.Sqrt(hav*gap)
-	if hav > gap {
-		return math.Pi - float64(sin*angleOverSine(gap)), sin
+// centralAngle returns σ and sin σ from hav = sin²(σ/2) and havercos = cos²(σ/2).
+func centralAngle(hav, havercos float64) (angle, sin float64) {
+	sin = 2 * math.Sqrt(hav*havercos)
+	if hav > havercos {
+		return math.Pi - float64(sin*angleOverSine(havercos)), sin
 	}
 	return float64(sin * angleOverSine(hav)), sin
 }
@@ -59,7 +59,7 @@ func angleOverSine(m float64) float64 {
 
 // span is what two sites on the ellipsoid fix about the geodesic between them.
 type span struct {
-	hav, gap         float64 // sin²(σ/2) and cos²(σ/2), less their share of the longitude
+	hav, havercos    float64 // sin²(σ/2) and cos²(σ/2), less their share of the longitude
 	cosines, sines   float64 // cos β1 cos β2 and 2 sin β1 sin β2
 	sinHalf, cosHalf float64 // of half the difference in longitude, folded into 0 to 180°
 }
@@ -75,7 +75,7 @@ type arc struct {
 func (s *span) between(a, b *Site) {
 	dSin, sSin, dCos := a[0]-b[0], a[0]+b[0], a[1]-b[1]
 	s.hav = math.FMA(dSin, dSin, dCos*dCos)
-	s.gap = math.FMA(sSin, sSin, dCos*dCos)
+	s.havercos = math.FMA(sSin, sSin, dCos*dCos)
 	s.cosines = 4 * (a[1] * b[1])
 	s.sines = 8 * (a[0] * b[0])
 	s.sinHalf = math.Abs(float64(a[2]*b[3]) - float64(a[3]*b[2]))
@@ -93,13 +93,13 @@ func (s *span) turned(lead float64) (sin, cos float64) {
 
 // try sets c to the arc whose longitude runs ahead of the ellipsoid's by lead. It returns the arc's
 // cos²(σ/2), the lead that it lacks, and how fast that lack falls as the lead grows.
-func (s *span) try(lead float64, c *arc) (gap, lack, slope float64) {
+func (s *span) try(lead float64, c *arc) (havercos, lack, slope float64) {
 	sin, cos := s.turned(lead)
 	across, along := s.cosines*sin, s.cosines*cos
 	hav := math.FMA(across, sin, s.hav)
-	gap = math.FMA(along, cos, s.gap)
-	c.angle, c.sin = centralAngle(hav, gap)
-	c.cos = gap - hav
+	havercos = math.FMA(along, cos, s.havercos)
+	c.angle, c.sin = centralAngle(hav, havercos)
+	c.cos = havercos - hav
 	inverse := 1 / (c.sin + 1e-100)
 	c.sinNode = 2 * (across * cos) * inverse
 	sinNode2 := float64(c.sinNode * c.sinNode)
@@ -107,7 +107,7 @@ func (s *span) try(lead float64, c *arc) (gap, lack, slope float64) {
 	c.mid = math.FMA(c.cosNode2, c.cos, -s.sines)
 	bend := math.FMA(-sinNode2, c.cos, math.FMA(along, cos, -(across*sin)))
 	slope = math.FMA(-flattening, math.FMA(c.angle*inverse, bend, sinNode2), 1)
-	return gap, c.lead() - lead, slope
+	return havercos, c.lead() - lead, slope
 }
 
 // lead returns how far the arc's longitude runs ahead of the geodesic's, by Vincenty's series.
@@ -135,13 +135,13 @@ func (c *arc) length(lack float64) float64 {
 
 // settle finds the lead by one step of Newton's method, or two far away. It fails near the antipode.
 func (s *span) settle(c *arc) (lead, lack float64, ok bool) {
-	gap, lack, slope := s.try(0, c)
-	if gap < antipodalGap {
+	havercos, lack, slope := s.try(0, c)
+	if havercos < antipodalHavercos {
 		return 0, 0, false
 	}
 	lead = lack / slope
 	_, lack, slope = s.try(lead, c)
-	if gap < farGap {
+	if havercos < farHavercos {
 		lead += lack / slope
 		_, lack, _ = s.try(lead, c)
 	}

@@ -19,15 +19,15 @@ const (
 )
 
 // ascent seeks penalties under which the shortest 1-tree is nearly a tour (Held and Karp, 1971). It steps on
-// a web of few edges. Now and then it takes the tree of the complete graph, which alone gives a bound, and
-// adds the edges that the web lacked.
+// a candidate graph of few edges. Now and then it takes the tree of the complete graph, which alone gives a bound, and
+// adds the edges that the candidate graph lacked.
 type ascent struct {
 	*graph
-	run      clock
-	web      []mst.Edge
-	forest   *mst.Forest
-	clusters mst.Clusters
-	spokes   []geo.Cost // the hub's edges, by node
+	run        clock
+	candidates []mst.Edge
+	forest     *mst.Forest
+	clusters   mst.Clusters
+	spokes     []geo.Cost // the hub's edges, by node
 
 	penalty []geo.Cost // by inner node
 	degree  []int32
@@ -64,7 +64,7 @@ func ascend(run clock, g *graph, report func(done float64), enough func(weight g
 	steps, taken, done, began := stepsFor(g), 0, 0.0, time.Now()
 	for look := 1; ; look++ {
 		lookBegan := time.Now()
-		tree, lacking, goesOn := complete.tree(a.web, a.penalty)
+		tree, lacking, goesOn := complete.tree(a.candidates, a.penalty)
 		if weight := tree + a.hubWeight(); goesOn && weight > best.weight {
 			best = relaxation{weight, slices.Clone(a.penalty)}
 		}
@@ -90,7 +90,7 @@ func ascend(run clock, g *graph, report func(done float64), enough func(weight g
 func newAscent(run clock, g *graph) *ascent {
 	n := int(g.hub)
 	a := &ascent{
-		graph: g, run: run, web: newWeb(run, g), spokes: make([]geo.Cost, n),
+		graph: g, run: run, candidates: candidateGraph(run, g), spokes: make([]geo.Cost, n),
 		penalty: make([]geo.Cost, n), degree: make([]int32, n), pull: make([]float64, n),
 	}
 	if !run.Each(n, costGrain, func(lo, hi int32) {
@@ -100,14 +100,14 @@ func newAscent(run clock, g *graph) *ascent {
 	}) {
 		return nil
 	}
-	a.reach = reachIn(a.web, n)
+	a.reach = reachIn(a.candidates, n)
 	return a
 }
 
-// widen adds edges to the web, and reports whether the run goes on.
+// widen adds edges to the candidate graph, and reports whether the run goes on.
 func (a *ascent) widen(edges []mst.Edge) bool {
-	a.web = append(a.web, edges...)
-	a.forest = mst.NewForest(a.web)
+	a.candidates = append(a.candidates, edges...)
+	a.forest = mst.NewForest(a.candidates)
 	if a.clusters == nil {
 		if !a.forest.Span(a.run, a.penalty) {
 			return false
@@ -149,8 +149,8 @@ func (a *ascent) step(share float64) bool {
 	}
 	clear(a.degree)
 	for _, index := range a.forest.Tree {
-		a.degree[a.web[index].A]++
-		a.degree[a.web[index].B]++
+		a.degree[a.candidates[index].A]++
+		a.degree[a.candidates[index].B]++
 	}
 	for _, node := range a.hubEnds() {
 		a.degree[node]++

@@ -8,10 +8,10 @@ import (
 	"geotour/vrp/internal/mst"
 )
 
-// none stands for no node or clump. Kernel twin: NONE.
+// none stands for no node or component. Kernel twin: NONE.
 const none = -1
 
-// exit is a node's cheapest edge out of its clump. Kernel twin: Exit.
+// exit is a node's cheapest edge out of its component. Kernel twin: Exit.
 type exit struct {
 	weight geo.Cost // with both penalties
 	to     int64    // or none
@@ -19,11 +19,11 @@ type exit struct {
 
 // round is the state of Borůvka's method, by inner node.
 type round struct {
-	first   bool // of a tree
-	penalty []geo.Cost
-	clump   []int32
-	ceiling []geo.Cost // the weight of the web's cheapest edge out of the node's clump
-	exits   []exit
+	first     bool // of a tree
+	penalty   []geo.Cost
+	component []int32
+	ceiling   []geo.Cost // the weight of the candidate graph's cheapest edge out of the node's component
+	exits     []exit
 }
 
 // scout looks at all edges.
@@ -38,14 +38,14 @@ type complete struct {
 	*graph
 	scout
 	round
-	parent   []int32    // by clump
-	cheapest []mst.Edge // by clump; Leg is the weight
+	parent   []int32    // by component
+	cheapest []mst.Edge // by component; Leg is the weight
 }
 
 func newComplete(run clock, g *graph) *complete {
 	n := int(g.hub)
 	c := &complete{graph: g, parent: make([]int32, n), cheapest: make([]mst.Edge, n)}
-	c.round = round{clump: make([]int32, n), ceiling: make([]geo.Cost, n), exits: make([]exit, n)}
+	c.round = round{component: make([]int32, n), ceiling: make([]geo.Cost, n), exits: make([]exit, n)}
 	if g.formula != nil {
 		c.scout = newSpaceScout(run, g)
 	} else {
@@ -54,73 +54,75 @@ func newComplete(run clock, g *graph) *complete {
 	return c
 }
 
-// tree returns the tree's weight with penalties, and edges that the web, which has to be connected, would gain by.
-func (c *complete) tree(web []mst.Edge, penalty []geo.Cost) (weight geo.Cost, lacking []mst.Edge, goesOn bool) {
+// tree returns the tree's weight with penalties, and edges that the candidate graph, which has to be connected, would gain by.
+func (c *complete) tree(candidates []mst.Edge, penalty []geo.Cost) (weight geo.Cost, lacking []mst.Edge, goesOn bool) {
 	c.first, c.penalty = true, penalty
 	for node := range c.hub {
-		c.clump[node], c.parent[node] = node, node
+		c.component[node], c.parent[node] = node, node
 	}
-	for crossing := slices.Clone(web); len(crossing) > 0; {
+	for crossing := slices.Clone(candidates); len(crossing) > 0; {
 		c.offer(crossing)
 		if !c.look(&c.round) {
 			return 0, nil, false
 		}
 		lacking = append(lacking, c.takeExits()...)
 		weight, c.first = weight+c.unite(), false
-		crossing = slices.DeleteFunc(crossing, func(e mst.Edge) bool { return c.clump[e.A] == c.clump[e.B] })
+		crossing = slices.DeleteFunc(crossing, func(e mst.Edge) bool { return c.component[e.A] == c.component[e.B] })
 	}
 	slices.SortFunc(lacking, func(a, b mst.Edge) int { return cmp.Or(cmp.Compare(a.A, b.A), cmp.Compare(a.B, b.B)) })
 	return weight, slices.Compact(lacking), true
 }
 
-// offer shows the web's edges to their clumps.
+// offer shows the candidate graph's edges to their components.
 func (c *complete) offer(edges []mst.Edge) {
-	for clump := range c.cheapest {
-		c.cheapest[clump].Leg = absent
+	for component := range c.cheapest {
+		c.cheapest[component].Leg = absent
 	}
 	for _, e := range edges {
 		e.Leg += c.penalty[e.A] + c.penalty[e.B]
-		for _, clump := range [2]int32{c.clump[e.A], c.clump[e.B]} {
-			if e.Leg < c.cheapest[clump].Leg {
-				c.cheapest[clump] = e
+		for _, component := range [2]int32{c.component[e.A], c.component[e.B]} {
+			if e.Leg < c.cheapest[component].Leg {
+				c.cheapest[component] = e
 			}
 		}
 	}
-	for node, clump := range c.clump {
-		c.ceiling[node] = c.cheapest[clump].Leg
+	for node, component := range c.component {
+		c.ceiling[node] = c.cheapest[component].Leg
 	}
 }
 
-// takeExits shows the exits to their clumps, and returns the best few of each with their plain costs.
+// takeExits shows the exits to their components, and returns the best few of each with their plain costs.
 func (c *complete) takeExits() (few []mst.Edge) {
-	const mostOfClump = 8
+	const mostOfComponent = 8
 	var found []mst.Edge
 	for node, e := range c.exits {
 		if e.to != none {
 			found = append(found, mst.Edge{A: int32(node), B: int32(e.to), Leg: e.weight})
 		}
 	}
-	slices.SortStableFunc(found, func(a, b mst.Edge) int { return cmp.Or(cmp.Compare(c.clump[a.A], c.clump[b.A]), mst.ByLeg(a, b)) })
+	slices.SortStableFunc(found, func(a, b mst.Edge) int {
+		return cmp.Or(cmp.Compare(c.component[a.A], c.component[b.A]), mst.ByLeg(a, b))
+	})
 	for k, e := range found {
-		clump := c.clump[e.A]
-		if e.Leg < c.cheapest[clump].Leg {
-			c.cheapest[clump] = e
+		component := c.component[e.A]
+		if e.Leg < c.cheapest[component].Leg {
+			c.cheapest[component] = e
 		}
-		if k < mostOfClump || c.clump[found[k-mostOfClump].A] != clump {
+		if k < mostOfComponent || c.component[found[k-mostOfComponent].A] != component {
 			few = append(few, mst.Edge{A: min(e.A, e.B), B: max(e.A, e.B), Leg: c.cost(e.A, e.B)})
 		}
 	}
 	return few
 }
 
-// unite joins the clumps along their cheapest edges, and returns the weight of those. Edges that would close a
+// unite joins the components along their cheapest edges, and returns the weight of those. Edges that would close a
 // ring all weigh the same, so any of them may be the one left out.
 func (c *complete) unite() (weight geo.Cost) {
-	for node, clump := range c.clump {
-		if int32(node) != clump {
+	for node, component := range c.component {
+		if int32(node) != component {
 			continue
 		}
-		e := c.cheapest[clump]
+		e := c.cheapest[component]
 		if a, b := c.root(e.A), c.root(e.B); a != b {
 			c.parent[max(a, b)] = min(a, b)
 			if weight += e.Leg; e.Leg < bond/2 {
@@ -129,7 +131,7 @@ func (c *complete) unite() (weight geo.Cost) {
 		}
 	}
 	for node := range c.hub {
-		c.clump[node] = c.root(node)
+		c.component[node] = c.root(node)
 	}
 	return weight
 }

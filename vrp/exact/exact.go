@@ -134,8 +134,8 @@ func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 	}
 	proof.Bound = max(proof.Bound, g.coarsen(verdict.weight))
 	if run.Card() != nil {
-		problem.card = newExaminerOnCard(timed, problem.shortlist)
-		defer problem.card.close()
+		problem.device = newExaminerOnDevice(timed, problem.shortlist)
+		defer problem.device.close()
 	}
 	return branchOn(problem, root, proof, budget)
 }
@@ -162,7 +162,7 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 	}
 	length, loss := proof.Length, geo.Cost(0)
 	if t.nodes() > mostNodes {
-		t, loss = withoutHeaps(t)
+		t, loss = withoutDuplicates(t)
 		length = t.length()
 	}
 	if g = newGraph(t, length, run.Loop); length == NoTour {
@@ -172,7 +172,7 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 		proof.Bound = max(length-loss, 0)
 		return proof, nil, nil, nil
 	}
-	if err := checkCard(run, g); err != nil {
+	if err := checkDevice(run, g); err != nil {
 		return proof, nil, nil, err
 	}
 	report := func(done float64) { run.Report(share * done) }
@@ -181,9 +181,9 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 	return proof, g, best.penalty, run.Failure(run.Err())
 }
 
-// withoutHeaps keeps one place at each position, as no box can rule out the edges within a heap. Skipping a place
+// withoutDuplicates keeps one place at each position, as no box can rule out the edges between duplicates. Skipping a place
 // may lengthen a tour, by the rounding of three legs; loss is the most that this comes to.
-func withoutHeaps(t Tour) (_ Tour, loss geo.Cost) {
+func withoutDuplicates(t Tour) (_ Tour, loss geo.Cost) {
 	formula, ok := t.Costs.(*geodesy.Formula)
 	if !ok {
 		return t, 0

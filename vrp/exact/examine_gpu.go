@@ -8,8 +8,8 @@ import (
 // edgesInLaunch, over all its subsets, keeps a launch short.
 const edgesInLaunch = 1 << 24
 
-// examinerOnCard has a block of threads examine each subset.
-type examinerOnCard struct {
+// examinerOnDevice has a block of threads examine each subset.
+type examinerOnDevice struct {
 	*shortlist
 	run      clock
 	list     gpu.Slice[edge]
@@ -21,32 +21,32 @@ type examinerOnCard struct {
 	staged       []uint32
 }
 
-func newExaminerOnCard(run clock, l *shortlist) *examinerOnCard {
-	return &examinerOnCard{shortlist: l, run: run, list: gpu.Copy(run.Card(), l.edges)}
+func newExaminerOnDevice(run clock, l *shortlist) *examinerOnDevice {
+	return &examinerOnDevice{shortlist: l, run: run, list: gpu.Copy(run.Card(), l.edges)}
 }
 
-func (x *examinerOnCard) close() {
+func (x *examinerOnDevice) close() {
 	for _, slice := range []interface{ Free() }{x.list, x.words, x.verdicts, x.marks, x.links, x.bestPenalty} {
 		slice.Free()
 	}
 }
 
 // examineAll leaves the verdicts as they are once the run has stopped.
-func (x *examinerOnCard) examineAll(parts []part, wanted goal, verdicts []verdict) error {
-	card, edges, width := x.run.Card(), len(x.edges), x.shortlist.words()
+func (x *examinerOnDevice) examineAll(parts []part, wanted goal, verdicts []verdict) error {
+	device, edges, width := x.run.Card(), len(x.edges), x.shortlist.words()
 	for len(parts) > 0 && !x.run.Stopped() {
 		n := min(len(parts), edgesInLaunch/edges)
 		x.staged = x.staged[:0]
 		for _, p := range parts[:n] {
 			x.staged = append(x.staged, p.Subset.words...)
 		}
-		x.words.Reserve(card, len(x.staged))
-		x.verdicts.Reserve(card, n)
-		x.marks.Reserve(card, n*edges)
-		x.links.Reserve(card, n*edges)
-		x.bestPenalty.Reserve(card, n*int(x.hub+1))
+		x.words.Reserve(device, len(x.staged))
+		x.verdicts.Reserve(device, n)
+		x.marks.Reserve(device, n*edges)
+		x.links.Reserve(device, n*edges)
+		x.bestPenalty.Reserve(device, n*int(x.hub+1))
 		x.words.Upload(x.staged)
-		card.Launch("examine_subsets", n, blockThreads, x.list.Arg(), int64(edges), int64(x.hub), int64(wanted.cutoff), int64(wanted.pitch),
+		device.Launch("exact_examine", n, blockThreads, x.list.Arg(), int64(edges), int64(x.hub), int64(wanted.cutoff), int64(wanted.pitch),
 			x.words.Arg(), x.verdicts.Arg(), x.marks.Arg(), x.links.Arg(), x.bestPenalty.Arg())
 		x.words.Download(x.staged)
 		x.verdicts.Download(verdicts[:n])
@@ -55,5 +55,5 @@ func (x *examinerOnCard) examineAll(parts []part, wanted goal, verdicts []verdic
 		}
 		parts, verdicts = parts[n:], verdicts[n:]
 	}
-	return card.Err()
+	return device.Err()
 }

@@ -30,22 +30,22 @@ func (x *examiner) keyOf(position int) key {
 	return rank<<positionBits | key(position)
 }
 
-// arc is a link between two clumps.
+// arc is a link between two components.
 type arc struct {
 	key  key
 	a, b int32
 }
 
 type treeScratch struct {
-	arcs          []arc
-	cheapest      []key   // by clump
-	clump, parent []int32 // by node, by clump
-	roots         []int32
-	tree          []int32 // positions of links; the hub's two come last
+	arcs              []arc
+	cheapest          []key   // by component
+	component, parent []int32 // by node, by component
+	roots             []int32
+	tree              []int32 // positions of links; the hub's two come last
 }
 
 func newTreeScratch(nodes int32) treeScratch {
-	return treeScratch{cheapest: make([]key, nodes), clump: make([]int32, nodes), parent: make([]int32, nodes)}
+	return treeScratch{cheapest: make([]key, nodes), component: make([]int32, nodes), parent: make([]int32, nodes)}
 }
 
 // oneTree finds the shortest 1-tree by Borůvka's method. It returns its weight less twice all penalties.
@@ -53,7 +53,7 @@ func (x *examiner) oneTree() (weight geo.Cost, connected bool) {
 	x.work += int64(len(x.links))
 	x.tree, x.roots, x.arcs = x.tree[:0], x.roots[:0], x.arcs[:0]
 	for node := range x.hub {
-		x.clump[node], x.cheapest[node], x.roots = node, noKey, append(x.roots, node)
+		x.component[node], x.cheapest[node], x.roots = node, noKey, append(x.roots, node)
 	}
 	for position := range x.links[:x.spokes] {
 		l, k := &x.links[position], x.keyOf(position)
@@ -85,42 +85,42 @@ func (x *examiner) oneTree() (weight geo.Cost, connected bool) {
 	return weight, true
 }
 
-// point hangs each clump under the one across its cheapest link. Of two that chose each other, the lower stays a root.
+// point hangs each component under the one across its cheapest link. Of two that chose each other, the lower stays a root.
 func (x *examiner) point() (connected bool) {
-	for _, clump := range x.roots {
-		k := x.cheapest[clump]
+	for _, component := range x.roots {
+		k := x.cheapest[component]
 		if k == noKey {
 			return false
 		}
 		l := &x.links[positionOf(k)]
-		other := x.clump[l.a] ^ x.clump[l.b] ^ clump
-		if x.cheapest[other] == k && clump < other {
-			other = clump
+		other := x.component[l.a] ^ x.component[l.b] ^ component
+		if x.cheapest[other] == k && component < other {
+			other = component
 		} else {
 			x.tree = append(x.tree, positionOf(k))
 		}
-		x.parent[clump] = other
+		x.parent[component] = other
 	}
 	return true
 }
 
-// unite makes the next generation of clumps, and shows them the arcs that are left.
+// unite makes the next generation of components, and shows them the arcs that are left.
 func (x *examiner) unite() {
 	parent, cheapest, roots := x.parent, x.cheapest, x.roots[:0]
-	for _, clump := range x.roots {
-		root := parent[clump]
+	for _, component := range x.roots {
+		root := parent[component]
 		for parent[root] != root {
 			root = parent[root]
 		}
-		if parent[clump] = root; root == clump {
+		if parent[component] = root; root == component {
 			roots, cheapest[root] = append(roots, root), noKey
 		}
 	}
 	if x.roots = roots; len(roots) == 1 {
 		return
 	}
-	for node, clump := range x.clump[:x.hub] {
-		x.clump[node] = parent[clump]
+	for node, component := range x.component[:x.hub] {
+		x.component[node] = parent[component]
 	}
 	arcs, kept := x.arcs, 0
 	for _, e := range arcs {

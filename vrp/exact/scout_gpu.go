@@ -12,19 +12,19 @@ const (
 	nodesInLaunch = 1 << 16
 )
 
-// checkCard refuses a table that the run's card has no room for.
-func checkCard(run clock, g *graph) error {
+// checkDevice refuses a table that the run's card has no room for.
+func checkDevice(run clock, g *graph) error {
 	if run.Card() == nil || g.table == nil {
 		return nil
 	}
 	return run.Card().CheckMemory("the bound", 8*uint64(len(g.table.Cells())))
 }
 
-// scoutOnCard holds a round on the card.
-type scoutOnCard struct {
+// scoutOnDevice holds a round on the card.
+type scoutOnDevice struct {
 	run              clock
 	penalty, ceiling gpu.Slice[geo.Cost]
-	clump            gpu.Slice[int32]
+	component        gpu.Slice[int32]
 	exits            gpu.Slice[exit]
 	// What differs between space and tables.
 	kernel       string
@@ -34,21 +34,21 @@ type scoutOnCard struct {
 	own          []interface{ Free() }
 }
 
-func newScoutOnCard(run clock, g *graph, kernel string, nodesInBlock int) *scoutOnCard {
-	card, n := run.Card(), int(g.hub)
-	s := &scoutOnCard{
+func newScoutOnDevice(run clock, g *graph, kernel string, nodesInBlock int) *scoutOnDevice {
+	device, n := run.Card(), int(g.hub)
+	s := &scoutOnDevice{
 		run: run, kernel: kernel, nodesInBlock: nodesInBlock, prepare: func(*round) {},
-		penalty: gpu.Make[geo.Cost](card, n), ceiling: gpu.Make[geo.Cost](card, n), clump: gpu.Make[int32](card, n), exits: gpu.Make[exit](card, n),
+		penalty: gpu.Make[geo.Cost](device, n), ceiling: gpu.Make[geo.Cost](device, n), component: gpu.Make[int32](device, n), exits: gpu.Make[exit](device, n),
 	}
-	s.own = append(s.own, s.penalty, s.ceiling, s.clump, s.exits)
-	s.args = []int64{int64(n), s.penalty.Arg(), s.clump.Arg(), s.ceiling.Arg(), s.exits.Arg(), int64(g.longestLeg()), int64(g.fineness)}
+	s.own = append(s.own, s.penalty, s.ceiling, s.component, s.exits)
+	s.args = []int64{int64(n), s.penalty.Arg(), s.component.Arg(), s.ceiling.Arg(), s.exits.Arg(), int64(g.longestLeg()), int64(g.fineness)}
 	return s
 }
 
-func newSpaceScoutOnCard(host *spaceScout) scout {
-	card, s := host.run.Card(), newScoutOnCard(host.run, host.graph, "exits_in_space", blockThreads)
+func newSpaceScoutOnDevice(host *spaceScout) scout {
+	device, s := host.run.Card(), newScoutOnDevice(host.run, host.graph, "exact_exits_in_space", blockThreads)
 	all, rule := host.formula.Recipe()
-	sites, at, boxes, tags := gpu.Copy(card, all), gpu.Copy(card, host.at), gpu.Copy(card, host.boxes), gpu.Make[tag](card, len(host.tags))
+	sites, at, boxes, tags := gpu.Copy(device, all), gpu.Copy(device, host.at), gpu.Copy(device, host.boxes), gpu.Make[tag](device, len(host.tags))
 	s.own = append(s.own, sites, at, boxes, tags)
 	s.args = append(s.args, sites.Arg(), int64(rule), gpu.Float(host.formula.Scale()), at.Arg(), boxes.Arg(), tags.Arg(),
 		int64(len(host.boxes)/2), gpu.Float(host.slope), gpu.Float(host.margin), int64(host.limit))
@@ -59,20 +59,20 @@ func newSpaceScoutOnCard(host *spaceScout) scout {
 	return s
 }
 
-func newTableScoutOnCard(run clock, g *graph) scout {
-	card, s := run.Card(), newScoutOnCard(run, g, "exits_in_table", warpsInBlock)
-	cells, order := gpu.Copy(card, g.table.Cells()), gpu.Copy(card, g.Order)
+func newTableScoutOnDevice(run clock, g *graph) scout {
+	device, s := run.Card(), newScoutOnDevice(run, g, "exact_exits_in_table", warpsInBlock)
+	cells, order := gpu.Copy(device, g.table.Cells()), gpu.Copy(device, g.Order)
 	s.own = append(s.own, cells, order)
 	s.args = append(s.args, cells.Arg(), int64(g.table.Len()), order.Arg(), int64(g.shift()))
 	return s
 }
 
-func (s *scoutOnCard) look(r *round) bool {
+func (s *scoutOnDevice) look(r *round) bool {
 	s.run.Stage(denseStage, backend.GPU)
 	if s.prepare(r); r.first {
 		s.penalty.Upload(r.penalty)
 	}
-	s.clump.Upload(r.clump)
+	s.component.Upload(r.component)
 	s.ceiling.Upload(r.ceiling)
 	for first := 0; first < len(r.exits) && !s.run.Stopped(); first += nodesInLaunch {
 		end := min(first+nodesInLaunch, len(r.exits))
@@ -83,7 +83,7 @@ func (s *scoutOnCard) look(r *round) bool {
 	return !s.run.Stopped()
 }
 
-func (s *scoutOnCard) close() {
+func (s *scoutOnDevice) close() {
 	for _, slice := range s.own {
 		slice.Free()
 	}

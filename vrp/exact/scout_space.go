@@ -21,8 +21,8 @@ type box struct {
 
 // tag is what a round knows of the nodes in a box. Kernel twin: Tag.
 type tag struct {
-	penalty geo.Cost // the least; absent if there is no node
-	clump   int64    // of all of them, or none
+	penalty   geo.Cost // the least; absent if there is no node
+	component int64    // of all of them, or none
 }
 
 // spaceScout rules edges out by the chord, a box at a time. Kernel twin: SpaceScout.
@@ -62,7 +62,7 @@ func newSpaceScout(run clock, g *graph) scout {
 		}
 	}
 	if run.Card() != nil {
-		return newSpaceScoutOnCard(s)
+		return newSpaceScoutOnDevice(s)
 	}
 	return s
 }
@@ -89,8 +89,8 @@ func (s *spaceScout) tagBoxes(r *round) {
 	for k := range s.tags {
 		s.tags[k] = tag{absent, none}
 	}
-	for node, clump := range r.clump {
-		s.tags[len(s.tags)/2+node/leafNodes].extend(tag{r.penalty[node], int64(clump)})
+	for node, component := range r.component {
+		s.tags[len(s.tags)/2+node/leafNodes].extend(tag{r.penalty[node], int64(component)})
 	}
 	for k := len(s.tags) - 1; k > 1; k-- {
 		s.tags[k/2].extend(s.tags[k])
@@ -101,18 +101,18 @@ func (t *tag) extend(other tag) {
 	switch {
 	case t.penalty == absent:
 		*t = other
-	case other.penalty != absent && other.clump != t.clump:
-		t.clump = none
+	case other.penalty != absent && other.component != t.component:
+		t.component = none
 	}
 	t.penalty = min(t.penalty, other.penalty)
 }
 
 // exitOf goes through the boxes in their order, and skips those that can hold nothing better.
 func (s *spaceScout) exitOf(r *round, node int32) exit {
-	best, clump, at := exit{r.ceiling[node] - r.penalty[node], none}, r.clump[node], &s.at[node]
+	best, component, at := exit{r.ceiling[node] - r.penalty[node], none}, r.component[node], &s.at[node]
 	leaves := len(s.boxes) / 2
 	for k := 1; ; {
-		if t := &s.tags[k]; t.clump != int64(clump) && s.mayHoldLess(k, node, best.weight-t.penalty) {
+		if t := &s.tags[k]; t.component != int64(component) && s.mayHoldLess(k, node, best.weight-t.penalty) {
 			if k < leaves {
 				k *= 2
 				continue
@@ -120,7 +120,7 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 			first := int32(k-leaves) * leafNodes
 			for other := first; other < min(first+leafNodes, s.hub); other++ {
 				there := &s.at[other]
-				if r.clump[other] == clump || !s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
+				if r.component[other] == component || !s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
 					continue
 				}
 				if weight := s.refine(s.leg(node, other)) + r.penalty[other]; weight < best.weight {

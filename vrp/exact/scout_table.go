@@ -6,18 +6,18 @@ import (
 )
 
 // tableScout reads a table's rows, and for asymmetric costs its columns too. It reads each once for a tree, and
-// again only for a node whose nearest have all joined its clump.
+// again only for a node whose nearest have all joined its component.
 type tableScout struct {
 	*graph
 	run     clock
 	nearest []int32
-	// known is each node's cheapest exit in some earlier round. As clumps grow, none gets cheaper.
+	// known is each node's cheapest exit in some earlier round. As components grow, none gets cheaper.
 	known []exit
 }
 
 func newTableScout(run clock, g *graph) scout {
 	if run.Card() != nil {
-		return newTableScoutOnCard(run, g)
+		return newTableScoutOnDevice(run, g)
 	}
 	return &tableScout{graph: g, run: run, known: make([]exit, g.hub)}
 }
@@ -64,7 +64,7 @@ func (s *tableScout) look(r *round) bool {
 		for _, k := range s.byRow[lo:hi] {
 			for node := k << s.shift(); node < min((k+1)<<s.shift(), s.hub); node++ {
 				known, ceiling := &s.known[node], r.ceiling[node]
-				if r.first || known.weight < ceiling && (known.to == none || r.clump[known.to] == r.clump[node]) {
+				if r.first || known.weight < ceiling && (known.to == none || r.component[known.to] == r.component[node]) {
 					if *known = s.exitAmongNearest(r, node); known.to == none && known.weight < ceiling {
 						*known = s.exitOf(r, node)
 					}
@@ -86,7 +86,7 @@ func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 			break
 		}
 		last = s.cost(node, other) + r.penalty[node] + r.penalty[other]
-		if r.clump[other] != r.clump[node] && (last < best.weight || last == best.weight && int64(other) < best.to) {
+		if r.component[other] != r.component[node] && (last < best.weight || last == best.weight && int64(other) < best.to) {
 			best = exit{last, int64(other)}
 		}
 	}
@@ -96,7 +96,7 @@ func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 	return exit{min(last, absent/2), none}
 }
 
-// exitOf leaves out bonds, which the web has. Kernel twin: exits_in_table.
+// exitOf leaves out bonds, which the candidate graph has. Kernel twin: exact_exits_in_table.
 func (s *tableScout) exitOf(r *round, node int32) exit {
 	// A node to arrive at reads its column, and has edges to the odd nodes only.
 	width, shift := s.table.Len(), s.shift()
@@ -108,7 +108,7 @@ func (s *tableScout) exitOf(r *round, node int32) exit {
 	best := exit{absent, none}
 	for other := first; other < s.hub; other += 1 << shift {
 		weight := s.refine(cells[int(s.Order[other>>shift])*stride]) + r.penalty[node] + r.penalty[other]
-		if weight < best.weight && r.clump[other] != r.clump[node] && other>>shift != node>>shift {
+		if weight < best.weight && r.component[other] != r.component[node] && other>>shift != node>>shift {
 			best = exit{weight, int64(other)}
 		}
 	}

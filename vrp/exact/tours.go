@@ -17,7 +17,7 @@ type tours struct {
 	graph     *graph
 	run       clock
 	examiners []*examiner // by worker
-	card      *examinerOnCard
+	device    *examinerOnDevice
 	verdicts  []verdict
 
 	subsets, work int64
@@ -62,9 +62,9 @@ func (t *tours) Bound(parts []part, below int64) error {
 	cutoff := geo.Cost(below)
 	t.verdicts = slices.Grow(t.verdicts[:0], len(parts))[:len(parts)]
 	clear(t.verdicts)
-	if wanted := t.graph.goalOf(cutoff); t.card != nil {
+	if wanted := t.graph.goalOf(cutoff); t.device != nil {
 		t.run.Stage(branchStage, backend.GPU)
-		if err := t.card.examineAll(parts, wanted, t.verdicts); err != nil {
+		if err := t.device.examineAll(parts, wanted, t.verdicts); err != nil {
 			return err
 		}
 	} else {

@@ -39,7 +39,7 @@ const (
 func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	on, open := run.Host(), openHostStages
 	if run.Card() != nil {
-		on, open = backend.GPU, openCardStages
+		on, open = backend.GPU, openDeviceStages
 	}
 	run.Stage("allocate", backend.CPU)
 	stages, err := open(run, p.Costs, grid{p.Costs.Len(), p.Costs.Symmetric()})
@@ -53,7 +53,7 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.joinHeaps(run, func(stop int32) int32 { return stop })
+	r.joinDuplicates(run, func(stop int32) int32 { return stop })
 	sorted := false
 	for _, stage := range []struct {
 		name string

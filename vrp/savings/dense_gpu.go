@@ -10,50 +10,50 @@ import (
 )
 
 const (
-	denseThreads     = 512 // matches dense.cuh
-	cardBytesPerPair = 33  // two lists of pairs, and the sort's counts
+	denseThreads       = 512 // matches savings_dense.cuh
+	deviceBytesPerPair = 33  // two lists of pairs, and the sort's counts
 	// The merge filters a window of pairs at a time, and sizes it to keep about fewPairs of them.
 	smallestWindow = 1 << 12
 	largestWindow  = 1 << 22
 )
 
-// cardStages is Dense on the GPU. Until the sort needs it, the spare list holds the table of distances in
+// deviceStages is Dense on the GPU. Until the sort needs it, the spare list holds the table of distances in
 // its first half and the marked pairs in its second.
-type cardStages struct {
+type deviceStages struct {
 	grid
 	run             *backend.Run
-	card            *gpu.Session
+	device          *gpu.Session
 	costs           geo.Costs
-	all, kept       *cardPairs
+	all, kept       *devicePairs
 	counter         gpu.Slice[uint32]
 	lowest, highest geo.Cost
 }
 
-func openCardStages(run *backend.Run, costs geo.Costs, g grid) (denseStages, error) {
-	c := &cardStages{grid: g, run: run, card: run.Card(), costs: costs}
+func openDeviceStages(run *backend.Run, costs geo.Costs, g grid) (denseStages, error) {
+	c := &deviceStages{grid: g, run: run, device: run.Card(), costs: costs}
 	window := min(g.pairs(), largestWindow)
-	if err := g.checkFit(uint64(g.pairs()+window)*cardBytesPerPair, c.card.CheckMemory); err != nil {
+	if err := g.checkFit(uint64(g.pairs()+window)*deviceBytesPerPair, c.device.CheckMemory); err != nil {
 		return nil, err
 	}
-	c.all, c.kept = newCardPairs(run, g.places, g.pairs()), newCardPairs(run, g.places, window)
-	c.counter = gpu.Make[uint32](c.card, 1)
+	c.all, c.kept = newDevicePairs(run, g.places, g.pairs()), newDevicePairs(run, g.places, window)
+	c.counter = gpu.Make[uint32](c.device, 1)
 	return c, run.Err()
 }
 
-func (c *cardStages) table() gpu.Slice[geo.Cost] { return gpu.As[geo.Cost](c.all.spare) }
+func (c *deviceStages) table() gpu.Slice[geo.Cost] { return gpu.As[geo.Cost](c.all.spare) }
 
 // eachChunk runs a step for each launch's rows and waits for it, while progress goes from begin to end.
-func (c *cardStages) eachChunk(pairs int, begin, end float64, step func(firstRow, rows int)) {
+func (c *deviceStages) eachChunk(pairs int, begin, end float64, step func(firstRow, rows int)) {
 	cuts := c.chunks(pairs)
 	for k := 0; k+1 < len(cuts) && c.run.Err() == nil; k++ {
 		c.run.Report(begin + (end-begin)*float64(k)/float64(len(cuts)))
 		step(cuts[k], cuts[k+1]-cuts[k])
-		c.card.Wait()
+		c.device.Wait()
 	}
 }
 
 // count runs launches that add to the counter, and returns their total.
-func (c *cardStages) count(launch func()) int {
+func (c *deviceStages) count(launch func()) int {
 	c.counter.Clear()
 	launch()
 	var total [1]uint32
@@ -61,24 +61,24 @@ func (c *cardStages) count(launch func()) int {
 	return int(total[0])
 }
 
-func (c *cardStages) distances() {
+func (c *deviceStages) distances() {
 	formula, isFormula := c.costs.(*geodesy.Formula)
 	if !isFormula {
 		c.uploadTable()
 		return
 	}
 	c.lowest = -geo.Cost(3*formula.Slack()) - 1
-	onCard, marked := uploadFormula(c.card, formula), gpu.As[uint32](c.table().From(c.pairs()))
+	onDevice, marked := uploadFormula(c.device, formula), gpu.As[uint32](c.table().From(c.pairs()))
 	c.eachChunk(pairsInLaunch, 0, savingsBegin, func(firstRow, rows int) {
 		c.patch(marked, c.count(func() {
-			c.card.Launch("dense_distances", rows, denseThreads, c.table().Arg(), int64(c.places), int64(firstRow),
-				onCard.sites.Arg(), int64(onCard.rule), gpu.Float(onCard.scale), marked.Arg(), c.counter.Arg())
+			c.device.Launch("savings_dense_distances", rows, denseThreads, c.table().Arg(), int64(c.places), int64(firstRow),
+				onDevice.sites.Arg(), int64(onDevice.rule), gpu.Float(onDevice.scale), marked.Arg(), c.counter.Arg())
 		}))
 	})
 }
 
 // patch costs the marked pairs on the host.
-func (c *cardStages) patch(marked gpu.Slice[uint32], n int) {
+func (c *deviceStages) patch(marked gpu.Slice[uint32], n int) {
 	if n == 0 || c.run.Err() != nil {
 		return
 	}
@@ -93,10 +93,10 @@ func (c *cardStages) patch(marked gpu.Slice[uint32], n int) {
 	c.run.Stage("distances", backend.GPU)
 	staged := gpu.As[geo.Cost](c.all.pairs)
 	staged.Upload(costs)
-	c.card.Launch("dense_patch", blocksFor(n, denseThreads), denseThreads, c.table().Arg(), int64(c.places), marked.Arg(), staged.Arg(), int64(n))
+	c.device.Launch("savings_dense_patch", blocksFor(n, denseThreads), denseThreads, c.table().Arg(), int64(c.places), marked.Arg(), staged.Arg(), int64(n))
 }
 
-func (c *cardStages) uploadTable() {
+func (c *deviceStages) uploadTable() {
 	c.lowest = never
 	var cells []geo.Cost
 	c.eachChunk(1<<20, 0, savingsBegin, func(firstRow, rows int) {
@@ -109,36 +109,36 @@ func (c *cardStages) uploadTable() {
 	})
 }
 
-func (c *cardStages) savings(r *routes) {
+func (c *deviceStages) savings(r *routes) {
 	c.highest = slices.Max(r.back) + slices.Max(r.out)
-	back, out, symmetric := gpu.Copy(c.card, r.back), gpu.Copy(c.card, r.out), int64(0)
+	back, out, symmetric := gpu.Copy(c.device, r.back), gpu.Copy(c.device, r.out), int64(0)
 	if c.symmetric {
 		symmetric = 1
 	}
 	c.eachChunk(pairsInLaunch, savingsBegin, sortBegins, func(firstRow, rows int) {
-		c.card.Launch("dense_savings", rows, denseThreads, c.table().Arg(), int64(c.places), symmetric, int64(firstRow),
+		c.device.Launch("savings_dense_savings", rows, denseThreads, c.table().Arg(), int64(c.places), symmetric, int64(firstRow),
 			back.Arg(), out.Arg(), c.all.pairs.Arg())
 	})
 }
 
-func (c *cardStages) sort() {
+func (c *deviceStages) sort() {
 	c.all.sort(c.pairs(), c.lowest, c.highest, false, func(share float64) {
 		c.run.Report(sortBegins + (checkBegins-sortBegins)*share)
 	})
-	c.card.Wait()
+	c.device.Wait()
 }
 
-func (c *cardStages) isSorted() bool {
+func (c *deviceStages) isSorted() bool {
 	return c.count(func() {
 		inLaunches(c.run, c.pairs()-1, pairsInLaunch, func(first, count int) {
-			c.card.Launch("dense_check", blocksFor(count, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(count), c.counter.Arg())
+			c.device.Launch("savings_dense_check", blocksFor(count, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(count), c.counter.Arg())
 		})
 	}) == 0
 }
 
 // merge tries the pairs in order. Nearly all are refused, which the card finds out beforehand.
-func (c *cardStages) merge(r *routes) {
-	roles, ends := gpu.Make[uint8](c.card, c.places), gpu.Make[route](c.card, c.places)
+func (c *deviceStages) merge(r *routes) {
+	roles, ends := gpu.Make[uint8](c.device, c.places), gpu.Make[route](c.device, c.places)
 	window, uploadedAt := smallestWindow, -1
 	for first := 0; first < c.pairs() && r.count > 1 && c.run.Err() == nil; {
 		c.run.Stage("filter pairs", backend.GPU)
@@ -150,7 +150,7 @@ func (c *cardStages) merge(r *routes) {
 		}
 		n := min(window, c.pairs()-first)
 		kept := c.count(func() {
-			c.card.Launch("dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), int64(r.floor),
+			c.device.Launch("savings_dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), int64(r.floor),
 				roles.Arg(), ends.Arg(), int64(r.limits.load), int64(r.limits.length), r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
 		})
 		c.kept.sort(kept, c.lowest, c.highest, true, nil)

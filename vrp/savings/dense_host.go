@@ -56,12 +56,12 @@ func (h *hostStages) eachRow(begin, end float64, visit func(chunk, i, firstColum
 	})
 }
 
-// Kernel twin: dense_distances.
+// Kernel twin: savings_dense_distances.
 func (h *hostStages) distances() {
 	h.eachRow(0, savingsBegin, func(_, i, first int, row []geo.Cost) { h.costs.Row(i, first, row) })
 }
 
-// Kernel twin: dense_savings.
+// Kernel twin: savings_dense_savings.
 func (h *hostStages) savings(r *routes) {
 	lowest := make([]geo.Cost, len(h.cuts))
 	highest := make([]geo.Cost, len(h.cuts))
@@ -82,7 +82,7 @@ func (h *hostStages) savings(r *routes) {
 	h.shift = max(0, bits.Len64(uint64(h.highest-slices.Min(lowest)))-digitBits)
 }
 
-// Kernel twins: the sort in sort.cuh.
+// Kernel twins: the sort in savings_sort.cuh.
 func (h *hostStages) sort() {
 	const counted, placed = sortBegins + 0.05, sortBegins + 0.2
 	highest, shift := h.highest, h.shift&63
@@ -118,7 +118,7 @@ func (h *hostStages) bucket(digit int) []uint64 {
 	return h.keys[h.buckets.starts[digit]:h.buckets.starts[digit+1]]
 }
 
-// Kernel twin: dense_check.
+// Kernel twin: savings_dense_check.
 func (h *hostStages) isSorted() bool {
 	var unsorted atomic.Bool
 	h.run.Report(checkBegins)
@@ -153,7 +153,7 @@ func (h *hostStages) merge(r *routes) {
 	}
 }
 
-// Kernel twin: dense_filter.
+// Kernel twin: savings_dense_filter.
 func appendJoinable(kept []pair, r *routes, top geo.Cost, keys []uint64) []pair {
 	roles := r.roles
 	for _, key := range keys {

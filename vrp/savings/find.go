@@ -75,7 +75,7 @@ func (h *hostFinder) pairs() ([]pair, []int32) {
 }
 
 // findPairs adds the pairs of one end to those yet to be costed, unless the end is flooded.
-// Kernel twin, with keepInBand: find_pairs.
+// Kernel twin, with keepInBand: savings_find_pairs.
 func (f *front) findPairs(at int, out *found) (ok bool) {
 	before := len(out.to)
 	for step := ahead; step >= f.lastStep(); step -= 2 {
@@ -101,17 +101,17 @@ func (f *front) appendPartners(partners []int32, most, at, step int) (_ []int32,
 		}
 		b := &open[place]
 		apart := (int64(b.bearing) - origin) * int64(step)
-		switch gap := spread(apart); {
-		case apart > fullTurn/2 || gap > furthest:
+		switch haversine := haversineBelow(apart); {
+		case apart > fullTurn/2 || haversine > furthest:
 			return partners, true
-		case gap <= a.reach*b.reach:
+		case haversine <= a.reach*b.reach:
 			if (step == ahead || b.waits != 0) && b.stop != a.other && f.limits.allow(&a.end, &b.end, f.hi-1) {
 				if len(partners) == most {
 					return partners, false
 				}
 				partners = append(partners, b.stop)
 			}
-		case gap > a.reach*f.blockReach[place/endsInBlock]:
+		case haversine > a.reach*f.blockReach[place/endsInBlock]:
 			if place -= place % endsInBlock; step == ahead {
 				place = min(place+endsInBlock, len(open)) - 1
 			}

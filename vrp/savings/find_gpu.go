@@ -8,45 +8,45 @@ import (
 )
 
 const (
-	findWarps    = 4 // matches sweep.cuh
+	findWarps    = 4 // matches savings_sweep.cuh
 	endsInLaunch = 1 << 17
 )
 
-// cardFormula is a geodesy.Formula on the card.
-type cardFormula struct {
+// deviceFormula is a geodesy.Formula on the card.
+type deviceFormula struct {
 	sites gpu.Slice[geodesy.Site]
 	rule  geodesy.Rule
 	scale float64
 }
 
-func uploadFormula(card *gpu.Session, costs *geodesy.Formula) cardFormula {
+func uploadFormula(device *gpu.Session, costs *geodesy.Formula) deviceFormula {
 	sites, rule := costs.Recipe()
-	return cardFormula{gpu.Copy(card, sites), rule, costs.Scale()}
+	return deviceFormula{gpu.Copy(device, sites), rule, costs.Scale()}
 }
 
-// cardFinder is the finder on the GPU.
-type cardFinder struct {
+// deviceFinder is the finder on the GPU.
+type deviceFinder struct {
 	*front
 	run     *backend.Run
-	formula cardFormula
+	formula deviceFormula
 	out     gpu.Slice[geo.Cost]
 	ends    gpu.Slice[openEnd]
-	list    *cardPairs
+	list    *devicePairs
 	flooded gpu.Slice[int32]
 	counts  gpu.Slice[uint32] // of pairs and flooded ends; kernel twin: Found
 	sorter  pairSorter
 }
 
-func newCardFinder(run *backend.Run, f *front) *cardFinder {
+func newDeviceFinder(run *backend.Run, f *front) *deviceFinder {
 	run.Stage("upload", backend.GPU)
-	card := run.Card()
-	return &cardFinder{
-		front: f, run: run, formula: uploadFormula(card, f.costs), out: gpu.Copy(card, f.out), sorter: pairSorter{own: f.own},
-		list: newCardPairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[uint32](card, 2),
+	device := run.Card()
+	return &deviceFinder{
+		front: f, run: run, formula: uploadFormula(device, f.costs), out: gpu.Copy(device, f.out), sorter: pairSorter{own: f.own},
+		list: newDevicePairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[uint32](device, 2),
 	}
 }
 
-func (c *cardFinder) pairs() ([]pair, []int32) {
+func (c *deviceFinder) pairs() ([]pair, []int32) {
 	c.run.Stage("find pairs", backend.GPU)
 	c.ends.Reserve(c.run.Card(), max(len(c.open), sortTile))
 	c.flooded.Reserve(c.run.Card(), max(len(c.open), sortTile))
@@ -69,10 +69,10 @@ func (c *cardFinder) pairs() ([]pair, []int32) {
 	return sorted, flooded
 }
 
-func (c *cardFinder) launch() {
+func (c *deviceFinder) launch() {
 	c.counts.Clear()
 	inLaunches(c.run, len(c.open), endsInLaunch, func(first, count int) {
-		c.run.Card().Launch("find_pairs", blocksFor(count, findWarps), findWarps*32,
+		c.run.Card().Launch("savings_find_pairs", blocksFor(count, findWarps), findWarps*32,
 			c.ends.Arg(), int64(len(c.open)), int64(first), int64(first+count), gpu.Float(float64(c.maxReach)),
 			int64(c.waiting), int64(c.lo), int64(c.hi), int64(c.limits.load), int64(c.limits.length), c.limits.stops,
 			c.formula.sites.Arg(), int64(c.formula.rule), gpu.Float(c.formula.scale), c.out.Arg(),
@@ -80,7 +80,7 @@ func (c *cardFinder) launch() {
 	})
 }
 
-func (c *cardFinder) found() (pairs, flooded int) {
+func (c *deviceFinder) found() (pairs, flooded int) {
 	var counts [2]uint32
 	c.counts.Download(counts[:])
 	if c.run.Err() != nil {

@@ -16,8 +16,8 @@ const (
 	fewestOpened    = 16
 	waitingToOpened = 100
 	// It opens so many stops for each end that stayed open. A band on the card costs a round trip.
-	hostDepth, cardDepth = 0.75, 1.5
-	fewEnds              = 400 // sharing their work out costs more than doing it
+	hostDepth, deviceDepth = 0.75, 1.5
+	fewEnds                = 400 // sharing their work out costs more than doing it
 )
 
 // openEnd is an end on the front, with its route as the band began. Kernel twin: OpenEnd.
@@ -71,7 +71,7 @@ func newFront(run *backend.Run, r *routes, own numbering) *front {
 		}
 	})
 	if run.Card() != nil {
-		f.depth = cardDepth
+		f.depth = deviceDepth
 	}
 	f.lo = f.ceiling(r.out[0]) + 1
 	f.prepare()
@@ -144,7 +144,7 @@ func (f *front) fillBlocks(lo, hi int) (waiting int) {
 			e, key := &f.open[place], f.keys[place]
 			e.bearing, e.stop, e.waits = uint32(key>>32), int32(key), 0
 			e.reach, e.end = horizon.reach(f.closeness[e.stop]), f.ends[e.stop].end
-			if limited && f.isCrowded(e) {
+			if limited && f.isHalfFull(e) {
 				e.waits = 1
 				waiting++
 			}
@@ -155,9 +155,9 @@ func (f *front) fillBlocks(lo, hi int) (waiting int) {
 	return waiting
 }
 
-// isCrowded reports whether a route fills over half of the first limit that is set. Stops that may still
+// isHalfFull reports whether a route fills over half of the first limit that is set. Stops that may still
 // join others at their own position never count, as those would all ask for the same partner.
-func (f *front) isCrowded(e *openEnd) bool {
+func (f *front) isHalfFull(e *openEnd) bool {
 	switch l := &f.problem.Limits; {
 	case 2*f.out[e.stop] < f.hi:
 		return false

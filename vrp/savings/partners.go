@@ -130,8 +130,8 @@ func (s *search) walk(place int) {
 				place = len(s.open) - 1
 			}
 		}
-		gap, near := s.gapTo(&s.open[place])
-		if !near || gap > s.reach*s.horizon.reach(s.nodes[1].closeness) {
+		haversine, near := s.haversineTo(&s.open[place])
+		if !near || haversine > s.reach*s.horizon.reach(s.nodes[1].closeness) {
 			return
 		}
 		leaf := s.leaves + place/endsInBlock
@@ -139,7 +139,7 @@ func (s *search) walk(place int) {
 		if s.step == behind {
 			height = bits.TrailingZeros(uint(leaf+1)) - leaf/(2*s.leaves-1)
 		}
-		for height >= 0 && s.mayBeat(&s.nodes[leaf>>height], gap) {
+		for height >= 0 && s.mayBeat(&s.nodes[leaf>>height], haversine) {
 			height--
 		}
 		switch block := place / endsInBlock; {
@@ -161,7 +161,7 @@ func (s *search) walkBlock(place int) int {
 		if !s.fits(&to.end, to.waits) {
 			continue
 		}
-		if gap, near := s.gapTo(to); !near || gap > s.reach*to.reach || !s.mayReach(s.out[to.stop], s.closeness[to.stop], s.own[to.stop], gap) {
+		if haversine, near := s.haversineTo(to); !near || haversine > s.reach*to.reach || !s.mayReach(s.out[to.stop], s.closeness[to.stop], s.own[to.stop], haversine) {
 			continue
 		}
 		stale = s.refresh(to) || stale
@@ -175,22 +175,22 @@ func (s *search) walkBlock(place int) int {
 	return place
 }
 
-// gapTo returns the spread of the bearings, and whether they are within half a turn.
-func (s *search) gapTo(to *openEnd) (gap float32, near bool) {
+// haversineTo returns haversineBelow for the bearings, and whether they are within half a turn.
+func (s *search) haversineTo(to *openEnd) (haversine float32, near bool) {
 	apart := (int64(to.bearing) - s.origin) * int64(s.step)
-	return spread(apart), apart <= fullTurn/2
+	return haversineBelow(apart), apart <= fullTurn/2
 }
 
-func (s *search) mayBeat(b *bound, gap float32) bool {
-	return s.fits(&b.end, b.waits) && s.mayReach(b.out, b.closeness, b.other, gap)
+func (s *search) mayBeat(b *bound, haversine float32) bool {
+	return s.fits(&b.end, b.waits) && s.mayReach(b.out, b.closeness, b.other, haversine)
 }
 
 func (s *search) fits(other *end, waits int32) bool {
 	return other.stops != noEnds && (s.step == ahead || waits != 0) && s.limits.allow(s.route, other, s.most)
 }
 
-func (s *search) mayReach(out geo.Cost, closeness float64, own int32, gap float32) bool {
-	return gap <= s.reach*s.horizon.reach(closeness) &&
+func (s *search) mayReach(out geo.Cost, closeness float64, own int32, haversine float32) bool {
+	return haversine <= s.reach*s.horizon.reach(closeness) &&
 		s.best.comesAfter(min(s.most, s.out[s.from.stop]+out), tieOf(s.own[s.from.stop], own))
 }
 

@@ -67,8 +67,8 @@ func (h horizon) reach(closeness float64) float32 {
 	return float32(reach * roundUp)
 }
 
-// spread returns a lower bound of sin²(Δ/2) for bearings up to half a turn apart. Kernel twin: spread.
-func spread(bearings int64) float32 {
+// haversineBelow returns a lower bound of sin²(Δ/2) for bearings up to half a turn apart. Kernel twin: haversine_below.
+func haversineBelow(bearings int64) float32 {
 	x := float32(bearings) * (math.Pi / fullTurn)
 	sin := x - x*x*x*(1.0/6)
 	return sin * sin

@@ -5,7 +5,7 @@
 // whenever the pair's stops are ends of different routes and the limits allow it. With limits, joining
 // ends at savings of 0; without, it goes on until one route is left.
 //
-// Heaps of stops too close for the costs to tell apart are joined first (heaps.go).
+// Near duplicates, too close for the costs to tell apart, are joined first (duplicates.go).
 //
 // Dense and Sweep give the same plan, on every back end.
 package savings

@@ -164,9 +164,9 @@ func drawProblem(t *rapid.T, r *rand.Rand, costs geo.Costs) *vrp.Problem {
 	p := &vrp.Problem{Costs: costs, Depot: rapid.IntRange(0, costs.Len()-1).Draw(t, "depot")}
 	if rapid.Bool().Draw(t, "has capacity") {
 		p.Limits.Capacity = vrp.Load(rapid.Int64Range(1, 200).Draw(t, "capacity"))
-		lightest, spread := rapid.Int64Range(0, 5).Draw(t, "lightest"), rapid.Int64Range(1, 60).Draw(t, "spread")
+		lightest, haversineBelow := rapid.Int64Range(0, 5).Draw(t, "lightest"), rapid.Int64Range(1, 60).Draw(t, "spread")
 		for range costs.Len() {
-			p.Demand = append(p.Demand, vrp.Load(lightest+r.Int64N(spread)))
+			p.Demand = append(p.Demand, vrp.Load(lightest+r.Int64N(haversineBelow)))
 		}
 	}
 	if rapid.Bool().Draw(t, "has stop limit") {

@@ -8,11 +8,11 @@ import (
 	"geotour/gpu"
 )
 
-// These match sort.cuh.
+// These match savings_sort.cuh.
 const (
-	cardDigitBits = 8
-	sortThreads   = 1024
-	sortTile      = 8192
+	deviceDigitBits = 8
+	sortThreads     = 1024
+	sortTile        = 8192
 )
 
 const (
@@ -21,8 +21,8 @@ const (
 	pairsInLaunch = 1 << 25
 )
 
-// cardPairs is a list of pairs on the card, with the room to sort it.
-type cardPairs struct {
+// devicePairs is a list of pairs on the card, with the room to sort it.
+type devicePairs struct {
 	run          *backend.Run
 	stopBits     int
 	pairs, spare gpu.Slice[pair]
@@ -30,35 +30,35 @@ type cardPairs struct {
 	downloaded   []pair
 }
 
-func newCardPairs(run *backend.Run, places, room int) *cardPairs {
-	c := &cardPairs{run: run, stopBits: bits.Len(uint(places - 1))}
-	c.reserve(room)
+func newDevicePairs(run *backend.Run, places, capacity int) *devicePairs {
+	c := &devicePairs{run: run, stopBits: bits.Len(uint(places - 1))}
+	c.reserve(capacity)
 	return c
 }
 
-func (c *cardPairs) reserve(room int) {
-	card := c.run.Card()
-	c.pairs.Reserve(card, room)
-	c.spare.Reserve(card, room)
-	c.counts.Reserve(card, (blocksFor(c.pairs.Len(), sortTile)+1)<<cardDigitBits)
+func (c *devicePairs) reserve(capacity int) {
+	device := c.run.Card()
+	c.pairs.Reserve(device, capacity)
+	c.spare.Reserve(device, capacity)
+	c.counts.Reserve(device, (blocksFor(c.pairs.Len(), sortTile)+1)<<deviceDigitBits)
 }
 
 func blocksFor(items, inBlock int) int { return (items + inBlock - 1) / inBlock }
 
 // sort orders the first n pairs, whose savings lie from lowest to highest. Equal savings keep their order,
 // or with byStops go by i and j. Done, if not nil, hears the share of the passes made.
-func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done func(share float64)) {
-	card := c.run.Card()
+func (c *devicePairs) sort(n int, lowest, highest geo.Cost, byStops bool, done func(share float64)) {
+	device := c.run.Card()
 	shift, top := 2*c.stopBits, 2*c.stopBits+bits.Len64(uint64(highest-lowest))
 	if byStops {
 		shift = 0
 	}
-	passes := blocksFor(top-shift, cardDigitBits)
+	passes := blocksFor(top-shift, deviceDigitBits)
 	if n < 2 {
 		return
 	}
 	if n <= fewPairs {
-		card.Launch("sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), int64(highest), int64(c.stopBits), int64(shift), int64(passes))
+		device.Launch("savings_sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), int64(highest), int64(c.stopBits), int64(shift), int64(passes))
 		if passes%2 == 1 {
 			c.pairs, c.spare = c.spare, c.pairs
 		}
@@ -68,15 +68,15 @@ func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done fun
 	for pass := range passes {
 		eachTile := func(kernel string, more ...int64) {
 			inLaunches(c.run, tiles, pairsInLaunch/sortTile, func(first, count int) {
-				card.Launch(kernel, count, sortThreads, append([]int64{
+				device.Launch(kernel, count, sortThreads, append([]int64{
 					c.pairs.Arg(), int64(n), c.counts.Arg(), int64(tiles), int64(first),
-					int64(highest), int64(c.stopBits), int64(shift + pass*cardDigitBits),
+					int64(highest), int64(c.stopBits), int64(shift + pass*deviceDigitBits),
 				}, more...)...)
 			})
 		}
-		eachTile("sort_count")
-		card.Launch("sort_scan", 1<<cardDigitBits, sortThreads, c.counts.Arg(), int64(tiles))
-		eachTile("sort_scatter", c.spare.Arg())
+		eachTile("savings_sort_count")
+		device.Launch("savings_sort_scan", 1<<deviceDigitBits, sortThreads, c.counts.Arg(), int64(tiles))
+		eachTile("savings_sort_scatter", c.spare.Arg())
 		c.pairs, c.spare = c.spare, c.pairs
 		if done != nil {
 			done(float64(pass+1) / float64(passes))
@@ -85,7 +85,7 @@ func (c *cardPairs) sort(n int, lowest, highest geo.Cost, byStops bool, done fun
 }
 
 // download returns the first n pairs. The result lasts until the next call.
-func (c *cardPairs) download(n int) []pair {
+func (c *devicePairs) download(n int) []pair {
 	c.downloaded = resized(c.downloaded, n)
 	c.pairs.Download(c.downloaded)
 	if c.run.Err() != nil {

@@ -15,13 +15,13 @@ func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.mayHaveHeaps() {
-		r.joinHeaps(run, func(stop int32) int32 { return own[stop] })
+	if r.mayHaveDuplicates() {
+		r.joinDuplicates(run, func(stop int32) int32 { return own[stop] })
 	}
 	f := newFront(run, r, own)
 	var find finder = newHostFinder(run, f)
 	if run.Card() != nil {
-		find = newCardFinder(run, f)
+		find = newDeviceFinder(run, f)
 	}
 	askers := askers{tree: partnerTree{front: f}}
 	for r.count > 1 && f.lo > r.floor && run.Err() == nil {

@@ -67,10 +67,10 @@ func (t *task) planningEffort() effort {
 		usual = work.ForFleet(n, int(widest))
 	}
 	iterations, batch := float64(cmp.Or(int64(t.Iterations), usual.Iterations)), float64(cmp.Or(t.Batch, usual.Batch))
-	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, work.CardBatch)*secondsOfCardRound
+	onHost, onCard := iterations*secondsToPropose, iterations/min(batch, work.DeviceBatch)*secondsOfCardRound
 	if t.Seconds > 0 && t.Iterations == 0 { // the card takes as long as it needs for the work of the host
 		onHost = t.Seconds * min(t.threads(), max(batch/work.FewProposals, 1))
-		onCard = onHost / secondsToPropose / min(widest, work.CardBatch) * secondsOfCardRound
+		onCard = onHost / secondsToPropose / min(widest, work.DeviceBatch) * secondsOfCardRound
 	}
 	if batch < 2*work.FewProposals { // too few to share out
 		e.serial += onHost
@@ -109,7 +109,7 @@ func (t *task) tourEffort(e effort) effort {
 	} else {
 		e.shared += onHost
 	}
-	if cells < work.FewestCellsOnCard {
+	if cells < work.FewestCellsOnDevice {
 		e.gpuSerial = math.Inf(1)
 		return e
 	}

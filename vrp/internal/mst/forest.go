@@ -19,17 +19,17 @@ type Edge struct {
 // ByLeg orders edges.
 func ByLeg(a, b Edge) int { return cmp.Compare(a.Leg, b.Leg) }
 
-// Forest finds shortest spanning trees by Borůvka's method: each clump of nodes takes its cheapest edge, which
-// makes fewer and larger clumps, until one is left. It tells costs apart only as far as float32 does.
+// Forest finds shortest spanning trees by Borůvka's method: each component of nodes takes its cheapest edge, which
+// makes fewer and larger components, until one is left. It tells costs apart only as far as float32 does.
 type Forest struct {
-	edges  []Edge
-	arcs   []arc   // in parts, each with its live ones first
-	live   []int32 // by part
-	clumps []clump // the nodes, then each generation of clumps
-	Tree   []int32 // its edges
+	edges      []Edge
+	arcs       []arc       // in parts, each with its live ones first
+	live       []int32     // by part
+	components []component // the nodes, then each generation of components
+	Tree       []int32     // its edges
 }
 
-// arc is an edge between two clumps.
+// arc is an edge between two components.
 type arc struct {
 	a, b int32
 	key  key
@@ -50,10 +50,10 @@ func Key(leg geo.Cost, index int32) uint64 {
 	return key(bits^(uint32(int32(bits)>>31)|1<<31))<<32 | key(index)
 }
 
-type clump struct {
+type component struct {
 	cheapest key   // of the edges that leave it
-	other    int32 // the clump across that edge
-	parent   int32 // the clump that it becomes part of; 0 until that is known
+	other    int32 // the component across that edge
+	parent   int32 // the component that it becomes part of; 0 until that is known
 }
 
 // NewForest takes edges that connect all nodes.
@@ -63,9 +63,9 @@ func NewForest(edges []Edge) *Forest {
 
 // Span finds the tree under the given penalties, and reports whether the run goes on.
 func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
-	f.clumps, f.Tree = f.clumps[:0], f.Tree[:0]
+	f.components, f.Tree = f.components[:0], f.Tree[:0]
 	for range penalty {
-		f.clumps = append(f.clumps, clump{cheapest: noKey})
+		f.components = append(f.components, component{cheapest: noKey})
 	}
 	goesOn := run.Each(len(f.edges), arcGrain, func(lo, hi int32) {
 		for index := lo; index < hi; index++ {
@@ -75,8 +75,8 @@ func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
 		f.live[lo/arcGrain] = hi - lo
 		f.offer(f.arcs[lo:hi])
 	})
-	for first := int32(0); goesOn && len(f.clumps)-int(first) > 1; {
-		last := int32(len(f.clumps))
+	for first := int32(0); goesOn && len(f.components)-int(first) > 1; {
+		last := int32(len(f.components))
 		if !run.Each(int(last-first), nodeGrain, func(lo, hi int32) { f.point(first+lo, first+hi, first) }) {
 			return false
 		}
@@ -86,11 +86,11 @@ func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
 	return goesOn
 }
 
-// offer shows arcs to their clumps. The outcome does not depend on the order of the threads.
+// offer shows arcs to their components. The outcome does not depend on the order of the threads.
 func (f *Forest) offer(arcs []arc) {
 	for _, e := range arcs {
-		lower(&f.clumps[e.a].cheapest, e.key)
-		lower(&f.clumps[e.b].cheapest, e.key)
+		lower(&f.components[e.a].cheapest, e.key)
+		lower(&f.components[e.b].cheapest, e.key)
 	}
 }
 
@@ -100,43 +100,43 @@ func lower(least *key, to key) {
 	}
 }
 
-// point finds the other clump of some in the generation that begins at first.
+// point finds the other component of some in the generation that begins at first.
 func (f *Forest) point(lo, hi, first int32) {
 	for k := lo; k < hi; k++ {
-		e := f.edges[int32(f.clumps[k].cheapest)]
+		e := f.edges[int32(f.components[k].cheapest)]
 		for e.A < first {
-			e.A, e.B = f.clumps[e.A].parent, f.clumps[e.B].parent
+			e.A, e.B = f.components[e.A].parent, f.components[e.B].parent
 		}
-		f.clumps[k].other = e.A + e.B - k
+		f.components[k].other = e.A + e.B - k
 	}
 }
 
-// unite makes the next generation. Following the cheapest edges leads to two clumps that chose each other.
+// unite makes the next generation. Following the cheapest edges leads to two components that chose each other.
 func (f *Forest) unite(first, last int32) {
 	for k := first; k < last; k++ {
-		if other := f.clumps[k].other; other > k && f.clumps[other].other == k {
-			f.clumps[k].parent, f.clumps[other].parent = int32(len(f.clumps)), int32(len(f.clumps))
-			f.clumps = append(f.clumps, clump{cheapest: noKey})
+		if other := f.components[k].other; other > k && f.components[other].other == k {
+			f.components[k].parent, f.components[other].parent = int32(len(f.components)), int32(len(f.components))
+			f.components = append(f.components, component{cheapest: noKey})
 		} else {
-			f.Tree = append(f.Tree, int32(f.clumps[k].cheapest))
+			f.Tree = append(f.Tree, int32(f.components[k].cheapest))
 		}
 	}
 	for k := first; k < last; k++ {
 		known := k
-		for f.clumps[known].parent == 0 {
-			known = f.clumps[known].other
+		for f.components[known].parent == 0 {
+			known = f.components[known].other
 		}
-		for at := k; at != known; at = f.clumps[at].other {
-			f.clumps[at].parent = f.clumps[known].parent
+		for at := k; at != known; at = f.components[at].other {
+			f.components[at].parent = f.components[known].parent
 		}
 	}
 }
 
-// lift moves a part's arcs to the next generation, and drops those within a clump.
+// lift moves a part's arcs to the next generation, and drops those within a component.
 func (f *Forest) lift(lo, _ int32) {
 	arcs, kept := f.arcs[lo:][:f.live[lo/arcGrain]], int32(0)
 	for _, e := range arcs {
-		e.a, e.b = f.clumps[e.a].parent, f.clumps[e.b].parent
+		e.a, e.b = f.components[e.a].parent, f.components[e.b].parent
 		arcs[kept] = e
 		if e.a != e.b {
 			kept++
@@ -149,11 +149,11 @@ func (f *Forest) lift(lo, _ int32) {
 // Dearest returns the dearest edge on the tree's path between two nodes.
 func (f *Forest) Dearest(a, b int32) Edge {
 	var most key
-	for ; a != b; a, b = f.clumps[a].parent, f.clumps[b].parent {
-		most = max(most, f.clumps[a].cheapest, f.clumps[b].cheapest)
+	for ; a != b; a, b = f.components[a].parent, f.components[b].parent {
+		most = max(most, f.components[a].cheapest, f.components[b].cheapest)
 	}
 	return f.edges[int32(most)]
 }
 
 // Nearest returns the other end of a node's cheapest edge.
-func (f *Forest) Nearest(node int32) int32 { return f.clumps[node].other }
+func (f *Forest) Nearest(node int32) int32 { return f.components[node].other }

@@ -43,7 +43,7 @@ func (c Clusters) Runs() *Runs {
 	return r
 }
 
-// Shift is that of Clusters, but for rounding. Kernel twins: ascent_shift and ascent_lift.
+// Shift is that of Clusters, but for rounding. Kernel twins: lk_ascent_shift and lk_ascent_lift.
 func (r *Runs) Shift(penalty []geo.Cost, pull []float64, step float64) {
 	const strongest = strongestPull * pullUnit
 	for node, rank := range r.Ranks {

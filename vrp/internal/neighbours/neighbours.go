@@ -41,7 +41,7 @@ func InSpace(run *backend.Run, space *geodesy.Estimate, shape Shape, late func()
 	switch {
 	case late() || run.Err() != nil || len(lists) == 0:
 	case run.Card() != nil:
-		fillOnCard(run, tree, shape, lists, late)
+		fillOnDevice(run, tree, shape, lists, late)
 	default:
 		until(run, late, len(entries), 256, func(lo, hi int) {
 			q := query{tree: tree}

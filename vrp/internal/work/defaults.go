@@ -5,8 +5,8 @@ import "math"
 const (
 	// MaxBatch bounds the proposals of a round. Kernel twin: MAX_BATCH.
 	MaxBatch = 1 << 16
-	// CardBatch is about the proposals for routes that the largest cards work on at once.
-	CardBatch = 3072
+	// DeviceBatch is about the proposals for routes that the largest cards work on at once.
+	DeviceBatch = 3072
 	// FewProposals for routes are not worth another thread.
 	FewProposals = 8
 )

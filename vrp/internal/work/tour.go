@@ -16,8 +16,8 @@ const (
 	// nodesPerMember keeps the population of a small problem small, as that has few good tours.
 	nodesPerMember = 4
 
-	// FewestCellsOnCard is the nodes of all tours from which the search goes to a card.
-	FewestCellsOnCard = 2000
+	// FewestCellsOnDevice is the nodes of all tours from which the search goes to a card.
+	FewestCellsOnDevice = 2000
 )
 
 // KicksFor returns the default work of the search for one tour.

@@ -15,8 +15,8 @@ const (
 	flattening         = 1 / 298.257223563
 	polarRadius        = equatorialRadius * (1 - flattening)
 	secondEccentricity = flattening * (2 - flattening) / ((1 - flattening) * (1 - flattening))
-	farGap             = 0.05
-	antipodalGap       = 0.0005
+	farHavercos        = 0.05
+	antipodalHavercos  = 0.0005
 )
 
 func (m *machine) square(x value) value { return m.mul(x, x) }
@@ -42,11 +42,11 @@ func (m *machine) sphere() {
 	})
 }
 
-func (m *machine) centralAngle(hav, gap value) (angle, sin value) {
-	root := m.sqrt(m.mul(hav, gap))
+func (m *machine) centralAngle(hav, havercos value) (angle, sin value) {
+	root := m.sqrt(m.mul(hav, havercos))
 	sin = m.add(root, root)
-	acute := m.mul(sin, m.angleOverSine(m.min(hav, gap)))
-	return m.choose(m.less(gap, hav), m.sub(math.Pi, acute), acute), sin
+	acute := m.mul(sin, m.angleOverSine(m.min(hav, havercos)))
+	return m.choose(m.less(havercos, hav), m.sub(math.Pi, acute), acute), sin
 }
 
 func (m *machine) angleOverSine(x value) value {
@@ -62,16 +62,16 @@ func (m *machine) angleOverSine(x value) value {
 // the processor overlap one vector's long chain of steps with the next one's.
 type geodesics struct {
 	*machine
-	hav, gap, cosines, sines, sinHalf, cosHalf func() operand.Mem
-	angle, sin, cos, sinNode, cosNode2, mid    func() operand.Mem
-	firstGap, lead, lack, slope, cross, bent   func() operand.Mem
+	hav, havercos, cosines, sines, sinHalf, cosHalf func() operand.Mem
+	angle, sin, cos, sinNode, cosNode2, mid         func() operand.Mem
+	firstHavercos, lead, lack, slope, cross, bent   func() operand.Mem
 }
 
 func (m *machine) ellipsoid() {
 	c := m.column
 	g := geodesics{m, c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c(), c()}
 	m.each(g.between)
-	m.each(func() { m.store(g.findArc(g.sinHalf(), g.cosHalf()), g.firstGap()) })
+	m.each(func() { m.store(g.findArc(g.sinHalf(), g.cosHalf()), g.firstHavercos()) })
 	m.each(g.findLack)
 	m.each(func() {
 		lead := m.div(g.lack(), g.slope())
@@ -80,7 +80,7 @@ func (m *machine) ellipsoid() {
 	})
 	m.each(g.findLack)
 	m.each(func() {
-		far := m.less(g.firstGap(), farGap)
+		far := m.less(g.firstHavercos(), farHavercos)
 		m.ifAny(far, func() { // the other lanes keep their lead, and so their bits
 			lead := m.choose(far, m.add(g.lead(), m.div(g.lack(), g.slope())), g.lead())
 			m.store(lead, g.lead())
@@ -89,7 +89,7 @@ func (m *machine) ellipsoid() {
 		})
 	})
 	m.each(func() {
-		length, antipodal := g.length(), m.less(g.firstGap(), antipodalGap)
+		length, antipodal := g.length(), m.less(g.firstHavercos(), antipodalHavercos)
 		build.ORL(m.bitsOf(antipodal), m.marked)
 		m.result(m.choose(antipodal, -1.0, length))
 	})
@@ -98,7 +98,7 @@ func (m *machine) ellipsoid() {
 func (g geodesics) between() {
 	dSin, sSin, dCos2 := g.sub(g.from(0), g.to(0)), g.add(g.from(0), g.to(0)), g.square(g.sub(g.from(1), g.to(1)))
 	g.store(g.fma(dSin, dSin, dCos2), g.hav())
-	g.store(g.fma(sSin, sSin, dCos2), g.gap())
+	g.store(g.fma(sSin, sSin, dCos2), g.havercos())
 	g.store(g.mul(g.mul(g.from(1), g.to(1)), 4.0), g.cosines())
 	g.store(g.mul(g.mul(g.from(0), g.to(0)), 8.0), g.sines())
 	g.store(g.abs(g.sub(g.mul(g.from(2), g.to(3)), g.mul(g.from(3), g.to(2)))), g.sinHalf())
@@ -114,17 +114,17 @@ func (g geodesics) turned(lead value) (sin, cos value) {
 }
 
 // findArc is the first half of span.try.
-func (g geodesics) findArc(sinTurned, cosTurned value) (gap value) {
+func (g geodesics) findArc(sinTurned, cosTurned value) (havercos value) {
 	sin, cos := g.register(sinTurned), g.register(cosTurned)
 	across, along := g.mul(sin, g.cosines()), g.mul(cos, g.cosines())
 	g.store(g.mul(g.mul(across, cos), 2.0), g.cross())
 	g.store(g.fms(along, cos, g.mul(across, sin)), g.bent())
-	hav, gap := g.fma(across, sin, g.hav()), g.fma(along, cos, g.gap())
-	angle, sinAngle := g.centralAngle(hav, gap)
+	hav, havercos := g.fma(across, sin, g.hav()), g.fma(along, cos, g.havercos())
+	angle, sinAngle := g.centralAngle(hav, havercos)
 	g.store(angle, g.angle())
 	g.store(sinAngle, g.sin())
-	g.store(g.sub(gap, hav), g.cos())
-	return gap
+	g.store(g.sub(havercos, hav), g.cos())
+	return havercos
 }
 
 // findLack is the second half of span.try, with arc.lead.

@@ -13,7 +13,7 @@ import (
 // So many proposals, or on a card rounds, pass between two looks at the clock.
 const (
 	proposalsInStint = 256
-	cardStint        = 32
+	deviceStint      = 32
 )
 
 // Round is what all proposals of one round share. Kernel twin: Round.
@@ -37,7 +37,7 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 	cooled := max(proposalsInStint/int64(s.Batch), 1)
 	stint, on := cooled, run.Host()
 	if run.Card() != nil {
-		stint, on = cardStint, backend.GPU
+		stint, on = deviceStint, backend.GPU
 	}
 	run.Stage("search", on)
 	s.begin()
@@ -65,7 +65,7 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 // Grid returns the blocks and threads of a kernel in which each warp takes one proposal. There is a block even
 // for a batch of none.
 func (r *Round) Grid() (blocks, threads int) {
-	const warps = 4 // to a block; matches search.cu and fleet.cu
+	const warps = 4 // to a block; matches cvrp.cu and fleet.cu
 	return max(int(r.Batch+warps-1)/warps, 1), warps * 32
 }
 

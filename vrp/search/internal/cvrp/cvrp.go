@@ -46,7 +46,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	var engine rounds
 	if run.Card() == nil {
 		engine = newHostRounds(run, m, first, firstCost, budget.Batch)
-	} else if engine, err = newCardRounds(run, m, first, firstCost, budget.Batch); err != nil {
+	} else if engine, err = newDeviceRounds(run, m, first, firstCost, budget.Batch); err != nil {
 		return start, work.Done{}, run.Failure(err)
 	}
 	done := anneal.Run(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)

@@ -98,7 +98,7 @@ func TestEveryBackendGivesOnePlan(t *testing.T) {
 	})
 }
 
-// recount works out what a plan's nodes and rooms should hold, from the order of its stops alone.
+// recount works out what a plan's nodes and slacks should hold, from the order of its stops alone.
 func recount(t rapid.TB, m *model, p *plan) (cost geo.Cost) {
 	visited := int32(0)
 	for route := range p.routes() {
@@ -109,11 +109,11 @@ func recount(t rapid.TB, m *model, p *plan) (cost geo.Cost) {
 				t.Fatalf("node %d of route %d is %+v, before %+v", at, route, n, next)
 			}
 			if want.add(0, n.toNext, 0); at < m.stops {
-				want.add(m.facts[at].demand, 0, 1)
+				want.add(m.stopData[at].demand, 0, 1)
 				visited++
 			}
 		}
-		if got := p.rooms[route]; got.usedSince(&want) != (room{}) {
+		if got := p.slacks[route]; got.usedSince(&want) != (slack{}) {
 			t.Fatalf("route %d has the room %+v, want %+v", route, got, want)
 		}
 		cost += m.empty.length - want.length

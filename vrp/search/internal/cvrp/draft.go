@@ -13,9 +13,9 @@ const (
 type draft struct {
 	*model
 	plan
-	change     geo.Cost // in the plan's cost
-	savedNodes []nodeEdit
-	savedRooms []roomEdit
+	change      geo.Cost // in the plan's cost
+	savedNodes  []nodeEdit
+	savedSlacks []slackEdit
 }
 
 type nodeEdit struct {
@@ -23,8 +23,8 @@ type nodeEdit struct {
 	at int32
 }
 
-type roomEdit struct {
-	room
+type slackEdit struct {
+	slack
 	route int32
 }
 
@@ -37,18 +37,18 @@ func (d *draft) editNode(at int32) *node {
 	return n
 }
 
-// editRoom returns a route's room to be changed.
-func (d *draft) editRoom(route int32) *room {
-	r := &d.rooms[route]
+// editSlack returns a route's slack to be changed.
+func (d *draft) editSlack(route int32) *slack {
+	r := &d.slacks[route]
 	if r.mark == untouched {
-		d.savedRooms, r.mark = append(d.savedRooms, roomEdit{*r, route}), edited
+		d.savedSlacks, r.mark = append(d.savedSlacks, slackEdit{*r, route}), edited
 	}
 	return r
 }
 
 // isFull reports whether another string of so many stops, or with 0 an insertion, might not fit.
 func (d *draft) isFull(stops int32) bool {
-	return len(d.savedNodes)+int(stops)+2 > maxNodes || len(d.savedRooms) == maxRoutes
+	return len(d.savedNodes)+int(stops)+2 > maxNodes || len(d.savedSlacks) == maxRoutes
 }
 
 // join makes to follow from.
@@ -61,8 +61,8 @@ func (d *draft) join(from, to int32, cost geo.Cost) {
 
 // isValid reports whether the edits change anything, and keep every limit.
 func (d *draft) isValid() bool {
-	for k := range d.savedRooms {
-		if !d.rooms[d.savedRooms[k].route].holds() {
+	for k := range d.savedSlacks {
+		if !d.slacks[d.savedSlacks[k].route].holds() {
 			return false
 		}
 	}
@@ -79,9 +79,9 @@ func (d *draft) undo() {
 		before := &d.savedNodes[k]
 		d.nodes[before.at] = before.node
 	}
-	for k := range d.savedRooms {
-		before := &d.savedRooms[k]
-		d.rooms[before.route] = before.room
+	for k := range d.savedSlacks {
+		before := &d.savedSlacks[k]
+		d.slacks[before.route] = before.slack
 	}
-	d.savedNodes, d.savedRooms, d.change = d.savedNodes[:0], d.savedRooms[:0], 0
+	d.savedNodes, d.savedSlacks, d.change = d.savedNodes[:0], d.savedSlacks[:0], 0
 }

@@ -17,7 +17,7 @@ func defaultBatch(run *backend.Run, stops int32, timed bool) int {
 	case !timed:
 		return work.ForRoutes(n).Batch
 	case run.Card() != nil:
-		return work.CardBatch
+		return work.DeviceBatch
 	case run.Threads() == 1 || n < 20*2*work.FewProposals:
 		return 1
 	default:

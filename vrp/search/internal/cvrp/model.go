@@ -26,11 +26,11 @@ const (
 type model struct {
 	stops     int32
 	places    []int32 // the problem's number of each stop, and last of the depot
-	facts     []facts
+	stopData  []stopData
 	symmetric bool
 
-	empty      room // of a route without stops
-	limited    room // 1 for each limit that is set
+	empty      slack // of a route without stops
+	limited    slack // 1 for each limit that is set
 	meanDemand vrp.Load
 	// A proposal removes up to so many strings, of up to so many stops.
 	mostStrings, longestString int32
@@ -44,8 +44,8 @@ type model struct {
 	toNearest, fromNearest [][placed]geo.Cost
 }
 
-// facts are what a proposal needs of a stop. Kernel twin: Facts.
-type facts struct {
+// stopData is what a proposal needs of a stop. Kernel twin: StopData.
+type stopData struct {
 	demand    vrp.Load
 	out, back geo.Cost // from and to the depot
 	spacing   geo.Cost // in sixteenths: how far apart stops are around here
@@ -55,13 +55,13 @@ type facts struct {
 func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() bool) (*model, error) {
 	run.Stage("prepare search", run.Host())
 	m := &model{symmetric: p.Costs.Symmetric()}
-	m.empty, m.limited = roomsOf(p.Limits)
+	m.empty, m.limited = slacksOf(p.Limits)
 	for _, route := range start.Routes {
 		m.places = append(m.places, route.Stops...)
 	}
 	m.stops, m.places = int32(len(m.places)), append(m.places, int32(p.Depot))
 	m.takeCosts(run, p.Costs)
-	m.takeFacts(run, p)
+	m.takeStopData(run, p)
 	if err := m.listNearest(run, late); err != nil || m.nearest == nil {
 		return nil, err
 	}
@@ -90,19 +90,19 @@ func (m *model) takeCosts(run *backend.Run, costs geo.Costs) {
 	}
 }
 
-func (m *model) takeFacts(run *backend.Run, p *vrp.Problem) {
-	m.facts = hugepage.Make[facts](int(m.stops))
-	run.Loop(len(m.facts), func(lo, hi int) {
+func (m *model) takeStopData(run *backend.Run, p *vrp.Problem) {
+	m.stopData = hugepage.Make[stopData](int(m.stops))
+	run.Loop(len(m.stopData), func(lo, hi int) {
 		for stop := lo; stop < hi; stop++ {
-			place, f := int(m.places[stop]), &m.facts[stop]
+			place, f := int(m.places[stop]), &m.stopData[stop]
 			f.demand, f.out = p.DemandOf(place)*m.limited.load, p.Costs.Cost(p.Depot, place)
 			if f.back = f.out; !m.symmetric {
 				f.back = p.Costs.Cost(place, p.Depot)
 			}
 		}
 	})
-	for stop := range m.facts {
-		m.meanDemand += m.facts[stop].demand
+	for stop := range m.stopData {
+		m.meanDemand += m.stopData[stop].demand
 	}
 	m.meanDemand = min((m.meanDemand+vrp.Load(m.stops)/2)/vrp.Load(m.stops), 1<<56)
 }
@@ -154,17 +154,17 @@ func (m *model) measureSpacing() {
 				total, count = total+cost, count+1
 			}
 		}
-		m.facts[stop].spacing = total * 16 / max(count, 1)
-		sum += float64(m.facts[stop].spacing)
+		m.stopData[stop].spacing = total * 16 / max(count, 1)
+		sum += float64(m.stopData[stop].spacing)
 	}
 	mean := sum / float64(m.stops)
 	if mean == 0 { // heaps of equal points
-		for stop := range m.facts {
-			mean += float64(min(m.facts[stop].out, geo.MaxCost)) / float64(m.stops)
+		for stop := range m.stopData {
+			mean += float64(min(m.stopData[stop].out, geo.MaxCost)) / float64(m.stops)
 		}
 	}
-	for stop := range m.facts {
-		f := &m.facts[stop]
+	for stop := range m.stopData {
+		f := &m.stopData[stop]
 		f.spacing = geo.Cost(math.Sqrt(mean*float64(f.spacing+geo.Cost(mean/20)))) + 1
 	}
 }
@@ -183,9 +183,9 @@ func (m *model) leg(from, to int32) geo.Cost {
 	case from < m.stops && to < m.stops:
 		return m.between(from, to)
 	case from < m.stops:
-		return m.facts[from].back
+		return m.stopData[from].back
 	case to < m.stops:
-		return m.facts[to].out
+		return m.stopData[to].out
 	default:
 		return 0
 	}
@@ -199,7 +199,7 @@ func (m *model) measureLegs(stop int32, s side, others []int32, legs []geo.Cost)
 		if m.estimate.From(stop, others, legs); m.estimate.Bend != 0 { // the long legs to the depot are exact
 			for k, other := range others {
 				if other == m.stops {
-					legs[k] = m.facts[stop].out
+					legs[k] = m.stopData[stop].out
 				}
 			}
 		}

@@ -6,33 +6,33 @@ import "geotour/geo"
 type move struct {
 	ticket int64
 	change geo.Cost
-	nodes  []nodeEdit // as it leaves them
-	rooms  []roomEdit // what it adds to each route
+	nodes  []nodeEdit  // as it leaves them
+	slacks []slackEdit // what it adds to each route
 	won    bool
 }
 
 // moves is a list of moves with the memory of their edits.
 type moves struct {
-	list  []move
-	nodes []nodeEdit
-	rooms []roomEdit
+	list   []move
+	nodes  []nodeEdit
+	slacks []slackEdit
 }
 
-func (m *moves) reset() { m.list, m.nodes, m.rooms = m.list[:0], m.nodes[:0], m.rooms[:0] }
+func (m *moves) reset() { m.list, m.nodes, m.slacks = m.list[:0], m.nodes[:0], m.slacks[:0] }
 
 // record adds a draft's edits to the list.
 func (m *moves) record(d *draft, ticket int64) *move {
-	nodes, rooms := len(m.nodes), len(m.rooms)
+	nodes, slacks := len(m.nodes), len(m.slacks)
 	for k := range d.savedNodes {
 		at := d.savedNodes[k].at
 		m.nodes = append(m.nodes, nodeEdit{d.nodes[at], at})
 		m.nodes[len(m.nodes)-1].saved = 0
 	}
-	for k := range d.savedRooms {
-		before := &d.savedRooms[k]
-		m.rooms = append(m.rooms, roomEdit{d.rooms[before.route].usedSince(&before.room), before.route})
+	for k := range d.savedSlacks {
+		before := &d.savedSlacks[k]
+		m.slacks = append(m.slacks, slackEdit{d.slacks[before.route].usedSince(&before.slack), before.route})
 	}
-	m.list = append(m.list, move{ticket: ticket, change: d.change, nodes: m.nodes[nodes:], rooms: m.rooms[rooms:]})
+	m.list = append(m.list, move{ticket: ticket, change: d.change, nodes: m.nodes[nodes:], slacks: m.slacks[slacks:]})
 	return &m.list[len(m.list)-1]
 }
 
@@ -40,8 +40,8 @@ func (p *plan) apply(m *move) {
 	for k := range m.nodes {
 		p.nodes[m.nodes[k].at] = m.nodes[k].node
 	}
-	for k := range m.rooms {
-		used := &m.rooms[k]
-		p.rooms[used.route].add(used.load, used.length, used.stops)
+	for k := range m.slacks {
+		used := &m.slacks[k]
+		p.slacks[used.route].add(used.load, used.length, used.stops)
 	}
 }

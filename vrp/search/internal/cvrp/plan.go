@@ -11,8 +11,8 @@ import (
 // plan is the routes as rings of nodes. The stops come first; then each route has a depot node of its own.
 // Routes may be empty.
 type plan struct {
-	nodes []node
-	rooms []room // by route, and a last one that takes nothing, for stops that are removed
+	nodes  []node
+	slacks []slack // by route, and a last one that takes nothing, for stops that are removed
 }
 
 // node is a stop or a route's depot. Kernel twin: Node.
@@ -22,13 +22,13 @@ type node struct {
 	fromPrev, toNext  geo.Cost
 }
 
-func (p *plan) routes() int32 { return int32(len(p.rooms) - 1) }
+func (p *plan) routes() int32 { return int32(len(p.slacks) - 1) }
 
 // newPlan returns the start plan with some empty routes to spare, and its cost by the model.
 func newPlan(m *model, start *vrp.Plan, mostRoutes int) (p plan, cost geo.Cost) {
 	routes := min(len(start.Routes)*5/4+8, mostRoutes)
-	p = plan{hugepage.Make[node](int(m.stops) + routes), make([]room, routes+1)}
-	p.rooms[routes].mark = ruined
+	p = plan{hugepage.Make[node](int(m.stops) + routes), make([]slack, routes+1)}
+	p.slacks[routes].mark = ruined
 	stop := int32(0)
 	for route := range int32(routes) {
 		depot, r := m.stops+route, m.empty
@@ -38,11 +38,11 @@ func newPlan(m *model, start *vrp.Plan, mostRoutes int) (p plan, cost geo.Cost) 
 		}
 		for ; stop < end; last, stop = stop, stop+1 {
 			p.nodes[stop].route = route
-			r.add(m.facts[stop].demand, p.link(last, stop, m.leg(last, stop)), 1)
+			r.add(m.stopData[stop].demand, p.link(last, stop, m.leg(last, stop)), 1)
 		}
 		p.nodes[depot].route = route
 		r.add(0, p.link(last, depot, m.leg(last, depot)), 0)
-		p.rooms[route], cost = r, cost+m.empty.length-r.length
+		p.slacks[route], cost = r, cost+m.empty.length-r.length
 	}
 	return p, cost
 }
@@ -56,7 +56,7 @@ func (p *plan) link(from, to int32, cost geo.Cost) geo.Cost {
 func (p *plan) clone() plan {
 	nodes := hugepage.Make[node](len(p.nodes))
 	copy(nodes, p.nodes)
-	return plan{nodes, slices.Clone(p.rooms)}
+	return plan{nodes, slices.Clone(p.slacks)}
 }
 
 // routesOf returns the routes that each node's successor describes, with their true lengths.

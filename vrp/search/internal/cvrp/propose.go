@@ -6,8 +6,8 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// crossShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: CROSS_SHARE.
-const crossShare = 30
+// twoOptStarShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: TWO_OPT_STAR_SHARE.
+const twoOptStarShare = 30
 
 // proposer makes proposals. Kernel twin: Proposer.
 type proposer struct {
@@ -16,9 +16,9 @@ type proposer struct {
 	spacing geo.Cost // at the seed
 	limit   geo.Cost // the most that the change may be
 
-	removed []int32
-	anchors []int32 // the nodes that removed strings came after
-	spots   spots
+	removed    []int32
+	anchors    []int32 // the nodes that removed strings came after
+	insertions insertions
 }
 
 // propose edits the draft, and reports whether the proposal is accepted. What it does depends on the plan,
@@ -26,10 +26,10 @@ type proposer struct {
 func (p *proposer) propose(r *anneal.Round, index int64) bool {
 	var seed int32
 	p.random, seed = r.Begin(index, p.stops)
-	p.spacing = p.facts[seed].spacing
+	p.spacing = p.stopData[seed].spacing
 	p.limit = r.Threshold(p.spacing, p.random.Next())
-	if p.random.Below(100) < crossShare {
-		if !p.cross(seed) {
+	if p.random.Below(100) < twoOptStarShare {
+		if !p.twoOptStar(seed) {
 			return false
 		}
 		if p.change <= p.limit && p.isValid() {
@@ -37,8 +37,8 @@ func (p *proposer) propose(r *anneal.Round, index int64) bool {
 		}
 	}
 	p.ruin(seed)
-	for k := range p.savedRooms {
-		if p.overfilled(&p.rooms[p.savedRooms[k].route], 0) {
+	for k := range p.savedSlacks {
+		if p.overfilled(&p.slacks[p.savedSlacks[k].route], 0) {
 			return false
 		}
 	}

@@ -40,7 +40,7 @@ type worker struct {
 func newHostRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch int) *hostRounds {
 	h := &hostRounds{
 		run: run, workers: make([]*worker, max(min(run.Threads(), maxWorkers, batch/work.FewProposals), 1)),
-		nodeClaims: make([]atomic.Int64, len(start.nodes)), routeClaims: make([]atomic.Int64, len(start.rooms)),
+		nodeClaims: make([]atomic.Int64, len(start.nodes)), routeClaims: make([]atomic.Int64, len(start.slacks)),
 		cost: cost, bestCost: cost, bestNext: make([]int32, len(start.nodes)), isChanged: make([]bool, len(start.nodes)),
 	}
 	for at := range start.nodes {
@@ -102,8 +102,8 @@ func (h *hostRounds) claim(m *model, mv *move) {
 	for k := range mv.nodes {
 		raise(&h.nodeClaims[mv.nodes[k].at], mv.ticket)
 	}
-	for k := range mv.rooms {
-		if used := &mv.rooms[k]; m.grows(&used.room) {
+	for k := range mv.slacks {
+		if used := &mv.slacks[k]; m.grows(&used.slack) {
 			raise(&h.routeClaims[used.route], mv.ticket)
 		}
 	}
@@ -115,15 +115,15 @@ func raise(claim *atomic.Int64, ticket int64) {
 	}
 }
 
-// Kernel twin, with catchUp: search_apply.
+// Kernel twin, with catchUp: cvrp_apply.
 func (h *hostRounds) judge(m *model, mv *move) {
 	for k := range mv.nodes {
 		if h.nodeClaims[mv.nodes[k].at].Load() != mv.ticket {
 			return
 		}
 	}
-	for k := range mv.rooms {
-		if used := &mv.rooms[k]; m.grows(&used.room) && h.routeClaims[used.route].Load() != mv.ticket {
+	for k := range mv.slacks {
+		if used := &mv.slacks[k]; m.grows(&used.slack) && h.routeClaims[used.route].Load() != mv.ticket {
 			return
 		}
 	}

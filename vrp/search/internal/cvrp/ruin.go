@@ -16,13 +16,13 @@ const (
 func (p *proposer) ruin(seed int32) {
 	p.removed, p.anchors = p.removed[:0], p.anchors[:0]
 	strings := 1 + p.random.Below(p.mostStrings)
-	if p.random.Below(100) >= aloneShare || len(p.savedRooms) > 0 {
+	if p.random.Below(100) >= aloneShare || len(p.savedSlacks) > 0 {
 		strings = max(strings, 2)
 	}
 	p.removeAround(seed)
 	for k := 0; k < listed && strings > 1; k++ {
 		stop := p.nearest[seed][k]
-		if p.rooms[p.nodes[stop].route].mark != ruined {
+		if p.slacks[p.nodes[stop].route].mark != ruined {
 			p.removeAround(stop)
 			strings--
 		}
@@ -31,7 +31,7 @@ func (p *proposer) ruin(seed int32) {
 
 // removeAround removes a string that holds a stop, perhaps leaving a stretch in its middle.
 func (p *proposer) removeAround(stop int32) {
-	r := &p.rooms[p.nodes[stop].route]
+	r := &p.slacks[p.nodes[stop].route]
 	stops := p.empty.stops - r.stops
 	length := 1 + p.random.Below(min(stops, p.longestString))
 	for length < mostExcess && p.overfilled(r, length) {
@@ -67,17 +67,17 @@ func (p *proposer) removeAround(stop int32) {
 // removeString removes so many stops from one on, and returns the node after them.
 func (p *proposer) removeString(first, length int32) (after int32) {
 	start := &p.nodes[first]
-	before, cost, load, r := start.prev, start.fromPrev, vrp.Load(0), p.editRoom(start.route)
+	before, cost, load, r := start.prev, start.fromPrev, vrp.Load(0), p.editSlack(start.route)
 	after = first
 	for range length {
 		n := p.editNode(after)
 		p.removed, n.route = append(p.removed, after), p.routes()
-		cost, load, after = cost+n.toNext, load+p.facts[after].demand, n.next
+		cost, load, after = cost+n.toNext, load+p.stopData[after].demand, n.next
 	}
-	gap := p.leg(before, after)
-	p.join(before, after, gap)
-	r.add(-load, gap-cost, -length)
-	r.mark, p.change = ruined, p.change+gap-cost
+	edge := p.leg(before, after)
+	p.join(before, after, edge)
+	r.add(-load, edge-cost, -length)
+	r.mark, p.change = ruined, p.change+edge-cost
 	if before < p.stops {
 		p.anchors = append(p.anchors, before)
 	}
@@ -91,7 +91,7 @@ func (p *proposer) orderRemoved() {
 	way, salt := p.random.Below(11), p.random.Next()
 	for k, stop := range p.removed {
 		var key int64
-		switch f := &p.facts[stop]; {
+		switch f := &p.stopData[stop]; {
 		case way < 4:
 		case way < 8:
 			key = int64(-f.demand)

@@ -6,23 +6,23 @@ import (
 	"geotour/vrp/internal/work"
 )
 
-// spacingDivisor sets the weight of a node whose legs have no excess, against its spacing.
+// spacingDivisor sets the weight of a node whose legs have no alpha, against its spacing.
 const spacingDivisor = 5
 
-// aim picks the nodes to kick: most often those whose legs have the most excess, as most can be won there. It holds by node its
+// aim picks the nodes to kick: most often those whose legs have the most alpha, as most can be won there. It holds by node its
 // weight with that of all before it.
 type aim []float64
 
 // aimAt suits the weights to a tour.
 func (u *guide) aimAt(run clock, order []int32) aim {
-	a := make(aim, u.closer)
+	a := make(aim, u.dummy)
 	run.Each(len(order), nodeGrain, func(lo, hi int32) {
 		for position := int(lo); position < int(hi); position++ {
-			if node := order[position]; node != u.closer {
+			if node := order[position]; node != u.dummy {
 				weight := 1 + u.spacing[node]/spacingDivisor
 				for _, step := range [2]int{1, u.nodes - 1} {
-					if other := order[(position+step)%u.nodes]; other != u.closer {
-						weight += u.ascent.excess(node, other, u.plainCost(node, other))
+					if other := order[(position+step)%u.nodes]; other != u.dummy {
+						weight += u.ascent.alpha(node, other, u.plainCost(node, other))
 					}
 				}
 				a[node] = float64(weight)

@@ -21,7 +21,7 @@ const (
 // ascent seeks penalties under which the shortest 1-tree, a spanning tree with one more edge, is nearly a
 // tour (Held and Karp, 1971): it raises that of a node with more than two edges, and lowers that of a leaf.
 type ascent struct {
-	*web
+	*candidateGraph
 	forest  *mst.Forest
 	penalty []geo.Cost
 	began   time.Time
@@ -34,9 +34,9 @@ type ascent struct {
 }
 
 // newAscent finds the first tree, and prepares so many steps unless time is short. It returns nil if the run stops.
-func newAscent(run clock, w *web, steps int) *ascent {
+func newAscent(run clock, w *candidateGraph, steps int) *ascent {
 	nodes := len(w.spacing)
-	a := &ascent{web: w, forest: mst.NewForest(w.edges), penalty: make([]geo.Cost, nodes), began: time.Now()}
+	a := &ascent{candidateGraph: w, forest: mst.NewForest(w.edges), penalty: make([]geo.Cost, nodes), began: time.Now()}
 	if !a.forest.Span(run.Clock, a.penalty) {
 		return nil
 	}
@@ -64,7 +64,7 @@ func (a *ascent) climb(run clock, step func(size float64)) bool {
 	return !run.Stopped()
 }
 
-// step moves the penalties and finds their tree. Twin: cardAscent.step.
+// step moves the penalties and finds their tree. Twin: deviceAscent.step.
 func (a *ascent) step(run clock, g *graph, size float64) {
 	a.countDegrees()
 	var ends [2]int32
@@ -81,7 +81,7 @@ func (a *ascent) step(run clock, g *graph, size float64) {
 }
 
 // smoothSpacing averages the spacing over each node's cheapest legs, a few times.
-func (w *web) smoothSpacing(run clock) []float64 {
+func (w *candidateGraph) smoothSpacing(run clock) []float64 {
 	const passes, legs = 3, 8
 	now, next := make([]float64, len(w.spacing)), make([]float64, len(w.spacing))
 	for node, spacing := range w.spacing {
@@ -90,12 +90,12 @@ func (w *web) smoothSpacing(run clock) []float64 {
 	for range passes {
 		run.Each(len(now), nodeGrain, func(lo, hi int32) {
 			for node := lo; node < hi; node++ {
-				fan, sum := w.of(node), now[node]
-				fan = fan[:min(len(fan), legs)]
-				for _, c := range fan {
+				adjacent, sum := w.of(node), now[node]
+				adjacent = adjacent[:min(len(adjacent), legs)]
+				for _, c := range adjacent {
 					sum += now[c.node]
 				}
-				next[node] = sum / float64(len(fan)+1)
+				next[node] = sum / float64(len(adjacent)+1)
 			}
 		})
 		now, next = next, now
@@ -146,9 +146,9 @@ func (a *ascent) move(run clock, step float64) {
 	})
 }
 
-// excess returns by how much the tree grows if it must have a leg of the given plain cost: Helsgaun's
+// alpha returns by how much the tree grows if it must have a leg of the given plain cost: Helsgaun's
 // alpha-nearness. Few legs of a short tour have much.
-func (a *ascent) excess(from, to int32, leg geo.Cost) geo.Cost {
+func (a *ascent) alpha(from, to int32, leg geo.Cost) geo.Cost {
 	if leg == bond {
 		return 0
 	}

@@ -10,30 +10,30 @@ import (
 )
 
 const (
-	// summedTogether is how many values a group adds up; it matches ascent.cu.
+	// summedTogether is how many values a group adds up; it matches lk_ascent.cu.
 	summedTogether = 512
-	// cardBytesPerNode is what the ascent or the guide takes on the card, rounded up.
-	cardBytesPerNode = 1000
+	// deviceBytesPerNode is what the ascent or the guide takes on the card, rounded up.
+	deviceBytesPerNode = 1000
 )
 
-// cardAscent takes an ascent's steps and chooses the candidates on the card. Kernels: ascent.cu.
-type cardAscent struct {
+// deviceAscent takes an ascent's steps and chooses the candidates on the card. Kernels: lk_ascent.cu.
+type deviceAscent struct {
 	holdings
-	graph *cardGraph
+	graph *deviceGraph
 	host  *ascent
 	nodes int
 
-	forest   []int64 // the FOREST_PARAMETERS of a kernel
-	levels   int     // that the last tree took
-	edges    gpu.Slice[mst.Edge]
-	penalty  gpu.Slice[geo.Cost]
-	clumps   gpu.Slice[int32]  // by level and node
-	cheapest gpu.Slice[uint64] // by level and clump
-	tops     gpu.Slice[int32]  // by level
-	above    gpu.Slice[int32]
-	degree   gpu.Slice[int32]
-	first    gpu.Slice[int32]
-	fans     gpu.Slice[candidate]
+	forest     []int64 // the FOREST_PARAMETERS of a kernel
+	levels     int     // that the last tree took
+	edges      gpu.Slice[mst.Edge]
+	penalty    gpu.Slice[geo.Cost]
+	components gpu.Slice[int32]  // by level and node
+	cheapest   gpu.Slice[uint64] // by level and component
+	tops       gpu.Slice[int32]  // by level
+	above      gpu.Slice[int32]
+	degree     gpu.Slice[int32]
+	first      gpu.Slice[int32]
+	adjacency  gpu.Slice[candidate]
 
 	second        gpu.Slice[int32]
 	dearest       gpu.Slice[uint64]
@@ -44,11 +44,11 @@ type cardAscent struct {
 	totals, total gpu.Slice[int64]
 }
 
-// guideOnCard is guideOnHost on the card.
-func (u *guide) guideOnCard(run clock, g *cardGraph, n *neighbourLists) {
+// guideOnDevice is guideOnHost on the card.
+func (u *guide) guideOnDevice(run clock, g *deviceGraph, n *neighbourLists) {
 	run.Stage("candidates", backend.GPU)
 	a := u.ascent
-	c := newCardAscent(g, a)
+	c := newDeviceAscent(g, a)
 	defer c.free()
 	c.span()
 	if a.steps > 0 {
@@ -66,25 +66,25 @@ func (u *guide) guideOnCard(run clock, g *cardGraph, n *neighbourLists) {
 	}
 }
 
-func newCardAscent(g *cardGraph, a *ascent) *cardAscent {
-	c := &cardAscent{holdings: holdings{card: g.card}, graph: g, host: a, nodes: len(a.penalty)}
-	// Each level has at most half the clumps of the one before.
+func newDeviceAscent(g *deviceGraph, a *ascent) *deviceAscent {
+	c := &deviceAscent{holdings: holdings{device: g.device}, graph: g, host: a, nodes: len(a.penalty)}
+	// Each level has at most half the components of the one before.
 	h, mostLevels := &c.holdings, bits.Len(uint(c.nodes))+1
 	c.edges = holdCopy(h, a.edges)
 	c.penalty = holdCopy(h, a.penalty)
-	c.clumps = hold[int32](h, mostLevels*c.nodes)
+	c.components = hold[int32](h, mostLevels*c.nodes)
 	c.cheapest = hold[uint64](h, mostLevels*c.nodes)
 	c.tops = hold[int32](h, mostLevels)
 	c.above = hold[int32](h, c.nodes)
 	c.degree = hold[int32](h, c.nodes)
 	c.first = holdCopy(h, a.first)
-	c.fans = holdCopy(h, a.legs)
-	c.forest = []int64{c.edges.Arg(), c.penalty.Arg(), c.clumps.Arg(), c.cheapest.Arg(), int64(c.nodes)}
+	c.adjacency = holdCopy(h, a.legs)
+	c.forest = []int64{c.edges.Arg(), c.penalty.Arg(), c.components.Arg(), c.cheapest.Arg(), int64(c.nodes)}
 	return c
 }
 
 // prepare makes room for the steps.
-func (c *cardAscent) prepare() {
+func (c *deviceAscent) prepare() {
 	h := &c.holdings
 	c.second = hold[int32](h, c.nodes)
 	c.dearest = hold[uint64](h, 1)
@@ -99,14 +99,14 @@ func (c *cardAscent) prepare() {
 }
 
 // span finds the tree and its degrees. It asks whether that is whole only from the level on that the last one took.
-func (c *cardAscent) span() {
+func (c *deviceAscent) span() {
 	c.tops.Clear()
-	c.forItems("ascent_begin", c.nodes, c.forest, []int64{c.degree.Arg()})
+	c.forItems("lk_ascent_begin", c.nodes, c.forest, []int64{c.degree.Arg()})
 	level, tops := int64(0), []int32{0}
-	for ; tops[0] != 1 && c.card.Err() == nil; level++ {
-		c.forItems("ascent_offer", c.edges.Len(), c.forest, []int64{level, int64(c.edges.Len())})
-		c.forItems("ascent_hook", c.nodes, c.forest, []int64{level, c.above.Arg(), c.degree.Arg(), c.tops.Arg()})
-		c.forItems("ascent_unite", c.nodes, c.forest, []int64{level, c.above.Arg()})
+	for ; tops[0] != 1 && c.device.Err() == nil; level++ {
+		c.forItems("lk_ascent_offer", c.edges.Len(), c.forest, []int64{level, int64(c.edges.Len())})
+		c.forItems("lk_ascent_hook", c.nodes, c.forest, []int64{level, c.above.Arg(), c.degree.Arg(), c.tops.Arg()})
+		c.forItems("lk_ascent_unite", c.nodes, c.forest, []int64{level, c.above.Arg()})
 		if int(level)+1 >= c.levels {
 			c.tops.From(int(level)).Download(tops)
 		}
@@ -114,40 +114,40 @@ func (c *cardAscent) span() {
 	c.levels = int(level)
 }
 
-func (c *cardAscent) step(size float64) {
+func (c *deviceAscent) step(size float64) {
 	ends := [2]int32{noNode, noNode}
 	if g := c.graph; g.isPath() {
 		c.penalty.Download(c.host.penalty)
 		ends = c.host.pathEnds(g.graph)
 	} else {
 		c.dearest.Clear()
-		c.forItems("ascent_complete", c.nodes, c.forest, []int64{c.degree.Arg(), c.first.Arg(), c.fans.Arg(), c.second.Arg(), c.dearest.Arg()})
+		c.forItems("lk_ascent_complete", c.nodes, c.forest, []int64{c.degree.Arg(), c.first.Arg(), c.adjacency.Arg(), c.second.Arg(), c.dearest.Arg()})
 	}
-	c.forItems("ascent_move", c.nodes, c.forest, []int64{
+	c.forItems("lk_ascent_move", c.nodes, c.forest, []int64{
 		c.degree.Arg(), c.second.Arg(), c.dearest.Arg(), int64(ends[0]), int64(ends[1]),
 		c.pull.Arg(), c.reach.Arg(), gpu.Float(size), c.ranks.Arg(), c.pulls.Arg(),
 	})
 	c.sum(c.pulls)
 	c.shifts.Clear()
-	c.forItems("ascent_shift", c.runs.Len(), []int64{c.runs.Arg(), int64(c.runs.Len()), c.pulls.Arg(), c.totals.Arg(), gpu.Float(size), c.shifts.Arg()})
+	c.forItems("lk_ascent_shift", c.runs.Len(), []int64{c.runs.Arg(), int64(c.runs.Len()), c.pulls.Arg(), c.totals.Arg(), gpu.Float(size), c.shifts.Arg()})
 	c.sum(c.shifts)
-	c.forItems("ascent_lift", c.nodes, c.forest, []int64{c.ranks.Arg(), c.shifts.Arg(), c.totals.Arg()})
+	c.forItems("lk_ascent_lift", c.nodes, c.forest, []int64{c.ranks.Arg(), c.shifts.Arg(), c.totals.Arg()})
 	c.span()
 }
 
 // sum makes running sums of a value for each rank.
-func (c *cardAscent) sum(values gpu.Slice[int64]) {
+func (c *deviceAscent) sum(values gpu.Slice[int64]) {
 	parts := int64(c.totals.Len())
-	c.forGroups("ascent_sum", int(parts), []int64{values.Arg(), int64(c.nodes), summedTogether, c.totals.Arg()})
-	c.forGroups("ascent_sum", 1, []int64{c.totals.Arg(), parts, parts, c.total.Arg()})
+	c.forGroups("lk_ascent_sum", int(parts), []int64{values.Arg(), int64(c.nodes), summedTogether, c.totals.Arg()})
+	c.forGroups("lk_ascent_sum", 1, []int64{c.totals.Arg(), parts, parts, c.total.Arg()})
 }
 
-func (c *cardAscent) choose(n *neighbourLists, all []candidates) {
+func (c *deviceAscent) choose(n *neighbourLists, all []candidates) {
 	h := &c.holdings
 	spacing, lists, chosen := holdCopy(h, c.host.spacing), holdCopy(h, n.lists), hold[candidates](h, c.nodes)
 	chosen.Clear() // its padding too is copied to the host
-	c.forItems("ascent_choose", c.nodes, c.graph.args(c.penalty), []int64{
-		c.edges.Arg(), c.clumps.Arg(), c.cheapest.Arg(), c.first.Arg(), c.fans.Arg(), spacing.Arg(),
+	c.forItems("lk_ascent_choose", c.nodes, c.graph.args(c.penalty), []int64{
+		c.edges.Arg(), c.components.Arg(), c.cheapest.Arg(), c.first.Arg(), c.adjacency.Arg(), spacing.Arg(),
 		lists.Arg(), int64(n.nearest), int64(n.width), chosen.Arg(),
 	})
 	chosen.Download(all[:c.nodes])

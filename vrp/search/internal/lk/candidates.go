@@ -10,7 +10,7 @@ import (
 
 const (
 	mostCandidates = 8
-	leastExcess    = 6 // candidates of a node, beside its long bridges
+	leastAlpha     = 6 // candidates of a node, beside its long bridges
 	longBridge     = 4 // times the spacing
 	// chainQuarters is the part of an ascent's penalty that chains do best with.
 	chainQuarters = 3
@@ -34,19 +34,19 @@ func newCandidates(list []candidate) (all candidates) {
 type guide struct {
 	*graph
 	ascent     *ascent
-	spacing    []geo.Cost   // by node, the closer included
+	spacing    []geo.Cost   // by node, the dummy included
 	candidates []candidates // by node
 	likelyEnds []candidate  // for the free ends of a path
 }
 
 // newGuide also sets the graph's penalties. It works on the card, if that has the graph, and returns nil if the run stops.
-func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
+func newGuide(run clock, g *graph, onDevice *deviceGraph, steps int) *guide {
 	n := findNeighbours(run, g)
 	if n == nil {
 		return nil
 	}
 	run.Stage(treeStage, run.Host())
-	w := newWeb(run, g, n)
+	w := newCandidateGraph(run, g, n)
 	if w == nil {
 		return nil
 	}
@@ -55,8 +55,8 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 		return nil
 	}
 	u := &guide{graph: g, ascent: a, spacing: append(w.spacing, 0), candidates: hugepage.Make[candidates](g.nodes)}
-	if onCard != nil {
-		u.guideOnCard(run, onCard, n)
+	if onDevice != nil {
+		u.guideOnDevice(run, onDevice, n)
 	} else {
 		u.guideOnHost(run, n)
 	}
@@ -70,7 +70,7 @@ func newGuide(run clock, g *graph, onCard *cardGraph, steps int) *guide {
 		u.likelyEnds = u.chooseEnds()
 	}
 	if u.isPath() {
-		u.candidates[u.closer] = newCandidates(u.likelyEnds)
+		u.candidates[u.dummy] = newCandidates(u.likelyEnds)
 	}
 	return u
 }
@@ -83,7 +83,7 @@ func (u *guide) guideOnHost(run clock, n *neighbourLists) {
 	if !u.ascent.climb(run, func(size float64) { u.ascent.step(run, u.graph, size) }) {
 		return
 	}
-	run.Each(int(u.closer), nodeGrain/4, func(lo, hi int32) {
+	run.Each(int(u.dummy), nodeGrain/4, func(lo, hi int32) {
 		var scratch []candidate
 		for node := lo; node < hi; node++ {
 			scratch = u.choose(node, n.bridges(node), scratch[:0])
@@ -92,16 +92,16 @@ func (u *guide) guideOnHost(run clock, n *neighbourLists) {
 	})
 }
 
-// choose appends to an empty list the node's legs of least excess, and its long bridges. Kernel twin: ascent_choose.
+// choose appends to an empty list the node's legs of least alpha, and its long bridges. Kernel twin: lk_ascent_choose.
 func (u *guide) choose(node int32, bridges []int32, list []candidate) []candidate {
 	a := u.ascent
 	for _, c := range a.of(node) {
 		if c.leg != bond {
-			list = append(list, candidate{node: c.node, leg: a.excess(node, c.node, c.leg)})
+			list = append(list, candidate{node: c.node, leg: a.alpha(node, c.node, c.leg)})
 		}
 	}
 	slices.SortStableFunc(list, byLeg)
-	list = list[:min(len(list), leastExcess)]
+	list = list[:min(len(list), leastAlpha)]
 	for _, other := range bridges {
 		if other == neighbours.None || slices.ContainsFunc(list, func(c candidate) bool { return c.node == other }) {
 			continue

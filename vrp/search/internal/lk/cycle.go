@@ -3,7 +3,7 @@ package lk
 import "geotour/geo"
 
 // parents are two tours. The legs in which they differ fall into AB-cycles, which take a leg of each in turn.
-// Kernel twin: Parents, in tour_cycle.cuh.
+// Kernel twin: Parents, in lk_cycle.cuh.
 type parents struct {
 	a, b *ring
 	salt uint32 // decides how cycles go on at nodes where the tours share no leg

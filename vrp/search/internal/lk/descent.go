@@ -45,7 +45,7 @@ func (w waiting) take(slot, slots int) int32 {
 	return noNode
 }
 
-// descend offers the first chain that gains, from the next few of a slot's waiting nodes. Kernel twin: tour_descend.
+// descend offers the first chain that gains, from the next few of a slot's waiting nodes. Kernel twin: lk_descend.
 func (c *chainer) descend(m *member, r *round, slot int, out *proposal) {
 	for range anchorsPerSlot {
 		anchor := m.waiting.take(slot, r.slots)

@@ -16,7 +16,7 @@ const (
 
 	// mostSlots of a member bound a merge, whose time grows with the square of its proposals.
 	mostSlots = 4096
-	// The most moves of a descent's chain. Short chains are quick, and a crossing mends what they miss. The kernels
+	// The most moves of a descent's chain. Short chains are quick, and a crossover mends what they miss. The kernels
 	// have room for 31.
 	quickDepth, thoroughDepth, loneDepth = 5, 12, 30
 )
@@ -64,16 +64,16 @@ func (e effort) descentRound(nodes, members int) *round {
 	return r
 }
 
-// crossingRound gives each slot a stretch of the tour to search for a child.
-func (e effort) crossingRound(nodes, members int) *round {
-	r := &round{kind: crossings, members: members, slots: min(wordsFor(nodes), mostSlots), partners: make([]int32, members)}
+// crossoverRound gives each slot a stretch of the tour to search for a child.
+func (e effort) crossoverRound(nodes, members int) *round {
+	r := &round{kind: crossovers, members: members, slots: min(wordsFor(nodes), mostSlots), partners: make([]int32, members)}
 	if r.bounds = quickBounds; e.thorough {
 		r.bounds = widestBounds
 	}
 	return r
 }
 
-// cooling is how a crossing goes from caring for diversity to caring for length alone. A larger population has more
+// cooling is how a crossover goes from caring for diversity to caring for length alone. A larger population has more
 // diversity to keep, and needs longer to spread its good legs.
 type cooling struct {
 	firstHeat   float64

@@ -30,7 +30,7 @@ type graph struct {
 	width    int               // of the table
 	directed bool
 	fineness geo.Cost // steps to one of the problem's
-	closer   int32    // the node after those of the places, which only a path has
+	dummy    int32    // the node after those of the places, which only a path has
 	fixed    [2]bool  // whether its start is, and its finish
 
 	// A node's penalty adds to the cost of all its legs. That lengthens all tours alike, but shows chains
@@ -56,7 +56,7 @@ func newGraph(run *backend.Run, costs geo.Costs, way terminals, places []int32, 
 	if g.directed {
 		g.nodes *= 2
 	}
-	if g.closer = int32(g.nodes); !way.roundTrip() {
+	if g.dummy = int32(g.nodes); !way.roundTrip() {
 		g.nodes++
 	}
 	if length < coarseLength {
@@ -83,8 +83,8 @@ func (g *graph) measure(run *backend.Run, costs geo.Costs) {
 // cost returns that of a leg with its penalties.
 func (g *graph) cost(a, b int32) geo.Cost {
 	switch {
-	case a == g.closer || b == g.closer:
-		return g.closingCost(a + b - g.closer)
+	case a == g.dummy || b == g.dummy:
+		return g.closingCost(a + b - g.dummy)
 	case g.directed && a^b == 1:
 		return bond
 	}

@@ -16,7 +16,7 @@ const (
 	cellsInUpload = 1 << 21
 )
 
-// The traits of a graph; they match tour_graph.cuh.
+// The traits of a graph; they match lk_graph.cuh.
 const (
 	hasTable = 1 << iota
 	isDirected
@@ -26,12 +26,12 @@ const (
 
 // holdings are slices on a card that are freed together.
 type holdings struct {
-	card  *gpu.Session
-	frees []func()
+	device *gpu.Session
+	frees  []func()
 }
 
 func hold[T any](h *holdings, n int) gpu.Slice[T] {
-	v := gpu.Make[T](h.card, n)
+	v := gpu.Make[T](h.device, n)
 	h.frees = append(h.frees, v.Free)
 	return v
 }
@@ -50,24 +50,24 @@ func (h *holdings) free() {
 
 // forItems launches a kernel with a thread for each of so many items.
 func (h *holdings) forItems(kernel string, items int, args ...[]int64) {
-	h.card.Launch(kernel, sharesOf(items, itemThreads), itemThreads, slices.Concat(args...)...)
+	h.device.Launch(kernel, sharesOf(items, itemThreads), itemThreads, slices.Concat(args...)...)
 }
 
 // forGroups launches a kernel with so many groups of lanes.
 func (h *holdings) forGroups(kernel string, groups int, args ...[]int64) {
-	h.card.Launch(kernel, groups, lanes, slices.Concat(args...)...)
+	h.device.Launch(kernel, groups, lanes, slices.Concat(args...)...)
 }
 
-// cardGraph is a graph's costs on the card. Kernel twin: Graph.
-type cardGraph struct {
+// deviceGraph is a graph's costs on the card. Kernel twin: Graph.
+type deviceGraph struct {
 	holdings
 	*graph
 	sites gpu.Slice[geodesy.Site]
 	cells gpu.Slice[geo.Cost] // of the places visited
 }
 
-// bytesOnCard returns what a cardGraph takes.
-func (g *graph) bytesOnCard() int {
+// bytesOnDevice returns what a deviceGraph takes.
+func (g *graph) bytesOnDevice() int {
 	const forCell, forSite = 8, 32
 	if g.table != nil {
 		return forCell * len(g.places) * len(g.places)
@@ -75,8 +75,8 @@ func (g *graph) bytesOnCard() int {
 	return forSite * len(g.places)
 }
 
-func newCardGraph(run clock, g *graph) *cardGraph {
-	c := &cardGraph{holdings: holdings{card: run.Card()}, graph: g}
+func newDeviceGraph(run clock, g *graph) *deviceGraph {
+	c := &deviceGraph{holdings: holdings{device: run.Card()}, graph: g}
 	if g.table == nil {
 		c.sites = holdCopy(&c.holdings, g.space.Places)
 		return c
@@ -98,7 +98,7 @@ func newCardGraph(run clock, g *graph) *cardGraph {
 }
 
 // args returns the GRAPH_PARAMETERS of a kernel.
-func (c *cardGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
+func (c *deviceGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
 	traits := hasTable*flag(c.table != nil) | isDirected*flag(c.directed)
 	if c.isPath() {
 		traits |= fixedStart*flag(c.fixed[0]) | fixedFinish*flag(c.fixed[1])
@@ -108,7 +108,7 @@ func (c *cardGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
 		space = *c.space
 	}
 	return []int64{
-		c.sites.Arg(), c.cells.Arg(), penalty.Arg(), int64(c.nodes), int64(c.closer), int64(traits),
+		c.sites.Arg(), c.cells.Arg(), penalty.Arg(), int64(c.nodes), int64(c.dummy), int64(traits),
 		int64(space.Rule), int64(c.fineness), gpu.Float(space.Scale), gpu.Float(space.Bend),
 	}
 }

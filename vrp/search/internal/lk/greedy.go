@@ -30,8 +30,8 @@ type fragments struct {
 // to lack a leg or is halted. The nodes take turns at adding their cheapest candidate that fits, as in Quick-Borůvka.
 func (u *guide) greedyTour(random *work.Random, halted func() bool) []int32 {
 	f := newFragments(u)
-	turns := make([]int32, u.closer)
-	for node := range u.closer {
+	turns := make([]int32, u.dummy)
+	for node := range u.dummy {
 		other := node - random.Below(node%shuffledTogether+1)
 		turns[node], turns[other] = turns[other], node
 	}
@@ -60,12 +60,12 @@ func newFragments(u *guide) *fragments {
 	for node := range f.links {
 		f.links[node], f.far[node] = [2]int32{noNode, noNode}, int32(node)
 	}
-	for node := int32(0); u.directed && node < u.closer; node += 2 {
+	for node := int32(0); u.directed && node < u.dummy; node += 2 {
 		f.link(node, node+1)
 	}
 	for side := range int32(2) {
 		if u.isPath() && u.fixed[side] {
-			f.link(u.closer, u.firstEnd(side))
+			f.link(u.dummy, u.firstEnd(side))
 		}
 	}
 	return f
@@ -153,8 +153,8 @@ func (f *fragments) closeUp() []int32 {
 	firstEnd := func() int32 {
 		return int32(slices.IndexFunc(f.links, func(links [2]int32) bool { return links[1] == noNode }))
 	}
-	if f.isPath() && f.links[f.closer][0] == noNode {
-		f.link(f.closer, firstEnd())
+	if f.isPath() && f.links[f.dummy][0] == noNode {
+		f.link(f.dummy, firstEnd())
 	}
 	first := firstEnd()
 	if f.far[first] == first || f.cost(first, f.far[first]) > f.unreachable()/2 {

@@ -19,7 +19,7 @@ const (
 	mostRepairSteps = 400
 )
 
-// kickAt offers a kick that loses nothing. Kernel twin: tour_kick.
+// kickAt offers a kick that loses nothing. Kernel twin: lk_kick.
 func (c *chainer) kickAt(r *ring, node int32, random *work.Random, out *proposal) {
 	c.begin(r, repairMoves, geo.Cost(random.Below(mostHoming+1)))
 	out.kicked = true
@@ -59,7 +59,7 @@ func (c *chainer) turnRound(node int32, random *work.Random) (gain geo.Cost) {
 			turned = k - 1
 			break
 		}
-		if c.ring.nodeAt(c.ring.facing(starts[k])) == c.closer {
+		if c.ring.nodeAt(c.ring.facing(starts[k])) == c.dummy {
 			turned = k
 			break
 		}

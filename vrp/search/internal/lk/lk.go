@@ -1,8 +1,8 @@
-// Package lk shortens one round trip, or one path with fixed or free ends (closer.go).
+// Package lk shortens one round trip, or one path with fixed or free ends (path.go).
 //
 // It first ranks each stop's possible legs by shortest spanning trees (ascent.go, candidates.go). A population of
 // tours (populate.go) then descends by chains of exchanged legs (chain.go), is kicked (kick.go), and is crossed by
-// edge assembly (crossing.go). All of that works in rounds (rounds.go): each proposal changes its own copy of a frozen
+// edge assembly (crossover.go). All of that works in rounds (rounds.go): each proposal changes its own copy of a frozen
 // tour, and those that fit together are merged. So the threads and the card change the time, never the tour.
 package lk
 
@@ -31,17 +31,17 @@ func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Rout
 		timed.Deadline = timed.Deadline.Add(-finishTime * time.Duration(len(start.Stops)))
 	}
 	way := terminals{from, to}
-	places, others := gather(timed, costs, way.lead(start.Stops))
+	places, others := withoutDuplicates(timed, costs, way.lead(start.Stops))
 	places, done, err := reorder(timed, costs, way, places, start.Length, budget)
-	if card := run.Card(); card != nil && err == nil {
-		err = card.Err()
+	if device := run.Card(); device != nil && err == nil {
+		err = device.Err()
 	}
 	if err != nil {
 		return start, done, err
 	}
 	best := start
 	if places != nil {
-		places = others.spread(places)
+		places = others.restore(places)
 		if length := measure(run, costs, way.finish(places)); length < start.Length {
 			best.Stops, best.Length = slices.Clip(places[flag(way.fixed()[0]):]), length
 		}
@@ -74,22 +74,22 @@ func reorder(run clock, costs geo.Costs, way terminals, places []int32, length g
 // shorten takes the length of the graph's first tour. It returns the nodes of another, or nil if the run stops first.
 func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32, work.Done, error) {
 	e, done := effortFor(budget, g.nodes), work.Done{Batch: max(budget.Batch, 1)}
-	usesCard, err := e.house(run, g)
+	usesDevice, err := e.house(run, g)
 	if err != nil {
 		return nil, done, err
 	}
-	var onCard *cardGraph
-	if usesCard {
-		onCard = newCardGraph(run, g)
-		defer onCard.free()
+	var onDevice *deviceGraph
+	if usesDevice {
+		onDevice = newDeviceGraph(run, g)
+		defer onDevice.free()
 	}
-	u := newGuide(run, g, onCard, e.steps)
+	u := newGuide(run, g, onDevice, e.steps)
 	if u == nil {
 		return nil, done, nil
 	}
 	var population rounds = newHostRounds(run, u)
-	if usesCard {
-		rounds := newCardRounds(onCard, u, e.members)
+	if usesDevice {
+		rounds := newDeviceRounds(onDevice, u, e.members)
 		defer rounds.free()
 		population = rounds
 	}

@@ -153,10 +153,10 @@ func TestFewStopsDoNotWaitForTheDeadline(t *testing.T) {
 
 func TestStagesSayWhereTheyRan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		for stops, onCard := range map[int]bool{30: false, 200: true} {
+		for stops, onDevice := range map[int]bool{30: false, 200: true} {
 			p, run := &vrp.Problem{Costs: scatter(1, stops, 1e6, geo.Plane)}, testkit.Start(kind)
 			want := run.Host()
-			if kind == backend.GPU && onCard {
+			if kind == backend.GPU && onDevice {
 				want = backend.GPU
 			}
 			if _, _, err := ImprovePath(run, p.Costs, 0, 0, byNumber(p), work.Budget{}); err != nil {
@@ -166,7 +166,7 @@ func TestStagesSayWhereTheyRan(t *testing.T) {
 			for _, stage := range run.Close() {
 				ran[stage.Name] = stage.Backend
 			}
-			if ran["candidates"] != want || ran["first descents"] != want || ran["kicks"] != want || onCard && ran["crossing"] != want {
+			if ran["candidates"] != want || ran["first descents"] != want || ran["kicks"] != want || onDevice && ran["crossing"] != want {
 				t.Errorf("%d stops ran on %v", stops, ran)
 			}
 		}

@@ -12,32 +12,32 @@ import (
 const (
 	// What a member takes on the host for each node, rounded up, and what its first tour alone does.
 	hostBytesPerCell, startBytesPerCell = 56, 4
-	// cardShare of its free memory leaves some to other programs.
-	cardShare = 0.75
+	// deviceShare of its free memory leaves some to other programs.
+	deviceShare = 0.75
 )
 
 // house claims the population's memory, and reports whether that is the card's. A population that only a deadline
 // bounds shrinks until it fits. Any other is part of the answer, so it stays on the host if the card is too small.
-func (e *effort) house(run clock, g *graph) (onCard bool, err error) {
+func (e *effort) house(run clock, g *graph) (onDevice bool, err error) {
 	shrinks := e.kicks == math.MaxInt64
 	if !run.Deadline.IsZero() {
 		width := run.Threads()
 		if run.Card() != nil {
-			width = cardWidth()
+			width = deviceWidth()
 		}
 		e.members = g.descendingIn(largestShare*time.Until(run.Deadline).Seconds(), fastDescent*width, e.members)
 	}
-	if card := run.Card(); card != nil && e.members*g.nodes >= work.FewestCellsOnCard {
+	if device := run.Card(); device != nil && e.members*g.nodes >= work.FewestCellsOnDevice {
 		batch := cmp.Or(e.batch, min(e.members*work.KickSlots(g.nodes), work.MaxBatch))
-		shared := g.bytesOnCard() + cardBytesPerNode*g.nodes + cardBytesPerKick*batch
-		spare := int(cardShare*float64(card.FreeMemory())) - shared
-		fit := spare / (cardBytesPerCell * g.nodes)
-		if onCard = fit >= e.members || shrinks && fit > 0; onCard {
+		shared := g.bytesOnDevice() + deviceBytesPerNode*g.nodes + deviceBytesPerKick*batch
+		spare := int(deviceShare*float64(device.FreeMemory())) - shared
+		fit := spare / (deviceBytesPerCell * g.nodes)
+		if onDevice = fit >= e.members || shrinks && fit > 0; onDevice {
 			e.members = min(e.members, fit)
 		}
 	}
 	bytesPerCell := hostBytesPerCell
-	if onCard {
+	if onDevice {
 		bytesPerCell = startBytesPerCell
 	}
 	for ; e.members > 1; e.members /= 2 {
@@ -49,5 +49,5 @@ func (e *effort) house(run clock, g *graph) (onCard bool, err error) {
 			return false, fmt.Errorf("%w; fewer iterations need fewer tours", err)
 		}
 	}
-	return onCard, nil
+	return onDevice, nil
 }

@@ -102,7 +102,7 @@ func (g *graph) startAlong(order []int32) start {
 	var length geo.Cost
 	before := order[g.nodes-1]
 	for _, node := range order {
-		if max(before, node) != g.closer {
+		if max(before, node) != g.dummy {
 			if leg := g.plainCost(before, node); leg != bond {
 				length += leg
 			}

@@ -12,7 +12,7 @@ type kind int
 const (
 	descents kind = iota
 	kicks
-	crossings
+	crossovers
 )
 
 // round changes some members of the population. Each of them has the same number of slots, and each slot may propose

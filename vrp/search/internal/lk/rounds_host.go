@@ -6,7 +6,7 @@ import (
 	"geotour/backend"
 )
 
-// slotsTogether is how many slots of a descent or a crossing, which are brief, a thread takes at a time.
+// slotsTogether is how many slots of a descent or a crossover, which are brief, a thread takes at a time.
 const slotsTogether = 4
 
 // hostRounds plays rounds on the run's threads.
@@ -97,8 +97,8 @@ func (h *hostRounds) proposeAll(r *round) {
 			case late:
 			case r.kind == descents:
 				h.chainer(worker).descend(&h.members[member], r, slot, out)
-			case r.kind == crossings:
-				h.cross(h.child(worker), r, member, slot, out)
+			case r.kind == crossovers:
+				h.crossover(h.child(worker), r, member, slot, out)
 			case r.hasKick(member, slot):
 				random := r.random(member, slot)
 				h.chainer(worker).kickAt(h.members[member].ring, h.aim.pick(slot, r.slots, &random), &random, out)

@@ -38,7 +38,7 @@ func drawStarts(t *rapid.T, u *guide) []start {
 // drawRound draws from all kinds of round.
 func drawRound(t *rapid.T, nodes, members int) *round {
 	r := &round{kind: kind(rapid.IntRange(0, 2).Draw(t, "kind")), members: members, seed: rapid.Uint64().Draw(t, "seed"), number: 7}
-	if r.kind != crossings {
+	if r.kind != crossovers {
 		r.first = rapid.IntRange(0, 1).Draw(t, "first")
 		r.members -= r.first
 	}
@@ -48,7 +48,7 @@ func drawRound(t *rapid.T, nodes, members int) *round {
 	case kicks:
 		r.kicks = rapid.IntRange(1, 24).Draw(t, "kicks")
 		r.slots = sharesOf(r.kicks, r.members)
-	case crossings:
+	case crossovers:
 		r.slots, r.heat = rapid.IntRange(1, nodes/4).Draw(t, "slots"), rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "heat")
 		r.bounds = rapid.SampledFrom([]childBounds{widestBounds, quickBounds, {cycleLegs: 9, subtours: 3, splicers: 4}}).Draw(t, "bounds")
 		r.partners = make([]int32, members)
@@ -66,7 +66,7 @@ func standingsOf(starts []start) (standings []standing) {
 
 // recount checks a ring's cells, and returns its plain length without bonds.
 func recount(t *rapid.T, g *graph, r *ring) (length geo.Cost) {
-	bonds := int(g.closer) - len(g.places)
+	bonds := int(g.dummy) - len(g.places)
 	if g.isPath() {
 		bonds += int(flag(g.fixed[0]) + flag(g.fixed[1]))
 	}
@@ -77,7 +77,7 @@ func recount(t *rapid.T, g *graph, r *ring) (length geo.Cost) {
 		}
 		if c.leg == bond {
 			bonds--
-		} else if max(c.node, next) != g.closer {
+		} else if max(c.node, next) != g.dummy {
 			length += g.plainCost(c.node, next)
 		}
 	}
@@ -121,7 +121,7 @@ func TestCardChoosesTheHostsCandidates(t *testing.T) {
 		g, steps := drawGraph(t, run, 1500), rapid.SampledFrom([]int{fewestSteps, 0}).Draw(t, "steps")
 		twin := *g
 		twin.penalty = slices.Clone(g.penalty)
-		want, got := newGuide(run, g, nil, steps), newGuide(run, &twin, newCardGraph(run, &twin), steps)
+		want, got := newGuide(run, g, nil, steps), newGuide(run, &twin, newDeviceGraph(run, &twin), steps)
 		switch {
 		case run.Err() != nil:
 			t.Fatal(run.Err())
@@ -140,20 +140,20 @@ func TestCardPlaysTheHostsRounds(t *testing.T) {
 		defer run.Close()
 		u := newGuide(run, drawGraph(t, run, 1500), nil, fewestSteps)
 		starts := drawStarts(t, u)
-		host, card := newHostRounds(run, u), newCardRounds(newCardGraph(run, u.graph), u, len(starts))
+		host, device := newHostRounds(run, u), newDeviceRounds(newDeviceGraph(run, u.graph), u, len(starts))
 		host.admit(starts)
 		host.takeAim(u.aimAt(run, starts[0].order))
-		card.admit(starts[:1])
-		card.admit(starts[1:])
-		card.takeAim(host.aim)
+		device.admit(starts[:1])
+		device.admit(starts[1:])
+		device.takeAim(host.aim)
 		want, got := standingsOf(starts), standingsOf(starts)
 		for range 30 {
 			r := drawRound(t, u.nodes, len(starts))
-			if kicked := host.play(r, want); card.play(r, got) != kicked || !slices.Equal(got, want) {
+			if kicked := host.play(r, want); device.play(r, got) != kicked || !slices.Equal(got, want) {
 				t.Fatalf("after %+v the standings are %v, want %v (%v)", *r, got, want, run.Err())
 			}
 			for member := range starts {
-				if !slices.Equal(card.order(member), host.order(member)) {
+				if !slices.Equal(device.order(member), host.order(member)) {
 					t.Fatalf("after %+v member %d differs", *r, member)
 				}
 			}
@@ -276,7 +276,7 @@ func TestGreedyTourTakesFewPassesWhereAllHaveTheSameNearest(t *testing.T) {
 // countedRounds counts the rounds of each kind.
 type countedRounds struct {
 	rounds
-	played [crossings + 1]int
+	played [crossovers + 1]int
 }
 
 func (c *countedRounds) play(r *round, standings []standing) int {
@@ -292,8 +292,8 @@ func TestNoGenerationBeginsThatCannotEndInTime(t *testing.T) {
 	run.Deadline = time.Now().Add(time.Hour)
 	counted := &countedRounds{rounds: newHostRounds(run, u)}
 	s := newSearch(run, u, counted, effort{members: 8, kicks: 100}, 1, first.Length)
-	s.took[crossings] = 2 * time.Hour
-	if order := s.breed(); len(order) != u.nodes || s.kicked != 100 || counted.played[crossings] > 0 {
+	s.took[crossovers] = 2 * time.Hour
+	if order := s.breed(); len(order) != u.nodes || s.kicked != 100 || counted.played[crossovers] > 0 {
 		t.Errorf("%d nodes after %d kicks, in the rounds %v", len(order), s.kicked, counted.played)
 	}
 }

@@ -14,7 +14,7 @@ const (
 )
 
 const (
-	// A descent ends once fewer than one in so many nodes wait. Kicks and crossings see to those.
+	// A descent ends once fewer than one in so many nodes wait. Kicks and crossovers see to those.
 	nodesPerStraggler = 64
 
 	// The kicks are aimed anew after one for so many nodes of the population.
@@ -23,7 +23,7 @@ const (
 	kicksPerCore = 48
 	// The first kicks take kicksShare + fewShare / members of the time to a deadline: a small population needs them more.
 	kicksShare, fewShare = 0.03, 3.0
-	// spareKicksShare is what kicks take of the time that a crossing leaves.
+	// spareKicksShare is what kicks take of the time that a crossover leaves.
 	spareKicksShare = 0.33
 
 	// A generation counts as idle if it gains less than one part in so many on the shortest tour.
@@ -46,7 +46,7 @@ type search struct {
 	rounds    rounds
 	standings []standing
 	began     time.Time
-	took      [crossings + 1]time.Duration // by kind, the last round
+	took      [crossovers + 1]time.Duration // by kind, the last round
 	progress  float64
 	played    int64    // rounds
 	kicked    int64    // kicks made
@@ -68,11 +68,11 @@ func (s *search) breed() []int32 {
 		s.kickUntil(1)
 	default:
 		s.kickUntil(s.spent() + kicksShare + fewShare/float64(members))
-		s.cross()
+		s.crossover()
 		// With time to spare, kicks bring new legs to cross.
 		for s.kicked < s.kicks && s.goesOn(kicks) {
 			s.kickUntil(s.spent() + spareKicksShare*(1-s.spent()))
-			s.cross()
+			s.crossover()
 		}
 	}
 	return s.rounds.order(s.best())
@@ -172,12 +172,12 @@ func (s *search) kickUntil(end float64) {
 	}
 }
 
-// cross gives each member a partner in every generation, until the population has cooled and no longer gains.
-func (s *search) cross() {
+// crossover gives each member a partner in every generation, until the population has cooled and no longer gains.
+func (s *search) crossover() {
 	s.run.Stage("crossing", s.rounds.backend())
 	members, spentBefore := len(s.standings), s.spent()
-	r, cooling := s.crossingRound(s.nodes, members), s.coolingFor(members)
-	for generation, idle := 0, 0; idle < cooling.patience && s.goesOn(crossings); generation++ {
+	r, cooling := s.crossoverRound(s.nodes, members), s.coolingFor(members)
+	for generation, idle := 0, 0; idle < cooling.patience && s.goesOn(crossovers); generation++ {
 		over := float64(generation) / float64(cooling.generations)
 		s.report(kicksEnd + (1-kicksEnd)*over/(over+1))
 		if spentBefore < coolingEnd {

@@ -70,22 +70,22 @@ func (s *tails) descend(most int) (done int) {
 	return done
 }
 
-// stepInto returns the step along the ring from the closer into the start (side 0) or the finish.
+// stepInto returns the step along the ring from the dummy into the start (side 0) or the finish.
 func (s *tails) stepInto(side int32) int32 {
-	next := s.ring.cells[s.ring.wrap(s.ring.position[s.closer]+1)].node
+	next := s.ring.cells[s.ring.wrap(s.ring.position[s.dummy]+1)].node
 	return 1 - 2*(side^flag(s.isFinish(next)))
 }
 
 // lastStopFrom returns a node of the stop that comes last, seen from one side.
 func (s *tails) lastStopFrom(side int32) int32 {
 	back := 1 + flag(s.fixed[1-side])<<flag(s.directed)
-	return s.ring.cells[s.ring.wrap(s.ring.position[s.closer]-back*s.stepInto(side))].node
+	return s.ring.cells[s.ring.wrap(s.ring.position[s.dummy]-back*s.stepInto(side))].node
 }
 
 // tryEnd makes a node's place the free end on one side. It takes and returns work as descend does.
 func (s *tails) tryEnd(side, node int32, most int) int {
 	step := s.stepInto(side)
-	turned := s.ring.wrap(step * (s.ring.position[node] - s.ring.position[s.closer]))
+	turned := s.ring.wrap(step * (s.ring.position[node] - s.ring.position[s.dummy]))
 	turned += turned & flag(s.directed)
 	m := &s.members[0]
 	if turned>>flag(s.directed) < 2 || !s.turnTail(m.ring, step, turned) {
@@ -102,14 +102,14 @@ func (s *tails) tryEnd(side, node int32, most int) int {
 		return done
 	}
 	s.ring, m.ring = m.ring, s.ring
-	at := s.ring.position[s.closer]
+	at := s.ring.position[s.dummy]
 	for _, position := range [2]int32{at, s.ring.wrap(at - 1)} {
 		s.ring.cells[position].leg = s.legAfter(s.ring, position)
 	}
 	return done
 }
 
-// turnTail lays the ring out from the closer on, with the first nodes turned round. It reports whether all
+// turnTail lays the ring out from the dummy on, with the first nodes turned round. It reports whether all
 // the new legs exist.
 func (s *tails) turnTail(to *ring, step, turned int32) bool {
 	from := s.ring
@@ -118,7 +118,7 @@ func (s *tails) turnTail(to *ring, step, turned int32) bool {
 		if 0 < k && k <= turned {
 			far, flip = turned+1-k, flag(s.directed)
 		}
-		node := from.cells[from.wrap(from.position[s.closer]+step*far)].node ^ flip
+		node := from.cells[from.wrap(from.position[s.dummy]+step*far)].node ^ flip
 		to.cells[k].node, to.position[node] = node, k
 	}
 	var change geo.Cost // may wrap round until all bonds have cancelled

@@ -1,0 +1,126 @@
+package cvrp
+
+import (
+	"math/bits"
+
+	"geotour/geo"
+)
+
+// Kernel twins have these names in capitals.
+const (
+	nearInsertions = 8
+	maxInsertions  = nearInsertions + maxRoutes + 2*maxStrings // 32, one for each lane of a warp
+	blinkOdds      = 100
+)
+
+// insertions lists the nodes that a stop may be put next to.
+type insertions struct {
+	count         int
+	node          [maxInsertions]int32
+	slack         [maxInsertions]geo.Cost
+	after, before insertionSide
+}
+
+// insertionSide is one side of each insertion.
+type insertionSide struct {
+	other [maxInsertions]int32    // the node on that side
+	near  [maxInsertions]geo.Cost // between the stop and the insertion's node
+	base  [maxInsertions]geo.Cost // near, less the leg that is broken
+	far   [maxInsertions]geo.Cost // between the stop and other
+}
+
+// reinsert puts a stop where it adds least, unless that passes the limit. Of equal insertions the first wins.
+func (p *proposer) reinsert(stop int32) bool {
+	if p.isFull(0) {
+		return false
+	}
+	s, f := &p.insertions, &p.stopData[stop]
+	p.listInsertions(stop)
+	p.measureLegs(stop, forward, s.after.other[:s.count], s.after.far[:s.count])
+	p.measureLegs(stop, backward, s.before.other[:s.count], s.before.far[:s.count])
+	best := (p.limit - p.change + 1) << 6 // the cost above the insertion and its side
+	for k := range s.count {
+		k &= maxInsertions - 1
+		after, before := s.after.base[k]+s.after.far[k], s.before.base[k]+s.before.far[k]
+		afterKey, beforeKey := after<<6|geo.Cost(2*k), before<<6|geo.Cost(2*k+1)
+		if after > s.slack[k] {
+			afterKey = best
+		}
+		if before > s.slack[k] {
+			beforeKey = best
+		}
+		best = min(best, afterKey, beforeKey)
+	}
+	added, k := best>>6, best>>1&(maxInsertions-1)
+	from, in, on := s.node[k], s.after.near[k], s.after.far[k]
+	if best&1 == 1 {
+		from, in, on = p.nodes[from].prev, s.before.far[k], s.before.near[k]
+	}
+	if f.out+f.back < added {
+		if route := p.findEmpty(); route >= 0 {
+			added, from, in, on = f.out+f.back, p.stops+route, f.out, f.back
+		}
+	}
+	if p.change+added > p.limit {
+		return false
+	}
+	next, route := p.nodes[from].next, p.nodes[from].route
+	p.join(from, stop, in)
+	p.join(stop, next, on)
+	p.nodes[stop].route = route
+	p.editSlack(route).add(f.demand, added, 1)
+	p.change += added
+	return true
+}
+
+// listInsertions lists nodes whose routes have room for a stop. First come its nearest, but for one that it may
+// blink at. Then come the depots of the routes touched so far and the anchors, whose legs are often long and
+// pass stops far from their ends.
+func (p *proposer) listInsertions(stop int32) {
+	f, nodes, slacks, nearest := &p.stopData[stop], p.nodes, p.slacks, &p.nearest[stop]
+	refused := ^uint32(0)
+	for k := 0; k < placed && bits.OnesCount32(^refused) <= nearInsertions; k += 8 {
+		eight := (*[8]int32)(nearest[k:])
+		bit := func(at int) uint32 { return slacks[nodes[eight[at]].route].refuses(f.demand) << at }
+		refused ^= (bit(0) | bit(1) | bit(2) | bit(3) | bit(4) | bit(5) | bit(6) | bit(7) ^ 0xff) << k
+	}
+	p.insertions.count = 0
+	for usable := ^(refused | 1<<p.random.Below(blinkOdds)); usable != 0 && p.insertions.count < nearInsertions; usable &= usable - 1 {
+		k := bits.TrailingZeros32(usable) & (placed - 1)
+		p.addInsertion(nearest[k], p.fromNearest[stop][k], p.toNearest[stop][k])
+	}
+	for k := range p.savedSlacks {
+		if route := p.savedSlacks[k].route; slacks[route].refuses(f.demand) == 0 {
+			p.addInsertion(p.stops+route, f.out, f.back)
+		}
+	}
+	for _, anchor := range p.anchors {
+		if slacks[nodes[anchor].route].refuses(f.demand) != 0 {
+			continue
+		}
+		if in := p.between(anchor, stop); p.symmetric {
+			p.addInsertion(anchor, in, in)
+		} else {
+			p.addInsertion(anchor, in, p.between(stop, anchor))
+		}
+	}
+}
+
+// addInsertion lists a node, given the legs from it to the stop and back.
+func (p *proposer) addInsertion(at int32, in, on geo.Cost) {
+	s, n, k := &p.insertions, &p.nodes[at], p.insertions.count&(maxInsertions-1)
+	s.node[k], s.slack[k], s.count = at, p.slacks[n.route].length, k+1
+	s.after.other[k], s.after.near[k], s.after.base[k] = min(n.next, p.stops), in, in-n.toNext
+	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev
+}
+
+// findEmpty looks at 32 routes, evenly spread from a random one on, and returns the first empty one or -1.
+func (p *proposer) findEmpty() int32 {
+	probe := p.random.Below(p.routes())
+	for k := range int32(32) {
+		if route := (probe + k*((p.routes()+31)/32)) % p.routes(); p.slacks[route].stops == p.empty.stops {
+			return route
+		}
+	}
+	return -1
+}

@@ -1,0 +1,57 @@
+package cvrp
+
+import (
+	"cmp"
+
+	"geotour/geo"
+	"geotour/vrp"
+)
+
+// slack is what a route can still take. The limits are enforced here and nowhere else. Kernel twin: Slack.
+type slack struct {
+	load   vrp.Load
+	length geo.Cost
+	stops  int32
+	mark   int32 // how far a draft has come with the route
+}
+
+// The marks of a slack.
+const (
+	untouched int32 = iota
+	edited
+	ruined
+)
+
+// slacksOf returns the slack of an empty route, and one with 1 for each limit that is set.
+func slacksOf(l vrp.Limits) (empty, limited slack) {
+	const ample, ampleStops = 1 << 62, 1 << 30
+	empty = slack{load: cmp.Or(l.Capacity, ample), length: cmp.Or(l.MaxLength, ample), stops: int32(min(cmp.Or(l.MaxStops, ampleStops), ampleStops))}
+	return empty, slack{load: min(l.Capacity, 1), length: min(l.MaxLength, 1), stops: int32(min(l.MaxStops, 1))}
+}
+
+// refuses returns 1 if the route has no room for one more stop with that demand, else 0.
+func (r *slack) refuses(demand vrp.Load) uint32 {
+	return uint32(uint64(int64(r.load-demand)|int64(r.stops-1)) >> 63)
+}
+
+func (r *slack) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >= 0 }
+
+// add puts more on the route.
+func (r *slack) add(load vrp.Load, length geo.Cost, stops int32) {
+	r.load, r.length, r.stops = r.load-load, r.length-length, r.stops-stops
+}
+
+// usedSince returns what has been added to a route.
+func (r *slack) usedSince(before *slack) slack {
+	return slack{load: before.load - r.load, length: before.length - r.length, stops: before.stops - r.stops}
+}
+
+// grows reports whether what is added to a route takes it closer to a limit.
+func (m *model) grows(used *slack) bool {
+	return used.load*m.limited.load > 0 || used.length*m.limited.length > 0 || used.stops*m.limited.stops > 0
+}
+
+// overfilled reports whether a route would pass its load or its stops even after losing so many average stops.
+func (m *model) overfilled(r *slack, lost int32) bool {
+	return r.stops+lost < 0 || r.load+vrp.Load(lost)*m.meanDemand < 0
+}
