@@ -1,4 +1,4 @@
-// The chains of Lin and Kernighan. Go twins: chain.go and move.go.
+// The chains of Lin and Kernighan. Go twin: chain.go.
 //
 // During a chain the turns run from the loose node, at 0, to the anchor. The lanes price the moves side by side, and
 // choose the one that the Go code comes to.

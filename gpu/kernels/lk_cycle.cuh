@@ -1,4 +1,4 @@
-// The AB-cycles of two tours, and what a child does to the diversity. Go twins: cycle.go and crossover.go.
+// The AB-cycles of two tours, and what a child does to the diversity. Go twin: crossover.go.
 #pragma once
 
 #include "lk_child.cuh"

@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/geodesy"
+	"geotour/vrp"
 )
 
 const (
@@ -144,4 +145,65 @@ func (g *graph) placesOf(runs ...[]int32) []int32 {
 		}
 	}
 	return places
+}
+
+// terminals are the places before and after the stops. Either may be vrp.Nowhere.
+type terminals struct{ from, to int }
+
+func (t terminals) roundTrip() bool { return t.from == t.to && t.from != vrp.Nowhere }
+
+// fixed tells for the start and then the finish whether it is a place.
+func (t terminals) fixed() [2]bool { return [2]bool{t.from != vrp.Nowhere, t.to != vrp.Nowhere} }
+
+// lead returns the start, if it is a place, and then the stops.
+func (t terminals) lead(stops []int32) []int32 {
+	if t.from == vrp.Nowhere {
+		return slices.Clone(stops)
+	}
+	return append([]int32{int32(t.from)}, stops...)
+}
+
+// finish appends the finish, if it is a place.
+func (t terminals) finish(places []int32) []int32 {
+	if t.to == vrp.Nowhere {
+		return places
+	}
+	return append(places, int32(t.to))
+}
+
+// duplicates gives, for a place that stands for others at its position, those others.
+type duplicates map[int32][]int32
+
+// withoutDuplicates returns the first place at each position. Duplicates would else fill the candidates of all round it.
+func withoutDuplicates(run clock, costs geo.Costs, places []int32) ([]int32, duplicates) {
+	formula, ok := costs.(*geodesy.Formula)
+	if !ok || len(places) <= mostEnumerated {
+		return places, nil
+	}
+	sites, _ := formula.Recipe()
+	firstAt, others := make(map[geodesy.Site]int32, len(places)), duplicates{}
+	distinct := make([]int32, 0, len(places))
+	for k, place := range places {
+		if k%nodeGrain == nodeGrain-1 && run.Stopped() {
+			return places, nil
+		}
+		if first, seen := firstAt[sites[place]]; seen {
+			others[first] = append(others[first], place)
+		} else {
+			firstAt[sites[place]], distinct = place, append(distinct, place)
+		}
+	}
+	return distinct, others
+}
+
+// restore puts the other places at each position back, behind the first.
+func (h duplicates) restore(places []int32) []int32 {
+	if len(h) == 0 {
+		return places
+	}
+	all := make([]int32, 0, len(places))
+	for _, place := range places {
+		all = append(append(all, place), h[place]...)
+	}
+	return all
 }
