@@ -1,133 +1,144 @@
 package vrp
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
 )
 
-// Check recounts a plan from scratch and returns the first rule that it breaks, or nil.
-func Check(p *Problem, plan *Plan) (err error) {
-	if p.Fleet != nil {
-		_, err = Trips(p, plan)
-	} else {
-		_, err = Recount(p, plan, nil)
-	}
-	return err
+// Report is a plan, recounted from scratch. The checker that makes it walks through every rule of the full problem,
+// whatever its Features, and shares no arithmetic with the searches.
+type Report struct {
+	// Routes and Closest are nil if the plan names a place or a vehicle that does not exist.
+	Routes  []RouteEval
+	Closest []int // for each unserved stop, the vehicle that Problem.Alone names
+	// Violations are all that is wrong with the plan, its routes included.
+	Violations []error
 }
 
-// Recount is Check for a plain problem, run in a parallel loop. It also returns each route's legs: one to each stop, then the
-// one back to the depot.
-func Recount(p *Problem, plan *Plan, loop geo.Loop) ([][]geo.Cost, error) {
-	if err := checkVisits(p, plan); err != nil {
-		return nil, err
+// Check returns all the rules that a plan breaks as one error, or nil.
+func Check(p *Problem, plan *Plan) error { return Recount(p, plan, nil).Err() }
+
+// Err joins the violations.
+func (r *Report) Err() error { return errors.Join(r.Violations...) }
+
+func (r *Report) violate(format string, args ...any) {
+	r.Violations = append(r.Violations, fmt.Errorf(format, args...))
+}
+
+// Recount is Check with all that it works out. It shares its work out by the loop, which may be nil.
+func Recount(p *Problem, plan *Plan, loop geo.Loop) *Report {
+	p = p.Full()
+	r := &Report{}
+	placesExist := r.checkVisits(p, plan)
+	if vehiclesExist := r.checkVehicles(p, plan); !placesExist || !vehiclesExist {
+		return r
 	}
-	legs := measureLegs(p, plan, loop)
-	for r, route := range plan.Routes {
-		if err := checkRoute(p, route, legs[r]); err != nil {
-			return nil, fmt.Errorf("route %d %w", r+1, err)
-		}
+	r.Routes = p.evaluateAll(plan.Routes, loop)
+	for k, route := range plan.Routes {
+		r.checkRoute(k+1, route, &r.Routes[k])
 	}
-	for _, left := range plan.Unserved {
-		if !reasonHolds(p, left) {
-			return nil, fmt.Errorf("stop %d is unserved for a reason that does not hold", left.Stop)
-		}
-	}
-	if len(plan.Routes) > 1 && !p.Limits.Any() && !hasGaps(p.Costs) {
-		return nil, fmt.Errorf("there are %d routes, though no limit asks for more than one", len(plan.Routes))
-	}
-	return legs, nil
+	r.checkUnserved(p, plan.Unserved, loop)
+	return r
 }
 
 // checkVisits makes sure that each stop is named exactly once.
-func checkVisits(p *Problem, plan *Plan) error {
+func (r *Report) checkVisits(p *Problem, plan *Plan) (placesExist bool) {
 	seen := make([]bool, p.Costs.Len())
 	for _, depot := range p.Depots() {
 		seen[depot] = true
 	}
-	visit := func(stop int32) error {
-		if stop < 0 || int(stop) >= len(seen) || seen[stop] {
-			return fmt.Errorf("place %d is named twice or is no stop", stop)
+	placesExist = true
+	visit := func(stop int32) {
+		exists := stop >= 0 && int(stop) < len(seen)
+		if !exists || seen[stop] {
+			r.violate("place %d is named twice or is no stop", stop)
+			placesExist = placesExist && exists
+			return
 		}
 		seen[stop] = true
-		return nil
 	}
 	for _, route := range plan.Routes {
 		for _, stop := range route.Stops {
-			if err := visit(stop); err != nil {
-				return err
-			}
+			visit(stop)
 		}
 	}
 	for _, left := range plan.Unserved {
-		if err := visit(left.Stop); err != nil {
-			return err
+		visit(left.Stop)
+	}
+	for stop, isSeen := range seen {
+		if !isSeen {
+			r.violate("stop %d is neither visited nor listed as unserved", stop)
 		}
 	}
-	if stop := slices.Index(seen, false); stop >= 0 {
-		return fmt.Errorf("stop %d is neither visited nor listed as unserved", stop)
-	}
-	return nil
+	return placesExist
 }
 
-func measureLegs(p *Problem, plan *Plan, loop geo.Loop) [][]geo.Cost {
-	walk := hugepage.Make[int32](p.Costs.Len() + len(plan.Routes))[:1]
-	walk[0] = int32(p.Depot)
-	for _, route := range plan.Routes {
-		walk = append(append(walk, route.Stops...), int32(p.Depot))
-	}
-	all := hugepage.Make[geo.Cost](len(walk) - 1)
-	geodesy.Loop(loop).Each(len(all), func(lo, hi int) { p.Costs.Legs(walk[lo:hi], walk[lo+1:], all[lo:hi]) })
-	legs := make([][]geo.Cost, len(plan.Routes))
-	for r, route := range plan.Routes {
-		n := len(route.Stops) + 1
-		legs[r], all = all[:n:n], all[n:]
-	}
-	return legs
-}
-
-func checkRoute(p *Problem, route Route, legs []geo.Cost) error {
-	var length geo.Cost
-	for k, leg := range legs {
-		if leg >= geo.Unreachable {
-			return fmt.Errorf("cannot travel its leg %d", k+1)
+func (r *Report) checkVehicles(p *Problem, plan *Plan) (vehiclesExist bool) {
+	used := make([]int, len(p.Fleet.Vehicles))
+	vehiclesExist = true
+	for k, route := range plan.Routes {
+		exists := route.Vehicle >= 0 && route.Vehicle < len(used)
+		if !exists || used[route.Vehicle] == p.Fleet.Vehicles[route.Vehicle].Count {
+			r.violate("route %d has a vehicle that the fleet lacks", k+1)
+			vehiclesExist = vehiclesExist && exists
+			continue
 		}
-		length += leg
+		used[route.Vehicle]++
 	}
-	var load Load
-	for _, stop := range route.Stops {
-		load += p.DemandOf(int(stop))
-	}
-	switch limits := p.Limits; {
-	case len(route.Stops) == 0:
-		return errors.New("has no stop")
-	case length != route.Length:
-		return fmt.Errorf("is %d long, not %d", length, route.Length)
-	case limits.Capacity > 0 && load > limits.Capacity:
-		return fmt.Errorf("carries %d, over the capacity of %d", load, limits.Capacity)
-	case limits.MaxStops > 0 && len(route.Stops) > limits.MaxStops:
-		return fmt.Errorf("has %d stops, over the limit of %d", len(route.Stops), limits.MaxStops)
-	case limits.MaxLength > 0 && length > limits.MaxLength:
-		return fmt.Errorf("is %d long, over the limit of %d", length, limits.MaxLength)
-	}
-	return nil
+	return vehiclesExist
 }
 
-func reasonHolds(p *Problem, left Unserved) bool {
-	stop := int(left.Stop)
-	trip := p.Costs.Cost(p.Depot, stop) + p.Costs.Cost(stop, p.Depot)
-	if left.Reason == NoWay {
-		return trip >= geo.Unreachable
+func (r *Report) checkRoute(number int, route Route, e *RouteEval) {
+	if len(route.Stops) == 0 {
+		r.violate("route %d has no stop", number)
 	}
-	return left.Reason != None && left.Reason == p.Obstacle(stop, trip)
+	for _, violation := range e.Violations {
+		r.violate("route %d %s", number, violation.Rule)
+	}
+	if e.Cost != route.Length {
+		r.violate("route %d is %d long, not %d", number, e.Cost, route.Length)
+	}
 }
 
-// hasGaps reports whether some leg is unreachable, so that a round trip may have to pass the depot again.
-func hasGaps(costs geo.Costs) bool {
-	table, ok := costs.(*geo.Table)
-	return ok && slices.Contains(table.Cells(), geo.Unreachable)
+func (r *Report) checkUnserved(p *Problem, unserved []Unserved, loop geo.Loop) {
+	reasons := make([]Reason, len(unserved))
+	r.Closest = make([]int, len(unserved))
+	geodesy.Loop(loop).Each(len(unserved), func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			reasons[k], r.Closest[k] = p.Alone(int(unserved[k].Stop))
+		}
+	})
+	for k, left := range unserved {
+		if left.Reason != cmp.Or(reasons[k], NoRoom) {
+			r.violate("stop %d is unserved for a reason that does not hold", left.Stop)
+		}
+	}
+}
+
+// evaluateAll is Evaluate for the routes of a plan, with few allocations. Even one route's legs are measured in parallel.
+func (p *Problem) evaluateAll(routes []Route, loop geo.Loop) []RouteEval {
+	stops := hugepage.Make[int32](p.Costs.Len() + len(routes) + 1)[:1]
+	for _, route := range routes {
+		stops = append(append(stops, route.Stops...), 0) // place 0 stands in for the ends, whose legs come later
+	}
+	legs, times := hugepage.Make[geo.Cost](len(stops)), hugepage.Make[Time](2*len(stops))
+	geodesy.Loop(loop).Each(len(stops)-1, func(lo, hi int) { p.Costs.Legs(stops[lo:hi], stops[lo+1:], legs[lo:hi]) })
+	all, loads := hugepage.Make[RouteEval](len(routes)), make([]Load, len(routes)*len(p.Fleet.Demand))
+	for k, route := range routes {
+		e, n := &all[k], len(route.Stops)
+		e.Legs = hugepage.Cut(&legs, n+1)
+		e.Arrive, e.Begin = hugepage.Cut(&times, n), hugepage.Cut(&times, n)
+		e.Load = hugepage.Cut(&loads, len(p.Fleet.Demand))
+	}
+	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
+		for k := lo; k < hi; k++ {
+			all[k].check(p, routes[k].Vehicle, routes[k].Stops)
+		}
+	})
+	return all
 }

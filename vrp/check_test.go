@@ -29,15 +29,15 @@ func TestCheck(t *testing.T) {
 	}{
 		{Limits{}, Plan{Routes: whole}, ""},
 		{Limits{Capacity: 6, MaxStops: 3, MaxLength: 6e6}, Plan{Routes: whole}, ""},
-		{Limits{Capacity: 5}, Plan{Routes: whole}, "carries 6"},
-		{Limits{MaxStops: 2}, Plan{Routes: whole}, "has 3 stops"},
-		{Limits{MaxLength: 6e6 - 1}, Plan{Routes: whole}, "over the limit"},
+		{Limits{Capacity: 5}, Plan{Routes: whole}, "carries too much"},
+		{Limits{MaxStops: 2}, Plan{Routes: whole}, "has too many stops"},
+		{Limits{MaxLength: 6e6 - 1}, Plan{Routes: whole}, "is too long"},
 		{Limits{}, Plan{Routes: []Route{route(5, 1, 2, 3)}}, "is 6000000 long, not 5000000"},
 		{Limits{}, Plan{Routes: []Route{route(4, 1, 2)}}, "stop 3 is neither"},
 		{Limits{}, Plan{Routes: []Route{route(6, 1, 2, 3, 2)}}, "place 2 is named twice"},
 		{Limits{}, Plan{Routes: []Route{route(6, 1, 0, 2, 3)}}, "place 0"},
 		{Limits{}, Plan{Routes: []Route{route(6, 1, 2, 4)}}, "place 4"},
-		{Limits{}, Plan{Routes: []Route{route(6, 2, 3, 1)}}, "cannot travel its leg 3"},
+		{Limits{}, Plan{Routes: []Route{route(6, 2, 3, 1)}}, "cannot be travelled"},
 		{Limits{}, Plan{Routes: []Route{whole[0], route(0)}}, "route 2 has no stop"},
 		{Limits{MaxLength: 5e6}, Plan{[]Route{route(4, 1, 2)}, []Unserved{{3, TooFar}}}, ""},
 		{Limits{MaxLength: 6e6}, Plan{[]Route{route(4, 1, 2)}, []Unserved{{3, TooFar}}}, "does not hold"},
@@ -53,7 +53,7 @@ func TestCheck(t *testing.T) {
 func TestWithoutLimitsThereIsOneRoute(t *testing.T) {
 	p := line(t, Limits{})
 	p.Costs = p.Costs.(*geo.Table).Select([]int{0, 1, 2})
-	if err := Check(p, &Plan{Routes: []Route{{Stops: []int32{1}, Length: 2e6}, {Stops: []int32{2}, Length: 4e6}}}); err == nil || !strings.Contains(err.Error(), "2 routes") {
+	if err := Check(p, &Plan{Routes: []Route{{Stops: []int32{1}, Length: 2e6}, {Stops: []int32{2}, Length: 4e6}}}); err == nil || !strings.Contains(err.Error(), "route 2 has a vehicle that the fleet lacks") {
 		t.Errorf("got %v", err)
 	}
 }

@@ -1,35 +1,17 @@
 package vrp
 
-import (
-	"slices"
-	"sync/atomic"
-
-	"geotour/geo"
-	"geotour/vrp/internal/tariff"
-)
-
-// Time is a moment or a duration in whole steps.
-type Time int64
+import "geotour/geo"
 
 const (
 	// Nowhere as a vehicle's start or end lets its route begin at the first stop, or end at the last.
 	Nowhere = -1
-	// MaxKinds bounds the kinds of load.
-	MaxKinds = 8
 	// Unlimited is a limit that no sum of loads, lengths or times reaches.
 	Unlimited = 1 << 62
-	// Ample is the capacity for a kind of load that a vehicle does not limit. All demands together stay below it.
-	Ample Load = Unlimited
-	// Forever bounds moments on both sides, and all service times together.
-	Forever Time = 1 << 48
 	// MaxPriority bounds a stop's priority.
 	MaxPriority = 1e12
 )
 
-// Window is when a service may begin, or a vehicle may be out. Both ends belong to it.
-type Window struct{ Opens, Closes Time }
-
-// Fleet is the vehicles and all rules beyond those of a plain Problem. What goes by place may be nil.
+// Fleet is the vehicles and the rules. What goes by place may be nil.
 type Fleet struct {
 	Vehicles []Vehicle
 	Depots   []int // the places that are no stops, among them every start and end
@@ -42,16 +24,13 @@ type Fleet struct {
 	// Times is what a vehicle's Pace applies to, and Lengths what its MaxLength holds on. Where nil, that is
 	// the problem's Costs.
 	Times, Lengths *geo.Table
-	// Halts, if not nil, is the time that each leg takes on top, whatever the Pace. Trips and checks count it, and
-	// the methods of planning do not: give those Times that hold it.
+	// Halts, if not nil, is the time that each leg takes on top, whatever the Pace.
 	Halts *geo.Table
 	// Balance asks for the shortest longest route before the lowest cost.
 	Balance bool
-
-	alone []atomic.Int64 // by place: what Problem.Alone has answered, or 0
 }
 
-// Vehicle is one or more vehicles that are alike. Each makes one trip at most. A zero Max means no limit.
+// Vehicle is one or more vehicles that are alike. Each has one route at most. A zero Max means no limit.
 type Vehicle struct {
 	Count       int
 	Start, End  int    // a depot, or Nowhere
@@ -66,33 +45,15 @@ type Vehicle struct {
 }
 
 // Price returns what the vehicle's route counts in a Score, given the cost of its legs.
-func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return tariff.Price(cost, v.FixedCost, v.Rate) }
-
-// IsTimed reports whether time can rule a route out.
-func (f *Fleet) IsTimed() bool {
-	return f.Windows != nil || slices.ContainsFunc(f.Vehicles, func(v Vehicle) bool { return v.MaxDuration > 0 || v.Shift.Closes < Forever })
-}
+func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return v.FixedCost + geo.Cost(float64(cost)*v.Rate) }
 
 // PriorityOf returns a place's priority.
-func (f *Fleet) PriorityOf(place int) int64 {
-	if f.Priority == nil {
-		return 0
-	}
-	return f.Priority[place]
-}
+func (f *Fleet) PriorityOf(place int) int64 { return valueAt(f.Priority, place, 0) }
 
-// ServiceOf returns how long a place takes to serve.
-func (f *Fleet) ServiceOf(place int) Time {
-	if f.Service == nil {
-		return 0
+// valueAt returns a place's value, or the usual one if no place has its own.
+func valueAt[T any](byPlace []T, place int, usual T) T {
+	if byPlace == nil {
+		return usual
 	}
-	return f.Service[place]
-}
-
-// WindowOf returns when a place's service may begin.
-func (f *Fleet) WindowOf(place int) Window {
-	if f.Windows == nil {
-		return Window{-Forever, Forever}
-	}
-	return f.Windows[place]
+	return byPlace[place]
 }

@@ -12,7 +12,7 @@ type Plan struct {
 	Unserved []Unserved // by rising stop
 }
 
-// Route is a round trip from the depot, or a vehicle's trip from its start to its end.
+// Route is a round trip from the depot, or a vehicle's way from its start to its end.
 type Route struct {
 	Stops   []int32  // in visiting order, without depots
 	Length  geo.Cost // by the problem's Costs, with the legs from and to depots
@@ -25,10 +25,10 @@ type Unserved struct {
 	Reason Reason
 }
 
-// Reason says why a stop is unserved, or which rule a trip breaks.
+// Reason says why a stop is unserved, or which rule a route breaks.
 type Reason uint8
 
-// The reasons. All but the last name the rule that a stop breaks even on a trip of its own.
+// The reasons. All but the last name the rule that a stop breaks even on a route of its own.
 const (
 	None      Reason = iota
 	TooHeavy         // a load passes the capacity
@@ -40,6 +40,21 @@ const (
 	TooLong          // the duration passes its limit
 	NoRoom           // a vehicle could serve the stop alone, but no room was found for it
 )
+
+var breaches = map[Reason]string{
+	None:      "keeps the rules",
+	TooHeavy:  "carries too much",
+	TooMany:   "has too many stops",
+	NoWay:     "has a leg that cannot be travelled",
+	TooFar:    "is too long",
+	TooLate:   "misses a window",
+	PastShift: "ends after its shift",
+	TooLong:   "lasts too long",
+	NoRoom:    "has no room",
+}
+
+// String says what a route does that breaks the rule.
+func (r Reason) String() string { return breaches[r] }
 
 // Cost returns the length of all routes.
 func (p *Plan) Cost() geo.Cost {

@@ -35,7 +35,8 @@ func (p *Problem) Score(plan *Plan) Score {
 		s.Priority += f.PriorityOf(int(left.Stop))
 	}
 	for _, route := range plan.Routes {
-		if s.Cost += f.Vehicles[route.Vehicle].Price(route.Length); f.Balance {
+		s.Cost += f.Vehicles[route.Vehicle].Price(route.Length)
+		if f.Balance {
 			s.Longest = max(s.Longest, route.Length)
 		}
 	}

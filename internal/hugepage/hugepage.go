@@ -24,3 +24,10 @@ func Advise[T any](values []T) {
 	skipped := -uintptr(start) % Size
 	advise(unsafe.Slice((*byte)(unsafe.Add(start, skipped)), (size-skipped)/Size*Size))
 }
+
+// Cut takes n values off the front of a slice, so that many small slices share one allocation.
+func Cut[T any](from *[]T, n int) []T {
+	front := (*from)[:n:n]
+	*from = (*from)[n:]
+	return front
+}

@@ -14,6 +14,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/internal/memory"
+	"geotour/vrp"
 	"geotour/vrp/internal/mst"
 )
 
@@ -106,6 +107,9 @@ func (t Tour) length() (length geo.Cost) {
 	}
 	return length
 }
+
+// Supports are the features of the problems that a Tour can stand for.
+const Supports = vrp.OneTour
 
 // Bound returns the Held-Karp bound, or nearly, for a tour of any size. If the run is cancelled or late, it returns
 // the best so far, which may be 0. An error means that memory is short or the card failed.

@@ -10,13 +10,15 @@ import (
 	"geotour/backend"
 	"geotour/brkga"
 	"geotour/geo"
-	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/internal/breeding"
 )
 
 //go:embed decoder.ptx
 var decoderPTX string
+
+// Supports are the features that the method knows.
+const Supports = vrp.ShortForm
 
 // Improve returns a plan for the stops that a valid start serves, which costs no more, and the generations
 // that it took. The problem has no Fleet, and 10,000 stops at most. A population has 50 individuals unless told.
@@ -26,8 +28,8 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings
 }
 
 func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
-	if p.Fleet != nil {
-		return nil, 0, fault.Input("the method genetic knows no fleets; use the method search")
+	if err := p.Features().Refuse("the method genetic", Supports); err != nil {
+		return nil, 0, err
 	}
 	stops := p.Costs.Len() - 1 - len(start.Unserved)
 	if err := breeding.Check(stops, s); err != nil {

@@ -37,6 +37,9 @@ const (
 // Dense follows the method to the letter: it works out and sorts the savings of all pairs, in timed
 // stages. It takes any costs, and refuses at once what would not fit into memory.
 func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+	if err := p.Features().Refuse("savings", Supports); err != nil {
+		return nil, err
+	}
 	on, open := run.Host(), openHostStages
 	if run.Card() != nil {
 		on, open = backend.GPU, openDeviceStages

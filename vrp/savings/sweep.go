@@ -5,11 +5,17 @@ import (
 	"geotour/vrp"
 )
 
+// Supports are the features that savings knows. Only Dense takes a table.
+const Supports = vrp.ShortForm
+
 // Sweep makes the joins of Dense without looking at all pairs. The problem's costs must come from geo.NewFormula.
 //
 // A pair saves at most twice the depot distance of its nearer stop, so the sweep takes the savings in
 // bands, from the furthest stops inwards, and holds only the ends of routes along a moving front.
 func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
+	if err := p.Features().Refuse("the sweep", Supports&^vrp.CostTable); err != nil {
+		return nil, err
+	}
 	p, own, out := renumber(run, p)
 	r, err := shuttleTrips(run, p, out, out)
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
+	"geotour/vrp/search/internal/cvrp"
 	"geotour/vrp/search/internal/lk"
 	"geotour/vrp/search/internal/richvrp"
 )
@@ -19,36 +20,35 @@ const (
 	mostPolishes = 4
 )
 
+// ifAllFit are the features that mean nothing to a plan which has room for every stop.
+const ifAllFit = vrp.FleetSize | vrp.Priorities
+
 // Start returns the savings plan for a problem with a fleet.
 func Start(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) { return StartBy(run, p, time.Time{}) }
 
 // StartBy is Start, but makes a rougher plan rather than pass a deadline.
 func StartBy(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
+	if err := p.Features().Refuse("savings", Supports); err != nil {
+		return nil, err
+	}
 	if err := checkMemory(run, p, 0); err != nil {
 		return nil, err
 	}
-	formula, isFormula := p.Costs.(*geodesy.Formula)
-	if isFormula && isPath(p.Fleet) {
-		return pathBySavings(run, p, formula)
-	}
-	if plain := asPlain(p); plain != nil {
-		if plan, err := savings.Sweep(run, plain); err != nil || len(plan.Routes) <= p.Fleet.Vehicles[0].Count {
+	switch features := p.Features(); {
+	case features.Within(lk.Supports &^ vrp.CostTable):
+		return pathBySavings(run, p, p.Costs.(*geodesy.Formula))
+	case features.Within(savings.Supports&^vrp.CostTable | ifAllFit):
+		plan, err := savings.Sweep(run, p.Short())
+		if err != nil || len(plan.Routes) <= p.Fleet.Vehicles[0].Count {
 			return plan, err
 		}
 	}
 	return richvrp.Start(run, p, deadline)
 }
 
-// isPath reports whether the fleet is one vehicle without limits, which has only the order of the stops to choose.
-func isPath(f *vrp.Fleet) bool {
-	v := &f.Vehicles[0]
-	return len(f.Vehicles) == 1 && v.Count == 1 && v.MaxStops == 0 && v.MaxLength == 0 && !f.IsTimed() &&
-		!slices.ContainsFunc(v.Capacity, func(capacity vrp.Load) bool { return capacity < vrp.Ample })
-}
-
 // pathBySavings follows the savings round trip from the path's start, or else from its end or any stop.
 func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (*vrp.Plan, error) {
-	v, stops := &p.Fleet.Vehicles[0], richvrp.Stops(p)
+	v, stops := &p.Fleet.Vehicles[0], p.StopsOutside(nil)
 	if len(stops) == 0 {
 		return &vrp.Plan{}, run.Err()
 	}
@@ -66,40 +66,23 @@ func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (
 	return plan, nil
 }
 
-// asPlain returns the plain problem that differs from a fleet's only by having any number of vehicles, or nil.
-func asPlain(p *vrp.Problem) *vrp.Problem {
-	f, v := p.Fleet, &p.Fleet.Vehicles[0]
-	_, isFormula := p.Costs.(*geodesy.Formula)
-	if !isFormula || len(f.Vehicles) > 1 || len(f.Depots) != 1 || v.Start != f.Depots[0] || v.End != v.Start ||
-		len(f.Demand) > 1 || f.Lengths != nil || f.IsTimed() || f.Balance || v.FixedCost > 0 || v.Rate != 1 {
-		return nil
-	}
-	plain := &vrp.Problem{Costs: p.Costs, Depot: v.Start, Limits: vrp.Limits{MaxStops: v.MaxStops, MaxLength: v.MaxLength}}
-	if len(f.Demand) == 1 && v.Capacity[0] < vrp.Ample {
-		if plain.Demand, plain.Limits.Capacity = f.Demand[0], v.Capacity[0]; v.Capacity[0] == 0 {
-			return nil
-		}
-	}
-	return plain
-}
-
 // improveFleet hands a problem to the cheapest search that knows its rules.
 func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
 	v := &p.Fleet.Vehicles[0]
-	switch plain := asPlain(p); {
+	switch features := p.Features(); {
 	case richvrp.IsSmall(p):
 		if best := richvrp.Best(run, p); best != nil {
 			return best, work.Done{Batch: 1}, nil
 		}
 		return start, work.Done{}, nil
-	case isPath(p.Fleet) && len(start.Unserved) == 0:
+	case features.Within(lk.Supports) && len(start.Unserved) == 0:
 		budget.Price = v.Price
 		route, done, err := lk.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
-	case plain != nil && !lacksRoom(start):
-		return improvePlain(run, plain, start, budget, v.Count)
+	case features.Within(cvrp.Supports&^vrp.CostTable|ifAllFit) && !lacksRoom(start):
+		return improveShort(run, p.Short(), start, budget, v.Count)
 	}
-	polishes := p.Fleet.Windows == nil && slices.ContainsFunc(start.Routes, func(r vrp.Route) bool { return len(r.Stops) >= polishedFrom })
+	polishes := !p.Features().Has(vrp.Windows) && slices.ContainsFunc(start.Routes, func(r vrp.Route) bool { return len(r.Stops) >= polishedFrom })
 	annealing := budget
 	if polishes && !budget.Deadline.IsZero() {
 		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 10)
@@ -144,7 +127,7 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		if err != nil {
 			return nil, err
 		}
-		if p.Evaluate(route.Vehicle, shorter.Stops).Violation == vrp.None {
+		if p.Evaluate(route.Vehicle, shorter.Stops).Holds() {
 			routes[k] = shorter
 		}
 	}

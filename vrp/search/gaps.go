@@ -20,7 +20,7 @@ func Connect(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 }
 
 func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
-	if _, isTable := p.Costs.(*geo.Table); !isTable {
+	if !p.Features().Has(vrp.CostTable) {
 		return plan, nil
 	}
 	if !budget.Deadline.IsZero() { // the rest is for making the routes shorter
@@ -32,7 +32,7 @@ func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budge
 			return nil, err
 		}
 	}
-	routes, err := cover.Routes(run, asFleet(p), plan, budget)
+	routes, err := cover.Routes(run, p.Full(), plan, budget)
 	if routes == nil {
 		return plan, err
 	}
@@ -41,12 +41,12 @@ func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budge
 
 // asOneTrip extends the route with the most stops, unless the plan is better as it is: it serves more, or has fewer routes.
 func asOneTrip(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
-	lone, first := asFleet(p), &vrp.Plan{}
+	lone, first := p.Full(), &vrp.Plan{}
 	lone.Fleet.Vehicles[0].Count = 1
 	if len(plan.Routes) > 0 {
 		first.Routes = []vrp.Route{slices.MaxFunc(plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(len(a.Stops), len(b.Stops)) })}
 	}
-	for _, stop := range leftOut(p, first.Routes) {
+	for _, stop := range p.StopsOutside(first.Routes) {
 		first.Unserved = append(first.Unserved, vrp.Unserved{Stop: stop, Reason: vrp.NoWay})
 	}
 	routes, err := cover.Routes(run, lone, first, budget)
@@ -60,29 +60,10 @@ func asOneTrip(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Bud
 	return plan, nil
 }
 
-// leftOut returns the stops that some routes lack, rising.
-func leftOut(p *vrp.Problem, routes []vrp.Route) (stops []int32) {
-	visited := make([]bool, p.Costs.Len())
-	for _, depot := range p.Depots() {
-		visited[depot] = true
-	}
-	for _, route := range routes {
-		for _, stop := range route.Stops {
-			visited[stop] = true
-		}
-	}
-	for place, isVisited := range visited {
-		if !isVisited {
-			stops = append(stops, int32(place))
-		}
-	}
-	return stops
-}
-
-// planOf excuses the stops that some routes leave out. In a plain problem, one that has no excuse gets a trip of its own.
+// planOf excuses the stops that some routes leave out. In the short form, one that has no excuse gets a trip of its own.
 func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	plan := &vrp.Plan{Routes: slices.Clone(routes)}
-	for _, stop := range leftOut(p, routes) {
+	for _, stop := range p.StopsOutside(routes) {
 		if p.Fleet != nil {
 			plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
 			continue
@@ -100,32 +81,16 @@ func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	return plan
 }
 
-// mayServeMore reports whether a plain plan under limits leaves out a stop that has a way through others. Only the search
+// mayServeMore reports whether a plan of the short form under limits leaves out a stop that has a way through others. Only the search
 // for fleets takes such stops in.
 func mayServeMore(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) bool {
-	_, isTable := p.Costs.(*geo.Table)
-	return isTable && p.Limits.Any() && len(cover.Missed(run, asFleet(p), plan, budget.Deadline)) > 0
+	return p.Features().Has(vrp.CostTable) && p.Limits.Any() && len(cover.Missed(run, p.Full(), plan, budget.Deadline)) > 0
 }
 
 func improveAsFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
-	found, done, err := improveFleet(run, asFleet(p), start, budget)
+	found, done, err := improveFleet(run, p.Full(), start, budget)
 	if err != nil {
 		return nil, done, err
 	}
 	return planOf(p, found.Routes), done, nil
-}
-
-// asFleet states a plain problem as a fleet that has a vehicle for each stop.
-func asFleet(p *vrp.Problem) *vrp.Problem {
-	if p.Fleet != nil {
-		return p
-	}
-	f := &vrp.Fleet{Depots: []int{p.Depot}, Vehicles: []vrp.Vehicle{{
-		Count: p.Costs.Len(), Start: p.Depot, End: p.Depot, MaxStops: p.Limits.MaxStops, MaxLength: p.Limits.MaxLength,
-		Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1,
-	}}}
-	if p.Demand != nil && p.Limits.Capacity > 0 {
-		f.Demand, f.Vehicles[0].Capacity = [][]vrp.Load{p.Demand}, []vrp.Load{p.Limits.Capacity}
-	}
-	return &vrp.Problem{Costs: p.Costs, Fleet: f}
 }

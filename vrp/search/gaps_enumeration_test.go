@@ -93,7 +93,7 @@ func smallWithGaps(seed uint64) *vrp.Problem {
 		p.Limits.MaxLength = geo.Cost(table.Scale()) * geo.Cost(80+random.IntN(120))
 	}
 	if random.IntN(2) == 0 {
-		p = asFleet(p)
+		p = p.Full()
 		v := &p.Fleet.Vehicles[0]
 		v.Count, v.End = 1+random.IntN(3), []int{0, 0, vrp.Nowhere}[random.IntN(3)]
 	}
@@ -105,11 +105,11 @@ func TestSmallTablesWithGapsServeAsManyAsEnumeration(t *testing.T) {
 	testkit.Check(t, 150, func(t *rapid.T) {
 		p := smallWithGaps(rapid.Uint64().Draw(t, "seed"))
 		plan := planned(t, run, p, 300)
-		if got, want := int64(len(plan.Unserved)), bestByEnumeration(asFleet(p)).Unserved; got != want {
+		if got, want := int64(len(plan.Unserved)), bestByEnumeration(p.Full()).Unserved; got != want {
 			t.Fatalf("%d stops are unserved, not %d", got, want)
 		}
 		if p.Fleet == nil && !p.Limits.Any() && len(plan.Routes) > 1 {
-			if trips := tripLengths(asFleet(p)); trips[len(trips)-1] < geo.Unreachable {
+			if trips := tripLengths(p.Full()); trips[len(trips)-1] < geo.Unreachable {
 				t.Fatalf("there are %d routes, though one tour passes all stops", len(plan.Routes))
 			}
 		}

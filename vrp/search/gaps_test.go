@@ -88,7 +88,7 @@ func TestPriorityPicksAmongWaysThatExcludeEachOther(t *testing.T) {
 	}
 	lengths[10] = 1
 	for _, urgent := range []int32{5, 11} {
-		p := asFleet(&vrp.Problem{Costs: tableOf(n, lengths)})
+		p := (&vrp.Problem{Costs: tableOf(n, lengths)}).Full()
 		p.Fleet.Vehicles[0].Count, p.Fleet.Priority = 1, make([]int64, n)
 		p.Fleet.Priority[urgent] = 1
 		if plan := planned(t, testkit.StartFor(t, backend.CPU), p, 100); !slices.Contains(plan.Routes[0].Stops, urgent) {

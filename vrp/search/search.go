@@ -11,7 +11,11 @@ import (
 	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/cvrp"
 	"geotour/vrp/search/internal/lk"
+	"geotour/vrp/search/internal/richvrp"
 )
+
+// Supports are the features that some search knows.
+const Supports = richvrp.Supports
 
 // Budget bounds a search. Whichever of Iterations and Deadline comes first ends it.
 type Budget struct {
@@ -40,6 +44,9 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 }
 
 func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
+	if err := p.Features().Refuse("the search", Supports); err != nil {
+		return nil, work.Done{}, err
+	}
 	if err := checkMemory(run, p, budget.Batch); err != nil {
 		return nil, work.Done{}, err
 	}
@@ -54,7 +61,7 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if mayServeMore(run, p, start, budget) {
 		return improveAsFleet(run, p, start, budget)
 	}
-	return improvePlain(run, p, start, budget, geo.MaxPlaces)
+	return improveShort(run, p, start, budget, geo.MaxPlaces)
 }
 
 func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
@@ -71,10 +78,10 @@ func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 	return nil
 }
 
-// improvePlain keeps to the stops that the start serves, and to so many routes.
-func improvePlain(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
+// improveShort keeps to the stops that the start serves, and to so many routes.
+func improveShort(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
-	if _, isTable := p.Costs.(*geo.Table); len(start.Routes) != 1 || isTable && p.Limits.Any() {
+	if len(start.Routes) != 1 || p.Features().Has(vrp.CostTable) && p.Limits.Any() {
 		plan, done, err := cvrp.Improve(run, p, start, budget, mostRoutes)
 		if err != nil {
 			return nil, done, err

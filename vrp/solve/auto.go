@@ -9,6 +9,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
+	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
 	"geotour/vrp/internal/work"
 )
@@ -55,14 +56,14 @@ func (t *task) planningEffort() effort {
 	if t.Method == Genetic {
 		return t.geneticEffort(e)
 	}
-	if !t.asNeeded && t.fleetSize == 1 && t.isUnlimited(t.vehicles[0]) {
+	if t.features().Within(vrp.OneTour) {
 		return t.tourEffort(e)
 	}
 	const secondsToList = 10e-6
 	secondsToPropose, secondsOfCardRound, widest := 5e-6, 150e-6, float64(n)/10
 	e.shared += float64(n) * secondsToList
 	usual := work.ForRoutes(n)
-	if !t.isPlain() { // a proposal claims whole routes
+	if !t.takesShortForm() { // a proposal claims whole routes
 		secondsToPropose, secondsOfCardRound, widest = 10e-6, 280e-6, t.likelyRoutes()
 		usual = work.ForFleet(n, int(widest))
 	}
@@ -147,7 +148,7 @@ func (t *task) likelyRoutes() float64 {
 func (t *task) savingsEffort() effort {
 	n := float64(t.places())
 	distance, multiplyAdds := t.distanceEffort()
-	if !t.isPlain() { // joins among near neighbours, on the host
+	if !t.takesShortForm() { // joins among near neighbours, on the host
 		return effort{serial: n * 2e-6, shared: n * 10e-6, gpuSerial: n * 2e-6, gpuShared: n * 10e-6}
 	}
 	if t.isDense() {

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"fmt"
 	"slices"
 
 	"geotour/geo"
@@ -54,11 +55,10 @@ func (c *checker) addRoute(given givenRoute) {
 		c.breaks("route %d ends at %q and does not return; give the options start, end or open that the plan was made with",
 			given.vehicle, checked.Stops[len(checked.Stops)-1])
 	}
-	c.checkLimits(checked, route, trip)
+	c.wordViolations(given.vehicle, route, trip)
 	if checked.Length != nil && c.clock != nil {
 		checked.Departure, checked.Return = new(calendar.InMinutes(trip.Leave)), new(calendar.InMinutes(trip.Return))
 		checked.Duration = new(calendar.InMinutes(trip.Return - trip.Leave))
-		c.checkTimes(given.vehicle, route, trip)
 	}
 	c.plan.Routes, c.verdict.Routes = append(c.plan.Routes, route), append(c.verdict.Routes, checked)
 }
@@ -93,7 +93,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 	var least []geo.Cost
 	for _, k := range fitting {
 		trip := c.fit(k, stops)
-		rank := []geo.Cost{geo.Cost(min(trip.Violation, 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
+		rank := []geo.Cost{geo.Cost(min(len(trip.Violations), 1)), c.rules.Fleet.Vehicles[k].Price(trip.Cost)}
 		if least == nil || slices.Compare(rank, least) < 0 {
 			best, least = k, rank
 		}
@@ -122,9 +122,9 @@ func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.RouteEval) b
 	g := &c.groups[route.Vehicle]
 	walk := slices.Concat([]int32{int32(g.start)}, route.Stops, []int32{int32(g.end)})
 	var gaps []string
-	for k, leg := range trip.Legs {
-		if leg >= geo.Unreachable {
-			gaps = append(gaps, c.name(int(walk[k]))+" to "+c.name(int(walk[k+1])))
+	for _, broken := range trip.Violations {
+		if broken.Rule == vrp.NoWay {
+			gaps = append(gaps, c.name(int(walk[broken.At]))+" to "+c.name(int(walk[broken.At+1])))
 		}
 	}
 	if gaps != nil {
@@ -134,38 +134,35 @@ func (c *checker) checkGaps(vehicle int, route vrp.Route, trip *vrp.RouteEval) b
 	return gaps == nil
 }
 
-func (c *checker) checkLimits(checked CheckedRoute, route vrp.Route, trip *vrp.RouteEval) {
-	v := &c.rules.Fleet.Vehicles[route.Vehicle]
-	for kind, load := range trip.Load {
-		if load > v.Capacity[kind] {
-			c.breaks("route %d carries %s%s, over the capacity of %s",
-				checked.Vehicle, formatNumber(checked.Loads[kind]), c.ofKind(kind), formatNumber(inLoadUnits(v.Capacity[kind])))
-		}
-	}
-	if v.MaxStops > 0 && len(route.Stops) > v.MaxStops {
-		c.breaks("route %d has %d stops, over the limit of %d", checked.Vehicle, len(route.Stops), v.MaxStops)
-	}
-	if v.MaxLength > 0 && checked.Length != nil && trip.Length > v.MaxLength {
-		c.breaks("route %d is %s %s long, over the limit of %s %[3]s",
-			checked.Vehicle, formatNumber(*checked.Length), c.Unit, formatNumber(c.groups[route.Vehicle].maxLength))
-	}
-}
-
-func (c *checker) checkTimes(vehicle int, route vrp.Route, trip *vrp.RouteEval) {
-	var late []string
-	for k, stop := range route.Stops {
-		if closes := c.rules.Fleet.WindowOf(int(stop)).Closes; closes < vrp.Forever && trip.Begin[k] > closes {
-			late = append(late, c.name(int(stop))+" at "+c.clock.phrase(trip.Arrive[k])+" (closes at "+c.clock.phrase(closes)+")")
-		}
-	}
-	if late != nil {
-		c.breaks("route %d comes too late to %s", vehicle, someOf(late))
-	}
+// wordViolations says in the user's terms which rules a route breaks, but for the legs that cannot be travelled.
+func (c *checker) wordViolations(vehicle int, route vrp.Route, e *vrp.RouteEval) {
 	g := &c.groups[route.Vehicle]
-	if g.hours.Closes < vrp.Forever && trip.Return > g.hours.Closes {
-		c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(trip.Return), c.shiftEnd(g))
-	}
-	if duration := trip.Return - trip.Leave; g.maxDuration > 0 && duration > g.maxDuration {
-		c.breaks("route %d takes %s minutes, over the limit of %s", vehicle, figure(calendar.InMinutes(duration)), figure(calendar.InMinutes(g.maxDuration)))
+	var late []string
+	for k, broken := range e.Violations {
+		switch at := broken.At; broken.Rule {
+		case vrp.NoWay:
+		case vrp.TooHeavy:
+			c.breaks("route %d carries %s%s, over the capacity of %s",
+				vehicle, formatNumber(inLoadUnits(e.Load[at])), c.ofKind(at), formatNumber(inLoadUnits(g.capacity[at])))
+		case vrp.TooMany:
+			c.breaks("route %d has %d stops, over the limit of %d", vehicle, len(route.Stops), g.maxStops)
+		case vrp.TooFar:
+			c.breaks("route %d is %s %s long, over the limit of %s %[3]s",
+				vehicle, formatNumber(c.inUnit(e.Length)), c.Unit, formatNumber(g.maxLength))
+		case vrp.TooLate:
+			stop := int(route.Stops[at])
+			late = append(late, fmt.Sprintf("%s at %s (closes at %s)",
+				c.name(stop), c.clock.phrase(e.Arrive[at]), c.clock.phrase(c.windows[stop].Closes)))
+			if k+1 == len(e.Violations) || e.Violations[k+1].Rule != vrp.TooLate {
+				c.breaks("route %d comes too late to %s", vehicle, someOf(late))
+			}
+		case vrp.PastShift:
+			c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(e.Return), c.shiftEnd(g))
+		case vrp.TooLong:
+			c.breaks("route %d takes %s minutes, over the limit of %s",
+				vehicle, figure(calendar.InMinutes(e.Return-e.Leave)), figure(calendar.InMinutes(g.maxDuration)))
+		default:
+			c.breaks("route %d %s", vehicle, broken.Rule)
+		}
 	}
 }

@@ -14,8 +14,7 @@ import (
 	"geotour/vrp"
 )
 
-// checker finds every broken rule and words it. vrp.Check, which stops at the first, has the last word on a
-// plan in which it finds none.
+// checker turns a given plan into one of the problem, and words what is wrong with it.
 type checker struct {
 	*statement
 	plan     vrp.Plan
@@ -55,7 +54,7 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 			firstRoute[row] = cmp.Or(firstRoute[row], route.vehicle)
 		}
 	}
-	roomForAll := slices.ContainsFunc(c.vehicles, c.isUnlimited) && (c.table == nil || !slices.Contains(c.table.Cells(), geo.Unreachable))
+	roomForAll := slices.ContainsFunc(c.vehicles, c.servesAnyStops) && !c.rules.HasGaps()
 	for row, route := range firstRoute {
 		if route > 0 || c.isDepotRow(row) || ctx.Err() != nil {
 			continue
@@ -85,18 +84,19 @@ func (c *checker) excuse(row int, roomForAll bool) string {
 	if !placed {
 		return cmp.Or(c.cutOff[row], noPosition)
 	}
-	left := vrp.Unserved{Stop: int32(place), Reason: c.rules.UnservedReason(place)}
+	reason, closest := c.rules.Alone(place)
+	left := vrp.Unserved{Stop: int32(place), Reason: cmp.Or(reason, vrp.NoRoom)}
 	if left.Reason == vrp.NoRoom && (roomForAll || c.problem.Fleet == nil || c.isFreeFor(left.Stop)) {
 		return ""
 	}
 	c.plan.Unserved = append(c.plan.Unserved, left)
-	return c.explain(left)
+	return c.explain(left, closest)
 }
 
 // isFreeFor reports whether a vehicle without a route could serve a stop.
 func (c *checker) isFreeFor(stop int32) bool {
 	for k := range c.groups {
-		if c.routesOf[k] < c.groups[k].count && c.fit(k, []int32{stop}).Violation == vrp.None {
+		if c.routesOf[k] < c.groups[k].count && c.fit(k, []int32{stop}).Holds() {
 			return true
 		}
 	}
@@ -106,11 +106,11 @@ func (c *checker) isFreeFor(stop int32) bool {
 func (c *checker) conclude() {
 	v := c.verdict
 	slices.SortStableFunc(c.plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
-	if c.problem.Fleet != nil && !c.counted && !c.asNeeded && len(c.plan.Routes) > 1 {
+	if !c.counted && !c.asNeeded && len(c.plan.Routes) > c.rules.Fleet.Vehicles[0].Count {
 		c.breaks("there are %d routes, though no limit asks for more than one", len(c.plan.Routes))
 	}
 	if len(v.Broken) == 0 {
-		if err := vrp.Check(c.judge(), &c.plan); err != nil {
+		for _, err := range vrp.Recount(c.rules, &c.plan, nil).Violations {
 			c.breaks("%v", err)
 		}
 	}

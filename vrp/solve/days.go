@@ -42,7 +42,7 @@ func (s *statement) fleetStart(run *backend.Run, deadline time.Time) (*vrp.Plan,
 	if err != nil || len(spread.Unserved) < len(plan.Unserved) {
 		return spread, err
 	}
-	s.setWindows(oneDay)
+	copy(s.windows, oneDay)
 	return plan, nil
 }
 
@@ -56,12 +56,12 @@ func (s *statement) startOnAllDays(run *backend.Run, deadline time.Time, most in
 		return spread, err
 	}
 	allDays := slices.Clone(s.windows)
-	s.setWindows(oneDay)
+	copy(s.windows, oneDay)
 	plan, err := search.StartBy(run, s.problem, deadline)
 	if err != nil || len(plan.Unserved) <= len(spread.Unserved) {
 		return plan, err
 	}
-	s.setWindows(allDays)
+	copy(s.windows, allDays)
 	return spread, nil
 }
 
@@ -97,11 +97,6 @@ func (s *statement) mostInADay() int {
 	return int(min(vehicles*float64((closes-opens)/service+1), float64(len(s.recurring))))
 }
 
-func (s *statement) setWindows(windows []vrp.Window) {
-	copy(s.windows, windows)
-	s.freeze()
-}
-
 // spreadOverDays gives each day a sector round the depot, or without positions a run of rows.
 func (s *statement) spreadOverDays(days int64) {
 	places := slices.Sorted(maps.Keys(s.recurring))
@@ -117,7 +112,6 @@ func (s *statement) spreadOverDays(days int64) {
 		s.windows[place] = o.on(int64(rank) * min(days, o.days) / int64(len(places)))
 	}
 	s.pickWindows()
-	s.freeze()
 }
 
 // pseudoAngle rises with a direction's angle, and unlike that has the same bits on every machine.
@@ -126,12 +120,4 @@ func pseudoAngle(x, y float64) float64 {
 		return 0
 	}
 	return math.Copysign(1-x/(math.Abs(x)+math.Abs(y)), y)
-}
-
-// freeze lets the problems remember, from now on, which vehicle can serve a stop.
-func (s *statement) freeze() {
-	if len(s.groups) > 1 {
-		s.rules.Freeze()
-		s.problem.Freeze()
-	}
 }

@@ -20,7 +20,7 @@ func (s *statement) addDirectRoute(r *Result) {
 	if trip == nil {
 		return
 	}
-	if trip.Violation != vrp.None {
+	if !trip.Holds() {
 		r.Warnings = append(r.Warnings, "there is no route, as the way from the start to the end is missing or breaks a limit")
 		r.Certificate = Certificate{}
 		return
@@ -42,7 +42,7 @@ func (s *statement) addDirectRoute(r *Result) {
 
 func (c *checker) countDirectTrip() {
 	trip, g, v := c.directTrip(), &c.groups[0], c.verdict
-	if trip == nil || trip.Violation != vrp.None || len(v.Routes) > 0 {
+	if trip == nil || !trip.Holds() || len(v.Routes) > 0 {
 		return
 	}
 	v.Cost, v.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))

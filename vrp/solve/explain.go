@@ -9,8 +9,8 @@ import (
 
 const noPosition = "it has no position"
 
-// explain says why a stop is unserved, with the figures of the vehicle that comes closest to serving it.
-func (s *statement) explain(left vrp.Unserved) string {
+// explain says why a stop is unserved, with the figures of the group of vehicles that comes closest to serving it.
+func (s *statement) explain(left vrp.Unserved, group int) string {
 	switch {
 	case left.Reason == vrp.NoRoom:
 		return "no room found: a vehicle could serve it alone, but not beside the other stops"
@@ -19,9 +19,8 @@ func (s *statement) explain(left vrp.Unserved) string {
 	case left.Reason == vrp.NoWay && s.problem.Fleet == nil:
 		return "it has no leg from or to the depot, and no way through other stops was found"
 	}
-	_, group := s.rules.Alone(int(left.Stop))
 	if left.Reason == vrp.TooHeavy { // for all vehicles, so name the largest
-		kind := s.rules.Evaluate(group, []int32{left.Stop}).At
+		kind := s.rules.Evaluate(group, []int32{left.Stop}).Violation().At
 		for k := range s.groups {
 			if s.groups[k].capacity[kind] > s.groups[group].capacity[kind] {
 				group = k
@@ -57,10 +56,11 @@ func (s *statement) obstacle(group int, stop int32) string {
 	if g.start != g.end {
 		way = "the trip"
 	}
-	switch trip.Violation {
+	broken := trip.Violation()
+	switch broken.Rule {
 	case vrp.TooHeavy:
-		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", formatNumber(inLoadUnits(trip.Load[trip.At])), s.ofKind(trip.At),
-			formatNumber(inLoadUnits(g.capacity[trip.At])))
+		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", formatNumber(inLoadUnits(trip.Load[broken.At])), s.ofKind(broken.At),
+			formatNumber(inLoadUnits(g.capacity[broken.At])))
 	case vrp.TooFar:
 		return fmt.Sprintf("%s, %.3f %s, is over the limit of %s %[3]s", way, s.inUnit(trip.Length), s.Unit, formatNumber(g.maxLength))
 	case vrp.TooLate:
@@ -72,7 +72,7 @@ func (s *statement) obstacle(group int, stop int32) string {
 		return fmt.Sprintf("%s takes %s minutes with the service, over the limit of %s", way,
 			figure(calendar.InMinutes(trip.Return-trip.Leave)), figure(calendar.InMinutes(g.maxDuration)))
 	default:
-		if trip.At == 0 {
+		if broken.At == 0 {
 			return "there is no way to it from " + s.name(g.start)
 		}
 		return "there is no way from it to " + s.name(g.end)

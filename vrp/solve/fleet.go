@@ -139,19 +139,13 @@ func (t *task) setCapacities(v *vehicle) error {
 	return nil
 }
 
-// isUnlimited reports whether a vehicle could serve any stops at all.
-func (t *task) isUnlimited(v vehicle) bool {
-	return v.count > 0 && v.maxStops == 0 && v.maxLength == 0 && v.maxDuration == 0 && v.hours.Closes == vrp.Forever &&
-		t.windows == nil && slices.Min(v.capacity[:]) == vrp.Ample
-}
-
 // countVehicles settles how many there are. Unless told, a depot has one, or with a limit as many as needed.
 func (t *task) countVehicles() error {
 	if !t.counted {
 		for k := range t.vehicles {
 			t.vehicles[k].count = 1
 		}
-		t.asNeeded = slices.ContainsFunc(t.vehicles, func(v vehicle) bool { return !t.isUnlimited(v) })
+		t.asNeeded = slices.ContainsFunc(t.vehicles, func(v vehicle) bool { return !t.servesAnyStops(v) })
 		t.counted = !t.asNeeded && len(t.vehicles) > 1
 	}
 	for k := range t.vehicles {

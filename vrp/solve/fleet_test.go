@@ -77,7 +77,7 @@ func TestJobsWithoutFleetRulesStayPlain(t *testing.T) {
 	in := row5(texts("priority", "a", "b", "c", "d", "e"), texts("due", "x", "x", "x", "x", "x"))
 	in.Depots = points(orb.Point{3, 0})
 	for _, flags := range []string{"", "--capacity 2 --max-stops 3 --max-length 99", "--vehicles 1", "--cost-per-distance 2"} {
-		if r := solved(t, in, "--metric plane "+flags); !r.task.isPlain() || r.Depot != 5 {
+		if r := solved(t, in, "--metric plane "+flags); !r.task.takesShortForm() || r.Depot != 5 {
 			t.Errorf("%q: got %+v", flags, r)
 		}
 	}

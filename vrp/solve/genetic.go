@@ -5,7 +5,6 @@ import (
 	"context"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"geotour/backend"
@@ -52,45 +51,14 @@ func (t *task) checkGenetic() error {
 	if t.Method != Genetic {
 		return nil
 	}
-	if !t.isPlain() {
+	if !t.takesShortForm() {
 		return fault.Input("the method genetic plans round trips from one depot, limited by capacity, stops and length; it does not know %s. Use the method search",
-			strings.Join(t.rulesBeyondPlain(), ", "))
+			t.beyond(genetic.Supports))
 	}
 	if t.Batch > 0 {
 		t.warn("option batch is ignored; the method genetic has the option population")
 	}
 	return breeding.Check(t.places()-1, t.settings(time.Now()))
-}
-
-// rulesBeyondPlain names the rules in use that a plain problem lacks, with their options.
-func (t *task) rulesBeyondPlain() (names []string) {
-	some := func(holds func(v vehicle) bool) bool { return slices.ContainsFunc(t.vehicles, holds) }
-	hasTable := cmp.Or(t.in.Fleet, t.in.Stated.Fleet) != nil
-	for _, rule := range []struct {
-		name  string
-		inUse bool
-	}{
-		{"a table of vehicles (fleet)", hasTable},
-		{"a number of vehicles (vehicles)", !hasTable && t.Vehicles > 0},
-		{"several depots (depot)", len(t.depots) > 1 && some(func(v vehicle) bool { return v.start != t.vehicles[0].start })},
-		{"open routes (open, start, end)", some(func(v vehicle) bool { return v.start != v.end || v.start == vrp.Nowhere })},
-		{"several kinds of load (capacities)", len(t.kinds) > 1},
-		{"time windows (window-field, window-start-field, window-end-field)", t.windows != nil},
-		{"a longest duration (max-duration)", some(func(v vehicle) bool { return v.maxDuration > 0 })},
-		{"shifts (shift)", t.windows == nil && some(func(v vehicle) bool { return v.hours.Closes != vrp.Forever })},
-		{"prices (fixed-cost, cost-per-distance)", some(func(v vehicle) bool { return v.fixedCost != 0 || v.rate == 0 })},
-		{"a longest route on the fastest ways (max-length, strategy)", t.isByTime() && some(func(v vehicle) bool { return v.maxLength > 0 })},
-		{"priorities (priority-field)", t.priority != nil},
-		{"balancing (balance)", t.Balance},
-	} {
-		if rule.inUse {
-			names = append(names, rule.name)
-		}
-	}
-	if names == nil {
-		return []string{"this fleet"}
-	}
-	return names
 }
 
 // evolve improves a plan by the method genetic.

@@ -65,7 +65,7 @@ func TestGeneticRefusesByName(t *testing.T) {
 		{Name: "until", Numbers: []float64{900, 480, 480, 480, 480, 480}},
 	}
 	for flags, words := range map[string]string{
-		"--vehicles 2 --max-stops 3":           "does not know a number of vehicles (vehicles). Use",
+		"--vehicles 2 --max-stops 3":           "does not know a number of vehicles (vehicles, fleet). Use",
 		"--depot 1,2":                          "does not know several depots (depot). Use",
 		"--start 1 --end 2":                    "does not know open routes (open, start, end). Use",
 		"--open":                               "open routes",
@@ -74,7 +74,7 @@ func TestGeneticRefusesByName(t *testing.T) {
 		"--speed 300 --max-duration 5h":        "a longest duration",
 		"--speed 300 --shift 08:00-17:00":      "shifts",
 		"--max-stops 3 --fixed-cost 5":         "prices",
-		"--vehicles 2 --balance":               "(vehicles), balancing",
+		"--vehicles 2 --balance":               "(vehicles, fleet), balancing",
 		"--elite 0.7 --mutants 0.3":            "leave no room for children",
 		"--inheritance 70":                     "option inheritance: 70 is not a share",
 	} {

@@ -12,7 +12,6 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/column"
 	"geotour/vrp/internal/calendar"
-	"geotour/vrp/internal/tariff"
 )
 
 // readLandings fills in how long a landing to refuel takes: at each field, or without fields at any stop.
@@ -110,10 +109,11 @@ func withHaltsInTimes(rules *vrp.Problem) *vrp.Problem {
 	if fleet.Times != nil {
 		ways = fleet.Times
 	}
+	quickest := vrp.Vehicle{Pace: fastest}
 	cells := slices.Clone(rules.Fleet.Halts.Cells())
 	for at, halt := range cells {
 		if halt < geo.Unreachable && at/n != at%n {
-			cells[at] = halt + geo.Cost(tariff.Drive(ways.Cost(at/n, at%n), fastest)) + rounding
+			cells[at] = halt + geo.Cost(quickest.Drive(ways.Cost(at/n, at%n))) + rounding
 		}
 	}
 	fleet.Times = geo.FilledTable(n, cells, calendar.Steps, false)
@@ -129,7 +129,7 @@ func (s *statement) asStart(plan *vrp.Plan) *vrp.Plan {
 		return plan
 	}
 	plan.Routes = slices.DeleteFunc(plan.Routes, func(route vrp.Route) bool {
-		if s.problem.Evaluate(route.Vehicle, route.Stops).Violation == vrp.None {
+		if s.problem.Evaluate(route.Vehicle, route.Stops).Holds() {
 			return false
 		}
 		for _, stop := range route.Stops {

@@ -96,7 +96,7 @@ func (s *statement) insert(plan *vrp.Plan, stop int32) bool {
 			stops = slices.Insert(slices.Clone(plan.Routes[g.route].Stops), g.at, stop)
 		}
 		trip := s.fit(g.group, stops)
-		if trip.Violation != vrp.None {
+		if !trip.Holds() {
 			continue
 		}
 		if route := (vrp.Route{Stops: stops, Length: trip.Cost, Vehicle: g.group}); g.route >= 0 {

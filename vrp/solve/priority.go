@@ -17,7 +17,7 @@ func (t *task) readPriority() error {
 	if err != nil || column == nil {
 		return err
 	}
-	if !t.counted || slices.ContainsFunc(t.vehicles, t.isUnlimited) {
+	if !t.counted || slices.ContainsFunc(t.vehicles, t.servesAnyStops) {
 		if t.PriorityField != "" {
 			t.warn("option priority-field is ignored, as there is room for every stop; it needs a number of vehicles and a limit")
 		}

@@ -16,8 +16,7 @@ const leastRate = 1e-4
 // statement is a task in the solvers' steps.
 type statement struct {
 	*task
-	// problem is what the solvers get. Rules is the same with a Fleet even if problem is plain, so that all
-	// routes are worked out and worded in one way.
+	// rules is the full problem, which the checker sees. Problem is what the methods get: perhaps its short form.
 	problem, rules *vrp.Problem
 	// perLength and perCost are the steps in one unit of a result's lengths and of its cost. PerWay is
 	// those of the problem's costs: perLength, or the steps in a minute where the costs are times.
@@ -25,23 +24,6 @@ type statement struct {
 
 	certificate  Certificate
 	proofWarning string
-}
-
-// isPlain reports whether the solvers can do without a fleet. Times that rule no route out need none.
-func (t *task) isPlain() bool {
-	v := t.vehicles[0]
-	if len(t.vehicles) > 1 || len(t.depots) != 1 || v.start != v.end || v.start == vrp.Nowhere || len(t.kinds) > 1 || t.isByTime() && v.maxLength > 0 {
-		return false
-	}
-	if t.counted {
-		return v.count == 1 && t.isUnlimited(v) && !t.mayLackLegs() && v.fixedCost == 0 && v.rate > 0
-	}
-	return t.windows == nil && v.maxDuration == 0 && v.hours.Closes == vrp.Forever && v.fixedCost == 0 && v.rate > 0
-}
-
-// isDetailed reports whether the job says more than a depot and limits on capacity, stops and length.
-func (t *task) isDetailed() bool {
-	return t.UsesFleetOptions() || t.counted || t.clock != nil || len(t.depots) != 1 || t.vehicles[0].start != t.vehicles[0].end
 }
 
 // costs prepares the costs between all places, depots included.
@@ -63,52 +45,51 @@ func (t *task) state(loop geo.Loop) (*statement, error) {
 		own.windows, t = slices.Clone(t.windows), &own
 	}
 	s := &statement{task: t, perLength: t.stepsPerUnit(costs)}
-	fleet := &vrp.Fleet{Depots: t.depots, Demand: t.demand, Service: t.service, Windows: t.windows, Priority: t.priority, Balance: t.Balance, Halts: t.halts}
-	if s.perWay = s.perLength; t.isByTime() {
-		costs, fleet.Lengths, s.perWay = t.times, t.table, t.stepsPerTimeUnit()
-	} else if t.vehicles[0].speed == 0 {
-		fleet.Times = t.times
+	s.perWay = s.perLength
+	if t.isByTime() {
+		costs, s.perWay = t.times, t.stepsPerTimeUnit()
 	}
-	s.perCost = s.stepsPerCost()
-	for _, g := range t.groups {
-		v, err := s.vehicleOf(g)
-		if err != nil {
-			return nil, err
-		}
-		fleet.Vehicles = append(fleet.Vehicles, v)
+	s.perCost = s.stepsPerCost(t.groups)
+	s.rules = &vrp.Problem{Costs: costs, Fleet: s.fleet(t.groups, t.table)}
+	if err := s.checkMaxLengths(); err != nil {
+		return nil, err
 	}
-	s.rules = &vrp.Problem{Costs: costs, Fleet: fleet}
 	s.pickWindows()
-	s.problem = s.rules
-	if t.halts != nil && !t.isPlain() {
-		s.problem = withHaltsInTimes(s.rules)
-	}
-	s.freeze()
-	if t.isPlain() {
-		v := fleet.Vehicles[0]
-		s.problem = &vrp.Problem{Costs: costs, Depot: t.depot, Limits: vrp.Limits{MaxStops: t.vehicles[0].maxStops, MaxLength: v.MaxLength}}
-		if t.demand != nil {
-			s.problem.Demand = t.demand[0]
-			if v.Capacity[0] < vrp.Ample {
-				s.problem.Limits.Capacity = v.Capacity[0]
-			}
+	switch {
+	case t.takesShortForm():
+		s.problem = s.rules.Short()
+		if !t.asNeeded && s.rules.HasGaps() { // the one round trip may have to pass the depot
+			s.rules.Fleet.Vehicles[0].Count = t.places()
 		}
+	case t.halts != nil:
+		s.problem = withHaltsInTimes(s.rules)
+	default:
+		s.problem = s.rules
 	}
 	return s, nil
 }
 
-// judge returns the problem that has the last word on a plan.
-func (s *statement) judge() *vrp.Problem {
-	if s.problem.Fleet == nil {
-		return s.problem
+// fleet states the rules for some groups of vehicles, given the table of lengths.
+func (s *statement) fleet(groups []group, lengths *geo.Table) *vrp.Fleet {
+	fleet := &vrp.Fleet{
+		Depots: s.depots, Demand: s.demand, Service: s.service, Windows: s.windows, Priority: s.priority,
+		Balance: s.Balance, Halts: s.halts,
 	}
-	return s.rules
+	if s.isByTime() {
+		fleet.Lengths = lengths
+	} else if s.vehicles[0].speed == 0 {
+		fleet.Times = s.times
+	}
+	for _, g := range groups {
+		fleet.Vehicles = append(fleet.Vehicles, s.vehicleOf(g))
+	}
+	return fleet
 }
 
 // stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost would pass geo.MaxCost.
-func (s *statement) stepsPerCost() float64 {
+func (s *statement) stepsPerCost(groups []group) float64 {
 	steps := math.Inf(1)
-	for _, g := range s.groups {
+	for _, g := range groups {
 		steps = min(steps, s.perWay/g.rate, float64(geo.MaxCost)/g.fixedCost)
 	}
 	if math.IsInf(steps, 1) {
@@ -117,7 +98,7 @@ func (s *statement) stepsPerCost() float64 {
 	return steps
 }
 
-func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
+func (s *statement) vehicleOf(g group) vrp.Vehicle {
 	v := vrp.Vehicle{
 		Count: max(min(g.count, s.places()-len(s.depots)), 1), Start: g.start, End: g.end, Capacity: g.capacity[:len(s.kinds)],
 		MaxStops: min(g.maxStops, geo.MaxPlaces), MaxLength: limitInSteps[geo.Cost](g.maxLength * s.perLength), MaxDuration: g.maxDuration, Shift: g.hours,
@@ -131,14 +112,21 @@ func (s *statement) vehicleOf(g group) (vrp.Vehicle, error) {
 	} else if s.times != nil {
 		v.Pace = calendar.Steps / s.stepsPerMinute()
 	}
-	if g.maxLength > 0 && v.MaxLength == 0 {
+	return v
+}
+
+func (s *statement) checkMaxLengths() error {
+	for k, g := range s.groups {
+		if g.maxLength == 0 || s.rules.Fleet.Vehicles[k].MaxLength > 0 {
+			continue
+		}
 		where := "option max-length"
 		if row := s.vehicles[g.rows[0]].where; row != "" && g.maxLength != s.MaxLength {
 			where = "fleet: " + row + ", the longest route"
 		}
-		return v, fault.Input("%s: %g is finer than the costs, which count in steps of %g", where, g.maxLength, 1/s.perLength)
+		return fault.Input("%s: %g is finer than the costs, which count in steps of %g", where, g.maxLength, 1/s.perLength)
 	}
-	return v, nil
+	return nil
 }
 
 func (t *task) stepsPerUnit(costs geo.Costs) float64 { return costs.Scale() * t.costsPerUnit() }

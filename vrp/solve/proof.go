@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -12,6 +11,7 @@ import (
 	"geotour/backend"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/exact"
 	"geotour/vrp/search"
 )
 
@@ -69,7 +69,7 @@ func (t *task) wantsBound() bool { return t.Method == Exact || t.Bound }
 
 // proves reports whether the plan gets a certificate.
 func (t *task) proves() bool {
-	return t.wantsBound() || t.Method == Search && t.places() <= smallTour && t.rulesBeyondOneTour() == nil
+	return t.wantsBound() || t.Method == Search && t.places() <= smallTour && t.features().Within(exact.Supports)
 }
 
 // checkProof refuses what no bound covers, and warns of options that only the method exact would use.
@@ -82,37 +82,15 @@ func (t *task) checkProof() error {
 			t.warn("option %s is ignored; it is for the method exact", name)
 		}
 	}
-	rules, what, instead := t.rulesBeyondOneTour(), "option bound", "Leave it out"
+	rules, what, instead := t.beyond(exact.Supports), "option bound", "Leave it out"
 	if t.Method == Exact {
 		what, instead = "the method exact", "Use the method search"
 	}
-	if t.wantsBound() && rules != nil {
+	if t.wantsBound() && rules != "" {
 		return fault.Input("%s is for a single tour through all stops: its bounds do not cover several routes or limits on a route, and this job has %s. %s",
-			what, strings.Join(rules, ", "), instead)
+			what, rules, instead)
 	}
 	return nil
-}
-
-// rulesBeyondOneTour names the rules in use, with their options, that leave more to choose than the order of all stops.
-func (t *task) rulesBeyondOneTour() (names []string) {
-	some := func(holds func(v vehicle) bool) bool { return slices.ContainsFunc(t.vehicles, holds) }
-	for _, rule := range []struct {
-		name  string
-		inUse bool
-	}{
-		{"several vehicles or depots (vehicles, fleet, depot)", len(t.vehicles) > 1 || t.counted && t.fleetSize != 1},
-		{"a capacity (capacity, capacities)", some(func(v vehicle) bool { return slices.Min(v.capacity[:]) != vrp.Ample })},
-		{"a limit on stops (max-stops)", some(func(v vehicle) bool { return v.maxStops > 0 })},
-		{"a limit on length (max-length)", some(func(v vehicle) bool { return v.maxLength > 0 })},
-		{"time windows (window-field, window-start-field, window-end-field)", t.windows != nil},
-		{"a longest duration (max-duration)", some(func(v vehicle) bool { return v.maxDuration > 0 })},
-		{"shifts (shift)", t.windows == nil && some(func(v vehicle) bool { return v.hours.Closes != vrp.Forever })},
-	} {
-		if rule.inUse {
-			names = append(names, rule.name)
-		}
-	}
-	return names
 }
 
 // boundSeconds estimates a core's time for the two parts of a bound.

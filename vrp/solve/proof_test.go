@@ -168,7 +168,7 @@ func TestProofsRefuseByName(t *testing.T) {
 	in.Columns = []Column{{Name: "until", Numbers: []float64{900, 480, 480, 480, 480, 480}}}
 	for flags, words := range map[string]string{
 		"--vehicles 2":                         "several vehicles",
-		"--depot 1,2":                          "or depots",
+		"--depot 1,2":                          "several vehicles (vehicles, fleet, depot)",
 		"--capacity 3 --max-stops 2":           "a capacity (capacity, capacities), a limit on stops",
 		"--max-length 900":                     "a limit on length",
 		"--speed 300 --window-end-field until": "time windows",

@@ -88,7 +88,7 @@ func inNight(w vrp.Window, s calendar.Span, shifts vrp.Window) vrp.Window {
 // the stops' windows.
 func (s *statement) fit(group int, stops []int32) *vrp.RouteEval {
 	trip := s.rules.Evaluate(group, stops)
-	if trip.Violation < vrp.TooLate || !slices.ContainsFunc(stops, s.recurs) {
+	if trip.Violation().Rule < vrp.TooLate || !slices.ContainsFunc(stops, s.recurs) {
 		return trip
 	}
 	before := make([]vrp.Window, len(stops))
@@ -101,10 +101,10 @@ func (s *statement) fit(group int, stops []int32) *vrp.RouteEval {
 	for leave, tries := first, 0; tries < triedDepartures && (hasDates || leave <= first+day); tries++ {
 		slack := s.takeEarliest(trip, stops, leave)
 		other := s.rules.Evaluate(group, stops)
-		if other.Violation == vrp.None {
+		if other.Holds() {
 			return other
 		}
-		if other.Violation != vrp.TooLong || slack < 0 {
+		if other.Violation().Rule != vrp.TooLong || slack < 0 {
 			break
 		}
 		leave += slack + 1
@@ -139,8 +139,8 @@ func (s *statement) takeEarliest(trip *vrp.RouteEval, stops []int32, now vrp.Tim
 func (s *statement) pickWindows() {
 	for place := range s.recurring {
 		alone := []int32{int32(place)}
-		if !s.anyGroup(func(group int) bool { return s.rules.Evaluate(group, alone).Violation == vrp.None }) {
-			s.anyGroup(func(group int) bool { return s.fit(group, alone).Violation == vrp.None })
+		if !s.anyGroup(func(group int) bool { return s.rules.Evaluate(group, alone).Holds() }) {
+			s.anyGroup(func(group int) bool { return s.fit(group, alone).Holds() })
 		}
 	}
 }

@@ -17,7 +17,7 @@ import (
 func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	r := &Result{
 		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
-		Priced: s.priced, Detailed: s.isDetailed(), Kinds: s.kindNames(), Columns: s.columnUses(), Clock: s.clock, Depot: s.row(s.depot),
+		Priced: s.priced, Detailed: s.listsVisits(), Kinds: s.kindNames(), Columns: s.columnUses(), Clock: s.clock, Depot: s.row(s.depot),
 		Certificate: s.certificate, Warnings: append([]string{}, s.warnings...),
 	}
 	if s.proofWarning != "" {
@@ -26,11 +26,13 @@ func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	for _, depot := range s.depots {
 		r.Depots = append(r.Depots, s.row(depot))
 	}
-	if err := s.addRoutes(r, plan, loop); err != nil {
+	report := vrp.Recount(s.rules, plan, loop)
+	if err := report.Err(); err != nil {
 		return nil, err
 	}
+	s.addRoutes(r, plan, report.Routes)
 	s.addDirectRoute(r)
-	s.addUnserved(r, plan)
+	s.addUnserved(r, plan, report.Closest)
 	r.Score = s.problem.Score(plan)
 	if len(plan.Routes) > 1 && s.problem.Fleet == nil && !s.asNeeded {
 		lack := "the cost table lacks legs"
@@ -50,42 +52,20 @@ func (t *task) kindNames() []string {
 	return names
 }
 
-// recount checks a plan. It returns each route's legs, and its trip unless the problem is plain and untimed.
-func (s *statement) recount(plan *vrp.Plan, loop geo.Loop) (legs [][]geo.Cost, trips []*vrp.RouteEval, err error) {
-	if s.problem.Fleet != nil {
-		trips, err = vrp.Trips(s.rules, plan)
-		for _, trip := range trips {
-			legs = append(legs, trip.Lengths)
-		}
-		return legs, trips, err
-	}
-	if legs, err = vrp.Recount(s.problem, plan, loop); err == nil && s.clock != nil {
-		for k, route := range plan.Routes {
-			trips = append(trips, s.rules.Evaluate(0, route.Stops))
-			legs[k] = trips[k].Lengths // the problem's costs may be times
-		}
-	}
-	return legs, trips, err
-}
-
-func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
-	legs, trips, err := s.recount(plan, loop)
-	if err != nil {
-		return err
-	}
+func (s *statement) addRoutes(r *Result, plan *vrp.Plan, evals []vrp.RouteEval) {
 	r.Routes = make([]Route, len(plan.Routes))
-	allStops, allLegs := hugepage.Make[int](s.places()), hugepage.Make[float64](s.places()+len(legs)*(1+len(s.kinds)))
+	allStops, allLegs := hugepage.Make[int](s.places()), hugepage.Make[float64](s.places()+len(evals)*(1+len(s.kinds)))
 	numbers := s.numberRoutes(plan.Routes)
 	var total geo.Cost
 	for k, from := range plan.Routes {
 		g, route := &s.groups[from.Vehicle], &r.Routes[k]
 		route.Vehicle, route.Depot, route.End = numbers[k], s.row(g.start), s.row(g.end)
-		route.Stops, route.Legs, route.Loads = cut(&allStops, len(from.Stops)), cut(&allLegs, len(legs[k])), cut(&allLegs, len(s.kinds))
+		route.Stops, route.Legs, route.Loads = hugepage.Cut(&allStops, len(from.Stops)), hugepage.Cut(&allLegs, len(evals[k].Lengths)), hugepage.Cut(&allLegs, len(s.kinds))
 		for at, stop := range from.Stops {
 			route.Stops[at] = s.row(int(stop))
 		}
 		var length geo.Cost
-		for at, leg := range legs[k] {
+		for at, leg := range evals[k].Lengths {
 			route.Legs[at], length = s.inUnit(leg), length+leg
 		}
 		route.Length, route.Cost, route.Load = s.inUnit(length), s.price(from.Vehicle, from.Length), s.sumLoads(from.Stops, route.Loads)
@@ -93,7 +73,7 @@ func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
 			route.Name = s.vehicleNumbered(route.Vehicle).name
 		}
 		if s.clock != nil {
-			trip := trips[k]
+			trip := &evals[k]
 			route.trip, route.Departure, route.Return, route.Duration = trip, calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
 			route.TravelTime = s.travelTime(g, trip, from.Stops)
 		}
@@ -104,14 +84,6 @@ func (s *statement) addRoutes(r *Result, plan *vrp.Plan, loop geo.Loop) error {
 		slices.Sort(numbers)
 	}
 	r.Cost, r.Length, r.Idle = s.total(plan), s.inUnit(total), s.idle(numbers)
-	return nil
-}
-
-// cut takes n items off the front of a slice.
-func cut[T any](from *[]T, n int) []T {
-	front := (*from)[:n:n]
-	*from = (*from)[n:]
-	return front
 }
 
 // sumLoads fills in what some stops ask for of each kind, and returns that of the first.
@@ -133,10 +105,10 @@ func firstOf(loads []float64) float64 {
 	return loads[0]
 }
 
-func (s *statement) addUnserved(r *Result, plan *vrp.Plan) {
+func (s *statement) addUnserved(r *Result, plan *vrp.Plan, closest []int) {
 	var impossible []Unserved
-	for _, left := range plan.Unserved {
-		unserved := Unserved{s.row(int(left.Stop)), s.explain(left)}
+	for k, left := range plan.Unserved {
+		unserved := Unserved{s.row(int(left.Stop)), s.explain(left, closest[k])}
 		if r.Unserved = append(r.Unserved, unserved); left.Reason != vrp.NoRoom {
 			impossible = append(impossible, unserved)
 		}

@@ -72,7 +72,7 @@ func (t *task) checkUntimed() error {
 		}
 	}
 	headings := []column.Heading{column.Window, column.Opens, column.Closes}
-	if t.isDetailed() {
+	if t.listsVisits() {
 		headings = append(headings, column.Service)
 	}
 	for _, h := range headings {

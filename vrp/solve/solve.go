@@ -142,7 +142,7 @@ func (s *statement) firstPlan(ctx context.Context, run *backend.Run, deadline ti
 
 // isDense reports whether savings has to look at all pairs.
 func (t *task) isDense() bool {
-	return (t.Dense || t.table != nil || t.travels()) && t.in.Initial == nil && t.isPlain()
+	return (t.Dense || t.table != nil || t.travels()) && t.in.Initial == nil && t.takesShortForm()
 }
 
 // checkMethod refuses options that the method would ignore, or cannot take.
@@ -155,7 +155,7 @@ func (t *task) checkMethod() error {
 	case t.Method == Savings && (t.Seconds > 0 && !t.Bound || t.Iterations > 0 || t.Batch > 0):
 		t.warn("savings takes no seconds, iterations or batch; they are for the search")
 	}
-	if t.Dense && !t.isPlain() {
+	if t.Dense && !t.takesShortForm() {
 		t.warn("option dense is ignored; it is for round trips from one depot, limited only by capacity, stops and length")
 	}
 	if t.Balance && t.Method == Savings {

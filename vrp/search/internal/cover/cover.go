@@ -112,7 +112,7 @@ func servedBy(plan *vrp.Plan) (stops []int32) {
 // mayBlameGaps reports whether missing legs may be why some of the stops are missed.
 func mayBlameGaps(p *vrp.Problem, stops, missed []int32) bool {
 	enough := 1
-	if isLimited(p.Fleet) && len(stops) > smallProblem {
+	if isLimited(p) && len(stops) > smallProblem {
 		enough = len(stops) / fewGaps
 	}
 	lacks := func(from, to int) bool {
@@ -213,7 +213,8 @@ func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, er
 	for node, row := range g.vehicles {
 		stops, end := g.routeFrom(cover, int32(node), nil)
 		v, trip := g.vehicle(int32(node)), g.problem.Evaluate(row, stops)
-		if len(stops) == 0 || trip.Violation <= vrp.NoWay || trip.Violation == vrp.TooLate || v.End != g.vehicle(end).End {
+		rule := trip.Violation().Rule
+		if len(stops) == 0 || rule <= vrp.NoWay || rule == vrp.TooLate || v.End != g.vehicle(end).End {
 			continue
 		}
 		share := work.Budget{Seed: seed, Iterations: int64(len(stops)), Batch: 1, Deadline: limit.early().deadlineAfter(s.work), Quiet: true}

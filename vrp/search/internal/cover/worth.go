@@ -34,15 +34,14 @@ type judge struct {
 }
 
 func newJudge(g *graph) judge {
-	f := g.problem.Fleet
-	return judge{graph: g, limited: isLimited(f), timed: f.IsTimed(), legs: slices.Repeat([]leg{{to: -1}}, len(g.places))}
+	timed := g.problem.Features().Has(vrp.TimeLimits)
+	return judge{graph: g, limited: isLimited(g.problem), timed: timed, legs: slices.Repeat([]leg{{to: -1}}, len(g.places))}
 }
 
-func isLimited(f *vrp.Fleet) bool {
-	return f.IsTimed() || slices.ContainsFunc(f.Vehicles, func(v vrp.Vehicle) bool {
-		return v.MaxStops > 0 || v.MaxLength > 0 || v.End != f.Vehicles[0].End ||
-			slices.ContainsFunc(v.Capacity, func(capacity vrp.Load) bool { return capacity < vrp.Ample })
-	})
+// isLimited reports whether a cycle of legs that exist may still break a rule.
+func isLimited(p *vrp.Problem) bool {
+	endsElsewhere := func(v vrp.Vehicle) bool { return v.End != p.Fleet.Vehicles[0].End }
+	return !p.Features().Within(vrp.AnyOrder) || slices.ContainsFunc(p.Fleet.Vehicles, endsElsewhere)
 }
 
 // weigh returns the worth of the stops on a cover's routes, and of those that the routes have too many.
@@ -83,6 +82,6 @@ func (j *judge) costOf(next []int32) (sum geo.Cost) {
 // keepsRules is the exact test of a cover.
 func (j *judge) keepsRules(next []int32) bool {
 	return !j.limited || !slices.ContainsFunc(j.routesOf(next), func(r vrp.Route) bool {
-		return j.problem.Evaluate(r.Vehicle, r.Stops).Violation != vrp.None
+		return !j.problem.Evaluate(r.Vehicle, r.Stops).Holds()
 	})
 }

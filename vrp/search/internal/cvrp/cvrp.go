@@ -27,6 +27,9 @@ type rounds interface {
 // fewStops need no more than the default work, however much time there is.
 const fewStops = 6
 
+// Supports are the features that this search knows.
+const Supports = vrp.ShortForm
+
 // Improve returns the best plan that it finds from a valid start, which it never exceeds in cost, with no
 // more than so many routes. After a cancel that is the best so far.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {

@@ -20,6 +20,9 @@ import (
 // finishTime is about what it takes for each place to turn a ring into a route and measure that.
 const finishTime = 50 * time.Nanosecond
 
+// Supports are the features that this search knows.
+const Supports = vrp.OneTour
+
 // ImprovePath returns a way from one place through the stops of start to another, which is no longer. Either
 // end may be vrp.Nowhere, and both may be the same place. The budget's iterations are kicks. After a cancel it
 // returns the best so far; an error means that the card failed, or that memory is short.

@@ -23,7 +23,7 @@ func IsSmall(p *vrp.Problem) bool {
 // Best returns a plan that no other beats, or nil after a cancel.
 func Best(run *backend.Run, p *vrp.Problem) *vrp.Plan {
 	run.Stage("search", run.Host())
-	stops := Stops(p)
+	stops := p.StopsOutside(nil)
 	trips := make([][]vrp.Route, len(p.Fleet.Vehicles))
 	run.For(len(trips), 1, func(_, vehicle, _ int) { trips[vehicle] = shortestTrips(p, vehicle, stops) })
 	if run.Err() != nil {
@@ -33,7 +33,7 @@ func Best(run *backend.Run, p *vrp.Problem) *vrp.Plan {
 	if p.Fleet.Balance {
 		longest = bestShare(p, stops, trips, longest, true).score.Longest
 	}
-	return planFrom(run, p, stops, bestShare(p, stops, trips, longest, false).routes)
+	return planFrom(run, p, stops, bestShare(p, stops, trips, longest, false).routes, nil)
 }
 
 // shortestTrips returns a vehicle's shortest valid route through each set of stops, if there is one. Sets are
@@ -48,10 +48,10 @@ func shortestTrips(p *vrp.Problem, vehicle int, stops []int32) []vrp.Route {
 			}
 			order, places, r := append(order, int32(k)), append(places, stop), &best[set|1<<k]
 			trip := p.Evaluate(vehicle, places)
-			if trip.Violation == vrp.None && (r.Stops == nil || trip.Cost < r.Length) {
+			if trip.Holds() && (r.Stops == nil || trip.Cost < r.Length) {
 				*r = vrp.Route{Stops: slices.Clone(order), Length: trip.Cost, Vehicle: vehicle}
 			}
-			if trip.Violation != vrp.TooHeavy && trip.Violation != vrp.TooMany {
+			if rule := trip.Violation().Rule; rule != vrp.TooHeavy && rule != vrp.TooMany {
 				extend(set|1<<k, order, places)
 			}
 		}

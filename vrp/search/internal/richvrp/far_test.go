@@ -13,7 +13,7 @@ func TestOpenGapsHoldTheCheapestOfAllGaps(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
 	testkit.Check(t, 100, func(t *rapid.T) {
 		p := drawProblem(t, 9, 60, 300)
-		m := testkit.Must(newModel(run, p, Stops(p), never))
+		m := testkit.Must(newModel(run, p, p.StopsOutside(nil), never))
 		f := newFiller(run, m, nil, nil)
 		f.listOpenGaps()
 		for _, stop := range f.left {

@@ -127,7 +127,7 @@ func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
 	for stop := stops / 2; stop < stops; stop++ {
 		p.Fleet.Windows[stop].Closes = 0
 	}
-	m := testkit.Must(newModel(run, p, Stops(p), never))
+	m := testkit.Must(newModel(run, p, p.StopsOutside(nil), never))
 	triesBy := func(deadline time.Time) int {
 		m.deadline = deadline
 		f := newFiller(run, m, routes, nil)

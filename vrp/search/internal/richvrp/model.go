@@ -50,7 +50,7 @@ func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool)
 // unlistedModel is newModel without the lists of nearest stops.
 func unlistedModel(run *backend.Run, p *vrp.Problem, stops []int32) *model {
 	f := p.Fleet
-	m := &model{places: slices.Clone(stops), timed: f.IsTimed(), windowed: f.Windows != nil, balanced: f.Balance, symmetric: p.Costs.Symmetric()}
+	m := &model{places: slices.Clone(stops), timed: p.Features().Has(vrp.TimeLimits), windowed: f.Windows != nil, balanced: f.Balance, symmetric: p.Costs.Symmetric()}
 	placeOf := map[int]int32{vrp.Nowhere: vrp.Nowhere}
 	for _, depot := range f.Depots {
 		placeOf[depot], m.places = int32(len(m.places)), append(m.places, int32(depot))

@@ -7,7 +7,6 @@
 package richvrp
 
 import (
-	"slices"
 	"time"
 
 	"geotour/backend"
@@ -17,11 +16,15 @@ import (
 	"geotour/vrp/internal/work"
 )
 
+// Supports are the features that this search knows. Halts have to be a part of the Times.
+const Supports = vrp.AnyOrder&^vrp.Halts | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength |
+	vrp.OwnLengths | vrp.TimeLimits
+
 // Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit. It makes a rougher one
 // rather than pass the deadline, which may be zero.
 func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
-	all := excused(run, p, Stops(p))
+	all := excused(run, p, p.StopsOutside(nil), nil)
 	if err := run.Err(); err != nil {
 		return nil, err
 	}
@@ -44,7 +47,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if err != nil {
 		return nil, err
 	}
-	return planFrom(run, p, m.places, m.routesOf(first.outline())), nil
+	return planFrom(run, p, m.places, m.routesOf(first.outline()), all), nil
 }
 
 // Improve returns the best plan that it finds from a valid start, which never beats it. After a cancel that
@@ -99,19 +102,10 @@ func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Ti
 
 // better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last word.
 func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *plan) *vrp.Plan {
-	if measured := planFrom(run, p, found.places, found.routesOf(found.outline())); p.Score(measured).Beats(p.Score(start)) {
+	if measured := planFrom(run, p, found.places, found.routesOf(found.outline()), start.Unserved); p.Score(measured).Beats(p.Score(start)) {
 		return measured
 	}
 	return start
-}
-
-// Stops returns the places that are no depots.
-func Stops(p *vrp.Problem) []int32 {
-	isDepot := make([]bool, p.Costs.Len())
-	for _, depot := range p.Depots() {
-		isDepot[depot] = true
-	}
-	return slices.DeleteFunc(numbersUpTo(int32(len(isDepot))), func(place int32) bool { return isDepot[place] })
 }
 
 // hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one.
@@ -125,11 +119,15 @@ func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
 	return kept
 }
 
-// excused returns stops with their reasons for being unserved. After a cancel some reasons are vrp.None.
-func excused(run *backend.Run, p *vrp.Problem, stops []int32) []vrp.Unserved {
+// excused returns stops with their reasons for being unserved, of which some are known. After a cancel some reasons are vrp.None.
+func excused(run *backend.Run, p *vrp.Problem, stops []int32, known []vrp.Unserved) []vrp.Unserved {
+	reasons := make([]vrp.Reason, p.Costs.Len())
+	for _, left := range known {
+		reasons[left.Stop] = left.Reason
+	}
 	left := make([]vrp.Unserved, len(stops))
 	for k, stop := range stops {
-		left[k].Stop = stop
+		left[k] = vrp.Unserved{Stop: stop, Reason: reasons[stop]}
 	}
 	run.For(len(left), max(256/len(p.Fleet.Vehicles), 1), func(_, lo, hi int) { excuse(p, left[lo:hi]) })
 	return left
@@ -156,16 +154,15 @@ func renumbered(p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Rou
 }
 
 // planFrom measures routes through indices into places, and excuses the stops that they leave out.
-func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route) *vrp.Plan {
-	served := make([]bool, p.Costs.Len())
+func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route, known []vrp.Unserved) *vrp.Plan {
 	for k := range routes {
 		r := &routes[k]
 		for at, stop := range r.Stops {
-			r.Stops[at], served[places[stop]] = places[stop], true
+			r.Stops[at] = places[stop]
 		}
 		r.Length = p.Evaluate(r.Vehicle, r.Stops).Cost
 	}
-	left := excused(run, p, slices.DeleteFunc(Stops(p), func(stop int32) bool { return served[stop] }))
+	left := excused(run, p, p.StopsOutside(routes), known)
 	excuse(p, left) // even after a cancel
 	return &vrp.Plan{Routes: routes, Unserved: left}
 }

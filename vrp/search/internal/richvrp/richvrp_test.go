@@ -38,7 +38,7 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
 		p, run := drawProblem(t, 30, 5, 200, 500), testkit.Start(backend.CPU)
 		defer run.Close()
-		m := testkit.Must(newModel(run, p, Stops(p), never))
+		m := testkit.Must(newModel(run, p, p.StopsOutside(nil), never))
 		routes := m.routesOf(testkit.Must(firstPlan(run, m)).outline())
 		plan := planOf(m, routes, slotsFor(m, len(routes)))
 		m.weighStops(nil)
@@ -56,7 +56,7 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 				t.Fatalf("stop %d has %v, and afresh %v", stop, got, want)
 			}
 		}
-		found := planFrom(run, p, m.places, m.routesOf(plan.outline()))
+		found := planFrom(run, p, m.places, m.routesOf(plan.outline()), nil)
 		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.score {
 			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.score)
 		}
@@ -65,7 +65,7 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 
 // bestByEnumeration puts each stop in turn into every gap of every vehicle's route, or leaves it out.
 func bestByEnumeration(p *vrp.Problem) vrp.Score {
-	stops, best := Stops(p), vrp.Score{Priority: vrp.Unlimited}
+	stops, best := p.StopsOutside(nil), vrp.Score{Priority: vrp.Unlimited}
 	var plan vrp.Plan
 	var extend func(k int)
 	extend = func(k int) {
@@ -101,7 +101,7 @@ func bestByEnumeration(p *vrp.Problem) vrp.Score {
 func scoreIfValid(p *vrp.Problem, plan *vrp.Plan) (vrp.Score, bool) {
 	for r, route := range plan.Routes {
 		trip := p.Evaluate(route.Vehicle, route.Stops)
-		if plan.Routes[r].Length = trip.Cost; trip.Violation != vrp.None {
+		if plan.Routes[r].Length = trip.Cost; !trip.Holds() {
 			return vrp.Score{}, false
 		}
 	}

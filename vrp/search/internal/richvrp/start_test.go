@@ -7,8 +7,6 @@ import (
 	"testing"
 	"time"
 
-	"pgregory.net/rapid"
-
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
@@ -40,9 +38,9 @@ type countedCosts struct {
 	calls int
 }
 
-func (c *countedCosts) Legs(from, to []int32, out []geo.Cost) {
+func (c *countedCosts) Cost(from, to int) geo.Cost {
 	c.calls++
-	c.Costs.Legs(from, to, out)
+	return c.Costs.Cost(from, to)
 }
 
 // hopeless returns a problem in which no vehicle can carry any stop.
@@ -65,31 +63,16 @@ func TestACancelEndsTheLookAtEachVehicle(t *testing.T) {
 	run := testkit.Must(backend.Start(ctx, backend.CPU, 0, nil))
 	defer run.Close()
 	cancel()
-	if _, err := Start(run, p, time.Time{}); !errors.Is(err, context.Canceled) || costs.calls > 300 {
+	if _, err := Start(run, p, time.Time{}); !errors.Is(err, context.Canceled) || costs.calls > 300*2 {
 		t.Fatalf("got %v after %d trips", err, costs.calls)
 	}
 }
 
-func TestAFrozenProblemTriesEachTripOnce(t *testing.T) {
+func TestTheStartTriesEachTripOnce(t *testing.T) {
 	p, costs := hopeless(21, 30)
-	p.Freeze()
 	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	if err := vrp.Check(p, testkit.Must(Start(run, p, time.Time{}))); err != nil || costs.calls != 20*30 {
+	if _, err := Start(run, p, time.Time{}); err != nil || costs.calls != 20*30*2 { // two legs a trip
 		t.Fatalf("got %v after %d trips", err, costs.calls)
 	}
-}
-
-func TestFreezingKeepsTheReasons(t *testing.T) {
-	testkit.Check(t, 50, func(t *rapid.T) {
-		p := drawProblem(t, 9)
-		frozen := &vrp.Problem{Costs: p.Costs, Fleet: new(*p.Fleet)}
-		frozen.Freeze()
-		for _, stop := range Stops(p) {
-			wantReason, wantVehicle := p.Alone(int(stop))
-			if reason, vehicle := frozen.Alone(int(stop)); reason != wantReason || vehicle != wantVehicle {
-				t.Fatalf("stop %d has %v by %d, not %v by %d", stop, reason, vehicle, wantReason, wantVehicle)
-			}
-		}
-	})
 }

@@ -19,9 +19,11 @@ func vanOnLine(t *testing.T, change func(*Fleet, *Vehicle)) *Problem {
 	return p
 }
 
-func TestATripLeavesAsLateAsSavesWaiting(t *testing.T) {
+// The van could leave at 10. Stop 1, one step away, closes at 30, so it leaves at 29 and still waits from 36 to 40 at stop 2.
+// It begins at stop 3 at 40 + 5 + 1, and is back at 46 + 5 + 3.
+func TestARouteLeavesAsLateAsSavesWaiting(t *testing.T) {
 	trip := vanOnLine(t, func(*Fleet, *Vehicle) {}).Evaluate(0, []int32{1, 2, 3})
-	if trip.Violation != None || trip.Leave != 29 || trip.Return != 54 || trip.Cost != 6e6 ||
+	if !trip.Holds() || trip.Leave != 29 || trip.Return != 54 || trip.Cost != 6e6 ||
 		!slices.Equal(trip.Arrive, []Time{30, 36, 46}) || !slices.Equal(trip.Begin, []Time{30, 40, 46}) {
 		t.Errorf("got %+v", trip)
 	}
@@ -56,5 +58,21 @@ func TestCheckOfAFleet(t *testing.T) {
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%+v: got %v, want %q", c.plan, err, c.want)
 		}
+	}
+}
+
+func TestEveryViolationIsListed(t *testing.T) {
+	p := vanOnLine(t, func(f *Fleet, v *Vehicle) {
+		v.Capacity[0], v.MaxStops, v.MaxLength, v.MaxDuration, v.Shift.Closes = 5, 2, 1, 1, 20
+		f.Windows[1].Closes, f.Windows[3].Closes = 10, 45
+	})
+	want := []Violation{{TooHeavy, 0}, {TooMany, 0}, {TooFar, 0}, {TooLate, 0}, {TooLate, 2}, {PastShift, 0}, {TooLong, 0}}
+	if got := p.Evaluate(0, []int32{1, 2, 3}).Violations; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+	// The plan adds a wrong length, and a stop that it names twice.
+	plan := &Plan{Routes: []Route{{Stops: []int32{1, 2, 3}}}, Unserved: []Unserved{{3, TooFar}}}
+	if got := Recount(p, plan, nil).Violations; len(got) != len(want)+2 {
+		t.Errorf("got %v", got)
 	}
 }

@@ -1,0 +1,26 @@
+package vrp
+
+import "geotour/geo"
+
+// checkLength reports whether every leg can be travelled.
+func (e *RouteEval) checkLength(r walk) (isWhole bool) {
+	e.Lengths = e.Legs
+	if r.fleet.Lengths != nil {
+		e.Lengths = make([]geo.Cost, len(e.Legs))
+		for k := range e.Legs {
+			e.Lengths[k] = r.inTable(r.fleet.Lengths, k, 0)
+		}
+	}
+	isWhole = true
+	for k, leg := range e.Legs {
+		if leg >= geo.Unreachable {
+			e.violateIf(true, NoWay, k)
+			isWhole = false
+			continue
+		}
+		e.Cost += leg
+		e.Length += e.Lengths[k]
+	}
+	e.violateIf(isWhole && r.vehicle.MaxLength > 0 && e.Length > r.vehicle.MaxLength, TooFar, 0)
+	return isWhole
+}
