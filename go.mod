@@ -11,6 +11,7 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/shirou/gopsutil/v4 v4.26.11
 	github.com/spf13/pflag v1.0.10
+	github.com/twpayne/go-geom v1.6.1
 	github.com/twpayne/go-geos v0.20.4
 	github.com/x448/float16 v0.8.4
 	github.com/xuri/excelize/v2 v2.11.1

@@ -90,6 +90,10 @@ const char *geotour_version(void);
  * it loads the NVIDIA driver if there is one. */
 int32_t geotour_describe(const char *topic, char *json, int64_t size, int64_t *length);
 
+/* Gives the index of the column that a layer with these n columns takes its ids from, where no option names one;
+ * or -1 if there is none. docs/formats.md lists the usual names. */
+int32_t geotour_id_column(int64_t n, const char *const *names, int64_t *index);
+
 /* A job holds input, options, one run at a time, and the last run's result. A handle is never 0 and is
  * never used twice. */
 typedef int64_t geotour_job;
@@ -149,8 +153,8 @@ int32_t geotour_set_shapes(geotour_job job, const char *layer, int64_t n, const 
 int32_t geotour_set_wkb(geotour_job job, const char *layer, int64_t n, const int64_t *sizes, int64_t size,
                         const uint8_t *wkb);
 
-/* Set a column of a layer. NaN, NULL and "" mean no value. The column "id", or the one that the option
- * id-field names, holds the ids; in other layers than the stops, a column "$id" comes before both. With a
+/* Set a column of a layer. NaN, NULL and "" mean no value. The column that the option id-field names holds the
+ * ids, or else the one that geotour_id_column gives; in other layers than the stops, "$id" comes before both. With a
  * column "$feature", messages say "feature" and its value in place of "row" and its number. The stops with a
  * number above 0 in a column "$depot" are the depots, in place of the option depot. Times are numbers
  * of minutes, or text such as "08:30" and "2026-03-31 08:30". */

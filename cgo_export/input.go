@@ -48,21 +48,29 @@ func geotour_set_texts(handle C.geotour_job, layer, column *C.const_char, n C.in
 		if err != nil {
 			return err
 		}
-		var bytes uint64
-		for _, pointer := range pointers {
-			if pointer != nil {
-				bytes += uint64(C.strlen(pointer))
-			}
-		}
-		if err := memory.Check("a copy of the texts", bytes); err != nil {
+		texts, err := copyTexts(pointers)
+		if err != nil {
 			return err
-		}
-		texts := make([]string, n)
-		for row, pointer := range pointers {
-			texts[row] = C.GoString(pointer)
 		}
 		return j.SetColumn(C.GoString(layer), solve.Column{Name: C.GoString(column), Text: texts})
 	})
+}
+
+func copyTexts(pointers []*C.char) ([]string, error) {
+	var bytes uint64
+	for _, pointer := range pointers {
+		if pointer != nil {
+			bytes += uint64(C.strlen(pointer))
+		}
+	}
+	if err := memory.Check("a copy of the texts", bytes); err != nil {
+		return nil, err
+	}
+	texts := make([]string, len(pointers))
+	for row, pointer := range pointers {
+		texts[row] = C.GoString(pointer)
+	}
+	return texts, nil
 }
 
 //export geotour_set_array

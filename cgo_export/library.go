@@ -15,6 +15,7 @@ import (
 
 	"geotour/cgo_export/internal/job"
 	"geotour/internal/memory"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 
@@ -44,6 +45,21 @@ func geotour_describe(topic *C.const_char, text *C.char, size C.int64_t, length 
 			return err
 		}
 		return putText(string(encoded), text, size, length)
+	}))
+}
+
+//export geotour_id_column
+func geotour_id_column(n C.int64_t, names *C.const_text, index *C.int64_t) C.int32_t {
+	return status(guard(func() error {
+		pointers, err := viewRows[*C.char]("names", names, n)
+		if err != nil {
+			return err
+		}
+		texts, err := copyTexts(pointers)
+		if err == nil {
+			putOptional(index, C.int64_t(column.Usual(texts, column.IDNames...)))
+		}
+		return err
 	}))
 }
 

@@ -89,6 +89,7 @@ func goodCalls(t *testing.T) []goodCall {
 		{geotour_schroedinger_doubles, noJob, append([]any{4, make([]float64, 32), make([]float64, 16), 1.0, 1e-4, 2}, results...)},
 		{geotour_schroedinger_floats, noJob, append([]any{4, make([]float32, 32), make([]float32, 16), 1.0, 1e-4, 2}, results...)},
 		{geotour_describe, noJob, []any{"options", out(optionsSize), room(optionsSize), value}},
+		{geotour_id_column, noJob, []any{2, []*byte{nil, new(byte)}, value}},
 		{geotour_create, noJob, []any{out(8)}},
 		{geotour_free, fresh, nil},
 		{geotour_cancel, fresh, nil},

@@ -93,9 +93,8 @@ func runCalibrate(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.warn(r.Warnings); !c.json {
-		printCalibration(c.stdout, r)
-	} else if err := writeJSON(c.stdout, r); err != nil {
+	c.warn(r.Warnings)
+	if err := show(c, r, printCalibration); err != nil {
 		return err
 	}
 	for _, path := range c.outputs {

@@ -34,9 +34,7 @@ func runCheck(ctx context.Context, c *call) error {
 		return err
 	}
 	verdict.Warnings = c.warn(verdict.Warnings)
-	if !c.json {
-		printVerdict(c.stdout, verdict)
-	} else if err := writeJSON(c.stdout, verdict); err != nil {
+	if err := show(c, verdict, printVerdict); err != nil {
 		return err
 	}
 	if !verdict.Valid {

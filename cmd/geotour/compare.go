@@ -74,9 +74,7 @@ func (c *call) deliverComparison(ctx context.Context, comparison *solve.Comparis
 			c.stderr.printf("geotour: warning: the search on %s was cancelled\n", result.Backend)
 		}
 	}
-	if !c.json {
-		printComparison(c.stdout, comparison)
-	} else if err := writeJSON(c.stdout, comparison); err != nil {
+	if err := show(c, comparison, printComparison); err != nil {
 		return err
 	}
 	for _, path := range c.outputs {

@@ -16,20 +16,19 @@ var devicesCommand = command{
 }
 
 func runDevices(_ context.Context, c *call) error {
-	machine := solve.Devices()
-	if c.json {
-		return writeJSON(c.stdout, machine)
-	}
-	c.stdout.printf("cpu   1 core\nmcpu  %s\n", count(machine.Cores, "core"))
+	return show(c, solve.Devices(), printDevices)
+}
+
+func printDevices(out printer, machine solve.Machine) {
+	out.printf("cpu   1 core\nmcpu  %s\n", count(machine.Cores, "core"))
 	for k, card := range machine.GPUs {
 		label, note := "gpu", ""
 		if k > 0 {
 			label, note = "", " (not used)"
 		}
-		c.stdout.printf("%-5s %s, %s, compute capability %s%s\n", label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
+		out.printf("%-5s %s, %s, compute capability %s%s\n", label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
 	}
 	if len(machine.GPUs) == 0 {
-		c.stdout.printf("gpu   %s\n", machine.NoGPU)
+		out.printf("gpu   %s\n", machine.NoGPU)
 	}
-	return nil
 }

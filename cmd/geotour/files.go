@@ -14,8 +14,10 @@ import (
 // checkOutputs refuses, before any work, files that cannot be written or that are being read. The plan to
 // start from may be replaced, as the new one is no worse.
 func (c *call) checkOutputs(paths []string) error {
+	o := c.options
+	inputs := append([]string{o.Costs, o.Targets, o.Fleet, o.Avoid, o.Refuel, o.Roads}, c.operands...)
 	for _, path := range paths {
-		if slices.ContainsFunc(append([]string{c.options.Costs, c.options.Targets, c.options.Fleet, c.options.Avoid, c.options.Refuel, c.options.Roads}, c.operands...), func(input string) bool { return sameFile(input, path) }) {
+		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }) {
 			return fault.Input("cannot write %s: it is the input", path)
 		}
 		if err := format.CheckWritable(path); err != nil {

@@ -90,15 +90,13 @@ func runMatrix(ctx context.Context, c *call) error {
 	if err != nil {
 		return err
 	}
-	if c.json {
-		return writeJSON(c.stdout, matrixReport{run, path, written.Size()})
-	}
-	c.stdout.printf("%s by %s in %s (%s), on %s in %s\n", count(run.Rows, "origin"), count(run.Columns, "target"),
-		run.Unit, measure(run.Metric, run.Travel), run.Backend, duration(run.Seconds.Solve))
-	printSnaps(c.stdout, run.Snaps, m.Options.Unit)
-	printCutOff(c.stdout, run.Unreachable)
-	c.stdout.printf("wrote %s, %s\n", path, humanize.Bytes(uint64(written.Size())))
-	return nil
+	return show(c, matrixReport{MatrixRun: run, File: path, Bytes: written.Size()}, func(out printer, _ matrixReport) {
+		out.printf("%s by %s in %s (%s), on %s in %s\n", count(run.Rows, "origin"), count(run.Columns, "target"),
+			run.Unit, measure(run.Metric, run.Travel), run.Backend, duration(run.Seconds.Solve))
+		printSnaps(out, run.Snaps, m.Options.Unit)
+		printCutOff(out, run.Unreachable)
+		out.printf("wrote %s, %s\n", path, humanize.Bytes(uint64(written.Size())))
+	})
 }
 
 func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {

@@ -51,9 +51,7 @@ func runSolve(ctx context.Context, c *call) error {
 	ctx = pastInterrupt(ctx)
 	result.Seconds.Read = seconds
 	result.Warnings = c.warn(result.Warnings)
-	if !c.json {
-		printPlan(c.stdout, result)
-	} else if err := writeJSON(c.stdout, result); err != nil {
+	if err := show(c, result, printPlan); err != nil {
 		return err
 	}
 	for _, path := range c.outputs {

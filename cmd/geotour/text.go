@@ -3,7 +3,6 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,14 @@ import (
 	"geotour/geo"
 )
 
-func writeJSON(w io.Writer, value any) error { return json.NewEncoder(w).Encode(value) }
+// show prints a result as JSON if the flags ask for that, and else as text.
+func show[T any](c *call, result T, asText func(printer, T)) error {
+	if c.json {
+		return json.NewEncoder(c.stdout).Encode(result)
+	}
+	asText(c.stdout, result)
+	return nil
+}
 
 // warn prints what reading found and then a job's warnings, and returns them all.
 func (c *call) warn(warnings []string) []string {

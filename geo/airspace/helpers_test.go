@@ -10,8 +10,8 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/airspace"
+	"geotour/internal/app/source"
 	"geotour/internal/testkit"
-	"geotour/internal/wkb"
 )
 
 func ring(coordinates ...float64) (r orb.Ring) {
@@ -117,4 +117,4 @@ func (s *scene) length(t failer, from, to int) float64 {
 	return length
 }
 
-func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return wkb.Polygons(g.ToWKB()) }
+func fromGEOS(g *geos.Geom) (orb.MultiPolygon, error) { return source.ParseWKBPolygons(g.ToWKB()) }

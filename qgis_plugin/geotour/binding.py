@@ -26,6 +26,7 @@ _BUFFER = (c_void_p, c_int64, POINTER(c_int64))
 _NAMED = (c_int64, c_char_p, c_char_p)
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "describe": (c_char_p, *_BUFFER),
+    "id_column": (c_int64, POINTER(c_char_p), POINTER(c_int64)),
     "create": (POINTER(c_int64),),
     "free": (c_int64,),
     "error": (c_int64, *_BUFFER),
@@ -107,6 +108,14 @@ class Library:
     def devices(self) -> dict[str, Any]:
         """Return the cores and GPUs, or under no_gpu why there is none."""
         return dict(self._describe("devices"))
+
+    def id_column(self, names: Sequence[str]) -> str:
+        """Return the one of these columns that ids come from if none is chosen, or an empty text."""
+        index = c_int64()
+        status = self.call("id_column", len(names), (c_char_p * len(names))(*map(_encode, names)), byref(index))
+        if status != Status.OK:
+            raise Error("the library cannot choose among these columns", status)
+        return names[index.value] if index.value >= 0 else ""
 
     def _describe(self, topic: str) -> Any:
         status, text = self.fetch("describe", topic.encode())

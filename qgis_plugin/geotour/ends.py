@@ -18,6 +18,7 @@ from qgis.core import (
 from . import reading
 from .binding import Job
 from .call import Call
+from .fields import is_reserved
 from .frame import Frame, Position, crs_name
 from .options import explained
 from .reading import Stops
@@ -90,7 +91,10 @@ def read_depots(call: Call, job: Job, stops: Stops) -> None:
         call.feedback.pushInfo(f"Depots among the stops: {sum(marks):,}.")
     elif call.has("DEPOT_LAYER"):
         fields, features = reading.read_layer(call, job, "DEPOT_LAYER", "depots", stops.frame)
-        as_stops = stops.id_field if fields.lookupField(stops.id_field) >= 0 else reading.usual_id_field(fields)
+        as_stops = stops.id_field if fields.lookupField(stops.id_field) >= 0 else ""
+        if not (as_stops and call.has("ID_FIELD")):  # The numbers of a format's rows would pass for the stops'.
+            usual = (as_stops, reading.usual_id_field(fields))
+            as_stops = next((name for name in usual if name and not is_reserved(name)), "")
         if name := call.text("DEPOT_ID_FIELD") or as_stops:
             if (index := fields.lookupField(name)) < 0:
                 raise QgsProcessingException(f"DEPOT_ID_FIELD: DEPOT_LAYER has no field {name}.")

@@ -49,6 +49,11 @@ def joined(own: Iterable[QgsField], added: Iterable[tuple[str, Any]], extension:
     return fields
 
 
+def is_reserved(name: str) -> bool:
+    """Tell whether some format has a key or a geometry of that name."""
+    return any(name.lower() in names for names in (GEOPACKAGE_NAMES, *_NAMES_BY_EXTENSION.values()))
+
+
 def ours(fields: QgsFields, name: str) -> int:
     """Return the last field of that name, with or without a number, or -1: those before it are the stops' own."""
     found = [at for at, field in enumerate(fields.names()) if re.fullmatch(rf"{name}(_\d+)?", field.lower())]

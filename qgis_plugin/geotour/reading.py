@@ -26,12 +26,12 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
+from . import installation
 from .binding import Job
 from .call import Call
 from .fields import SHAPEFILE_NAME_LENGTH
 from .frame import Frame, Position
 
-_USUAL_ID_FIELDS = ("ident", "id", "icao", "code", "iata", "ref", "name")
 IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE", "WITHIN")  # parameters
 POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
 FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
@@ -57,7 +57,9 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
     for index in _needed_fields(fields, settings):
         job.set_texts("stops", fields[index].name(), texts(call, features, index))
     call.feedback.pushInfo(f"Read {len(features):,} stops; their ids come from {id_field or 'QGIS'}.")
-    for name, value in {**settings, "id-field": id_field or "$feature"}.items():
+    if not call.has("ID_FIELD"):  # The library finds the same field, and in each further layer that one's own.
+        settings["id-field"] = "" if id_field else "$feature"
+    for name, value in settings.items():
         job.set_option(name, value)
     return Stops(source, frame, features, id_field)
 
@@ -240,8 +242,7 @@ def _only_part(geometry: QgsGeometry) -> QgsPoint | None:
 
 def usual_id_field(fields: QgsFields) -> str:
     """Return the field that ids come from if none is chosen, or an empty text."""
-    names = {name.lower(): name for name in fields.names()}
-    return next((names[usual] for usual in _USUAL_ID_FIELDS if usual in names), "")
+    return installation.library().id_column(fields.names())
 
 
 def _needed_fields(fields: QgsFields, settings: dict[str, str]) -> set[int]:

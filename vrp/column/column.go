@@ -89,10 +89,7 @@ func (h Heading) Fits(column string) bool {
 }
 
 func (h Heading) match(column string) (rank int, unit float64, found bool) {
-	whole, bare := Fold(column), ""
-	if at := strings.IndexAny(column, "(["); at > 0 {
-		bare = Fold(column[:at])
-	}
+	whole, bare := Fold(column), Bare(column)
 	for rank, name := range h.names {
 		if unit, found := h.unitAfter(name, whole, column); found {
 			return rank, unit, true

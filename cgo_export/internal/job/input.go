@@ -3,9 +3,7 @@ package job
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
-	"strconv"
 
 	"github.com/paulmach/orb"
 
@@ -14,6 +12,7 @@ import (
 	"geotour/internal/app/format"
 	"geotour/internal/app/format/sheet"
 	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -195,18 +194,7 @@ func texts(c *solve.Column) []string {
 	}
 	all := make([]string, len(c.Numbers))
 	for row := range all {
-		all[row] = textAt(c, row)
+		all[row] = source.CellText(c, row)
 	}
 	return all
-}
-
-func textAt(c *solve.Column, row int) string {
-	switch {
-	case c.Text != nil:
-		return c.Text[row]
-	case math.IsNaN(c.Numbers[row]):
-		return ""
-	default:
-		return strconv.FormatFloat(c.Numbers[row], 'f', -1, 64)
-	}
 }

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 
@@ -69,10 +71,15 @@ func (p *problem) attachLayers() error {
 		if idField == featureColumn { // its numbers would pass for the stops'
 			idField = ""
 		}
-		if layerName == "refuel" {
-			if idField = cmp.Or(p.options.RefuelIDField, idField); p.options.RefuelWhere != nil {
+		switch layerName {
+		case "refuel":
+			if p.options.RefuelWhere != nil {
 				return fault.Input("option refuel-where needs fields that the option refuel names as a file")
 			}
+			idField = cmp.Or(p.options.RefuelIDField, idField)
+		case "depots", "start", "end": // they join the stops, whose numbers their own would pass for
+			isKey := func(c solve.Column) bool { return column.IsKey(c.Name) && !strings.EqualFold(c.Name, idField) }
+			layer.Columns = slices.DeleteFunc(slices.Clone(layer.Columns), isKey)
 		}
 		if err := name(&layer, layer.Len(), idField); err != nil {
 			return fmt.Errorf("%s: %w", layerName, err)
@@ -125,10 +132,10 @@ func name(in *solve.Input, rows int, idField string) error {
 			return fault.Input("column %q has %d values for %d rows", c.Name, size(c), rows)
 		}
 	}
-	if idField == "" && in.Column(idColumn) != nil {
-		idField = idColumn
+	if idField == "" {
+		idField = usualID(in)
 	}
-	if ids := in.Column(cmp.Or(idField, "id")); ids != nil {
+	if ids := in.Column(idField); ids != nil {
 		if in.IDs = texts(ids); !strings.HasPrefix(ids.Name, "$") {
 			in.Taken = []solve.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
 		}
@@ -136,8 +143,23 @@ func name(in *solve.Input, rows int, idField string) error {
 		return fault.Input("option id-field: there is no column %q", idField)
 	}
 	if features := in.Column(featureColumn); features != nil {
-		in.RowName = func(row int) string { return "feature " + textAt(features, row) }
+		in.RowName = func(row int) string { return "feature " + source.CellText(features, row) }
 	}
 	in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == idColumn || c.Name == featureColumn })
 	return nil
+}
+
+// usualID returns the column that has a layer's ids where no option names one, or "".
+func usualID(in *solve.Input) string {
+	if in.Column(idColumn) != nil {
+		return idColumn
+	}
+	names := make([]string, len(in.Columns))
+	for k, c := range in.Columns {
+		names[k] = c.Name
+	}
+	if at := column.Usual(names, column.IDNames...); at >= 0 {
+		return names[at]
+	}
+	return ""
 }

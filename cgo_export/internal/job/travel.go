@@ -10,8 +10,8 @@ import (
 
 	"geotour/geo/roads"
 	"geotour/internal/app/gather"
+	"geotour/internal/app/source"
 	"geotour/internal/fault"
-	"geotour/internal/wkb"
 	"geotour/vrp/solve"
 )
 
@@ -42,7 +42,7 @@ func (j *Job) SetShapes(layer string, rows [][]orb.Point) error {
 
 // SetWKB reads the polygons or the lines of each row of a layer.
 func (j *Job) SetWKB(layer string, rows [][]byte) error {
-	return setShapes(j, layer, rows, wkb.Polygons, wkb.Lines)
+	return setShapes(j, layer, rows, source.ParseWKBPolygons, source.ParseWKBLines)
 }
 
 func setShapes[T any](j *Job, layer string, rows [][]T, area func([]T) (orb.MultiPolygon, error), road func([]T) (orb.MultiLineString, error)) error {
@@ -110,14 +110,12 @@ func (p *problem) attachAreas() error {
 	}
 	names := make([]string, len(p.areas))
 	for row := range names {
-		if c := table.Column("name"); c != nil {
-			names[row] = textAt(c, row)
-		}
+		names[row] = source.CellText(table.Column("name"), row)
 		if names[row] == "" && table.IDs != nil {
 			names[row] = table.IDs[row]
 		}
 		if names[row] == "" && features != nil {
-			names[row] = "feature " + textAt(features, row)
+			names[row] = "feature " + source.CellText(features, row)
 		}
 	}
 	p.stops.Avoid = &solve.Areas{Shapes: p.areas, Names: names}
@@ -141,20 +139,14 @@ func (p *problem) attachRoads(ctx context.Context) error {
 	if err := cmp.Or(err, gather.CheckLayerProfile(o.Profile)); err != nil {
 		return err
 	}
-	cell := func(c *solve.Column, row int) string {
-		if c == nil {
-			return ""
-		}
-		return textAt(c, row)
-	}
 	for row, parts := range p.roads {
 		if row%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		first := len(layer.Lines)
-		layer.Add(parts, cell(direction, row), cell(speed, row))
+		layer.Add(parts, source.CellText(direction, row), source.CellText(speed, row))
 		for k := first; k < len(layer.Lines) && features != nil; k++ {
-			layer.Lines[k].Feature, _ = strconv.ParseInt(cell(features, row), 10, 64) // 0 names a line by its place
+			layer.Lines[k].Feature, _ = strconv.ParseInt(source.CellText(features, row), 10, 64) // 0 names a line by its place
 		}
 	}
 	p.stops.Roads = layer

@@ -14,11 +14,12 @@ func areaFeatures(second string) string {
 }
 
 func TestAreaFiles(t *testing.T) {
-	const polygon = "[[[0 0] [4 0] [4 4] [0 0]] [[2 1] [3 1] [3 2]]]"
+	const polygon = "[[[0 0] [4 0] [4 4] [0 0]] [[2 1] [3 1] [3 2] [2 1]]]"
 	one, two := "[["+polygon+"]]", "[["+polygon+" "+polygon+"]]"
 	for _, c := range []struct{ file, content, want string }{
 		{"a.geojson", areaFeatures(`{"properties":{"id":7,"NAME":"R-1"},"geometry":{"type":"Polygon","coordinates":` + filetest.AreaRings + `}}`), one + "[R-1]"},
 		{"a.json.gz", filetest.Gzipped(areaFeatures(`{"geometry":{"type":"MultiPolygon","coordinates":[` + filetest.AreaRings + "," + filetest.AreaRings + `]}}`)), two + "[feature 2]"},
+		{"open.geojson", `{"type":"Polygon","coordinates":[[[2,1],[3,1],[3,2]]]}`, "[[[[[2 1] [3 1] [3 2]]]]][feature 1]"},
 		{"a.txt", `{"type":"GeometryCollection","geometries":[{"type":"polygon","coordinates":` + filetest.AreaRings + `}]}`, one + "[feature 1]"},
 		{"a.csv", "Zones\n\nName;WKT\nnone;\nempty;POLYGON EMPTY\nR-1;PolygonZ " + filetest.AreaWKT + "\n", one + "[R-1]"},
 		{"a.csv", "geom\n\"SRID=4326;MULTIPOLYGON (" + filetest.AreaWKT + ", " + filetest.AreaWKT + ")\"\n", two + "[line 2]"},
@@ -46,7 +47,8 @@ func TestBadAreaFiles(t *testing.T) {
 		"lon,lat\n1,2\n":                                  "a column WKT",
 		"id;wkt\n1;POINT (1 2)\n":                         `line 2: "POINT (1 2)" is no POLYGON`,
 		"id;wkt\n1;POLYGON ((1 2, 3 4, 5\n":               "cut short",
-		"id;wkt\n1;POLYGON ((1 2, 3 4, 5))\n":             "line 2: the vertex",
+		"id;wkt\n1;POLYGON ((1 2, 3 4, 5))\n":             "line 2: \"POLYGON",
+		"id;wkt\n1;POLYGON ((1 2, 3 4, 5 2))\n":           "with closed rings",
 		"<gpx></gpx>":                                     "no areas from XML",
 		"<kml><Placemark><LineString/></Placemark></kml>": "placemark 1: it is a line",
 	} {

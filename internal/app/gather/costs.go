@@ -56,6 +56,7 @@ func DropGarbage(places int) {
 	}
 }
 
+// IsUnfilled reports whether a cell looks as if nobody had given it a cost.
 func IsUnfilled(cost float64) bool { return cost == 0 || math.IsNaN(cost) }
 
 // IsHalfFilled reports whether a table is a distance chart: most pairs have a cost one way, and none has one both ways.
@@ -98,6 +99,7 @@ func IsHalfFilled(n int, lengths []float64, isUnfilled func(float64) bool) bool 
 	return true
 }
 
+// ErrHalfFilled refuses a distance chart.
 func ErrHalfFilled(remedy string) error {
 	return fault.Input("one half of the cost table is all 0 or empty, so that each pair has a cost one way only; %s, or write inf where there is no way", remedy)
 }

@@ -11,6 +11,7 @@ import (
 	"geotour/vrp/solve"
 )
 
+// What an index gives in place of a row.
 const (
 	NoRow    = -1
 	manyRows = -2
@@ -19,6 +20,7 @@ const (
 // Index finds a stop's row by its id.
 type Index map[string]int
 
+// NewIndex indexes all rows.
 func NewIndex(in *solve.Input) Index {
 	index := make(Index, in.Len())
 	for row := range in.Len() {

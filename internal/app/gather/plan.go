@@ -13,6 +13,7 @@ import (
 	"geotour/vrp/solve"
 )
 
+// ErrNoPlan refuses a file that holds something else.
 var ErrNoPlan = errors.New("this is no plan: geotour checks what it writes itself, and .sol and .tour files; the stops' file comes first")
 
 // Plan gathers a plan.
@@ -27,6 +28,7 @@ type Plan struct {
 	ListsReturns bool
 }
 
+// NewPlan starts a plan for the stops.
 func NewPlan(in *solve.Input) (*Plan, error) {
 	in, err := in.Joined()
 	if err != nil {
@@ -43,6 +45,7 @@ func (b *Plan) Count() error {
 	return nil
 }
 
+// RowOf counts a visit to the stop with that id, and returns its row.
 func (b *Plan) RowOf(id string) (int, error) {
 	switch row := b.Index.Row(id); row {
 	case NoRow:
@@ -109,6 +112,7 @@ func (b *Plan) Finish() solve.GivenPlan {
 // Visit is a row's turn on a route, in formats that may list the visits in any order.
 type Visit struct{ vehicle, order, row int }
 
+// VisitOf reads a visit from its cells.
 func (b *Plan) VisitOf(vehicle, order, id string) (v Visit, err error) {
 	if v.vehicle, err = wholeNumber("vehicle", vehicle); err != nil {
 		return v, err
@@ -141,6 +145,7 @@ func (b *Plan) AddVisits(visits []Visit) {
 	}
 }
 
+// RowNumbered is RowOf for the number of a row, from 0.
 func (b *Plan) RowNumbered(text string) (int, error) {
 	row, err := strconv.Atoi(strings.TrimSpace(text))
 	if err != nil || row < 0 || row >= b.In.Len() {

@@ -106,6 +106,7 @@ func (n *numberColumns) addKind(kind string) {
 	n.addAll(func(name string) bool { return column.Demand(kind).Fits(name) || column.IsOfKind(name, kind) })
 }
 
+// FleetNumbers returns the limits, prices and times of a fleet.
 func FleetNumbers(fleet *solve.Input, options solve.Options) []*solve.Column {
 	n := numbersIn(fleet, "fleet", options)
 	for _, h := range column.FleetNumbers {
@@ -120,6 +121,7 @@ func isCapacity(header string) bool {
 	return found || column.MayBeLoad(header)
 }
 
+// FieldNumbers returns the times on the ground of refuelling fields.
 func FieldNumbers(fields *solve.Input, options solve.Options) []*solve.Column {
 	n := numbersIn(fields, "refuel", options)
 	n.add(n.headed(column.Landing, ""))

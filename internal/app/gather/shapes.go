@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 
+	"geotour/vrp/column"
+
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
@@ -16,8 +18,9 @@ import (
 const maxAreaVertices = 5_000_000
 
 // AreaNames are the attributes that name an area, the best first.
-var AreaNames = append([]string{"name"}, source.IDNames...)
+var AreaNames = append([]string{"name"}, column.IDNames...)
 
+// Areas gathers polygons and their names.
 type Areas struct {
 	Metric   geo.Metric
 	Areas    []orb.MultiPolygon
@@ -27,6 +30,7 @@ type Areas struct {
 	BeyondDegrees bool
 }
 
+// Add checks an area and adds it, unless it is empty.
 func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
 	before := l.vertices
 	for _, polygon := range polygons {
@@ -51,6 +55,7 @@ func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
 	return nil
 }
 
+// CheckVertices refuses roads with too many.
 func CheckVertices(count int) error {
 	if count > roads.MaxVertices {
 		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops", roads.MaxVertices)

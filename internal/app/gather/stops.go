@@ -62,6 +62,7 @@ func (b *Stops) Keep(text string) string {
 	return b.texts.String()[b.texts.Len()-len(text):]
 }
 
+// DemandField returns the name of the column with the demands.
 func (b *Stops) DemandField() string { return cmp.Or(b.Options.DemandField, "demand") }
 
 // Keeps reports whether a column goes into the input. Windows do even without travel times, so that the job can
@@ -116,4 +117,5 @@ func (b *Stops) Passes(value func(k int) string) bool {
 	return true
 }
 
+// ErrPlanForStops refuses a plan that is given in place of the stops.
 var ErrPlanForStops = errors.New("this is a plan, not a file of stops")

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/vrp/column"
+
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
 
@@ -29,6 +31,7 @@ type sparseColumn struct {
 	values []string
 }
 
+// NewTagged starts stops whose ids have one of those usual names.
 func NewTagged(into *Stops, idNames ...string) *Tagged {
 	return &Tagged{Stops: into, idNames: idNames, columns: map[string]*sparseColumn{}}
 }
@@ -55,7 +58,7 @@ func (b *Tagged) meet(name string) {
 	}
 	name = b.Keep(name)
 	b.names, b.columns[name] = append(b.names, name), nil
-	mayBeID := strings.EqualFold(name, b.Options.IDField) || b.Options.IDField == "" && slices.Contains(b.idNames, source.Fold(name))
+	mayBeID := strings.EqualFold(name, b.Options.IDField) || b.Options.IDField == "" && slices.Contains(b.idNames, column.Bare(name))
 	if mayBeID || b.Keeps(name) {
 		b.columns[name] = &sparseColumn{}
 	}
@@ -74,6 +77,7 @@ func tagValue(tags osm.Tags, key string) (value string) {
 	return value
 }
 
+// Finish returns the stops; origin says what their origins count, such as "line".
 func (b *Tagged) Finish(origin string) (*solve.Input, error) {
 	id, errID := b.names.Pick("id-field", b.Options.IDField, b.idNames...)
 	_, errDemand := b.names.Pick("demand-field", b.Options.DemandField)

@@ -45,6 +45,7 @@ func epsgOf(crs string) int {
 
 func isSameCRS(a, b string) bool { return a == b || epsgOf(a) != 0 && epsgOf(a) == epsgOf(b) }
 
+// IsBeyondDegrees reports whether a point cannot be a longitude and a latitude.
 func IsBeyondDegrees(p orb.Point) bool { return math.Abs(p.Lon()) > 360 || math.Abs(p.Lat()) > 90 }
 
 // NoteCRS takes the CRS that a file names, if any, for all of the file.

@@ -4,35 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-)
 
-// The usual names of columns, folded, the likeliest first. OurAirports has both ident and id, and its
-// users know airports by ident.
-var (
-	IDNames  = []string{"ident", "id", "stopid", "icao", "icaocode", "code", "iata", "iatacode", "osmid", "ref", "name", "fid", "objectid"}
-	WKTNames = []string{"wkt", "wktgeom", "geometry", "geom", "thegeom"}
-	// AxisNames pairs each name of a longitude with that of its latitude.
-	AxisNames = [][2]string{
-		{"lon", "lat"}, {"longitude", "latitude"}, {"longitudedeg", "latitudedeg"}, {"lng", "lat"}, {"long", "lat"},
-		{"londeg", "latdeg"}, {"londd", "latdd"}, {"longdd", "latdd"}, {"decimallongitude", "decimallatitude"},
-		{"stoplon", "stoplat"}, {"länge", "breite"}, {"längengrad", "breitengrad"}, {"longitud", "latitud"},
-		{"x", "y"}, {"xcoord", "ycoord"}, {"pointx", "pointy"}, {"coordx", "coordy"}, {"easting", "northing"},
-	}
+	"geotour/vrp/column"
 )
-
-// Fold reduces a column's name to its letters and digits in lower case, without a unit in brackets.
-func Fold(name string) string {
-	if at := strings.IndexAny(name, "(["); at > 0 {
-		name = name[:at]
-	}
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name)
-}
 
 // Header holds the names of a table's columns.
 type Header []string
@@ -42,18 +16,12 @@ func (h Header) Named(name string) int {
 	if at := slices.Index(h, name); at >= 0 {
 		return at
 	}
-	return slices.IndexFunc(h, func(column string) bool { return strings.EqualFold(column, name) })
+	return slices.IndexFunc(h, func(other string) bool { return strings.EqualFold(other, name) })
 }
 
 // Usual returns the column with the first of the folded names that is there, or -1.
 func (h Header) Usual(names ...string) int {
-	best, rank := -1, len(names)
-	for at, column := range h {
-		if r := slices.Index(names[:rank], Fold(column)); r >= 0 {
-			best, rank = at, r
-		}
-	}
-	return best
+	return column.Usual(h, names...)
 }
 
 // Pick returns the column that an option names, or else the one with a usual name, or else -1.

@@ -18,6 +18,7 @@ type JSONReader struct {
 // recordSeparator comes before each text of a sequence (RFC 7464). JSON allows it nowhere else.
 const recordSeparator = 0x1e
 
+// NewJSONReader also reads a sequence of texts.
 func NewJSONReader(s *File) JSONReader {
 	decoder := json.NewDecoder(readerFunc(func(p []byte) (int, error) {
 		n, err := s.Read(p)

@@ -20,6 +20,7 @@ import (
 	"geotour/internal/fault"
 )
 
+// The limits of a file, in bytes.
 const (
 	// maxRecord bounds the bytes of one row, feature or element, as parsers take many times that to hold it.
 	// A route of a plan and a line of a TSPLIB matrix may have maxLongRecord.
@@ -28,8 +29,9 @@ const (
 	maxFile       = 200e9
 	// An archive may give maxPacking bytes for each one read, or else spareBytes and what its stops and costs
 	// earn: those can be so much alike that they pack far better.
-	maxPacking                   = 200
-	EarnedByStop, EarnedByNumber = 64 << 10, 64
+	maxPacking     = 200
+	EarnedByStop   = 64 << 10
+	EarnedByNumber = 64
 	// headSize is how much of a text can be looked at before it is read: enough for the header of the
 	// widest cost table.
 	headSize = 2 << 20
@@ -37,6 +39,7 @@ const (
 
 var spareBytes = 64_000_000
 
+// UseQGIS is the advice for what only QGIS reads.
 const UseQGIS = "open it in QGIS and run the geotour plugin, or export it as CSV or GeoJSON in EPSG:4326"
 
 // foreignExtensions name formats that are left to QGIS.
@@ -220,13 +223,16 @@ func (s *File) EachLine(use func(line string, number int) error) error {
 	}
 }
 
+// ErrDone ends EachLine early.
 var ErrDone = errors.New("done")
 
+// StartsWith reports whether those bytes come next.
 func (s *File) StartsWith(magic string) bool {
 	head, _ := s.Peek(len(magic)) // the next read meets the error again
 	return string(head) == magic
 }
 
+// AtEnd reports whether no byte is left.
 func (s *File) AtEnd() bool {
 	_, err := s.Peek(1)
 	return err != nil
@@ -242,6 +248,7 @@ func (s *File) EndsWithinLine() bool { return s.AtEnd() && s.lastByte != '\n' }
 // IsBook reports whether the text is a sheet of a workbook.
 func (s *File) IsBook() bool { return s.book != nil }
 
+// AtLine returns an error that names a line.
 func AtLine(line int, format string, args ...any) error {
 	return fmt.Errorf("line %d: %w", line, fmt.Errorf(format, args...))
 }

@@ -7,12 +7,13 @@ import (
 	"strings"
 )
 
-// syntax is what a text looks like. It is told from the content, as names such as .txt, .dat, .json and .xml
+// Syntax is what a text looks like. It is told from the content, as names such as .txt, .dat, .json and .xml
 // say too little.
-type syntax int
+type Syntax int
 
+// The kinds of content.
 const (
-	Delimited syntax = iota
+	Delimited Syntax = iota
 	JSON
 	XML
 	TSPLIB
@@ -30,14 +31,14 @@ var (
 
 // promised is what a file's extension says. It counts where the content looks like nothing else, so that a
 // damaged file gets a message in the terms of its own format.
-var promised = map[string]syntax{
+var promised = map[string]Syntax{
 	".geojson": JSON, ".geojsons": JSON, ".geojsonl": JSON, ".geojsonseq": JSON, ".json": JSON,
 	".osm": XML, ".osh": XML, ".gpx": XML, ".kml": XML,
 	".tsp": TSPLIB, ".atsp": TSPLIB, ".vrp": TSPLIB, ".tour": TSPLIB,
 }
 
 // Sniff tells what the file holds. From then on a text comes as UTF-8.
-func (s *File) Sniff() (syntax, error) {
+func (s *File) Sniff() (Syntax, error) {
 	const pbfHeaderWithin = 32 // bytes
 	if start, _ := s.Peek(pbfHeaderWithin); bytes.Contains(start, []byte("\x09OSMHeader")) {
 		return PBF, nil
@@ -46,7 +47,7 @@ func (s *File) Sniff() (syntax, error) {
 	return s.syntax(s.Head), err
 }
 
-func (s *File) syntax(head []byte) syntax {
+func (s *File) syntax(head []byte) Syntax {
 	const sampleBytes = 4096
 	switch head = head[:min(len(head), sampleBytes)]; {
 	case s.book != nil:

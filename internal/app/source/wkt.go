@@ -3,15 +3,26 @@ package source
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/orb"
+	"github.com/twpayne/go-geom"
+	"github.com/twpayne/go-geom/encoding/wkt"
 )
 
-const PointsOnly = "stops are points, which the Centroids tool of QGIS makes from other shapes"
+// What to do about a shape of the wrong kind.
+const (
+	PointsOnly   = "stops are points, which the Centroids tool of QGIS makes from other shapes"
+	PolygonsOnly = "areas are polygons, which the Buffer tool of QGIS makes from other shapes"
+)
 
-// wktPoints matches points in well-known text. orb's reader takes neither Z and M nor QGIS's spelling, PointZ.
-var wktPoints = regexp.MustCompile(`(?i)^(?:SRID=\d+;)?\s*(?:MULTI)?POINT\s*Z?M?\s*(?:EMPTY|\((.*)\))$`)
+var (
+	// wktPoints matches points in well-known text, which go-geom takes over twice as long to read.
+	wktPoints = regexp.MustCompile(`(?i)^(?:SRID=\d+;)?\s*(?:MULTI)?POINT\s*Z?M?\s*(?:EMPTY|\((.*)\))$`)
+	// wktPolygons finds their beginning, after the SRID of PostGIS.
+	wktPolygons = regexp.MustCompile(`(?i)^(?:SRID=\d+;)?\s*((?:MULTI)?POLYGON)`)
+)
 
 // ParseWKT returns the points of a POINT or MULTIPOINT, and none for an empty one.
 func ParseWKT(text string) ([]orb.Point, error) {
@@ -40,69 +51,43 @@ func ParseWKT(text string) ([]orb.Point, error) {
 	return points, nil
 }
 
-// ParsePoint reads the coordinates of a format that is no table.
-func ParsePoint(x, y string) (point orb.Point, err error) {
-	var n Numbers
-	if point[0], err = n.Parse(x, true); err == nil {
-		point[1], err = n.Parse(y, true)
-	}
-	return point, err
-}
-
-const PolygonsOnly = "areas are polygons, which the Buffer tool of QGIS makes from other shapes"
-
-// Polygons in well-known text, in the spellings that wktPoints takes.
-var (
-	wktPolygons = regexp.MustCompile(`(?i)^(?:SRID=\d+;)?\s*(MULTI)?POLYGON\s*Z?M?\s*(?:EMPTY$|\()`)
-	ringList    = `\(r(,r)*\)`
-	wktNesting  = map[bool]*regexp.Regexp{
-		false: regexp.MustCompile(`^(` + ringList + `)?$`),
-		true:  regexp.MustCompile(`^(\(` + ringList + `(,` + ringList + `)*\))?$`),
-	}
-	wktRing = regexp.MustCompile(`\([^()]*\)`)
-)
-
+// ParseWKTPolygons returns the polygons of a POLYGON or MULTIPOLYGON, and none for an empty one.
 func ParseWKTPolygons(text string) (polygons orb.MultiPolygon, err error) {
 	if IsNull(text) {
 		return nil, nil
 	}
-	head := wktPolygons.FindStringSubmatch(text)
-	if head == nil {
+	match := wktPolygons.FindStringSubmatchIndex(text)
+	if match == nil {
 		return nil, fmt.Errorf("%s is no POLYGON; %s", Quote(text), PolygonsOnly)
 	}
-	_, body, isFilled := strings.Cut(text, "(")
-	if isFilled {
-		body = "(" + body
-	}
-	nesting := strings.Join(strings.Fields(wktRing.ReplaceAllString(body, "r")), "")
-	rings := wktRing.FindAllString(body, -1)
-	if !wktNesting[head[1] != ""].MatchString(nesting) || len(rings) != strings.Count(nesting, "r") {
-		return nil, fmt.Errorf("%s is not written like POLYGON ((8 50, 9 50, 9 51, 8 50)); is it cut short?", Quote(text))
-	}
-	for at := range nesting {
-		if nesting[at] != 'r' {
-			continue
+	switch shape, _ := wkt.Unmarshal(text[match[2]:]); shape := shape.(type) { // an error comes with no shape
+	case *geom.Polygon:
+		polygons = append(polygons, polygonOf(shape))
+	case *geom.MultiPolygon:
+		for k := range shape.NumPolygons() {
+			polygons = append(polygons, polygonOf(shape.Polygon(k)))
 		}
-		if nesting[at-1] == '(' {
-			polygons = append(polygons, nil)
-		}
-		ring, err := ParseRing(strings.Split(strings.Trim(rings[0], "()"), ","), strings.Fields)
-		if err != nil {
-			return nil, err
-		}
-		polygons[len(polygons)-1], rings = append(polygons[len(polygons)-1], ring), rings[1:]
+	default:
+		return nil, fmt.Errorf("%s is not written like POLYGON ((8 50, 9 50, 9 51, 8 50)), with closed rings and "+
+			"as many numbers in each vertex; is it cut short?", Quote(text))
 	}
-	return polygons, nil
+	return slices.DeleteFunc(polygons, func(p orb.Polygon) bool { return len(p) == 0 }), nil
 }
 
-func ParseRing(vertices []string, split func(string) []string) (ring orb.Ring, err error) {
-	ring = make(orb.Ring, len(vertices))
-	for k := 0; k < len(ring) && err == nil; k++ {
-		numbers := split(vertices[k])
-		if len(numbers) < 2 || len(numbers) > 4 {
-			return nil, fmt.Errorf("the vertex %s is not two to four numbers", Quote(vertices[k]))
-		}
-		ring[k], err = ParsePoint(numbers[0], numbers[1])
+// verticesOf drops Z and M.
+func verticesOf(shape geom.T) []orb.Point {
+	numbers, stride := shape.FlatCoords(), max(shape.Stride(), 1)
+	points := make([]orb.Point, len(numbers)/stride)
+	for k := range points {
+		points[k] = orb.Point(numbers[k*stride:])
 	}
-	return ring, err
+	return points
+}
+
+func polygonOf(shape *geom.Polygon) orb.Polygon {
+	rings := make(orb.Polygon, shape.NumLinearRings())
+	for k := range rings {
+		rings[k] = verticesOf(shape.LinearRing(k))
+	}
+	return rings
 }

@@ -19,12 +19,13 @@ type XMLReader struct {
 
 const maxDepth = 10_000 // as for JSON
 
-// DecodeElement and Skip take the end tag from eachElement's sight.
+// DecodeElement, like Skip, takes the end tag from eachElement's sight.
 func (r *XMLReader) DecodeElement(into any, start *xml.StartElement) error {
 	r.depth--
 	return r.Decoder.DecodeElement(into, start)
 }
 
+// Skip passes over the rest of the current element.
 func (r *XMLReader) Skip() error {
 	r.depth--
 	return r.Decoder.Skip()
@@ -92,6 +93,7 @@ func (e PlacedError) Error() string { return e.Err.Error() }
 
 func (e PlacedError) Unwrap() error { return e.Err }
 
+// Attribute returns "" for one that is absent.
 func Attribute(start *xml.StartElement, name string) string {
 	for _, attr := range start.Attr {
 		if attr.Name.Local == name {

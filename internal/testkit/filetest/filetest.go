@@ -56,7 +56,7 @@ func Spell(in *solve.Input) string {
 }
 
 // Reading is a file, the flags to read it with, and the stops or the part of the message to expect.
-type Reading struct{ Name, Content, Flags, Want string }
+type Reading = struct{ Name, Content, Flags, Want string }
 
 // ExpectStops reads each file as it is and packed, with all its attributes and without.
 func ExpectStops(t *testing.T, readings []Reading) {

@@ -20,11 +20,11 @@ import (
 
 // A triangle with a hole, in three formats.
 const (
-	AreaRings = `[[[0,0],[4,0],[4,4,9],[0,0]],[[2,1],[3,1],[3,2]]]`
-	AreaWKT   = `((0 0, 4 0,4 4 9, 0 0), (2 1,3 1,3 2))`
+	AreaRings = `[[[0,0],[4,0],[4,4,9],[0,0]],[[2,1],[3,1],[3,2],[2,1]]]`
+	AreaWKT   = `((0 0 1, 4 0 1,4 4 9, 0 0 1), (2 1 1,3 1 1,3 2 1, 2 1 1))`
 	AreaKML   = `<Polygon><outerBoundaryIs><LinearRing><coordinates>0,0 4, 0
 		4,4,9 0,0</coordinates></LinearRing></outerBoundaryIs>
-		<innerBoundaryIs><LinearRing><coordinates>2,1 3,1 3,2</coordinates></LinearRing></innerBoundaryIs></Polygon>`
+		<innerBoundaryIs><LinearRing><coordinates>2,1 3,1 3,2 2,1</coordinates></LinearRing></innerBoundaryIs></Polygon>`
 )
 
 // NpyFile is a NumPy file with that header.

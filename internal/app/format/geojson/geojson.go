@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/vrp/column"
+
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
 
@@ -20,23 +22,23 @@ import (
 	"geotour/vrp/solve"
 )
 
-// geoJSONFeature keeps values as they are spelled, where orb's reader would round long ids to floats.
-type geoJSONFeature struct {
+// record keeps values as they are spelled, where orb's reader would round long ids to floats.
+type record struct {
 	ID         json.RawMessage            `json:"id"`
-	Geometry   *geoJSONGeometry           `json:"geometry"`
+	Geometry   *shape                     `json:"geometry"`
 	Properties map[string]json.RawMessage `json:"properties"`
-	CRS        *geoJSONCRS                `json:"crs"`
+	CRS        *namedCRS                  `json:"crs"`
 }
 
-type geoJSONGeometry struct {
-	Type        string            `json:"type"`
-	Coordinates any               `json:"coordinates"`
-	Geometries  []geoJSONGeometry `json:"geometries"`
-	CRS         *geoJSONCRS       `json:"crs"` // where PostGIS puts it
+type shape struct {
+	Type        string    `json:"type"`
+	Coordinates any       `json:"coordinates"`
+	Geometries  []shape   `json:"geometries"`
+	CRS         *namedCRS `json:"crs"` // where PostGIS puts it
 }
 
-// geoJSONCRS is a CRS by its name or a link, as in GeoJSON 2008, or by its code, as in the drafts before.
-type geoJSONCRS struct {
+// namedCRS is a CRS by its name or a link, as in GeoJSON 2008, or by its code, as in the drafts before.
+type namedCRS struct {
 	Properties struct {
 		Name string          `json:"name"`
 		Href string          `json:"href"`
@@ -46,7 +48,7 @@ type geoJSONCRS struct {
 
 var crsLink = regexp.MustCompile(`(?i)/ref/epsg/(\d+)`)
 
-func (c *geoJSONCRS) name() string {
+func (c *namedCRS) name() string {
 	if c == nil {
 		return ""
 	}
@@ -60,18 +62,19 @@ func (c *geoJSONCRS) name() string {
 	return cmp.Or(c.Properties.Name, c.Properties.Href)
 }
 
-type geoJSONReader struct {
+type reader struct {
 	source.JSONReader
 	metric   geo.Metric
-	visit    func(feature *geoJSONFeature, number int) error
+	visit    func(feature *record, number int) error
 	features int
 	sample   []orb.Point // the first position, once there is one
 	checked  string      // the CRS that suits the metric
 }
 
+// ReadStops reads points, with their properties as attributes.
 func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
-	tagged := gather.NewTagged(into, source.IDNames...)
-	add := func(feature *geoJSONFeature, number int) error { return addGeoJSON(tagged, feature, number) }
+	tagged := gather.NewTagged(into, column.IDNames...)
+	add := func(feature *record, number int) error { return addStop(tagged, feature, number) }
 	if err := eachFeature(s, into.Options.Metric, add); err != nil {
 		return nil, err
 	}
@@ -80,8 +83,8 @@ func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 
 // eachFeature reads a collection, a feature, a geometry, or several of them one after another. Features are
 // numbered from 1.
-func eachFeature(s *source.File, metric geo.Metric, visit func(feature *geoJSONFeature, number int) error) error {
-	r := &geoJSONReader{JSONReader: source.NewJSONReader(s), metric: metric, visit: visit}
+func eachFeature(s *source.File, metric geo.Metric, visit func(feature *record, number int) error) error {
+	r := &reader{JSONReader: source.NewJSONReader(s), metric: metric, visit: visit}
 	for r.More() {
 		if err := r.readObject(); err != nil {
 			return err
@@ -90,10 +93,10 @@ func eachFeature(s *source.File, metric geo.Metric, visit func(feature *geoJSONF
 	return r.Finish()
 }
 
-func (r *geoJSONReader) readObject() error {
+func (r *reader) readObject() error {
 	var (
-		feature    geoJSONFeature
-		geometry   geoJSONGeometry
+		feature    record
+		geometry   shape
 		collection bool
 	)
 	members := map[string]any{
@@ -126,8 +129,8 @@ func (r *geoJSONReader) readObject() error {
 	return r.add(&feature)
 }
 
-func (r *geoJSONReader) readCRS() error {
-	var crs geoJSONCRS
+func (r *reader) readCRS() error {
+	var crs namedCRS
 	if err := r.Value(&crs); err != nil {
 		return err
 	}
@@ -135,7 +138,7 @@ func (r *geoJSONReader) readCRS() error {
 }
 
 // checkCRS waits for a position, which tells degrees from the coordinates of a projection.
-func (r *geoJSONReader) checkCRS() error {
+func (r *reader) checkCRS() error {
 	if len(r.sample) == 0 || r.checked == r.File.CRS {
 		return nil
 	}
@@ -143,21 +146,21 @@ func (r *geoJSONReader) checkCRS() error {
 	return source.CheckMetric(r.File.CRS, r.sample[0], r.metric)
 }
 
-func (r *geoJSONReader) readFeature() error {
-	var feature geoJSONFeature
+func (r *reader) readFeature() error {
+	var feature record
 	if err := r.Value(&feature); err != nil {
 		return err
 	}
 	return r.add(&feature)
 }
 
-func (r *geoJSONReader) add(feature *geoJSONFeature) error {
+func (r *reader) add(feature *record) error {
 	r.features++
 	err := r.File.NoteCRS(feature.CRS.name())
-	if shape := feature.Geometry; shape != nil {
-		err = cmp.Or(err, r.File.NoteCRS(shape.CRS.name()))
+	if geometry := feature.Geometry; geometry != nil {
+		err = cmp.Or(err, r.File.NoteCRS(geometry.CRS.name()))
 		if len(r.sample) == 0 {
-			r.sample = shape.firstPosition()
+			r.sample = geometry.firstPosition()
 		}
 	}
 	if errCRS := r.checkCRS(); errCRS != nil {
@@ -173,7 +176,7 @@ func (r *geoJSONReader) add(feature *geoJSONFeature) error {
 }
 
 // firstPosition returns one point, or none.
-func (g *geoJSONGeometry) firstPosition() []orb.Point {
+func (g *shape) firstPosition() []orb.Point {
 	for _, part := range g.Geometries {
 		if points := part.firstPosition(); len(points) > 0 {
 			return points
@@ -195,7 +198,7 @@ func firstPositionIn(coordinates any) []orb.Point {
 	return nil
 }
 
-func addGeoJSON(b *gather.Tagged, feature *geoJSONFeature, number int) error {
+func addStop(b *gather.Tagged, feature *record, number int) error {
 	tags := make(osm.Tags, 0, len(feature.Properties)+1)
 	for _, name := range slices.Sorted(maps.Keys(feature.Properties)) {
 		tags = append(tags, osm.Tag{Key: name, Value: source.JSONAsText(feature.Properties[name])})
@@ -203,7 +206,7 @@ func addGeoJSON(b *gather.Tagged, feature *geoJSONFeature, number int) error {
 	if feature.ID != nil && !slices.ContainsFunc(tags, func(tag osm.Tag) bool { return strings.EqualFold(tag.Key, "id") }) {
 		tags = append(tags, osm.Tag{Key: "id", Value: source.JSONAsText(feature.ID)})
 	}
-	points, errShape := feature.Geometry.points()
+	points, errShape := partsOf(feature.Geometry, pointsOf)
 	filtered := b.Filtered
 	err := b.AddFeature(points, tags, number)
 	if b.Filtered == filtered { // a feature that is left out may have any shape
@@ -212,28 +215,39 @@ func addGeoJSON(b *gather.Tagged, feature *geoJSONFeature, number int) error {
 	return err
 }
 
-func (g *geoJSONGeometry) points() (points []orb.Point, err error) {
+// partsOf joins what read finds in a geometry, which may be nil, or in each member of a collection.
+func partsOf[T any](g *shape, read func(g *shape, kind string) ([]T, error)) (all []T, _ error) {
 	if g == nil {
 		return nil, nil
 	}
-	switch kind := strings.ToLower(g.Type); {
-	case kind == "geometrycollection":
-		for _, part := range g.Geometries {
-			more, err := part.points()
-			if err != nil {
-				return nil, err
-			}
-			points = append(points, more...)
+	if kind := strings.ToLower(g.Type); kind != "geometrycollection" {
+		return read(g, kind)
+	}
+	for k := range g.Geometries {
+		parts, err := partsOf(&g.Geometries[k], read)
+		if err != nil {
+			return nil, err
 		}
-		return points, nil
+		all = append(all, parts...)
+	}
+	return all, nil
+}
+
+func pointsOf(g *shape, kind string) ([]orb.Point, error) {
+	switch {
 	case g.Coordinates == nil || kind == "point":
 		return appendPosition(nil, g.Coordinates)
-	case kind != "multipoint":
-		return nil, fmt.Errorf("it is a %s; %s", source.Quote(g.Type), source.PointsOnly)
+	case kind == "multipoint":
+		return positionsOf(g.Coordinates)
 	}
-	positions, isList := g.Coordinates.([]any)
-	if !isList {
-		return nil, errPosition(g.Coordinates)
+	return nil, fmt.Errorf("it is a %s; %s", source.Quote(g.Type), source.PointsOnly)
+}
+
+// positionsOf reads a list, which may be null.
+func positionsOf(list any) (points []orb.Point, err error) {
+	positions, isList := list.([]any)
+	if !isList && list != nil {
+		return nil, errPosition(list)
 	}
 	for k := 0; k < len(positions) && err == nil; k++ {
 		points, err = appendPosition(points, positions[k])

@@ -133,6 +133,7 @@ type jsonRoute struct {
 	Stops   []json.RawMessage `json:"stops"`
 }
 
+// ReadPlan reads a plan in GeoJSON, or the JSON of a result.
 func ReadPlan(b *gather.Plan, s *source.File) error {
 	r, found := source.NewJSONReader(s), false
 	err := r.EachMember(func(key string) error {

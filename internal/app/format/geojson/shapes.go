@@ -19,8 +19,8 @@ import (
 
 // ReadAreas adds the polygons of each feature.
 func ReadAreas(s *source.File, into *gather.Areas) error {
-	return eachFeature(s, into.Metric, func(feature *geoJSONFeature, number int) error {
-		polygons, err := feature.Geometry.polygons()
+	return eachFeature(s, into.Metric, func(feature *record, number int) error {
+		polygons, err := partsOf(feature.Geometry, polygonsOf)
 		if err != nil {
 			return err
 		}
@@ -28,7 +28,7 @@ func ReadAreas(s *source.File, into *gather.Areas) error {
 	})
 }
 
-func (f *geoJSONFeature) areaName() string {
+func (f *record) areaName() string {
 	keys := source.Header(slices.Sorted(maps.Keys(f.Properties)))
 	if at := keys.Usual(gather.AreaNames...); at >= 0 {
 		return source.JSONAsText(f.Properties[keys[at]])
@@ -36,30 +36,18 @@ func (f *geoJSONFeature) areaName() string {
 	return source.JSONAsText(f.ID)
 }
 
-func (g *geoJSONGeometry) polygons() (polygons orb.MultiPolygon, err error) {
-	if g == nil {
-		return nil, nil
-	}
-	switch strings.ToLower(g.Type) {
-	case "geometrycollection":
-		for _, part := range g.Geometries {
-			more, err := part.polygons()
-			if err != nil {
-				return nil, err
-			}
-			polygons = append(polygons, more...)
-		}
-		return polygons, nil
+func polygonsOf(g *shape, kind string) ([]orb.Polygon, error) {
+	switch kind {
 	case "polygon":
-		return eachOf([]any{g.Coordinates}, geoJSONPolygon)
+		return eachOf([]any{g.Coordinates}, polygonOf)
 	case "multipolygon":
-		return eachOf(g.Coordinates, geoJSONPolygon)
+		return eachOf(g.Coordinates, polygonOf)
 	default:
 		return nil, fmt.Errorf("it is a %s; %s", source.Quote(g.Type), source.PolygonsOnly)
 	}
 }
 
-func geoJSONPolygon(rings any) (orb.Polygon, error) {
+func polygonOf(rings any) (orb.Polygon, error) {
 	return eachOf(rings, func(ring any) (orb.Ring, error) {
 		return eachOf(ring, func(position any) (orb.Point, error) {
 			points, err := appendPosition(nil, position)
@@ -94,8 +82,8 @@ func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer 
 		vertices, others int
 		names            = map[string]bool{}
 	)
-	err := eachFeature(s, options.Metric, func(feature *geoJSONFeature, _ int) error {
-		parts, err := feature.Geometry.lines()
+	err := eachFeature(s, options.Metric, func(feature *record, _ int) error {
+		parts, err := partsOf(feature.Geometry, linesOf)
 		if err != nil {
 			return err
 		}
@@ -129,7 +117,7 @@ func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer 
 }
 
 // property returns a property's text, in any letter case if there is no exact match.
-func (f *geoJSONFeature) property(name string) string {
+func (f *record) property(name string) string {
 	if name == "" {
 		return ""
 	}
@@ -148,21 +136,10 @@ func (f *geoJSONFeature) property(name string) string {
 	return source.JSONAsText(f.Properties[match])
 }
 
-// lines returns the lines of a geometry, and passes over its points and polygons.
-func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
-	if g == nil {
-		return nil, nil
-	}
+// linesOf passes over points and polygons.
+func linesOf(g *shape, kind string) (parts []orb.LineString, _ error) {
 	var lists any
-	switch strings.ToLower(g.Type) {
-	case "geometrycollection":
-		for _, member := range g.Geometries {
-			more, err := member.lines()
-			if err != nil {
-				return nil, err
-			}
-			parts = append(parts, more...)
-		}
+	switch kind {
 	case "linestring":
 		lists = []any{g.Coordinates}
 	case "multilinestring":
@@ -176,7 +153,7 @@ func (g *geoJSONGeometry) lines() (parts orb.MultiLineString, err error) {
 		return nil, errPosition(lists)
 	}
 	for _, positions := range members {
-		points, err := (&geoJSONGeometry{Type: "MultiPoint", Coordinates: positions}).points()
+		points, err := positionsOf(positions)
 		if err != nil {
 			return nil, err
 		}

@@ -71,7 +71,7 @@ func (k kmlShapes) appendPolygons(polygons orb.MultiPolygon) (_ orb.MultiPolygon
 	for _, p := range k.Polygons {
 		var polygon orb.Polygon
 		for _, text := range append([]string{p.Outer}, p.Inner...) {
-			ring, err := source.ParseRing(strings.Fields(kmlComma.ReplaceAllString(text, ",")), func(vertex string) []string { return strings.Split(vertex, ",") })
+			ring, err := parseRing(text)
 			if err != nil {
 				return nil, err
 			}
@@ -83,4 +83,19 @@ func (k kmlShapes) appendPolygons(polygons orb.MultiPolygon) (_ orb.MultiPolygon
 		polygons, err = k.Parts[at].appendPolygons(polygons)
 	}
 	return polygons, err
+}
+
+func parseRing(text string) (ring orb.Ring, _ error) {
+	for vertex := range strings.FieldsSeq(kmlComma.ReplaceAllString(text, ",")) {
+		numbers := strings.Split(vertex, ",")
+		if len(numbers) < 2 || len(numbers) > 4 {
+			return nil, fmt.Errorf("the vertex %s is not two to four numbers", source.Quote(vertex))
+		}
+		point, err := source.ParsePoint(numbers[0], numbers[1])
+		if err != nil {
+			return nil, err
+		}
+		ring = append(ring, point)
+	}
+	return ring, nil
 }

@@ -23,6 +23,7 @@ import (
 	"geotour/vrp/solve"
 )
 
+// Magic begins each file.
 const Magic = "\x93NUMPY"
 
 var (
@@ -130,6 +131,7 @@ type Matrix struct {
 	buffer           []byte
 }
 
+// NewMatrix returns the writer of a matrix, in its precision.
 func NewMatrix(m *solve.Matrix) *Matrix {
 	e := &Matrix{cellBytes: 8}
 	if e.origins, e.targets = m.Size(); m.Options.Precision == solve.Float32 {
@@ -141,11 +143,13 @@ func NewMatrix(m *solve.Matrix) *Matrix {
 // npyHeadBytes keeps the numbers aligned to 64 bytes, and has room for any shape.
 const npyHeadBytes = 128
 
+// Size is exact.
 func (e *Matrix) Size() render.MatrixSize {
 	cells := float64(e.origins) * float64(e.targets)
-	return render.MatrixSize{cells, npyHeadBytes + cells*float64(e.cellBytes)}
+	return render.MatrixSize{Pairs: cells, Bytes: npyHeadBytes + cells*float64(e.cellBytes)}
 }
 
+// Head writes what comes before the numbers.
 func (e *Matrix) Head(w io.Writer) {
 	const room = npyHeadBytes - len(Magic) - 4 // after the version and this length
 	description := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%d, %d), }", e.cellBytes, e.origins, e.targets)
@@ -153,6 +157,7 @@ func (e *Matrix) Head(w io.Writer) {
 	fmt.Fprintf(w, "%s%s%s\n", start, description, strings.Repeat(" ", room-len(description)-1))
 }
 
+// Rows writes the next rows.
 func (e *Matrix) Rows(w io.Writer, batch []matrix.Row, loop geo.Loop) error {
 	rowBytes := e.targets * e.cellBytes
 	e.buffer = slices.Grow(e.buffer[:0], len(batch)*rowBytes)[:len(batch)*rowBytes]

@@ -6,16 +6,19 @@ import (
 	"strconv"
 	"strings"
 
+	"geotour/vrp/column"
+
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 )
 
+// ReadAreas reads the polygons of a column of well-known text.
 func ReadAreas(l *gather.Areas, s *source.File) error {
-	table, err := openSheet(s, func(h source.Header) bool { return h.Usual(source.WKTNames...) >= 0 })
+	table, err := openSheet(s, func(h source.Header) bool { return h.Usual(column.WKTNames...) >= 0 })
 	if err != nil {
 		return err
 	}
-	shape, named := table.header.Usual(source.WKTNames...), table.header.Usual(gather.AreaNames...)
+	shape, named := table.header.Usual(column.WKTNames...), table.header.Usual(gather.AreaNames...)
 	if shape < 0 {
 		return fmt.Errorf("areas come from GeoJSON, KML, or CSV with a column WKT; the columns are %s", table.header)
 	}

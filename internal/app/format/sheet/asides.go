@@ -75,7 +75,7 @@ func checkNoTotals(b *gather.Stops) error {
 func openFleetSheet(s *source.File) (stopSheet, error) {
 	isHeader := func(h source.Header) bool {
 		lon, lat := findAxes(h, solve.Options{})
-		return lon >= 0 && lat >= 0 || h.Usual(source.WKTNames...) >= 0 || slices.ContainsFunc(h, column.IsOfFleet)
+		return lon >= 0 && lat >= 0 || h.Usual(column.WKTNames...) >= 0 || slices.ContainsFunc(h, column.IsOfFleet)
 	}
 	_, _, widest := findHeader(s.Head, func(source.Header) bool { return false })
 	table, err := openSheet(s, func(h source.Header) bool { return len(h) >= min(len(widest), 2) && isHeader(h) })

@@ -6,17 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math"
-	"slices"
+
+	"geotour/vrp/column"
 
 	"geotour/geo"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/vrp/solve"
 )
-
-// keyNames are the columns that GIS formats put before a table's own, folded.
-var keyNames = []string{"fid", "ogcfid", "objectid"}
 
 // columnTable is a table that a program has in memory, read like a file's.
 type columnTable struct {
@@ -43,15 +40,8 @@ func (t *columnTable) rows(int) iter.Seq2[[]string, error] {
 	return func(yield func([]string, error) bool) {
 		cells := make([]string, len(t.columns))
 		for t.row = range t.length {
-			for k, c := range t.columns {
-				switch {
-				case len(c.Text) > 0:
-					cells[k] = c.Text[t.row]
-				case math.IsNaN(c.Numbers[t.row]):
-					cells[k] = ""
-				default:
-					cells[k] = source.FormatNumber(c.Numbers[t.row])
-				}
+			for k := range cells {
+				cells[k] = source.CellText(&t.columns[k], t.row)
 			}
 			if !yield(cells, t.ctx.Err()) {
 				return
@@ -67,7 +57,7 @@ func (t *columnTable) errorf(format string, args ...any) error {
 // ReadColumns reads a long or square table in memory.
 func (r CostReader) ReadColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ *geo.Table, err error) {
 	defer func() { err = gather.InTable("the cost table", err) }()
-	if len(columns) > 0 && slices.Contains(keyNames, source.Fold(columns[0].Name)) {
+	if len(columns) > 0 && column.IsKey(columns[0].Name) {
 		columns = columns[1:]
 	}
 	table, err := newColumnTable(ctx, columns)
@@ -99,7 +89,7 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 	if stop < 0 || table.length == 0 {
 		return b.Plan, errors.New("it needs a column row or id, with the depot at least")
 	}
-	if source.Fold(table.header[stop]) == "row" {
+	if column.Bare(table.header[stop]) == "row" {
 		find = b.RowNumbered
 	}
 	order := table.header.Usual("order")

@@ -125,12 +125,12 @@ func (b *tableBuilder) isSquareHeader(h source.Header) bool {
 // row numbers of a GIS format or a data frame.
 func (b *tableBuilder) originColumn(h source.Header) int {
 	isCorner := func(cell string) bool {
-		return !b.isID(cell) && (source.Fold(cell) == "id" || slices.Contains(originNames, source.Fold(cell)))
+		return !b.isID(cell) && (column.Bare(cell) == "id" || slices.Contains(originNames, column.Bare(cell)))
 	}
 	switch {
 	case b.isID(h[0]) && !slices.Contains(h[1:], h[0]):
 		return max(slices.IndexFunc(h, isCorner), 0)
-	case (h[0] == "" || slices.Contains(keyNames, source.Fold(h[0]))) && isCorner(h[1]):
+	case (h[0] == "" || column.IsKey(h[0])) && isCorner(h[1]):
 		return 1
 	}
 	return 0

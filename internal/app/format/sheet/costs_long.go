@@ -83,7 +83,7 @@ func isLegTime(m column.Measure) bool { return m.OfLeg && m.IsTime && !m.IsLengt
 func (t *longTable) only(fits func(column.Measure) bool) int {
 	found := -1
 	for at, name := range t.values {
-		if name == "" || at == t.cost || slices.Contains(keyNames, source.Fold(name)) || !fits(column.MeasureOf(name)) {
+		if name == "" || at == t.cost || column.IsKey(name) || !fits(column.MeasureOf(name)) {
 			continue
 		}
 		if found >= 0 {

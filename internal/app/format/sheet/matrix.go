@@ -35,6 +35,7 @@ type Matrix struct {
 	pieces           [][]byte // a round's
 }
 
+// NewMatrix returns the writer of a matrix, in its form.
 func NewMatrix(m *solve.Matrix) *Matrix {
 	e := &Matrix{form: m.Options.Form, origins: idCells(m.Origins), decimals: decimalsOf(m.Unit())}
 	switch e.values = "Distance"; {
@@ -84,6 +85,7 @@ func longest(cells []string) (bytes int) {
 	return bytes
 }
 
+// Size estimates the size from a sample of rows.
 func (e *Matrix) Size(ctx context.Context, m *solve.Matrix) (render.MatrixSize, error) {
 	var bytes, pairs float64
 	counter := render.WriterFunc(func(p []byte) (int, error) {
@@ -100,9 +102,10 @@ func (e *Matrix) Size(ctx context.Context, m *solve.Matrix) (render.MatrixSize, 
 			}
 		}
 	})
-	return render.MatrixSize{math.Round(pairs * weight), math.Round(head + (bytes-head)*weight)}, err
+	return render.MatrixSize{Pairs: math.Round(pairs * weight), Bytes: math.Round(head + (bytes-head)*weight)}, err
 }
 
+// Head writes the header.
 func (e *Matrix) Head(w io.Writer) {
 	switch e.form {
 	case solve.Long:

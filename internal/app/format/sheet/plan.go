@@ -14,6 +14,7 @@ import (
 	"geotour/vrp/solve"
 )
 
+// ReadPlan reads a row for each visit, in any order.
 func ReadPlan(b *gather.Plan, s *source.File) error {
 	columns := func(h source.Header) []int {
 		return []int{h.Usual("vehicle", "route"), h.Usual("order"), h.Usual("id")}
@@ -73,7 +74,7 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 		all := slices.Grow(cells, len(own))
 		for _, column := range own {
 			if all = append(all, ""); in == r.Input {
-				all[len(all)-1] = spreadsheetText(render.CellOf(column, row))
+				all[len(all)-1] = spreadsheetText(source.CellText(&column, row))
 			}
 		}
 		cells = all[:len(cells)]

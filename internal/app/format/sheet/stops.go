@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"geotour/vrp/column"
+
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
@@ -28,6 +30,7 @@ type csvColumns struct {
 	point [1]orb.Point // the current row's
 }
 
+// ReadStops reads a table of stops or vehicles.
 func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	table, err := openStopSheet(s, into)
 	if err != nil {
@@ -92,8 +95,8 @@ func openStopSheet(s *source.File, into *gather.Stops) (stopSheet, error) {
 	options := into.Options
 	table, err := openSheet(s, func(h source.Header) bool {
 		lon, lat := findAxes(h, options)
-		return lon >= 0 && lat >= 0 || h.Usual(source.WKTNames...) >= 0 ||
-			options.Costs != "" && (h.Usual(source.IDNames...) >= 0 || options.IDField != "" && h.Named(options.IDField) >= 0)
+		return lon >= 0 && lat >= 0 || h.Usual(column.WKTNames...) >= 0 ||
+			options.Costs != "" && (h.Usual(column.IDNames...) >= 0 || options.IDField != "" && h.Named(options.IDField) >= 0)
 	})
 	if err != nil || !isOpenFlightsRow(table.header) {
 		return stopSheet{sheet: table}, err
@@ -111,9 +114,9 @@ func findAxes(h source.Header, options solve.Options) (lon, lat int) {
 	var lonNames, latNames []string
 	folded := make(source.Header, len(h))
 	for at, name := range h {
-		folded[at] = source.Fold(name)
+		folded[at] = column.Bare(name)
 	}
-	for _, names := range source.AxisNames {
+	for _, names := range column.AxisNames {
 		if slices.Contains(folded, names[0]) && slices.Contains(folded, names[1]) {
 			lonNames, latNames = names[:1], names[1:]
 			break
@@ -129,7 +132,7 @@ func findColumns(h source.Header, into *gather.Stops) (*csvColumns, error) {
 	options := into.Options
 	c := &csvColumns{wkt: -1}
 	var errID error
-	c.id, errID = h.Pick("id-field", options.IDField, source.IDNames...)
+	c.id, errID = h.Pick("id-field", options.IDField, column.IDNames...)
 	c.demand = h.Named(into.DemandField())
 	_, errDemand := h.Pick("demand-field", options.DemandField)
 	_, errLon := h.Pick("lon-field", options.LonField)
@@ -138,7 +141,7 @@ func findColumns(h source.Header, into *gather.Stops) (*csvColumns, error) {
 		return nil, err
 	}
 	if c.lon, c.lat = findAxes(h, options); c.lon < 0 || c.lat < 0 {
-		c.lon, c.lat, c.wkt = -1, -1, h.Usual(source.WKTNames...)
+		c.lon, c.lat, c.wkt = -1, -1, h.Usual(column.WKTNames...)
 		if c.wkt < 0 && !into.IsFleet && (options.Costs == "" || c.id < 0) {
 			return nil, fmt.Errorf("found no header with the coordinates' columns, such as lon and lat, x and y, or WKT; "+
 				"add one, or name them with the options lon-field and lat-field; the columns are %s", h)

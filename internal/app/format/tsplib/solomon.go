@@ -26,6 +26,7 @@ type solomonFile struct {
 	fleet []float64 // the number of vehicles, and their capacity
 }
 
+// ReadSolomon reads a problem in Solomon's text.
 func ReadSolomon(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	if into.Options.Where != nil || into.Options.IDField != "" {
 		return nil, errors.New("a Solomon file has no columns for the options where and id-field")

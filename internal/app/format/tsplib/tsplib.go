@@ -224,6 +224,7 @@ func (f *tsplibFile) byNumber(name string, least, most int, item, keyword string
 	return rows, nil
 }
 
+// ReadStops reads a problem, with its costs and rules.
 func ReadStops(s *source.File, options solve.Options) (*solve.Input, error) {
 	if options.Where != nil || options.IDField != "" {
 		return nil, errors.New("a TSPLIB file has no columns for the options where and id-field")

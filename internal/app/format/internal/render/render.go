@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"geotour/vrp/column"
+
 	"github.com/paulmach/orb"
 
 	"geotour/internal/app/source"
@@ -117,7 +119,7 @@ func AttributesOf(in *solve.Input, others source.Header, spell func(name string)
 		taken[caseless(name)] = 1
 	}
 	for _, c := range in.Columns {
-		if source.Fold(c.Name) != "id" || min(len(c.Text), len(in.IDs)) < n || !slices.Equal(c.Text[:n], in.IDs[:n]) {
+		if column.Bare(c.Name) != "id" || min(len(c.Text), len(in.IDs)) < n || !slices.Equal(c.Text[:n], in.IDs[:n]) {
 			c.Name = taken.unused(spell(c.Name))
 			own = append(own, c)
 		}
@@ -130,7 +132,7 @@ func AsItIs(name string) string { return name }
 // Of returns a row's attributes that are not blank, as fields.
 func (a attributes) Of(row int) (fields []any) {
 	for _, column := range a {
-		if text := CellOf(column, row); text != "" {
+		if text := source.CellText(&column, row); text != "" {
 			fields = append(fields, column.Name, text)
 		}
 	}
@@ -143,16 +145,6 @@ func (a attributes) At(r *solve.Result, v solve.Visit) []any {
 		return nil
 	}
 	return a.Of(v.Row)
-}
-
-func CellOf(column solve.Column, row int) string {
-	switch {
-	case row < len(column.Text):
-		return column.Text[row]
-	case math.IsNaN(column.Numbers[row]):
-		return ""
-	}
-	return source.FormatNumber(column.Numbers[row])
 }
 
 // namer hands out names that differ from all before, whatever their case. It holds the last number put after each.
@@ -171,6 +163,7 @@ func (taken namer) unused(name string) string {
 	return free
 }
 
+// WriterFunc is a function as an io.Writer.
 type WriterFunc func([]byte) (int, error)
 
 func (f WriterFunc) Write(p []byte) (int, error) { return f(p) }
@@ -184,6 +177,7 @@ type MatrixSize struct {
 // IsChosen reports whether a matrix keeps only some of its pairs.
 func IsChosen(m *solve.Matrix) bool { return m.Options.Nearest > 0 || m.Options.Within > 0 }
 
+// HasPosition reports whether a row has a point.
 func HasPosition(in *solve.Input, row int) bool {
 	return in.Points != nil && (in.Missing == nil || !in.Missing[row])
 }
