@@ -7,7 +7,7 @@
 #define ALL_LANES 0xffffffff
 
 // A GROUP_KERNEL runs in blocks of one group.
-#define GROUP_KERNEL extern "C" __global__ void __launch_bounds__(LANES)
+#define GROUP_KERNEL KERNEL __launch_bounds__(LANES)
 
 DEVICE int lane_index(void) { return threadIdx.x; }
 DEVICE int group_index(void) { return blockIdx.x; }
@@ -43,6 +43,28 @@ DEVICE int64_t lanes_running_sum(int64_t value) {
         if (lane_index() >= distance) value += earlier;
     }
     return value;
+}
+
+DEVICE int32_t lanes_sum32(int32_t value) {
+    for (int distance = 1; distance < LANES; distance *= 2) value += lanes_from(value, lane_index() ^ distance);
+    return value;
+}
+
+DEVICE int32_t lanes_min32(int32_t value) {
+    for (int distance = 1; distance < LANES; distance *= 2) value = min_int32_t(value, lanes_from(value, lane_index() ^ distance));
+    return value;
+}
+
+// Go's copy, of words that may overlap.
+DEVICE void lanes_copy(int32_t *to, const int32_t *from, int words) {
+    for (int done = 0; done < words; done += LANES) {
+        int k = done + lane_index(), at = to > from ? words - 1 - k : k;
+        lanes_sync();
+        int32_t word = k < words ? from[at] : 0;
+        lanes_sync();
+        if (k < words) to[at] = word;
+    }
+    lanes_sync();
 }
 
 // Keeps the bits of the lanes before this one.

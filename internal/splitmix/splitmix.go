@@ -1,10 +1,14 @@
 // Package splitmix gives random numbers (SplitMix64) that no thread or clock can change.
 package splitmix
 
-// Random is a stream of numbers. Kernel twin: Random.
+// Random is a stream of numbers.
+//
+//kernel:private
 type Random uint64
 
 // Stream returns the numbers of one proposal, part or individual in one round.
+//
+//kernel:share
 func Stream(seed uint64, round, index int64) Random {
 	return Random(mix(mix(seed+uint64(round)*golden) + uint64(index)))
 }
@@ -27,4 +31,6 @@ func (r *Random) Next() uint32 {
 }
 
 // Below returns a number from 0 up to, but without, n.
+//
+//kernel:share
 func (r *Random) Below(n int32) int32 { return int32(uint64(r.Next()) * uint64(n) >> 32) }

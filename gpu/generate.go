@@ -1,0 +1,3 @@
+package gpu
+
+//go:generate go run ./internal/gen .. kernels/go

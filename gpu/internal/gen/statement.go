@@ -1,0 +1,268 @@
+package main
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strings"
+)
+
+func (f *function) statements(list []ast.Stmt) {
+	for _, s := range list {
+		f.statement(s)
+	}
+}
+
+func (f *function) statement(s ast.Stmt) {
+	switch s := s.(type) {
+	case nil:
+	case *ast.BlockStmt:
+		f.statements(s.List)
+	case *ast.ExprStmt:
+		f.line("%s;", f.expression(s.X))
+	case *ast.DeclStmt:
+		f.declaration(s.Decl.(*ast.GenDecl))
+	case *ast.AssignStmt:
+		f.assignment(s)
+	case *ast.IncDecStmt:
+		f.assign(s, []ast.Expr{s.X}, []string{fmt.Sprintf("%s %c 1", f.pure(s.X), s.Tok.String()[0])})
+	case *ast.IfStmt:
+		f.ifStatement(s)
+	case *ast.SwitchStmt:
+		f.switchStatement(s)
+	case *ast.ForStmt:
+		f.forStatement(s)
+	case *ast.RangeStmt:
+		f.rangeStatement(s)
+	case *ast.ReturnStmt:
+		f.returnStatement(s)
+	case *ast.BranchStmt:
+		if s.Label != nil || s.Tok != token.CONTINUE && (s.Tok != token.BREAK || !f.breakable) {
+			f.refuse(s.Pos(), "this %s", s.Tok)
+		}
+		f.line("%s;", s.Tok)
+	default:
+		f.refuse(s.Pos(), "this statement")
+	}
+}
+
+// declaration passes over constants, as their values stand where they are used.
+func (f *function) declaration(d *ast.GenDecl) {
+	for k := 0; d.Tok != token.CONST && k < len(d.Specs); k++ {
+		spec, isVariable := d.Specs[k].(*ast.ValueSpec)
+		if !isVariable || spec.Values != nil {
+			f.refuse(d.Pos(), "this declaration")
+		}
+		for _, name := range spec.Names {
+			f.line("%s = %s;", f.declare(f.info.Defs[name]), f.zero(f.info.Defs[name].Type()))
+		}
+	}
+}
+
+func (f *function) assignment(s *ast.AssignStmt) {
+	var values []string
+	switch {
+	case s.Tok != token.ASSIGN && s.Tok != token.DEFINE:
+		operator := s.Tok - token.ADD_ASSIGN + token.ADD
+		values = append(values, f.operation(f.info.TypeOf(s.Lhs[0]), f.pure(s.Lhs[0]), operator, f.expression(s.Rhs[0])))
+	case len(s.Rhs) < len(s.Lhs):
+		call, isCall := s.Rhs[0].(*ast.CallExpr)
+		if !isCall {
+			f.refuse(s.Pos(), "this assignment")
+		}
+		results := f.fresh("results")
+		text, result := f.call(call)
+		f.line("%s %s = %s;", result, results, text)
+		for k := range s.Lhs {
+			values = append(values, fmt.Sprint(results, ".r", k))
+		}
+	case len(s.Rhs) == 1:
+		values = append(values, f.expression(s.Rhs[0]))
+	default:
+		for _, value := range s.Rhs {
+			values = append(values, f.expression(value))
+		}
+	}
+	f.assign(s, s.Lhs, values)
+}
+
+// assign works out all values and the places where they go, and only then writes them.
+func (f *function) assign(s ast.Stmt, targets []ast.Expr, values []string) {
+	var own, shared []string
+	for k, target := range targets {
+		name, _ := target.(*ast.Ident)
+		if name != nil && name.Name == "_" {
+			f.line("(void)%s;", values[k])
+			continue
+		}
+		if name != nil && f.info.Defs[name] != nil {
+			f.line("%s = %s;", f.declare(f.info.Defs[name]), values[k])
+			continue
+		}
+		t, place := f.info.TypeOf(target), f.pure(target)
+		isIndirect, isShared := f.whereLies(target)
+		f.writes = f.writes || isIndirect
+		isShared = isShared && !f.apart
+		if isShared || len(targets) > 1 {
+			values[k] = f.keep(t, values[k])
+		}
+		if (isShared || len(targets) > 1) && name == nil {
+			place = "*" + f.keep(types.NewPointer(t), "&"+place)
+		}
+		if isShared {
+			shared = append(shared, place+" = "+values[k]+";")
+		} else {
+			own = append(own, place+" = "+values[k]+";")
+		}
+	}
+	for _, write := range own {
+		f.line("%s", write)
+	}
+	if shared != nil {
+		f.parted(s, "if (lane_index() == 0)", func() { f.line("%s", strings.Join(shared, " ")) })
+	}
+}
+
+// whereLies reports whether a place is reached through a pointer or a slice, and whether the lanes share it.
+func (f *function) whereLies(place ast.Expr) (isIndirect, isShared bool) {
+	var holder ast.Expr
+	var last types.Type // the last pointer or slice on the way
+	switch e := ast.Unparen(place).(type) {
+	case *ast.StarExpr:
+		holder = e.X
+	case *ast.IndexExpr:
+		holder = e.X
+	case *ast.SelectorExpr:
+		holder = e.X
+		path := f.info.Selections[e].Index()
+		_, _, last = f.follow("", f.info.TypeOf(e.X), path)
+	default:
+		return false, false
+	}
+	switch t := f.info.TypeOf(holder); t.Underlying().(type) {
+	case *types.Slice:
+		return true, true
+	case *types.Pointer:
+		if last == nil {
+			last = t
+		}
+	}
+	if last == nil {
+		return f.whereLies(holder)
+	}
+	name := namedIn(last)
+	return true, name == nil || !f.isMarked(name, "//kernel:private")
+}
+
+// ifStatement leaves out a branch that a constant rules out, so that this may hold any Go.
+func (f *function) ifStatement(s *ast.IfStmt) {
+	f.statement(s.Init)
+	switch known := f.knownValue(s.Cond); {
+	case known != nil && constant.BoolVal(known):
+		f.statement(s.Body)
+	case known != nil:
+		f.statement(s.Else)
+	case f.laneCall(s.Cond, "IsFirst") != nil && s.Else == nil:
+		defer func(was bool) { f.breakable = was }(f.breakable)
+		f.breakable = false
+		f.parted(s, "if (lane_index() == 0)", func() { f.statement(s.Body) })
+	default:
+		f.block("if ("+f.expression(s.Cond)+")", func() { f.statement(s.Body) })
+		if s.Else != nil {
+			f.block("else", func() { f.statement(s.Else) })
+		}
+	}
+}
+
+// knownValue returns that of a condition which is constant, or begins with a constant that decides it; or nil.
+func (f *function) knownValue(condition ast.Expr) constant.Value {
+	if e, isBinary := condition.(*ast.BinaryExpr); isBinary && (e.Op == token.LAND || e.Op == token.LOR) {
+		if first := f.knownValue(e.X); first != nil && constant.BoolVal(first) == (e.Op == token.LOR) {
+			return first
+		}
+	}
+	return f.info.Types[condition].Value
+}
+
+func (f *function) switchStatement(s *ast.SwitchStmt) {
+	defer func(was bool) { f.breakable = was }(f.breakable)
+	f.breakable = false
+	f.statement(s.Init)
+	tag, keyword := "", "if"
+	if s.Tag != nil {
+		tag = f.keep(f.info.TypeOf(s.Tag), f.expression(s.Tag)) + " == "
+	}
+	for k, clause := range s.Body.List {
+		clause := clause.(*ast.CaseClause)
+		var conditions []string
+		for _, value := range clause.List {
+			conditions = append(conditions, tag+f.expression(value))
+		}
+		head := keyword + " (" + strings.Join(conditions, " || ") + ")"
+		if clause.List == nil {
+			if head = "else"; k == 0 || k+1 < len(s.Body.List) {
+				f.refuse(clause.Pos(), "a default that does not follow the cases")
+			}
+		}
+		f.block(head, func() { f.statements(clause.Body) })
+		keyword = "else if"
+	}
+}
+
+func (f *function) loopBody(body *ast.BlockStmt) func() {
+	return func() {
+		defer func(was bool) { f.breakable = was }(f.breakable)
+		f.breakable = true
+		f.statement(body)
+	}
+}
+
+func (f *function) forStatement(s *ast.ForStmt) {
+	f.statement(s.Init)
+	condition, first := "", len(f.lines)
+	if s.Cond != nil {
+		condition = f.expression(s.Cond)
+	}
+	f.statement(s.Post)
+	if len(f.lines) > first+1 {
+		f.refuse(s.Post.Pos(), "this after each turn of a loop")
+	}
+	post := strings.Trim(strings.Join(f.lines[first:], ""), " ;")
+	f.lines = f.lines[:first]
+	f.block(fmt.Sprintf("for (; %s; %s)", condition, post), f.loopBody(s.Body))
+}
+
+func (f *function) rangeStatement(s *ast.RangeStmt) {
+	t := f.info.TypeOf(s.X)
+	if basic, isBasic := t.Underlying().(*types.Basic); !isBasic || basic.Info()&types.IsInteger == 0 || s.Tok == token.ASSIGN {
+		f.refuse(s.Pos(), "a range over anything but an integer")
+	}
+	bound, each := s.X, f.laneCall(s.X, "Each")
+	if each != nil {
+		bound = each.Args[0]
+	}
+	end := f.keep(t, f.expression(bound))
+	var counter types.Object = types.NewVar(s.Pos(), nil, "turn", t)
+	if s.Key != nil {
+		counter = f.info.Defs[s.Key.(*ast.Ident)]
+	}
+	declared := f.declare(counter)
+	if each != nil {
+		f.parted(s, fmt.Sprintf("for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end), f.loopBody(s.Body))
+		return
+	}
+	f.block(fmt.Sprintf("for (%s = 0; %s < %s; %[2]s++)", declared, f.names[counter], end), f.loopBody(s.Body))
+}
+
+func (f *function) returnStatement(s *ast.ReturnStmt) {
+	switch {
+	case !f.returnable || len(s.Results) != f.object.Signature().Results().Len():
+		f.refuse(s.Pos(), "this return")
+	case len(s.Results) > 1:
+		f.line("return MAKE(%s){%s};", f.result, strings.Join(f.operands(s.Results...), ", "))
+	default:
+		f.line("%s;", strings.Join(append([]string{"return"}, f.operands(s.Results...)...), " "))
+	}
+}
