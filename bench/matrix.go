@@ -107,7 +107,7 @@ func matrixOnCard() {
 		sites := gpu.Copy(card, geodesy.NewSites(airports(n).Points, geodesy.Metric(metric), nil).All())
 		name, blocks, threads := geodesy.RowsKernel[float64](geodesy.Metric(metric), n, n)
 		report(fmt.Sprintf("27,514², %s, on the card", metric), timed(func() {
-			card.Launch(name, blocks, threads, sites.Arg(), n, sites.Arg(), n, gpu.Float(1), cells.Arg())
+			card.Launch(name, blocks, threads, sites, n, sites, n, 1.0, cells)
 		}), map[geo.Metric]string{geo.Sphere: "(target 3 ms)"}[metric])
 	}
 	const parts = 86

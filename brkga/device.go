@@ -5,11 +5,11 @@ import (
 
 	"geotour/gpu"
 	"geotour/internal/fault"
+	"geotour/internal/integers"
 )
 
 // These match brkga.cu and geotour_decoder.cuh.
 const (
-	lanes        = 32
 	blockThreads = 128
 	rankTile     = 1024
 	mergeWays    = 16
@@ -55,13 +55,13 @@ func newDevice(session *gpu.Session, sh shape, firstPopulation int, kernel *Kern
 	case module.Has(byThreads):
 		c.decoder, c.threadsForCall = byThreads, 1
 	case module.Has(byWarps):
-		c.decoder, c.threadsForCall = byWarps, lanes
+		c.decoder, c.threadsForCall = byWarps, gpu.Lanes
 	default:
 		return nil, fault.Input("the PTX holds no decoder; its source has to include geotour_decoder.cuh")
 	}
 	const alignment = 16
 	n := sh.individuals()
-	c.scratchForCall = pieces(kernel.Scratch, alignment) * alignment
+	c.scratchForCall = integers.CeilDiv(kernel.Scratch, alignment) * alignment
 	c.callsInLaunch = min(n, threadsInLaunch/c.threadsForCall, max(scratchInLaunch/max(c.scratchForCall, 1), 1))
 	if err := session.CheckMemory(sh.String(), sh.bytes()+uint64(len(kernel.Data)+c.callsInLaunch*c.scratchForCall)); err != nil {
 		return nil, err
@@ -71,15 +71,6 @@ func newDevice(session *gpu.Session, sh shape, firstPopulation int, kernel *Kern
 	c.ranked, c.spare = gpu.Make[entry](session, n), gpu.Make[entry](session, n)
 	c.log = gpu.Make[record](session, mostSteps*(sh.populations+1))
 	return c, session.Err()
-}
-
-func pieces(items, inPiece int) int { return (items + inPiece - 1) / inPiece }
-
-func flag(set bool) int64 {
-	if set {
-		return 1
-	}
-	return 0
 }
 
 func (c *device) row(population, slot int) gpu.Slice[float32] {
@@ -123,10 +114,10 @@ func statusError(status int32) error {
 
 func (c *device) breed(generation int64, failure gpu.Slice[record]) {
 	c.now, c.before = c.before, c.now
-	c.session.Launch("brkga_breed", pieces(c.individuals(), blockThreads/lanes), blockThreads,
-		c.before.Arg(), c.ranked.Arg(), c.now.Arg(), c.costs.Arg(), failure.Arg(),
-		int64(c.keys), int64(c.populations), int64(c.firstPopulation), int64(c.size), int64(c.elite), int64(c.mutants),
-		int64(c.inheritance), flag(c.maximise), int64(c.seed), generation)
+	c.session.Launch("brkga_breed", integers.CeilDiv(c.individuals(), blockThreads/gpu.Lanes), blockThreads,
+		c.before, c.ranked, c.now, c.costs, failure,
+		c.keys, c.populations, c.firstPopulation, c.size, c.elite, c.mutants,
+		c.inheritance, c.maximise, c.seed, generation)
 }
 
 func (c *device) decode(generation int64, failure gpu.Slice[record]) (whole bool) {
@@ -138,7 +129,7 @@ func (c *device) decode(generation int64, failure gpu.Slice[record]) (whole bool
 			}
 		}
 		calls := min(c.callsInLaunch, c.individuals()-row)
-		c.module.Launch(c.decoder, pieces(calls*c.threadsForCall, blockThreads), blockThreads,
+		c.module.Launch(c.decoder, integers.CeilDiv(calls*c.threadsForCall, blockThreads), blockThreads,
 			c.data.Arg(), c.now.From(row*c.keys).Arg(), int64(c.keys), int64(calls),
 			c.scratch.Arg(), int64(c.scratchForCall), c.costs.From(row).Arg(), failure.Arg())
 	}
@@ -147,16 +138,16 @@ func (c *device) decode(generation int64, failure gpu.Slice[record]) (whole bool
 
 // rank sorts tiles, and then merges them. The last launch writes the records.
 func (c *device) rank(generation int64, log gpu.Slice[record]) {
-	logIfLast := func(sorted int) int64 { return flag(sorted >= c.size) * log.Arg() }
-	tile := 2 * lanes
+	logIfLast := func(sorted int) int64 { return integers.OneIf[int64](sorted >= c.size) * log.Arg() }
+	tile := 2 * gpu.Lanes
 	for tile < min(c.size, rankTile) {
 		tile *= 2
 	}
-	c.session.Launch("brkga_rank", c.populations*pieces(c.size, tile), tile/2, c.costs.Arg(), c.ranked.Arg(), logIfLast(tile),
-		int64(c.populations), int64(c.size), flag(c.distinct)*int64(c.survivors(generation)), flag(c.maximise))
+	c.session.Launch("brkga_rank", c.populations*integers.CeilDiv(c.size, tile), tile/2, c.costs, c.ranked, logIfLast(tile),
+		c.populations, c.size, integers.OneIf[int](c.distinct)*c.survivors(generation), c.maximise)
 	for sorted := rankTile; sorted < c.size; sorted *= mergeWays {
-		c.session.Launch("brkga_merge", pieces(c.individuals(), blockThreads/mergeWays), blockThreads,
-			c.ranked.Arg(), c.spare.Arg(), logIfLast(sorted*mergeWays), int64(c.populations), int64(c.size), int64(sorted))
+		c.session.Launch("brkga_merge", integers.CeilDiv(c.individuals(), blockThreads/mergeWays), blockThreads,
+			c.ranked, c.spare, logIfLast(sorted*mergeWays), c.populations, c.size, sorted)
 		c.ranked, c.spare = c.spare, c.ranked
 	}
 }

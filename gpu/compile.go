@@ -139,7 +139,7 @@ func (s *Session) Compile(modules ...string) {
 }
 
 // launch queues one of geotour's own kernels.
-func (s *Session) launch(q queue, kernel string, blocks, threads int, args []int64) {
+func (s *Session) launch(q queue, kernel string, blocks, threads int, args Args) {
 	if _, loaded := s.kernels[kernel]; !loaded {
 		for name, module := range sources() {
 			if slices.Contains(module.kernels, kernel) {
@@ -147,5 +147,6 @@ func (s *Session) launch(q queue, kernel string, blocks, threads int, args []int
 			}
 		}
 	}
-	s.do("to launch a kernel", func() error { return s.kernels.launch(q, kernel, blocks, threads, args) })
+	s.words = args.appendWords(s.words[:0])
+	s.do("to launch a kernel", func() error { return s.kernels.launch(q, kernel, blocks, threads, s.words) })
 }

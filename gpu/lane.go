@@ -30,7 +30,7 @@ func NewLane[T any](s *Session, onDevice, onHost int) *Lane[T] {
 }
 
 // Launch is Session.Launch on the lane's queue.
-func (l *Lane[T]) Launch(kernel string, blocks, threads int, args ...int64) {
+func (l *Lane[T]) Launch(kernel string, blocks, threads int, args ...any) {
 	l.session.launch(l.queue, kernel, blocks, threads, args)
 }
 

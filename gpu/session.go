@@ -9,7 +9,9 @@ package gpu
 import (
 	"context"
 	"math"
+	"reflect"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 	"unsafe"
@@ -18,7 +20,11 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/internal/faultinject"
+	"geotour/internal/integers"
 )
+
+// Lanes is the number of threads in a warp.
+const Lanes = 32
 
 // Device describes a card.
 type Device struct {
@@ -72,6 +78,7 @@ type Session struct {
 	entered   bool
 	err       error
 	kernels   kernelSet
+	words     []int64 // the arguments of the last launch
 	unloads   []func()
 	allocated []uint64
 	queues    []queue
@@ -105,8 +112,9 @@ func (s *Session) Close() {
 		return
 	}
 	held := *s
-	if s.allocated, s.queues, s.pinned, s.unloads, s.entered = nil, nil, nil, nil, false; s.ctx.Err() != nil && compiling.Load() > 0 {
-		go func() { _ = onDevice(held.ordinal, func() error { held.release(); return nil }) }() // without waiting for the compiler
+	*s = Session{ctx: s.ctx, ordinal: s.ordinal, err: s.err, kernels: s.kernels}
+	if s.ctx.Err() != nil && compiling.Load() > 0 { // it does not wait for the compiler
+		go func() { _ = onDevice(held.ordinal, func() error { held.release(); return nil }) }()
 	} else {
 		held.release()
 	}
@@ -165,15 +173,54 @@ func (s *Session) CheckMemory(what string, bytes uint64) error {
 	return s.err
 }
 
-// Launch queues one of geotour's own kernels. Each of its parameters is 64 bits wide.
-func (s *Session) Launch(kernel string, blocks, threads int, args ...int64) {
+// Launch queues one of geotour's own kernels. An argument is an integer, a bool, a float, a Slice or Args.
+func (s *Session) Launch(kernel string, blocks, threads int, args ...any) {
 	if blocks > 0 {
 		s.launch(mainQueue, kernel, blocks, threads, args)
 	}
 }
 
+// Scope returns a function that frees all the slices that are made until it is called.
+func (s *Session) Scope() (freeAll func()) {
+	older := slices.Clone(s.allocated)
+	return func() { s.freeWhere(func(address uint64) bool { return !slices.Contains(older, address) }) }
+}
+
+// freeWhere leaves all to Close after a failure.
+func (s *Session) freeWhere(picks func(address uint64) bool) {
+	s.allocated = slices.DeleteFunc(s.allocated, func(address uint64) bool {
+		if s.err != nil || !picks(address) {
+			return false
+		}
+		_ = free(address)
+		return true
+	})
+}
+
 // Wait returns once the queued kernels have ended.
 func (s *Session) Wait() { s.do("in a kernel", func() error { return synchronize(mainQueue) }) }
 
-// Float passes a float64 to Launch.
+// Float passes a float64 to Module.Launch.
 func Float(x float64) int64 { return int64(math.Float64bits(x)) }
+
+// Args are several arguments of Session.Launch in one.
+type Args []any
+
+// appendWords appends the 64 bits that each argument is passed as.
+func (args Args) appendWords(words []int64) []int64 {
+	for _, arg := range args {
+		switch arg := arg.(type) {
+		case Args:
+			words = arg.appendWords(words)
+		case interface{ Arg() int64 }:
+			words = append(words, arg.Arg())
+		case bool:
+			words = append(words, integers.OneIf[int64](arg))
+		case float32, float64:
+			words = append(words, Float(reflect.ValueOf(arg).Float()))
+		default:
+			words = append(words, reflect.ValueOf(arg).Convert(reflect.TypeFor[int64]()).Int())
+		}
+	}
+	return words
+}

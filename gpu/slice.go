@@ -1,7 +1,6 @@
 package gpu
 
 import (
-	"slices"
 	"unsafe"
 
 	"github.com/dustin/go-humanize"
@@ -43,9 +42,8 @@ func (v *Slice[T]) Reserve(s *Session, n int) {
 
 // Free gives back a slice that Make returned. After a failure that is left to Close.
 func (v Slice[T]) Free() {
-	if s := v.session; s != nil && s.err == nil && slices.Contains(s.allocated, v.address) {
-		s.allocated = slices.DeleteFunc(s.allocated, func(address uint64) bool { return address == v.address })
-		_ = free(v.address)
+	if v.session != nil {
+		v.session.freeWhere(func(address uint64) bool { return address == v.address })
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 // Table returns the costs between all places. Places that the areas keep apart are geo.Unreachable.
@@ -16,10 +17,7 @@ func (s *Space) Table(run *backend.Run) (*geo.Table, error) {
 	if err := run.ClaimMemory(fmt.Sprintf("the table of detours between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
-	places, cells := make([]int32, n), hugepage.Make[geo.Cost](n*n)
-	for k := range places {
-		places[k] = int32(k)
-	}
+	places, cells := integers.Below[int32](n), hugepage.Make[geo.Cost](n*n)
 	err := s.eachSource(run, n, func(w *search, from int) {
 		w.costs(int32(from), places[from+1:], func(k int, cost geo.Cost) {
 			to := from + 1 + k

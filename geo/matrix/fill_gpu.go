@@ -79,8 +79,8 @@ func (c *deviceFiller[T]) start(lane *gpu.Lane[T], l layout, lo, hi int) {
 	width := l.across.n
 	line, lines := lo/width, (hi-1)/width+1-lo/width
 	name, blocks, threads := geodesy.RowsKernel[T](l.down.Metric(), lines, width)
-	lane.Launch(name, blocks, threads, c.sites[l.down.side].From(l.down.first+line).Arg(), int64(lines),
-		c.sites[l.across.side].From(l.across.first).Arg(), int64(width), gpu.Float(l.scale), lane.Arg())
+	lane.Launch(name, blocks, threads, c.sites[l.down.side].From(l.down.first+line), lines,
+		c.sites[l.across.side].From(l.across.first), width, l.scale, lane)
 	lane.Fetch(lo-line*width, hi-lo)
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/integers"
 )
 
 // Sums returns, row by row, what the legs of each hop between two places add up to by another measure than their
@@ -15,10 +16,7 @@ func (w *Network) Sums(run *backend.Run, measure func(from, to int, hasLanded bo
 		return nil, err
 	}
 	run.Stage("times of hops", run.Host())
-	places, cells, searches := make([]int32, n), make([]geo.Cost, n*n), w.newSearches(run)
-	for place := range places {
-		places[place] = int32(place)
-	}
+	places, cells, searches := integers.Below[int32](n), make([]geo.Cost, n*n), w.newSearches(run)
 	for _, s := range searches {
 		s.sequels = w.sequels
 	}

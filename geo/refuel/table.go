@@ -7,6 +7,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 // Table returns the costs of the hops between all places. Its scale is that of the costs, or coarser by a
@@ -16,10 +17,7 @@ func (w *Network) Table(run *backend.Run) (*geo.Table, error) {
 	if err := run.ClaimMemory(fmt.Sprintf("the table of hops between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
-	places, cells := make([]int32, n), hugepage.Make[geo.Cost](n*n)
-	for place := range places {
-		places[place] = int32(place)
-	}
+	places, cells := integers.Below[int32](n), hugepage.Make[geo.Cost](n*n)
 	if err := w.Rows(run, places, places, cells); err != nil {
 		return nil, err
 	}

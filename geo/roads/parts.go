@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"geotour/backend"
+	"geotour/internal/integers"
 )
 
 // A scrap is a bit of road without a round trip to any sizeable part of the network, such as a car park whose
@@ -97,13 +98,7 @@ func (l *link) isTwoWay() bool { return l.pace[0] > 0 && l.pace[1] > 0 }
 // sets is a union-find forest.
 type sets []int32
 
-func newSets(n int) sets {
-	s := make(sets, n)
-	for k := range s {
-		s[k] = int32(k)
-	}
-	return s
-}
+func newSets(n int) sets { return integers.Below[int32](n) }
 
 func (s sets) find(k int32) int32 {
 	for s[k] != k {

@@ -59,8 +59,10 @@ func ascend(run clock, g *graph, report func(done float64), enough func(weight g
 	if a == nil {
 		return best
 	}
+	if device := run.Card(); device != nil {
+		defer device.Scope()()
+	}
 	complete := newComplete(run, g)
-	defer complete.close()
 	steps, taken, done, began := stepsFor(g), 0, 0.0, time.Now()
 	for look := 1; ; look++ {
 		lookBegan := time.Now()

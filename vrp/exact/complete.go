@@ -30,7 +30,6 @@ type round struct {
 type scout interface {
 	// look fills in the exits that weigh less than their ceilings, and reports whether the run goes on.
 	look(r *round) bool
-	close()
 }
 
 // complete finds the shortest tree on the inner nodes among all edges, in exact arithmetic.

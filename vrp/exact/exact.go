@@ -12,6 +12,7 @@ import (
 	"geotour/backend"
 	"geotour/branch"
 	"geotour/geo"
+	"geotour/gpu"
 	"geotour/internal/geodesy"
 	"geotour/internal/memory"
 	"geotour/vrp"
@@ -138,8 +139,8 @@ func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 	}
 	proof.Bound = max(proof.Bound, g.coarsen(verdict.weight))
 	if run.Card() != nil {
-		problem.device = newExaminerOnDevice(timed, problem.shortlist)
-		defer problem.device.close()
+		defer run.Card().Scope()()
+		problem.device = &examinerOnDevice{shortlist: problem.shortlist, run: timed, list: gpu.Copy(run.Card(), problem.edges)}
 	}
 	return branchOn(problem, root, proof, budget)
 }

@@ -8,6 +8,9 @@ import (
 // edgesInLaunch, over all its subsets, keeps a launch short.
 const edgesInLaunch = 1 << 24
 
+// mark is what a block knows of an edge.
+type mark struct{ uses, state uint16 }
+
 // examinerOnDevice has a block of threads examine each subset.
 type examinerOnDevice struct {
 	*shortlist
@@ -16,19 +19,10 @@ type examinerOnDevice struct {
 	words    gpu.Slice[uint32]
 	verdicts gpu.Slice[verdict]
 	// Scratch for each block.
-	marks, links gpu.Slice[uint32]
-	bestPenalty  gpu.Slice[geo.Cost]
-	staged       []uint32
-}
-
-func newExaminerOnDevice(run clock, l *shortlist) *examinerOnDevice {
-	return &examinerOnDevice{shortlist: l, run: run, list: gpu.Copy(run.Card(), l.edges)}
-}
-
-func (x *examinerOnDevice) close() {
-	for _, slice := range []interface{ Free() }{x.list, x.words, x.verdicts, x.marks, x.links, x.bestPenalty} {
-		slice.Free()
-	}
+	marks       gpu.Slice[mark]
+	links       gpu.Slice[int32]
+	bestPenalty gpu.Slice[geo.Cost]
+	staged      []uint32
 }
 
 // examineAll leaves the verdicts as they are once the run has stopped.
@@ -46,8 +40,8 @@ func (x *examinerOnDevice) examineAll(parts []part, wanted goal, verdicts []verd
 		x.links.Reserve(device, n*edges)
 		x.bestPenalty.Reserve(device, n*int(x.hub+1))
 		x.words.Upload(x.staged)
-		device.Launch("exact_examine", n, blockThreads, x.list.Arg(), int64(edges), int64(x.hub), int64(wanted.cutoff), int64(wanted.pitch),
-			x.words.Arg(), x.verdicts.Arg(), x.marks.Arg(), x.links.Arg(), x.bestPenalty.Arg())
+		device.Launch("exact_examine", n, blockThreads, x.list, edges, x.hub, wanted.cutoff, wanted.pitch,
+			x.words, x.verdicts, x.marks, x.links, x.bestPenalty)
 		x.words.Download(x.staged)
 		x.verdicts.Download(verdicts[:n])
 		for k, p := range parts[:n] {

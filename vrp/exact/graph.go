@@ -6,6 +6,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/geodesy"
+	"geotour/internal/integers"
 )
 
 const (
@@ -43,9 +44,7 @@ func newGraph(t Tour, length geo.Cost, loop geo.Loop) *graph {
 	case *geodesy.Formula:
 		g.formula = costs.Select(t.Order, loop)
 	case *geo.Table:
-		for k := range t.Order {
-			g.byRow = append(g.byRow, int32(k))
-		}
+		g.byRow = integers.Below[int32](len(t.Order))
 		slices.SortFunc(g.byRow, func(a, b int32) int { return cmp.Compare(t.Order[a], t.Order[b]) })
 		if g.table, g.grain = costs, grainOf(costs.Cells()); length == NoTour {
 			g.length = geo.Cost(len(t.Order))*dearestOf(costs.Cells()) + g.grain
@@ -78,12 +77,7 @@ func dearestOf(cells []geo.Cost) (dearest geo.Cost) {
 }
 
 // shift is 1 if a place has two nodes, and else 0.
-func (g *graph) shift() int {
-	if g.directed {
-		return 1
-	}
-	return 0
-}
+func (g *graph) shift() int { return integers.OneIf[int](g.directed) }
 
 // cost returns that of an edge in the graph's steps, bond or absent.
 func (g *graph) cost(a, b int32) geo.Cost {

@@ -4,11 +4,12 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 )
 
 const (
 	blockThreads  = 128 // matches exact.cu
-	warpsInBlock  = blockThreads / 32
+	warpsInBlock  = blockThreads / gpu.Lanes
 	nodesInLaunch = 1 << 16
 )
 
@@ -29,29 +30,27 @@ type scoutOnDevice struct {
 	// What differs between space and tables.
 	kernel       string
 	nodesInBlock int
-	args         []int64
+	args         gpu.Args
 	prepare      func(r *round)
-	own          []interface{ Free() }
 }
 
 func newScoutOnDevice(run clock, g *graph, kernel string, nodesInBlock int) *scoutOnDevice {
 	device, n := run.Card(), int(g.hub)
 	s := &scoutOnDevice{
 		run: run, kernel: kernel, nodesInBlock: nodesInBlock, prepare: func(*round) {},
-		penalty: gpu.Make[geo.Cost](device, n), ceiling: gpu.Make[geo.Cost](device, n), component: gpu.Make[int32](device, n), exits: gpu.Make[exit](device, n),
+		penalty: gpu.Make[geo.Cost](device, n), ceiling: gpu.Make[geo.Cost](device, n),
+		component: gpu.Make[int32](device, n), exits: gpu.Make[exit](device, n),
 	}
-	s.own = append(s.own, s.penalty, s.ceiling, s.component, s.exits)
-	s.args = []int64{int64(n), s.penalty.Arg(), s.component.Arg(), s.ceiling.Arg(), s.exits.Arg(), int64(g.longestLeg()), int64(g.fineness)}
+	s.args = gpu.Args{n, s.penalty, s.component, s.ceiling, s.exits, g.longestLeg(), g.fineness}
 	return s
 }
 
 func newSpaceScoutOnDevice(host *spaceScout) scout {
 	device, s := host.run.Card(), newScoutOnDevice(host.run, host.graph, "exact_exits_in_space", blockThreads)
 	all, rule := host.formula.Recipe()
-	sites, at, boxes, tags := gpu.Copy(device, all), gpu.Copy(device, host.at), gpu.Copy(device, host.boxes), gpu.Make[tag](device, len(host.tags))
-	s.own = append(s.own, sites, at, boxes, tags)
-	s.args = append(s.args, sites.Arg(), int64(rule), gpu.Float(host.formula.Scale()), at.Arg(), boxes.Arg(), tags.Arg(),
-		int64(len(host.boxes)/2), gpu.Float(host.slope), gpu.Float(host.margin), int64(host.limit))
+	tags := gpu.Make[tag](device, len(host.tags))
+	s.args = append(s.args, gpu.Copy(device, all), rule, host.formula.Scale(), gpu.Copy(device, host.at),
+		gpu.Copy(device, host.boxes), tags, len(host.boxes)/2, host.slope, host.margin, host.limit)
 	s.prepare = func(r *round) {
 		host.tagBoxes(r)
 		tags.Upload(host.tags)
@@ -61,9 +60,7 @@ func newSpaceScoutOnDevice(host *spaceScout) scout {
 
 func newTableScoutOnDevice(run clock, g *graph) scout {
 	device, s := run.Card(), newScoutOnDevice(run, g, "exact_exits_in_table", warpsInBlock)
-	cells, order := gpu.Copy(device, g.table.Cells()), gpu.Copy(device, g.Order)
-	s.own = append(s.own, cells, order)
-	s.args = append(s.args, cells.Arg(), int64(g.table.Len()), order.Arg(), int64(g.shift()))
+	s.args = append(s.args, gpu.Copy(device, g.table.Cells()), g.table.Len(), gpu.Copy(device, g.Order), g.shift())
 	return s
 }
 
@@ -76,15 +73,9 @@ func (s *scoutOnDevice) look(r *round) bool {
 	s.ceiling.Upload(r.ceiling)
 	for first := 0; first < len(r.exits) && !s.run.Stopped(); first += nodesInLaunch {
 		end := min(first+nodesInLaunch, len(r.exits))
-		s.run.Card().Launch(s.kernel, (end-first+s.nodesInBlock-1)/s.nodesInBlock, blockThreads, append([]int64{int64(first), int64(end)}, s.args...)...)
+		s.run.Card().Launch(s.kernel, integers.CeilDiv(end-first, s.nodesInBlock), blockThreads, first, end, s.args)
 		s.run.Card().Wait()
 	}
 	s.exits.Download(r.exits)
 	return !s.run.Stopped()
-}
-
-func (s *scoutOnDevice) close() {
-	for _, slice := range s.own {
-		slice.Free()
-	}
 }

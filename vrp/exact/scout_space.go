@@ -73,8 +73,6 @@ func (b *box) extend(other *box) {
 	}
 }
 
-func (*spaceScout) close() {}
-
 func (s *spaceScout) look(r *round) bool {
 	s.run.Stage(denseStage, s.run.Host())
 	s.tagBoxes(r)

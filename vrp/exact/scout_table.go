@@ -22,8 +22,6 @@ func newTableScout(run clock, g *graph) scout {
 	return &tableScout{graph: g, run: run, known: make([]exit, g.hub)}
 }
 
-func (*tableScout) close() {}
-
 // nearestInTable lists for each inner node those to which its edges weigh least, the least first and without bonds.
 func nearestInTable(run clock, g *graph, penalty []geo.Cost) []int32 {
 	const nearest = 8

@@ -7,6 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/integers"
 	"geotour/vrp"
 	"geotour/vrp/internal/neighbours"
 )
@@ -51,13 +52,6 @@ type model struct {
 	places []int32 // of the problem
 }
 
-func oneIf(set bool) int64 {
-	if set {
-		return 1
-	}
-	return 0
-}
-
 func orNoLimit[T ~int64](limit T) T {
 	if limit == 0 {
 		return noLimit
@@ -76,7 +70,7 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	m.rules = rules{
 		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty), effort: effort,
 		capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)), maxLength: orNoLimit(limits.MaxLength),
-		limited: oneIf(limits.Any()), symmetric: oneIf(symmetric), measured: oneIf(!symmetric || limits.MaxLength > 0),
+		limited: integers.OneIf[int64](limits.Any()), symmetric: integers.OneIf[int64](symmetric), measured: integers.OneIf[int64](!symmetric || limits.MaxLength > 0),
 	}
 	carried := 1.0
 	for _, place := range m.places[1:] {
@@ -152,10 +146,7 @@ func (m *model) nearness(a, b int32) geo.Cost {
 
 // rankHomes always goes on to the nearest stop.
 func (m *model) rankHomes() {
-	left := make([]int32, m.stops)
-	for k := range left {
-		left[k] = int32(k + 1)
-	}
+	left := integers.Below[int32](int(m.stops) + 1)[1:]
 	for here := int32(depot); len(left) > 0; {
 		nearest := 0
 		for k, stop := range left {

@@ -7,6 +7,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
+	"geotour/internal/integers"
 )
 
 const (
@@ -71,8 +72,8 @@ func (c *deviceStages) distances() {
 	onDevice, marked := uploadFormula(c.device, formula), gpu.As[uint32](c.table().From(c.pairs()))
 	c.eachChunk(pairsInLaunch, 0, savingsBegin, func(firstRow, rows int) {
 		c.patch(marked, c.count(func() {
-			c.device.Launch("savings_dense_distances", rows, denseThreads, c.table().Arg(), int64(c.places), int64(firstRow),
-				onDevice.sites.Arg(), int64(onDevice.rule), gpu.Float(onDevice.scale), marked.Arg(), c.counter.Arg())
+			c.device.Launch("savings_dense_distances", rows, denseThreads, c.table(), c.places, firstRow,
+				onDevice.sites, onDevice.rule, onDevice.scale, marked, c.counter)
 		}))
 	})
 }
@@ -93,7 +94,7 @@ func (c *deviceStages) patch(marked gpu.Slice[uint32], n int) {
 	c.run.Stage("distances", backend.GPU)
 	staged := gpu.As[geo.Cost](c.all.pairs)
 	staged.Upload(costs)
-	c.device.Launch("savings_dense_patch", blocksFor(n, denseThreads), denseThreads, c.table().Arg(), int64(c.places), marked.Arg(), staged.Arg(), int64(n))
+	c.device.Launch("savings_dense_patch", integers.CeilDiv(n, denseThreads), denseThreads, c.table(), c.places, marked, staged, n)
 }
 
 func (c *deviceStages) uploadTable() {
@@ -111,13 +112,10 @@ func (c *deviceStages) uploadTable() {
 
 func (c *deviceStages) savings(r *routes) {
 	c.highest = slices.Max(r.back) + slices.Max(r.out)
-	back, out, symmetric := gpu.Copy(c.device, r.back), gpu.Copy(c.device, r.out), int64(0)
-	if c.symmetric {
-		symmetric = 1
-	}
+	back, out := gpu.Copy(c.device, r.back), gpu.Copy(c.device, r.out)
 	c.eachChunk(pairsInLaunch, savingsBegin, sortBegins, func(firstRow, rows int) {
-		c.device.Launch("savings_dense_savings", rows, denseThreads, c.table().Arg(), int64(c.places), symmetric, int64(firstRow),
-			back.Arg(), out.Arg(), c.all.pairs.Arg())
+		c.device.Launch("savings_dense_savings", rows, denseThreads, c.table(), c.places, c.symmetric, firstRow,
+			back, out, c.all.pairs)
 	})
 }
 
@@ -131,7 +129,7 @@ func (c *deviceStages) sort() {
 func (c *deviceStages) isSorted() bool {
 	return c.count(func() {
 		inLaunches(c.run, c.pairs()-1, pairsInLaunch, func(first, count int) {
-			c.device.Launch("savings_dense_check", blocksFor(count, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(count), c.counter.Arg())
+			c.device.Launch("savings_dense_check", integers.CeilDiv(count, denseThreads), denseThreads, c.all.pairs.From(first), count, c.counter)
 		})
 	}) == 0
 }
@@ -150,8 +148,8 @@ func (c *deviceStages) merge(r *routes) {
 		}
 		n := min(window, c.pairs()-first)
 		kept := c.count(func() {
-			c.device.Launch("savings_dense_filter", blocksFor(n, denseThreads), denseThreads, c.all.pairs.From(first).Arg(), int64(n), int64(r.floor),
-				roles.Arg(), ends.Arg(), int64(r.limits.load), int64(r.limits.length), r.limits.stops, c.kept.pairs.Arg(), c.counter.Arg())
+			c.device.Launch("savings_dense_filter", integers.CeilDiv(n, denseThreads), denseThreads, c.all.pairs.From(first), n, r.floor,
+				roles, ends, r.limits.load, r.limits.length, r.limits.stops, c.kept.pairs, c.counter)
 		})
 		c.kept.sort(kept, c.lowest, c.highest, true, nil)
 		pairs := c.kept.download(kept)

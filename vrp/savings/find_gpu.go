@@ -5,6 +5,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
+	"geotour/internal/integers"
 )
 
 const (
@@ -24,6 +25,9 @@ func uploadFormula(device *gpu.Session, costs *geodesy.Formula) deviceFormula {
 	return deviceFormula{gpu.Copy(device, sites), rule, costs.Scale()}
 }
 
+// findCounts are the lengths of the lists that the card writes.
+type findCounts struct{ pairs, flooded uint32 }
+
 // deviceFinder is the finder on the GPU.
 type deviceFinder struct {
 	*front
@@ -33,7 +37,7 @@ type deviceFinder struct {
 	ends    gpu.Slice[openEnd]
 	list    *devicePairs
 	flooded gpu.Slice[int32]
-	counts  gpu.Slice[uint32] // of pairs and flooded ends; kernel twin: Found
+	counts  gpu.Slice[findCounts]
 	sorter  pairSorter
 }
 
@@ -42,7 +46,7 @@ func newDeviceFinder(run *backend.Run, f *front) *deviceFinder {
 	device := run.Card()
 	return &deviceFinder{
 		front: f, run: run, formula: uploadFormula(device, f.costs), out: gpu.Copy(device, f.out), sorter: pairSorter{own: f.own},
-		list: newDevicePairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[uint32](device, 2),
+		list: newDevicePairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[findCounts](device, 1),
 	}
 }
 
@@ -72,19 +76,19 @@ func (c *deviceFinder) pairs() ([]pair, []int32) {
 func (c *deviceFinder) launch() {
 	c.counts.Clear()
 	inLaunches(c.run, len(c.open), endsInLaunch, func(first, count int) {
-		c.run.Card().Launch("savings_find_pairs", blocksFor(count, findWarps), findWarps*32,
-			c.ends.Arg(), int64(len(c.open)), int64(first), int64(first+count), gpu.Float(float64(c.maxReach)),
-			int64(c.waiting), int64(c.lo), int64(c.hi), int64(c.limits.load), int64(c.limits.length), c.limits.stops,
-			c.formula.sites.Arg(), int64(c.formula.rule), gpu.Float(c.formula.scale), c.out.Arg(),
-			c.list.pairs.Arg(), int64(c.list.pairs.Len()), c.flooded.Arg(), c.counts.Arg())
+		c.run.Card().Launch("savings_find_pairs", integers.CeilDiv(count, findWarps), findWarps*gpu.Lanes,
+			c.ends, len(c.open), first, first+count, float64(c.maxReach),
+			c.waiting, c.lo, c.hi, c.limits.load, c.limits.length, c.limits.stops,
+			c.formula.sites, c.formula.rule, c.formula.scale, c.out,
+			c.list.pairs, c.list.pairs.Len(), c.flooded, c.counts)
 	})
 }
 
 func (c *deviceFinder) found() (pairs, flooded int) {
-	var counts [2]uint32
+	var counts [1]findCounts
 	c.counts.Download(counts[:])
 	if c.run.Err() != nil {
 		return 0, 0
 	}
-	return int(counts[0]), int(counts[1])
+	return int(counts[0].pairs), int(counts[0].flooded)
 }

@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 )
 
 // These match savings_sort.cuh.
@@ -40,10 +41,8 @@ func (c *devicePairs) reserve(capacity int) {
 	device := c.run.Card()
 	c.pairs.Reserve(device, capacity)
 	c.spare.Reserve(device, capacity)
-	c.counts.Reserve(device, (blocksFor(c.pairs.Len(), sortTile)+1)<<deviceDigitBits)
+	c.counts.Reserve(device, (integers.CeilDiv(c.pairs.Len(), sortTile)+1)<<deviceDigitBits)
 }
-
-func blocksFor(items, inBlock int) int { return (items + inBlock - 1) / inBlock }
 
 // sort orders the first n pairs, whose savings lie from lowest to highest. Equal savings keep their order,
 // or with byStops go by i and j. Done, if not nil, hears the share of the passes made.
@@ -53,30 +52,28 @@ func (c *devicePairs) sort(n int, lowest, highest geo.Cost, byStops bool, done f
 	if byStops {
 		shift = 0
 	}
-	passes := blocksFor(top-shift, deviceDigitBits)
+	passes := integers.CeilDiv(top-shift, deviceDigitBits)
 	if n < 2 {
 		return
 	}
 	if n <= fewPairs {
-		device.Launch("savings_sort_few", 1, sortThreads, c.pairs.Arg(), int64(n), c.spare.Arg(), int64(highest), int64(c.stopBits), int64(shift), int64(passes))
+		device.Launch("savings_sort_few", 1, sortThreads, c.pairs, n, c.spare, highest, c.stopBits, shift, passes)
 		if passes%2 == 1 {
 			c.pairs, c.spare = c.spare, c.pairs
 		}
 		return
 	}
-	tiles := blocksFor(n, sortTile)
+	tiles := integers.CeilDiv(n, sortTile)
 	for pass := range passes {
-		eachTile := func(kernel string, more ...int64) {
+		eachTile := func(kernel string, more ...any) {
 			inLaunches(c.run, tiles, pairsInLaunch/sortTile, func(first, count int) {
-				device.Launch(kernel, count, sortThreads, append([]int64{
-					c.pairs.Arg(), int64(n), c.counts.Arg(), int64(tiles), int64(first),
-					int64(highest), int64(c.stopBits), int64(shift + pass*deviceDigitBits),
-				}, more...)...)
+				device.Launch(kernel, count, sortThreads, c.pairs, n, c.counts, tiles, first,
+					highest, c.stopBits, shift+pass*deviceDigitBits, gpu.Args(more))
 			})
 		}
 		eachTile("savings_sort_count")
-		device.Launch("savings_sort_scan", 1<<deviceDigitBits, sortThreads, c.counts.Arg(), int64(tiles))
-		eachTile("savings_sort_scatter", c.spare.Arg())
+		device.Launch("savings_sort_scan", 1<<deviceDigitBits, sortThreads, c.counts, tiles)
+		eachTile("savings_sort_scatter", c.spare)
 		c.pairs, c.spare = c.spare, c.pairs
 		if done != nil {
 			done(float64(pass+1) / float64(passes))

@@ -3,6 +3,7 @@ package neighbours
 import (
 	"geotour/backend"
 	"geotour/gpu"
+	"geotour/internal/integers"
 	"geotour/internal/kd"
 )
 
@@ -14,17 +15,15 @@ const (
 func fillOnDevice(run *backend.Run, tree *kd.Tree, shape Shape, lists []int32, late func() bool) {
 	run.Stage(stage, backend.GPU)
 	device, n := run.Card(), len(tree.Entries)
+	defer device.Scope()()
 	entries, boxes, out := gpu.Copy(device, tree.Entries), gpu.Copy(device, tree.Boxes), gpu.Make[int32](device, len(lists))
-	defer entries.Free()
-	defer boxes.Free()
-	defer out.Free()
 	for first := 0; first < n; first += entriesInLaunch {
 		if late() || run.Err() != nil {
 			return
 		}
 		count := min(entriesInLaunch, n-first)
-		device.Launch("neighbours_lists", (count+blockThreads-1)/blockThreads, blockThreads, entries.Arg(), int64(n), boxes.Arg(),
-			int64(first), int64(first+count), int64(shape.Nearest), int64(shape.PerQuadrant), out.Arg())
+		device.Launch("neighbours_lists", integers.CeilDiv(count, blockThreads), blockThreads, entries, n, boxes,
+			first, first+count, shape.Nearest, shape.PerQuadrant, out)
 		device.Wait()
 	}
 	out.Download(lists)

@@ -7,6 +7,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/gpu"
 	"geotour/vrp/internal/work"
 )
 
@@ -66,7 +67,7 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 // for a batch of none.
 func (r *Round) Grid() (blocks, threads int) {
 	const warps = 4 // to a block; matches cvrp.cu and fleet.cu
-	return max(int(r.Batch+warps-1)/warps, 1), warps * 32
+	return max(int(r.Batch+warps-1)/warps, 1), warps * gpu.Lanes
 }
 
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are

@@ -53,6 +53,14 @@ func (p *plan) link(from, to int32, cost geo.Cost) geo.Cost {
 	return cost
 }
 
+func (p *plan) successors() []int32 {
+	next := make([]int32, len(p.nodes))
+	for at := range next {
+		next[at] = p.nodes[at].next
+	}
+	return next
+}
+
 func (p *plan) clone() plan {
 	nodes := hugepage.Make[node](len(p.nodes))
 	copy(nodes, p.nodes)

@@ -1,7 +1,6 @@
 package cvrp
 
 import (
-	"slices"
 	"unsafe"
 
 	"geotour/backend"
@@ -11,22 +10,28 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// deviceMove has the size of Move in cvrp.cu.
+// deviceMove is a move on the card; with no nodes, a proposal that was not accepted.
 type deviceMove struct {
-	_ [2]int64
-	_ [4]int32
-	_ [maxNodes + maxRoutes]int32
-	_ [maxRoutes]slack
-	_ [maxNodes]node
+	ticket                int64
+	change                geo.Cost
+	nodeCount, slackCount int32
+	_                     int64 // keeps the nodes aligned
+	at                    [maxNodes]int32
+	route                 [maxRoutes]int32
+	used                  [maxRoutes]slack
+	nodes                 [maxNodes]node
 }
 
-// totals are the plan's costs on the card. Kernel twin: Totals.
-type totals struct{ cost, best, seen geo.Cost }
+// totals are the plan's costs on the card.
+type totals struct {
+	cost, best geo.Cost
+	seen       geo.Cost // the cost as the last round began, which best takes on once that plan is kept
+}
 
 // deviceRounds plays rounds on the GPU, where the plan stays. A warp makes a proposal.
 type deviceRounds struct {
 	device      *gpu.Session
-	model, plan []int64 // the kernels' arguments
+	model, plan gpu.Args // the kernels' arguments
 	bestNext    gpu.Slice[int32]
 	totals      gpu.Slice[totals]
 }
@@ -34,34 +39,30 @@ type deviceRounds struct {
 func newDeviceRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch int) (*deviceRounds, error) {
 	run.Stage("upload", backend.GPU)
 	device := run.Card()
-	if err := device.CheckMemory("the search", uint64(8*len(m.table)+batch*int(unsafe.Sizeof(deviceMove{}))+len(start.nodes)*400)); err != nil {
+	const bytesPerCell, bytesPerNode = 8, 400
+	bytes := bytesPerCell*len(m.table) + batch*int(unsafe.Sizeof(deviceMove{})) + bytesPerNode*len(start.nodes)
+	if err := device.CheckMemory("the search", uint64(bytes)); err != nil {
 		return nil, err
 	}
-	next := make([]int32, len(start.nodes))
-	for at := range next {
-		next[at] = start.nodes[at].next
-	}
-	c := &deviceRounds{device: device, bestNext: gpu.Copy(device, next), totals: gpu.Copy(device, []totals{{cost, cost, cost}})}
+	c := &deviceRounds{device: device, bestNext: gpu.Copy(device, start.successors())}
+	c.totals = gpu.Copy(device, []totals{{cost: cost, best: cost, seen: cost}})
 	claims := gpu.Make[int64](device, len(start.nodes)+len(start.slacks))
 	claims.Clear()
-	c.plan = []int64{
-		gpu.Copy(device, start.nodes).Arg(), gpu.Copy(device, start.slacks).Arg(), claims.Arg(), claims.From(len(start.nodes)).Arg(),
-		gpu.Make[deviceMove](device, batch).Arg(), c.totals.Arg(), int64(m.limited.load), int64(m.limited.length), int64(m.limited.stops),
+	c.plan = gpu.Args{
+		gpu.Copy(device, start.nodes), gpu.Copy(device, start.slacks), claims, claims.From(len(start.nodes)),
+		gpu.Make[deviceMove](device, batch), c.totals, m.limited.load, m.limited.length, m.limited.stops,
 	}
 	var estimate geodesy.Estimate
-	var places, table, rows, symmetric int64
+	var places, table, rows any = 0, 0, 0
 	if m.table != nil {
-		table, rows = gpu.Copy(device, m.table).Arg(), gpu.Copy(device, m.rows).Arg()
+		table, rows = gpu.Copy(device, m.table), gpu.Copy(device, m.rows)
 	} else {
-		estimate, places = *m.estimate, gpu.Copy(device, m.estimate.Places).Arg()
+		estimate, places = *m.estimate, gpu.Copy(device, m.estimate.Places)
 	}
-	if m.symmetric {
-		symmetric = 1
-	}
-	c.model = []int64{
-		int64(m.stops), int64(start.routes()), gpu.Copy(device, m.stopData).Arg(), gpu.Copy(device, m.nearest).Arg(), symmetric,
-		int64(m.empty.stops), int64(m.meanDemand), int64(m.mostStrings), int64(m.longestString),
-		places, int64(estimate.Rule), gpu.Float(estimate.Scale), gpu.Float(estimate.Bend), table, rows, int64(m.width), c.bestNext.Arg(),
+	c.model = gpu.Args{
+		m.stops, start.routes(), gpu.Copy(device, m.stopData), gpu.Copy(device, m.nearest), m.symmetric,
+		m.empty.stops, m.meanDemand, m.mostStrings, m.longestString,
+		places, estimate.Rule, estimate.Scale, estimate.Bend, table, rows, m.width, c.bestNext,
 	}
 	return c, run.Err()
 }
@@ -69,13 +70,13 @@ func newDeviceRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batc
 func (c *deviceRounds) Play(r *anneal.Round) {
 	c.propose(r)
 	blocks, threads := r.Grid()
-	c.device.Launch("cvrp_apply", blocks, threads, slices.Concat(c.plan, []int64{r.Batch})...)
+	c.device.Launch("cvrp_apply", blocks, threads, c.plan, r.Batch)
 }
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
 func (c *deviceRounds) propose(r *anneal.Round) {
 	blocks, threads := r.Grid()
-	c.device.Launch("cvrp_propose", blocks, threads, slices.Concat(c.plan, c.model, []int64{int64(r.Seed), r.Number, r.Batch, r.Temperature})...)
+	c.device.Launch("cvrp_propose", blocks, threads, c.plan, c.model, r.Seed, r.Number, r.Batch, r.Temperature)
 }
 
 func (c *deviceRounds) LowestCost() geo.Cost {

@@ -41,10 +41,7 @@ func newHostRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch 
 	h := &hostRounds{
 		run: run, workers: make([]*worker, max(min(run.Threads(), maxWorkers, batch/work.FewProposals), 1)),
 		nodeClaims: make([]atomic.Int64, len(start.nodes)), routeClaims: make([]atomic.Int64, len(start.slacks)),
-		cost: cost, bestCost: cost, bestNext: make([]int32, len(start.nodes)), isChanged: make([]bool, len(start.nodes)),
-	}
-	for at := range start.nodes {
-		h.bestNext[at] = start.nodes[at].next
+		cost: cost, bestCost: cost, bestNext: start.successors(), isChanged: make([]bool, len(start.nodes)),
 	}
 	for k := range h.workers {
 		h.workers[k] = &worker{proposer: proposer{draft: draft{model: m, plan: start}}}

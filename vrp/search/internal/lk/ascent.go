@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"geotour/geo"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/mst"
 )
 
@@ -113,7 +114,7 @@ func (a *ascent) countDegrees() {
 
 // completeTree returns the ends of one more edge, at the leaf whose second edge is dearest.
 func (a *ascent) completeTree(run clock) [2]int32 {
-	dearest := make([]uint64, sharesOf(len(a.degree), nodeGrain))
+	dearest := make([]uint64, integers.CeilDiv(len(a.degree), nodeGrain))
 	run.Each(len(a.degree), nodeGrain, func(lo, hi int32) {
 		var most uint64
 		for node := lo; node < hi; node++ {

@@ -6,6 +6,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/mst"
 )
 
@@ -18,13 +19,13 @@ const (
 
 // deviceAscent takes an ascent's steps and chooses the candidates on the card. Kernels: lk_ascent.cu.
 type deviceAscent struct {
-	holdings
-	graph *deviceGraph
-	host  *ascent
-	nodes int
+	device *gpu.Session
+	graph  *deviceGraph
+	host   *ascent
+	nodes  int
 
-	forest     []int64 // the FOREST_PARAMETERS of a kernel
-	levels     int     // that the last tree took
+	forest     gpu.Args // the FOREST_PARAMETERS of a kernel
+	levels     int      // that the last tree took
 	edges      gpu.Slice[mst.Edge]
 	penalty    gpu.Slice[geo.Cost]
 	components gpu.Slice[int32]  // by level and node
@@ -48,8 +49,8 @@ type deviceAscent struct {
 func (u *guide) guideOnDevice(run clock, g *deviceGraph, n *neighbourLists) {
 	run.Stage("candidates", backend.GPU)
 	a := u.ascent
+	defer g.device.Scope()()
 	c := newDeviceAscent(g, a)
-	defer c.free()
 	c.span()
 	if a.steps > 0 {
 		c.prepare()
@@ -67,51 +68,50 @@ func (u *guide) guideOnDevice(run clock, g *deviceGraph, n *neighbourLists) {
 }
 
 func newDeviceAscent(g *deviceGraph, a *ascent) *deviceAscent {
-	c := &deviceAscent{holdings: holdings{device: g.device}, graph: g, host: a, nodes: len(a.penalty)}
+	c := &deviceAscent{device: g.device, graph: g, host: a, nodes: len(a.penalty)}
 	// Each level has at most half the components of the one before.
-	h, mostLevels := &c.holdings, bits.Len(uint(c.nodes))+1
-	c.edges = holdCopy(h, a.edges)
-	c.penalty = holdCopy(h, a.penalty)
-	c.components = hold[int32](h, mostLevels*c.nodes)
-	c.cheapest = hold[uint64](h, mostLevels*c.nodes)
-	c.tops = hold[int32](h, mostLevels)
-	c.above = hold[int32](h, c.nodes)
-	c.degree = hold[int32](h, c.nodes)
-	c.first = holdCopy(h, a.first)
-	c.adjacency = holdCopy(h, a.legs)
-	c.forest = []int64{c.edges.Arg(), c.penalty.Arg(), c.components.Arg(), c.cheapest.Arg(), int64(c.nodes)}
+	mostLevels := bits.Len(uint(c.nodes)) + 1
+	c.edges = gpu.Copy(c.device, a.edges)
+	c.penalty = gpu.Copy(c.device, a.penalty)
+	c.components = gpu.Make[int32](c.device, mostLevels*c.nodes)
+	c.cheapest = gpu.Make[uint64](c.device, mostLevels*c.nodes)
+	c.tops = gpu.Make[int32](c.device, mostLevels)
+	c.above = gpu.Make[int32](c.device, c.nodes)
+	c.degree = gpu.Make[int32](c.device, c.nodes)
+	c.first = gpu.Copy(c.device, a.first)
+	c.adjacency = gpu.Copy(c.device, a.legs)
+	c.forest = gpu.Args{c.edges, c.penalty, c.components, c.cheapest, c.nodes}
 	return c
 }
 
 // prepare makes room for the steps.
 func (c *deviceAscent) prepare() {
-	h := &c.holdings
-	c.second = hold[int32](h, c.nodes)
-	c.dearest = hold[uint64](h, 1)
-	c.pull = holdCopy(h, c.host.pull)
-	c.reach = holdCopy(h, c.host.reach)
-	c.ranks = holdCopy(h, c.host.clusters.Ranks)
-	c.runs = holdCopy(h, c.host.clusters.All)
-	c.pulls = hold[int64](h, c.nodes)
-	c.shifts = hold[int64](h, c.nodes+1)
-	c.totals = hold[int64](h, sharesOf(c.nodes, summedTogether))
-	c.total = hold[int64](h, 1)
+	c.second = gpu.Make[int32](c.device, c.nodes)
+	c.dearest = gpu.Make[uint64](c.device, 1)
+	c.pull = gpu.Copy(c.device, c.host.pull)
+	c.reach = gpu.Copy(c.device, c.host.reach)
+	c.ranks = gpu.Copy(c.device, c.host.clusters.Ranks)
+	c.runs = gpu.Copy(c.device, c.host.clusters.All)
+	c.pulls = gpu.Make[int64](c.device, c.nodes)
+	c.shifts = gpu.Make[int64](c.device, c.nodes+1)
+	c.totals = gpu.Make[int64](c.device, integers.CeilDiv(c.nodes, summedTogether))
+	c.total = gpu.Make[int64](c.device, 1)
 }
 
 // span finds the tree and its degrees. It asks whether that is whole only from the level on that the last one took.
 func (c *deviceAscent) span() {
 	c.tops.Clear()
-	c.forItems("lk_ascent_begin", c.nodes, c.forest, []int64{c.degree.Arg()})
-	level, tops := int64(0), []int32{0}
+	forItems(c.device, "lk_ascent_begin", c.nodes, c.forest, c.degree)
+	level, tops := 0, []int32{0}
 	for ; tops[0] != 1 && c.device.Err() == nil; level++ {
-		c.forItems("lk_ascent_offer", c.edges.Len(), c.forest, []int64{level, int64(c.edges.Len())})
-		c.forItems("lk_ascent_hook", c.nodes, c.forest, []int64{level, c.above.Arg(), c.degree.Arg(), c.tops.Arg()})
-		c.forItems("lk_ascent_unite", c.nodes, c.forest, []int64{level, c.above.Arg()})
-		if int(level)+1 >= c.levels {
-			c.tops.From(int(level)).Download(tops)
+		forItems(c.device, "lk_ascent_offer", c.edges.Len(), c.forest, level, c.edges.Len())
+		forItems(c.device, "lk_ascent_hook", c.nodes, c.forest, level, c.above, c.degree, c.tops)
+		forItems(c.device, "lk_ascent_unite", c.nodes, c.forest, level, c.above)
+		if level+1 >= c.levels {
+			c.tops.From(level).Download(tops)
 		}
 	}
-	c.levels = int(level)
+	c.levels = level
 }
 
 func (c *deviceAscent) step(size float64) {
@@ -121,34 +121,29 @@ func (c *deviceAscent) step(size float64) {
 		ends = c.host.pathEnds(g.graph)
 	} else {
 		c.dearest.Clear()
-		c.forItems("lk_ascent_complete", c.nodes, c.forest, []int64{c.degree.Arg(), c.first.Arg(), c.adjacency.Arg(), c.second.Arg(), c.dearest.Arg()})
+		forItems(c.device, "lk_ascent_complete", c.nodes, c.forest, c.degree, c.first, c.adjacency, c.second, c.dearest)
 	}
-	c.forItems("lk_ascent_move", c.nodes, c.forest, []int64{
-		c.degree.Arg(), c.second.Arg(), c.dearest.Arg(), int64(ends[0]), int64(ends[1]),
-		c.pull.Arg(), c.reach.Arg(), gpu.Float(size), c.ranks.Arg(), c.pulls.Arg(),
-	})
+	forItems(c.device, "lk_ascent_move", c.nodes, c.forest, c.degree, c.second, c.dearest, ends[0], ends[1],
+		c.pull, c.reach, size, c.ranks, c.pulls)
 	c.sum(c.pulls)
 	c.shifts.Clear()
-	c.forItems("lk_ascent_shift", c.runs.Len(), []int64{c.runs.Arg(), int64(c.runs.Len()), c.pulls.Arg(), c.totals.Arg(), gpu.Float(size), c.shifts.Arg()})
+	forItems(c.device, "lk_ascent_shift", c.runs.Len(), c.runs, c.runs.Len(), c.pulls, c.totals, size, c.shifts)
 	c.sum(c.shifts)
-	c.forItems("lk_ascent_lift", c.nodes, c.forest, []int64{c.ranks.Arg(), c.shifts.Arg(), c.totals.Arg()})
+	forItems(c.device, "lk_ascent_lift", c.nodes, c.forest, c.ranks, c.shifts, c.totals)
 	c.span()
 }
 
 // sum makes running sums of a value for each rank.
 func (c *deviceAscent) sum(values gpu.Slice[int64]) {
-	parts := int64(c.totals.Len())
-	c.forGroups("lk_ascent_sum", int(parts), []int64{values.Arg(), int64(c.nodes), summedTogether, c.totals.Arg()})
-	c.forGroups("lk_ascent_sum", 1, []int64{c.totals.Arg(), parts, parts, c.total.Arg()})
+	parts := c.totals.Len()
+	c.device.Launch("lk_ascent_sum", parts, gpu.Lanes, values, c.nodes, summedTogether, c.totals)
+	c.device.Launch("lk_ascent_sum", 1, gpu.Lanes, c.totals, parts, parts, c.total)
 }
 
 func (c *deviceAscent) choose(n *neighbourLists, all []candidates) {
-	h := &c.holdings
-	spacing, lists, chosen := holdCopy(h, c.host.spacing), holdCopy(h, n.lists), hold[candidates](h, c.nodes)
+	spacing, lists, chosen := gpu.Copy(c.device, c.host.spacing), gpu.Copy(c.device, n.lists), gpu.Make[candidates](c.device, c.nodes)
 	chosen.Clear() // its padding too is copied to the host
-	c.forItems("lk_ascent_choose", c.nodes, c.graph.args(c.penalty), []int64{
-		c.edges.Arg(), c.components.Arg(), c.cheapest.Arg(), c.first.Arg(), c.adjacency.Arg(), spacing.Arg(),
-		lists.Arg(), int64(n.nearest), int64(n.width), chosen.Arg(),
-	})
+	forItems(c.device, "lk_ascent_choose", c.nodes, c.graph.args(c.penalty), c.edges, c.components, c.cheapest, c.first, c.adjacency, spacing,
+		lists, n.nearest, n.width, chosen)
 	chosen.Download(all[:c.nodes])
 }

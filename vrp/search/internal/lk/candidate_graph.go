@@ -6,6 +6,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/mst"
 	"geotour/vrp/internal/neighbours"
 )
@@ -38,7 +39,7 @@ type candidateGraph struct {
 // newCandidateGraph returns nil if the run stops.
 func newCandidateGraph(run clock, g *graph, n *neighbourLists) *candidateGraph {
 	nodes := int(g.dummy)
-	parts := make([][]mst.Edge, sharesOf(nodes, nodeGrain))
+	parts := make([][]mst.Edge, integers.CeilDiv(nodes, nodeGrain))
 	if !run.Each(nodes, nodeGrain, func(lo, hi int32) { parts[lo/nodeGrain] = edgesFrom(g, n, lo, hi) }) {
 		return nil
 	}

@@ -1,6 +1,9 @@
 package lk
 
-import "geotour/geo"
+import (
+	"geotour/geo"
+	"geotour/internal/integers"
+)
 
 const (
 	// mostPieces bounds a draft, so that it fits into the memory that a card has for a warp.
@@ -178,9 +181,4 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 	return false
 }
 
-func flag(holds bool) int32 {
-	if holds {
-		return 1
-	}
-	return 0
-}
+func flag(holds bool) int32 { return integers.OneIf[int32](holds) }

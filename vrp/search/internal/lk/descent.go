@@ -3,6 +3,8 @@ package lk
 import (
 	"math/bits"
 	"slices"
+
+	"geotour/internal/integers"
 )
 
 const (
@@ -17,7 +19,7 @@ const (
 // waiting has a bit for each node at which a descent is still to start a chain.
 type waiting []uint32
 
-func wordsFor(nodes int) int { return sharesOf(nodes, wordNodes) }
+func wordsFor(nodes int) int { return integers.CeilDiv(nodes, wordNodes) }
 
 func allWaiting(nodes int) waiting {
 	w := waiting(slices.Repeat([]uint32{1<<wordNodes - 1}, wordsFor(nodes)))

@@ -109,9 +109,6 @@ func (c cooling) heat(over float64) float64 {
 
 func root(n int) int { return int(math.Sqrt(float64(n))) }
 
-// sharesOf returns how many shares of a size it takes to hold a count.
-func sharesOf(count, size int) int { return (count + size - 1) / size }
-
 const (
 	// What a member takes on the host for each node, rounded up, and what its first tour alone does.
 	hostBytesPerCell, startBytesPerCell = 56, 4

@@ -1,15 +1,13 @@
 package lk
 
 import (
-	"slices"
-
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
+	"geotour/internal/integers"
 )
 
 const (
-	lanes       = 32  // of a group; matches lanes.cuh
 	itemThreads = 128 // of a block of items
 
 	// cellsInUpload is how much of a table is gathered for the card at a time.
@@ -24,46 +22,17 @@ const (
 	fixedFinish
 )
 
-// holdings are slices on a card that are freed together.
-type holdings struct {
-	device *gpu.Session
-	frees  []func()
-}
-
-func hold[T any](h *holdings, n int) gpu.Slice[T] {
-	v := gpu.Make[T](h.device, n)
-	h.frees = append(h.frees, v.Free)
-	return v
-}
-
-func holdCopy[T any](h *holdings, values []T) gpu.Slice[T] {
-	v := hold[T](h, len(values))
-	v.Upload(values)
-	return v
-}
-
-func (h *holdings) free() {
-	for _, free := range h.frees {
-		free()
-	}
-}
-
 // forItems launches a kernel with a thread for each of so many items.
-func (h *holdings) forItems(kernel string, items int, args ...[]int64) {
-	h.device.Launch(kernel, sharesOf(items, itemThreads), itemThreads, slices.Concat(args...)...)
-}
-
-// forGroups launches a kernel with so many groups of lanes.
-func (h *holdings) forGroups(kernel string, groups int, args ...[]int64) {
-	h.device.Launch(kernel, groups, lanes, slices.Concat(args...)...)
+func forItems(device *gpu.Session, kernel string, items int, args ...any) {
+	device.Launch(kernel, integers.CeilDiv(items, itemThreads), itemThreads, args...)
 }
 
 // deviceGraph is a graph's costs on the card. Kernel twin: Graph.
 type deviceGraph struct {
-	holdings
 	*graph
-	sites gpu.Slice[geodesy.Site]
-	cells gpu.Slice[geo.Cost] // of the places visited
+	device *gpu.Session
+	sites  gpu.Slice[geodesy.Site]
+	cells  gpu.Slice[geo.Cost] // of the places visited
 }
 
 // bytesOnDevice returns what a deviceGraph takes.
@@ -76,14 +45,14 @@ func (g *graph) bytesOnDevice() int {
 }
 
 func newDeviceGraph(run clock, g *graph) *deviceGraph {
-	c := &deviceGraph{holdings: holdings{device: run.Card()}, graph: g}
+	c := &deviceGraph{device: run.Card(), graph: g}
 	if g.table == nil {
-		c.sites = holdCopy(&c.holdings, g.space.Places)
+		c.sites = gpu.Copy(c.device, g.space.Places)
 		return c
 	}
 	places := len(g.places)
-	c.cells = hold[geo.Cost](&c.holdings, places*places)
-	together := min(sharesOf(cellsInUpload, places), places)
+	c.cells = gpu.Make[geo.Cost](c.device, places*places)
+	together := min(integers.CeilDiv(cellsInUpload, places), places)
 	rows := make([]geo.Cost, together*places)
 	for first := 0; first < places && !run.Stopped(); first += together {
 		count := min(together, places-first)
@@ -98,7 +67,7 @@ func newDeviceGraph(run clock, g *graph) *deviceGraph {
 }
 
 // args returns the GRAPH_PARAMETERS of a kernel.
-func (c *deviceGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
+func (c *deviceGraph) args(penalty gpu.Slice[geo.Cost]) gpu.Args {
 	traits := hasTable*flag(c.table != nil) | isDirected*flag(c.directed)
 	if c.isPath() {
 		traits |= fixedStart*flag(c.fixed[0]) | fixedFinish*flag(c.fixed[1])
@@ -107,8 +76,5 @@ func (c *deviceGraph) args(penalty gpu.Slice[geo.Cost]) []int64 {
 	if c.space != nil {
 		space = *c.space
 	}
-	return []int64{
-		c.sites.Arg(), c.cells.Arg(), penalty.Arg(), int64(c.nodes), int64(c.dummy), int64(traits),
-		int64(space.Rule), int64(c.fineness), gpu.Float(space.Scale), gpu.Float(space.Bend),
-	}
+	return gpu.Args{c.sites, c.cells, penalty, c.nodes, c.dummy, traits, space.Rule, c.fineness, space.Scale, space.Bend}
 }

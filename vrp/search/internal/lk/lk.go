@@ -83,8 +83,8 @@ func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32,
 	}
 	var onDevice *deviceGraph
 	if usesDevice {
+		defer run.Card().Scope()()
 		onDevice = newDeviceGraph(run, g)
-		defer onDevice.free()
 	}
 	u := newGuide(run, g, onDevice, e.steps)
 	if u == nil {
@@ -92,9 +92,7 @@ func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32,
 	}
 	var population rounds = newHostRounds(run, u)
 	if usesDevice {
-		rounds := newDeviceRounds(onDevice, u, e.members)
-		defer rounds.free()
-		population = rounds
+		population = newDeviceRounds(onDevice, u, e.members)
 	}
 	s := newSearch(run, u, population, e, budget.Seed, length)
 	order := s.breed()

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"geotour/geo"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/work"
 )
 
@@ -94,10 +95,7 @@ func (s *search) admit(count int) {
 // startAlong measures a tour. Nil stands for the graph's first.
 func (g *graph) startAlong(order []int32) start {
 	if order == nil {
-		order = make([]int32, g.nodes)
-		for node := range order {
-			order[node] = int32(node)
-		}
+		order = integers.Below[int32](g.nodes)
 	}
 	var length geo.Cost
 	before := order[g.nodes-1]

@@ -4,6 +4,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 )
 
 const (
@@ -26,28 +27,43 @@ const (
 	deviceBytesPerKick = 12 * mostPieces
 )
 
-// deviceMember is a member's state during a round. Kernel twin: Member.
+// deviceMember is a member's state during a round.
 type deviceMember struct {
-	gain          geo.Cost
-	side, partner int32
-	waiting       int32
-	_, _          int32 // the kernels count its offers and their cuts here
-	taken         int32
+	gain                geo.Cost
+	side                int32 // which of its two rings is the tour
+	partner             int32
+	waiting             int32
+	offers, cuts, taken int32 // of the round
 }
 
-// These stand for the structs of the kernels, which the host does not look into.
-type (
-	deviceOffer   [4]int64
-	deviceCut     [3]int32
-	deviceStretch [4]int32
-)
+// offer is a proposal on the card that changes something.
+type offer struct {
+	gain         geo.Cost
+	slot         int32
+	first, count int32 // of the member's cuts, which rise
+	lo, hi       int32 // the positions of the first and the last
+	state        int32
+}
+
+// offeredCut removes the leg after a position.
+type offeredCut struct {
+	position int32
+	mates    [2]int32 // the ends that are joined to the end below it, and to the one above
+}
+
+// stretch tells what a merge on the card makes of the positions after a cut: their turns are base + (position ^ flip).
+type stretch struct {
+	base, flip int32
+	outer      int32 // the cut after which the piece round the offer begins, or noNode
+	cut        int32 // among the member's
+}
 
 // deviceRounds plays rounds on the card, which keeps the population.
 type deviceRounds struct {
-	holdings
+	device *gpu.Session
 	*guide
 	cores     int
-	graphArgs []int64
+	graphArgs gpu.Args
 	states    []deviceMember
 
 	candidatesOnDevice gpu.Slice[candidates]
@@ -62,30 +78,29 @@ type deviceRounds struct {
 	legs                 gpu.Slice[geo.Cost]
 	waiting, marks       gpu.Slice[uint32]
 	next                 gpu.Slice[int32]
-	stretches            gpu.Slice[deviceStretch]
-	offers               gpu.Slice[deviceOffer]
-	cuts                 gpu.Slice[deviceCut]
+	stretches            gpu.Slice[stretch]
+	offers               gpu.Slice[offer]
+	cuts                 gpu.Slice[offeredCut]
 }
 
 // newDeviceRounds makes room for so many members.
 func newDeviceRounds(g *deviceGraph, u *guide, members int) *deviceRounds {
-	c := &deviceRounds{holdings: holdings{device: g.device}, guide: u, cores: deviceWidth()}
-	h, cells := &c.holdings, members*u.nodes
-	c.graphArgs = g.args(holdCopy(h, u.penalty))
-	c.candidatesOnDevice = holdCopy(h, u.candidates)
-	c.likelyOnDevice = holdCopy(h, u.likelyEnds)
-	c.spacingOnDevice = holdCopy(h, u.spacing)
-	c.aim = hold[float64](h, int(u.dummy))
-	c.commonness = hold[int32](h, members)
-	c.members = hold[deviceMember](h, members)
-	c.ringNodes = hold[int32](h, 2*cells)
-	c.positions = hold[int32](h, 2*cells)
-	c.legs = hold[geo.Cost](h, 2*cells)
-	c.waiting = hold[uint32](h, members*wordsFor(u.nodes))
-	c.marks = hold[uint32](h, members*wordsFor(u.nodes))
-	c.next = hold[int32](h, 2*cells)
-	c.stretches = hold[deviceStretch](h, cells)
-	h.frees = append(h.frees, func() { c.offers.Free() }, func() { c.cuts.Free() })
+	c := &deviceRounds{device: g.device, guide: u, cores: deviceWidth()}
+	cells := members * u.nodes
+	c.graphArgs = g.args(gpu.Copy(c.device, u.penalty))
+	c.candidatesOnDevice = gpu.Copy(c.device, u.candidates)
+	c.likelyOnDevice = gpu.Copy(c.device, u.likelyEnds)
+	c.spacingOnDevice = gpu.Copy(c.device, u.spacing)
+	c.aim = gpu.Make[float64](c.device, int(u.dummy))
+	c.commonness = gpu.Make[int32](c.device, members)
+	c.members = gpu.Make[deviceMember](c.device, members)
+	c.ringNodes = gpu.Make[int32](c.device, 2*cells)
+	c.positions = gpu.Make[int32](c.device, 2*cells)
+	c.legs = gpu.Make[geo.Cost](c.device, 2*cells)
+	c.waiting = gpu.Make[uint32](c.device, members*wordsFor(u.nodes))
+	c.marks = gpu.Make[uint32](c.device, members*wordsFor(u.nodes))
+	c.next = gpu.Make[int32](c.device, 2*cells)
+	c.stretches = gpu.Make[stretch](c.device, cells)
 	return c
 }
 
@@ -109,7 +124,7 @@ func (c *deviceRounds) admit(starts []start) {
 		c.states = append(c.states, deviceMember{waiting: int32(c.nodes)})
 	}
 	c.commonness.Upload(commonness(len(c.states)))
-	c.forItems("lk_admit", len(starts)*c.nodes, c.args(&round{first: first, members: len(starts)}))
+	forItems(c.device, "lk_admit", len(starts)*c.nodes, c.args(&round{first: first, members: len(starts)}))
 }
 
 func (c *deviceRounds) takeAim(a aim) { c.aim.Upload(a) }
@@ -129,10 +144,11 @@ func (c *deviceRounds) cutCapacity(r *round) int {
 }
 
 // args returns the GRAPH_PARAMETERS and the ROUND_PARAMETERS of a kernel.
-func (c *deviceRounds) args(r *round) []int64 {
-	return append(c.graphArgs[:len(c.graphArgs):len(c.graphArgs)],
-		c.members.Arg(), c.ringNodes.Arg(), c.legs.Arg(), c.positions.Arg(), c.waiting.Arg(), c.offers.Arg(), c.cuts.Arg(),
-		int64(c.cutCapacity(r)), int64(r.first), int64(r.members), int64(r.slots), int64(r.seed), r.number)
+func (c *deviceRounds) args(r *round) gpu.Args {
+	return gpu.Args{
+		c.graphArgs, c.members, c.ringNodes, c.legs, c.positions, c.waiting, c.offers, c.cuts,
+		c.cutCapacity(r), r.first, r.members, r.slots, r.seed, r.number,
+	}
 }
 
 func (c *deviceRounds) play(r *round, standings []standing) int {
@@ -162,47 +178,44 @@ func (c *deviceRounds) play(r *round, standings []standing) int {
 func (c *deviceRounds) reserve(r *round) {
 	if need := r.members * r.slots; need > c.offers.Len() {
 		c.offers.Free()
-		c.offers = gpu.Make[deviceOffer](c.device, need)
+		c.offers = gpu.Make[offer](c.device, need)
 	}
 	if need := r.members * c.cutCapacity(r); need > c.cuts.Len() {
 		c.cuts.Free()
-		c.cuts = gpu.Make[deviceCut](c.device, need)
+		c.cuts = gpu.Make[offeredCut](c.device, need)
 	}
 }
 
 func (c *deviceRounds) propose(r *round) {
-	var (
-		kernel string
-		own    []int64
-	)
-	switch r.kind {
-	case descents:
-		kernel, own = "lk_descend", []int64{int64(r.depth)}
-	case kicks:
-		kernel, own = "lk_kick", []int64{int64(r.kicks), c.aim.Arg(), c.likelyOnDevice.Arg(), int64(len(c.likelyEnds))}
-	case crossovers:
-		c.forItems("lk_link", r.members*c.nodes, c.args(r), []int64{c.next.Arg()})
-		kernel, own = "lk_crossover", []int64{
-			c.next.Arg(), c.spacingOnDevice.Arg(), c.commonness.Arg(), gpu.Float(r.heat),
-			int64(r.bounds.cycleLegs), int64(r.bounds.subtours), int64(r.bounds.splicers),
+	launch := func(kernel string, own ...any) {
+		for skipped, all := 0, r.members*r.slots; skipped < all; skipped += slotsInLaunch {
+			groups := min(slotsInLaunch, all-skipped)
+			c.device.Launch(kernel, groups, gpu.Lanes, c.args(r), skipped, c.candidatesOnDevice, gpu.Args(own))
 		}
 	}
-	for skipped, all := 0, r.members*r.slots; skipped < all; skipped += slotsInLaunch {
-		c.forGroups(kernel, min(slotsInLaunch, all-skipped), c.args(r), []int64{int64(skipped), c.candidatesOnDevice.Arg()}, own)
+	switch r.kind {
+	case descents:
+		launch("lk_descend", r.depth)
+	case kicks:
+		launch("lk_kick", r.kicks, c.aim, c.likelyOnDevice, len(c.likelyEnds))
+	case crossovers:
+		forItems(c.device, "lk_link", r.members*c.nodes, c.args(r), c.next)
+		b := r.bounds
+		launch("lk_crossover", c.next, c.spacingOnDevice, c.commonness, r.heat, b.cycleLegs, b.subtours, b.splicers)
 	}
 }
 
 func (c *deviceRounds) merge(r *round) {
 	args := c.args(r)
-	perMember := func(kernel string, groups int, own ...int64) {
-		c.forGroups(kernel, r.members*groups, args, []int64{int64(groups)}, own)
+	perMember := func(kernel string, groups int, own ...any) {
+		c.device.Launch(kernel, r.members*groups, gpu.Lanes, args, groups, gpu.Args(own))
 	}
-	groups := min(sharesOf(mergeGroups, r.members), r.slots)
+	groups := min(integers.CeilDiv(mergeGroups, r.members), r.slots)
 	for range widePasses {
 		perMember("lk_decide", groups)
 	}
 	perMember("lk_decide", 1)
 	c.marks.Clear()
-	perMember("lk_lay_out", groups, c.stretches.Arg(), c.marks.Arg(), int64(flag(r.kind == descents)))
-	perMember("lk_write", sharesOf(c.nodes, cellsInGroup), c.stretches.Arg(), c.marks.Arg())
+	perMember("lk_lay_out", groups, c.stretches, c.marks, r.kind == descents)
+	perMember("lk_write", integers.CeilDiv(c.nodes, cellsInGroup), c.stretches, c.marks)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"geotour/backend"
+	"geotour/internal/integers"
 )
 
 // slotsTogether is how many slots of a descent or a crossover, which are brief, a thread takes at a time.
@@ -57,7 +58,7 @@ func (h *hostRounds) play(r *round, standings []standing) (made int) {
 			m.wake(proposals)
 		}
 	})
-	parts := sharesOf(h.nodes, cellsTogether)
+	parts := integers.CeilDiv(h.nodes, cellsTogether)
 	h.run.For(r.members*parts, 1, func(_, k, _ int) {
 		if m := &members[k/parts]; taken[k/parts] > 0 {
 			m.merger.write(m.spare, int32(k%parts*cellsTogether))

@@ -11,6 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/internal/integers"
 	"geotour/internal/testkit"
 	"geotour/vrp/internal/mst"
 	"geotour/vrp/internal/work"
@@ -47,7 +48,7 @@ func drawRound(t *rapid.T, nodes, members int) *round {
 		r.slots, r.depth = rapid.IntRange(1, wordsFor(nodes)).Draw(t, "slots"), rapid.SampledFrom([]int{quickDepth, loneDepth}).Draw(t, "depth")
 	case kicks:
 		r.kicks = rapid.IntRange(1, 24).Draw(t, "kicks")
-		r.slots = sharesOf(r.kicks, r.members)
+		r.slots = integers.CeilDiv(r.kicks, r.members)
 	case crossovers:
 		r.slots, r.heat = rapid.IntRange(1, nodes/4).Draw(t, "slots"), rapid.SampledFrom([]float64{0, 0.3}).Draw(t, "heat")
 		r.bounds = rapid.SampledFrom([]childBounds{widestBounds, quickBounds, {cycleLegs: 9, subtours: 3, splicers: 4}}).Draw(t, "bounds")

@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"geotour/geo"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/mst"
 	"geotour/vrp/internal/work"
 )
@@ -166,8 +167,8 @@ func (s *search) kickUntil(end float64) {
 		}
 		s.report(descentsEnd + (progress-descentsEnd)*float64(s.kicked)/float64(s.kicks))
 		r := &round{kind: kicks, kicks: int(min(int64(batch), s.kicks-s.kicked))}
-		r.members = min(sharesOf(r.kicks, work.KickSlots(s.nodes)), members)
-		r.first, r.slots = min(first, members-r.members), sharesOf(r.kicks, r.members)
+		r.members = min(integers.CeilDiv(r.kicks, work.KickSlots(s.nodes)), members)
+		r.first, r.slots = min(first, members-r.members), integers.CeilDiv(r.kicks, r.members)
 		s.play(r)
 		first = (r.first + r.members) % members
 	}
