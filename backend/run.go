@@ -49,9 +49,9 @@ const reportInterval = 50 * time.Millisecond
 
 // Run is one piece of work on one back end. It belongs to the goroutine that started it.
 type Run struct {
-	ctx  context.Context
-	kind Kind
-	team *team
+	ctx    context.Context
+	kind   Kind
+	team   *team
 	device *gpu.Session
 
 	stages  []Stage
@@ -184,7 +184,8 @@ func (r *Run) Among(workers, n, grain int, body func(worker, lo, hi int)) {
 
 // Loop is For as a geo.Loop, for bodies that spend tens of nanoseconds on an item.
 func (r *Run) Loop(n int, body func(lo, hi int)) {
-	r.For(n, 4096, func(_, lo, hi int) { body(lo, hi) })
+	const grain = 4096
+	r.For(n, grain, func(_, lo, hi int) { body(lo, hi) })
 }
 
 // Stage ends the current stage and begins another. A stage that comes again adds to its time.

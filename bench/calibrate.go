@@ -1,28 +1,24 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"os/exec"
-	"strconv"
 	"strings"
-	"time"
 
 	"geotour/backend"
-	"geotour/gpu"
 	"geotour/internal/app/calibrate"
 	"geotour/vrp/solve"
 )
 
 var calibrateBenchmarks = []benchmark{
 	{"calibrate-sieve", sieveBesidePrimesieve},
-	{"calibrate-gpu", workloadsOnCard},
+	{"calibrate-gpu", onCard(workloadsOnCard)},
 	{"calibrate-default", defaultCalibration},
 }
 
 func inRun[T any](kind backend.Kind, work func(*backend.Run) (T, error)) T {
-	run := must(backend.Start(context.Background(), kind, 0, nil))
+	run := must(backend.Start(ctx, kind, 0, nil))
 	defer run.Close()
 	return must(work(run))
 }
@@ -52,10 +48,8 @@ func sieveBesidePrimesieve() {
 			row("primes below "+c.name+", cpu", "%s  primesieve is not installed", duration(own))
 			continue
 		}
-		other, printed := median(func() (float64, []byte) {
-			began := time.Now()
-			output := must(exec.CommandContext(context.Background(), "primesieve", strconv.FormatInt(c.n, 10), "--threads=1", "--quiet").Output())
-			return time.Since(began).Seconds(), output
+		other, printed := timed(func() []byte {
+			return must(exec.CommandContext(ctx, "primesieve", fmt.Sprint(c.n), "--threads=1", "--quiet").Output())
 		})
 		row("primes below "+c.name+", primesieve, one core", "%s  counts %s", duration(other), strings.TrimSpace(string(printed)))
 		row("primes below "+c.name+", cpu", "%s  %.2f times the peer's time (target 3 at most)", duration(own), own/other)
@@ -63,10 +57,6 @@ func sieveBesidePrimesieve() {
 }
 
 func workloadsOnCard() {
-	if _, err := gpu.Devices(); err != nil {
-		row("gpu", "left out: %v", err)
-		return
-	}
 	row("primes below 10¹¹, gpu", "%s  (target 1 s)", duration(timeSieve(backend.GPU, 1e11, 4_118_054_813)))
 	integrate := func(run *backend.Run) (calibrate.Result, error) {
 		return calibrate.Trapezoid[float64](run, calibrate.Defaults.From, calibrate.Defaults.To, calibrate.Defaults.Intervals)
@@ -83,6 +73,6 @@ func workloadsOnCard() {
 }
 
 func defaultCalibration() {
-	r := must(calibrate.Run(context.Background(), solve.Options{}, nil, calibrate.Defaults, nil))
+	r := must(calibrate.Run(ctx, solve.Options{}, nil, calibrate.Defaults, nil))
 	row("geotour calibrate", "%s  (target 20 s); values right: %v", duration(r.Seconds), r.OK)
 }

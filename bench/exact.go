@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"log"
 	"path"
 	"path/filepath"
@@ -14,11 +13,11 @@ import (
 var exactBenchmarks = []benchmark{
 	{"exact-small", smallProofs},
 	{"exact-bound", largeBounds},
-	{"exact-gpu", proofsOnCard},
+	{"exact-gpu", onCard(proofsOnCard)},
 }
 
 func certified(in *solve.Input, options solve.Options) *solve.Result {
-	result := must(solve.Solve(context.Background(), in, options, nil))
+	result := solved(in, options)
 	printStages(result.Stages)
 	return result
 }
@@ -45,7 +44,7 @@ func smallProofs() {
 		}
 	}
 	where := []solve.Condition{{Column: "country", Values: []string{"DE"}}, {Column: "type", Values: []string{"large_airport", "medium_airport"}}}
-	germany := must(format.Read(context.Background(), dataFile(worldFile), solve.Options{Where: where}))
+	germany := must(format.Read(ctx, dataFile(worldFile), solve.Options{Where: where}))
 	showProof("Germany's 75 airports, cpu", certified(germany, options), target)
 	showProof("the same by default, cpu", certified(germany, solve.Options{Backend: backend.CPU}), "")
 }
@@ -59,20 +58,10 @@ func largeBounds() {
 
 // subsetRate counts only the time of the branching.
 func subsetRate(r *solve.Result) float64 {
-	seconds := 0.0
-	for _, stage := range r.Stages {
-		if stage.Name == "branch and bound" {
-			seconds += stage.Seconds
-		}
-	}
-	return float64(r.Subsets) / seconds
+	return float64(r.Subsets) / stageSeconds(r, "branch and bound")
 }
 
 func proofsOnCard() {
-	if machine := solve.Devices(); len(machine.GPUs) == 0 {
-		row("gpu", "left out: %s", machine.NoGPU)
-		return
-	}
 	showProof("85,836 airports, search and bound, gpu", certified(airports(allAirports), solve.Options{Proving: solve.Proving{Bound: true}, Backend: backend.GPU}), "(target 2.5% in 60 s)")
 	for _, file := range []string{"tsplib/a280.tsp", "tsplib/si175.tsp"} {
 		onCore := certifiedFile(file, solve.Options{Method: solve.Exact, Backend: backend.CPU, Seconds: 3})

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"flag"
 	"fmt"
 	"math"
@@ -46,16 +45,6 @@ var (
 	mixedFleets   = fleetSet{"hfvrp", geo.RoundNone, []string{"X115-HVRP", "X303-FSMFD"}}
 )
 
-func onCard(run func()) func() {
-	return func() {
-		if machine := solve.Devices(); len(machine.GPUs) == 0 {
-			row("gpu", "left out: %s", machine.NoGPU)
-			return
-		}
-		run()
-	}
-}
-
 func (s fleetSet) file(name string) string { return path.Join(s.folder, name+".vrp") }
 
 // measure prints each file's mean gap over the seeds. A plan that leaves a stop out has none, and is a miss.
@@ -66,7 +55,7 @@ func (s fleetSet) measure(kind backend.Kind, seconds, target float64) {
 		in, gaps, rate := read(s.file(name)), []float64{}, 0.0
 		for seed := range int64(*seeds) {
 			options.Seed = new(seed + 1)
-			result := must(solve.Solve(context.Background(), in, options, nil))
+			result := solved(in, options)
 			gaps = append(gaps, fleetGap(s.file(name), result.Cost, len(result.Unserved)))
 			rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
 			printStages(result.Stages)
@@ -98,7 +87,7 @@ func meanOfGaps(gaps []float64) string {
 
 // measureORTools takes the cost of the peer's plans from geotour's check.
 func (s fleetSet) measureORTools(seconds float64) {
-	ctx, options, folder := context.Background(), solve.Options{Rounding: s.rounding}, must(os.MkdirTemp("", "geotour-bench"))
+	options, folder := solve.Options{Rounding: s.rounding}, must(os.MkdirTemp("", "geotour-bench"))
 	defer func() { must(0, os.RemoveAll(folder)) }()
 	seconds *= *fleetTime
 	var gaps []float64
@@ -144,10 +133,10 @@ func withWindows(stops int) *solve.Input {
 // manyWindows sets the search against savings. Solve checks each plan.
 func manyWindows(kind backend.Kind) {
 	in := withWindows(50_000)
-	first := must(solve.Solve(context.Background(), in, solve.Options{Backend: kind, Method: solve.Savings}, nil))
+	first := solved(in, solve.Options{Backend: kind, Method: solve.Savings})
 	row("50,000 made stops with windows, savings", "%.0f in %d routes, %d unserved, took %.2f s", first.Cost, len(first.Routes), len(first.Unserved), first.Seconds.Solve)
 	seconds := 30 * *fleetTime
-	best := must(solve.Solve(context.Background(), in, solve.Options{Backend: kind, Seconds: seconds}, nil))
+	best := solved(in, solve.Options{Backend: kind, Seconds: seconds})
 	row(fmt.Sprintf("the same, %s, %.3g s", kind, seconds), "%.0f in %d routes, %d unserved, took %.2f s: %.2f%% below savings  (target: below, and all served)",
 		best.Cost, len(best.Routes), len(best.Unserved), best.Seconds.Solve, 100*(1-best.Cost/first.Cost))
 	printStages(best.Stages)

@@ -81,7 +81,7 @@ func generationRates(population int, evolve func(*backend.Run, brkga.Settings)) 
 
 // generationRate counts the generations that follow the random start, for half a second or until there is one.
 func generationRate(kind backend.Kind, threads, population int, evolve func(*backend.Run, brkga.Settings)) (rate float64) {
-	ctx, cancel := context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	run := must(backend.Start(ctx, kind, threads, nil))
 	defer run.Close()
@@ -123,7 +123,7 @@ func oneAgainstFour() {
 		var mean float64
 		for seed := range int64(seeds) {
 			options.Seed = new(seed + 1)
-			gaps = append(gaps, 100*(must(solve.Solve(context.Background(), in, options, nil)).Cost/bestKnown(file)-1))
+			gaps = append(gaps, 100*(solved(in, options).Cost/bestKnown(file)-1))
 			mean += gaps[seed] / seeds
 		}
 		row(fmt.Sprintf("%s, %d of %d, %d generations", path.Base(file), populations, options.Population, generations),

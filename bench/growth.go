@@ -1,15 +1,12 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"time"
 
 	"github.com/paulmach/orb"
 
@@ -42,17 +39,15 @@ func timeHeap(stops int) float64 {
 	return seconds
 }
 
-func timeWideTable(columns int) float64 {
+func timeWideTable(columns int) (seconds float64) {
 	in := inSquare(100, 1)
 	for k := range columns {
-		in.Columns = append(in.Columns, solve.Column{Name: "c" + strconv.Itoa(k), Text: slices.Repeat([]string{"12"}, len(in.Points))})
+		text := slices.Repeat([]string{"12"}, len(in.Points))
+		in.Columns = append(in.Columns, solve.Column{Name: "c" + strconv.Itoa(k), Text: text})
 	}
-	result, folder := must(solve.Solve(context.Background(), in, solve.Options{}, nil)), must(os.MkdirTemp("", "geotour"))
-	defer func() { must(0, os.RemoveAll(folder)) }()
-	seconds, _ := median(func() (float64, error) {
-		began := time.Now()
-		must(0, format.WritePlan(context.Background(), filepath.Join(folder, "plan.csv"), result))
-		return time.Since(began).Seconds(), nil
+	result := solved(in, solve.Options{})
+	inScratchFolder(func(folder string) {
+		seconds, _ = timed(func() int { return must(0, format.WritePlan(ctx, filepath.Join(folder, "plan.csv"), result)) })
 	})
 	return seconds
 }

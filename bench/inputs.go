@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"math"
 	"math/rand/v2"
 	"path/filepath"
@@ -18,7 +17,7 @@ func dataFile(name string) string { return filepath.Join(*dataFolder, filepath.F
 func read(name string) *solve.Input { return readPath(dataFile(name)) }
 
 func readPath(path string) *solve.Input {
-	return must(format.Read(context.Background(), path, solve.Options{}))
+	return must(format.Read(ctx, path, solve.Options{}))
 }
 
 const (

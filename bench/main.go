@@ -3,12 +3,16 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"flag"
 	"fmt"
 	"log"
+	"os"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
+	"strconv"
 	"time"
 
 	"geotour/vrp/solve"
@@ -50,6 +54,32 @@ func cardName(machine solve.Machine) string {
 	return machine.GPUs[0].Name
 }
 
+var ctx = context.Background()
+
+func solved(in *solve.Input, options solve.Options) *solve.Result {
+	return must(solve.Solve(ctx, in, options, nil))
+}
+
+// onCard leaves a benchmark out if there is none.
+func onCard(run func()) func() {
+	return func() {
+		if machine := solve.Devices(); len(machine.GPUs) == 0 {
+			row("gpu", "left out: %s", machine.NoGPU)
+			return
+		}
+		run()
+	}
+}
+
+// timed returns the median time of some work, with its result.
+func timed[T any](work func() T) (float64, T) {
+	return median(func() (float64, T) {
+		began := time.Now()
+		result := work()
+		return time.Since(began).Seconds(), result
+	})
+}
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		log.Fatal(err)
@@ -84,4 +114,20 @@ func duration(seconds float64) string {
 		return fmt.Sprintf("%8.2f ms", seconds*1000)
 	}
 	return fmt.Sprintf("%8.2f s ", seconds)
+}
+
+// peakGrowth returns by how many bytes the work raises the process's resident memory, at its peak. It
+// needs Linux.
+func peakGrowth(work func()) float64 {
+	debug.FreeOSMemory()
+	const resetPeak = "5"
+	must(0, os.WriteFile("/proc/self/clear_refs", []byte(resetPeak), 0))
+	before := peakResident()
+	work()
+	return peakResident() - before
+}
+
+func peakResident() float64 {
+	kilobytes := regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(must(os.ReadFile("/proc/self/status")))[1]
+	return must(strconv.ParseFloat(string(kilobytes), 64)) * 1024
 }

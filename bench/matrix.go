@@ -1,8 +1,11 @@
 package main
 
 import (
-	"context"
+	_ "embed"
+	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"strconv"
 	"time"
 
@@ -10,6 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/gpu"
+	"geotour/internal/app/format"
 	"geotour/internal/geodesy"
 	"geotour/vrp/solve"
 )
@@ -19,7 +23,7 @@ var matrixBenchmarks = []benchmark{
 	{"matrix-nearest", nearestBesideBallTree},
 	{"matrix-files", matrixToFiles},
 	{"matrix-qgis", matrixBesideQGIS},
-	{"matrix-gpu", matrixOnCard},
+	{"matrix-gpu", onCard(matrixOnCard)},
 }
 
 func inMetres(metric geo.Metric, kind backend.Kind) solve.Options {
@@ -29,11 +33,11 @@ func inMetres(metric geo.Metric, kind backend.Kind) solve.Options {
 // timeFill times the whole matrix of n airports into memory that has never been touched.
 func timeFill(n int, options solve.Options) (float64, *solve.MatrixRun) {
 	return median(func() (float64, *solve.MatrixRun) {
-		in, memory := airports(n), must(backend.Start(context.Background(), backend.CPU, 0, nil))
+		in, memory := airports(n), must(backend.Start(ctx, backend.CPU, 0, nil))
 		defer memory.Close()
 		began := time.Now()
 		m, out := must(solve.NewMatrix(in, nil, options)), must(backend.Make[float64](memory, n*n))
-		run := must(solve.FillMatrix(context.Background(), m, matrix.Block{Rows: n}, out, nil))
+		run := must(solve.FillMatrix(ctx, m, matrix.Block{Rows: n}, out, nil))
 		return time.Since(began).Seconds(), run
 	})
 }
@@ -65,7 +69,7 @@ func nearestBesideBallTree() {
 	options.Nearest = 10
 	seconds, sum := median(func() (seconds, sum float64) {
 		in, began := airports(allAirports), time.Now()
-		must(must(solve.NewMatrix(in, nil, options)).Each(context.Background(), solve.Rows{
+		must(must(solve.NewMatrix(in, nil, options)).Each(ctx, solve.Rows{
 			Count: allAirports, Cells: 1 << 20,
 			Visit: func(batch []matrix.Row, _ geo.Loop) error {
 				for _, row := range batch {
@@ -84,35 +88,30 @@ func nearestBesideBallTree() {
 func matrixOnCard() {
 	const n = 27_514
 	const bytes = 8.0 * n * n
-	card, err := gpu.Open(context.Background(), 0)
-	if err != nil {
-		row("27,514²", "left out: %v", err)
-		return
-	}
+	card := must(gpu.Open(ctx, 0))
 	report := func(what string, seconds float64, note string) {
 		row(what, "%s  %6.1f GB/s  %s", duration(seconds), bytes/seconds/1e9, note)
 	}
-	timed := func(work func()) float64 {
-		seconds, _ := median(func() (float64, error) {
-			began := time.Now()
+	awaited := func(work func()) float64 {
+		seconds, err := timed(func() error {
 			work()
 			card.Wait()
-			return time.Since(began).Seconds(), must(card, card.Err()).Err()
+			return card.Err()
 		})
-		return seconds
+		return must(seconds, err)
 	}
 	cells := gpu.Make[float64](card, n*n)
-	report("the card's write bandwidth", timed(cells.Clear), "")
+	report("the card's write bandwidth", awaited(cells.Clear), "")
 	for _, metric := range []geo.Metric{geo.Sphere, geo.WGS84, geo.Plane} {
 		sites := gpu.Copy(card, geodesy.NewSites(airports(n).Points, geodesy.Metric(metric), nil).All())
 		name, blocks, threads := geodesy.RowsKernel[float64](geodesy.Metric(metric), n, n)
-		report(fmt.Sprintf("27,514², %s, on the card", metric), timed(func() {
+		report(fmt.Sprintf("27,514², %s, on the card", metric), awaited(func() {
 			card.Launch(name, blocks, threads, sites, n, sites, n, 1.0, cells)
 		}), map[geo.Metric]string{geo.Sphere: "(target 3 ms)"}[metric])
 	}
 	const parts = 86
 	lane := gpu.NewLane[float64](card, n*n/parts, n*n/parts)
-	report("the copy to page-locked memory", timed(func() {
+	report("the copy to page-locked memory", awaited(func() {
 		for range parts {
 			lane.Fetch(0, n*n/parts)
 		}
@@ -130,4 +129,51 @@ func matrixOnCard() {
 			printStages(run.Stages)
 		}
 	}
+}
+
+//go:embed matrix_qgis.py
+var qgisScript string
+
+func inScratchFolder(work func(folder string)) {
+	folder := must(os.MkdirTemp("", "geotour-bench-"))
+	defer func() { must(0, os.RemoveAll(folder)) }()
+	work(folder)
+}
+
+// matrixToFiles writes each file once, as the disk sets much of the time.
+func matrixToFiles() {
+	longIDs := airports(700)
+	for k := range longIDs.Len() {
+		longIDs.IDs = append(longIDs.IDs, fmt.Sprintf("%01000d", k))
+	}
+	for _, c := range []struct {
+		what, name string
+		in         *solve.Input
+	}{
+		{"10,317², wgs84, long CSV", "m.csv", airports(10_317)},
+		{"10,317², wgs84, .npy", "m.npy", airports(10_317)},
+		{"700², ids of 1,000 bytes, long CSV", "m.csv", longIDs},
+	} {
+		inScratchFolder(func(folder string) {
+			var run *solve.MatrixRun
+			path, began := filepath.Join(folder, c.name), time.Now()
+			peak := peakGrowth(func() {
+				file := must(format.NewMatrixFile(ctx, path, must(solve.NewMatrix(c.in, nil, solve.Options{}))))
+				run = must(file.Write(ctx, nil))
+			})
+			row(c.what, "%s  %.2f GB in %.0f MB of memory (target 500)", duration(time.Since(began).Seconds()),
+				float64(must(os.Stat(path)).Size())/1e9, peak/1e6)
+			printStages(run.Stages)
+		})
+	}
+}
+
+func matrixBesideQGIS() {
+	var results struct{ QGIS, Geotour peerResult }
+	if !withPlugin("1,000² to CSV", qgisScript, string(must(json.Marshal(airports(1000).Points))), &results) {
+		return
+	}
+	theirs, ours := results.QGIS, results.Geotour
+	row("1,000² to CSV, qgis:distancematrix", "%s  sum %.0f km", duration(theirs.Seconds), theirs.Value)
+	row("1,000² to CSV, geotour:matrix", "%s  sum %.0f km%s", duration(ours.Seconds), ours.Value, timesPeer(theirs, ours.Seconds, 30))
 }

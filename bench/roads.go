@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	_ "embed"
 	"encoding/json"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/paulmach/orb"
 
@@ -39,11 +37,10 @@ type roadMatrix struct {
 
 // timeRoads times all from lines in memory to both tables.
 func timeRoads(kind backend.Kind, lines []roads.Line, stops []orb.Point, options roads.Options) (float64, roadMatrix) {
-	return median(func() (float64, roadMatrix) {
-		began, run := time.Now(), must(backend.Start(context.Background(), kind, 0, nil))
+	return timed(func() roadMatrix {
+		run := must(backend.Start(ctx, kind, 0, nil))
 		lengths, times, err := must(roads.New(run, lines, roads.Stops{Points: stops}, options)).Tables(run)
-		result := must(roadMatrix{lengths, times, run.Close()}, err)
-		return time.Since(began).Seconds(), result
+		return must(roadMatrix{lengths, times, run.Close()}, err)
 	})
 }
 
@@ -57,10 +54,8 @@ type roadCase struct {
 }
 
 func liechtenstein() roadCase {
-	seconds, layer := median(func() (float64, *roads.Layer) {
-		began := time.Now()
-		layer := must(format.Reader{}.ReadRoads(context.Background(), dataFile("roads/liechtenstein.osm.pbf"), nil))
-		return time.Since(began).Seconds(), layer
+	seconds, layer := timed(func() *roads.Layer {
+		return must(format.Reader{}.ReadRoads(ctx, dataFile("roads/liechtenstein.osm.pbf"), nil))
 	})
 	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()
 	for k := range c.Lines {
@@ -108,7 +103,6 @@ func roadsBesideScipy() {
 }
 
 func roadsBesideQGIS() {
-	ctx := context.Background()
 	if exec.CommandContext(ctx, *qgisPython, "-c", "import qgis.core").Run() != nil {
 		row("Liechtenstein 1,000²", "left out: it needs QGIS in %s", *qgisPython)
 		return
@@ -172,4 +166,45 @@ func roadsGrowth() {
 			printStages(m.stages)
 		}
 	}
+}
+
+// madeTown returns a square of streets with side² junctions about 100 m apart, and stops spread over it. Every
+// 8th street is a main road and every 64th a motorway. Of the others' blocks, 4 in 10 are missing and 1 in 10 is
+// one-way, which leaves about 2.6 streets to a junction.
+func madeTown(side, stops int) ([]roads.Line, []orb.Point) {
+	const block = 0.0009 // degrees
+	r, junctions := seeded(), make([]orb.Point, side*side)
+	for k := range junctions {
+		junctions[k] = orb.Point{block * (float64(k%side) + 0.7*r.Float64()), block * (float64(k/side) + 0.7*r.Float64())}
+	}
+	lines := make([]roads.Line, 0, 3*len(junctions)/2)
+	add := func(from, to, street int) {
+		line := roads.Line{Points: []orb.Point{junctions[from], junctions[to]}, Forward: 30, Backward: 30}
+		switch chance := r.IntN(20); {
+		case street%64 == 0:
+			line.Forward, line.Backward = 110, 110
+		case street%8 == 0:
+			line.Forward, line.Backward = 60, 60
+		case chance < 8:
+			return
+		case chance == 8:
+			line.Forward = 0
+		case chance == 9:
+			line.Backward = 0
+		}
+		lines = append(lines, line)
+	}
+	for k := range junctions {
+		if k%side+1 < side {
+			add(k, k+1, k/side)
+		}
+		if k/side+1 < side {
+			add(k, k+side, k%side)
+		}
+	}
+	points := make([]orb.Point, stops)
+	for k := range points {
+		points[k] = orb.Point{block * float64(side) * r.Float64(), block * float64(side) * r.Float64()}
+	}
+	return lines, points
 }

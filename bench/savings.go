@@ -1,12 +1,10 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -30,11 +28,7 @@ func onSphere(kind backend.Kind, dense bool) solve.Options {
 
 // timeSolve times the whole solve: checking the input, the method, checking the plan and the result.
 func timeSolve(in *solve.Input, options solve.Options) (float64, *solve.Result) {
-	return median(func() (float64, *solve.Result) {
-		began := time.Now()
-		result := must(solve.Solve(context.Background(), in, options, nil))
-		return time.Since(began).Seconds(), result
-	})
+	return timed(func() *solve.Result { return solved(in, options) })
 }
 
 func printStages(stages []backend.Stage) {
@@ -53,7 +47,7 @@ func savingsMemory() {
 	const n = 1_000_000
 	in := scattered(n)
 	row("sweep, 1,000,000 scattered, cpu", "%.0f bytes a stop at the peak (target 400)", peakGrowth(func() {
-		must(solve.Solve(context.Background(), in, onSphere(backend.CPU, false), nil))
+		solved(in, onSphere(backend.CPU, false))
 	})/n)
 }
 
@@ -122,7 +116,7 @@ func onAllBackends(name string, in *solve.Input, options solve.Options) {
 	var first *solve.Result
 	var base float64
 	for _, options.Backend = range backends() {
-		must(solve.Solve(context.Background(), airports(3), options, nil)) // starts the card
+		solved(airports(3), options) // starts the card
 		seconds, result := timeSolve(in, options)
 		if first == nil {
 			first, base = result, seconds

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"encoding/csv"
 	"flag"
 	"fmt"
@@ -51,7 +50,7 @@ type outcome struct{ cost, rate, seconds, longest float64 }
 func searched(in *solve.Input, options solve.Options) (o outcome) {
 	for seed := range int64(*seeds) {
 		options.Seed = new(seed + 1)
-		result := must(solve.Solve(context.Background(), in, options, nil))
+		result := solved(in, options)
 		o.cost += result.Cost / float64(*seeds)
 		o.rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
 		o.seconds += result.Seconds.Solve / float64(*seeds)
@@ -85,7 +84,7 @@ func searchMemory() {
 	}{{name: "one tour", target: "4,000"}, {name: "100 a route", maxStops: 100, target: "2,000"}} {
 		in, result := scattered(n), new(solve.Result)
 		bytes := peakGrowth(func() {
-			result = must(solve.Solve(context.Background(), in, solve.Options{Backend: backend.MCPU, MaxStops: c.maxStops, Seconds: 20}, nil))
+			result = solved(in, solve.Options{Backend: backend.MCPU, MaxStops: c.maxStops, Seconds: 20})
 		})
 		row("1,000,000 scattered, "+c.name+", mcpu, 20 s", "%.0f bytes a stop at the peak (target %s), %s iterations, took %.2f s", bytes/n, c.target, count(int(result.Iterations)), result.Seconds.Solve)
 	}
@@ -111,7 +110,7 @@ func largeRoutes() {
 
 // searchOnAllThreads times the default work, which is the same on every back end.
 func searchOnAllThreads() {
-	comparison := must(solve.Compare(context.Background(), read("cvrplib/Flanders1.vrp"), solve.Options{}, nil))
+	comparison := must(solve.Compare(ctx, read("cvrplib/Flanders1.vrp"), solve.Options{}, nil))
 	if !comparison.Equal {
 		log.Fatal("the back ends give different plans")
 	}
@@ -126,7 +125,7 @@ func routesOnCard() {
 	meanGap([]string{"Antwerp2", "Ghent2"}, backend.GPU, "(target 0.6%)")
 	gapOf("cvrplib/Trentino-Alto-Adige.vrp.gz", backend.GPU, 10, "(target 0.5%)")
 	options := solve.Options{Method: solve.Savings, MaxStops: 150}
-	row("85,836 airports, 150 a route, savings", "%.0f km", must(solve.Solve(context.Background(), airports(allAirports), options, nil)).Cost)
+	row("85,836 airports, 150 a route, savings", "%.0f km", solved(airports(allAirports), options).Cost)
 	options.Method, options.Seconds = solve.Search, 10
 	for _, options.Backend = range []backend.Kind{backend.CPU, backend.GPU} {
 		found := searched(airports(allAirports), options)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"log"
 
@@ -29,7 +28,7 @@ func race(name string, in *solve.Input, options solve.Options, kinds []backend.K
 			if len(solve.Devices().GPUs) == 0 {
 				continue
 			}
-			must(solve.Solve(context.Background(), in, solve.Options{Backend: kind, Iterations: 1}, nil)) // starts the card
+			solved(in, solve.Options{Backend: kind, Iterations: 1}) // starts the card
 		}
 		found := searched(in, options)
 		seconds[kind], lengths[kind] = found.seconds, found.cost

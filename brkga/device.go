@@ -8,13 +8,13 @@ import (
 	"geotour/internal/integers"
 )
 
-// These match brkga.cu and geotour_decoder.cuh.
 const (
 	blockThreads = 128
 	rankTile     = 1024
 	mergeWays    = 16
-	byThreads    = "geotour_decode_threads_1"
-	byWarps      = "geotour_decode_warps_1"
+	// The entry points of geotour_decoder.cuh.
+	byThreads = "geotour_decode_threads_1"
+	byWarps   = "geotour_decode_warps_1"
 )
 
 // A launch of the decoder has at most so many threads and bytes of scratch. That keeps it short.

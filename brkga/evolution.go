@@ -18,7 +18,7 @@ type habitat interface {
 	fittest(population, n int) ([][]float32, error)
 }
 
-// record sums up a population. Kernel twin: Record.
+// record sums up a population.
 type record struct{ best, median, worst score }
 
 const (

@@ -36,7 +36,7 @@ func (sh *shape) cost(s score) float64 {
 	return cost
 }
 
-// entry is an individual in a ranking, which goes by score and then by slot. Kernel twin: Entry.
+// entry is an individual in a ranking, which goes by score and then by slot.
 type entry struct {
 	score score
 	slot  int64

@@ -43,6 +43,10 @@ type Settings struct {
 }
 
 const (
+	individualsPerKey, smallestUsualPopulation, largestUsualPopulation = 10, 100, 1000
+	usualElite, usualMutants, usualInheritance                         = 0.2, 0.15, 0.7
+	usualExchange, usualMigrants, usualGenerations                     = 50, 2, 1000
+
 	mostPopulations = 4096
 	mostIndividuals = 1 << 30
 	mostKeys        = 1 << 24
@@ -51,7 +55,7 @@ const (
 
 func (s Settings) withStop() Settings {
 	if s.Generations == 0 && s.Stall == 0 && s.Deadline.IsZero() {
-		s.Generations = 1000
+		s.Generations = usualGenerations
 	}
 	return s
 }
@@ -103,21 +107,22 @@ func (s Settings) shape(keys int) (shape, error) {
 	if err := s.checkEach(keys); err != nil {
 		return shape{}, err
 	}
+	usualSize := min(max(individualsPerKey*keys, smallestUsualPopulation), largestUsualPopulation)
 	sh := shape{
-		keys: keys, populations: cmp.Or(s.Populations, 1), size: cmp.Or(s.Population, min(max(10*keys, 100), 1000)),
-		exchange: cmp.Or(s.Exchange, 50), distinct: s.Distinct, seed: s.Seed,
-		inheritance: uint32(min(max(math.Round(cmp.Or(s.Inheritance, 0.7)*(1<<16)), 1), 1<<16-1)),
+		keys: keys, populations: cmp.Or(s.Populations, 1), size: cmp.Or(s.Population, usualSize),
+		exchange: cmp.Or(s.Exchange, usualExchange), distinct: s.Distinct, seed: s.Seed,
+		inheritance: uint32(min(max(math.Round(cmp.Or(s.Inheritance, usualInheritance)*(1<<16)), 1), 1<<16-1)),
 	}
 	if sh.size > mostIndividuals/sh.populations {
 		return sh, fault.TooLarge("option population: %d times %d individuals are too many for memory; the limit is %d", sh.populations, sh.size, mostIndividuals)
 	}
-	elite, mutants := cmp.Or(s.Elite, 0.2), cmp.Or(s.Mutants, 0.15)
+	elite, mutants := cmp.Or(s.Elite, usualElite), cmp.Or(s.Mutants, usualMutants)
 	sh.elite, sh.mutants = max(int(math.Round(elite*float64(sh.size))), 1), int(math.Round(mutants*float64(sh.size)))
 	children := sh.size - sh.elite - sh.mutants
 	if elite+mutants >= 1 || children < 1 {
 		return sh, fault.Input("options elite and mutants: shares of %g and %g leave no room for children in a population of %d", elite, mutants, sh.size)
 	}
-	sh.migrants = cmp.Or(s.Migrants, min(2, sh.elite, children))
+	sh.migrants = cmp.Or(s.Migrants, min(usualMigrants, sh.elite, children))
 	if sh.migrants > min(sh.elite, children) {
 		return sh, fault.Input("option migrants: %d are more than the %d elite individuals that leave, or the %d children that they replace", sh.migrants, sh.elite, children)
 	}

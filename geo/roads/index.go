@@ -42,14 +42,15 @@ func (n *network) newIndex(r *backend.Run) (*index, error) {
 	r.Loop(count, func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			vertices := x.verticesOf(x.runs[k])
-			entries[k] = kd.Entry{At: between(&n.spots[vertices[0]], &n.spots[vertices[len(vertices)-1]], 0.5), Place: int32(k)}
+			entries[k] = kd.Entry{At: between(&n.positions[vertices[0]], &n.positions[vertices[len(vertices)-1]], 0.5), Place: int32(k)}
 		}
 	})
+	const mostInTask = 4096
 	each := func(n int, body func(k int)) { r.For(n, 1, func(_, k, _ int) { body(k) }) }
 	x.tree = kd.New(entries, each)
 	var branches []kd.Node
 	level := []kd.Node{x.tree.Root()}
-	for ; count/len(level) > 4096; level = level[len(level)/3:] {
+	for ; count/len(level) > mostInTask; level = level[len(level)/3:] {
 		branches = append(branches, level...)
 		for _, node := range level {
 			low, high := node.Halves()
@@ -78,7 +79,7 @@ func (x *index) widen(node kd.Node) {
 	box := &x.tree.Boxes[node.Index]
 	for _, entry := range x.tree.Entries[node.First:node.End] {
 		for _, vertex := range x.verticesOf(x.runs[entry.Place]) {
-			extend(box, &x.spots[vertex])
+			box.Extend(&x.positions[vertex])
 		}
 	}
 }
@@ -87,30 +88,19 @@ func (x *index) enclose(node kd.Node) {
 	boxes := x.tree.Boxes
 	low, high := node.Halves()
 	boxes[node.Index] = boxes[low.Index]
-	extend(&boxes[node.Index], &boxes[high.Index].Lo)
-	extend(&boxes[node.Index], &boxes[high.Index].Hi)
-}
-
-func extend(box *kd.Box, at *spot) {
-	for axis, x := range at {
-		if x < box.Lo[axis] {
-			box.Lo[axis] = x
-		}
-		if x > box.Hi[axis] {
-			box.Hi[axis] = x
-		}
-	}
+	boxes[node.Index].Extend(&boxes[high.Index].Lo)
+	boxes[node.Index].Extend(&boxes[high.Index].Hi)
 }
 
 // nearest returns the nearest point within a distance, on the first segment among equals; its link is -1 if
 // there is none. If standings is not nil, only sound links count.
-func (x *index) nearest(at *spot, within float64, standings []standing) foot {
+func (x *index) nearest(at *position, within float64, standings []standing) foot {
 	best := foot{segment{-1, math.MaxInt32}, 0, within * within}
 	x.visit(x.tree.Root(), at, standings, &best)
 	return best
 }
 
-func (x *index) visit(node kd.Node, at *spot, standings []standing, best *foot) {
+func (x *index) visit(node kd.Node, at *position, standings []standing, best *foot) {
 	if !node.IsLeaf() {
 		near, far := node.Halves()
 		toNear, toFar := x.tree.Boxes[near.Index].SquareTo(at), x.tree.Boxes[far.Index].SquareTo(at)
@@ -131,7 +121,7 @@ func (x *index) visit(node kd.Node, at *spot, standings []standing, best *foot) 
 			continue
 		}
 		for vertices := x.verticesOf(run); len(vertices) > 1; vertices, run.at = vertices[1:], run.at+1 {
-			share, square := nearestOn(&x.spots[vertices[0]], &x.spots[vertices[1]], at)
+			share, square := nearestOn(&x.positions[vertices[0]], &x.positions[vertices[1]], at)
 			if square < best.square || square == best.square && run.at < best.at {
 				*best = foot{run, share, square}
 			}

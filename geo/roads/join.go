@@ -9,7 +9,7 @@ import (
 
 // joinByNumber returns, for each vertex, the first one with its joint.
 func (b *builder) joinByNumber() []int32 {
-	same, first, vertex := make([]int32, len(b.spots)), make([]int32, len(b.spots)), int32(0)
+	same, first, vertex := make([]int32, len(b.positions)), make([]int32, len(b.positions)), int32(0)
 	b.inOrder(len(b.lines), func(k int) {
 		for _, joint := range b.lines[k].Joints {
 			if same[vertex] = vertex; joint >= 0 {
@@ -29,17 +29,17 @@ func (b *builder) joinByNumber() []int32 {
 func (b *builder) joinByPosition(tolerance float64) []int32 {
 	tolerance = max(tolerance, 0.01/b.scale) // the noise of a transformation
 	g := grid{
-		spots: b.spots, tolerance: tolerance, perCell: 1 / max(4*tolerance, 10/b.scale),
-		heads: make([]int32, 1<<bits.Len(uint(len(b.spots)))), next: make([]int32, len(b.spots)),
+		positions: b.positions, tolerance: tolerance, perCell: 1 / max(4*tolerance, 10/b.scale),
+		heads: make([]int32, 1<<bits.Len(uint(len(b.positions)))), next: make([]int32, len(b.positions)),
 	}
-	same := make([]int32, len(b.spots))
+	same := make([]int32, len(b.positions))
 	b.inOrder(len(same), func(vertex int) { same[vertex] = g.findOrAdd(int32(vertex)) })
 	return same
 }
 
 // grid is a hash table of vertices by their cubic cells. Its chains hold a vertex plus one.
 type grid struct {
-	spots              []spot
+	positions          []position
 	tolerance, perCell float64
 	heads, next        []int32
 }
@@ -54,7 +54,7 @@ func (g *grid) head(x, y, z uint64) *int32 {
 }
 
 func (g *grid) findOrAdd(vertex int32) int32 {
-	at := &g.spots[vertex]
+	at := &g.positions[vertex]
 	var lo, more [3]uint64
 	for axis, x := range at {
 		lo[axis] = g.cell(x - g.tolerance)
@@ -65,7 +65,7 @@ func (g *grid) findOrAdd(vertex int32) int32 {
 		for y := range more[1] + 1 {
 			for z := range more[2] + 1 {
 				for link := *g.head(lo[0]+x, lo[1]+y, lo[2]+z); link != 0; link = g.next[link-1] {
-					if square := kd.Square(at, &g.spots[link-1]); square < least || square == least && link-1 < best {
+					if square := kd.Square(at, &g.positions[link-1]); square < least || square == least && link-1 < best {
 						best, least = link-1, square
 					}
 				}

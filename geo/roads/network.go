@@ -31,7 +31,7 @@ type network struct {
 	metres float64 // in a unit of the plane; 1 for other metrics
 
 	points    []orb.Point // by vertex
-	spots     []spot
+	positions []position
 	junctions []int32 // the vertex of each
 	links     []link
 	shape     []int32   // the links' vertices
@@ -64,9 +64,10 @@ func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error)
 		return nil, err
 	}
 	if options.Metric == geo.Plane {
+		const smallExtent, fineScale = 1000, 1e6
 		b.metres = cmp.Or(options.PlaneUnit, 1)
-		if bound := orb.MultiPoint(b.points).Bound(); geo.Plane.Distance(bound.Min, bound.Max) < 1000 {
-			b.scale = 1e6
+		if bound := orb.MultiPoint(b.points).Bound(); geo.Plane.Distance(bound.Min, bound.Max) < smallExtent {
+			b.scale = fineScale
 		}
 	}
 	if slices.ContainsFunc(lines, func(line Line) bool { return line.Joints != nil }) {
@@ -110,7 +111,7 @@ func (b *builder) place() error {
 	if err := checkSize(count, len(b.lines)); err != nil {
 		return err
 	}
-	b.points, b.spots = make([]orb.Point, 0, count), make([]spot, count)
+	b.points, b.positions = make([]orb.Point, 0, count), make([]position, count)
 	b.inOrder(len(b.lines), func(k int) {
 		line := &b.lines[k]
 		if err := b.check(line, numbered); err != nil {
@@ -120,7 +121,7 @@ func (b *builder) place() error {
 	})
 	b.run.Loop(len(b.points), func(lo, hi int) {
 		for k := lo; k < hi; k++ {
-			b.spots[k] = b.InSpace(b.points[k])
+			b.positions[k] = b.InSpace(b.points[k])
 		}
 	})
 	return cmp.Or(b.run.Err(), b.err)
@@ -132,7 +133,7 @@ func (b *builder) check(line *Line, numbered bool) error {
 			return fmt.Errorf("the speed %g is outside %g to %d km/h", speed, leastSpeed, mostSpeed)
 		}
 	}
-	if numbered && (len(line.Joints) != len(line.Points) || len(line.Joints) > 0 && int(slices.Max(line.Joints)) >= len(b.spots)) {
+	if numbered && (len(line.Joints) != len(line.Points) || len(line.Joints) > 0 && int(slices.Max(line.Joints)) >= len(b.positions)) {
 		return fault.Input("its joints do not match its vertices")
 	}
 	for _, p := range line.Points {
@@ -190,7 +191,7 @@ func (b *builder) addLink(line *Line, vertices []int32, ends [2]int32) {
 		}
 	}
 	for k, vertex := range vertices {
-		if k > 0 && b.isLong(&b.spots[vertices[k-1]], &b.spots[vertex]) && b.err == nil {
+		if k > 0 && b.isLong(&b.positions[vertices[k-1]], &b.positions[vertex]) && b.err == nil {
 			b.addBetween(vertices[k-1], vertex)
 		}
 		b.shape = append(b.shape, vertex)
@@ -205,7 +206,7 @@ func (b *builder) addBetween(from, to int32) {
 		b.err = checkSize(len(b.points)+len(points), 0)
 	}
 	for _, p := range points {
-		b.shape, b.points, b.spots = append(b.shape, int32(len(b.points))), append(b.points, p), append(b.spots, b.InSpace(p))
+		b.shape, b.points, b.positions = append(b.shape, int32(len(b.points))), append(b.points, p), append(b.positions, b.InSpace(p))
 	}
 }
 
@@ -252,7 +253,7 @@ func (b *builder) measure() error {
 	b.run.For(len(b.links), 1024, func(_, lo, hi int) {
 		for _, l := range b.links[lo:hi] {
 			for k := l.first; k < l.last; k++ {
-				b.along[k+1] = math.FMA(b.length(&b.spots[b.shape[k]], &b.spots[b.shape[k+1]]), b.scale, b.along[k])
+				b.along[k+1] = math.FMA(b.length(&b.positions[b.shape[k]], &b.positions[b.shape[k+1]]), b.scale, b.along[k])
 			}
 		}
 	})

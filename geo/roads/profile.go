@@ -32,18 +32,19 @@ type class struct {
 	car, bicycle, foot bool    // who may use it unless tags say otherwise
 }
 
+func forCars(kmh float64) class    { return class{carSpeed: kmh, car: true} }
+func forAll(kmh float64) class     { return class{carSpeed: kmh, car: true, bicycle: true, foot: true} }
+func carFree(kmh float64) class    { return class{carSpeed: kmh, bicycle: true, foot: true} }
+func forWalkers(kmh float64) class { return class{carSpeed: kmh, foot: true} }
+
 var classes = map[string]class{
-	"motorway": {110, true, false, false}, "motorway_link": {60, true, false, false},
-	"trunk": {90, true, true, true}, "trunk_link": {50, true, true, true},
-	"primary": {70, true, true, true}, "primary_link": {40, true, true, true},
-	"secondary": {60, true, true, true}, "secondary_link": {40, true, true, true},
-	"tertiary": {50, true, true, true}, "tertiary_link": {30, true, true, true},
-	"unclassified": {40, true, true, true}, "residential": {30, true, true, true}, "road": {30, true, true, true},
-	"service": {15, true, true, true}, "living_street": {10, true, true, true},
-	"track": {15, false, true, true}, "path": {10, false, true, true}, "cycleway": {10, false, true, true},
-	"pedestrian": {10, false, false, true}, "footway": {10, false, false, true}, "bridleway": {10, false, false, false},
-	"steps": {0, false, false, true}, "corridor": {0, false, false, true}, "platform": {0, false, false, true},
-	"elevator": {0, false, false, true}, "busway": {30, false, false, false},
+	"motorway": forCars(110), "motorway_link": forCars(60), "trunk": forAll(90), "trunk_link": forAll(50),
+	"primary": forAll(70), "primary_link": forAll(40), "secondary": forAll(60), "secondary_link": forAll(40),
+	"tertiary": forAll(50), "tertiary_link": forAll(30), "unclassified": forAll(40), "residential": forAll(30),
+	"road": forAll(30), "service": forAll(15), "living_street": forAll(10),
+	"track": carFree(15), "path": carFree(10), "cycleway": carFree(10),
+	"pedestrian": forWalkers(10), "footway": forWalkers(10), "steps": forWalkers(0), "corridor": forWalkers(0),
+	"platform": forWalkers(0), "elevator": forWalkers(0), "bridleway": {carSpeed: 10}, "busway": {carSpeed: 30},
 }
 
 // modes returns the access keys that apply, the most specific first.
@@ -96,7 +97,7 @@ func (p Profile) Speeds(tags osm.Tags) (forward, backward float64) {
 	kind, known := classes[tags.Find("highway")]
 	ferry := !known && tags.Find("route") == "ferry"
 	if ferry {
-		kind = class{ferrying, false, true, true}
+		kind = carFree(ferrying)
 	} else if !known || p != Foot && p != Bicycle && tags.Find("area") == "yes" {
 		return 0, 0
 	}

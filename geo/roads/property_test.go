@@ -170,12 +170,12 @@ func TestToleranceJoinsEachVertexToItsNearest(t *testing.T) {
 	defer run.Close()
 	b := &builder{network: &network{scale: 1000}, run: run}
 	for range 2000 {
-		b.spots = append(b.spots, spot{40*r.Float64() - 20, 40*r.Float64() - 20, 5 * r.Float64()})
+		b.positions = append(b.positions, position{40*r.Float64() - 20, 40*r.Float64() - 20, 5 * r.Float64()})
 	}
 	same := b.joinByPosition(1.5)
-	for k, at := range b.spots {
+	for k, at := range b.positions {
 		want, least := k, 1.5
-		for earlier, other := range b.spots[:k] {
+		for earlier, other := range b.positions[:k] {
 			if gap := math.Hypot(math.Hypot(at[0]-other[0], at[1]-other[1]), at[2]-other[2]); int(same[earlier]) == earlier && gap < least {
 				want, least = earlier, gap
 			}

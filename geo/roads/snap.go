@@ -57,7 +57,7 @@ func (x *index) snapTo(f foot, p orb.Point, limit float64) (Snap, berth) {
 	case f.share == 1 || offset >= rounded(x.along[f.at+1]):
 		snap.Point, offset = x.points[to], rounded(x.along[f.at+1])
 	default:
-		snap.Point = x.pointAbove(between(&x.spots[from], &x.spots[to], f.share))
+		snap.Point = x.pointAbove(between(&x.positions[from], &x.positions[to], f.share))
 	}
 	snap.Distance = x.Distance(p, snap.Point)
 	snap.OnRoad = snap.Distance <= limit

@@ -12,15 +12,15 @@ import (
 // longestSegment, in metres, keeps a segment's chord within 8 cm of the Earth's surface.
 const longestSegment = 2000
 
-// spot is a place in three dimensions, where 180° and the poles are nothing special.
-type spot = [3]float64
+// position is a place in three dimensions, where 180° and the poles are nothing special.
+type position = [3]float64
 
-func between(a, b *spot, share float64) spot {
-	return spot{a[0] + share*(b[0]-a[0]), a[1] + share*(b[1]-a[1]), a[2] + share*(b[2]-a[2])}
+func between(a, b *position, share float64) position {
+	return position{a[0] + share*(b[0]-a[0]), a[1] + share*(b[1]-a[1]), a[2] + share*(b[2]-a[2])}
 }
 
 // nearestOn returns the share of the way from a to b that is nearest to p, and the square of its distance.
-func nearestOn(a, b, p *spot) (share, square float64) {
+func nearestOn(a, b, p *position) (share, square float64) {
 	x, y, z := b[0]-a[0], b[1]-a[1], b[2]-a[2]
 	along, whole := x*(p[0]-a[0])+y*(p[1]-a[1])+z*(p[2]-a[2]), x*x+y*y+z*z
 	switch {
@@ -44,8 +44,8 @@ func newSurface(metric geodesy.Metric) surface {
 	return surface{metric, ratio * ratio}
 }
 
-// pointAbove returns the point that the ray from the Earth's centre through a spot meets.
-func (s surface) pointAbove(at spot) orb.Point {
+// pointAbove returns the point that the ray from the Earth's centre through a position meets.
+func (s surface) pointAbove(at position) orb.Point {
 	if s.Metric == geodesy.Plane {
 		return orb.Point{at[0], at[1]}
 	}
@@ -54,7 +54,7 @@ func (s surface) pointAbove(at spot) orb.Point {
 }
 
 // length measures a segment. Up to longestSegment, the arc over the chord is the geodesic within a micrometre.
-func (s surface) length(a, b *spot) float64 {
+func (s surface) length(a, b *position) float64 {
 	square := kd.Square(a, b)
 	if s.Metric == geodesy.Plane {
 		return math.Sqrt(square)
@@ -63,7 +63,7 @@ func (s surface) length(a, b *spot) float64 {
 	return math.Sqrt(square) * (1 + square/(24*radius*radius))
 }
 
-func (s surface) isLong(a, b *spot) bool {
+func (s surface) isLong(a, b *position) bool {
 	return s.Metric != geodesy.Plane && kd.Square(a, b) > longestSegment*longestSegment
 }
 

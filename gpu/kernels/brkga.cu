@@ -33,7 +33,7 @@ __device__ inline uint64_t cost_of(uint64_t score, bool maximise) {
 }
 
 // A warp makes each individual. Newcomers count as infinitely bad until they are decoded.
-// Go twins: host.makeRows and breed.go.
+// Go twins: host.makeRows and what it calls.
 extern "C" __global__ void brkga_breed(const float *__restrict__ before, const Entry *__restrict__ ranked,
                                        float *__restrict__ now, uint64_t *costs, uint64_t *failure, int64_t keys,
                                        int64_t populations, int64_t first_population, int64_t size, int64_t elite,

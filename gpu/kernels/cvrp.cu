@@ -1,4 +1,4 @@
-// The rounds of the search for several routes. Go twins: rounds_host.go and move.go in vrp/search/internal/cvrp.
+// The rounds of the search for several routes. Go twins: rounds_host.go and draft.go in vrp/search/internal/cvrp.
 #include "cvrp_propose.cuh"
 
 constexpr int SEARCH_WARPS = 4;

@@ -1,4 +1,4 @@
-// The kernel of vrp/internal/neighbours. Go twins: vrp/internal/neighbours/query.go and shortlist.go, and the tree of internal/kd.
+// The kernel of vrp/internal/neighbours. Go twins: query.go, and the tree of internal/kd.
 #include <math.h>
 #include <stdint.h>
 

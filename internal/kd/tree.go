@@ -7,7 +7,7 @@ import (
 	"geotour/internal/hugepage"
 )
 
-// LeafSize is the most entries of a leaf. Kernel twin: LEAF_SIZE.
+// LeafSize is the most entries of a leaf.
 const LeafSize = 16
 
 // Tree depends on the entries and their first order alone.
@@ -16,16 +16,16 @@ type Tree struct {
 	Boxes   []Box   // by node
 }
 
-// Entry is a place in space. Kernel twin: Entry.
+// Entry is a place in space.
 type Entry struct {
 	At    [3]float64
 	Place int32
 }
 
-// Box includes its faces. Kernel twin: Box.
+// Box includes its faces.
 type Box struct{ Lo, Hi [3]float64 }
 
-// Node is a branch of a tree, with the entries from First up to End. Kernel twin: Node.
+// Node is a branch of a tree, with the entries from First up to End.
 type Node struct{ Index, First, End int32 }
 
 // Root returns the node of all entries.
@@ -79,14 +79,7 @@ func (t *Tree) split(node Node) {
 	entries, inf := t.Entries[node.First:node.End], math.Inf(1)
 	b := Box{[3]float64{inf, inf, inf}, [3]float64{-inf, -inf, -inf}}
 	for k := range entries {
-		for axis, x := range &entries[k].At {
-			if x < b.Lo[axis] {
-				b.Lo[axis] = x
-			}
-			if x > b.Hi[axis] {
-				b.Hi[axis] = x
-			}
-		}
+		b.Extend(&entries[k].At)
 	}
 	if t.Boxes[node.Index] = b; node.IsLeaf() {
 		return
@@ -123,6 +116,18 @@ func selectNth(entries []Entry, n, axis int) {
 		}
 		if n < i {
 			hi = j
+		}
+	}
+}
+
+// Extend makes the box hold a place.
+func (b *Box) Extend(at *[3]float64) {
+	for axis, x := range at {
+		if x < b.Lo[axis] {
+			b.Lo[axis] = x
+		}
+		if x > b.Hi[axis] {
+			b.Hi[axis] = x
 		}
 	}
 }

@@ -12,7 +12,7 @@ import (
 const (
 	// Steps shrink from the first to the last, as shares of a node's reach.
 	firstStep, lastStep = 0.4, 0.001
-	// momentum is the share of its last pull that a node keeps.
+	// A node's pull is its subgradient, the degree less two, smoothed: it keeps the share momentum of the last.
 	momentum = 0.85
 	// looks is how often the complete graph is looked at after the first time, more often early on.
 	looks = 8
@@ -43,10 +43,11 @@ type relaxation struct {
 
 // stepsFor is more for asymmetric costs, whose bonds slow the ascent down.
 func stepsFor(g *graph) int {
+	const fewest, perNode, most, nodesInAll, forBonds = 100, 10, 500, 50_000_000, 3
 	nodes := int(g.hub) + 1
-	steps := max(100, min(10*nodes, 500, 50_000_000/nodes))
+	steps := max(fewest, min(perNode*nodes, most, nodesInAll/nodes))
 	if g.directed {
-		steps *= 3
+		steps *= forBonds
 	}
 	return steps
 }

@@ -8,10 +8,10 @@ import (
 	"geotour/vrp/internal/mst"
 )
 
-// none stands for no node or component. Kernel twin: NONE.
+// none stands for no node or component.
 const none = -1
 
-// exit is a node's cheapest edge out of its component. Kernel twin: Exit.
+// exit is a node's cheapest edge out of its component.
 type exit struct {
 	weight geo.Cost // with both penalties
 	to     int64    // or none

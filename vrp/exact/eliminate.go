@@ -56,6 +56,7 @@ func (x *examiner) settle() bool {
 // eliminate bars the links that would lift the shortest 1-tree past the cutoff, and forces those without
 // which it would pass it.
 func (x *examiner) eliminate() {
+	const linksPerLook = 4096 // at the clock
 	weight, _ := x.oneTree()
 	slack, inner, atHub := x.cutoff-weight, x.tree[:len(x.tree)-2], x.tree[len(x.tree)-2:]
 	x.hang(inner)
@@ -65,7 +66,7 @@ func (x *examiner) eliminate() {
 		tooDear = max(tooDear, x.freeWeight(position)+slack)
 	}
 	for k := range x.links {
-		if k%4096 == 4095 && x.run.Halted() {
+		if k%linksPerLook == linksPerLook-1 && x.run.Halted() {
 			return
 		}
 		l, position := &x.links[k], int32(k)

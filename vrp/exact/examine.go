@@ -2,7 +2,7 @@ package exact
 
 import "geotour/geo"
 
-// finding is what examining a subset comes to. Kernel twin: Finding.
+// finding is what examining a subset comes to.
 type finding int32
 
 const (
@@ -11,7 +11,7 @@ const (
 	toured         // its forced edges are now its shortest tour
 )
 
-// verdict is the outcome for one subset. Kernel twin: Verdict.
+// verdict is the outcome for one subset.
 type verdict struct {
 	weight  geo.Cost // no wanted tour of it is shorter
 	work    int64    // edges in all its trees
@@ -19,13 +19,12 @@ type verdict struct {
 	edge    int32 // to split on
 }
 
-// goal says which tours are wanted, in the graph's steps. Kernel twin: Goal.
+// goal says which tours are wanted, in the graph's steps.
 type goal struct {
 	cutoff geo.Cost // the most that one weighs
 	pitch  geo.Cost // the least by which two differ
 }
 
-// Kernel twins in upper case.
 const (
 	stepsInPass = 40
 	mostPasses  = 32
@@ -33,7 +32,11 @@ const (
 	patience = 16
 	// A stride is a share of that which would reach the cutoff. The share starts anew in each pass.
 	firstShare, shareDecay = 0.7, 0.9
-	pullUnit               = 256
+	// A node's pull is its subgradient in pullUnits, of which one part in so many is fresh in each step.
+	pullUnit, pullParts = 256, 4
+	// The way left to the cutoff counts as these parts of the best weight and of the cutoff at most.
+	partOfBest, partOfCutoff = 16, 1024
+	doubtShift               = 4 // keeps a cost times a count of trees within a key
 )
 
 // link is an edge that the subset does not bar.
@@ -138,7 +141,7 @@ func (x *examiner) ascend(steps int) (first, best geo.Cost, _ finding) {
 		for node, degree := range x.degree {
 			pull := (degree - 2) * pullUnit
 			if strays |= int64(pull); step > 0 {
-				pull = (3*x.pull[node] + pull) / 4
+				pull = ((pullParts-1)*x.pull[node] + pull) / pullParts
 			}
 			x.pull[node], norm = pull, norm+int64(pull)*int64(pull)
 		}
@@ -153,7 +156,7 @@ func (x *examiner) ascend(steps int) (first, best geo.Cost, _ finding) {
 			copy(x.bestPenalty, x.penalty)
 		}
 		// A cutoff that is far off, as it is while no tour is known, says nothing of the way left.
-		lack := min(x.cutoff-best, max(best, 0)/16+x.cutoff/1024) + x.pitch
+		lack := min(x.cutoff-best, max(best, 0)/partOfBest+x.cutoff/partOfCutoff) + x.pitch
 		stride := share * float64(lack) * pullUnit / float64(norm+pullUnit*pullUnit)
 		for node, pull := range x.pull {
 			x.penalty[node] = max(-mostPenalty, min(x.penalty[node]+geo.Cost(stride*float64(pull)), mostPenalty))
@@ -169,7 +172,7 @@ func (x *examiner) choose(trees int) int32 {
 	best := key(noKey)
 	for _, l := range x.links {
 		if l.state == free {
-			doubt := geo.Cost(min(int(l.uses), trees-int(l.uses))) * (l.cost>>4 + 1)
+			doubt := geo.Cost(min(int(l.uses), trees-int(l.uses))) * (l.cost>>doubtShift + 1)
 			best = min(best, key(keyOffset-doubt)<<positionBits|key(l.index))
 		}
 	}

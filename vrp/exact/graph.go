@@ -14,7 +14,7 @@ const (
 	bond geo.Cost = -1 << 58
 	// absent is the cost of an edge that no tour has.
 	absent geo.Cost = 1 << 58
-	// mostCost bounds the cost of other edges, and mostPenalty the size of a penalty. Kernel twin: MOST_PENALTY.
+	// mostCost bounds the cost of other edges, and mostPenalty the size of a penalty.
 	mostCost, mostPenalty geo.Cost = 1 << 40, 1<<41 - 1
 	// farthest caps the legs on the Earth in metres, short of the antipode, where a card cannot measure.
 	farthest = 19_500_000

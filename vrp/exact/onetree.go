@@ -10,7 +10,7 @@ import (
 type key = uint64
 
 const (
-	// A key's low bits hold the position, which limits the nodes to mostNodes. Kernel twins in upper case.
+	// A key's low bits hold the position, which limits the nodes to mostNodes.
 	positionBits = 20
 	mostNodes    = 1024
 	keyOffset    = 1 << 43

@@ -8,10 +8,10 @@ import (
 	"geotour/internal/geodesy"
 )
 
-// leafNodes is the number of nodes in a smallest box. Kernel twin: LEAF_NODES.
+// leafNodes is the number of nodes in a smallest box.
 const leafNodes = 8
 
-// box holds a stretch of the tour. Box k is made of 2k and 2k+1. Kernel twin: Box.
+// box holds a stretch of the tour. Box k is made of 2k and 2k+1.
 type box struct {
 	lo, hi [3]float64
 	// On the Earth a long chord falls short of its leg by more than a small box measures. From a weight of far on,
@@ -19,7 +19,7 @@ type box struct {
 	far, width geo.Cost
 }
 
-// tag is what a round knows of the nodes in a box. Kernel twin: Tag.
+// tag is what a round knows of the nodes in a box.
 type tag struct {
 	penalty   geo.Cost // the least; absent if there is no node
 	component int64    // of all of them, or none

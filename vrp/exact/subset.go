@@ -2,7 +2,7 @@ package exact
 
 import "geotour/geo"
 
-// state is what a subset says of an edge. Kernel twin: State.
+// state is what a subset says of an edge.
 type state uint8
 
 const (
@@ -12,7 +12,7 @@ const (
 )
 
 const (
-	// penaltyShift cuts a penalty to 32 bits. Kernel twin: PENALTY_SHIFT.
+	// penaltyShift cuts a penalty to 32 bits.
 	penaltyShift = 10
 	statesInWord = 16
 )
@@ -25,7 +25,7 @@ type subset struct {
 	edge int32
 }
 
-// edge joins two nodes, the lower first. Kernel twin: Edge.
+// edge joins two nodes, the lower first.
 type edge struct {
 	cost geo.Cost
 	a, b int32

@@ -12,8 +12,11 @@ import (
 	"geotour/vrp"
 )
 
-// maxDensePlaces lets a pair's two stops share 32 bits, and a sort count its pairs in as many.
-const maxDensePlaces = 1<<16 - 1
+// A pair's two stops share 32 bits, and a sort counts its pairs in as many.
+const (
+	placeBits      = 16
+	maxDensePlaces = 1<<placeBits - 1
+)
 
 var errUnsorted = errors.New("internal error: the sorted savings are out of order")
 

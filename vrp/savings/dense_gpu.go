@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	denseThreads       = 512 // matches savings_dense.cuh
-	deviceBytesPerPair = 33  // two lists of pairs, and the sort's counts
+	denseThreads       = 512
+	deviceBytesPerPair = 33 // two lists of pairs, and the sort's counts
 	// The merge filters a window of pairs at a time, and sizes it to keep about fewPairs of them.
 	smallestWindow = 1 << 12
 	largestWindow  = 1 << 22
@@ -88,7 +88,7 @@ func (c *deviceStages) patch(marked gpu.Slice[uint32], n int) {
 	c.run.Stage("distances near the antipode", c.run.Host())
 	c.run.For(n, 256, func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
-			costs[k] = c.costs.Cost(int(cells[k]>>16), int(uint16(cells[k])))
+			costs[k] = c.costs.Cost(int(cells[k]>>placeBits), int(uint16(cells[k])))
 		}
 	})
 	c.run.Stage("distances", backend.GPU)

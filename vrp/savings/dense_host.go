@@ -10,6 +10,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 const (
@@ -36,7 +37,9 @@ func openHostStages(run *backend.Run, costs geo.Costs, g grid) (denseStages, err
 	if err := g.checkFit(uint64(g.pairs())*hostBytesPerPair, run.ClaimMemory); err != nil {
 		return nil, err
 	}
-	h := &hostStages{grid: g, run: run, costs: costs, cuts: g.chunks(min(max(g.pairs()/(8*run.Threads()), 1<<16), 1<<20))}
+	const chunksPerThread, smallestChunk, largestChunk = 8, 1 << 16, 1 << 20
+	chunk := min(max(g.pairs()/(chunksPerThread*run.Threads()), smallestChunk), largestChunk)
+	h := &hostStages{grid: g, run: run, costs: costs, cuts: g.chunks(chunk)}
 	var errTable, errKeys error
 	h.table, errTable = backend.Make[geo.Cost](run, g.pairs())
 	h.keys, errKeys = backend.Make[uint64](run, g.pairs())
@@ -103,7 +106,7 @@ func (h *hostStages) sort() {
 		for k, saving := range row {
 			if saving != never {
 				below := uint64(highest - saving)
-				keys[next[below>>shift]] = below&(1<<shift-1)<<32 | uint64(i<<16|(first+k))
+				keys[next[below>>shift]] = below&(1<<shift-1)<<(2*placeBits) | uint64(i<<placeBits|(first+k))
 				next[below>>shift]++
 			}
 		}
@@ -144,7 +147,7 @@ func (h *hostStages) merge(r *routes) {
 			h.run.For(len(window), filterGrain, func(_, lo, hi int) {
 				kept[lo/filterGrain] = appendJoinable(kept[lo/filterGrain][:0], r, top, window[lo:hi])
 			})
-			for _, list := range kept[:(len(window)+filterGrain-1)/filterGrain] {
+			for _, list := range kept[:integers.CeilDiv(len(window), filterGrain)] {
 				for _, p := range list {
 					r.try(p)
 				}
@@ -157,11 +160,11 @@ func (h *hostStages) merge(r *routes) {
 func appendJoinable(kept []pair, r *routes, top geo.Cost, keys []uint64) []pair {
 	roles := r.roles
 	for _, key := range keys {
-		i, j := uint16(key>>16), uint16(key)
+		i, j := uint16(key>>placeBits), uint16(key)
 		if roles[i]&(roles[j]>>1) == 0 { // i is no tail or j no head, in one branch
 			continue
 		}
-		if p := (pair{top - geo.Cost(key>>32), int32(i), int32(j)}); p.saving >= r.floor && r.joinable(p) {
+		if p := (pair{top - geo.Cost(key>>(2*placeBits)), int32(i), int32(j)}); p.saving >= r.floor && r.joinable(p) {
 			kept = append(kept, p)
 		}
 	}

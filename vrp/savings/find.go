@@ -7,7 +7,7 @@ import (
 
 const (
 	// An end with more partners in a band, or one that has to look at more places, is flooded.
-	// Kernel twins: MAX_PARTNERS, MAX_LOOKS. Their values change the time only.
+	// Their values change the time only.
 	maxPartners = 32
 	maxLooks    = 256
 

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	findWarps    = 4 // matches savings_sweep.cuh
+	findWarps    = 4
 	endsInLaunch = 1 << 17
 )
 

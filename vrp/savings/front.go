@@ -8,6 +8,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	fewEnds                = 400 // sharing their work out costs more than doing it
 )
 
-// openEnd is an end on the front, with its route as the band began. Kernel twin: OpenEnd.
+// openEnd is an end on the front, with its route as the band began.
 type openEnd struct {
 	bearing uint32
 	stop    int32
@@ -121,7 +122,7 @@ func (f *front) advance(run *backend.Run) {
 		stayed += int(roles[uint32(key)] & tail)
 	}
 	f.keys, f.spare, f.stayed = mergeKeys(f.spare, keys[:stayed], f.fresh), keys, stayed
-	blocks := (len(f.keys) + endsInBlock - 1) / endsInBlock
+	blocks := integers.CeilDiv(len(f.keys), endsInBlock)
 	f.open, f.blockReach = resized(f.open, len(f.keys)), resized(f.blockReach, blocks)
 	var waiting atomic.Int64
 	run.For(blocks, f.grain(run, 8*endsInBlock)/endsInBlock, func(_, lo, hi int) {

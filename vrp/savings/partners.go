@@ -1,9 +1,12 @@
 package savings
 
 import (
+	"container/heap"
 	"math"
 	"math/bits"
+	"slices"
 
+	"geotour/backend"
 	"geotour/geo"
 )
 
@@ -28,10 +31,14 @@ type bound struct {
 
 const noEnds = math.MaxInt32
 
-var emptyBound = bound{end{math.MaxInt64, math.MaxInt64, noEnds, math.MaxInt32}, 0, math.MaxFloat64, 0}
+var emptyBound = bound{
+	end:       end{load: math.MaxInt64, booked: math.MaxInt64, stops: noEnds, other: math.MaxInt32},
+	closeness: math.MaxFloat64,
+}
 
 func (b *bound) join(left, right *bound) {
-	b.end = end{min(left.load, right.load), min(left.booked, right.booked), min(left.stops, right.stops), min(left.other, right.other)}
+	b.load, b.booked = min(left.load, right.load), min(left.booked, right.booked)
+	b.stops, b.other = min(left.stops, right.stops), min(left.other, right.other)
 	b.out, b.waits = max(left.out, right.out), left.waits|right.waits
 	if b.closeness = left.closeness; right.closeness < b.closeness {
 		b.closeness = right.closeness
@@ -60,7 +67,8 @@ func (t *partnerTree) boundOf(block int) bound {
 	b := emptyBound
 	for place := block * endsInBlock; place < min((block+1)*endsInBlock, len(t.open)); place++ {
 		if e := &t.open[place]; e.stops != noEnds {
-			b.end = end{min(b.load, e.load), min(b.booked, e.booked), min(b.stops, e.stops), min(b.other, t.own[e.stop])}
+			b.load, b.booked = min(b.load, e.load), min(b.booked, e.booked)
+			b.stops, b.other = min(b.stops, e.stops), min(b.other, t.own[e.stop])
 			b.out, b.waits = max(b.out, t.out[e.stop]), b.waits|e.waits
 			if closeness := t.closeness[e.stop]; closeness < b.closeness {
 				b.closeness = closeness
@@ -211,3 +219,67 @@ func (s *search) consider(to *openEnd) bool {
 	s.reach = s.horizon.reach(s.closeness[i])
 	return true
 }
+
+// askers serves the flooded ends, which ties and nearly full routes bring about. Each holds only its best
+// pair, and asks for the next when that one has had its turn.
+type askers struct {
+	tree   partnerTree
+	offers offers
+	asked  int
+}
+
+// offer is the best pair of the end at one place on the front.
+type offer struct {
+	pair
+	tie   uint64
+	place int32
+}
+
+func (o *offer) comesAfter(saving geo.Cost, tie uint64) bool {
+	return saving > o.saving || saving == o.saving && tie < o.tie
+}
+
+// fill takes the band's flooded ends.
+func (a *askers) fill(run *backend.Run, flooded []int32) {
+	if len(flooded) == 0 || run.Err() != nil {
+		return
+	}
+	run.Stage("best partners", run.Host())
+	t := &a.tree
+	t.build()
+	a.offers = resized(a.offers, len(flooded))
+	run.For(len(flooded), 128, func(_, lo, hi int) {
+		for k := lo; k < hi; k++ {
+			a.offers[k] = t.bestOffer(flooded[k], t.hi-1)
+		}
+	})
+	a.offers = slices.DeleteFunc(a.offers, func(o offer) bool { return o.saving < t.lo })
+	heap.Init(&a.offers)
+}
+
+// joinBefore tries the offers that come before a pair.
+func (a *askers) joinBefore(run *backend.Run, next pair) {
+	for t := &a.tree; len(a.offers) > 0 && t.own.before(a.offers[0].pair, next); {
+		top := &a.offers[0]
+		t.try(top.pair)
+		if *top = t.bestOffer(top.place, top.saving); top.saving < t.lo {
+			*top = a.offers[len(a.offers)-1]
+			a.offers = a.offers[:len(a.offers)-1]
+		}
+		if len(a.offers) > 0 {
+			heap.Fix(&a.offers, 0)
+		}
+		if a.asked++; a.asked%256 == 0 && run.Err() != nil {
+			a.offers = nil
+		}
+	}
+}
+
+// offers is a heap with the first pair on top. It only ever shrinks, which joinBefore does itself.
+type offers []offer
+
+func (o offers) Len() int           { return len(o) }
+func (o offers) Less(i, j int) bool { return o[j].comesAfter(o[i].saving, o[i].tie) }
+func (o offers) Swap(i, j int)      { o[i], o[j] = o[j], o[i] }
+func (offers) Push(any)             {}
+func (offers) Pop() any             { return nil }

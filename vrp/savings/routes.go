@@ -20,7 +20,7 @@ const (
 // such a stop is joined first and moves inside a route.
 const noDepotLeg = 2 * geo.MaxCost
 
-// end is a route as seen from one of its two end stops. Kernel twin: End.
+// end is a route as seen from one of its two end stops.
 type end struct {
 	load   vrp.Load
 	booked geo.Cost // the greatest length that the route or its parts have had: a refused pair stays refused
@@ -30,13 +30,13 @@ type end struct {
 
 const inside = -1
 
-// route adds the true length to an end. Kernel twin: Route.
+// route adds the true length to an end.
 type route struct {
 	end
 	length geo.Cost
 }
 
-// limits is vrp.Limits with absent limits out of reach. Kernel twin: Limits.
+// limits is vrp.Limits with absent limits out of reach.
 type limits struct {
 	load   vrp.Load
 	length geo.Cost

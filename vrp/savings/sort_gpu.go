@@ -9,7 +9,6 @@ import (
 	"geotour/internal/integers"
 )
 
-// These match savings_sort.cuh.
 const (
 	deviceDigitBits = 8
 	sortThreads     = 1024

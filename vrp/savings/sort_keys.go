@@ -6,6 +6,7 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 const (
@@ -126,7 +127,7 @@ func sortManyKeys(run *backend.Run, keys []uint64, highest uint64) []uint64 {
 		return keys
 	}
 	shift := max(0, bits.Len64(highest)-digitBits) & 63
-	p := newPartition((len(keys) + keysInChunk - 1) / keysInChunk)
+	p := newPartition(integers.CeilDiv(len(keys), keysInChunk))
 	run.For(len(keys), keysInChunk, func(_, lo, hi int) {
 		counts := &p.next[lo/keysInChunk]
 		for _, key := range keys[lo:hi] {

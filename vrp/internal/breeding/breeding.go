@@ -21,9 +21,10 @@ func Check(stops int, s brkga.Settings) error {
 
 // WithDefaults fills in the settings that suit routes through so many stops.
 func WithDefaults(stops int, s brkga.Settings) brkga.Settings {
-	s.Population, s.Distinct = cmp.Or(s.Population, 50), true
+	const population, perStop, most, fewest, stopsInAll = 50, 10, 200, 10, 20_000
+	s.Population, s.Distinct = cmp.Or(s.Population, population), true
 	if s.Generations == 0 && s.Stall == 0 && s.Deadline.IsZero() {
-		s.Generations = int64(min(10*stops+1, 200, max(20_000/(stops+1), 10)))
+		s.Generations = int64(min(perStop*stops+1, most, max(stopsInAll/(stops+1), fewest)))
 	}
 	return s
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// Most bounds the places asked for. Kernel twin: MOST.
+	// Most bounds the places asked for.
 	Most = 64
-	// None fills up a list for which there are too few places. Kernel twin: NONE.
+	// None fills up a list for which there are too few places.
 	None = -1
 
 	stage = "neighbours"

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	blockThreads    = 128 // matches neighbours.cu
+	blockThreads    = 128
 	entriesInLaunch = 1 << 16
 )
 

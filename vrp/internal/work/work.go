@@ -2,6 +2,7 @@
 package work
 
 import (
+	"math"
 	"time"
 
 	"geotour/geo"
@@ -31,3 +32,35 @@ type Random = splitmix.Random
 
 // Stream returns the numbers of one proposal or part in one round.
 func Stream(seed uint64, round, index int64) Random { return splitmix.Stream(seed, round, index) }
+
+const (
+	// MaxBatch bounds the proposals of a round.
+	MaxBatch = 1 << 16
+	// DeviceBatch is about the proposals for routes that the largest cards work on at once.
+	DeviceBatch = 3072
+	// FewProposals for routes are not worth another thread.
+	FewProposals = 8
+	// StopsPerProposal in a round keep the proposals for routes from losing many claims.
+	StopsPerProposal = 20
+
+	iterationsPerStop, largestDefaultBatch = 600, 4096
+)
+
+// ForRoutes returns the default work of the search for routes: instant for a few dozen, and seconds for thousands. The batch
+// is small enough that few accepted proposals lose a claim.
+func ForRoutes(stops int) Done {
+	const perRoot, most = 20_000, 6_000_000
+	return defaultWork(stops, perRoot, most, stops/StopsPerProposal)
+}
+
+// ForFleet returns the default work of the search for fleets: instant for a few dozen stops, and seconds for
+// thousands. The batch is small enough that few accepted proposals lose a claim.
+func ForFleet(stops, routes int) Done {
+	const perRoot, most, routesPerProposal = 15_000, 4_000_000, 4
+	return defaultWork(stops, perRoot, most, routes/routesPerProposal)
+}
+
+func defaultWork(stops int, perRoot float64, most int64, batch int) Done {
+	iterations := min(iterationsPerStop*int64(stops), int64(perRoot*math.Sqrt(float64(stops))), most)
+	return Done{Iterations: iterations, Batch: min(max(batch, 1), largestDefaultBatch)}
+}

@@ -130,8 +130,9 @@ func (c *contraction) rate(node int32) {
 		c.priority[node] = math.MaxUint64
 		return
 	}
-	rating := 256*in*out/max(in+out, 1) + 48*int(c.depth[node])
-	c.priority[node] = uint64(rating)<<32 | uint64(uint32(node)*2654435761) // a shuffle, without ties
+	const forArcs, forDepth, shuffle = 256, 48, 2654435761
+	rating := forArcs*in*out/max(in+out, 1) + forDepth*int(c.depth[node])
+	c.priority[node] = uint64(rating)<<32 | uint64(uint32(node)*shuffle) // without ties
 }
 
 func (c *contraction) leavesNow(node int32) bool {
@@ -165,7 +166,7 @@ func (c *contraction) takeOut(round int32) (work, arcs int64) {
 	})
 	c.eachLeft(256, func(w *worker, node int32) {
 		if c.round[node] == inCore {
-			c.mend(w, node)
+			c.repair(w, node)
 			w.arcsLeft += int64(len(c.out[node]))
 		}
 	})
@@ -186,8 +187,8 @@ func (c *contraction) eachLeft(grain int, body func(w *worker, node int32)) {
 	})
 }
 
-// mend replaces a node's arcs with those that have just left by their shortcuts.
-func (c *contraction) mend(w *worker, node int32) {
+// repair replaces a node's arcs with those that have just left by their shortcuts.
+func (c *contraction) repair(w *worker, node int32) {
 	changed := false
 	for side, list := range [2]*[]arc{&c.out[node], &c.in[node]} {
 		if !slices.ContainsFunc(*list, func(a arc) bool { return c.round[a.other] != inCore }) {

@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 	"geotour/vrp/internal/work"
 )
 
@@ -15,6 +16,16 @@ import (
 const (
 	proposalsInStint = 256
 	deviceStint      = 32
+)
+
+const (
+	proposalWarps = 4  // to a block of a kernel
+	seedWindow    = 64 // stops among which a proposal draws its seed
+	// The fixed point of a spacing, of a temperature and of a logarithm.
+	spacingBits, temperatureBits, logBits = 4, 16, 8
+	thresholdBits                         = spacingBits + temperatureBits + logBits
+	// A ticket holds the round, the size of the change in spacings, and the index.
+	sizeBits, largestSize, largestChange = 8, 254, 1 << 54
 )
 
 // Round is what all proposals of one round share. Kernel twin: Round.
@@ -66,16 +77,14 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 // Grid returns the blocks and threads of a kernel in which each warp takes one proposal. There is a block even
 // for a batch of none.
 func (r *Round) Grid() (blocks, threads int) {
-	const warps = 4 // to a block; matches cvrp.cu and fleet.cu
-	return max(int(r.Batch+warps-1)/warps, 1), warps * gpu.Lanes
+	return max(integers.CeilDiv(int(r.Batch), proposalWarps), 1), proposalWarps * gpu.Lanes
 }
 
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are
 // spread over the stops, and each index creeps on from round to round. Kernel twin: Round::begin.
 func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32) {
-	const window = 64
 	random = work.Stream(r.Seed, r.Number, index)
-	seed = int32((index*int64(stops)/r.Batch + r.Number/2 + int64(random.Below(window))) % int64(stops))
+	seed = int32((index*int64(stops)/r.Batch + r.Number/2 + int64(random.Below(seedWindow))) % int64(stops))
 	return random, seed
 }
 
@@ -83,15 +92,15 @@ func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32)
 // integers. Spacing is in sixteenths of a step. Kernel twin: Round::threshold.
 func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 	zeros := bits.LeadingZeros32(random | 1)
-	log := int64(zeros+1)<<8 - int64(random<<zeros>>23&0xff) // in 256ths, straight between powers of two
+	log := int64(zeros+1)<<logBits - int64(random<<zeros>>(31-logBits)%(1<<logBits)) // straight between powers of two
 	hi, lo := bits.Mul64(uint64(spacing), uint64(r.Temperature*log))
-	return geo.Cost(hi<<36 | lo>>28)
+	return geo.Cost(hi<<(64-thresholdBits) | lo>>thresholdBits)
 }
 
 // Ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
 // by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
 // both directions, as favouring gains would cool the search. Kernel twin: Round::ticket.
 func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
-	size := min(min(max(change, -change), 1<<54)<<8/spacing, 254) + 1
-	return (r.Number<<8+int64(size))*work.MaxBatch + int64(index)
+	size := min(min(max(change, -change), largestChange)<<sizeBits/spacing, largestSize) + 1
+	return (r.Number<<sizeBits+int64(size))*work.MaxBatch + int64(index)
 }

@@ -70,20 +70,22 @@ func (s *Schedule) readClock() {
 // temperature returns that of the next round, in 65,536ths of a stop's spacing. It falls geometrically. A
 // search with few proposals for each stop starts cooler, as it could not mend what heat undoes.
 func (s *Schedule) temperature() int64 {
+	const rootVisitsPerHeat = 10
 	share := s.share()
 	expected := float64(s.Iterations)
 	if s.timeShare > 0 {
 		expected = float64(s.done) / share
 	}
 	visits := expected / float64(s.Stops)
-	hot := min(s.Hottest, max(math.Sqrt(visits)/10, s.Coldest))
-	return int64(65536 * hot * power(s.Coldest/hot, share))
+	hot := min(s.Hottest, max(math.Sqrt(visits)/rootVisitsPerHeat, s.Coldest))
+	return int64(1 << temperatureBits * hot * power(s.Coldest/hot, share))
 }
 
 // power is math.Pow for an exponent from 0 to 1. Square roots and products round alike on every processor.
 func power(base, exponent float64) float64 {
+	const exponentBits = 12
 	result := 1.0
-	for range 12 {
+	for range exponentBits {
 		base, exponent = math.Sqrt(base), 2*exponent
 		if exponent >= 1 {
 			result, exponent = result*base, exponent-1

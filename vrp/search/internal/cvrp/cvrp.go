@@ -64,3 +64,40 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	}
 	return start, done, nil
 }
+
+// largestBatch is where more proposals would only lose their claims.
+func largestBatch(stops int32) int {
+	const forFewStops = 64
+	return max(int(stops), forFewStops)
+}
+
+// defaultBatch suits the back end when there is a deadline:
+// one core loses none with a batch of 1, and a card needs thousands of proposals to be busy.
+func defaultBatch(run *backend.Run, stops int32, timed bool) int {
+	const proposalsPerThread = 32
+	n := int(stops)
+	switch {
+	case !timed:
+		return work.ForRoutes(n).Batch
+	case run.Card() != nil:
+		return work.DeviceBatch
+	case run.Threads() == 1 || n < 2*work.StopsPerProposal*work.FewProposals:
+		return 1
+	default:
+		return min(n/work.StopsPerProposal, proposalsPerThread*run.Threads())
+	}
+}
+
+// newSchedule starts hotter for long routes, whose shape is slow to change, and for a batch so large that
+// many accepted proposals lose their claims.
+func newSchedule(budget work.Budget, stops int32, routes int) *anneal.Schedule {
+	const (
+		hottest, coldest            = 0.55, 0.025
+		stopsPerHeat, mostForRoutes = 70, 0.9
+		heatPerShare, mostForBatch  = 4, 0.8
+	)
+	n := float64(stops)
+	forRoutes := min(n/float64(routes)/stopsPerHeat, mostForRoutes)
+	forBatch := min(heatPerShare*float64(budget.Batch)/n, mostForBatch)
+	return &anneal.Schedule{Budget: budget, Stops: stops, Hottest: hottest + forRoutes + forBatch, Coldest: coldest}
+}

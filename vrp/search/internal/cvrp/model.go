@@ -14,9 +14,12 @@ import (
 
 const (
 	// A stop's nearest listed stops are where strings are removed, and the first placed of them are where
-	// it may be put back. Kernel twins: LISTED, PLACED.
-	listed = 64
-	placed = 32
+	// it may be put back.
+	listed, placed = 64, 32
+	// A string holds up to as many stops as a route does, within these bounds. All strings hold about ten on average.
+	shortestString, longestString, stopsInStrings = 3, 10, 30
+	// spacingUnit is one step of cost in a stop's spacing.
+	spacingUnit = 16
 	// exactUpTo is the most stops on the Earth whose true costs are tabled; more go by geodesy.Estimate.
 	exactUpTo = 600
 )
@@ -44,11 +47,11 @@ type model struct {
 	toNearest, fromNearest [][placed]geo.Cost
 }
 
-// stopData is what a proposal needs of a stop. Kernel twin: StopData.
+// stopData is what a proposal needs of a stop.
 type stopData struct {
 	demand    vrp.Load
 	out, back geo.Cost // from and to the depot
-	spacing   geo.Cost // in sixteenths: how far apart stops are around here
+	spacing   geo.Cost // in spacingUnits: how far apart stops are around here
 }
 
 // newModel returns nil if the run is cancelled or late comes to hold.
@@ -67,8 +70,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() boo
 	}
 	m.measureSpacing()
 	perRoute := (m.stops + int32(len(start.Routes))/2) / int32(len(start.Routes))
-	m.longestString = min(max(perRoute, 3), 10)
-	m.mostStrings = min(30/m.longestString, maxStrings) // about ten stops on average
+	m.longestString = min(max(perRoute, shortestString), longestString)
+	m.mostStrings = min(stopsInStrings/m.longestString, maxStrings)
 	return m, nil
 }
 
@@ -104,7 +107,8 @@ func (m *model) takeStopData(run *backend.Run, p *vrp.Problem) {
 	for stop := range m.stopData {
 		m.meanDemand += m.stopData[stop].demand
 	}
-	m.meanDemand = min((m.meanDemand+vrp.Load(m.stops)/2)/vrp.Load(m.stops), 1<<56)
+	const mostMean = 1 << 56 // overfilled multiplies it
+	m.meanDemand = min((m.meanDemand+vrp.Load(m.stops)/2)/vrp.Load(m.stops), mostMean)
 }
 
 func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
@@ -146,26 +150,27 @@ func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
 // measureSpacing gives each stop the scale of its temperature: the geometric mean of the average cost to
 // its ten nearest, and of that average over all stops.
 func (m *model) measureSpacing() {
+	const averaged, leastPartOfMean = 10, 20
 	var sum float64
 	for stop := range m.stops {
 		var total, count geo.Cost
-		for k, cost := range m.toNearest[stop][:10] {
+		for k, cost := range m.toNearest[stop][:averaged] {
 			if m.nearest[stop][k] != stop && cost < geo.Unreachable {
 				total, count = total+cost, count+1
 			}
 		}
-		m.stopData[stop].spacing = total * 16 / max(count, 1)
+		m.stopData[stop].spacing = total * spacingUnit / max(count, 1)
 		sum += float64(m.stopData[stop].spacing)
 	}
 	mean := sum / float64(m.stops)
-	if mean == 0 { // heaps of equal points
+	if mean == 0 { // all are duplicates
 		for stop := range m.stopData {
 			mean += float64(min(m.stopData[stop].out, geo.MaxCost)) / float64(m.stops)
 		}
 	}
 	for stop := range m.stopData {
 		f := &m.stopData[stop]
-		f.spacing = geo.Cost(math.Sqrt(mean*float64(f.spacing+geo.Cost(mean/20)))) + 1
+		f.spacing = geo.Cost(math.Sqrt(mean*float64(f.spacing+geo.Cost(mean/leastPartOfMean)))) + 1
 	}
 }
 

@@ -15,7 +15,7 @@ type plan struct {
 	slacks []slack // by route, and a last one that takes nothing, for stops that are removed
 }
 
-// node is a stop or a route's depot. Kernel twin: Node.
+// node is a stop or a route's depot.
 type node struct {
 	prev, next, route int32
 	saved             int32 // 1 while a draft has set it aside
@@ -26,7 +26,8 @@ func (p *plan) routes() int32 { return int32(len(p.slacks) - 1) }
 
 // newPlan returns the start plan with some empty routes to spare, and its cost by the model.
 func newPlan(m *model, start *vrp.Plan, mostRoutes int) (p plan, cost geo.Cost) {
-	routes := min(len(start.Routes)*5/4+8, mostRoutes)
+	const routesPerSpare, leastSpare = 4, 8
+	routes := min(len(start.Routes)+len(start.Routes)/routesPerSpare+leastSpare, mostRoutes)
 	p = plan{hugepage.Make[node](int(m.stops) + routes), make([]slack, routes+1)}
 	p.slacks[routes].mark = ruined
 	stop := int32(0)

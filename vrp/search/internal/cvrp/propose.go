@@ -6,7 +6,7 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// twoOptStarShare is the hundredths of the proposals that begin by exchanging tails. Kernel twin: TWO_OPT_STAR_SHARE.
+// twoOptStarShare is the hundredths of the proposals that begin by exchanging tails.
 const twoOptStarShare = 30
 
 // proposer makes proposals. Kernel twin: Proposer.
@@ -42,11 +42,5 @@ func (p *proposer) propose(r *anneal.Round, index int64) bool {
 			return false
 		}
 	}
-	p.orderRemoved()
-	for _, stop := range p.removed {
-		if !p.reinsert(stop) {
-			return false
-		}
-	}
-	return p.change <= p.limit && p.isValid()
+	return p.recreate() && p.change <= p.limit && p.isValid()
 }

@@ -4,13 +4,16 @@ import (
 	"math/bits"
 
 	"geotour/geo"
+	"geotour/internal/integers"
 )
 
-// Kernel twins have these names in capitals.
 const (
 	nearInsertions = 8
 	maxInsertions  = nearInsertions + maxRoutes + 2*maxStrings // 32, one for each lane of a warp
 	blinkOdds      = 100
+	probedRoutes   = 32 // in the look for an empty one
+	// A key holds the cost of an insertion above so many bits, which hold twice its index plus its side.
+	insertionBits = 6
 )
 
 // insertions lists the nodes that a stop may be put next to.
@@ -29,6 +32,17 @@ type insertionSide struct {
 	far   [maxInsertions]geo.Cost // between the stop and other
 }
 
+// recreate puts the removed stops back, and reports whether all found a place.
+func (p *proposer) recreate() bool {
+	p.orderRemoved()
+	for _, stop := range p.removed {
+		if !p.reinsert(stop) {
+			return false
+		}
+	}
+	return true
+}
+
 // reinsert puts a stop where it adds least, unless that passes the limit. Of equal insertions the first wins.
 func (p *proposer) reinsert(stop int32) bool {
 	if p.isFull(0) {
@@ -38,11 +52,11 @@ func (p *proposer) reinsert(stop int32) bool {
 	p.listInsertions(stop)
 	p.measureLegs(stop, forward, s.after.other[:s.count], s.after.far[:s.count])
 	p.measureLegs(stop, backward, s.before.other[:s.count], s.before.far[:s.count])
-	best := (p.limit - p.change + 1) << 6 // the cost above the insertion and its side
+	best := (p.limit - p.change + 1) << insertionBits
 	for k := range s.count {
 		k &= maxInsertions - 1
 		after, before := s.after.base[k]+s.after.far[k], s.before.base[k]+s.before.far[k]
-		afterKey, beforeKey := after<<6|geo.Cost(2*k), before<<6|geo.Cost(2*k+1)
+		afterKey, beforeKey := after<<insertionBits|geo.Cost(2*k), before<<insertionBits|geo.Cost(2*k+1)
 		if after > s.slack[k] {
 			afterKey = best
 		}
@@ -51,7 +65,7 @@ func (p *proposer) reinsert(stop int32) bool {
 		}
 		best = min(best, afterKey, beforeKey)
 	}
-	added, k := best>>6, best>>1&(maxInsertions-1)
+	added, k := best>>insertionBits, best>>1&(maxInsertions-1)
 	from, in, on := s.node[k], s.after.near[k], s.after.far[k]
 	if best&1 == 1 {
 		from, in, on = p.nodes[from].prev, s.before.far[k], s.before.near[k]
@@ -114,11 +128,11 @@ func (p *proposer) addInsertion(at int32, in, on geo.Cost) {
 	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev
 }
 
-// findEmpty looks at 32 routes, evenly spread from a random one on, and returns the first empty one or -1.
+// findEmpty looks at some routes, evenly spread from a random one on, and returns the first empty one or -1.
 func (p *proposer) findEmpty() int32 {
 	probe := p.random.Below(p.routes())
-	for k := range int32(32) {
-		if route := (probe + k*((p.routes()+31)/32)) % p.routes(); p.slacks[route].stops == p.empty.stops {
+	for k := range int32(probedRoutes) {
+		if route := (probe + k*integers.CeilDiv(p.routes(), probedRoutes)) % p.routes(); p.slacks[route].stops == p.empty.stops {
 			return route
 		}
 	}

@@ -2,13 +2,20 @@ package cvrp
 
 import "geotour/vrp"
 
-// Kernel twins have these names in capitals. Shares are in hundredths.
+// Shares are in hundredths.
 const (
 	maxRemoved = 32
 	maxStrings = 6
 	aloneShare = 20 // of the proposals that draw one string, those that keep to one
 	splitShare = 50 // of the strings, those that leave a stretch in their middle
 	mostKept   = 30
+
+	// Of so many draws, those below the first bound reinsert at random, those below the second the heaviest first,
+	// those below the third the furthest first, and the rest the nearest first.
+	orderDraws, randomBelow, heaviestBelow, furthestBelow = 11, 4, 8, 10
+	// A key of that order ends in bits of chance and then an index, which keeps the keys apart.
+	chanceBits, indexBits = 8, 5
+	goldenRatio32         = 0x9e3779b1 // scatters numbers that it multiplies
 )
 
 // ruin removes strings of stops near the seed, each from another route (after Christiaens and Vanden
@@ -84,24 +91,25 @@ func (p *proposer) removeString(first, length int32) (after int32) {
 	return after
 }
 
-// orderRemoved picks the order of reinsertion: at random, the heaviest, the furthest or the nearest first.
+// orderRemoved picks the order of reinsertion.
 func (p *proposer) orderRemoved() {
 	var keys [maxRemoved]int64
 	var stops [maxRemoved]int32
-	way, salt := p.random.Below(11), p.random.Next()
+	way, salt := p.random.Below(orderDraws), p.random.Next()
 	for k, stop := range p.removed {
 		var key int64
 		switch f := &p.stopData[stop]; {
-		case way < 4:
-		case way < 8:
+		case way < randomBelow:
+		case way < heaviestBelow:
 			key = int64(-f.demand)
-		case way < 10:
+		case way < furthestBelow:
 			key = int64(-f.out)
 		default:
 			key = int64(f.out)
 		}
 		// Equal keys go by chance. A huge key loses its top bits, which only changes the order.
-		keys[k], stops[k] = key<<14>>1|int64((uint32(stop)^salt)*0x9e3779b1>>24)<<5|int64(k), stop
+		chance := int64((uint32(stop) ^ salt) * goldenRatio32 >> (32 - chanceBits))
+		keys[k], stops[k] = key<<(chanceBits+indexBits+1)>>1|chance<<indexBits|int64(k), stop
 	}
 	for k, key := range keys[:len(p.removed)] { // counting takes no branches, unlike sorting
 		rank := 0

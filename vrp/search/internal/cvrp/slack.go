@@ -7,7 +7,7 @@ import (
 	"geotour/vrp"
 )
 
-// slack is what a route can still take. The limits are enforced here and nowhere else. Kernel twin: Slack.
+// slack is what a route can still take. The limits are enforced here and nowhere else.
 type slack struct {
 	load   vrp.Load
 	length geo.Cost

@@ -5,11 +5,10 @@ import (
 	"geotour/vrp"
 )
 
-// Kernel twins have these names in capitals.
 const (
-	starMoves  = 16 // of each of the seed's 8 nearest, with its part of the route on either side
-	maxCarried = maxNodes - 64
-	mostExcess = 5 // stops by which an exchange may overfill a route
+	starMoves  = 16            // of each of the seed's 8 nearest, with its part of the route on either side
+	maxCarried = maxNodes - 64 // which leaves nodes for the ruin
+	mostExcess = 5             // stops by which an exchange may overfill a route
 )
 
 // side is a direction along a route.
@@ -49,8 +48,8 @@ type starMove struct {
 	change         geo.Cost
 }
 
-// twoOptStar makes the first promising exchange of tails between the seed's route and one nearby, if there is
-// any. It may overfill a route by a few stops, for ruin and reinsertion to mend.
+// twoOptStar makes the first promising exchange of tails (2-opt*) between the seed's route and one nearby, if there is
+// any. It may overfill a route by a few stops, for ruin and recreate to repair.
 func (p *proposer) twoOptStar(seed int32) bool {
 	s, first := side(p.random.Below(2) == 0), p.random.Below(starMoves)
 	follower, cut := p.nodes[seed].step(s)
@@ -93,7 +92,7 @@ func (p *proposer) starMoveAt(seed int32, s side, k int32) (c starMove, promisin
 		c.joined, c.closed = p.fromNearest[seed][k/2], p.leg(follower, behind)
 	}
 	c.change = c.joined + c.closed - cut - otherCut
-	return c, c.change <= p.limit+p.spacing/16
+	return c, c.change <= p.limit+p.spacing/spacingUnit
 }
 
 // carry hangs a tail, which runs from at one way, on to a node of another route, on one side of that node.

@@ -13,8 +13,8 @@ import (
 const (
 	// Steps shrink from the first to the last, as shares of the spacing.
 	firstStep, lastStep = 0.3, 0.003
-	// momentum is the share of its last pull that a node keeps.
-	momentum = 0.7
+	// A node's pull is its subgradient, the degree less two, smoothed: it keeps the share momentum of the last.
+	momentum, freshPull = 0.7, 1 - 0.7
 	// ascentShare is the most that the ascent takes of the time to a deadline.
 	ascentShare = 0.25
 )
@@ -141,7 +141,7 @@ func (a *ascent) secondEdge(leaf int32) mst.Edge {
 func (a *ascent) move(run clock, step float64) {
 	run.Each(len(a.pull), 4*nodeGrain, func(lo, hi int32) {
 		for node := lo; node < hi; node++ {
-			a.pull[node] = float64(momentum*a.pull[node]) + float64((1-momentum)*float64(a.degree[node]-2))
+			a.pull[node] = float64(momentum*a.pull[node]) + float64(freshPull*float64(a.degree[node]-2))
 			a.penalty[node] += geo.Cost(step * a.reach[node] * a.pull[node])
 		}
 	})
