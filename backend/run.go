@@ -211,7 +211,8 @@ func (r *Run) lap() {
 
 // Report passes on the share of the work that is done, 20 times a second at most.
 func (r *Run) Report(fraction float64) {
-	if r.fraction = fraction; r.progress == nil || r.current < 0 || time.Since(r.reported) < reportInterval {
+	r.fraction = fraction
+	if r.progress == nil || r.current < 0 || time.Since(r.reported) < reportInterval {
 		return
 	}
 	r.reported = time.Now()
@@ -225,7 +226,7 @@ func (r *Run) Report(fraction float64) {
 // Reached records the cost of the best plan so far, in steps. It may be called after every round: the
 // history keeps one milestone for each twentieth by which the time grows, and the last.
 func (r *Run) Reached(cost geo.Cost) {
-	now := Milestone{time.Since(r.began).Seconds(), float64(cost)}
+	now := Milestone{Seconds: time.Since(r.began).Seconds(), Cost: float64(cost)}
 	if n := len(r.history); n >= 2 && r.history[n-1].Seconds < 1.05*r.history[n-2].Seconds {
 		r.history = r.history[:n-1]
 	}

@@ -39,10 +39,10 @@ type fleetSet struct {
 }
 
 var (
-	smallWindows  = fleetSet{"vrptw", geo.RoundDimacs, []string{"C101", "R101", "R201", "RC101", "RC208"}}
-	largeWindows  = fleetSet{"vrptw", geo.RoundDimacs, []string{"C1_10_1", "R1_10_1", "RC2_10_1"}}
-	severalDepots = fleetSet{"mdvrptw", geo.RoundThousandths, []string{"PR11A", "PR17B"}}
-	mixedFleets   = fleetSet{"hfvrp", geo.RoundNone, []string{"X115-HVRP", "X303-FSMFD"}}
+	smallWindows  = fleetSet{folder: "vrptw", rounding: geo.RoundDimacs, names: []string{"C101", "R101", "R201", "RC101", "RC208"}}
+	largeWindows  = fleetSet{folder: "vrptw", rounding: geo.RoundDimacs, names: []string{"C1_10_1", "R1_10_1", "RC2_10_1"}}
+	severalDepots = fleetSet{folder: "mdvrptw", rounding: geo.RoundThousandths, names: []string{"PR11A", "PR17B"}}
+	mixedFleets   = fleetSet{folder: "hfvrp", rounding: geo.RoundNone, names: []string{"X115-HVRP", "X303-FSMFD"}}
 )
 
 func (s fleetSet) file(name string) string { return path.Join(s.folder, name+".vrp") }

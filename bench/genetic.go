@@ -61,10 +61,10 @@ func generationRates(population int, evolve func(*backend.Run, brkga.Settings)) 
 	}
 	machines := []machine{{backend.CPU, 1, "cpu", ""}, {backend.MCPU, 2, "mcpu, two cores", "(target 1.7)"}}
 	if backend.Cores() > 2 {
-		machines = append(machines, machine{backend.MCPU, 0, fmt.Sprintf("mcpu, %d cores", backend.Cores()), ""})
+		machines = append(machines, machine{kind: backend.MCPU, threads: 0, name: fmt.Sprintf("mcpu, %d cores", backend.Cores()), target: ""})
 	}
 	if len(solve.Devices().GPUs) > 0 {
-		machines = append(machines, machine{backend.GPU, 0, "gpu", "(target 100)"})
+		machines = append(machines, machine{kind: backend.GPU, threads: 0, name: "gpu", target: "(target 100)"})
 	}
 	var oneCore float64
 	for _, m := range machines {
@@ -92,7 +92,8 @@ func generationRate(kind backend.Kind, threads, population int, evolve func(*bac
 			return
 		}
 		seconds := time.Since(began).Seconds()
-		if rate = float64(s.Generation) / seconds; seconds > 0.5 {
+		rate = float64(s.Generation) / seconds
+		if seconds > 0.5 {
 			cancel()
 		}
 	}})

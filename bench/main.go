@@ -98,7 +98,7 @@ func median[T any](measure func() (seconds float64, detail T)) (float64, T) {
 	for began := time.Now(); len(samples) == 0 || len(samples) < 25 && time.Since(began) < 2*time.Second; {
 		runtime.GC()
 		seconds, detail := measure()
-		samples = append(samples, sample{seconds, detail})
+		samples = append(samples, sample{seconds: seconds, detail: detail})
 	}
 	slices.SortFunc(samples, func(a, b sample) int { return cmp.Compare(a.seconds, b.seconds) })
 	middle := samples[(len(samples)-1)/2]

@@ -40,7 +40,7 @@ func timeRoads(kind backend.Kind, lines []roads.Line, stops []orb.Point, options
 	return timed(func() roadMatrix {
 		run := must(backend.Start(ctx, kind, 0, nil))
 		lengths, times, err := must(roads.New(run, lines, roads.Stops{Points: stops}, options)).Tables(run)
-		return must(roadMatrix{lengths, times, run.Close()}, err)
+		return must(roadMatrix{lengths: lengths, times: times, stages: run.Close()}, err)
 	})
 }
 
@@ -60,7 +60,8 @@ func liechtenstein() roadCase {
 	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()
 	for k := range c.Lines {
 		line := &c.Lines[k] // a layer's lines join by position, and have one speed
-		if line.Joints = nil; line.Forward > 0 && line.Backward > 0 {
+		line.Joints = nil
+		if line.Forward > 0 && line.Backward > 0 {
 			line.Backward = line.Forward
 		}
 	}
@@ -68,7 +69,8 @@ func liechtenstein() roadCase {
 		line := r.IntN(len(c.Lines))
 		points := c.Lines[line].Points
 		if at := r.IntN(len(points) - 1); !slices.Contains(c.Segments, [2]int{line, at}) {
-			c.Stops, c.Segments = append(c.Stops, orb.MultiPoint(points[at:at+2]).Bound().Center()), append(c.Segments, [2]int{line, at})
+			c.Stops = append(c.Stops, orb.MultiPoint(points[at:at+2]).Bound().Center())
+			c.Segments = append(c.Segments, [2]int{line, at})
 		}
 	}
 	return c
@@ -116,7 +118,8 @@ func roadsBesideQGIS() {
 	}
 	inScratchFolder(func(folder string) {
 		command := exec.CommandContext(ctx, *qgisPython, "-c", roadsQGISScript, c.writeTo(folder))
-		command.Env, command.Stderr = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder), os.Stderr
+		command.Env = append(os.Environ(), "QT_QPA_PLATFORM=offscreen", "QGIS_CUSTOM_CONFIG_PATH="+folder)
+		command.Stderr = os.Stderr
 		must(0, json.Unmarshal(must(command.Output()), &runs))
 	})
 	seconds, shortest := timeRoads(backend.MCPU, c.Lines, c.Stops, roads.Options{SnapToScraps: true})
@@ -144,7 +147,8 @@ func agreement(table *geo.Table, origin int, costs []*float64) (equal int, worst
 			equal++
 		case theirs != nil && ours != geo.Unreachable:
 			gap := math.Abs(*theirs - float64(ours)/table.Scale())
-			if worst = max(worst, gap); gap <= 0.05 {
+			worst = max(worst, gap)
+			if gap <= 0.05 {
 				equal++
 			}
 		}

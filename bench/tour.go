@@ -24,7 +24,8 @@ func race(name string, in *solve.Input, options solve.Options, kinds []backend.K
 	options.Metric = geo.Sphere
 	seconds, lengths := map[backend.Kind]float64{}, map[backend.Kind]float64{}
 	for _, kind := range kinds {
-		if options.Backend = kind; kind == backend.GPU {
+		options.Backend = kind
+		if kind == backend.GPU {
 			if len(solve.Devices().GPUs) == 0 {
 				continue
 			}

@@ -88,7 +88,8 @@ type Result[X any] struct {
 // Bound, the result is still valid.
 func Search[S, X any](p Problem[S, X], root S, known *Solution[X], o Options) (Result[X], error) {
 	s := &search[S, X]{Problem: p, Options: o, sign: 1, best: known}
-	if s.rootBytes = s.bytesOf(root); o.Maximise {
+	s.rootBytes = s.bytesOf(root)
+	if o.Maximise {
 		s.sign = -1
 	}
 	s.keep(&s.open, Part[S, X]{Subset: root, Bound: -Infinite * s.sign})

@@ -42,7 +42,7 @@ func (s *search[S, X]) cutoff() int64 {
 func (s *search[S, X]) leastRank() int64 { return min(s.open.leastRank(), s.dive.leastRank()) }
 
 func (s *search[S, X]) progress() Progress {
-	return Progress{s.bestRank() * s.sign, min(s.bestRank(), s.leastRank()) * s.sign, s.subsets}
+	return Progress{Value: s.bestRank() * s.sign, Bound: min(s.bestRank(), s.leastRank()) * s.sign, Subsets: s.subsets}
 }
 
 func (s *search[S, X]) ending() (_ Ending, ends bool) {
@@ -72,7 +72,8 @@ func (s *search[S, X]) split() (parts []Part[S, X], diving int) {
 	take := func(from *queue[S]) {
 		parent := from.pop()
 		subsets := []S{parent.subset}
-		if s.bytes -= s.bytesOf(parent.subset); s.subsets > 0 { // the root is bounded whole
+		s.bytes -= s.bytesOf(parent.subset)
+		if s.subsets > 0 { // the root is bounded whole
 			subsets = s.Split(parent.subset)
 		}
 		for _, subset := range subsets {
@@ -103,7 +104,8 @@ func (s *search[S, X]) round() error {
 		s.note(part)
 	}
 	for k, part := range slices.Backward(parts) {
-		if part.Bound = max(part.Bound*s.sign, before[k].Bound*s.sign) * s.sign; k < diving && s.dive.Len() == 0 {
+		part.Bound = max(part.Bound*s.sign, before[k].Bound*s.sign) * s.sign
+		if k < diving && s.dive.Len() == 0 {
 			s.keep(&s.dive, part)
 		} else {
 			s.keep(&s.open, part)
@@ -138,7 +140,7 @@ func (s *search[S, X]) result(ending Ending) Result[X] {
 	if s.List && s.best != nil && (len(s.listed) == 0 || s.listed[0].Value != s.best.Value) {
 		s.listed = slices.Insert(s.listed, 0, *s.best)
 	}
-	return Result[X]{s.progress(), ending, s.best, s.listed}
+	return Result[X]{Progress: s.progress(), Ending: ending, Best: s.best, Listed: s.listed}
 }
 
 // entry is an open subset.
@@ -163,7 +165,7 @@ func (q *queue[S]) leastRank() int64 {
 
 func (q *queue[S]) push(rank int64, subset S) {
 	q.pushed++
-	heap.Push(q, entry[S]{rank, q.pushed, subset})
+	heap.Push(q, entry[S]{rank: rank, serial: q.pushed, subset: subset})
 }
 
 func (q *queue[S]) pop() entry[S] { return heap.Pop(q).(entry[S]) }

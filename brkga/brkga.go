@@ -106,7 +106,8 @@ func startAndSolve(ctx context.Context, kind backend.Kind, p Problem, s Settings
 	}
 	e := &evolution{settings: s}
 	run, err := backend.Start(ctx, kind, s.Threads, func(progress backend.Progress) {
-		if progress.Cost, progress.HasCost = e.result.Cost, e.result.Keys != nil; s.Progress != nil {
+		progress.Cost, progress.HasCost = e.result.Cost, e.result.Keys != nil
+		if s.Progress != nil {
 			s.Progress(progress)
 		}
 	})
@@ -132,7 +133,8 @@ func (e *evolution) solveOn(run *backend.Run, p Problem) (_ *Result, err error) 
 		return nil, err
 	}
 	run.Stage("evolve", kind)
-	e.run, e.settings, e.longest = run, e.settings.withStop(), 1
+	e.run, e.settings = run, e.settings.withStop()
+	e.longest = 1
 	e.result.Backend, e.result.Threads = kind, run.Threads()
 	if kind == backend.GPU {
 		spread, err := spreadOverDevices(run, e.shape, p.Kernel, e.settings.Cards, e.late)

@@ -67,7 +67,8 @@ func newDevice(session *gpu.Session, sh shape, firstPopulation int, kernel *Kern
 		return nil, err
 	}
 	c.data, c.scratch = gpu.Copy(session, kernel.Data), gpu.Make[byte](session, c.callsInLaunch*c.scratchForCall)
-	c.now, c.before, c.costs = gpu.Make[float32](session, n*sh.keys), gpu.Make[float32](session, n*sh.keys), gpu.Make[float64](session, n)
+	c.now, c.before = gpu.Make[float32](session, n*sh.keys), gpu.Make[float32](session, n*sh.keys)
+	c.costs = gpu.Make[float64](session, n)
 	c.ranked, c.spare = gpu.Make[entry](session, n), gpu.Make[entry](session, n)
 	c.log = gpu.Make[record](session, mostSteps*(sh.populations+1))
 	return c, session.Err()
@@ -124,7 +125,8 @@ func (c *device) decode(generation int64, failure gpu.Slice[record]) (whole bool
 	newcomers := c.survivors(generation) * c.populations
 	for row := newcomers; row < c.individuals(); row += c.callsInLaunch {
 		if row > newcomers {
-			if c.session.Wait(); c.late() {
+			c.session.Wait()
+			if c.late() {
 				return false
 			}
 		}

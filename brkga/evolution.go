@@ -98,10 +98,11 @@ func (e *evolution) note(first int64, records []record) error {
 	for at, r := range records {
 		generation, population := first+int64(at/e.populations), at%e.populations
 		if r.best < e.best || generation == 0 && population == 0 {
-			e.best, e.result.FoundIn, holder = r.best, generation, population
+			e.best, e.result.FoundIn = r.best, generation
+			holder = population
 		}
 		e.result.Generations = generation
-		e.remember(Statistics{generation, population, e.cost(r.best), e.cost(r.median), e.cost(r.worst)})
+		e.remember(Statistics{Generation: generation, Population: population, Best: e.cost(r.best), Median: e.cost(r.median), Worst: e.cost(r.worst)})
 	}
 	if holder < 0 {
 		return nil

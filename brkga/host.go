@@ -85,7 +85,8 @@ func (h *host) makeGeneration(generation int64, guests [][][]float32) (whole boo
 		}
 		h.run.For(rows, h.grain, func(thread, lo, hi int) {
 			// The first row is decoded however late it is, so that there is a result.
-			if lo, hi = first+lo, first+hi; lo > 0 && (cut.Load() || h.late()) {
+			lo, hi = first+lo, first+hi
+			if lo > 0 && (cut.Load() || h.late()) {
 				cut.Store(true)
 				h.leaveOut(lo, hi)
 			} else if err := h.makeRows(generation, guests, thread, lo, hi); err != nil {
@@ -152,10 +153,10 @@ func (h *host) rankPopulation(generation int64, population int) record {
 		if h.distinct && slot >= survivors && isCopy(ranking[:survivors], s) {
 			s = worstScore
 		}
-		ranking[slot] = entry{s, int64(slot)}
+		ranking[slot] = entry{score: s, slot: int64(slot)}
 	}
 	rank(ranking, h.spare[population*h.size:][:h.size])
-	return record{ranking[0].score, ranking[h.size/2].score, ranking[h.size-1].score}
+	return record{best: ranking[0].score, median: ranking[h.size/2].score, worst: ranking[h.size-1].score}
 }
 
 func (h *host) fittest(population, n int) (keys [][]float32, _ error) {

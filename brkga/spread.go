@@ -79,7 +79,8 @@ func (w *worker) serve(ctx context.Context, ordinal int) {
 	defer close(w.errs)
 	var err error
 	w.session, err = gpu.Open(ctx, ordinal)
-	if w.errs <- err; err != nil {
+	w.errs <- err
+	if err != nil {
 		return
 	}
 	defer w.session.Close()

@@ -55,7 +55,8 @@ func NewTable(ctx context.Context, n int, lengths []float64) (*Table, error) {
 	for i := range n {
 		t.costs[i*n+i] = 0
 	}
-	if t.symmetric = t.mirrors(ctx); ctx.Err() != nil {
+	t.symmetric = t.mirrors(ctx)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return t, nil

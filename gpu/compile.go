@@ -80,7 +80,7 @@ var (
 func compileOwn(ordinal int, name string) *compilation {
 	compiledLock.Lock()
 	defer compiledLock.Unlock()
-	key := moduleOnDevice{name, ordinal}
+	key := moduleOnDevice{name: name, ordinal: ordinal}
 	if c := compiled[key]; c == nil || c.ended() && c.err != nil { // the card may have been full
 		compiled[key] = compile(ordinal, sources()[name].ptx, sources()[name].kernels)
 	}
@@ -108,7 +108,8 @@ func (s *Session) await() {
 
 // finish waits for a compilation, and returns its failure or the session's.
 func (s *Session) finish(c *compilation) error {
-	if s.await(); s.err != nil {
+	s.await()
+	if s.err != nil {
 		return s.err
 	}
 	<-c.done
@@ -168,7 +169,8 @@ func (s *Session) Load(ptx string, names ...string) (*Module, error) {
 	s.do("to load PTX", func() error {
 		c = compile(s.ordinal, ptx, names)
 		s.unloads = append(s.unloads, func() {
-			if <-c.done; c.err == nil {
+			<-c.done
+			if c.err == nil {
 				c.unload()
 			}
 		})
@@ -180,7 +182,7 @@ func (s *Session) Load(ptx string, names ...string) (*Module, error) {
 	if err := cmp.Or(s.err, refusal); err != nil {
 		return nil, err
 	}
-	return &Module{s, c.kernels}, nil
+	return &Module{session: s, kernels: c.kernels}, nil
 }
 
 // Has reports whether Load found a kernel.

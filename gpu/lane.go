@@ -43,7 +43,8 @@ func (l *Lane[T]) Fetch(first, n int) {
 
 // Wait returns the host's buffer once the queue is empty; nil if the session has failed.
 func (l *Lane[T]) Wait() []T {
-	if l.session.do("in a kernel or a copy", func() error { return synchronize(l.queue) }); l.session.err != nil {
+	l.session.do("in a kernel or a copy", func() error { return synchronize(l.queue) })
+	if l.session.err != nil {
 		return nil
 	}
 	return l.pinned

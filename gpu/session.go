@@ -92,7 +92,8 @@ func Open(ctx context.Context, ordinal int) (*Session, error) {
 	if faultinject.Pretends() {
 		return s, nil
 	}
-	if s.await(); s.err != nil {
+	s.await()
+	if s.err != nil {
 		return nil, s.err
 	}
 	runtime.LockOSThread()

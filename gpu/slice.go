@@ -55,7 +55,7 @@ func (v Slice[T]) Arg() int64 { return int64(v.address) }
 
 // From returns the slice without its first values.
 func (v Slice[T]) From(first int) Slice[T] {
-	return Slice[T]{v.session, v.address + uint64(v.bytes(first)), v.len - first}
+	return Slice[T]{session: v.session, address: v.address + uint64(v.bytes(first)), len: v.len - first}
 }
 
 // Upload copies values to the start of the slice.

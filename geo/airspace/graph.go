@@ -83,7 +83,8 @@ func (l *linker) fromPlace(from int) []link {
 // the line has to be a tangent at both ends.
 func (l *linker) look(at vec, point orb.Point, first int32, own *corner) {
 	// Nothing is kept from the last position, so that the links cannot depend on the thread.
-	*l.sight.shadows, l.sight.culprits, l.seen = shadows{origin: at}, [256]int32{}, l.seen[:0]
+	*l.sight.shadows = shadows{origin: at}
+	l.sight.culprits, l.seen = [256]int32{}, l.seen[:0]
 	t := l.cornerTree
 	for k := int32(0); int(k) < len(t); k++ {
 		n := &t[k]

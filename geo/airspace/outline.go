@@ -92,11 +92,13 @@ func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec
 			for len(line) > 1 && s.coincide(line[0], line[len(line)-1]) {
 				line = line[:len(line)-1]
 			}
-			if line = append(line, line[0]); (ring.Orientation() == orb.CCW) != (k == 0) {
+			line = append(line, line[0])
+			if (ring.Orientation() == orb.CCW) != (k == 0) {
 				slices.Reverse(line)
 			}
 			if len(line) > 2 {
-				rings, vertices = append(rings, line), vertices+len(line)
+				rings = append(rings, line)
+				vertices = vertices + len(line)
 			}
 		}
 		if err := run.Err(); err != nil {
@@ -152,7 +154,7 @@ type pieces []piece
 func piecesOf(areas []orb.MultiPolygon) (all pieces) {
 	for k, area := range areas {
 		for _, polygon := range area {
-			all = append(all, piece{k, polygon, polygon.Bound()})
+			all = append(all, piece{area: k, polygon: polygon, bound: polygon.Bound()})
 		}
 	}
 	return all

@@ -61,7 +61,8 @@ func (s *search) from(p, goal *place) {
 			s.tooLong = true
 			return
 		}
-		if taken++; taken%64 == 0 && (s.cancelled() || goal != nil && s.arrival(goal).cost() < here.cost()) {
+		taken++
+		if taken%64 == 0 && (s.cancelled() || goal != nil && s.arrival(goal).cost() < here.cost()) {
 			return
 		}
 		for _, l := range s.links[here.to()] {

@@ -185,7 +185,7 @@ func (all *shadows) cast(r *ray, strand []vec, k int) {
 		slope := off.dot(r.left) / off.dot(r.leave)
 		right, left, square = min(right, slope), max(left, slope), max(square, off.square())
 	}
-	all.latest = shadow{[2]vec{r.left.minus(r.leave.times(right)).unit(), r.leave.times(left).minus(r.left).unit()}, math.Sqrt(square)}
+	all.latest = shadow{sides: [2]vec{r.left.minus(r.leave.times(right)).unit(), r.leave.times(left).minus(r.left).unit()}, depth: math.Sqrt(square)}
 	all.bySector[sector(r.b.minus(r.a))] = all.latest
 }
 

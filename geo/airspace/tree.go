@@ -30,7 +30,7 @@ func newTree[T any](items []T, leafSize int, ballOf func(*T) ball) tree {
 	}
 	entries := make([]entry, len(items))
 	for k := range items {
-		entries[k] = entry{ballOf(&items[k]), k}
+		entries[k] = entry{ball: ballOf(&items[k]), item: k}
 	}
 	var t tree
 	var grow func(lo, hi, depth int)
@@ -69,7 +69,8 @@ func enclose(n int, ballOf func(k int) ball) (bound ball, size vec) {
 	lo, hi := ballOf(0).centre, ballOf(0).centre
 	for k := range n {
 		c := ballOf(k).centre
-		lo, hi = vec{min(lo.x, c.x), min(lo.y, c.y), min(lo.z, c.z)}, vec{max(hi.x, c.x), max(hi.y, c.y), max(hi.z, c.z)}
+		lo = vec{min(lo.x, c.x), min(lo.y, c.y), min(lo.z, c.z)}
+		hi = vec{max(hi.x, c.x), max(hi.y, c.y), max(hi.z, c.z)}
 	}
 	bound.centre = lo.plus(hi).times(0.5)
 	for k := range n {
@@ -106,7 +107,7 @@ func newEdges(rings [][]vec, slack float64) edges {
 		}
 	}
 	e.tree = newTree(e.strands, 1, func(strand *[]vec) ball {
-		bound, _ := enclose(len(*strand), func(k int) ball { return ball{(*strand)[k], slack} })
+		bound, _ := enclose(len(*strand), func(k int) ball { return ball{centre: (*strand)[k], radius: slack} })
 		return bound
 	})
 	return e

@@ -91,7 +91,8 @@ func copyOut[T Number](l layout, cell int, out, fetched []T) {
 		return
 	}
 	for k, distance := range fetched {
-		if out[k] = distance; distance < 0 {
+		out[k] = distance
+		if distance < 0 {
 			line, column := (cell+k)/l.across.n, (cell+k)%l.across.n
 			out[k] = T(l.across.Distance(l.site(line), l.across.first+column) * l.scale)
 		}

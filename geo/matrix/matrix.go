@@ -45,7 +45,8 @@ type Options struct {
 func New(origins Places, o Options) *Matrix {
 	metric := cmp.Or(o.Metric, geo.WGS84)
 	m := &Matrix{origins: newSide(origins, metric, o.Loop), scale: cmp.Or(o.Scale, 1)}
-	if m.targets = m.origins; o.Targets != nil {
+	m.targets = m.origins
+	if o.Targets != nil {
 		m.targets = newSide(*o.Targets, metric, o.Loop)
 	}
 	return m

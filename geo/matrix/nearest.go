@@ -28,7 +28,7 @@ type Index struct {
 func NewIndex(run *backend.Run, m *Matrix, choice Choice) (*Index, error) {
 	choice.Nearest, choice.Within = cmp.Or(choice.Nearest, math.MaxInt), cmp.Or(choice.Within, math.Inf(1))
 	if m.costs != nil {
-		return &Index{m, choice, nil}, nil
+		return &Index{matrix: m, choice: choice, tree: nil}, nil
 	}
 	targets := m.targets
 	entries := make([]kd.Entry, 0, targets.n)
@@ -41,7 +41,7 @@ func NewIndex(run *backend.Run, m *Matrix, choice Choice) (*Index, error) {
 	if err := run.Err(); err != nil {
 		return nil, err
 	}
-	return &Index{m, choice, tree}, nil
+	return &Index{matrix: m, choice: choice, tree: tree}, nil
 }
 
 // Rows returns the chosen targets of n origins, from first on. It runs on the host whatever the back end.
@@ -89,7 +89,8 @@ func (q *query) row(origin int) Row {
 	if m.origins.isMissing(origin) {
 		return row
 	}
-	if q.places, q.distances = q.places[:0], q.distances[:0]; m.costs == nil {
+	q.places, q.distances = q.places[:0], q.distances[:0]
+	if m.costs == nil {
 		q.search(origin)
 	} else {
 		q.lookUpAll(origin)
@@ -107,7 +108,8 @@ func (q *query) search(origin int) {
 	m := q.matrix
 	q.metric = m.targets.Metric()
 	chord := q.metric.LongestChord(q.choice.Within / m.scale)
-	q.at, q.self, q.limit = q.metric.InSpace(m.origins.points[origin]), int32(m.self(origin)), chord*chord
+	q.at, q.self = q.metric.InSpace(m.origins.points[origin]), int32(m.self(origin))
+	q.limit = chord * chord
 	q.shortest, q.found = q.shortest[:0], q.found[:0]
 	q.visit(q.tree.Root())
 	for _, n := range q.found {
@@ -129,9 +131,9 @@ func compareNeighbours(a, b neighbour) int {
 // rank returns the chosen ones among the measured places. It sorts and cuts the list whenever that has
 // doubled, so a crowd at one position costs no full sort.
 func (q *query) rank() []neighbour {
-	chosen, last := q.found[:0], neighbour{q.choice.Within, math.MaxInt32}
+	chosen, last := q.found[:0], neighbour{length: q.choice.Within, place: math.MaxInt32}
 	for k, place := range q.places {
-		if n := (neighbour{q.distances[k], place}); compareNeighbours(n, last) <= 0 {
+		if n := (neighbour{length: q.distances[k], place: place}); compareNeighbours(n, last) <= 0 {
 			chosen = append(chosen, n)
 		}
 		if len(chosen)/2 > q.choice.Nearest {
@@ -168,7 +170,7 @@ func (q *query) take(leaf []kd.Entry) {
 	for k := range leaf {
 		e := &leaf[k]
 		if square := kd.Square(&e.At, &q.at); square <= q.limit && e.Place != q.self {
-			q.found = append(q.found, neighbour{square, e.Place})
+			q.found = append(q.found, neighbour{length: square, place: e.Place})
 			shortened = counted && q.keepShortest(square) || shortened
 		}
 	}

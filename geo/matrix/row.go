@@ -52,7 +52,7 @@ func (r Row) Summary() Summary {
 		}
 	}
 	if count == 0 {
-		return Summary{math.NaN(), math.NaN(), math.NaN(), math.NaN()}
+		return Summary{Mean: math.NaN(), Deviation: math.NaN(), Min: math.NaN(), Max: math.NaN()}
 	}
 	s.Mean = sum / count
 	for _, distance := range r.Pairs() {

@@ -53,7 +53,8 @@ func (w *Network) LeastRanges(run *backend.Run, origin int) ([]geo.Cost, error) 
 // longestLegs is Prim's algorithm: for each place, the least that the longest leg of a chain to it can be.
 func (w *Network) longestLegs(run *backend.Run, origin int, legsOf func(node int, out []geo.Cost)) ([]geo.Cost, error) {
 	nodes := len(w.lands)
-	longest, row, open := slices.Repeat([]geo.Cost{geo.Unreachable}, nodes), make([]geo.Cost, nodes), slices.Clone(w.lands)
+	longest := slices.Repeat([]geo.Cost{geo.Unreachable}, nodes)
+	row, open := make([]geo.Cost, nodes), slices.Clone(w.lands)
 	longest[origin] = 0
 	for node := origin; node >= 0; {
 		if err := run.Err(); err != nil {

@@ -96,7 +96,8 @@ func (w *Network) findLegs(run *backend.Run) error {
 		for to, cost := range s.row {
 			if cost <= w.legRange && to != from && w.isUsed(to) {
 				l := leg(cost+w.toll)<<nodeBits | leg(to)
-				found, longest = append(found, l), max(longest, l)
+				found = append(found, l)
+				longest = max(longest, l)
 			}
 		}
 		s.found, s.longest, w.legs[from] = found, longest, slices.Clone(found)
@@ -116,7 +117,8 @@ func (w *Network) Landings(from, to int) (landings []int, possible bool) {
 	}
 	s := w.searches.Get().(*search)
 	defer w.searches.Put(s)
-	if s.from(int32(from), []int32{int32(to)}); s.labels[to] == unreached {
+	s.from(int32(from), []int32{int32(to)})
+	if s.labels[to] == unreached {
 		return nil, false
 	}
 	for at := int(s.arrivals[to].from); at != from; at = int(s.arrivals[at].from) {

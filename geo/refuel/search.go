@@ -96,7 +96,7 @@ func (s *search) take(node int32) {
 	}
 	for _, q := range s.sequels[came.from].all[came.next.lo:came.next.hi] {
 		if with := here.after(q.leg); with <= labels[q.to()] {
-			s.arrive(q.to(), with, arrival{node, q.next})
+			s.arrive(q.to(), with, arrival{from: node, next: q.next})
 		}
 	}
 }

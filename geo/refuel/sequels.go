@@ -20,7 +20,7 @@ type sequel struct {
 
 type span struct{ lo, hi int32 }
 
-func (q *sequels) after(slot int) span { return span{q.starts[slot], q.starts[slot+1]} }
+func (q *sequels) after(slot int) span { return span{lo: q.starts[slot], hi: q.starts[slot+1]} }
 
 func (w *Network) findSequels(run *backend.Run, searches []*search) error {
 	found := make([]sequels, len(w.legs))
@@ -71,7 +71,7 @@ func (s *search) sequelsOf(source int32) sequels {
 			first, second := s.arrivals[node].next.lo, s.arrivals[node].next.hi
 			landing := legs[first].to()
 			q.starts[first]--
-			q.all[q.starts[first]] = sequel{s.legs[landing][second], span{landing, second}}
+			q.all[q.starts[first]] = sequel{leg: s.legs[landing][second], next: span{lo: landing, hi: second}}
 		}
 	}
 	return q
@@ -82,7 +82,7 @@ func (s *search) tryPairs(here label, first int32, seconds []leg) {
 	labels := s.labels
 	for second, l := range seconds {
 		if with := here.after(l); with < labels[l.to()] {
-			labels[l.to()], s.arrivals[l.to()].next = with, span{first, int32(second)}
+			labels[l.to()], s.arrivals[l.to()].next = with, span{lo: first, hi: int32(second)}
 		}
 	}
 }

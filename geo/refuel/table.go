@@ -47,7 +47,8 @@ func coarsen(cells []geo.Cost) geo.Cost {
 func (w *Network) Rows(run *backend.Run, sources, targets []int32, out []geo.Cost) error {
 	run.Stage("refuelling", run.Host())
 	searches := w.newSearches(run)
-	if w.searched += len(sources); w.sequels == nil && w.sequelsPay() {
+	w.searched += len(sources)
+	if w.sequels == nil && w.sequelsPay() {
 		if err := w.findSequels(run, searches); err != nil {
 			return err
 		}

@@ -43,7 +43,8 @@ func (r *Router) cutAtStops(run *backend.Run, berths []berth) []hierarchy.Edge {
 			for ; len(inside) > 0 && berths[inside[0]].link == k; inside = inside[1:] {
 				if next := berths[inside[0]].offset; next > offset {
 					added := r.addNode(l, inside[0])
-					edges, node, offset = r.addEdges(edges, k, [2]int32{node, added}, [2]geo.Cost{offset, next}), added, next
+					edges = r.addEdges(edges, k, [2]int32{node, added}, [2]geo.Cost{offset, next})
+					node, offset = added, next
 				}
 				r.nodes[inside[0]] = node
 			}
@@ -72,7 +73,7 @@ func (r *Router) addEdges(edges []hierarchy.Edge, k int32, nodes [2]int32, offse
 			w.First, w.Second = w.Second, w.First
 		}
 		edges = append(edges, hierarchy.Edge{From: nodes[side], To: nodes[1-side], Weight: w})
-		r.stretches = append(r.stretches, stretch{k, nodes[1-side], offsets[side], offsets[1-side]})
+		r.stretches = append(r.stretches, stretch{link: k, node: nodes[1-side], start: offsets[side], end: offsets[1-side]})
 	}
 	return edges
 }

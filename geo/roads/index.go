@@ -36,7 +36,7 @@ func (n *network) newIndex(r *backend.Run) (*index, error) {
 	x, entries := &index{network: n, runs: make([]segment, 0, count)}, make([]kd.Entry, count)
 	for k, l := range n.links {
 		for at := l.first; at < l.last; at += runSegments {
-			x.runs = append(x.runs, segment{int32(k), at})
+			x.runs = append(x.runs, segment{link: int32(k), at: at})
 		}
 	}
 	r.Loop(count, func(lo, hi int) {
@@ -95,7 +95,7 @@ func (x *index) enclose(node kd.Node) {
 // nearest returns the nearest point within a distance, on the first segment among equals; its link is -1 if
 // there is none. If standings is not nil, only sound links count.
 func (x *index) nearest(at *position, within float64, standings []standing) foot {
-	best := foot{segment{-1, math.MaxInt32}, 0, within * within}
+	best := foot{segment: segment{link: -1, at: math.MaxInt32}, share: 0, square: within * within}
 	x.visit(x.tree.Root(), at, standings, &best)
 	return best
 }
@@ -123,7 +123,7 @@ func (x *index) visit(node kd.Node, at *position, standings []standing, best *fo
 		for vertices := x.verticesOf(run); len(vertices) > 1; vertices, run.at = vertices[1:], run.at+1 {
 			share, square := nearestOn(&x.positions[vertices[0]], &x.positions[vertices[1]], at)
 			if square < best.square || square == best.square && run.at < best.at {
-				*best = foot{run, share, square}
+				*best = foot{segment: run, share: share, square: square}
 			}
 		}
 	}

@@ -12,7 +12,8 @@ func (b *builder) joinByNumber() []int32 {
 	same, first, vertex := make([]int32, len(b.positions)), make([]int32, len(b.positions)), int32(0)
 	b.inOrder(len(b.lines), func(k int) {
 		for _, joint := range b.lines[k].Joints {
-			if same[vertex] = vertex; joint >= 0 {
+			same[vertex] = vertex
+			if joint >= 0 {
 				if first[joint] == 0 {
 					first[joint] = vertex + 1
 				}

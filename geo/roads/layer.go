@@ -78,7 +78,8 @@ type tally struct {
 }
 
 func (t *tally) add(value string) {
-	if t.count++; len(t.values) < 5 {
+	t.count++
+	if len(t.values) < 5 {
 		if quoted := fmt.Sprintf("%.30q", value); !slices.Contains(t.values, quoted) {
 			t.values = append(t.values, quoted)
 		}
@@ -131,13 +132,15 @@ func (l *Layer) Add(parts orb.MultiLineString, direction, speed string) {
 	}
 	way, known := l.directions[plainValue(direction)]
 	if !known {
-		if way = l.fallback; plainValue(direction) != "" {
+		way = l.fallback
+		if plainValue(direction) != "" {
 			l.oddDirections.add(direction)
 		}
 	}
 	kmh, known := parseSpeed(speed)
 	if !known {
-		if kmh = l.speed; plainValue(speed) != "" {
+		kmh = l.speed
+		if plainValue(speed) != "" {
 			l.oddSpeeds.add(speed)
 		}
 	}

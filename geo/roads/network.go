@@ -154,7 +154,8 @@ func (b *builder) cut(same []int32) {
 			return
 		}
 		for at, vertex := range course {
-			if uses[vertex] = min(uses[vertex]+1, junction); at >= 2 && vertex == course[at-2] {
+			uses[vertex] = min(uses[vertex]+1, junction)
+			if at >= 2 && vertex == course[at-2] {
 				uses[course[at-1]] = junction // the line doubles back on itself
 			}
 		}
@@ -163,7 +164,8 @@ func (b *builder) cut(same []int32) {
 	numbers, links, vertices := make([]int32, len(same)), 0, 0
 	b.inOrder(len(same), func(vertex int) {
 		if uses[vertex] == junction {
-			numbers[vertex], b.junctions = int32(len(b.junctions)), append(b.junctions, int32(vertex))
+			numbers[vertex] = int32(len(b.junctions))
+			b.junctions = append(b.junctions, int32(vertex))
 		}
 	})
 	b.inOrder(len(b.lines), func(k int) {
@@ -206,7 +208,8 @@ func (b *builder) addBetween(from, to int32) {
 		b.err = checkSize(len(b.points)+len(points), 0)
 	}
 	for _, p := range points {
-		b.shape, b.points, b.positions = append(b.shape, int32(len(b.points))), append(b.points, p), append(b.positions, b.InSpace(p))
+		b.shape = append(b.shape, int32(len(b.points)))
+		b.points, b.positions = append(b.points, p), append(b.positions, b.InSpace(p))
 	}
 }
 

@@ -134,7 +134,8 @@ func strongParts(r *backend.Run, nodes int, arcs [][2]int32) []int32 {
 		node := path[len(path)-1]
 		if order[node] == 0 {
 			met++
-			order[node], low[node], open = met, met, append(open, node)
+			order[node], low[node] = met, met
+			open = append(open, node)
 		}
 		if k := heads[node]; k != 0 {
 			if to := arcs[k-1][1]; order[to] == 0 {

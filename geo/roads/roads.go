@@ -120,7 +120,8 @@ func (r *Router) snapAll(run *backend.Run, stops Stops, options Options) ([]bert
 	berths := make([]berth, len(stops.Points))
 	run.For(len(berths), 16, func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
-			if r.snaps[k].Distance = math.NaN(); stops.Missing == nil || !stops.Missing[k] {
+			r.snaps[k].Distance = math.NaN()
+			if stops.Missing == nil || !stops.Missing[k] {
 				r.snaps[k], berths[k] = x.snap(stops.Points[k], r.standing, options)
 			}
 		}

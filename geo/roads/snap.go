@@ -61,7 +61,7 @@ func (x *index) snapTo(f foot, p orb.Point, limit float64) (Snap, berth) {
 	}
 	snap.Distance = x.Distance(p, snap.Point)
 	snap.OnRoad = snap.Distance <= limit
-	return snap, berth{f.link, offset}
+	return snap, berth{link: f.link, offset: offset}
 }
 
 // Snaps returns where each stop meets the roads, to be read only.

@@ -41,7 +41,7 @@ type surface struct {
 
 func newSurface(metric geodesy.Metric) surface {
 	ratio := metric.InSpace(orb.Point{0, 90})[2] / max(metric.InSpace(orb.Point{})[0], 1)
-	return surface{metric, ratio * ratio}
+	return surface{Metric: metric, squash: ratio * ratio}
 }
 
 // pointAbove returns the point that the ray from the Earth's centre through a position meets.
@@ -80,7 +80,8 @@ func (s surface) subdivide(a, b orb.Point) (points []orb.Point) {
 		for k := 1.0; k < pieces; k++ {
 			points = append(points, s.pointAbove(between(&from, &to, k/pieces)))
 		}
-		points, from = append(points, corner), to
+		points = append(points, corner)
+		from = to
 	}
 	return points[:len(points)-1]
 }

@@ -143,7 +143,8 @@ func (r *Router) Path(from, to int) (points []orb.Point, length, time geo.Cost) 
 	points = append(points, r.snaps[from].Point)
 	for k, edge := range edges {
 		s := r.stretches[edge]
-		if points = r.appendWithin(points, s); k < len(edges)-1 {
+		points = r.appendWithin(points, s)
+		if k < len(edges)-1 {
 			points = append(points, r.pointOf(s.node))
 		}
 	}

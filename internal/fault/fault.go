@@ -14,15 +14,19 @@ var (
 )
 
 // Input reports input or an option that the user has to correct.
-func Input(format string, args ...any) error { return sorted{fmt.Errorf(format, args...), ErrInput} }
+func Input(format string, args ...any) error {
+	return sorted{error: fmt.Errorf(format, args...), kind: ErrInput}
+}
 
 // TooLarge reports work that passes a limit or does not fit into memory.
 func TooLarge(format string, args ...any) error {
-	return sorted{fmt.Errorf(format, args...), ErrTooLarge}
+	return sorted{error: fmt.Errorf(format, args...), kind: ErrTooLarge}
 }
 
 // GPU reports a card that is absent, full or failing.
-func GPU(format string, args ...any) error { return sorted{fmt.Errorf(format, args...), ErrGPU} }
+func GPU(format string, args ...any) error {
+	return sorted{error: fmt.Errorf(format, args...), kind: ErrGPU}
+}
 
 type sorted struct {
 	error

@@ -74,7 +74,7 @@ type Sites struct {
 
 // NewSites prepares the points, which must pass the metric's Validate.
 func NewSites(points []orb.Point, metric Metric, loop Loop) *Sites {
-	s := &Sites{metric, metric.sites(points, loop), hugepage.Make[vector.Octet]((len(points) + 7) / 8)}
+	s := &Sites{metric: metric, sites: metric.sites(points, loop), octets: hugepage.Make[vector.Octet]((len(points) + 7) / 8)}
 	for i := range s.sites {
 		put(&s.octets[i/8], i, &s.sites[i])
 	}
@@ -98,7 +98,8 @@ func (s *Sites) Row(from *Site, first int, scale float64, out []float64) {
 			out[done] = s.Distance(from, first+done) * scale
 		}
 	}
-	if plainly(min(-first&7, len(out))); kernel != nil && len(out)-done >= 8 {
+	plainly(min(-first&7, len(out)))
+	if kernel != nil && len(out)-done >= 8 {
 		b := batches.Get().(*batch)
 		defer batches.Put(b)
 		for lane := range 8 {

@@ -29,7 +29,7 @@ type Box struct{ Lo, Hi [3]float64 }
 type Node struct{ Index, First, End int32 }
 
 // Root returns the node of all entries.
-func (t *Tree) Root() Node { return Node{1, 0, int32(len(t.Entries))} }
+func (t *Tree) Root() Node { return Node{Index: 1, First: 0, End: int32(len(t.Entries))} }
 
 // IsLeaf reports whether the node has no halves.
 func (n Node) IsLeaf() bool { return n.End-n.First <= LeafSize }
@@ -37,7 +37,7 @@ func (n Node) IsLeaf() bool { return n.End-n.First <= LeafSize }
 // Halves returns the two nodes below n.
 func (n Node) Halves() (Node, Node) {
 	middle := (n.First + n.End) / 2
-	return Node{2 * n.Index, n.First, middle}, Node{2*n.Index + 1, middle, n.End}
+	return Node{Index: 2 * n.Index, First: n.First, End: middle}, Node{Index: 2*n.Index + 1, First: middle, End: n.End}
 }
 
 // Each calls body for the numbers below n, perhaps several at once. If it leaves any out, it must leave
@@ -51,7 +51,7 @@ func New(entries []Entry, each Each) *Tree {
 	for n := len(entries); n > LeafSize; n = (n + 1) / 2 {
 		nodes *= 2
 	}
-	t := &Tree{entries, hugepage.Make[Box](nodes)}
+	t := &Tree{Entries: entries, Boxes: hugepage.Make[Box](nodes)}
 	level := []Node{t.Root()}
 	for len(entries)/len(level) > mostInTask {
 		each(len(level), func(k int) { t.split(level[k]) })
@@ -67,7 +67,8 @@ func New(entries []Entry, each Each) *Tree {
 }
 
 func (t *Tree) splitAll(node Node) {
-	if t.split(node); !node.IsLeaf() {
+	t.split(node)
+	if !node.IsLeaf() {
 		low, high := node.Halves()
 		t.splitAll(low)
 		t.splitAll(high)
@@ -77,11 +78,12 @@ func (t *Tree) splitAll(node Node) {
 // split finds the node's box, and parts its entries across the widest side.
 func (t *Tree) split(node Node) {
 	entries, inf := t.Entries[node.First:node.End], math.Inf(1)
-	b := Box{[3]float64{inf, inf, inf}, [3]float64{-inf, -inf, -inf}}
+	b := Box{Lo: [3]float64{inf, inf, inf}, Hi: [3]float64{-inf, -inf, -inf}}
 	for k := range entries {
 		b.Extend(&entries[k].At)
 	}
-	if t.Boxes[node.Index] = b; node.IsLeaf() {
+	t.Boxes[node.Index] = b
+	if node.IsLeaf() {
 		return
 	}
 	widest := 0

@@ -51,7 +51,8 @@ func (c *Claim) Take(what string, bytes uint64) error {
 		return fault.TooLarge("%s needs %s of memory, and %s are free", what, humanize.Bytes(bytes), humanize.Bytes(room))
 	}
 	if c.bytes == 0 {
-		c.left, claims = room, append(claims, c)
+		c.left = room
+		claims = append(claims, c)
 	}
 	c.bytes, c.left = max(c.bytes, bytes), min(c.left, room-bytes)
 	return nil

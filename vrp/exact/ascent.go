@@ -69,7 +69,7 @@ func ascend(run clock, g *graph, report func(done float64), enough func(weight g
 		lookBegan := time.Now()
 		tree, lacking, goesOn := complete.tree(a.candidates, a.penalty)
 		if weight := tree + a.hubWeight(); goesOn && weight > best.weight {
-			best = relaxation{weight, slices.Clone(a.penalty)}
+			best = relaxation{weight: weight, penalty: slices.Clone(a.penalty)}
 		}
 		if !goesOn || done >= 1 || enough(best.weight) || !a.widen(lacking) {
 			return best

@@ -124,7 +124,8 @@ func (c *complete) unite() (weight geo.Cost) {
 		e := c.cheapest[component]
 		if a, b := c.root(e.A), c.root(e.B); a != b {
 			c.parent[max(a, b)] = min(a, b)
-			if weight += e.Leg; e.Leg < bond/2 {
+			weight += e.Leg
+			if e.Leg < bond/2 {
 				weight -= bond
 			}
 		}

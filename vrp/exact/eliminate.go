@@ -15,7 +15,7 @@ type eliminationScratch struct {
 }
 
 func newEliminationScratch(nodes int32) eliminationScratch {
-	return eliminationScratch{make([]int32, nodes), make([]int32, nodes), make([]int32, nodes), make([]int32, nodes), make([]geo.Cost, nodes)}
+	return eliminationScratch{free: make([]int32, nodes), forced: make([]int32, nodes), up: make([]int32, nodes), height: make([]int32, nodes), relief: make([]geo.Cost, nodes)}
 }
 
 // settle draws what follows from each node having two edges, drops the barred links, and reports whether a

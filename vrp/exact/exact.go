@@ -97,7 +97,8 @@ func (t Tour) length() (length geo.Cost) {
 		return 0
 	}
 	legs := make([]geo.Cost, n)
-	if t.Costs.Legs(t.Order, t.Order[1:], legs[:n-1]); !t.Open {
+	t.Costs.Legs(t.Order, t.Order[1:], legs[:n-1])
+	if !t.Open {
 		legs[n-1] = t.Costs.Cost(int(t.Order[n-1]), int(t.Order[0]))
 	}
 	for _, leg := range legs {
@@ -198,7 +199,8 @@ func withoutDuplicates(t Tour) (_ Tour, loss geo.Cost) {
 	t.Order = make([]int32, 0, len(all))
 	for k, place := range all {
 		if !seen[sites[place]] || k == len(all)-1 && t.FixedEnd {
-			seen[sites[place]], t.Order = true, append(t.Order, place)
+			seen[sites[place]] = true
+			t.Order = append(t.Order, place)
 		}
 	}
 	return t, geo.Cost(len(all)-len(t.Order)) * geo.Cost(3*formula.Slack())

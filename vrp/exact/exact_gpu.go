@@ -66,7 +66,8 @@ func newTableScoutOnDevice(run clock, g *graph) scout {
 
 func (s *scoutOnDevice) look(r *round) bool {
 	s.run.Stage(denseStage, backend.GPU)
-	if s.prepare(r); r.first {
+	s.prepare(r)
+	if r.first {
 		s.penalty.Upload(r.penalty)
 	}
 	s.component.Upload(r.component)

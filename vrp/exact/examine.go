@@ -84,7 +84,8 @@ func (x *examiner) examine(words []uint32, wanted goal, steps int) verdict {
 	for pass, gains := 0, true; v.finding == open && (v.edge == none || gains && pass < mostPasses && !x.run.Halted()); pass++ {
 		var first, best geo.Cost
 		if first, best, v.finding = x.ascend(steps); v.finding == open {
-			if x.eliminate(); !x.settle() {
+			x.eliminate()
+			if !x.settle() {
 				v.finding = empty
 			}
 			v.edge = x.choose(steps + 1)
@@ -140,7 +141,8 @@ func (x *examiner) ascend(steps int) (first, best geo.Cost, _ finding) {
 		var strays, norm int64
 		for node, degree := range x.degree {
 			pull := (degree - 2) * pullUnit
-			if strays |= int64(pull); step > 0 {
+			strays |= int64(pull)
+			if step > 0 {
 				pull = ((pullParts-1)*x.pull[node] + pull) / pullParts
 			}
 			x.pull[node], norm = pull, norm+int64(pull)*int64(pull)

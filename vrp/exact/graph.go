@@ -46,7 +46,8 @@ func newGraph(t Tour, length geo.Cost, loop geo.Loop) *graph {
 	case *geo.Table:
 		g.byRow = integers.Below[int32](len(t.Order))
 		slices.SortFunc(g.byRow, func(a, b int32) int { return cmp.Compare(t.Order[a], t.Order[b]) })
-		if g.table, g.grain = costs, grainOf(costs.Cells()); length == NoTour {
+		g.table, g.grain = costs, grainOf(costs.Cells())
+		if length == NoTour {
 			g.length = geo.Cost(len(t.Order))*dearestOf(costs.Cells()) + g.grain
 		}
 	}

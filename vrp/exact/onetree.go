@@ -53,11 +53,12 @@ func (x *examiner) oneTree() (weight geo.Cost, connected bool) {
 	x.work += int64(len(x.links))
 	x.tree, x.roots, x.arcs = x.tree[:0], x.roots[:0], x.arcs[:0]
 	for node := range x.hub {
-		x.component[node], x.cheapest[node], x.roots = node, noKey, append(x.roots, node)
+		x.component[node], x.cheapest[node] = node, noKey
+		x.roots = append(x.roots, node)
 	}
 	for position := range x.links[:x.spokes] {
 		l, k := &x.links[position], x.keyOf(position)
-		x.arcs = append(x.arcs, arc{k, l.a, l.b})
+		x.arcs = append(x.arcs, arc{key: k, a: l.a, b: l.b})
 		x.cheapest[l.a], x.cheapest[l.b] = min(x.cheapest[l.a], k), min(x.cheapest[l.b], k)
 	}
 	for len(x.roots) > 1 {
@@ -112,11 +113,14 @@ func (x *examiner) unite() {
 		for parent[root] != root {
 			root = parent[root]
 		}
-		if parent[component] = root; root == component {
-			roots, cheapest[root] = append(roots, root), noKey
+		parent[component] = root
+		if root == component {
+			roots = append(roots, root)
+			cheapest[root] = noKey
 		}
 	}
-	if x.roots = roots; len(roots) == 1 {
+	x.roots = roots
+	if len(roots) == 1 {
 		return
 	}
 	for node, component := range x.component[:x.hub] {
@@ -125,7 +129,8 @@ func (x *examiner) unite() {
 	arcs, kept := x.arcs, 0
 	for _, e := range arcs {
 		e.a, e.b = parent[e.a], parent[e.b]
-		if arcs[kept] = e; e.a != e.b {
+		arcs[kept] = e
+		if e.a != e.b {
 			kept++
 		}
 	}

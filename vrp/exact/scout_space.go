@@ -40,7 +40,8 @@ func newSpaceScout(run clock, g *graph) scout {
 	leaves := 1 << bits.Len(uint(g.hub-1)/leafNodes)
 	space := g.formula.Estimate(run.Loop)
 	s := &spaceScout{graph: g, run: run, at: space.Places[:g.hub], boxes: make([]box, 2*leaves), tags: make([]tag, 2*leaves), limit: absent}
-	if s.slope, s.margin = g.formula.Floor(); space.Bend != 0 {
+	s.slope, s.margin = g.formula.Floor()
+	if space.Bend != 0 {
 		s.limit = geo.Cost(farthest * g.formula.Scale())
 	}
 	inf := math.Inf(1)
@@ -85,10 +86,10 @@ func (s *spaceScout) look(r *round) bool {
 
 func (s *spaceScout) tagBoxes(r *round) {
 	for k := range s.tags {
-		s.tags[k] = tag{absent, none}
+		s.tags[k] = tag{penalty: absent, component: none}
 	}
 	for node, component := range r.component {
-		s.tags[len(s.tags)/2+node/leafNodes].extend(tag{r.penalty[node], int64(component)})
+		s.tags[len(s.tags)/2+node/leafNodes].extend(tag{penalty: r.penalty[node], component: int64(component)})
 	}
 	for k := len(s.tags) - 1; k > 1; k-- {
 		s.tags[k/2].extend(s.tags[k])
@@ -107,7 +108,8 @@ func (t *tag) extend(other tag) {
 
 // exitOf goes through the boxes in their order, and skips those that can hold nothing better.
 func (s *spaceScout) exitOf(r *round, node int32) exit {
-	best, component, at := exit{r.ceiling[node] - r.penalty[node], none}, r.component[node], &s.at[node]
+	best := exit{weight: r.ceiling[node] - r.penalty[node], to: none}
+	component, at := r.component[node], &s.at[node]
 	leaves := len(s.boxes) / 2
 	for k := 1; ; {
 		if t := &s.tags[k]; t.component != int64(component) && s.mayHoldLess(k, node, best.weight-t.penalty) {
@@ -122,12 +124,12 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 					continue
 				}
 				if weight := s.refine(s.leg(node, other)) + r.penalty[other]; weight < best.weight {
-					best = exit{weight, int64(other)}
+					best = exit{weight: weight, to: int64(other)}
 				}
 			}
 		}
 		if k >>= bits.TrailingZeros(^uint(k)); k == 0 {
-			return exit{best.weight + r.penalty[node], best.to}
+			return exit{weight: best.weight + r.penalty[node], to: best.to}
 		}
 		k++
 	}

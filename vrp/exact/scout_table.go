@@ -27,7 +27,8 @@ func nearestInTable(run clock, g *graph, penalty []geo.Cost) []int32 {
 	const nearest = 8
 	cells, width, places := g.table.Cells(), g.table.Len(), len(g.byRow)
 	length, shift := min(nearest, places-1), g.shift()
-	lists, rows, charge := make([]int32, places<<shift*length), make([]int, places), make([]geo.Cost, places)
+	lists := make([]int32, places<<shift*length)
+	rows, charge := make([]int, places), make([]geo.Cost, places)
 	for side := range 1 << shift {
 		// A place's last node is the one to leave from, and reads its row. Any other reads its column.
 		across, down := width, 1
@@ -36,7 +37,8 @@ func nearestInTable(run clock, g *graph, penalty []geo.Cost) []int32 {
 		}
 		otherAt := func(row int32) int32 { return g.byRow[row]<<shift + int32(shift-side) }
 		for row, k := range g.byRow {
-			if rows[row], charge[row] = int(g.Order[k]), 2*absent; otherAt(int32(row)) != g.hub {
+			rows[row], charge[row] = int(g.Order[k]), 2*absent
+			if otherAt(int32(row)) != g.hub {
 				charge[row] = penalty[otherAt(int32(row))]
 			}
 		}
@@ -63,11 +65,13 @@ func (s *tableScout) look(r *round) bool {
 			for node := k << s.shift(); node < min((k+1)<<s.shift(), s.hub); node++ {
 				known, ceiling := &s.known[node], r.ceiling[node]
 				if r.first || known.weight < ceiling && (known.to == none || r.component[known.to] == r.component[node]) {
-					if *known = s.exitAmongNearest(r, node); known.to == none && known.weight < ceiling {
+					*known = s.exitAmongNearest(r, node)
+					if known.to == none && known.weight < ceiling {
 						*known = s.exitOf(r, node)
 					}
 				}
-				if r.exits[node] = *known; known.weight >= ceiling {
+				r.exits[node] = *known
+				if known.weight >= ceiling {
 					r.exits[node].to = none
 				}
 			}
@@ -78,20 +82,21 @@ func (s *tableScout) look(r *round) bool {
 // exitAmongNearest returns what exitOf would if the node's list shows that, and else an exit to none that weighs no more.
 func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 	length := len(s.nearest) / int(s.hub)
-	best, last := exit{absent, none}, geo.Cost(0)
+	best, last := exit{weight: absent, to: none}, geo.Cost(0)
 	for _, other := range s.nearest[int(node)*length:][:length] {
-		if last = absent; other == neighbours.None {
+		last = absent
+		if other == neighbours.None {
 			break
 		}
 		last = s.cost(node, other) + r.penalty[node] + r.penalty[other]
 		if r.component[other] != r.component[node] && (last < best.weight || last == best.weight && int64(other) < best.to) {
-			best = exit{last, int64(other)}
+			best = exit{weight: last, to: int64(other)}
 		}
 	}
 	if best.weight < min(last, absent/2) {
 		return best
 	}
-	return exit{min(last, absent/2), none}
+	return exit{weight: min(last, absent/2), to: none}
 }
 
 // exitOf leaves out bonds, which the candidate graph has. Kernel twin: exact_exits_in_table.
@@ -103,11 +108,11 @@ func (s *tableScout) exitOf(r *round, node int32) exit {
 	if first == 1 {
 		cells, stride = s.table.Cells()[s.Order[node>>shift]:], width
 	}
-	best := exit{absent, none}
+	best := exit{weight: absent, to: none}
 	for other := first; other < s.hub; other += 1 << shift {
 		weight := s.refine(cells[int(s.Order[other>>shift])*stride]) + r.penalty[node] + r.penalty[other]
 		if weight < best.weight && r.component[other] != r.component[node] && other>>shift != node>>shift {
-			best = exit{weight, int64(other)}
+			best = exit{weight: weight, to: int64(other)}
 		}
 	}
 	return best

@@ -57,9 +57,9 @@ func listAll(g *graph, penalty []geo.Cost) (*shortlist, subset) {
 			switch cost := g.cost(a, b); cost {
 			case absent:
 			case bond:
-				l.edges, states = append(l.edges, edge{0, a, b}), append(states, forced)
+				l.edges, states = append(l.edges, edge{cost: 0, a: a, b: b}), append(states, forced)
 			default:
-				l.edges, states = append(l.edges, edge{cost, a, b}), append(states, free)
+				l.edges, states = append(l.edges, edge{cost: cost, a: a, b: b}), append(states, free)
 			}
 		}
 	}

@@ -34,7 +34,8 @@ func newTours(run clock, g *graph, penalty []geo.Cost) (t *tours, root subset, v
 		}
 		v = newExaminer(run, t.shortlist).examine(root.words, g.goalOf(g.length-1), steps)
 		t.shortlist, root = t.narrowTo(root)
-		if t.work += v.work; v.finding != open {
+		t.work += v.work
+		if v.finding != open {
 			break
 		}
 	}
@@ -43,7 +44,7 @@ func newTours(run clock, g *graph, penalty []geo.Cost) (t *tours, root subset, v
 
 // goalOf takes the longest length that is wanted.
 func (g *graph) goalOf(cutoff geo.Cost) goal {
-	return goal{min(cutoff, g.length-1) / g.grain * g.pitch(), g.pitch()}
+	return goal{cutoff: min(cutoff, g.length-1) / g.grain * g.pitch(), pitch: g.pitch()}
 }
 
 // Split implements branch.Problem.
@@ -76,7 +77,8 @@ func (t *tours) Bound(parts []part, below int64) error {
 		}
 		t.subsets, t.work = t.subsets+1, t.work+v.work
 		p := &parts[k]
-		p.Bound, p.Subset.edge, p.Leaf = int64(t.graph.coarsen(v.weight)), v.edge, v.finding != open
+		p.Bound = int64(t.graph.coarsen(v.weight))
+		p.Subset.edge, p.Leaf = v.edge, v.finding != open
 		if v.finding == toured {
 			p.Sample = &branch.Solution[[]int32]{Choice: t.cycleOf(p.Subset), Value: p.Bound}
 		}

@@ -60,7 +60,8 @@ func (d *decoder) improve(order []int32) {
 	d.wakeAll()
 	d.descend(order)
 	for round := 0; d.wakeOverloaded(); round++ {
-		if d.rate *= raise; round == raises {
+		d.rate *= raise
+		if round == raises {
 			for position := int32(1); position < d.opens[d.routes]; position++ {
 				if stop := d.path[position]; stop != depot {
 					order[position-d.route[position]-1] = stop - 1
@@ -104,7 +105,8 @@ func (d *decoder) split(order []int32) {
 		load, length, here := vrp.Load(0), geo.Cost(0), int32(depot)
 		for last := first; last < n; last++ {
 			stop := order[last] + 1
-			load, length, here = load+d.demand[stop], length+d.cost(here, stop), stop
+			load = load + d.demand[stop]
+			length, here = length+d.cost(here, stop), stop
 			if last > first && !d.allows(load, last-first+1, length) {
 				break
 			}
@@ -154,7 +156,8 @@ func (d *decoder) refresh(lo, hi int32) {
 	lo, hi = d.opens[d.route[lo-1]]+1, d.opens[min(route+1, d.routes)]
 	d.spent += int64(hi - lo)
 	for position := lo; position < hi; position++ {
-		forth, back = forth+d.cost(d.path[position-1], d.path[position]), back+d.cost(d.path[position], d.path[position-1])
+		forth = forth + d.cost(d.path[position-1], d.path[position])
+		back = back + d.cost(d.path[position], d.path[position-1])
 		d.forth[position], d.back[position] = forth, back
 	}
 }

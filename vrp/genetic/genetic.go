@@ -35,7 +35,8 @@ func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan
 	if err := breeding.Check(stops, s); err != nil {
 		return nil, 0, err
 	}
-	if run.Reached(start.Cost()); stops < 2 {
+	run.Reached(start.Cost())
+	if stops < 2 {
 		return start, 0, nil
 	}
 	s = breeding.WithDefaults(stops, s)
@@ -105,7 +106,8 @@ func (m *model) plan(keys []float32) *vrp.Plan {
 	for k := range d.routes {
 		route, here := vrp.Route{}, int32(depot)
 		for _, stop := range d.stopsOf(k) {
-			route.Stops, route.Length, here = append(route.Stops, m.places[stop]), route.Length+m.cost(here, stop), stop
+			route.Stops, route.Length = append(route.Stops, m.places[stop]), route.Length+m.cost(here, stop)
+			here = stop
 		}
 		route.Length += m.cost(here, depot)
 		plan.Routes = append(plan.Routes, route)

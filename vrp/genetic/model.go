@@ -83,7 +83,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	for place := 1; place < n && limits.Capacity > 0; place++ {
 		m.demand[place] = p.DemandOf(int(m.places[place]))
 	}
-	if m.fillCosts(run, p.Costs, late); late() {
+	m.fillCosts(run, p.Costs, late)
+	if late() {
 		return nil, run.Err()
 	}
 	lists, err := neighbours.ByCost(run, n-1, int(m.width), func(from, to int) geo.Cost { return m.nearness(int32(from+1), int32(to+1)) }, late)

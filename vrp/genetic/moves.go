@@ -13,9 +13,9 @@ type span struct{ lo, hi int32 }
 // spanFrom returns count positions, from first on in a direction. An empty span lies just before first.
 func spanFrom(first, count, direction int32) span {
 	if direction > 0 {
-		return span{first, first + count}
+		return span{lo: first, hi: first + count}
 	}
-	return span{first + 1 - count, first + 1}
+	return span{lo: first + 1 - count, hi: first + 1}
 }
 
 // move exchanges two spans, of which the second may be empty, and turns both round or neither.
@@ -36,9 +36,9 @@ func (d *decoder) endOf(stop, direction int32) end {
 	at := d.at[stop]
 	route := d.route[at]
 	if direction > 0 {
-		return end{stop, at, direction, route, d.opens[route+1] - at - 1}
+		return end{stop: stop, at: at, direction: direction, route: route, rest: d.opens[route+1] - at - 1}
 	}
-	return end{stop, at, direction, route, at - d.opens[route] - 1}
+	return end{stop: stop, at: at, direction: direction, route: route, rest: at - d.opens[route] - 1}
 }
 
 // link returns the cost of the leg between two places that follow each other in a direction.
@@ -59,7 +59,8 @@ func (d *decoder) descend(order []int32) {
 					return
 				}
 				m := d.firstMove(stop)
-				if d.awake[stop] = m.gain > 0; m.gain > 0 {
+				d.awake[stop] = m.gain > 0
+				if m.gain > 0 {
 					d.apply(m)
 					moved = true
 				}
@@ -163,7 +164,7 @@ func (d *decoder) weigh(best *move, u, v *end, given, taken int32, gainU, gainV 
 		}
 	}
 	if gain > best.gain {
-		*best = move{a, b, turned, gain}
+		*best = move{a: a, b: b, turned: turned, gain: gain}
 	}
 }
 
@@ -181,9 +182,9 @@ func (d *decoder) loadOfRoute(route int32) vrp.Load {
 }
 
 func (d *decoder) tryTurn(best *move, u, v *end) {
-	a := span{min(u.at, v.at), max(u.at, v.at)}
+	a := span{lo: min(u.at, v.at), hi: max(u.at, v.at)}
 	if v.direction > 0 {
-		a = span{a.lo + 1, a.hi + 1}
+		a = span{lo: a.lo + 1, hi: a.hi + 1}
 	}
 	before, first, last, after := d.path[a.lo-1], d.path[a.lo], d.path[a.hi-1], d.path[a.hi]
 	gain := d.cost(before, first) + d.cost(last, after) - d.cost(before, last) - d.cost(first, after)
@@ -191,7 +192,7 @@ func (d *decoder) tryTurn(best *move, u, v *end) {
 		gain += d.inner(a, false) - d.inner(a, true)
 	}
 	if gain > best.gain {
-		*best = move{a, span{a.hi, a.hi}, true, gain}
+		*best = move{a: a, b: span{lo: a.hi, hi: a.hi}, turned: true, gain: gain}
 	}
 }
 
@@ -218,7 +219,7 @@ func (d *decoder) inner(s span, turned bool) geo.Cost {
 }
 
 func (d *decoder) lengthOf(route int32) geo.Cost {
-	s := span{d.opens[route] + 1, d.opens[route+1]}
+	s := span{lo: d.opens[route] + 1, hi: d.opens[route+1]}
 	return d.cost(depot, d.path[s.lo]) + d.inner(s, false) + d.cost(d.path[s.hi-1], depot)
 }
 

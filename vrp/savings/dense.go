@@ -48,7 +48,7 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 		on, open = backend.GPU, openDeviceStages
 	}
 	run.Stage("allocate", backend.CPU)
-	stages, err := open(run, p.Costs, grid{p.Costs.Len(), p.Costs.Symmetric()})
+	stages, err := open(run, p.Costs, grid{places: p.Costs.Len(), symmetric: p.Costs.Symmetric()})
 	if err != nil {
 		return nil, err
 	}
@@ -70,14 +70,16 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 		{"check of the sort", func() { sorted = stages.isSorted() }},
 	} {
 		run.Stage(stage.name, on)
-		if stage.do(); run.Err() != nil {
+		stage.do()
+		if run.Err() != nil {
 			return nil, run.Err()
 		}
 	}
 	if !sorted {
 		return nil, errUnsorted
 	}
-	if stages.merge(r); run.Err() != nil {
+	stages.merge(r)
+	if run.Err() != nil {
 		return nil, run.Err()
 	}
 	run.Stage("routes", backend.CPU)

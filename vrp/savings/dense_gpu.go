@@ -158,7 +158,8 @@ func (c *deviceStages) merge(r *routes) {
 			r.try(p)
 		}
 		first += n
-		if window = min(2*window, largestWindow); kept > fewPairs {
+		window = min(2*window, largestWindow)
+		if kept > fewPairs {
 			window = max(n/2, smallestWindow)
 		}
 	}

@@ -112,7 +112,8 @@ func (f *front) appendPartners(partners []int32, most, at, step int) (_ []int32,
 				partners = append(partners, b.stop)
 			}
 		case haversine > a.reach*f.blockReach[place/endsInBlock]:
-			if place -= place % endsInBlock; step == ahead {
+			place -= place % endsInBlock
+			if step == ahead {
 				place = min(place+endsInBlock, len(open)) - 1
 			}
 		}
@@ -126,7 +127,7 @@ func (f *front) keepInBand(out *found) {
 	for k, leg := range out.legs {
 		i, j := out.from[k], out.to[k]
 		if saving := f.out[i] + f.out[j] - leg; saving >= f.lo && saving < f.hi {
-			out.pairs = append(out.pairs, pair{saving, i, j})
+			out.pairs = append(out.pairs, pair{saving: saving, i: i, j: j})
 		}
 	}
 	out.from, out.to = out.from[:0], out.to[:0]

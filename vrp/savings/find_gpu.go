@@ -22,7 +22,7 @@ type deviceFormula struct {
 
 func uploadFormula(device *gpu.Session, costs *geodesy.Formula) deviceFormula {
 	sites, rule := costs.Recipe()
-	return deviceFormula{gpu.Copy(device, sites), rule, costs.Scale()}
+	return deviceFormula{sites: gpu.Copy(device, sites), rule: rule, scale: costs.Scale()}
 }
 
 // findCounts are the lengths of the lists that the card writes.

@@ -62,7 +62,7 @@ func newFront(run *backend.Run, r *routes, own numbering) *front {
 	run.Stage("order stops", run.Host())
 	costs, n := r.problem.Costs.(*geodesy.Formula), len(own)
 	f := &front{
-		routes: r, surface: surface{costs.Curvature(), costs.Slack()}, costs: costs, own: own,
+		routes: r, surface: surface{curvature: costs.Curvature(), slack: costs.Slack()}, costs: costs, own: own,
 		bearings: hugepage.Make[uint32](n), closeness: hugepage.Make[float64](n), depth: hostDepth,
 	}
 	run.Loop(n, func(lo, hi int) {

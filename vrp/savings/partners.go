@@ -208,7 +208,7 @@ func (s *search) consider(to *openEnd) bool {
 		return false
 	}
 	i, j := s.from.stop, to.stop
-	p, tie := pair{s.out[i] + s.out[j] - s.costs.Cost(int(i), int(j)), i, j}, s.own.tie(i, j)
+	p, tie := pair{saving: s.out[i] + s.out[j] - s.costs.Cost(int(i), int(j)), i: i, j: j}, s.own.tie(i, j)
 	if !s.best.comesAfter(p.saving, tie) {
 		return true
 	}
@@ -262,14 +262,16 @@ func (a *askers) joinBefore(run *backend.Run, next pair) {
 	for t := &a.tree; len(a.offers) > 0 && t.own.before(a.offers[0].pair, next); {
 		top := &a.offers[0]
 		t.try(top.pair)
-		if *top = t.bestOffer(top.place, top.saving); top.saving < t.lo {
+		*top = t.bestOffer(top.place, top.saving)
+		if top.saving < t.lo {
 			*top = a.offers[len(a.offers)-1]
 			a.offers = a.offers[:len(a.offers)-1]
 		}
 		if len(a.offers) > 0 {
 			heap.Fix(&a.offers, 0)
 		}
-		if a.asked++; a.asked%256 == 0 && run.Err() != nil {
+		a.asked++
+		if a.asked%256 == 0 && run.Err() != nil {
 			a.offers = nil
 		}
 	}

@@ -94,7 +94,8 @@ func insertCheapest(p *vrp.Problem, plan *vrp.Plan, stop int32) bool {
 			}
 			added := p.Costs.Cost(from, int(stop)) + p.Costs.Cost(int(stop), to) - p.Costs.Cost(from, to)
 			if added < least && p.Limits.Allow(load, len(route.Stops)+1, route.Length+added) {
-				best, least, bestAt = route, added, at
+				best = route
+				least, bestAt = added, at
 			}
 			from = to
 		}

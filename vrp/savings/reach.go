@@ -49,12 +49,12 @@ func (s surface) horizonAt(saving geo.Cost) horizon {
 	h := (float64(saving) - 3*s.slack) / 2
 	switch {
 	case h <= 0:
-		return horizon{2, 0}
+		return horizon{base: 2, fall: 0}
 	case s.curvature == 0:
-		return horizon{1 + angleError/2, h}
+		return horizon{base: 1 + angleError/2, fall: h}
 	default:
 		sin, cos := math.Sincos(min(h*s.curvature, math.Pi-1e-6))
-		return horizon{cos + angleError/2, sin}
+		return horizon{base: cos + angleError/2, fall: sin}
 	}
 }
 

@@ -91,7 +91,7 @@ func shuttleTrips(run *backend.Run, p *vrp.Problem, out, back []geo.Cost) (*rout
 	r := &routes{
 		problem: p, symmetric: p.Costs.Symmetric(), floor: lowestSaving, out: out, back: back,
 		roles: make([]uint8, len(out)), ends: hugepage.Make[route](len(out)), links: hugepage.Make[int32](len(out)),
-		limits: limits{cmp.Or(p.Limits.Capacity, none), cmp.Or(p.Limits.MaxLength, none), cmp.Or(int64(p.Limits.MaxStops), none)},
+		limits: limits{load: cmp.Or(p.Limits.Capacity, none), length: cmp.Or(p.Limits.MaxLength, none), stops: cmp.Or(int64(p.Limits.MaxStops), none)},
 	}
 	if p.Limits.Any() {
 		r.floor = 1
@@ -122,7 +122,7 @@ func (r *routes) startTrip(stop int) {
 	r.ends[stop].other = inside
 	if stop != p.Depot && p.Obstacle(stop, r.trip(stop)) == vrp.None {
 		r.roles[stop] = tail | head
-		r.ends[stop] = route{end{load: p.DemandOf(stop), booked: length, stops: 1, other: int32(stop)}, length}
+		r.ends[stop] = route{end: end{load: p.DemandOf(stop), booked: length, stops: 1, other: int32(stop)}, length: length}
 	}
 }
 
@@ -154,8 +154,8 @@ func (r *routes) try(p pair) {
 	booked, length := max(a.booked, b.booked, a.booked+b.booked-p.saving), a.length+b.length-p.saving
 	r.roles[p.i], r.roles[p.j] = 0, 0
 	a.other, b.other = inside, inside
-	r.ends[first] = route{end{load, booked, stops, last}, length}
-	r.ends[last] = route{end{load, booked, stops, first}, length}
+	r.ends[first] = route{end: end{load: load, booked: booked, stops: stops, other: last}, length: length}
+	r.ends[last] = route{end: end{load: load, booked: booked, stops: stops, other: first}, length: length}
 	switch {
 	case !r.symmetric:
 		r.roles[first], r.roles[last] = head, tail

@@ -82,7 +82,8 @@ func (s *pairSorter) orderRun(run []pair) {
 		slices.SortFunc(run, func(p, q pair) int { return cmp.Compare(s.own.tie(p.i, p.j), s.own.tie(q.i, q.j)) })
 		return
 	}
-	s.keys, s.scratch, s.tied = resized(s.keys, len(run)), resized(s.scratch, len(run)), append(s.tied[:0], run...)
+	s.keys, s.scratch = resized(s.keys, len(run)), resized(s.scratch, len(run))
+	s.tied = append(s.tied[:0], run...)
 	for k, p := range run {
 		s.keys[k] = s.own.tie(p.i, p.j)<<indexBits | uint64(k)
 	}

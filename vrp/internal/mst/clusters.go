@@ -55,7 +55,8 @@ const strongestPull = 2
 func (c Clusters) Shift(penalty []geo.Cost, pull []float64, step float64) {
 	root := len(c) - 1
 	for k := range c {
-		if c[k].value = 0; k < len(pull) {
+		c[k].value = 0
+		if k < len(pull) {
 			c[k].value = pull[k]
 		}
 	}

@@ -70,7 +70,7 @@ func (f *Forest) Span(run Clock, penalty []geo.Cost) bool {
 	goesOn := run.Each(len(f.edges), arcGrain, func(lo, hi int32) {
 		for index := lo; index < hi; index++ {
 			e := &f.edges[index]
-			f.arcs[index] = arc{e.A, e.B, Key(e.Leg+penalty[e.A]+penalty[e.B], index)}
+			f.arcs[index] = arc{a: e.A, b: e.B, key: Key(e.Leg+penalty[e.A]+penalty[e.B], index)}
 		}
 		f.live[lo/arcGrain] = hi - lo
 		f.offer(f.arcs[lo:hi])

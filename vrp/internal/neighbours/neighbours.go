@@ -73,7 +73,7 @@ func ByCost(run *backend.Run, n, k int, cost func(from, to int) geo.Cost, late f
 				to = n - 1 - step
 			}
 			for from := lo; from < hi; from++ {
-				if r := (rank{float64(cost(from, to)), tieOf(int32(to - from))}); to != from && best[from-lo].wants(r) {
+				if r := (rank{far: float64(cost(from, to)), tie: tieOf(int32(to - from))}); to != from && best[from-lo].wants(r) {
 					best[from-lo].add(r)
 				}
 			}

@@ -48,7 +48,8 @@ func (q *query) search(quadrant int, out []int32) {
 	q.best.reset(len(out))
 	q.visit(q.tree.Root())
 	for k := range out {
-		if out[k] = None; k < q.best.size {
+		out[k] = None
+		if k < q.best.size {
 			out[k] = q.tree.Entries[q.self+q.best.ranks[k].offset()].Place
 		}
 	}
@@ -75,7 +76,7 @@ func (q *query) visit(node kd.Node) {
 func (q *query) take(leaf kd.Node) {
 	for other := leaf.First; other < leaf.End; other++ {
 		at := &q.tree.Entries[other].At
-		if r := (rank{kd.Square(at, &q.at), tieOf(other - q.self)}); q.best.wants(r) && other != q.self && q.meets(at, at) {
+		if r := (rank{far: kd.Square(at, &q.at), tie: tieOf(other - q.self)}); q.best.wants(r) && other != q.self && q.meets(at, at) {
 			q.best.add(r)
 		}
 	}
@@ -90,7 +91,7 @@ func (q *query) bound(node kd.Node) rank {
 	case !q.meets(&box.Lo, &box.Hi):
 		return last
 	default:
-		return rank{box.SquareTo(&q.at), tieOf(offset)}
+		return rank{far: box.SquareTo(&q.at), tie: tieOf(offset)}
 	}
 }
 
@@ -120,7 +121,7 @@ type rank struct {
 }
 
 // last is behind the rank of any place.
-var last = rank{math.Inf(1), math.MaxUint32}
+var last = rank{far: math.Inf(1), tie: math.MaxUint32}
 
 // tieOf orders the offsets between two numbers as 0, -1, 1, -2, 2 and so on.
 func tieOf(offset int32) uint32 { return uint32(offset<<1 ^ offset>>31) }
@@ -138,7 +139,10 @@ type shortlist struct {
 	worst       rank // last until the list is full
 }
 
-func (s *shortlist) reset(limit int) { s.size, s.limit, s.worst = 0, limit, last }
+func (s *shortlist) reset(limit int) {
+	s.size, s.limit = 0, limit
+	s.worst = last
+}
 
 func (s *shortlist) wants(r rank) bool { return r.before(s.worst) }
 
@@ -149,7 +153,8 @@ func (s *shortlist) add(r rank) {
 	for ; at > 0 && r.before(s.ranks[at-1]); at-- {
 		s.ranks[at] = s.ranks[at-1]
 	}
-	if s.ranks[at] = r; s.size == s.limit {
+	s.ranks[at] = r
+	if s.size == s.limit {
 		s.worst = s.ranks[s.size-1]
 	}
 }

@@ -16,7 +16,8 @@ func fillOnDevice(run *backend.Run, tree *kd.Tree, shape Shape, lists []int32, l
 	run.Stage(stage, backend.GPU)
 	device, n := run.Card(), len(tree.Entries)
 	defer device.Scope()()
-	entries, boxes, out := gpu.Copy(device, tree.Entries), gpu.Copy(device, tree.Boxes), gpu.Make[int32](device, len(lists))
+	entries, boxes := gpu.Copy(device, tree.Entries), gpu.Copy(device, tree.Boxes)
+	out := gpu.Make[int32](device, len(lists))
 	for first := 0; first < n; first += entriesInLaunch {
 		if late() || run.Err() != nil {
 			return

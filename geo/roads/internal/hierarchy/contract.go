@@ -47,7 +47,8 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 	for k := range c.workers {
 		c.workers[k].id = int32(k)
 	}
-	if c.list(nodes, edges); r.Err() != nil {
+	c.list(nodes, edges)
+	if r.Err() != nil {
 		return nil, r.Err()
 	}
 	r.For(nodes, 4096, func(_, lo, hi int) {
@@ -83,7 +84,8 @@ func (c *contraction) list(nodes int, edges []Edge) {
 			}
 			return e.To, e.From
 		}
-		counts, lists, room := make([]int32, nodes), make([][]arc, nodes), make([]arc, len(edges)+nodes)
+		counts, lists := make([]int32, nodes), make([][]arc, nodes)
+		room := make([]arc, len(edges)+nodes)
 		for k := range edges {
 			own, _ := ends(&edges[k])
 			counts[own]++
@@ -93,7 +95,7 @@ func (c *contraction) list(nodes int, edges []Edge) {
 		}
 		for k := 0; k < len(edges) && (k%(1<<16) != 0 || c.run.Err() == nil); k++ {
 			if own, other := ends(&edges[k]); own != other {
-				lists[own] = append(lists[own], arc{other, ^int32(k), edges[k].Weight})
+				lists[own] = append(lists[own], arc{other: other, via: ^int32(k), Weight: edges[k].Weight})
 			}
 		}
 		sides[side] = lists
@@ -115,7 +117,8 @@ func (w *worker) bestOf(arcs []arc, nodes int) []arc {
 	kept := arcs[:0]
 	for _, a := range arcs {
 		if l := &w.labels[a.other]; l.stamp != w.stamp {
-			l.stamp, l.note, kept = w.stamp, int32(len(kept)), append(kept, a)
+			l.stamp, l.note = w.stamp, int32(len(kept))
+			kept = append(kept, a)
 		} else if a.less(kept[l.note].Weight) {
 			kept[l.note] = a
 		}
@@ -161,7 +164,7 @@ func (c *contraction) takeOut(round int32) (work, arcs int64) {
 		if c.round[node] == round {
 			first := len(w.shortcuts)
 			c.findShortcuts(w, node)
-			c.found[node] = span{w.id, int32(first), int32(len(w.shortcuts))}
+			c.found[node] = span{worker: w.id, first: int32(first), end: int32(len(w.shortcuts))}
 		}
 	})
 	c.eachLeft(256, func(w *worker, node int32) {
@@ -203,13 +206,14 @@ func (c *contraction) repair(w *worker, node int32) {
 			c.depth[node] = max(c.depth[node], c.depth[a.other]+1)
 			for _, s := range c.shortcutsOf(a.other) {
 				if side == 0 && s.from == node {
-					arcs = append(arcs, arc{s.to, a.other, s.Weight})
+					arcs = append(arcs, arc{other: s.to, via: a.other, Weight: s.Weight})
 				} else if side == 1 && s.to == node {
-					arcs = append(arcs, arc{s.from, a.other, s.Weight})
+					arcs = append(arcs, arc{other: s.from, via: a.other, Weight: s.Weight})
 				}
 			}
 		}
-		*list, w.arcs, changed = append((*list)[:0], w.bestOf(arcs, len(c.out))...), arcs, true
+		*list, w.arcs = append((*list)[:0], w.bestOf(arcs, len(c.out))...), arcs
+		changed = true
 	}
 	if changed {
 		c.rate(node)

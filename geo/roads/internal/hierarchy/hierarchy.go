@@ -11,9 +11,11 @@ import "math"
 type Weight struct{ First, Second int64 }
 
 // Never is the weight where there is no path. It can be added to.
-var Never = Weight{1 << 61, 0}
+var Never = Weight{First: 1 << 61, Second: 0}
 
-func (w Weight) plus(v Weight) Weight { return Weight{w.First + v.First, w.Second + v.Second} }
+func (w Weight) plus(v Weight) Weight {
+	return Weight{First: w.First + v.First, Second: w.Second + v.Second}
+}
 
 func (w Weight) less(v Weight) bool { return w.First-v.First+(w.Second-v.Second)>>63 < 0 }
 

@@ -36,11 +36,12 @@ func (s *search) reset(nodes int) {
 
 func (s *search) begin(nodes int, from int32) {
 	s.reset(nodes)
-	s.labels[from], s.queue = label{stamp: s.stamp, note: -1}, append(s.queue, entry{node: from})
+	s.labels[from] = label{stamp: s.stamp, note: -1}
+	s.queue = append(s.queue, entry{node: from})
 }
 
 func (s *search) push(node int32, w Weight) {
-	e := entry{w.First, node, int32(w.Second)}
+	e := entry{first: w.First, node: node, check: int32(w.Second)}
 	s.queue = append(s.queue, e)
 	queue := s.queue
 	at := len(queue) - 1
@@ -76,7 +77,7 @@ func (s *search) relax(node int32, arcs []arc) {
 	for k := range arcs {
 		a := &arcs[k]
 		if w, l := here.plus(a.Weight), &labels[a.other]; l.stamp != stamp || w.less(l.Weight) {
-			*l = label{w, stamp, node}
+			*l = label{Weight: w, stamp: stamp, note: node}
 			s.push(a.other, w)
 		}
 	}

@@ -36,7 +36,8 @@ func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
 	var nodes []int32
 	meet := func(node int32) {
 		if node >= 0 && s.slots[node] == 0 {
-			s.slots[node], nodes = 1, append(nodes, node)
+			s.slots[node] = 1
+			nodes = append(nodes, node)
 		}
 	}
 	for _, node := range targets {
@@ -62,7 +63,7 @@ func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
 		node := int32(order[k])
 		s.slots[node] = int32(k + 1)
 		for _, a := range h.in[node] {
-			s.steps = append(s.steps, step{s.slots[a.other], int32(k + 1), a.Weight})
+			s.steps = append(s.steps, step{from: s.slots[a.other], to: int32(k + 1), Weight: a.Weight})
 		}
 	}
 	return s, r.Err()
@@ -103,8 +104,8 @@ func descendPlainly(steps []step, bundles []Bundle) {
 	for _, s := range steps {
 		from, to := &bundles[s.from], &bundles[s.to]
 		for lane := range Lanes {
-			best := Weight{to.First[lane], to.Second[lane]}
-			if w := (Weight{from.First[lane], from.Second[lane]}).plus(s.Weight); w.less(best) {
+			best := Weight{First: to.First[lane], Second: to.Second[lane]}
+			if w := (Weight{First: from.First[lane], Second: from.Second[lane]}).plus(s.Weight); w.less(best) {
 				best = w
 			}
 			to.First[lane], to.Second[lane] = best.First, best.Second
@@ -130,7 +131,8 @@ var unreached = Bundle{First: [Lanes]int64(slices.Repeat([]int64{Never.First}, L
 // one pass over all the arcs above any of them.
 func (t *sweeper) climb(s *Sweep, origins []int32) {
 	t.reset(len(s.slots))
-	t.bundles, t.climbs, t.entrances = slices.Grow(t.bundles[:0], s.size)[:s.size], t.climbs[:0], t.entrances[:0]
+	t.bundles = slices.Grow(t.bundles[:0], s.size)[:s.size]
+	t.climbs, t.entrances = t.climbs[:0], t.entrances[:0]
 	for slot := range t.bundles {
 		t.bundles[slot] = unreached
 	}
@@ -151,11 +153,13 @@ func (t *sweeper) climb(s *Sweep, origins []int32) {
 func (t *sweeper) listAbove(s *Sweep, node int32) {
 	slot := s.slots[node]
 	if slot == 0 {
-		slot, t.bundles = int32(len(t.bundles)), append(t.bundles, unreached)
+		slot = int32(len(t.bundles))
+		t.bundles = append(t.bundles, unreached)
 	}
 	labels, arcs := t.labels, s.hierarchy.out[node]
-	if labels[node].stamp, labels[node].note = t.stamp, slot; s.hierarchy.round[node] == inCore {
-		t.entrances = append(t.entrances, entrance{node, slot})
+	labels[node].stamp, labels[node].note = t.stamp, slot
+	if s.hierarchy.round[node] == inCore {
+		t.entrances = append(t.entrances, entrance{node: node, slot: slot})
 		return
 	}
 	for k := range arcs {
@@ -165,7 +169,7 @@ func (t *sweeper) listAbove(s *Sweep, node int32) {
 	}
 	climbs := t.climbs
 	for k := range arcs {
-		climbs = append(climbs, step{slot, labels[arcs[k].other].note, arcs[k].Weight})
+		climbs = append(climbs, step{from: slot, to: labels[arcs[k].other].note, Weight: arcs[k].Weight})
 	}
 	t.climbs = climbs
 }
@@ -174,8 +178,8 @@ func (t *sweeper) listAbove(s *Sweep, node int32) {
 func (t *sweeper) crossCore(s *Sweep, lane int, r *backend.Run) {
 	t.reset(len(s.slots))
 	for _, e := range t.entrances {
-		if w := (Weight{t.bundles[e.slot].First[lane], t.bundles[e.slot].Second[lane]}); w != Never {
-			t.labels[e.node] = label{w, t.stamp, -1}
+		if w := (Weight{First: t.bundles[e.slot].First[lane], Second: t.bundles[e.slot].Second[lane]}); w != Never {
+			t.labels[e.node] = label{Weight: w, stamp: t.stamp, note: -1}
 			t.push(e.node, w)
 		}
 	}

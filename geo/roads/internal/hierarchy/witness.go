@@ -54,18 +54,19 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 	}
 	for _, in := range ins {
 		w.begin(len(c.out), in.other)
-		w.labels[node] = label{Weight{-1, 0}, w.stamp, -1} // nothing improves on it, so no path passes it
+		w.labels[node] = label{Weight: Weight{First: -1, Second: 0}, stamp: w.stamp, note: -1} // nothing improves on it, so no path passes it
 		for k, out := range outs {
-			if w.goals[k].reach = -1; out.other != in.other {
+			w.goals[k].reach = -1
+			if out.other != in.other {
 				through := in.plus(out.Weight)
-				w.labels[out.other] = label{Weight{through.First, through.Second<<1 | 1}, w.stamp, int32(k)}
+				w.labels[out.other] = label{Weight: Weight{First: through.First, Second: through.Second<<1 | 1}, stamp: w.stamp, note: int32(k)}
 				w.goals[k].reach = through.First - w.goals[k].lastArc
 			}
 		}
 		c.seekWitnesses(w, budget)
 		for _, out := range outs {
 			if w.labels[out.other].note >= 0 {
-				w.shortcuts = append(w.shortcuts, shortcut{in.other, out.other, in.plus(out.Weight)})
+				w.shortcuts = append(w.shortcuts, shortcut{from: in.other, to: out.other, Weight: in.plus(out.Weight)})
 			}
 		}
 	}
@@ -84,7 +85,7 @@ func (c *contraction) seekWitnesses(w *worker, budget int) {
 		left -= len(arcs)
 		for k := range arcs {
 			a := &arcs[k]
-			there, l := Weight{here.First + a.First, here.Second + a.Second<<1}, &labels[a.other]
+			there, l := Weight{First: here.First + a.First, Second: here.Second + a.Second<<1}, &labels[a.other]
 			if l.stamp == stamp {
 				if !there.less(l.Weight) {
 					continue
@@ -94,7 +95,8 @@ func (c *contraction) seekWitnesses(w *worker, budget int) {
 					reach = w.reach()
 				}
 			}
-			if *l = (label{there, stamp, -1}); there.First <= reach {
+			*l = label{Weight: there, stamp: stamp, note: -1}
+			if there.First <= reach {
 				w.push(a.other, there)
 			}
 		}

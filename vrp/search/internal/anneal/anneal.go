@@ -57,15 +57,18 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 		if r.Number%cooled == 0 {
 			r.Temperature = s.temperature()
 		}
-		if r.Batch = int64(s.Batch); s.Iterations > 0 {
+		r.Batch = int64(s.Batch)
+		if s.Iterations > 0 {
 			r.Batch = min(r.Batch, s.Iterations-s.done)
 		}
 		engine.Play(&r)
-		if s.done += r.Batch; r.Number%stint != 0 {
+		s.done += r.Batch
+		if r.Number%stint != 0 {
 			continue
 		}
 		cost := engine.LowestCost()
-		if s.readClock(); run.Err() != nil {
+		s.readClock()
+		if run.Err() != nil {
 			break
 		}
 		run.Reached(cost + shift)

@@ -28,11 +28,13 @@ func (s *Schedule) Parts(length int64) iter.Seq[*Schedule] {
 	return func(yield func(*Schedule) bool) {
 		for s.begin(); s.share() < 1; s.readClock() {
 			part := &Schedule{Budget: s.Budget, Stops: s.Stops, Hottest: s.Hottest, Coldest: s.Coldest, whole: s}
-			if part.Seed, part.Iterations = s.Seed+uint64(s.done)<<20, length; s.Iterations > 0 {
+			part.Seed, part.Iterations = s.Seed+uint64(s.done)<<20, length
+			if s.Iterations > 0 {
 				part.Iterations = min(length, s.Iterations-s.done)
 			}
 			more := yield(part)
-			if s.done += part.done; !more {
+			s.done += part.done
+			if !more {
 				return
 			}
 		}

@@ -29,7 +29,8 @@ type slackEdit struct {
 func (d *draft) editNode(at int32) *node {
 	n := &d.nodes[at]
 	if n.saved == 0 {
-		d.savedNodes, n.saved = append(d.savedNodes, nodeEdit{*n, at}), 1
+		d.savedNodes = append(d.savedNodes, nodeEdit{node: *n, at: at})
+		n.saved = 1
 	}
 	return n
 }
@@ -38,7 +39,8 @@ func (d *draft) editNode(at int32) *node {
 func (d *draft) editSlack(route int32) *slack {
 	r := &d.slacks[route]
 	if r.mark == untouched {
-		d.savedSlacks, r.mark = append(d.savedSlacks, slackEdit{*r, route}), edited
+		d.savedSlacks = append(d.savedSlacks, slackEdit{slack: *r, route: route})
+		r.mark = edited
 	}
 	return r
 }
@@ -80,7 +82,8 @@ func (d *draft) undo() {
 		before := &d.savedSlacks[k]
 		d.slacks[before.route] = before.slack
 	}
-	d.savedNodes, d.savedSlacks, d.change = d.savedNodes[:0], d.savedSlacks[:0], 0
+	d.savedNodes = d.savedNodes[:0]
+	d.savedSlacks, d.change = d.savedSlacks[:0], 0
 }
 
 // move is an accepted proposal. Kernel twin: Move.
@@ -99,19 +102,19 @@ type moves struct {
 	slacks []slackEdit
 }
 
-func (m *moves) reset() { m.list, m.nodes, m.slacks = m.list[:0], m.nodes[:0], m.slacks[:0] }
+func (m *moves) reset() { *m = moves{list: m.list[:0], nodes: m.nodes[:0], slacks: m.slacks[:0]} }
 
 // record adds a draft's edits to the list.
 func (m *moves) record(d *draft, ticket int64) *move {
 	nodes, slacks := len(m.nodes), len(m.slacks)
 	for k := range d.savedNodes {
 		at := d.savedNodes[k].at
-		m.nodes = append(m.nodes, nodeEdit{d.nodes[at], at})
+		m.nodes = append(m.nodes, nodeEdit{node: d.nodes[at], at: at})
 		m.nodes[len(m.nodes)-1].saved = 0
 	}
 	for k := range d.savedSlacks {
 		before := &d.savedSlacks[k]
-		m.slacks = append(m.slacks, slackEdit{d.slacks[before.route].usedSince(&before.slack), before.route})
+		m.slacks = append(m.slacks, slackEdit{slack: d.slacks[before.route].usedSince(&before.slack), route: before.route})
 	}
 	m.list = append(m.list, move{ticket: ticket, change: d.change, nodes: m.nodes[nodes:], slacks: m.slacks[slacks:]})
 	return &m.list[len(m.list)-1]

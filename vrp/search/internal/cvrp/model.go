@@ -62,7 +62,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() boo
 	for _, route := range start.Routes {
 		m.places = append(m.places, route.Stops...)
 	}
-	m.stops, m.places = int32(len(m.places)), append(m.places, int32(p.Depot))
+	m.stops = int32(len(m.places))
+	m.places = append(m.places, int32(p.Depot))
 	m.takeCosts(run, p.Costs)
 	m.takeStopData(run, p)
 	if err := m.listNearest(run, late); err != nil || m.nearest == nil {
@@ -81,7 +82,8 @@ func (m *model) takeCosts(run *backend.Run, costs geo.Costs) {
 		m.table, m.rows, m.width = costs.Cells(), m.places, costs.Len()
 	case *geodesy.Formula:
 		costs = costs.Select(m.places, run.Loop)
-		if m.estimate = costs.Estimate(run.Loop); costs.Curvature() == 0 || m.stops > exactUpTo {
+		m.estimate = costs.Estimate(run.Loop)
+		if costs.Curvature() == 0 || m.stops > exactUpTo {
 			return
 		}
 		m.width = costs.Len()
@@ -99,7 +101,8 @@ func (m *model) takeStopData(run *backend.Run, p *vrp.Problem) {
 		for stop := lo; stop < hi; stop++ {
 			place, f := int(m.places[stop]), &m.stopData[stop]
 			f.demand, f.out = p.DemandOf(place)*m.limited.load, p.Costs.Cost(p.Depot, place)
-			if f.back = f.out; !m.symmetric {
+			f.back = f.out
+			if !m.symmetric {
 				f.back = p.Costs.Cost(place, p.Depot)
 			}
 		}
@@ -128,7 +131,8 @@ func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
 	run.Stage("prepare search", run.Host())
 	nearest := unsafe.Slice((*[listed]int32)(lists), m.stops)
 	m.toNearest = hugepage.Make[[placed]geo.Cost](len(nearest))
-	if m.fromNearest = m.toNearest; !m.symmetric {
+	m.fromNearest = m.toNearest
+	if !m.symmetric {
 		m.fromNearest = make([][placed]geo.Cost, len(nearest))
 	}
 	run.For(len(nearest), 256, func(_, lo, hi int) {
@@ -136,7 +140,8 @@ func (m *model) listNearest(run *backend.Run, late func() bool) (err error) {
 			for k := listed - 1; k >= 0 && nearest[stop][k] == neighbours.None; k-- {
 				nearest[stop][k] = stop
 			}
-			if m.measureLegs(stop, forward, nearest[stop][:placed], m.toNearest[stop][:]); !m.symmetric {
+			m.measureLegs(stop, forward, nearest[stop][:placed], m.toNearest[stop][:])
+			if !m.symmetric {
 				m.measureLegs(stop, backward, nearest[stop][:placed], m.fromNearest[stop][:])
 			}
 		}
@@ -201,7 +206,8 @@ func (m *model) leg(from, to int32) geo.Cost {
 func (m *model) measureLegs(stop int32, s side, others []int32, legs []geo.Cost) {
 	switch {
 	case m.table == nil:
-		if m.estimate.From(stop, others, legs); m.estimate.Bend != 0 { // the long legs to the depot are exact
+		m.estimate.From(stop, others, legs)
+		if m.estimate.Bend != 0 { // the long legs to the depot are exact
 			for k, other := range others {
 				if other == m.stops {
 					legs[k] = m.stopData[stop].out

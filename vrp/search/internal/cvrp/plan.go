@@ -28,7 +28,7 @@ func (p *plan) routes() int32 { return int32(len(p.slacks) - 1) }
 func newPlan(m *model, start *vrp.Plan, mostRoutes int) (p plan, cost geo.Cost) {
 	const routesPerSpare, leastSpare = 4, 8
 	routes := min(len(start.Routes)+len(start.Routes)/routesPerSpare+leastSpare, mostRoutes)
-	p = plan{hugepage.Make[node](int(m.stops) + routes), make([]slack, routes+1)}
+	p = plan{nodes: hugepage.Make[node](int(m.stops) + routes), slacks: make([]slack, routes+1)}
 	p.slacks[routes].mark = ruined
 	stop := int32(0)
 	for route := range int32(routes) {
@@ -65,7 +65,7 @@ func (p *plan) successors() []int32 {
 func (p *plan) clone() plan {
 	nodes := hugepage.Make[node](len(p.nodes))
 	copy(nodes, p.nodes)
-	return plan{nodes, slices.Clone(p.slacks)}
+	return plan{nodes: nodes, slacks: slices.Clone(p.slacks)}
 }
 
 // routesOf returns the routes that each node's successor describes, with their true lengths.
@@ -83,7 +83,8 @@ func routesOf(m *model, p *vrp.Problem, next []int32) (routes []vrp.Route) {
 	p.Costs.Legs(walk, walk[1:], legs)
 	first, length := 1, geo.Cost(0)
 	for k, leg := range legs {
-		if length += leg; walk[k+1] == int32(p.Depot) {
+		length += leg
+		if walk[k+1] == int32(p.Depot) {
 			routes = append(routes, vrp.Route{Stops: walk[first : k+1 : k+1], Length: length})
 			first, length = k+2, 0
 		}

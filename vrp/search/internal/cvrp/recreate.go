@@ -123,7 +123,8 @@ func (p *proposer) listInsertions(stop int32) {
 // addInsertion lists a node, given the legs from it to the stop and back.
 func (p *proposer) addInsertion(at int32, in, on geo.Cost) {
 	s, n, k := &p.insertions, &p.nodes[at], p.insertions.count&(maxInsertions-1)
-	s.node[k], s.slack[k], s.count = at, p.slacks[n.route].length, k+1
+	s.node[k] = at
+	s.slack[k], s.count = p.slacks[n.route].length, k+1
 	s.after.other[k], s.after.near[k], s.after.base[k] = min(n.next, p.stops), in, in-n.toNext
 	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev
 }

@@ -136,7 +136,8 @@ func (h *hostRounds) catchUp(worker int) {
 				if !list[k].won {
 					continue
 				}
-				if w.apply(&list[k]); worker == 0 {
+				w.apply(&list[k])
+				if worker == 0 {
 					h.follow(&list[k])
 				}
 			}
@@ -151,7 +152,8 @@ func (h *hostRounds) follow(mv *move) {
 	h.cost += mv.change
 	for k := range mv.nodes {
 		if at := mv.nodes[k].at; !h.isChanged[at] {
-			h.isChanged[at], h.changed = true, append(h.changed, at)
+			h.isChanged[at] = true
+			h.changed = append(h.changed, at)
 		}
 	}
 }

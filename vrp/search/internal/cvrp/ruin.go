@@ -78,8 +78,10 @@ func (p *proposer) removeString(first, length int32) (after int32) {
 	after = first
 	for range length {
 		n := p.editNode(after)
-		p.removed, n.route = append(p.removed, after), p.routes()
-		cost, load, after = cost+n.toNext, load+p.stopData[after].demand, n.next
+		p.removed = append(p.removed, after)
+		n.route = p.routes()
+		cost = cost + n.toNext
+		load, after = load+p.stopData[after].demand, n.next
 	}
 	edge := p.leg(before, after)
 	p.join(before, after, edge)

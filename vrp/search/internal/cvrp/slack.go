@@ -38,7 +38,9 @@ func (r *slack) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >=
 
 // add puts more on the route.
 func (r *slack) add(load vrp.Load, length geo.Cost, stops int32) {
-	r.load, r.length, r.stops = r.load-load, r.length-length, r.stops-stops
+	r.load -= load
+	r.length -= length
+	r.stops -= stops
 }
 
 // usedSince returns what has been added to a route.

@@ -34,7 +34,8 @@ type tail struct {
 func (p *proposer) measureTail(at int32, s side, most int32) (t tail) {
 	for at < p.stops && t.stops <= most {
 		next, leg := p.nodes[at].step(s)
-		t.load, t.length, t.stops, at = t.load+p.stopData[at].demand, t.length+leg, t.stops+1, next
+		t = tail{load: t.load + p.stopData[at].demand, length: t.length + leg, stops: t.stops + 1}
+		at = next
 	}
 	return t
 }

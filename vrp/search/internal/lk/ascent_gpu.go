@@ -141,7 +141,8 @@ func (c *deviceAscent) sum(values gpu.Slice[int64]) {
 }
 
 func (c *deviceAscent) choose(n *neighbourLists, all []candidates) {
-	spacing, lists, chosen := gpu.Copy(c.device, c.host.spacing), gpu.Copy(c.device, n.lists), gpu.Make[candidates](c.device, c.nodes)
+	spacing, lists := gpu.Copy(c.device, c.host.spacing), gpu.Copy(c.device, n.lists)
+	chosen := gpu.Make[candidates](c.device, c.nodes)
 	chosen.Clear() // its padding too is copied to the host
 	forItems(c.device, "lk_ascent_choose", c.nodes, c.graph.args(c.penalty), c.edges, c.components, c.cheapest, c.first, c.adjacency, spacing,
 		lists, n.nearest, n.width, chosen)

@@ -88,7 +88,7 @@ func (w *candidateGraph) listAdjacent(run clock, nodes int) bool {
 		for _, e := range edges {
 			w.first[e.A]--
 			w.first[e.B]--
-			w.legs[w.first[e.A]], w.legs[w.first[e.B]] = candidate{e.B, e.Leg}, candidate{e.A, e.Leg}
+			w.legs[w.first[e.A]], w.legs[w.first[e.B]] = candidate{node: e.B, leg: e.Leg}, candidate{node: e.A, leg: e.Leg}
 		}
 	}
 	return true
@@ -132,7 +132,7 @@ func findNeighbours(run clock, g *graph) *neighbourLists {
 	case g.space != nil:
 		shape := neighbours.Shape{Nearest: nearestInSpace, PerQuadrant: perQuadrant}
 		lists, _ := neighbours.InSpace(run.Run, g.space, shape, run.Late)
-		n = &neighbourLists{lists, shape.Nearest, shape.Width()}
+		n = &neighbourLists{lists: lists, nearest: shape.Nearest, width: shape.Width()}
 	case g.directed:
 		n = directedNeighbours(run, g)
 	default:
@@ -149,7 +149,7 @@ func directedNeighbours(run clock, g *graph) *neighbourLists {
 	k := min(nearestInTable, places-1)
 	origins, _ := neighbours.ByCost(run.Run, places, k, func(to, from int) geo.Cost { return g.lookUp(from, to) }, run.Late)
 	targets, _ := neighbours.ByCost(run.Run, places, k, g.lookUp, run.Late)
-	n := &neighbourLists{make([]int32, 2*places*k), k, k}
+	n := &neighbourLists{lists: make([]int32, 2*places*k), nearest: k, width: k}
 	for at := range min(len(origins), len(targets)) {
 		arrival := int32(at / k * 2)
 		n.of(arrival)[at%k], n.of(arrival + 1)[at%k] = 2*origins[at]+1, 2*targets[at]
@@ -161,7 +161,7 @@ func tableNeighbours(run clock, g *graph) *neighbourLists {
 	nodes := len(g.places)
 	k := min(nearestInTable, nodes-1)
 	nearest, _ := neighbours.ByCost(run.Run, nodes, k, g.lookUp, run.Late)
-	n := &neighbourLists{make([]int32, nodes*(k+bridgesInTable)), k, k + bridgesInTable}
+	n := &neighbourLists{lists: make([]int32, nodes*(k+bridgesInTable)), nearest: k, width: k + bridgesInTable}
 	run.Each(nodes, 8, func(lo, hi int32) {
 		open := make([]candidate, nodes)
 		for node := lo; node < hi; node++ {
@@ -176,11 +176,12 @@ func tableNeighbours(run clock, g *graph) *neighbourLists {
 // than to here. Open is room for all nodes.
 func findBridges(g *graph, node int32, open []candidate, bridges []int32) {
 	for other := range open {
-		open[other] = candidate{int32(other), g.lookUp(int(node), other)}
+		open[other] = candidate{node: int32(other), leg: g.lookUp(int(node), other)}
 	}
 	open = slices.Delete(open, int(node), int(node)+1)
 	for k := range bridges {
-		if bridges[k] = neighbours.None; len(open) > 0 {
+		bridges[k] = neighbours.None
+		if len(open) > 0 {
 			bridge := slices.MinFunc(open, byLeg)
 			bridges[k] = bridge.node
 			open = slices.DeleteFunc(open, func(c candidate) bool {

@@ -39,7 +39,10 @@ func (c *chainer) begin(r *ring, depth int, homing geo.Cost) {
 	c.depth, c.homing = depth, homing
 }
 
-func (c *chainer) beginChain() { c.chain, c.touched = c.chain+1, c.touched[:0] }
+func (c *chainer) beginChain() {
+	c.chain++
+	c.touched = c.touched[:0]
+}
 
 // tryChain starts a chain by removing the leg at an end. It returns the gain, or 0 with the draft as it was.
 func (c *chainer) tryChain(anchor end) geo.Cost {
@@ -56,7 +59,8 @@ func (c *chainer) tryChain(anchor end) geo.Cost {
 			c.save(&c.before)
 		}
 		gain += c.apply(m.ends[:m.cuts])
-		if c.order(); m.gains {
+		c.order()
+		if m.gains {
 			return gain
 		}
 	}
@@ -131,7 +135,7 @@ func (c *chainer) bestMove(anchor end, gain geo.Cost) move {
 		for after := int32(1); after >= 0; after-- {
 			e := endAt(position, (after^p.flip^v.backwards)&1)
 			freed, removed, chain := c.across(p, e)
-			second := cut{e, turn + after, after == 1, freed, left + removed}
+			second := cut{end: e, turn: turn + after, loops: after == 1, freed: freed, open: left + removed}
 			switch {
 			case chain == c.chain || removed == bond:
 			case !second.loops && second.open > c.cost(freed, v.anchor):
@@ -171,7 +175,7 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 			home := c.cost(freed, v.anchor)
 			gains, promise := open > home, open-home/homingSteps*c.homing
 			if gains || promise > v.best.promise && open > c.candidates[freed][0].leg {
-				v.best = move{[mostCuts]end{v.best.ends[0], second.end, e}, mostCuts, gains, promise}
+				v.best = move{ends: [mostCuts]end{v.best.ends[0], second.end, e}, cuts: mostCuts, gains: gains, promise: promise}
 				if gains {
 					return true
 				}

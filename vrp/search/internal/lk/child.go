@@ -67,7 +67,8 @@ func (c *child) make(r *ring, cycle []end, gain, hopeless geo.Cost) (_ geo.Cost,
 	for _, e := range c.changed {
 		c.mates[e] = noEnd
 	}
-	c.ring, c.changed, c.cuts = r, c.changed[:0], c.cuts[:0]
+	c.ring, c.changed = r, c.changed[:0]
+	c.cuts = c.cuts[:0]
 	for k, e := range cycle {
 		c.join(r.facing(e), cycle[(k+1)%len(cycle)])
 		c.cuts = append(c.cuts, r.legIndex(e))

@@ -95,8 +95,10 @@ func (d *draft) across(p *piece, e end) (node int32, leg geo.Cost, chain uint16)
 
 func (d *draft) join(a, b tipID, leg geo.Cost, chain uint16) {
 	from, to := d.tip(a), d.tip(b)
-	from.leg, from.to, from.mate, from.chain = leg, d.ring.cells[to.position].node, b, chain
-	to.leg, to.to, to.mate, to.chain = leg, d.ring.cells[from.position].node, a, chain
+	from.leg, from.to = leg, d.ring.cells[to.position].node
+	from.mate, from.chain = b, chain
+	to.leg = leg
+	to.to, to.mate, to.chain = d.ring.cells[from.position].node, a, chain
 }
 
 // cut makes e the tip of a piece. The shorter half of its old piece becomes a new one.
@@ -107,7 +109,7 @@ func (d *draft) cut(e end) {
 	}
 	old &^= 1
 	fresh, above := tipID(2*d.count), e.position()+e.side()
-	s, outer := split{d.tip(old).position, above, uint8((old ^ fresh) >> 1)}, tipID(0)
+	s, outer := split{lo: d.tip(old).position, hi: above, bits: uint8((old ^ fresh) >> 1)}, tipID(0)
 	if top := d.tip(old + 1).position; top-above < above-s.lo {
 		s.lo, s.hi, outer = above, top+1, 1
 	}
@@ -183,7 +185,7 @@ type labels struct{ blocks, positions []byte }
 
 func newLabels(positions int) labels {
 	const spare = 8 // toggleBytes writes whole words
-	return labels{make([]byte, positions>>blockBits+spare), make([]byte, positions+spare)}
+	return labels{blocks: make([]byte, positions>>blockBits+spare), positions: make([]byte, positions+spare)}
 }
 
 func (l *labels) at(position int32) uint8 {

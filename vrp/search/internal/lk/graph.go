@@ -57,7 +57,8 @@ func newGraph(run *backend.Run, costs geo.Costs, way terminals, places []int32, 
 	if g.directed {
 		g.nodes *= 2
 	}
-	if g.dummy = int32(g.nodes); !way.roundTrip() {
+	g.dummy = int32(g.nodes)
+	if !way.roundTrip() {
 		g.nodes++
 	}
 	if length < coarseLength {
@@ -69,7 +70,8 @@ func newGraph(run *backend.Run, costs geo.Costs, way terminals, places []int32, 
 
 func (g *graph) measure(run *backend.Run, costs geo.Costs) {
 	n := costs.Len()
-	g.table, g.rows, g.width = make([]geo.Cost, n*n), make([]int32, n), n
+	g.table = make([]geo.Cost, n*n)
+	g.rows, g.width = make([]int32, n), n
 	run.For(n, 32, func(_, lo, hi int) {
 		for i := lo; i < hi; i++ {
 			g.rows[i] = int32(i)
@@ -190,7 +192,8 @@ func withoutDuplicates(run clock, costs geo.Costs, places []int32) ([]int32, dup
 		if first, seen := firstAt[sites[place]]; seen {
 			others[first] = append(others[first], place)
 		} else {
-			firstAt[sites[place]], distinct = place, append(distinct, place)
+			firstAt[sites[place]] = place
+			distinct = append(distinct, place)
 		}
 	}
 	return distinct, others

@@ -33,7 +33,7 @@ func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Rout
 	if !timed.Deadline.IsZero() {
 		timed.Deadline = timed.Deadline.Add(-finishTime * time.Duration(len(start.Stops)))
 	}
-	way := terminals{from, to}
+	way := terminals{from: from, to: to}
 	places, others := withoutDuplicates(timed, costs, way.lead(start.Stops))
 	places, done, err := reorder(timed, costs, way, places, start.Length, budget)
 	if device := run.Card(); device != nil && err == nil {
@@ -103,7 +103,8 @@ func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32,
 func measure(run *backend.Run, costs geo.Costs, walk []int32) (length geo.Cost) {
 	legs := make([]geo.Cost, max(len(walk)-1, 0))
 	fill := func(lo, hi int) { costs.Legs(walk[lo:hi], walk[lo+1:], legs[lo:hi]) }
-	if run.Loop(len(legs), fill); run.Err() != nil && len(legs) > 0 {
+	run.Loop(len(legs), fill)
+	if run.Err() != nil && len(legs) > 0 {
 		fill(0, len(legs))
 	}
 	for _, leg := range legs {

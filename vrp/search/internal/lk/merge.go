@@ -72,7 +72,8 @@ type visit struct{ entry, turn int32 }
 
 // merge takes the proposals by falling gain, each unless it crosses one that is taken. It returns how many it took.
 func (m *merger) merge(r *ring, proposals []proposal) (taken int32) {
-	m.ring, m.length, m.offers, m.claims = r, r.length, m.offers[:0], m.claims[:0]
+	m.ring, m.length = r, r.length
+	m.offers, m.claims = m.offers[:0], m.claims[:0]
 	for k := range proposals {
 		if p := &proposals[k]; len(p.joins) > 0 {
 			m.offers = append(m.offers, p)

@@ -43,7 +43,7 @@ func (g *graph) cheapestEnds(side int32, price []geo.Cost, count int, taken []ca
 			slices.ContainsFunc(taken, func(c candidate) bool { return c.node == node }) {
 			continue
 		}
-		list = append(list, candidate{node, price[node]})
+		list = append(list, candidate{node: node, leg: price[node]})
 		slices.SortStableFunc(list, byLeg)
 		list = list[:min(len(list), count)]
 	}
@@ -54,7 +54,8 @@ func (g *graph) cheapestEnds(side int32, price []geo.Cost, count int, taken []ca
 func (a *ascent) pathEnds(g *graph) (ends [2]int32) {
 	var free []candidate
 	for side := range int32(2) {
-		if ends[side] = g.firstEnd(side); !g.fixed[side] {
+		ends[side] = g.firstEnd(side)
+		if !g.fixed[side] {
 			free = g.cheapestEnds(side, a.penalty, 1, free)
 			ends[side] = free[0].node
 		}

@@ -83,7 +83,8 @@ func (s *search) admit(count int) {
 		s.run.Stage("free ends", s.run.Host())
 		starts[0] = turnTails(s.run, s.guide, starts[0])
 	}
-	if s.rounds.admit(starts); s.run.Err() != nil {
+	s.rounds.admit(starts)
+	if s.run.Err() != nil {
 		return
 	}
 	for _, st := range starts {

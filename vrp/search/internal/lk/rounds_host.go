@@ -54,7 +54,8 @@ func (h *hostRounds) play(r *round, standings []standing) (made int) {
 	members, taken := h.members[r.first:][:r.members], make([]int32, r.members)
 	h.run.For(r.members, 1, func(_, k, _ int) {
 		m, proposals := &members[k], h.proposals[k*r.slots:][:r.slots]
-		if taken[k] = m.merger.merge(m.ring, proposals); r.kind == descents {
+		taken[k] = m.merger.merge(m.ring, proposals)
+		if r.kind == descents {
 			m.wake(proposals)
 		}
 	})

@@ -30,7 +30,8 @@ type tails struct {
 // come to run the other way along a valley, or with the wind.
 func turnTails(run clock, u *guide, first start) start {
 	s := &tails{hostRounds: newHostRounds(run, u)}
-	if s.admit([]start{first}); run.Err() != nil {
+	s.admit([]start{first})
+	if run.Err() != nil {
 		return first
 	}
 	s.descend(math.MaxInt)
