@@ -31,7 +31,9 @@ func timeWorkload(kind backend.Kind, work func(*backend.Run) (calibrate.Result, 
 }
 
 func timeSieve(kind backend.Kind, n int64, want float64) float64 {
-	seconds, count := timeWorkload(kind, func(run *backend.Run) (calibrate.Result, error) { return calibrate.Sieve(run, n) })
+	seconds, count := timeWorkload(kind, func(run *backend.Run) (calibrate.Result, error) {
+		return calibrate.Sieve(run, n)
+	})
 	if count != want {
 		log.Fatalf("the sieve counts %.0f primes below %d, not %.0f", count, n, want)
 	}
@@ -51,23 +53,29 @@ func sieveBesidePrimesieve() {
 		other, printed := timed(func() []byte {
 			return must(exec.CommandContext(ctx, "primesieve", fmt.Sprint(c.n), "--threads=1", "--quiet").Output())
 		})
-		row("primes below "+c.name+", primesieve, one core", "%s  counts %s", duration(other), strings.TrimSpace(string(printed)))
-		row("primes below "+c.name+", cpu", "%s  %.2f times the peer's time (target 3 at most)", duration(own), own/other)
+		row("primes below "+c.name+", primesieve, one core", "%s  counts %s",
+			duration(other), strings.TrimSpace(string(printed)))
+		row("primes below "+c.name+", cpu", "%s  %.2f times the peer's time (target 3 at most)",
+			duration(own), own/other)
 	}
 }
 
 func workloadsOnCard() {
 	row("primes below 10¹¹, gpu", "%s  (target 1 s)", duration(timeSieve(backend.GPU, 1e11, 4_118_054_813)))
 	integrate := func(run *backend.Run) (calibrate.Result, error) {
-		return calibrate.Trapezoid[float64](run, calibrate.Defaults.From, calibrate.Defaults.To, calibrate.Defaults.Intervals)
+		return calibrate.Trapezoid[float64](run, calibrate.Defaults.From, calibrate.Defaults.To,
+			calibrate.Defaults.Intervals)
 	}
 	one, want := timeWorkload(backend.CPU, integrate)
 	card, got := timeWorkload(backend.GPU, integrate)
 	row("trapezoid, 10⁸ intervals, cpu", "%s", duration(one))
-	row("trapezoid, 10⁸ intervals, gpu", "%s  %.0f times one core (target 300); equal: %v", duration(card), one/card, got == want)
-	for _, measure := range []func(*backend.Run) (calibrate.Bandwidth, error){calibrate.MeasureBandwidth[float64], calibrate.MeasureBandwidth[float32]} {
+	row("trapezoid, 10⁸ intervals, gpu", "%s  %.0f times one core (target 300); equal: %v",
+		duration(card), one/card, got == want)
+	type meter = func(*backend.Run) (calibrate.Bandwidth, error)
+	for _, measure := range []meter{calibrate.MeasureBandwidth[float64], calibrate.MeasureBandwidth[float32]} {
 		b := inRun(backend.GPU, measure)
-		row(fmt.Sprintf("stencil, %d², %s, blocks of %s", b.Grid, b.Precision, b.BestShape), "%8.0f GB/s  %.0f%% of a copy's %.0f GB/s (target 80%%)",
+		row(fmt.Sprintf("stencil, %d², %s, blocks of %s", b.Grid, b.Precision, b.BestShape),
+			"%8.0f GB/s  %.0f%% of a copy's %.0f GB/s (target 80%%)",
 			b.Stencil/1e9, 100*b.Share(), b.Copy/1e9)
 	}
 }

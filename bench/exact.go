@@ -43,7 +43,10 @@ func smallProofs() {
 			showProof(path.Base(file)+", cpu", certifiedFile(file, options), target)
 		}
 	}
-	where := []solve.Condition{{Column: "country", Values: []string{"DE"}}, {Column: "type", Values: []string{"large_airport", "medium_airport"}}}
+	where := []solve.Condition{
+		{Column: "country", Values: []string{"DE"}},
+		{Column: "type", Values: []string{"large_airport", "medium_airport"}},
+	}
 	germany := must(format.Read(ctx, dataFile(worldFile), solve.Options{Where: where}))
 	showProof("Germany's 75 airports, cpu", certified(germany, options), target)
 	showProof("the same by default, cpu", certified(germany, solve.Options{Backend: backend.CPU}), "")
@@ -52,7 +55,8 @@ func smallProofs() {
 func largeBounds() {
 	for _, file := range []string{"tsplib/pr2392.tsp", "tsplib/usa13509.tsp"} {
 		r := certifiedFile(file, solve.Options{Proving: solve.Proving{Bound: true}, Backend: backend.CPU})
-		row(path.Base(file)+", search and bound, cpu", "%s  %.2f%% of the optimum  (target 98.5%% in 30 s)", duration(r.Seconds.Solve), 100**r.LowerBound/bestKnown(file))
+		row(path.Base(file)+", search and bound, cpu", "%s  %.2f%% of the optimum  (target 98.5%% in 30 s)",
+			duration(r.Seconds.Solve), 100**r.LowerBound/bestKnown(file))
 	}
 }
 
@@ -62,10 +66,13 @@ func subsetRate(r *solve.Result) float64 {
 }
 
 func proofsOnCard() {
-	showProof("85,836 airports, search and bound, gpu", certified(airports(allAirports), solve.Options{Proving: solve.Proving{Bound: true}, Backend: backend.GPU}), "(target 2.5% in 60 s)")
+	bounded := solve.Options{Proving: solve.Proving{Bound: true}, Backend: backend.GPU}
+	showProof("85,836 airports, search and bound, gpu", certified(airports(allAirports), bounded), "(target 2.5% in 60 s)")
 	for _, file := range []string{"tsplib/a280.tsp", "tsplib/si175.tsp"} {
 		onCore := certifiedFile(file, solve.Options{Method: solve.Exact, Backend: backend.CPU, Seconds: 3})
-		onCard := certifiedFile(file, solve.Options{Method: solve.Exact, Backend: backend.GPU, Seconds: 60, Proving: solve.Proving{MaxMemory: 16}})
+		onCard := certifiedFile(file, solve.Options{
+			Method: solve.Exact, Backend: backend.GPU, Seconds: 60, Proving: solve.Proving{MaxMemory: 16},
+		})
 		showProof(path.Base(file)+", cpu, 3 s", onCore, "")
 		showProof(path.Base(file)+", gpu, 60 s and 16 GB", onCard, "")
 		row("subsets a second", "%s on cpu, %s on gpu: %.0f times  (target 20)",

@@ -18,7 +18,7 @@ import (
 	"geotour/vrp/solve"
 )
 
-var fleetTime = flag.Float64("fleet-time", 1, "factor on the time limits of the fleets' benchmarks; the targets are for 1")
+var fleetTime = flag.Float64("fleet-time", 1, "factor on the fleets' time limits; the targets are for 1")
 
 var fleetBenchmarks = []benchmark{
 	{"fleets-windows", func() { smallWindows.measure(backend.CPU, 10, 0.2) }},
@@ -39,11 +39,15 @@ type fleetSet struct {
 }
 
 var (
-	smallWindows  = fleetSet{folder: "vrptw", rounding: geo.RoundDimacs, names: []string{"C101", "R101", "R201", "RC101", "RC208"}}
-	largeWindows  = fleetSet{folder: "vrptw", rounding: geo.RoundDimacs, names: []string{"C1_10_1", "R1_10_1", "RC2_10_1"}}
-	severalDepots = fleetSet{folder: "mdvrptw", rounding: geo.RoundThousandths, names: []string{"PR11A", "PR17B"}}
-	mixedFleets   = fleetSet{folder: "hfvrp", rounding: geo.RoundNone, names: []string{"X115-HVRP", "X303-FSMFD"}}
+	smallWindows  = files("vrptw", geo.RoundDimacs, "C101", "R101", "R201", "RC101", "RC208")
+	largeWindows  = files("vrptw", geo.RoundDimacs, "C1_10_1", "R1_10_1", "RC2_10_1")
+	severalDepots = files("mdvrptw", geo.RoundThousandths, "PR11A", "PR17B")
+	mixedFleets   = files("hfvrp", geo.RoundNone, "X115-HVRP", "X303-FSMFD")
 )
+
+func files(folder string, rounding geo.Rounding, names ...string) fleetSet {
+	return fleetSet{folder: folder, rounding: rounding, names: names}
+}
 
 func (s fleetSet) file(name string) string { return path.Join(s.folder, name+".vrp") }
 
@@ -60,7 +64,8 @@ func (s fleetSet) measure(kind backend.Kind, seconds, target float64) {
 			rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
 			printStages(result.Stages)
 		}
-		row(fmt.Sprintf("%s, %s, %.3g s", name, kind, options.Seconds), "%s  %11s iterations a second", meanOfGaps(gaps), count(int(rate)))
+		row(fmt.Sprintf("%s, %s, %.3g s", name, kind, options.Seconds), "%s  %11s iterations a second",
+			meanOfGaps(gaps), count(int(rate)))
 		all = append(all, gaps...)
 	}
 	row("mean", "%s  (target %g%%)", meanOfGaps(all), target)
@@ -106,7 +111,8 @@ func (s fleetSet) measureORTools(seconds float64) {
 				remark = verdict.Broken[0]
 			}
 		}
-		row(fmt.Sprintf("%s, OR-Tools, %.3g s", name, seconds), "%s  took %.2f s; %s", meanOfGaps([]float64{gap}), other.Seconds, remark)
+		row(fmt.Sprintf("%s, OR-Tools, %.3g s", name, seconds), "%s  took %.2f s; %s",
+			meanOfGaps([]float64{gap}), other.Seconds, remark)
 		gaps = append(gaps, gap)
 	}
 	row("mean", "%s", meanOfGaps(gaps))
@@ -125,7 +131,10 @@ func withWindows(stops int) *solve.Input {
 		start := way + math.Floor(r.Float64()*(horizon-2*way-width-service))
 		demand, opens, closes = append(demand, float64(1+r.IntN(20))), append(opens, start), append(closes, start+width)
 	}
-	in.Columns = []solve.Column{{Name: "demand", Numbers: demand}, {Name: "window_start", Numbers: opens}, {Name: "window_end", Numbers: closes}}
+	in.Columns = []solve.Column{
+		{Name: "demand", Numbers: demand}, {Name: "window_start", Numbers: opens},
+		{Name: "window_end", Numbers: closes},
+	}
 	in.Stated = solve.Stated{Rounding: geo.RoundThousandths, Capacity: 300, Speed: 60, Service: service}
 	return in
 }
@@ -134,10 +143,12 @@ func withWindows(stops int) *solve.Input {
 func manyWindows(kind backend.Kind) {
 	in := withWindows(50_000)
 	first := solved(in, solve.Options{Backend: kind, Method: solve.Savings})
-	row("50,000 made stops with windows, savings", "%.0f in %d routes, %d unserved, took %.2f s", first.Cost, len(first.Routes), len(first.Unserved), first.Seconds.Solve)
+	row("50,000 made stops with windows, savings", "%.0f in %d routes, %d unserved, took %.2f s",
+		first.Cost, len(first.Routes), len(first.Unserved), first.Seconds.Solve)
 	seconds := 30 * *fleetTime
 	best := solved(in, solve.Options{Backend: kind, Seconds: seconds})
-	row(fmt.Sprintf("the same, %s, %.3g s", kind, seconds), "%.0f in %d routes, %d unserved, took %.2f s: %.2f%% below savings  (target: below, and all served)",
+	row(fmt.Sprintf("the same, %s, %.3g s", kind, seconds),
+		"%.0f in %d routes, %d unserved, took %.2f s: %.2f%% below savings  (target: below, and all served)",
 		best.Cost, len(best.Routes), len(best.Unserved), best.Seconds.Solve, 100*(1-best.Cost/first.Cost))
 	printStages(best.Stages)
 }

@@ -61,7 +61,7 @@ func generationRates(population int, evolve func(*backend.Run, brkga.Settings)) 
 	}
 	machines := []machine{{backend.CPU, 1, "cpu", ""}, {backend.MCPU, 2, "mcpu, two cores", "(target 1.7)"}}
 	if backend.Cores() > 2 {
-		machines = append(machines, machine{kind: backend.MCPU, threads: 0, name: fmt.Sprintf("mcpu, %d cores", backend.Cores()), target: ""})
+		machines = append(machines, machine{kind: backend.MCPU, name: fmt.Sprintf("mcpu, %d cores", backend.Cores())})
 	}
 	if len(solve.Devices().GPUs) > 0 {
 		machines = append(machines, machine{kind: backend.GPU, threads: 0, name: "gpu", target: "(target 100)"})
@@ -75,12 +75,14 @@ func generationRates(population int, evolve func(*backend.Run, brkga.Settings)) 
 		if population != 10_000 {
 			m.target = ""
 		}
-		row(fmt.Sprintf("%s of %d keys, %s", count(population), benchKeys, m.name), "%10.2f generations a second, %7.2f times cpu  %s", rate, rate/oneCore, m.target)
+		row(fmt.Sprintf("%s of %d keys, %s", count(population), benchKeys, m.name),
+			"%10.2f generations a second, %7.2f times cpu  %s", rate, rate/oneCore, m.target)
 	}
 }
 
 // generationRate counts the generations that follow the random start, for half a second or until there is one.
-func generationRate(kind backend.Kind, threads, population int, evolve func(*backend.Run, brkga.Settings)) (rate float64) {
+func generationRate(kind backend.Kind, threads, population int,
+	evolve func(*backend.Run, brkga.Settings)) (rate float64) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	run := must(backend.Start(ctx, kind, threads, nil))
@@ -102,14 +104,18 @@ func generationRate(kind backend.Kind, threads, population int, evolve func(*bac
 
 func geneticQuality() {
 	for _, c := range []struct{ file, target string }{
-		{"tsplib/berlin52.tsp", "(target 0%)"}, {"tsplib/kroA100.tsp", "(target 0%)"}, {"cvrplib/A-n32-k5.vrp", "(target 0%)"},
+		{"tsplib/berlin52.tsp", "(target 0%)"}, {"tsplib/kroA100.tsp", "(target 0%)"},
+		{"cvrplib/A-n32-k5.vrp", "(target 0%)"},
 		{"cvrplib/X-n101-k25.vrp", "(target 1.5%)"}, {"cvrplib/X-n303-k21.vrp", ""},
 	} {
 		// Nothing can be gained past the best known cost, so the run ends there.
 		best := bestKnown(c.file)
-		options := solve.Options{Method: solve.Genetic, Backend: backend.CPU, Seconds: 10, Breeding: solve.Breeding{TargetCost: &best}}
+		options := solve.Options{
+			Method: solve.Genetic, Backend: backend.CPU, Seconds: 10, Breeding: solve.Breeding{TargetCost: &best},
+		}
 		found := searched(read(c.file), options)
-		row(path.Base(c.file)+", cpu, 10 s", "%5.2f%%  took %.2f s  %s", max(100*(found.cost/best-1), 0), found.longest, c.target)
+		row(path.Base(c.file)+", cpu, 10 s", "%5.2f%%  took %.2f s  %s",
+			max(100*(found.cost/best-1), 0), found.longest, c.target)
 	}
 }
 

@@ -31,7 +31,9 @@ func tenfold(what string, size int, seconds func(size int) float64) {
 
 // inSquare returns stops in a square of so many degrees.
 func inSquare(stops int, side float64) *solve.Input {
-	return made(stops, func(r *rand.Rand, _ int) orb.Point { return orb.Point{9 + side*r.Float64(), 50 + side*r.Float64()} })
+	return made(stops, func(r *rand.Rand, _ int) orb.Point {
+		return orb.Point{9 + side*r.Float64(), 50 + side*r.Float64()}
+	})
 }
 
 func timeHeap(stops int) float64 {
@@ -47,7 +49,9 @@ func timeWideTable(columns int) (seconds float64) {
 	}
 	result := solved(in, solve.Options{})
 	inScratchFolder(func(folder string) {
-		seconds, _ = timed(func() int { return must(0, format.WritePlan(ctx, filepath.Join(folder, "plan.csv"), result)) })
+		seconds, _ = timed(func() int {
+			return must(0, format.WritePlan(ctx, filepath.Join(folder, "plan.csv"), result))
+		})
 	})
 	return seconds
 }
@@ -59,7 +63,9 @@ func timeAreas(areas int) float64 {
 	in := &solve.Input{Points: points[:stops], Avoid: &solve.Areas{}}
 	for _, p := range points[stops:] {
 		lon, lat := p.Lon(), min(p.Lat(), 89)
-		in.Avoid.Shapes = append(in.Avoid.Shapes, orb.MultiPolygon{{{{lon, lat}, {lon + side, lat}, {lon, lat + side/2}, {lon, lat}}}})
+		in.Avoid.Shapes = append(in.Avoid.Shapes, orb.MultiPolygon{
+			{{{lon, lat}, {lon + side, lat}, {lon, lat + side/2}, {lon, lat}}},
+		})
 	}
 	seconds, result := timeSolve(in, solve.Options{Backend: backend.MCPU, Method: solve.Savings})
 	printStages(result.Stages)
@@ -71,8 +77,10 @@ func firstPlansInTime() {
 	balanced := solve.Options{Backend: backend.MCPU, Seconds: seconds}
 	balanced.Vehicles, balanced.Balance = 3, true
 	took, result := timeSolve(inSquare(stops, 1), balanced)
-	row(fmt.Sprintf("%s stops, 3 balanced vehicles, %d s", count(stops), seconds), "%s; the longest route is %.3f of a third",
+	row(fmt.Sprintf("%s stops, 3 balanced vehicles, %d s", count(stops), seconds),
+		"%s; the longest route is %.3f of a third",
 		duration(took), 3*result.Longest/result.Length)
 	took, result = timeSolve(withWindows(stops/2), solve.Options{Backend: backend.MCPU, Seconds: seconds})
-	row(fmt.Sprintf("%s stops with windows, %d s", count(stops/2), seconds), "%s; %d unserved", duration(took), len(result.Unserved))
+	row(fmt.Sprintf("%s stops with windows, %d s", count(stops/2), seconds), "%s; %d unserved",
+		duration(took), len(result.Unserved))
 }

@@ -54,9 +54,11 @@ func matrixBesidePeers() {
 			row(fmt.Sprintf("10,317², %s, %s", c.metric, c.peer), "%s", duration(other.Seconds))
 		}
 		one, _ := timeFill(n, inMetres(c.metric, backend.CPU))
-		row(fmt.Sprintf("10,317², %s, cpu, %s", c.metric, geodesy.VectorCode()), "%s%s", duration(one), timesPeer(other, one, c.target))
+		row(fmt.Sprintf("10,317², %s, cpu, %s", c.metric, geodesy.VectorCode()), "%s%s",
+			duration(one), timesPeer(other, one, c.target))
 		all, _ := timeFill(n, inMetres(c.metric, backend.MCPU))
-		row(fmt.Sprintf("10,317², %s, mcpu", c.metric), "%s  %.2f times cpu's speed (target 1.7 on two cores)", duration(all), one/all)
+		row(fmt.Sprintf("10,317², %s, mcpu", c.metric), "%s  %.2f times cpu's speed (target 1.7 on two cores)",
+			duration(all), one/all)
 	}
 }
 
@@ -175,5 +177,6 @@ func matrixBesideQGIS() {
 	}
 	theirs, ours := results.QGIS, results.Geotour
 	row("1,000² to CSV, qgis:distancematrix", "%s  sum %.0f km", duration(theirs.Seconds), theirs.Value)
-	row("1,000² to CSV, geotour:matrix", "%s  sum %.0f km%s", duration(ours.Seconds), ours.Value, timesPeer(theirs, ours.Seconds, 30))
+	row("1,000² to CSV, geotour:matrix", "%s  sum %.0f km%s",
+		duration(ours.Seconds), ours.Value, timesPeer(theirs, ours.Seconds, 30))
 }

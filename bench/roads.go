@@ -87,7 +87,8 @@ func roadsBesideScipy() {
 	inScratchFolder(func(folder string) {
 		var ran bool
 		if other, ran = peer("scipy-dijkstra", c.writeTo(folder)); ran {
-			row("Liechtenstein 1,000², scipy, searches alone", "%s  sum %.0f km", duration(other.Seconds), other.Value/1000)
+			row("Liechtenstein 1,000², scipy, searches alone", "%s  sum %.0f km",
+				duration(other.Seconds), other.Value/1000)
 		}
 	})
 	for _, kind := range []backend.Kind{backend.CPU, backend.MCPU} {
@@ -98,7 +99,8 @@ func roadsBesideScipy() {
 				sum += float64(length) / 1e6
 			}
 		}
-		row(fmt.Sprintf("Liechtenstein 1,000², prepared too, %s", kind), "%s  sum %.0f km%s", duration(seconds), sum, timesPeer(other, seconds, 5))
+		row(fmt.Sprintf("Liechtenstein 1,000², prepared too, %s", kind), "%s  sum %.0f km%s",
+			duration(seconds), sum, timesPeer(other, seconds, 5))
 		printStages(m.stages)
 	}
 	row("reading the PBF, which neither time includes", "%s", duration(c.reading))
@@ -132,7 +134,8 @@ func roadsBesideQGIS() {
 			table, what, unit = fastest.times, "fastest", "s"
 		}
 		equal, worst := agreement(table, run.Origin, run.Costs)
-		row(fmt.Sprintf("%s from stop %d, beside QGIS", what, run.Origin+1), "%d of %d agree (target all), to %.3f %s", equal, roadStops, worst, unit)
+		row(fmt.Sprintf("%s from stop %d, beside QGIS", what, run.Origin+1), "%d of %d agree (target all), to %.3f %s",
+			equal, roadStops, worst, unit)
 	}
 	row(fmt.Sprintf("point to layer, %d origins scaled to 1,000", len(runs)), "%s", duration(theirs.Seconds))
 	row("Liechtenstein 1,000², prepared too, mcpu", "%s%s", duration(seconds), timesPeer(theirs, seconds, 100))
@@ -164,7 +167,9 @@ func roadsGrowth() {
 				seconds float64
 				m       roadMatrix
 			)
-			peak := peakGrowth(func() { seconds, m = timeRoads(backend.MCPU, lines, stops, roads.Options{Fastest: what == "fastest"}) })
+			peak := peakGrowth(func() {
+				seconds, m = timeRoads(backend.MCPU, lines, stops, roads.Options{Fastest: what == "fastest"})
+			})
 			row(fmt.Sprintf("1,000² on %d made junctions, %s", side*side, what), "%s  %.1f µs a junction, %.0f MB",
 				duration(seconds), 1e6*seconds/float64(side*side), peak/1e6)
 			printStages(m.stages)
@@ -179,7 +184,9 @@ func madeTown(side, stops int) ([]roads.Line, []orb.Point) {
 	const block = 0.0009 // degrees
 	r, junctions := seeded(), make([]orb.Point, side*side)
 	for k := range junctions {
-		junctions[k] = orb.Point{block * (float64(k%side) + 0.7*r.Float64()), block * (float64(k/side) + 0.7*r.Float64())}
+		junctions[k] = orb.Point{
+			block * (float64(k%side) + 0.7*r.Float64()), block * (float64(k/side) + 0.7*r.Float64()),
+		}
 	}
 	lines := make([]roads.Line, 0, 3*len(junctions)/2)
 	add := func(from, to, street int) {

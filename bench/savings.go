@@ -61,8 +61,11 @@ func savingsBesideORTools() {
 		name   string
 		target int
 	}{{"sweep", 500}, {"dense", 10}} {
-		seconds, result := timeSolve(read(file), solve.Options{Method: solve.Savings, Backend: backend.CPU, Dense: way.name == "dense"})
-		row("Leuven1, "+way.name+", cpu", "%s  cost %.0f%s", duration(seconds), result.Cost, timesPeer(other, seconds, way.target))
+		seconds, result := timeSolve(read(file), solve.Options{
+			Method: solve.Savings, Backend: backend.CPU, Dense: way.name == "dense",
+		})
+		row("Leuven1, "+way.name+", cpu", "%s  cost %.0f%s",
+			duration(seconds), result.Cost, timesPeer(other, seconds, way.target))
 		printStages(result.Stages)
 	}
 }
@@ -124,10 +127,12 @@ func onAllBackends(name string, in *solve.Input, options solve.Options) {
 		if !slices.Equal(result.Routes[0].Stops, first.Routes[0].Stops) {
 			log.Fatalf("%s: %s gives another tour", name, options.Backend)
 		}
-		row(fmt.Sprintf("%s %s, %s", count(in.Len()), name, options.Backend), "%s  %5.2f times cpu's speed  %.0f m", duration(seconds), base/seconds, result.Cost)
+		row(fmt.Sprintf("%s %s, %s", count(in.Len()), name, options.Backend), "%s  %5.2f times cpu's speed  %.0f m",
+			duration(seconds), base/seconds, result.Cost)
 		printStages(result.Stages)
 		if options.Dense {
-			row("  distances and savings", "%s", duration(stageSeconds(result, "distances")+stageSeconds(result, "savings")))
+			row("  distances and savings", "%s",
+				duration(stageSeconds(result, "distances")+stageSeconds(result, "savings")))
 		}
 	}
 }

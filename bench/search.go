@@ -63,7 +63,8 @@ func searched(in *solve.Input, options solve.Options) (o outcome) {
 func gapOf(file string, kind backend.Kind, seconds float64, target string) float64 {
 	found := searched(read(file), solve.Options{Backend: kind, Seconds: seconds})
 	gap := 100 * (found.cost/bestKnown(file) - 1)
-	row(fmt.Sprintf("%s, %s, %g s", path.Base(file), kind, seconds), "%6.3f%%  %11s iterations a second, took %.2f s  %s", gap, count(int(found.rate)), found.longest, target)
+	row(fmt.Sprintf("%s, %s, %g s", path.Base(file), kind, seconds),
+		"%6.3f%%  %11s iterations a second, took %.2f s  %s", gap, count(int(found.rate)), found.longest, target)
 	return gap
 }
 
@@ -86,7 +87,9 @@ func searchMemory() {
 		bytes := peakGrowth(func() {
 			result = solved(in, solve.Options{Backend: backend.MCPU, MaxStops: c.maxStops, Seconds: 20})
 		})
-		row("1,000,000 scattered, "+c.name+", mcpu, 20 s", "%.0f bytes a stop at the peak (target %s), %s iterations, took %.2f s", bytes/n, c.target, count(int(result.Iterations)), result.Seconds.Solve)
+		row("1,000,000 scattered, "+c.name+", mcpu, 20 s",
+			"%.0f bytes a stop at the peak (target %s), %s iterations, took %.2f s",
+			bytes/n, c.target, count(int(result.Iterations)), result.Seconds.Solve)
 	}
 }
 
@@ -115,7 +118,8 @@ func searchOnAllThreads() {
 		log.Fatal("the back ends give different plans")
 	}
 	for k, result := range comparison.Runs {
-		row(fmt.Sprintf("Flanders1, %s", result.Backend), "%s  %5.2f times cpu's speed  cost %.0f", duration(result.Seconds.Solve), comparison.SpeedUps[k], result.Cost)
+		row(fmt.Sprintf("Flanders1, %s", result.Backend), "%s  %5.2f times cpu's speed  cost %.0f",
+			duration(result.Seconds.Solve), comparison.SpeedUps[k], result.Cost)
 		printStages(result.Stages)
 	}
 }
@@ -129,6 +133,7 @@ func routesOnCard() {
 	options.Method, options.Seconds = solve.Search, 10
 	for _, options.Backend = range []backend.Kind{backend.CPU, backend.GPU} {
 		found := searched(airports(allAirports), options)
-		row(fmt.Sprintf("85,836 airports, 150 a route, %s, 10 s", options.Backend), "%.0f km  %s iterations a second", found.cost, count(int(found.rate)))
+		row(fmt.Sprintf("85,836 airports, 150 a route, %s, 10 s", options.Backend), "%.0f km  %s iterations a second",
+			found.cost, count(int(found.rate)))
 	}
 }

@@ -20,7 +20,8 @@ var tourBenchmarks = []benchmark{
 const sampleFile = "testdata/airports.csv"
 
 // race prints the means over the seeds of the same work on each back end, and of the speed-ups beside their targets.
-func race(name string, in *solve.Input, options solve.Options, kinds []backend.Kind, lengthTarget string, cardTarget float64) {
+func race(name string, in *solve.Input, options solve.Options, kinds []backend.Kind,
+	lengthTarget string, cardTarget float64) {
 	options.Metric = geo.Sphere
 	seconds, lengths := map[backend.Kind]float64{}, map[backend.Kind]float64{}
 	for _, kind := range kinds {
@@ -36,13 +37,15 @@ func race(name string, in *solve.Input, options solve.Options, kinds []backend.K
 		if found.cost != lengths[kinds[0]] {
 			log.Fatalf("%s: the back ends give different tours", name)
 		}
-		row(fmt.Sprintf("%s, %s", name, kind), "%s  %s km  %s", duration(found.seconds), count(int(found.cost)), lengthTarget)
+		row(fmt.Sprintf("%s, %s", name, kind), "%s  %s km  %s",
+			duration(found.seconds), count(int(found.cost)), lengthTarget)
 	}
 	if seconds[backend.CPU] > 0 {
 		row("mcpu against cpu", "%5.1f times  (target 11 on 16 cores)", seconds[backend.CPU]/seconds[backend.MCPU])
 	}
 	if seconds[backend.GPU] > 0 {
-		row("gpu against mcpu", "%5.1f times  (target %g against 16 cores)", seconds[backend.MCPU]/seconds[backend.GPU], cardTarget)
+		row("gpu against mcpu", "%5.1f times  (target %g against 16 cores)",
+			seconds[backend.MCPU]/seconds[backend.GPU], cardTarget)
 	}
 }
 
@@ -63,7 +66,8 @@ func millionKicks() {
 
 func airportsIn(n int, kind backend.Kind, seconds float64, target string) {
 	found := searched(airports(n), solve.Options{Metric: geo.Sphere, Backend: kind, Seconds: seconds})
-	row(fmt.Sprintf("%s airports, %s, %g s", count(n), kind, seconds), "%s km, took %.2f s  %s", count(int(found.cost)), found.longest, target)
+	row(fmt.Sprintf("%s airports, %s, %g s", count(n), kind, seconds), "%s km, took %.2f s  %s",
+		count(int(found.cost)), found.longest, target)
 }
 
 func toursOnOneCore() {

@@ -34,15 +34,20 @@ func benchAirspace() {
 	must(0, err)
 	r := solved(&solve.Input{Points: places, Avoid: &solve.Areas{Shapes: areas}}, solve.Options{Backend: backend.MCPU})
 	seconds := 0.0
-	for _, stage := range r.Stages[:1+slices.IndexFunc(r.Stages, func(s backend.Stage) bool { return s.Name == "detours" })] {
+	last := slices.IndexFunc(r.Stages, func(s backend.Stage) bool { return s.Name == "detours" })
+	for _, stage := range r.Stages[:last+1] {
 		seconds += stage.Seconds
 	}
 	printStages(r.Stages)
-	row(fmt.Sprintf("table of %d airports, %d areas, mcpu", len(places), len(areas)), "%s  (target: 10 s on two cores)", duration(seconds))
-	row("the whole tour", "%s: %.0f km in %d route, %d airports unserved", duration(r.Seconds.Solve), r.Cost, len(r.Routes), len(r.Unserved))
+	row(fmt.Sprintf("table of %d airports, %d areas, mcpu", len(places), len(areas)), "%s  (target: 10 s on two cores)",
+		duration(seconds))
+	row("the whole tour", "%s: %.0f km in %d route, %d airports unserved",
+		duration(r.Seconds.Solve), r.Cost, len(r.Routes), len(r.Unserved))
 	toGEOS := func(shape orb.Geometry) *geos.Geom { return must(geos.NewGeomFromWKB(wkb.MustMarshal(shape))) }
 	line := toGEOS(r.Line(r.Routes[0])).Prepare()
-	entered := slices.DeleteFunc(areas, func(area orb.MultiPolygon) bool { return !line.Intersects(toGEOS(area).MakeValid()) })
+	entered := slices.DeleteFunc(areas, func(area orb.MultiPolygon) bool {
+		return !line.Intersects(toGEOS(area).MakeValid())
+	})
 	row("areas that its line meets, by GEOS", "%d  (target: 0)", len(entered))
 }
 

@@ -63,7 +63,8 @@ func newDevice(session *gpu.Session, sh shape, firstPopulation int, kernel *Kern
 	n := sh.individuals()
 	c.scratchForCall = integers.CeilDiv(kernel.Scratch, alignment) * alignment
 	c.callsInLaunch = min(n, threadsInLaunch/c.threadsForCall, max(scratchInLaunch/max(c.scratchForCall, 1), 1))
-	if err := session.CheckMemory(sh.String(), sh.bytes()+uint64(len(kernel.Data)+c.callsInLaunch*c.scratchForCall)); err != nil {
+	bytes := sh.bytes() + uint64(len(kernel.Data)+c.callsInLaunch*c.scratchForCall)
+	if err := session.CheckMemory(sh.String(), bytes); err != nil {
 		return nil, err
 	}
 	c.data, c.scratch = gpu.Copy(session, kernel.Data), gpu.Make[byte](session, c.callsInLaunch*c.scratchForCall)
@@ -145,8 +146,9 @@ func (c *device) rank(generation int64, log gpu.Slice[record]) {
 	for tile < min(c.size, rankTile) {
 		tile *= 2
 	}
-	c.session.Launch("brkga_rank", c.populations*integers.CeilDiv(c.size, tile), tile/2, c.costs, c.ranked, logIfLast(tile),
-		c.populations, c.size, integers.OneIf[int](c.distinct)*c.survivors(generation), c.maximise)
+	originals := integers.OneIf[int](c.distinct) * c.survivors(generation)
+	c.session.Launch("brkga_rank", c.populations*integers.CeilDiv(c.size, tile), tile/2,
+		c.costs, c.ranked, logIfLast(tile), c.populations, c.size, originals, c.maximise)
 	for sorted := rankTile; sorted < c.size; sorted *= mergeWays {
 		c.session.Launch("brkga_merge", integers.CeilDiv(c.individuals(), blockThreads/mergeWays), blockThreads,
 			c.ranked, c.spare, logIfLast(sorted*mergeWays), c.populations, c.size, sorted)

@@ -102,7 +102,10 @@ func (e *evolution) note(first int64, records []record) error {
 			holder = population
 		}
 		e.result.Generations = generation
-		e.remember(Statistics{Generation: generation, Population: population, Best: e.cost(r.best), Median: e.cost(r.median), Worst: e.cost(r.worst)})
+		e.remember(Statistics{
+			Generation: generation, Population: population, Best: e.cost(r.best),
+			Median: e.cost(r.median), Worst: e.cost(r.worst),
+		})
 	}
 	if holder < 0 {
 		return nil

@@ -29,7 +29,8 @@ type host struct {
 	grain         int     // rows that a thread takes at once
 }
 
-func newHost(run *backend.Run, sh shape, decode func(int, []float32) (float64, error), late func() bool) (*host, error) {
+func newHost(run *backend.Run, sh shape, decode func(int, []float32) (float64, error),
+	late func() bool) (*host, error) {
 	if err := run.ClaimMemory(sh.String(), sh.bytes()); err != nil {
 		return nil, err
 	}

@@ -52,7 +52,9 @@ func isCopy(survivors []entry, s score) bool {
 func rank(entries, spare []entry) {
 	const radixPaysFrom = 128
 	if len(entries) < radixPaysFrom {
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.slot, b.slot)) })
+		slices.SortFunc(entries, func(a, b entry) int {
+			return cmp.Or(cmp.Compare(a.score, b.score), cmp.Compare(a.slot, b.slot))
+		})
 		return
 	}
 	var differing score

@@ -114,17 +114,20 @@ func (s Settings) shape(keys int) (shape, error) {
 		inheritance: uint32(min(max(math.Round(cmp.Or(s.Inheritance, usualInheritance)*(1<<16)), 1), 1<<16-1)),
 	}
 	if sh.size > mostIndividuals/sh.populations {
-		return sh, fault.TooLarge("option population: %d times %d individuals are too many for memory; the limit is %d", sh.populations, sh.size, mostIndividuals)
+		return sh, fault.TooLarge("option population: %d times %d individuals are too many for memory; the limit is %d",
+			sh.populations, sh.size, mostIndividuals)
 	}
 	elite, mutants := cmp.Or(s.Elite, usualElite), cmp.Or(s.Mutants, usualMutants)
 	sh.elite, sh.mutants = max(int(math.Round(elite*float64(sh.size))), 1), int(math.Round(mutants*float64(sh.size)))
 	children := sh.size - sh.elite - sh.mutants
 	if elite+mutants >= 1 || children < 1 {
-		return sh, fault.Input("options elite and mutants: shares of %g and %g leave no room for children in a population of %d", elite, mutants, sh.size)
+		return sh, fault.Input("options elite and mutants: shares of %g and %g leave no room for children in a "+
+			"population of %d", elite, mutants, sh.size)
 	}
 	sh.migrants = cmp.Or(s.Migrants, min(usualMigrants, sh.elite, children))
 	if sh.migrants > min(sh.elite, children) {
-		return sh, fault.Input("option migrants: %d are more than the %d elite individuals that leave, or the %d children that they replace", sh.migrants, sh.elite, children)
+		return sh, fault.Input("option migrants: %d are more than the %d elite individuals that leave, or the %d "+
+			"children that they replace", sh.migrants, sh.elite, children)
 	}
 	return sh, nil
 }
@@ -135,7 +138,8 @@ func (s Settings) checkEach(keys int) error {
 		value int64
 	}{
 		{"population", int64(s.Population)}, {"populations", int64(s.Populations)}, {"exchange", int64(s.Exchange)},
-		{"migrants", int64(s.Migrants)}, {"iterations", s.Generations}, {"stall", s.Stall}, {"threads", int64(s.Threads)},
+		{"migrants", int64(s.Migrants)}, {"iterations", s.Generations}, {"stall", s.Stall},
+		{"threads", int64(s.Threads)},
 	} {
 		if count.value < 0 {
 			return fault.Input("option %s: %d is negative", count.name, count.value)
@@ -143,7 +147,8 @@ func (s Settings) checkEach(keys int) error {
 	}
 	for k, share := range []float64{s.Elite, s.Mutants, s.Inheritance} {
 		if !(share >= 0 && share < 1) {
-			return fault.Input("option %s: %g is not a share between 0 and 1, such as 0.25", []string{"elite", "mutants", "inheritance"}[k], share)
+			return fault.Input("option %s: %g is not a share between 0 and 1, such as 0.25",
+				[]string{"elite", "mutants", "inheritance"}[k], share)
 		}
 	}
 	switch {
@@ -182,7 +187,8 @@ func (p Problem) checkKnown(capacity int) error {
 		}
 		for k, key := range keys {
 			if !(key >= 0 && key < 1) {
-				return fault.Input("known solution %d: key %d is %g, and has to be from 0 up to, but without, 1", row+1, k+1, key)
+				return fault.Input("known solution %d: key %d is %g, and has to be from 0 up to, but without, 1",
+					row+1, k+1, key)
 			}
 		}
 	}

@@ -139,7 +139,8 @@ func (s *spread) advance(first int64, guests [][][]float32, records []record) (b
 }
 
 func (s *spread) fittest(population, n int) (keys [][]float32, err error) {
-	w := s.workers[slices.IndexFunc(s.workers, func(w *worker) bool { return population < w.device.firstPopulation+w.device.populations })]
+	holds := func(w *worker) bool { return population < w.device.firstPopulation+w.device.populations }
+	w := s.workers[slices.IndexFunc(s.workers, holds)]
 	err = w.start(func() (err error) {
 		keys, err = w.device.fittest(population-w.device.firstPopulation, n)
 		return err

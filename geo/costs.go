@@ -72,7 +72,8 @@ func NewFormula(points []orb.Point, metric Metric, rounding Rounding, loop Loop)
 	extent := Plane.Distance(bound.Min, bound.Max)
 	rule, scale := rounding.rule(extent)
 	if extent*scale > float64(MaxCost) {
-		return nil, fault.Input("the points span %g units; rounding %q allows %g", extent, rounding, float64(MaxCost)/scale)
+		return nil, fault.Input("the points span %g units; rounding %q allows %g",
+			extent, rounding, float64(MaxCost)/scale)
 	}
 	return geodesy.OnPlane(points, rule, scale, loop), nil
 }

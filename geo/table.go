@@ -36,7 +36,8 @@ func NewTable(ctx context.Context, n int, lengths []float64) (*Table, error) {
 		}
 	}
 	if longest > float64(MaxCost) {
-		return nil, fault.Input("the cost %g is over the limit of %g; leave unreachable legs empty", longest, float64(MaxCost))
+		return nil, fault.Input("the cost %g is over the limit of %g; leave unreachable legs empty",
+			longest, float64(MaxCost))
 	}
 	t := &Table{places: n, costs: make([]Cost, n*n), scale: finestScale(longest)}
 	coarse := t.scale < finestScale(0)
@@ -49,7 +50,8 @@ func NewTable(ctx context.Context, n int, lengths []float64) (*Table, error) {
 			t.costs[at] = Cost(math.FMA(length, t.scale, 0.5))
 		}
 		if coarse && length <= longest && at%(n+1) != 0 && math.Abs(float64(t.costs[at])/t.scale-length) > length/1000 {
-			return nil, fault.Input("the cost %g is too large beside the cost %g, which would be rounded; leave unreachable legs empty", longest, length)
+			return nil, fault.Input("the cost %g is too large beside the cost %g, which would be rounded; "+
+				"leave unreachable legs empty", longest, length)
 		}
 	}
 	for i := range n {

@@ -191,7 +191,10 @@ func (m *Module) Has(kernel string) bool {
 	return found
 }
 
-// Launch queues one of the module's kernels. Each of its parameters is 64 bits wide: an integer, a Float or a Slice's Arg.
+// Launch queues one of the module's kernels. Each of its parameters is 64 bits wide: an integer, a Float or a Slice's
+// Arg.
 func (m *Module) Launch(kernel string, blocks, threads int, args ...int64) {
-	m.session.do("to launch a kernel", func() error { return m.kernels.launch(mainQueue, kernel, blocks, threads, args) })
+	m.session.do("to launch a kernel", func() error {
+		return m.kernels.launch(mainQueue, kernel, blocks, threads, args)
+	})
 }

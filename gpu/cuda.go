@@ -56,7 +56,8 @@ func listDevices() ([]Device, error) {
 		return nil, err
 	}
 	if version := cu.Version(); version < oldestDriver {
-		return nil, fmt.Errorf("the NVIDIA driver supports CUDA %d.%d, and 12.4 is needed (driver 550 or newer)", version/1000, version%1000/10)
+		return nil, fmt.Errorf("the NVIDIA driver supports CUDA %d.%d, and 12.4 is needed (driver 550 or newer)",
+			version/1000, version%1000/10)
 	}
 	count, err := cu.NumDevices()
 	if err != nil {
@@ -84,7 +85,8 @@ func describe(device cu.Device) (Device, error) {
 	}
 	major, minor, processors, kilohertz, ratio := values[0], values[1], values[2], values[3], values[4]
 	if major < oldestCompute && device == 0 {
-		return Device{}, fmt.Errorf("the %s has compute capability %d.%d, and %d.0 is needed", name, major, minor, oldestCompute)
+		return Device{}, fmt.Errorf("the %s has compute capability %d.%d, and %d.0 is needed",
+			name, major, minor, oldestCompute)
 	}
 	const float32Lanes = 128 // to a multiprocessor on most cards; some have half as many
 	return Device{
@@ -121,8 +123,10 @@ func loadModule(ptx string, names []string) (kernels kernelSet, unload func(), e
 	log := &cu.JITErrorLogBuffer{Buffer: make([]byte, 1024)}
 	module, err := cu.LoadDataEx(ptx, log)
 	if complaint, _, _ := bytes.Cut(log.Buffer, []byte{0}); err != nil {
-		if errors.Is(err, cu.InvalidPtx) || errors.Is(err, cu.InvalidImage) || errors.Is(err, cu.NoBinaryForGpu) || len(complaint) > 0 {
-			err = fault.Input("the driver refuses the PTX: %s", cmp.Or(strings.Join(strings.Fields(string(complaint)), " "), err.Error()))
+		if errors.Is(err, cu.InvalidPtx) || errors.Is(err, cu.InvalidImage) ||
+			errors.Is(err, cu.NoBinaryForGpu) || len(complaint) > 0 {
+			err = fault.Input("the driver refuses the PTX: %s",
+				cmp.Or(strings.Join(strings.Fields(string(complaint)), " "), err.Error()))
 		}
 		return nil, nil, err
 	}

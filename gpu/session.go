@@ -70,7 +70,8 @@ func Started() bool { return started.Load() || faultinject.Pretends() }
 // Session is one goroutine's use of the card. After its first failure, which Err returns, every method
 // does nothing; check Err before trusting what was downloaded.
 type Session struct {
-	// OnCompile, if not nil, is called when the session has to wait for the driver's compiler, and its result afterwards.
+	// OnCompile, if not nil, is called when the session has to wait for the driver's compiler, and its result
+	// afterwards.
 	OnCompile func() (over func())
 
 	ctx       context.Context
@@ -169,7 +170,8 @@ func (s *Session) FreeMemory() (available uint64) {
 // CheckMemory refuses work that needs more bytes than the card has free. The message begins with what.
 func (s *Session) CheckMemory(what string, bytes uint64) error {
 	if available := s.FreeMemory() / 20 * 19; s.err == nil && bytes > available {
-		return fault.TooLarge("%s needs %s of GPU memory, and %s are free", what, humanize.Bytes(bytes), humanize.Bytes(available))
+		return fault.TooLarge("%s needs %s of GPU memory, and %s are free",
+			what, humanize.Bytes(bytes), humanize.Bytes(available))
 	}
 	return s.err
 }

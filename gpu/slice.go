@@ -69,7 +69,9 @@ func (v Slice[T]) transfer(values []T, move func(address uint64, host unsafe.Poi
 		panic("gpu: copy past the end of a slice")
 	}
 	if len(values) > 0 {
-		v.session.do("in a kernel or a copy", func() error { return move(v.address, unsafe.Pointer(&values[0]), v.bytes(len(values))) })
+		v.session.do("in a kernel or a copy", func() error {
+			return move(v.address, unsafe.Pointer(&values[0]), v.bytes(len(values)))
+		})
 	}
 }
 

@@ -58,7 +58,8 @@ type place struct {
 // Options say how to keep out of the areas.
 type Options struct {
 	Metric geo.Metric
-	// Clearance is the distance that paths keep from the areas: metres, up to 500 km, or the coordinates' unit on the plane.
+	// Clearance is the distance that paths keep from the areas: metres, up to 500 km, or the coordinates' unit on the
+	// plane.
 	Clearance float64
 }
 
@@ -152,7 +153,8 @@ func (s *Space) enclose(run *backend.Run, polygons orb.MultiPolygon, clearance f
 		}
 	}
 	if run.Err() == nil && len(s.corners) > maxCorners {
-		return nil, nil, fault.TooLarge("the areas to avoid have %d corners, and the limit is %d; %s", len(s.corners), maxCorners, simplify)
+		return nil, nil, fault.TooLarge("the areas to avoid have %d corners, and the limit is %d; %s",
+			len(s.corners), maxCorners, simplify)
 	}
 	if run.Err() == nil {
 		s.walls = newEdges(f.walls, slack)

@@ -14,7 +14,8 @@ import (
 // Table returns the costs between all places. Places that the areas keep apart are geo.Unreachable.
 func (s *Space) Table(run *backend.Run) (*geo.Table, error) {
 	n := len(s.places)
-	if err := run.ClaimMemory(fmt.Sprintf("the table of detours between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
+	what := fmt.Sprintf("the table of detours between %d places", n)
+	if err := run.ClaimMemory(what, 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
 	places, cells := integers.Below[int32](n), hugepage.Make[geo.Cost](n*n)
@@ -51,7 +52,8 @@ func (s *Space) eachSource(run *backend.Run, n int, body func(w *search, source 
 		return err
 	}
 	if slices.ContainsFunc(searches, func(w *search) bool { return w.tooLong }) {
-		return fault.TooLarge("a detour round the areas to avoid is longer than the limit of %g", float64(geo.MaxCost)/s.scale)
+		return fault.TooLarge("a detour round the areas to avoid is longer than the limit of %g",
+			float64(geo.MaxCost)/s.scale)
 	}
 	return nil
 }

@@ -102,7 +102,8 @@ func (f *fence) turn(wall []vec, before, at, next vec) []vec {
 // touches reports whether the shortest way from a corner to some position in a ball may be a tangent there.
 func (s *surface) touches(c *corner, b ball) bool {
 	way := b.centre.minus(c.at)
-	return math.Abs(way.dot(c.outward))-b.radius <= c.opening*(math.Abs(way.dot(c.along))+b.radius)+s.drift(way, b.radius)
+	aside := math.Abs(way.dot(c.outward)) - b.radius
+	return aside <= c.opening*(math.Abs(way.dot(c.along))+b.radius)+s.drift(way, b.radius)
 }
 
 // drift bounds how far the direction in which a geodesic leaves misses its target, which lies within a radius

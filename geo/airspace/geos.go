@@ -81,7 +81,8 @@ func (m *merged) fill(areas []orb.MultiPolygon, abandoned *atomic.Bool) (err err
 // repair keeps what either of GEOS's methods counts as inside: they differ where a ring overlaps itself.
 // The polygons may overlap.
 func repair(g *geos.Geom) orb.MultiPolygon {
-	return append(polygonsOf(g.MakeValid()), polygonsOf(g.MakeValidWithParams(geos.MakeValidStructure, geos.MakeValidDiscardCollapsed))...)
+	return append(polygonsOf(g.MakeValid()),
+		polygonsOf(g.MakeValidWithParams(geos.MakeValidStructure, geos.MakeValidDiscardCollapsed))...)
 }
 
 func toGEOS(context *geos.Context, shape orb.Geometry) *geos.Geom {

@@ -86,7 +86,8 @@ func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec
 			line := []vec{s.position(ring[0])}
 			for at := 1; at < len(ring); at++ {
 				if line = s.appendEdge(line, ring[at-1], ring[at]); vertices+len(line) > 2*maxVertices {
-					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s", 2*maxVertices, simplify)
+					return nil, fault.TooLarge("the outlines of the areas to avoid need over %d vertices; %s",
+						2*maxVertices, simplify)
 				}
 			}
 			for len(line) > 1 && s.coincide(line[0], line[len(line)-1]) {
@@ -199,8 +200,8 @@ func (all pieces) nearest(points []orb.Point) int {
 // sameDegrees covers the rounding with which data sets write the poles and 180°.
 const sameDegrees = 1e-3
 
-// checkSpans refuses an edge of a closed ring that spans over half the longitudes. GeoJSON and QGIS take it the long way
-// round the Earth, and KML and aviation's data the short way.
+// checkSpans refuses an edge of a closed ring that spans over half the longitudes. GeoJSON and QGIS take it the long
+// way round the Earth, and KML and aviation's data the short way.
 func checkSpans(ring orb.Ring) error {
 	edges := len(ring) - 1
 	for k := range edges {

@@ -150,7 +150,8 @@ func (s *Space) turns(from, to int) []orb.Point {
 }
 
 // appendStretch extends the path, which has come to the share lo of a geodesic, to the point at the share hi.
-func (s *surface) appendStretch(path []orb.Point, follow func(float64) orb.Point, lo, hi float64, to orb.Point) []orb.Point {
+func (s *surface) appendStretch(path []orb.Point, follow func(float64) orb.Point, lo, hi float64,
+	to orb.Point) []orb.Point {
 	from := path[len(path)-1]
 	nextTo := orb.Point{from.Lon() + math.Remainder(to.Lon()-from.Lon(), 360), to.Lat()}
 	if s.isStraight(from, nextTo, drawingError) || s.metric.Distance(from, to) <= drawingError {

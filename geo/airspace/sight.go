@@ -84,7 +84,8 @@ func (s *sight) judge(a, b vec) verdict {
 		at := stack[depth]
 		n := &t[at]
 		off := n.centre.minus(a)
-		if math.Abs(off.dot(r.left)) > n.radius+r.width || off.dot(r.leave) < -n.radius || n.centre.minus(b).dot(r.arrive) > n.radius {
+		if math.Abs(off.dot(r.left)) > n.radius+r.width || off.dot(r.leave) < -n.radius ||
+			n.centre.minus(b).dot(r.arrive) > n.radius {
 			continue
 		}
 		if t.isLeaf(at) {
@@ -185,7 +186,10 @@ func (all *shadows) cast(r *ray, strand []vec, k int) {
 		slope := off.dot(r.left) / off.dot(r.leave)
 		right, left, square = min(right, slope), max(left, slope), max(square, off.square())
 	}
-	all.latest = shadow{sides: [2]vec{r.left.minus(r.leave.times(right)).unit(), r.leave.times(left).minus(r.left).unit()}, depth: math.Sqrt(square)}
+	all.latest = shadow{
+		sides: [2]vec{r.left.minus(r.leave.times(right)).unit(), r.leave.times(left).minus(r.left).unit()},
+		depth: math.Sqrt(square),
+	}
 	all.bySector[sector(r.b.minus(r.a))] = all.latest
 }
 
@@ -194,7 +198,8 @@ func (s *sight) hides(b ball) bool {
 	way := b.centre.minus(s.shadows.origin)
 	slack := b.radius + s.drift(way, b.radius)
 	covers := func(h *shadow) bool {
-		return way.dot(h.sides[0]) > slack && way.dot(h.sides[1]) > slack && way.square() > (h.depth+slack)*(h.depth+slack)
+		return way.dot(h.sides[0]) > slack && way.dot(h.sides[1]) > slack &&
+			way.square() > (h.depth+slack)*(h.depth+slack)
 	}
 	return covers(&s.shadows.latest) || covers(&s.shadows.bySector[sector(way)])
 }

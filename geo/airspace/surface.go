@@ -56,7 +56,10 @@ func newSurface(metric geodesy.Metric, areas, all orb.Bound) surface {
 		return surface{metric: metric, radius: 1, margin: margin, noise: margin / 20}
 	}
 	radius := metric.InSpace(orb.Point{})[0]
-	return surface{metric: metric, round: true, radius: radius, flattening: 1 - metric.InSpace(orb.Point{0, 90})[2]/radius, margin: earthMargin, noise: earthMargin / 20 / radius}
+	return surface{
+		metric: metric, round: true, radius: radius, flattening: 1 - metric.InSpace(orb.Point{0, 90})[2]/radius,
+		margin: earthMargin, noise: earthMargin / 20 / radius,
+	}
 }
 
 func (s *surface) position(p orb.Point) vec {

@@ -46,7 +46,10 @@ func NewFiller[T Number](run *backend.Run, m *Matrix) *Filler[T] {
 func (f *Filler[T]) Fill(block Block, out []T) error {
 	m := f.matrix
 	rows, columns := m.Size()
-	l := layout{down: stretch{side: m.origins, first: block.First, n: block.Rows}, across: stretch{side: m.targets, first: 0, n: columns}, scale: m.scale}
+	l := layout{
+		down:   stretch{side: m.origins, first: block.First, n: block.Rows},
+		across: stretch{side: m.targets, first: 0, n: columns}, scale: m.scale,
+	}
 	if block.ColumnMajor { // every recipe is symmetric to the bit
 		l.down, l.across = l.across, l.down
 	}

@@ -37,7 +37,8 @@ func (c *deviceFiller[T]) prepare(l layout, cells int) {
 		return
 	}
 	c.tile = c.tileBytes / sizeOf[T]()
-	for c.tile > smallGrain && (c.tile/2 >= cells || device.CheckMemory("", uint64(len(c.lanes)*(c.tile+overhang)*sizeOf[T]())) != nil) {
+	fits := func() bool { return device.CheckMemory("", uint64(len(c.lanes)*(c.tile+overhang)*sizeOf[T]())) == nil }
+	for c.tile > smallGrain && (c.tile/2 >= cells || !fits()) {
 		c.tile /= 2
 	}
 	for k := range c.lanes {

@@ -58,11 +58,14 @@ func New(run *backend.Run, costs geo.Costs, places int, lands []bool, legRange g
 	case nodes > MaxNodes:
 		return nil, fault.TooLarge("there are %d stops and refuelling fields; the limit is %d", nodes, MaxNodes)
 	case places < 1 || places > nodes || len(lands) != nodes:
-		return nil, fault.Input("costs between %d nodes do not fit %d places and %d landing marks", nodes, places, len(lands))
+		return nil, fault.Input("costs between %d nodes do not fit %d places and %d landing marks",
+			nodes, places, len(lands))
 	case legRange < 0:
 		return nil, fault.Input("the leg range is negative")
 	}
-	w := &Network{costs: costs, places: places, lands: lands, legRange: min(legRange, geo.MaxCost), legs: make([][]leg, nodes)}
+	w := &Network{
+		costs: costs, places: places, lands: lands, legRange: min(legRange, geo.MaxCost), legs: make([][]leg, nodes),
+	}
 	if costs.Scale() >= fineScale {
 		w.toll = 2
 	}
@@ -83,7 +86,8 @@ func (w *Network) findLegs(run *backend.Run) error {
 	}
 	run.Stage("legs within range", run.Host())
 	nodes, workers := len(w.legs), make([]scratch, run.Threads())
-	err := run.EachGrowing(nodes, fmt.Sprintf("listing the legs within range of %d stops and fields", nodes), func(worker, from int) int {
+	what := fmt.Sprintf("listing the legs within range of %d stops and fields", nodes)
+	err := run.EachGrowing(nodes, what, func(worker, from int) int {
 		if !w.isUsed(from) {
 			return 0
 		}

@@ -14,7 +14,8 @@ import (
 // power of ten where a hop would pass geo.MaxCost, which cannot happen at any usual range on the Earth.
 func (w *Network) Table(run *backend.Run) (*geo.Table, error) {
 	n := w.places
-	if err := run.ClaimMemory(fmt.Sprintf("the table of hops between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
+	what := fmt.Sprintf("the table of hops between %d places", n)
+	if err := run.ClaimMemory(what, 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
 	places, cells := integers.Below[int32](n), hugepage.Make[geo.Cost](n*n)
@@ -117,7 +118,8 @@ func (s *search) costTo(node int32) geo.Cost {
 // cost, or geo.Unreachable. The measure is told whether its leg begins at a landing on the way.
 func (w *Network) Sums(run *backend.Run, measure func(from, to int, hasLanded bool) geo.Cost) ([]geo.Cost, error) {
 	n := w.places
-	if err := run.ClaimMemory(fmt.Sprintf("the times of the hops between %d places", n), 8*uint64(n)*uint64(n)); err != nil {
+	what := fmt.Sprintf("the times of the hops between %d places", n)
+	if err := run.ClaimMemory(what, 8*uint64(n)*uint64(n)); err != nil {
 		return nil, err
 	}
 	run.Stage("times of hops", run.Host())

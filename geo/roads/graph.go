@@ -32,7 +32,8 @@ func (r *Router) cutAtStops(run *backend.Run, berths []berth) []hierarchy.Edge {
 		}
 	}
 	slices.SortFunc(inside, func(a, b int32) int {
-		return cmp.Or(cmp.Compare(berths[a].link, berths[b].link), cmp.Compare(berths[a].offset, berths[b].offset), cmp.Compare(a, b))
+		return cmp.Or(cmp.Compare(berths[a].link, berths[b].link),
+			cmp.Compare(berths[a].offset, berths[b].offset), cmp.Compare(a, b))
 	})
 	edges := make([]hierarchy.Edge, 0, 2*(len(r.links)+len(inside)))
 	r.stretches = make([]stretch, 0, cap(edges))
@@ -68,12 +69,17 @@ func (r *Router) addEdges(edges []hierarchy.Edge, k int32, nodes [2]int32, offse
 		if pace == 0 {
 			continue
 		}
-		w := hierarchy.Weight{First: int64(offsets[1] - offsets[0]), Second: int64(rounded(float64(offsets[1])*pace) - rounded(float64(offsets[0])*pace))}
+		w := hierarchy.Weight{
+			First:  int64(offsets[1] - offsets[0]),
+			Second: int64(rounded(float64(offsets[1])*pace) - rounded(float64(offsets[0])*pace)),
+		}
 		if r.fastest {
 			w.First, w.Second = w.Second, w.First
 		}
 		edges = append(edges, hierarchy.Edge{From: nodes[side], To: nodes[1-side], Weight: w})
-		r.stretches = append(r.stretches, stretch{link: k, node: nodes[1-side], start: offsets[side], end: offsets[1-side]})
+		r.stretches = append(r.stretches, stretch{
+			link: k, node: nodes[1-side], start: offsets[side], end: offsets[1-side],
+		})
 	}
 	return edges
 }

@@ -42,7 +42,9 @@ func (n *network) newIndex(r *backend.Run) (*index, error) {
 	r.Loop(count, func(lo, hi int) {
 		for k := lo; k < hi; k++ {
 			vertices := x.verticesOf(x.runs[k])
-			entries[k] = kd.Entry{At: between(&n.positions[vertices[0]], &n.positions[vertices[len(vertices)-1]], 0.5), Place: int32(k)}
+			entries[k] = kd.Entry{
+				At: between(&n.positions[vertices[0]], &n.positions[vertices[len(vertices)-1]], 0.5), Place: int32(k),
+			}
 		}
 	})
 	const mostInTask = 4096

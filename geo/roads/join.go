@@ -66,7 +66,8 @@ func (g *grid) findOrAdd(vertex int32) int32 {
 		for y := range more[1] + 1 {
 			for z := range more[2] + 1 {
 				for link := *g.head(lo[0]+x, lo[1]+y, lo[2]+z); link != 0; link = g.next[link-1] {
-					if square := kd.Square(at, &g.positions[link-1]); square < least || square == least && link-1 < best {
+					square := kd.Square(at, &g.positions[link-1])
+					if square < least || square == least && link-1 < best {
 						best, least = link-1, square
 					}
 				}

@@ -88,7 +88,10 @@ func (t *tally) add(value string) {
 
 // NewLayer returns an empty layer.
 func NewLayer(rules Rules) (*Layer, error) {
-	l := &Layer{directions: map[string]Direction{}, fallback: cmp.Or(rules.DefaultDirection, Both), speed: cmp.Or(rules.DefaultSpeed, defaultSpeed)}
+	l := &Layer{
+		directions: map[string]Direction{}, fallback: cmp.Or(rules.DefaultDirection, Both),
+		speed: cmp.Or(rules.DefaultSpeed, defaultSpeed),
+	}
 	directions := []Direction{Forward, Backward, Both}
 	if !slices.Contains(directions, l.fallback) {
 		return nil, fault.Input("the default direction %q is none of forward, backward and both", l.fallback)
@@ -161,7 +164,8 @@ func (l *Layer) Warnings() []string {
 	warnings := slices.Clone(l.Notes)
 	warn := func(t tally, format string, args ...any) {
 		if t.count > 0 {
-			warnings = append(warnings, fmt.Sprintf("%d of the %d road features: ", t.count, l.features)+fmt.Sprintf(format, args...))
+			lead := fmt.Sprintf("%d of the %d road features: ", t.count, l.features)
+			warnings = append(warnings, lead+fmt.Sprintf(format, args...))
 		}
 	}
 	warn(l.shapeless, "no line, so left out")

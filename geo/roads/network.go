@@ -59,7 +59,10 @@ type builder struct {
 }
 
 func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error) {
-	b := &builder{network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1}, run: r, lines: lines}
+	b := &builder{
+		network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1},
+		run:     r, lines: lines,
+	}
 	if err := b.place(); err != nil {
 		return nil, err
 	}
@@ -95,9 +98,11 @@ func (b *builder) inOrder(n int, body func(k int)) {
 
 func checkSize(vertices, lines int) error {
 	if vertices > MaxVertices {
-		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops", MaxVertices)
+		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops",
+			MaxVertices)
 	}
-	return memory.Check(fmt.Sprintf("a road network of %d vertices", vertices), uint64(bytesPerVertex*vertices+bytesPerLine*lines))
+	return memory.Check(fmt.Sprintf("a road network of %d vertices", vertices),
+		uint64(bytesPerVertex*vertices+bytesPerLine*lines))
 }
 
 // place checks the lines and puts their vertices in space.
@@ -133,7 +138,8 @@ func (b *builder) check(line *Line, numbered bool) error {
 			return fmt.Errorf("the speed %g is outside %g to %d km/h", speed, leastSpeed, mostSpeed)
 		}
 	}
-	if numbered && (len(line.Joints) != len(line.Points) || len(line.Joints) > 0 && int(slices.Max(line.Joints)) >= len(b.positions)) {
+	if numbered && (len(line.Joints) != len(line.Points) ||
+		len(line.Joints) > 0 && int(slices.Max(line.Joints)) >= len(b.positions)) {
 		return fault.Input("its joints do not match its vertices")
 	}
 	for _, p := range line.Points {
@@ -256,7 +262,8 @@ func (b *builder) measure() error {
 	b.run.For(len(b.links), 1024, func(_, lo, hi int) {
 		for _, l := range b.links[lo:hi] {
 			for k := l.first; k < l.last; k++ {
-				b.along[k+1] = math.FMA(b.length(&b.positions[b.shape[k]], &b.positions[b.shape[k+1]]), b.scale, b.along[k])
+				length := b.length(&b.positions[b.shape[k]], &b.positions[b.shape[k+1]])
+				b.along[k+1] = math.FMA(length, b.scale, b.along[k])
 			}
 		}
 	})

@@ -123,7 +123,8 @@ func strongParts(r *backend.Run, nodes int, arcs [][2]int32) []int32 {
 	const placed = 1<<31 - 1
 	part, order, low := make([]int32, nodes), make([]int32, nodes), make([]int32, nodes)
 	var path, open []int32
-	for root, met, steps := int32(0), int32(0), 0; int(root) < nodes && (steps%(1<<16) != 0 || r.Err() == nil); steps++ {
+	var root, met int32
+	for steps := 0; int(root) < nodes && (steps%(1<<16) != 0 || r.Err() == nil); steps++ {
 		if len(path) == 0 {
 			if order[root] != 0 {
 				root++

@@ -85,7 +85,8 @@ func (p Profile) access(tags osm.Tags, direction string) (mode, value string) {
 func admits(values string) bool {
 	for value := range strings.SplitSeq(values, ";") {
 		switch strings.TrimSpace(value) {
-		case "yes", "designated", "official", "permissive", "destination", "delivery", "customers", "discouraged", "dismount", "optional_sidepath":
+		case "yes", "designated", "official", "permissive", "destination", "delivery", "customers", "discouraged",
+			"dismount", "optional_sidepath":
 			return true
 		}
 	}
@@ -161,7 +162,8 @@ func (p Profile) directions(tags osm.Tags) (along, against bool) {
 	}
 	if oneway == "" && p != Foot && (p != Bicycle || !slices.ContainsFunc(tags, isContraflow)) {
 		oneway = tags.Find("oneway")
-		if junction := tags.Find("junction"); junction == "roundabout" || junction == "circular" || tags.Find("highway") == "motorway" {
+		junction := tags.Find("junction")
+		if junction == "roundabout" || junction == "circular" || tags.Find("highway") == "motorway" {
 			oneway = cmp.Or(oneway, "yes")
 		}
 	}
@@ -193,7 +195,8 @@ func (p Profile) Blocks(tags osm.Tags) bool {
 		blocks = true
 	case "stile", "turnstile", "full-height_turnstile", "kissing_gate":
 		blocks = blocks || p != Foot
-	case "bollard", "block", "cycle_barrier", "motorcycle_barrier", "chain", "jersey_barrier", "log", "planter", "bus_trap", "sump_buster":
+	case "bollard", "block", "cycle_barrier", "motorcycle_barrier", "chain", "jersey_barrier", "log", "planter",
+		"bus_trap", "sump_buster":
 		blocks = p != Foot && p != Bicycle
 	}
 	if mode, value := p.access(tags, ""); mode != "" {

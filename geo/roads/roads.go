@@ -86,7 +86,8 @@ func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router,
 	count := len(stops.Points)
 	nodes, edges := len(n.junctions)+count, 2*(len(n.links)+count)
 	bytes := nodes*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + edges*(hierarchy.BytesPerEdge+48)
-	if err := run.ClaimMemory(fmt.Sprintf("a road network of %d junctions", len(n.junctions)), uint64(bytes)); err != nil {
+	what := fmt.Sprintf("a road network of %d junctions", len(n.junctions))
+	if err := run.ClaimMemory(what, uint64(bytes)); err != nil {
 		return nil, err
 	}
 	options.SnapLimit = cmp.Or(options.SnapLimit, defaultSnapLimit/n.metres)

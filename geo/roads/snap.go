@@ -92,7 +92,8 @@ func (r *Router) Reason(stop, base int) string {
 	case math.IsNaN(r.snaps[stop].Distance):
 		return "it has no position"
 	case node < 0:
-		return fmt.Sprintf("the nearest road is %s away, beyond the snapping limit of %s", r.spell(r.snaps[stop].Distance), r.spell(r.limit))
+		return fmt.Sprintf("the nearest road is %s away, beyond the snapping limit of %s",
+			r.spell(r.snaps[stop].Distance), r.spell(r.limit))
 	case other < 0:
 		return "the place to reach it from is off the roads"
 	case r.island[node] != r.island[other]:

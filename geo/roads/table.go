@@ -31,7 +31,8 @@ func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error)
 	if r.firstTarget != 0 {
 		return nil, nil, fault.Input("a cost table needs the same origins and targets")
 	}
-	if err := run.ClaimMemory(fmt.Sprintf("a table of the roads between %d stops", n), 16*uint64(n)*uint64(n)); err != nil {
+	what := fmt.Sprintf("a table of the roads between %d stops", n)
+	if err := run.ClaimMemory(what, 16*uint64(n)*uint64(n)); err != nil {
 		return nil, nil, err
 	}
 	lengthCells, timeCells := hugepage.Make[geo.Cost](n*n), hugepage.Make[geo.Cost](n*n)
@@ -47,8 +48,10 @@ func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error)
 func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) error {
 	rows, columns := r.Size()
 	cells := max(len(lengths), len(times))
-	if cells%columns != 0 || first < 0 || first+cells/columns > rows || lengths != nil && times != nil && len(lengths) != len(times) {
-		return fault.Input("%d lengths and %d times from row %d are not whole rows of a matrix of %d by %d", len(lengths), len(times), first, rows, columns)
+	if cells%columns != 0 || first < 0 || first+cells/columns > rows ||
+		lengths != nil && times != nil && len(lengths) != len(times) {
+		return fault.Input("%d lengths and %d times from row %d are not whole rows of a matrix of %d by %d",
+			len(lengths), len(times), first, rows, columns)
 	}
 	run.Stage("road legs", run.Host())
 	r.sweeping.Lock()
@@ -61,7 +64,8 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 		firsts, seconds = times, lengths
 	}
 	var tooLong atomic.Bool
-	err := r.sweep.Run(run, r.nodes[first:first+cells/columns], func(worker, row, lanes int, weights []hierarchy.Bundle) {
+	origins := r.nodes[first : first+cells/columns]
+	err := r.sweep.Run(run, origins, func(worker, row, lanes int, weights []hierarchy.Bundle) {
 		if r.copyOut(weights, row, lanes, firsts, seconds) > geo.MaxCost {
 			tooLong.Store(true)
 		}
@@ -70,7 +74,8 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 		}
 	})
 	if err == nil && tooLong.Load() {
-		return fault.TooLarge("a leg is longer than %s or takes over 31 years; check the roads' unit and speeds", r.spell(float64(geo.MaxCost)/r.scale))
+		return fault.TooLarge("a leg is longer than %s or takes over 31 years; check the roads' unit and speeds",
+			r.spell(float64(geo.MaxCost)/r.scale))
 	}
 	for _, out := range [][]geo.Cost{lengths, times} {
 		for row := 0; row*columns < len(out) && r.firstTarget == 0; row++ {

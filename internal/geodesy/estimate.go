@@ -73,7 +73,8 @@ func (e *Estimate) Between(a, b *Site) Cost {
 func (e *Estimate) From(place int32, to []int32, out []Cost) {
 	from, out := &e.Places[place], out[:len(to)]
 	if e.many != nil && len(to) >= vector.FewestEstimates {
-		e.many((*[4]float64)(from), (*[4]float64)(&e.Places[0]), len(e.Places)-1, to, e.Scale, e.constant, (*int64)(&out[0]))
+		e.many((*[4]float64)(from), (*[4]float64)(&e.Places[0]), len(e.Places)-1, to, e.Scale,
+			e.constant, (*int64)(&out[0]))
 		return
 	}
 	for k, other := range to {

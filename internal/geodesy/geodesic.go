@@ -24,12 +24,17 @@ func aimGeodesic(a, b *Site) geodesic {
 		from, to = b, a
 	}
 	north := math.Copysign(1, -from[0])
-	shot := aim{sin1: -math.Abs(offEquator(from[0])), cos1: 2 * from[1], sin2: north * offEquator(to[0]), cos2: 2 * to[1]}
+	shot := aim{
+		sin1: -math.Abs(offEquator(from[0])), cos1: 2 * from[1], sin2: north * offEquator(to[0]), cos2: 2 * to[1],
+	}
 	if shot.sin1 == 0 && goal <= (1-flattening)*math.Pi {
 		return geodesic{metres: equatorialRadius * goal, angle: goal / (1 - flattening), east: eastward(a, b)}
 	}
 	shot.hit(goal)
-	g := geodesic{metres: shot.length(goal - shot.reached), angle: shot.angle, east: shot.sinAzimuth, north: north * shot.cosAzimuth}
+	g := geodesic{
+		metres: shot.length(goal - shot.reached), angle: shot.angle, east: shot.sinAzimuth,
+		north: north * shot.cosAzimuth,
+	}
 	if swapped {
 		g.east, g.north = shot.sinNode, -north*shot.arrival
 	}

@@ -88,7 +88,9 @@ func (c *course) at(angle float64) orb.Point {
 	if c.metric != Sphere {
 		sinNode := c.cosLat * c.east
 		cosNode2 := 1 - sinNode*sinNode
-		lon -= (&arc{angle: angle, sin: sin, cos: cos, sinNode: sinNode, cosNode2: cosNode2, mid: cosNode2*cos - 2*c.sinLat*z}).lead()
+		a := arc{angle: angle, sin: sin, cos: cos, sinNode: sinNode, cosNode2: cosNode2}
+		a.mid = cosNode2*cos - 2*c.sinLat*z
+		lon -= a.lead()
 	}
 	const degrees = 180 / math.Pi
 	return wrapped(orb.Point{c.lon + lon*degrees, math.Atan2(z, c.latitudeFromAxes*math.Hypot(x, y)) * degrees})

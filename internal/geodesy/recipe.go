@@ -3,8 +3,8 @@ package geodesy
 import "math"
 
 // The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh and package vector.
-// A product is either fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe is
-// symmetric in its two sites and gives exactly 0 for equal ones.
+// A product is either fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe
+// is symmetric in its two sites and gives exactly 0 for equal ones.
 
 const (
 	meanRadius       = 6371008.8

@@ -74,7 +74,9 @@ type Sites struct {
 
 // NewSites prepares the points, which must pass the metric's Validate.
 func NewSites(points []orb.Point, metric Metric, loop Loop) *Sites {
-	s := &Sites{metric: metric, sites: metric.sites(points, loop), octets: hugepage.Make[vector.Octet]((len(points) + 7) / 8)}
+	s := &Sites{
+		metric: metric, sites: metric.sites(points, loop), octets: hugepage.Make[vector.Octet]((len(points) + 7) / 8),
+	}
 	for i := range s.sites {
 		put(&s.octets[i/8], i, &s.sites[i])
 	}

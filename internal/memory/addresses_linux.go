@@ -29,7 +29,8 @@ func freeAddresses() uint64 {
 		sizes, _ := os.ReadFile("/proc/self/statm") // without /proc, the limit alone counts
 		running, _ := os.ReadDir("/proc/self/task")
 		_, _ = fmt.Sscan(string(sizes), &all, &other, &other, &other, &other, &data)
-		free = min(free, less(limit.Cur, *kind.pages*uint64(os.Getpagesize())+kind.forThread*less(threads, uint64(len(running)))))
+		free = min(free,
+			less(limit.Cur, *kind.pages*uint64(os.Getpagesize())+kind.forThread*less(threads, uint64(len(running)))))
 	}
 	return free
 }

@@ -48,7 +48,8 @@ func (c *Claim) Take(what string, bytes uint64) error {
 		room = c.room()
 	}
 	if bytes > room {
-		return fault.TooLarge("%s needs %s of memory, and %s are free", what, humanize.Bytes(bytes), humanize.Bytes(room))
+		return fault.TooLarge("%s needs %s of memory, and %s are free",
+			what, humanize.Bytes(bytes), humanize.Bytes(room))
 	}
 	if c.bytes == 0 {
 		c.left = room

@@ -11,8 +11,8 @@ import (
 // costGrain suits loops that work out a cost for each item.
 const costGrain = 1024
 
-// candidateGraph returns the edges from each inner node to its neighbours, and those of the tour, which connect them all.
-// If the run stops, it is of no use.
+// candidateGraph returns the edges from each inner node to its neighbours, and those of the tour, which connect them
+// all. If the run stops, it is of no use.
 func candidateGraph(run clock, g *graph) (candidates []mst.Edge) {
 	lists := nearestOf(run, g)
 	run.Stage(boundStage, run.Host())

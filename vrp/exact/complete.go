@@ -53,7 +53,8 @@ func newComplete(run clock, g *graph) *complete {
 	return c
 }
 
-// tree returns the tree's weight with penalties, and edges that the candidate graph, which has to be connected, would gain by.
+// tree returns the tree's weight with penalties, and edges that the candidate graph, which has to be connected, would
+// gain by.
 func (c *complete) tree(candidates []mst.Edge, penalty []geo.Cost) (weight geo.Cost, lacking []mst.Edge, goesOn bool) {
 	c.first, c.penalty = true, penalty
 	for node := range c.hub {

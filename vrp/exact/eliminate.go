@@ -15,7 +15,10 @@ type eliminationScratch struct {
 }
 
 func newEliminationScratch(nodes int32) eliminationScratch {
-	return eliminationScratch{free: make([]int32, nodes), forced: make([]int32, nodes), up: make([]int32, nodes), height: make([]int32, nodes), relief: make([]geo.Cost, nodes)}
+	return eliminationScratch{
+		free: make([]int32, nodes), forced: make([]int32, nodes), up: make([]int32, nodes),
+		height: make([]int32, nodes), relief: make([]geo.Cost, nodes),
+	}
 }
 
 // settle draws what follows from each node having two edges, drops the barred links, and reports whether a
@@ -70,7 +73,8 @@ func (x *examiner) eliminate() {
 			return
 		}
 		l, position := &x.links[k], int32(k)
-		if l.state != free || position == x.up[l.a] || position == x.up[l.b] || position == atHub[0] || position == atHub[1] {
+		if l.state != free || position == x.up[l.a] || position == x.up[l.b] ||
+			position == atHub[0] || position == atHub[1] {
 			continue
 		}
 		if own := x.weightOf(l); own > tooDear || own-x.relieve(l, atHub) > slack {
@@ -116,7 +120,8 @@ func (x *examiner) freeWeight(position int32) geo.Cost {
 	return -absent
 }
 
-// hang gives the tree a root by plucking its leaves. What is left of the exclusive or of a leaf's links is its last one.
+// hang gives the tree a root by plucking its leaves. What is left of the exclusive or of a leaf's links is its last
+// one.
 func (x *examiner) hang(tree []int32) {
 	clear(x.up)
 	clear(x.degree)

@@ -37,7 +37,8 @@ type clock = mst.Clock
 type Tour struct {
 	Costs geo.Costs
 	Order []int32
-	// Open leaves out the leg back to the first place. Other open tours may then start and end anywhere, unless that is fixed.
+	// Open leaves out the leg back to the first place. Other open tours may then start and end anywhere, unless that is
+	// fixed.
 	Open, FixedStart, FixedEnd bool
 }
 
@@ -141,7 +142,9 @@ func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 	proof.Bound = max(proof.Bound, g.coarsen(verdict.weight))
 	if run.Card() != nil {
 		defer run.Card().Scope()()
-		problem.device = &examinerOnDevice{shortlist: problem.shortlist, run: timed, list: gpu.Copy(run.Card(), problem.edges)}
+		problem.device = &examinerOnDevice{
+			shortlist: problem.shortlist, run: timed, list: gpu.Copy(run.Card(), problem.edges),
+		}
 	}
 	return branchOn(problem, root, proof, budget)
 }
@@ -182,13 +185,15 @@ func relax(run clock, t Tour, budget Budget, share float64) (proof Proof, g *gra
 		return proof, nil, nil, err
 	}
 	report := func(done float64) { run.Report(share * done) }
-	best := ascend(run, g, report, func(weight geo.Cost) bool { return budget.settles(proof.Length, g.coarsen(weight)-loss) })
+	best := ascend(run, g, report, func(weight geo.Cost) bool {
+		return budget.settles(proof.Length, g.coarsen(weight)-loss)
+	})
 	proof.Bound = max(g.coarsen(best.weight)-loss, 0)
 	return proof, g, best.penalty, run.Failure(run.Err())
 }
 
-// withoutDuplicates keeps one place at each position, as no box can rule out the edges between duplicates. Skipping a place
-// may lengthen a tour, by the rounding of three legs; loss is the most that this comes to.
+// withoutDuplicates keeps one place at each position, as no box can rule out the edges between duplicates. Skipping a
+// place may lengthen a tour, by the rounding of three legs; loss is the most that this comes to.
 func withoutDuplicates(t Tour) (_ Tour, loss geo.Cost) {
 	formula, ok := t.Costs.(*geodesy.Formula)
 	if !ok {

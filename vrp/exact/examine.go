@@ -67,7 +67,8 @@ type examiner struct {
 func newExaminer(run clock, l *shortlist) *examiner {
 	n := l.hub + 1
 	return &examiner{
-		shortlist: l, run: run, penalty: make([]geo.Cost, n), bestPenalty: make([]geo.Cost, n), pull: make([]int32, n), degree: make([]int32, n),
+		shortlist: l, run: run, penalty: make([]geo.Cost, n), bestPenalty: make([]geo.Cost, n),
+		pull: make([]int32, n), degree: make([]int32, n),
 		treeScratch: newTreeScratch(n), eliminationScratch: newEliminationScratch(n),
 	}
 }
@@ -81,7 +82,8 @@ func (x *examiner) examine(words []uint32, wanted goal, steps int) verdict {
 	if !x.settle() {
 		v.finding = empty
 	}
-	for pass, gains := 0, true; v.finding == open && (v.edge == none || gains && pass < mostPasses && !x.run.Halted()); pass++ {
+	gains := true
+	for pass := 0; v.finding == open && (v.edge == none || gains && pass < mostPasses && !x.run.Halted()); pass++ {
 		var first, best geo.Cost
 		if first, best, v.finding = x.ascend(steps); v.finding == open {
 			x.eliminate()
@@ -127,7 +129,8 @@ func (x *examiner) store(words []uint32, f finding) {
 	}
 }
 
-// ascend moves the penalties by Polyak's rule, and leaves the best. It returns the weights of the first and the best tree.
+// ascend moves the penalties by Polyak's rule, and leaves the best. It returns the weights of the first and the best
+// tree.
 func (x *examiner) ascend(steps int) (first, best geo.Cost, _ finding) {
 	for k := range x.links {
 		x.links[k].uses = 0

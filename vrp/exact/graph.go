@@ -135,7 +135,8 @@ func (g *graph) coarsen(weight geo.Cost) geo.Cost {
 func (g *graph) placesAlong(cycle []int32) []int32 {
 	inner := slices.Clone(cycle[:g.hub])
 	first, last := inner[0], inner[len(inner)-1]
-	if g.directed && (first&1 == 1 || inner[1] != first+1) || g.FixedStart && first != 0 || g.FixedEnd && last != g.hub-1 {
+	if g.directed && (first&1 == 1 || inner[1] != first+1) || g.FixedStart && first != 0 ||
+		g.FixedEnd && last != g.hub-1 {
 		slices.Reverse(inner)
 	}
 	if !g.Open {

@@ -86,7 +86,8 @@ func (x *examiner) oneTree() (weight geo.Cost, connected bool) {
 	return weight, true
 }
 
-// point hangs each component under the one across its cheapest link. Of two that chose each other, the lower stays a root.
+// point hangs each component under the one across its cheapest link. Of two that chose each other, the lower stays a
+// root.
 func (x *examiner) point() (connected bool) {
 	for _, component := range x.roots {
 		k := x.cheapest[component]

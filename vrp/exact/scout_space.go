@@ -39,7 +39,10 @@ type spaceScout struct {
 func newSpaceScout(run clock, g *graph) scout {
 	leaves := 1 << bits.Len(uint(g.hub-1)/leafNodes)
 	space := g.formula.Estimate(run.Loop)
-	s := &spaceScout{graph: g, run: run, at: space.Places[:g.hub], boxes: make([]box, 2*leaves), tags: make([]tag, 2*leaves), limit: absent}
+	s := &spaceScout{
+		graph: g, run: run, at: space.Places[:g.hub], boxes: make([]box, 2*leaves),
+		tags: make([]tag, 2*leaves), limit: absent,
+	}
 	s.slope, s.margin = g.formula.Floor()
 	if space.Bend != 0 {
 		s.limit = geo.Cost(farthest * g.formula.Scale())
@@ -56,7 +59,8 @@ func newSpaceScout(run clock, g *graph) scout {
 	}
 	for k := range s.boxes {
 		if b := &s.boxes[k]; space.Bend != 0 && b.lo[0] <= b.hi[0] {
-			b.width = space.Between(&geodesy.Site{b.lo[0], b.lo[1], b.lo[2]}, &geodesy.Site{b.hi[0], b.hi[1], b.hi[2]}) + geo.Cost(math.Ceil(3*s.margin))
+			lo, hi := geodesy.Site{b.lo[0], b.lo[1], b.lo[2]}, geodesy.Site{b.hi[0], b.hi[1], b.hi[2]}
+			b.width = space.Between(&lo, &hi) + geo.Cost(math.Ceil(3*s.margin))
 			// An arc passes its chord c by Bend c³ / 6.
 			metres := math.Cbrt(6 * float64(b.width) / space.Scale / space.Bend)
 			b.far = geo.Cost(min(metres*space.Scale*float64(s.fineness), float64(absent)))
@@ -120,7 +124,8 @@ func (s *spaceScout) exitOf(r *round, node int32) exit {
 			first := int32(k-leaves) * leafNodes
 			for other := first; other < min(first+leafNodes, s.hub); other++ {
 				there := &s.at[other]
-				if r.component[other] == component || !s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
+				if r.component[other] == component ||
+					!s.mayCostLess(at[0]-there[0], at[1]-there[1], at[2]-there[2], best.weight-r.penalty[other]) {
 					continue
 				}
 				if weight := s.refine(s.leg(node, other)) + r.penalty[other]; weight < best.weight {
@@ -142,7 +147,8 @@ func (s *spaceScout) leg(a, b int32) geo.Cost {
 // mayHoldLess reports whether an edge from a node into box k may cost less than so many of the graph's steps.
 func (s *spaceScout) mayHoldLess(k int, node int32, than geo.Cost) bool {
 	b, at := &s.boxes[k], &s.at[node]
-	if !s.mayCostLess(outside(b.lo[0], b.hi[0], at[0]), outside(b.lo[1], b.hi[1], at[1]), outside(b.lo[2], b.hi[2], at[2]), than) {
+	if !s.mayCostLess(outside(b.lo[0], b.hi[0], at[0]), outside(b.lo[1], b.hi[1], at[1]),
+		outside(b.lo[2], b.hi[2], at[2]), than) {
 		return false
 	}
 	if than < b.far {

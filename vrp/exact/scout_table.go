@@ -64,7 +64,8 @@ func (s *tableScout) look(r *round) bool {
 		for _, k := range s.byRow[lo:hi] {
 			for node := k << s.shift(); node < min((k+1)<<s.shift(), s.hub); node++ {
 				known, ceiling := &s.known[node], r.ceiling[node]
-				if r.first || known.weight < ceiling && (known.to == none || r.component[known.to] == r.component[node]) {
+				isStale := known.to == none || r.component[known.to] == r.component[node]
+				if r.first || known.weight < ceiling && isStale {
 					*known = s.exitAmongNearest(r, node)
 					if known.to == none && known.weight < ceiling {
 						*known = s.exitOf(r, node)
@@ -79,7 +80,8 @@ func (s *tableScout) look(r *round) bool {
 	})
 }
 
-// exitAmongNearest returns what exitOf would if the node's list shows that, and else an exit to none that weighs no more.
+// exitAmongNearest returns what exitOf would if the node's list shows that, and else an exit to none that weighs no
+// more.
 func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 	length := len(s.nearest) / int(s.hub)
 	best, last := exit{weight: absent, to: none}, geo.Cost(0)
@@ -89,7 +91,8 @@ func (s *tableScout) exitAmongNearest(r *round, node int32) exit {
 			break
 		}
 		last = s.cost(node, other) + r.penalty[node] + r.penalty[other]
-		if r.component[other] != r.component[node] && (last < best.weight || last == best.weight && int64(other) < best.to) {
+		if r.component[other] != r.component[node] &&
+			(last < best.weight || last == best.weight && int64(other) < best.to) {
 			best = exit{weight: last, to: int64(other)}
 		}
 	}

@@ -110,7 +110,8 @@ func (d *decoder) split(order []int32) {
 			if last > first && !d.allows(load, last-first+1, length) {
 				break
 			}
-			if cost, ok := d.tripCost(load, last-first+1, length+d.cost(stop, depot)); ok && least[first]+cost < least[last+1] {
+			cost, ok := d.tripCost(load, last-first+1, length+d.cost(stop, depot))
+			if ok && least[first]+cost < least[last+1] {
 				least[last+1], cut[last+1] = least[first]+cost, first
 			}
 		}

@@ -27,7 +27,8 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings
 	return improveWith(usualEffort, run, p, start, s)
 }
 
-func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan, s brkga.Settings) (*vrp.Plan, int64, error) {
+func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan,
+	s brkga.Settings) (*vrp.Plan, int64, error) {
 	if err := p.Features().Refuse("the method genetic", Supports); err != nil {
 		return nil, 0, err
 	}
@@ -40,7 +41,9 @@ func improveWith(effort int64, run *backend.Run, p *vrp.Problem, start *vrp.Plan
 		return start, 0, nil
 	}
 	s = breeding.WithDefaults(stops, s)
-	m, err := newModel(run, p, start, effort, func() bool { return run.Cancelled() || !s.Deadline.IsZero() && time.Until(s.Deadline) <= 0 })
+	m, err := newModel(run, p, start, effort, func() bool {
+		return run.Cancelled() || !s.Deadline.IsZero() && time.Until(s.Deadline) <= 0
+	})
 	if m == nil {
 		return start, 0, run.Failure(err)
 	}

@@ -68,9 +68,10 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	slices.Sort(m.places[1:])
 	n, limits, symmetric := len(m.places), p.Limits, p.Costs.Symmetric()
 	m.rules = rules{
-		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty), effort: effort,
-		capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)), maxLength: orNoLimit(limits.MaxLength),
-		limited: integers.OneIf[int64](limits.Any()), symmetric: integers.OneIf[int64](symmetric), measured: integers.OneIf[int64](!symmetric || limits.MaxLength > 0),
+		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty),
+		effort: effort, capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)),
+		maxLength: orNoLimit(limits.MaxLength), limited: integers.OneIf[int64](limits.Any()),
+		symmetric: integers.OneIf[int64](symmetric), measured: integers.OneIf[int64](!symmetric || limits.MaxLength > 0),
 	}
 	carried := 1.0
 	for _, place := range m.places[1:] {
@@ -87,7 +88,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	if late() {
 		return nil, run.Err()
 	}
-	lists, err := neighbours.ByCost(run, n-1, int(m.width), func(from, to int) geo.Cost { return m.nearness(int32(from+1), int32(to+1)) }, late)
+	nearness := func(from, to int) geo.Cost { return m.nearness(int32(from+1), int32(to+1)) }
+	lists, err := neighbours.ByCost(run, n-1, int(m.width), nearness, late)
 	if err != nil || late() {
 		return nil, err
 	}

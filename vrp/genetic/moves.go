@@ -104,7 +104,8 @@ func (d *decoder) bestMove(u, v *end, left, joined geo.Cost) (best move) {
 	for given := int32(1); given <= min(3, u.rest+1); given++ {
 		last, after := d.path[u.at+(given-1)*u.direction], d.path[u.at+given*u.direction]
 		d.offer(&best, u, v, given, 0,
-			left+d.link(last, after, u.direction)-d.link(beforeU, after, u.direction), gainV-d.link(last, besideV, v.direction))
+			left+d.link(last, after, u.direction)-d.link(beforeU, after, u.direction),
+			gainV-d.link(last, besideV, v.direction))
 	}
 	gainU := left - d.link(beforeU, besideV, u.direction)
 	if gainU+gainV <= 0 {
@@ -122,7 +123,8 @@ func (d *decoder) bestMove(u, v *end, left, joined geo.Cost) (best move) {
 		d.trySwap(&best, u, v, u.rest+1, v.rest, gainU, gainV)
 	case u.route != v.route:
 		last := d.path[u.at+u.rest*u.direction]
-		d.offer(&best, u, v, u.rest+1, 0, gainU+d.link(last, depot, u.direction), gainV-d.link(last, depot, v.direction))
+		d.offer(&best, u, v, u.rest+1, 0, gainU+d.link(last, depot, u.direction),
+			gainV-d.link(last, depot, v.direction))
 	}
 	return best
 }
@@ -159,7 +161,8 @@ func (d *decoder) weigh(best *move, u, v *end, given, taken int32, gainU, gainV 
 	} else {
 		shifted := d.loadOf(a) - d.loadOf(b)
 		gain -= d.fine(loadU-shifted) + d.fine(loadV+shifted)
-		if gain <= best.gain || !d.hasRoom(u.route, taken-given, d.fine(loadU)-gainU) || !d.hasRoom(v.route, given-taken, d.fine(loadV)-gainV) {
+		if gain <= best.gain || !d.hasRoom(u.route, taken-given, d.fine(loadU)-gainU) ||
+			!d.hasRoom(v.route, given-taken, d.fine(loadV)-gainV) {
 			return
 		}
 	}

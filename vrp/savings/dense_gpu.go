@@ -53,6 +53,11 @@ func (c *deviceStages) eachChunk(pairs int, begin, end float64, step func(firstR
 	}
 }
 
+// forPairs launches a kernel with a thread for each of n pairs.
+func (c *deviceStages) forPairs(kernel string, n int, args ...any) {
+	c.device.Launch(kernel, integers.CeilDiv(n, denseThreads), denseThreads, args...)
+}
+
 // count runs launches that add to the counter, and returns their total.
 func (c *deviceStages) count(launch func()) int {
 	c.counter.Clear()
@@ -94,7 +99,7 @@ func (c *deviceStages) patch(marked gpu.Slice[uint32], n int) {
 	c.run.Stage("distances", backend.GPU)
 	staged := gpu.As[geo.Cost](c.all.pairs)
 	staged.Upload(costs)
-	c.device.Launch("savings_dense_patch", integers.CeilDiv(n, denseThreads), denseThreads, c.table(), c.places, marked, staged, n)
+	c.forPairs("savings_dense_patch", n, c.table(), c.places, marked, staged, n)
 }
 
 func (c *deviceStages) uploadTable() {
@@ -129,7 +134,7 @@ func (c *deviceStages) sort() {
 func (c *deviceStages) isSorted() bool {
 	return c.count(func() {
 		inLaunches(c.run, c.pairs()-1, pairsInLaunch, func(first, count int) {
-			c.device.Launch("savings_dense_check", integers.CeilDiv(count, denseThreads), denseThreads, c.all.pairs.From(first), count, c.counter)
+			c.forPairs("savings_dense_check", count, c.all.pairs.From(first), count, c.counter)
 		})
 	}) == 0
 }
@@ -148,7 +153,7 @@ func (c *deviceStages) merge(r *routes) {
 		}
 		n := min(window, c.pairs()-first)
 		kept := c.count(func() {
-			c.device.Launch("savings_dense_filter", integers.CeilDiv(n, denseThreads), denseThreads, c.all.pairs.From(first), n, r.floor,
+			c.forPairs("savings_dense_filter", n, c.all.pairs.From(first), n, r.floor,
 				roles, ends, r.limits.load, r.limits.length, r.limits.stops, c.kept.pairs, c.counter)
 		})
 		c.kept.sort(kept, c.lowest, c.highest, true, nil)

@@ -164,7 +164,8 @@ func appendJoinable(kept []pair, r *routes, top geo.Cost, keys []uint64) []pair 
 		if roles[i]&(roles[j]>>1) == 0 { // i is no tail or j no head, in one branch
 			continue
 		}
-		if p := (pair{saving: top - geo.Cost(key>>(2*placeBits)), i: int32(i), j: int32(j)}); p.saving >= r.floor && r.joinable(p) {
+		p := pair{saving: top - geo.Cost(key>>(2*placeBits)), i: int32(i), j: int32(j)}
+		if p.saving >= r.floor && r.joinable(p) {
 			kept = append(kept, p)
 		}
 	}

@@ -10,14 +10,17 @@ import (
 	"geotour/internal/splitmix"
 )
 
-// A crowd of near duplicates is over crowdSize different positions in a cell one step wide. Rounding alone orders their savings, so no bound can
-// spare the sweep a look at each pair. From crowdsFrom places on, where that would take long, a crowd's stops are joined first.
+// A crowd of near duplicates is over crowdSize different positions in a cell one step wide. Rounding alone orders their
+// savings, so no bound can spare the sweep a look at each pair. From crowdsFrom places on, where that would take long,
+// a crowd's stops are joined first.
 const (
 	crowdSize  = 8
 	crowdsFrom = 2000
-	// crowdDepth bounds the steps by which a crowd's costs from the depot differ: the cell's diagonal, and twice the slack.
+	// crowdDepth bounds the steps by which a crowd's costs from the depot differ: the cell's diagonal, and twice the
+	// slack.
 	crowdDepth = 4
-	// A stop tries to join so many of its crowd's routes before it begins another. The oldest then takes no further join.
+	// A stop tries to join so many of its crowd's routes before it begins another. The oldest then takes no further
+	// join.
 	openInCrowd = 16
 	// A cell is halved so often to order its stops.
 	cellHalvings = 3
@@ -111,7 +114,8 @@ func (r *routes) chain(stops []nearDuplicate) {
 	var lasts []int32
 	for _, h := range stops {
 		pairWith := func(last int32) pair {
-			return pair{saving: r.out[last] + r.out[h.stop] - r.problem.Costs.Cost(int(last), int(h.stop)), i: last, j: h.stop}
+			leg := r.problem.Costs.Cost(int(last), int(h.stop))
+			return pair{saving: r.out[last] + r.out[h.stop] - leg, i: last, j: h.stop}
 		}
 		at := slices.IndexFunc(lasts, func(last int32) bool {
 			p := pairWith(last)

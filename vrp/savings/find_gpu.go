@@ -45,8 +45,9 @@ func newDeviceFinder(run *backend.Run, f *front) *deviceFinder {
 	run.Stage("upload", backend.GPU)
 	device := run.Card()
 	return &deviceFinder{
-		front: f, run: run, formula: uploadFormula(device, f.costs), out: gpu.Copy(device, f.out), sorter: pairSorter{own: f.own},
+		front: f, run: run, formula: uploadFormula(device, f.costs), out: gpu.Copy(device, f.out),
 		list: newDevicePairs(run, f.costs.Len(), 2*fewPairs), counts: gpu.Make[findCounts](device, 1),
+		sorter: pairSorter{own: f.own},
 	}
 }
 

@@ -57,7 +57,8 @@ func (t *partnerTree) build() {
 	}
 	clear(t.alike)
 	for place := len(t.open) - 2; place >= 0; place-- {
-		if e, next := &t.open[place], &t.open[place+1]; e.bearing == next.bearing && t.costs.Coincide(int(e.stop), int(next.stop)) {
+		e, next := &t.open[place], &t.open[place+1]
+		if e.bearing == next.bearing && t.costs.Coincide(int(e.stop), int(next.stop)) {
 			t.alike[place] = t.alike[place+1] + 1
 		}
 	}
@@ -117,7 +118,10 @@ type search struct {
 // bestOffer returns an end's first pair in the band that can be joined now; if there is none, one below
 // the band. No pair that can be joined saves more than most.
 func (t *partnerTree) bestOffer(at int32, most geo.Cost) offer {
-	s := search{partnerTree: t, from: &t.open[at], most: most, best: offer{pair: pair{saving: t.lo - 1}, place: at}, horizon: t.horizon}
+	s := search{
+		partnerTree: t, from: &t.open[at], most: most,
+		best: offer{pair: pair{saving: t.lo - 1}, place: at}, horizon: t.horizon,
+	}
 	if t.roles[s.from.stop] == 0 {
 		return s.best
 	}
@@ -169,7 +173,8 @@ func (s *search) walkBlock(place int) int {
 		if !s.fits(&to.end, to.waits) {
 			continue
 		}
-		if haversine, near := s.haversineTo(to); !near || haversine > s.reach*to.reach || !s.mayReach(s.out[to.stop], s.closeness[to.stop], s.own[to.stop], haversine) {
+		if haversine, near := s.haversineTo(to); !near || haversine > s.reach*to.reach ||
+			!s.mayReach(s.out[to.stop], s.closeness[to.stop], s.own[to.stop], haversine) {
 			continue
 		}
 		stale = s.refresh(to) || stale

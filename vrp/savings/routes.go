@@ -91,7 +91,10 @@ func shuttleTrips(run *backend.Run, p *vrp.Problem, out, back []geo.Cost) (*rout
 	r := &routes{
 		problem: p, symmetric: p.Costs.Symmetric(), floor: lowestSaving, out: out, back: back,
 		roles: make([]uint8, len(out)), ends: hugepage.Make[route](len(out)), links: hugepage.Make[int32](len(out)),
-		limits: limits{load: cmp.Or(p.Limits.Capacity, none), length: cmp.Or(p.Limits.MaxLength, none), stops: cmp.Or(int64(p.Limits.MaxStops), none)},
+		limits: limits{
+			load: cmp.Or(p.Limits.Capacity, none), length: cmp.Or(p.Limits.MaxLength, none),
+			stops: cmp.Or(int64(p.Limits.MaxStops), none),
+		},
 	}
 	if p.Limits.Any() {
 		r.floor = 1
@@ -122,7 +125,8 @@ func (r *routes) startTrip(stop int) {
 	r.ends[stop].other = inside
 	if stop != p.Depot && p.Obstacle(stop, r.trip(stop)) == vrp.None {
 		r.roles[stop] = tail | head
-		r.ends[stop] = route{end: end{load: p.DemandOf(stop), booked: length, stops: 1, other: int32(stop)}, length: length}
+		alone := end{load: p.DemandOf(stop), booked: length, stops: 1, other: int32(stop)}
+		r.ends[stop] = route{end: alone, length: length}
 	}
 }
 

@@ -15,7 +15,8 @@ const MaxOctets = 16
 type Kernel func(a, b *Octet, stride, octets int, scale float64, out *float64) (marked bool)
 
 // Estimator writes the search's estimates from a site to at least FewestEstimates others, given by their
-// indices up to last, to out. The constant is the bend on the Earth, and on the plane what is added before rounding down.
+// indices up to last, to out. The constant is the bend on the Earth, and on the plane what is added before rounding
+// down.
 type Estimator func(from, sites *[4]float64, last int, to []int32, scale, constant float64, out *int64)
 
 // FewestEstimates is the shortest list that an Estimator takes.

@@ -14,7 +14,8 @@ const MostStops = 10_000
 // Check refuses a number of stops, or settings, that cannot work.
 func Check(stops int, s brkga.Settings) error {
 	if stops > MostStops {
-		return fault.TooLarge("the method genetic takes %d stops at most, and there are %d; use the method search", MostStops, stops)
+		return fault.TooLarge("the method genetic takes %d stops at most, and there are %d; use the method search",
+			MostStops, stops)
 	}
 	return WithDefaults(stops, s).Check(max(stops, 1))
 }

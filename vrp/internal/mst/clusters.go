@@ -75,7 +75,8 @@ func (c Clusters) Shift(penalty []geo.Cost, pull []float64, step float64) {
 // Pulls and shifts are added up as whole numbers of these parts, so that the order does not matter.
 const pullUnit, shiftUnit = 1 << 16, 1 << 8
 
-// Runs are Clusters in a form that a card can shift too. The nodes are ranked so that those of each cluster follow each other.
+// Runs are Clusters in a form that a card can shift too. The nodes are ranked so that those of each cluster follow each
+// other.
 type Runs struct {
 	Ranks []int32 // by node
 	All   []Run   // of the clusters that are more than a node
@@ -106,7 +107,9 @@ func (c Clusters) Runs() *Runs {
 		all[k] = Run{Lo: parent.Hi, Hi: parent.Hi, Moat: c[k].moat}
 		parent.Hi += sizes[k]
 	}
-	r := &Runs{Ranks: make([]int32, nodes), All: all[nodes:], pulls: make([]int64, nodes+1), shifts: make([]int64, nodes+1)}
+	r := &Runs{
+		Ranks: make([]int32, nodes), All: all[nodes:], pulls: make([]int64, nodes+1), shifts: make([]int64, nodes+1),
+	}
 	for node := range r.Ranks {
 		r.Ranks[node] = all[node].Lo
 	}

@@ -8,6 +8,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 // Edge is a leg between two nodes.
@@ -58,7 +59,8 @@ type component struct {
 
 // NewForest takes edges that connect all nodes.
 func NewForest(edges []Edge) *Forest {
-	return &Forest{edges: edges, arcs: hugepage.Make[arc](len(edges)), live: make([]int32, (len(edges)+arcGrain-1)/arcGrain)}
+	parts := integers.CeilDiv(len(edges), arcGrain)
+	return &Forest{edges: edges, arcs: hugepage.Make[arc](len(edges)), live: make([]int32, parts)}
 }
 
 // Span finds the tree under the given penalties, and reports whether the run goes on.

@@ -32,7 +32,8 @@ func AmongFewByCost(places []int32, k int, cost func(from, to int32) geo.Cost) [
 	for self, from := range places {
 		best.reset(k)
 		for other, to := range places {
-			if r := (rank{far: float64(cost(from, to)), tie: tieOf(int32(other - self))}); other != self && best.wants(r) {
+			r := rank{far: float64(cost(from, to)), tie: tieOf(int32(other - self))}
+			if other != self && best.wants(r) {
 				best.add(r)
 			}
 		}

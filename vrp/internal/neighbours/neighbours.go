@@ -73,7 +73,8 @@ func ByCost(run *backend.Run, n, k int, cost func(from, to int) geo.Cost, late f
 				to = n - 1 - step
 			}
 			for from := lo; from < hi; from++ {
-				if r := (rank{far: float64(cost(from, to)), tie: tieOf(int32(to - from))}); to != from && best[from-lo].wants(r) {
+				r := rank{far: float64(cost(from, to)), tie: tieOf(int32(to - from))}
+				if to != from && best[from-lo].wants(r) {
 					best[from-lo].add(r)
 				}
 			}

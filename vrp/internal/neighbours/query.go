@@ -76,7 +76,8 @@ func (q *query) visit(node kd.Node) {
 func (q *query) take(leaf kd.Node) {
 	for other := leaf.First; other < leaf.End; other++ {
 		at := &q.tree.Entries[other].At
-		if r := (rank{far: kd.Square(at, &q.at), tie: tieOf(other - q.self)}); q.best.wants(r) && other != q.self && q.meets(at, at) {
+		r := rank{far: kd.Square(at, &q.at), tie: tieOf(other - q.self)}
+		if q.best.wants(r) && other != q.self && q.meets(at, at) {
 			q.best.add(r)
 		}
 	}

@@ -3,11 +3,12 @@ package work
 import "math"
 
 const (
-	// UsualKicks is what the default kicks of one tour grow to with its nodes. A very large tour has one for kickedNodes.
+	// UsualKicks is what the default kicks of one tour grow to with its nodes. A very large tour has one for
+	// kickedNodes.
 	UsualKicks, kickedNodes = 60_000, 3
 
-	// By default, the tours of a population have cellsPerKick nodes in all for each kick. Each tour counts as memberToll
-	// nodes larger than it is, so that a small problem does not get hundreds.
+	// By default, the tours of a population have cellsPerKick nodes in all for each kick. Each tour counts as
+	// memberToll nodes larger than it is, so that a small problem does not get hundreds.
 	cellsPerKick, memberToll = 21, 2500
 	// FewestMembers is the smallest population that does better than kicks on one tour.
 	FewestMembers, mostMembers = 8, 1024

@@ -46,8 +46,8 @@ const (
 	iterationsPerStop, largestDefaultBatch = 600, 4096
 )
 
-// ForRoutes returns the default work of the search for routes: instant for a few dozen, and seconds for thousands. The batch
-// is small enough that few accepted proposals lose a claim.
+// ForRoutes returns the default work of the search for routes: instant for a few dozen, and seconds for thousands. The
+// batch is small enough that few accepted proposals lose a claim.
 func ForRoutes(stops int) Done {
 	const perRoot, most = 20_000, 6_000_000
 	return defaultWork(stops, perRoot, most, stops/StopsPerProposal)

@@ -42,7 +42,8 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 	c := &contraction{
 		Hierarchy: &Hierarchy{round: slices.Repeat([]int32{inCore}, nodes)},
 		run:       r, workers: make([]worker, r.Threads()),
-		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes), found: make([]span, nodes),
+		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes),
+		found: make([]span, nodes),
 	}
 	for k := range c.workers {
 		c.workers[k].id = int32(k)
@@ -62,7 +63,8 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 		before := len(c.left)
 		work, arcs := c.takeOut(round)
 		rest := arcs + int64(nodeWork*len(c.left))
-		if work += size; len(c.left) == before || work > (size-rest)*int64(searches) && work > rest*int64(searches)/patience {
+		work += size
+		if len(c.left) == before || work > (size-rest)*int64(searches) && work > rest*int64(searches)/patience {
 			break
 		}
 		size = rest

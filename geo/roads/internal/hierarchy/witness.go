@@ -59,7 +59,9 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 			w.goals[k].reach = -1
 			if out.other != in.other {
 				through := in.plus(out.Weight)
-				w.labels[out.other] = label{Weight: Weight{First: through.First, Second: through.Second<<1 | 1}, stamp: w.stamp, note: int32(k)}
+				w.labels[out.other] = label{
+					Weight: Weight{First: through.First, Second: through.Second<<1 | 1}, stamp: w.stamp, note: int32(k),
+				}
 				w.goals[k].reach = through.First - w.goals[k].lastArc
 			}
 		}

@@ -15,7 +15,8 @@ const siteBytes = 32
 // estimator emits a function of the type vector.Estimator. Its body gets the differences in the sites' numbers,
 // the scale and the constant, and returns the costs before they are cut to whole numbers.
 func (m *machine) estimator(recipe string, numbers int, body func(apart []value, scale, constant value) value) {
-	build.TEXT(recipe+m.name, 0, "func(from *[4]float64, sites *[4]float64, last int, to []int32, scale, constant float64, out *int64)")
+	build.TEXT(recipe+m.name, 0,
+		"func(from *[4]float64, sites *[4]float64, last int, to []int32, scale, constant float64, out *int64)")
 	build.Pragma("noescape")
 	load := func(name string) reg.Register { return build.Load(build.Param(name), build.GP64()) }
 	from, sites, last, out := load("from"), load("sites"), load("last"), load("out")

@@ -7,7 +7,8 @@ import (
 
 // kernel emits a function of the type vector.Kernel.
 func (m *machine) kernel(recipe string, body func()) {
-	build.TEXT(recipe+m.name, 0, "func(a, b *[4][8]float64, stride, octets int, scale float64, out *float64) (marked bool)")
+	build.TEXT(recipe+m.name, 0,
+		"func(a, b *[4][8]float64, stride, octets int, scale float64, out *float64) (marked bool)")
 	build.Pragma("noescape")
 	m.marked, m.out = build.GP32(), build.Load(build.Param("out"), build.GP64())
 	build.XORL(m.marked, m.marked)
@@ -30,8 +31,10 @@ func (m *machine) parameter(name string) value {
 
 // each emits a loop over all vectors.
 func (m *machine) each(body func()) {
-	m.a, m.b, m.offset = build.Load(build.Param("a"), build.GP64()), build.Load(build.Param("b"), build.GP64()), build.GP64()
-	stride, left, loop := build.Load(build.Param("stride"), build.GP64()), build.Load(build.Param("octets"), build.GP64()), m.label()
+	m.a, m.b, m.offset = build.Load(build.Param("a"), build.GP64()),
+		build.Load(build.Param("b"), build.GP64()), build.GP64()
+	stride, left, loop := build.Load(build.Param("stride"), build.GP64()),
+		build.Load(build.Param("octets"), build.GP64()), m.label()
 	build.IMUL3Q(operand.U32(octetBytes), stride, stride)
 	build.XORQ(m.offset, m.offset)
 	build.Label(loop)

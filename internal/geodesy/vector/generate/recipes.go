@@ -154,7 +154,9 @@ func (g geodesics) length() value {
 	u := g.mul(cosNode2, secondEccentricity)
 	a := g.horner(u, -175.0/16384, 5.0/256, -3.0/64, 0.25, 1)
 	b := g.mul(g.horner(u, -47.0/1024, 37.0/512, -0.125, 0.25), secondEccentricity)
-	third := g.mul(g.mul(mid, g.fma(g.mul(sin, 4.0), sin, -3.0)), g.fma(g.mul(mid, 4.0), mid, g.mul(g.square(cosNode2), -3.0)))
+	third := g.mul(g.mul(mid, g.fma(g.mul(sin, 4.0), sin, -3.0)),
+		g.fma(g.mul(mid, 4.0), mid, g.mul(g.square(cosNode2), -3.0)))
 	series := g.fma(g.mul(b, 0.25), g.fma(g.mul(b, -1.0/6), third, g.wave(mid, cosNode2)), mid)
-	return g.fma(g.mul(a, polarRadius), g.fnma(g.mul(b, sin), series, g.angle()), g.mul(g.mul(g.sinNode(), equatorialRadius), g.lack()))
+	return g.fma(g.mul(a, polarRadius), g.fnma(g.mul(b, sin), series, g.angle()),
+		g.mul(g.mul(g.sinNode(), equatorialRadius), g.lack()))
 }

@@ -32,7 +32,8 @@ const Supports = vrp.ShortForm
 
 // Improve returns the best plan that it finds from a valid start, which it never exceeds in cost, with no
 // more than so many routes. After a cancel that is the best so far.
-func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
+func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget,
+	mostRoutes int) (*vrp.Plan, work.Done, error) {
 	if p.Costs.Len()-len(start.Unserved) <= 2 {
 		return start, work.Done{}, nil
 	}

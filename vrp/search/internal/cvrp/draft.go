@@ -114,7 +114,8 @@ func (m *moves) record(d *draft, ticket int64) *move {
 	}
 	for k := range d.savedSlacks {
 		before := &d.savedSlacks[k]
-		m.slacks = append(m.slacks, slackEdit{slack: d.slacks[before.route].usedSince(&before.slack), route: before.route})
+		used := d.slacks[before.route].usedSince(&before.slack)
+		m.slacks = append(m.slacks, slackEdit{slack: used, route: before.route})
 	}
 	m.list = append(m.list, move{ticket: ticket, change: d.change, nodes: m.nodes[nodes:], slacks: m.slacks[slacks:]})
 	return &m.list[len(m.list)-1]

@@ -99,7 +99,8 @@ func (p *proposer) listInsertions(stop int32) {
 		refused ^= (bit(0) | bit(1) | bit(2) | bit(3) | bit(4) | bit(5) | bit(6) | bit(7) ^ 0xff) << k
 	}
 	p.insertions.count = 0
-	for usable := ^(refused | 1<<p.random.Below(blinkOdds)); usable != 0 && p.insertions.count < nearInsertions; usable &= usable - 1 {
+	usable := ^(refused | 1<<p.random.Below(blinkOdds))
+	for ; usable != 0 && p.insertions.count < nearInsertions; usable &= usable - 1 {
 		k := bits.TrailingZeros32(usable) & (placed - 1)
 		p.addInsertion(nearest[k], p.fromNearest[stop][k], p.toNearest[stop][k])
 	}
@@ -133,7 +134,8 @@ func (p *proposer) addInsertion(at int32, in, on geo.Cost) {
 func (p *proposer) findEmpty() int32 {
 	probe := p.random.Below(p.routes())
 	for k := range int32(probedRoutes) {
-		if route := (probe + k*integers.CeilDiv(p.routes(), probedRoutes)) % p.routes(); p.slacks[route].stops == p.empty.stops {
+		route := (probe + k*integers.CeilDiv(p.routes(), probedRoutes)) % p.routes()
+		if p.slacks[route].stops == p.empty.stops {
 			return route
 		}
 	}

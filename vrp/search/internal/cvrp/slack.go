@@ -25,7 +25,10 @@ const (
 // slacksOf returns the slack of an empty route, and one with 1 for each limit that is set.
 func slacksOf(l vrp.Limits) (empty, limited slack) {
 	const ample, ampleStops = 1 << 62, 1 << 30
-	empty = slack{load: cmp.Or(l.Capacity, ample), length: cmp.Or(l.MaxLength, ample), stops: int32(min(cmp.Or(l.MaxStops, ampleStops), ampleStops))}
+	empty = slack{
+		load: cmp.Or(l.Capacity, ample), length: cmp.Or(l.MaxLength, ample),
+		stops: int32(min(cmp.Or(l.MaxStops, ampleStops), ampleStops)),
+	}
 	return empty, slack{load: min(l.Capacity, 1), length: min(l.MaxLength, 1), stops: int32(min(l.MaxStops, 1))}
 }
 

@@ -144,7 +144,7 @@ func (c *deviceAscent) choose(n *neighbourLists, all []candidates) {
 	spacing, lists := gpu.Copy(c.device, c.host.spacing), gpu.Copy(c.device, n.lists)
 	chosen := gpu.Make[candidates](c.device, c.nodes)
 	chosen.Clear() // its padding too is copied to the host
-	forItems(c.device, "lk_ascent_choose", c.nodes, c.graph.args(c.penalty), c.edges, c.components, c.cheapest, c.first, c.adjacency, spacing,
-		lists, n.nearest, n.width, chosen)
+	forItems(c.device, "lk_ascent_choose", c.nodes, c.graph.args(c.penalty),
+		c.edges, c.components, c.cheapest, c.first, c.adjacency, spacing, lists, n.nearest, n.width, chosen)
 	chosen.Download(all[:c.nodes])
 }

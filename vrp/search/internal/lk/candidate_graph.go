@@ -61,7 +61,8 @@ func edgesFrom(g *graph, n *neighbourLists, lo, hi int32) []mst.Edge {
 			edges = append(edges, mst.Edge{A: a, B: next(a), Leg: g.plainCost(a, next(a))})
 		}
 		for k, b := range n.of(a) {
-			if b == neighbours.None || b == next(a) || a == next(b) || slices.Contains(n.of(a)[:k], b) || b < a && slices.Contains(n.of(b), a) {
+			if b == neighbours.None || b == next(a) || a == next(b) || slices.Contains(n.of(a)[:k], b) ||
+				b < a && slices.Contains(n.of(b), a) {
 				continue
 			}
 			if leg := g.plainCost(a, b); leg < g.unreachable() && !sealed(a) && !sealed(b) {
@@ -88,7 +89,8 @@ func (w *candidateGraph) listAdjacent(run clock, nodes int) bool {
 		for _, e := range edges {
 			w.first[e.A]--
 			w.first[e.B]--
-			w.legs[w.first[e.A]], w.legs[w.first[e.B]] = candidate{node: e.B, leg: e.Leg}, candidate{node: e.A, leg: e.Leg}
+			w.legs[w.first[e.A]] = candidate{node: e.B, leg: e.Leg}
+			w.legs[w.first[e.B]] = candidate{node: e.A, leg: e.Leg}
 		}
 	}
 	return true
@@ -147,7 +149,8 @@ func findNeighbours(run clock, g *graph) *neighbourLists {
 func directedNeighbours(run clock, g *graph) *neighbourLists {
 	places := len(g.places)
 	k := min(nearestInTable, places-1)
-	origins, _ := neighbours.ByCost(run.Run, places, k, func(to, from int) geo.Cost { return g.lookUp(from, to) }, run.Late)
+	backwards := func(to, from int) geo.Cost { return g.lookUp(from, to) }
+	origins, _ := neighbours.ByCost(run.Run, places, k, backwards, run.Late)
 	targets, _ := neighbours.ByCost(run.Run, places, k, g.lookUp, run.Late)
 	n := &neighbourLists{lists: make([]int32, 2*places*k), nearest: k, width: k}
 	for at := range min(len(origins), len(targets)) {

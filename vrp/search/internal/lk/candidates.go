@@ -39,7 +39,8 @@ type guide struct {
 	likelyEnds []candidate  // for the free ends of a path
 }
 
-// newGuide also sets the graph's penalties. It works on the card, if that has the graph, and returns nil if the run stops.
+// newGuide also sets the graph's penalties. It works on the card, if that has the graph, and returns nil if the run
+// stops.
 func newGuide(run clock, g *graph, onDevice *deviceGraph, steps int) *guide {
 	n := findNeighbours(run, g)
 	if n == nil {

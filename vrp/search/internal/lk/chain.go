@@ -175,7 +175,8 @@ func (c *chainer) thirdCut(v *view, second *cut) bool {
 			home := c.cost(freed, v.anchor)
 			gains, promise := open > home, open-home/homingSteps*c.homing
 			if gains || promise > v.best.promise && open > c.candidates[freed][0].leg {
-				v.best = move{ends: [mostCuts]end{v.best.ends[0], second.end, e}, cuts: mostCuts, gains: gains, promise: promise}
+				ends := [mostCuts]end{v.best.ends[0], second.end, e}
+				v.best = move{ends: ends, cuts: mostCuts, gains: gains, promise: promise}
 				if gains {
 					return true
 				}

@@ -219,8 +219,8 @@ func (c *child) trySplices(here, there int32, leg geo.Cost, best *splice) {
 			if legA == bond || legs[sideB] == bond {
 				continue
 			}
-			gain := legA + legs[sideB] - leg
-			s := splice{gain: gain - c.cost(c.ring.nodeAt(farA), far[sideB]), a: endAt(here, sideA), b: endAt(there, sideB)}
+			gain := legA + legs[sideB] - leg - c.cost(c.ring.nodeAt(farA), far[sideB])
+			s := splice{gain: gain, a: endAt(here, sideA), b: endAt(there, sideB)}
 			if s.beats(*best) {
 				*best = s
 			}

@@ -6,7 +6,8 @@ import (
 	"geotour/geo"
 )
 
-// entropyUnit is the steps of entropy that one tour gives up by trading a leg of its own for one that all the others have.
+// entropyUnit is the steps of entropy that one tour gives up by trading a leg of its own for one that all the others
+// have.
 const entropyUnit = 1024
 
 // commonness returns, by the number of other tours that have a leg, the entropy that the population's legs lose if
@@ -20,8 +21,8 @@ func commonness(members int) []int32 {
 	return table
 }
 
-// crossover offers the first child, among the AB-cycles that begin in a slot's positions, whose gain is worth the diversity
-// that it costs. Kernel twin: lk_crossover.
+// crossover offers the first child, among the AB-cycles that begin in a slot's positions, whose gain is worth the
+// diversity that it costs. Kernel twin: lk_crossover.
 func (h *hostRounds) crossover(c *child, r *round, member, slot int, out *proposal) {
 	c.bounds = r.bounds
 	random := r.random(member, 0)

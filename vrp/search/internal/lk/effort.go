@@ -69,7 +69,8 @@ func (e effort) descentRound(nodes, members int) *round {
 
 // crossoverRound gives each slot a stretch of the tour to search for a child.
 func (e effort) crossoverRound(nodes, members int) *round {
-	r := &round{kind: crossovers, members: members, slots: min(wordsFor(nodes), mostSlots), partners: make([]int32, members)}
+	r := &round{kind: crossovers, members: members, partners: make([]int32, members)}
+	r.slots = min(wordsFor(nodes), mostSlots)
 	r.bounds = quickBounds
 	if e.thorough {
 		r.bounds = widestBounds

@@ -176,7 +176,8 @@ func (t terminals) finish(places []int32) []int32 {
 // duplicates gives, for a place that stands for others at its position, those others.
 type duplicates map[int32][]int32
 
-// withoutDuplicates returns the first place at each position. Duplicates would else fill the candidates of all round it.
+// withoutDuplicates returns the first place at each position. Duplicates would else fill the candidates of all round
+// it.
 func withoutDuplicates(run clock, costs geo.Costs, places []int32) ([]int32, duplicates) {
 	formula, ok := costs.(*geodesy.Formula)
 	if !ok || len(places) <= mostEnumerated {

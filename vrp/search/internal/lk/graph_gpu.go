@@ -76,5 +76,7 @@ func (c *deviceGraph) args(penalty gpu.Slice[geo.Cost]) gpu.Args {
 	if c.space != nil {
 		space = *c.space
 	}
-	return gpu.Args{c.sites, c.cells, penalty, c.nodes, c.dummy, traits, space.Rule, c.fineness, space.Scale, space.Bend}
+	return gpu.Args{
+		c.sites, c.cells, penalty, c.nodes, c.dummy, traits, space.Rule, c.fineness, space.Scale, space.Bend,
+	}
 }

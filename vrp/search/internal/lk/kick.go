@@ -92,7 +92,8 @@ func (c *chainer) bridgeFrom(ends [4]end, given int, node int32, random *work.Ra
 			node = c.walk(node, steps, random)
 		}
 		position := c.ring.facing(endAt(c.ring.position[node], 0)).position() + random.Below(2)
-		for position %= c.ring.size(); c.ring.cells[position].leg == bond || slices.Contains(ends[:k], endAt(position, 1)); {
+		position %= c.ring.size()
+		for c.ring.cells[position].leg == bond || slices.Contains(ends[:k], endAt(position, 1)) {
 			position = (position + 1) % c.ring.size()
 		}
 		ends[k] = endAt(position, 1)
@@ -114,8 +115,8 @@ func (c *chainer) walk(node, steps int32, random *work.Random) int32 {
 	return node
 }
 
-// repair starts chains at the legs that the ring lacks, until none gains or the draft is as long as the ring. It takes and
-// returns the gain over the ring.
+// repair starts chains at the legs that the ring lacks, until none gains or the draft is as long as the ring. It takes
+// and returns the gain over the ring.
 func (c *chainer) repair(gain geo.Cost) geo.Cost {
 	c.waiting = c.waiting[:0]
 	c.wakeTouched(0)
@@ -147,8 +148,8 @@ func (c *chainer) wakeTouched(first int) {
 // spacingDivisor sets the weight of a node whose legs have no alpha, against its spacing.
 const spacingDivisor = 5
 
-// aim picks the nodes to kick: most often those whose legs have the most alpha, as most can be won there. It holds by node its
-// weight with that of all before it.
+// aim picks the nodes to kick: most often those whose legs have the most alpha, as most can be won there. It holds by
+// node its weight with that of all before it.
 type aim []float64
 
 // aimAt suits the weights to a tour.

@@ -26,7 +26,8 @@ const Supports = vrp.OneTour
 // ImprovePath returns a way from one place through the stops of start to another, which is no longer. Either
 // end may be vrp.Nowhere, and both may be the same place. The budget's iterations are kicks. After a cancel it
 // returns the best so far; an error means that the card failed, or that memory is short.
-func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route, budget work.Budget) (vrp.Route, work.Done, error) {
+func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Route,
+	budget work.Budget) (vrp.Route, work.Done, error) {
 	run.Stage("prepare search", run.Host())
 	timed := clock{Clock: mst.Clock{Run: run, Deadline: budget.Deadline}, quiet: budget.Quiet, price: budget.Price}
 	timed.Reached(start.Length)
@@ -55,7 +56,8 @@ func ImprovePath(run *backend.Run, costs geo.Costs, from, to int, start vrp.Rout
 
 // reorder takes the places that terminals.lead gives, and returns them in a better order, or nil if the run stops
 // before the search begins.
-func reorder(run clock, costs geo.Costs, way terminals, places []int32, length geo.Cost, budget work.Budget) ([]int32, work.Done, error) {
+func reorder(run clock, costs geo.Costs, way terminals, places []int32, length geo.Cost,
+	budget work.Budget) ([]int32, work.Done, error) {
 	done := work.Done{Batch: max(budget.Batch, 1)}
 	if stops := places[flag(way.fixed()[0]):]; len(stops) < mostEnumerated {
 		return way.lead(shortestOrder(costs, way, stops)), done, nil

@@ -39,7 +39,8 @@ func (g *graph) closingCost(node int32) geo.Cost {
 func (g *graph) cheapestEnds(side int32, price []geo.Cost, count int, taken []candidate) []candidate {
 	list := make([]candidate, 0, count+1)
 	for node := range g.dummy {
-		if len(list) == count && price[node] >= list[count-1].leg || g.directed && node&1 != side || g.isFixedEnd(node) ||
+		if len(list) == count && price[node] >= list[count-1].leg ||
+			g.directed && node&1 != side || g.isFixedEnd(node) ||
 			slices.ContainsFunc(taken, func(c candidate) bool { return c.node == node }) {
 			continue
 		}

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// A large card is worth about widestDevice cores, and one that is slow at float64 a core for so many multiply-adds a second.
+	// A large card is worth about widestDevice cores, and one that is slow at float64 a core for so many multiply-adds
+	// a second.
 	widestDevice, multiplyAddsPerCore = 400, 4e9
 	// slotsInLaunch keeps a kernel short, as a card that drives a screen is reset after two seconds.
 	slotsInLaunch = 1 << 17

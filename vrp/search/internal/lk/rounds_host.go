@@ -29,7 +29,9 @@ type member struct {
 }
 
 func newHostRounds(run clock, u *guide) *hostRounds {
-	return &hostRounds{guide: u, run: run, chainers: make([]*chainer, run.Threads()), children: make([]*child, run.Threads())}
+	return &hostRounds{
+		guide: u, run: run, chainers: make([]*chainer, run.Threads()), children: make([]*child, run.Threads()),
+	}
 }
 
 func (h *hostRounds) backend() backend.Kind { return h.run.Host() }

@@ -23,7 +23,8 @@ const (
 	cellsPerAimedKick = 8
 	// kicksPerCore is the most that a round under a deadline gives a core, which keeps the round short.
 	kicksPerCore = 48
-	// The first kicks take kicksShare + fewShare / members of the time to a deadline: a small population needs them more.
+	// The first kicks take kicksShare + fewShare / members of the time to a deadline: a small population needs them
+	// more.
 	kicksShare, fewShare = 0.03, 3.0
 	// spareKicksShare is what kicks take of the time that a crossover leaves.
 	spareKicksShare = 0.33
@@ -57,7 +58,9 @@ type search struct {
 
 // newSearch takes the length of the graph's first tour.
 func newSearch(run clock, u *guide, rounds rounds, e effort, seed uint64, length geo.Cost) *search {
-	return &search{guide: u, effort: e, run: run, seed: seed, rounds: rounds, began: time.Now(), shortest: length * u.fineness}
+	return &search{
+		guide: u, effort: e, run: run, seed: seed, rounds: rounds, began: time.Now(), shortest: length * u.fineness,
+	}
 }
 
 // breed returns the nodes of the shortest tour, or nil if the run stops before there is one.
@@ -150,8 +153,8 @@ func (s *search) kickBatch() int {
 	return batch
 }
 
-// kickUntil makes the kicks that are left, or ends at a share of the time to the deadline. The members take turns if a round
-// has too few kicks for all.
+// kickUntil makes the kicks that are left, or ends at a share of the time to the deadline. The members take turns if a
+// round has too few kicks for all.
 func (s *search) kickUntil(end float64) {
 	s.run.Stage("kicks", s.rounds.backend())
 	members, batch := len(s.standings), s.kickBatch()
