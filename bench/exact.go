@@ -67,7 +67,8 @@ func subsetRate(r *solve.Result) float64 {
 
 func proofsOnCard() {
 	bounded := solve.Options{Proving: solve.Proving{Bound: true}, Backend: backend.GPU}
-	showProof("85,836 airports, search and bound, gpu", certified(airports(allAirports), bounded), "(target 2.5% in 60 s)")
+	world := certified(airports(allAirports), bounded)
+	showProof("85,836 airports, search and bound, gpu", world, "(target 2.5% in 60 s)")
 	for _, file := range []string{"tsplib/a280.tsp", "tsplib/si175.tsp"} {
 		onCore := certifiedFile(file, solve.Options{Method: solve.Exact, Backend: backend.CPU, Seconds: 3})
 		onCard := certifiedFile(file, solve.Options{

@@ -79,7 +79,8 @@ func (p *problem) centrePrices(all allowed) {
 		p.prices = p.prices[:0]
 		for _, ofCost := range percentages {
 			for _, ofWeight := range percentages {
-				p.prices = append(p.prices, price{min(centre.cost*ofCost/100, mostPrice), min(centre.weight*ofWeight/100, mostPrice)})
+				cost, weight := min(centre.cost*ofCost/100, mostPrice), min(centre.weight*ofWeight/100, mostPrice)
+				p.prices = append(p.prices, price{cost: cost, weight: weight})
 			}
 		}
 		best := p.prices[p.quote(all).price]

@@ -27,7 +27,8 @@ func newQuoterOnCard(session *gpu.Session, p *problem) (*quoterOnCard, error) {
 	for k, alternatives := range p.components {
 		copy(table[k*mostAlternatives:], alternatives)
 	}
-	args := []int64{gpu.Copy(session, table).Arg(), int64(len(p.components)), p.mostCost, p.mostWeight, gpu.Copy(session, p.prices).Arg()}
+	onCard, prices := gpu.Copy(session, table), gpu.Copy(session, p.prices)
+	args := []int64{onCard.Arg(), int64(len(p.components)), p.mostCost, p.mostWeight, prices.Arg()}
 	return &quoterOnCard{session: session, module: module, args: args}, err
 }
 
@@ -39,6 +40,7 @@ func (q *quoterOnCard) quoteAll(parts []branch.Part[allowed, design], quotes []q
 	q.masks.Reserve(q.session, len(masks))
 	q.quotes.Reserve(q.session, len(quotes))
 	q.masks.Upload(masks)
-	q.module.Launch(kernel, len(parts), priceSteps*priceSteps, append([]int64{q.masks.Arg(), q.quotes.Arg()}, q.args...)...)
+	args := append([]int64{q.masks.Arg(), q.quotes.Arg()}, q.args...)
+	q.module.Launch(kernel, len(parts), priceSteps*priceSteps, args...)
 	q.quotes.Download(quotes)
 }

@@ -40,10 +40,12 @@ func main() {
 func command(args []string, out io.Writer) (err error) {
 	flags := flag.NewFlagSet("design", flag.ExitOnError)
 	kind := flags.String("backend", "cpu", "cpu, mcpu or gpu")
-	cost, weight := flags.Int64("cost", 3500, "the most that a design may cost"), flags.Int64("weight", 3800, "the most that it may weigh")
+	cost := flags.Int64("cost", 3500, "the most that a design may cost")
+	weight := flags.Int64("weight", 3800, "the most that it may weigh")
 	tolerance := flags.Int64("tolerance", 0, "also list designs whose value is so much below the best")
 	_ = flags.Parse(args) // which exits on an error
-	if !slices.Contains([]backend.Kind{backend.CPU, backend.MCPU, backend.GPU}, backend.Kind(*kind)) || min(*cost, *weight, *tolerance) < 0 {
+	kinds := []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
+	if !slices.Contains(kinds, backend.Kind(*kind)) || min(*cost, *weight, *tolerance) < 0 {
 		return errors.New("the back end has to be cpu, mcpu or gpu, and no number may be negative")
 	}
 	text := drone
@@ -67,7 +69,8 @@ func command(args []string, out io.Writer) (err error) {
 		for component, alternative := range found.Choice {
 			sum, parts = sum.plus(components[component][alternative]), append(parts, names[component][alternative])
 		}
-		fmt.Fprintf(out, "value %d, cost %d, weight %d: %s\n", sum.value, sum.cost, sum.weight, strings.Join(parts, ", "))
+		fmt.Fprintf(out, "value %d, cost %d, weight %d: %s\n",
+			sum.value, sum.cost, sum.weight, strings.Join(parts, ", "))
 	}
 	switch {
 	case err == nil && result.Ending != branch.Proven:
@@ -96,7 +99,8 @@ func readComponents(text []byte) (components [][]figures, names [][]string, err 
 		}
 		var numbers [3]int64
 		for k, field := range record[2:] {
-			if numbers[k], err = strconv.ParseInt(field, 10, 64); err != nil || numbers[k] < 0 || numbers[k] > mostFigure {
+			numbers[k], err = strconv.ParseInt(field, 10, 64)
+			if err != nil || numbers[k] < 0 || numbers[k] > mostFigure {
 				return nil, nil, fmt.Errorf("row %d: %q is not a whole number from 0 to %d", row+2, field, mostFigure)
 			}
 		}
@@ -105,9 +109,11 @@ func readComponents(text []byte) (components [][]figures, names [][]string, err 
 			known, components, names = append(known, component), append(components, nil), append(names, nil)
 		}
 		k := slices.Index(known, component)
-		components[k], names[k] = append(components[k], figures{numbers[0], numbers[1], numbers[2]}), append(names[k], record[0]+" "+record[1])
+		components[k] = append(components[k], figures{value: numbers[0], cost: numbers[1], weight: numbers[2]})
+		names[k] = append(names[k], record[0]+" "+record[1])
 		if len(known) > mostComponents || len(components[k]) > mostAlternatives {
-			return nil, nil, fmt.Errorf("row %d: the limit is %d components of %d alternatives", row+2, mostComponents, mostAlternatives)
+			return nil, nil, fmt.Errorf("row %d: the limit is %d components of %d alternatives",
+				row+2, mostComponents, mostAlternatives)
 		}
 	}
 	return components, names, checkSpelling(known, components)
@@ -118,7 +124,8 @@ func checkSpelling(known []string, components [][]figures) error {
 	for lone, name := range known {
 		for other, meant := range known {
 			if len(components[lone]) == 1 && len(components[other]) > 1 && isOneSlipApart([]rune(name), []rune(meant)) {
-				return fmt.Errorf("the component %q has one row, which may be meant for %q; spell them alike, or give it a name that differs more", name, meant)
+				return fmt.Errorf("the component %q has one row, which may be meant for %q; "+
+					"spell them alike, or give it a name that differs more", name, meant)
 			}
 		}
 	}

@@ -78,7 +78,8 @@ func (f *fence) turn(wall []vec, before, at, next vec) []vec {
 	// On the Earth, walls and geodesics curve a little against the outline.
 	doubt := 1e-9
 	if f.round {
-		doubt += (at.minus(before).length()+at.minus(next).length())*(f.flattening+f.distance/f.radius) + f.flattening*f.distance/f.radius
+		edges := at.minus(before).length() + at.minus(next).length()
+		doubt += edges*(f.flattening+f.distance/f.radius) + f.flattening*f.distance/f.radius
 	}
 	if angle < -doubt {
 		end, _ := f.step(at, in, f.distance)

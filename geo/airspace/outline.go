@@ -225,7 +225,8 @@ func errTwoWays(from, to orb.Point) error {
 	if higher > 180+sameDegrees && lower >= 0 { // longitudes from 0 to 360
 		seam, written, meant = 0, higher, higher-360
 	}
-	return fmt.Errorf("its edge from (%.10g, %.10g) to (%.10g, %.10g) spans %.10g degrees of longitude, and could go either way round the Earth; "+
-		"to cross %d°, split the area there or write %.10g for %.10g, and so on; to go the long way, add a vertex halfway",
+	return fmt.Errorf("its edge from (%.10g, %.10g) to (%.10g, %.10g) spans %.10g degrees of longitude, "+
+		"and could go either way round the Earth; to cross %d°, split the area there or write %.10g for %.10g, "+
+		"and so on; to go the long way, add a vertex halfway",
 		from.Lon(), from.Lat(), to.Lon(), to.Lat(), higher-lower, seam, meant, written)
 }

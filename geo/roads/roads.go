@@ -85,7 +85,8 @@ func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router,
 	}
 	count := len(stops.Points)
 	nodes, edges := len(n.junctions)+count, 2*(len(n.links)+count)
-	bytes := nodes*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + edges*(hierarchy.BytesPerEdge+48)
+	const bytesPerEdge = hierarchy.BytesPerEdge + 48 // with the edge itself and its stretch
+	bytes := nodes*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + edges*bytesPerEdge
 	what := fmt.Sprintf("a road network of %d junctions", len(n.junctions))
 	if err := run.ClaimMemory(what, uint64(bytes)); err != nil {
 		return nil, err

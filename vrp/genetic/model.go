@@ -67,11 +67,12 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	}
 	slices.Sort(m.places[1:])
 	n, limits, symmetric := len(m.places), p.Limits, p.Costs.Symmetric()
+	oneIf := integers.OneIf[int64]
 	m.rules = rules{
 		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty),
 		effort: effort, capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)),
-		maxLength: orNoLimit(limits.MaxLength), limited: integers.OneIf[int64](limits.Any()),
-		symmetric: integers.OneIf[int64](symmetric), measured: integers.OneIf[int64](!symmetric || limits.MaxLength > 0),
+		maxLength: orNoLimit(limits.MaxLength),
+		limited:   oneIf(limits.Any()), symmetric: oneIf(symmetric), measured: oneIf(!symmetric || limits.MaxLength > 0),
 	}
 	carried := 1.0
 	for _, place := range m.places[1:] {

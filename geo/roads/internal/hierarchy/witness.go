@@ -54,7 +54,7 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 	}
 	for _, in := range ins {
 		w.begin(len(c.out), in.other)
-		w.labels[node] = label{Weight: Weight{First: -1, Second: 0}, stamp: w.stamp, note: -1} // nothing improves on it, so no path passes it
+		w.labels[node] = label{Weight: Weight{First: -1}, stamp: w.stamp, note: -1} // so no path passes it
 		for k, out := range outs {
 			w.goals[k].reach = -1
 			if out.other != in.other {

@@ -14,9 +14,9 @@ const entropyUnit = 1024
 // one more tour takes it in place of a leg that none has.
 func commonness(members int) []int32 {
 	mass := func(count int) float64 { return float64(count) * math.Log(float64(max(count, 1))) }
-	table := make([]int32, members)
+	table, most := make([]int32, members), mass(members)-mass(members-1)
 	for others := 1; others < members; others++ {
-		table[others] = int32(math.Round(entropyUnit * (mass(others+1) - mass(others)) / (mass(members) - mass(members-1))))
+		table[others] = int32(math.Round(entropyUnit * (mass(others+1) - mass(others)) / most))
 	}
 	return table
 }
