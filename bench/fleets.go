@@ -15,6 +15,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/app/format"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -135,7 +136,7 @@ func withWindows(stops int) *solve.Input {
 		{Name: "demand", Numbers: demand}, {Name: "window_start", Numbers: opens},
 		{Name: "window_end", Numbers: closes},
 	}
-	in.Stated = solve.Stated{Rounding: geo.RoundThousandths, Capacity: 300, Speed: 60, Service: service}
+	in.Stated = input.Stated{Rounding: geo.RoundThousandths, Capacity: 300, Speed: 60, Service: service}
 	return in
 }
 

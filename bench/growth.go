@@ -12,6 +12,7 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/app/format"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -60,7 +61,7 @@ func timeWideTable(columns int) (seconds float64) {
 func timeAreas(areas int) float64 {
 	const stops = 100
 	points, side := scattered(stops+areas).Points, 20/math.Sqrt(float64(areas))
-	in := &solve.Input{Points: points[:stops], Avoid: &solve.Areas{}}
+	in := &solve.Input{Points: points[:stops], Avoid: &input.Areas{}}
 	for _, p := range points[stops:] {
 		lon, lat := p.Lon(), min(p.Lat(), 89)
 		in.Avoid.Shapes = append(in.Avoid.Shapes, orb.MultiPolygon{

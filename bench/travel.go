@@ -13,6 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/refuel"
 	"geotour/internal/app/format"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -32,7 +33,7 @@ func benchAirspace() {
 	places = slices.DeleteFunc(places, func(p orb.Point) bool { return !contiguous.Contains(p) })
 	areas, _, err := format.ReadAreas(ctx, dataFile("areas/us-special-use-airspace.geojson.gz"), geo.WGS84)
 	must(0, err)
-	r := solved(&solve.Input{Points: places, Avoid: &solve.Areas{Shapes: areas}}, solve.Options{Backend: backend.MCPU})
+	r := solved(&solve.Input{Points: places, Avoid: &input.Areas{Shapes: areas}}, solve.Options{Backend: backend.MCPU})
 	seconds := 0.0
 	last := slices.IndexFunc(r.Stages, func(s backend.Stage) bool { return s.Name == "detours" })
 	for _, stage := range r.Stages[:last+1] {

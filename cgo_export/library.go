@@ -16,6 +16,7 @@ import (
 	"geotour/cgo_export/internal/job"
 	"geotour/internal/memory"
 	"geotour/vrp/column"
+	"geotour/vrp/option"
 	"geotour/vrp/solve"
 )
 
@@ -34,7 +35,7 @@ func geotour_describe(topic *C.const_char, text *C.char, size C.int64_t, length 
 		var value any
 		switch name := C.GoString(topic); name {
 		case "options":
-			value = solve.OptionTable()
+			value = option.Table()
 		case "devices":
 			value = solve.Devices()
 		default:

@@ -2,13 +2,11 @@ package main
 
 import (
 	"errors"
-	"io"
-	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
 	"geotour/internal/fault"
+	"geotour/vrp/option"
 	"geotour/vrp/solve"
 )
 
@@ -28,53 +26,15 @@ type call struct {
 	bar            *progressBar
 }
 
-// placeholders stand for an option's value in the help, by the option's type.
-var placeholders = map[string]string{
-	"integer": "N", "number": "NUMBER", "text": "ID", "field": "COLUMN", "fields": "COLUMN,COLUMN", "ids": "ID,ID", "file": "FILE",
-	"conditions": "COLUMN=A,B", "choice": "NAME", "choices": "NAME,NAME", "flag": "bool",
-	"value": "VALUE", "duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q",
-}
-
-// optionFlag is a row of the option table as a pflag.Value.
-type optionFlag struct {
-	solve.Option
-	options *solve.Options
-}
-
-func (f optionFlag) Set(value string) error {
-	if value == "" { // most likely a shell variable that was not set
-		return fault.Input("option %s needs a value", f.Name)
-	}
-	return f.options.Set(f.Name, value)
-}
-
-func (f optionFlag) String() string { return f.Default }
-func (f optionFlag) Type() string   { return placeholders[f.Option.Type] }
-
 // flags returns the flags of a command, bound to the call.
 func (c *call) flags(cmd *command) *pflag.FlagSet {
-	flags := pflag.NewFlagSet(cmd.name, pflag.ContinueOnError)
-	flags.SortFlags = false
-	flags.SetOutput(io.Discard)
-	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(strings.ReplaceAll(strings.ToLower(name), "_", "-"))
-	})
+	flags := option.NewFlagSet(cmd.name)
 	if cmd.output != "" {
 		flags.StringArrayVarP(&c.outputs, "output", "o", nil, cmd.output)
 	}
 	flags.BoolVar(&c.json, "json", false, "print the result as JSON")
-	for _, option := range solve.OptionTable() {
-		if !slices.ContainsFunc(option.Jobs, func(job string) bool { return slices.Contains(cmd.jobs, job) }) {
-			continue
-		}
-		help := option.Help
-		if len(option.Choices) > 0 {
-			help = strings.Join(option.Choices, ", ") + ": " + help
-		}
-		flag := flags.VarPF(optionFlag{option, &c.options}, option.Name, "", help)
-		if option.Type == "flag" {
-			flag.NoOptDefVal = "true"
-		}
+	if cmd.jobs != nil {
+		c.options.AddFlags(flags, cmd.jobs...)
 	}
 	if cmd.more != nil {
 		cmd.more(c, flags)

@@ -3,6 +3,8 @@ package main
 import (
 	"strings"
 
+	"geotour/vrp/option"
+
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/pflag"
 )
@@ -68,11 +70,11 @@ const (
 )
 
 func headingOf(flag *pflag.Flag) string {
-	option, isOption := flag.Value.(optionFlag)
+	value, isOption := flag.Value.(*option.Flag)
 	if !isOption {
 		return generalFlags
 	}
-	switch job, _, _ := strings.Cut(option.Jobs[0], "-"); job {
+	switch job, _, _ := strings.Cut(value.Option.Jobs[0], "-"); job {
 	case "ends", "fleet":
 		return fleetFlags
 	case "travel":

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"geotour/vrp/option"
 	"geotour/vrp/solve"
 )
 
@@ -94,7 +95,7 @@ func TestHelpAndVersion(t *testing.T) {
 			t.Errorf("%s: %+v", cmd.name, help)
 		}
 		expectIn(t, overview.stdout, "geotour "+cmd.name)
-		for _, option := range solve.OptionTable() {
+		for _, option := range option.Table() {
 			if slices.Contains(option.Jobs, cmd.name) || slices.Contains(cmd.jobs, "fleet") && slices.Contains(option.Jobs, "fleet") {
 				expectIn(t, help.stdout, "--"+option.Name+" ")
 			}
@@ -104,7 +105,7 @@ func TestHelpAndVersion(t *testing.T) {
 
 func TestManualNamesEveryOption(t *testing.T) {
 	manual := contentOf(t, "../../docs/command-line.md")
-	for _, option := range solve.OptionTable() {
+	for _, option := range option.Table() {
 		if slices.ContainsFunc(option.Jobs, func(job string) bool {
 			return slices.Contains([]string{"solve", "compare", "check", "matrix", "matrix-file", "plan-file", "read", "ends", "fleet", "fleet-file", "travel", "travel-file", "travel-matrix"}, job)
 		}) {

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 
 	"geotour/internal/app/format"
 	"geotour/internal/fault"
+	"geotour/vrp/option"
 	"geotour/vrp/solve"
 )
 
@@ -35,10 +35,10 @@ const largeMatrix = 1e7
 
 // addTargetFlags gives the flags that pick columns and rows a twin for the file of targets.
 func addTargetFlags(c *call, flags *pflag.FlagSet) {
-	for _, option := range solve.OptionTable() {
-		if slices.Contains([]string{"id-field", "lon-field", "lat-field", "where"}, option.Name) {
-			flags.Var(optionFlag{option, &c.targetOptions}, "target-"+option.Name, "as --"+option.Name+", for the file of targets")
-		}
+	all := option.NewFlagSet("targets")
+	c.targetOptions.AddFlags(all)
+	for _, name := range []string{"id-field", "lon-field", "lat-field", "where"} {
+		flags.Var(all.Lookup(name).Value, "target-"+name, "as --"+name+", for the file of targets")
 	}
 }
 

@@ -15,12 +15,14 @@ import (
 
 	"geotour/internal/app/calibrate"
 	"geotour/internal/testkit"
+	"geotour/vrp/result"
+	"geotour/vrp/option"
 	"geotour/vrp/solve"
 )
 
 func TestPromiseOfOptions(t *testing.T) {
 	lines := []string{fmt.Sprint("exit codes: ", exitOK, exitFailure, exitBadInput)}
-	for _, option := range solve.OptionTable() {
+	for _, option := range option.Table() {
 		if lines = append(lines, "option "+option.Name+": type "+option.Type); option.Default != "" {
 			lines = append(lines, "option "+option.Name+": default "+option.Default)
 		}
@@ -100,7 +102,7 @@ func TestPromiseOfJSON(t *testing.T) {
 	inFolderWith(t)
 	lines := slices.Concat(
 		keysOfType("devices: ", reflect.TypeFor[solve.Machine]()), keysOfType("calibrate: ", reflect.TypeFor[calibrate.Report]()),
-		keysOfType("options: ", reflect.TypeFor[[]solve.Option]()), keysOfType("compare: .skipped", reflect.TypeFor[[]solve.Skipped]()),
+		keysOfType("options: ", reflect.TypeFor[[]option.Option]()), keysOfType("compare: .skipped", reflect.TypeFor[[]result.Skipped]()),
 	)
 	for _, args := range [][]string{
 		slices.Concat([]string{"solve", "-o", "plan.json"}, sampleFleet), append([]string{"solve"}, sampleByRoad...),

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"geotour/internal/testkit"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -88,7 +89,7 @@ func TestAPlanIsImprovedInPlaceUnlessItDoesNotFit(t *testing.T) {
 }
 
 func TestUnequalWorkMayGiveUnequalPlans(t *testing.T) {
-	fast := solve.Result{Input: &solve.Input{IDs: []string{"a"}}, Method: solve.Search, Iterations: 9000, Cost: 71, Seconds: solve.Seconds{Solve: 2}}
+	fast := solve.Result{Input: &solve.Input{IDs: []string{"a"}}, Method: solve.Search, Iterations: 9000, Cost: 71, Seconds: result.Seconds{Solve: 2}}
 	slow := fast
 	slow.Iterations, slow.Cost = 3000, 72
 	var stdout bytes.Buffer

@@ -8,6 +8,8 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -22,7 +24,7 @@ func headline(r *solve.Result) string {
 	}
 	isRound := slices.Equal(starts, ends)
 	way := placesIn(r.Input, " from ", starts)
-	if !isRound || slices.Contains(ends, solve.NoRow) {
+	if !isRound || slices.Contains(ends, input.NoRow) {
 		way += placesIn(r.Input, " to ", ends)
 	}
 	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.CostUnit, r.Cost, r.Length, r.Unit), measure(r.Measure(), r.Travel), count(len(r.Routes), "route"),
@@ -38,9 +40,9 @@ func placesIn(in *solve.Input, word string, rows []int) string {
 	switch rows = slices.Compact(slices.Sorted(slices.Values(rows))); {
 	case len(rows) == 0:
 		return ""
-	case rows[0] == solve.NoRow && len(rows) == 1:
+	case rows[0] == input.NoRow && len(rows) == 1:
 		return word + "anywhere"
-	case rows[0] == solve.NoRow:
+	case rows[0] == input.NoRow:
 		return word + "several places"
 	case len(rows) == 1:
 		return word + shown(in.ID(rows[0]))
@@ -61,7 +63,7 @@ func costAndLength(costUnit string, cost, total float64, unit geo.Unit) string {
 // idsOf passes over open ends.
 func idsOf(in *solve.Input, rows ...int) (ids []string) {
 	for _, row := range rows {
-		if row != solve.NoRow {
+		if row != input.NoRow {
 			ids = append(ids, shown(in.ID(row)))
 		}
 	}
@@ -96,7 +98,7 @@ func routeSummary(r *solve.Result, route solve.Route) string {
 	return strings.Join(parts, ", ")
 }
 
-func printIdle(out printer, idle []solve.IdleVehicle) {
+func printIdle(out printer, idle []result.IdleVehicle) {
 	var names []string
 	for _, v := range idle[:min(len(idle), shownIdle)] {
 		names = append(names, vehicleText(v.Vehicle, v.Name))
@@ -110,8 +112,8 @@ func printIdle(out printer, idle []solve.IdleVehicle) {
 }
 
 // printColumns says which column was taken for what, a line for each table. Ids and axes under their plain names need no word.
-func printColumns(out printer, uses []solve.ColumnUse) {
-	needsWord := func(use solve.ColumnUse) bool {
+func printColumns(out printer, uses []input.ColumnUse) {
+	needsWord := func(use input.ColumnUse) bool {
 		return use.Role != "filter" && !slices.Contains([]string{"id", "lon", "lat", "x", "y"}, strings.ToLower(use.Column))
 	}
 	if !slices.ContainsFunc(uses, needsWord) {

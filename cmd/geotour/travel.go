@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"geotour/geo"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -33,8 +34,8 @@ func pathIDs(r *solve.Result, route solve.Route) (ids []string) {
 	return ids
 }
 
-func printSnaps(out printer, snaps []solve.Snap, unit geo.Unit) {
-	var furthest *solve.Snap
+func printSnaps(out printer, snaps []result.Snap, unit geo.Unit) {
+	var furthest *result.Snap
 	for k, snap := range snaps {
 		if snap.OnRoad && (furthest == nil || snap.Distance > furthest.Distance) {
 			furthest = &snaps[k]
@@ -45,7 +46,7 @@ func printSnaps(out printer, snaps []solve.Snap, unit geo.Unit) {
 	}
 }
 
-func printCutOff(out printer, places []solve.CutOff) {
+func printCutOff(out printer, places []result.CutOff) {
 	for _, place := range places[:min(len(places), shownUnserved)] {
 		what := "unreachable"
 		if place.IsTarget {

@@ -6,7 +6,10 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/input"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/result"
 )
 
 // givenRoute is a route of a GivenPlan. Start and end are rows, or NoRow where the plan names none.
@@ -23,7 +26,7 @@ func (c *checker) withoutEnds(r givenRoute) givenRoute {
 	if last := len(r.stops) - 1; last >= 0 && c.isDepotRow(r.stops[last]) {
 		r.end, r.stops = r.stops[last], r.stops[:last]
 	}
-	if last := len(r.stops) - 1; r.start == NoRow && last > 1 && r.stops[0] == r.stops[last] {
+	if last := len(r.stops) - 1; r.start == input.NoRow && last > 1 && r.stops[0] == r.stops[last] {
 		c.breaks("route %d starts and ends at %q, which is no depot; give the depots or the fleet that the plan is for", r.vehicle, c.in.ID(r.stops[0]))
 	}
 	return r
@@ -33,7 +36,7 @@ func (c *checker) addRoute(given givenRoute) {
 	if len(given.stops) == 0 {
 		return
 	}
-	checked, route := CheckedRoute{Vehicle: given.vehicle, Loads: make([]float64, len(c.kinds))}, vrp.Route{}
+	checked, route := result.CheckedRoute{Vehicle: given.vehicle, Loads: make([]float64, len(c.kinds))}, vrp.Route{}
 	isCut := false
 	for _, row := range given.stops {
 		checked.Stops = append(checked.Stops, c.in.ID(row))
@@ -46,8 +49,8 @@ func (c *checker) addRoute(given givenRoute) {
 	c.routesOf[route.Vehicle]++
 	g, trip := &c.groups[route.Vehicle], c.fit(route.Vehicle, route.Stops)
 	route.Length, c.length, checked.Load = trip.Cost, c.length+trip.Length, c.sumLoads(route.Stops, checked.Loads)
-	checked.Depot, checked.depot = c.checkEnd(given.vehicle, "start", given.start, g.start)
-	checked.End, checked.end = c.checkEnd(given.vehicle, "end", given.end, g.end)
+	checked.Depot = c.checkEnd(given.vehicle, "start", given.start, g.start)
+	checked.End = c.checkEnd(given.vehicle, "end", given.end, g.end)
 	if c.checkGaps(given.vehicle, route, trip) && !isCut {
 		checked.Length, checked.Cost = new(c.inUnit(trip.Length)), new(c.price(route.Vehicle, trip.Cost))
 	}
@@ -86,7 +89,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 	}
 	var fitting []int
 	for k := range c.groups {
-		if g := &c.groups[k]; (given.start == NoRow || given.start == c.row(g.start)) && (given.end == NoRow || given.end == c.row(g.end)) {
+		if g := &c.groups[k]; (given.start == input.NoRow || given.start == c.row(g.start)) && (given.end == input.NoRow || given.end == c.row(g.end)) {
 			fitting = append(fitting, k)
 		}
 	}
@@ -103,18 +106,18 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 
 // checkEnd compares the row that a plan names as a route's start or end with its vehicle's place, and
 // returns the id of that.
-func (c *checker) checkEnd(vehicle int, verb string, row, place int) (string, *string) {
+func (c *checker) checkEnd(vehicle int, verb string, row, place int) *string {
 	if place == vrp.Nowhere {
-		if row != NoRow {
+		if row != input.NoRow {
 			c.breaks("route %d %ss at %q, but its %[2]s is open", vehicle, verb, c.in.ID(row))
 		}
-		return "", nil
+		return nil
 	}
-	if row != NoRow && row != c.row(place) {
+	if row != input.NoRow && row != c.row(place) {
 		c.breaks("route %d %ss at %q, but has to %[2]s at %[4]s", vehicle, verb, c.in.ID(row), c.name(place))
 	}
 	id := c.in.ID(c.row(place))
-	return id, &id
+	return &id
 }
 
 // checkGaps reports whether all legs can be travelled.
@@ -143,21 +146,21 @@ func (c *checker) wordViolations(vehicle int, route vrp.Route, e *vrp.RouteEval)
 		case vrp.NoWay:
 		case vrp.TooHeavy:
 			c.breaks("route %d carries %s%s, over the capacity of %s",
-				vehicle, formatNumber(inLoadUnits(e.Load[at])), c.ofKind(at), formatNumber(inLoadUnits(g.capacity[at])))
+				vehicle, say.Number(inLoadUnits(e.Load[at])), c.ofKind(at), say.Number(inLoadUnits(g.capacity[at])))
 		case vrp.TooMany:
 			c.breaks("route %d has %d stops, over the limit of %d", vehicle, len(route.Stops), g.maxStops)
 		case vrp.TooFar:
 			c.breaks("route %d is %s %s long, over the limit of %s %[3]s",
-				vehicle, formatNumber(c.inUnit(e.Length)), c.Unit, formatNumber(g.maxLength))
+				vehicle, say.Number(c.inUnit(e.Length)), c.Unit, say.Number(g.maxLength))
 		case vrp.TooLate:
 			stop := int(route.Stops[at])
 			late = append(late, fmt.Sprintf("%s at %s (closes at %s)",
-				c.name(stop), c.clock.phrase(e.Arrive[at]), c.clock.phrase(c.windows[stop].Closes)))
+				c.name(stop), phrase(c.clock, e.Arrive[at]), phrase(c.clock, c.windows[stop].Closes)))
 			if k+1 == len(e.Violations) || e.Violations[k+1].Rule != vrp.TooLate {
 				c.breaks("route %d comes too late to %s", vehicle, someOf(late))
 			}
 		case vrp.PastShift:
-			c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, c.clock.phrase(e.Return), c.shiftEnd(g))
+			c.breaks("route %d ends at %s, but its shift ends at %s", vehicle, phrase(c.clock, e.Return), c.shiftEnd(g))
 		case vrp.TooLong:
 			c.breaks("route %d takes %s minutes, over the limit of %s",
 				vehicle, figure(calendar.InMinutes(e.Return-e.Leave)), figure(calendar.InMinutes(g.maxDuration)))

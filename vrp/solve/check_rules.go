@@ -12,6 +12,8 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/result"
 )
 
 // checker turns a given plan into one of the problem, and words what is wrong with it.
@@ -44,7 +46,7 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 			switch {
 			case c.isDepotRow(row):
 				c.breaks("route %d has the depot, %q, among its stops", route.vehicle, c.in.ID(row))
-			case c.in.isMissing(row) && c.in.Table == nil:
+			case c.in.IsMissing(row) && c.in.Table == nil:
 				unplaced = append(unplaced, strconv.Quote(c.in.ID(row)))
 			case c.cutOff[row] != "":
 				c.gap, cutOff = true, append(cutOff, fmt.Sprintf("%q (%s)", c.in.ID(row), c.cutOff[row]))
@@ -60,7 +62,7 @@ func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
 			continue
 		}
 		if reason := c.excuse(row, roomForAll); reason != "" {
-			c.verdict.Unserved = append(c.verdict.Unserved, LeftOut{c.in.ID(row), reason})
+			c.verdict.Unserved = append(c.verdict.Unserved, result.LeftOut{ID: c.in.ID(row), Reason: reason})
 		} else {
 			forgotten = append(forgotten, strconv.Quote(c.in.ID(row)))
 		}
@@ -130,7 +132,7 @@ func (c *checker) conclude() {
 			unit = ""
 		}
 		c.warn("the plan says that it costs %s, but it costs %s%s; was it made with another metric, unit or rounding, or other ends?",
-			formatNumber(*v.StatedCost), formatNumber(*v.Cost), unit)
+			say.Number(*v.StatedCost), say.Number(*v.Cost), unit)
 	}
 	v.Warnings = append([]string{}, c.warnings...)
 }
@@ -140,7 +142,7 @@ var wholeSteps = map[geo.Rounding]float64{geo.RoundDimacs: 10, geo.RoundThousand
 
 // roundsTo reports whether a value agrees with a stated one to the last decimal that this has.
 func roundsTo(value, stated float64) bool {
-	_, decimals, _ := strings.Cut(formatNumber(stated), ".")
+	_, decimals, _ := strings.Cut(say.Number(stated), ".")
 	return math.Abs(value-stated) <= max(0.5*math.Pow10(-len(decimals)), 1e-12*value)
 }
 

@@ -1,66 +1,26 @@
 package solve
 
 import (
-	"fmt"
 	"math"
-	"time"
 
 	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/result"
 )
-
-// TimeStyle is a way to write times.
-type TimeStyle string
-
-// The styles.
-const (
-	Minutes    TimeStyle = "minutes"
-	ClockTimes TimeStyle = "clock"
-	DateTimes  TimeStyle = "date-time"
-)
-
-// Clock writes a result's times, which are minutes from its Origin, in the style of the input's.
-type Clock struct {
-	Style TimeStyle
-	// Origin is the midnight that begins the first day. Its date counts for DateTimes only, and its zone
-	// only if Zoned.
-	Origin time.Time
-	Zoned  bool
-}
 
 func newClock(times *calendar.Axis) *Clock {
 	origin, zoned := times.Origin()
-	return &Clock{TimeStyle(times.Style()), origin, zoned}
-}
-
-// Time returns a time to the second.
-func (c *Clock) Time(minutes float64) time.Time {
-	return time.Unix(c.Origin.Unix()+int64(math.Round(minutes*60)), 0).In(c.Origin.Location())
-}
-
-// Format writes a time like 510.25, like 08:30:15 (with +1 on the next day), or as ISO 8601 does.
-func (c *Clock) Format(minutes float64) string {
-	switch days := int64(math.Round(minutes*60)) / (calendar.Day * 60); {
-	case c.Style == Minutes:
-		return figure(minutes)
-	case c.Style == DateTimes && c.Zoned:
-		return c.Time(minutes).Format(time.RFC3339)
-	case c.Style == DateTimes:
-		return c.Time(minutes).Format("2006-01-02T15:04:05")
-	case days > 0:
-		return fmt.Sprintf("%s+%d", c.Time(minutes).Format(time.TimeOnly), days)
-	default:
-		return c.Time(minutes).Format(time.TimeOnly)
-	}
+	return &Clock{Style: result.TimeStyle(times.Style()), Origin: origin, Zoned: zoned}
 }
 
 // phrase writes a time for a message.
-func (c *Clock) phrase(at vrp.Time) string {
-	if c.Style == Minutes {
+func phrase(c *Clock, at vrp.Time) string {
+	if c.Style == result.Minutes {
 		return "minute " + figure(calendar.InMinutes(at))
 	}
 	return c.Format(calendar.InMinutes(at))
 }
 
 // figure writes a number to the thousandth.
-func figure(value float64) string { return formatNumber(math.Round(value*1000) / 1000) }
+func figure(value float64) string { return say.Number(math.Round(value*1000) / 1000) }

@@ -9,6 +9,7 @@ import (
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/column"
+	"geotour/vrp/option"
 )
 
 // sampledCells is how many filled cells show what a column holds.
@@ -26,9 +27,9 @@ var (
 )
 
 // sample returns the first cells of a column that have a value.
-func (c *Column) sample() (cells []string) {
-	for row := 0; row < c.size() && len(cells) < sampledCells; row++ {
-		if text := c.value(row); text != "" {
+func sample(c *Column) (cells []string) {
+	for row := 0; row < c.Len() && len(cells) < sampledCells; row++ {
+		if text := c.Value(row); text != "" {
 			cells = append(cells, text)
 		}
 	}
@@ -36,9 +37,9 @@ func (c *Column) sample() (cells []string) {
 }
 
 // varies reports whether a column's cells differ by more than their letter case.
-func (c *Column) varies() bool {
-	for row := range c.size() {
-		if !strings.EqualFold(c.cell(row), c.cell(0)) {
+func varies(c *Column) bool {
+	for row := range c.Len() {
+		if !strings.EqualFold(c.Cell(row), c.Cell(0)) {
 			return true
 		}
 	}
@@ -64,14 +65,14 @@ func isSpanOfDay(text string) bool {
 	if ends == nil {
 		return false
 	}
-	opens, _ := parseAmount(ends[1]) // the pattern has only digits
-	closes, _ := parseAmount(ends[2])
+	opens, _ := option.ParseAmount(ends[1]) // the pattern has only digits
+	closes, _ := option.ParseAmount(ends[2])
 	return opens < closes && closes <= midnight
 }
 
 // holdsTimes reports whether a column plainly holds times or durations, by its cells or by its name.
-func (c *Column) holdsTimes() bool {
-	cells := c.sample()
+func holdsTimes(c *Column) bool {
+	cells := sample(c)
 	if column.IsRecord(c.Name) {
 		return all(cells, clockSpanCell.MatchString)
 	}
@@ -83,20 +84,20 @@ func (c *Column) holdsTimes() bool {
 }
 
 // holdsAmounts reports whether a column has numbers, perhaps with a unit, that are not all 0.
-func (c *Column) holdsAmounts() bool {
-	if !mostly(c.sample(), amountCell.MatchString) {
+func holdsAmounts(c *Column) bool {
+	if !mostly(sample(c), amountCell.MatchString) {
 		return false
 	}
-	for row := range c.size() {
-		if hasFigure(c.value(row)) {
+	for row := range c.Len() {
+		if hasFigure(c.Value(row)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (c *Column) holdsLoads() bool {
-	return column.SpeaksOfLoad(c.Name) && c.holdsAmounts() || !column.IsRecord(c.Name) && all(c.sample(), loadCell.MatchString)
+func holdsLoads(c *Column) bool {
+	return column.SpeaksOfLoad(c.Name) && holdsAmounts(c) || !column.IsRecord(c.Name) && all(sample(c), loadCell.MatchString)
 }
 
 // refuseUnused returns the error for columns that hold something which the plan would not keep to, or nil for none.
@@ -145,7 +146,7 @@ func (t *task) checkUnused() error {
 		if tc == nil {
 			continue
 		}
-		times := tc.unusedThat((*Column).holdsTimes)
+		times := tc.unusedThat(holdsTimes)
 		second := slices.DeleteFunc(slices.Clone(times), func(c *Column) bool { return !column.IsSecondWindow(c.Name) })
 		if err := tc.refuseUnused(second, "a second window, which geotour cannot plan with", "keep one window in each row"); err != nil {
 			return err
@@ -169,7 +170,7 @@ func (t *task) checkUnusedLoads() error {
 	if largest < 0 {
 		return nil
 	}
-	pickups := stops.unusedThat(func(c *Column) bool { return column.IsPickup(c.Name) && c.holdsLoads() })
+	pickups := stops.unusedThat(func(c *Column) bool { return column.IsPickup(c.Name) && holdsLoads(c) })
 	err := stops.refuseUnused(pickups, "loads to pick up, which geotour cannot plan with beside deliveries",
 		"name them with the option demand-field if there are no others")
 	if err != nil {
@@ -179,15 +180,15 @@ func (t *task) checkUnusedLoads() error {
 		if t.DemandField != "" { // the user has chosen among the loads
 			return nil
 		}
-		return stops.refuseUnused(stops.unusedThat((*Column).holdsLoads), "loads that no capacity limits",
+		return stops.refuseUnused(stops.unusedThat(holdsLoads), "loads that no capacity limits",
 			"give each kind a capacity with the option capacities, or name the one that counts with the option demand-field")
 	}
 	// A capacity that takes all stops was hardly meant to count them.
 	isAmple := inLoadUnits(largest) >= float64(t.places()-len(t.depots))
-	candidates := stops.unusedThat(func(c *Column) bool { return c.holdsLoads() || column.MayBeLoad(c.Name) && c.holdsAmounts() })
+	candidates := stops.unusedThat(func(c *Column) bool { return holdsLoads(c) || column.MayBeLoad(c.Name) && holdsAmounts(c) })
 	if len(candidates) == 0 && isAmple {
 		candidates = stops.unusedThat(func(c *Column) bool {
-			return !column.IsRecord(c.Name) && !isCoordinate(c.Name) && !c.holdsTimes() && c.holdsAmounts()
+			return !column.IsRecord(c.Name) && !isCoordinate(c.Name) && !holdsTimes(c) && holdsAmounts(c)
 		})
 	}
 	return stops.refuseUnused(candidates, "what may be the loads, but each stop would count as 1 against the capacity",

@@ -5,14 +5,9 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
+	"geotour/vrp/option"
 )
-
-// ColumnUse says what a column was taken for.
-type ColumnUse struct {
-	Table  string `json:"table"` // stops, depots, fleet, refuel or costs
-	Column string `json:"column"`
-	Role   string `json:"role"`
-}
 
 // The tables whose columns a job reads.
 const (
@@ -72,7 +67,7 @@ func (tc *tableColumns) named(name string) *Column {
 
 // only returns the one column of amounts whose name fits, or nil if there are none or several.
 func (tc *tableColumns) only(fits func(name string) bool) *Column {
-	fitting := slices.DeleteFunc(slices.Clone(tc.all), func(c *Column) bool { return !fits(c.Name) || !c.holdsAmounts() })
+	fitting := slices.DeleteFunc(slices.Clone(tc.all), func(c *Column) bool { return !fits(c.Name) || !holdsAmounts(c) })
 	if len(fitting) != 1 {
 		return nil
 	}
@@ -105,7 +100,7 @@ func (tc *tableColumns) take(c *Column, role string) {
 		return
 	}
 	tc.taken[c] = true
-	if use := (ColumnUse{Table: tc.table, Column: c.Name, Role: role}); !slices.Contains(tc.task.uses, use) {
+	if use := (input.ColumnUse{Table: tc.table, Column: c.Name, Role: role}); !slices.Contains(tc.task.uses, use) {
 		tc.task.uses = append(tc.task.uses, use)
 	}
 }
@@ -113,21 +108,21 @@ func (tc *tableColumns) take(c *Column, role string) {
 // unused returns the columns that neither the job nor the table's reader has taken.
 func (tc *tableColumns) unused() []*Column {
 	return slices.DeleteFunc(slices.Clone(tc.all), func(c *Column) bool {
-		return tc.taken[c] || slices.ContainsFunc(tc.Taken, func(use ColumnUse) bool { return use.Table != ofCosts && use.Column == c.Name })
+		return tc.taken[c] || slices.ContainsFunc(tc.Taken, func(use input.ColumnUse) bool { return use.Table != ofCosts && use.Column == c.Name })
 	})
 }
 
 // columnUses lists the columns that the stops' reader and the job have taken.
-func (t *task) columnUses() []ColumnUse {
-	return append(append([]ColumnUse{}, t.in.Taken...), t.uses...)
+func (t *task) columnUses() []input.ColumnUse {
+	return append(append([]input.ColumnUse{}, t.in.Taken...), t.uses...)
 }
 
 // checkIgnored refuses to set aside a column that no table has.
 func (t *task) checkIgnored() error {
 	for _, name := range t.Ignore {
-		found := slices.ContainsFunc(t.in.Legend.Header, func(column string) bool { return namesColumn(name, ofCosts, column) })
+		found := slices.ContainsFunc(t.in.Legend.Header, func(column string) bool { return option.NamesColumn(name, ofCosts, column) })
 		for table, in := range map[string]*Input{ofStops: t.in, ofDepots: t.in.Depots, ofFleet: t.in.Fleet, ofRefuel: t.in.Refuel} {
-			found = found || in != nil && slices.ContainsFunc(in.Columns, func(c Column) bool { return namesColumn(name, table, c.Name) })
+			found = found || in != nil && slices.ContainsFunc(in.Columns, func(c Column) bool { return option.NamesColumn(name, table, c.Name) })
 		}
 		if !found {
 			return fault.Input("option ignore: there is no column %q", name)

@@ -88,7 +88,7 @@ func (t *task) readDemand(column *Column) (loads []vrp.Load, err error) {
 	for place, row := range t.stops() {
 		demand := 1.0
 		if column != nil {
-			if demand, err = t.in.amountIn(column, row, "demand"); err != nil {
+			if demand, err = amountIn(t.in, column, row, "demand"); err != nil {
 				return nil, err
 			}
 		}

@@ -2,7 +2,9 @@ package solve
 
 import (
 	"geotour/vrp"
+	"geotour/vrp/input"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/result"
 )
 
 // directTrip returns the way from start to end of a single tour that has no stops, or nil for any other job.
@@ -22,7 +24,7 @@ func (s *statement) addDirectRoute(r *Result) {
 	}
 	if !trip.Holds() {
 		r.Warnings = append(r.Warnings, "there is no route, as the way from the start to the end is missing or breaks a limit")
-		r.Certificate = Certificate{}
+		r.Certificate = result.Certificate{}
 		return
 	}
 	length := s.inUnit(trip.Length)
@@ -46,9 +48,9 @@ func (c *checker) countDirectTrip() {
 		return
 	}
 	v.Cost, v.Length = new(c.price(0, trip.Cost)), new(c.inUnit(trip.Length))
-	route := CheckedRoute{Vehicle: 1, Stops: []string{}, Length: v.Length, Cost: v.Cost, Loads: make([]float64, len(c.kinds))}
-	route.Depot, route.depot = c.checkEnd(1, "start", NoRow, g.start)
-	route.End, route.end = c.checkEnd(1, "end", NoRow, g.end)
+	route := result.CheckedRoute{Vehicle: 1, Stops: []string{}, Length: v.Length, Cost: v.Cost, Loads: make([]float64, len(c.kinds))}
+	route.Depot = c.checkEnd(1, "start", input.NoRow, g.start)
+	route.End = c.checkEnd(1, "end", input.NoRow, g.end)
 	if c.clock != nil {
 		route.Departure, route.Return, route.Duration = new(calendar.InMinutes(trip.Leave)), new(calendar.InMinutes(trip.Return)), new(calendar.InMinutes(trip.Return-trip.Leave))
 	}

@@ -12,10 +12,8 @@ import (
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
 )
-
-// NoRow stands for the start of a route that begins at its first stop, or the end of one that has no last leg.
-const NoRow = -1
 
 // ends are the places that the options and the added points give all routes.
 type ends struct {
@@ -28,10 +26,7 @@ type ends struct {
 func (t *task) findEnds(fleet *Input) (e *ends, err error) {
 	e = &ends{task: t}
 	e.lookUp(t.namedIDs(fleet))
-	startRow, endRow := NoRow, NoRow
-	if a := t.in.added; a != nil {
-		startRow, endRow = a.start, a.end
-	}
+	startRow, endRow := t.in.AddedEnds()
 	var errStart, errEnd error
 	e.start, errStart = e.findOne("start", t.Start, startRow)
 	e.end, errEnd = e.findOne("end", t.End, endRow)
@@ -60,7 +55,7 @@ func (t *task) namedIDs(fleet *Input) []string {
 	for _, h := range []column.Heading{column.Depot, column.Start, column.End} {
 		column, _ := t.columnsOf(ofFleet, fleet).find(h)
 		for row := range fleet.Len() {
-			ids = append(ids, column.cell(row))
+			ids = append(ids, column.Cell(row))
 		}
 	}
 	return ids
@@ -79,10 +74,10 @@ func (e *ends) lookUp(ids []string) {
 	for row := range e.in.Len() {
 		id := e.in.ID(row)
 		rows, wanted := e.rowsByID[id]
-		if rows != nil && rows[0] < own && row >= own && row < own+e.in.Depots.rows() {
+		if rows != nil && rows[0] < own && row >= own && row < own+e.in.Depots.Len() {
 			rows = nil
 		}
-		if wanted && len(rows) < 2 && (rows == nil || row < own+e.in.Depots.rows()) {
+		if wanted && len(rows) < 2 && (rows == nil || row < own+e.in.Depots.Len()) {
 			e.rowsByID[id] = append(rows, row)
 		}
 	}
@@ -98,7 +93,7 @@ func (e *ends) find(where, id string) (int, error) {
 				return 0, fault.Input("%s: no stop has the id %q, but one has %q; letter case counts", where, id, other)
 			}
 		}
-		if e.in.Depots.rows() > 0 {
+		if e.in.Depots.Len() > 0 {
 			first := e.in.ID(e.in.OwnRows())
 			return 0, fault.Input("%s: no depot or stop has the id %q; the first depot's is %q", where, id, first)
 		}
@@ -115,11 +110,11 @@ func (e *ends) find(where, id string) (int, error) {
 
 func (e *ends) findOne(option, id string, pointRow int) (int, error) {
 	switch {
-	case id != "" && pointRow != NoRow:
+	case id != "" && pointRow != input.NoRow:
 		return 0, fault.Input("option %s: the %[1]s is also given as a point; give one of the two", option)
 	case id != "":
 		return e.find("option "+option, id)
-	case pointRow != NoRow:
+	case pointRow != input.NoRow:
 		place, _ := e.place(pointRow)
 		return place, nil
 	}
@@ -139,7 +134,7 @@ func (e *ends) findDepots() error {
 		}
 	case len(stated.Depots) > 0:
 		rows = stated.Depots
-	case stated.fixesDepot():
+	case stated.FixesDepot():
 		e.given = []int{e.firstRow()}
 	}
 	for _, row := range rows {
@@ -157,8 +152,8 @@ func (e *ends) findListed() error {
 	if e.rowsByID[e.Depot] != nil || len(ids) < 2 {
 		ids = []string{e.Depot}
 	}
-	if len(ids) > maxDepots {
-		return fault.TooLarge("option depot: there are %d depots; the limit is %d", len(ids), maxDepots)
+	if len(ids) > input.MaxDepots {
+		return fault.TooLarge("option depot: there are %d depots; the limit is %d", len(ids), input.MaxDepots)
 	}
 	for _, id := range ids {
 		place, err := e.find("option depot", id)
@@ -183,7 +178,7 @@ func (e *ends) firstRow() int {
 
 // isNowhere reports whether a place has neither a position nor a leg in the cost table.
 func (t *task) isNowhere(place int) bool {
-	if t.in.Table == nil || !t.in.isMissing(t.row(place)) {
+	if t.in.Table == nil || !t.in.IsMissing(t.row(place)) {
 		return false
 	}
 	for other := range t.in.Table.Len() {
@@ -254,8 +249,8 @@ func (e *ends) listDepots() error {
 	}
 	depots = slices.DeleteFunc(append(depots, e.depots...), func(place int) bool { return place == vrp.Nowhere })
 	slices.Sort(depots)
-	if e.depots = slices.Compact(depots); len(e.depots) > maxDepots {
-		return fault.TooLarge("there are %d depots, starts and ends; the limit is %d", len(e.depots), maxDepots)
+	if e.depots = slices.Compact(depots); len(e.depots) > input.MaxDepots {
+		return fault.TooLarge("there are %d depots, starts and ends; the limit is %d", len(e.depots), input.MaxDepots)
 	}
 	if e.depot = e.vehicles[0].start; e.depot == vrp.Nowhere {
 		e.depot = e.vehicles[0].end

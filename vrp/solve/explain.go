@@ -5,6 +5,7 @@ import (
 
 	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
 )
 
 const noPosition = "it has no position"
@@ -45,9 +46,9 @@ func (s *statement) explain(left vrp.Unserved, group int) string {
 // shiftEnd says when a shift ends, and why if the cause is a depot's window.
 func (s *statement) shiftEnd(g *group) string {
 	if s.vehicles[g.rows[0]].cutShort {
-		return s.clock.phrase(g.hours.Closes) + ", when the window of " + s.name(g.end) + " closes"
+		return phrase(s.clock, g.hours.Closes) + ", when the window of " + s.name(g.end) + " closes"
 	}
-	return s.clock.phrase(g.hours.Closes)
+	return phrase(s.clock, g.hours.Closes)
 }
 
 func (s *statement) obstacle(group int, stop int32) string {
@@ -59,15 +60,15 @@ func (s *statement) obstacle(group int, stop int32) string {
 	broken := trip.Violation()
 	switch broken.Rule {
 	case vrp.TooHeavy:
-		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", formatNumber(inLoadUnits(trip.Load[broken.At])), s.ofKind(broken.At),
-			formatNumber(inLoadUnits(g.capacity[broken.At])))
+		return fmt.Sprintf("its demand of %s%s is over the capacity of %s", say.Number(inLoadUnits(trip.Load[broken.At])), s.ofKind(broken.At),
+			say.Number(inLoadUnits(g.capacity[broken.At])))
 	case vrp.TooFar:
-		return fmt.Sprintf("%s, %.3f %s, is over the limit of %s %[3]s", way, s.inUnit(trip.Length), s.Unit, formatNumber(g.maxLength))
+		return fmt.Sprintf("%s, %.3f %s, is over the limit of %s %[3]s", way, s.inUnit(trip.Length), s.Unit, say.Number(g.maxLength))
 	case vrp.TooLate:
 		return fmt.Sprintf("its window closes at %s, and a vehicle that leaves at %s arrives at %s",
-			s.clock.phrase(s.windows[stop].Closes), s.clock.phrase(trip.Leave), s.clock.phrase(trip.Arrive[0]))
+			phrase(s.clock, s.windows[stop].Closes), phrase(s.clock, trip.Leave), phrase(s.clock, trip.Arrive[0]))
 	case vrp.PastShift:
-		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", s.clock.phrase(trip.Return), s.shiftEnd(g))
+		return fmt.Sprintf("the route would end at %s, and the shift ends at %s", phrase(s.clock, trip.Return), s.shiftEnd(g))
 	case vrp.TooLong:
 		return fmt.Sprintf("%s takes %s minutes with the service, over the limit of %s", way,
 			figure(calendar.InMinutes(trip.Return-trip.Leave)), figure(calendar.InMinutes(g.maxDuration)))

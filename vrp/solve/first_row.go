@@ -19,7 +19,7 @@ var (
 
 // isGuessedDepot reports whether a place is the depot for no other reason than that it comes first.
 func (t *task) isGuessedDepot(place int) bool {
-	if !t.startsAtFirstRow || t.in.depotFromPlan || place != t.depot {
+	if !t.startsAtFirstRow || t.in.HasDepotFromPlan() || place != t.depot {
 		return false
 	}
 	return !slices.ContainsFunc(column.Words(t.in.ID(t.row(place))), func(word string) bool { return slices.Contains(depotWords, word) })
@@ -34,7 +34,7 @@ func (t *task) errGuessedDepot(has string) error {
 func (t *task) checkDepotCells(column *Column, what string) error {
 	hasWarned := false
 	for _, place := range t.depots {
-		text := column.value(t.row(place))
+		text := column.Value(t.row(place))
 		if !hasFigure(text) {
 			continue
 		}
@@ -60,7 +60,7 @@ func (t *task) checkEndDemands(column *Column) error {
 		if v.start == vrp.Nowhere || v.end == vrp.Nowhere || starts[v.end] {
 			continue
 		}
-		if text := column.value(t.row(v.end)); hasFigure(text) {
+		if text := column.Value(t.row(v.end)); hasFigure(text) {
 			return fault.Input("%s is the end of a route and no stop, so its demand of %s in column %q would not be carried; "+
 				"empty the cell, or keep the row as a stop and add another for the end", t.in.Describe(t.row(v.end)), text, column.Name)
 		}
@@ -70,12 +70,12 @@ func (t *task) checkEndDemands(column *Column) error {
 
 // checkUnitsRow refuses a second line of the header, whose units would be lost with a stop that has no position.
 func (t *task) checkUnitsRow() error {
-	if !t.in.isMissing(0) {
+	if !t.in.IsMissing(0) {
 		return nil
 	}
 	stops := t.stopColumns()
 	for _, c := range stops.all {
-		if text := c.value(0); stops.taken[c] && unitCell.MatchString(text) {
+		if text := c.Value(0); stops.taken[c] && unitCell.MatchString(text) {
 			return fault.Input("%s is a row of units, such as %q in column %q; delete it, and end the column's name in the unit", t.in.Describe(0), text, c.Name)
 		}
 	}

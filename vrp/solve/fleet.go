@@ -6,7 +6,9 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/input"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/result"
 )
 
 // vehicle is a row of the fleet, or the vehicles that the options put at one depot.
@@ -63,7 +65,7 @@ func (t *task) readVehicles() error {
 	if t.Fleet != "" && t.in.Fleet == nil {
 		return fault.Input("option fleet: the file %q has not been read into the input", t.Fleet)
 	}
-	if err := fleet.checkFleet(); err != nil {
+	if err := fleet.CheckFleet(); err != nil {
 		return err
 	}
 	e, err := t.findEnds(fleet)
@@ -101,7 +103,7 @@ func (t *task) usualVehicle() (v vehicle, err error) {
 	}
 	v.maxDuration = calendar.InSteps(stated.MaxDuration)
 	if t.MaxDuration != "" {
-		v.maxDuration, _ = parseMaxDuration(t.MaxDuration, 0) // the option has been checked
+		v.maxDuration, _ = calendar.ParseLimit(t.MaxDuration, 0) // the option has been checked
 	}
 	if t.FixedCost != nil {
 		v.fixedCost, t.priced = *t.FixedCost, true
@@ -150,8 +152,8 @@ func (t *task) countVehicles() error {
 	}
 	for k := range t.vehicles {
 		v := &t.vehicles[k]
-		if v.count > MaxVehicles-t.fleetSize {
-			return fault.TooLarge("there are more than %d vehicles; without a number there are as many as needed", MaxVehicles)
+		if v.count > input.MaxVehicles-t.fleetSize {
+			return fault.TooLarge("there are more than %d vehicles; without a number there are as many as needed", input.MaxVehicles)
 		}
 		v.first, t.fleetSize = t.fleetSize+1, t.fleetSize+v.count
 	}
@@ -209,12 +211,12 @@ func (t *task) numberRoutes(routes []vrp.Route) []int {
 }
 
 // idle lists the vehicles of a counted fleet that are not among some, which are sorted.
-func (t *task) idle(used []int) []IdleVehicle {
-	idle := []IdleVehicle{}
+func (t *task) idle(used []int) []result.IdleVehicle {
+	idle := []result.IdleVehicle{}
 	for _, v := range t.vehicles {
 		for number := v.first; t.counted && number < v.first+v.count; number++ {
 			if _, found := slices.BinarySearch(used, number); !found {
-				idle = append(idle, IdleVehicle{number, v.name})
+				idle = append(idle, result.IdleVehicle{Vehicle: number, Name: v.name})
 			}
 		}
 	}

@@ -2,13 +2,13 @@ package solve
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 
-	"geotour/vrp"
 	"geotour/vrp/column"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/option"
 )
 
 const minSpeed = 1e-6
@@ -47,7 +47,7 @@ var fleetFields = []fleetField{
 		return err
 	}},
 	{column.MaxDuration, "longest duration", "max-duration", func(v *vehicle, text string, unit columnUnit) (err error) {
-		v.maxDuration, err = parseMaxDuration(text, unit.minutes)
+		v.maxDuration, err = calendar.ParseLimit(text, unit.minutes)
 		return cmp.Or(err, checkLimitLooks(text, unit.minutes))
 	}},
 	{column.Speed, "speed", "speed", func(v *vehicle, text string, unit columnUnit) (err error) {
@@ -70,19 +70,19 @@ var fleetFields = []fleetField{
 		return err
 	}},
 	{column.FixedCost, "fixed cost", "fixed-cost", func(v *vehicle, text string, _ columnUnit) (err error) {
-		v.fixedCost, err = parseAmount(text)
+		v.fixedCost, err = option.ParseAmount(text)
 		return err
 	}},
 	{column.CostPerDistance, "cost per distance", "cost-per-distance",
 		func(v *vehicle, text string, unit columnUnit) (err error) {
-			v.rate, err = parseAmount(text)
+			v.rate, err = option.ParseAmount(text)
 			v.rate /= unit.scale
 			return err
 		}},
 }
 
 func parseCount(text string, least float64) (int, error) {
-	value, err := parseAmount(text)
+	value, err := option.ParseAmount(text)
 	if err != nil || value < least || value != math.Trunc(value) {
 		return 0, fmt.Errorf("is not a whole number from %g on", least)
 	}
@@ -90,17 +90,9 @@ func parseCount(text string, least float64) (int, error) {
 }
 
 func parseAbove(text string, scale, floor float64) (float64, error) {
-	value, err := parseAmount(text)
+	value, err := option.ParseAmount(text)
 	if err == nil && value*scale <= floor {
-		err = fmt.Errorf("is not above %s; leave it blank for the default", formatNumber(floor))
+		err = fmt.Errorf("is not above %s; leave it blank for the default", say.Number(floor))
 	}
 	return value * scale, err
-}
-
-func parseMaxDuration(text string, unit float64) (vrp.Time, error) {
-	minutes, err := calendar.ParseDuration(text, unit)
-	if err == nil && calendar.InSteps(minutes) == 0 {
-		err = errors.New("is not above 0")
-	}
-	return calendar.InSteps(minutes), err
 }

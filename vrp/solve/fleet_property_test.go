@@ -116,7 +116,7 @@ func TestResultsAddUpPassTheCheckAndStartASearch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if s, _ := r.task.state(nil); s.problem.Score(r.plan).Beats(s.problem.Score(next.plan)) {
+		if r.Score.Beats(next.Score) {
 			t.Fatalf("from %+v the search came to %+v", r, next)
 		}
 	})

@@ -10,6 +10,8 @@ import (
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
+	"geotour/vrp/option"
 )
 
 var (
@@ -60,14 +62,14 @@ func (f *fleetTable) each(c *Column, option string, given bool, read func(v *veh
 	}
 	blanks := 0
 	for row := range f.vehicles {
-		text := c.value(row)
+		text := c.Value(row)
 		if option == "" { // a name
-			text = c.cell(row)
+			text = c.Cell(row)
 		}
 		if text == "" {
 			blanks++
 		} else if err := read(&f.vehicles[row], text); err != nil {
-			return f.table.badCell(c, row, err)
+			return badCell(f.table.Input, c, row, err)
 		}
 	}
 	if given && blanks == 0 {
@@ -88,13 +90,13 @@ func (f *fleetTable) readFields() error {
 		f.table.take(c, field.role)
 		meant := columnUnit{scale: 1, minutes: f.durationUnit(unit), times: f.reading(unit)}
 		if isLength := field.option != "max-duration" && field.option != "shift"; isLength && (unit > 0 || f.stated) {
-			if unit > 0 && !f.hasLengths() && len(c.sample()) > 0 {
+			if unit > 0 && !f.hasLengths() && len(sample(c)) > 0 {
 				return f.errNoLengths(fmt.Sprintf("column %q has a unit", c.Name), "set the column aside with the option ignore")
 			}
 			meant.scale = cmp.Or(unit, 1) / f.metresPerUnit()
 		}
 		isCost := field.option == "fixed-cost" || field.option == "cost-per-distance"
-		err := f.each(c, field.option, f.isSet(field.option), func(v *vehicle, text string) error {
+		err := f.each(c, field.option, f.FirstGiven(field.option) != "", func(v *vehicle, text string) error {
 			f.priced = f.priced || isCost
 			return field.read(v, text, meant)
 		})
@@ -134,7 +136,7 @@ func (f *fleetTable) readCapacities() error {
 		seen[kind] = c
 		given := usual.capacity[kind] < vrp.Ample && (f.Capacity > 0 || len(f.Capacities) > 0)
 		err = f.each(c, "capacity", given, func(v *vehicle, text string) error {
-			capacity, err := parseAmount(text)
+			capacity, err := option.ParseAmount(text)
 			v.capacity[kind] = inLoadSteps(capacity)
 			return err
 		})
@@ -153,7 +155,7 @@ func (f *fleetTable) capacityKind(c *Column) (kind string, found bool) {
 	}
 	kind, found = column.CapacityKind(c.Name)
 	if !found {
-		return c.Name, column.MayBeLoad(c.Name) && !column.IsDemand(c.Name) && c.holdsAmounts() && f.demandColumn(c.Name) != nil
+		return c.Name, column.MayBeLoad(c.Name) && !column.IsDemand(c.Name) && holdsAmounts(c) && f.demandColumn(c.Name) != nil
 	}
 	if kind != "" && column.MayBeCut(c.Name) && f.demandColumn(kind) == nil {
 		whole := f.stopColumns().only(func(name string) bool { return column.MayBeLoad(name) && strings.HasPrefix(column.Fold(name), kind) })
@@ -175,7 +177,7 @@ func (f *fleetTable) readEnds() error {
 	f.table.take(end, "end")
 	for _, h := range []column.Heading{column.Depot, column.Start} {
 		// Input.Joined knows no options, and has left out the positions of vehicles that have such a column.
-		if c := f.table.Input.find(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
+		if c := f.table.ColumnUnder(h); c != nil && f.table.Points != nil && f.Ignores(ofFleet, c.Name) {
 			return fault.Input("column %q cannot be ignored where vehicles have positions; remove or rename it", c.Name)
 		}
 	}
@@ -208,8 +210,8 @@ func (f *fleetTable) readOwnEnds(v *vehicle, row int, depot, start, end *Column)
 	home, hasHome, errHome := f.placeIn(depot, row)
 	from, hasStart, errStart := f.placeIn(start, row)
 	to, hasEnd, errEnd := f.placeIn(end, row)
-	if a := f.in.added; a != nil && a.bases != nil && a.bases[row] != NoRow {
-		home, hasHome = f.place(a.bases[row])
+	if base := f.in.BaseOf(row); base != input.NoRow {
+		home, hasHome = f.place(base)
 	}
 	if hasStart && !hasHome {
 		home, hasHome = from, true
@@ -230,7 +232,7 @@ func (f *fleetTable) readOwnEnds(v *vehicle, row int, depot, start, end *Column)
 }
 
 func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err error) {
-	id := c.cell(row)
+	id := c.Cell(row)
 	if id == "" || f.rowsByID[id] == nil && slices.Contains(anywhere, strings.ToLower(id)) {
 		return vrp.Nowhere, id != "", nil
 	}
@@ -242,15 +244,15 @@ func (f *fleetTable) placeIn(c *Column, row int) (place int, given bool, err err
 // checkOthers refuses unused columns that hold a rule, and warns of the rest.
 func (f *fleetTable) checkOthers() error {
 	rules := f.table.unusedThat(func(c *Column) bool {
-		cells := c.sample()
-		isAmount := c.holdsAmounts() && !column.DescribesVehicle(c.Name) && !isCoordinate(c.Name)
+		cells := sample(c)
+		isAmount := holdsAmounts(c) && !column.DescribesVehicle(c.Name) && !isCoordinate(c.Name)
 		isNeed := column.SpeaksOfNeeds(c.Name) && len(cells) > 0
-		return isAmount || isNeed || c.holdsTimes() || column.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
+		return isAmount || isNeed || holdsTimes(c) || column.SpeaksOfRule(c.Name) && slices.ContainsFunc(cells, hasFigure)
 	})
 	if err := f.table.refuseUnused(rules, "what may be a rule, which the plan would not keep to", "use a name that the manual lists"); err != nil {
 		return err
 	}
-	states := f.table.unusedThat(func(c *Column) bool { return column.SpeaksOfState(c.Name) && c.varies() })
+	states := f.table.unusedThat(func(c *Column) bool { return column.SpeaksOfState(c.Name) && varies(c) })
 	if err := f.table.refuseUnused(states, "states that differ, though every vehicle would be used", "give those that are out of use a count of 0"); err != nil {
 		return err
 	}

@@ -11,6 +11,9 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/internal/testkit"
+	"geotour/vrp/input"
+	"geotour/vrp/result"
 )
 
 // row5 has five stops on a line, out of order: their ids are their positions.
@@ -77,7 +80,7 @@ func TestJobsWithoutFleetRulesStayPlain(t *testing.T) {
 	in := row5(texts("priority", "a", "b", "c", "d", "e"), texts("due", "x", "x", "x", "x", "x"))
 	in.Depots = points(orb.Point{3, 0})
 	for _, flags := range []string{"", "--capacity 2 --max-stops 3 --max-length 99", "--vehicles 1", "--cost-per-distance 2"} {
-		if r := solved(t, in, "--metric plane "+flags); !r.task.takesShortForm() || r.Depot != 5 {
+		if r := solved(t, in, "--metric plane "+flags); !stated(t, in, "--metric plane "+flags).takesShortForm() || r.Depot != 5 {
 			t.Errorf("%q: got %+v", flags, r)
 		}
 	}
@@ -151,7 +154,7 @@ func TestAFleetTable(t *testing.T) {
 		"off,0,D,,99,1,0,0,,,red", "bike,2,D,anywhere,10,,1,100,8:00,,red", "van,1,D,,50,0.06,20,500,9:00,1,blue")
 	r := solved(t, in, "--metric plane --unit m --speed 30")
 	if walks(r) != "D a | D b D" || r.Cost != 1+3+20+60 || r.Length != 150 || !r.Priced || r.History[len(r.History)-1].Cost != r.Cost ||
-		!reflect.DeepEqual(r.Idle, []IdleVehicle{{2, "bike"}}) || !slices.Equal(r.Warnings, []string{`these columns of the fleet are not used: "colour"`}) {
+		!reflect.DeepEqual(r.Idle, []result.IdleVehicle{{2, "bike"}}) || !slices.Equal(r.Warnings, []string{`these columns of the fleet are not used: "colour"`}) {
 		t.Fatalf("got %s: %+v", walks(r), r)
 	}
 	text, err := json.Marshal(r)
@@ -166,7 +169,7 @@ func TestVehiclesStartWhereTheirPointsLie(t *testing.T) {
 	in := row5()
 	in.Fleet = points(orb.Point{8, 0}, orb.Point{-1, 0}, orb.Point{8, 0})
 	r := solved(t, in, "--metric plane --open --max-stops 3")
-	if walks(r) != "base 1 7 4 | base 2 0 1 2" || len(r.task.groups) != 2 || r.Idle[0].Vehicle != 3 {
+	if walks(r) != "base 1 7 4 | base 2 0 1 2" || len(stated(t, in, "--metric plane --open --max-stops 3").groups) != 2 || r.Idle[0].Vehicle != 3 {
 		t.Errorf("got %s", walks(r))
 	}
 	in.Fleet, in.Depots = table("depot", "7"), &Input{Points: []orb.Point{{8, 0}, {9, 0}}, IDs: []string{"7", "far"}}
@@ -177,7 +180,7 @@ func TestVehiclesStartWhereTheirPointsLie(t *testing.T) {
 
 func TestOptionsOverrideAStatedFleet(t *testing.T) {
 	in := street(texts("window_end", "100", "", ""), texts("service", "", "500", "500"))
-	in.Stated = Stated{Rounding: geo.RoundDimacs, Speed: 60, Fleet: table("depot,capacity", "D,1", "D,1")}
+	in.Stated = input.Stated{Rounding: geo.RoundDimacs, Speed: 60, Fleet: table("depot,capacity", "D,1", "D,1")}
 	if r := solved(t, in, ""); len(r.Unserved) != 2 {
 		t.Errorf("as stated: got %+v", r)
 	}
@@ -228,7 +231,7 @@ func TestBadFleetsAreNamed(t *testing.T) {
 		_, err := Solve(t.Context(), in, withFlags(t, c.flags), nil)
 		wantError(t, err, ErrInput, c.want)
 	}
-	many := points(make([]orb.Point, maxDepots+1)...)
+	many := points(make([]orb.Point, input.MaxDepots+1)...)
 	for _, in := range []*Input{{Fleet: many}, {Depots: many}, {Fleet: table("count", "1e15")}} {
 		in.Points = row5().Points
 		if _, err := Solve(t.Context(), in, Options{}, nil); err == nil {
@@ -244,7 +247,7 @@ func TestExtremePricesKeepWithinTheModel(t *testing.T) {
 		"--fixed-cost 1e15": 1e15 + 14, "--cost-per-distance 0": 0, "--cost-per-distance 0 --fixed-cost 5": 5, "--cost-per-distance 1e-300 --fixed-cost 1": 1,
 	} {
 		r := solved(t, row5(), "--metric plane --vehicles 2 "+flags)
-		s, _ := r.task.state(nil)
+		s := stated(t, row5(), "--metric plane --vehicles 2 "+flags)
 		if v := s.problem.Fleet.Vehicles[0]; r.Cost != want || r.Length != 14 || v.FixedCost > geo.MaxCost || !(v.Rate > 0 && v.Rate <= 1) {
 			t.Errorf("%s: got %v for %v with %+v", flags, r.Cost, r.Length, v)
 		}
@@ -285,11 +288,7 @@ func TestCheckWordsTheRulesOfAFleet(t *testing.T) {
 	}
 }
 
-func TestCompareAFleet(t *testing.T) {
-	for flags, hasSaving := range map[string]bool{"--open": false, "--depot 0,7 --vehicles 2 --max-stops 1": true} {
-		c, err := Compare(t.Context(), row5(), withFlags(t, "--metric plane --backends cpu,mcpu --pair 1,4 "+flags), nil)
-		if err != nil || !c.Equal || *c.Pair.Distance != 3 || (c.Pair.Saving != nil) != hasSaving {
-			t.Errorf("%s: got %+v and %v", flags, c, err)
-		}
-	}
+func stated(t *testing.T, in *Input, flags string) *statement {
+	t.Helper()
+	return testkit.Must(testkit.Must(newTask(in, withFlags(t, flags), nil)).state(nil))
 }

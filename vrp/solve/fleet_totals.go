@@ -6,6 +6,7 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/vrp/column"
+	"geotour/vrp/option"
 )
 
 // wholeFleet are the names of a row that may stand for all vehicles.
@@ -20,7 +21,7 @@ func (f *fleetTable) checkTotals() error {
 	name, _ := f.table.find(column.Name)
 	for row := range rows {
 		isLabelled := slices.ContainsFunc(f.table.all, func(c *Column) bool {
-			return (c == name || c == f.table.all[0]) && column.IsTotal(c.cell(row))
+			return (c == name || c == f.table.all[0]) && column.IsTotal(c.Cell(row))
 		})
 		if isLabelled || row == rows-1 && f.sumsTheOthers(name, row) {
 			return fault.Input("%s is a row of totals, and no vehicle; delete it, or if it is a vehicle give it another name", f.table.Describe(row))
@@ -32,12 +33,12 @@ func (f *fleetTable) checkTotals() error {
 // sumsTheOthers reports whether the last row has the sum of a count or a capacity, and unlike the first row no name of its own.
 func (f *fleetTable) sumsTheOthers(name *Column, last int) bool {
 	const leastRows = 2
-	if last < leastRows || !slices.Contains(wholeFleet, column.Fold(name.cell(last))) || name.cell(0) == "" {
+	if last < leastRows || !slices.Contains(wholeFleet, column.Fold(name.Cell(last))) || name.Cell(0) == "" {
 		return false
 	}
 	count, _ := f.table.find(column.Count)
 	amount := func(c *Column, row int) float64 {
-		value, _ := parseAmount(c.value(row)) // a blank adds nothing, and other text is refused later
+		value, _ := option.ParseAmount(c.Value(row)) // a blank adds nothing, and other text is refused later
 		return value
 	}
 	isSum := func(c *Column) bool {

@@ -19,17 +19,18 @@ import (
 
 // Evolve is brkga.Solve, steered by options. Those also give the problem's Keys and Maximise.
 func Evolve(ctx context.Context, p brkga.Problem, options Options, progress func(backend.Progress)) (*brkga.Result, error) {
-	options, err := options.checked()
+	checked, err := options.Checked()
 	if err != nil {
 		return nil, err
 	}
+	options = *checked
 	p.Keys, p.Maximise = options.Keys, options.Maximise
-	s := options.settings(time.Now())
+	s := (&task{Options: options}).settings(time.Now())
 	s.Backend, s.Threads, s.Progress = options.Backend, options.Threads, progress
 	return brkga.Solve(ctx, p, s)
 }
 
-func (o *Options) settings(began time.Time) brkga.Settings {
+func (o *task) settings(began time.Time) brkga.Settings {
 	return brkga.Settings{
 		Population: o.Population, Elite: o.Elite, Mutants: o.Mutants, Inheritance: o.Inheritance, Distinct: o.Distinct,
 		Populations: o.Populations, Exchange: o.Exchange, Migrants: o.Migrants,
@@ -39,9 +40,8 @@ func (o *Options) settings(began time.Time) brkga.Settings {
 
 // checkGenetic refuses what the method genetic cannot do, and warns of options that only it would use.
 func (t *task) checkGenetic() error {
-	for _, option := range geneticOptions {
+	for _, option := range t.GivenForBreeding() {
 		switch {
-		case !t.isSet(option.Name):
 		case !slices.Contains(option.Jobs, "solve"):
 			t.warn("option %s is ignored; it is for a decoder of your own", option.Name)
 		case t.Method != Genetic:

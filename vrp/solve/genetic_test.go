@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"geotour/backend"
+	"geotour/vrp/internal/say"
 )
 
 func TestGeneticGivesOnePlanOnEveryBackend(t *testing.T) {
@@ -29,7 +30,7 @@ func TestGeneticGivesOnePlanOnEveryBackend(t *testing.T) {
 func TestGeneticStops(t *testing.T) {
 	in, common := strewn(60), "--method genetic --max-stops 7 --population 20 "
 	long := solved(t, in, common+"--iterations 15")
-	if r := solved(t, in, common+"--iterations 1000 --target-cost "+formatNumber(long.Cost)); r.Cost != long.Cost || r.Iterations > 15 {
+	if r := solved(t, in, common+"--iterations 1000 --target-cost "+say.Number(long.Cost)); r.Cost != long.Cost || r.Iterations > 15 {
 		t.Errorf("with the target %v: %v after %d generations", long.Cost, r.Cost, r.Iterations)
 	}
 	if r := solved(t, in, common+"--stall 2"); r.Iterations < 2 || r.Iterations > 50 {

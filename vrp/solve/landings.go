@@ -40,13 +40,13 @@ func (t *task) readLandings() error {
 	blanks := 0
 	for place := range t.landingAt {
 		row := t.fields.row(place)
-		if column.value(row) == "" {
+		if column.Value(row) == "" {
 			blanks++
 			continue
 		}
-		minutes, err := calendar.ParseDuration(column.value(row), t.durationUnit(unit))
+		minutes, err := calendar.ParseDuration(column.Value(row), t.durationUnit(unit))
 		if err != nil {
-			return fmt.Errorf("refuel: %w", fields.badCell(column, row, err))
+			return fmt.Errorf("refuel: %w", badCell(fields.Input, column, row, err))
 		}
 		t.landingAt[place] = calendar.InSteps(minutes)
 	}

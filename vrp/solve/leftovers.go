@@ -71,7 +71,7 @@ func excuseAll(p *vrp.Problem, plan *vrp.Plan) {
 }
 
 // leftoversBy returns the deadline of placeLeftovers before the search. It is zero without a time limit.
-func (o *Options) leftoversBy(began time.Time) time.Time {
+func (o *task) leftoversBy(began time.Time) time.Time {
 	deadline := o.deadline(began, 0)
 	if deadline.IsZero() {
 		return deadline
@@ -80,7 +80,7 @@ func (o *Options) leftoversBy(began time.Time) time.Time {
 }
 
 // lastLeftoversBy is leftoversBy for after the search.
-func (o *Options) lastLeftoversBy(began time.Time) time.Time {
+func (o *task) lastLeftoversBy(began time.Time) time.Time {
 	deadline := o.deadline(began, 0)
 	if deadline.IsZero() {
 		return deadline

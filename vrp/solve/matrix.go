@@ -8,25 +8,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/internal/fault"
-)
-
-// Form is a way to lay a matrix out as a table.
-type Form string
-
-// The forms.
-const (
-	Long    Form = "long"    // a line for each pair
-	Square  Form = "square"  // a line for each origin and a column for each target
-	Summary Form = "summary" // a line for each origin, with matrix.Summary
-)
-
-// Precision is the type of a stored matrix's numbers.
-type Precision string
-
-// The precisions.
-const (
-	Float64 Precision = "float64"
-	Float32 Precision = "float32"
+	"geotour/vrp/result"
 )
 
 // Matrix is the distances from origins to targets, checked but not yet worked out. FillMatrix and Each
@@ -49,7 +31,7 @@ type Matrix struct {
 // NewMatrix checks the places and the options. With nil targets, the origins are the targets too.
 func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) {
 	defer fault.Recover(&err)
-	origins = origins.withCostsAlone()
+	origins = origins.WithCostsAlone()
 	t, err := newPlaces(origins, options)
 	if err != nil {
 		return nil, err
@@ -131,7 +113,7 @@ func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
 	case m.hasOwnCosts():
 		points := slices.Clone(origins.Points)
 		for row := range points {
-			if origins.isMissing(row) {
+			if origins.IsMissing(row) {
 				points[row] = m.task.points[0]
 			}
 		}
@@ -157,7 +139,7 @@ func (m *Matrix) HasMinutes() bool {
 // Unit returns that of the distances: the option's, or MinutesUnit.
 func (m *Matrix) Unit() geo.Unit {
 	if m.Options.Values == Times {
-		return MinutesUnit
+		return result.MinutesUnit
 	}
 	return m.Options.Unit
 }

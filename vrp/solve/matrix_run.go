@@ -11,24 +11,8 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/internal/fault"
+	"geotour/vrp/result"
 )
-
-// MatrixRun tells how some rows of a matrix were worked out.
-type MatrixRun struct {
-	Rows     int             `json:"rows"`
-	Columns  int             `json:"columns"`
-	Metric   string          `json:"metric"` // or "table"
-	Unit     geo.Unit        `json:"unit"`
-	Backend  backend.Kind    `json:"backend"`
-	Threads  int             `json:"threads"`
-	Warnings []string        `json:"warnings"`
-	Seconds  Seconds         `json:"seconds"`
-	Stages   []backend.Stage `json:"stages"`
-	// Travel and Snaps are as in a Result. Unreachable is for legs that are not straight.
-	Travel      []string `json:"travel"`
-	Unreachable []CutOff `json:"unreachable,omitempty"`
-	Snaps       []Snap   `json:"snaps,omitempty"`
-}
 
 // FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
 // position or cannot be reached.
@@ -185,7 +169,7 @@ func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(back
 	defer fault.Recover(&err)
 	t, began := *m.task, time.Now()
 	t.warnings = slices.Clip(t.warnings)
-	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: measureOf(m.Origins, t.Metric), Unit: m.Unit()}
+	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: result.MeasureOf(m.Origins, t.Metric), Unit: m.Unit()}
 	err = t.onBackend(t.withTravel(e), func(kind backend.Kind) error {
 		run, err := backend.Start(ctx, kind, t.Threads, m.byRows(progress))
 		if err != nil {

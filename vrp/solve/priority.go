@@ -26,7 +26,7 @@ func (t *task) readPriority() error {
 	t.stopColumns().take(column, "priority")
 	t.priority = make([]int64, t.places())
 	for place, row := range t.stops() {
-		priority, err := t.in.amountIn(column, row, "priority")
+		priority, err := amountIn(t.in, column, row, "priority")
 		switch {
 		case err != nil:
 			return err

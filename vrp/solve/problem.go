@@ -8,6 +8,7 @@ import (
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/result"
 )
 
 // leastRate keeps the routes short even of a vehicle whose distance costs nothing.
@@ -22,7 +23,7 @@ type statement struct {
 	// those of the problem's costs: perLength, or the steps in a minute where the costs are times.
 	perLength, perCost, perWay float64
 
-	certificate  Certificate
+	certificate  result.Certificate
 	proofWarning string
 }
 

@@ -2,16 +2,14 @@ package solve
 
 import (
 	"cmp"
-	"fmt"
 	"math"
-	"strconv"
-	"strings"
 	"time"
 
 	"geotour/backend"
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/exact"
+	"geotour/vrp/internal/say"
 	"geotour/vrp/search"
 )
 
@@ -20,50 +18,6 @@ const (
 	smallTour = 120
 	smallWork = 1_500_000
 )
-
-// Proving holds the options of bounds and of the method exact.
-type Proving struct {
-	Bound     bool
-	Gap       *float64 // in percent
-	MaxMemory float64  // in gigabytes
-}
-
-var proofOptions = []Option{
-	flag(Option{
-		Name: "bound", Label: "Work out a lower bound", Jobs: planning,
-		Help: "for a single tour of any size, also work out a length that no tour is below, and so by how much at most this one passes the optimum",
-	}, func(o *Options) *bool { return &o.Bound }),
-	anyNumber(Option{
-		Name: "gap", Label: "Exact: wanted gap in percent", Jobs: planning,
-		Help: "end the method exact once the tour is at most so many percent above the optimum; 0 if not given",
-	}, func(o *Options) **float64 { return &o.Gap }),
-	number(Option{
-		Name: "max-memory", Label: "Exact: memory limit in GB", Jobs: planning,
-		Help: "end the method exact once its open subsets take so many gigabytes; 2 if not given",
-	}, func(o *Options) *float64 { return &o.MaxMemory }),
-}
-
-// Certificate is what is known of the best plan that there is.
-type Certificate struct {
-	// LowerBound is a cost that no plan is below; nil if none was worked out.
-	LowerBound *float64 `json:"lower_bound"`
-	// Gap is by how many percent the cost passes LowerBound, and so at most the optimum.
-	Gap     *float64 `json:"gap"`
-	Optimal bool     `json:"optimal"`
-	Subsets int64    `json:"subsets"` // that branch and bound has worked on
-}
-
-// Guarantee puts the certificate into words, with the bound rounded down and the gap up. It is empty without a bound.
-func (r *Result) Guarantee() string {
-	switch {
-	case r.Optimal:
-		return "proven optimal"
-	case r.Gap == nil:
-		return ""
-	}
-	bound := strconv.FormatFloat(math.Floor(*r.LowerBound*1000)/1000, 'f', -1, 64)
-	return fmt.Sprintf("at most %.2f%% above the optimum; lower bound %s", math.Ceil(*r.Gap*100)/100, strings.TrimSpace(bound+" "+r.CostUnit))
-}
 
 func (t *task) wantsBound() bool { return t.Method == Exact || t.Bound }
 
@@ -75,10 +29,10 @@ func (t *task) proves() bool {
 // checkProof refuses what no bound covers, and warns of options that only the method exact would use.
 func (t *task) checkProof() error {
 	if t.Gap != nil && *t.Gap < 0 {
-		return fault.Input("option gap: %s is below 0", formatNumber(*t.Gap))
+		return fault.Input("option gap: %s is below 0", say.Number(*t.Gap))
 	}
 	for _, name := range []string{"gap", "max-memory"} {
-		if t.Method != Exact && t.isSet(name) {
+		if t.Method != Exact && t.FirstGiven(name) != "" {
 			t.warn("option %s is ignored; it is for the method exact", name)
 		}
 	}

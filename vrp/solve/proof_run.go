@@ -11,6 +11,7 @@ import (
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/exact"
+	"geotour/vrp/result"
 )
 
 // tourOf strings a plan's stops and some more together, between the vehicle's start and end.
@@ -36,7 +37,7 @@ func (s *statement) prove(run *backend.Run, plan *vrp.Plan, began time.Time) (*v
 	whole, tour := len(plan.Routes) <= 1 && len(missed) == 0, s.tourOf(plan, missed)
 	switch {
 	case len(plan.Routes) == 0 && whole:
-		s.certificate = Certificate{LowerBound: new(0.0), Gap: new(0.0), Optimal: true}
+		s.certificate = result.Certificate{LowerBound: new(0.0), Gap: new(0.0), Optimal: true}
 		return plan, nil
 	case !whole && s.Method != Exact:
 		if s.Bound {

@@ -13,6 +13,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
+	"geotour/vrp/result"
 )
 
 func hasWarning(r *Result, words string) bool {
@@ -32,7 +33,7 @@ func TestSmallToursAreProvenUnasked(t *testing.T) {
 		t.Errorf("the depot alone: %+v", r.Certificate)
 	}
 	for _, r := range []*Result{solved(t, strewn(smallTour+1), "--iterations 1"), solved(t, strewn(9), "--max-stops 3"), solved(t, strewn(9), "--method savings")} {
-		if r.Certificate != (Certificate{}) || r.Guarantee() != "" {
+		if r.Certificate != (result.Certificate{}) || r.Guarantee() != "" {
 			t.Errorf("got %+v unasked", r.Certificate)
 		}
 	}
@@ -45,7 +46,7 @@ func TestTheDirectWayIsItsOwnBound(t *testing.T) {
 		}
 	}
 	apart := withTable(t, 2, func(int, int) float64 { return math.Inf(1) })
-	if r := solved(t, apart, "--start 1 --end 2"); r.Certificate != (Certificate{}) || !hasWarning(r, "there is no route") {
+	if r := solved(t, apart, "--start 1 --end 2"); r.Certificate != (result.Certificate{}) || !hasWarning(r, "there is no route") {
 		t.Errorf("without a way: %+v and %q", r.Certificate, r.Warnings)
 	}
 }
@@ -58,13 +59,6 @@ func TestBoundLeavesThePlanOfSavingsAlone(t *testing.T) {
 			math.Abs(*r.LowerBound*(1+*r.Gap/100)-r.Cost) > 1e-6 {
 			t.Errorf("%d places: %v with the bound %v and the gap %v; the search gives %v", places, r.Cost, *r.LowerBound, *r.Gap, best.Cost)
 		}
-	}
-}
-
-func TestGuaranteeRoundsOutwards(t *testing.T) {
-	r := Result{Unit: geo.Kilometres, CostUnit: MinutesUnit, Certificate: Certificate{LowerBound: new(99.9999), Gap: new(0.0001)}}
-	if got, want := r.Guarantee(), "at most 0.01% above the optimum; lower bound 99.999 min"; got != want {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -158,7 +152,7 @@ func TestProofsHoldOnRoadsAndRoundAreas(t *testing.T) {
 
 func TestExactSaysThatThereIsNoTour(t *testing.T) {
 	star := withTable(t, 5, func(from, to int) float64 { return []float64{1, math.Inf(1)}[min(from, to, 1)] })
-	if r := solved(t, star, "--method exact"); r.Certificate != (Certificate{}) || !hasWarning(r, "allow no tour") {
+	if r := solved(t, star, "--method exact"); r.Certificate != (result.Certificate{}) || !hasWarning(r, "allow no tour") {
 		t.Errorf("got %+v and %q", r.Certificate, r.Warnings)
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"geotour/internal/hugepage"
 	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/result"
 	"geotour/vrp/search"
 )
 
 // result checks a plan and reports it.
 func (s *statement) result(plan *vrp.Plan, loop geo.Loop) (*Result, error) {
 	r := &Result{
-		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit, plan: plan, task: s.task,
+		Input: s.in, Method: s.Method, Dense: s.isDense(), Metric: s.Metric, Unit: s.Unit,
 		Priced: s.priced, Detailed: s.listsVisits(), Kinds: s.kindNames(), Columns: s.columnUses(), Clock: s.clock, Depot: s.row(s.depot),
 		Certificate: s.certificate, Warnings: append([]string{}, s.warnings...),
 	}
@@ -74,9 +75,10 @@ func (s *statement) addRoutes(r *Result, plan *vrp.Plan, evals []vrp.RouteEval) 
 		}
 		if s.clock != nil {
 			trip := &evals[k]
-			route.trip, route.Departure, route.Return, route.Duration = trip, calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
+			route.Departure, route.Return, route.Duration = calendar.InMinutes(trip.Leave), calendar.InMinutes(trip.Return), calendar.InMinutes(trip.Return-trip.Leave)
 			route.TravelTime = s.travelTime(g, trip, from.Stops)
 		}
+		s.addVisits(route, from.Stops, &evals[k])
 		total, r.Longest = total+length, max(r.Longest, route.Length)
 	}
 	if s.counted {
@@ -106,9 +108,9 @@ func firstOf(loads []float64) float64 {
 }
 
 func (s *statement) addUnserved(r *Result, plan *vrp.Plan, closest []int) {
-	var impossible []Unserved
+	var impossible []result.Unserved
 	for k, left := range plan.Unserved {
-		unserved := Unserved{s.row(int(left.Stop)), s.explain(left, closest[k])}
+		unserved := result.Unserved{Row: s.row(int(left.Stop)), Reason: s.explain(left, closest[k])}
 		if r.Unserved = append(r.Unserved, unserved); left.Reason != vrp.NoRoom {
 			impossible = append(impossible, unserved)
 		}
@@ -122,21 +124,37 @@ func (s *statement) addUnserved(r *Result, plan *vrp.Plan, closest []int) {
 	}
 	for row, missing := range s.in.Missing {
 		if missing && s.in.Table == nil {
-			r.Unserved = append(r.Unserved, Unserved{row, noPosition})
+			r.Unserved = append(r.Unserved, result.Unserved{Row: row, Reason: noPosition})
 		}
 	}
-	slices.SortFunc(r.Unserved, func(a, b Unserved) int { return cmp.Compare(a.Row, b.Row) })
+	slices.SortFunc(r.Unserved, func(a, b result.Unserved) int { return cmp.Compare(a.Row, b.Row) })
 }
 
-func (r *Result) addSearch(t *task, done search.Done, cancelled bool, history []backend.Milestone, steps float64) {
+func addSearch(r *Result, t *task, done search.Done, cancelled bool, history []backend.Milestone, steps float64) {
 	for _, m := range history {
 		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / steps})
 	}
 	r.History[len(r.History)-1].Cost = r.Cost // the solvers round prices
-	if r.Cancelled = cancelled; t.Method.iterates() {
+	if r.Cancelled = cancelled; t.Method.Iterates() {
 		r.Seed, r.Iterations, r.Batch = t.seed(), done.Iterations, done.Batch
 	}
 	if cancelled {
 		r.Warnings = append(r.Warnings, "the search was cancelled; this is the best plan so far")
+	}
+}
+
+func (s *statement) addVisits(route *Route, stops []int32, eval *vrp.RouteEval) {
+	var loads [vrp.MaxKinds]vrp.Load
+	for k, stop := range stops {
+		for kind, demand := range s.demand {
+			loads[kind] += demand[stop]
+			route.Served = append(route.Served, inLoadUnits(loads[kind]))
+		}
+		if s.clock != nil {
+			route.Times = append(route.Times, result.StopTimes{
+				Arrival: calendar.InMinutes(eval.Arrive[k]), Wait: calendar.InMinutes(eval.Begin[k] - eval.Arrive[k]),
+				Departure: calendar.InMinutes(eval.Begin[k] + s.rules.Fleet.ServiceOf(int(stop))),
+			})
+		}
 	}
 }

@@ -62,7 +62,7 @@ func (t *task) checkUntimed() error {
 		advice += ", or for a cost table of times the option cost-unit, such as min"
 	}
 	for _, name := range []string{"max-duration", "shift", "service", "refuel-time", "service-field", "window-field", "window-start-field", "window-end-field"} {
-		if t.isSet(name) {
+		if t.FirstGiven(name) != "" {
 			return fault.Input("option %s needs travel times; %s", name, advice)
 		}
 	}
@@ -76,7 +76,7 @@ func (t *task) checkUntimed() error {
 		headings = append(headings, column.Service)
 	}
 	for _, h := range headings {
-		if c, _ := t.stopColumns().find(h); c != nil && slices.ContainsFunc(c.sample(), hasFigure) {
+		if c, _ := t.stopColumns().find(h); c != nil && slices.ContainsFunc(sample(c), hasFigure) {
 			t.warn("column %q is ignored, as there are no travel times; %s", c.Name, advice)
 		}
 	}
@@ -85,7 +85,7 @@ func (t *task) checkUntimed() error {
 
 // isKindOfService reports whether a column only has the name of a time, such as service with "express".
 func isKindOfService(c *Column) bool {
-	return column.Fold(c.Name) == "service" && c.hasOnlyWords() && !slices.ContainsFunc(c.sample(), durationInWords.MatchString)
+	return column.Fold(c.Name) == "service" && hasOnlyWords(c) && !slices.ContainsFunc(sample(c), durationInWords.MatchString)
 }
 
 var durationInWords = regexp.MustCompile(`(?i)\b(hours?|minutes?|mins?)\b`)
@@ -118,10 +118,10 @@ func (t *task) readService() error {
 	total, blanks := 0.0, 0
 	for place, row := range t.stops() {
 		minutes := usual
-		if text := column.value(row); text == "" {
+		if text := column.Value(row); text == "" {
 			blanks++
 		} else if minutes, err = calendar.ParseDuration(text, unit); err != nil {
-			return t.in.badCell(column, row, err)
+			return badCell(t.in, column, row, err)
 		}
 		if total += minutes; total > calendar.MaxMinutes {
 			return fault.Input("%s: the service times add up to over 170 years", t.in.Describe(row))

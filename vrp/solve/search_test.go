@@ -29,7 +29,7 @@ func TestOneSeedGivesOnePlanOnEveryBackend(t *testing.T) {
 			t.Errorf("%s: got %+v", flags, c)
 		}
 		again := solved(t, in, flags)
-		if !again.plan.Equal(c.Runs[0].plan) || again.Seed != 0 || again.Iterations != c.Runs[1].Iterations {
+		if !again.HasPlanOf(c.Runs[0]) || again.Seed != 0 || again.Iterations != c.Runs[1].Iterations {
 			t.Errorf("%s: a second run costs %v, the first %v", flags, again.Cost, c.Runs[0].Cost)
 		}
 		if savings := solved(t, in, flags+" --method savings"); again.Cost >= savings.Cost {
@@ -55,7 +55,7 @@ func TestALimitThatDoesNotBindChangesNothing(t *testing.T) {
 }
 
 func TestASearchThatStopsJustBeforeItsDeadlineIsOutOfTime(t *testing.T) {
-	o := Options{Seconds: 3000}
+	o := task{Options: Options{Seconds: 3000}}
 	if !o.isNear(time.Now().Add(time.Minute)) || o.isNear(time.Now().Add(time.Hour)) || o.isNear(time.Time{}) {
 		t.Error("of 50 minutes, only the last few are near the deadline")
 	}

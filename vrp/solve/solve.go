@@ -54,7 +54,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 
 func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, progress func(backend.Progress)) (result *Result, err error) {
 	prelude, progress := t.newPrelude(progress)
-	meter := &meter{report: progress, searches: t.Method.iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
+	meter := &meter{report: progress, searches: t.Method.Iterates() || t.Bound, from: firstPlanShare, to: t.planningShare()}
 	run, err := backend.Start(ctx, kind, t.Threads, prelude.before(meter.pass))
 	if err != nil {
 		return nil, err
@@ -97,7 +97,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	case Genetic:
 		plan, done, err = s.evolve(run, plan, began, budget.Deadline)
 	}
-	outOfTime := t.Method.iterates() && t.isNear(budget.Deadline)
+	outOfTime := t.Method.Iterates() && t.isNear(budget.Deadline)
 	if meter.from, meter.to = meter.to, 1; err == nil && t.proves() {
 		plan, err = s.prove(run, plan, began)
 	}
@@ -112,7 +112,7 @@ func (t *task) solveOn(ctx context.Context, kind backend.Kind, began time.Time, 
 	}
 	s.addTravel(result, run)
 	run.Reached(s.problem.Score(plan).Cost)
-	result.addSearch(t, done, cancelled, run.History(), meter.steps)
+	addSearch(result, t, done, cancelled, run.History(), meter.steps)
 	if outOfTime && done.Iterations == 0 && !cancelled {
 		result.Warnings = append(result.Warnings, "the time limit passed before the first iteration of the search; more seconds would give a better plan")
 	}
@@ -164,7 +164,7 @@ func (t *task) checkMethod() error {
 	return cmp.Or(t.checkGenetic(), t.checkProof())
 }
 
-func (o *Options) seed() int64 {
+func (o *task) seed() int64 {
 	if o.Seed == nil {
 		return 1
 	}
@@ -172,7 +172,7 @@ func (o *Options) seed() int64 {
 }
 
 // deadline leaves some time to spare. It is zero without a time limit.
-func (o *Options) deadline(began time.Time, spare time.Duration) time.Time {
+func (o *task) deadline(began time.Time, spare time.Duration) time.Time {
 	if o.Seconds == 0 {
 		return time.Time{}
 	}
@@ -181,7 +181,7 @@ func (o *Options) deadline(began time.Time, spare time.Duration) time.Time {
 }
 
 // isNear reports whether a deadline has passed, or nearly: a search stops early, to have time to finish.
-func (o *Options) isNear(deadline time.Time) bool {
+func (o *task) isNear(deadline time.Time) bool {
 	return !deadline.IsZero() && time.Until(deadline).Seconds() < min(o.Seconds, 3600)/4
 }
 

@@ -110,17 +110,6 @@ func TestStopsWithoutAPositionAreUnserved(t *testing.T) {
 }
 
 func TestBadOptionsAreNamed(t *testing.T) {
-	for flags, want := range map[string]string{
-		"--metric flat":  `option metric: "flat" is none of wgs84, sphere, plane`,
-		"--capacity -1":  "option capacity",
-		"--max-stops":    "option max-stops needs a value",
-		"--colour=red":   `there is no option "colour"`,
-		"dense":          "options begin with --",
-		"--backends x,y": "option backends",
-		"--pair A":       "option pair",
-	} {
-		wantError(t, new(Options).SetFlags(flags), ErrInput, want)
-	}
 	for want, options := range map[string]Options{
 		"option unit":         {Unit: "furlong"},
 		"option threads":      {Threads: -1},
@@ -161,26 +150,6 @@ func TestAutoLeavesAFailingGPUAndSaysSo(t *testing.T) {
 	}
 	if r := solved(t, square(), ""); r.Backend != backend.CPU || len(r.Warnings) > 0 {
 		t.Errorf("four stops ran on %s, with warnings %q", r.Backend, r.Warnings)
-	}
-}
-
-func TestCompareShowsPairTablesAndSkips(t *testing.T) {
-	c, err := Compare(t.Context(), square(), withFlags(t, "--metric plane --pair B,C"), nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if !c.Equal || len(c.Runs)+len(c.Skipped) != 3 || len(c.Skipped) != 1-min(len(Devices().GPUs), 1) || c.SpeedUps[0] != 1 {
-		t.Errorf("got %+v", c)
-	}
-	if *c.Pair.Distance != 4 || *c.Pair.Saving != 3+5-4 || *c.Tables.Savings[1][3] != 3+4-5 || c.Tables.Savings[0][1] != nil {
-		t.Errorf("got %+v and %+v", c.Pair, c.Tables)
-	}
-}
-
-func TestSerialShareFollowsAmdahl(t *testing.T) {
-	// A fifth is serial: 2 s, and 8 s shared by four threads.
-	if got := serialShare(10.0/4, 4); !(math.Abs(got-0.2) < 1e-12) {
-		t.Errorf("got %v", got)
 	}
 }
 

@@ -9,40 +9,8 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
 )
-
-// Legend says what an Input's Table holds. The option cost-unit overrides its units.
-type Legend struct {
-	// Unit is that of the table's values, of length or of time; empty if the table does not say.
-	Unit geo.Unit
-	// Times, if not nil, has the travel times of the same legs, in TimesUnit.
-	Times     *geo.Table
-	TimesUnit geo.Unit
-	// ByTime asks for the plan of the least Times, and not of the least values of the table.
-	ByTime bool
-
-	// Header has the names of the table's columns, and Unread that of a column of times whose unit is unknown.
-	Header []string
-	Unread string
-}
-
-// CostUnits returns the unit of length and that of time which the option cost-unit gives, or "".
-func (r *Reading) CostUnits() (length, time geo.Unit, err error) {
-	for _, unit := range r.CostUnit {
-		slot := &length
-		if unit.Minutes() > 0 {
-			slot = &time
-		}
-		switch {
-		case unit == OwnUnit:
-		case *slot != "":
-			return "", "", fault.Input("option cost-unit: give one unit of length and one of time at most, not %s and %s", *slot, unit)
-		default:
-			*slot = unit
-		}
-	}
-	return length, time, nil
-}
 
 // settleTable fixes the units of a cost table, and that of the results.
 func (t *task) settleTable() error {
@@ -128,7 +96,7 @@ func (t *task) checkSpeedUnit() error {
 	for _, v := range t.vehicles {
 		if t.hasTablesUnit && metres <= 1 && v.speed > 0 && v.speed*metres < slowestWalk {
 			return fault.Input("%s would go %s %s an hour, as that is the cost table's unit; give the unit of speeds and limits by the option unit",
-				v.label(), formatNumber(v.speed), t.Unit)
+				v.label(), say.Number(v.speed), t.Unit)
 		}
 	}
 	return nil
@@ -148,7 +116,7 @@ func (t *task) settleSpeeds() error {
 		v := &t.vehicles[k]
 		if v.speed != 0 && math.Abs(v.speed-inAnHour) > 1e-9 {
 			return fault.Input("%s has a speed of %s, but the costs are travel times already; leave the speed out, or plan by lengths with the option cost-field",
-				v.label(), formatNumber(v.speed))
+				v.label(), say.Number(v.speed))
 		}
 		v.speed = 0
 		if unit == t.tableUnit {
@@ -156,14 +124,4 @@ func (t *task) settleSpeeds() error {
 		}
 	}
 	return nil
-}
-
-// withCostsAlone returns the input with no other table than the one that it is planned by.
-func (in *Input) withCostsAlone() *Input {
-	if !in.Legend.ByTime || in.Legend.Times == nil {
-		return in
-	}
-	alone := *in
-	alone.Table, alone.Legend = in.Legend.Times, Legend{Unit: in.Legend.TimesUnit}
-	return &alone
 }

@@ -11,6 +11,7 @@ import (
 	"geotour/internal/fault"
 	"geotour/internal/memory"
 	"geotour/vrp"
+	"geotour/vrp/input"
 )
 
 // task is an input and its options, checked and with all defaults filled in. Its places are the rows that
@@ -28,7 +29,7 @@ type task struct {
 	hasTablesUnit        bool // of length, as the options name none
 
 	columns map[string]*tableColumns // by table
-	uses    []ColumnUse
+	uses    []input.ColumnUse
 
 	fields *task // for refuelling, if the input has any
 	// These are set once the legs of a task that travels are worked out. The table then has their lengths.
@@ -69,7 +70,7 @@ func newTask(in *Input, options Options, plan *GivenPlan) (*task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := newPlaces(in.withDepotOf(plan), options)
+	t, err := newPlaces(in.WithDepotOf(plan), options)
 	if err != nil {
 		return nil, err
 	}
@@ -97,17 +98,17 @@ const bytesToPrepare, bytesToPlan = 160, 400
 
 // newPlaces returns a task that knows only its places and how to measure between them.
 func newPlaces(in *Input, options Options) (*task, error) {
-	options, err := options.checked()
+	checked, err := options.Checked()
 	if err != nil {
 		return nil, err
 	}
-	if err := in.checkShape(); err != nil {
+	if err := in.CheckShape(); err != nil {
 		return nil, err
 	}
 	if err := memory.Check(fmt.Sprintf("a job with %d places", in.Len()), bytesToPrepare*uint64(in.Len())); err != nil {
 		return nil, err
 	}
-	t := &task{in: in, Options: options, points: in.Points, table: in.Table}
+	t := &task{in: in, Options: *checked, points: in.Points, table: in.Table}
 	for _, step := range []func() error{t.settleTable, t.settleMeasure, t.dropMissing, t.checkPoints, t.warnOfOutliers} {
 		if err := step(); err != nil {
 			return nil, err
@@ -197,7 +198,7 @@ func (t *task) placeOf(option, id string) (int, error) {
 
 func (t *task) checkPoints() error {
 	for place, point := range t.points {
-		if err := t.Metric.Validate(point); err != nil && !t.in.isMissing(t.row(place)) {
+		if err := t.Metric.Validate(point); err != nil && !t.in.IsMissing(t.row(place)) {
 			return fmt.Errorf("%s: %w", t.in.Describe(t.row(place)), err)
 		}
 	}

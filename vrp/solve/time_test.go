@@ -121,7 +121,7 @@ func TestDatesMixWithADailyShiftAndADepotsWindow(t *testing.T) {
 
 func TestASpeedAloneTimesAPlainTour(t *testing.T) {
 	r := solved(t, street(), "--metric plane --unit m --speed 120 --shift 8:00 --service 5")
-	if route := r.Routes[0]; !r.task.takesShortForm() || route.Duration != 70 || route.Departure != 480 {
+	if route := r.Routes[0]; !stated(t, street(), "--speed 120 --shift 8:00 --service 5 --metric plane").takesShortForm() || route.Duration != 70 || route.Departure != 480 {
 		t.Errorf("got %+v", route)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
 )
 
 // reading returns how plain numbers are read in a column whose name ends in a unit of so many minutes, or in none.
@@ -64,14 +65,14 @@ func checkServiceLooks(c *Column, unit float64) error {
 		return nil
 	}
 	var numbers []float64
-	for row := range c.size() {
-		if number, isPlain := plainNumber(c.value(row)); isPlain && number > 0 {
+	for row := range c.Len() {
+		if number, isPlain := plainNumber(c.Value(row)); isPlain && number > 0 {
 			numbers = append(numbers, number)
 		}
 	}
 	if looks := calendar.ServicesLookLike(numbers); looks != calendar.Unstated {
 		return fault.Input("the plain numbers in column %q, such as %s, would count as minutes, but look like %s; "+
-			"give the option time-unit as %s or min, or end the column's name in _%[4]s or _min", c.Name, formatNumber(slices.Max(numbers)), durationNames[looks], looks)
+			"give the option time-unit as %s or min, or end the column's name in _%[4]s or _min", c.Name, say.Number(slices.Max(numbers)), durationNames[looks], looks)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/dustin/go-humanize"
-	"github.com/paulmach/orb"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -14,16 +13,10 @@ import (
 	"geotour/internal/fault"
 	"geotour/internal/memory"
 	"geotour/vrp"
+	"geotour/vrp/input"
 )
 
-// Areas are polygons that no leg may enter. Their edges run straight in the stops' coordinates.
-type Areas struct {
-	Shapes []orb.MultiPolygon
-	// Names, if not nil, name the shapes in messages.
-	Names []string
-}
-
-func (a *Areas) name(area int) string {
+func areaName(a *input.Areas, area int) string {
 	if area < 0 || area >= len(a.Names) || a.Names[area] == "" {
 		return fmt.Sprint("number ", area+1)
 	}
@@ -89,8 +82,8 @@ func (t *task) checkTravel() error {
 		t.warnings = append(t.warnings, in.Roads.Warnings()...)
 		return nil
 	}
-	for _, option := range roadOptions {
-		if t.isSet(option.Name) {
+	for _, option := range t.GivenForRoads() {
+		if option.Name != "" {
 			return fault.Input("option %s needs the option roads", option.Name)
 		}
 	}
@@ -157,7 +150,7 @@ func (t *task) checkRoomForTables() error {
 	if t.in.Roads != nil {
 		cells *= 2
 	} else if t.in.Avoid != nil && t.LegRange > 0 {
-		nodes := n + uint64(t.in.Refuel.rows())
+		nodes := n + uint64(t.in.Refuel.Len())
 		cells += nodes * nodes
 	}
 	return memory.Check(fmt.Sprintf("the table of the legs between %s places", humanize.Comma(int64(n))), 8*cells)

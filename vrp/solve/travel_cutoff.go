@@ -3,15 +3,8 @@ package solve
 import (
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/vrp/result"
 )
-
-// CutOff is a place of a matrix that has no way to and from most of the others.
-type CutOff struct {
-	Row      int    `json:"-"`
-	ID       string `json:"id"`
-	IsTarget bool   `json:"is_target,omitempty"` // of a matrix with other targets than its origins
-	Reason   string `json:"reason"`
-}
 
 func (x *travelMatrix) findCutOff(run *backend.Run) error {
 	hub, joined, err := x.findHub(run)
@@ -32,7 +25,7 @@ func (x *travelMatrix) findCutOff(run *backend.Run) error {
 	x.warnings = append(x.warnings, x.warnOf("places", places, causes, needed)...)
 	for k, place := range places {
 		in, row := x.owner(place)
-		x.cutOff = append(x.cutOff, CutOff{row, in.ID(row), place >= x.origins.places(), causes[k]})
+		x.cutOff = append(x.cutOff, result.CutOff{Row: row, ID: in.ID(row), IsTarget: place >= x.origins.places(), Reason: causes[k]})
 	}
 	return nil
 }

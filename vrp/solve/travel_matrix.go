@@ -9,6 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
+	"geotour/vrp/result"
 )
 
 // travelMatrix works out the rows of a matrix whose legs are not straight.
@@ -16,8 +17,8 @@ type travelMatrix struct {
 	*ways
 	columns     *task   // the targets, or else the origins
 	columnNodes []int32 // of its places
-	cutOff      []CutOff
-	snapped     []Snap
+	cutOff      []result.CutOff
+	snapped     []result.Snap
 	// stages are those of the preparation, which the first run that has rows reports.
 	stages []backend.Stage
 }

@@ -10,6 +10,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/say"
 )
 
 // mostRangeNodes bounds the nodes for which the range that connects them is worked out, in square time.
@@ -27,11 +28,11 @@ func (w *ways) barred(node int) string {
 	case area < 0:
 		return ""
 	case !onlyNear:
-		return "it lies inside the area " + w.origins.in.Avoid.name(area)
+		return "it lies inside the area " + areaName(w.origins.in.Avoid, area)
 	case orZero(w.origins.Clearance) > 0:
-		return "it lies within the clearance of the area " + w.origins.in.Avoid.name(area)
+		return "it lies within the clearance of the area " + areaName(w.origins.in.Avoid, area)
 	default:
-		return "it lies at the edge of the area " + w.origins.in.Avoid.name(area)
+		return "it lies at the edge of the area " + areaName(w.origins.in.Avoid, area)
 	}
 }
 
@@ -112,7 +113,7 @@ func (w *ways) leastRanges(run *backend.Run, bases []int) (least []geo.Cost, err
 
 func (w *ways) tooFar(place, base int, ranges []geo.Cost) string {
 	t := w.origins
-	cause := fmt.Sprintf("it is beyond the leg range of %s %s from %q, even with landings", formatNumber(t.LegRange), t.Unit, w.id(base))
+	cause := fmt.Sprintf("it is beyond the leg range of %s %s from %q, even with landings", say.Number(t.LegRange), t.Unit, w.id(base))
 	if field, cost := w.network.Nearest(place); field >= 0 {
 		cause += fmt.Sprintf("; its nearest field, %q, is %s %s away", w.id(field), figure(float64(cost)/w.perUnit()), t.Unit)
 	}
@@ -124,7 +125,7 @@ func (w *ways) tooFar(place, base int, ranges []geo.Cost) string {
 
 // spellRange rounds up, so that the range does connect.
 func (w *ways) spellRange(steps geo.Cost) string {
-	return fmt.Sprint(formatNumber(math.Ceil(float64(steps)*1000/w.perUnit())/1000), " ", w.origins.Unit)
+	return fmt.Sprint(say.Number(math.Ceil(float64(steps)*1000/w.perUnit())/1000), " ", w.origins.Unit)
 }
 
 // warnOf returns the warnings for places, called what, that cannot be reached.

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"cmp"
-	"iter"
 	"slices"
 
 	"github.com/paulmach/orb"
@@ -10,10 +9,8 @@ import (
 	"geotour/backend"
 	"geotour/vrp"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/result"
 )
-
-// MinutesUnit is the unit of a cost or of a matrix that is travel time.
-const MinutesUnit = "min"
 
 // costUnit returns "" for money.
 func (t *task) costUnit() string {
@@ -38,15 +35,16 @@ func (s *statement) addTravel(r *Result, run *backend.Run) {
 		return
 	}
 	for row, cause := range s.cutOff {
-		r.Unserved = append(r.Unserved, Unserved{row, cause})
+		r.Unserved = append(r.Unserved, result.Unserved{Row: row, Reason: cause})
 	}
-	slices.SortFunc(r.Unserved, func(a, b Unserved) int { return cmp.Compare(a.Row, b.Row) })
+	slices.SortFunc(r.Unserved, func(a, b result.Unserved) int { return cmp.Compare(a.Row, b.Row) })
 	if r.Snaps = s.ways.snaps(); s.ways.network != nil {
 		r.Fields = cmp.Or(s.in.Refuel, s.in)
 		s.addLandings(r.Routes, run)
 	}
-	light := *s.task
-	light.table, light.times, light.halts, light.columns, r.task = nil, nil, nil, nil, &light
+	if s.ways.router != nil || s.ways.space != nil {
+		r.Way = s.ways.between
+	}
 }
 
 func (s *statement) travelTime(g *group, trip *vrp.RouteEval, stops []int32) float64 {
@@ -65,18 +63,6 @@ func (s *statement) travelTime(g *group, trip *vrp.RouteEval, stops []int32) flo
 	return calendar.InMinutes(moving)
 }
 
-func (s *statement) addLandings(routes []Route, run *backend.Run) {
-	run.Stage("landings", run.Host())
-	for k := range routes {
-		route, nodes := &routes[k], s.ways.nodesOf(routes[k].Walk())
-		route.landings = make([][]int, len(nodes))
-		run.For(len(nodes)-1, 1, func(_, at, _ int) { route.landings[at+1], _ = s.ways.network.Landings(nodes[at], nodes[at+1]) })
-		for _, landings := range route.landings {
-			route.Landings += len(landings)
-		}
-	}
-}
-
 func (w *ways) nodesOf(rows []int) []int {
 	for k, row := range rows {
 		rows[k], _ = w.origins.place(row)
@@ -84,103 +70,37 @@ func (w *ways) nodesOf(rows []int) []int {
 	return rows
 }
 
-// path returns the points of a route as it is travelled.
-func (w *ways) path(route Route) (path []orb.Point) {
-	var nodes []int
-	for k, node := range w.nodesOf(route.Walk()) {
-		if route.landings != nil {
-			nodes = append(nodes, route.landings[k]...)
-		}
-		nodes = append(nodes, node)
-	}
-	if len(nodes) == 1 {
-		return w.leg(nodes[0], nodes[0])
-	}
-	for k, to := range nodes[1:] {
-		path = append(path[:max(len(path)-1, 0)], w.leg(nodes[k], to)...)
-	}
-	return path
-}
-
-// Path is Visits with the landings to refuel between them. A visit's Leg is then the way from the last landing.
-func (r *Result) Path(route Route) iter.Seq[Visit] {
-	if route.Landings == 0 {
-		return r.Visits(route)
-	}
-	w := r.task.ways
-	return func(yield func(Visit) bool) {
-		nodes, at := w.nodesOf(route.Walk()), 0
-		var last Visit
-		for v := range r.Visits(route) {
-			if landings := route.landings[at]; len(landings) > 0 {
-				from, flown, stop := nodes[at-1], 0.0, last
-				inAir, onGround := v.Arrival-stop.Departure, 0.0
-				for _, node := range landings {
-					inAir -= calendar.InMinutes(w.haltAt(node))
-				}
-				for _, node := range landings {
-					leg := float64(w.direct.Cost(from, node)) / w.perUnit()
-					from, flown = node, flown+leg
-					_, row := w.owner(node)
-					when := stop.Departure + onGround + inAir*flown/max(v.Leg, flown, 1e-300)
-					halt := calendar.InMinutes(w.haltAt(node))
-					onGround += halt
-					if !yield(Visit{
-						Row: row, Order: stop.Order, IsLanding: true, Leg: leg, Distance: stop.Distance + flown,
-						Arrival: when, Departure: when + halt, Loads: stop.Loads, Load: stop.Load,
-					}) {
-						return
-					}
-				}
-				v.Leg = float64(w.direct.Cost(from, nodes[at])) / w.perUnit()
+func (s *statement) addLandings(routes []Route, run *backend.Run) {
+	run.Stage("landings", run.Host())
+	w := s.ways
+	for k := range routes {
+		route, nodes := &routes[k], w.nodesOf(routes[k].Walk())
+		route.Hops = make([]result.Hop, len(nodes))
+		run.For(len(nodes)-1, 1, func(_, at, _ int) {
+			from, hop := nodes[at], &route.Hops[at+1]
+			landings, _ := w.network.Landings(from, nodes[at+1])
+			for _, node := range landings {
+				_, row := w.owner(node)
+				leg := float64(w.direct.Cost(from, node)) / w.perUnit()
+				hop.Landings = append(hop.Landings, result.Landing{Row: row, Leg: leg, Minutes: calendar.InMinutes(w.haltAt(node))})
+				from = node
 			}
-			if !yield(v) {
-				return
-			}
-			at, last = at+1, v
-			last.Loads = slices.Clone(v.Loads)
+			hop.LastLeg = float64(w.direct.Cost(from, nodes[at+1])) / w.perUnit()
+		})
+		for _, hop := range route.Hops {
+			route.Landings += len(hop.Landings)
 		}
 	}
 }
 
-// Source returns the table that has a visit's row.
-func (r *Result) Source(v Visit) *Input {
-	if v.IsLanding {
-		return r.Fields
-	}
-	return r.Input
-}
-
-// SnapOf returns how far a row lies from the roads, if there are any and it has a position.
-func (r *Result) SnapOf(row int) (distance float64, known bool) {
-	at, known := slices.BinarySearchFunc(r.Snaps, row, func(s Snap, row int) int { return cmp.Compare(s.Row, row) })
-	if !known {
-		return 0, false
-	}
-	return r.Snaps[at].Distance, true
-}
-
-// pathJSON is a route landing by landing. Legs lie between its ids, and Landings are the positions of those that
-// only serve to refuel.
-type pathJSON struct {
-	Path     []string  `json:"path"`
-	Legs     []float64 `json:"legs"`
-	Landings []int     `json:"landings"`
-}
-
-func (r *Result) pathJSON(route Route) *pathJSON {
-	if r.Fields == nil {
-		return nil
-	}
-	out := &pathJSON{Legs: []float64{}, Landings: []int{}}
-	for v := range r.Path(route) {
-		if v.IsLanding {
-			out.Landings = append(out.Landings, len(out.Path))
+func (w *ways) between(from, to Visit) []orb.Point {
+	nodeOf := func(v Visit) int {
+		if fields := w.origins.fields; v.IsLanding && fields != nil {
+			place, _ := fields.place(v.Row)
+			return w.places + place
 		}
-		if out.Path != nil {
-			out.Legs = append(out.Legs, v.Leg)
-		}
-		out.Path = append(out.Path, r.Source(v).ID(v.Row))
+		place, _ := w.origins.place(v.Row)
+		return place
 	}
-	return out
+	return w.leg(nodeOf(from), nodeOf(to))
 }

@@ -17,6 +17,8 @@ import (
 	"geotour/geo/matrix"
 	"geotour/geo/roads"
 	"geotour/internal/testkit"
+	"geotour/vrp/input"
+	"geotour/vrp/result"
 )
 
 // drawTravel returns stops in a square, with one-way streets, or with boxes and a range.
@@ -37,7 +39,7 @@ func drawTravel(t *rapid.T) (*Input, Options) {
 		options.SnapLimit, options.Strategy = 120, rapid.SampledFrom([]Strategy{Shortest, Fastest}).Draw(t, "strategy")
 		return in, options
 	}
-	in.Avoid, options.LegRange = new(Areas), rapid.SampledFrom([]float64{0, 150, 300}).Draw(t, "range")
+	in.Avoid, options.LegRange = new(input.Areas), rapid.SampledFrom([]float64{0, 150, 300}).Draw(t, "range")
 	for _, p := range rapid.SliceOfN(point, 0, 4).Draw(t, "boxes") {
 		in.Avoid.Shapes = append(in.Avoid.Shapes, orb.MultiPolygon{orb.Bound{Min: orb.Point{p[0] + 30, p[1] - 60}, Max: orb.Point{p[0] + 120, p[1] + 140}}.ToPolygon()})
 	}
@@ -58,7 +60,7 @@ func TestARoundTripIsOneRouteAlongTheMatrix(t *testing.T) {
 			rt.Fatalf("%d routes and %v", len(r.Routes), err)
 		}
 		for row := range n {
-			isLeft := slices.ContainsFunc(r.Unserved, func(left Unserved) bool { return left.Row == row && left.Reason != "" })
+			isLeft := slices.ContainsFunc(r.Unserved, func(left result.Unserved) bool { return left.Row == row && left.Reason != "" })
 			if isLeft != math.IsNaN(cells[row]+cells[row*n]) {
 				rt.Fatalf("row %d is %g from the depot and %g back, with %v unserved", row, cells[row*n], cells[row], r.Unserved)
 			}
@@ -126,7 +128,7 @@ func TestStopsBridgeWhatTheFieldsDoNot(t *testing.T) {
 
 func TestAnAreaAcross180IsRefusedByName(t *testing.T) {
 	torn := orb.MultiPolygon{{{{179, -19}, {-179, -19}, {-179, -15}, {179, -15}}}}
-	in := &Input{Points: []orb.Point{{179.5, -13}, {179.8, -21}}, Avoid: &Areas{Shapes: []orb.MultiPolygon{torn}, Names: []string{"Fiji"}}}
+	in := &Input{Points: []orb.Point{{179.5, -13}, {179.8, -21}}, Avoid: &input.Areas{Shapes: []orb.MultiPolygon{torn}, Names: []string{"Fiji"}}}
 	if _, err := Solve(t.Context(), in, Options{}, nil); !errors.Is(err, ErrInput) || !strings.Contains(err.Error(), `area "Fiji": its edge`) {
 		t.Fatalf("got %v", err)
 	}

@@ -13,6 +13,7 @@ import (
 	"geotour/geo/refuel"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/vrp/result"
 )
 
 // ways knows how the legs between nodes run. The nodes are a task's places, then any targets of a matrix, then
@@ -94,7 +95,7 @@ func (w *ways) fenceAreas(run *backend.Run) (err error) {
 	t := w.origins
 	w.space, err = airspace.New(run, t.in.Avoid.Shapes, w.points, airspace.Options{Metric: t.Metric, Clearance: orZero(t.Clearance) * t.costsPerUnit()})
 	if bad, isBad := errors.AsType[*airspace.AreaError](err); isBad {
-		return fault.Input("option avoid: area %s: %w", t.in.Avoid.name(bad.Area), bad.Cause)
+		return fault.Input("option avoid: area %s: %w", areaName(t.in.Avoid, bad.Area), bad.Cause)
 	}
 	if err != nil {
 		return fmt.Errorf("option avoid: %w", err)
@@ -201,25 +202,14 @@ func (w *ways) describe(node int) string {
 	return in.Describe(row)
 }
 
-// Snap is how far a place lies from the point where it meets the roads, or would if that were within the limit.
-type Snap struct {
-	Row      int     `json:"-"`
-	ID       string  `json:"id"`
-	IsTarget bool    `json:"is_target,omitempty"` // of a matrix with other targets than its origins
-	Distance float64 `json:"distance"`
-	// Point lies on the road.
-	Point  orb.Point `json:"point"`
-	OnRoad bool      `json:"on_road"`
-}
-
 // snaps returns one for each place, or nil without roads.
-func (w *ways) snaps() (all []Snap) {
+func (w *ways) snaps() (all []result.Snap) {
 	if w.router == nil {
 		return nil
 	}
 	for node, snap := range w.router.Snaps() {
 		in, row := w.owner(node)
-		all = append(all, Snap{row, in.ID(row), node >= w.origins.places(), snap.Distance / w.origins.costsPerUnit(), snap.Point, snap.OnRoad})
+		all = append(all, result.Snap{Row: row, ID: in.ID(row), IsTarget: node >= w.origins.places(), Distance: snap.Distance / w.origins.costsPerUnit(), Point: snap.Point, OnRoad: snap.OnRoad})
 	}
 	return all
 }

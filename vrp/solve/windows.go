@@ -35,7 +35,7 @@ func (t *task) pickTimes(in *tableColumns, h column.Heading, option, name string
 	if c == nil || name != "" {
 		return timeColumn{Column: c, reading: t.reading(unit)}, err
 	}
-	cells := c.sample()
+	cells := sample(c)
 	isNumber := func(text string) bool {
 		_, isPlain := plainNumber(text)
 		return isPlain
@@ -69,25 +69,25 @@ func (t *task) findWindows(in *tableColumns, whole, opens, closes string) (*wind
 
 func (c *windowColumns) read(row int) (s calendar.Span, err error) {
 	if c.whole.Column != nil {
-		if s, _, err = c.whole.reading.ParseSpan(c.whole.value(row)); err != nil {
+		if s, _, err = c.whole.reading.ParseSpan(c.whole.Value(row)); err != nil {
 			return s, c.badCell(c.whole, row, err)
 		}
 		return s, nil
 	}
-	if s.Opens, err = c.opens.reading.ParseMoment(c.opens.value(row)); err != nil {
+	if s.Opens, err = c.opens.reading.ParseMoment(c.opens.Value(row)); err != nil {
 		return s, c.badCell(c.opens, row, err)
 	}
-	if s.Closes, err = c.closes.reading.ParseMoment(c.closes.value(row)); err != nil {
+	if s.Closes, err = c.closes.reading.ParseMoment(c.closes.Value(row)); err != nil {
 		return s, c.badCell(c.closes, row, err)
 	}
 	return s, nil
 }
 
 func (c *windowColumns) badCell(column timeColumn, row int, complaint error) error {
-	if column.hasOnlyWords() || column.isGuessed {
+	if hasOnlyWords(column.Column) || column.isGuessed {
 		complaint = fmt.Errorf("%w, or set the column aside with the option ignore", complaint)
 	}
-	return c.inTable(c.in.badCell(column.Column, row, complaint))
+	return c.inTable(badCell(c.in.Input, column.Column, row, complaint))
 }
 
 func (c *windowColumns) inTable(err error) error {
@@ -101,13 +101,13 @@ func (c *windowColumns) bad(row int, complaint error) error {
 	switch {
 	case c.whole.Column != nil:
 		return c.badCell(c.whole, row, complaint)
-	case c.closes.value(row) == "":
+	case c.closes.Value(row) == "":
 		return c.badCell(c.opens, row, complaint)
-	case c.opens.value(row) == "":
+	case c.opens.Value(row) == "":
 		return c.badCell(c.closes, row, complaint)
 	}
 	return c.inTable(fault.Input("%s: the window from %q in column %q to %q in column %q %w",
-		c.in.Describe(row), c.opens.cell(row), c.opens.Name, c.closes.cell(row), c.closes.Name, complaint))
+		c.in.Describe(row), c.opens.Cell(row), c.opens.Name, c.closes.Cell(row), c.closes.Name, complaint))
 }
 
 // writtenWindow is a place's window, and where it stands.
@@ -138,7 +138,7 @@ func (t *task) readWindows() (written []writtenWindow, err error) {
 	}
 	for place := range t.places() {
 		w := writtenWindow{place: place, row: t.row(place), columns: own}
-		if at := w.row - t.in.OwnRows(); at >= 0 && at < t.in.Depots.rows() {
+		if at := w.row - t.in.OwnRows(); at >= 0 && at < t.in.Depots.Len() {
 			w.row, w.columns = at, atDepots
 		}
 		if w.Span, err = w.columns.read(w.row); err != nil {
@@ -200,7 +200,7 @@ func (t *task) narrowHours(times *calendar.Axis, atDepots map[int]calendar.Span)
 		}
 		if v.hours.Opens >= v.hours.Closes {
 			return fault.Input("%s cannot leave before %s and has to be back by %s; see the shift and the windows of the depots",
-				v.label(), t.clock.phrase(v.hours.Opens), t.clock.phrase(v.hours.Closes))
+				v.label(), phrase(t.clock, v.hours.Opens), phrase(t.clock, v.hours.Closes))
 		}
 	}
 	return nil

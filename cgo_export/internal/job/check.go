@@ -1,10 +1,12 @@
 package job
 
 import (
+	"cmp"
 	"context"
 
 	"geotour/backend"
 	"geotour/internal/app/format/sheet"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -62,15 +64,15 @@ func checkedRoutesTable(v *solve.Verdict) *Table {
 		},
 		texts: words{
 			"name":  func(k int) string { return routes[k].Name },
-			"depot": func(k int) string { return routes[k].Depot },
-			"end":   func(k int) string { return routes[k].End },
+			"depot": func(k int) string { return *cmp.Or(routes[k].Depot, new("")) },
+			"end":   func(k int) string { return *cmp.Or(routes[k].End, new("")) },
 		},
 	}
 	t.addLoads(len(v.Kinds), func(k, kind int) float64 { return routes[k].Loads[kind] })
 	return t
 }
 
-func leftOutTable(left []solve.LeftOut) *Table {
+func leftOutTable(left []result.LeftOut) *Table {
 	return &Table{
 		Rows:  len(left),
 		texts: words{"id": func(k int) string { return left[k].ID }, "reason": func(k int) string { return left[k].Reason }},

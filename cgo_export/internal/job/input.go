@@ -17,8 +17,8 @@ import (
 	"geotour/vrp/solve"
 )
 
-// input is what the caller has set. Its map and slices are replaced and never changed, so a copy is a snapshot.
-type input struct {
+// jobInput is what the caller has set. Its map and slices are replaced and never changed, so a copy is a snapshot.
+type jobInput struct {
 	layers    map[string]solve.Input
 	costs     *geo.Table
 	areas     []orb.MultiPolygon
@@ -77,7 +77,7 @@ func (j *Job) setCosts(costs *geo.Table) {
 
 // problem is a job's input, put together.
 type problem struct {
-	input
+	jobInput
 	stops    *solve.Input // with the further layers and the costs
 	targets  solve.Input
 	options  solve.Options
@@ -89,8 +89,8 @@ func (p *problem) withWarnings(more []string) []string {
 }
 
 // assemble puts the input together, from memory or from files.
-func (given input) assemble(ctx context.Context, options solve.Options) (*problem, error) {
-	p := &problem{input: given, stops: new(given.layers["stops"]), targets: given.layers["targets"], options: options}
+func (given jobInput) assemble(ctx context.Context, options solve.Options) (*problem, error) {
+	p := &problem{jobInput: given, stops: new(given.layers["stops"]), targets: given.layers["targets"], options: options}
 	assemble := p.joinLayers
 	if given.stopsFile != "" {
 		assemble = p.readFiles

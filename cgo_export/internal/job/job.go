@@ -20,7 +20,7 @@ import (
 // Job is what a handle stands for.
 type Job struct {
 	mu      sync.Mutex
-	input   input
+	input   jobInput
 	options solve.Options
 	run     *run // the latest
 	failure error

@@ -10,6 +10,7 @@ import (
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -137,7 +138,7 @@ func name(in *solve.Input, rows int, idField string) error {
 	}
 	if ids := in.Column(idField); ids != nil {
 		if in.IDs = texts(ids); !strings.HasPrefix(ids.Name, "$") {
-			in.Taken = []solve.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
+			in.Taken = []input.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
 		}
 	} else if idField != "" {
 		return fault.Input("option id-field: there is no column %q", idField)

@@ -10,6 +10,7 @@ import (
 	"geotour/geo/matrix"
 	"geotour/internal/app/format"
 	"geotour/internal/fault"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -62,7 +63,7 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 	}
 	walk := result.Depots[:min(len(result.Depots), 1)]
 	for _, route := range result.Routes {
-		if walk = route.Walk(); route.End == route.Depot && route.End != solve.NoRow {
+		if walk = route.Walk(); route.End == route.Depot && route.End != input.NoRow {
 			walk = walk[:len(walk)-1]
 		}
 	}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/paulmach/orb/encoding/wkb"
 
+	"geotour/vrp/input"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -70,7 +72,7 @@ func visitsTable(r *solve.Result, visitsOf func(solve.Route) iter.Seq[solve.Visi
 	rowIf := func(isStop bool) func(int) int {
 		return func(k int) int {
 			if (source(k) == r.Input) != isStop {
-				return solve.NoRow
+				return input.NoRow
 			}
 			return int(visits[k].row)
 		}
@@ -145,7 +147,7 @@ func styleOf(clock *solve.Clock) string {
 }
 
 func idOrBlank(in *solve.Input, row int) string {
-	if row == solve.NoRow {
+	if row == input.NoRow {
 		return ""
 	}
 	return in.ID(row)
@@ -181,7 +183,7 @@ func depotsTable(r *solve.Result) *Table {
 	}
 }
 
-func idleTable(idle []solve.IdleVehicle) *Table {
+func idleTable(idle []result.IdleVehicle) *Table {
 	return &Table{
 		Rows:     len(idle),
 		integers: integers{"vehicle": func(k int) int { return idle[k].Vehicle }},
@@ -193,7 +195,7 @@ func kindsTable(kinds []string) *Table {
 	return &Table{Rows: len(kinds), texts: words{"name": func(k int) string { return kinds[k] }}}
 }
 
-func columnsTable(uses []solve.ColumnUse) *Table {
+func columnsTable(uses []input.ColumnUse) *Table {
 	return &Table{
 		Rows: len(uses),
 		texts: words{

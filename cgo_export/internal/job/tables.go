@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"geotour/backend"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -138,7 +139,7 @@ func runsTable(c *solve.Comparison) *Table {
 	return t
 }
 
-func skippedTable(skipped []solve.Skipped) *Table {
+func skippedTable(skipped []result.Skipped) *Table {
 	return &Table{
 		Rows: len(skipped),
 		texts: words{
@@ -167,7 +168,7 @@ func comparisonTable(c *solve.Comparison) *Table {
 	}
 }
 
-func pairTable(p *solve.Pair) *Table {
+func pairTable(p *result.Pair) *Table {
 	return &Table{
 		Rows: oneIf(p != nil),
 		numbers: numbers{

@@ -12,6 +12,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -118,7 +119,7 @@ func (p *problem) attachAreas() error {
 			names[row] = "feature " + source.CellText(features, row)
 		}
 	}
-	p.stops.Avoid = &solve.Areas{Shapes: p.areas, Names: names}
+	p.stops.Avoid = &input.Areas{Shapes: p.areas, Names: names}
 	return nil
 }
 

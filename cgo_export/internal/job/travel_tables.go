@@ -1,8 +1,10 @@
 package job
 
-import "geotour/vrp/solve"
+import (
+	"geotour/vrp/result"
+)
 
-func snapsTable(snaps []solve.Snap) *Table {
+func snapsTable(snaps []result.Snap) *Table {
 	return &Table{
 		Rows: len(snaps),
 		integers: integers{
@@ -19,7 +21,7 @@ func snapsTable(snaps []solve.Snap) *Table {
 	}
 }
 
-func unreachableTable(places []solve.CutOff) *Table {
+func unreachableTable(places []result.CutOff) *Table {
 	return &Table{
 		Rows: len(places),
 		integers: integers{

@@ -13,6 +13,7 @@ import (
 	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 	"geotour/internal/testkit/filetest"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -49,7 +50,7 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 			testkit.Must(0, os.WriteFile(path, []byte(text.String()), 0o600))
 			plan := testkit.Must(format.ReadPlan(ctx, path, in, options))
 			verdict := testkit.Must(solve.Check(ctx, in, options, plan))
-			if !verdict.Valid || *verdict.Cost > result.Cost+1e-9 || !slices.EqualFunc(verdict.Routes, result.Routes, func(got solve.CheckedRoute, want solve.Route) bool {
+			if !verdict.Valid || *verdict.Cost > result.Cost+1e-9 || !slices.EqualFunc(verdict.Routes, result.Routes, func(got checkedRoute, want solve.Route) bool {
 				return got.Vehicle == want.Vehicle && slices.EqualFunc(got.Stops, want.Stops, func(id string, row int) bool { return id == in.ID(row) })
 			}) {
 				t.Fatalf("%s: %+v from\n%s", extension, verdict, &text)
@@ -89,3 +90,5 @@ func TestWrittenVisitsAndRoutes(t *testing.T) {
 		}
 	}
 }
+
+type checkedRoute = result.CheckedRoute

@@ -17,6 +17,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -31,7 +32,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		if err := readAreaFile(ctx, r.file("avoid", o.Avoid), in, list); err != nil {
 			return fmt.Errorf("option avoid: %w", err)
 		}
-		in.Avoid = &solve.Areas{Shapes: list.Areas, Names: list.Names}
+		in.Avoid = &input.Areas{Shapes: list.Areas, Names: list.Names}
 	}
 	if o.Refuel != "" {
 		if in.Refuel, err = readFields(ctx, o); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -72,7 +73,7 @@ func VehicleOf(text string) int {
 func (b *Plan) AddRoute(vehicle int, rows []int, isWalk bool) {
 	b.Plan.Routes, b.Plan.Vehicles = append(b.Plan.Routes, rows), append(b.Plan.Vehicles, vehicle)
 	if len(rows) == 0 {
-		b.idle = min(b.idle+1, solve.MaxVehicles)
+		b.idle = min(b.idle+1, input.MaxVehicles)
 	} else if isWalk {
 		b.walks++
 		b.Plan.OneWay = b.Plan.OneWay || b.ListsReturns && rows[0] != rows[len(rows)-1]

@@ -14,6 +14,7 @@ import (
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -74,7 +75,7 @@ func (b *Stops) Keeps(header string) bool {
 // Take books a column, unless it is -1, for the report of a result.
 func (b *Stops) Take(h source.Header, at int, role string) {
 	if at >= 0 {
-		b.In.Taken = append(b.In.Taken, solve.ColumnUse{Table: "stops", Column: h[at], Role: role})
+		b.In.Taken = append(b.In.Taken, input.ColumnUse{Table: "stops", Column: h[at], Role: role})
 	}
 }
 

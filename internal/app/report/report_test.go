@@ -12,6 +12,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -107,7 +108,7 @@ func TestTablesEndAt20Stops(t *testing.T) {
 func TestVerdictsAndWarnings(t *testing.T) {
 	c := compare(t, triangle(), "--metric plane --max-length 7")
 	c.Equal, c.SerialShare = false, nil
-	c.Skipped = []solve.Skipped{{Backend: backend.GPU, Reason: "no driver"}}
+	c.Skipped = []result.Skipped{{Backend: backend.GPU, Reason: "no driver"}}
 	page := render(t, c)
 	wantText(t, page, "the plans DIFFER", "gpu was skipped: no driver", "1 stop unserved", "Amdahl's law needs")
 	wantCount(t, page, "stops that cannot be served", 1)
@@ -132,8 +133,8 @@ func TestIDsStayText(t *testing.T) {
 	in := triangle()
 	in.IDs = []string{`</text><script>alert(1)</script>`, `"><img src=x>`, "007", "Köln & Bonn"}
 	c := compare(t, in, "--metric plane")
-	c.Pair = &solve.Pair{From: in.IDs[0], To: in.IDs[1]}
-	c.Runs[0].Warnings, c.Skipped = in.IDs, []solve.Skipped{{Backend: backend.GPU, Reason: in.IDs[0]}}
+	c.Pair = &result.Pair{From: in.IDs[0], To: in.IDs[1]}
+	c.Runs[0].Warnings, c.Skipped = in.IDs, []result.Skipped{{Backend: backend.GPU, Reason: in.IDs[0]}}
 	page := render(t, c)
 	wantText(t, page, "&lt;script&gt;alert(1)", " 007 ", "Köln &amp; Bonn")
 	for _, active := range []string{"<script", "<img", "<link", "href", "url(", "http", "ZgotmplZ"} {

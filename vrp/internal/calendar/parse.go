@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"geotour/vrp"
 )
 
 const (
@@ -25,7 +27,7 @@ var Units = map[string]float64{
 	"s": 1.0 / 60, "sec": 1.0 / 60, "secs": 1.0 / 60, "second": 1.0 / 60, "seconds": 1.0 / 60,
 }
 
-// Style is a solve.TimeStyle.
+// Style is a result.TimeStyle.
 type Style string
 
 // The styles.
@@ -271,4 +273,13 @@ func sumOfParts(text string) (minutes float64, err error) {
 			return minutes, nil
 		}
 	}
+}
+
+// ParseLimit is ParseDuration for a longest duration, which is above 0. It returns steps.
+func ParseLimit(text string, unit float64) (vrp.Time, error) {
+	minutes, err := ParseDuration(text, unit)
+	if err == nil && InSteps(minutes) == 0 {
+		err = errors.New("is not above 0")
+	}
+	return InSteps(minutes), err
 }

@@ -13,6 +13,8 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/internal/stored"
+	"geotour/vrp/input"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -41,7 +43,7 @@ func routeProperties(r *solve.Result, route solve.Route) (text []byte, err error
 }
 
 func idOrNull(in *solve.Input, row int) any {
-	if row == solve.NoRow {
+	if row == input.NoRow {
 		return nil
 	}
 	return in.ID(row)
@@ -62,9 +64,9 @@ func jsonMembers(fields ...any) (text []byte, err error) {
 // WritePlan writes a feature for each route and nothing else, so that it opens as one line layer. It
 // leaves out the back end and the seconds, so that equal plans give equal files.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	left := make([]solve.LeftOut, len(r.Unserved))
+	left := make([]result.LeftOut, len(r.Unserved))
 	for k, stop := range r.Unserved {
-		left[k] = solve.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
+		left[k] = result.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
 	}
 	fmt.Fprint(w, `{"type":"FeatureCollection",`)
 	if crs := source.CRSOfPlan(r.Input); crs != "" {

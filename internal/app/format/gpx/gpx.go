@@ -15,6 +15,7 @@ import (
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -66,7 +67,7 @@ func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	}
 	in, err := waypoints.Finish("line")
 	if err == nil && in.Column("time") != nil { // which GPX defines, so it is no window unless an option says so
-		in.Taken = append(in.Taken, solve.ColumnUse{Table: "stops", Column: "time", Role: "time of recording"})
+		in.Taken = append(in.Taken, input.ColumnUse{Table: "stops", Column: "time", Role: "time of recording"})
 	}
 	return in, err
 }

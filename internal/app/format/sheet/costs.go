@@ -14,6 +14,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -63,7 +64,7 @@ func (r CostReader) costsOf(ctx context.Context, table costRows, b *tableBuilder
 	case r.Options.CostField != "":
 		err = errors.New("option cost-field: this table is square, and has no column of costs")
 	default:
-		in.Legend = solve.Legend{}
+		in.Legend = input.Legend{}
 		if b.index.Row(h[0]) == gather.NoRow {
 			in.Legend.Unit = column.MeasureOf(h[0]).Unit
 		}

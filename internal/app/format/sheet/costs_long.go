@@ -9,6 +9,7 @@ import (
 
 	"geotour/internal/app/source"
 	"geotour/vrp/column"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -95,13 +96,13 @@ func (t *longTable) only(fits func(column.Measure) bool) int {
 }
 
 // pair picks the other column, if the times have a unit, and returns what the two hold.
-func (t *longTable) pair() (legend solve.Legend, err error) {
+func (t *longTable) pair() (legend input.Legend, err error) {
 	_, givenUnit, err := t.options.CostUnits()
 	own := column.MeasureOf(t.header[t.cost])
 	legend.Unit = own.Unit
 	if own.IsTime {
 		if lengths := t.only(isLegLength); lengths >= 0 && cmp.Or(givenUnit, own.Unit) != "" {
-			t.other, legend = lengths, solve.Legend{Unit: column.MeasureOf(t.header[lengths]).Unit, TimesUnit: own.Unit, ByTime: true}
+			t.other, legend = lengths, input.Legend{Unit: column.MeasureOf(t.header[lengths]).Unit, TimesUnit: own.Unit, ByTime: true}
 		}
 		return legend, err
 	}
@@ -162,11 +163,11 @@ func (t *longTable) setOther(others *tableBuilder, from, to int, cost float64, t
 }
 
 // uses lists what the columns were taken for.
-func (t *longTable) uses(legend solve.Legend) []solve.ColumnUse {
-	use := func(at int, role string) solve.ColumnUse {
-		return solve.ColumnUse{Table: "costs", Column: t.header[at], Role: role}
+func (t *longTable) uses(legend input.Legend) []input.ColumnUse {
+	use := func(at int, role string) input.ColumnUse {
+		return input.ColumnUse{Table: "costs", Column: t.header[at], Role: role}
 	}
-	uses := []solve.ColumnUse{use(t.origin, "origin"), use(t.target, "target"), use(t.cost, "cost")}
+	uses := []input.ColumnUse{use(t.origin, "origin"), use(t.target, "target"), use(t.cost, "cost")}
 	switch {
 	case t.other < 0:
 		return uses

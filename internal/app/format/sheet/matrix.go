@@ -13,6 +13,7 @@ import (
 	"geotour/geo/matrix"
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/source"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -41,7 +42,7 @@ func NewMatrix(m *solve.Matrix) *Matrix {
 	switch e.values = "Distance"; {
 	case m.HasMinutes():
 		e.values = "Distance,Minutes"
-	case m.Unit() == solve.MinutesUnit:
+	case m.Unit() == result.MinutesUnit:
 		e.values = "Minutes"
 	}
 	if e.targets, e.steps = e.origins, math.Pow10(e.decimals); m.Targets != m.Origins {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"geotour/internal/app/source"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -105,8 +106,8 @@ func (f *tsplibFile) addVehicles(in *solve.Input) error {
 	switch {
 	case err != nil:
 		return err
-	case count != math.Trunc(count) || count > solve.MaxVehicles:
-		return fmt.Errorf("VEHICLES %s is not a whole number up to %d", source.FormatNumber(count), solve.MaxVehicles)
+	case count != math.Trunc(count) || count > input.MaxVehicles:
+		return fmt.Errorf("VEHICLES %s is not a whole number up to %d", source.FormatNumber(count), input.MaxVehicles)
 	case count > 0 && in.Stated.Depots != nil && !f.has("VEHICLES_DEPOT"):
 		return fmt.Errorf("there are VEHICLES and several depots, but no %s that says which belongs where", vehicleDepotSection)
 	case !listed:
@@ -120,7 +121,7 @@ func (f *tsplibFile) addVehicles(in *solve.Input) error {
 }
 
 // fleetOf returns a row for each vehicle, or one for all if no section tells them apart.
-func (f *tsplibFile) fleetOf(count int, stated solve.Stated) (*solve.Input, error) {
+func (f *tsplibFile) fleetOf(count int, stated input.Stated) (*solve.Input, error) {
 	fleet, rows := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("vehicle %d", row+1) }}, count
 	if !slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool { return f.sections[v.keyword+"_SECTION"] != nil }) {
 		rows, fleet.Columns = 1, []solve.Column{{Name: "count", Numbers: []float64{float64(count)}}}

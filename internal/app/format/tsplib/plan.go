@@ -11,6 +11,7 @@ import (
 
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -143,7 +144,7 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 		}
 		fmt.Fprintln(w)
 	}
-	if slices.ContainsFunc(routes, func(route solve.Route) bool { return route.End != route.Depot || route.End == solve.NoRow }) {
+	if slices.ContainsFunc(routes, func(route solve.Route) bool { return route.End != route.Depot || route.End == input.NoRow }) {
 		fmt.Fprintln(w, "COMMENT :", oneWayComment)
 	}
 	fmt.Fprintf(w, "TYPE : TOUR\nDIMENSION : %d\n%s\n", r.Input.Len(), tourSection)
@@ -152,7 +153,7 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 	}
 	for _, route := range routes {
 		if route.End == route.Depot {
-			route.End = solve.NoRow
+			route.End = input.NoRow
 		}
 		for _, row := range route.Walk() {
 			fmt.Fprintln(w, row+1)

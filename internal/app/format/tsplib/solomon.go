@@ -13,6 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
@@ -38,10 +39,10 @@ func ReadSolomon(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	if err := s.EachLine(f.readLine); err != nil {
 		return nil, err
 	}
-	if len(f.fleet) != 2 || slices.Min(f.fleet) <= 0 || f.fleet[0] != math.Trunc(f.fleet[0]) || f.fleet[0] > solve.MaxVehicles {
-		return nil, fmt.Errorf("VEHICLE needs a whole NUMBER from 1 to %d, and a CAPACITY above 0", solve.MaxVehicles)
+	if len(f.fleet) != 2 || slices.Min(f.fleet) <= 0 || f.fleet[0] != math.Trunc(f.fleet[0]) || f.fleet[0] > input.MaxVehicles {
+		return nil, fmt.Errorf("VEHICLE needs a whole NUMBER from 1 to %d, and a CAPACITY above 0", input.MaxVehicles)
 	}
-	into.In.Stated = solve.Stated{Rounding: geo.RoundNone, Vehicles: int(f.fleet[0]), Capacity: f.fleet[1], Speed: benchmarkSpeed}
+	into.In.Stated = input.Stated{Rounding: geo.RoundNone, Vehicles: int(f.fleet[0]), Capacity: f.fleet[1], Speed: benchmarkSpeed}
 	return into.Finish("line")
 }
 

@@ -10,13 +10,14 @@ import (
 	"geotour/internal/app/format"
 	"geotour/internal/testkit"
 	"geotour/internal/testkit/filetest"
+	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
 
 func TestCVRPLIB(t *testing.T) {
 	for _, content := range []string{filetest.SmallCVRP, "SCALE: 1\n" + filetest.SmallCVRP, "VEHICLES: any\n" + filetest.SmallCVRP, strings.ToLower(filetest.SmallCVRP), strings.ReplaceAll(filetest.SmallCVRP, "\n", "\r")} {
 		in := testkit.Must(format.Read(t.Context(), filetest.FileWith(t, "small", content), solve.Options{}))
-		want := solve.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
+		want := input.Stated{Rounding: geo.RoundNearest, Depot: 1, Capacity: 10, MaxLength: 99}
 		if filetest.Spell(in) != "1@0,0 2@3,4 3@6,8" || !reflect.DeepEqual(in.Stated, want) || !slices.Equal(in.Column("demand").Numbers, []float64{4, 0, 7}) {
 			t.Errorf("got %s, %+v, %v", filetest.Spell(in), in.Stated, in.Columns)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/app/source"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -25,7 +26,7 @@ func figure(value float64) json.Number { return json.Number(LengthText(value)) }
 
 // timeField spells a time in the style of the input's.
 func timeField(clock *solve.Clock, minutes float64) any {
-	if clock.Style == solve.Minutes {
+	if clock.Style == result.Minutes {
 		return figure(minutes)
 	}
 	return clock.Format(minutes)

@@ -1,10 +1,11 @@
-package solve
+package result
 
 import (
 	"encoding/json"
 	"slices"
 
 	"geotour/internal/stored"
+	"geotour/vrp/input"
 )
 
 type routeJSON struct {
@@ -63,21 +64,24 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		Clock    *clockJSON  `json:"clock"`
 		Routes   []routeJSON `json:"routes"`
 		Unserved []LeftOut   `json:"unserved"`
-	}{stored.PlanFormat, (*fields)(r), r.Measure(), nil, make([]routeJSON, len(r.Routes)), make([]LeftOut, len(r.Unserved))}
+	}{
+		Format: stored.PlanFormat, fields: (*fields)(r), Metric: r.Measure(),
+		Routes: make([]routeJSON, len(r.Routes)), Unserved: make([]LeftOut, len(r.Unserved)),
+	}
 	if r.Clock != nil {
-		out.Clock = &clockJSON{r.Clock.Style, r.Clock.Format(0)}
+		out.Clock = &clockJSON{Style: r.Clock.Style, Origin: r.Clock.Format(0)}
 	}
 	for k, route := range r.Routes {
 		out.Routes[k] = r.routeJSON(route)
 	}
 	for k, left := range r.Unserved {
-		out.Unserved[k] = LeftOut{r.Input.ID(left.Row), left.Reason}
+		out.Unserved[k] = LeftOut{ID: r.Input.ID(left.Row), Reason: left.Reason}
 	}
 	return json.Marshal(out)
 }
 
 func (r *Result) idOrNil(row int) *string {
-	if row == NoRow {
+	if row == input.NoRow {
 		return nil
 	}
 	return new(r.Input.ID(row))
@@ -86,7 +90,8 @@ func (r *Result) idOrNil(row int) *string {
 func (r *Result) routeJSON(route Route) routeJSON {
 	out := routeJSON{
 		Vehicle: route.Vehicle, Name: route.Name, Depot: r.idOrNil(route.Depot), End: r.idOrNil(route.End),
-		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load, pathJSON: r.pathJSON(route),
+		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load,
+		pathJSON: r.pathJSON(route),
 	}
 	for k, row := range route.Stops {
 		out.Stops[k] = r.Input.ID(row)
@@ -97,15 +102,48 @@ func (r *Result) routeJSON(route Route) routeJSON {
 	if !r.Detailed {
 		return out
 	}
-	if out.Loads = route.Loads; r.Clock != nil {
-		out.routeTimes = &routeTimes{route.Duration, route.Departure, route.Return, r.Clock.Format(route.Departure), r.Clock.Format(route.Return)}
+	out.Loads = route.Loads
+	if r.Clock != nil {
+		out.routeTimes = &routeTimes{
+			Duration: route.Duration, Departure: route.Departure, Return: route.Return,
+			DepartureTime: r.Clock.Format(route.Departure), ReturnTime: r.Clock.Format(route.Return),
+		}
 	}
 	for v := range r.Visits(route) {
-		visit := visitJSON{r.Input.ID(v.Row), v.Leg, v.Distance, v.Load, slices.Clone(v.Loads), nil}
+		visit := visitJSON{ID: r.Input.ID(v.Row), Leg: v.Leg, Distance: v.Distance, Load: v.Load}
+		visit.Loads = slices.Clone(v.Loads)
 		if r.Clock != nil {
-			visit.visitTimes = &visitTimes{v.Arrival, v.Wait, v.Departure, r.Clock.Format(v.Arrival), r.Clock.Format(v.Departure)}
+			visit.visitTimes = &visitTimes{
+				Arrival: v.Arrival, Wait: v.Wait, Departure: v.Departure,
+				ArrivalTime: r.Clock.Format(v.Arrival), DepartureTime: r.Clock.Format(v.Departure),
+			}
 		}
 		out.Visits = append(out.Visits, visit)
+	}
+	return out
+}
+
+// pathJSON is a route landing by landing. Legs lie between its ids, and Landings are the positions of those that
+// only serve to refuel.
+type pathJSON struct {
+	Path     []string  `json:"path"`
+	Legs     []float64 `json:"legs"`
+	Landings []int     `json:"landings"`
+}
+
+func (r *Result) pathJSON(route Route) *pathJSON {
+	if r.Fields == nil {
+		return nil
+	}
+	out := &pathJSON{Legs: []float64{}, Landings: []int{}}
+	for v := range r.Path(route) {
+		if v.IsLanding {
+			out.Landings = append(out.Landings, len(out.Path))
+		}
+		if out.Path != nil {
+			out.Legs = append(out.Legs, v.Leg)
+		}
+		out.Path = append(out.Path, r.Source(v).ID(v.Row))
 	}
 	return out
 }

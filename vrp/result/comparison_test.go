@@ -1,6 +1,7 @@
-package solve
+package result
 
 import (
+	"math"
 	"testing"
 
 	"geotour/backend"
@@ -51,20 +52,16 @@ func TestTheVerdictAnswersTheQuestionOfItsView(t *testing.T) {
 	}
 }
 
-func TestTheLimitsPickTheView(t *testing.T) {
-	for flags, want := range map[string][2]bool{
-		"":                                {true, false},
-		"--iterations 10":                 {true, false},
-		"--seconds 0.01":                  {false, true},
-		"--seconds 0.01 --iterations 10":  {false, false},
-		"--seconds 0.01 --method savings": {true, false},
-	} {
-		c, err := Compare(t.Context(), square(), withFlags(t, "--metric plane --backends cpu,mcpu "+flags), nil)
-		if err != nil {
-			t.Fatal(err)
-		}
-		if got := [2]bool{c.EqualWork, c.EqualTime}; got != want {
-			t.Errorf("%q: equal work and equal time are %v", flags, got)
-		}
+func TestSerialShareFollowsAmdahl(t *testing.T) {
+	// A fifth is serial: 2 s, and 8 s shared by four threads.
+	if got := serialShare(10.0/4, 4); !(math.Abs(got-0.2) < 1e-12) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestGuaranteeRoundsOutwards(t *testing.T) {
+	r := Result{Unit: geo.Kilometres, CostUnit: MinutesUnit, Certificate: Certificate{LowerBound: new(99.9999), Gap: new(0.0001)}}
+	if got, want := r.Guarantee(), "at most 0.01% above the optimum; lower bound 99.999 min"; got != want {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }

@@ -1,4 +1,5 @@
-package solve
+// Package input has the tables that go into a job: stops, fleets, depots and given plans.
+package input
 
 import (
 	"cmp"
@@ -13,8 +14,12 @@ import (
 	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/vrp/column"
 	"geotour/vrp/internal/calendar"
 )
+
+// NoRow stands for the start of a route that begins at its first stop, or the end of one that has no last leg.
+const NoRow = -1
 
 // Input is a table of stops, one to a row. Jobs read it and never change it.
 type Input struct {
@@ -57,6 +62,35 @@ type Input struct {
 	depotFromPlan bool
 }
 
+// Legend says what an Input's Table holds. The option cost-unit overrides its units.
+type Legend struct {
+	// Unit is that of the table's values, of length or of time; empty if the table does not say.
+	Unit geo.Unit
+	// Times, if not nil, has the travel times of the same legs, in TimesUnit.
+	Times     *geo.Table
+	TimesUnit geo.Unit
+	// ByTime asks for the plan of the least Times, and not of the least values of the table.
+	ByTime bool
+
+	// Header has the names of the table's columns, and Unread that of a column of times whose unit is unknown.
+	Header []string
+	Unread string
+}
+
+// Areas are polygons that no leg may enter. Their edges run straight in the stops' coordinates.
+type Areas struct {
+	Shapes []orb.MultiPolygon
+	// Names, if not nil, name the shapes in messages.
+	Names []string
+}
+
+// ColumnUse says what a column was taken for.
+type ColumnUse struct {
+	Table  string `json:"table"` // stops, depots, fleet, refuel or costs
+	Column string `json:"column"`
+	Role   string `json:"role"`
+}
+
 // Stated holds what a benchmark file says about its problem, in the file's units. Options override it.
 type Stated struct {
 	Rounding  geo.Rounding // if set, the points lie on the plane
@@ -74,8 +108,8 @@ type Stated struct {
 	Fleet       *Input // as an Input's, which replaces it
 }
 
-// fixesDepot reports whether the file names its depots, and does not just have a first row.
-func (s *Stated) fixesDepot() bool {
+// FixesDepot reports whether the file names its depots, and does not just have a first row.
+func (s *Stated) FixesDepot() bool {
 	return s.Capacity > 0 || len(s.Depots) > 0 || s.Vehicles > 0 || s.Speed > 0 || s.Fleet != nil
 }
 
@@ -86,8 +120,8 @@ func (s *Stated) check(rows int) error {
 		}
 	}
 	switch {
-	case len(s.Depots) > maxDepots:
-		return fault.TooLarge("there are %d depots; the limit is %d", len(s.Depots), maxDepots)
+	case len(s.Depots) > MaxDepots:
+		return fault.TooLarge("there are %d depots; the limit is %d", len(s.Depots), MaxDepots)
 	case !(min(s.Capacity, s.MaxLength, s.Speed, s.Service, s.MaxDuration, float64(s.Vehicles)) >= 0):
 		return fault.Input("the file states a negative limit, speed or service time")
 	case max(s.Service, s.MaxDuration) > calendar.MaxMinutes:
@@ -96,15 +130,17 @@ func (s *Stated) check(rows int) error {
 	return nil
 }
 
-// Len returns the number of rows.
+// Len returns the number of rows. The table may be nil.
 func (in *Input) Len() int {
 	switch {
+	case in == nil:
+		return 0
 	case in.Points != nil:
 		return len(in.Points)
 	case in.Table != nil:
 		return in.Table.Len()
 	case len(in.Columns) > 0:
-		return in.Columns[0].size()
+		return in.Columns[0].Len()
 	}
 	return len(in.IDs)
 }
@@ -129,7 +165,20 @@ func (in *Input) Column(name string) *Column {
 	return &in.Columns[at]
 }
 
-func (in *Input) isMissing(row int) bool { return in.Missing != nil && in.Missing[row] }
+// ColumnUnder returns the column with a heading, or nil.
+func (in *Input) ColumnUnder(h column.Heading) *Column {
+	names := make([]string, len(in.Columns))
+	for k, c := range in.Columns {
+		names[k] = c.Name
+	}
+	if at, _ := h.Find(names); at >= 0 {
+		return &in.Columns[at]
+	}
+	return nil
+}
+
+// IsMissing reports whether a row has no position.
+func (in *Input) IsMissing(row int) bool { return in.Missing != nil && in.Missing[row] }
 
 func (in *Input) rowName(row int) string {
 	if in.RowName != nil {
@@ -147,7 +196,8 @@ func (in *Input) Describe(row int) string {
 	return fmt.Sprintf("%s (id %q)", name, in.IDs[row])
 }
 
-func (in *Input) checkShape() error {
+// CheckShape refuses a table of stops that is empty, too large, or whose parts do not go together.
+func (in *Input) CheckShape() error {
 	n := in.Len()
 	switch {
 	case n == 0:
@@ -175,8 +225,32 @@ func (in *Input) checkSizes(what string) error {
 	}
 	for _, c := range in.Columns {
 		if len(c.Text) != n && len(c.Numbers) != n {
-			return fault.Input("column %q has %d values for %d %s", c.Name, c.size(), n, what)
+			return fault.Input("column %q has %d values for %d %s", c.Name, c.Len(), n, what)
 		}
 	}
 	return nil
+}
+
+// CheckFleet checks the shape of a table of vehicles, which may be nil.
+func (in *Input) CheckFleet() error {
+	switch {
+	case in == nil:
+		return nil
+	case in.Len() == 0:
+		return fault.Input("the fleet has no vehicles")
+	case in.Len() > maxFleetRows:
+		return fault.TooLarge("the fleet has %d rows; the limit is %d, "+
+			"so give vehicles that are alike one row with a count", in.Len(), maxFleetRows)
+	}
+	return in.checkSizes("vehicles")
+}
+
+// WithCostsAlone returns the input with no other table than the one that it is planned by.
+func (in *Input) WithCostsAlone() *Input {
+	if !in.Legend.ByTime || in.Legend.Times == nil {
+		return in
+	}
+	alone := *in
+	alone.Table, alone.Legend = in.Legend.Times, Legend{Unit: in.Legend.TimesUnit}
+	return &alone
 }

@@ -1,4 +1,4 @@
-package solve
+package input
 
 import (
 	"cmp"
@@ -12,11 +12,10 @@ import (
 	"geotour/vrp/column"
 )
 
-// MaxVehicles bounds the vehicles of a fleet.
-const MaxVehicles = 1_000_000
-
+// The limits of a fleet.
 const (
-	maxDepots    = 10_000 // with all starts and ends
+	MaxVehicles  = 1_000_000
+	MaxDepots    = 10_000 // with all starts and ends
 	maxFleetRows = 10_000
 )
 
@@ -37,12 +36,20 @@ func (in *Input) OwnRows() int {
 	return in.added.first
 }
 
-// rows is Len for a table that may be nil.
-func (in *Input) rows() int {
-	if in == nil {
-		return 0
+// AddedEnds returns the rows that Joined has added for Start and End, or NoRow.
+func (in *Input) AddedEnds() (start, end int) {
+	if in.added == nil {
+		return NoRow, NoRow
 	}
-	return in.Len()
+	return in.added.start, in.added.end
+}
+
+// BaseOf returns the row that Joined has given to the position of a row of Fleet, or NoRow if that is not its start.
+func (in *Input) BaseOf(vehicle int) int {
+	if in.added == nil || in.added.bases == nil {
+		return NoRow
+	}
+	return in.added.bases[vehicle]
 }
 
 // Joined returns the input with further rows for the points of Depots, in their order, and of Start, End
@@ -52,11 +59,11 @@ func (in *Input) Joined() (*Input, error) {
 	if in.added != nil || cmp.Or(in.Depots, in.Start, in.End, in.Fleet) == nil {
 		return in, nil
 	}
-	if err := cmp.Or(in.checkShape(), in.Fleet.checkFleet()); err != nil {
+	if err := cmp.Or(in.CheckShape(), in.Fleet.CheckFleet()); err != nil {
 		return nil, err
 	}
 	a := &added{first: in.Len()}
-	_, errDepots := a.addLayer(in.Depots, "depot", maxDepots)
+	_, errDepots := a.addLayer(in.Depots, "depot", MaxDepots)
 	var errStart, errEnd error
 	a.start, errStart = a.addLayer(in.Start, "start", 1)
 	a.end, errEnd = a.addLayer(in.End, "end", 1)
@@ -65,11 +72,13 @@ func (in *Input) Joined() (*Input, error) {
 	}
 	a.addBases(in.Fleet)
 	joined := *in
-	if joined.added = a; a.points == nil {
+	joined.added = a
+	if a.points == nil {
 		return &joined, nil
 	}
 	if in.Table != nil {
-		return nil, fault.Input("%s is given as a point, for which the cost table has no costs; name a stop by its id", a.names[0])
+		return nil, fault.Input(
+			"%s is given as a point, for which the cost table has no costs; name a stop by its id", a.names[0])
 	}
 	joined.extend(*in, a)
 	return &joined, nil
@@ -81,16 +90,17 @@ func (in *Input) extend(own Input, a *added) {
 	for row := range in.IDs {
 		in.IDs[row] = own.ID(row)
 	}
-	in.IDs, in.Points = append(in.IDs, a.ids...), slices.Concat(own.Points, a.points)
+	in.IDs = append(in.IDs, a.ids...)
+	in.Points = slices.Concat(own.Points, a.points)
 	if own.Missing != nil {
 		in.Missing = slices.Concat(own.Missing, make([]bool, more))
 	}
 	in.Columns = slices.Clone(own.Columns)
 	for k := range in.Columns {
 		if c := &in.Columns[k]; len(c.Numbers) == a.first {
-			c.Numbers, c.Text = slices.Concat(c.Numbers, slices.Repeat([]float64{math.NaN()}, more)), nil
+			*c = Column{Name: c.Name, Numbers: slices.Concat(c.Numbers, slices.Repeat([]float64{math.NaN()}, more))}
 		} else {
-			c.Text, c.Numbers = slices.Concat(c.Text, make([]string, more)), nil
+			*c = Column{Name: c.Name, Text: slices.Concat(c.Text, make([]string, more))}
 		}
 	}
 	in.RowName = func(row int) string {
@@ -128,7 +138,7 @@ func (a *added) addLayer(layer *Input, what string, most int) (last int, err err
 		if n > 1 {
 			id, name = fmt.Sprint(what, " ", row+1), name+" in "+layer.rowName(row)
 		}
-		if layer.isMissing(row) {
+		if layer.IsMissing(row) {
 			return 0, fault.Input("%s has no position", name)
 		}
 		if layer.IDs != nil {
@@ -149,11 +159,11 @@ func (a *added) addBases(fleet *Input) {
 	for k, point := range slices.Backward(a.points) {
 		rows[point] = a.first + k
 	}
-	start := fleet.find(column.Start)
-	depot := fleet.find(column.Depot)
+	start := fleet.ColumnUnder(column.Start)
+	depot := fleet.ColumnUnder(column.Depot)
 	a.bases = slices.Repeat([]int{NoRow}, fleet.Len())
 	for row, point := range fleet.Points {
-		if fleet.isMissing(row) || start.cell(row)+depot.cell(row) != "" {
+		if fleet.IsMissing(row) || start.Cell(row)+depot.Cell(row) != "" {
 			continue
 		}
 		base, known := rows[point]
@@ -163,17 +173,4 @@ func (a *added) addBases(fleet *Input) {
 		}
 		a.bases[row] = base
 	}
-}
-
-// checkFleet checks the shape of a table of vehicles, which may be nil.
-func (in *Input) checkFleet() error {
-	switch {
-	case in == nil:
-		return nil
-	case in.Len() == 0:
-		return fault.Input("the fleet has no vehicles")
-	case in.Len() > maxFleetRows:
-		return fault.TooLarge("the fleet has %d rows; the limit is %d, so give vehicles that are alike one row with a count", in.Len(), maxFleetRows)
-	}
-	return in.checkSizes("vehicles")
 }
