@@ -21,7 +21,9 @@ func geotour_set_decoder(handle C.geotour_job, decode C.geotour_decoder, data un
 }
 
 //export geotour_set_gpu_decoder
-func geotour_set_gpu_decoder(handle C.geotour_job, ptx *C.const_char, size C.int64_t, data C.const_memory, scratch C.int64_t) C.int32_t {
+func geotour_set_gpu_decoder(
+	handle C.geotour_job, ptx *C.const_char, size C.int64_t, data C.const_memory, scratch C.int64_t,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		if ptx == nil {
 			j.SetKernel(nil)

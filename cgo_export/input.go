@@ -15,7 +15,9 @@ import (
 )
 
 //export geotour_set_points
-func geotour_set_points(handle C.geotour_job, layer *C.const_char, n C.int64_t, x, y *C.const_double, missing *C.const_int8) C.int32_t {
+func geotour_set_points(
+	handle C.geotour_job, layer *C.const_char, n C.int64_t, x, y *C.const_double, missing *C.const_int8,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		points, err := readPoints(n, x, y)
 		if err != nil {
@@ -31,7 +33,9 @@ func geotour_set_points(handle C.geotour_job, layer *C.const_char, n C.int64_t, 
 }
 
 //export geotour_set_numbers
-func geotour_set_numbers(handle C.geotour_job, layer, column *C.const_char, n C.int64_t, values *C.const_double) C.int32_t {
+func geotour_set_numbers(
+	handle C.geotour_job, layer, column *C.const_char, n C.int64_t, values *C.const_double,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		numbers, err := viewColumn[float64](layer, values, n)
 		if err != nil {
@@ -74,7 +78,9 @@ func copyTexts(pointers []*C.char) ([]string, error) {
 }
 
 //export geotour_set_array
-func geotour_set_array(handle C.geotour_job, name *C.const_char, rows, columns C.int64_t, values *C.const_double) C.int32_t {
+func geotour_set_array(
+	handle C.geotour_job, name *C.const_char, rows, columns C.int64_t, values *C.const_double,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		if min(rows, columns) < 0 {
 			return job.BadCall("an array cannot have %d rows and %d columns", rows, columns)

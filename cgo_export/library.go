@@ -65,7 +65,10 @@ func geotour_id_column(n C.int64_t, names *C.const_text, index *C.int64_t) C.int
 }
 
 //export geotour_tour
-func geotour_tour(n C.int64_t, lon, lat *C.const_double, options *C.const_char, order *C.int32_t, length *C.double, message *C.char, messageSize C.int64_t) C.int32_t {
+func geotour_tour(
+	n C.int64_t, lon, lat *C.const_double, options *C.const_char, order *C.int32_t, length *C.double, message *C.char,
+	messageSize C.int64_t,
+) C.int32_t {
 	return oneCall(n, lon, lat, message, messageSize, func(points []orb.Point) error {
 		out, err := view[int32]("order", order, n)
 		if err != nil {
@@ -80,7 +83,9 @@ func geotour_tour(n C.int64_t, lon, lat *C.const_double, options *C.const_char, 
 }
 
 // oneCall does the work of a function that takes plain points and has no job to keep its error text.
-func oneCall(n C.int64_t, lon, lat *C.const_double, message *C.char, messageSize C.int64_t, work func([]orb.Point) error) C.int32_t {
+func oneCall(
+	n C.int64_t, lon, lat *C.const_double, message *C.char, messageSize C.int64_t, work func([]orb.Point) error,
+) C.int32_t {
 	err := guard(func() error {
 		if messageSize < 0 {
 			return job.BadCall("error_size is negative")

@@ -11,7 +11,9 @@ import (
 )
 
 //export geotour_matrix
-func geotour_matrix(n C.int64_t, lon, lat *C.const_double, options *C.const_char, out *C.double, message *C.char, messageSize C.int64_t) C.int32_t {
+func geotour_matrix(
+	n C.int64_t, lon, lat *C.const_double, options *C.const_char, out *C.double, message *C.char, messageSize C.int64_t,
+) C.int32_t {
 	return oneCall(n, lon, lat, message, messageSize, func(points []orb.Point) error {
 		cells, err := view[float64]("out", out, n*n)
 		if err != nil {
@@ -22,17 +24,23 @@ func geotour_matrix(n C.int64_t, lon, lat *C.const_double, options *C.const_char
 }
 
 //export geotour_start_fill_doubles
-func geotour_start_fill_doubles(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.double, capacity C.int64_t) C.int32_t {
+func geotour_start_fill_doubles(
+	handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.double, capacity C.int64_t,
+) C.int32_t {
 	return startFill[float64](handle, first, rows, columnMajor, out, capacity)
 }
 
 //export geotour_start_fill_floats
-func geotour_start_fill_floats(handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.float, capacity C.int64_t) C.int32_t {
+func geotour_start_fill_floats(
+	handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *C.float, capacity C.int64_t,
+) C.int32_t {
 	return startFill[float32](handle, first, rows, columnMajor, out, capacity)
 }
 
 // startFill keeps a view past the call, as geotour.h allows for these buffers alone.
-func startFill[T matrix.Number, From any](handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *From, capacity C.int64_t) C.int32_t {
+func startFill[T matrix.Number, From any](
+	handle C.geotour_job, first, rows C.int64_t, columnMajor C.int32_t, out *From, capacity C.int64_t,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		cells, err := view[T]("out", out, capacity)
 		if err != nil {

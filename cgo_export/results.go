@@ -27,7 +27,9 @@ func geotour_get_count(handle C.geotour_job, table *C.const_char, rows *C.int64_
 }
 
 //export geotour_get_integers
-func geotour_get_integers(handle C.geotour_job, table, column *C.const_char, values *C.int64_t, capacity C.int64_t) C.int32_t {
+func geotour_get_integers(
+	handle C.geotour_job, table, column *C.const_char, values *C.int64_t, capacity C.int64_t,
+) C.int32_t {
 	return onTable(handle, table, func(t *job.Table) error {
 		cell, err := t.Integers(C.GoString(column))
 		if err != nil {
@@ -38,7 +40,9 @@ func geotour_get_integers(handle C.geotour_job, table, column *C.const_char, val
 }
 
 //export geotour_get_numbers
-func geotour_get_numbers(handle C.geotour_job, table, column *C.const_char, values *C.double, capacity C.int64_t) C.int32_t {
+func geotour_get_numbers(
+	handle C.geotour_job, table, column *C.const_char, values *C.double, capacity C.int64_t,
+) C.int32_t {
 	return onTable(handle, table, func(t *job.Table) error {
 		cell, err := t.Numbers(C.GoString(column))
 		if err != nil {
@@ -49,7 +53,9 @@ func geotour_get_numbers(handle C.geotour_job, table, column *C.const_char, valu
 }
 
 //export geotour_get_text
-func geotour_get_text(handle C.geotour_job, table, column *C.const_char, row C.int64_t, text *C.char, size C.int64_t, length *C.int64_t) C.int32_t {
+func geotour_get_text(
+	handle C.geotour_job, table, column *C.const_char, row C.int64_t, text *C.char, size C.int64_t, length *C.int64_t,
+) C.int32_t {
 	return onTable(handle, table, func(t *job.Table) error {
 		value, err := t.Text(C.GoString(column), int(row))
 		if err != nil {
@@ -60,7 +66,10 @@ func geotour_get_text(handle C.geotour_job, table, column *C.const_char, row C.i
 }
 
 //export geotour_get_bytes
-func geotour_get_bytes(handle C.geotour_job, table, column *C.const_char, row C.int64_t, bytes *C.uint8_t, size C.int64_t, length *C.int64_t) C.int32_t {
+func geotour_get_bytes(
+	handle C.geotour_job, table, column *C.const_char, row C.int64_t, bytes *C.uint8_t, size C.int64_t,
+	length *C.int64_t,
+) C.int32_t {
 	return onTable(handle, table, func(t *job.Table) error {
 		value, err := t.Bytes(C.GoString(column), int(row))
 		if err != nil {
@@ -71,7 +80,9 @@ func geotour_get_bytes(handle C.geotour_job, table, column *C.const_char, row C.
 }
 
 //export geotour_get_document
-func geotour_get_document(handle C.geotour_job, format *C.const_char, text *C.char, size C.int64_t, length *C.int64_t) C.int32_t {
+func geotour_get_document(
+	handle C.geotour_job, format *C.const_char, text *C.char, size C.int64_t, length *C.int64_t,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		document, err := j.Document(C.GoString(format))
 		if err != nil {

@@ -5,6 +5,7 @@ import "C"
 
 import (
 	"cmp"
+	"unsafe"
 
 	"github.com/paulmach/orb"
 
@@ -13,14 +14,17 @@ import (
 )
 
 //export geotour_set_shapes
-func geotour_set_shapes(handle C.geotour_job, layer *C.const_char, n C.int64_t, sizes *C.const_int64, vertices C.int64_t, x, y *C.const_double) C.int32_t {
+func geotour_set_shapes(
+	handle C.geotour_job, layer *C.const_char, n C.int64_t, sizes *C.const_int64, vertices C.int64_t,
+	x, y *C.const_double,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		xs, errX := view[float64]("x", x, vertices)
 		ys, errY := view[float64]("y", y, vertices)
 		if err := cmp.Or(errX, errY); err != nil {
 			return err
 		}
-		counts, err := viewSizes(n, sizes, len(xs), 16)
+		counts, err := viewSizes(n, sizes, len(xs), unsafe.Sizeof(orb.Point{}))
 		if err != nil {
 			return err
 		}
@@ -32,14 +36,19 @@ func geotour_set_shapes(handle C.geotour_job, layer *C.const_char, n C.int64_t, 
 	})
 }
 
+// bytesForWKB is what a byte of it may take, once it is read.
+const bytesForWKB = 2
+
 //export geotour_set_wkb
-func geotour_set_wkb(handle C.geotour_job, layer *C.const_char, n C.int64_t, sizes *C.const_int64, size C.int64_t, wkb *C.const_uint8) C.int32_t {
+func geotour_set_wkb(
+	handle C.geotour_job, layer *C.const_char, n C.int64_t, sizes *C.const_int64, size C.int64_t, wkb *C.const_uint8,
+) C.int32_t {
 	return onJob(handle, func(j *job.Job) error {
 		data, err := view[byte]("wkb", wkb, size)
 		if err != nil {
 			return err
 		}
-		counts, err := viewSizes(n, sizes, len(data), 2)
+		counts, err := viewSizes(n, sizes, len(data), bytesForWKB)
 		if err != nil {
 			return err
 		}
@@ -48,7 +57,7 @@ func geotour_set_wkb(handle C.geotour_job, layer *C.const_char, n C.int64_t, siz
 }
 
 // viewSizes returns the sizes of a layer's rows, if they add up to the items and a copy of those would fit.
-func viewSizes(n C.int64_t, sizes *C.const_int64, items int, bytesForItem uint64) ([]int64, error) {
+func viewSizes(n C.int64_t, sizes *C.const_int64, items int, bytesForItem uintptr) ([]int64, error) {
 	counts, err := viewRows[int64]("sizes", sizes, n)
 	if err != nil {
 		return nil, err
@@ -63,7 +72,7 @@ func viewSizes(n C.int64_t, sizes *C.const_int64, items int, bytesForItem uint64
 	if left > 0 {
 		return nil, job.BadCall("the sizes add up to %d, not to %d", int64(items)-left, items)
 	}
-	return counts, memory.Check("a copy of the shapes", bytesForItem*uint64(items))
+	return counts, memory.Check("a copy of the shapes", uint64(bytesForItem)*uint64(items))
 }
 
 func split[T any](items []T, counts []int64) [][]T {

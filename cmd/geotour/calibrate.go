@@ -20,9 +20,10 @@ import (
 var calibrateCommand = command{
 	name:    "calibrate",
 	summary: "measure whether more cores or a GPU would pay",
-	details: "Times classic workloads on each back end and checks their values. It also measures the speed-up against\n" +
-		"threads, the memory's bandwidth, and the sizes from which each back end wins for tours and matrices.\n" +
-		"A wrong value gives exit code 1.",
+	details: `
+Times classic workloads on each back end and checks their values. It also measures the speed-up against
+threads, the memory's bandwidth, and the sizes from which each back end wins for tours and matrices.
+A wrong value gives exit code 1.`,
 	jobs:   []string{"calibrate"},
 	output: "write the report to a `FILE` ending in .html",
 	more:   addWorkloadFlags,
@@ -66,7 +67,8 @@ func (f numberFlag) Type() string   { return "NUMBER" }
 func addWorkloadFlags(c *call, flags *pflag.FlagSet) {
 	c.calibration = calibration{Parameters: calibrate.Defaults, grid: int64(calibrate.Defaults.N)}
 	p := &c.calibration
-	flags.StringSliceVar(&p.workloads, "workloads", nil, strings.Join(calibrate.Workloads, ", ")+": run only these, as `NAME,NAME`, and measure nothing else")
+	flags.StringSliceVar(&p.workloads, "workloads", nil,
+		strings.Join(calibrate.Workloads, ", ")+": run only these, as `NAME,NAME`, and measure nothing else")
 	flags.Var(countFlag{&p.SieveBelow}, "sieve-below", "sieve: count the primes below N")
 	flags.Var(countFlag{&p.TrialBelow}, "trial-below", "trial: count the primes below N")
 	flags.Var(numberFlag{&p.From}, "from", "trapezoid: integrate from this `NUMBER`")
@@ -134,7 +136,8 @@ func printCalibration(stdout printer, r *calibrate.Report) {
 		out.printf("\nbandwidth\tback end\tgrid\tstencil\tplain copy\tshare\n")
 	}
 	for _, b := range r.Bandwidth {
-		out.printf("%s\t%s\t%d²\t%s\t%s\t%.0f%%", b.Precision, b.Backend, b.Grid, report.Rate(b.Stencil, "B/s"), report.Rate(b.Copy, "B/s"), 100*b.Share())
+		out.printf("%s\t%s\t%d²\t%s\t%s\t%.0f%%",
+			b.Precision, b.Backend, b.Grid, report.Rate(b.Stencil, "B/s"), report.Rate(b.Copy, "B/s"), 100*b.Share())
 		if b.BestShape != "" {
 			out.printf(" with the best block shape, %s", b.BestShape)
 		}

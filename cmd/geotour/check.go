@@ -12,8 +12,10 @@ var checkCommand = command{
 	name:     "check",
 	operands: []string{"FILE", "PLAN"},
 	summary:  "recount a plan from any solver",
-	details: "Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the ends, fleet, limits, metric\n" +
-		"and filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.\n" + stopsHelp + fleetHelp,
+	details: `
+Recounts a plan and lists the rules that it breaks, which give exit code 1. Give the ends, fleet, limits, metric
+and filter as for solve. PLAN is a .sol or .tour file, or any plan that solve writes or prints as JSON.` +
+		stopsHelp + fleetHelp,
 	jobs: []string{"check", "ends", "fleet", "fleet-file", "travel", "travel-file", "read"},
 	run:  runCheck,
 }
@@ -51,9 +53,11 @@ func printVerdict(out printer, v *solve.Verdict) {
 	for _, route := range v.Routes {
 		stops += len(route.Stops)
 	}
-	out.printf("%s (%s): %s through %s%s\n", cost, measure(v.Metric, v.Travel), count(len(v.Routes), "route"), count(stops, "stop"), andUnserved(len(v.Unserved)))
+	out.printf("%s (%s): %s through %s%s\n", cost, measure(v.Metric, v.Travel), count(len(v.Routes), "route"),
+		count(stops, "stop"), andUnserved(len(v.Unserved)))
 	printColumns(out, v.Columns)
-	if printIdle(out, v.Idle); v.Valid {
+	printIdle(out, v.Idle)
+	if v.Valid {
 		out.printf("The plan keeps every rule.\n")
 	}
 	for _, rule := range v.Broken[:min(len(v.Broken), shownBroken)] {

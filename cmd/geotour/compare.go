@@ -21,13 +21,15 @@ var compareCommand = command{
 	name:     "compare",
 	operands: []string{"FILE"},
 	summary:  "solve on each back end, and compare times and plans",
-	details: "Solves one problem on each back end, in one of two views:\n" +
-		"  equal work, by default or with --iterations: who is faster? Unequal plans give exit code 1.\n" +
-		"  equal time, with --seconds: whose tour is shorter?\n" +
-		"A GPU that cannot be used is skipped, unless it is the only back end.\n" + stopsHelp + fleetHelp,
+	details: `
+Solves one problem on each back end, in one of two views:
+  equal work, by default or with --iterations: who is faster? Unequal plans give exit code 1.
+  equal time, with --seconds: whose tour is shorter?
+A GPU that cannot be used is skipped, unless it is the only back end.` + stopsHelp + fleetHelp,
 	jobs: []string{"compare", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
-	output: "write the report to a `FILE` ending in .html, or each back end's plan: x.geojson gives x-cpu.geojson and so on, " +
-		"and likewise .csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
+	output: "write the report to a `FILE` ending in .html, or each back end's plan: " +
+		"x.geojson gives x-cpu.geojson and so on, and likewise " +
+		".csv, .gpx, .kml, .osm, .tour, .sol and .json; may be given several times",
 	run: runCompare,
 }
 
@@ -135,7 +137,8 @@ func printComparison(out printer, c *solve.Comparison) {
 			}
 			return length(*value, c.Runs[0].Unit)
 		}
-		out.printf("%s to %s: distance %s, saving %s.\n", shown(pair.From), shown(pair.To), spell(pair.Distance), spell(pair.Saving))
+		out.printf("%s to %s: distance %s, saving %s.\n",
+			shown(pair.From), shown(pair.To), spell(pair.Distance), spell(pair.Saving))
 	}
 	for _, result := range c.Runs {
 		if result.Cancelled {
@@ -210,7 +213,8 @@ func stageTime(r *solve.Result, name string) string {
 	)
 	for _, stage := range r.Stages {
 		if stage.Name == name {
-			seconds, ranOn = seconds+stage.Seconds, append(ranOn, string(stage.Backend))
+			seconds = seconds + stage.Seconds
+			ranOn = append(ranOn, string(stage.Backend))
 		}
 	}
 	switch where := strings.Join(ranOn, "+"); where {

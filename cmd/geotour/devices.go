@@ -11,7 +11,7 @@ import (
 var devicesCommand = command{
 	name:    "devices",
 	summary: "list the cores and GPUs that can be used",
-	details: "Lists what each back end can use on this machine, or why there is no GPU.",
+	details: "\nLists what each back end can use on this machine, or why there is no GPU.",
 	run:     runDevices,
 }
 
@@ -26,7 +26,8 @@ func printDevices(out printer, machine solve.Machine) {
 		if k > 0 {
 			label, note = "", " (not used)"
 		}
-		out.printf("%-5s %s, %s, compute capability %s%s\n", label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
+		out.printf("%-5s %s, %s, compute capability %s%s\n",
+			label, card.Name, humanize.IBytes(uint64(card.Memory)), card.Compute, note)
 	}
 	if len(machine.GPUs) == 0 {
 		out.printf("gpu   %s\n", machine.NoGPU)

@@ -45,8 +45,11 @@ func planFormats(paths []string) ([]format.PlanFormat, error) {
 	return all, nil
 }
 
-// readStops reads the first operand for plans in the given formats, with the plan to start from, and says how long that took.
-func (c *call) readStops(ctx context.Context, outputs []format.PlanFormat) (in *solve.Input, seconds float64, err error) {
+// readStops reads the first operand for plans in the given formats, with the plan to start from, and says how long that
+// took.
+func (c *call) readStops(
+	ctx context.Context, outputs []format.PlanFormat,
+) (in *solve.Input, seconds float64, err error) {
 	began := time.Now()
 	reader := format.Reader{
 		Options:    c.options,
@@ -66,7 +69,8 @@ func (c *call) readStops(ctx context.Context, outputs []format.PlanFormat) (in *
 
 // write runs a function that writes a file, and tells the user.
 func (c *call) write(path string, write func() error) (err error) {
-	if c.bar.during("writing", func() { err = write() }); err == nil && !c.json {
+	c.bar.during("writing", func() { err = write() })
+	if err == nil && !c.json {
 		c.stdout.printf("wrote %s\n", path)
 	}
 	return err

@@ -11,7 +11,8 @@ import (
 
 const helpWidth = 110
 
-const stopsHelp = `FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or VRPLIB, also gzipped or zipped.`
+const stopsHelp = `
+FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or VRPLIB, also gzipped or zipped.`
 
 const fleetHelp = `
 A fleet is a CSV table or GeoJSON points, with any of the columns name, count, depot, start, end, capacity (or
@@ -31,7 +32,8 @@ func commandNames() string {
 }
 
 func printOverview(out printer) {
-	out.printf("geotour plans tours and measures distances on one core, all cores or a GPU, with the same answer on each.\n\nUsage:\n")
+	out.printf("geotour plans tours and measures distances on one core, all cores or a GPU, " +
+		"with the same answer on each.\n\nUsage:\n")
 	for _, cmd := range commands {
 		out.printf("  %-33s %s\n", usage(cmd), cmd.summary)
 	}
@@ -46,7 +48,7 @@ Exit codes: 0 done, also with unserved stops; 2 bad input or usage; 1 anything e
 }
 
 func printHelp(out printer, cmd *command, flags *pflag.FlagSet) {
-	out.printf("Usage: %s\n\n%s\n", usage(cmd), cmd.details)
+	out.printf("Usage: %s\n%s\n", usage(cmd), cmd.details)
 	for _, heading := range []string{generalFlags, fleetFlags, travelFlags, readingFlags} {
 		group := pflag.NewFlagSet(heading, pflag.ContinueOnError)
 		group.SortFlags = false

@@ -33,14 +33,16 @@ type command struct {
 	name     string
 	operands []string
 	summary  string
-	details  string                      // for its own help
+	details  string                      // for its own help, after a line feed
 	jobs     []string                    // whose options it takes
 	output   string                      // the help of -o; empty if it writes no files
 	more     func(*call, *pflag.FlagSet) // if not nil, adds flags
 	run      func(context.Context, *call) error
 }
 
-var commands = []*command{&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &calibrateCommand, &devicesCommand}
+var commands = []*command{
+	&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &calibrateCommand, &devicesCommand,
+}
 
 func main() {
 	memory.SteerCollector()

@@ -22,7 +22,8 @@ var matrixCommand = command{
 	name:     "matrix",
 	operands: []string{"FILE"},
 	summary:  "write the distances between places",
-	details: "Writes the distances from each place in FILE to the others, or to each of the targets: all, or the nearest.\n" +
+	details: `
+Writes the distances from each place in FILE to the others, or to each of the targets: all, or the nearest.` +
 		stopsHelp,
 	jobs:   []string{"matrix", "matrix-file", "travel", "travel-file", "travel-matrix", "read"},
 	output: "write the matrix to a `FILE` ending in .csv or .npy",
@@ -66,7 +67,8 @@ func runMatrix(ctx context.Context, c *call) error {
 		return err
 	}
 	reading := time.Since(began).Seconds()
-	if strings.EqualFold(filepath.Ext(path), ".csv") && format.CheckMatrixIDs(ctx, m) == nil { // sizing the file would do this with no progress shown
+	// Sizing the file would do this with no progress shown.
+	if strings.EqualFold(filepath.Ext(path), ".csv") && format.CheckMatrixIDs(ctx, m) == nil {
 		if err := m.Prepare(ctx, c.bar.show); err != nil {
 			return err
 		}
@@ -101,7 +103,8 @@ func runMatrix(ctx context.Context, c *call) error {
 
 func (c *call) readMatrix(ctx context.Context) (*solve.Matrix, error) {
 	if c.options.Targets == "" && !reflect.ValueOf(c.targetOptions).IsZero() {
-		return nil, fault.Input("the flags that begin with --target- need a file of targets, named by --targets; it may be FILE again")
+		return nil, fault.Input("the flags that begin with --target- need a file of targets, named by --targets; " +
+			"it may be FILE again")
 	}
 	origins, _, err := c.readStops(ctx, nil)
 	if err != nil {

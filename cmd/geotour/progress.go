@@ -15,6 +15,7 @@ import (
 
 const (
 	barSteps = 1000
+	barWidth = 25 // characters
 	// Work that ends within barDelay shows no bar.
 	barDelay = 200 * time.Millisecond
 )
@@ -40,7 +41,8 @@ func (p *progressBar) show(progress backend.Progress) {
 	}
 	if p.bar == nil {
 		p.bar = progressbar.NewOptions(barSteps, progressbar.OptionSetWriter(p.terminal),
-			progressbar.OptionSetWidth(25), progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false))
+			progressbar.OptionSetWidth(barWidth), progressbar.OptionSetPredictTime(false),
+			progressbar.OptionSetElapsedTime(false))
 	}
 	cost := ""
 	if progress.HasCost {

@@ -14,11 +14,13 @@ var solveCommand = command{
 	name:     "solve",
 	operands: []string{"FILE"},
 	summary:  "plan a tour, or the routes of a fleet",
-	details: "Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.\n" +
-		"Ctrl-C during the search gives the best plan so far.\n" + stopsHelp + fleetHelp,
-	jobs:   []string{"solve", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
-	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; may be given several times",
-	run:    runSolve,
+	details: `
+Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.
+Ctrl-C during the search gives the best plan so far.` + stopsHelp + fleetHelp,
+	jobs: []string{"solve", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
+	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; " +
+		"may be given several times",
+	run: runSolve,
 }
 
 // A plan as text shows this many routes, stops of a route, unserved stops and idle vehicles.
@@ -85,7 +87,8 @@ func printPlan(out printer, r *solve.Result) {
 	if r.Method == solve.Exact {
 		out.printf(", subsets %d", r.Subsets)
 	}
-	if out.printf("\n"); r.Cancelled {
+	out.printf("\n")
+	if r.Cancelled {
 		out.printf("The search was cancelled; this is the best plan so far.\n")
 	}
 	cut := len(r.Routes) > shownRoutes || len(r.Unserved) > shownUnserved

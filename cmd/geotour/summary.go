@@ -17,7 +17,8 @@ import (
 func headline(r *solve.Result) string {
 	var starts, ends []int
 	for _, route := range r.Routes {
-		starts, ends = append(starts, route.Depot), append(ends, route.End)
+		starts = append(starts, route.Depot)
+		ends = append(ends, route.End)
 	}
 	if len(r.Routes) == 0 && len(r.Depots) == 1 {
 		starts, ends = r.Depots, r.Depots
@@ -27,7 +28,8 @@ func headline(r *solve.Result) string {
 	if !isRound || slices.Contains(ends, input.NoRow) {
 		way += placesIn(r.Input, " to ", ends)
 	}
-	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.CostUnit, r.Cost, r.Length, r.Unit), measure(r.Measure(), r.Travel), count(len(r.Routes), "route"),
+	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.CostUnit, r.Cost, r.Length, r.Unit),
+		measure(r.Measure(), r.Travel), count(len(r.Routes), "route"),
 		way, count(r.Input.Len()-len(r.Depots)-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
 	if guarantee := r.Guarantee(); guarantee != "" {
 		line += "; " + guarantee
@@ -78,7 +80,8 @@ func vehicleText(number int, name string) string {
 }
 
 func routeSummary(r *solve.Result, route solve.Route) string {
-	parts := []string{"route " + vehicleText(route.Vehicle, route.Name), count(len(route.Stops), "stop"), length(route.Length, r.Unit)}
+	name := "route " + vehicleText(route.Vehicle, route.Name)
+	parts := []string{name, count(len(route.Stops), "stop"), length(route.Length, r.Unit)}
 	for k := 0; k < len(r.Kinds) && r.Detailed; k++ {
 		kind := "load"
 		if len(r.Kinds) > 1 {
@@ -90,7 +93,8 @@ func routeSummary(r *solve.Result, route solve.Route) string {
 		parts = append(parts, count(route.Landings, "landing")+" to refuel")
 	}
 	if r.Clock != nil {
-		parts = append(parts, fmt.Sprintf("%s min from %s to %s", figure(route.Duration), r.Clock.Format(route.Departure), r.Clock.Format(route.Return)))
+		parts = append(parts, fmt.Sprintf("%s min from %s to %s",
+			figure(route.Duration), r.Clock.Format(route.Departure), r.Clock.Format(route.Return)))
 	}
 	if r.Priced {
 		parts = append(parts, "cost "+figure(route.Cost))
@@ -111,10 +115,12 @@ func printIdle(out printer, idle []result.IdleVehicle) {
 	}
 }
 
-// printColumns says which column was taken for what, a line for each table. Ids and axes under their plain names need no word.
+// printColumns says which column was taken for what, a line for each table. Ids and axes under their plain names need
+// no word.
 func printColumns(out printer, uses []input.ColumnUse) {
 	needsWord := func(use input.ColumnUse) bool {
-		return use.Role != "filter" && !slices.Contains([]string{"id", "lon", "lat", "x", "y"}, strings.ToLower(use.Column))
+		isPlain := slices.Contains([]string{"id", "lon", "lat", "x", "y"}, strings.ToLower(use.Column))
+		return use.Role != "filter" && !isPlain
 	}
 	if !slices.ContainsFunc(uses, needsWord) {
 		return

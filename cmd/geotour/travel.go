@@ -42,7 +42,8 @@ func printSnaps(out printer, snaps []result.Snap, unit geo.Unit) {
 		}
 	}
 	if furthest != nil {
-		out.printf("greatest snap distance: %s, of %s; --json has all\n", length(furthest.Distance, unit), shown(furthest.ID))
+		out.printf("greatest snap distance: %s, of %s; --json has all\n",
+			length(furthest.Distance, unit), shown(furthest.ID))
 	}
 }
 

@@ -31,10 +31,12 @@ var (
 		"nm": 1852, "nmi": 1852, "mi": 1609.344, "mile": 1609.344, "miles": 1609.344,
 	}
 	speedUnits = map[string]float64{
-		"kmh": 1000, "kph": 1000, "kmph": 1000, "ms": 3600, "mps": 3600, "mph": 1609.344, "kn": 1852, "kt": 1852, "kts": 1852, "knots": 1852,
+		"kmh": 1000, "kph": 1000, "kmph": 1000, "ms": 3600, "mps": 3600, "mph": 1609.344, "kn": 1852, "kt": 1852,
+		"kts": 1852, "knots": 1852,
 	}
 	timeOfDayUnits = map[string]float64{
-		"h": 60, "hour": 60, "hours": 60, "min": 1, "mins": 1, "minutes": 1, "s": 1.0 / 60, "sec": 1.0 / 60, "secs": 1.0 / 60, "seconds": 1.0 / 60,
+		"h": 60, "hour": 60, "hours": 60, "min": 1, "mins": 1, "minutes": 1, "s": 1.0 / 60, "sec": 1.0 / 60,
+		"secs": 1.0 / 60, "seconds": 1.0 / 60,
 	}
 )
 

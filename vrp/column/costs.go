@@ -79,7 +79,8 @@ func unglued(word string) []string {
 		return []string{word}
 	}
 	for at := len(word) - 1; at > 0; at-- {
-		if name, unit := word[:at], word[at:]; lengthWords[name] && costLengths[unit] != "" || durationWords[name] && costTimes[unit] != "" {
+		name, unit := word[:at], word[at:]
+		if lengthWords[name] && costLengths[unit] != "" || durationWords[name] && costTimes[unit] != "" {
 			return []string{name, unit}
 		}
 	}

@@ -9,33 +9,44 @@ import (
 
 // The columns of a fleet.
 var (
-	Depot           = named("depot depotid depotname base home", nil)
-	Start           = named("start startid startdepot startdepotname startlocation from origin", nil)
-	End             = named("end endid enddepot enddepotname endlocation to destination", nil)
-	Name            = named("name vehiclename vehicle vehicleid label id type", nil)
-	Count           = named("count vehicles numavailable available quantity qty numvehicles numberofvehicles vehiclecount", nil)
-	MaxStops        = named("maxstops stops maxorders maxordercount maxtasks maxvisits maxjobs", nil)
-	MaxLength       = named("maxlength maxdistance maxdist maxtotaldistance maxroutelength distancelimit maxdistan max", lengthUnits)
-	MaxDuration     = named("maxduration maxtime maxtotaltime maxroutetime maxworktime maxworkingtime timelimit maxdurati max", calendar.Units)
-	Speed           = named("speed averagespeed avgspeed cruisespeed", speedUnits)
-	Shift           = namedTime("shift workinghours workhours shifthours timewindow window timewindows")
-	ShiftStart      = namedTime("shiftstart shiftstar shiftfrom starttime earlieststarttime earliest twearly twstart windowstart opens availablefrom")
-	ShiftEnd        = namedTime("shiftend shiftto endtime latestendtime latest twlate twend windowend closes availableto availableuntil")
+	Depot = named("depot depotid depotname base home", nil)
+	Start = named("start startid startdepot startdepotname startlocation from origin", nil)
+	End   = named("end endid enddepot enddepotname endlocation to destination", nil)
+	Name  = named("name vehiclename vehicle vehicleid label id type", nil)
+	Count = named(`count vehicles numavailable available quantity qty numvehicles numberofvehicles
+		vehiclecount`, nil)
+	MaxStops  = named("maxstops stops maxorders maxordercount maxtasks maxvisits maxjobs", nil)
+	MaxLength = named(`maxlength maxdistance maxdist maxtotaldistance maxroutelength distancelimit maxdistan
+		max`, lengthUnits)
+	MaxDuration = named(`maxduration maxtime maxtotaltime maxroutetime maxworktime maxworkingtime timelimit
+		maxdurati max`, calendar.Units)
+	Speed      = named("speed averagespeed avgspeed cruisespeed", speedUnits)
+	Shift      = namedTime("shift workinghours workhours shifthours timewindow window timewindows")
+	ShiftStart = namedTime(`shiftstart shiftstar shiftfrom starttime earlieststarttime earliest twearly twstart
+		windowstart opens availablefrom`)
+	ShiftEnd = namedTime(`shiftend shiftto endtime latestendtime latest twlate twend windowend closes availableto
+		availableuntil`)
 	FixedCost       = named("fixedcost fixedcosts fixcost fixed", nil)
-	CostPerDistance = named("costperdistance costperunitdistance unitdistancecost distancecost costperd costper variablecost unitcost", lengthUnits)
+	CostPerDistance = named(`costperdistance costperunitdistance unitdistancecost distancecost costperd costper
+		variablecost unitcost`, lengthUnits)
 )
 
 // FleetNumbers are those that may hold numbers, beside the capacities.
-var FleetNumbers = []Heading{Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance}
+var FleetNumbers = []Heading{
+	Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance,
+}
 
 var (
 	// engineWords mark a capacity that is not for loads.
-	engineWords  = wordsOf("fuel tank battery engine kwh")
-	ruleWords    = wordsOf("max maximum min minimum limit range speed cost costs price rate capacity shift overtime reloads trips days")
+	engineWords = wordsOf("fuel tank battery engine kwh")
+	ruleWords   = wordsOf(`max maximum min minimum limit range speed cost costs price rate capacity shift overtime
+		reloads trips days`)
 	needWords    = wordsOf("skill skills requires")
 	stateWords   = wordsOf("active inactive enabled disabled status availability operational inservice inuse aktiv")
-	vehicleWords = wordsOf("year built age model make plate licence license registration reg tail vin number driver objectid baujahr")
-	totalNames   = wordsOf("total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average mean")
+	vehicleWords = wordsOf(`year built age model make plate licence license registration reg tail vin number driver
+		objectid baujahr`)
+	totalNames = wordsOf(`total totals grandtotal subtotal sum sums summe gesamt insgesamt totaal totale somme average
+		mean`)
 )
 
 // CapacityKind returns the kind of load that a column's name gives a capacity for, which may be nameless.
@@ -67,7 +78,8 @@ func CapacityKind(column string) (kind string, found bool) {
 
 // kindOf joins the words that name a kind of load.
 func kindOf(words []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return word == "" || word == "vehicle" }), "_")
+	isFiller := func(word string) bool { return word == "" || word == "vehicle" }
+	return strings.Join(slices.DeleteFunc(slices.Clone(words), isFiller), "_")
 }
 
 // IsOfFleet reports whether a table of vehicles may have a column of that name.
@@ -78,7 +90,8 @@ func IsOfFleet(column string) bool {
 
 // SpeaksOfRule reports whether the name of a fleet's column says that its numbers limit or price a route.
 func SpeaksOfRule(column string) bool {
-	return ruleWords.hasAny(Words(column)) || MayBeLoad(column) || !IsRecord(column) && SpeaksOfTime(column) || fitsAny(column, FleetNumbers...)
+	return ruleWords.hasAny(Words(column)) || MayBeLoad(column) || !IsRecord(column) && SpeaksOfTime(column) ||
+		fitsAny(column, FleetNumbers...)
 }
 
 // DescribesVehicle reports whether a fleet's column only tells vehicles apart, even if it has numbers.
@@ -97,5 +110,6 @@ func SpeaksOfState(column string) bool {
 // IsTotal reports whether a cell labels a spreadsheet's row of sums.
 func IsTotal(cell string) bool {
 	words := Words(cell)
-	return totalNames[Fold(cell)] || len(words) == 2 && totalNames.hasAny(words) && wordsOf("fleet vehicles all capacity").hasAny(words)
+	return totalNames[Fold(cell)] || len(words) == 2 && totalNames.hasAny(words) &&
+		wordsOf("fleet vehicles all capacity").hasAny(words)
 }

@@ -37,7 +37,8 @@ func quantityOf(name string) (q quantity) {
 	return q
 }
 
-// LoadsDiffer reports whether two names speak of loads that cannot be compared, such as kg and tonnes or weight and volume.
+// LoadsDiffer reports whether two names speak of loads that cannot be compared, such as kg and tonnes or weight and
+// volume.
 func LoadsDiffer(a, b string) bool {
 	qa, qb := quantityOf(a), quantityOf(b)
 	differ := func(a, b string) bool { return a != "" && b != "" && a != b }
@@ -47,7 +48,8 @@ func LoadsDiffer(a, b string) bool {
 // IsOfKind reports whether a column may hold the demands for a kind of load, as weight_kg or weight do for kg.
 func IsOfKind(column, kind string) bool {
 	dimension := quantityOf(kind).dimension
-	isAlike := dimension != "" && dimension == quantityOf(column).dimension || slices.Contains(Words(column), Fold(kind))
+	isAlike := dimension != "" && dimension == quantityOf(column).dimension ||
+		slices.Contains(Words(column), Fold(kind))
 	return isAlike && MayBeLoad(column) && !LoadsDiffer(column, kind) && !IsPickup(column)
 }
 
@@ -59,8 +61,8 @@ var (
 	pickupWords = wordsOf("pickup pickups")
 	loadWords   = wordsOf("pickup pickups parcels packages boxes crates cartons passengers pax")
 	// countWords are loads in some tables, and in others describe the place.
-	countWords = wordsOf(`seats people persons pupils students amount amounts size units items pieces orders delivery deliveries
-		bins bags cases containers count t l`)
+	countWords = wordsOf(`seats people persons pupils students amount amounts size units items pieces orders delivery
+		deliveries bins bags cases containers count t l`)
 	// fillers may stand beside a word for the demand without changing its sense.
 	fillers = wordsOf("delivery order total in units")
 )

@@ -11,17 +11,20 @@ import (
 var (
 	Service = named(`service servicetime serviceduration dwell dwelltime stoptime stopduration visittime visitduration
 		unloadtime unloadingtime timeonsite onsitetime serviceti servicedu`, calendar.Units)
-	Window = namedTime(`window timewindow tw windows timewindows window1 timewindow1 tw1 deliverywindow deliverytimewindow servicewindow
-		visitwindow timeslot deliveryslot openinghours openhours openingtimes businesshours deliveryhours zeitfenster`)
-	Opens = namedTime(`windowstart timewindowstart timewindowstart1 windowstart1 twstart twstart1 twearly twopen twfrom windowopen
-		windowfrom windowbegin timewindowfrom deliverywindowstart opens open opentime openingtime openfrom earliest earliesttime
-		earlieststart earliestarrival ready readytime starttime timestart timefrom fromtime notbefore windowsta`)
+	Window = namedTime(`window timewindow tw windows timewindows window1 timewindow1 tw1 deliverywindow
+		deliverytimewindow servicewindow visitwindow timeslot deliveryslot openinghours openhours openingtimes
+		businesshours deliveryhours zeitfenster`)
+	Opens = namedTime(`windowstart timewindowstart timewindowstart1 windowstart1 twstart twstart1 twearly twopen twfrom
+		windowopen windowfrom windowbegin timewindowfrom deliverywindowstart opens open opentime openingtime openfrom
+		earliest earliesttime earlieststart earliestarrival ready readytime starttime timestart timefrom fromtime
+		notbefore windowsta`)
 	Closes = namedTime(`windowend timewindowend timewindowend1 windowend1 twend twend1 twlate twclose twto windowclose
 		windowto timewindowto deliverywindowend closes close closetime closingtime openuntil latest latesttime
 		lateststart latestarrival due duetime duedate deadline endtime timeend timeto totime notafter`)
 	Priority = named("priority prio", nil)
 	// Landing is the time on the ground at a refuelling field.
-	Landing = named("refueltime refuellingtime refuelingtime turnaround turnaroundtime groundtime service servicetime", calendar.Units)
+	Landing = named("refueltime refuellingtime refuelingtime turnaround turnaroundtime groundtime service servicetime",
+		calendar.Units)
 )
 
 // Demand returns the heading of the demands for a kind of load.
@@ -34,9 +37,9 @@ func Demand(kind string) Heading {
 func IsWindow(column string) bool { return fitsAny(column, Window, Opens, Closes) }
 
 var (
-	timeWords = wordsOf(`window windows timewindow tw slot timeslot earliest latest deadline due ready eta appointment release time times
-		duration dwell minutes mins hours hrs seconds secs open opens opening close closes closing arrive arrival shift break breaks
-		zeit uhrzeit dauer termin`)
+	timeWords = wordsOf(`window windows timewindow tw slot timeslot earliest latest deadline due ready eta appointment
+		release time times duration dwell minutes mins hours hrs seconds secs open opens opening close closes closing
+		arrive arrival shift break breaks zeit uhrzeit dauer termin`)
 	// timeNames speak of time only where they stand alone.
 	timeNames  = wordsOf("from to start end begin von bis wait waiting setup loading unloading handling stay")
 	dateWords  = wordsOf("date day")
@@ -44,9 +47,10 @@ var (
 	// boundWords end a name like deliver_by or service_min.
 	boundWords = wordsOf("by before after until till bis ab min")
 	// recordWords mark what only describes a row, whatever else the name says.
-	recordWords = wordsOf(`id fid no nr ref code name type class category status zone timezone tz utc offset created updated modified edited
-		timestamp note notes comment comments cmt remark remarks description desc address street house housenumber hausnummer zip postcode
-		phone url price cost fee value eur usd gbp ele elevation altitude age`)
+	recordWords = wordsOf(`id fid no nr ref code name type class category status zone timezone tz utc offset created
+		updated modified edited timestamp note notes comment comments cmt remark remarks description desc address street
+		house housenumber hausnummer zip postcode phone url price cost fee value eur usd gbp ele elevation altitude
+		age`)
 	secondWords = wordsOf("2 3 second")
 )
 

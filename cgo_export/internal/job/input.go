@@ -132,7 +132,8 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 		}
 		p.stops.Table = p.costs
 		if (p.costs != nil || p.hasCostsByID()) && p.hasBases() {
-			return fault.Input("fleet: the cost table has no costs for the vehicles' positions; name their depots or starts by id")
+			return fault.Input("fleet: the cost table has no costs for the vehicles' positions; " +
+				"name their depots or starts by id")
 		}
 	}
 	return p.readCosts(ctx)
@@ -145,7 +146,8 @@ func (p *problem) hasBases() bool {
 }
 
 func (p *problem) reader() format.Reader {
-	return format.Reader{Options: p.options, Attributes: true, Warn: func(warning string) { p.warnings = append(p.warnings, warning) }}
+	warn := func(warning string) { p.warnings = append(p.warnings, warning) }
+	return format.Reader{Options: p.options, Attributes: true, Warn: warn}
 }
 
 func (p *problem) hasCostsByID() bool {

@@ -44,7 +44,8 @@ type work func(context.Context, *problem, func(backend.Progress)) (*outcome, err
 type step func(context.Context, func(backend.Progress)) (*outcome, error)
 
 var kinds = map[string]work{
-	"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix, "calibrate": runCalibrate, "evolve": runEvolve,
+	"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix, "calibrate": runCalibrate,
+	"evolve": runEvolve,
 }
 
 var errNotStarted = BadCall("the job has not been started")
@@ -190,7 +191,8 @@ func (j *Job) Wait(seconds float64) (fraction float64, err error) {
 	case <-r.done:
 	case <-time.After(time.Duration(seconds * float64(time.Second))):
 	}
-	if err = errPolled; r.ended() {
+	err = errPolled
+	if r.ended() {
 		err = r.err
 	}
 	return r.progress.Load().Fraction, err

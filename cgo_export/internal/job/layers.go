@@ -26,17 +26,13 @@ var furtherLayers = map[string]func(stops *solve.Input) **solve.Input{
 	"fleet":  func(in *solve.Input) **solve.Input { return &in.Fleet },
 }
 
-var layerNames = func() map[string]bool {
-	all := map[string]bool{"stops": true, "targets": true, CostLayer: true, "plan": true, "initial": true, avoidLayer: true, roadLayer: true}
-	for layer := range furtherLayers {
-		all[layer] = true
-	}
-	return all
-}()
+// layerNames has those, and the other layers.
+var layerNames = slices.Sorted(slices.Values(slices.AppendSeq(
+	[]string{"stops", "targets", CostLayer, "plan", "initial", avoidLayer, roadLayer}, maps.Keys(furtherLayers))))
 
 func (j *Job) changeLayer(name string, change func(*solve.Input)) error {
-	if !layerNames[name] {
-		return BadCall("there is no layer %q; there are %s", name, names(layerNames))
+	if !slices.Contains(layerNames, name) {
+		return BadCall("there is no layer %q; there are %s", name, strings.Join(layerNames, ", "))
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -122,7 +118,9 @@ func (p *problem) markDepots() error {
 	if p.stops.Stated.Depots != nil && (p.options.Depot != "" || isSet(p.layers["depots"])) {
 		return fault.Input("give the depots in one way only: by id, as a layer or by the column %q", depotColumn)
 	}
-	p.stops.Columns = slices.DeleteFunc(slices.Clone(p.stops.Columns), func(c solve.Column) bool { return c.Name == depotColumn })
+	p.stops.Columns = slices.DeleteFunc(slices.Clone(p.stops.Columns), func(c solve.Column) bool {
+		return c.Name == depotColumn
+	})
 	return nil
 }
 
@@ -137,7 +135,8 @@ func name(in *solve.Input, rows int, idField string) error {
 		idField = usualID(in)
 	}
 	if ids := in.Column(idField); ids != nil {
-		if in.IDs = texts(ids); !strings.HasPrefix(ids.Name, "$") {
+		in.IDs = texts(ids)
+		if !strings.HasPrefix(ids.Name, "$") {
 			in.Taken = []input.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
 		}
 	} else if idField != "" {
@@ -146,7 +145,9 @@ func name(in *solve.Input, rows int, idField string) error {
 	if features := in.Column(featureColumn); features != nil {
 		in.RowName = func(row int) string { return "feature " + source.CellText(features, row) }
 	}
-	in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool { return c.Name == idColumn || c.Name == featureColumn })
+	in.Columns = slices.DeleteFunc(slices.Clone(in.Columns), func(c solve.Column) bool {
+		return c.Name == idColumn || c.Name == featureColumn
+	})
 	return nil
 }
 

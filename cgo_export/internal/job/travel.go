@@ -22,13 +22,6 @@ const (
 	roadLayer  = "roads"
 )
 
-func checkShapeLayer(layer string) error {
-	if layer != avoidLayer && layer != roadLayer {
-		return BadCall("the layer %q has no shapes; %s and %s have", layer, avoidLayer, roadLayer)
-	}
-	return nil
-}
-
 // SetShapes takes over a ring or a line for each row of a layer.
 func (j *Job) SetShapes(layer string, rows [][]orb.Point) error {
 	return setShapes(j, layer, rows,
@@ -46,17 +39,22 @@ func (j *Job) SetWKB(layer string, rows [][]byte) error {
 	return setShapes(j, layer, rows, source.ParseWKBPolygons, source.ParseWKBLines)
 }
 
-func setShapes[T any](j *Job, layer string, rows [][]T, area func([]T) (orb.MultiPolygon, error), road func([]T) (orb.MultiLineString, error)) error {
-	if err := checkShapeLayer(layer); err != nil {
-		return err
-	}
-	if layer == avoidLayer {
+func setShapes[T any](
+	j *Job, layer string, rows [][]T,
+	area func([]T) (orb.MultiPolygon, error), road func([]T) (orb.MultiLineString, error),
+) error {
+	switch layer {
+	case avoidLayer:
 		return replaceShapes(j, &j.input.areas, layer, rows, area)
+	case roadLayer:
+		return replaceShapes(j, &j.input.roads, layer, rows, road)
 	}
-	return replaceShapes(j, &j.input.roads, layer, rows, road)
+	return BadCall("the layer %q has no shapes; %s and %s have", layer, avoidLayer, roadLayer)
 }
 
-func replaceShapes[T, Shape any](j *Job, home *[]Shape, layer string, rows [][]T, read func([]T) (Shape, error)) (err error) {
+func replaceShapes[T, Shape any](
+	j *Job, home *[]Shape, layer string, rows [][]T, read func([]T) (Shape, error),
+) (err error) {
 	shapes := make([]Shape, len(rows))
 	for row := range rows {
 		if len(rows[row]) == 0 {
@@ -89,11 +87,14 @@ func (p *problem) attachShapes(ctx context.Context) error {
 }
 
 // columnsOf returns the columns that go with a layer's shapes, and the features' numbers if there are any.
-func (p *problem) columnsOf(layer string, shapes int, isSet, hasFile bool) (table solve.Input, features *solve.Column, err error) {
+func (p *problem) columnsOf(
+	layer string, shapes int, isSet, hasFile bool,
+) (table solve.Input, features *solve.Column, err error) {
 	table = p.layers[layer]
 	switch {
 	case table.Points != nil || !isSet && table.Columns != nil:
-		return table, nil, fault.Input("the layer %s needs shapes, which geotour_set_shapes and geotour_set_wkb set", layer)
+		return table, nil, fault.Input("the layer %s needs shapes, which geotour_set_shapes and geotour_set_wkb set",
+			layer)
 	case isSet && hasFile:
 		return table, nil, fault.Input("give the option %s in one way only: as a layer or as a file", layer)
 	}
@@ -129,7 +130,8 @@ func (p *problem) attachRoads(ctx context.Context) error {
 	if err != nil || p.roads == nil {
 		return err
 	}
-	direction, speed := table.Column(cmp.Or(o.DirectionField, "oneway")), table.Column(o.SpeedField)
+	direction := table.Column(cmp.Or(o.DirectionField, "oneway"))
+	speed := table.Column(o.SpeedField)
 	switch {
 	case direction == nil && o.DirectionField != "":
 		return fault.Input("option direction-field: the roads have no column %q", o.DirectionField)
@@ -141,13 +143,13 @@ func (p *problem) attachRoads(ctx context.Context) error {
 		return err
 	}
 	for row, parts := range p.roads {
-		if row%4096 == 0 && ctx.Err() != nil {
+		if row%gather.RowsPerLook == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		first := len(layer.Lines)
 		layer.Add(parts, source.CellText(direction, row), source.CellText(speed, row))
 		for k := first; k < len(layer.Lines) && features != nil; k++ {
-			layer.Lines[k].Feature, _ = strconv.ParseInt(source.CellText(features, row), 10, 64) // 0 names a line by its place
+			layer.Lines[k].Feature, _ = strconv.ParseInt(source.CellText(features, row), 10, 64) // 0 is none
 		}
 	}
 	p.stops.Roads = layer

@@ -37,7 +37,8 @@ type Shape struct {
 func (b Bandwidth) Share() float64 { return b.Stencil / b.Copy }
 
 func (c *calibration) bandwidthSteps() (steps []func() error) {
-	for _, measure := range []func(*backend.Run) (Bandwidth, error){MeasureBandwidth[float64], MeasureBandwidth[float32]} {
+	measures := []func(*backend.Run) (Bandwidth, error){MeasureBandwidth[float64], MeasureBandwidth[float32]}
+	for _, measure := range measures {
 		steps = append(steps, func() error {
 			for _, kind := range c.Backends {
 				err := c.on(kind, c.Threads, func(run *backend.Run) error {
@@ -61,7 +62,8 @@ func (c *calibration) bandwidthSteps() (steps []func() error) {
 
 // MeasureBandwidth times the stencil and a copy on a large grid of random values.
 func MeasureBandwidth[T Real](run *backend.Run) (Bandwidth, error) {
-	b, measure := Bandwidth{Backend: run.Host(), Precision: precisionOf[T](), Grid: hostSide}, onHost[T]
+	b := Bandwidth{Backend: run.Host(), Precision: precisionOf[T](), Grid: hostSide}
+	measure := onHost[T]
 	if run.Card() != nil {
 		b.Backend, b.Grid, measure = backend.GPU, cardSide, onCard[T]
 	}
@@ -134,7 +136,8 @@ func onCard[T Real](run *backend.Run, s Scheme, noise []T, b *Bandwidth) error {
 	})
 	for _, g.shape = range shapes {
 		rate := bytesPerSecond[T](run, s, repeats*stencilNumbers, func() { g.advance(repeats) })
-		if b.Shapes = append(b.Shapes, Shape{g.shape.String(), rate}); rate > b.Stencil {
+		b.Shapes = append(b.Shapes, Shape{Shape: g.shape.String(), Stencil: rate})
+		if rate > b.Stencil {
 			b.Stencil, b.BestShape = rate, g.shape.String()
 		}
 	}

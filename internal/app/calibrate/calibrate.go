@@ -61,7 +61,9 @@ type calibration struct {
 
 // Run calibrates the machine, with the options backends and threads. If workloads are named, it runs only
 // those. Progress may be nil.
-func Run(ctx context.Context, options solve.Options, workloads []string, p Parameters, progress func(backend.Progress)) (_ *Report, err error) {
+func Run(
+	ctx context.Context, options solve.Options, workloads []string, p Parameters, progress func(backend.Progress),
+) (_ *Report, err error) {
 	defer fault.Recover(&err)
 	tasks, err := p.tasks(workloads)
 	if err != nil {
@@ -171,7 +173,7 @@ func (c *calibration) time(t task, kind backend.Kind, threads int) (result Resul
 		})
 		return result.Seconds, err
 	})
-	return Result{result.Value, seconds}, err
+	return Result{Value: result.Value, Seconds: seconds}, err
 }
 
 func (c *calibration) measureTask(t task, kind backend.Kind) error {
@@ -195,6 +197,7 @@ func (c *calibration) measureTask(t task, kind backend.Kind) error {
 			row.SpeedUp, row.OK = earlier.Seconds/row.Seconds, row.OK && row.Value == earlier.Value
 		}
 	}
-	c.Workloads, c.OK = append(c.Workloads, row), c.OK && row.OK
+	c.Workloads = append(c.Workloads, row)
+	c.OK = c.OK && row.OK
 	return nil
 }

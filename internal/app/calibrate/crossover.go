@@ -44,10 +44,10 @@ type job struct {
 }
 
 var jobs = []job{
-	{"matrix", 32, 2, 8192, fillMatrix},
-	{"savings", 64, 4, 1 << 20, plan(func(int) solve.Options { return solve.Options{Method: solve.Savings} })},
-	{"tour", 16, 4, 1 << 16, plan(func(int) solve.Options { return solve.Options{} })},
-	{"routes", 64, 4, 1 << 16, plan(func(places int) solve.Options { return solve.Options{MaxStops: 20, Iterations: 10 * places} })},
+	{name: "matrix", least: 32, factor: 2, utmost: 8192, do: fillMatrix},
+	{name: "savings", least: 64, factor: 4, utmost: 1 << 20, do: plan(solve.Options{Method: solve.Savings}, 0)},
+	{name: "tour", least: 16, factor: 4, utmost: 1 << 16, do: plan(solve.Options{}, 0)},
+	{name: "routes", least: 64, factor: 4, utmost: 1 << 16, do: plan(solve.Options{MaxStops: 20}, 10)},
 }
 
 func fillMatrix(c *calibration, in *solve.Input, options solve.Options) error {
@@ -67,9 +67,10 @@ func fillMatrix(c *calibration, in *solve.Input, options solve.Options) error {
 	})
 }
 
-func plan(optionsFor func(places int) solve.Options) func(*calibration, *solve.Input, solve.Options) error {
+func plan(fixed solve.Options, iterationsForPlace int) func(*calibration, *solve.Input, solve.Options) error {
 	return func(c *calibration, in *solve.Input, on solve.Options) error {
-		options := optionsFor(in.Len())
+		options := fixed
+		options.Iterations = iterationsForPlace * in.Len()
 		options.Backend, options.Threads = on.Backend, on.Threads
 		if _, err := solve.Solve(c.ctx, in, options, nil); err != nil {
 			return err
@@ -103,7 +104,9 @@ func (c *calibration) measureJob(j job, allowed float64) error {
 		}
 		x.Sizes = append(x.Sizes, size)
 		// Once one core has clearly lost, its time is better spent on larger sizes for the other two.
-		if one := size.Seconds[backend.CPU]; len(kinds) == 3 && one > allowed/30 && one > 1.5*size.Seconds[backend.MCPU] {
+		const costlyShare, clearLoss = 1.0 / 30, 1.5
+		one := size.Seconds[backend.CPU]
+		if len(kinds) == 3 && one > costlyShare*allowed && one > clearLoss*size.Seconds[backend.MCPU] {
 			kinds = kinds[1:]
 		}
 		next := 0.0
@@ -125,7 +128,7 @@ func (c *calibration) measureSize(j job, places int, kinds []backend.Kind) (size
 	for k := range in.Points {
 		in.Points[k] = orb.Point{-10 + 40*random.Float64(), 36 + 24*random.Float64()}
 	}
-	size = Size{places, map[backend.Kind]float64{}}
+	size = Size{Places: places, Seconds: map[backend.Kind]float64{}}
 	for _, kind := range kinds {
 		c.pass(backend.Progress{Stage: j.name, Backend: kind})
 		size.Seconds[kind], err = quickest(func() (float64, error) {
@@ -159,7 +162,8 @@ func (x *Crossover) judge(kinds []backend.Kind, gpuStart float64) {
 	}
 	x.WinsFrom = map[string]*int{}
 	for k := 1; k < len(kinds); k++ {
-		if x.WinsFrom[string(kinds[k])] = winsFrom(k, 0); kinds[k] == backend.GPU {
+		x.WinsFrom[string(kinds[k])] = winsFrom(k, 0)
+		if kinds[k] == backend.GPU {
 			x.WinsFrom["gpu_cold"] = winsFrom(k, gpuStart)
 		}
 	}

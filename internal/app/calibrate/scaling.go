@@ -33,7 +33,8 @@ func (c *calibration) scalingSteps() (steps []func() error) {
 	}
 	p := Defaults
 	p.Intervals, p.Steps = p.Intervals/10, p.Steps/10
-	for _, t := range []task{countTask("sieve", Sieve, p.SieveBelow/2, largestCount), integralTask[float64](p, 0), waveTask[float64](p.Scheme, 0)} {
+	sieve := countTask("sieve", Sieve, p.SieveBelow/2, largestCount)
+	for _, t := range []task{sieve, integralTask[float64](p, 0), waveTask[float64](p.Scheme, 0)} {
 		steps = append(steps, func() error {
 			s := Scaling{Name: t.name}
 			for doubling := 1; doubling < 2*c.Threads; doubling *= 2 {
@@ -63,6 +64,7 @@ func (s *Scaling) fit() {
 	}
 	s.SerialShare = min(max(products/squares, 0), 1)
 	for k, p := range s.Points {
-		s.Points[k].SpeedUp, s.Points[k].Amdahl = s.Points[0].Seconds/p.Seconds, s.Amdahl(float64(p.Threads))
+		s.Points[k].SpeedUp = s.Points[0].Seconds / p.Seconds
+		s.Points[k].Amdahl = s.Amdahl(float64(p.Threads))
 	}
 }

@@ -13,6 +13,10 @@ const (
 	largestGrid = 46_340 // its cells can be counted in 32 bits
 	// runaway is the factor by which the norm may grow.
 	runaway = 2
+	// The norm is looked at after firstLook steps, and then ever more seldom, so that it costs little.
+	firstLook, lookFactor = 256, 16
+	// A batch of steps has about batchCells of work, of which starting a step counts as stepCells.
+	batchCells, stepCells = 1 << 25, 1 << 15
 )
 
 // Scheme is the explicit step φ ← φ − iδ(−∇²φ + Eφ) on an N × N grid that wraps round at its edges.
@@ -30,7 +34,8 @@ func (s Scheme) Check() error {
 	}
 	for k, value := range []float64{s.Spacing, s.Step} {
 		if !(value > 0) || math.IsInf(value, 0) {
-			return fault.Input("schroedinger: the %s is %v, and has to be a number above 0", []string{"spacing", "time step"}[k], value)
+			return fault.Input("schroedinger: the %s is %v, and has to be a number above 0",
+				[]string{"spacing", "time step"}[k], value)
 		}
 	}
 	return checkCount("schroedinger: steps", s.Steps, 0, largestCount)
@@ -58,7 +63,7 @@ func weightsOf[T Real](s Scheme) weights[T] {
 	if sizeOf[T]() == 4 {
 		floor = 0x1p-60
 	}
-	return weights[T]{T(1 / (s.Spacing * s.Spacing)), T(s.Step), T(floor)}
+	return weights[T]{curvature: T(1 / (s.Spacing * s.Spacing)), step: T(s.Step), floor: T(floor)}
 }
 
 // grid is a wave in the memory of the host or of the card.
@@ -95,23 +100,25 @@ func evolve[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (R
 	}
 	result, now := Result{Value: start}, phi
 	for done := int64(0); done < s.Steps; {
-		until := min(max(256, 16*done), s.Steps) // so that looking at the norm costs little
+		until := min(max(firstLook, lookFactor*done), s.Steps)
 		began := begin(run, "schroedinger")
 		for done < until && run.Err() == nil {
 			run.Report(float64(done) / float64(s.Steps))
-			steps := min(until-done, int64(1+(1<<25)/(s.N*s.N+1<<15)))
+			steps := min(until-done, int64(1+batchCells/(s.N*s.N+stepCells)))
 			g.advance(steps)
 			done += steps
 		}
 		result.Seconds += time.Since(began).Seconds()
 		now = g.values()
-		if result.Value = norm(run, now); run.Err() != nil {
+		result.Value = norm(run, now)
+		if run.Err() != nil {
 			return Result{}, run.Err()
 		}
 		if !(result.Value <= runaway*start) {
 			// A step multiplies the norm by 1 + δ²λ² at most, where λ is the largest energy on the grid.
 			safe := 0.9 * math.Sqrt(math.Log(runaway)/float64(s.Steps)) / (8/(s.Spacing*s.Spacing) + highest)
-			return Result{}, fault.Input("schroedinger: the norm runs away at the time step %v: it has more than doubled after %d steps; a time step of %.2g is safe", s.Step, done, safe)
+			return Result{}, fault.Input("schroedinger: the norm runs away at the time step %v: it has more than "+
+				"doubled after %d steps; a time step of %.2g is safe", s.Step, done, safe)
 		}
 	}
 	copy(phi, now)
@@ -125,7 +132,7 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 			inPieces(run, len(phi), func(lo, hi int) { copy(g.now[lo:hi], phi[lo:hi]) })
 			err = run.Err()
 		}
-		return grid[T]{g.advance, g.values}, err
+		return grid[T]{advance: g.advance, values: g.values}, err
 	}
 	g, err := newCardGrid[T](run, s, shape)
 	if err == nil {
@@ -135,7 +142,7 @@ func newGrid[T Real](run *backend.Run, s Scheme, phi, energy []T, shape shape) (
 		g.now.Upload(phi)
 		g.energy.Upload(energy)
 	}
-	return grid[T]{g.advance, g.values}, err
+	return grid[T]{advance: g.advance, values: g.values}, err
 }
 
 func makeNumbers[T Real](run *backend.Run, s Scheme, n int) ([]T, error) {

@@ -15,10 +15,11 @@ func (r *rows[T]) stepVectors(w *weights[T]) int {
 		return 0
 	}
 	at := func(value *T) unsafe.Pointer { return unsafe.Pointer(value) }
+	out, energy, weights := at(&r.out[2]), at(&r.energy[1]), at(&w.curvature)
 	if sizeOf[T]() == 4 {
-		stepFloat32(at(&r.out[2]), at(&r.above[2]), at(&r.here[2]), at(&r.below[2]), at(&r.energy[1]), at(&w.curvature), vectors)
+		stepFloat32(out, at(&r.above[2]), at(&r.here[2]), at(&r.below[2]), energy, weights, vectors)
 	} else {
-		stepFloat64(at(&r.out[2]), at(&r.above[2]), at(&r.here[2]), at(&r.below[2]), at(&r.energy[1]), at(&w.curvature), vectors)
+		stepFloat64(out, at(&r.above[2]), at(&r.here[2]), at(&r.below[2]), energy, weights, vectors)
 	}
 	return vectors * cells
 }

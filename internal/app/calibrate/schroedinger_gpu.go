@@ -15,7 +15,10 @@ const threadRows = 2
 type shape struct{ across, down int }
 
 var (
-	shapes       = []shape{{8, 8}, {16, 16}, {32, 2}, {32, 4}, {32, 8}, {32, 16}, {64, 2}, {64, 4}, {128, 1}, {128, 2}, {256, 1}, {512, 1}}
+	shapes = []shape{
+		{8, 8}, {16, 16}, {32, 2}, {32, 4}, {32, 8}, {32, 16}, {64, 2}, {64, 4},
+		{128, 1}, {128, 2}, {256, 1}, {512, 1},
+	}
 	defaultShape = shape{32, 4}
 )
 
@@ -51,7 +54,8 @@ func (g *cardGrid[T]) advance(steps int64) {
 	across, down := ceilDiv(g.n, g.shape.across), ceilDiv(g.n, g.shape.down*threadRows)
 	for range steps {
 		g.card.Launch(kernel, across*down, g.shape.across*g.shape.down,
-			g.now.Arg(), g.energy.Arg(), g.next.Arg(), int64(g.n), int64(bits.TrailingZeros(uint(g.shape.across))), int64(across),
+			g.now.Arg(), g.energy.Arg(), g.next.Arg(),
+			int64(g.n), int64(bits.TrailingZeros(uint(g.shape.across))), int64(across),
 			gpu.Float(float64(w.curvature)), gpu.Float(float64(w.step)), gpu.Float(float64(w.floor)))
 		g.now, g.next = g.next, g.now
 	}

@@ -67,7 +67,10 @@ func (g *hostGrid[T]) eachBand(body func(lo, hi int)) {
 func (g *hostGrid[T]) stepRow(y int) {
 	n := g.n
 	row := func(values []T, y int) []T { return values[2*n*y:][:2*n] }
-	r := rows[T]{row(g.next, y), row(g.now, (y+n-1)%n), row(g.now, y), row(g.now, (y+1)%n), g.energy[n*y:][:n]}
+	r := rows[T]{
+		out: row(g.next, y), energy: g.energy[n*y:][:n],
+		above: row(g.now, (y+n-1)%n), here: row(g.now, y), below: row(g.now, (y+1)%n),
+	}
 	r.stepCells(0, 1, g.weights)
 	r.stepCells(1+r.stepVectors(&g.weights), n, g.weights)
 }

@@ -53,7 +53,7 @@ func Sieve(run *backend.Run, n int64) (Result, error) {
 	if n > 1 {
 		count-- // nothing crosses 1 off
 	}
-	return Result{float64(count), time.Since(began).Seconds()}, err
+	return Result{Value: float64(count), Seconds: time.Since(began).Seconds()}, err
 }
 
 // survivors counts the numbers below n that are not crossed off, from a byte on that is a multiple of 4.
@@ -76,7 +76,8 @@ func survivors(run *backend.Run, firstByte, n int64) (int64, error) {
 	var count atomic.Int64
 	inBatches(run, firstByte, ceilDiv(n, wheel), int64(size*run.Threads()*64), func(first, end int64) {
 		run.For(int(end-first), size, func(worker, lo, hi int) {
-			s := segment{buffer: buffers[worker*stride:][:stride], margin: root, first: first + int64(lo), size: hi - lo}
+			buffer := buffers[worker*stride:][:stride]
+			s := segment{buffer: buffer, margin: root, first: first + int64(lo), size: hi - lo}
 			s.sift(primes)
 			count.Add(s.survivors(n))
 		})
@@ -108,7 +109,9 @@ type pattern struct {
 }
 
 var patterns = sync.OnceValue(func() (all []pattern) {
-	for _, primes := range [][]int{{7, 11, 13, 17}, {19, 23, 29}, {31, 37}, {41, 43}, {47, 53}, {59, 61}, {67, 71}, {73, 79}, {83, 89}, {97}} {
+	for _, primes := range [][]int{
+		{7, 11, 13, 17}, {19, 23, 29}, {31, 37}, {41, 43}, {47, 53}, {59, 61}, {67, 71}, {73, 79}, {83, 89}, {97},
+	} {
 		period := 1
 		for _, p := range primes {
 			period *= p
@@ -121,7 +124,7 @@ var patterns = sync.OnceValue(func() (all []pattern) {
 				}
 			}
 		}
-		all = append(all, pattern{period, bytes})
+		all = append(all, pattern{period: period, bytes: bytes})
 	}
 	return all
 })
@@ -231,18 +234,23 @@ func survivorsOnCard(run *backend.Run, primes []uint32, firstByte, n int64) int6
 	var bytes []byte
 	var periods []uint32
 	for _, p := range patterns() {
-		bytes, periods = append(bytes, p.bytes[:4*p.period]...), append(periods, uint32(p.period))
+		bytes = append(bytes, p.bytes[:4*p.period]...)
+		periods = append(periods, uint32(p.period))
 	}
-	words, lengths, sieving := gpu.Copy(card, bytes), gpu.Copy(card, periods), gpu.Copy(card, primes)
+	words := gpu.Copy(card, bytes)
+	lengths := gpu.Copy(card, periods)
+	sieving := gpu.Copy(card, primes)
 	defer words.Free()
 	defer lengths.Free()
 	defer sieving.Free()
 	forWarps, _ := slices.BinarySearch(primes, warpPrimesBelow)
-	segments := int64(200_000_000 / (len(primes) + 25_000)) // keeps a launch short
+	const launchWork, segmentWork = 200_000_000, 25_000 // in primes to cross off; they keep a launch short
+	segments := int64(launchWork / (len(primes) + segmentWork))
 	return countOnCard(card, func(total gpu.Slice[int64]) {
 		inBatches(run, firstByte, ceilDiv(n, wheel), segments*cardSegment, func(lo, hi int64) {
-			card.Launch("sieve_count", int(ceilDiv(hi-lo, cardSegment)), sieveThreads, lo, n, words.Arg(), lengths.Arg(), int64(len(periods)),
-				sieving.Arg(), int64(forWarps), int64(len(primes)), total.Arg())
+			card.Launch("sieve_count", int(ceilDiv(hi-lo, cardSegment)), sieveThreads, lo, n,
+				words.Arg(), lengths.Arg(), int64(len(periods)), sieving.Arg(),
+				int64(forWarps), int64(len(primes)), total.Arg())
 			card.Wait()
 		})
 	})

@@ -77,16 +77,18 @@ func (p Parameters) tasks(names []string) ([]task, error) {
 
 func countTask(name string, count func(*backend.Run, int64) (Result, error), n, most int64) task {
 	return task{
-		name: name, precision: "int", work: float64(n), unit: "numbers", known: primesBelow[n], refusal: checkCount(name+": n", n, 0, most),
-		do: func(run *backend.Run) (Result, error) { return count(run, n) },
+		name: name, precision: "int", work: float64(n), unit: "numbers", known: primesBelow[n],
+		refusal: checkCount(name+": n", n, 0, most),
+		do:      func(run *backend.Run) (Result, error) { return count(run, n) },
 	}
 }
 
 func integralTask[T Real](p Parameters, tolerance float64) task {
 	t := task{
-		name: "trapezoid", precision: precisionOf[T](), work: float64(p.Intervals), unit: "intervals", tolerance: tolerance,
-		refusal: checkIntegral[T](p.From, p.To, p.Intervals),
-		do:      func(run *backend.Run) (Result, error) { return Trapezoid[T](run, p.From, p.To, p.Intervals) },
+		name: "trapezoid", precision: precisionOf[T](), work: float64(p.Intervals), unit: "intervals",
+		tolerance: tolerance,
+		refusal:   checkIntegral[T](p.From, p.To, p.Intervals),
+		do:        func(run *backend.Run) (Result, error) { return Trapezoid[T](run, p.From, p.To, p.Intervals) },
 	}
 	if p.From == Defaults.From && p.To == Defaults.To && p.Intervals == Defaults.Intervals {
 		t.known = knownIntegral
@@ -96,8 +98,9 @@ func integralTask[T Real](p Parameters, tolerance float64) task {
 
 func waveTask[T Real](s Scheme, tolerance float64) task {
 	t := task{
-		name: "schroedinger", precision: precisionOf[T](), work: float64(s.N*s.N) * float64(s.Steps), unit: "cells", tolerance: tolerance,
-		refusal: checkScheme[T](s),
+		name: "schroedinger", precision: precisionOf[T](), work: float64(s.N*s.N) * float64(s.Steps), unit: "cells",
+		tolerance: tolerance,
+		refusal:   checkScheme[T](s),
 		do: func(run *backend.Run) (Result, error) {
 			const ownNumbers, stepNumbers = 3, 4
 			if err := memory.Check(s.describe(), uint64((ownNumbers+stepNumbers)*s.N*s.N*sizeOf[T]())); err != nil {

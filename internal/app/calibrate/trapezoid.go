@@ -35,7 +35,8 @@ func Trapezoid[T Real](run *backend.Run, from, to float64, intervals int64) (Res
 		out := gpu.Make[T](card, batchBlocks)
 		defer out.Free()
 		sumBlocks = func(first, end int64, sums []T) {
-			card.Launch("trapezoid_"+precisionOf[T](), len(sums), blockThreads, gpu.Float(float64(lower)), gpu.Float(float64(width)), first, end, out.Arg())
+			card.Launch("trapezoid_"+precisionOf[T](), len(sums), blockThreads, gpu.Float(float64(lower)),
+				gpu.Float(float64(width)), first, end, out.Arg())
 			out.Download(sums)
 		}
 	}
@@ -48,13 +49,14 @@ func Trapezoid[T Real](run *backend.Run, from, to float64, intervals int64) (Res
 			total += sum
 		}
 	})
-	if total *= width; to < from {
+	total *= width
+	if to < from {
 		total = -total
 	}
 	if math.IsInf(float64(total), 0) || math.IsNaN(float64(total)) {
 		return Result{}, fault.Input("trapezoid: the integral from %v to %v does not fit into %T", from, to, total)
 	}
-	return Result{float64(total), time.Since(began).Seconds()}, run.Err()
+	return Result{Value: float64(total), Seconds: time.Since(began).Seconds()}, run.Err()
 }
 
 func checkIntegral[T Real](from, to float64, intervals int64) error {
@@ -62,9 +64,11 @@ func checkIntegral[T Real](from, to float64, intervals int64) error {
 		name := []string{"from", "to"}[k]
 		switch rounded := T(bound); {
 		case !(bound > 1):
-			return fault.Input("trapezoid: the bound %s is %v, and has to be above 1, where 1/ln x has its pole", name, bound)
+			return fault.Input("trapezoid: the bound %s is %v, and has to be above 1, where 1/ln x has its pole",
+				name, bound)
 		case rounded == 1 || math.IsInf(float64(rounded), 0):
-			return fault.Input("trapezoid: the bound %s is %v, which is %v in %T, and has to be finite and above 1", name, bound, rounded, rounded)
+			return fault.Input("trapezoid: the bound %s is %v, which is %v in %T, and has to be finite and above 1",
+				name, bound, rounded, rounded)
 		}
 	}
 	return checkCount("trapezoid: intervals", intervals, 1, largestCount)

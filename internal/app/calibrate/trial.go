@@ -14,18 +14,19 @@ func Trial(run *backend.Run, n int64) (Result, error) {
 	if err := checkCount("trial: n", n, 0, math.MaxUint32); err != nil {
 		return Result{}, err
 	}
+	const batch, piece = 1 << 20, 1024 // numbers between two reports, and for a thread
 	var count atomic.Int64
 	began := begin(run, "trial")
 	if card := run.Card(); card != nil {
 		count.Store(countOnCard(card, func(total gpu.Slice[int64]) {
-			inBatches(run, 0, n, 1<<20, func(lo, hi int64) {
+			inBatches(run, 0, n, batch, func(lo, hi int64) {
 				card.Launch("trial_count", int(ceilDiv(hi-lo, blockThreads)), blockThreads, lo, hi, total.Arg())
 				card.Wait()
 			})
 		}))
 	} else {
-		inBatches(run, 0, n, 1<<20, func(first, end int64) {
-			run.For(int(end-first), 1024, func(_, lo, hi int) {
+		inBatches(run, 0, n, batch, func(first, end int64) {
+			run.For(int(end-first), piece, func(_, lo, hi int) {
 				found := int64(0)
 				for number := first + int64(lo); number < first+int64(hi); number++ {
 					if isPrime(uint32(number)) {
@@ -36,7 +37,7 @@ func Trial(run *backend.Run, n int64) (Result, error) {
 			})
 		})
 	}
-	return Result{float64(count.Load()), time.Since(began).Seconds()}, run.Err()
+	return Result{Value: float64(count.Load()), Seconds: time.Since(began).Seconds()}, run.Err()
 }
 
 // isPrime has the twin is_prime in calibrate.cu.

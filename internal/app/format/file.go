@@ -26,12 +26,13 @@ func WriteFile(ctx context.Context, path string, write func(io.Writer) error) er
 		return err
 	}
 	defer discard(file)
+	const bufferBytes = 256 << 10
 	buffer := bufio.NewWriterSize(render.WriterFunc(func(p []byte) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
 		return file.Write(p)
-	}), 256<<10)
+	}), bufferBytes)
 	steps := []func() error{
 		func() error { return write(buffer) }, buffer.Flush, file.Sync, ctx.Err,
 		func() error { return file.replace(target) },

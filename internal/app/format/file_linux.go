@@ -16,5 +16,6 @@ func createNameless(folder string) (*os.File, error) {
 }
 
 func giveName(file *os.File, name string) error {
-	return unix.Linkat(unix.AT_FDCWD, fmt.Sprintf("/proc/self/fd/%d", file.Fd()), unix.AT_FDCWD, name, unix.AT_SYMLINK_FOLLOW)
+	return unix.Linkat(unix.AT_FDCWD, fmt.Sprintf("/proc/self/fd/%d", file.Fd()), unix.AT_FDCWD, name,
+		unix.AT_SYMLINK_FOLLOW)
 }

@@ -17,6 +17,7 @@ import (
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/format/npy"
 	"geotour/internal/app/format/sheet"
+	"geotour/internal/app/gather"
 	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
@@ -39,7 +40,8 @@ type MatrixFile struct {
 // CheckMatrixPath refuses a file name whose extension names no format for matrices.
 func CheckMatrixPath(path string) error {
 	if extension := strings.ToLower(filepath.Ext(path)); extension != ".csv" && extension != ".npy" {
-		return fault.Input("cannot write %s: a matrix's file name ends in .csv or .npy; QGIS writes other formats", path)
+		return fault.Input("cannot write %s: a matrix's file name ends in .csv or .npy; QGIS writes other formats",
+			path)
 	}
 	return nil
 }
@@ -82,7 +84,8 @@ func (f *MatrixFile) String() string {
 	if render.IsChosen(f.matrix) {
 		about = "about "
 	}
-	return fmt.Sprintf("a matrix of %s by %s with %s%s distances takes about %s", humanize.Comma(int64(rows)), humanize.Comma(int64(columns)),
+	return fmt.Sprintf("a matrix of %s by %s with %s%s distances takes about %s",
+		humanize.Comma(int64(rows)), humanize.Comma(int64(columns)),
 		about, humanize.Comma(int64(f.Pairs)), humanize.Bytes(uint64(f.Bytes)))
 }
 
@@ -99,8 +102,9 @@ func (f *MatrixFile) CheckRoom() error {
 		free = float64(usage.Free)
 	}
 	if f.Bytes > free {
-		return fault.TooLarge("cannot write %s: %s, and the disk has %s free; keep fewer pairs with the options nearest or within. "+
-			"A tour needs no matrix", f.path, f, humanize.Bytes(uint64(free)))
+		return fault.TooLarge("cannot write %s: %s, and the disk has %s free; "+
+			"keep fewer pairs with the options nearest or within. A tour needs no matrix",
+			f.path, f, humanize.Bytes(uint64(free)))
 	}
 	return nil
 }
@@ -136,7 +140,7 @@ func checkKeys(ctx context.Context, in *solve.Input) error {
 	const advice = "a matrix names its places by id, so choose an id field that has a different value for each"
 	rows := make(map[string]int, len(in.IDs))
 	for row, id := range in.IDs {
-		if row%4096 == 0 && ctx.Err() != nil {
+		if row%gather.RowsPerLook == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		if id == "" {

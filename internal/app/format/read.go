@@ -42,7 +42,8 @@ type Reader struct {
 func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	options := r.Options
 	// Roads and cost tables may give the times that windows need.
-	hasRules := options.UsesFleetOptions() || options.Roads+options.Costs+options.DemandField != "" || options.Capacity > 0
+	hasRules := options.UsesFleetOptions() || options.Roads+options.Costs+options.DemandField != "" ||
+		options.Capacity > 0
 	into := &gather.Stops{Options: options, KeepAll: r.Attributes || hasRules || options.Ignore != nil}
 	if err := CheckCostOptions(options, options.Costs != ""); err != nil {
 		return nil, err
@@ -136,7 +137,8 @@ func parseStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 // CheckCostOptions refuses the options for a cost table with ids where there is none.
 func CheckCostOptions(o solve.Options, hasTable bool) error {
 	if !hasTable && (o.CostField+o.FromField+o.ToField != "" || o.BothWays) {
-		return fault.Input("each of the options cost-field, from-field, to-field and both-ways needs a cost table with ids, such as the option costs names")
+		return fault.Input("each of the options cost-field, from-field, " +
+			"to-field and both-ways needs a cost table with ids, such as the option costs names")
 	}
 	return nil
 }
@@ -232,7 +234,8 @@ func readXML(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	case "gpx":
 		return gpx.ReadStops(s, into)
 	case "":
-		return nil, cmp.Or(source.EachElement(s, func(*source.XMLReader, *xml.StartElement) error { return nil }), errors.New("this is not XML"))
+		return nil, cmp.Or(source.EachElement(s, func(*source.XMLReader, *xml.StartElement) error { return nil }),
+			errors.New("this is not XML"))
 	default:
 		return nil, fmt.Errorf("geotour reads no stops from XML of the kind %s; %s", source.Quote(root), source.UseQGIS)
 	}

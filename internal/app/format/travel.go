@@ -52,7 +52,8 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 
 // readFields reads the refuelling fields, with the columns that may hold their times.
 func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
-	into := &gather.Stops{Options: solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}, KeepAll: true}
+	own := solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}
+	into := &gather.Stops{Options: own, KeepAll: true}
 	return source.With(ctx, Reader{Options: o}.file("refuel", o.Refuel), func(s *source.File) (*solve.Input, error) {
 		fields, err := readStops(s, into)
 		if err != nil {
@@ -64,7 +65,9 @@ func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
 
 // ReadAreas reads the polygons of GeoJSON, KML, KMZ or a table with a WKT column. Each area has a name:
 // its own, or else its place in the file, such as "feature 7". Features without a shape are left out.
-func ReadAreas(ctx context.Context, path string, metric geo.Metric) (areas []orb.MultiPolygon, names []string, err error) {
+func ReadAreas(
+	ctx context.Context, path string, metric geo.Metric,
+) (areas []orb.MultiPolygon, names []string, err error) {
 	into := &gather.Areas{Metric: metric}
 	if err := readAreaFile(ctx, Reader{}.file("avoid", path), nil, into); err != nil {
 		return nil, nil, err

@@ -62,7 +62,8 @@ func PlanFormatOf(path string) (PlanFormat, error) {
 	extension := strings.ToLower(filepath.Ext(path))
 	format, known := PlanFormats[extension]
 	if !known {
-		return format, fault.Input("cannot write %s: a plan's file name ends in one of %s; QGIS converts to other formats",
+		return format, fault.Input("cannot write %s: a plan's file name ends in one of %s; "+
+			"QGIS converts to other formats",
 			path, strings.Join(slices.Sorted(maps.Keys(PlanFormats)), ", "))
 	}
 	format.extension = extension
@@ -75,12 +76,14 @@ func (f PlanFormat) Suits(in *solve.Input, metric geo.Metric) error {
 	isProjected := func() bool { return source.CRSOfPlan(in) != "" || slices.ContainsFunc(in.Points, outside) }
 	switch {
 	case f.needs >= positions && in.Points == nil:
-		return fault.Input("a %s file needs positions, and these stops have none; write .csv, .json, .sol or .tour", f.extension)
+		return fault.Input("a %s file needs positions, and these stops have none; write .csv, .json, .sol or .tour",
+			f.extension)
 	case f.hasOnlyPoints && in.Table != nil && slices.Contains(in.Missing, true):
 		return fault.Input("a %s file needs a position for each visit, and %s has none; write .geojson, .kml or .csv",
 			f.extension, in.Describe(slices.Index(in.Missing, true)))
 	case f.needs == degrees && (in.Stated.Rounding != "" || metric == geo.Plane && isProjected()):
-		return fault.Input("a %s file needs longitudes and latitudes, and these stops lie on a plane; write .geojson or .csv", f.extension)
+		return fault.Input("a %s file needs longitudes and latitudes, and these stops lie on a plane; "+
+			"write .geojson or .csv", f.extension)
 	}
 	return nil
 }

@@ -51,7 +51,8 @@ func claimTables(claim *memory.Claim, n int, copies uint64) error {
 // DropGarbage returns to the system what reading a large table has left over, which is as much as the
 // table itself, before the next step asks how much memory is free.
 func DropGarbage(places int) {
-	if places > 4000 {
+	const worthIt = 4000 // places
+	if places > worthIt {
 		debug.FreeOSMemory()
 	}
 }
@@ -101,7 +102,8 @@ func IsHalfFilled(n int, lengths []float64, isUnfilled func(float64) bool) bool 
 
 // ErrHalfFilled refuses a distance chart.
 func ErrHalfFilled(remedy string) error {
-	return fault.Input("one half of the cost table is all 0 or empty, so that each pair has a cost one way only; %s, or write inf where there is no way", remedy)
+	return fault.Input("one half of the cost table is all 0 or empty, so that each pair has a cost one way only; "+
+		"%s, or write inf where there is no way", remedy)
 }
 
 // CheckHalves refuses a half-filled array.

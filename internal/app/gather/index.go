@@ -82,7 +82,8 @@ func (index Index) RequireKeys(in *solve.Input) error {
 			if in.RowName != nil {
 				where = in.RowName(row)
 			}
-			return fmt.Errorf("costs are matched by id, but the stops' id %s, first in %s, is blank or repeats; option id-field picks another column", source.Quote(id), where)
+			return fmt.Errorf("costs are matched by id, but the stops' id %s, first in %s, is blank or repeats; "+
+				"option id-field picks another column", source.Quote(id), where)
 		}
 	}
 	return nil

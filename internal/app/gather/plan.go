@@ -15,7 +15,8 @@ import (
 )
 
 // ErrNoPlan refuses a file that holds something else.
-var ErrNoPlan = errors.New("this is no plan: geotour checks what it writes itself, and .sol and .tour files; the stops' file comes first")
+var ErrNoPlan = errors.New("this is no plan: geotour checks what it writes itself, and .sol and .tour files; " +
+	"the stops' file comes first")
 
 // Plan gathers a plan.
 type Plan struct {
@@ -40,7 +41,8 @@ func NewPlan(in *solve.Input) (*Plan, error) {
 
 // Count refuses a plan that is longer than any that geotour can make.
 func (b *Plan) Count() error {
-	if b.named++; b.named > 4*b.In.Len()+100_000+b.idle {
+	const visitsForStop, spareVisits = 4, 100_000
+	if b.named++; b.named > visitsForStop*b.In.Len()+spareVisits+b.idle {
 		return fault.TooLarge("the plan has far more visits than the %d stops allow", b.In.Len())
 	}
 	return nil
@@ -52,7 +54,8 @@ func (b *Plan) RowOf(id string) (int, error) {
 	case NoRow:
 		return 0, fmt.Errorf("no stop has the id %s", source.Quote(id))
 	case manyRows:
-		return 0, fmt.Errorf("several stops have the id %s; use another id-field, or a .sol or .tour plan, which goes by row", source.Quote(id))
+		return 0, fmt.Errorf("several stops have the id %s; "+
+			"use another id-field, or a .sol or .tour plan, which goes by row", source.Quote(id))
 	default:
 		return row, b.Count()
 	}
@@ -71,7 +74,8 @@ func VehicleOf(text string) int {
 
 // AddRoute adds a route that may have its end after its stops. That of a walk has its start before them.
 func (b *Plan) AddRoute(vehicle int, rows []int, isWalk bool) {
-	b.Plan.Routes, b.Plan.Vehicles = append(b.Plan.Routes, rows), append(b.Plan.Vehicles, vehicle)
+	b.Plan.Routes = append(b.Plan.Routes, rows)
+	b.Plan.Vehicles = append(b.Plan.Vehicles, vehicle)
 	if len(rows) == 0 {
 		b.idle = min(b.idle+1, input.MaxVehicles)
 	} else if isWalk {
@@ -135,7 +139,9 @@ func wholeNumber(what, text string) (int, error) {
 
 // AddVisits adds each vehicle's visits as a route. Order 0 is its start.
 func (b *Plan) AddVisits(visits []Visit) {
-	slices.SortStableFunc(visits, func(a, b Visit) int { return slices.Compare([]int{a.vehicle, a.order}, []int{b.vehicle, b.order}) })
+	slices.SortStableFunc(visits, func(a, b Visit) int {
+		return slices.Compare([]int{a.vehicle, a.order}, []int{b.vehicle, b.order})
+	})
 	for len(visits) > 0 {
 		first := visits[0]
 		var rows []int
@@ -180,7 +186,8 @@ func (b *Plan) ReadVisits(s *source.File, decode fieldsDecoder, elements ...stri
 			return b.Count()
 		}
 		v, err := b.VisitOf(vehicle, field("order"), id)
-		visits, reached[[2]string{vehicle, field("distance")}] = append(visits, v), true
+		visits = append(visits, v)
+		reached[[2]string{vehicle, field("distance")}] = true
 		return err
 	})
 	b.AddVisits(visits)

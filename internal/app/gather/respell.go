@@ -30,7 +30,8 @@ func Respell(in *solve.Input, options solve.Options) error {
 	if err := respell(in, StopNumbers); err != nil {
 		return fault.Input("%w", err)
 	}
-	return cmp.Or(InTable("fleet", respell(in.Fleet, FleetNumbers)), InTable("refuel", respell(in.Refuel, FieldNumbers)))
+	return cmp.Or(InTable("fleet", respell(in.Fleet, FleetNumbers)),
+		InTable("refuel", respell(in.Refuel, FieldNumbers)))
 }
 
 // Respell writes the numbers in some columns as solve reads them. It leaves other text, such as times, alone.

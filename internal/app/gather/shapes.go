@@ -35,7 +35,8 @@ func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
 	before := l.vertices
 	for _, polygon := range polygons {
 		for _, ring := range polygon {
-			if l.vertices += len(ring); len(ring) == 1 || len(ring) == 2 {
+			l.vertices += len(ring)
+			if len(ring) == 1 || len(ring) == 2 {
 				err = cmp.Or(err, errors.New("a ring has fewer than three vertices"))
 			}
 			for _, p := range ring {
@@ -50,7 +51,8 @@ func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
 	case l.vertices > maxAreaVertices:
 		return fault.TooLarge("the areas have over %d vertices; simplify them", maxAreaVertices)
 	case l.vertices > before:
-		l.Areas, l.Names = append(l.Areas, polygons), append(l.Names, name)
+		l.Areas = append(l.Areas, polygons)
+		l.Names = append(l.Names, name)
 	}
 	return nil
 }
@@ -58,7 +60,8 @@ func (l *Areas) Add(name string, polygons orb.MultiPolygon) (err error) {
 // CheckVertices refuses roads with too many.
 func CheckVertices(count int) error {
 	if count > roads.MaxVertices {
-		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops", roads.MaxVertices)
+		return fault.TooLarge("the roads have over %d vertices, which is the limit; clip them to the area of the stops",
+			roads.MaxVertices)
 	}
 	return nil
 }
@@ -66,7 +69,8 @@ func CheckVertices(count int) error {
 // CheckLayerProfile refuses a profile that a line layer, which has no tags, cannot follow.
 func CheckLayerProfile(p roads.Profile) error {
 	if cmp.Or(p, roads.Car) != roads.Car {
-		return fault.Input("the profile %s needs OpenStreetMap data; a line layer takes its speeds from the options speed-field and default-speed", p)
+		return fault.Input("the profile %s needs OpenStreetMap data; "+
+			"a line layer takes its speeds from the options speed-field and default-speed", p)
 	}
 	return nil
 }

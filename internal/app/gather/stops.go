@@ -35,7 +35,8 @@ type Stops struct {
 // Add appends a row for a feature with one point, or with none.
 func (b *Stops) Add(points []orb.Point, origin int) error {
 	if len(points) > 1 {
-		return fmt.Errorf("a stop is one point, and this has %d; the tool Multipart to singleparts of QGIS splits it", len(points))
+		return fmt.Errorf("a stop is one point, and this has %d; the tool Multipart to singleparts of QGIS splits it",
+			len(points))
 	}
 	if len(b.Origins) == geo.MaxPlaces {
 		return fault.TooLarge("there are over %d stops, which is the limit; option where reads a part", geo.MaxPlaces)
@@ -44,7 +45,9 @@ func (b *Stops) Add(points []orb.Point, origin int) error {
 	if len(points) == 1 {
 		position = points[0]
 	}
-	b.Origins, b.In.Points, b.In.Missing = source.Push(b.Origins, origin), source.Push(b.In.Points, position), source.Push(b.In.Missing, len(points) == 0)
+	b.Origins = source.Push(b.Origins, origin)
+	b.In.Points = source.Push(b.In.Points, position)
+	b.In.Missing = source.Push(b.In.Missing, len(points) == 0)
 	b.Memory.Used += bytesForRow
 	return b.Memory.Check()
 }
@@ -54,10 +57,11 @@ const bytesForRow = 50
 
 // Keep copies text out of a parser's buffer, into blocks that many texts share.
 func (b *Stops) Keep(text string) string {
-	b.Memory.Used += uint64(len(text)) + 32
+	const blockBytes = 32 << 10
+	b.Memory.Used += uint64(len(text)) + source.BytesForText
 	if b.texts.Cap()-b.texts.Len() < len(text) {
 		b.texts.Reset()
-		b.texts.Grow(max(len(text), 32<<10))
+		b.texts.Grow(max(len(text), blockBytes))
 	}
 	b.texts.WriteString(text)
 	return b.texts.String()[b.texts.Len()-len(text):]
@@ -83,7 +87,8 @@ func (b *Stops) Take(h source.Header, at int, role string) {
 func (b *Stops) Finish(origin string) (*solve.Input, error) {
 	switch {
 	case len(b.Origins) == 0 && b.Filtered > 0:
-		return nil, fmt.Errorf("option where: none of the %d stops has %s", b.Filtered, spellConditions(b.Options.Where))
+		return nil, fmt.Errorf("option where: none of the %d stops has %s",
+			b.Filtered, spellConditions(b.Options.Where))
 	case len(b.Origins) == 0 && b.IsFleet:
 		return nil, errors.New("there are no vehicles")
 	case len(b.Origins) == 0:
@@ -109,7 +114,9 @@ func spellConditions(conditions []solve.Condition) string {
 func (b *Stops) Passes(value func(k int) string) bool {
 	for k, condition := range b.Options.Where {
 		text := strings.TrimSpace(value(k))
-		found := slices.ContainsFunc(condition.Values, func(wanted string) bool { return strings.EqualFold(strings.TrimSpace(wanted), text) })
+		found := slices.ContainsFunc(condition.Values, func(wanted string) bool {
+			return strings.EqualFold(strings.TrimSpace(wanted), text)
+		})
 		if found == condition.Not {
 			b.Filtered++
 			return false
@@ -120,3 +127,6 @@ func (b *Stops) Passes(value func(k int) string) bool {
 
 // ErrPlanForStops refuses a plan that is given in place of the stops.
 var ErrPlanForStops = errors.New("this is a plan, not a file of stops")
+
+// RowsPerLook is how many rows may pass between two looks at a context.
+const RowsPerLook = 4096

@@ -46,7 +46,8 @@ func (b *Tagged) AddFeature(points []orb.Point, tags osm.Tags, origin int) error
 	}
 	for _, tag := range tags {
 		if column := b.columns[tag.Key]; column != nil {
-			column.rows, column.values = source.Push(column.rows, int32(len(b.Origins))), source.Push(column.values, b.Keep(tag.Value))
+			column.rows = source.Push(column.rows, int32(len(b.Origins)))
+			column.values = source.Push(column.values, b.Keep(tag.Value))
 		}
 	}
 	return b.Add(points, origin)
@@ -57,8 +58,10 @@ func (b *Tagged) meet(name string) {
 		return
 	}
 	name = b.Keep(name)
-	b.names, b.columns[name] = append(b.names, name), nil
-	mayBeID := strings.EqualFold(name, b.Options.IDField) || b.Options.IDField == "" && slices.Contains(b.idNames, column.Bare(name))
+	b.names = append(b.names, name)
+	b.columns[name] = nil
+	mayBeID := strings.EqualFold(name, b.Options.IDField) ||
+		b.Options.IDField == "" && slices.Contains(b.idNames, column.Bare(name))
 	if mayBeID || b.Keeps(name) {
 		b.columns[name] = &sparseColumn{}
 	}

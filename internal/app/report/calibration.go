@@ -75,12 +75,14 @@ func Wins(x calibrate.Crossover) (sentences []string) {
 	if len(x.Sizes) == 0 {
 		return nil
 	}
-	for _, who := range [][2]string{{"mcpu", "mcpu"}, {"gpu", "gpu, once started,"}, {"gpu_cold", "gpu, with its start-up,"}} {
+	subjects := [][2]string{{"mcpu", "mcpu"}, {"gpu", "gpu, once started,"}, {"gpu_cold", "gpu, with its start-up,"}}
+	for _, who := range subjects {
 		switch from, ran := x.WinsFrom[who[0]]; {
 		case from != nil:
 			sentences = append(sentences, sprintf("%s wins from %d places.", who[1], *from))
 		case ran:
-			sentences = append(sentences, sprintf("%s has no lasting lead up to %d places.", who[1], x.Sizes[len(x.Sizes)-1].Places))
+			sentences = append(sentences, sprintf("%s has no lasting lead up to %d places.",
+				who[1], x.Sizes[len(x.Sizes)-1].Places))
 		}
 	}
 	return sentences
@@ -101,8 +103,10 @@ func drawScaling(s calibrate.Scaling) scalingChart {
 	for _, p := range s.Points {
 		highest = max(highest, p.SpeedUp)
 	}
-	x, y := axis{0, most, 1, 45, 360}, newAxis(0, highest, 255, 30)
-	c := scalingChart{SpeedUps: y.ticks(), Colour: colours[backend.MCPU], Ideal: fmt.Sprint(x.place(1), y.place(1), x.place(most), y.place(most))}
+	const left, right, bottom, top = 45, 360, 255, 30
+	x, y := axis{last: most, step: 1, from: left, to: right}, newAxis(0, highest, bottom, top)
+	ideal := fmt.Sprint(x.place(1), y.place(1), x.place(most), y.place(most))
+	c := scalingChart{SpeedUps: y.ticks(), Colour: colours[backend.MCPU], Ideal: ideal}
 	var curve strings.Builder
 	for k := range samples + 1 {
 		threads := 1 + (most-1)*float64(k)/samples
@@ -111,8 +115,9 @@ func drawScaling(s calibrate.Scaling) scalingChart {
 	c.Amdahl = curve.String()
 	for _, p := range s.Points {
 		at := x.place(float64(p.Threads))
-		if c.Dots = append(c.Dots, [2]float64{at, y.place(p.SpeedUp)}); float64(p.Threads) >= most/16 {
-			c.Threads = append(c.Threads, tick{at, fmt.Sprint(p.Threads)})
+		c.Dots = append(c.Dots, [2]float64{at, y.place(p.SpeedUp)})
+		if float64(p.Threads) >= most/16 {
+			c.Threads = append(c.Threads, tick{At: at, Label: fmt.Sprint(p.Threads)})
 		}
 	}
 	return c

@@ -45,10 +45,12 @@ func drawChart(runs []*solve.Result) *chart {
 		c.TimeUnit, perSecond = "milliseconds", 1000
 	}
 	margin := max((most-least)/50, most/10_000, 1e-6)
-	times, costs := newAxis(0, longest*perSecond, c.Left, c.Right), newAxis(max(least-margin, 0), most+margin, c.Bottom, c.Top)
+	times := newAxis(0, longest*perSecond, c.Left, c.Right)
+	costs := newAxis(max(least-margin, 0), most+margin, c.Bottom, c.Top)
 	c.Times, c.Costs = times.ticks(), costs.ticks()
 	for k, run := range runs {
-		line := curve{Backend: run.Backend, KeyX: c.Right - 90*float64(len(runs)-k)}
+		const keyWidth = 90
+		line := curve{Backend: run.Backend, KeyX: c.Right - keyWidth*float64(len(runs)-k)}
 		var path strings.Builder
 		for at, m := range run.History {
 			step := "H%vV%v" // a cost holds until the next is reached
@@ -77,7 +79,7 @@ func newAxis(low, high, from, to float64) axis {
 			step = factor * power
 		}
 	}
-	return axis{math.Floor(low / step), math.Ceil(high / step), step, from, to}
+	return axis{first: math.Floor(low / step), last: math.Ceil(high / step), step: step, from: from, to: to}
 }
 
 func (a axis) place(value float64) float64 {
@@ -87,7 +89,7 @@ func (a axis) place(value float64) float64 {
 func (a axis) ticks() (all []tick) {
 	format := fmt.Sprintf("%%.%df", max(0, int(math.Ceil(-math.Log10(a.step)-1e-9))))
 	for k := a.first; k <= a.last; k++ {
-		all = append(all, tick{a.place(k * a.step), sprintf(format, k*a.step)})
+		all = append(all, tick{At: a.place(k * a.step), Label: sprintf(format, k*a.step)})
 	}
 	return all
 }

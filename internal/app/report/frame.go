@@ -55,7 +55,9 @@ func newFrame(bounds []orb.Bound, onEarth bool) frame {
 
 // seam returns a longitude in the widest stretch that no line crosses, or -Inf if that is the one at 180°.
 func seam(bounds []orb.Bound) float64 {
-	bounds = slices.SortedFunc(slices.Values(bounds), func(a, b orb.Bound) int { return cmp.Compare(a.Left(), b.Left()) })
+	bounds = slices.SortedFunc(slices.Values(bounds), func(a, b orb.Bound) int {
+		return cmp.Compare(a.Left(), b.Left())
+	})
 	var widest, middle float64
 	reached := bounds[0].Right()
 	for _, bound := range bounds {
@@ -80,6 +82,7 @@ func (f frame) unwrapped(p orb.Point) orb.Point {
 // project returns a point's place on the map, in cells of that many SVG units.
 func (f frame) project(p orb.Point, cell int) image.Point {
 	p = f.unwrapped(p)
-	x, y := mapWidth/2+(p.X()-f.centre.X())*f.scaleX, float64(f.height)/2-(p.Y()-f.centre.Y())*f.scaleY
+	x := mapWidth/2 + (p.X()-f.centre.X())*f.scaleX
+	y := float64(f.height)/2 - (p.Y()-f.centre.Y())*f.scaleY
 	return image.Pt(int(math.Round(x/float64(cell))), int(math.Round(y/float64(cell))))
 }

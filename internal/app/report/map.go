@@ -145,7 +145,8 @@ func (s sketch) trace(f frame, cell int) (data string, fits bool) {
 		to := f.project(line[0], cell)
 		for _, p := range line[1:] {
 			from := to
-			if to = f.project(p, cell); from == to || drawn[[2]image.Point{from, to}] || drawn[[2]image.Point{to, from}] {
+			to = f.project(p, cell)
+			if from == to || drawn[[2]image.Point{from, to}] || drawn[[2]image.Point{to, from}] {
 				continue
 			}
 			if len(drawn) == maxSegments {

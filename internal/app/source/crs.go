@@ -21,7 +21,8 @@ const (
 )
 
 var (
-	// epsgName matches EPSG:4258, its URN and its URL, and likewise Esri's codes. Of a compound CRS it finds the horizontal part.
+	// epsgName matches EPSG:4258, its URN and its URL, and likewise Esri's codes. Of a compound CRS it finds the
+	// horizontal part.
 	epsgName = regexp.MustCompile(`(?i)(?:EPSG|ESRI)(?::(?:[\d.]*:)?|/[\d.]+/|\.xml#)(\d+)`)
 	// ogcDegrees matches OGC's names for WGS 84 and NAD83.
 	ogcDegrees = regexp.MustCompile(`(?i)CRS:?8[34]h?$`)
@@ -66,16 +67,19 @@ func CheckMetric(crs string, sample orb.Point, metric geo.Metric) error {
 	case crs == "" || metric == geo.Plane || epsgOf(crs) == epsgWGS84:
 		return nil
 	case IsBeyondDegrees(sample):
-		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s", Quote(crs), UseQGIS)
+		return fmt.Errorf("the coordinates are in the CRS %s; measure on its plane with the metric plane, or %s",
+			Quote(crs), UseQGIS)
 	}
-	return fmt.Errorf("the coordinates are in the CRS %s, which geotour cannot shift to WGS 84; %s", Quote(crs), UseQGIS)
+	return fmt.Errorf("the coordinates are in the CRS %s, which geotour cannot shift to WGS 84; %s",
+		Quote(crs), UseQGIS)
 }
 
 // CheckPlaneUnit refuses to put degrees into a unit of length as if they were metres.
 func CheckPlaneUnit(crs string, options solve.Options) error {
 	hasUnit := options.Unit != "" && options.Unit != geo.Unscaled
 	if hasUnit && options.Metric == geo.Plane && options.Costs == "" && epsgOf(crs) == epsgWGS84 {
-		return fmt.Errorf("option unit: the coordinates are degrees, in the CRS %s, so the plane has no %s; leave out the option metric or the option unit",
+		return fmt.Errorf("option unit: the coordinates are degrees, in the CRS %s, so the plane has no %s; "+
+			"leave out the option metric or the option unit",
 			Quote(crs), options.Unit)
 	}
 	return nil
@@ -100,7 +104,8 @@ func CheckSameCRS(stops *solve.Input, crs string, hasBeyondDegrees func() bool) 
 	case stops == nil || stops.CRS == "":
 	case crs != "" && !isSameCRS(crs, stops.CRS):
 		return fmt.Errorf("the file is in the CRS %s, and the stops are in %s; %s", crs, stops.CRS, reproject)
-	case crs == "" && slices.ContainsFunc(stops.Points, IsBeyondDegrees) && epsgOf(stops.CRS) != epsgWGS84 && !hasBeyondDegrees():
+	case crs == "" && slices.ContainsFunc(stops.Points, IsBeyondDegrees) && epsgOf(stops.CRS) != epsgWGS84 &&
+		!hasBeyondDegrees():
 		return fmt.Errorf("the file is in degrees, and the stops are in the CRS %s; %s", stops.CRS, reproject)
 	}
 	return nil

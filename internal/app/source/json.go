@@ -89,7 +89,8 @@ func (r JSONReader) Located(err error) error {
 	}
 	unused, _ := io.ReadAll(r.Buffered()) // from memory
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		err = fmt.Errorf("a JSON %s is out of place in %s", mismatch.Value, cmp.Or(mismatch.Field, "the value that ends here"))
+		err = fmt.Errorf("a JSON %s is out of place in %s",
+			mismatch.Value, cmp.Or(mismatch.Field, "the value that ends here"))
 	}
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
 		err = fmt.Errorf("the JSON is broken: %w", err)

@@ -20,7 +20,9 @@ type kmz struct {
 
 // asKMZ returns nil for an archive of another kind.
 func asKMZ(name string, members []*zip.File) (*kmz, error) {
-	mains := slices.DeleteFunc(slices.Clone(members), func(f *zip.File) bool { return !strings.EqualFold(path.Ext(f.Name), ".kml") })
+	mains := slices.DeleteFunc(slices.Clone(members), func(f *zip.File) bool {
+		return !strings.EqualFold(path.Ext(f.Name), ".kml")
+	})
 	if at := slices.IndexFunc(mains, func(f *zip.File) bool { return strings.EqualFold(f.Name, "doc.kml") }); at >= 0 {
 		return &kmz{members: members, documents: []*zip.File{mains[at]}}, nil
 	}
@@ -31,7 +33,8 @@ func asKMZ(name string, members []*zip.File) (*kmz, error) {
 		mains = slices.DeleteFunc(mains, func(f *zip.File) bool { return path.Dir(f.Name) != "." })
 	}
 	if len(mains) != 1 {
-		return nil, errors.New("the KMZ has neither a doc.kml nor just one other main .kml file; unpack the one to read")
+		return nil, errors.New("the KMZ has neither a doc.kml nor just one other main .kml file; " +
+			"unpack the one to read")
 	}
 	return &kmz{members: members, documents: mains}, nil
 }

@@ -25,3 +25,6 @@ func (g *MemoryGuard) Check() error {
 	g.granted = g.Used + g.Used/8
 	return memory.Check("reading on", g.Used)
 }
+
+// BytesForText is what a cell takes beside its letters, in a slice that may be half empty.
+const BytesForText = 32

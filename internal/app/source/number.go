@@ -25,7 +25,7 @@ var (
 // Numbers reads the numbers of one file as people write them. Those like 1,234 and 1.234 have two readings. It
 // takes the one that is the file's habit, and refuses them once the file shows another, or at its end none.
 type Numbers struct {
-	Semicolons, Tabs bool      // the file's separator: semicolons are chosen where commas are decimal; tabs are any but commas
+	Semicolons, Tabs bool      // the separator: semicolons go with decimal commas; tabs are any but commas
 	sure             [2]bool   // by mark: it has been seen where it can only be decimal
 	doubtful         [2]string // by mark: a number that was taken to have it as its decimal mark
 
@@ -34,7 +34,7 @@ type Numbers struct {
 	grouped   string   // a number like 1,200 that was taken for thousands
 	doubts    [2]error // by mark: for the first number with two readings
 	fractions [2]bool  // by mark: sure, and not only of degrees
-	padded    [2]error // by mark: for such a number that ends in 0, which a program drops from decimals unless it pads all
+	padded    [2]error // by mark: for such a number that ends in 0, which programs drop unless they pad all
 	hundreds  bool     // a number from 100 on has no mark
 }
 
@@ -53,7 +53,8 @@ func (n *Numbers) Parse(text string, small bool) (float64, error) {
 			plain string
 			err   error
 		)
-		if plain, marked = text, strings.Contains(text, "."); !isPlain(text) {
+		plain, marked = text, strings.Contains(text, ".")
+		if !isPlain(text) {
 			spelled = strings.TrimSpace(numberLitter.Replace(text))
 			plain, mark, marked = respell(spelled)
 		}
@@ -80,7 +81,8 @@ func (n *Numbers) Parse(text string, small bool) (float64, error) {
 	if n.sure[1-mark] || n.doubtful[1-mark] != "" || mark == decimalComma && !n.Semicolons && !n.sure[mark] {
 		return 0, ambiguous(spelled)
 	}
-	if n.noteDoubt(mark, spelled); n.doubtful[mark] == "" {
+	n.noteDoubt(mark, spelled)
+	if n.doubtful[mark] == "" {
 		n.doubtful[mark] = strings.Clone(spelled)
 	}
 	return value, nil
@@ -133,7 +135,8 @@ func shortDecimal(text string) (value float64, hasPoint, ok bool) {
 			return 0, false, false
 		}
 	}
-	if value = float64(whole) / math.Pow10(int(decimals)); negative {
+	value = float64(whole) / math.Pow10(int(decimals))
+	if negative {
 		value = -value
 	}
 	return value, hasPoint, digits > 0 && digits <= 15
@@ -156,7 +159,8 @@ func isPlain(text string) bool {
 func isOneGroup(number string) bool {
 	digits := strings.TrimLeft(number, "+-")
 	at := len(digits) - 4
-	return at >= 1 && at <= 3 && digits[0] != '0' && (digits[at] == '.' || digits[at] == ',') && !strings.ContainsAny(digits[at:], "eE")
+	return at >= 1 && at <= 3 && digits[0] != '0' && (digits[at] == '.' || digits[at] == ',') &&
+		!strings.ContainsAny(digits[at:], "eE")
 }
 
 // respell returns a number with a decimal point and no grouping, and the decimal mark that it shows, if any.
@@ -178,7 +182,8 @@ func ambiguous(number string) error {
 	if number == "" {
 		return nil
 	}
-	return fmt.Errorf("%s may be %s or %s; %w", Quote(number), without(number, ".,"), strings.Replace(number, ",", ".", 1), ErrTwoReadings)
+	return fmt.Errorf("%s may be %s or %s; %w",
+		Quote(number), without(number, ".,"), strings.Replace(number, ",", ".", 1), ErrTwoReadings)
 }
 
 func without(text, characters string) string {

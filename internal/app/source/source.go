@@ -156,7 +156,8 @@ func (s *File) asText() error {
 			limit = maxLongRecord
 		}
 		if s.unbroken += n; s.unbroken > limit {
-			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB", s.lines+1, limit>>20)
+			return 0, fault.TooLarge("a row, feature or element near line %d is longer than %d MB",
+				s.lines+1, limit>>20)
 		}
 		s.record.Used += uint64(s.bytesToParse(p[:n]))
 		if err := s.record.Check(); err != nil {
@@ -170,7 +171,8 @@ func (s *File) asText() error {
 	head, err := s.Peek(size)
 	switch {
 	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
-		return fmt.Errorf("this has a NUL byte, so it is neither UTF-8 text nor a format that geotour reads; %s; UTF-16 needs --encoding utf-16le", UseQGIS)
+		return fmt.Errorf("this has a NUL byte, so it is neither UTF-8 text nor a format that geotour reads; %s; "+
+			"UTF-16 needs --encoding utf-16le", UseQGIS)
 	case err != nil && !errors.Is(err, io.EOF):
 		return err
 	case len(bytes.TrimSpace(head)) == 0:
@@ -182,14 +184,15 @@ func (s *File) asText() error {
 
 // bytesToParse bounds what a parser takes to hold a piece of a record, in slices that grow by copying.
 func (s *File) bytesToParse(text []byte) int {
+	const forLongByte, forByte, forCell = 3, 12, 200
 	if s.LongRecords {
-		return 3 * len(text)
+		return forLongByte * len(text)
 	}
 	cells := 0
 	for _, separator := range []byte(",;\t|") {
 		cells += bytes.Count(text, []byte{separator})
 	}
-	return 12*len(text) + 200*cells
+	return forByte*len(text) + forCell*cells
 }
 
 // EndRecord notes that the parser has let go of what it read so far.

@@ -30,10 +30,11 @@ func (s *File) unpack() error {
 		return err
 	}
 	if info.Size() > maxFile {
-		return fault.TooLarge("the file has %s, and the limit is %s", humanize.Bytes(uint64(info.Size())), humanize.Bytes(maxFile))
+		return fault.TooLarge("the file has %s, and the limit is %s",
+			humanize.Bytes(uint64(info.Size())), humanize.Bytes(maxFile))
 	}
 	s.packed = &countedFile{file: s.file}
-	s.Reader = bufio.NewReaderSize(s.packed, 64<<10)
+	s.Reader = bufio.NewReaderSize(s.packed, bufferBytes)
 	content, err := s.content(info.Size())
 	if err != nil {
 		return s.explain(err)
@@ -42,18 +43,24 @@ func (s *File) unpack() error {
 	return nil
 }
 
-const compoundFileMagic = "\xd0\xcf\x11\xe0"
+const (
+	bufferBytes       = 64 << 10
+	compoundFileMagic = "\xd0\xcf\x11\xe0"
+)
 
 var bzip2Start = regexp.MustCompile(`^BZh[1-9]1AY&SY`)
 
 // foreignPackings are named by their first bytes.
-var foreignPackings = map[string]string{"\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "7z\xbc\xaf": "7-Zip", "Rar!\x1a": "RAR"}
+var foreignPackings = map[string]string{
+	"\xfd7zXZ": "xz", "\x28\xb5\x2f\xfd": "zstd", "7z\xbc\xaf": "7-Zip", "Rar!\x1a": "RAR",
+}
 
 // content takes the packing off the file, if it has any.
 func (s *File) content(size int64) (io.Reader, error) {
 	for magic, packing := range foreignPackings {
 		if s.StartsWith(magic) {
-			return nil, fmt.Errorf("the file is packed with %s; unpack it first, as geotour reads only gzip, bzip2 and zip", packing)
+			return nil, fmt.Errorf("the file is packed with %s; "+
+				"unpack it first, as geotour reads only gzip, bzip2 and zip", packing)
 		}
 	}
 	switch start, _ := s.Peek(16); { // the next read meets the error again
@@ -85,7 +92,8 @@ func (s *File) yield(content io.Reader) {
 		case s.unpacked > maxFile:
 			return 0, fault.TooLarge("the file has over %s, which is the limit", humanize.Bytes(maxFile))
 		case s.unpacked > max(spareBytes+s.Earned(), maxPacking*s.packed.bytes):
-			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; if that is right, unpack it first", maxPacking)
+			return 0, fault.TooLarge("the archive unpacks to over %d times its size, which is the limit; "+
+				"if that is right, unpack it first", maxPacking)
 		}
 		if err := growth.Check("reading on"); err != nil {
 			return 0, err
@@ -94,7 +102,7 @@ func (s *File) yield(content io.Reader) {
 		s.unpacked += n
 		failure = err
 		return n, err
-	}), 64<<10)
+	}), bufferBytes)
 }
 
 // countedFile counts the bytes that are read.

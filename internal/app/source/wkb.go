@@ -40,7 +40,9 @@ var errCutWKB = fault.Input("the WKB is cut short or damaged")
 var wkbLimits sync.Mutex
 
 // parseWKB steps into collections itself, as go-geom would recurse as deep as they are nested.
-func parseWKB[Shape geom.T, T any](data []byte, wanted uint32, advice string, convert func(Shape) T) (all []T, _ error) {
+func parseWKB[Shape geom.T, T any](
+	data []byte, wanted uint32, advice string, convert func(Shape) T,
+) (all []T, _ error) {
 	wkbLimits.Lock()
 	defer wkbLimits.Unlock()
 	wkbcommon.MaxGeometryElements = [...]int{1: len(data) / wkbVertex, 2: len(data) / wkbWord, 3: 0}

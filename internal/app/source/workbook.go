@@ -43,7 +43,8 @@ func (s *File) openWorkbook(members []*zip.File, size int64) (io.Reader, error) 
 	limit, unpacked := max(uint64(spareBytes), maxPacking*uint64(size)), uint64(0)
 	for _, member := range members {
 		if unpacked += min(member.UncompressedSize64, limit+1); unpacked > limit {
-			return nil, fault.TooLarge("the workbook unpacks to over %d times its size, which is the limit; if that is right, save the sheet as CSV", maxPacking)
+			return nil, fault.TooLarge("the workbook unpacks to over %d times its size, which is the limit; "+
+				"if that is right, save the sheet as CSV", maxPacking)
 		}
 	}
 	if err := memory.Check("the workbook", uint64(size)+workbookGrowth*unpacked); err != nil {
@@ -88,7 +89,8 @@ func (s *File) TurnToSheet(judge func(top []byte) (isFilled, fits bool)) error {
 		}
 	}
 	if len(fitting) > 1 {
-		return fmt.Errorf("the sheets %s could each be the table; name one, as in %s#%s", fitting, s.file.Name(), fitting[0])
+		return fmt.Errorf("the sheets %s could each be the table; name one, as in %s#%s",
+			fitting, s.file.Name(), fitting[0])
 	}
 	s.sheetName = slices.Concat(fitting, filled, s.book.sheets)[0]
 	grid, err := s.book.read(s.sheetName, math.MaxInt)

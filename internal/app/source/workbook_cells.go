@@ -83,11 +83,13 @@ func (r *sheetReader) addRow(row xlsxRow) error {
 	}
 	column := 0
 	for _, cell := range row.Cells {
-		if column++; cell.Name != "" {
+		column++
+		if cell.Name != "" {
 			column, _, _ = excelize.CellNameToCoordinates(cell.Name) // Columns has checked it
 		}
 		if cell.Formula != nil && r.uncalculated == nil && r.isNoResult(cell.Value, cell.Type) {
-			r.uncalculated = AtLine(number, "the formula in cell %s has not been calculated; recalculate the workbook in a spreadsheet program, and save it", cell.Name)
+			r.uncalculated = AtLine(number, "the formula in cell %s has not been calculated; "+
+				"recalculate the workbook in a spreadsheet program, and save it", cell.Name)
 		}
 		if cmp.Or(cell.Type, "n") == "n" && column >= 1 && column <= len(cells) {
 			cells[column-1] = r.formatOf(cell.Style).spell(cells[column-1])
@@ -95,7 +97,7 @@ func (r *sheetReader) addRow(row xlsxRow) error {
 	}
 	for at, cell := range cells {
 		cells[at] = lineBreaks.Replace(cell)
-		r.memory.Used += uint64(len(cell)) + 32
+		r.memory.Used += uint64(len(cell)) + BytesForText
 	}
 	if filled := Trim(cells); filled > 0 {
 		r.rows = Push(r.rows, gridRow{number: number, cells: cells[:filled]})
@@ -119,14 +121,16 @@ func (r *sheetReader) fillDown(merged string) error {
 	if err := cmp.Or(errFirst, errLast); err != nil {
 		return err
 	}
-	at, found := slices.BinarySearchFunc(r.rows, top, func(row gridRow, number int) int { return cmp.Compare(row.number, number) })
+	at, found := slices.BinarySearchFunc(r.rows, top, func(row gridRow, number int) int {
+		return cmp.Compare(row.number, number)
+	})
 	if !found || column > len(r.rows[at].cells) || r.rows[at].cells[column-1] == "" {
 		return nil
 	}
 	value := r.rows[at].cells[column-1]
 	for at++; at < len(r.rows) && r.rows[at].number <= bottom; at++ {
 		lacking := max(column-len(r.rows[at].cells), 0)
-		r.memory.Used += 32 * uint64(lacking)
+		r.memory.Used += BytesForText * uint64(lacking)
 		if err := r.memory.Check(); err != nil {
 			return err
 		}

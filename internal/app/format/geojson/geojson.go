@@ -203,7 +203,8 @@ func addStop(b *gather.Tagged, feature *record, number int) error {
 	for _, name := range slices.Sorted(maps.Keys(feature.Properties)) {
 		tags = append(tags, osm.Tag{Key: name, Value: source.JSONAsText(feature.Properties[name])})
 	}
-	if feature.ID != nil && !slices.ContainsFunc(tags, func(tag osm.Tag) bool { return strings.EqualFold(tag.Key, "id") }) {
+	isID := func(tag osm.Tag) bool { return strings.EqualFold(tag.Key, "id") }
+	if feature.ID != nil && !slices.ContainsFunc(tags, isID) {
 		tags = append(tags, osm.Tag{Key: "id", Value: source.JSONAsText(feature.ID)})
 	}
 	points, errShape := partsOf(feature.Geometry, pointsOf)

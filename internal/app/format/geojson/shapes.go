@@ -72,6 +72,12 @@ func eachOf[T any](list any, convert func(any) (T, error)) (converted []T, err e
 	return converted, err
 }
 
+const (
+	bytesForLine, bytesForVertex = 160, 16
+	// mostNames bounds the names of properties that are kept for messages.
+	mostNames = 1000
+)
+
 // ReadRoads adds the lines of a file to a layer of roads. It has to share the CRS of the stops, which may be nil.
 func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer *roads.Layer) error {
 	if err := gather.CheckLayerProfile(options.Profile); err != nil {
@@ -88,17 +94,20 @@ func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer 
 			return err
 		}
 		for _, part := range parts {
-			vertices, memory.Used = vertices+len(part), memory.Used+uint64(160+16*len(part))
+			vertices += len(part)
+			memory.Used += uint64(bytesForLine + bytesForVertex*len(part))
 		}
 		if len(parts) == 0 {
 			others++
 		}
 		for name := range feature.Properties {
-			if len(names) < 1000 || strings.EqualFold(name, options.DirectionField) || strings.EqualFold(name, options.SpeedField) {
+			isWanted := strings.EqualFold(name, options.DirectionField) || strings.EqualFold(name, options.SpeedField)
+			if isWanted || len(names) < mostNames {
 				names[name] = true
 			}
 		}
-		layer.Add(parts, feature.property(cmp.Or(options.DirectionField, "oneway")), feature.property(options.SpeedField))
+		layer.Add(parts, feature.property(cmp.Or(options.DirectionField, "oneway")),
+			feature.property(options.SpeedField))
 		return cmp.Or(gather.CheckVertices(vertices), memory.Check())
 	})
 	if err != nil {
@@ -111,7 +120,9 @@ func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer 
 	_, errDirection := columns.Pick("direction-field", options.DirectionField)
 	_, errSpeed := columns.Pick("speed-field", options.SpeedField)
 	errCRS := source.CheckSameCRS(stops, s.CRS, func() bool {
-		return slices.ContainsFunc(layer.Lines, func(line roads.Line) bool { return slices.ContainsFunc(line.Points, source.IsBeyondDegrees) })
+		return slices.ContainsFunc(layer.Lines, func(line roads.Line) bool {
+			return slices.ContainsFunc(line.Points, source.IsBeyondDegrees)
+		})
 	})
 	return cmp.Or(errCRS, errDirection, errSpeed)
 }

@@ -58,12 +58,14 @@ func ReadCosts(s *source.File, n int) (*geo.Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	kind, shape := npyType.FindStringSubmatch(description), npyShape.FindStringSubmatch(description)
+	kind := npyType.FindStringSubmatch(description)
+	shape := npyShape.FindStringSubmatch(description)
 	if kind == nil || shape == nil || npyCells[kind[2]].size == 0 {
 		return nil, fmt.Errorf("this is no matrix of floats or integers, but %.100q", description)
 	}
 	if size := strconv.Itoa(n); shape[2] != size || shape[3] != size {
-		return nil, fmt.Errorf("the matrix has the shape %s, but there are %d stops; a .npy file has no ids, and needs a row and a column for each stop in turn", shape[1], n)
+		return nil, fmt.Errorf("the matrix has the shape %s, but there are %d stops; "+
+			"a .npy file has no ids, and needs a row and a column for each stop in turn", shape[1], n)
 	}
 	var order binary.ByteOrder = binary.LittleEndian
 	if kind[1] == ">" {
@@ -134,7 +136,8 @@ type Matrix struct {
 // NewMatrix returns the writer of a matrix, in its precision.
 func NewMatrix(m *solve.Matrix) *Matrix {
 	e := &Matrix{cellBytes: 8}
-	if e.origins, e.targets = m.Size(); m.Options.Precision == solve.Float32 {
+	e.origins, e.targets = m.Size()
+	if m.Options.Precision == solve.Float32 {
 		e.cellBytes = 4
 	}
 	return e
@@ -152,7 +155,8 @@ func (e *Matrix) Size() render.MatrixSize {
 // Head writes what comes before the numbers.
 func (e *Matrix) Head(w io.Writer) {
 	const room = npyHeadBytes - len(Magic) - 4 // after the version and this length
-	description := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%d, %d), }", e.cellBytes, e.origins, e.targets)
+	description := fmt.Sprintf("{'descr': '<f%d', 'fortran_order': False, 'shape': (%d, %d), }",
+		e.cellBytes, e.origins, e.targets)
 	start := binary.LittleEndian.AppendUint16([]byte(Magic+"\x01\x00"), uint16(room))
 	fmt.Fprintf(w, "%s%s%s\n", start, description, strings.Repeat(" ", room-len(description)-1))
 }

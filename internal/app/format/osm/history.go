@@ -88,7 +88,8 @@ func (h *osmHistory) finish() error {
 	slices.SortFunc(h.passed, compareObjects)
 	for k := 1; k < len(h.passed); k++ {
 		if a, b := h.passed[k-1], h.passed[k]; compareObjects(a, b) == 0 && a.differs(b) {
-			return fmt.Errorf("the file has versions of the object %d that do not stand together; sort this history with osmium sort", a.id)
+			return fmt.Errorf("the file has versions of the object %d that do not stand together; "+
+				"sort this history with osmium sort", a.id)
 		}
 	}
 	return nil

@@ -31,13 +31,17 @@ type osmObject struct {
 	deleted bool
 }
 
+// About what is kept of the objects.
+const bytesForObject, bytesForTag, bytesForID, bytesForWay, bytesForJoint = 256, 64, 8, 128, 96
+
 // nodesAndWays is a kind to ask a scan for.
 const nodesAndWays osm.Type = "node way"
 
 func (o *osmObject) kept() *osmObject {
 	return &osmObject{
 		kind: o.kind, id: o.id, line: o.line,
-		tags: slices.Clone(o.tags), points: slices.Clone(o.points), nodes: slices.Clone(o.nodes), ways: slices.Clone(o.ways),
+		tags: slices.Clone(o.tags), points: slices.Clone(o.points), nodes: slices.Clone(o.nodes),
+		ways: slices.Clone(o.ways),
 	}
 }
 
@@ -66,13 +70,15 @@ func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 		objects    int
 	)
 	err := scan(s, "", func(object *osmObject) error {
-		if objects++; object.line == 0 {
+		objects++
+		if object.line == 0 {
 			origin, object.line = "object", objects
 		}
 		switch {
 		case object.tags.Find("aeroway") == "aerodrome":
-			aerodromes, nodes = append(aerodromes, object.kept()), nil
-			into.Memory.Used += uint64(256 + 64*len(object.tags) + 8*len(object.nodes))
+			aerodromes = append(aerodromes, object.kept())
+			nodes = nil
+			into.Memory.Used += uint64(bytesForObject + bytesForTag*len(object.tags) + bytesForID*len(object.nodes))
 		case object.kind == osm.TypeNode && nodes != nil && errNodes == nil:
 			errNodes = nodes.AddFeature(object.points, object.attributes(""), object.line)
 		}
@@ -115,7 +121,8 @@ func aerodromeStops(aerodromes []*osmObject, into *gather.Tagged, origin string)
 
 // attributes returns the object's number and kind, and then its tags.
 func (o *osmObject) attributes(idPrefix string) osm.Tags {
-	tags := osm.Tags{{Key: "id", Value: idPrefix + strconv.FormatInt(o.id, 10)}, {Key: "osm_type", Value: string(o.kind)}}
+	id := idPrefix + strconv.FormatInt(o.id, 10)
+	tags := osm.Tags{{Key: "id", Value: id}, {Key: "osm_type", Value: string(o.kind)}}
 	for _, tag := range o.tags {
 		if tag.Key != "id" && tag.Key != "osm_type" {
 			tags = append(tags, tag)
@@ -146,7 +153,8 @@ func locate(s *source.File, objects []*osmObject) error {
 		err := scan(s, kind, func(part *osmObject) error {
 			if part.kind == kind {
 				for _, owner := range owners[part.id] {
-					owner.nodes, owner.points = append(owner.nodes, part.nodes...), append(owner.points, part.points...)
+					owner.nodes = append(owner.nodes, part.nodes...)
+					owner.points = append(owner.points, part.points...)
 				}
 			}
 			return nil

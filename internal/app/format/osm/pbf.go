@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/paulmach/osm"
@@ -20,6 +21,8 @@ const (
 	maxBlobHeader = 64 << 10
 	maxBlob       = 32 << 20
 )
+
+var knownFeatures = []string{"OsmSchema-V0.6", "DenseNodes", "HistoricalInformation"}
 
 // pbfBlob is a block of the file: its Blob message, and after inflate its content.
 type pbfBlob struct {
@@ -38,9 +41,11 @@ func scanPBF(s *source.File, kind osm.Type, visit func(*osmObject) error) error 
 	offset, more := 0, true
 	var ahead []*pbfBlob // being inflated while the first is decoded
 	for {
-		for more && len(ahead) <= min(2*backend.Cores(), 8) {
+		const mostAhead = 8
+		for more && len(ahead) <= min(2*backend.Cores(), mostAhead) {
 			blob := &pbfBlob{offset: offset}
-			if ahead, more = append(ahead, blob), blob.read(s, &offset); more {
+			ahead, more = append(ahead, blob), blob.read(s, &offset)
+			if more {
 				blob.inflating.Go(blob.inflate)
 			}
 		}
@@ -127,7 +132,7 @@ func (b *pbfBlob) decode(kind osm.Type, visit func(*osmObject) error) (err error
 		return decodePBFBlock(b.data, kind, visit)
 	case "OSMHeader":
 		for field, value := range protoFields(b.data, &err) {
-			if feature := string(value); field == 4 && feature != "OsmSchema-V0.6" && feature != "DenseNodes" && feature != "HistoricalInformation" {
+			if feature := string(value); field == 4 && !slices.Contains(knownFeatures, feature) {
 				return fmt.Errorf("the PBF needs the feature %s, which geotour lacks", source.Quote(feature))
 			}
 		}

@@ -25,7 +25,8 @@ func protoFields(message []byte, err *error) iter.Seq2[protowire.Number, []byte]
 			}
 			_, _, tagSize := protowire.ConsumeTag(message)
 			value := message[tagSize:size]
-			if message = message[size:]; kind == protowire.BytesType {
+			message = message[size:]
+			if kind == protowire.BytesType {
 				value, _ = protowire.ConsumeBytes(value)
 			}
 			if !yield(field, value) {
@@ -126,7 +127,11 @@ func (d *pbfDecoder) point(lon, lat int64) orb.Point {
 func (d *pbfDecoder) fresh(kind osm.Type, id int64) *osmObject {
 	o := &d.object
 	o.kind, o.id, o.line, o.version, o.deleted = kind, id, 0, 0, false
-	o.tags, o.points, o.nodes, o.ways, o.course = o.tags[:0], o.points[:0], o.nodes[:0], o.ways[:0], o.course[:0]
+	o.tags = o.tags[:0]
+	o.points = o.points[:0]
+	o.nodes = o.nodes[:0]
+	o.ways = o.ways[:0]
+	o.course = o.course[:0]
 	return o
 }
 
@@ -173,16 +178,19 @@ func (d *pbfDecoder) single(kind osm.Type, message []byte) {
 	var ref, lat, lon int64
 	switch kind {
 	case osm.TypeNode:
-		object.id, object.points = protowire.DecodeZigZag(id), append(object.points, d.point(d.nextSigned(&f[9]), d.nextSigned(&f[8])))
+		object.id = protowire.DecodeZigZag(id)
+		object.points = append(object.points, d.point(d.nextSigned(&f[9]), d.nextSigned(&f[8])))
 	case osm.TypeWay:
 		for refs, lats, lons := &f[8], &f[9], &f[10]; len(*refs) > 0; {
-			if ref += d.nextSigned(refs); len(*lats) == 0 {
+			ref += d.nextSigned(refs)
+			if len(*lats) == 0 {
 				object.nodes = append(object.nodes, ref)
 				continue
 			}
 			lat, lon = lat+d.nextSigned(lats), lon+d.nextSigned(lons)
 			p := d.point(lon, lat)
-			object.points, object.course = append(object.points, p), append(object.course, osm.WayNode{ID: osm.NodeID(ref), Lon: p.Lon(), Lat: p.Lat()})
+			object.points = append(object.points, p)
+			object.course = append(object.course, osm.WayNode{ID: osm.NodeID(ref), Lon: p.Lon(), Lat: p.Lat()})
 		}
 	default:
 		for refs, kinds := &f[9], &f[10]; len(*refs) > 0; {

@@ -59,7 +59,8 @@ func ReadRoads(s *source.File, options solve.Options, layer *roads.Layer) error 
 		return errors.New("OpenStreetMap's roads are in longitude and latitude, which the metric plane cannot measure")
 	}
 	if options.DirectionField+options.SpeedField != "" || options.RoadRules != (roads.Rules{}) {
-		layer.Notes = append(layer.Notes, "the options for the directions and speeds of a line layer are not used, as OpenStreetMap's tags give them")
+		layer.Notes = append(layer.Notes, "the options for the directions and speeds of a line layer are not used, "+
+			"as OpenStreetMap's tags give them")
 	}
 	o := &osmRoads{profile: cmp.Or(options.Profile, roads.Car), byID: map[int64]int32{}}
 	if err := scan(s, nodesAndWays, o.visit); err != nil {
@@ -87,7 +88,8 @@ func ReadRoads(s *source.File, options solve.Options, layer *roads.Layer) error 
 	case len(layer.Lines) == 0 && broken > 0:
 		return errors.New("the file has roads but not their nodes; download them together")
 	case broken > 0:
-		layer.Notes = append(layer.Notes, fmt.Sprintf("%d of the %d roads have nodes that the file lacks, and are cut there", broken, len(o.ways)))
+		layer.Notes = append(layer.Notes, fmt.Sprintf(
+			"%d of the %d roads have nodes that the file lacks, and are cut there", broken, len(o.ways)))
 	}
 	return nil
 }
@@ -99,7 +101,8 @@ func (o *osmRoads) visit(object *osmObject) error {
 	case object.kind != osm.TypeNode || len(object.points) == 0:
 		return nil
 	case len(object.tags) > 0 && o.profile.Blocks(object.tags):
-		o.barriers, o.memory.Used = append(o.barriers, object.id), o.memory.Used+16
+		o.barriers = append(o.barriers, object.id)
+		o.memory.Used += 2 * bytesForID
 	}
 	if last := len(o.held) - 1; !o.tooMany && (last < 0 || len(o.held[last]) == nodeChunk) {
 		if o.held = append(o.held, make([]heldNode, 0, nodeChunk)); len(o.held) > heldChunks {
@@ -107,7 +110,7 @@ func (o *osmRoads) visit(object *osmObject) error {
 		}
 	}
 	if last := len(o.held) - 1; last >= 0 {
-		o.held[last] = append(o.held[last], heldNode{object.id, object.points[0]})
+		o.held[last] = append(o.held[last], heldNode{id: object.id, at: object.points[0]})
 	}
 	return o.memory.Check()
 }
@@ -126,7 +129,8 @@ func (o *osmRoads) addWay(way *osmObject) error {
 		}
 		joint, met := o.byID[int64(node.ID)]
 		if !met {
-			joint, o.places = int32(len(o.places)), source.Push(o.places, roadNode{})
+			joint = int32(len(o.places))
+			o.places = source.Push(o.places, roadNode{})
 			o.byID[int64(node.ID)] = joint
 		}
 		if at := node.Point(); at != (orb.Point{}) && geo.WGS84.Validate(at) == nil {
@@ -134,8 +138,8 @@ func (o *osmRoads) addWay(way *osmObject) error {
 		}
 		o.joints = source.Push(o.joints, joint)
 	}
-	o.ways = source.Push(o.ways, roadWay{way.id, len(o.joints), forward, backward})
-	o.memory.Used += uint64(128 + 96*len(way.course))
+	o.ways = source.Push(o.ways, roadWay{id: way.id, end: len(o.joints), forward: forward, backward: backward})
+	o.memory.Used += uint64(bytesForWay + bytesForJoint*len(way.course))
 	return cmp.Or(gather.CheckVertices(len(o.joints)), o.memory.Check())
 }
 
@@ -145,7 +149,7 @@ func (o *osmRoads) readNodes(s *source.File) error {
 	}
 	return scan(s, osm.TypeNode, func(node *osmObject) error {
 		if node.kind == osm.TypeNode && len(node.points) > 0 {
-			o.locate(heldNode{node.id, node.points[0]})
+			o.locate(heldNode{id: node.id, at: node.points[0]})
 		}
 		return nil
 	})
@@ -175,7 +179,8 @@ func (o *osmRoads) addLines(s *source.File, layer *roads.Layer) (broken int) {
 			points[k], joints[k] = o.places[joint].at, numbers[joint]-1
 		}
 		layer.Lines = append(layer.Lines, roads.Line{
-			Points: points[lo:hi:hi], Joints: joints[lo:hi:hi], Forward: way.forward, Backward: way.backward, Feature: way.id,
+			Points: points[lo:hi:hi], Joints: joints[lo:hi:hi], Forward: way.forward, Backward: way.backward,
+			Feature: way.id,
 		})
 	}
 	layer.Lines = slices.Grow(layer.Lines, len(o.ways)+min(len(o.barriers), len(o.ways)))
@@ -193,7 +198,8 @@ func (o *osmRoads) addLines(s *source.File, layer *roads.Layer) (broken int) {
 				lo = k
 			}
 		}
-		if add(way, lo, way.end); !whole {
+		add(way, lo, way.end)
+		if !whole {
 			broken++
 		}
 		start = way.end

@@ -81,7 +81,8 @@ func decodeOSMObject(r *source.XMLReader, start *xml.StartElement) (*osmObject, 
 	var element osmElement
 	if err := r.DecodeElement(&element, start); err != nil {
 		if number, ok := errors.AsType[*strconv.NumError](err); ok {
-			return nil, fmt.Errorf("%s %d has %s in place of a number", object.kind, object.id, source.Quote(number.Num))
+			return nil, fmt.Errorf("%s %d has %s in place of a number",
+				object.kind, object.id, source.Quote(number.Num))
 		}
 		return nil, err
 	}

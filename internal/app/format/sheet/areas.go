@@ -18,7 +18,8 @@ func ReadAreas(l *gather.Areas, s *source.File) error {
 	if err != nil {
 		return err
 	}
-	shape, named := table.header.Usual(column.WKTNames...), table.header.Usual(gather.AreaNames...)
+	shape := table.header.Usual(column.WKTNames...)
+	named := table.header.Usual(gather.AreaNames...)
 	if shape < 0 {
 		return fmt.Errorf("areas come from GeoJSON, KML, or CSV with a column WKT; the columns are %s", table.header)
 	}

@@ -47,7 +47,8 @@ func checkNoNote(row []string) error {
 	if len(row) == 1 || len(filled) != 1 || !sentence.MatchString(filled[0]) {
 		return nil
 	}
-	return fmt.Errorf("%s looks like a note, and no vehicle; delete the row, or if it is a vehicle fill in another of its cells", source.Quote(filled[0]))
+	return fmt.Errorf("%s looks like a note, and no vehicle; "+
+		"delete the row, or if it is a vehicle fill in another of its cells", source.Quote(filled[0]))
 }
 
 // sumTolerance is the share by which a spreadsheet's sum may be off once it is rounded for display.
@@ -80,7 +81,8 @@ func openFleetSheet(s *source.File) (stopSheet, error) {
 	_, _, widest := findHeader(s.Head, func(source.Header) bool { return false })
 	table, err := openSheet(s, func(h source.Header) bool { return len(h) >= min(len(widest), 2) && isHeader(h) })
 	if err == nil && !isHeader(table.header) {
-		err = fmt.Errorf("found no header with a fleet's columns, such as name, count, depot or capacity; the columns are %s", table.header)
+		err = fmt.Errorf("found no header with a fleet's columns, such as name, count, depot or capacity; "+
+			"the columns are %s", table.header)
 	}
 	return stopSheet{sheet: table}, err
 }

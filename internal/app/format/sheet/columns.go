@@ -29,9 +29,11 @@ func newColumnTable(ctx context.Context, columns []solve.Column) (*columnTable, 
 	for k, c := range columns {
 		values := max(len(c.Text), len(c.Numbers))
 		if k > 0 && values != t.length {
-			return nil, fmt.Errorf("column %q has %d values, and column %q has %d", c.Name, values, t.header[0], t.length)
+			return nil, fmt.Errorf("column %q has %d values, and column %q has %d",
+				c.Name, values, t.header[0], t.length)
 		}
-		t.header, t.length = append(t.header, c.Name), values
+		t.header = append(t.header, c.Name)
+		t.length = values
 	}
 	return t, nil
 }
@@ -55,7 +57,9 @@ func (t *columnTable) errorf(format string, args ...any) error {
 }
 
 // ReadColumns reads a long or square table in memory.
-func (r CostReader) ReadColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ *geo.Table, err error) {
+func (r CostReader) ReadColumns(
+	ctx context.Context, columns []solve.Column, in *solve.Input,
+) (_ *geo.Table, err error) {
 	defer func() { err = gather.InTable("the cost table", err) }()
 	if len(columns) > 0 && column.IsKey(columns[0].Name) {
 		columns = columns[1:]
@@ -109,7 +113,8 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 			current = cells[vehicle]
 		}
 		if walks == nil || current != vehicles[len(vehicles)-1] {
-			walks, vehicles = append(walks, nil), append(vehicles, current)
+			walks = append(walks, nil)
+			vehicles = append(vehicles, current)
 			started = append(started, order < 0 || cells[order] == "0")
 		}
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)

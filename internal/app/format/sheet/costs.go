@@ -31,7 +31,9 @@ func (r CostReader) ReadFile(s *source.File, in *solve.Input) (*geo.Table, error
 	if err != nil {
 		return nil, err
 	}
-	table, err := openSheet(s, func(h source.Header) bool { return r.isLongHeader(h) || !r.namesIDs() && b.isSquareHeader(h) })
+	table, err := openSheet(s, func(h source.Header) bool {
+		return r.isLongHeader(h) || !r.namesIDs() && b.isSquareHeader(h)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +51,9 @@ type costRows struct {
 
 func (r CostReader) namesIDs() bool { return r.Options.FromField+r.Options.ToField != "" }
 
-func (r CostReader) costsOf(ctx context.Context, table costRows, b *tableBuilder, in *solve.Input) (_ *geo.Table, err error) {
+func (r CostReader) costsOf(
+	ctx context.Context, table costRows, b *tableBuilder, in *solve.Input,
+) (_ *geo.Table, err error) {
 	table.numbers.Locate = func(err error) error { return table.errorf("%w", err) }
 	h := table.header
 	_, target, _ := r.idColumns(h) // newLongTable reports an absent column
@@ -59,8 +63,10 @@ func (r CostReader) costsOf(ctx context.Context, table costRows, b *tableBuilder
 	case r.namesIDs() || r.isLongHeader(h) && (!square || b.index.Row(h[target]) == gather.NoRow):
 		others, err = r.readLongTable(ctx, table, b, in)
 	case !square:
-		err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, nor a corner cell and then "+
-			"the stops' ids, such as %s; the columns are %s, and the options from-field, to-field and cost-field name those of a long table", source.Quote(b.in.ID(0)), h)
+		err = fmt.Errorf("found no header of a cost table: neither columns like InputID, TargetID and Distance, "+
+			"nor a corner cell and then the stops' ids, such as %s; the columns are %s, "+
+			"and the options from-field, "+
+			"to-field and cost-field name those of a long table", source.Quote(b.in.ID(0)), h)
 	case r.Options.CostField != "":
 		err = errors.New("option cost-field: this table is square, and has no column of costs")
 	default:
@@ -95,7 +101,9 @@ func (r CostReader) finishTable(ctx context.Context, b *tableBuilder) (*geo.Tabl
 }
 
 // readLongTable also returns the builder of a second column, if the table has both lengths and times.
-func (r CostReader) readLongTable(ctx context.Context, table costRows, b *tableBuilder, in *solve.Input) (*tableBuilder, error) {
+func (r CostReader) readLongTable(
+	ctx context.Context, table costRows, b *tableBuilder, in *solve.Input,
+) (*tableBuilder, error) {
 	long, err := r.newLongTable(table)
 	if err != nil {
 		return nil, err
@@ -117,8 +125,9 @@ func (b *tableBuilder) isSquareHeader(h source.Header) bool {
 	}
 	hasCorner := !source.IsNumber(h[0]) && (b.index.Row(h[0]) == gather.NoRow || slices.Contains(h[1:], h[0]))
 	// A row of a long table, such as A,B,12, has two ids and then a number.
-	isLeg := len(h) > 2 && !source.IsNumber(h[1]) && b.isID(h[0]) && source.IsNumber(h[len(h)-1]) && !b.isID(h[len(h)-1]) ||
-		len(h) == 3 && !source.IsNumber(h[1]) && source.IsNumber(h[2]) && !b.isID(h[2])
+	last := h[len(h)-1]
+	isLeg := (len(h) == 3 || len(h) > 3 && b.isID(h[0])) && !source.IsNumber(h[1]) && source.IsNumber(last) &&
+		!b.isID(last)
 	return b.originColumn(h) > 0 && b.isID(h[0]) || hasCorner && !isLeg && slices.ContainsFunc(h[1:], b.isID)
 }
 
@@ -207,7 +216,8 @@ func (b *tableBuilder) errNoOrigins(h source.Header, row []string, column int) e
 			break
 		}
 	}
-	return fmt.Errorf("each row of a square table has to begin with its origin's id, but the column %s has no stop's id, only such as %s; %s",
+	return fmt.Errorf("each row of a square table has to begin with its origin's id, "+
+		"but the column %s has no stop's id, only such as %s; %s",
 		source.Quote(h[column]), source.Quote(row[column]), advice)
 }
 

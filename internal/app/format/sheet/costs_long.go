@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"geotour/internal/app/source"
 	"geotour/vrp/column"
@@ -16,10 +17,10 @@ import (
 // The usual names in long tables, folded: first those of QGIS and geotour, of QNEAT3 and of ORS Tools, later those of
 // pgRouting and ArcGIS. A Shapefile cuts destination_id to destinatio.
 var (
-	originNames = []string{"inputid", "originid", "fromid", "sourceid", "startid", "origin", "from", "source", "start", "startvid", "infid", "src", "von"}
-	targetNames = []string{
-		"targetid", "destinationid", "toid", "endid", "destid", "target", "destination", "to", "end", "dest", "destinatio", "endvid", "nearfid", "dst", "nach",
-	}
+	originNames = strings.Fields(`inputid originid fromid sourceid startid origin from source start startvid infid src
+		von`)
+	targetNames = strings.Fields(`targetid destinationid toid endid destid target destination to end dest destinatio
+		endvid nearfid dst nach`)
 	costNames = []string{"distance", "totalcost", "distkm", "aggcost", "cost", "length", "dist", "neardist"}
 )
 
@@ -54,7 +55,8 @@ func (r CostReader) newLongTable(table costRows) (t *longTable, err error) {
 		return nil, err
 	}
 	if min(t.origin, t.target) < 0 || t.origin == t.target {
-		return nil, fmt.Errorf("name the two columns with the ids by the options from-field and to-field; there are %s", h)
+		return nil, fmt.Errorf("name the two columns with the ids by the options from-field and to-field; there are %s",
+			h)
 	}
 	for at, name := range h {
 		if at == t.origin || at == t.target || r.Options.Ignores("costs", name) {
@@ -63,9 +65,11 @@ func (r CostReader) newLongTable(table costRows) (t *longTable, err error) {
 	}
 	if t.cost, err = t.values.Pick("cost-field", r.Options.CostField, costNames...); err != nil {
 		_, errAbsent := h.Pick("cost-field", r.Options.CostField)
-		return nil, cmp.Or(errAbsent, fmt.Errorf("option cost-field: the column %q has ids, or is set aside", r.Options.CostField))
+		return nil, cmp.Or(errAbsent, fmt.Errorf("option cost-field: the column %q has ids, or is set aside",
+			r.Options.CostField))
 	}
-	for _, fits := range []func(column.Measure) bool{isLegLength, isLegTime, func(column.Measure) bool { return true }} {
+	isAny := func(column.Measure) bool { return true }
+	for _, fits := range []func(column.Measure) bool{isLegLength, isLegTime, isAny} {
 		if t.cost < 0 {
 			t.cost = t.only(fits)
 		}
@@ -102,7 +106,8 @@ func (t *longTable) pair() (legend input.Legend, err error) {
 	legend.Unit = own.Unit
 	if own.IsTime {
 		if lengths := t.only(isLegLength); lengths >= 0 && cmp.Or(givenUnit, own.Unit) != "" {
-			t.other, legend = lengths, input.Legend{Unit: column.MeasureOf(t.header[lengths]).Unit, TimesUnit: own.Unit, ByTime: true}
+			t.other = lengths
+			legend = input.Legend{Unit: column.MeasureOf(t.header[lengths]).Unit, TimesUnit: own.Unit, ByTime: true}
 		}
 		return legend, err
 	}
@@ -157,7 +162,8 @@ func (t *longTable) setOther(others *tableBuilder, from, to int, cost float64, t
 		err = others.set(from, to, other)
 	}
 	if err != nil {
-		return fmt.Errorf("column %s: %w; correct it, or set the column aside with the option ignore", source.Quote(t.header[t.other]), err)
+		return fmt.Errorf("column %s: %w; correct it, or set the column aside with the option ignore",
+			source.Quote(t.header[t.other]), err)
 	}
 	return nil
 }

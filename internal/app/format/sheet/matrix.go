@@ -45,7 +45,8 @@ func NewMatrix(m *solve.Matrix) *Matrix {
 	case m.Unit() == result.MinutesUnit:
 		e.values = "Minutes"
 	}
-	if e.targets, e.steps = e.origins, math.Pow10(e.decimals); m.Targets != m.Origins {
+	e.targets, e.steps = e.origins, math.Pow10(e.decimals)
+	if m.Targets != m.Origins {
 		e.targets = idCells(m.Targets)
 	}
 	cellBytes := longest(e.origins) + longest(e.targets) + 4*numberBytes
@@ -96,7 +97,8 @@ func (e *Matrix) Size(ctx context.Context, m *solve.Matrix) (render.MatrixSize, 
 	e.Head(counter)
 	head := bytes
 	weight, err := m.Sample(ctx, func(row matrix.Row) {
-		_ = e.Rows(counter, []matrix.Row{row}, func(n int, body func(lo, hi int)) { body(0, n) }) // Sample reports a cancel
+		inTurn := func(n int, body func(lo, hi int)) { body(0, n) }
+		_ = e.Rows(counter, []matrix.Row{row}, inTurn) // Sample reports a cancel
 		for _, distance := range row.Pairs() {
 			if !render.IsChosen(m) || !math.IsNaN(distance) {
 				pairs++
@@ -129,7 +131,8 @@ func (e *Matrix) Head(w io.Writer) {
 func (e *Matrix) Rows(w io.Writer, batch []matrix.Row, loop geo.Loop) error {
 	starts := make([]int, len(batch)+1)
 	for k, row := range batch {
-		if starts[k+1] = starts[k] + len(row.Distances); e.form == solve.Summary {
+		starts[k+1] = starts[k] + len(row.Distances)
+		if e.form == solve.Summary {
 			starts[k+1] = k + 1
 		}
 	}
@@ -180,7 +183,8 @@ func (e *Matrix) appendLong(out []byte, row matrix.Row, lo, hi int) []byte {
 			continue
 		}
 		out = append(append(append(out, origin...), ','), e.targets[target]...)
-		if out = e.appendDistance(out, row.Distances[k]); row.Minutes != nil {
+		out = e.appendDistance(out, row.Distances[k])
+		if row.Minutes != nil {
 			out = e.appendDistance(out, row.Minutes[k])
 		}
 		out = append(out, '\n')

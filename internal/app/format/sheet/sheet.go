@@ -122,7 +122,8 @@ func (t *sheet) rows(needed int) iter.Seq2[[]string, error] {
 				row = row[:min(len(row), len(t.header))]
 			}
 			filled := source.Trim(row)
-			if filled == 0 || slices.Equal(row[:filled], t.header) || filled < needed && len(row) != len(t.header) && strings.HasPrefix(row[0], "#") {
+			isComment := filled < needed && len(row) != len(t.header) && strings.HasPrefix(row[0], "#")
+			if filled == 0 || isComment || slices.Equal(row[:filled], t.header) {
 				continue
 			}
 			if err := t.checkRow(row, filled, needed); err != nil {
@@ -145,7 +146,8 @@ func (t *sheet) checkRow(row []string, filled, needed int) error {
 	case slices.ContainsFunc(row, t.swallowedRows):
 		return t.errorf("a quote is opened and not closed")
 	case filled > width:
-		return t.errorf("there are %d cells, but the header has %d; a value with %q in it needs quotes", filled, width, t.reader.Comma)
+		return t.errorf("there are %d cells, but the header has %d; a value with %q in it needs quotes",
+			filled, width, t.reader.Comma)
 	case len(row) < width && t.source.EndsWithinLine():
 		return t.errorf("the file ends after %d of the row's %d cells; is it cut short?", len(row), width)
 	case len(row) < needed:
@@ -160,7 +162,8 @@ func (t *sheet) swallowedRows(cell string) bool {
 	if at < 0 {
 		return false
 	}
-	return strings.Count(cell[at:], string(t.reader.Comma)) >= len(t.header)-1 && (strings.Contains(cell, `"`) || t.source.AtEnd())
+	return strings.Count(cell[at:], string(t.reader.Comma)) >= len(t.header)-1 &&
+		(strings.Contains(cell, `"`) || t.source.AtEnd())
 }
 
 func (t *sheet) errorf(format string, args ...any) error {

@@ -18,7 +18,8 @@ import (
 // openFlightsHeader names the columns of OpenFlights' airports.dat, which has no header. Older
 // editions end after tz.
 var openFlightsHeader = source.Header{
-	"id", "name", "city", "country", "iata", "icao", "lat", "lon", "altitude", "timezone", "dst", "tz", "type", "source",
+	"id", "name", "city", "country", "iata", "icao", "lat", "lon", "altitude", "timezone", "dst", "tz", "type",
+	"source",
 }
 
 // csvColumns says where a table keeps what; -1 is nowhere.
@@ -96,7 +97,8 @@ func openStopSheet(s *source.File, into *gather.Stops) (stopSheet, error) {
 	table, err := openSheet(s, func(h source.Header) bool {
 		lon, lat := findAxes(h, options)
 		return lon >= 0 && lat >= 0 || h.Usual(column.WKTNames...) >= 0 ||
-			options.Costs != "" && (h.Usual(column.IDNames...) >= 0 || options.IDField != "" && h.Named(options.IDField) >= 0)
+			options.Costs != "" && (h.Usual(column.IDNames...) >= 0 ||
+				options.IDField != "" && h.Named(options.IDField) >= 0)
 	})
 	if err != nil || !isOpenFlightsRow(table.header) {
 		return stopSheet{sheet: table}, err
@@ -106,7 +108,8 @@ func openStopSheet(s *source.File, into *gather.Stops) (stopSheet, error) {
 }
 
 func isOpenFlightsRow(row []string) bool {
-	return (len(row) == 12 || len(row) == 14) && source.IsNumber(row[0]) && !source.IsNumber(row[1]) && source.IsNumber(row[6]) && source.IsNumber(row[7]) && len(row[10]) <= 2
+	return (len(row) == 12 || len(row) == 14) && source.IsNumber(row[0]) && !source.IsNumber(row[1]) &&
+		source.IsNumber(row[6]) && source.IsNumber(row[7]) && len(row[10]) <= 2
 }
 
 // findAxes prefers names that belong together, so that a column x beside lon and lat is left alone.
@@ -121,7 +124,8 @@ func findAxes(h source.Header, options solve.Options) (lon, lat int) {
 			lonNames, latNames = names[:1], names[1:]
 			break
 		}
-		lonNames, latNames = append(lonNames, names[0]), append(latNames, names[1])
+		lonNames = append(lonNames, names[0])
+		latNames = append(latNames, names[1])
 	}
 	lon, _ = h.Pick("", options.LonField, lonNames...) // findColumns reports an absent column
 	lat, _ = h.Pick("", options.LatField, latNames...)
@@ -143,7 +147,8 @@ func findColumns(h source.Header, into *gather.Stops) (*csvColumns, error) {
 	if c.lon, c.lat = findAxes(h, options); c.lon < 0 || c.lat < 0 {
 		c.lon, c.lat, c.wkt = -1, -1, h.Usual(column.WKTNames...)
 		if c.wkt < 0 && !into.IsFleet && (options.Costs == "" || c.id < 0) {
-			return nil, fmt.Errorf("found no header with the coordinates' columns, such as lon and lat, x and y, or WKT; "+
+			return nil, fmt.Errorf("found no header with the coordinates' columns, such as lon and lat, x and y, "+
+				"or WKT; "+
 				"add one, or name them with the options lon-field and lat-field; the columns are %s", h)
 		}
 	} else if c.lon == c.lat {
@@ -202,7 +207,8 @@ func (c *csvColumns) positions(table *sheet, row []string, metric geo.Metric) ([
 		if source.IsNull(row[at]) {
 			points = nil
 		} else if c.point[0][axis], err = table.Parse(row[at], metric != geo.Plane); err != nil {
-			return nil, table.errorf("column %q: %w; coordinates are decimal numbers, such as -8.57", table.header[at], err)
+			return nil, table.errorf("column %q: %w; coordinates are decimal numbers, such as -8.57",
+				table.header[at], err)
 		}
 	}
 	return points, nil

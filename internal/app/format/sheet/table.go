@@ -50,7 +50,7 @@ func newTableBuilder(ctx context.Context, in *solve.Input) (*tableBuilder, error
 	var err error
 	b.lengths, err = gather.NewLengths(&claim, in.Len())
 	for at := range b.lengths {
-		if at%(1<<16) == 0 && ctx.Err() != nil {
+		if at%gather.RowsPerLook == 0 && ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		b.lengths[at] = math.NaN()
@@ -73,7 +73,8 @@ func (b *tableBuilder) set(from, to int, cost float64) error {
 	case cost < 0:
 		return fault.Input("%s is negative, %g; leave unreachable legs empty", b.describe(from, to), cost)
 	case cost > float64(geo.MaxCost) && !math.IsInf(cost, 1):
-		return fault.Input("%s, %g, is over the limit of %g; leave unreachable legs empty", b.describe(from, to), cost, float64(geo.MaxCost))
+		return fault.Input("%s, %g, is over the limit of %g; leave unreachable legs empty",
+			b.describe(from, to), cost, float64(geo.MaxCost))
 	case !math.IsNaN(*cell) && *cell != cost:
 		return fault.Input("%s is given twice, as %g and %g", b.describe(from, to), *cell, cost)
 	}
@@ -94,10 +95,12 @@ func (b *tableBuilder) Table(ctx context.Context) (*geo.Table, error) {
 		return nil, err
 	}
 	if b.legs == 0 && b.in.Len() > 1 {
-		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; option id-field picks another column",
+		return nil, fault.Input("no cost is between two of the stops, whose ids are like %s and %s; "+
+			"option id-field picks another column",
 			source.Quote(b.in.ID(0)), source.Quote(b.in.ID(1)))
 	}
-	if b.in.Len() > 2 && !b.hasClosedLegs && !slices.ContainsFunc(b.lengths, func(cost float64) bool { return cost <= math.MaxFloat64 }) {
+	isFinite := func(cost float64) bool { return cost <= math.MaxFloat64 }
+	if b.in.Len() > 2 && !b.hasClosedLegs && !slices.ContainsFunc(b.lengths, isFinite) {
 		return nil, fault.Input("every cost is empty; option cost-field picks another column")
 	}
 	if gather.IsHalfFilled(b.in.Len(), b.lengths, b.isUnfilled) {
@@ -123,7 +126,8 @@ func (b *tableBuilder) Warning() string {
 	if b.unlisted() == 0 {
 		return ""
 	}
-	warning := fmt.Sprintf("legs that the cost table does not list count as unreachable: %d, the first %s", b.unlisted(), b.firstUnlisted())
+	warning := fmt.Sprintf("legs that the cost table does not list count as unreachable: %d, the first %s",
+		b.unlisted(), b.firstUnlisted())
 	if b.strangers.first != "" {
 		warning += "; it also has ids that no stop has, such as " + source.Quote(b.strangers.first)
 	}

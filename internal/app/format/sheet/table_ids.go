@@ -143,7 +143,8 @@ func (b *tableBuilder) lacksLeg(end, row int) bool {
 // checkSpelling refuses a table whose gaps may come from an id that is misspelt.
 func (b *tableBuilder) checkSpelling() error {
 	errUnlike := func(id string, row int) error {
-		return fault.Input("the table has the id %s where the stops have %s; spell them alike, or if it is another place delete its costs",
+		return fault.Input("the table has the id %s where the stops have %s; "+
+			"spell them alike, or if it is another place delete its costs",
 			source.Quote(id), source.Quote(b.in.ID(row)))
 	}
 	for end, names := range b.named {
@@ -161,7 +162,8 @@ func (b *tableBuilder) checkSpelling() error {
 	unlisted := b.unlisted()
 	isSparse := unlisted > 2*b.legs // its counts would agree by chance alone
 	if legs > 0 && !isSparse && (unlisted == legs || b.isMirrored && unlisted == 2*legs) {
-		return fault.Input("no stop has the id %s, and the table lacks just as many legs as have such ids, the first %s; "+
+		return fault.Input("no stop has the id %s, and the table lacks just as many legs as have such ids, "+
+			"the first %s; "+
 			"correct the id, or if it is another place delete its rows", source.Quote(id), b.firstUnlisted())
 	}
 	return nil

@@ -67,7 +67,8 @@ func maximum(a, b []float64) (most float64) {
 func motorTime(phi, chi, twoTheta float64) func(a, b []float64) float64 {
 	return func(a, b []float64) float64 {
 		turn := math.Abs(a[0] - b[0])
-		return math.Round(100 * max(min(turn, math.Abs(turn-360))/phi, math.Abs(a[1]-b[1])/chi, math.Abs(a[2]-b[2])/twoTheta))
+		turn = min(turn, math.Abs(turn-360))
+		return math.Round(100 * max(turn/phi, math.Abs(a[1]-b[1])/chi, math.Abs(a[2]-b[2])/twoTheta))
 	}
 }
 
@@ -98,7 +99,8 @@ func (f *tsplibFile) addCosts(ctx context.Context, in *solve.Input) error {
 	case name == "":
 		return errors.New("EDGE_WEIGHT_TYPE is missing")
 	case !known:
-		return fmt.Errorf("EDGE_WEIGHT_TYPE %s has no rule that geotour knows; give the weights as EXPLICIT", source.Quote(name))
+		return fmt.Errorf("EDGE_WEIGHT_TYPE %s has no rule that geotour knows; give the weights as EXPLICIT",
+			source.Quote(name))
 	}
 	nodes, err := f.byNode(coordSection, kind.axes, kind.axes)
 	if nodes == nil {
@@ -131,7 +133,8 @@ func errMissingSection(name string) error {
 func (kind weightType) place(in *solve.Input, nodes [][]float64) {
 	in.Points = make([]orb.Point, len(nodes))
 	for k, node := range nodes {
-		if in.Points[k] = (orb.Point{node[0], node[1]}); kind.degrees != nil {
+		in.Points[k] = (orb.Point{node[0], node[1]})
+		if kind.degrees != nil {
 			in.Points[k] = orb.Point{kind.degrees(node[1]), kind.degrees(node[0])}
 		}
 	}
@@ -180,7 +183,8 @@ func (f *tsplibFile) unfold(section *tsplibSection) ([]float64, error) {
 		return nil, fmt.Errorf("EDGE_WEIGHT_FORMAT %s is no layout of a matrix", source.Quote(format))
 	}
 	if len(weights) != wanted {
-		return nil, source.AtLine(section.line, "%s ends after %d numbers, but a %s of DIMENSION %d has %d", weightSection, len(weights), format, n, wanted)
+		return nil, source.AtLine(section.line, "%s ends after %d numbers, but a %s of DIMENSION %d has %d",
+			weightSection, len(weights), format, n, wanted)
 	}
 	if !isTriangle {
 		return weights, nil

@@ -30,12 +30,15 @@ const (
 type vehicleValue struct{ keyword, column string }
 
 var vehicleValues = []vehicleValue{
-	{"VEHICLES_DEPOT", "depot"}, {"CAPACITY", "capacity"}, {maxDurationKeyword, "max_duration"}, {"VEHICLES_MAX_DISTANCE", "max_length"},
-	{"VEHICLES_FIXED_COST", "fixed_cost"}, {"VEHICLES_UNIT_DISTANCE_COST", "cost_per_distance"},
+	{"VEHICLES_DEPOT", "depot"}, {"CAPACITY", "capacity"}, {maxDurationKeyword, "max_duration"},
+	{"VEHICLES_MAX_DISTANCE", "max_length"}, {"VEHICLES_FIXED_COST", "fixed_cost"},
+	{"VEHICLES_UNIT_DISTANCE_COST", "cost_per_distance"},
 }
 
 func isVehicleValue(keyword string) bool {
-	return slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool { return v.keyword == strings.TrimSuffix(keyword, "_SECTION") })
+	return slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool {
+		return v.keyword == strings.TrimSuffix(keyword, "_SECTION")
+	})
 }
 
 func (f *tsplibFile) has(keyword string) bool {
@@ -84,14 +87,17 @@ func (f *tsplibFile) addTimes(in *solve.Input) error {
 		in.Stated.Service = service
 		return nil
 	}
-	if in.Stated.Speed, in.Stated.Service = benchmarkSpeed, service; windows != nil {
-		in.Columns = append(in.Columns, numberColumn("window_start", windows, 0), numberColumn("window_end", windows, 1))
+	in.Stated.Speed, in.Stated.Service = benchmarkSpeed, service
+	if windows != nil {
+		in.Columns = append(in.Columns, numberColumn("window_start", windows, 0),
+			numberColumn("window_end", windows, 1))
 	}
 	if services == nil {
 		return nil
 	}
 	in.Columns = append(in.Columns, numberColumn("service", services, 0))
-	if slices.ContainsFunc(append(in.Stated.Depots, in.Stated.Depot), func(row int) bool { return services[row][0] > 0 }) {
+	takesTime := func(row int) bool { return services[row][0] > 0 }
+	if slices.ContainsFunc(append(in.Stated.Depots, in.Stated.Depot), takesTime) {
 		return fmt.Errorf("geotour cannot plan with a depot's own time in %s", serviceSection)
 	}
 	return nil
@@ -109,7 +115,8 @@ func (f *tsplibFile) addVehicles(in *solve.Input) error {
 	case count != math.Trunc(count) || count > input.MaxVehicles:
 		return fmt.Errorf("VEHICLES %s is not a whole number up to %d", source.FormatNumber(count), input.MaxVehicles)
 	case count > 0 && in.Stated.Depots != nil && !f.has("VEHICLES_DEPOT"):
-		return fmt.Errorf("there are VEHICLES and several depots, but no %s that says which belongs where", vehicleDepotSection)
+		return fmt.Errorf("there are VEHICLES and several depots, but no %s that says which belongs where",
+			vehicleDepotSection)
 	case !listed:
 		in.Stated.Vehicles = int(count)
 		return nil
@@ -122,8 +129,10 @@ func (f *tsplibFile) addVehicles(in *solve.Input) error {
 
 // fleetOf returns a row for each vehicle, or one for all if no section tells them apart.
 func (f *tsplibFile) fleetOf(count int, stated input.Stated) (*solve.Input, error) {
-	fleet, rows := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("vehicle %d", row+1) }}, count
-	if !slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool { return f.sections[v.keyword+"_SECTION"] != nil }) {
+	fleet := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("vehicle %d", row+1) }}
+	rows := count
+	hasSection := func(v vehicleValue) bool { return f.sections[v.keyword+"_SECTION"] != nil }
+	if !slices.ContainsFunc(vehicleValues, hasSection) {
 		rows, fleet.Columns = 1, []solve.Column{{Name: "count", Numbers: []float64{float64(count)}}}
 	}
 	for _, v := range vehicleValues {
@@ -144,7 +153,8 @@ func (f *tsplibFile) fleetOf(count int, stated input.Stated) (*solve.Input, erro
 				column.Numbers[k] /= mixedFleetCosts
 			}
 			if v.column == "depot" && !slices.Contains(append(stated.Depots, stated.Depot), int(value)-1) {
-				return nil, fmt.Errorf("%s: node %s of vehicle %d is no depot", vehicleDepotSection, source.FormatNumber(value), k+1)
+				return nil, fmt.Errorf("%s: node %s of vehicle %d is no depot",
+					vehicleDepotSection, source.FormatNumber(value), k+1)
 			}
 		}
 		fleet.Columns = append(fleet.Columns, column)

@@ -44,7 +44,8 @@ func addSolRoute(b *gather.Plan, vehicle int, stops string) error {
 	for word := range strings.FieldsSeq(stops) {
 		row, err := strconv.Atoi(word)
 		if err != nil || row < 0 || row >= b.In.Len() {
-			return fmt.Errorf("%s is none of the stops, which a .sol file numbers from 0 to %d", source.Quote(word), b.In.Len()-1)
+			return fmt.Errorf("%s is none of the stops, which a .sol file numbers from 0 to %d",
+				source.Quote(word), b.In.Len()-1)
 		}
 		if err := b.Count(); err != nil {
 			return err
@@ -94,7 +95,8 @@ func ReadTour(b *gather.Plan, s *source.File, options solve.Options) error {
 
 // namesOtherEnds reports whether routes may start or end elsewhere than at a depot among the stops.
 func namesOtherEnds(in *solve.Input, options solve.Options) bool {
-	return options.Open || options.Start+options.End != "" || len(in.Stated.Depots) > 1 || cmp.Or(in.Fleet, in.Depots, in.Start, in.End) != nil
+	return options.Open || options.Start+options.End != "" || len(in.Stated.Depots) > 1 ||
+		cmp.Or(in.Fleet, in.Depots, in.Start, in.End) != nil
 }
 
 func toursOf(b *gather.Plan, f *tsplibFile) (tours [][]int, err error) {
@@ -106,10 +108,12 @@ func toursOf(b *gather.Plan, f *tsplibFile) (tours [][]int, err error) {
 	for _, node := range append(section.values, -1) {
 		switch {
 		case node == -1 && tour != nil:
-			tours, tour = append(tours, tour), nil
+			tours = append(tours, tour)
+			tour = nil
 		case node == -1:
 		case !isNode(node, b.In.Len()):
-			return nil, fmt.Errorf("node %s is none of the stops, which a .tour file numbers from 1 to %d", source.FormatNumber(node), b.In.Len())
+			return nil, fmt.Errorf("node %s is none of the stops, which a .tour file numbers from 1 to %d",
+				source.FormatNumber(node), b.In.Len())
 		default:
 			if err := b.Count(); err != nil {
 				return nil, err
@@ -144,7 +148,8 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 		}
 		fmt.Fprintln(w)
 	}
-	if slices.ContainsFunc(routes, func(route solve.Route) bool { return route.End != route.Depot || route.End == input.NoRow }) {
+	isOneWay := func(route solve.Route) bool { return route.End != route.Depot || route.End == input.NoRow }
+	if slices.ContainsFunc(routes, isOneWay) {
 		fmt.Fprintln(w, "COMMENT :", oneWayComment)
 	}
 	fmt.Fprintf(w, "TYPE : TOUR\nDIMENSION : %d\n%s\n", r.Input.Len(), tourSection)

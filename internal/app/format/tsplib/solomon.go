@@ -3,7 +3,6 @@ package tsplib
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -39,10 +38,12 @@ func ReadSolomon(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	if err := s.EachLine(f.readLine); err != nil {
 		return nil, err
 	}
-	if len(f.fleet) != 2 || slices.Min(f.fleet) <= 0 || f.fleet[0] != math.Trunc(f.fleet[0]) || f.fleet[0] > input.MaxVehicles {
+	if len(f.fleet) != 2 || slices.Min(f.fleet) <= 0 || !isNode(f.fleet[0], input.MaxVehicles) {
 		return nil, fmt.Errorf("VEHICLE needs a whole NUMBER from 1 to %d, and a CAPACITY above 0", input.MaxVehicles)
 	}
-	into.In.Stated = input.Stated{Rounding: geo.RoundNone, Vehicles: int(f.fleet[0]), Capacity: f.fleet[1], Speed: benchmarkSpeed}
+	into.In.Stated = input.Stated{
+		Rounding: geo.RoundNone, Vehicles: int(f.fleet[0]), Capacity: f.fleet[1], Speed: benchmarkSpeed,
+	}
 	return into.Finish("line")
 }
 

@@ -69,7 +69,8 @@ type tsplibSection struct {
 
 func parseTSPLIB(s *source.File) (*tsplibFile, error) {
 	f := &tsplibFile{ctx: s.Context, keywords: map[string]string{}, sections: map[string]*tsplibSection{}}
-	s.LongRecords, s.Earned = true, func() (bytes int) {
+	s.LongRecords = true
+	s.Earned = func() (bytes int) {
 		for _, section := range f.sections {
 			bytes += source.EarnedByNumber * len(section.values)
 		}
@@ -109,7 +110,8 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		if err != nil || size < 1 {
 			return fmt.Errorf("DIMENSION %s is not a whole number above 0", source.Quote(value))
 		}
-		if f.size = size; size > geo.MaxPlaces {
+		f.size = size
+		if size > geo.MaxPlaces {
 			return fault.TooLarge("DIMENSION is %d; the limit is %d", size, geo.MaxPlaces)
 		}
 	default:
@@ -133,7 +135,8 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		isNeutral := slices.Contains(neutralAtOne, keyword) && value == "1"
 		if f.unknown == nil && !isNeutral && !slices.Contains(remarks, keyword) {
-			f.unknown = source.AtLine(number, "geotour cannot plan with the keyword %s; to plan without it, put a # before it", source.Quote(keyword))
+			f.unknown = source.AtLine(number, "geotour cannot plan with the keyword %s; "+
+				"to plan without it, put a # before it", source.Quote(keyword))
 		}
 	}
 	f.current = nil
@@ -217,7 +220,8 @@ func (f *tsplibFile) byNumber(name string, least, most int, item, keyword string
 	rows := make([][]float64, size)
 	for values := range slices.Chunk(section.values, section.width) {
 		if !isNode(values[0], size) || rows[int(values[0])-1] != nil {
-			return nil, source.AtLine(section.line, "%s, which ends here, does not name each %s once; see %[2]s %s", name, item, source.FormatNumber(values[0]))
+			return nil, source.AtLine(section.line, "%s, which ends here, does not name each %s once; see %[2]s %s",
+				name, item, source.FormatNumber(values[0]))
 		}
 		rows[int(values[0])-1] = values[1:]
 	}
@@ -281,10 +285,12 @@ func (f *tsplibFile) addDepots(in *solve.Input) error {
 		return nil
 	}
 	nodes := slices.DeleteFunc(section.values, func(node float64) bool { return node == -1 })
-	if len(nodes) == 0 || slices.ContainsFunc(nodes, func(node float64) bool { return !isNode(node, f.size) }) || len(slices.Compact(slices.Sorted(slices.Values(nodes)))) < len(nodes) {
+	repeats := len(slices.Compact(slices.Sorted(slices.Values(nodes)))) < len(nodes)
+	if len(nodes) == 0 || repeats || slices.ContainsFunc(nodes, func(n float64) bool { return !isNode(n, f.size) }) {
 		return source.AtLine(section.line, "%s must name some of the nodes 1 to %d, each once", depotSection, f.size)
 	}
-	if in.Stated.Depot = int(nodes[0]) - 1; len(nodes) > 1 {
+	in.Stated.Depot = int(nodes[0]) - 1
+	if len(nodes) > 1 {
 		for _, node := range nodes {
 			in.Stated.Depots = append(in.Stated.Depots, int(node)-1)
 		}
