@@ -10,8 +10,8 @@ import (
 
 const (
 	blockThreads = 128
-	rankTile     = 1024
-	mergeWays    = 16
+	rankTile     = 1024 //kernel:share
+	mergeWays    = 16   //kernel:share
 	// The entry points of geotour_decoder.cuh.
 	byThreads = "geotour_decode_threads_1"
 	byWarps   = "geotour_decode_warps_1"

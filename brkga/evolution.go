@@ -19,6 +19,8 @@ type habitat interface {
 }
 
 // record sums up a population.
+//
+//kernel:share
 type record struct{ best, median, worst score }
 
 const (

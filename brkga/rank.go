@@ -9,6 +9,7 @@ import (
 // score is a cost as an integer of which less is better. Kernel twin: score_of.
 type score uint64
 
+//kernel:share
 const (
 	signBit          = 1 << 63
 	worstScore score = signBit | 0x7ff<<52 // that of an infinitely bad cost
@@ -37,6 +38,9 @@ func (sh *shape) cost(s score) float64 {
 }
 
 // entry is an individual in a ranking, which goes by score and then by slot.
+//
+//kernel:share
+//kernel:aligned
 type entry struct {
 	score score
 	slot  int64

@@ -17,7 +17,7 @@ const (
 	// MaxPlaces bounds the places of a problem, which keeps the cost of any plan within 64 bits.
 	MaxPlaces = 4_000_000
 	// Unreachable is the cost of a leg that cannot be travelled.
-	Unreachable Cost = 1 << 50
+	Unreachable Cost = 1 << 50 //kernel:share
 )
 
 // Costs gives the cost of the leg between any two places. It comes from NewFormula, or is a *Table: the

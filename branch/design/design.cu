@@ -1,7 +1,7 @@
 // Bounds subsets of designs. Go twin: design.go.
 #include <stdint.h>
 
-#include "warp.cuh"
+#include "lanes.cuh"
 
 namespace design {
 
@@ -41,8 +41,8 @@ extern "C" __global__ void __launch_bounds__(design::PRICES)
     int64_t bound = price.cost * most_cost + price.weight * most_weight;
     for (int component = 0; component < components; component++)
         bound += price.profit(table + component * MOST_ALTERNATIVES, masks[blockIdx.x * components + component]);
-    const int64_t least = least_of_lanes(bound);
-    if (lane_index() == first_lane(bound == least)) by_warp[warp_index()] = {bound, threadIdx.x};
+    const int64_t least = lanes_min(bound);
+    if (lane_index() == lanes_first(bound == least)) by_warp[group_in_block()] = {bound, threadIdx.x};
     __syncthreads();
     if (threadIdx.x > 0) return;
     Quote best = by_warp[0];

@@ -1,25 +1,12 @@
 // The kernels of brkga, but for the decoder. The populations take turns in the rows of keys and costs, and
 // follow each other in a ranking.
-#include "random.cuh"
-#include "warp.cuh"
+#include "go/brkga.h"
+#include "go/splitmix.h"
+#include "lanes.cuh"
 
-constexpr int RANK_TILE = 1024;
-constexpr int MERGE_WAYS = 16;
-constexpr uint64_t SIGN_BIT = 1ull << 63;
-constexpr uint64_t WORST_SCORE = SIGN_BIT | 0x7ffull << 52;
-
-struct __align__(16) Entry {
-    uint64_t score;
-    int64_t slot;
-
-    __device__ bool before(const Entry &other) const {
-        return score < other.score || (score == other.score && slot < other.slot);
-    }
-};
-
-struct Record {
-    uint64_t best, median, worst;
-};
+DEVICE bool comes_before(const Entry &a, const Entry &b) {
+    return a.score < b.score || (a.score == b.score && a.slot < b.slot);
+}
 
 // Costs are handled as their bits, since many cards are slow at float64. Go twins: shape.score and shape.cost.
 __device__ inline uint64_t score_of(uint64_t cost, bool maximise) {
@@ -34,19 +21,17 @@ __device__ inline uint64_t cost_of(uint64_t score, bool maximise) {
 
 // A warp makes each individual. Newcomers count as infinitely bad until they are decoded.
 // Go twins: host.makeRows and what it calls.
-extern "C" __global__ void brkga_breed(const float *__restrict__ before, const Entry *__restrict__ ranked,
-                                       float *__restrict__ now, uint64_t *costs, uint64_t *failure, int64_t keys,
-                                       int64_t populations, int64_t first_population, int64_t size, int64_t elite,
-                                       int64_t mutants, int64_t inheritance, int64_t maximise, uint64_t seed,
-                                       int64_t generation) {
-    unsigned row = blockIdx.x * (blockDim.x / LANES) + warp_index();
+KERNEL brkga_breed(const float *__restrict__ before, const Entry *__restrict__ ranked, float *__restrict__ now,
+                   uint64_t *costs, uint64_t *failure, int64_t keys, int64_t populations, int64_t first_population,
+                   int64_t size, int64_t elite, int64_t mutants, int64_t inheritance, int64_t maximise, uint64_t seed,
+                   int64_t generation) {
+    unsigned row = blockIdx.x * (blockDim.x / LANES) + group_in_block();
     if (row >= populations * size) return;
     if (row == 0 && lane_index() == 0) *failure = 0;
     int population = row % (unsigned)populations, slot = row / (unsigned)populations, n = keys;
     const Entry *ranking = ranked + population * size;
     auto parent = [&](int64_t rank) { return before + (ranking[rank].slot * populations + population) * keys; };
-    uint64_t stream = Random::stream(seed, generation, ((first_population + population) << 32) + slot).state;
-    auto random_at = [&](int k) { return splitmix(stream + k * SPLITMIX_GOLDEN); };
+    uint64_t stream = splitmix_stream(seed, generation, ((first_population + population) << 32) + slot);
 
     float *child = now + row * keys;
     bool survives = generation > 0 && slot < elite;
@@ -56,13 +41,15 @@ extern "C" __global__ void brkga_breed(const float *__restrict__ before, const E
         for (int k = lane_index(); k < n; k += LANES) child[k] = self[k];
     } else if (generation == 0 || slot >= size - mutants) {
         for (int k = lane_index(); k < n; k += LANES)
-            child[k] = (float)((uint32_t)(random_at(1 + k / 2) >> k % 2 * 32) >> 8) * (1.0f / (1 << 24));
+            child[k] = (float)((uint32_t)(random_at(stream, 1 + k / 2) >> k % 2 * 32) >> 8) * (1.0f / (1 << 24));
     } else {
-        uint64_t bits = random_at(0);
+        uint64_t bits = random_at(stream, 0);
         const float *better = parent((bits >> 32) * elite >> 32);
         const float *other = parent(elite + ((bits & 0xffffffff) * (size - elite) >> 32));
-        for (int k = lane_index(); k < n; k += LANES)
-            child[k] = ((uint32_t)(random_at(1 + k / 4) >> k % 4 * 16 & 0xffff) < (uint32_t)inheritance ? better : other)[k];
+        for (int k = lane_index(); k < n; k += LANES) {
+            uint32_t draw = random_at(stream, 1 + k / 4) >> k % 4 * 16 & 0xffff;
+            child[k] = (draw < (uint32_t)inheritance ? better : other)[k];
+        }
     }
 }
 
@@ -89,7 +76,7 @@ __device__ inline void place(Entry entry, Entry *ranked, Record *records, int po
 
 // A block sorts a tile of two entries for each thread, with a bitonic network. `originals` is the number of
 // survivors whose copies count as infinitely bad. Go twin: host.rankPopulation.
-extern "C" __global__ void __launch_bounds__(RANK_TILE / 2)
+KERNEL __launch_bounds__(RANK_TILE / 2)
     brkga_rank(const uint64_t *costs, Entry *ranked, Record *records, int64_t populations, int64_t size,
                int64_t originals, int64_t maximise) {
     __shared__ Entry tile[RANK_TILE];
@@ -98,7 +85,9 @@ extern "C" __global__ void __launch_bounds__(RANK_TILE / 2)
     for (int k = threadIdx.x; k < length; k += blockDim.x) {
         int slot = first + k;
         uint64_t score = slot < size ? score_of(costs[slot * populations + population], maximise) : ~0ull;
-        if (slot >= originals && is_copy(costs + population, populations, originals, score, maximise)) score = WORST_SCORE;
+        if (slot >= originals && is_copy(costs + population, populations, originals, score, maximise)) {
+            score = WORST_SCORE;
+        }
         tile[k] = Entry{score, slot};
     }
     for (int run = 2; run <= length; run *= 2) {
@@ -106,7 +95,7 @@ extern "C" __global__ void __launch_bounds__(RANK_TILE / 2)
             __syncthreads();
             int low = 2 * threadIdx.x - (threadIdx.x & (gap - 1));
             Entry a = tile[low], b = tile[low + gap];
-            if (b.before(a) == !(low & run)) tile[low] = b, tile[low + gap] = a;
+            if (comes_before(b, a) == !(low & run)) tile[low] = b, tile[low + gap] = a;
         }
     }
     __syncthreads();
@@ -115,8 +104,8 @@ extern "C" __global__ void __launch_bounds__(RANK_TILE / 2)
 }
 
 // Merges MERGE_WAYS sorted runs at a time. So many threads take an entry, and each counts those before it in one run.
-extern "C" __global__ void brkga_merge(const Entry *__restrict__ runs, Entry *ranked, Record *records,
-                                       int64_t populations, int64_t size, int64_t sorted) {
+KERNEL brkga_merge(const Entry *__restrict__ runs, Entry *ranked, Record *records, int64_t populations, int64_t size,
+                   int64_t sorted) {
     unsigned at = blockIdx.x * (blockDim.x / MERGE_WAYS) + threadIdx.x / MERGE_WAYS;
     bool real = at < populations * size;
     if (!real) at = 0;
@@ -127,7 +116,7 @@ extern "C" __global__ void brkga_merge(const Entry *__restrict__ runs, Entry *ra
     int ahead = 0;
     for (int hi = left < 0 ? 0 : left < sorted ? left : sorted; ahead < hi;) {
         int middle = (ahead + hi) / 2;
-        if (run[middle].before(entry)) ahead = middle + 1;
+        if (comes_before(run[middle], entry)) ahead = middle + 1;
         else hi = middle;
     }
     for (int distance = 1; distance < MERGE_WAYS; distance *= 2) ahead += __shfl_xor_sync(ALL_LANES, ahead, distance);

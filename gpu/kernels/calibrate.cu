@@ -1,13 +1,10 @@
 // The kernels of internal/app/calibrate.
-#include <stdint.h>
-
-#include "warp.cuh"
-
-constexpr int BLOCK_THREADS = 256;
+#include "go/calibrate.h"
+#include "lanes.cuh"
 
 // Every lane has to call this.
 __device__ inline void add_to_total(unsigned long long *total, unsigned count) {
-    count = running_sum(count);
+    count = lanes_running_sum32(count);
     if (lane_index() == LANES - 1 && count) atomicAdd(total, (unsigned long long)count);
 }
 
@@ -19,14 +16,12 @@ __device__ inline bool is_prime(uint32_t number) {
     return true;
 }
 
-extern "C" __global__ void trial_count(int64_t first, int64_t end, unsigned long long *total) {
+KERNEL trial_count(int64_t first, int64_t end, unsigned long long *total) {
     int64_t number = first + blockIdx.x * BLOCK_THREADS + threadIdx.x;
     add_to_total(total, number < end && is_prime(number));
 }
 
-constexpr int SIEVE_THREADS = 512;
-constexpr int SEGMENT_BYTES = 32 << 10, SEGMENT_WORDS = SEGMENT_BYTES / 4;
-constexpr unsigned WHEEL = 30;
+constexpr int SEGMENT_BYTES = CARD_SEGMENT, SEGMENT_WORDS = SEGMENT_BYTES / 4;
 
 __device__ inline unsigned spoke(int k) { return 0x1d1713110d0b0701ull >> 8 * k & 0xff; }
 
@@ -41,12 +36,14 @@ __device__ inline int first_turn(uint64_t first, uint32_t p) {
 __device__ inline void cross(unsigned *words, uint32_t p, int k, int turn, int stride) {
     unsigned multiple = p * spoke(k), bit = multiple % WHEEL * 8 / WHEEL;
     int at = turn + (int)(multiple / WHEEL);
-    for (at += at < 0 ? stride : 0; at < SEGMENT_BYTES; at += stride) atomicOr(&words[at >> 2], 1u << (8 * (at & 3) + bit));
+    for (at += at < 0 ? stride : 0; at < SEGMENT_BYTES; at += stride) {
+        atomicOr(&words[at >> 2], 1u << (8 * (at & 3) + bit));
+    }
 }
 
 // A block sieves one segment in shared memory. A warp shares each of the small primes, and a thread takes a
 // larger one alone. Go twin: segment.
-extern "C" __global__ void __launch_bounds__(SIEVE_THREADS)
+KERNEL __launch_bounds__(SIEVE_THREADS)
     sieve_count(int64_t first_byte, int64_t n, const unsigned *patterns, const uint32_t *periods, int64_t pattern_count,
                 const uint32_t *primes, int64_t for_warps, int64_t prime_count, unsigned long long *total) {
     __shared__ unsigned words[SEGMENT_WORDS];
@@ -61,7 +58,7 @@ extern "C" __global__ void __launch_bounds__(SIEVE_THREADS)
         }
     }
     __syncthreads();
-    for (int k = warp_index(); k < for_warps; k += SIEVE_THREADS / LANES) {
+    for (int k = group_in_block(); k < for_warps; k += SIEVE_THREADS / LANES) {
         uint32_t p = primes[k];
         cross(words, p, lane_index() % 8, first_turn(first, p) + lane_index() / 8 * p, LANES / 8 * p);
     }
@@ -83,8 +80,6 @@ extern "C" __global__ void __launch_bounds__(SIEVE_THREADS)
     }
     add_to_total(total, count);
 }
-
-constexpr int RUN_POINTS = 256;
 
 // These split x into 2ᵏm, with m from √½ up to √2.
 __device__ inline float split(float x, float &k) {
@@ -109,7 +104,8 @@ __device__ T sum_run(T from, T width, int64_t first, int64_t end) {
         if (sizeof(T) == 4)
             series += z4 * T(2.0 / 9);
         else
-            series += z4 * (T(2.0 / 9) + z * T(2.0 / 11) + z2 * (T(2.0 / 13) + z * T(2.0 / 15)) + z4 * (T(2.0 / 17) + z * T(2.0 / 19)));
+            series += z4 * (T(2.0 / 9) + z * T(2.0 / 11) + z2 * (T(2.0 / 13) + z * T(2.0 / 15)) +
+                            z4 * (T(2.0 / 17) + z * T(2.0 / 19)));
         sum += 1 / (k * T(0.693147180559945309417) + s * (2 + series));
     }
     return sum;
@@ -128,7 +124,7 @@ __device__ void sum_block(T from, T width, int64_t first, int64_t end, T *sums) 
     sums[blockIdx.x] = sum;
 }
 
-constexpr int MOST_STENCIL_THREADS = 512, THREAD_ROWS = 2;
+constexpr int MOST_STENCIL_THREADS = 512;
 
 template <typename T>
 struct __align__(2 * sizeof(T)) Complex {
@@ -138,8 +134,9 @@ struct __align__(2 * sizeof(T)) Complex {
 // A thread steps a few cells, one below the other, and asks for all their values before it needs the first.
 // A block is 1 << shift threads wide. Go twin: rows.stepCells.
 template <typename T>
-__device__ void step_cells(const Complex<T> *__restrict__ now, const T *__restrict__ energy, Complex<T> *__restrict__ next, unsigned n,
-                           unsigned shift, unsigned blocks_across, T curvature, T step, T floor) {
+__device__ void step_cells(const Complex<T> *__restrict__ now, const T *__restrict__ energy,
+                           Complex<T> *__restrict__ next, unsigned n, unsigned shift, unsigned blocks_across,
+                           T curvature, T step, T floor) {
     unsigned x = (blockIdx.x % blocks_across << shift) + (threadIdx.x & ((1 << shift) - 1));
     unsigned top = (blockIdx.x / blocks_across * (blockDim.x >> shift) + (threadIdx.x >> shift)) * THREAD_ROWS;
     if (x >= n || top >= n) return;
@@ -161,19 +158,20 @@ __device__ void step_cells(const Complex<T> *__restrict__ now, const T *__restri
         Complex<T> above = column[k], here = column[k + 1], below = column[k + 2];
         T h_re = diagonal[k] * here.re - curvature * (sides[k].re + (above.re + below.re));
         T h_im = diagonal[k] * here.im - curvature * (sides[k].im + (above.im + below.im));
-        if (top + k < n) next[(top + k) * n + x] = {here.re + step * h_im + floor - floor, here.im - step * h_re + floor - floor};
+        if (top + k < n) {
+            next[(top + k) * n + x] = {here.re + step * h_im + floor - floor, here.im - step * h_re + floor - floor};
+        }
     }
 }
 
-#define KERNELS_IN(precision, T)                                                                                           \
-    extern "C" __global__ void trapezoid_##precision(double from, double width, int64_t first, int64_t end, T *sums) {     \
-        sum_block<T>(from, width, first, end, sums);                                                                       \
-    }                                                                                                                      \
-    extern "C" __global__ void __launch_bounds__(MOST_STENCIL_THREADS)                                                     \
-        schroedinger_##precision(const Complex<T> *__restrict__ now, const T *__restrict__ energy,                         \
-                                 Complex<T> *__restrict__ next, int64_t n, int64_t shift, int64_t blocks_across,           \
-                                 double curvature, double step, double floor) {                                            \
-        step_cells<T>(now, energy, next, n, shift, blocks_across, curvature, step, floor);                                 \
+#define KERNELS_IN(precision, T) \
+    KERNEL trapezoid_##precision(double from, double width, int64_t first, int64_t end, T *sums) { \
+        sum_block<T>(from, width, first, end, sums); \
+    } \
+    KERNEL __launch_bounds__(MOST_STENCIL_THREADS) schroedinger_##precision( \
+        const Complex<T> *__restrict__ now, const T *__restrict__ energy, Complex<T> *__restrict__ next, \
+        int64_t n, int64_t shift, int64_t blocks_across, double curvature, double step, double floor) { \
+        step_cells<T>(now, energy, next, n, shift, blocks_across, curvature, step, floor); \
     }
 
 KERNELS_IN(float32, float)

@@ -1,49 +1,15 @@
 // The search's model, plan and drafts. Go twins: model.go, slack.go, plan.go and draft.go in vrp/search/internal/cvrp.
 #pragma once
 
-#include "estimate.cuh"
-#include "warp.cuh"
-
-constexpr int LISTED = 64, PLACED = 32;
-constexpr int MAX_NODES = 224, MAX_ROUTES = 12, MAX_REMOVED = 32;
-
-struct __align__(16) StopData {
-    int64_t demand, out, back, spacing;
-};
+#include "costs.cuh"
+#include "go/cvrp.h"
+#include "lanes.cuh"
 
 enum Side { FORWARD, BACKWARD };
 
 __device__ inline Side opposite(Side s) { return s == FORWARD ? BACKWARD : FORWARD; }
-
-struct __align__(16) Node {
-    int32_t prev, next, route, saved;
-    int64_t from_prev, to_next;
-
-    __device__ int step(Side s) const { return s == FORWARD ? next : prev; }
-    __device__ int64_t leg(Side s) const { return s == FORWARD ? to_next : from_prev; }
-};
-
-enum Mark { UNTOUCHED, EDITED, RUINED };
-
-struct Slack {
-    int64_t load, length;
-    int32_t stops, mark;
-
-    __device__ bool refuses(int64_t demand) const { return load < demand || stops < 1; }
-    __device__ bool holds() const { return load >= 0 && length >= 0 && stops >= 0; }
-
-    __device__ void add(int64_t more_load, int64_t more_length, int more_stops) {
-        load -= more_load, length -= more_length, stops -= more_stops;
-    }
-
-    __device__ Slack used_since(const Slack &before) const {
-        return Slack{before.load - load, before.length - length, before.stops - stops, UNTOUCHED};
-    }
-
-    __device__ bool grows(const Slack &limited) const {
-        return (limited.load && load > 0) || (limited.length && length > 0) || (limited.stops && stops > 0);
-    }
-};
+__device__ inline int step_of(const Node &n, Side s) { return s == FORWARD ? n.next : n.prev; }
+__device__ inline int64_t leg_of(const Node &n, Side s) { return s == FORWARD ? n.to_next : n.from_prev; }
 
 struct Model {
     int stops, routes;
@@ -53,13 +19,16 @@ struct Model {
     int empty_stops;
     int64_t mean_demand;
     int most_strings, longest_string;
-    Estimate estimate;
+    const Site *places;
+    int rule;
+    double scale, bend;
     const int64_t *table;
     const int32_t *rows;
     int64_t width;
 
     __device__ int64_t between(int from, int to) const {
-        return table ? table[rows[from] * width + rows[to]] : estimate.between(from, to);
+        if (table) return table[rows[from] * width + rows[to]];
+        return estimated_cost(&places[from], &places[to], rule, scale, bend);
     }
 
     __device__ int64_t leg(int from, int to) const {
@@ -68,12 +37,14 @@ struct Model {
     }
 
     // No max(max(-a, b), c) here or in its callers: CUDA 13.0 drops that negation when it compiles for sm_90.
-    __device__ bool overfilled(const Slack &r, int lost) const { return r.stops + lost < 0 || r.load + lost * mean_demand < 0; }
+    __device__ bool overfilled(const Slack &r, int lost) const {
+        return r.stops + lost < 0 || r.load + lost * mean_demand < 0;
+    }
 };
 
 // The nodes and slacks that a warp's proposal has touched, in shared memory.
 struct Edits {
-    static constexpr int SLOTS = 512;
+    static constexpr int SLOT_BITS = 9, SLOTS = 1 << SLOT_BITS;
 
     Node nodes[MAX_NODES];
     alignas(16) uint8_t slots[SLOTS];  // a hash table of places in `nodes`, counted from 1
@@ -99,7 +70,7 @@ struct Draft : Model {
 
     // Returns the slot that has a node, or else the free one for it.
     __device__ int slot_of(int at, int &place) const {
-        int slot = (uint32_t)at * 0x9e3779b1u >> 23;
+        int slot = (uint32_t)at * (uint32_t)GOLDEN_RATIO32 >> (32 - Edits::SLOT_BITS);
         while ((place = edits.slots[slot] - 1) >= 0 && edits.at[place] != at) slot = (slot + 1) % Edits::SLOTS;
         return slot;
     }
@@ -127,7 +98,11 @@ struct Draft : Model {
         __syncwarp();
         if (place < 0) {
             place = node_count++;
-            if (lane_index() == 0) edits.slots[slot] = place + 1, edits.at[place] = at, edits.nodes[place] = plan_nodes[at];
+            if (lane_index() == 0) {
+                edits.slots[slot] = place + 1;
+                edits.at[place] = at;
+                edits.nodes[place] = plan_nodes[at];
+            }
         }
         return edits.nodes[place];
     }
@@ -135,13 +110,15 @@ struct Draft : Model {
     // Sets a node that has no edits yet. Lane 0 alone looks at the table, so a run of these needs one __syncwarp.
     __device__ void add_node(int at, const Node &n) {
         int place, added = node_count++;
-        if (lane_index() == 0) edits.slots[slot_of(at, place)] = added + 1, edits.at[added] = at, edits.nodes[added] = n;
+        if (lane_index() == 0) {
+            edits.slots[slot_of(at, place)] = added + 1, edits.at[added] = at, edits.nodes[added] = n;
+        }
     }
 
     __device__ void set_slack(int route, Slack r) {
         int place = place_of_slack(route);
         if (place < 0) place = slack_count++;
-        r.mark = max(r.mark, (int)EDITED);
+        r.mark = max(r.mark, EDITED);
         __syncwarp();
         if (lane_index() == 0) edits.route[place] = route, edits.slacks[place] = r;
         __syncwarp();
@@ -172,8 +149,10 @@ struct Draft : Model {
     }
 
     __device__ bool is_valid() const {
-        bool broken = lane_index() < slack_count && !edits.slacks[lane_index()].holds(), changed = false;
-        for (int k = lane_index(); k < node_count; k += LANES) changed |= edits.nodes[k].next != plan_nodes[edits.at[k]].next;
+        bool broken = lane_index() < slack_count && !slack_holds(edits.slacks[lane_index()]), changed = false;
+        for (int k = lane_index(); k < node_count; k += LANES) {
+            changed |= edits.nodes[k].next != plan_nodes[edits.at[k]].next;
+        }
         return !__any_sync(ALL_LANES, broken) && __any_sync(ALL_LANES, changed);
     }
 };

@@ -1,12 +1,14 @@
-// The costs that searches steer by. Go twin: geodesy.Estimate.
+// The costs that searches steer by.
 #pragma once
 
-#include "recipe.cuh"
+#include "costs.cuh"
 
-struct Estimate {
+struct Steering {
     const Site *places;
     int rule;
     double scale, bend;
 
-    __device__ int64_t between(int from, int to) const { return estimate_between(&places[from], &places[to], rule, scale, bend); }
+    __device__ int64_t between(int from, int to) const {
+        return estimated_cost(&places[from], &places[to], rule, scale, bend);
+    }
 };

@@ -2,18 +2,8 @@
 // scout_table.go.
 #pragma once
 
-#include <math.h>
-
+#include "costs.cuh"
 #include "exact_examine.cuh"
-#include "recipe.cuh"
-
-namespace exact {
-
-constexpr int LEAF_NODES = 8;
-
-struct Exit {
-    int64_t weight, to;
-};
 
 struct Round {
     int32_t nodes;
@@ -28,23 +18,11 @@ struct Steps {
     __device__ int64_t refine(int64_t leg) const { return leg > longest_leg ? ABSENT : leg * fineness; }
 };
 
-struct Box {
-    double lo[3], hi[3];
-    int64_t far, width;
-};
-
-struct Tag {
-    int64_t penalty, component;
-};
-
-__device__ inline double outside(double lo, double hi, double x) {
-    double below = lo - x, above = x - hi;
-    return ((below + fabs(below)) + (above + fabs(above))) / 2;
-}
-
 struct SpaceScout {
     Steps steps;
-    Formula formula;
+    const Site *sites;
+    int64_t rule;
+    double scale;
     const Site *places;
     const Box *boxes;
     const Tag *tags;
@@ -58,14 +36,14 @@ struct SpaceScout {
     }
 
     __device__ int64_t leg(int32_t a, int32_t b) const {
-        const int64_t cost = formula.leg_cost(lesser(a, b), greater(a, b));
-        return cost == MARKED ? limit : lesser(cost, limit);
+        const int64_t cost = formula_cost(sites[min(a, b)], sites[max(a, b)], rule, scale);
+        return cost == MARKED ? limit : min(cost, limit);
     }
 
     __device__ bool may_hold_less(int32_t k, int32_t node, const Site &at, int64_t than) const {
         const Box &b = boxes[k];
-        if (!may_cost_less(outside(b.lo[0], b.hi[0], at.v[0]), outside(b.lo[1], b.hi[1], at.v[1]),
-                           outside(b.lo[2], b.hi[2], at.v[2]), than))
+        if (!may_cost_less(exact_outside(b.lo[0], b.hi[0], at.v[0]), exact_outside(b.lo[1], b.hi[1], at.v[1]),
+                           exact_outside(b.lo[2], b.hi[2], at.v[2]), than))
             return false;
         if (than < b.far) return true;
         while (k < leaves) k *= 2;
@@ -101,27 +79,25 @@ struct SpaceScout {
     }
 };
 
-} // namespace exact
-
 // A thread looks for one node. Those of a warp follow each other on the tour, and so open much the same boxes.
-extern "C" __global__ void __launch_bounds__(exact::THREADS)
+KERNEL __launch_bounds__(BLOCK_THREADS)
     exact_exits_in_space(int64_t first, int64_t end, int64_t nodes, const int64_t *penalty, const int32_t *component,
-                   const int64_t *ceiling, exact::Exit *exits, int64_t longest_leg, int64_t fineness, const Site *sites,
-                   int64_t rule, double scale, const Site *places, const exact::Box *boxes, const exact::Tag *tags,
-                   int64_t leaves, double slope, double margin, int64_t limit) {
-    int64_t node = first + (int64_t)blockIdx.x * exact::THREADS + threadIdx.x;
+                         const int64_t *ceiling, Exit *exits, int64_t longest_leg, int64_t fineness, const Site *sites,
+                         int64_t rule, double scale, const Site *places, const Box *boxes, const Tag *tags,
+                         int64_t leaves, double slope, double margin, int64_t limit) {
+    int64_t node = first + (int64_t)blockIdx.x * BLOCK_THREADS + threadIdx.x;
     if (node >= end) return;
-    exact::SpaceScout scout = {{longest_leg, fineness}, {sites, rule, scale}, places, boxes, tags, (int32_t)leaves, slope, margin, limit};
+    SpaceScout scout = {{longest_leg, fineness}, sites, rule, scale, places, boxes, tags,
+                        (int32_t)leaves, slope, margin, limit};
     exits[node] = scout.exit_of({(int32_t)nodes, penalty, component, ceiling}, (int32_t)node);
 }
 
 // A warp reads one node's row or column. Among equal exits the lowest node wins.
-extern "C" __global__ void __launch_bounds__(exact::THREADS)
+KERNEL __launch_bounds__(BLOCK_THREADS)
     exact_exits_in_table(int64_t first, int64_t end, int64_t nodes, const int64_t *penalty, const int32_t *component,
-                   const int64_t *ceiling, exact::Exit *exits, int64_t longest_leg, int64_t fineness, const int64_t *cells,
-                   int64_t width, const int32_t *order, int64_t shift) {
-    using namespace exact;
-    int64_t node = first + (int64_t)blockIdx.x * WARPS + warp_index();
+                         const int64_t *ceiling, Exit *exits, int64_t longest_leg, int64_t fineness,
+                         const int64_t *cells, int64_t width, const int32_t *order, int64_t shift) {
+    int64_t node = first + (int64_t)blockIdx.x * WARPS_IN_BLOCK + group_in_block();
     if (node >= end) return;
     const Steps steps = {longest_leg, fineness};
     const bool arrives = shift == 1 && node % 2 == 0;
@@ -130,9 +106,11 @@ extern "C" __global__ void __launch_bounds__(exact::THREADS)
     Exit best = {ceiling[node], NONE};
     for (int64_t other = arrives + (lane_index() << shift); other < nodes; other += LANES << shift) {
         int64_t weight = steps.refine(cells[order[other >> shift] * stride]) + penalty[node] + penalty[other];
-        if (weight < best.weight && component[other] != component[node] && other >> shift != node >> shift) best = {weight, other};
+        if (weight < best.weight && component[other] != component[node] && other >> shift != node >> shift) {
+            best = {weight, other};
+        }
     }
-    int64_t least = least_of_lanes(best.weight);
-    int64_t to = least_of_lanes(best.weight == least ? best.to : INT64_MAX);
+    int64_t least = lanes_min(best.weight);
+    int64_t to = lanes_min(best.weight == least ? best.to : INT64_MAX);
     if (lane_index() == 0) exits[node] = {least, to};
 }

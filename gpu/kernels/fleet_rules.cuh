@@ -6,7 +6,6 @@
 namespace fleet {
 
 constexpr int MAX_KINDS = 8, LISTED = 64, ORDERS = 8, URGENT_FIRST = 7, WIDEST = 256;
-constexpr int64_t UNREACHABLE = 1LL << 50;
 
 __device__ inline int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
 __device__ inline int64_t most(int64_t a, int64_t b) { return a > b ? a : b; }
@@ -76,7 +75,7 @@ struct Model {
     const int64_t *table, *times, *lengths;
     const int32_t *rows;
     int64_t columns;
-    Estimate estimate;
+    Steering estimate;
     const int64_t *depot_legs;
     const Vehicle *vehicles;
     const Facts *facts;

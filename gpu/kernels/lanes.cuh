@@ -9,7 +9,8 @@
 // A GROUP_KERNEL runs in blocks of one group.
 #define GROUP_KERNEL KERNEL __launch_bounds__(LANES)
 
-DEVICE int lane_index(void) { return threadIdx.x; }
+DEVICE int lane_index(void) { return threadIdx.x % LANES; }
+DEVICE int group_in_block(void) { return threadIdx.x / LANES; }
 DEVICE int group_index(void) { return blockIdx.x; }
 
 // Orders the lanes' reads and writes before it against those after it.
@@ -21,39 +22,35 @@ DEVICE uint32_t lanes_where(bool holds) { return __ballot_sync(ALL_LANES, holds)
 DEVICE int32_t lanes_from(int32_t value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
 DEVICE int64_t lanes_from64(int64_t value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
 
-DEVICE int64_t lanes_sum(int64_t value) {
-    for (int distance = 1; distance < LANES; distance *= 2) value += lanes_from64(value, lane_index() ^ distance);
-    return value;
-}
+// Returns the first lane for which something holds, or -1.
+DEVICE int lanes_first(bool holds) { return lowest_bit(lanes_where(holds)); }
 
-DEVICE int64_t lanes_max(int64_t value) {
-    for (int distance = 1; distance < LANES; distance *= 2) {
-        int64_t other = lanes_from64(value, lane_index() ^ distance);
-        value = other > value ? other : value;
+#define REDUCTION(name, type, both)                                   \
+    DEVICE type name(type value) {                                    \
+        for (int distance = 1; distance < LANES; distance *= 2) {     \
+            type other = __shfl_xor_sync(ALL_LANES, value, distance); \
+            value = both;                                             \
+        }                                                             \
+        return value;                                                 \
     }
-    return value;
-}
+REDUCTION(lanes_sum, int64_t, value + other)
+REDUCTION(lanes_sum32, int32_t, value + other)
+REDUCTION(lanes_max, int64_t, other > value ? other : value)
+REDUCTION(lanes_min, int64_t, other < value ? other : value)
+REDUCTION(lanes_min32, int32_t, other < value ? other : value)
+REDUCTION(lanes_min_unsigned, uint64_t, other < value ? other : value)
 
-DEVICE int64_t lanes_min(int64_t value) { return ~lanes_max(~value); }
-
-// Returns the sum of the values of this lane and those before it.
-DEVICE int64_t lanes_running_sum(int64_t value) {
-    for (int distance = 1; distance < LANES; distance *= 2) {
-        int64_t earlier = lanes_from64(value, (lane_index() - distance) & (LANES - 1));
-        if (lane_index() >= distance) value += earlier;
+// These return the sum of the values of this lane and those before it.
+#define RUNNING_SUM(name, type)                                        \
+    DEVICE type name(type value) {                                     \
+        for (int distance = 1; distance < LANES; distance *= 2) {      \
+            type earlier = __shfl_up_sync(ALL_LANES, value, distance); \
+            if (lane_index() >= distance) value += earlier;            \
+        }                                                              \
+        return value;                                                  \
     }
-    return value;
-}
-
-DEVICE int32_t lanes_sum32(int32_t value) {
-    for (int distance = 1; distance < LANES; distance *= 2) value += lanes_from(value, lane_index() ^ distance);
-    return value;
-}
-
-DEVICE int32_t lanes_min32(int32_t value) {
-    for (int distance = 1; distance < LANES; distance *= 2) value = min_int32_t(value, lanes_from(value, lane_index() ^ distance));
-    return value;
-}
+RUNNING_SUM(lanes_running_sum, int64_t)
+RUNNING_SUM(lanes_running_sum32, uint32_t)
 
 // Go's copy, of words that may overlap.
 DEVICE void lanes_copy(int32_t *to, const int32_t *from, int words) {
@@ -69,3 +66,4 @@ DEVICE void lanes_copy(int32_t *to, const int32_t *from, int words) {
 
 // Keeps the bits of the lanes before this one.
 DEVICE uint32_t bits_before_lane(uint32_t bits) { return bits & ((1u << lane_index()) - 1); }
+DEVICE int count_before_lane(uint32_t bits) { return count_bits(bits_before_lane(bits)); }

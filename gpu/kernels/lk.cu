@@ -3,11 +3,6 @@
 #include "lk_kick.cuh"
 #include "lk_merge.cuh"
 
-#define ANCHORS_PER_SLOT 4
-#define DESCENT_HOMING 2
-// A group of lk_write moves the positions of so many words.
-#define WORDS_TOGETHER 8
-
 // An item is a position of a new member, whose nodes are in place.
 ITEM_KERNEL lk_admit(GRAPH_PARAMETERS, ROUND_PARAMETERS) {
     Graph graph = GRAPH_ARGUMENTS;
@@ -17,9 +12,9 @@ ITEM_KERNEL lk_admit(GRAPH_PARAMETERS, ROUND_PARAMETERS) {
     Ring ring = ring_on_side(&round, member, 0);
     ring.positions[ring.nodes[position]] = position;
     ring.legs[position] = leg_cost(&graph, ring.nodes[position], ring.nodes[wrap(position + 1, ring.size)]);
-    if (position % WORD_BITS != 0) return;
+    if (position % WORD_NODES != 0) return;
     int left = ring.size - position;
-    waiting_of(&round, member)[position / WORD_BITS] = left < WORD_BITS ? (1u << left) - 1 : ~0u;
+    waiting_of(&round, member)[position / WORD_NODES] = left < WORD_NODES ? (1u << left) - 1 : ~0u;
 }
 
 // Removes the first node of a slot's share from those that wait, and returns it or NONE.
@@ -30,14 +25,15 @@ DEVICE int take_waiting(const Round *round, int member, int slot) {
         uint32_t word = words[at];
         if (word == 0) continue;
         words[at] = word & (word - 1);
-        node = at * WORD_BITS + lowest_bit(word);
+        node = at * WORD_NODES + lowest_bit(word);
         atomic_add32(&round->members[member].waiting, -1);
     }
     return lanes_from(node, 0);
 }
 
 // In the kernels that propose, a group is a slot of a member, and the first so many are skipped.
-GROUP_KERNEL lk_descend(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates, int64_t depth) {
+GROUP_KERNEL lk_descend(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates,
+                        int64_t depth) {
     SHARED ChainScratch scratch;
     Graph graph = GRAPH_ARGUMENTS;
     Round round = ROUND_ARGUMENTS;
@@ -53,8 +49,9 @@ GROUP_KERNEL lk_descend(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLO
     if (offer.gain > 0) offer_draft(&c.draft, &round, member, offer);
 }
 
-GROUP_KERNEL lk_kick(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates, int64_t kicks,
-                       GLOBAL const double *aim, GLOBAL const Candidate *likely_ends, int64_t likely_count) {
+GROUP_KERNEL lk_kick(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates,
+                     int64_t kicks, GLOBAL const double *aim, GLOBAL const Candidate *likely_ends,
+                     int64_t likely_count) {
     SHARED ChainScratch scratch;
     SHARED int32_t anchors[MOST_WAITING];
     Graph graph = GRAPH_ARGUMENTS;
@@ -88,8 +85,9 @@ ITEM_KERNEL lk_link(GRAPH_PARAMETERS, ROUND_PARAMETERS, GLOBAL int32_t *all_next
 }
 
 GROUP_KERNEL lk_crossover(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t skipped, GLOBAL const Candidate *candidates,
-                        GLOBAL const int32_t *all_next, GLOBAL const int64_t *spacings, GLOBAL const int32_t *commonness, double heat,
-                        int64_t most_legs, int64_t most_subtours, int64_t splicers) {
+                          GLOBAL const int32_t *all_next, GLOBAL const int64_t *spacings,
+                          GLOBAL const int32_t *commonness, double heat, int64_t most_legs, int64_t most_subtours,
+                          int64_t splicers) {
     SHARED ChildScratch scratch;
     Graph graph = GRAPH_ARGUMENTS;
     Round round = ROUND_ARGUMENTS;
@@ -135,7 +133,8 @@ GROUP_KERNEL lk_decide(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups) {
 }
 
 // So many groups share a member's offers. The marks, which must be clear, get a bit for each cut that is made.
-GROUP_KERNEL lk_lay_out(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOBAL Stretch *stretches, GLOBAL uint32_t *marks, int64_t wakes) {
+GROUP_KERNEL lk_lay_out(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOBAL Stretch *stretches,
+                        GLOBAL uint32_t *marks, int64_t wakes) {
     SHARED MergeScratch scratch;
     Round round = ROUND_ARGUMENTS;
     int64_t part = group_index() / (int)groups;
@@ -155,7 +154,8 @@ GROUP_KERNEL lk_lay_out(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOB
 }
 
 // So many groups share a member's positions.
-GROUP_KERNEL lk_write(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOBAL const Stretch *stretches, GLOBAL const uint32_t *all_marks) {
+GROUP_KERNEL lk_write(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOBAL const Stretch *stretches,
+                      GLOBAL const uint32_t *all_marks) {
     Graph graph = GRAPH_ARGUMENTS;
     Round round = ROUND_ARGUMENTS;
     int64_t part = group_index() / (int)groups;
@@ -165,11 +165,11 @@ GROUP_KERNEL lk_write(GRAPH_PARAMETERS, ROUND_PARAMETERS, int64_t groups, GLOBAL
     int last_cut = last_bit_before(marks, lo);
     for (int word = lo; word < lo + WORDS_TOGETHER && word < words_of(&round); word++) {
         uint32_t bits = marks[word], earlier = bits_before_lane(bits);
-        int position = word * WORD_BITS + lane_index();
-        int before = earlier ? word * WORD_BITS + highest_bit(earlier) : last_cut;
+        int position = word * WORD_NODES + lane_index();
+        int before = earlier ? word * WORD_NODES + highest_bit(earlier) : last_cut;
         if (position < round.size) {
             move_cell(&graph, &round, member, stretches + part * nodes, position, before, bits >> lane_index() & 1);
         }
-        if (bits) last_cut = word * WORD_BITS + highest_bit(bits);
+        if (bits) last_cut = word * WORD_NODES + highest_bit(bits);
     }
 }

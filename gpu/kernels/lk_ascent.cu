@@ -1,30 +1,8 @@
 // The ascent of the search for one tour and its choice of candidates, in plain C. Go twins: ascent.go and
 // candidates.go in vrp/search/internal/lk, whose ascent_gpu.go launches them, and package mst.
+#include "go/mst.h"
 #include "lanes.cuh"
 #include "lk_graph.cuh"
-
-#define NO_KEY UINT64_MAX
-#define MOMENTUM 0.7
-#define FRESH_PULL 0.3
-#define PULL_UNIT 65536
-#define STRONGEST_PULL (2 * PULL_UNIT)
-#define SHIFT_UNIT 256
-#define LEAST_ALPHA 6
-#define MOST_BRIDGES 8
-#define LONG_BRIDGE 4
-// A group of lk_ascent_sum adds up so many values.
-#define SUMMED_TOGETHER 512
-
-typedef struct ALIGNED(16) Edge {
-    int32_t a, b;
-    int64_t leg;
-} Edge;
-
-// A Run is the nodes of a cluster, by their ranks.
-typedef struct Run {
-    int32_t lo, hi;
-    double moat;
-} Run;
 
 // Go twin: mst.Key.
 DEVICE uint64_t key_of(int64_t leg, int index) {
@@ -37,7 +15,8 @@ DEVICE int index_of(uint64_t key) { return (int32_t)key; }
 // Borůvka's method goes by levels. Each has, by node, the component that it is in, which goes by the name of one of its
 // nodes, and by component the key of the cheapest edge that leaves it.
 #define FOREST_PARAMETERS \
-    GLOBAL const Edge *edges, GLOBAL int64_t *penalty, GLOBAL int32_t *components, GLOBAL uint64_t *cheapest, int64_t nodes
+    GLOBAL const Edge *edges, GLOBAL int64_t *penalty, GLOBAL int32_t *components, GLOBAL uint64_t *cheapest, \
+        int64_t nodes
 
 ITEM_KERNEL lk_ascent_begin(FOREST_PARAMETERS, GLOBAL int32_t *degree) {
     int64_t node = item_index();
@@ -62,9 +41,10 @@ ITEM_KERNEL lk_ascent_offer(FOREST_PARAMETERS, int64_t level, int64_t edge_count
     lower(&cheapest[level * nodes + b], key);
 }
 
-// Hangs each component below the one across its cheapest edge. Of two that chose each other, the lower stays on top. The
-// components on top are counted by level.
-ITEM_KERNEL lk_ascent_hook(FOREST_PARAMETERS, int64_t level, GLOBAL int32_t *above, GLOBAL int32_t *degree, GLOBAL int32_t *tops) {
+// Hangs each component below the one across its cheapest edge. Of two that chose each other, the lower stays on top.
+// The components on top are counted by level.
+ITEM_KERNEL lk_ascent_hook(FOREST_PARAMETERS, int64_t level, GLOBAL int32_t *above, GLOBAL int32_t *degree,
+                           GLOBAL int32_t *tops) {
     int64_t component = item_index(), at = level * nodes;
     if (component >= nodes || components[at + component] != component) return;
     uint64_t key = cheapest[at + component];
@@ -97,8 +77,8 @@ ITEM_KERNEL lk_ascent_unite(FOREST_PARAMETERS, int64_t level, GLOBAL volatile in
 }
 
 // Finds each leaf's second edge, and the key of the dearest of those. Go twin: completeTree.
-ITEM_KERNEL lk_ascent_complete(FOREST_PARAMETERS, GLOBAL const int32_t *degree, GLOBAL const int32_t *first, GLOBAL const Candidate *adjacency,
-                            GLOBAL int32_t *second, GLOBAL uint64_t *dearest) {
+ITEM_KERNEL lk_ascent_complete(FOREST_PARAMETERS, GLOBAL const int32_t *degree, GLOBAL const int32_t *first,
+                               GLOBAL const Candidate *adjacency, GLOBAL int32_t *second, GLOBAL uint64_t *dearest) {
     int64_t leaf = item_index();
     if (leaf >= nodes || degree[leaf] != 1) return;
     Edge own = edges[index_of(cheapest[leaf])];
@@ -115,9 +95,10 @@ ITEM_KERNEL lk_ascent_complete(FOREST_PARAMETERS, GLOBAL const int32_t *degree, 
 
 // Moves each node's penalty, and notes its pull by rank. Two nodes have one more edge: the given ends of a path, or
 // for NONE those that lk_ascent_complete found.
-ITEM_KERNEL lk_ascent_move(FOREST_PARAMETERS, GLOBAL const int32_t *degree, GLOBAL const int32_t *second, GLOBAL const uint64_t *dearest,
-                        int64_t start, int64_t finish, GLOBAL double *pull, GLOBAL const double *reach, double step,
-                        GLOBAL const int32_t *ranks, GLOBAL int64_t *pulls) {
+ITEM_KERNEL lk_ascent_move(FOREST_PARAMETERS, GLOBAL const int32_t *degree, GLOBAL const int32_t *second,
+                           GLOBAL const uint64_t *dearest, int64_t start, int64_t finish, GLOBAL double *pull,
+                           GLOBAL const double *reach, double step, GLOBAL const int32_t *ranks,
+                           GLOBAL int64_t *pulls) {
     int64_t node = item_index();
     if (node >= nodes) return;
     if (start == NONE) {
@@ -149,25 +130,27 @@ DEVICE int64_t sum_of_first(GLOBAL const int64_t *values, GLOBAL const int64_t *
 }
 
 // An item is a cluster. Its shift begins at its first rank and is taken back after its last. Go twin: Runs.Shift.
-ITEM_KERNEL lk_ascent_shift(GLOBAL const Run *runs, int64_t count, GLOBAL const int64_t *pulls, GLOBAL const int64_t *totals, double step,
-                         GLOBAL int64_t *shifts) {
+ITEM_KERNEL lk_ascent_shift(GLOBAL const Run *runs, int64_t count, GLOBAL const int64_t *pulls,
+                            GLOBAL const int64_t *totals, double step, GLOBAL int64_t *shifts) {
     if (item_index() >= count) return;
     Run run = runs[item_index()];
     int64_t pull = sum_of_first(pulls, totals, run.hi) - sum_of_first(pulls, totals, run.lo);
-    pull = pull > STRONGEST_PULL ? STRONGEST_PULL : pull < -STRONGEST_PULL ? -STRONGEST_PULL : pull;
+    pull = max_int64_t(-STRONGEST_PULL * PULL_UNIT, min_int64_t(pull, STRONGEST_PULL * PULL_UNIT));
     int64_t shift = (int64_t)(step * run.moat * (double)pull / (PULL_UNIT / SHIFT_UNIT));
     atomic_add64(&shifts[run.lo], shift);
     atomic_add64(&shifts[run.hi], -shift);
 }
 
-ITEM_KERNEL lk_ascent_lift(FOREST_PARAMETERS, GLOBAL const int32_t *ranks, GLOBAL const int64_t *shifts, GLOBAL const int64_t *totals) {
+ITEM_KERNEL lk_ascent_lift(FOREST_PARAMETERS, GLOBAL const int32_t *ranks, GLOBAL const int64_t *shifts,
+                           GLOBAL const int64_t *totals) {
     int64_t node = item_index();
     if (node < nodes) penalty[node] += sum_of_first(shifts, totals, ranks[node] + 1) / SHIFT_UNIT;
 }
 
 // Returns the cost, with penalties, of the dearest edge on the tree's path between two nodes. Go twin: Forest.Dearest.
-DEVICE int64_t dearest_between(GLOBAL const Edge *edges, GLOBAL const int64_t *penalty, GLOBAL const int32_t *components,
-                               GLOBAL const uint64_t *cheapest, int64_t nodes, int a, int b) {
+DEVICE int64_t dearest_between(GLOBAL const Edge *edges, GLOBAL const int64_t *penalty,
+                               GLOBAL const int32_t *components, GLOBAL const uint64_t *cheapest, int64_t nodes, int a,
+                               int b) {
     uint64_t most = 0;
     for (int64_t at = 0; components[at + a] != components[at + b]; at += nodes) {
         uint64_t from_a = cheapest[at + components[at + a]], from_b = cheapest[at + components[at + b]];
@@ -195,13 +178,12 @@ DEVICE bool lists(const Candidate *list, int count, int node) {
     return false;
 }
 
-// Go twin: chainPenalty.
-DEVICE int64_t chain_penalty(int64_t penalty) { return penalty * 3 / 4; }
-
 // An item is a node, and the graph's penalties are the ascent's. Go twin: guide.choose.
-ITEM_KERNEL lk_ascent_choose(GRAPH_PARAMETERS, GLOBAL const Edge *edges, GLOBAL const int32_t *components, GLOBAL const uint64_t *cheapest,
-                          GLOBAL const int32_t *first, GLOBAL const Candidate *adjacency, GLOBAL const int64_t *spacing,
-                          GLOBAL const int32_t *neighbours, int64_t nearest, int64_t width, GLOBAL Candidate *candidates) {
+ITEM_KERNEL lk_ascent_choose(GRAPH_PARAMETERS, GLOBAL const Edge *edges, GLOBAL const int32_t *components,
+                             GLOBAL const uint64_t *cheapest, GLOBAL const int32_t *first,
+                             GLOBAL const Candidate *adjacency, GLOBAL const int64_t *spacing,
+                             GLOBAL const int32_t *neighbours, int64_t nearest, int64_t width,
+                             GLOBAL Candidate *candidates) {
     Graph graph = GRAPH_ARGUMENTS;
     int64_t node = item_index();
     if (node >= dummy) return;
@@ -210,7 +192,8 @@ ITEM_KERNEL lk_ascent_choose(GRAPH_PARAMETERS, GLOBAL const Edge *edges, GLOBAL 
     for (int k = first[node]; k < first[node + 1]; k++) {
         Candidate other = adjacency[k];
         if (other.leg == BOND) continue;
-        other.leg += penalty[node] + penalty[other.node] - dearest_between(edges, penalty, components, cheapest, dummy, node, other.node);
+        other.leg += penalty[node] + penalty[other.node] - dearest_between(edges, penalty, components, cheapest,
+                                                                           dummy, node, other.node);
         other.leg = other.leg > 0 ? other.leg : 0;
         count = insert(chosen, count, LEAST_ALPHA, other);
     }
@@ -222,7 +205,8 @@ ITEM_KERNEL lk_ascent_choose(GRAPH_PARAMETERS, GLOBAL const Edge *edges, GLOBAL 
     }
     for (int k = 0; k < count; k++) {
         Candidate other = chosen[k];
-        other.leg = plain_cost(&graph, node, other.node) + chain_penalty(penalty[node]) + chain_penalty(penalty[other.node]);
+        other.leg = plain_cost(&graph, node,
+                               other.node) + lk_chain_penalty(penalty[node]) + lk_chain_penalty(penalty[other.node]);
         kept = insert(sorted, kept, MOST_CANDIDATES, other);
     }
     Candidate filler = {0, NO_LEG};

@@ -6,8 +6,6 @@
 
 #include "lk_draft.cuh"
 
-#define MOST_CUTS 3
-#define HOMING_STEPS 16
 #define MOST_MOVES 32 // of a chain: its depth, and one that gains
 #define MOST_TOUCHED (2 * MOST_CUTS * MOST_MOVES)
 

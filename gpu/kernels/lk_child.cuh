@@ -3,16 +3,13 @@
 
 #include "lk_ring.cuh"
 
-// Go twin: widestBounds.
-#define MOST_CYCLE_LEGS 900
-#define MOST_SUBTOURS 32
 #define MOST_SPLICES (MOST_SUBTOURS - 1)
 // No offer has more cuts.
 #define MOST_CHILD_CUTS (MOST_CYCLE_LEGS + 2 * MOST_SPLICES)
 #define UNSEEN 0xff
 #define SPLICE_WAYS 4
 #define PRICED_TOGETHER (LANES / SPLICE_WAYS)
-#define FILTER_BITS (LANES * WORD_BITS)
+#define FILTER_BITS (LANES * WORD_NODES)
 
 // A Patch gives an end the mate that a splice has joined it to.
 typedef struct Patch {
@@ -21,7 +18,8 @@ typedef struct Patch {
 
 // Piece k ends at cut k. Tip 2k is the end below that cut, and tip 2k + 1 the one above.
 typedef struct ChildScratch {
-    // The ends of the cycle, and then their tips; for a splice, the splicers up to each piece; at last the offer's cuts.
+    // The ends of the cycle, and then their tips; for a splice, the splicers up to each piece; at last the offer's
+    // cuts.
     int32_t list[MOST_CHILD_CUTS];
     int32_t cuts[MOST_CYCLE_LEGS];
     int16_t mates[2 * MOST_CYCLE_LEGS]; // by tip
@@ -85,7 +83,7 @@ DEVICE int size_of_piece(const Child *c, int piece) {
 
 // Returns the other end of the child's leg at an end.
 DEVICE int mate_of(const Child *c, int end) {
-    if (c->scratch->patched[end % FILTER_BITS / WORD_BITS] >> end % WORD_BITS & 1) {
+    if (c->scratch->patched[end % FILTER_BITS / WORD_NODES] >> end % WORD_NODES & 1) {
         for (int k = c->patches - 1; k >= 0; k--) {
             if (c->scratch->patches[k].end == end) return c->scratch->patches[k].mate;
         }
@@ -103,7 +101,9 @@ DEVICE void apply_cycle(Child *c, int legs) {
     c->patches = 0;
     for (int k = lane_index(); k < legs; k += LANES) scratch->unsorted[k] = leg_index(&c->ring, scratch->list[k]);
     lanes_sync();
-    for (int k = lane_index(); k < legs; k += LANES) scratch->cuts[rank_among(scratch->unsorted, legs, k)] = scratch->unsorted[k];
+    for (int k = lane_index(); k < legs; k += LANES) {
+        scratch->cuts[rank_among(scratch->unsorted, legs, k)] = scratch->unsorted[k];
+    }
     lanes_sync();
     for (int k = lane_index(); k < legs; k += LANES) {
         int end = scratch->list[k];
@@ -186,7 +186,8 @@ DEVICE uint32_t leads_from(const Child *c, int position, int label) {
         at[k] = 0;
     }
     for (int span = c->pieces; span > 1; span -= span / 2) {
-        UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) at[k] += cuts[at[k] + span / 2 - 1] < there[k] ? span / 2 : 0;
+        UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) at[k] += cuts[at[k] + span / 2 - 1] < there[k] ?
+            span / 2 : 0;
     }
     UNROLLED for (int k = 0; k < MOST_CANDIDATES; k++) {
         int piece = wrap(at[k] + (cuts[at[k]] < there[k]), c->pieces);
@@ -217,14 +218,17 @@ DEVICE int count_splicers(const Child *c, int label) {
 DEVICE int position_of_splicer(const Child *c, int splicer, int window) {
     int piece = lower_bound(c->scratch->list, c->pieces, splicer + 1);
     int step = splicer - (piece > 0 ? c->scratch->list[piece - 1] : 0);
-    int position = step < window ? first_of_piece(c, piece) + step : c->scratch->cuts[piece] + 1 + splicer - c->scratch->list[piece];
+    int position = step < window ? first_of_piece(c, piece) + step :
+        c->scratch->cuts[piece] + 1 + splicer - c->scratch->list[piece];
     return wrap(position, c->ring.size);
 }
 
 // Adds the leads of each lane's position to so many that wait, and returns how many do then.
 DEVICE int list_leads(const Child *c, int position, uint32_t leads, int waiting) {
     int end = waiting + lanes_running_sum(count_bits(leads));
-    for (int at = end; leads; leads &= leads - 1) c->scratch->leads[--at] = position * MOST_CANDIDATES + lowest_bit(leads);
+    for (int at = end; leads; leads &= leads - 1) {
+        c->scratch->leads[--at] = position * MOST_CANDIDATES + lowest_bit(leads);
+    }
     lanes_sync();
     return lanes_from(end, LANES - 1);
 }
@@ -261,7 +265,7 @@ DEVICE void apply_splice(Child *c, Splice splice, int label) {
         Patch patches[4] = {{a, b}, {b, a}, {far_a, far_b}, {far_b, far_a}};
         UNROLLED for (int k = 0; k < 4; k++) {
             scratch->patches[c->patches + k] = patches[k];
-            scratch->patched[patches[k].end % FILTER_BITS / WORD_BITS] |= 1u << patches[k].end % WORD_BITS;
+            scratch->patched[patches[k].end % FILTER_BITS / WORD_NODES] |= 1u << patches[k].end % WORD_NODES;
         }
         scratch->sizes[into] += scratch->sizes[label];
         scratch->sizes[label] = 0;
@@ -311,7 +315,7 @@ DEVICE int list_cuts(const Child *c) {
         }
         bool lacks = position != NONE && mate_of(c, end_at(position, 1)) != facing(&c->ring, end_at(position, 1));
         uint32_t lacking = lanes_where(lacks);
-        if (lacks) c->scratch->list[count + count_bits(bits_before_lane(lacking))] = position;
+        if (lacks) c->scratch->list[count + count_before_lane(lacking)] = position;
         count += count_bits(lacking);
     }
     lanes_sync();
@@ -322,8 +326,9 @@ DEVICE int list_cuts(const Child *c) {
 DEVICE void offer_child(const Child *c, const Round *round, int member, Offer offer) {
     offer.first = reserve_cuts(round, member, offer.count);
     for (int k = lane_index(); k < offer.count; k += LANES) {
-        int position = c->scratch->list[k], below = end_at(position, 1), rank = rank_among(c->scratch->list, offer.count, k);
-        Cut cut = {position, {mate_of(c, below), mate_of(c, facing(&c->ring, below))}};
+        int position = c->scratch->list[k], below = end_at(position, 1),
+            rank = rank_among(c->scratch->list, offer.count, k);
+        OfferedCut cut = {position, {mate_of(c, below), mate_of(c, facing(&c->ring, below))}};
         cuts_of(round, member)[offer.first + rank] = cut;
     }
     list_offer(round, member, offer);

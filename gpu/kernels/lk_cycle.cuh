@@ -3,22 +3,14 @@
 
 #include "lk_child.cuh"
 
-#define ENTROPY_UNIT 1024
-
 typedef struct Parents {
     Ring a, b;
     uint32_t salt;
 } Parents;
 
-DEVICE int coin(uint32_t salt, int node) {
-    const uint32_t odd = 0x9e3779b1;
-    uint32_t x = (node ^ salt) * odd;
-    return (x ^ x >> 15) * odd >> 31;
-}
-
 // Returns the end by which a cycle leaves a node along one ring, having come in at an end of the other.
 DEVICE int leave(const Ring *along, const Ring *other, uint32_t salt, int in) {
-    int node = node_at(other, in), out = end_at(along->positions[node], side_of(in) ^ coin(salt, node));
+    int node = node_at(other, in), out = end_at(along->positions[node], side_of(in) ^ lk_coin(salt, node));
     return out ^ adjacent(other, position_of(in), other->positions[node_at(along, facing(along, out))]);
 }
 
@@ -66,7 +58,8 @@ DEVICE int others_with(const Round *round, int member, int a, int b, int share, 
 
 // Returns how much more alike the tours become by the cuts in the child's list. Each has three legs to weigh: the
 // one that goes, and those at its two ends. Four lanes share the members for one leg.
-DEVICE int64_t entropy_loss(const Child *c, const Round *round, int member, int cuts, GLOBAL const int32_t *commonness) {
+DEVICE int64_t entropy_loss(const Child *c, const Round *round, int member, int cuts,
+                            GLOBAL const int32_t *commonness) {
     const int weighed = 3, shares = 4;
     int64_t loss = 0;
     for (int first = 0; first < weighed * cuts; first += LANES / shares) {
@@ -76,7 +69,8 @@ DEVICE int64_t entropy_loss(const Child *c, const Round *round, int member, int 
             int below = end_at(c->scratch->list[leg / weighed], 1), above = facing(&c->ring, below);
             int end = leg % weighed == 2 ? above : below, far = goes ? above : mate_of(c, end);
             if (goes || end < far) {
-                others = others_with(round, member, node_at(&c->ring, end), node_at(&c->ring, far), lane_index() % shares, shares);
+                others = others_with(round, member, node_at(&c->ring, end), node_at(&c->ring, far),
+                                     lane_index() % shares, shares);
             }
         }
         for (int distance = 1; distance < shares; distance *= 2) others += lanes_from(others, lane_index() ^ distance);

@@ -3,8 +3,6 @@
 
 #include "lk_ring.cuh"
 
-#define MOST_PIECES 96
-
 typedef struct Piece {
     // By side, the leg that leaves it, the end that this leads to, and the chain that added it.
     int64_t legs[2];
@@ -70,7 +68,9 @@ DEVICE int end_towards(LOCAL const Piece *piece, int position, int after) {
     return end_at(position, after ^ (piece->step < 0));
 }
 
-DEVICE bool is_tip(LOCAL const Piece *piece, int end) { return position_of(end) + side_of(end) == piece[side_of(end)].lo; }
+DEVICE bool is_tip(LOCAL const Piece *piece, int end) {
+    return position_of(end) + side_of(end) == piece[side_of(end)].lo;
+}
 
 DEVICE Link link_at(const Draft *d, LOCAL const Piece *piece, int end) {
     int side = side_of(end);
@@ -139,8 +139,8 @@ DEVICE void order_pieces(const Draft *d) {
 }
 
 // Returns the cut above a piece, with the position NONE if there is no such piece or the ring's leg is still there.
-DEVICE Cut cut_above(const Draft *d, int index) {
-    Cut cut = {NONE, {NONE, NONE}};
+DEVICE OfferedCut cut_above(const Draft *d, int index) {
+    OfferedCut cut = {NONE, {NONE, NONE}};
     if (index >= d->count) return cut;
     int position = d->pieces[index + 1].lo - 1;
     cut.mates[0] = d->pieces[index].mates[1];
@@ -149,7 +149,7 @@ DEVICE Cut cut_above(const Draft *d, int index) {
     return cut;
 }
 
-DEVICE bool brings_new_leg(const Ring *r, Cut cut) {
+DEVICE bool brings_new_leg(const Ring *r, OfferedCut cut) {
     return !adjacent(r, cut.position, position_of(cut.mates[0])) ||
            !adjacent(r, wrap(cut.position + 1, r->size), position_of(cut.mates[1]));
 }
@@ -159,17 +159,17 @@ DEVICE void offer_draft(const Draft *d, const Round *round, int member, Offer of
     uint32_t differs = 0;
     offer.count = 0;
     for (int first = 0; first < d->count; first += LANES) {
-        Cut cut = cut_above(d, first + lane_index());
+        OfferedCut cut = cut_above(d, first + lane_index());
         offer.count += count_bits(lanes_where(cut.position != NONE));
         differs |= lanes_where(cut.position != NONE && brings_new_leg(&d->ring, cut));
     }
     if (!differs) return;
     offer.first = reserve_cuts(round, member, offer.count);
-    GLOBAL Cut *out = cuts_of(round, member) + offer.first;
+    GLOBAL OfferedCut *out = cuts_of(round, member) + offer.first;
     for (int first = 0; first < d->count; first += LANES) {
-        Cut cut = cut_above(d, first + lane_index());
+        OfferedCut cut = cut_above(d, first + lane_index());
         uint32_t kept = lanes_where(cut.position != NONE);
-        if (cut.position != NONE) out[count_bits(bits_before_lane(kept))] = cut;
+        if (cut.position != NONE) out[count_before_lane(kept)] = cut;
         out += count_bits(kept);
     }
     list_offer(round, member, offer);

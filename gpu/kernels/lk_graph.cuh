@@ -1,21 +1,10 @@
 // The problem that the search for one tour solves. Go twins, here and in all lk_*.cuh: vrp/search/internal/lk.
 #pragma once
 
-#include "site.cuh"
+#include "costs.cuh"
+#include "go/lk.h"
 
-#define BOND (-((int64_t)1 << 58))
-#define NO_LEG ((int64_t)1 << 61)
-#define UNREACHABLE ((int64_t)1 << 50)
-#define NONE (-1)
-#define MOST_CANDIDATES 8
-
-typedef struct ALIGNED(16) Candidate {
-    int32_t node;
-    int64_t leg;
-} Candidate;
-
-// The traits of a graph.
-enum { HAS_TABLE = 1, DIRECTED = 2, FIXED_START = 4, FIXED_FINISH = 8 };
+#define NONE NO_NODE // also stands for no end, cut or neighbour
 
 typedef struct Graph {
     GLOBAL const Site *sites;
@@ -26,7 +15,7 @@ typedef struct Graph {
     double scale, bend;
 } Graph;
 
-// Go twin: cardGraph.args.
+// Go twin: deviceGraph.args.
 #define GRAPH_PARAMETERS                                                                                      \
     GLOBAL const Site *sites, GLOBAL const int64_t *table, GLOBAL const int64_t *penalty, int64_t nodes, \
         int64_t dummy, int64_t traits, int64_t rule, int64_t fineness, double scale, double bend
@@ -34,9 +23,9 @@ typedef struct Graph {
 
 DEVICE int64_t plain_cost(const Graph *g, int a, int b) {
     if (!(g->traits & HAS_TABLE)) {
-        return estimate_between(&g->sites[a], &g->sites[b], g->rule, g->scale, g->bend) * g->fineness;
+        return estimated_cost(&g->sites[a], &g->sites[b], g->rule, g->scale, g->bend) * g->fineness;
     }
-    if (!(g->traits & DIRECTED)) return g->table[(int64_t)a * g->dummy + b] * g->fineness;
+    if (!(g->traits & IS_DIRECTED)) return g->table[(int64_t)a * g->dummy + b] * g->fineness;
     if ((a ^ b) == 1) return BOND;
     if (((a ^ b) & 1) == 0) return UNREACHABLE * g->fineness;
     int from = a & 1 ? a : b, to = a + b - from;
@@ -54,6 +43,6 @@ DEVICE bool has_free_end(const Graph *g) {
 DEVICE int64_t leg_cost(const Graph *g, int a, int b) {
     int64_t penalties = g->penalty[a] + g->penalty[b];
     if (a == g->dummy || b == g->dummy) return is_fixed_end(g, a + b - g->dummy) ? BOND : penalties;
-    if (g->traits & DIRECTED && (a ^ b) == 1) return BOND;
+    if (g->traits & IS_DIRECTED && (a ^ b) == 1) return BOND;
     return plain_cost(g, a, b) + penalties;
 }

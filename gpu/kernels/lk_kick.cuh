@@ -3,14 +3,6 @@
 
 #include "lk_chain.cuh"
 
-#define LONGEST_WALK 100
-#define MOST_HALVINGS 3
-#define KICKS_PER_MOVE 16
-#define KICKS_PER_TURN 4
-#define MOST_TURNED 30
-#define REPAIR_MOVES 24
-#define MOST_HOMING 9
-#define MOST_REPAIR_STEPS 400
 #define BRIDGE_CUTS 4
 // The anchors that wait are different tips, so they fit into a circle of this size.
 #define MOST_WAITING 256
@@ -104,7 +96,7 @@ DEVICE int64_t kick(Chainer *c, int node, GLOBAL const Candidate *likely_ends, i
     if (has_free_end(g) && random_below(random, KICKS_PER_MOVE) == 0) {
         if (random_below(random, 2) == 0) node = likely_ends[random_below(random, likely_count)].node;
         given = free_leg(&c->draft, random);
-    } else if (g->traits & DIRECTED && random_below(random, KICKS_PER_TURN) == 0) {
+    } else if (g->traits & IS_DIRECTED && random_below(random, KICKS_PER_TURN) == 0) {
         turned = turn_round(c, node, random, &gain);
     }
     if (!turned) gain = double_bridge(c, given, node, random);

@@ -6,28 +6,21 @@
 
 #include "lk_child.cuh"
 
-// A Stretch tells what becomes of the positions after a cut: their turns are base + (position ^ flip).
-typedef struct ALIGNED(16) Stretch {
-    int32_t base, flip;
-    int32_t outer; // the cut after which the piece round the offer begins, or NONE
-    int32_t cut;   // among the member's
-} Stretch;
-
 typedef struct MergeScratch {
     int32_t positions[MOST_CHILD_CUTS];
     int16_t mates[2 * MOST_CHILD_CUTS]; // by tip, as in a child
 } MergeScratch;
 
 // Returns the first cut of an offer that is no lower than a position, which is at most its last.
-DEVICE GLOBAL const Cut *cut_from(GLOBAL const Cut *cuts, GLOBAL const Offer *offer, int position) {
-    GLOBAL const Cut *cut = cuts + offer->first;
+DEVICE GLOBAL const OfferedCut *cut_from(GLOBAL const OfferedCut *cuts, GLOBAL const Offer *offer, int position) {
+    GLOBAL const OfferedCut *cut = cuts + offer->first;
     for (int span = offer->count; span > 1; span -= span / 2) {
         if (cut[span / 2 - 1].position < position) cut += span / 2;
     }
     return cut;
 }
 
-DEVICE bool crosses(GLOBAL const Cut *cuts, GLOBAL const Offer *a, GLOBAL const Offer *b) {
+DEVICE bool crosses(GLOBAL const OfferedCut *cuts, GLOBAL const Offer *a, GLOBAL const Offer *b) {
     if (a->lo > b->hi || b->lo > a->hi) return false;
     GLOBAL const Offer *outer = a->lo <= b->lo ? a : b, *inner = a->lo <= b->lo ? b : a;
     return cut_from(cuts, outer, inner->lo)->position <= inner->hi;
@@ -71,7 +64,7 @@ DEVICE int outer_cut(const Round *round, int member, GLOBAL const Offer *own) {
     return lanes_max(outer);
 }
 
-DEVICE void load_tips(const Ring *r, GLOBAL const Cut *cuts, int count, LOCAL MergeScratch *scratch) {
+DEVICE void load_tips(const Ring *r, GLOBAL const OfferedCut *cuts, int count, LOCAL MergeScratch *scratch) {
     lanes_sync();
     for (int k = lane_index(); k < count; k += LANES) scratch->positions[k] = cuts[k].position;
     lanes_sync();
@@ -83,7 +76,8 @@ DEVICE void load_tips(const Ring *r, GLOBAL const Cut *cuts, int count, LOCAL Me
 }
 
 // Writes the stretches of an offer that is taken, by the positions of its cuts.
-DEVICE void lay_out(const Round *round, int member, GLOBAL const Offer *offer, GLOBAL Stretch *stretches, LOCAL MergeScratch *scratch) {
+DEVICE void lay_out(const Round *round, int member, GLOBAL const Offer *offer, GLOBAL Stretch *stretches,
+                    LOCAL MergeScratch *scratch) {
     Ring ring = ring_of(round, member);
     int outer = outer_cut(round, member, offer), last = offer->count - 1;
     load_tips(&ring, cuts_of(round, member) + offer->first, offer->count, scratch);
@@ -102,14 +96,14 @@ DEVICE void lay_out(const Round *round, int member, GLOBAL const Offer *offer, G
 
 // Sets a bit, and returns 1 if it was clear.
 DEVICE int set_bit(GLOBAL uint32_t *words, int index) {
-    uint32_t bit = 1u << index % WORD_BITS;
-    return (atomic_or32(&words[index / WORD_BITS], bit) & bit) == 0;
+    uint32_t bit = 1u << index % WORD_NODES;
+    return (atomic_or32(&words[index / WORD_NODES], bit) & bit) == 0;
 }
 
 // Lets the nodes wait again whose legs an offer would change.
 DEVICE void wake(const Round *round, int member, GLOBAL const Offer *offer) {
     Ring ring = ring_of(round, member);
-    GLOBAL const Cut *cuts = cuts_of(round, member) + offer->first;
+    GLOBAL const OfferedCut *cuts = cuts_of(round, member) + offer->first;
     int woken = 0;
     for (int tip = lane_index(); tip < 2 * offer->count; tip += LANES) {
         woken += set_bit(waiting_of(round, member), node_at(&ring, cuts[tip / 2].mates[tip % 2]));
@@ -123,13 +117,14 @@ DEVICE int last_bit_before(GLOBAL const uint32_t *words, int word) {
     for (int top = word - 1; top >= 0; top -= LANES) {
         int at = top - lane_index();
         uint32_t bits = at >= 0 ? words[at] : 0, found = lanes_where(bits != 0);
-        if (found) return lanes_from(at * WORD_BITS + highest_bit(bits), lowest_bit(found));
+        if (found) return lanes_from(at * WORD_NODES + highest_bit(bits), lowest_bit(found));
     }
     return NONE;
 }
 
 // Moves a position into the member's other ring. It takes the last cut before it, and whether there is one after it.
-DEVICE void move_cell(const Graph *g, const Round *round, int member, GLOBAL const Stretch *stretches, int position, int before, bool cut_after) {
+DEVICE void move_cell(const Graph *g, const Round *round, int member, GLOBAL const Stretch *stretches, int position,
+                      int before, bool cut_after) {
     Ring from = ring_of(round, member), to = ring_on_side(round, member, round->members[member].side ^ 1);
     int node = from.nodes[position], turn = position, down = 0;
     for (int cut = before; cut != NONE;) {

@@ -1,11 +1,9 @@
 // A tour laid out in arrays, and the population of them. Go twins: ring.go and rounds_gpu.go.
 #pragma once
 
+#include "go/splitmix.h"
 #include "lanes.cuh"
-#include "splitmix.cuh"
 #include "lk_graph.cuh"
-
-#define WORD_BITS 32
 
 typedef struct Ring {
     GLOBAL int32_t *nodes;     // by position
@@ -33,53 +31,30 @@ DEVICE bool adjacent(const Ring *r, int position, int other) {
 
 DEVICE bool has_leg(const Ring *r, int a, int b) { return adjacent(r, r->positions[a], r->positions[b]); }
 
-// Go twin: cardMember.
-typedef struct Member {
-    int64_t gain;
-    int32_t side; // which of its two rings is the tour
-    int32_t partner;
-    int32_t waiting;
-    int32_t offers, cuts, taken; // of the round
-} Member;
-
-// A Cut removes the leg after a position.
-typedef struct Cut {
-    int32_t position;
-    int32_t mates[2]; // the ends that are joined to the end below it, and to the one above
-} Cut;
-
+// The states of an offer.
 enum { UNDECIDED, TAKEN, REFUSED };
-
-// An Offer is a proposal that changes something.
-typedef struct Offer {
-    int64_t gain;
-    int32_t slot;
-    int32_t first, count; // of the member's cuts, which rise
-    int32_t lo, hi;       // the positions of the first and the last
-    int32_t state;
-} Offer;
 
 // Each buffer has a part for each member.
 typedef struct Round {
-    GLOBAL Member *members;
+    GLOBAL DeviceMember *members;
     GLOBAL int32_t *nodes;
     GLOBAL int64_t *legs;
     GLOBAL int32_t *positions;
     GLOBAL uint32_t *waiting;
     GLOBAL Offer *offers;
-    GLOBAL Cut *cuts;
+    GLOBAL OfferedCut *cuts;
     int size, cut_capacity;
     int first, count, slots;
     uint64_t seed;
     int64_t number;
 } Round;
 
-// Go twin: cardRounds.args. The offers and cuts count from the round's first member.
-#define ROUND_PARAMETERS                                                                                           \
-    GLOBAL Member *members, GLOBAL int32_t *ring_nodes, GLOBAL int64_t *ring_legs, GLOBAL int32_t *ring_positions, \
-        GLOBAL uint32_t *waiting, GLOBAL Offer *offers, GLOBAL Cut *cuts, int64_t cut_capacity, int64_t first,         \
-        int64_t count, int64_t slots, uint64_t seed, int64_t number
-#define ROUND_ARGUMENTS                                                                                     \
+// Go twin: deviceRounds.args. The offers and cuts count from the round's first member.
+#define ROUND_PARAMETERS \
+    GLOBAL DeviceMember *members, GLOBAL int32_t *ring_nodes, GLOBAL int64_t *ring_legs, \
+        GLOBAL int32_t *ring_positions, GLOBAL uint32_t *waiting, GLOBAL Offer *offers, GLOBAL OfferedCut *cuts, \
+        int64_t cut_capacity, int64_t first, int64_t count, int64_t slots, uint64_t seed, int64_t number
+#define ROUND_ARGUMENTS \
     {members, ring_nodes, ring_legs, ring_positions, waiting, offers, cuts, (int)nodes, (int)cut_capacity, \
      (int)first, (int)count, (int)slots, seed, number}
 
@@ -91,7 +66,7 @@ DEVICE Ring ring_on_side(const Round *round, int member, int side) {
 
 DEVICE Ring ring_of(const Round *round, int member) { return ring_on_side(round, member, round->members[member].side); }
 
-DEVICE int words_of(const Round *round) { return (round->size + WORD_BITS - 1) / WORD_BITS; }
+DEVICE int words_of(const Round *round) { return (round->size + WORD_NODES - 1) / WORD_NODES; }
 
 DEVICE GLOBAL uint32_t *waiting_of(const Round *round, int member) {
     return round->waiting + (int64_t)member * words_of(round);
@@ -101,12 +76,12 @@ DEVICE GLOBAL Offer *offers_of(const Round *round, int member) {
     return round->offers + (int64_t)(member - round->first) * round->slots;
 }
 
-DEVICE GLOBAL Cut *cuts_of(const Round *round, int member) {
+DEVICE GLOBAL OfferedCut *cuts_of(const Round *round, int member) {
     return round->cuts + (int64_t)(member - round->first) * round->cut_capacity;
 }
 
 DEVICE uint64_t random_of(const Round *round, int member, int slot) {
-    return random_stream(round->seed, round->number, (int64_t)member * round->slots + slot);
+    return splitmix_stream(round->seed, round->number, (int64_t)member * round->slots + slot);
 }
 
 // Returns the first of so many cuts that no other offer has.

@@ -1,55 +1,24 @@
 // The kernel of vrp/internal/neighbours. Go twins: query.go, and the tree of internal/kd.
-#include <math.h>
-#include <stdint.h>
+#include "go/kd.h"
+#include "go/neighbours.h"
 
-namespace neighbours {
-
-constexpr int THREADS = 128;
-constexpr int LEAF_SIZE = 16;
 constexpr int DEEPEST = 24; // levels of a tree of geo.MaxPlaces, and some to spare
-constexpr int MOST = 64;
-constexpr int NONE = -1;
-constexpr int QUADRANTS = 4;
-constexpr int EVERYWHERE = -1;
 
-struct Entry {
-    double at[3];
-    int32_t place;
-};
+DEVICE double sum_of_squares(double x, double y, double z) { return x * x + y * y + z * z; }
 
-struct Box {
-    double lo[3], hi[3];
-};
-
-struct Node {
-    int32_t index, first, end;
-};
-
-__device__ inline double sum_of_squares(double x, double y, double z) { return x * x + y * y + z * z; }
-
-__device__ inline double square_between(const double *a, const double *b) {
+DEVICE double square_between(const double *a, const double *b) {
     return sum_of_squares(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
 }
 
-__device__ inline double outside(const Box &box, const double *at, int axis) {
+DEVICE double outside(const Box &box, const double *at, int axis) {
     return fmax(fmax(box.lo[axis] - at[axis], at[axis] - box.hi[axis]), 0.0);
 }
 
-__device__ inline double square_to_box(const Box &box, const double *at) {
+DEVICE double square_to_box(const Box &box, const double *at) {
     return sum_of_squares(outside(box, at, 0), outside(box, at, 1), outside(box, at, 2));
 }
 
-struct Rank {
-    double far;
-    uint32_t tie;
-
-    __device__ int32_t offset() const { return (int32_t)(tie >> 1) ^ -(int32_t)(tie & 1); }
-    __device__ bool before(const Rank &other) const { return far < other.far || (far == other.far && tie < other.tie); }
-};
-
-__device__ inline Rank last() { return {INFINITY, UINT32_MAX}; }
-
-__device__ inline uint32_t tie_of(int32_t offset) { return (uint32_t)offset << 1 ^ (uint32_t)(offset >> 31); }
+DEVICE Rank last() { return {INFINITY, UINT32_MAX}; }
 
 struct Shortlist {
     Rank *ranks;
@@ -57,12 +26,12 @@ struct Shortlist {
     Rank worst;
 
     __device__ void reset(int new_limit) { size = 0, limit = new_limit, worst = last(); }
-    __device__ bool wants(const Rank &r) const { return r.before(worst); }
+    __device__ bool wants(const Rank &r) const { return rank_before(r, worst); }
 
     __device__ void add(const Rank &r) {
         size = min(size + 1, limit);
         int at = size - 1;
-        for (; at > 0 && r.before(ranks[at - 1]); at--) ranks[at] = ranks[at - 1];
+        for (; at > 0 && rank_before(r, ranks[at - 1]); at--) ranks[at] = ranks[at - 1];
         ranks[at] = r;
         if (size == limit) worst = ranks[size - 1];
     }
@@ -97,7 +66,9 @@ struct Query {
     __device__ void search(int wanted, int32_t *out) {
         best.reset(wanted);
         visit();
-        for (int k = 0; k < wanted; k++) out[k] = k < best.size ? entries[self + best.ranks[k].offset()].place : NONE;
+        for (int k = 0; k < wanted; k++) {
+            out[k] = k < best.size ? entries[self + rank_offset(best.ranks[k])].place : NONE;
+        }
     }
 
     // The further halves wait on a stack, where Go recurses.
@@ -108,12 +79,13 @@ struct Query {
         for (int depth = 1; depth > 0;) {
             Node node = waiting[--depth];
             Rank to_node = bounds[depth];
-            while (best.wants(to_node) && node.end - node.first > LEAF_SIZE) {
-                int32_t middle = (node.first + node.end) / 2;
-                Node low = {2 * node.index, node.first, middle}, high = {2 * node.index + 1, middle, node.end};
+            while (best.wants(to_node) && !node_is_leaf(node)) {
+                const auto halves = node_halves(node);
+                Node low = halves.r0, high = halves.r1;
                 Rank to_low = bound(low), to_high = bound(high);
-                bool high_first = to_high.before(to_low);
-                waiting[depth] = high_first ? low : high, bounds[depth++] = high_first ? to_low : to_high;
+                bool high_first = rank_before(to_high, to_low);
+                waiting[depth] = high_first ? low : high;
+                bounds[depth++] = high_first ? to_low : to_high;
                 node = high_first ? high : low, to_node = high_first ? to_high : to_low;
             }
             if (best.wants(to_node)) take(node);
@@ -123,7 +95,7 @@ struct Query {
     __device__ void take(const Node &leaf) {
         for (int32_t other = leaf.first; other < leaf.end; other++) {
             const double *there = entries[other].at;
-            Rank r = {square_between(there, at), tie_of(other - self)};
+            Rank r = {square_between(there, at), neighbours_tie_of(other - self)};
             if (best.wants(r) && other != self && meets(there, there)) best.add(r);
         }
     }
@@ -133,7 +105,7 @@ struct Query {
         int32_t offset = min(max(self, node.first), node.end - 1) - self;
         if (offset == 0 && quadrant == EVERYWHERE) return {0, 0};
         if (!meets(box.lo, box.hi)) return last();
-        return {square_to_box(box, at), tie_of(offset)};
+        return {square_to_box(box, at), neighbours_tie_of(offset)};
     }
 
     __device__ bool meets(const double *lo, const double *hi) const {
@@ -147,14 +119,11 @@ struct Query {
     }
 };
 
-} // namespace neighbours
-
 // A thread fills the list of one entry. Those of a warp lie together, and so walk much the same nodes.
-extern "C" __global__ void __launch_bounds__(neighbours::THREADS)
-    neighbours_lists(const neighbours::Entry *entries, int64_t n, const neighbours::Box *boxes, int64_t first, int64_t end,
-               int64_t nearest, int64_t per_quadrant, int32_t *lists) {
-    using namespace neighbours;
-    int64_t self = first + (int64_t)blockIdx.x * THREADS + threadIdx.x;
+KERNEL __launch_bounds__(BLOCK_THREADS)
+    neighbours_lists(const Entry *entries, int64_t n, const Box *boxes, int64_t first, int64_t end, int64_t nearest,
+                     int64_t per_quadrant, int32_t *lists) {
+    int64_t self = first + (int64_t)blockIdx.x * BLOCK_THREADS + threadIdx.x;
     if (self >= end) return;
     Rank ranks[MOST];
     Query q = {entries, boxes, {1, 0, (int32_t)n}, (int32_t)self};

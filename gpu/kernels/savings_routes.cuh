@@ -1,32 +1,21 @@
 // Pairs, route ends and limits of the savings method. Go twins: vrp/savings/savings.go and routes.go.
 #pragma once
 
-#include <stdint.h>
+#include "costs.cuh"
+#include "go/savings.h"
+#include "lanes.cuh"
 
-struct __align__(16) Pair {
-    int64_t saving;
-    int32_t i, j;
+DEVICE bool comes_before(const Pair &p, const Pair &q) {
+    return p.saving > q.saving || (p.saving == q.saving && (p.i < q.i || (p.i == q.i && p.j < q.j)));
+}
 
-    __device__ bool before(const Pair &q) const {
-        return saving > q.saving || (saving == q.saving && (i < q.i || (i == q.i && j < q.j)));
-    }
-};
+DEVICE bool allow(const Limits &l, const End &a, const End &b, int64_t saving) {
+    return a.load + b.load <= l.load && a.stops + b.stops <= l.stops && a.booked + b.booked - saving <= l.length;
+}
 
-struct End {
-    int64_t load, booked;
-    int32_t stops, other;
-};
-
-struct Route : End {
-    int64_t length;
-};
-
-enum Role { TAIL = 1, HEAD = 2 };
-
-struct Limits {
-    int64_t load, length, stops;
-
-    __device__ bool allow(const End &a, const End &b, int64_t saving) const {
-        return a.load + b.load <= load && a.stops + b.stops <= stops && a.booked + b.booked - saving <= length;
-    }
-};
+// Gives each lane that wants one the next place of a list, with one atomic for the warp.
+DEVICE unsigned claim_place(unsigned *length, bool wanted) {
+    unsigned mask = lanes_where(wanted), first = 0;
+    if (lane_index() == 0 && mask) first = atomicAdd(length, count_bits(mask));
+    return lanes_from(first, 0) + count_before_lane(mask);
+}

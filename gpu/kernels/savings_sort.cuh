@@ -5,13 +5,9 @@
 #pragma once
 
 #include "savings_routes.cuh"
-#include "warp.cuh"
 
-constexpr int DIGIT_BITS = 8;
-constexpr int DIGITS = 1 << DIGIT_BITS;
-constexpr int SORT_THREADS = 1024;
+constexpr int DIGITS = 1 << DEVICE_DIGIT_BITS;
 constexpr int SORT_WARPS = SORT_THREADS / LANES;
-constexpr int SORT_TILE = 8192;
 
 struct Digit {
     int64_t highest;
@@ -30,10 +26,10 @@ struct Tile {
 
     // Counts each stretch's digits. Thread d below DIGITS gets the tile's total of digit d.
     __device__ unsigned count(const Pair *pairs, int length, Digit digit) {
-        unsigned *mine = next[warp_index()];
+        unsigned *mine = next[group_in_block()];
         for (int d = lane_index(); d < DIGITS; d += LANES) mine[d] = 0;
         __syncwarp();
-        int first = warp_index() * stretch(length), last = min(first + stretch(length), length);
+        int first = group_in_block() * stretch(length), last = min(first + stretch(length), length);
 #pragma unroll 4
         for (int k = first + lane_index(); k < last; k += LANES) atomicAdd(&mine[digit.of(pairs[k])], 1);
         __syncthreads();
@@ -46,10 +42,10 @@ struct Tile {
 
     // Returns the sum of the values of the threads before this one.
     __device__ unsigned sum_before(unsigned value) {
-        unsigned through = running_sum(value);
-        if (lane_index() == LANES - 1) warp_sums[warp_index()] = through;
+        unsigned through = lanes_running_sum32(value);
+        if (lane_index() == LANES - 1) warp_sums[group_in_block()] = through;
         __syncthreads();
-        unsigned warps_before = running_sum(lane_index() < warp_index() ? warp_sums[lane_index()] : 0);
+        unsigned warps_before = lanes_running_sum32(lane_index() < group_in_block() ? warp_sums[lane_index()] : 0);
         __syncthreads();
         return __shfl_sync(ALL_LANES, warps_before, LANES - 1) + through - value;
     }
@@ -64,21 +60,21 @@ struct Tile {
             }
         }
         __syncthreads();
-        unsigned *mine = next[warp_index()];
-        int first = warp_index() * stretch(length), last = min(first + stretch(length), length);
+        unsigned *mine = next[group_in_block()];
+        int first = group_in_block() * stretch(length), last = min(first + stretch(length), length);
         for (; first < last; first += LANES) {
             bool real = first + lane_index() < last;
             Pair p = pairs[real ? first + lane_index() : first];
             int d = digit.of(p);
             unsigned alike = __ballot_sync(ALL_LANES, real);
 #pragma unroll
-            for (int bit = 0; bit < DIGIT_BITS; bit++) {
+            for (int bit = 0; bit < DEVICE_DIGIT_BITS; bit++) {
                 unsigned set = __ballot_sync(ALL_LANES, d >> bit & 1);
                 alike &= d >> bit & 1 ? set : ~set;
             }
-            if (real) out[mine[d] + lanes_before(alike)] = p;
+            if (real) out[mine[d] + count_before_lane(alike)] = p;
             __syncwarp();
-            if (real && lanes_before(alike) == 0) mine[d] += __popc(alike);
+            if (real && count_before_lane(alike) == 0) mine[d] += __popc(alike);
             __syncwarp();
         }
     }
@@ -91,12 +87,12 @@ __device__ inline int tile_length(int64_t tile, int64_t pairs) {
     return left < SORT_TILE ? left : SORT_TILE;
 }
 
-// One pass over many pairs is savings_sort_count on every tile, savings_sort_scan, then savings_sort_scatter on every tile.
-// `counts` has a row for each digit: one number for each tile, then the digit's total.
+// One pass over many pairs is savings_sort_count on every tile, savings_sort_scan, then savings_sort_scatter on every
+// tile. `counts` has a row for each digit: one number for each tile, then the digit's total.
 
-extern "C" __global__ void __launch_bounds__(SORT_THREADS)
+KERNEL __launch_bounds__(SORT_THREADS)
     savings_sort_count(const Pair *pairs, int64_t length, unsigned *counts, int64_t tiles, int64_t first_tile,
-               int64_t highest, int64_t stop_bits, int64_t shift) {
+                       int64_t highest, int64_t stop_bits, int64_t shift) {
     __shared__ Tile shared;
     int64_t tile = first_tile + blockIdx.x;
     Digit digit{highest, (int)stop_bits, (int)shift};
@@ -105,7 +101,7 @@ extern "C" __global__ void __launch_bounds__(SORT_THREADS)
 }
 
 // Block d turns the counts of digit d into the sum of those before each.
-extern "C" __global__ void __launch_bounds__(SORT_THREADS) savings_sort_scan(unsigned *counts, int64_t tiles) {
+KERNEL __launch_bounds__(SORT_THREADS) savings_sort_scan(unsigned *counts, int64_t tiles) {
     __shared__ Tile shared;
     unsigned *row = counts + blockIdx.x * (tiles + 1);
     int64_t share = (tiles + SORT_THREADS - 1) / SORT_THREADS, first = threadIdx.x * share;
@@ -121,9 +117,9 @@ extern "C" __global__ void __launch_bounds__(SORT_THREADS) savings_sort_scan(uns
     if (threadIdx.x == SORT_THREADS - 1) row[tiles] = start;
 }
 
-extern "C" __global__ void __launch_bounds__(SORT_THREADS)
+KERNEL __launch_bounds__(SORT_THREADS)
     savings_sort_scatter(const Pair *pairs, int64_t length, const unsigned *counts, int64_t tiles, int64_t first_tile,
-                 int64_t highest, int64_t stop_bits, int64_t shift, Pair *out) {
+                         int64_t highest, int64_t stop_bits, int64_t shift, Pair *out) {
     __shared__ Tile shared;
     int64_t tile = first_tile + blockIdx.x;
     Digit digit{highest, (int)stop_bits, (int)shift};
@@ -135,12 +131,12 @@ extern "C" __global__ void __launch_bounds__(SORT_THREADS)
 }
 
 // All passes over a few pairs, in one block. They go back and forth between `pairs` and `spare`.
-extern "C" __global__ void __launch_bounds__(SORT_THREADS)
+KERNEL __launch_bounds__(SORT_THREADS)
     savings_sort_few(Pair *pairs, int64_t length, Pair *spare, int64_t highest, int64_t stop_bits, int64_t shift,
-             int64_t passes) {
+                     int64_t passes) {
     __shared__ Tile shared;
     for (int pass = 0; pass < passes; pass++) {
-        Digit digit{highest, (int)stop_bits, (int)shift + pass * DIGIT_BITS};
+        Digit digit{highest, (int)stop_bits, (int)shift + pass * DEVICE_DIGIT_BITS};
         const Pair *from = pass % 2 ? spare : pairs;
         unsigned start = shared.sum_before(shared.count(from, length, digit));
         shared.scatter(from, length, digit, start, pass % 2 ? pairs : spare);

@@ -1,45 +1,22 @@
 // The sweep's parallel step. Go twins: vrp/savings/reach.go, front.go and find.go.
 #pragma once
 
-#include "recipe.cuh"
 #include "savings_routes.cuh"
-#include "warp.cuh"
 
-constexpr int MAX_PARTNERS = LANES;  // so that each has a lane to cost it
+static_assert(MAX_PARTNERS <= LANES, "each has a lane to cost it");
 constexpr int MAX_LOOKS = 128 * LANES;
-constexpr int FIND_WARPS = 4;
-constexpr int64_t FULL_TURN = 1ll << 32;
-constexpr int AHEAD = 1, BEHIND = -1;
-
-struct OpenEnd {
-    uint32_t bearing;
-    int32_t stop;
-    float reach;
-    int32_t waits;
-    End end;
-};
-
-struct Found {
-    unsigned pairs, flooded;
-};
-
-__device__ inline float haversine_below(int64_t bearings) {
-    float x = (float)bearings * (float)(PI / FULL_TURN);
-    float sin = x - x * x * x * (1.0f / 6);
-    return sin * sin;
-}
 
 // A warp finds and costs the pairs of one end, looking at 32 places of the front at a time. Pairs past
 // `capacity` are counted but not written. An end with a partner near its antipode counts as flooded, which
 // leaves it to the host.
-extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
+KERNEL __launch_bounds__(FIND_WARPS * LANES)
     savings_find_pairs(const OpenEnd *__restrict__ open, int64_t length, int64_t first, int64_t last, double max_reach,
-               int64_t waiting, int64_t lo, int64_t hi, int64_t max_load, int64_t max_length, int64_t max_stops,
-               const Site *sites, int64_t rule, double scale, const int64_t *out, Pair *pairs, int64_t capacity,
-               int32_t *flooded, Found *found) {
+                       int64_t waiting, int64_t lo, int64_t hi, int64_t max_load, int64_t max_length, int64_t max_stops,
+                       const Site *sites, int64_t rule, double scale, const int64_t *out, Pair *pairs, int64_t capacity,
+                       int32_t *flooded, FindCounts *found) {
     __shared__ int32_t all_partners[FIND_WARPS][MAX_PARTNERS];
-    int32_t *partners = all_partners[warp_index()];
-    int at = first + blockIdx.x * FIND_WARPS + warp_index();
+    int32_t *partners = all_partners[group_in_block()];
+    int at = first + blockIdx.x * FIND_WARPS + group_in_block();
     if (at >= last || open[at].waits) return;
     const OpenEnd a = open[at];
     const Limits limits{max_load, max_length, max_stops};
@@ -53,12 +30,14 @@ extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
             if (wrapped) place -= step * length;
             const OpenEnd &b = open[place];
             int64_t apart = ((int64_t)b.bearing - a.bearing) * step + (wrapped ? FULL_TURN : 0);
-            float haversine = haversine_below(apart);
+            float haversine = savings_haversine_below(apart);
             beyond = passed >= length || apart > FULL_TURN / 2 || haversine > a.reach * (float)max_reach;
             bool partner = !beyond && haversine <= a.reach * b.reach && (step == AHEAD || b.waits) &&
-                           b.stop != a.end.other && limits.allow(a.end, b.end, hi - 1);
+                           b.stop != a.end.other && allow(limits, a.end, b.end, hi - 1);
             unsigned mask = __ballot_sync(ALL_LANES, partner);
-            if (partner && count + lanes_before(mask) < MAX_PARTNERS) partners[count + lanes_before(mask)] = place;
+            if (partner && count + count_before_lane(mask) < MAX_PARTNERS) {
+                partners[count + count_before_lane(mask)] = place;
+            }
             count += __any_sync(ALL_LANES, passed > MAX_LOOKS && !beyond) ? MAX_PARTNERS + 1 : __popc(mask);
         }
     }
@@ -66,7 +45,7 @@ extern "C" __global__ void __launch_bounds__(FIND_WARPS * LANES)
 
     bool costed = count <= MAX_PARTNERS && lane_index() < count;
     const OpenEnd &b = open[costed ? partners[lane_index()] : at];
-    int64_t leg = costed ? Formula{sites, rule, scale}.leg_cost(a.stop, b.stop) : 0;
+    int64_t leg = costed ? formula_cost(sites[a.stop], sites[b.stop], rule, scale) : 0;
     if (__any_sync(ALL_LANES, count > MAX_PARTNERS || leg == MARKED)) {
         if (lane_index() == 0) flooded[atomicAdd(&found->flooded, 1)] = at;
         return;

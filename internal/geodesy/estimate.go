@@ -9,7 +9,7 @@ import (
 
 // Estimate is a formula cheap enough for a search's inner loop. On the Plane it is the formula itself. On
 // the Earth it is never below the cost, and above it by 3 cm at 100 km, 0.01% at 3,000 km and
-// 14% at most. Kernel twin: Estimate.
+// 14% at most.
 type Estimate struct {
 	// Places lie in space as Metric.InSpace puts them; the last number is unused.
 	Places []Site
@@ -54,6 +54,8 @@ func (f *Formula) InSpace(place int) Site {
 }
 
 // Between returns the estimate for two of the Places.
+//
+//kernel:share
 func (e *Estimate) Between(a, b *Site) Cost {
 	if e.Rule >= PlaneNearest {
 		return e.Rule.round(planeSquare(a, b), e.Scale)

@@ -6,12 +6,13 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/hugepage"
+	"geotour/internal/lane"
 )
 
 // Cost is a length in whole steps. Users know it as geo.Cost.
 type Cost int64
 
-// Rule picks a formula's arithmetic. Its values are those of Rule in gpu/kernels/recipe.cuh.
+// Rule picks a formula's arithmetic.
 type Rule int64
 
 // The rules.
@@ -69,20 +70,26 @@ func (f *Formula) Scale() float64 { return f.scale }
 // Symmetric implements geo.Costs.
 func (*Formula) Symmetric() bool { return true }
 
-// Cost implements geo.Costs. Kernel twin: leg_cost.
-func (f *Formula) Cost(i, j int) Cost {
-	a, b := &f.sites[i], &f.sites[j]
-	switch f.rule {
+// Cost implements geo.Costs.
+func (f *Formula) Cost(i, j int) Cost { return f.rule.cost(&f.sites[i], &f.sites[j], f.scale) }
+
+//kernel:share
+func (r Rule) cost(a, b *Site, scale float64) Cost {
+	switch r {
 	case ruleEllipsoid:
-		return Cost(math.FMA(ellipsoidDistance(a, b), f.scale, 0.5))
+		metres := ellipsoidDistance(a, b)
+		if lane.Count > 1 && metres == marked {
+			return marked
+		}
+		return Cost(math.FMA(metres, scale, 0.5))
 	case ruleSphere:
-		return Cost(math.FMA(sphereDistance(a, b), f.scale, 0.5))
+		return Cost(math.FMA(sphereDistance(a, b), scale, 0.5))
 	default:
-		return f.rule.round(planeSquare(a, b), f.scale)
+		return r.round(planeSquare(a, b), scale)
 	}
 }
 
-// round returns the cost of a planar distance from its square. Kernel twin: plane_cost.
+// round returns the cost of a planar distance from its square.
 func (r Rule) round(square, scale float64) Cost {
 	switch r {
 	case PlaneNearest:

@@ -15,7 +15,7 @@ type geodesic struct {
 // the longitude reached grows with the azimuth (Karney, "Algorithms for geodesics", 2013), so a
 // bracketed search finds it.
 func aimGeodesic(a, b *Site) geodesic {
-	var s span
+	var s sitePair
 	s.between(a, b)
 	goal := 2 * math.Atan2(s.sinHalf, s.cosHalf)
 	from, to := a, b
@@ -114,7 +114,7 @@ func (a *aim) shoot(tilt float64) {
 
 // ellipsoidHeading returns the direction in which the geodesic from a to b leaves, in any scale.
 func ellipsoidHeading(a, b *Site) (east, north float64) {
-	var s span
+	var s sitePair
 	var c arc
 	s.between(a, b)
 	lead, _, ok := s.settle(&c)

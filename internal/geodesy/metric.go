@@ -27,6 +27,9 @@ func (m Metric) Distance(a, b orb.Point) float64 {
 // Site is a point as its metric's recipe reads it. On the Plane it holds x and y; on the Sphere, half the
 // unit vector; on WGS84, half the sine and cosine of the reduced latitude, then the sine and cosine of
 // half the longitude.
+//
+//kernel:share
+//kernel:aligned
 type Site [4]float64
 
 func (m Metric) site(p orb.Point) Site {

@@ -1,8 +1,12 @@
 package geodesy
 
-import "math"
+import (
+	"math"
 
-// The recipes here give the same bits as their twins in gpu/kernels/recipe.cuh and package vector.
+	"geotour/internal/lane"
+)
+
+// The recipes here give the same bits as their twins in package vector, and as the C that is made of them.
 // A product is either fused by math.FMA or rounded by float64(), which stops the compiler from fusing it. Each recipe
 // is symmetric in its two sites and gives exactly 0 for equal ones.
 
@@ -17,6 +21,9 @@ const (
 	// farHavercos and antipodalHavercos are values of cos²(σ/2): 26° and 2.6° from the antipode.
 	farHavercos       = 0.05
 	antipodalHavercos = 0.0005
+
+	// marked stands for the distance or the cost of a pair near the antipode, which a card leaves to the host.
+	marked = -1 //kernel:share
 )
 
 func planeSquare(a, b *Site) float64 {
@@ -36,10 +43,15 @@ func sphereDistance(a, b *Site) float64 {
 // centralAngle returns σ and sin σ from hav = sin²(σ/2) and havercos = cos²(σ/2).
 func centralAngle(hav, havercos float64) (angle, sin float64) {
 	sin = 2 * math.Sqrt(hav*havercos)
+	lesser := hav
 	if hav > havercos {
-		return math.Pi - float64(sin*angleOverSine(havercos)), sin
+		lesser = havercos
 	}
-	return float64(sin * angleOverSine(hav)), sin
+	angle = float64(sin * angleOverSine(lesser)) // once, so that a card's lanes stay together
+	if hav > havercos {
+		angle = math.Pi - angle
+	}
+	return angle, sin
 }
 
 // angleOverSine returns σ / sin σ for m = sin²(σ/2) up to ½, within 1e-12. The coefficients interpolate
@@ -57,14 +69,18 @@ func angleOverSine(m float64) float64 {
 	return math.FMA(odd, m, even)
 }
 
-// span is what two sites on the ellipsoid fix about the geodesic between them.
-type span struct {
+// sitePair is what two sites on the ellipsoid fix about the geodesic between them.
+//
+//kernel:private
+type sitePair struct {
 	hav, havercos    float64 // sin²(σ/2) and cos²(σ/2), less their share of the longitude
 	cosines, sines   float64 // cos β1 cos β2 and 2 sin β1 sin β2
 	sinHalf, cosHalf float64 // of half the difference in longitude, folded into 0 to 180°
 }
 
 // arc is a great circle arc on the auxiliary sphere.
+//
+//kernel:private
 type arc struct {
 	angle, sin, cos float64 // σ
 	sinNode         float64 // sin α, the azimuth at the equator
@@ -72,7 +88,7 @@ type arc struct {
 	mid             float64 // cos² α cos 2σm, where σm runs from the equator to the arc's middle
 }
 
-func (s *span) between(a, b *Site) {
+func (s *sitePair) between(a, b *Site) {
 	dSin, sSin, dCos := a[0]-b[0], a[0]+b[0], a[1]-b[1]
 	s.hav = math.FMA(dSin, dSin, dCos*dCos)
 	s.havercos = math.FMA(sSin, sSin, dCos*dCos)
@@ -83,7 +99,7 @@ func (s *span) between(a, b *Site) {
 }
 
 // turned returns the sine and cosine of half the longitude difference with a small lead added.
-func (s *span) turned(lead float64) (sin, cos float64) {
+func (s *sitePair) turned(lead float64) (sin, cos float64) {
 	e := lead / 2
 	ee := e * e
 	sinE := e * math.FMA(ee, math.FMA(ee, 1.0/120, -1.0/6), 1)
@@ -93,7 +109,7 @@ func (s *span) turned(lead float64) (sin, cos float64) {
 
 // try sets c to the arc whose longitude runs ahead of the ellipsoid's by lead. It returns the arc's
 // cos²(σ/2), the lead that it lacks, and how fast that lack falls as the lead grows.
-func (s *span) try(lead float64, c *arc) (havercos, lack, slope float64) {
+func (s *sitePair) try(lead float64, c *arc) (havercos, lack, slope float64) {
 	sin, cos := s.turned(lead)
 	across, along := s.cosines*sin, s.cosines*cos
 	hav := math.FMA(across, sin, s.hav)
@@ -134,7 +150,7 @@ func (c *arc) length(lack float64) float64 {
 }
 
 // settle finds the lead by one step of Newton's method, or two far away. It fails near the antipode.
-func (s *span) settle(c *arc) (lead, lack float64, ok bool) {
+func (s *sitePair) settle(c *arc) (lead, lack float64, ok bool) {
 	havercos, lack, slope := s.try(0, c)
 	if havercos < antipodalHavercos {
 		return 0, 0, false
@@ -149,11 +165,14 @@ func (s *span) settle(c *arc) (lead, lack float64, ok bool) {
 }
 
 func ellipsoidDistance(a, b *Site) float64 {
-	var s span
+	var s sitePair
 	var c arc
 	s.between(a, b)
 	if _, lack, ok := s.settle(&c); ok {
 		return c.length(lack)
 	}
-	return aimGeodesic(a, b).metres
+	if lane.Count == 1 {
+		return aimGeodesic(a, b).metres
+	}
+	return marked
 }

@@ -9,6 +9,7 @@ import (
 
 	"geotour/internal/geodesy/vector"
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 )
 
 // batchLen is the most pairs that one call of a vector kernel takes.
@@ -59,9 +60,9 @@ func (m Metric) sites(points []orb.Point, loop Loop) []Site {
 	return sites
 }
 
-func put(octet *vector.Octet, lane int, s *Site) {
-	lane &= 7
-	octet[0][lane], octet[1][lane], octet[2][lane], octet[3][lane] = s[0], s[1], s[2], s[3]
+func put(octet *vector.Octet, slot int, s *Site) {
+	slot &= 7
+	octet[0][slot], octet[1][slot], octet[2][slot], octet[3][slot] = s[0], s[1], s[2], s[3]
 }
 
 // Sites are points made ready for measuring many distances to them. Each distance has the bits of
@@ -104,8 +105,8 @@ func (s *Sites) Row(from *Site, first int, scale float64, out []float64) {
 	if kernel != nil && len(out)-done >= 8 {
 		b := batches.Get().(*batch)
 		defer batches.Put(b)
-		for lane := range 8 {
-			put(&b.from[0], lane, from)
+		for slot := range 8 {
+			put(&b.from[0], slot, from)
 		}
 		for len(out)-done >= 8 {
 			part := out[done:][:min(batchLen, (len(out)-done)&^7)]
@@ -132,12 +133,13 @@ func (s *Sites) Pick(from *Site, picked []int32, scale float64, out []float64) {
 		})
 }
 
+const rowsInBlock, matrixThreads = 32, 256 //kernel:share
+
 // RowsKernel returns the name and launch shape of the twin of Row, which fills rows by columns of cells. Its
 // arguments are the rows' sites and their number, the columns' sites and their number, the scale and the cells.
 func RowsKernel[T float32 | float64](metric Metric, rows, columns int) (name string, blocks, threads int) {
-	const rowsInBlock, width = 32, 256 // as in matrix.cu
-	blocks = (rows + rowsInBlock - 1) / rowsInBlock * ((columns + width - 1) / width)
-	return fmt.Sprintf("matrix_%s_%T", metric, T(0)), blocks, width
+	blocks = integers.CeilDiv(rows, rowsInBlock) * integers.CeilDiv(columns, matrixThreads)
+	return fmt.Sprintf("matrix_%s_%T", metric, T(0)), blocks, matrixThreads
 }
 
 // Loop is a geo.Loop, converted.

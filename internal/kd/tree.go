@@ -8,7 +8,7 @@ import (
 )
 
 // LeafSize is the most entries of a leaf.
-const LeafSize = 16
+const LeafSize = 16 //kernel:share
 
 // Tree depends on the entries and their first order alone.
 type Tree struct {
@@ -17,12 +17,16 @@ type Tree struct {
 }
 
 // Entry is a place in space.
+//
+//kernel:share
 type Entry struct {
 	At    [3]float64
 	Place int32
 }
 
 // Box includes its faces.
+//
+//kernel:share
 type Box struct{ Lo, Hi [3]float64 }
 
 // Node is a branch of a tree, with the entries from First up to End.
@@ -32,9 +36,13 @@ type Node struct{ Index, First, End int32 }
 func (t *Tree) Root() Node { return Node{Index: 1, First: 0, End: int32(len(t.Entries))} }
 
 // IsLeaf reports whether the node has no halves.
+//
+//kernel:share
 func (n Node) IsLeaf() bool { return n.End-n.First <= LeafSize }
 
 // Halves returns the two nodes below n.
+//
+//kernel:share
 func (n Node) Halves() (Node, Node) {
 	middle := (n.First + n.End) / 2
 	return Node{Index: 2 * n.Index, First: n.First, End: middle}, Node{Index: 2*n.Index + 1, First: middle, End: n.End}

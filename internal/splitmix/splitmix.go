@@ -22,6 +22,8 @@ func mix(x uint64) uint64 {
 }
 
 // At returns the 64 bits that lie k steps ahead, and does not move on.
+//
+//kernel:share
 func (r Random) At(k int) uint64 { return mix(uint64(r) + uint64(k)*golden) }
 
 // Next returns 32 random bits.

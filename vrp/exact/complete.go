@@ -9,9 +9,11 @@ import (
 )
 
 // none stands for no node or component.
-const none = -1
+const none = -1 //kernel:share
 
 // exit is a node's cheapest edge out of its component.
+//
+//kernel:share
 type exit struct {
 	weight geo.Cost // with both penalties
 	to     int64    // or none

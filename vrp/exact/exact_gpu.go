@@ -7,6 +7,7 @@ import (
 	"geotour/internal/integers"
 )
 
+//kernel:share
 const (
 	blockThreads  = 128
 	warpsInBlock  = blockThreads / gpu.Lanes
@@ -85,6 +86,8 @@ func (s *scoutOnDevice) look(r *round) bool {
 const edgesInLaunch = 1 << 24
 
 // mark is what a block knows of an edge.
+//
+//kernel:share
 type mark struct{ uses, state uint16 }
 
 // examinerOnDevice has a block of threads examine each subset.

@@ -5,6 +5,7 @@ import "geotour/geo"
 // finding is what examining a subset comes to.
 type finding int32
 
+//kernel:share
 const (
 	open   finding = iota
 	empty          // it has no tour within the cutoff
@@ -12,6 +13,8 @@ const (
 )
 
 // verdict is the outcome for one subset.
+//
+//kernel:share
 type verdict struct {
 	weight  geo.Cost // no wanted tour of it is shorter
 	work    int64    // edges in all its trees
@@ -20,11 +23,14 @@ type verdict struct {
 }
 
 // goal says which tours are wanted, in the graph's steps.
+//
+//kernel:share
 type goal struct {
 	cutoff geo.Cost // the most that one weighs
 	pitch  geo.Cost // the least by which two differ
 }
 
+//kernel:share
 const (
 	stepsInPass = 40
 	mostPasses  = 32

@@ -13,9 +13,9 @@ const (
 	// bond is the cost of an edge that every tour has. It is first in every tree, and adds nothing to a length.
 	bond geo.Cost = -1 << 58
 	// absent is the cost of an edge that no tour has.
-	absent geo.Cost = 1 << 58
+	absent geo.Cost = 1 << 58 //kernel:share
 	// mostCost bounds the cost of other edges, and mostPenalty the size of a penalty.
-	mostCost, mostPenalty geo.Cost = 1 << 40, 1<<41 - 1
+	mostCost, mostPenalty geo.Cost = 1 << 40, 1<<41 - 1 //kernel:share
 	// farthest caps the legs on the Earth in metres, short of the antipode, where a card cannot measure.
 	farthest = 19_500_000
 )

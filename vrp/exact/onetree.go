@@ -9,6 +9,7 @@ import (
 // key orders links: the forced first, then by weight, then by position. So there is one shortest tree.
 type key = uint64
 
+//kernel:share
 const (
 	// A key's low bits hold the position, which limits the nodes to mostNodes.
 	positionBits = 20

@@ -9,9 +9,11 @@ import (
 )
 
 // leafNodes is the number of nodes in a smallest box.
-const leafNodes = 8
+const leafNodes = 8 //kernel:share
 
 // box holds a stretch of the tour. Box k is made of 2k and 2k+1.
+//
+//kernel:share
 type box struct {
 	lo, hi [3]float64
 	// On the Earth a long chord falls short of its leg by more than a small box measures. From a weight of far on,
@@ -20,6 +22,8 @@ type box struct {
 }
 
 // tag is what a round knows of the nodes in a box.
+//
+//kernel:share
 type tag struct {
 	penalty   geo.Cost // the least; absent if there is no node
 	component int64    // of all of them, or none
@@ -167,6 +171,7 @@ func (s *spaceScout) mayCostLess(x, y, z float64, than geo.Cost) bool {
 	return than > 0 && x*x+y*y+z*z <= chord*chord
 }
 
+//kernel:share
 func outside(lo, hi, x float64) float64 {
 	below, above := lo-x, x-hi
 	return ((below + math.Abs(below)) + (above + math.Abs(above))) / 2 // no branch

@@ -5,12 +5,14 @@ import "geotour/geo"
 // state is what a subset says of an edge.
 type state uint8
 
+//kernel:share
 const (
 	barred state = iota // no tour of the subset has it
 	free
 	forced // every tour has it
 )
 
+//kernel:share
 const (
 	// penaltyShift cuts a penalty to 32 bits.
 	penaltyShift = 10
@@ -26,6 +28,9 @@ type subset struct {
 }
 
 // edge joins two nodes, the lower first.
+//
+//kernel:share
+//kernel:aligned
 type edge struct {
 	cost geo.Cost
 	a, b int32

@@ -5,13 +5,10 @@
 #include "geotour_decoder.cuh"
 #include "moves.cuh"
 
-constexpr int EFFORT_OF_VISIT = 200;
-
 struct Decoder : Plan {
     using Plan::Plan;
 
     __device__ void improve() {
-        constexpr int RAISES = 2, RAISE = 4;
         rate = rules.first_rate * (1 + (order[0] + order[(places - 1) / 2]) % 2);
         spent = 0;
         wake_all();
@@ -47,7 +44,7 @@ struct Decoder : Plan {
             moved = false;
             for (int k = 0; k < places - 1;) {
                 __syncwarp();
-                int next = first_lane(k + lane_index() < places - 1 && awake[order[k + lane_index()] + 1]);
+                int next = lanes_first(k + lane_index() < places - 1 && awake[order[k + lane_index()] + 1]);
                 k += next < 0 ? LANES : next;
                 if (next < 0) continue;
                 if ((spent += EFFORT_OF_VISIT) > rules.effort) return;
@@ -64,13 +61,15 @@ struct Decoder : Plan {
         const int width = rules.width;
         for (int base = 0; base < width; base += LANES / SIDES) {
             int k = base + lane_index() / SIDES, neighbour = neighbours[stop * width + (k < width ? k : 0)];
-            Joining j{*this, End(*this, stop, lane_index() & 1 ? -1 : 1), End(*this, neighbour, lane_index() & 2 ? -1 : 1), Move{}};
+            Joining j{*this, End(*this, stop, lane_index() & 1 ? -1 : 1),
+                      End(*this, neighbour, lane_index() & 2 ? -1 : 1), Move{}};
             if (k < width) j.find_best();
-            int lane = first_lane(j.best.gain > 0);
+            int lane = lanes_first(j.best.gain > 0);
             if (lane < 0) continue;
             const Move &m = j.best;
-            apply(Span{from_lane(m.a.lo, lane), from_lane(m.a.hi, lane)}, Span{from_lane(m.b.lo, lane), from_lane(m.b.hi, lane)},
-                  from_lane((int)m.turned, lane));
+            apply(Span{lanes_from(m.a.lo, lane), lanes_from(m.a.hi, lane)},
+                  Span{lanes_from(m.b.lo, lane), lanes_from(m.b.hi, lane)},
+                  lanes_from((int)m.turned, lane));
             return true;
         }
         return false;

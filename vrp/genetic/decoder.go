@@ -9,6 +9,14 @@ import (
 	"geotour/vrp"
 )
 
+//kernel:share
+const (
+	raises, raise = 2, 4    // of the fine: how often before the routes are split anew, and by what factor
+	keySteps      = 1 << 24 // which a float32 holds exactly
+	homeBits      = 14      // hold breeding.MostStops
+	prohibitive   = 1 << 60 // as a fine
+)
+
 // decoder is one thread's plan. Kernel twin: Decoder, with the same methods.
 type decoder struct {
 	model
@@ -54,7 +62,6 @@ func (d *decoder) decode(keys []float32) geo.Cost {
 // improve lets routes be overloaded for a fine, since full routes could otherwise hardly trade stops. It
 // raises the fine until none is, and in the end splits the routes anew.
 func (d *decoder) improve(order []int32) {
-	const raises, raise = 2, 4
 	d.rate = d.firstRate * float64(1+(order[0]+order[len(order)/2])%2) // no one rate suits all problems
 	d.spent = 0
 	d.wakeAll()
@@ -181,7 +188,6 @@ func (d *decoder) total() (total geo.Cost) {
 // share then has nearly the same keys in both and passes to their children whole, and the pieces of other
 // routes end up beside their neighbours.
 func (d *decoder) encode(keys []float32) {
-	const steps = 1 << 24
 	n := int32(len(keys))
 	before := d.spare[:n] // by home: the stops of routes at lower homes, which keeps the keys apart
 	clear(before)
@@ -194,7 +200,7 @@ func (d *decoder) encode(keys []float32) {
 	for home, count := range before {
 		before[home], sum = sum, sum+count
 	}
-	room := steps/n - 1
+	room := keySteps/n - 1
 	for route := range d.routes {
 		stops := d.stopsOf(route)
 		if len(stops) == 0 {
@@ -205,13 +211,12 @@ func (d *decoder) encode(keys []float32) {
 			slices.Reverse(stops)
 		}
 		for k, stop := range stops {
-			keys[stop-1] = float32(home*room+before[home]+int32(k)*(room/count+1)) / steps
+			keys[stop-1] = float32(home*room+before[home]+int32(k)*(room/count+1)) / keySteps
 		}
 	}
 }
 
 func (d *decoder) homeOf(stops []int32) int32 {
-	const homeBits = 14 // hold breeding.MostStops
 	var farthest int64
 	for _, stop := range stops {
 		farthest = max(farthest, int64(d.cost(depot, stop))<<homeBits|int64(d.home[stop]))

@@ -13,17 +13,19 @@ import (
 )
 
 const (
-	depot          = 0
+	depot          = 0  //kernel:share
 	neighbourCount = 16 // of a stop, towards which it may move
 	// mostPenalty keeps the cost of a plan with breeding.MostStops routes within 64 bits.
 	mostPenalty geo.Cost = 1 << 48
 	// Effort counts positions brought up to date, and effortOfVisit for each look at a stop. Its bound only
 	// binds from some 3,000 stops on, where it keeps a launch short and a cancel quick.
-	usualEffort, effortOfVisit = 15_000_000, 200
+	usualEffort, effortOfVisit = 15_000_000, 200 //kernel:share
 	noLimit                    = 1 << 62
 )
 
-// rules are the numbers of a model, as they begin the card's copy. Kernel twin: Rules.
+// rules are the numbers of a model, as they begin the card's copy.
+//
+//kernel:share
 type rules struct {
 	stops, width int64 // width of a list of neighbours
 	capacity     vrp.Load
@@ -71,8 +73,8 @@ func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, effort int64, l
 	m.rules = rules{
 		stops: int64(n - 1), width: int64(min(n-2, neighbourCount)), penalty: min(start.Cost()+1, mostPenalty),
 		effort: effort, capacity: orNoLimit(limits.Capacity), maxStops: orNoLimit(int64(limits.MaxStops)),
-		maxLength: orNoLimit(limits.MaxLength),
-		limited:   oneIf(limits.Any()), symmetric: oneIf(symmetric), measured: oneIf(!symmetric || limits.MaxLength > 0),
+		maxLength: orNoLimit(limits.MaxLength), limited: oneIf(limits.Any()), symmetric: oneIf(symmetric),
+		measured: oneIf(!symmetric || limits.MaxLength > 0),
 	}
 	carried := 1.0
 	for _, place := range m.places[1:] {

@@ -32,7 +32,6 @@ struct Joining {
     __device__ Cost link(int a, int b, const End &e) const { return e.direction > 0 ? p.cost(a, b) : p.cost(b, a); }
 
     __device__ Cost fine(Load load) const {
-        constexpr double PROHIBITIVE = 1ll << 60;
         if (load <= p.rules.capacity) return 0;
         double due = (double)(load - p.rules.capacity) * p.rate;
         return 1 + (Cost)(due < PROHIBITIVE ? due : PROHIBITIVE);
@@ -73,7 +72,8 @@ struct Joining {
     }
 
     __device__ void try_swap(int given, int taken, Cost gain_u, Cost gain_v) {
-        int last_a = place(u, given - 1), after_a = place(u, given), last_b = place(v, taken), after_b = place(v, taken + 1);
+        int last_a = place(u, given - 1), after_a = place(u, given), last_b = place(v, taken),
+            after_b = place(v, taken + 1);
         offer(given, taken, gain_u + link(last_a, after_a, u) - link(last_b, after_a, u),
               gain_v + link(last_b, after_b, v) - link(last_a, after_b, v));
     }

@@ -173,7 +173,6 @@ func (d *decoder) weigh(best *move, u, v *end, given, taken int32, gainU, gainV 
 
 // fine returns what a route pays for its load.
 func (d *decoder) fine(load vrp.Load) geo.Cost {
-	const prohibitive = 1 << 60
 	if load <= d.capacity {
 		return 0
 	}

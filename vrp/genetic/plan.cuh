@@ -1,38 +1,18 @@
 // A warp's plan, and the sums along it. Go twins: model.go and decoder.go, where the fields are explained.
 #pragma once
 
-#include <stdint.h>
-
-#include "warp.cuh"
+#include "go/genetic.h"
+#include "lanes.cuh"
 
 typedef int64_t Cost;
 typedef int64_t Load;
 
-constexpr int DEPOT = 0;
-
-template <typename T>
-__device__ T sum_through_lane(T value) {
-    for (int distance = 1; distance < LANES; distance *= 2) {
-        T earlier = __shfl_up_sync(ALL_LANES, value, distance);
-        if (lane_index() >= distance) value += earlier;
-    }
-    return value;
-}
-
 // Carries a sum on over the lanes, and returns each lane's part of the way.
-template <typename T>
-__device__ T add_lanes(T &sum, T value) {
-    T through = sum + sum_through_lane(value);
-    sum = from_lane(through, LANES - 1);
+DEVICE int64_t add_lanes(int64_t &sum, int64_t value) {
+    int64_t through = sum + lanes_running_sum(value);
+    sum = lanes_from64(through, LANES - 1);
     return through;
 }
-
-struct Rules {
-    int64_t stops, width, capacity, max_stops, max_length;
-    Cost penalty;
-    double first_rate;
-    int64_t effort, limited, symmetric, measured;
-};
 
 struct Span {
     int lo, hi;
@@ -60,9 +40,16 @@ struct Plan {
         : rules(*(const Rules *)data), places(stops + 1), symmetric(rules.symmetric), measured(rules.measured) {
         costs = (const Cost *)(&rules + 1), demand = costs + places * places;
         home = (const int32_t *)(demand + places), neighbours = home + places;
-        order = (int64_t *)scratch, load = order + places, forth = load + 2 * places, back = forth + 2 * places;
-        path = (int32_t *)(back + 2 * places), route = path + 2 * places, spare = route + 2 * places;
-        opens = spare + 2 * places, at = opens + places, awake = (bool *)(at + places);
+        order = (int64_t *)scratch;
+        load = order + places;
+        forth = load + 2 * places;
+        back = forth + 2 * places;
+        path = (int32_t *)(back + 2 * places);
+        route = path + 2 * places;
+        spare = route + 2 * places;
+        opens = spare + 2 * places;
+        at = opens + places;
+        awake = (bool *)(at + places);
     }
 
     __device__ Cost cost(int from, int to) const { return costs[from * places + to]; }
@@ -79,7 +66,13 @@ struct Plan {
         Cost *least = forth, *way = back;
         int32_t *cut = spare;
         __syncwarp();
-        if (lane_index() == 0) path[0] = DEPOT, route[0] = 0, opens[0] = 0, load[0] = 0, least[0] = 0;
+        if (lane_index() == 0) {
+            path[0] = DEPOT;
+            route[0] = 0;
+            opens[0] = 0;
+            load[0] = 0;
+            least[0] = 0;
+        }
         for (int k = 1 + lane_index(); k <= n; k += LANES) least[k] = INT64_MAX, cut[k] = 0;
         Load carried = 0;
         Cost travelled = 0;
@@ -123,11 +116,15 @@ struct Plan {
             int position = base + lane_index(), place = position < hi ? path[position] : DEPOT;
             bool opening = position < hi && place == DEPOT;
             unsigned depots = __ballot_sync(ALL_LANES, opening);
-            int r = last_route + lanes_before(depots) + opening;
+            int r = last_route + count_before_lane(depots) + opening;
             last_route += __popc(depots);
             Load load_here = rules.limited ? add_lanes(carried, demand[place]) : 0;
             if (opening) opens[r] = position;
-            if (position < hi) at[place] = position, route[position] = r, load[position] = load_here;
+            if (position < hi) {
+                at[place] = position;
+                route[position] = r;
+                load[position] = load_here;
+            }
         }
         __syncwarp();
         if (!measured) return;
@@ -155,18 +152,16 @@ struct Plan {
     }
 
     __device__ int home_of(Span stops) const {
-        constexpr int HOME_BITS = 14;
         int64_t farthest = 0;
         for (int k = stops.lo + lane_index(); k < stops.hi; k += LANES) {
             int64_t tagged = cost(DEPOT, path[k]) << HOME_BITS | home[path[k]];
             if (tagged > farthest) farthest = tagged;
         }
-        return ~least_of_lanes(~farthest) & ((1 << HOME_BITS) - 1);
+        return lanes_max(farthest) & ((1 << HOME_BITS) - 1);
     }
 
     __device__ void encode(float *keys) {
-        constexpr int STEPS = 1 << 24;
-        const int n = places - 1, room = STEPS / n - 1;
+        const int n = places - 1, room = KEY_STEPS / n - 1;
         int32_t *before = spare;
         for (int k = lane_index(); k < n; k += LANES) before[k] = 0;
         __syncwarp();
@@ -177,7 +172,8 @@ struct Plan {
         }
         __syncwarp();
         for (int base = 0, sum = 0; base < n; base += LANES) {
-            int k = base + lane_index(), count = k < n ? before[k] : 0, through = add_lanes(sum, count);
+            int k = base + lane_index(), count = k < n ? before[k] : 0, through = sum + lanes_running_sum32(count);
+            sum = lanes_from(through, LANES - 1);
             if (k < n) before[k] = through - count;
         }
         __syncwarp();
@@ -187,7 +183,7 @@ struct Plan {
             for (int k = lane_index(); k < count; k += LANES) {
                 bool turned = symmetric && home[path[stops.lo]] > home[path[stops.hi - 1]];
                 int step = own * room + before[own] + k * (room / count + 1);
-                keys[path[turned ? stops.hi - 1 - k : stops.lo + k] - 1] = (float)step * (1.0f / STEPS);
+                keys[path[turned ? stops.hi - 1 - k : stops.lo + k] - 1] = (float)step * (1.0f / KEY_STEPS);
             }
         }
     }

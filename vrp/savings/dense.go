@@ -14,7 +14,7 @@ import (
 
 // A pair's two stops share 32 bits, and a sort counts its pairs in as many.
 const (
-	placeBits      = 16
+	placeBits      = 16 //kernel:share
 	maxDensePlaces = 1<<placeBits - 1
 )
 
@@ -136,7 +136,9 @@ func (g grid) checkFit(bytes uint64, check func(what string, bytes uint64) error
 	return nil
 }
 
-// savingOf returns what going from i straight on to j saves. Kernel twin: saving_of.
+// savingOf returns what going from i straight on to j saves.
+//
+//kernel:share
 func savingOf(back, out, leg geo.Cost) geo.Cost {
 	if leg >= geo.Unreachable {
 		return never

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	denseThreads       = 512
-	deviceBytesPerPair = 33 // two lists of pairs, and the sort's counts
+	denseThreads       = 512 //kernel:share
+	deviceBytesPerPair = 33  // two lists of pairs, and the sort's counts
 	// The merge filters a window of pairs at a time, and sizes it to keep about fewPairs of them.
 	smallestWindow = 1 << 12
 	largestWindow  = 1 << 22

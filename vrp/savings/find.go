@@ -8,13 +8,15 @@ import (
 const (
 	// An end with more partners in a band, or one that has to look at more places, is flooded.
 	// Their values change the time only.
-	maxPartners = 32
+	maxPartners = 32 //kernel:share
 	maxLooks    = 256
 
 	endsInGrain = 32
 )
 
 // An end looks for partners ahead of it, up to half a turn, and behind it for those that wait.
+//
+//kernel:share
 const (
 	ahead  = 1
 	behind = -1

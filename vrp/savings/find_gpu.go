@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	findWarps    = 4
+	findWarps    = 4 //kernel:share
 	endsInLaunch = 1 << 17
 )
 
@@ -26,6 +26,8 @@ func uploadFormula(device *gpu.Session, costs *geodesy.Formula) deviceFormula {
 }
 
 // findCounts are the lengths of the lists that the card writes.
+//
+//kernel:share
 type findCounts struct{ pairs, flooded uint32 }
 
 // deviceFinder is the finder on the GPU.

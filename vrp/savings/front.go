@@ -22,6 +22,8 @@ const (
 )
 
 // openEnd is an end on the front, with its route as the band began.
+//
+//kernel:share
 type openEnd struct {
 	bearing uint32
 	stop    int32

@@ -16,6 +16,7 @@ import (
 // So an end's partners lie next to it once the ends are ordered by bearing.
 
 const (
+	//kernel:share
 	fullTurn     = 1 << 32 // of a bearing
 	endlessReach = 1e15
 )
@@ -67,7 +68,9 @@ func (h horizon) reach(closeness float64) float32 {
 	return float32(reach * roundUp)
 }
 
-// haversineBelow returns a lower bound of sin²(Δ/2) for bearings up to half a turn apart. Kernel twin: haversine_below.
+// haversineBelow returns a lower bound of sin²(Δ/2) for bearings up to half a turn apart.
+//
+//kernel:share
 func haversineBelow(bearings int64) float32 {
 	x := float32(bearings) * (math.Pi / fullTurn)
 	sin := x - x*x*x*(1.0/6)

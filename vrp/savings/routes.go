@@ -11,6 +11,8 @@ import (
 )
 
 // The roles in which a stop can still be joined. With symmetric costs an end has both.
+//
+//kernel:share
 const (
 	tail uint8 = 1 << iota
 	head
@@ -31,12 +33,16 @@ type end struct {
 const inside = -1
 
 // route adds the true length to an end.
+//
+//kernel:share
 type route struct {
 	end
 	length geo.Cost
 }
 
 // limits is vrp.Limits with absent limits out of reach.
+//
+//kernel:share
 type limits struct {
 	load   vrp.Load
 	length geo.Cost

@@ -19,6 +19,9 @@ import (
 )
 
 // pair is a possible join: after stop i, go on to stop j.
+//
+//kernel:share
+//kernel:aligned
 type pair struct {
 	saving geo.Cost
 	i, j   int32

@@ -9,6 +9,7 @@ import (
 	"geotour/internal/integers"
 )
 
+//kernel:share
 const (
 	deviceDigitBits = 8
 	sortThreads     = 1024

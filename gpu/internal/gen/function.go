@@ -78,7 +78,7 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 	}
 	f.block(fmt.Sprintf("%s %s %s(%s)", kind, f.result, f.name, strings.Join(parameters, ", ")), func() {
 		for result := range signature.Results().Variables() {
-			if result.Name() != "" && result.Name() != "_" {
+			if f.isUsed(result) {
 				f.line("%s = %s;", f.declare(result), f.zero(result.Type()))
 			}
 		}

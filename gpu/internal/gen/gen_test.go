@@ -27,6 +27,7 @@ func translated(t *testing.T, declarations string) (string, error) {
 func TestTranslations(t *testing.T) {
 	for declarations, want := range map[string]string{
 		"const mostStops = 1 << 40":                                      "#define MOST_STOPS 1099511627776LL",
+		"const signBit = 1 << 63":                                        "#define SIGN_BIT 9223372036854775808ULL",
 		"type leg struct { to int32; cost int64 }":                       "HAS_SIZE(Leg, 16); HAS_OFFSET(Leg, to, 0); HAS_OFFSET(Leg, cost, 8);",
 		"type list struct { all []int32; n int32 }":                      "int32_t *all; int64_t all_len, all_cap; int32_t n;",
 		"func f(a, b int32) int32 { return a & b << 1 + a }":             "return (((a & b) << 1) + a);",

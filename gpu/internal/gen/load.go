@@ -9,6 +9,7 @@ import (
 	"go/token"
 	"go/types"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -127,4 +128,8 @@ func (s *source) noteComments(name *ast.Ident, groups ...*ast.CommentGroup) {
 
 func (s *source) isMarked(object types.Object, mark string) bool {
 	return slices.Contains(s.comments[object], mark)
+}
+
+func (s *source) isUsed(object types.Object) bool {
+	return slices.Contains(slices.Collect(maps.Values(s.info.Uses)), object)
 }

@@ -121,7 +121,9 @@ func (g *generator) literal(at token.Pos, value constant.Value, t types.Type) st
 
 func integerSuffix(basic *types.Basic, value constant.Value) (suffix string) {
 	if basic.Info()&types.IsUntyped != 0 {
-		if number, _ := constant.Int64Val(value); number >= math.MinInt32 && number <= math.MaxInt32 {
+		if number, fits := constant.Int64Val(value); !fits {
+			return "ULL"
+		} else if number >= math.MinInt32 && number <= math.MaxInt32 {
 			return ""
 		}
 		return "LL"

@@ -8,8 +8,8 @@ import (
 	"geotour/gpu"
 )
 
-// threadRows is the cells, one below the other, that a thread steps. It matches calibrate.cu.
-const threadRows = 2
+// threadRows is the cells, one below the other, that a thread steps.
+const threadRows = 2 //kernel:share
 
 // shape is a block's threads across, a power of two, and down.
 type shape struct{ across, down int }

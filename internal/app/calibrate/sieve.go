@@ -16,7 +16,7 @@ import (
 
 // A byte of the sieve stands for 30 numbers, and its bits for those that 2, 3 and 5 do not divide. A set
 // bit is a number crossed off. A turn of a prime p is p bytes, in which it has eight such multiples.
-const wheel = 30
+const wheel = 30 //kernel:share
 
 var spokes = [8]int{1, 7, 11, 13, 17, 19, 23, 29}
 
@@ -31,7 +31,7 @@ const (
 	leastSegment          = 12 * window
 )
 
-// These match calibrate.cu.
+//kernel:share
 const (
 	blockThreads, sieveThreads = 256, 512
 	cardSegment                = 32 << 10

@@ -10,9 +10,9 @@ import (
 	"geotour/internal/fault"
 )
 
-// The order of the sum: the points in runs, the runs in blocks, then the blocks. These match calibrate.cu.
+// The order of the sum: the points in runs, the runs in blocks, then the blocks.
 const (
-	runPoints   = 256
+	runPoints   = 256 //kernel:share
 	blockPoints = runPoints * blockThreads
 	batchBlocks = 2048
 )

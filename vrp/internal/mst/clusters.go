@@ -48,7 +48,7 @@ func top(above []int32, k int32) int32 {
 }
 
 // strongestPull bounds that on a cluster.
-const strongestPull = 2
+const strongestPull = 2 //kernel:share
 
 // Shift moves the penalties of each cluster together, by step times its moat times the pull on all its
 // nodes. Nodes that move alone would never make up for the gap round an island.
@@ -73,7 +73,7 @@ func (c Clusters) Shift(penalty []geo.Cost, pull []float64, step float64) {
 }
 
 // Pulls and shifts are added up as whole numbers of these parts, so that the order does not matter.
-const pullUnit, shiftUnit = 1 << 16, 1 << 8
+const pullUnit, shiftUnit = 1 << 16, 1 << 8 //kernel:share
 
 // Runs are Clusters in a form that a card can shift too. The nodes are ranked so that those of each cluster follow each
 // other.
@@ -85,6 +85,8 @@ type Runs struct {
 }
 
 // Run is a cluster's nodes, by their ranks from Lo up to Hi.
+//
+//kernel:share
 type Run struct {
 	Lo, Hi int32
 	Moat   float64

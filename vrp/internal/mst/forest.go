@@ -12,6 +12,9 @@ import (
 )
 
 // Edge is a leg between two nodes.
+//
+//kernel:share
+//kernel:aligned
 type Edge struct {
 	A, B int32
 	Leg  geo.Cost
@@ -40,7 +43,7 @@ type arc struct {
 type key = uint64
 
 const (
-	noKey     = math.MaxUint64
+	noKey     = math.MaxUint64 //kernel:share
 	arcGrain  = 4096
 	nodeGrain = 1024
 )

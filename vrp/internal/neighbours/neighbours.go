@@ -12,9 +12,9 @@ import (
 
 const (
 	// Most bounds the places asked for.
-	Most = 64
+	Most = 64 //kernel:share
 	// None fills up a list for which there are too few places.
-	None = -1
+	None = -1 //kernel:share
 
 	stage = "neighbours"
 )

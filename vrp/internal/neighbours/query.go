@@ -6,6 +6,7 @@ import (
 	"geotour/internal/kd"
 )
 
+//kernel:share
 const (
 	quadrants  = 4
 	everywhere = -1 // in place of a quadrant
@@ -115,7 +116,7 @@ func (q *query) meets(lo, hi *[3]float64) bool {
 }
 
 // rank orders the places round one. Of those equally far, the one whose number is closest to its own comes
-// first, so that a heap of equal places is linked throughout. Kernel twin: Rank.
+// first, so that a heap of equal places is linked throughout.
 type rank struct {
 	far float64
 	tie uint32
@@ -125,10 +126,14 @@ type rank struct {
 var last = rank{far: math.Inf(1), tie: math.MaxUint32}
 
 // tieOf orders the offsets between two numbers as 0, -1, 1, -2, 2 and so on.
+//
+//kernel:share
 func tieOf(offset int32) uint32 { return uint32(offset<<1 ^ offset>>31) }
 
+//kernel:share
 func (r rank) offset() int32 { return int32(r.tie>>1) ^ -int32(r.tie&1) }
 
+//kernel:share
 func (r rank) before(other rank) bool {
 	return r.far < other.far || r.far == other.far && r.tie < other.tie
 }

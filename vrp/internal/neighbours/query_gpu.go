@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	blockThreads    = 128
+	blockThreads    = 128 //kernel:share
 	entriesInLaunch = 1 << 16
 )
 

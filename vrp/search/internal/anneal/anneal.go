@@ -19,6 +19,7 @@ const (
 )
 
 const (
+	//kernel:share
 	proposalWarps = 4  // to a block of a kernel
 	seedWindow    = 64 // stops among which a proposal draws its seed
 	// The fixed point of a spacing, of a temperature and of a logarithm.
@@ -28,7 +29,7 @@ const (
 	sizeBits, largestSize, largestChange = 8, 254, 1 << 54
 )
 
-// Round is what all proposals of one round share. Kernel twin: Round.
+// Round is what all proposals of one round share.
 type Round struct {
 	Seed        uint64
 	Number      int64
@@ -84,7 +85,9 @@ func (r *Round) Grid() (blocks, threads int) {
 }
 
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are
-// spread over the stops, and each index creeps on from round to round. Kernel twin: Round::begin.
+// spread over the stops, and each index creeps on from round to round.
+//
+//kernel:share
 func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32) {
 	random = work.Stream(r.Seed, r.Number, index)
 	seed = int32((index*int64(stops)/r.Batch + r.Number/2 + int64(random.Below(seedWindow))) % int64(stops))
@@ -92,7 +95,9 @@ func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32)
 }
 
 // Threshold returns the most that a proposal may add: spacing × temperature × -log2 of a random share, in
-// integers. Spacing is in sixteenths of a step. Kernel twin: Round::threshold.
+// integers. Spacing is in sixteenths of a step.
+//
+//kernel:share
 func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 	zeros := bits.LeadingZeros32(random | 1)
 	log := int64(zeros+1)<<logBits - int64(random<<zeros>>(31-logBits)%(1<<logBits)) // straight between powers of two
@@ -102,7 +107,9 @@ func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 
 // Ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
 // by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
-// both directions, as favouring gains would cool the search. Kernel twin: Round::ticket.
+// both directions, as favouring gains would cool the search.
+//
+//kernel:share
 func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
 	size := min(min(max(change, -change), largestChange)<<sizeBits/spacing, largestSize) + 1
 	return (r.Number<<sizeBits+int64(size))*work.MaxBatch + int64(index)

@@ -113,7 +113,7 @@ func recount(t rapid.TB, m *model, p *plan) (cost geo.Cost) {
 				visited++
 			}
 		}
-		if got := p.slacks[route]; got.usedSince(&want) != (slack{}) {
+		if got := p.slacks[route]; got.usedSince(want) != (slack{}) {
 			t.Fatalf("route %d has the room %+v, want %+v", route, got, want)
 		}
 		cost += m.empty.length - want.length

@@ -3,7 +3,7 @@ package cvrp
 import "geotour/geo"
 
 // A proposal that would touch more is given up.
-const maxNodes, maxRoutes = 224, 12
+const maxNodes, maxRoutes = 224, 12 //kernel:share
 
 // draft is one thread's copy of the plan. A proposal edits it in place, and is then undone; what it touches is
 // marked and set aside for that. Kernel twin: Draft, which lays edits over the shared plan.
@@ -114,7 +114,7 @@ func (m *moves) record(d *draft, ticket int64) *move {
 	}
 	for k := range d.savedSlacks {
 		before := &d.savedSlacks[k]
-		used := d.slacks[before.route].usedSince(&before.slack)
+		used := d.slacks[before.route].usedSince(before.slack)
 		m.slacks = append(m.slacks, slackEdit{slack: used, route: before.route})
 	}
 	m.list = append(m.list, move{ticket: ticket, change: d.change, nodes: m.nodes[nodes:], slacks: m.slacks[slacks:]})

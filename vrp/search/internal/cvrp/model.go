@@ -12,6 +12,7 @@ import (
 	"geotour/vrp/internal/neighbours"
 )
 
+//kernel:share
 const (
 	// A stop's nearest listed stops are where strings are removed, and the first placed of them are where
 	// it may be put back.
@@ -48,6 +49,9 @@ type model struct {
 }
 
 // stopData is what a proposal needs of a stop.
+//
+//kernel:share
+//kernel:aligned
 type stopData struct {
 	demand    vrp.Load
 	out, back geo.Cost // from and to the depot

@@ -16,6 +16,9 @@ type plan struct {
 }
 
 // node is a stop or a route's depot.
+//
+//kernel:share
+//kernel:aligned
 type node struct {
 	prev, next, route int32
 	saved             int32 // 1 while a draft has set it aside

@@ -7,7 +7,7 @@ import (
 )
 
 // twoOptStarShare is the hundredths of the proposals that begin by exchanging tails.
-const twoOptStarShare = 30
+const twoOptStarShare = 30 //kernel:share
 
 // proposer makes proposals. Kernel twin: Proposer.
 type proposer struct {

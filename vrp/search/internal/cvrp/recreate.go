@@ -7,6 +7,7 @@ import (
 	"geotour/internal/integers"
 )
 
+//kernel:share
 const (
 	nearInsertions = 8
 	maxInsertions  = nearInsertions + maxRoutes + 2*maxStrings // 32, one for each lane of a warp

@@ -11,6 +11,8 @@ import (
 )
 
 // deviceMove is a move on the card; with no nodes, a proposal that was not accepted.
+//
+//kernel:share
 type deviceMove struct {
 	ticket                int64
 	change                geo.Cost
@@ -23,6 +25,8 @@ type deviceMove struct {
 }
 
 // totals are the plan's costs on the card.
+//
+//kernel:share
 type totals struct {
 	cost, best geo.Cost
 	seen       geo.Cost // the cost as the last round began, which best takes on once that plan is kept

@@ -100,7 +100,7 @@ func (h *hostRounds) claim(m *model, mv *move) {
 		raise(&h.nodeClaims[mv.nodes[k].at], mv.ticket)
 	}
 	for k := range mv.slacks {
-		if used := &mv.slacks[k]; m.grows(&used.slack) {
+		if used := &mv.slacks[k]; used.grows(m.limited) {
 			raise(&h.routeClaims[used.route], mv.ticket)
 		}
 	}
@@ -120,7 +120,7 @@ func (h *hostRounds) judge(m *model, mv *move) {
 		}
 	}
 	for k := range mv.slacks {
-		if used := &mv.slacks[k]; m.grows(&used.slack) && h.routeClaims[used.route].Load() != mv.ticket {
+		if used := &mv.slacks[k]; used.grows(m.limited) && h.routeClaims[used.route].Load() != mv.ticket {
 			return
 		}
 	}

@@ -3,6 +3,8 @@ package cvrp
 import "geotour/vrp"
 
 // Shares are in hundredths.
+//
+//kernel:share
 const (
 	maxRemoved = 32
 	maxStrings = 6

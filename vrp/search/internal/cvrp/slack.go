@@ -8,6 +8,8 @@ import (
 )
 
 // slack is what a route can still take. The limits are enforced here and nowhere else.
+//
+//kernel:private
 type slack struct {
 	load   vrp.Load
 	length geo.Cost
@@ -16,6 +18,8 @@ type slack struct {
 }
 
 // The marks of a slack.
+//
+//kernel:share
 const (
 	untouched int32 = iota
 	edited
@@ -33,13 +37,18 @@ func slacksOf(l vrp.Limits) (empty, limited slack) {
 }
 
 // refuses returns 1 if the route has no room for one more stop with that demand, else 0.
-func (r *slack) refuses(demand vrp.Load) uint32 {
+//
+//kernel:share
+func (r slack) refuses(demand vrp.Load) uint32 {
 	return uint32(uint64(int64(r.load-demand)|int64(r.stops-1)) >> 63)
 }
 
-func (r *slack) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >= 0 }
+//kernel:share
+func (r slack) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >= 0 }
 
 // add puts more on the route.
+//
+//kernel:share
 func (r *slack) add(load vrp.Load, length geo.Cost, stops int32) {
 	r.load -= load
 	r.length -= length
@@ -47,13 +56,17 @@ func (r *slack) add(load vrp.Load, length geo.Cost, stops int32) {
 }
 
 // usedSince returns what has been added to a route.
-func (r *slack) usedSince(before *slack) slack {
+//
+//kernel:share
+func (r slack) usedSince(before slack) slack {
 	return slack{load: before.load - r.load, length: before.length - r.length, stops: before.stops - r.stops}
 }
 
 // grows reports whether what is added to a route takes it closer to a limit.
-func (m *model) grows(used *slack) bool {
-	return used.load*m.limited.load > 0 || used.length*m.limited.length > 0 || used.stops*m.limited.stops > 0
+//
+//kernel:share
+func (r slack) grows(limited slack) bool {
+	return limited.load != 0 && r.load > 0 || limited.length != 0 && r.length > 0 || limited.stops != 0 && r.stops > 0
 }
 
 // overfilled reports whether a route would pass its load or its stops even after losing so many average stops.

@@ -5,6 +5,7 @@ import (
 	"geotour/vrp"
 )
 
+//kernel:share
 const (
 	starMoves  = 16            // of each of the seed's 8 nearest, with its part of the route on either side
 	maxCarried = maxNodes - 64 // which leaves nodes for the ruin

@@ -14,7 +14,7 @@ const (
 	// Steps shrink from the first to the last, as shares of the spacing.
 	firstStep, lastStep = 0.3, 0.003
 	// A node's pull is its subgradient, the degree less two, smoothed: it keeps the share momentum of the last.
-	momentum, freshPull = 0.7, 1 - 0.7
+	momentum, freshPull = 0.7, 1 - 0.7 //kernel:share
 	// ascentShare is the most that the ascent takes of the time to a deadline.
 	ascentShare = 0.25
 )

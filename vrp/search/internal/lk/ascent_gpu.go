@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// summedTogether is how many values a group adds up; it matches lk_ascent.cu.
-	summedTogether = 512
+	// summedTogether is how many values a group adds up.
+	summedTogether = 512 //kernel:share
 	// deviceBytesPerNode is what the ascent or the guide takes on the card, rounded up.
 	deviceBytesPerNode = 1000
 )

@@ -12,6 +12,9 @@ import (
 )
 
 // candidate is a leg from a known node.
+//
+//kernel:share
+//kernel:aligned
 type candidate struct {
 	node int32
 	leg  geo.Cost
@@ -115,6 +118,7 @@ const (
 	perQuadrant    = 2
 	nearestInTable = 10
 	bridgesInTable = 6
+	mostBridges    = max(4*perQuadrant, bridgesInTable) //kernel:share
 )
 
 // neighbourLists lists for each node the nearest others, and then its bridges: the nearest in each direction,

@@ -8,6 +8,7 @@ import (
 	"geotour/vrp/internal/neighbours"
 )
 
+//kernel:share
 const (
 	mostCandidates = 8
 	leastAlpha     = 6 // candidates of a node, beside its long bridges
@@ -76,6 +77,7 @@ func newGuide(run clock, g *graph, onDevice *deviceGraph, steps int) *guide {
 	return u
 }
 
+//kernel:share
 func chainPenalty(penalty geo.Cost) geo.Cost { return penalty * chainQuarters / 4 }
 
 // guideOnHost takes the ascent's steps and chooses the candidates of the places, unless the run stops.

@@ -5,6 +5,7 @@ import (
 	"geotour/internal/integers"
 )
 
+//kernel:share
 const (
 	// mostPieces bounds a draft, so that it fits into the memory that a card has for a warp.
 	mostPieces = 96
@@ -80,7 +81,7 @@ func (c *chainer) apply(ends []end) geo.Cost {
 }
 
 // mostCuts is the most legs that one move replaces.
-const mostCuts = 3
+const mostCuts = 3 //kernel:share
 
 // move is a step of a chain: 2-opt, or any 3-opt move, among them Or-opt, which moves a stretch elsewhere.
 type move struct {

@@ -16,10 +16,12 @@ type childBounds struct {
 	splicers int32
 }
 
+// The kernels have room for no more.
+const mostCycleLegs, mostSubtours = 900, 32 //kernel:share
+
 var (
-	quickBounds = childBounds{cycleLegs: 400, subtours: 16, splicers: 256}
-	// widestBounds is what the kernels have room for.
-	widestBounds = childBounds{cycleLegs: 900, subtours: 32, splicers: 512}
+	quickBounds  = childBounds{cycleLegs: 400, subtours: 16, splicers: 256}
+	widestBounds = childBounds{cycleLegs: mostCycleLegs, subtours: mostSubtours, splicers: 512}
 )
 
 // child is a tour with an AB-cycle applied. That leaves subtours, which are spliced, the smallest first: the edge

@@ -8,7 +8,7 @@ import (
 
 // entropyUnit is the steps of entropy that one tour gives up by trading a leg of its own for one that all the others
 // have.
-const entropyUnit = 1024
+const entropyUnit = 1024 //kernel:share
 
 // commonness returns, by the number of other tours that have a leg, the entropy that the population's legs lose if
 // one more tour takes it in place of a leg that none has.
@@ -85,16 +85,18 @@ type parents struct {
 }
 
 // coin returns 0 or 1 for a node.
-func (p *parents) coin(node int32) int32 {
+//
+//kernel:share
+func coin(salt uint32, node int32) int32 {
 	const odd = 0x9e3779b1
-	x := (uint32(node) ^ p.salt) * odd
+	x := (uint32(node) ^ salt) * odd
 	return int32((x ^ x>>15) * odd >> 31)
 }
 
 // leave returns the end by which a cycle leaves a node along one ring, having come in at an end of the other.
 func (p *parents) leave(along, other *ring, in end) end {
 	node, position := other.nodeAt(in), in.position()
-	out := endAt(along.position[node], in.side()^p.coin(node))
+	out := endAt(along.position[node], in.side()^coin(p.salt, node))
 	if other.links(position, along.nodeAt(along.facing(out))) {
 		return out ^ 1
 	}

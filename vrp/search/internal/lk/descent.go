@@ -7,6 +7,7 @@ import (
 	"geotour/internal/integers"
 )
 
+//kernel:share
 const (
 	// wordNodes is how many nodes share a word of a waiting set.
 	wordNodes = 32

@@ -11,7 +11,7 @@ import (
 
 const (
 	// bond is the cost between the two nodes of one place. No gain outweighs removing it.
-	bond geo.Cost = -1 << 58
+	bond geo.Cost = -1 << 58 //kernel:share
 	// mostMeasured is the most places on the Earth whose true costs are put into a table.
 	mostMeasured = 600
 	// A tour shorter than coarseLength is counted in finer steps, so that penalties can be less than one of its own.

@@ -14,7 +14,9 @@ const (
 	cellsInUpload = 1 << 21
 )
 
-// The traits of a graph; they match lk_graph.cuh.
+// The traits of a graph.
+//
+//kernel:share
 const (
 	hasTable = 1 << iota
 	isDirected

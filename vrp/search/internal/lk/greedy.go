@@ -16,7 +16,7 @@ const (
 	// A pass that links fewer than one in so many ends is the last. In a table, all may have the same nearest ones.
 	endsPerLink = 32
 
-	noNode = -1
+	noNode = -1 //kernel:share
 )
 
 // fragments are paths that grow into one tour.

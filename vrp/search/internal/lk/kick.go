@@ -7,6 +7,7 @@ import (
 	"geotour/vrp/internal/work"
 )
 
+//kernel:share
 const (
 	// The cuts of a double bridge lie a walk apart, of the longest length or of some halvings of it.
 	longestWalk, mostHalvings = 100, 3

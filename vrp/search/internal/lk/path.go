@@ -12,7 +12,8 @@ import (
 // tree would else be a star round it.
 
 const (
-	endsPerPrice = 8  // candidates of the dummy, for each free end and price
+	endsPerPrice = 8 // candidates of the dummy, for each free end and price
+	//kernel:share
 	kicksPerMove = 16 // one in so many moves a free end
 )
 

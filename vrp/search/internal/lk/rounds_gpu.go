@@ -17,8 +17,8 @@ const (
 	mergeGroups = 8192
 	// widePasses decide nearly all offers. One group for each member then decides the rest.
 	widePasses = 3
-	// cellsInGroup is how many positions a group of lk_write moves; it matches WORDS_TOGETHER.
-	cellsInGroup = 8 * wordNodes
+	// A group of lk_write moves the positions of so many words.
+	wordsTogether = 8 //kernel:share
 
 	// cutsPerNode bounds the cuts of a member's children: their cycles share no leg, and each leg may bring a splice.
 	cutsPerNode = 3
@@ -29,6 +29,8 @@ const (
 )
 
 // deviceMember is a member's state during a round.
+//
+//kernel:share
 type deviceMember struct {
 	gain                geo.Cost
 	side                int32 // which of its two rings is the tour
@@ -38,6 +40,8 @@ type deviceMember struct {
 }
 
 // offer is a proposal on the card that changes something.
+//
+//kernel:share
 type offer struct {
 	gain         geo.Cost
 	slot         int32
@@ -47,12 +51,17 @@ type offer struct {
 }
 
 // offeredCut removes the leg after a position.
+//
+//kernel:share
 type offeredCut struct {
 	position int32
 	mates    [2]int32 // the ends that are joined to the end below it, and to the one above
 }
 
 // stretch tells what a merge on the card makes of the positions after a cut: their turns are base + (position ^ flip).
+//
+//kernel:share
+//kernel:aligned
 type stretch struct {
 	base, flip int32
 	outer      int32 // the cut after which the piece round the offer begins, or noNode
@@ -218,5 +227,5 @@ func (c *deviceRounds) merge(r *round) {
 	perMember("lk_decide", 1)
 	c.marks.Clear()
 	perMember("lk_lay_out", groups, c.stretches, c.marks, r.kind == descents)
-	perMember("lk_write", integers.CeilDiv(c.nodes, cellsInGroup), c.stretches, c.marks)
+	perMember("lk_write", integers.CeilDiv(c.nodes, wordsTogether*wordNodes), c.stretches, c.marks)
 }
