@@ -277,6 +277,12 @@ int32_t geotour_cancel(geotour_job job);
  *   progress    one row, also while running: fraction n, stage t, backend t, cost n (of the best plan
  *               so far, an estimate on the Earth; NaN while there is none)
  *
+ * The tables tour_routes, tour_stops, fleet_routes, fleet_stops and fleet_unserved are a plan as the layers of a GIS,
+ * with the fields that docs/qgis.md lists. Their integers are read as numbers, as they may be absent. A table of
+ * stops also has $row, $x and $y, and one of routes has the rows of "routes". Their fields are listed, in order, by
+ *
+ *   fields      table t, name t, type t ("integer", "number", "text", or "date-time", which is read as text)
+ *
  * After "compare", "mcpu/routes" and the like are one back end's tables, and plain names the first's. Also:
  *
  *   runs        summary's columns for each back end that ran, and speed_up n (over the first)
@@ -326,6 +332,10 @@ int32_t geotour_get_integers(geotour_job job, const char *table, const char *col
                              int64_t capacity);
 int32_t geotour_get_numbers(geotour_job job, const char *table, const char *column, double *values,
                             int64_t capacity);
+
+/* Copies a whole column of text, with a zero byte after each cell. *length counts all of those. */
+int32_t geotour_get_texts(geotour_job job, const char *table, const char *column, char *texts, int64_t size,
+                          int64_t *length);
 
 /* Copy one cell. */
 int32_t geotour_get_text(geotour_job job, const char *table, const char *column, int64_t row, char *text,

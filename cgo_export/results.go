@@ -65,6 +65,19 @@ func geotour_get_text(
 	})
 }
 
+//export geotour_get_texts
+func geotour_get_texts(
+	handle C.geotour_job, table, column *C.const_char, texts *C.char, size C.int64_t, length *C.int64_t,
+) C.int32_t {
+	return onTable(handle, table, func(t *job.Table) error {
+		value, err := t.Texts(C.GoString(column))
+		if err != nil {
+			return err
+		}
+		return putBytes(value, "", texts, size, length)
+	})
+}
+
 //export geotour_get_bytes
 func geotour_get_bytes(
 	handle C.geotour_job, table, column *C.const_char, row C.int64_t, bytes *C.uint8_t, size C.int64_t,

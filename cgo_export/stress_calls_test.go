@@ -119,6 +119,7 @@ func goodCalls(t *testing.T) []goodCall {
 		{geotour_get_integers, solved, []any{"stops", "row", out(40), room(5)}},
 		{geotour_get_numbers, solved, []any{"stops", "leg", out(40), room(5)}},
 		{geotour_get_text, solved, []any{"summary", "metric", 0, out(6), room(6), value}},
+		{geotour_get_texts, solved, []any{"summary", "metric", out(6), room(6), value}},
 		{geotour_get_bytes, solved, []any{"routes", "line", 0, out(lineSize), room(lineSize), value}},
 		{geotour_get_document, solved, []any{"json", out(9999), unlimited(9999), value}},
 	}

@@ -46,6 +46,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "get_integers": (*_NAMED, c_void_p, c_int64),
     "get_numbers": (*_NAMED, c_void_p, c_int64),
     "get_text": (*_NAMED, c_int64, *_BUFFER),
+    "get_texts": (*_NAMED, *_BUFFER),
     "get_bytes": (*_NAMED, c_int64, *_BUFFER),
     "get_document": (c_int64, c_char_p, *_BUFFER),
 }
@@ -257,7 +258,7 @@ class Job:
 
     def texts(self, table: str, column: str) -> list[str]:
         """Return a column of text."""
-        return [self.text(table, column, row) for row in range(self.count(table))]
+        return self._fetch("get_texts", _encode(table), _encode(column)).decode().split("\0")[:-1]
 
     def text(self, table: str, column: str, row: int = 0) -> str:
         """Return one cell of text."""

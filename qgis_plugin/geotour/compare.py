@@ -13,7 +13,7 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
 )
 
-from . import columns, options, styling, summary, writing
+from . import options, styling, summary, writing
 from .binding import Job
 from .call import Call
 from .loading import Group
@@ -68,8 +68,8 @@ and the log says why.</p>
         outputs, backends = writing.write_report(call, "OUTPUT_HTML", job), job.texts("runs", "backend")
         for backend in backends:
             prefix = f"{backend}/"
-            outputs |= writing.write_routes(call, _output(backend), job, stops, columns.of_routes(job, prefix), prefix)
-        outputs |= writing.write_stops(call, "OUTPUT_STOPS", job, stops, columns.of_stops(job))
+            outputs |= writing.write_routes(call, _output(backend), job, stops, "tour_routes", prefix)
+        outputs |= writing.write_stops(call, "OUTPUT_STOPS", job, stops, "tour_stops")
         style = styling.ComparisonStyle(job)
         group.add(outputs, "Stops and depot" if job.count("depots") else "Stops", OUTPUT_STOPS=style.stops)
         for rank, backend in enumerate(backends):

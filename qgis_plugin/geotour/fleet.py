@@ -13,7 +13,7 @@ from qgis.core import (
     QgsProcessingParameterField,
 )
 
-from . import columns, ends, options, reading, styling, writing
+from . import ends, options, reading, styling, writing
 from .binding import Job
 from .call import Call
 from .loading import Group
@@ -86,9 +86,9 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
 
     def write(self, call: Call, job: Job, stops: Stops, group: Group) -> dict[str, Any]:
         outputs = {
-            **writing.write_routes(call, "OUTPUT", job, stops, columns.of_fleet_routes(job)),
-            **writing.write_stops(call, "OUTPUT_STOPS", job, stops, columns.of_fleet_stops(job)),
-            **writing.write_unserved(call, "OUTPUT_UNSERVED", job, stops),
+            **writing.write_routes(call, "OUTPUT", job, stops, "fleet_routes"),
+            **writing.write_stops(call, "OUTPUT_STOPS", job, stops, "fleet_stops"),
+            **writing.write_stops(call, "OUTPUT_UNSERVED", job, stops, "fleet_unserved"),
         }
         style = styling.PlanStyle(job)
         group.add(outputs, OUTPUT_UNSERVED=styling.unserved, OUTPUT_STOPS=style.stops, OUTPUT=style.routes)

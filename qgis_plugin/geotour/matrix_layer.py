@@ -30,6 +30,7 @@ from qgis.core import (
 from . import reading, sinks
 from .binding import Job
 from .call import Call
+from .columns import numbers
 from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
 from .sinks import Row
 
@@ -177,16 +178,12 @@ def _long_values(job: Job) -> dict[str, str]:
     return {"Minutes" if job.text("summary", "unit") == "min" else "Distance": "distance"}
 
 
-def _values(job: Job, table: str, column: str) -> list[float | None]:
-    return [None if math.isnan(value) else value for value in job.numbers(table, column)]
-
-
 def _wide_rows(job: Job, form: str, origins: Side) -> Callable[[int, int], Iterator[Row]]:
     def rows(first: int, last: int) -> Iterator[Row]:
         if form == "summary":
-            lines = list(zip(*(_values(job, "statistics", name.lower()) for name in _STATISTICS)))
+            lines = list(zip(*(numbers(job, "statistics", name.lower()) for name in _STATISTICS)))
         else:
-            cells = _values(job, "pairs", "distance")
+            cells = numbers(job, "pairs", "distance")
             width = len(cells) // (last - first)
             lines = [tuple(cells[at : at + width]) for at in range(0, len(cells), width)]
         for origin, line in enumerate(lines, first):
@@ -203,7 +200,7 @@ def _long_rows(call: Call, job: Job, origins: Side, targets: Side, shape: Any) -
 
     def rows(*_: int) -> Iterator[Row]:
         pairs = job.integers("pairs", "origin_row"), job.integers("pairs", "target_row")
-        columns = (_values(job, "pairs", column) for column in _long_values(job).values())
+        columns = (numbers(job, "pairs", column) for column in _long_values(job).values())
         for origin, target, values in zip(*pairs, zip(*columns)):
             start, end, both = starts[origin], ends[target], QgsGeometry()
             both.fromWkb(heads[bool(start) + bool(end)] + start + end)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import columns, options, writing
+from . import options, writing
 from .binding import Job
 from .call import Call
 from .loading import Group
@@ -39,8 +39,8 @@ costs, a time limit for a longer search, and a lower bound for a tour of any siz
 
     def write(self, call: Call, job: Job, stops: Stops, group: Group) -> dict[str, Any]:
         outputs = {
-            **writing.write_routes(call, "OUTPUT", job, stops, columns.of_routes(job)),
-            **writing.write_stops(call, "OUTPUT_STOPS", job, stops, columns.of_stops(job)),
+            **writing.write_routes(call, "OUTPUT", job, stops, "tour_routes"),
+            **writing.write_stops(call, "OUTPUT_STOPS", job, stops, "tour_stops"),
         }
         style = PlanStyle(job)
         group.add(outputs, OUTPUT_STOPS=style.stops, OUTPUT=style.routes)

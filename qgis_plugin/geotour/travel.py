@@ -150,11 +150,6 @@ def _read_shapes(
         job.set_texts(layer, wanted[index], values)
 
 
-def uses(job: Job, option: str) -> bool:
-    """Tell whether avoid, leg-range or roads has shaped a result's legs."""
-    return option in job.text("summary", "travel").split(",")
-
-
 def log_snaps(call: Call, job: Job, unit: str) -> None:
     """Say how far the places lie from their roads at most."""
     distances, on_road = job.numbers("snaps", "distance"), job.integers("snaps", "on_road")

@@ -198,3 +198,8 @@ def test_a_forked_child_gets_an_error(library):
         finally:
             os._exit(1)
     assert os.waitpid(child, 0)[1] == 0
+
+
+def test_the_library_says_which_column_has_the_ids(library):
+    assert library.id_column(["name", "Stop ID", "fid"]) == "Stop ID"
+    assert library.id_column(["kg"]) == library.id_column([]) == ""

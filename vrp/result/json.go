@@ -2,148 +2,118 @@ package result
 
 import (
 	"encoding/json"
-	"slices"
+	"math"
+	"strconv"
 
 	"geotour/internal/stored"
-	"geotour/vrp/input"
 )
-
-type routeJSON struct {
-	Vehicle    int       `json:"vehicle"`
-	Name       string    `json:"name,omitempty"`
-	Depot      *string   `json:"depot"`
-	End        *string   `json:"end"`
-	Stops      []string  `json:"stops"`
-	Length     float64   `json:"length"`
-	Cost       float64   `json:"cost"`
-	Load       float64   `json:"load"`
-	Loads      []float64 `json:"loads,omitempty"`
-	TravelTime *float64  `json:"travel_time,omitempty"`
-	*routeTimes
-	*pathJSON
-	Visits []visitJSON `json:"visits,omitempty"`
-}
-
-type routeTimes struct {
-	Duration      float64 `json:"duration"`
-	Departure     float64 `json:"departure"`
-	Return        float64 `json:"return"`
-	DepartureTime string  `json:"departure_time"`
-	ReturnTime    string  `json:"return_time"`
-}
-
-type visitJSON struct {
-	ID       string    `json:"id"`
-	Leg      float64   `json:"leg"`
-	Distance float64   `json:"distance"`
-	Load     float64   `json:"load"`
-	Loads    []float64 `json:"loads,omitempty"`
-	*visitTimes
-}
-
-type visitTimes struct {
-	Arrival       float64 `json:"arrival"`
-	Wait          float64 `json:"wait"`
-	Departure     float64 `json:"departure"`
-	ArrivalTime   string  `json:"arrival_time"`
-	DepartureTime string  `json:"departure_time"`
-}
-
-type clockJSON struct {
-	Style  TimeStyle `json:"style"`
-	Origin string    `json:"origin"`
-}
 
 // MarshalJSON implements json.Marshaler.
 func (r *Result) MarshalJSON() ([]byte, error) {
-	type fields Result
-	out := struct {
+	type (
+		fields Result
+		clock  struct {
+			Style  TimeStyle `json:"style"`
+			Origin string    `json:"origin"`
+		}
+	)
+	head := struct {
 		Format int `json:"plan_format"`
 		*fields
-		Metric   string      `json:"metric"`
-		Clock    *clockJSON  `json:"clock"`
-		Routes   []routeJSON `json:"routes"`
-		Unserved []LeftOut   `json:"unserved"`
-	}{
-		Format: stored.PlanFormat, fields: (*fields)(r), Metric: r.Measure(),
-		Routes: make([]routeJSON, len(r.Routes)), Unserved: make([]LeftOut, len(r.Unserved)),
-	}
+		Metric string `json:"metric"`
+		Clock  *clock `json:"clock"`
+	}{Format: stored.PlanFormat, fields: (*fields)(r), Metric: r.Measure()}
 	if r.Clock != nil {
-		out.Clock = &clockJSON{Style: r.Clock.Style, Origin: r.Clock.Format(0)}
+		head.Clock = &clock{Style: r.Clock.Style, Origin: r.Clock.Format(0)}
 	}
-	for k, route := range r.Routes {
-		out.Routes[k] = r.routeJSON(route)
+	text, err := json.Marshal(head)
+	if err != nil {
+		return nil, err
 	}
-	for k, left := range r.Unserved {
-		out.Unserved[k] = LeftOut{ID: r.Input.ID(left.Row), Reason: left.Reason}
+	routes, visits := r.RouteTable(JSON), r.StopTable(JSON)
+	if r.Detailed {
+		routes.Columns = append(routes.Columns, Column{Name: "visits", JSON: func(e *Entry) any {
+			visits.Rows = r.entriesOf(e.Route, r.Visits)
+			return visits
+		}})
 	}
-	return json.Marshal(out)
+	text = routes.AppendList(append(text[:len(text)-len("}")], `,"routes":`...))
+	text = r.UnservedTable(JSON).AppendList(append(text, `,"unserved":`...))
+	return append(text, '}'), nil
 }
 
-func (r *Result) idOrNil(row int) *string {
-	if row == input.NoRow {
-		return nil
+// AppendList appends all rows as a JSON list of objects.
+func (t *Table) AppendList(text []byte) []byte {
+	text = append(text, '[')
+	for e := range t.Rows {
+		text = t.AppendObject(withComma(text), e)
 	}
-	return new(r.Input.ID(row))
+	return append(text, ']')
 }
 
-func (r *Result) routeJSON(route Route) routeJSON {
-	out := routeJSON{
-		Vehicle: route.Vehicle, Name: route.Name, Depot: r.idOrNil(route.Depot), End: r.idOrNil(route.End),
-		Stops: make([]string, len(route.Stops)), Length: route.Length, Cost: route.Cost, Load: route.Load,
-		pathJSON: r.pathJSON(route),
-	}
-	for k, row := range route.Stops {
-		out.Stops[k] = r.Input.ID(row)
-	}
-	if r.TravelTime != nil {
-		out.TravelTime = &route.TravelTime
-	}
-	if !r.Detailed {
-		return out
-	}
-	out.Loads = route.Loads
-	if r.Clock != nil {
-		out.routeTimes = &routeTimes{
-			Duration: route.Duration, Departure: route.Departure, Return: route.Return,
-			DepartureTime: r.Clock.Format(route.Departure), ReturnTime: r.Clock.Format(route.Return),
+// AppendObject appends a row as a JSON object, without its blank cells.
+func (t *Table) AppendObject(text []byte, e *Entry) []byte {
+	text = append(text, '{')
+	for k := range t.Columns {
+		c, before := &t.Columns[k], len(text)
+		text = append(appendString(withComma(text), c.Name), ':')
+		start := len(text)
+		if text = t.appendCell(text, c, e); len(text) == start {
+			text = text[:before]
 		}
 	}
-	for v := range r.Visits(route) {
-		visit := visitJSON{ID: r.Input.ID(v.Row), Leg: v.Leg, Distance: v.Distance, Load: v.Load}
-		visit.Loads = slices.Clone(v.Loads)
-		if r.Clock != nil {
-			visit.visitTimes = &visitTimes{
-				Arrival: v.Arrival, Wait: v.Wait, Departure: v.Departure,
-				ArrivalTime: r.Clock.Format(v.Arrival), DepartureTime: r.Clock.Format(v.Departure),
-			}
-		}
-		out.Visits = append(out.Visits, visit)
-	}
-	return out
+	return append(text, '}')
 }
 
-// pathJSON is a route landing by landing. Legs lie between its ids, and Landings are the positions of those that
-// only serve to refuel.
-type pathJSON struct {
-	Path     []string  `json:"path"`
-	Legs     []float64 `json:"legs"`
-	Landings []int     `json:"landings"`
+// appendCell appends nothing for a blank.
+func (t *Table) appendCell(text []byte, c *Column, e *Entry) []byte {
+	switch {
+	case c.JSON != nil:
+		return appendValue(text, c.JSON(e))
+	case c.Text != nil:
+		if cell := c.Text(e); cell != "" {
+			return appendString(text, cell)
+		}
+		return text
+	case t.output != JSON:
+		return append(text, c.Spell(e)...)
+	}
+	const leastPlain, mostPlain = 1e-6, 1e21 // between which encoding/json writes no exponent
+	switch number := c.Number(e); {
+	case math.IsNaN(number):
+		return text
+	case number == 0 || number >= leastPlain && number < mostPlain:
+		return strconv.AppendFloat(text, number, 'f', -1, 64)
+	default:
+		return appendValue(text, number)
+	}
 }
 
-func (r *Result) pathJSON(route Route) *pathJSON {
-	if r.Fields == nil {
-		return nil
-	}
-	out := &pathJSON{Legs: []float64{}, Landings: []int{}}
-	for v := range r.Path(route) {
-		if v.IsLanding {
-			out.Landings = append(out.Landings, len(out.Path))
+// appendString leaves to encoding/json only a text that may need escapes, as it takes several times as long.
+func appendString(text []byte, value string) []byte {
+	for _, c := range []byte(value) {
+		if c < ' ' || c > '~' || c == '"' || c == '\\' || c == '<' || c == '>' || c == '&' {
+			spelled, _ := json.Marshal(value) // no text fails
+			return append(text, spelled...)
 		}
-		if out.Path != nil {
-			out.Legs = append(out.Legs, v.Leg)
-		}
-		out.Path = append(out.Path, r.Source(v).ID(v.Row))
 	}
-	return out
+	return append(append(append(text, '"'), value...), '"')
+}
+
+func appendValue(text []byte, value any) []byte {
+	switch value := value.(type) {
+	case *Table:
+		return value.AppendList(text)
+	case string:
+		return appendString(text, value)
+	}
+	spelled, _ := json.Marshal(value) // a checked plan has finite numbers
+	return append(text, spelled...)
+}
+
+func withComma(text []byte) []byte {
+	if last := text[len(text)-1]; last == '[' || last == '{' {
+		return text
+	}
+	return append(text, ',')
 }

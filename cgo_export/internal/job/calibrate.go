@@ -20,37 +20,23 @@ func runCalibrate(ctx context.Context, p *problem, progress func(backend.Progres
 	if err != nil {
 		return nil, err
 	}
-	o := newOutcome(r)
-	o.addDocument("html", func(w io.Writer) error { return report.WriteCalibration(w, r) })
 	var findings []string
 	for _, x := range r.Crossovers {
 		for _, sentence := range report.Wins(x) {
 			findings = append(findings, x.Job+": "+sentence)
 		}
 	}
-	o.tables = map[string]func() *Table{
-		"workloads": lazy(workloadsTable, r.Workloads),
-		"findings":  lazy(warningsTable, findings),
-		"warnings":  lazy(warningsTable, r.Warnings),
-	}
+	o := newOutcome(r, tables{
+		"workloads": workloadsTable(r.Workloads),
+		"findings":  textTable("text", findings),
+		"warnings":  textTable("text", r.Warnings),
+	})
+	o.addDocument("html", func(w io.Writer) error { return report.WriteCalibration(w, r) })
 	return o, nil
 }
 
 func workloadsTable(rows []calibrate.Row) *Table {
-	return &Table{
-		Rows:     len(rows),
-		integers: integers{"ok": func(k int) int { return oneIf(rows[k].OK) }},
-		numbers: numbers{
-			"value":    func(k int) float64 { return rows[k].Value },
-			"seconds":  func(k int) float64 { return rows[k].Seconds },
-			"speed_up": func(k int) float64 { return rows[k].SpeedUp },
-		},
-		texts: words{
-			"name":      func(k int) string { return rows[k].Name },
-			"backend":   func(k int) string { return string(rows[k].Backend) },
-			"precision": func(k int) string { return rows[k].Precision },
-		},
-	}
+	return tableOf(rows, "name backend precision value seconds speed_up ok", nil)
 }
 
 // Workload runs one that takes a core about so many seconds, on the back end that the flags name. Left to

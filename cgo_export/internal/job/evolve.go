@@ -50,45 +50,13 @@ func runEvolve(ctx context.Context, p *problem, progress func(backend.Progress))
 	if err != nil {
 		return nil, err
 	}
-	seconds := time.Since(began).Seconds()
-	return &outcome{cost: &r.Cost, tables: map[string]func() *Table{
-		"summary":     lazy(func(r *brkga.Result) *Table { return evolutionTable(r, seconds) }, r),
-		"keys":        lazy(keysTable, r.Keys),
-		"generations": lazy(generationsTable, r.History),
-		"warnings":    lazy(warningsTable, r.Warnings),
+	return &outcome{cost: &r.Cost, tables: tables{
+		"summary": oneRow(r, "cost found_in stop backend threads cards", columns{
+			"iterations": r.Generations, "cancelled": r.Stop == brkga.ByCancel, "seconds": time.Since(began).Seconds(),
+		}),
+		"keys": tableOf(r.Keys, "", columns{"key": func(k int) float64 { return float64(r.Keys[k]) }}),
+		"generations": tableOf(r.History, "generation best median worst",
+			columns{"population": func(k int) int { return r.History[k].Population + 1 }}),
+		"warnings": textTable("text", r.Warnings),
 	}}, nil
-}
-
-func evolutionTable(r *brkga.Result, seconds float64) *Table {
-	return &Table{
-		Rows: 1,
-		integers: integers{
-			"iterations": func(int) int { return int(r.Generations) },
-			"found_in":   func(int) int { return int(r.FoundIn) },
-			"cancelled":  func(int) int { return oneIf(r.Stop == brkga.ByCancel) },
-			"threads":    func(int) int { return r.Threads },
-			"cards":      func(int) int { return r.Cards },
-		},
-		numbers: numbers{"cost": func(int) float64 { return r.Cost }, "seconds": func(int) float64 { return seconds }},
-		texts:   words{"stop": func(int) string { return string(r.Stop) }, "backend": func(int) string { return string(r.Backend) }},
-	}
-}
-
-func keysTable(keys []float32) *Table {
-	return &Table{Rows: len(keys), numbers: numbers{"key": func(k int) float64 { return float64(keys[k]) }}}
-}
-
-func generationsTable(rows []brkga.Statistics) *Table {
-	return &Table{
-		Rows: len(rows),
-		integers: integers{
-			"generation": func(k int) int { return int(rows[k].Generation) },
-			"population": func(k int) int { return rows[k].Population + 1 },
-		},
-		numbers: numbers{
-			"best":   func(k int) float64 { return rows[k].Best },
-			"median": func(k int) float64 { return rows[k].Median },
-			"worst":  func(k int) float64 { return rows[k].Worst },
-		},
-	}
 }

@@ -190,7 +190,7 @@ func (p *problem) readInitial(ctx context.Context) (err error) {
 
 func size(c solve.Column) int { return max(len(c.Text), len(c.Numbers)) }
 
-func texts(c *solve.Column) []string {
+func textsOf(c *solve.Column) []string {
 	if c.Text != nil {
 		return c.Text
 	}

@@ -223,13 +223,16 @@ func (j *Job) Table(name string) (*Table, error) {
 		return nil, err
 	}
 	if name == "progress" {
-		return progressTable(r.progress.Load()), nil
+		return progressTable(*r.progress.Load()), nil
 	}
 	o, err := r.result()
 	if err != nil {
 		return nil, err
 	}
-	return o.table(name)
+	if o.tables[name] == nil {
+		return nil, BadCall("this result has no table %q; it has %s", name, names(o.tables))
+	}
+	return o.tables[name], nil
 }
 
 // Document returns the whole result in a format.
@@ -242,7 +245,10 @@ func (j *Job) Document(format string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return o.document(format)
+	if o.documents[format] == nil {
+		return "", BadCall("this result has no format %q; it has %s", format, names(o.documents))
+	}
+	return o.documents[format]()
 }
 
 func (r *run) result() (*outcome, error) {

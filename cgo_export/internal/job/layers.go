@@ -135,7 +135,7 @@ func name(in *solve.Input, rows int, idField string) error {
 		idField = usualID(in)
 	}
 	if ids := in.Column(idField); ids != nil {
-		in.IDs = texts(ids)
+		in.IDs = textsOf(ids)
 		if !strings.HasPrefix(ids.Name, "$") {
 			in.Taken = []input.ColumnUse{{Table: "stops", Column: ids.Name, Role: "id"}}
 		}

@@ -19,7 +19,7 @@ import (
 type matrixJob struct {
 	*solve.Matrix
 	problem *problem
-	size    func() *Table
+	size    func() format.MatrixSize
 	inUse   sync.Mutex // any thread may ask for the size, and a Matrix takes one call at a time
 }
 
@@ -29,7 +29,7 @@ func runMatrix(ctx context.Context, p *problem, progress func(backend.Progress))
 		return nil, err
 	}
 	m := &matrixJob{Matrix: checked, problem: p}
-	m.size = sync.OnceValue(m.sizeTable)
+	m.size = sync.OnceValue(m.estimateSize)
 	run, err := m.Each(ctx, solve.Rows{}, progress) // no rows, but the places are made ready and the back end is tried
 	return m.outcome(run, err)
 }
@@ -66,16 +66,21 @@ func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
 		return nil, err
 	}
 	run.Rows, run.Warnings = m.Origins.Len(), m.problem.withWarnings(run.Warnings)
-	o := newOutcome(run)
+	o := newOutcome(run, tables{
+		"summary": oneRow(run, "threads unit metric backend", columns{
+			"origins": run.Rows, "targets": run.Columns, "seconds": run.Seconds.Solve,
+			"has_minutes": m.HasMinutes(), "precision": m.Options.Precision, "travel": strings.Join(run.Travel, ","),
+		}),
+		"size": oneRow(m, "", columns{
+			"pairs":     func(int) float64 { return m.size().Pairs },
+			"csv_bytes": func(int) float64 { return m.size().Bytes },
+		}),
+		"snaps":       snapsTable(run.Snaps),
+		"unreachable": tableOf(run.Unreachable, "row id is_target reason", nil),
+		"stages":      tableOf(run.Stages, "name backend seconds", nil),
+		"warnings":    textTable("text", run.Warnings),
+	})
 	o.matrix, o.files[""] = m, m.writer
-	o.tables = map[string]func() *Table{
-		"summary":     sync.OnceValue(func() *Table { return matrixSummaryTable(run, m.Matrix) }),
-		"snaps":       lazy(snapsTable, run.Snaps),
-		"unreachable": lazy(unreachableTable, run.Unreachable),
-		"size":        m.size,
-		"stages":      lazy(stagesTable, run.Stages),
-		"warnings":    lazy(warningsTable, run.Warnings),
-	}
 	return o, nil
 }
 
@@ -131,35 +136,12 @@ func StartFill[T matrix.Number](j *Job, block matrix.Block, out []T) error {
 	})
 }
 
-func matrixSummaryTable(run *solve.MatrixRun, m *solve.Matrix) *Table {
-	return &Table{
-		Rows: 1,
-		integers: integers{
-			"origins":     func(int) int { return run.Rows },
-			"targets":     func(int) int { return run.Columns },
-			"has_minutes": func(int) int { return oneIf(m.HasMinutes()) },
-			"threads":     func(int) int { return run.Threads },
-		},
-		numbers: numbers{"seconds": func(int) float64 { return run.Seconds.Solve }},
-		texts: words{
-			"unit":      func(int) string { return string(run.Unit) },
-			"metric":    func(int) string { return run.Metric },
-			"precision": func(int) string { return string(m.Options.Precision) },
-			"travel":    func(int) string { return strings.Join(run.Travel, ",") },
-			"backend":   func(int) string { return string(run.Backend) },
-		},
-	}
-}
-
-func (m *matrixJob) sizeTable() *Table {
+func (m *matrixJob) estimateSize() format.MatrixSize {
 	m.inUse.Lock()
 	defer m.inUse.Unlock()
 	size, err := format.CSVSize(context.Background(), m.Matrix)
 	if err != nil {
 		size.Pairs, size.Bytes = math.NaN(), math.NaN()
 	}
-	return &Table{Rows: 1, numbers: numbers{
-		"pairs":     func(int) float64 { return size.Pairs },
-		"csv_bytes": func(int) float64 { return size.Bytes },
-	}}
+	return size
 }

@@ -44,7 +44,7 @@ func (j *Job) StartRows(first, n int) error {
 			}
 			o, err := m.outcome(m.Each(ctx, solve.Rows{First: first, Count: n, Stage: name, Visit: visit}, progress))
 			if err == nil {
-				o.tables[name] = lazy(table, g)
+				o.tables[name] = table(g)
 			}
 			return o, err
 		}, nil
@@ -73,7 +73,7 @@ func (g *gathered) addPairs(batch []matrix.Row, _ geo.Loop) error {
 			cells = slices.All(row.Distances)
 		}
 		for target, distance := range cells {
-			g.pairs = append(g.pairs, pair{int32(row.Origin), int32(target), distance})
+			g.pairs = append(g.pairs, pair{origin: int32(row.Origin), target: int32(target), distance: distance})
 		}
 		row.Distances = row.Minutes
 		for _, minutes := range row.Pairs() {
@@ -94,33 +94,22 @@ func (g *gathered) addStatistics(batch []matrix.Row, loop geo.Loop) error {
 }
 
 func pairsTable(g *gathered) *Table {
-	return &Table{
-		Rows: len(g.pairs),
-		integers: integers{
-			"origin_row": func(k int) int { return int(g.pairs[k].origin) },
-			"target_row": func(k int) int { return int(g.pairs[k].target) },
+	return tableOf(g.pairs, "", columns{
+		"origin_row": func(k int) int { return int(g.pairs[k].origin) },
+		"target_row": func(k int) int { return int(g.pairs[k].target) },
+		"distance":   func(k int) float64 { return g.pairs[k].distance },
+		"minutes": func(k int) float64 {
+			if g.minutes == nil {
+				return math.NaN()
+			}
+			return g.minutes[k]
 		},
-		numbers: numbers{
-			"distance": func(k int) float64 { return g.pairs[k].distance },
-			"minutes": func(k int) float64 {
-				if g.minutes == nil {
-					return math.NaN()
-				}
-				return g.minutes[k]
-			},
-		},
-	}
+	})
 }
 
 func statisticsTable(g *gathered) *Table {
-	return &Table{
-		Rows:     len(g.statistics),
-		integers: integers{"origin_row": func(k int) int { return g.first + k }},
-		numbers: numbers{
-			"mean":   func(k int) float64 { return g.statistics[k].Mean },
-			"stddev": func(k int) float64 { return g.statistics[k].Deviation },
-			"min":    func(k int) float64 { return g.statistics[k].Min },
-			"max":    func(k int) float64 { return g.statistics[k].Max },
-		},
-	}
+	return tableOf(g.statistics, "mean min max", columns{
+		"origin_row": func(k int) int { return g.first + k },
+		"stddev":     func(k int) float64 { return g.statistics[k].Deviation },
+	})
 }

@@ -14,26 +14,23 @@ import (
 	"geotour/vrp/solve"
 )
 
-// oneCallOptions reads the flags of a call that needs no job.
-func oneCallOptions(flags string) (options solve.Options, err error) {
-	if err := options.SetFlags(flags); err != nil {
-		return options, err
+// oneCallInput reads the flags of a call that needs no job, and the files that they name.
+func oneCallInput(points []orb.Point, flags string) (in *solve.Input, o solve.Options, err error) {
+	if err := o.SetFlags(flags); err != nil {
+		return nil, o, err
 	}
-	if options.Costs != "" || options.Targets != "" || options.Initial != "" || options.Fleet != "" || options.Where != nil {
-		return options, fault.Input("the options costs, targets, initial, fleet and where do not apply here; a job takes them")
+	if o.Costs+o.Targets+o.Initial+o.Fleet != "" || o.Where != nil {
+		return nil, o, fault.Input("the options costs, targets, initial, fleet and where do not apply here; a job takes them")
 	}
-	options.Unit = cmp.Or(options.Unit, geo.Metres)
-	return options, nil
+	o.Unit = cmp.Or(o.Unit, geo.Metres)
+	in = &solve.Input{Points: points}
+	return in, o, format.Reader{Options: o}.ReadTravel(context.Background(), in)
 }
 
 // Matrix fills out with the distances among the points, row by row.
 func Matrix(points []orb.Point, flags string, out []float64) error {
-	options, err := oneCallOptions(flags)
+	in, options, err := oneCallInput(points, flags)
 	if err != nil {
-		return err
-	}
-	in := &solve.Input{Points: points}
-	if err := (format.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
 		return err
 	}
 	m, err := solve.NewMatrix(in, nil, options)
@@ -45,12 +42,8 @@ func Matrix(points []orb.Point, flags string, out []float64) error {
 
 // Tour plans one route, fills order with its rows from the start on, and returns its length.
 func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
-	options, err := oneCallOptions(flags)
+	in, options, err := oneCallInput(points, flags)
 	if err != nil {
-		return 0, err
-	}
-	in := &solve.Input{Points: points}
-	if err := (format.Reader{Options: options}).ReadTravel(context.Background(), in); err != nil {
 		return 0, err
 	}
 	result, err := solve.Solve(context.Background(), in, options, nil)

@@ -11,13 +11,14 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/app/format"
+	"geotour/internal/app/format/sheet"
 	"geotour/internal/app/report"
 	"geotour/vrp/solve"
 )
 
-// outcome is a run's result. Each table and document is made when it is first asked for.
+// outcome is a run's result. Each cell and document is made when it is first asked for.
 type outcome struct {
-	tables    map[string]func() *Table
+	tables    tables
 	documents map[string]func() (string, error)
 	files     map[string]func(path string) step // by part; a step that gives no outcome keeps this one
 	matrix    *matrixJob
@@ -33,9 +34,8 @@ func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) 
 		return nil, err
 	}
 	result.Warnings = p.withWarnings(result.Warnings)
-	o := newOutcome(result)
+	o := newOutcome(result, planTables(result))
 	o.cost, o.files[""] = &result.Cost, planWriter(result)
-	maps.Copy(o.tables, planTables(result))
 	return o, nil
 }
 
@@ -47,9 +47,8 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 	if err != nil {
 		return nil, err
 	}
-	o := newOutcome(comparison)
+	o := newOutcome(comparison, comparisonTables(comparison))
 	o.addDocument("html", func(w io.Writer) error { return report.Write(w, comparison) })
-	maps.Copy(o.tables, comparisonTables(comparison))
 	for k, result := range comparison.Runs {
 		result.Warnings = p.withWarnings(result.Warnings)
 		if o.files[string(result.Backend)] = planWriter(result); k == 0 {
@@ -64,6 +63,19 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 	return o, nil
 }
 
+func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outcome, error) {
+	plan, err := sheet.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := solve.Check(ctx, p.stops, p.options, plan)
+	if err != nil {
+		return nil, err
+	}
+	verdict.Warnings = p.withWarnings(verdict.Warnings)
+	return newOutcome(verdict, verdictTables(verdict)), nil
+}
+
 func planWriter(result *solve.Result) func(path string) step {
 	return func(path string) step {
 		return func(ctx context.Context, _ func(backend.Progress)) (*outcome, error) {
@@ -72,8 +84,8 @@ func planWriter(result *solve.Result) func(path string) step {
 	}
 }
 
-func newOutcome(result any) *outcome {
-	o := &outcome{tables: map[string]func() *Table{}, documents: map[string]func() (string, error){}, files: map[string]func(string) step{}}
+func newOutcome(result any, all tables) *outcome {
+	o := &outcome{tables: all, documents: map[string]func() (string, error){}, files: map[string]func(string) step{}}
 	o.addDocument("json", func(w io.Writer) error { return json.NewEncoder(w).Encode(result) })
 	return o
 }
@@ -84,20 +96,6 @@ func (o *outcome) addDocument(format string, write func(io.Writer) error) {
 		err := write(&text)
 		return text.String(), err
 	})
-}
-
-func (o *outcome) table(name string) (*Table, error) {
-	if o.tables[name] == nil {
-		return nil, BadCall("this result has no table %q; it has %s", name, names(o.tables))
-	}
-	return o.tables[name](), nil
-}
-
-func (o *outcome) document(format string) (string, error) {
-	if o.documents[format] == nil {
-		return "", BadCall("this result has no format %q; it has %s", format, names(o.documents))
-	}
-	return o.documents[format]()
 }
 
 func names[T any](of map[string]T) string { return strings.Join(slices.Sorted(maps.Keys(of)), ", ") }

@@ -2,8 +2,7 @@ package job
 
 import (
 	"fmt"
-	"iter"
-	"maps"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -14,12 +13,12 @@ import (
 )
 
 func columnsOf(kind, name string, table *Table) (lines []string) {
-	for of, columns := range map[string]iter.Seq[string]{
-		"integers": maps.Keys(table.integers), "numbers": maps.Keys(table.numbers), "text": maps.Keys(table.texts), "bytes": maps.Keys(table.bytes),
-	} {
-		for column := range columns {
-			lines = append(lines, fmt.Sprintf("%s: %s.%s %s", kind, name, column, of))
-		}
+	types := map[reflect.Type]string{
+		reflect.TypeFor[integers](): "integers", reflect.TypeFor[numbers](): "numbers",
+		reflect.TypeFor[texts](): "text", reflect.TypeFor[blobs](): "bytes",
+	}
+	for column, cell := range table.columns {
+		lines = append(lines, fmt.Sprintf("%s: %s.%s %s", kind, name, column, types[reflect.TypeOf(cell)]))
 	}
 	return lines
 }
@@ -34,7 +33,7 @@ func TestPromiseOfTables(t *testing.T) {
 		must(t, err)
 		for name, table := range j.run.outcome.tables {
 			if !strings.Contains(name, "/") { // cpu/routes repeats routes
-				lines = append(lines, columnsOf(kind, name, table())...)
+				lines = append(lines, columnsOf(kind, name, table)...)
 			}
 		}
 	}

@@ -153,3 +153,6 @@ func checkKeys(ctx context.Context, in *solve.Input) error {
 	}
 	return nil
 }
+
+// MatrixSize is how large a matrix will be.
+type MatrixSize = render.MatrixSize

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/paulmach/orb"
 
@@ -13,92 +12,47 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/internal/stored"
-	"geotour/vrp/input"
 	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
-// routeProperties spells the fields of a route's feature.
-func routeProperties(r *solve.Result, route solve.Route) (text []byte, err error) {
-	ids := make([]string, len(route.Stops))
-	for at, row := range route.Stops {
-		ids[at] = r.Input.ID(row)
-	}
-	fields := []any{"vehicle", route.Vehicle, "depot", idOrNull(r.Input, route.Depot)}
-	if r.Detailed {
-		fields = append(fields, "end", idOrNull(r.Input, route.End))
-	}
-	if fields = append(fields, "stop_count", len(ids), "length", route.Length, "unit", r.Unit); len(r.Kinds) != 1 {
-		fields = append(fields, "load", route.Load)
-	}
-	fields = slices.Concat(fields, render.RouteDetails(r, route), []any{"stops", ids})
-	if r.Fields != nil {
-		var path []string
-		for v := range r.Path(route) {
-			path = append(path, r.Source(v).ID(v.Row))
-		}
-		fields = append(fields, "path", path)
-	}
-	return jsonMembers(fields...)
-}
-
-func idOrNull(in *solve.Input, row int) any {
-	if row == input.NoRow {
-		return nil
-	}
-	return in.ID(row)
-}
-
-// jsonMembers spells fields, given as name and value in turn, as the inside of an object.
-func jsonMembers(fields ...any) (text []byte, err error) {
+// members spells names and values, given in turn, as members of an object that has one already.
+func members(fields ...any) (text []byte) {
 	for k, field := range fields {
-		spelled, err := json.Marshal(field)
-		if err != nil {
-			return nil, err
-		}
-		text = append(append(text, spelled...), ":,"[k%2])
+		spelled, _ := json.Marshal(field) // a checked plan has finite numbers
+		text = append(append(text, ",:"[k%2]), spelled...)
 	}
-	return text[:len(text)-1], nil
+	return text
 }
 
 // WritePlan writes a feature for each route and nothing else, so that it opens as one line layer. It
 // leaves out the back end and the seconds, so that equal plans give equal files.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	left := make([]result.LeftOut, len(r.Unserved))
-	for k, stop := range r.Unserved {
-		left[k] = result.LeftOut{ID: r.Input.ID(stop.Row), Reason: stop.Reason}
-	}
-	fmt.Fprint(w, `{"type":"FeatureCollection",`)
+	fmt.Fprint(w, `{"type":"FeatureCollection"`)
 	if crs := source.CRSOfPlan(r.Input); crs != "" {
-		name, err := jsonMembers("name", crs)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(w, `"crs":{"type":"name","properties":{%s}},`, name)
+		fmt.Fprintf(w, `,"crs":{"type":"name"%s}`, members("properties", map[string]string{"name": crs}))
 	}
-	fmt.Fprintf(w, `"plan_format":%d,"metric":%q,"unit":%q,"cost":%s,"features":[`, stored.PlanFormat, r.Measure(), r.Unit, source.FormatNumber(r.Cost))
-	for k, route := range r.Routes {
-		properties, err := routeProperties(r, route)
-		if err != nil {
-			return err
-		}
-		fmt.Fprintf(w, "%s\n"+`{"type":"Feature","properties":{%s},"geometry":{"type":"MultiLineString","coordinates":[`, commaBefore(k), properties)
-		if err := writeCoordinates(w, r.Line(route), r.Metric); err != nil {
+	cost := json.Number(source.FormatNumber(r.Cost))
+	head := members("plan_format", stored.PlanFormat, "metric", r.Measure(), "unit", r.Unit, "cost", cost)
+	fmt.Fprintf(w, `%s,"features":[`, head)
+	routes, before := r.RouteTable(result.GeoJSON), "\n"
+	for e := range routes.Rows {
+		fmt.Fprintf(w, `%s{"type":"Feature","properties":%s,"geometry":{"type":"MultiLineString","coordinates":[`,
+			before, routes.AppendObject(nil, e))
+		if err := writeCoordinates(w, r.Line(*e.Route), r.Metric); err != nil {
 			return err
 		}
 		fmt.Fprint(w, "]}}")
+		before = ",\n"
 	}
-	fields := []any{"unserved", left}
+	tail := r.UnservedTable(result.GeoJSON).AppendList(nil)
 	if r.Detailed {
-		fields = append(fields, "priced", r.Priced, "length", r.Length, "longest", r.Longest, "idle", r.Idle)
+		tail = append(tail, members("priced", r.Priced, "length", r.Length, "longest", r.Longest, "idle", r.Idle)...)
 	}
 	if r.TravelTime != nil {
-		fields = append(fields, "cost_unit", r.CostUnit, "travel_time", r.TravelTime)
+		tail = append(tail, members("cost_unit", r.CostUnit, "travel_time", r.TravelTime)...)
 	}
-	rest, err := jsonMembers(fields...)
-	if err == nil {
-		_, err = fmt.Fprintf(w, "\n],%s}\n", rest)
-	}
+	_, err := fmt.Fprintf(w, "\n],\"unserved\":%s}\n", tail)
 	return err
 }
 

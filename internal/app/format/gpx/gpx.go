@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/vrp/input"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -72,62 +72,70 @@ func ReadStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	return in, err
 }
 
-// inWords spells fields to follow other text.
-func inWords(fields []any) string {
-	var text []byte
-	for field := range slices.Chunk(fields, 2) {
-		text = fmt.Appendf(text, ", %v %v", field...)
+// inWords spells the cells of a row to follow other text.
+func inWords(table *result.Table, e *result.Entry) (text string) {
+	for name, cell := range table.Cells(e) {
+		text += ", " + name + " " + cell
 	}
-	return string(text)
+	return text
 }
 
-// gpxLanding is the type of a point where a route only lands to refuel.
-const gpxLanding = "refuel"
+// landingType is that of a point where a route only lands to refuel.
+const landingType = "refuel"
+
+// point is a waypoint, or a point of a route.
+type point struct {
+	Lat         string `xml:"lat,attr"`
+	Lon         string `xml:"lon,attr"`
+	Name        string `xml:"name"`
+	Description string `xml:"desc,omitempty"`
+	Type        string `xml:"type,omitempty"`
+}
 
 // WritePlan writes each place as a waypoint and each route as a GPX route, both in visiting order.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	point := func(indent, element string, v solve.Visit, description string) {
-		lon, lat := render.LonLat(r.Source(v).Points[v.Row])
-		if math.Round(lon*1e9) == 180e9 { // which the schema leaves out
-			lon = -180
+	out := render.NewXMLWriter(w)
+	write := func(element string, e *result.Entry, description string) {
+		position, known := e.Point()
+		if !known {
+			return
 		}
-		if description != "" {
-			description = "<desc>" + render.XMLEscaped(description) + "</desc>"
+		lon, lat := render.LonLat(position)
+		p := point{Lat: render.Coordinate(lat), Lon: render.Coordinate(lon), Name: e.ID(), Description: description}
+		if p.Lon == "180" { // which the schema leaves out
+			p.Lon = "-180"
 		}
-		if v.IsLanding {
-			description += "<type>" + gpxLanding + "</type>"
+		if e.IsLanding {
+			p.Type = landingType
 		}
-		fmt.Fprintf(w, "%s<%s lat=\"%s\" lon=\"%s\"><name>%s</name>%s</%[2]s>\n",
-			indent, element, render.Coordinate(lat), render.Coordinate(lon), render.XMLEscaped(r.Source(v).ID(v.Row)), description)
+		out.Element(element, &p)
 	}
-	fmt.Fprintf(w, "%s<gpx version=\"1.1\" creator=\"geotour %s\" xmlns=\"http://www.topografix.com/GPX/1/1\">\n", xml.Header, solve.Version)
-	for _, row := range r.Depots {
-		point(" ", "wpt", solve.Visit{Row: row}, "depot")
+	out.Printf(`<gpx version="1.1" creator="geotour %s" xmlns="http://www.topografix.com/GPX/1/1">`, solve.Version)
+	for e := range r.DepotTable(result.GPX).Rows {
+		write("wpt", e, "depot")
 	}
-	for _, route := range r.Routes {
-		for v := range r.Path(route) {
-			if v.IsLanding {
-				point(" ", "wpt", v, fmt.Sprintf("route %d, landing to refuel", route.Vehicle))
-			} else if !v.IsDepot {
-				point(" ", "wpt", v, fmt.Sprintf("route %d, stop %d%s", route.Vehicle, v.Order, inWords(render.VisitDetails(r, v))))
-			}
-		}
-	}
-	for _, left := range r.Unserved {
-		if render.HasPosition(r.Input, left.Row) {
-			point(" ", "wpt", solve.Visit{Row: left.Row}, "unserved: "+left.Reason)
+	visits, routes := r.VisitTable(result.GPX), r.RouteTable(result.GPX)
+	for e := range out.While(visits.Rows) {
+		if e.IsLanding {
+			write("wpt", e, fmt.Sprintf("route %d, landing to refuel", e.Route.Vehicle))
+		} else if !e.IsDepot {
+			write("wpt", e, fmt.Sprintf("route %d, stop %d%s", e.Route.Vehicle, e.Order, inWords(visits, e)))
 		}
 	}
-	for _, route := range r.Routes {
-		fmt.Fprintf(w, " <rte>\n  <name>route %d</name>\n  <desc>%s %s%s</desc>\n  <number>%[1]d</number>\n",
-			route.Vehicle, render.LengthText(route.Length), r.Unit, render.XMLEscaped(inWords(render.RouteDetails(r, route))))
-		for v := range r.Path(route) {
-			point("  ", "rtept", v, "")
-		}
-		fmt.Fprint(w, " </rte>\n")
+	for e := range r.UnservedTable(result.GPX).Rows {
+		write("wpt", e, "unserved: "+e.Reason)
 	}
-	_, err := fmt.Fprint(w, "</gpx>\n")
-	return err
+	for e := range out.While(routes.Rows) {
+		out.Printf("<rte>\n<name>route %d</name>", e.Route.Vehicle)
+		out.Element("desc", result.SpellNumber(e.Route.Length)+" "+string(r.Unit)+inWords(routes, e))
+		out.Printf("<number>%d</number>", e.Route.Vehicle)
+		for e.Visit = range r.Path(*e.Route) {
+			write("rtept", e, "")
+		}
+		out.Printf("</rte>")
+	}
+	out.Printf("</gpx>")
+	return out.Err
 }
 
 // ReadPlan reads each GPX route as a walk, and its number as the vehicle.
@@ -153,14 +161,11 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 		if start.Name.Local != "rtept" || walks == nil {
 			return nil
 		}
-		var point struct {
-			Name string `xml:"name"`
-			Type string `xml:"type"`
-		}
-		if err := r.DecodeElement(&point, start); err != nil || point.Type == gpxLanding {
+		var p point
+		if err := r.DecodeElement(&p, start); err != nil || p.Type == landingType {
 			return err
 		}
-		row, err := b.RowOf(point.Name)
+		row, err := b.RowOf(p.Name)
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)
 		return err
 	})

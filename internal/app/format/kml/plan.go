@@ -12,93 +12,113 @@ import (
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
+
+// fields are what geotour reads back of a placemark.
+type fields struct {
+	Name  string  `xml:"name"`
+	Style string  `xml:"styleUrl,omitempty"`
+	Data  []datum `xml:"ExtendedData>Data"`
+}
+
+type datum struct {
+	Name  string `xml:"name,attr"`
+	Value string `xml:"value"`
+}
+
+type placemark struct {
+	fields
+	Point *string `xml:"Point>coordinates,omitempty"`
+	Shape *shape  `xml:"MultiGeometry"`
+}
+
+type shape struct {
+	Lines []line `xml:"LineString"`
+}
+
+type line struct {
+	Tessellate  int `xml:"tessellate"`
+	Coordinates struct {
+		Text []byte `xml:",innerxml"`
+	} `xml:"coordinates"`
+}
 
 // WritePlan writes three folders, which a GIS opens as layers: the routes, the visits in their order, and
 // any unserved stops. It writes no descriptions, as viewers take those for HTML.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	fmt.Fprint(w, xml.Header, `<kml xmlns="http://www.opengis.net/kml/2.2">
+	out := render.NewXMLWriter(w)
+	out.Printf(`<kml xmlns="http://www.opengis.net/kml/2.2">
 <Document>
 <name>geotour</name>
 <Style id="route"><LineStyle><color>ffb27200</color><width>3</width></LineStyle></Style>
-<Folder><name>routes</name>
-`)
-	for _, route := range r.Routes {
-		fmt.Fprintf(w, " <Placemark><name>route %d</name><styleUrl>#route</styleUrl>%s<MultiGeometry>\n", route.Vehicle,
-			kmlData([]any{"vehicle", route.Vehicle, "length", render.LengthText(route.Length), "unit", r.Unit}, render.RouteDetails(r, route)))
-		for _, part := range r.Line(route) {
-			fmt.Fprint(w, "  <LineString><tessellate>1</tessellate><coordinates>\n")
-			for _, p := range part {
-				if _, err := fmt.Fprintln(w, kmlPosition(p)); err != nil {
-					return err
-				}
-			}
-			fmt.Fprint(w, "  </coordinates></LineString>\n")
-		}
-		fmt.Fprint(w, " </MultiGeometry></Placemark>\n")
+<Folder><name>routes</name>`)
+	routes := r.RouteTable(result.KML)
+	for e := range out.While(routes.Rows) {
+		p := placemark{Shape: shapeOf(r.Line(*e.Route))}
+		p.fields = fields{Name: fmt.Sprint("route ", e.Route.Vehicle), Style: "#route", Data: dataOf(routes, e)}
+		out.Element("Placemark", &p)
 	}
-	fmt.Fprint(w, "</Folder>\n<Folder><name>stops</name>\n")
-	taken := source.Header{"name", "description", "vehicle", "order", "leg", "distance", "vehicle_name", "reason"}
-	own := render.AttributesOf(r.Input, append(taken, render.DetailNames(r)...), render.AsItIs)
-	for _, route := range r.Routes {
-		for v := range r.Path(route) {
-			if render.IsReturn(route, v) {
-				break
+	visits, unserved := r.VisitTable(result.KML), r.UnservedTable(result.KML)
+	own := render.Attributes(r.Input, slices.Concat([]string{"name", "description"}, visits.Names(), unserved.Names()), nil)
+	writeFolder := func(name string, table *result.Table) {
+		out.Printf("</Folder>\n<Folder><name>%s</name>", name)
+		table.Columns = append(table.Columns, own...)
+		for e := range out.While(table.Rows) {
+			p := placemark{fields: fields{Name: e.ID(), Data: dataOf(table, e)}}
+			if position, known := e.Point(); known {
+				p.Point = new(spell(position))
 			}
-			if err := writePlacemark(w, r.Source(v), v.Row, kmlData(render.VisitFields(r, route, v), own.At(r, v))); err != nil {
-				return err
+			if !e.IsReturn() {
+				out.Element("Placemark", &p)
 			}
 		}
 	}
+	writeFolder("stops", visits)
 	if len(r.Unserved) > 0 {
-		fmt.Fprint(w, "</Folder>\n<Folder><name>unserved</name>\n")
+		writeFolder("unserved", unserved)
 	}
-	for _, left := range r.Unserved {
-		if err := writePlacemark(w, r.Input, left.Row, kmlData([]any{"reason", left.Reason}, own.Of(left.Row))); err != nil {
-			return err
+	out.Printf("</Folder>\n</Document>\n</kml>")
+	return out.Err
+}
+
+func dataOf(table *result.Table, e *result.Entry) []datum {
+	data := make([]datum, 0, len(table.Columns))
+	for name, cell := range table.Cells(e) {
+		data = append(data, datum{Name: name, Value: cell})
+	}
+	return data
+}
+
+func shapeOf(parts orb.MultiLineString) *shape {
+	lines := make([]line, len(parts))
+	for k, part := range parts {
+		text := []byte("\n")
+		for _, p := range part {
+			text = append(append(text, spell(p)...), '\n')
 		}
+		lines[k].Tessellate, lines[k].Coordinates.Text = 1, text
 	}
-	_, err := fmt.Fprint(w, "</Folder>\n</Document>\n</kml>\n")
-	return err
+	return &shape{Lines: lines}
 }
 
-func writePlacemark(w io.Writer, in *solve.Input, row int, data string) error {
-	point := ""
-	if render.HasPosition(in, row) {
-		point = "<Point><coordinates>" + kmlPosition(in.Points[row]) + "</coordinates></Point>"
-	}
-	_, err := fmt.Fprintf(w, " <Placemark><name>%s</name>%s%s</Placemark>\n", render.XMLEscaped(in.ID(row)), data, point)
-	return err
-}
-
-// kmlData spells fields, given as name and value in turn.
-func kmlData(fields ...[]any) string {
-	return "<ExtendedData>" + render.SpellPairs(`<Data name="%s"><value>%s</value></Data>`, slices.Concat(fields...)) + "</ExtendedData>"
-}
-
-func kmlPosition(p orb.Point) string {
+func spell(p orb.Point) string {
 	lon, lat := render.LonLat(p)
 	return render.Coordinate(lon) + "," + render.Coordinate(lat)
 }
 
 // ReadPlan reads the placemarks that have a vehicle and an order.
 func ReadPlan(s *source.File, b *gather.Plan) error {
-	return b.ReadVisits(s, decodeKMLFields, "Placemark")
+	return b.ReadVisits(s, decodeFields, "Placemark")
 }
 
-func decodeKMLFields(r *source.XMLReader, start *xml.StartElement) (name string, field func(string) string, err error) {
-	var placemark struct {
-		Name string `xml:"name"`
-		Data []struct {
-			Name  string `xml:"name,attr"`
-			Value string `xml:"value"`
-		} `xml:"ExtendedData>Data"`
+func decodeFields(r *source.XMLReader, start *xml.StartElement) (name string, field func(string) string, err error) {
+	var read fields
+	err = r.DecodeElement(&read, start)
+	values := map[string]string{}
+	for _, d := range read.Data {
+		values[d.Name] = d.Value
 	}
-	err = r.DecodeElement(&placemark, start)
-	fields := map[string]string{}
-	for _, data := range placemark.Data {
-		fields[data.Name] = data.Value
-	}
-	return placemark.Name, func(name string) string { return fields[name] }, err
+	return read.Name, func(name string) string { return values[name] }, err
 }

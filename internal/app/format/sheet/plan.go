@@ -5,12 +5,11 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 
-	"geotour/geo"
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -53,58 +52,21 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 
 // WritePlan writes a row for each visit, with each route's start, end and landings, and then the unserved stops.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	in, out, named := r.Input, csv.NewWriter(w), render.HasVehicleNames(r)
-	names := source.Header{"vehicle", "order", "id", "lon", "lat", "leg", "distance", "unit", "unserved"}
-	if r.Metric == geo.Plane {
-		names[3], names[4] = "x", "y"
-	}
-	if named {
-		names = append(names, "vehicle_name")
-	}
-	names = append(names, render.DetailNames(r)...)
-	own, cells := render.AttributesOf(in, names, spreadsheetText), make([]string, len(names))
-	for _, column := range own {
-		names = append(names, column.Name)
-	}
-	// write completes the cells and writes them.
-	write := func(in *solve.Input, row int) error {
-		if cells[2], cells[7] = spreadsheetText(in.ID(row)), string(r.Unit); render.HasPosition(in, row) {
-			cells[3], cells[4] = source.FormatNumber(in.Points[row][0]), source.FormatNumber(in.Points[row][1])
-		}
-		all := slices.Grow(cells, len(own))
-		for _, column := range own {
-			if all = append(all, ""); in == r.Input {
-				all[len(all)-1] = spreadsheetText(source.CellText(&column, row))
-			}
-		}
-		cells = all[:len(cells)]
-		defer clear(cells)
-		return out.Write(all)
-	}
-	if err := out.Write(names); err != nil {
+	table, out := r.VisitTable(result.CSV), csv.NewWriter(w)
+	table.Columns = append(table.Columns, render.Attributes(r.Input, table.Names(), spreadsheetText)...)
+	cells := table.Names()
+	if err := out.Write(cells); err != nil {
 		return err
 	}
-	for _, route := range r.Routes {
-		for v := range r.Path(route) {
-			cells[0], cells[1], cells[5], cells[6] = strconv.Itoa(route.Vehicle), strconv.Itoa(v.Order), render.LengthText(v.Leg), render.LengthText(v.Distance)
-			if v.IsLanding {
-				cells[1] = ""
-			}
-			rest := cells[9:]
-			if named {
-				rest[0], rest = spreadsheetText(route.Name), rest[1:]
-			}
-			for k, details := 0, render.VisitDetails(r, v); k < len(rest); k++ {
-				rest[k] = fmt.Sprint(details[2*k+1])
-			}
-			if err := write(r.Source(v), v.Row); err != nil {
-				return err
+	for e := range table.Rows {
+		for k := range cells {
+			c := &table.Columns[k]
+			cells[k] = c.Spell(e)
+			if c.Type == result.Text {
+				cells[k] = spreadsheetText(cells[k])
 			}
 		}
-	}
-	for _, left := range r.Unserved {
-		cells[8] = left.Reason
-		if err := write(in, left.Row); err != nil {
+		if err := out.Write(cells); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,205 @@
+package result
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"geotour/geo"
+	"geotour/vrp/input"
+)
+
+// A row in one of these two lists is all that a new column needs. Every output shows it, under its name, where its
+// layout has the *. For example:
+//
+//	{Name: "day", Type: Integer, When: hasRests, Number: func(e *Entry) float64 { return float64(e.Day) }},
+var (
+	FurtherOfVisits = []Column{}
+	FurtherOfRoutes = []Column{}
+)
+
+// visitColumns are those that the outputs have published under names and in places of their own.
+var visitColumns = []Column{
+	{Name: "vehicle", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.Vehicle) }},
+	{Name: "vehicle_name", Type: Text, Text: func(e *Entry) string { return e.Route.Name }},
+	{Name: "vehicle_label", Type: Text, Text: labelOf},
+	{Name: "order", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Order) }},
+	// Without an order, a landing is no stop to whoever reads the plan.
+	{Name: "stop_order", Type: Integer, Number: func(e *Entry) float64 { return given(float64(e.Order), !e.IsLanding) }},
+	{Name: "id", Type: Text, Text: (*Entry).ID, JSON: func(e *Entry) any { return e.ID() }},
+	{Name: "row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(e.IsOfInput()) }},
+	{Name: "field_row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(!e.IsOfInput()) }},
+	{Name: "role", Type: Text, Text: roleOf},
+	{Name: "is_depot", Type: Integer, Number: func(e *Entry) float64 { return oneIf(e.IsDepot) }},
+	{Name: "is_landing", Type: Integer, Number: func(e *Entry) float64 { return oneIf(e.IsLanding) }},
+	{Name: "x", Type: Coordinate, Number: func(e *Entry) float64 { return e.along(0) }},
+	{Name: "y", Type: Coordinate, Number: func(e *Entry) float64 { return e.along(1) }},
+	{Name: "snap", Type: Number, Number: func(e *Entry) float64 { return given(e.Result.SnapOf(e.Row)) }},
+	{Name: "leg", Type: Number, Number: func(e *Entry) float64 { return e.Leg }},
+	{Name: "distance", Type: Number, Number: func(e *Entry) float64 { return e.Distance }},
+	{Name: "unit", Type: Text, Text: unitOf},
+	{Name: "arrival", Type: Time, Number: func(e *Entry) float64 { return e.Arrival }},
+	{Name: "arrival_minutes", Type: Number, Number: func(e *Entry) float64 { return e.ifTimed(e.Arrival) }},
+	{Name: "wait", Type: Number, Number: func(e *Entry) float64 { return e.ifTimed(e.Wait) }},
+	{Name: "departure", Type: Time, Number: func(e *Entry) float64 { return e.Departure }},
+	{Name: "load", Type: Loads, Loads: func(e *Entry) []float64 { return e.Loads }},
+	{Name: "first_load", Type: Number, Number: func(e *Entry) float64 { return e.Load }},
+	{Name: "known_load", Type: Number, Number: func(e *Entry) float64 { return given(e.Load, len(e.Loads) > 0) }},
+	{Name: "reason", Type: Text, Text: func(e *Entry) string { return e.Reason }},
+}
+
+// routeColumns are visitColumns for routes.
+var routeColumns = []Column{
+	{Name: "vehicle", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.Vehicle) }},
+	{Name: "name", Type: Text, Text: func(e *Entry) string { return e.Route.Name }},
+	{Name: "label", Type: Text, Text: labelOf},
+	{Name: "depot_row", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.Depot) }},
+	{Name: "end_row", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.End) }},
+	endColumn("depot", func(route *Route) int { return route.Depot }),
+	endColumn("end", func(route *Route) int { return route.End }),
+	{Name: "stops", Type: Integer, Number: func(e *Entry) float64 { return float64(len(e.Route.Stops)) }},
+	{Name: "landings", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.Landings) }},
+	exactColumn("length", func(e *Entry) float64 { return e.Route.Length }),
+	{Name: "unit", Type: Text, Text: unitOf},
+	{Name: "cost", Type: Number, Number: func(e *Entry) float64 { return e.Route.Cost }},
+	{Name: "load", Type: Loads, Loads: func(e *Entry) []float64 { return e.Route.Loads }},
+	exactColumn("first_load", func(e *Entry) float64 { return e.Route.Load }),
+	{Name: "known_load", Type: Number, Number: func(e *Entry) float64 {
+		return given(e.Route.Load, len(e.Result.Kinds) > 0)
+	}},
+	{Name: "travel_time", Type: Number, Number: func(e *Entry) float64 { return e.ifTimed(e.Route.TravelTime) }},
+	{Name: "duration", Type: Number, Number: func(e *Entry) float64 { return e.ifTimed(e.Route.Duration) }},
+	{Name: "departure", Type: Time, Number: func(e *Entry) float64 { return e.Route.Departure }},
+	{Name: "return", Type: Time, Number: func(e *Entry) float64 { return e.Route.Return }},
+	{Name: "backend", Type: Text, Text: func(e *Entry) string { return string(e.Result.Backend) }},
+	{Name: "stop_ids", JSON: stopIDs},
+	// The path has the ids with the landings, the legs lie between those, and the landings are places in it.
+	{Name: "path", JSON: alongPath(func(e *Entry, _ int) (string, bool) { return e.ID(), true })},
+	{Name: "legs", JSON: alongPath(func(e *Entry, at int) (float64, bool) { return e.Leg, at > 0 })},
+	{Name: "landings_at", JSON: alongPath(func(e *Entry, at int) (int, bool) { return at, e.IsLanding })},
+}
+
+// visitLayout begins with a $ the names of columns that place a layer's features, and are no fields.
+func (r *Result) visitLayout(o Output) string {
+	times := only(r.Clock != nil, "arrival wait departure")
+	details := times + "load" + only(r.Fields != nil, "refuel=is_landing") + only(r.Snaps != nil, "snap") + "*"
+	hasRoads := slices.Contains(r.Travel, "roads")
+	switch o {
+	case JSON:
+		return "id leg distance load=first_load loads=load" + times + "*"
+	case CSV:
+		isNamed := slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Name != "" })
+		axes := "lon=x lat=y"
+		if r.Metric == geo.Plane {
+			axes = "x y"
+		}
+		return "vehicle order=stop_order id " + axes + " leg distance unit unserved=reason" +
+			only(isNamed, "vehicle_name") + details
+	case GPX:
+		return details
+	case Library:
+		return `vehicle order row field_row id is_depot is_landing x y snap leg distance load=first_load load
+			arrival wait departure *`
+	case TourLayer: // a field of another layer has none of the stops' attributes
+		return only(r.Fields != nil, "stop_id=id") + "route=vehicle order=stop_order role leg distance unit" +
+			only(hasRoads, "snap arrival=arrival_minutes") + "* reason $row=row $x=x $y=y"
+	case FleetLayer:
+		return "stop_id=id route=vehicle vehicle=vehicle_label order=stop_order role leg distance unit" +
+			only(hasRoads, "snap") + "arrival wait departure load=known_load" + only(len(r.Kinds) > 1, "load") +
+			"* reason $row=row $x=x $y=y"
+	}
+	return "vehicle order=stop_order leg distance vehicle_name" + details
+}
+
+// offRoutes has the outputs whose visits go on with the places that no route visits, and the columns that those fill.
+var offRoutes = map[Output]struct{ unusedDepots, unserved string }{
+	CSV:        {unserved: "id x y unit reason"},
+	TourLayer:  {unusedDepots: "id row x y role snap unit stop_order leg distance", unserved: "id row role snap reason"},
+	FleetLayer: {unusedDepots: "id row x y role snap unit stop_order leg distance", unserved: "id row role snap reason"},
+}
+
+func (r *Result) routeLayout(o Output) string {
+	refuels, hasTravelTime := r.Fields != nil, r.TravelTime != nil
+	times := only(r.Clock != nil, "duration departure return")
+	details := " vehicle_name=name" + only(r.Detailed, "cost") + only(refuels, "landings") +
+		only(hasTravelTime, "travel_time") + "load" + times + "*"
+	ofLayer := " backend" + only(refuels, "landings") + only(hasTravelTime, "minutes=travel_time") + "*"
+	switch o {
+	case JSON:
+		return "vehicle name depot end stops=stop_ids length cost load=first_load" + only(r.Detailed, "loads=load") +
+			only(hasTravelTime, "travel_time") + only(r.Detailed, times) +
+			only(refuels, "path legs landings=landings_at") + "*"
+	case GeoJSON:
+		return "vehicle depot" + only(r.Detailed, "end") + "stop_count=stops length unit" +
+			only(len(r.Kinds) != 1, "load=first_load") + details + " stops=stop_ids" + only(refuels, "path")
+	case GPX:
+		return details
+	case Library:
+		return `vehicle name depot_row depot end_row end stops length cost load=first_load load duration departure
+			return travel_time landings *`
+	case TourLayer:
+		return "route=vehicle stops length unit load=first_load" + ofLayer
+	case FleetLayer:
+		return "route=vehicle vehicle=label start_id=depot end_id=end stops length unit load=known_load" +
+			only(len(r.Kinds) > 1, "load") + "cost duration departure return" + ofLayer
+	}
+	return "vehicle length unit" + details
+}
+
+var unservedLayouts = map[Output]string{
+	JSON: "id reason", GeoJSON: "id reason", KML: "reason", OSM: "unserved=reason", Library: "row id reason",
+	FleetLayer: "reason $row=row $x=x $y=y",
+}
+
+const depotLayout = "row id x y"
+
+func unitOf(e *Entry) string { return string(e.Result.Unit) }
+
+func labelOf(e *Entry) string { return cmp.Or(e.Route.Name, strconv.Itoa(e.Route.Vehicle)) }
+
+func roleOf(e *Entry) string {
+	switch {
+	case e.IsDepot:
+		return "depot"
+	case e.IsLanding:
+		return "refuel"
+	case e.Route == nil:
+		return "unserved"
+	}
+	return "stop"
+}
+
+// exactColumn is a number that GeoJSON does not round.
+func exactColumn(name string, number func(*Entry) float64) Column {
+	return Column{Name: name, Type: Number, Number: number, JSON: func(e *Entry) any { return number(e) }}
+}
+
+// endColumn has the id of a route's start or end, which JSON gives as null where that is open.
+func endColumn(name string, rowOf func(*Route) int) Column {
+	isClosed := func(e *Entry) bool { return rowOf(e.Route) != input.NoRow }
+	id := func(e *Entry) string { return e.Result.Input.ID(rowOf(e.Route)) }
+	asJSON := func(e *Entry) any { return id(e) }
+	return Column{Name: name, Type: Text, Text: orElse(isClosed, id, ""), JSON: orElse(isClosed, asJSON, nil)}
+}
+
+func stopIDs(e *Entry) any {
+	ids := make([]string, len(e.Route.Stops))
+	for k, row := range e.Route.Stops {
+		ids[k] = e.Result.Input.ID(row)
+	}
+	return ids
+}
+
+// alongPath lists what pick takes of each visit and landing of a route.
+func alongPath[T any](pick func(visit *Entry, at int) (value T, isTaken bool)) func(*Entry) any {
+	return func(e *Entry) any {
+		list, at := []T{}, 0
+		for visit := range e.Result.entriesOf(e.Route, e.Result.Path) {
+			if value, isTaken := pick(visit, at); isTaken {
+				list = append(list, value)
+			}
+			at++
+		}
+		return list
+	}
+}
