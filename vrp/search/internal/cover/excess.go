@@ -6,7 +6,7 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
-	"geotour/vrp/internal/tariff"
+	"geotour/vrp/internal/rule"
 )
 
 // wrongEndShare of a route's stops count as too many if it leads to the end of another vehicle and not to its own.
@@ -72,13 +72,13 @@ func (j *judge) tallyOf(next []int32, vehicle int32) tally {
 		if j.timed || v.MaxLength > 0 {
 			l := j.legOf(last, stop)
 			t.length += l.length
-			t.arrive(vrp.Time(tariff.Drive(l.way, v.Pace)), f.WindowOf(place), f.ServiceOf(place))
+			t.arrive(rule.Drive(l.way, v.Pace), f.WindowOf(place), f.ServiceOf(place))
 		}
 	}
 	if last != vehicle {
 		l := j.legOf(last, vehicle)
 		t.length += l.length
-		t.arrive(vrp.Time(tariff.Drive(l.way, v.Pace)), v.Shift, 0)
+		t.arrive(rule.Drive(l.way, v.Pace), v.Shift, 0)
 		t.wrongEnd = j.vehicle(next[last]).End != v.End && !j.has(last, vehicle)
 	}
 	return t

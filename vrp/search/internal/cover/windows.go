@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"geotour/vrp"
-	"geotour/vrp/internal/tariff"
+	"geotour/vrp/internal/rule"
 )
 
 // windowsOf returns when the quickest vehicle can arrive by a leg between two stops, and the window that it meets there.
@@ -14,7 +14,7 @@ func (g *graph) windowsOf(from, to int32) (arrival, window vrp.Window) {
 		times = f.Times
 	}
 	a, b := int(g.places[from]), int(g.places[to])
-	takes := f.ServiceOf(a) + vrp.Time(tariff.Drive(times.Cost(a, b), g.pace))
+	takes := f.ServiceOf(a) + rule.Drive(times.Cost(a, b), g.pace)
 	return vrp.Window{Opens: f.Windows[a].Opens + takes, Closes: f.Windows[a].Closes + takes}, f.Windows[b]
 }
 

@@ -5,18 +5,20 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 )
 
 // bridgeOne gives an idle vehicle a route to a stop that lacks a leg from its start or to its end, by way of
 // other unserved stops. No insertion leads to such a route. It reports whether it found one.
 func (f *filler) bridgeOne() bool {
 	for _, stop := range f.left {
-		for k := range f.vehicles {
+		for k := range f.Vehicles {
 			if !f.mayGoOn() {
 				return false
 			}
-			v := &f.vehicles[k]
-			if f.idle[k] > 0 && max(f.leg(v.start, stop), f.leg(stop, v.end)) >= geo.Unreachable && f.hasRoom(v, &use{}, stop) && f.bridge(int64(k), stop) {
+			v := &f.Vehicles[k]
+			lacksLeg := max(f.Leg(v.Start, stop), f.Leg(stop, v.End)) >= geo.Unreachable
+			if f.Idle[k] > 0 && lacksLeg && f.Admits(v, nil, stop) && f.bridge(k, stop) {
 				return true
 			}
 		}
@@ -24,50 +26,45 @@ func (f *filler) bridgeOne() bool {
 	return false
 }
 
-func (f *filler) bridge(vehicle int64, stop int32) bool {
-	v := &f.vehicles[vehicle]
-	stops, found := f.way(v, v.start, stop, []int32{stop})
+func (f *filler) bridge(vehicle int, stop int32) bool {
+	v := &f.Vehicles[vehicle]
+	stops, found := f.way(v, v.Start, stop, []int32{stop})
 	if !found {
 		return false
 	}
 	stops = append(stops, stop)
-	home, found := f.way(v, stop, v.end, stops)
+	home, found := f.way(v, stop, v.End, stops)
 	if !found {
 		return false
 	}
 	stops = append(stops, home...)
-	f.reset()
-	s := f.openEmpty(f.used, vehicle)
-	s.at = slices.Insert(s.at, 1, stops...)
-	if f.measure(s); !s.holds {
+	if !f.Lay(f.used, vrp.Route{Stops: stops, Vehicle: vehicle}) {
 		return false
 	}
-	f.write(s)
+	f.CommitLaid()
 	f.used++
-	f.openGaps = nil // to be listed again
-	for _, served := range stops {
-		f.setServed(served, true, 0)
-	}
+	f.openEdges = nil // to be listed again
 	return true
 }
 
 // way returns the stops between two places on the cheapest way (Dijkstra) through those that are unserved, are
 // not barred and fit into a vehicle.
-func (f *filler) way(v *vehicle, from, to int32, barred []int32) (between []int32, found bool) {
+func (f *filler) way(v *rule.Vehicle, from, to int32, barred []int32) (between []int32, found bool) {
 	type label struct {
 		place, before int32 // before is an index into labels, or -1
 		cost          geo.Cost
 	}
-	labels := []label{{from, -1, 0}, {to, -1, vrp.Unlimited}}
+	labels := []label{{place: from, before: -1}, {place: to, before: -1, cost: vrp.Unlimited}}
 	for _, stop := range f.left {
-		if !slices.Contains(barred, stop) && f.hasRoom(v, &use{}, stop) {
-			labels = append(labels, label{stop, -1, vrp.Unlimited})
+		if !slices.Contains(barred, stop) && f.Admits(v, nil, stop) {
+			labels = append(labels, label{place: stop, before: -1, cost: vrp.Unlimited})
 		}
 	}
 	for last := 0; last+1 < len(labels) && f.mayGoOn(); last++ { // the labels up to last are settled
 		next := last + 1
 		for k := next; k < len(labels); k++ {
-			if leg := f.leg(labels[last].place, labels[k].place); leg < geo.Unreachable && labels[last].cost+leg < labels[k].cost {
+			leg := f.Leg(labels[last].place, labels[k].place)
+			if leg < geo.Unreachable && labels[last].cost+leg < labels[k].cost {
 				labels[k].before, labels[k].cost = int32(last), labels[last].cost+leg
 			}
 			if labels[k].cost < labels[next].cost {

@@ -7,27 +7,29 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/testkit"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/internal/vrptest"
 )
 
-func TestOpenGapsHoldTheCheapestOfAllGaps(t *testing.T) {
+func TestOpenEdgesHoldTheCheapestOfAllEdges(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
 	testkit.Check(t, 100, func(t *rapid.T) {
-		p := drawProblem(t, 9, 60, 300)
+		p := vrptest.Problem(t, 9, 60, 300)
 		m := testkit.Must(newModel(run, p, p.StopsOutside(nil), never))
 		f := newFiller(run, m, nil, nil)
-		f.listOpenGaps()
+		f.listOpenEdges()
 		for _, stop := range f.left {
-			if m.table != nil { // where a stop that is put in may give a route's gaps more time
-				f.listOpenGaps()
+			if m.Table != nil { // where a stop that is put in may give a route's edges more time
+				f.listOpenEdges()
 			}
-			f.reset()
-			all, open := f.spotFor(stop, noLimit, 0), f.spotFor(stop, noLimit, 0)
-			f.tryAll(&all, f.used)
+			f.Reset()
+			all, open := f.NewInsertion(stop, rule.NoLimit, 0), f.NewInsertion(stop, rule.NoLimit, 0)
+			f.tryAll(&all)
 			for slot := range f.used {
-				f.tryOpenGaps(&open, slot)
+				f.tryOpenEdges(&open, slot)
 			}
-			if open.price != all.price {
-				t.Fatalf("stop %d costs %d in the open gaps, and %d in all", stop, open.price, all.price)
+			if open.Price != all.Price {
+				t.Fatalf("stop %d costs %d in the open edges, and %d in all", stop, open.Price, all.Price)
 			}
 			f.serve(stop)
 		}

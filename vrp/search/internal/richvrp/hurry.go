@@ -10,6 +10,8 @@ import (
 	"geotour/internal/kd"
 	"geotour/vrp"
 	"geotour/vrp/internal/neighbours"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/search/internal/sisr"
 )
 
 const (
@@ -55,13 +57,13 @@ func mostPaired(p *vrp.Problem) int {
 // listForStart lists the nearest stops. In a large table it turns to hurrying after a share of the time, as the search across
 // gaps may need the rest.
 func (m *model) listForStart(run *backend.Run, hurried bool) (err error) {
-	late, stops := never, numbersUpTo(m.stops)
-	if !hurried && m.table != nil && len(stops)*len(stops) > comparedInHurry && !m.deadline.IsZero() {
+	late, stops := never, m.AllStops()
+	if !hurried && m.Table != nil && len(stops)*len(stops) > comparedInHurry && !m.deadline.IsZero() {
 		late = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
 	}
-	m.nearest, err = m.listNearest(run, stops, hurried, late)
-	if m.nearest == nil && err == nil {
-		m.nearest, err = m.listNearest(run, stops, true, never)
+	m.Nearest, err = m.listNearest(run, stops, hurried, late)
+	if m.Nearest == nil && err == nil {
+		m.Nearest, err = m.listNearest(run, stops, true, never)
 	}
 	return err
 }
@@ -82,7 +84,7 @@ func sortByPosition(run *backend.Run, numbers []int32, siteOf func(number int) g
 // nearestInBlocks lists for each of some stops the indices of the least remote among a block of those round it.
 func (m *model) nearestInBlocks(run *backend.Run, stops []int32) ([]int32, error) {
 	order, flat := numbersUpTo(int32(len(stops))), make([]int32, len(stops)*listedInHurry)
-	sortByPosition(run, order, func(k int) geodesy.Site { return m.estimate.Places[stops[k]] })
+	sortByPosition(run, order, func(k int) geodesy.Site { return m.Estimate.Places[stops[k]] })
 	compared := comparedInHurry
 	if after(m.deadline)() {
 		compared = comparedWhenLate
@@ -104,36 +106,30 @@ func (m *model) nearestInBlocks(run *backend.Run, stops []int32) ([]int32, error
 }
 
 // evenedOut balances a plan in one go, by cutting its routes into pieces for the idle vehicles.
-func evenedOut(run *backend.Run, p *plan) *plan {
-	routes := p.routesOf(p.outline())
-	lo, hi := geo.Cost(0), p.score.Longest
+func evenedOut(run *backend.Run, m *model, p *sisr.Plan) *sisr.Plan {
+	routes := p.List()
+	lo, hi := geo.Cost(0), p.Score.Longest
 	for range cutBisections {
-		if middle := (lo + hi) / 2; p.cut(routes, middle) == nil {
+		if middle := (lo + hi) / 2; m.cut(routes, p.Idle, middle) == nil {
 			lo = middle
 		} else {
 			hi = middle
 		}
 	}
-	d := newDraft(newPlan(p.model, 1))
-	pieces := slices.DeleteFunc(p.cut(routes, hi), func(r vrp.Route) bool {
-		d.reset()
-		s := d.openEmpty(0, int64(r.Vehicle))
-		s.at = slices.Insert(s.at, 1, r.Stops...)
-		d.measure(s)
-		return !s.holds
-	})
-	if even := filled(run, p.model, pieces, nil); even.score.Beats(p.score) {
+	d := sisr.NewDraft(sisr.NewPlan(m.Model, nil, 1))
+	pieces := slices.DeleteFunc(m.cut(routes, p.Idle, hi), func(r vrp.Route) bool { return !d.Lay(0, r) })
+	if even := filled(run, m, pieces, nil); even.Score.Beats(p.Score) {
 		return even
 	}
 	return p
 }
 
 // cut returns pieces of the routes that have one stop or cost up to longest, or nil if the idle vehicles are too few.
-func (p *plan) cut(routes []vrp.Route, longest geo.Cost) (pieces []vrp.Route) {
-	idle, firstIdle := slices.Clone(p.idle), 0
+func (m *model) cut(routes []vrp.Route, idle []int32, longest geo.Cost) (pieces []vrp.Route) {
+	idle, firstIdle := slices.Clone(idle), 0
 	for _, r := range routes {
 		for rest, vehicle := r.Stops, r.Vehicle; ; idle[vehicle]-- {
-			count := p.within(&p.vehicles[vehicle], rest, longest)
+			count := m.within(&m.Vehicles[vehicle], rest, longest)
 			pieces, rest = append(pieces, vrp.Route{Stops: rest[:count], Vehicle: vehicle}), rest[count:]
 			if len(rest) == 0 {
 				break
@@ -153,11 +149,11 @@ func (p *plan) cut(routes []vrp.Route, longest geo.Cost) (pieces []vrp.Route) {
 }
 
 // within returns how many of some stops a vehicle can take in turn at a cost of up to longest, but one at least.
-func (m *model) within(v *vehicle, stops []int32, longest geo.Cost) int {
-	cost := m.leg(v.start, stops[0])
+func (m *model) within(v *rule.Vehicle, stops []int32, longest geo.Cost) int {
+	cost := m.Leg(v.Start, stops[0])
 	for k := 1; k < len(stops); k++ {
-		cost += m.leg(stops[k-1], stops[k])
-		if cost+m.leg(stops[k], v.end) > longest {
+		cost += m.Leg(stops[k-1], stops[k])
+		if cost+m.Leg(stops[k], v.End) > longest {
 			return k
 		}
 	}

@@ -2,7 +2,6 @@ package richvrp
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 	"testing"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/vrptest"
 )
 
 var longAgo = time.Unix(0, 0)
@@ -20,7 +20,7 @@ var longAgo = time.Unix(0, 0)
 func TestAHurriedStartKeepsTheRules(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
 	testkit.Check(t, 40, func(t *rapid.T) {
-		p := drawProblem(t, 9, 60, 300)
+		p := vrptest.Problem(t, 9, 60, 300)
 		p.Fleet.Balance = true
 		if err := vrp.Check(p, testkit.Must(Start(run, p, longAgo))); err != nil {
 			t.Fatal(err)
@@ -29,10 +29,10 @@ func TestAHurriedStartKeepsTheRules(t *testing.T) {
 }
 
 func TestAHurriedStartWithWindowsIsNotMuchWorse(t *testing.T) {
-	run, d := testkit.StartFor(t, backend.CPU), dice{rand.New(rand.NewPCG(1, 0))}
-	p, leg := d.costs("plane", 2000)
+	run, d := testkit.StartFor(t, backend.CPU), vrptest.NewDice(1)
+	p, leg := d.Costs("plane", 2000)
 	p.Fleet = &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{{Count: hurriedFrom, MaxStops: 20, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}}}
-	for _, opens := range numbers(d, p.Costs.Len(), vrp.Time(10*leg)) {
+	for _, opens := range vrptest.Numbers(d, p.Costs.Len(), vrp.Time(10*leg)) {
 		p.Fleet.Windows = append(p.Fleet.Windows, vrp.Window{Opens: vrp.Time(4*leg) + opens, Closes: vrp.Time(6*leg) + opens})
 	}
 	calm, hurried := testkit.Must(Start(run, p, time.Time{})), testkit.Must(Start(run, p, longAgo))
@@ -42,7 +42,7 @@ func TestAHurriedStartWithWindowsIsNotMuchWorse(t *testing.T) {
 }
 
 func TestAHurriedStartOnATableServesAll(t *testing.T) {
-	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", 1100)
+	p, _ := vrptest.NewDice(1).Costs("plane", 1100)
 	n := p.Costs.Len()
 	cells := make([]geo.Cost, n*n)
 	for from := range n {
@@ -60,7 +60,7 @@ func TestAHurriedStartServesAllAndIsBalanced(t *testing.T) {
 	const vehicles = 3
 	run := testkit.StartFor(t, backend.CPU)
 	one := vrp.Vehicle{Count: 1, Shift: vrp.Window{Closes: vrp.Forever}, Rate: 1}
-	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", 2*hurriedFrom)
+	p, _ := vrptest.NewDice(1).Costs("plane", 2*hurriedFrom)
 	p.Fleet = &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{one}}
 	tour := testkit.Must(Start(run, p, time.Time{})).Cost()
 
@@ -112,10 +112,10 @@ func TestOnlyLargePassesNearADeadlineAreHurried(t *testing.T) {
 	}
 }
 
-func TestALateStartGivesUpFarGapsThatDoNotFit(t *testing.T) {
+func TestALateStartGivesUpFarEdgesThatDoNotFit(t *testing.T) {
 	const stops = 6000
 	run := testkit.StartFor(t, backend.CPU)
-	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", stops+1)
+	p, _ := vrptest.NewDice(1).Costs("plane", stops+1)
 	// Half of the stops form routes, and the windows of the others fit nowhere.
 	var routes []vrp.Route
 	for some := range slices.Chunk(numbersUpTo(stops/2), 20) {

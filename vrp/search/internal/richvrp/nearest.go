@@ -7,37 +7,35 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/internal/hugepage"
+	"geotour/vrp"
 	"geotour/vrp/internal/neighbours"
+	"geotour/vrp/search/internal/sisr"
 )
 
-const (
-	// listed is the length of a stop's list of nearest stops. Kernel twin: LISTED.
-	listed = 64
-	// Up to pairedUpTo stops, windows count in what is near, which takes a look at all pairs.
-	pairedUpTo = 4000
-)
+// Up to pairedUpTo stops, windows count in what is near, which takes a look at all pairs.
+const pairedUpTo = 4000
 
 // listNearest returns for each of some stops its nearest among them, filled up with the stop itself. The
 // lists are nil if the run is cancelled or late comes to hold.
-func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late func() bool) ([][listed]int32, error) {
+func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late func() bool) ([]sisr.Nearest, error) {
 	var flat []int32
 	var err error
 	switch {
-	case hurried && m.estimate == nil: // a table's rows are far quicker to read than its columns
+	case hurried && m.Table != nil: // a table's rows are far quicker to read than its columns
 		flat, err = neighbours.ByCost(run, len(stops), listedInHurry, func(i, j int) geo.Cost { return m.remoteness(stops[i], stops[j]) }, late)
-	case hurried && m.windowed:
+	case hurried && m.Has(vrp.Windows):
 		flat, err = m.nearestInBlocks(run, stops)
-	case m.estimate == nil || m.windowed && len(stops) <= pairedUpTo:
-		flat, err = neighbours.ByCost(run, len(stops), listed, func(i, j int) geo.Cost {
+	case m.Table != nil || m.Has(vrp.Windows) && len(stops) <= pairedUpTo:
+		flat, err = neighbours.ByCost(run, len(stops), sisr.Listed, func(i, j int) geo.Cost {
 			return min(m.remoteness(stops[i], stops[j]), m.remoteness(stops[j], stops[i]))
 		}, late)
 	default:
-		space := *m.estimate
+		space := m.Estimate
 		space.Places = make([]geodesy.Site, len(stops))
 		for k, stop := range stops {
-			space.Places[k] = m.estimate.Places[stop]
+			space.Places[k] = m.Estimate.Places[stop]
 		}
-		shape := neighbours.Shape{Nearest: listed}
+		shape := neighbours.Shape{Nearest: sisr.Listed}
 		if hurried {
 			shape.Nearest = listedInHurry
 		}
@@ -47,14 +45,14 @@ func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late 
 		return nil, err
 	}
 	width := len(flat) / len(stops)
-	var lists [][listed]int32
-	if width == listed { // in place
-		lists = unsafe.Slice((*[listed]int32)(flat), len(stops))
+	var lists []sisr.Nearest
+	if width == sisr.Listed { // in place
+		lists = unsafe.Slice((*sisr.Nearest)(flat), len(stops))
 	} else {
-		lists = hugepage.Make[[listed]int32](len(stops))
+		lists = hugepage.Make[sisr.Nearest](len(stops))
 	}
 	for k, stop := range stops {
-		for at := range listed {
+		for at := range sisr.Listed {
 			if at < width && flat[k*width+at] != neighbours.None {
 				lists[k][at] = stops[flat[k*width+at]]
 			} else {
@@ -68,18 +66,19 @@ func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late 
 // remoteness is the cost of a leg, and more if its windows force a wait or rule it out (after Vidal, Crainic,
 // Gendreau and Prins, 2013).
 func (m *model) remoteness(from, to int32) geo.Cost {
-	leg, v := m.leg(from, to), &m.vehicles[0]
-	if !m.windowed || leg >= geo.Unreachable || v.pace == 0 {
+	const waitsPerLateness = 5
+	leg, v := m.Leg(from, to), &m.Vehicles[0]
+	if !m.Has(vrp.Windows) || leg >= geo.Unreachable || v.Pace == 0 {
 		return leg
 	}
-	a, b, drive := &m.facts[from].visit, &m.facts[to].visit, v.drive(m.inTable(m.times, from, to, leg))
-	wait, late := max(b.ready-b.work-(a.latest+a.work+drive), 0), max(a.ready+drive-b.latest, 0)
+	a, b, drive := &m.Visits[from], &m.Visits[to], m.Drive(v, from, to, leg)
+	wait, late := max(b.Ready-b.Work-(a.Latest+a.Work+drive), 0), max(a.Ready+drive-b.Latest, 0)
 	if wait|late == 0 {
 		return leg
 	}
-	pace := v.pace
-	if m.times != nil {
+	pace := v.Pace
+	if m.TimeTable != nil {
 		pace = float64(drive+1) / float64(leg+1)
 	}
-	return leg + geo.Cost(min(float64(wait/5+late)/pace, float64(geo.MaxCost)))
+	return leg + geo.Cost(min(float64(wait/waitsPerLateness+late)/pace, float64(geo.MaxCost)))
 }

@@ -1,9 +1,4 @@
-// Package richvrp plans routes under all the rules of a vrp.Fleet: savings for a start, then simulated annealing.
-//
-// A proposal copies a few routes, or stretches of long ones, removes strings of stops from them, perhaps
-// twists two together, and puts each stop back at its cheapest place. Each gap of a route knows the times before
-// and after it, so a place is judged in constant time. An accepted proposal claims the routes that it changes.
-// It depends on the plan, the seed, the round and its index alone, so a loop, threads and a GPU give one plan.
+// Package richvrp plans routes under all the rules of a vrp.Fleet: savings and insertion for a start, then package sisr.
 package richvrp
 
 import (
@@ -14,13 +9,39 @@ import (
 	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
+	"geotour/vrp/search/internal/sisr"
 )
+
+// model is a sisr.Model with what a first plan has to know of the time.
+type model struct {
+	*sisr.Model
+	deadline   time.Time // or zero
+	mostPaired int       // for mustHurry
+}
+
+// newModel numbers the given stops from 0. It returns nil if the run is cancelled or late comes to hold.
+func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool) (m *model, err error) {
+	m = &model{Model: sisr.NewModel(run, p, stops)}
+	m.Nearest, err = m.listNearest(run, m.AllStops(), false, late)
+	if m.Nearest == nil {
+		return nil, err
+	}
+	return m, nil
+}
+
+func numbersUpTo(n int32) []int32 {
+	numbers := make([]int32, n)
+	for k := range n {
+		numbers[k] = k
+	}
+	return numbers
+}
 
 // Supports are the features that this search knows. Halts have to be a part of the Times.
 const Supports = vrp.AnyOrder&^vrp.Halts | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength |
 	vrp.OwnLengths | vrp.TimeLimits
 
-// Start returns a plan by savings. Stops that it leaves over are put into any gap that they fit. It makes a rougher one
+// Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher one
 // rather than pass the deadline, which may be zero.
 func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
@@ -37,8 +58,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if hurried && isFormula {
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
-	m := unlistedModel(run, p, stops)
-	m.deadline, m.mostPaired = deadline, mostPaired(p)
+	m := &model{Model: sisr.NewModel(run, p, stops), deadline: deadline, mostPaired: mostPaired(p)}
 	if err := m.listForStart(run, hurried); err != nil {
 		return nil, err
 	}
@@ -47,7 +67,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if err != nil {
 		return nil, err
 	}
-	return planFrom(run, p, m.places, m.routesOf(first.outline()), all), nil
+	return planFrom(run, p, m.Places, first.List(), all), nil
 }
 
 // Improve returns the best plan that it finds from a valid start, which never beats it. After a cancel that
@@ -57,16 +77,12 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	m.weighStops(routes)
-	best, done, err := attempt(run, m, routes, withDefaults(run, budget, int(m.stops), len(routes)), p.Score(start).Cost)
+	best, done, err := sisr.Anneal(run, m.Model, routes, budget, p.Score(start).Cost)
 	if err != nil {
 		return start, done, run.Failure(err)
 	}
-	if err := run.Failure(run.Err()); err != nil {
-		return nil, done, err
-	}
 	run.Stage("routes", run.Host())
-	return better(run, p, start, toppedUp(run, m, m.routesOf(best))), done, nil
+	return better(run, p, start, toppedUp(run, m, best)), done, nil
 }
 
 // after returns the test of whether a deadline, which may be zero, has passed.
@@ -95,14 +111,14 @@ func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Ti
 	m, err := newModel(run, p, stops, after(deadline))
 	if m != nil {
 		run.Stage("prepare search", run.Host())
-		m.formHabits(routes)
+		m.FitTo(routes)
 	}
 	return m, routes, err
 }
 
 // better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last word.
-func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *plan) *vrp.Plan {
-	if measured := planFrom(run, p, found.places, found.routesOf(found.outline()), start.Unserved); p.Score(measured).Beats(p.Score(start)) {
+func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *sisr.Plan) *vrp.Plan {
+	if measured := planFrom(run, p, found.Places, found.List(), start.Unserved); p.Score(measured).Beats(p.Score(start)) {
 		return measured
 	}
 	return start

@@ -12,15 +12,16 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/internal/vrptest"
 	"geotour/vrp/internal/work"
-	"geotour/vrp/search/internal/anneal"
 )
 
 func TestEveryBackendGivesOnePlan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 200}[kind]
 		testkit.Check(t, checks, func(t *rapid.T) {
-			p := drawProblem(t, 40, 0, 1, 2, 9, 20, 40, 120, 120, 300, tabledUpTo+1)
+			p := vrptest.Problem(t, 40, 0, 1, 2, 9, 20, 40, 120, 120, 300, rule.TabledUpTo+1)
 			budget := work.Budget{Seed: rapid.Uint64().Draw(t, "search seed"), Iterations: 800, Batch: rapid.SampledFrom([]int{33, 0, 1, 200}).Draw(t, "batch")}
 			start, plan := planned(t, kind, p, budget)
 			if kind == backend.CPU {
@@ -33,37 +34,7 @@ func TestEveryBackendGivesOnePlan(t *testing.T) {
 	})
 }
 
-// After any rounds, the plan holds what laying its routes out afresh gives.
-func TestRoundsKeepThePlanWhole(t *testing.T) {
-	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 30, 5, 200, 500), testkit.Start(backend.CPU)
-		defer run.Close()
-		m := testkit.Must(newModel(run, p, p.StopsOutside(nil), never))
-		routes := m.routesOf(testkit.Must(firstPlan(run, m)).outline())
-		plan := planOf(m, routes, slotsFor(m, len(routes)))
-		m.weighStops(nil)
-		h := newHostRounds(run, plan, 20)
-		h.begin(plan)
-		for r := (anneal.Round{Seed: 1, Batch: 20, Temperature: 1 << 18}); r.Number < 30; r.Number++ {
-			h.Play(&r)
-		}
-		fresh := planOf(m, m.routesOf(plan.outline()), len(plan.routes))
-		if fresh.score != plan.score || !slices.Equal(fresh.idle, plan.idle) {
-			t.Fatalf("the score is %v with %v idle, and afresh %v with %v", plan.score, plan.idle, fresh.score, fresh.idle)
-		}
-		for stop := range m.stops {
-			if got, want := plan.nodes[stop], fresh.nodes[stop]; want.slot != unserved && got.gap != want.gap || min(got.slot, 0) != min(want.slot, 0) {
-				t.Fatalf("stop %d has %v, and afresh %v", stop, got, want)
-			}
-		}
-		found := planFrom(run, p, m.places, m.routesOf(plan.outline()), nil)
-		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.score {
-			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.score)
-		}
-	})
-}
-
-// bestByEnumeration puts each stop in turn into every gap of every vehicle's route, or leaves it out.
+// bestByEnumeration puts each stop in turn into every edge of every vehicle's route, or leaves it out.
 func bestByEnumeration(p *vrp.Problem) vrp.Score {
 	stops, best := p.StopsOutside(nil), vrp.Score{Priority: vrp.Unlimited}
 	var plan vrp.Plan
@@ -110,7 +81,7 @@ func scoreIfValid(p *vrp.Problem, plan *vrp.Plan) (vrp.Score, bool) {
 
 func TestSmallProblemsEqualEnumeration(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 4, 0, 1, 2, 3, 4, 5, 5, 5, 6, 7), testkit.Start(backend.MCPU)
+		p, run := vrptest.Problem(t, 4, 0, 1, 2, 3, 4, 5, 5, 5, 6, 7), testkit.Start(backend.MCPU)
 		defer run.Close()
 		plan := Best(run, p)
 		if err := vrp.Check(p, plan); err != nil || !IsSmall(p) {
@@ -126,7 +97,7 @@ func TestSmallProblemsEqualEnumeration(t *testing.T) {
 func TestAnnealingFindsSmallOptima(t *testing.T) {
 	tried, missed := 0, 0
 	testkit.Check(t, 60, func(t *rapid.T) {
-		p, run := drawProblem(t, 7), testkit.Start(backend.CPU)
+		p, run := vrptest.Problem(t, 7), testkit.Start(backend.CPU)
 		defer run.Close()
 		_, plan := planned(t, backend.CPU, p, work.Budget{Seed: 1})
 		if tried++; p.Score(Best(run, p)).Beats(p.Score(plan)) {
@@ -161,14 +132,15 @@ func TestNoStopIsLeftToAnIdleVehicle(t *testing.T) {
 	}
 }
 
+// The budget is enough for two attempts of 40,000 rounds.
 func TestAttemptsShareTheBudget(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		p := rapid.Custom(func(t *rapid.T) *vrp.Problem { return drawProblem(t, 12) }).Example(3)
+		p := rapid.Custom(func(t *rapid.T) *vrp.Problem { return vrptest.Problem(t, 12) }).Example(3)
 		budget, run := work.Budget{Iterations: 80_001, Batch: 1}, testkit.Start(kind)
 		defer run.Close()
 		start, want := planned(t, backend.CPU, p, budget)
 		plan, done, err := Improve(run, p, start, budget)
-		if err != nil || done.Iterations != budget.Iterations || attemptLength(budget, 12) != 40_001 || !plan.Equal(want) {
+		if err != nil || done.Iterations != budget.Iterations || !plan.Equal(want) {
 			t.Errorf("%v; %d proposals gave %v, and on cpu %v", err, done.Iterations, plan, want)
 		}
 	})
@@ -177,7 +149,7 @@ func TestAttemptsShareTheBudget(t *testing.T) {
 func TestACancelGivesTheBestSoFar(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		testkit.Check(t, 5, func(t *rapid.T) {
-			p := drawProblem(t, 100)
+			p := vrptest.Problem(t, 100)
 			start, _ := planned(t, backend.CPU, p, work.Budget{Iterations: 1})
 			ctx, cancel := context.WithCancel(context.Background())
 			defer cancel()

@@ -7,6 +7,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 )
 
 // paired is how many of its nearest ends an end may be joined to in one pass.
@@ -28,8 +29,8 @@ type end struct {
 	leads   bool // the route is travelled from this end
 	broken  bool // the run cannot be travelled in time
 	price   geo.Cost
-	span    span
-	use
+	segment rule.DurationSegment
+	rule.Totals
 }
 
 type pair struct {
@@ -38,13 +39,16 @@ type pair struct {
 }
 
 func newJoiner(m *model, longest geo.Cost) *joiner {
-	return &joiner{model: m, longest: longest, ends: make([]end, m.stops), links: make([]int32, m.stops), excess: make([]int32, len(m.vehicles))}
+	return &joiner{
+		model: m, longest: longest,
+		ends: make([]end, m.Stops), links: make([]int32, m.Stops), excess: make([]int32, len(m.Vehicles)),
+	}
 }
 
 // routes gives each stop of a pool a trip with the idle vehicle that suits it best, and joins these trips.
 // There may be more routes than idle vehicles.
 func (j *joiner) routes(run *backend.Run, pool, idle []int32) ([]vrp.Route, error) {
-	run.For(len(pool), max(4096/len(j.vehicles), 1), func(_, lo, hi int) {
+	run.For(len(pool), max(4096/len(j.Vehicles), 1), func(_, lo, hi int) {
 		for _, stop := range pool[lo:hi] {
 			j.begin(stop, idle)
 		}
@@ -86,24 +90,25 @@ func (j *joiner) routes(run *backend.Run, pool, idle []int32) ([]vrp.Route, erro
 // begin picks the vehicle whose trip is cheapest for what it can carry.
 func (j *joiner) begin(stop int32, idle []int32) {
 	e, least := &j.ends[stop], 0.0
-	*e, j.links[stop] = end{other: -1, leads: true, span: j.facts[stop].visit}, 0
-	j.addStop(&e.use, stop)
-	for k := range j.vehicles {
+	*e, j.links[stop] = end{other: -1, leads: true, segment: j.Visits[stop]}, 0
+	j.AddStop(&e.Totals, stop)
+	for k := range j.Vehicles {
 		if idle[k] == 0 {
 			continue
 		}
-		v := &j.vehicles[k]
-		cost, holds := j.alone(v, stop)
-		if dearness := float64(v.price(cost)) / float64(v.capacity[0]+1); holds && (e.other < 0 || dearness < least) {
-			e.other, e.vehicle, e.price, least = stop, int32(k), v.price(cost), dearness
+		v := &j.Vehicles[k]
+		cost, holds := j.Alone(v, stop)
+		dearness := float64(v.Price(cost)) / float64(v.Capacity[0]+1)
+		if holds && (e.other < 0 || dearness < least) {
+			e.other, e.vehicle, e.price, least = stop, int32(k), v.Price(cost), dearness
 		}
 	}
 }
 
 // pairs lists the joins of near ends, by falling saving.
 func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
-	nearest, hurried := j.nearest, mustHurry(run, j.deadline, len(ends), int(j.stops), j.mostPaired)
-	if len(ends) < int(j.stops) {
+	nearest, hurried := j.Nearest, mustHurry(run, j.deadline, len(ends), int(j.Stops), j.mostPaired)
+	if len(ends) < int(j.Stops) {
 		var err error
 		if nearest, err = j.listNearest(run, ends, hurried, never); nearest == nil {
 			return nil, cmp.Or(err, run.Err())
@@ -120,10 +125,12 @@ func (j *joiner) pairs(run *backend.Run, ends []int32) ([]pair, error) {
 			return nil, run.Err()
 		}
 		e, count := &j.ends[from], 0
-		v := &j.vehicles[e.vehicle]
+		v := &j.Vehicles[e.vehicle]
 		for _, to := range &nearest[k] {
 			if to != from && to != e.other && j.ends[to].vehicle == e.vehicle && count < most {
-				pairs, count = append(pairs, pair{j.leg(from, v.end) + j.leg(v.start, to) - j.remoteness(from, to), from, to}), count+1
+				saving := j.Leg(from, v.End) + j.Leg(v.Start, to) - j.remoteness(from, to)
+				pairs = append(pairs, pair{saving: saving, from: from, to: to})
+				count++
 			}
 		}
 	}
@@ -140,14 +147,17 @@ func (j *joiner) join(from, to int32) bool {
 	if first < 0 || last < 0 || first == to {
 		return false
 	}
-	v, joined := &j.vehicles[vehicle], j.chain(first, to)
-	u, out, home := joined.use, gap{from: v.start, to: first, before: v.leaving}, gap{from: last, to: v.end, after: v.ending}
-	j.addLeg(&u, v, &out)
-	j.addLeg(&u, v, &home)
-	out.after, home.before = joined.span.then(home.drive, &v.ending), v.leaving.then(out.drive, &joined.span)
-	price := v.price(min(u.cost, geo.Unreachable))
-	if joined.broken || !j.passes(&out) || !j.passes(&home) || !j.allows(v, &u, &out) || u.cost > j.longest ||
-		price >= j.ends[from].price+j.ends[to].price && j.excess[vehicle] <= 0 {
+	v, joined := &j.Vehicles[vehicle], j.chain(first, to)
+	totals := joined.Totals
+	out := rule.Edge{From: v.Start, To: first, Before: v.Leaving}
+	home := rule.Edge{From: last, To: v.End, After: v.Ending}
+	j.AddLeg(&totals, v, &out)
+	j.AddLeg(&totals, v, &home)
+	out.After = joined.segment.Then(home.Drive, v.Ending)
+	home.Before = v.Leaving.Then(out.Drive, joined.segment)
+	price := v.Price(min(totals.Cost, geo.Unreachable))
+	holds := !joined.broken && out.Passes() && home.Passes() && j.Allows(v, &totals, &out) && totals.Cost <= j.longest
+	if saves := price < j.ends[from].price+j.ends[to].price; !holds || !saves && j.excess[vehicle] <= 0 {
 		return false
 	}
 	reversed := j.chain(last, from)
@@ -162,11 +172,12 @@ func (j *joiner) join(from, to int32) bool {
 // chain returns the run from one route's end through that route, and on through another from its end.
 func (j *joiner) chain(first, second int32) end {
 	a, b := &j.ends[first], &j.ends[second]
-	e := end{other: b.other, vehicle: a.vehicle, use: a.use, broken: a.broken || b.broken}
-	g := gap{from: a.other, to: second, before: a.span, after: b.span}
-	if j.addUse(&e.use, &b.use, 1); !e.broken {
-		j.addLeg(&e.use, &j.vehicles[a.vehicle], &g)
-		e.span, e.broken = a.span.then(g.drive, &b.span), !j.passes(&g)
+	e := end{other: b.other, vehicle: a.vehicle, Totals: a.Totals, broken: a.broken || b.broken}
+	j.AddTotals(&e.Totals, &b.Totals)
+	if !e.broken {
+		link := rule.Edge{From: a.other, To: second, Before: a.segment, After: b.segment}
+		j.AddLeg(&e.Totals, &j.Vehicles[a.vehicle], &link)
+		e.segment, e.broken = a.segment.Then(link.Drive, b.segment), !link.Passes()
 	}
 	return e
 }

@@ -12,26 +12,26 @@ import (
 // room that they take, then the small ones, then the near ones. Savings alone would pick by position.
 func (m *model) shortlist() []int32 {
 	// The stops themselves count as one more kind of load.
-	room := make([]float64, m.kinds+1)
-	for k := range m.vehicles {
-		v := &m.vehicles[k]
-		for kind, capacity := range append(v.capacity[:m.kinds:m.kinds], vrp.Load(v.maxStops)) {
-			room[kind] += float64(float64(v.count) * float64(capacity))
+	room := make([]float64, m.Kinds+1)
+	for k := range m.Vehicles {
+		v := &m.Vehicles[k]
+		for kind, capacity := range append(v.Capacity[:m.Kinds:m.Kinds], vrp.Load(v.MaxStops)) {
+			room[kind] += float64(float64(v.Count) * float64(capacity))
 		}
 	}
 	need := func(stop int32, kind int) float64 {
-		if kind == int(m.kinds) {
+		if kind == int(m.Kinds) {
 			return 1
 		}
-		return float64(m.demand[int(stop*m.kinds)+kind])
+		return float64(m.Demand(stop, int32(kind)))
 	}
-	stops, shares := numbersUpTo(m.stops), make([]float64, m.stops)
+	stops, shares := m.AllStops(), make([]float64, m.Stops)
 	for kind := range room {
 		total := 0.0
 		for _, stop := range stops {
 			total += need(stop, kind)
 		}
-		for stop := int32(0); stop < m.stops && total > room[kind]; stop++ {
+		for stop := int32(0); stop < m.Stops && total > room[kind]; stop++ {
 			shares[stop] += (need(stop, kind) + 1) / (room[kind] + 1)
 		}
 	}
@@ -39,13 +39,13 @@ func (m *model) shortlist() []int32 {
 		return stops
 	}
 	slices.SortStableFunc(stops, func(a, b int32) int {
-		first, second := &m.facts[a], &m.facts[b]
-		return cmp.Or(cmp.Compare(float64(second.priority)/shares[b], float64(first.priority)/shares[a]),
-			cmp.Compare(shares[a], shares[b]), cmp.Compare(first.alone, second.alone))
+		first, second := &m.Data[a], &m.Data[b]
+		return cmp.Or(cmp.Compare(float64(second.Priority)/shares[b], float64(first.Priority)/shares[a]),
+			cmp.Compare(shares[a], shares[b]), cmp.Compare(first.Alone, second.Alone))
 	})
 	var listed []int32
 	for _, stop := range stops {
-		fits := m.facts[stop].alone < geo.Unreachable
+		fits := m.Data[stop].Alone < geo.Unreachable
 		for kind := range room {
 			fits = fits && need(stop, kind) <= room[kind]
 		}

@@ -8,6 +8,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/search/internal/sisr"
 )
 
 const (
@@ -18,8 +19,8 @@ const (
 
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
 // For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
-func firstPlan(run *backend.Run, m *model) (*plan, error) {
-	pool, began := numbersUpTo(m.stops), time.Now()
+func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
+	pool, began := m.AllStops(), time.Now()
 	best, err := planBySavings(run, m, pool, vrp.Unlimited)
 	if err != nil {
 		return nil, err
@@ -30,27 +31,27 @@ func firstPlan(run *backend.Run, m *model) (*plan, error) {
 		if err != nil {
 			return nil, err
 		}
-		if p.score.Beats(best.score) {
+		if p.Score.Beats(best.Score) {
 			best, pool = p, few
 		}
 	}
-	if !m.balanced {
+	if !m.Has(vrp.Balance) {
 		return best, nil
 	}
-	lo, hi := geo.Cost(0), best.score.Longest
+	lo, hi := geo.Cost(0), best.Score.Longest
 	for range bisections {
 		if !m.deadline.IsZero() && time.Until(m.deadline) < searchLeft*took {
-			return evenedOut(run, best), run.Err()
+			return evenedOut(run, m, best), run.Err()
 		}
 		middle := (lo + hi) / 2
 		p, err := planBySavings(run, m, pool, middle)
 		if err != nil {
 			return nil, err
 		}
-		if p.score.Beats(best.score) {
+		if p.Score.Beats(best.Score) {
 			best = p
 		}
-		if p.score.Unserved > best.score.Unserved || p.score.Longest > middle {
+		if p.Score.Unserved > best.Score.Unserved || p.Score.Longest > middle {
 			lo = middle
 		} else {
 			hi = middle
@@ -60,8 +61,8 @@ func firstPlan(run *backend.Run, m *model) (*plan, error) {
 }
 
 // planBySavings joins some stops, and fills the others in.
-func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*plan, error) {
-	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.counts()
+func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*sisr.Plan, error) {
+	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.Counts()
 	var chosen []vrp.Route
 	for range mostPasses {
 		routes, err := j.routes(run, pool, idle)
@@ -81,16 +82,16 @@ func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) 
 			break
 		}
 	}
-	m.formHabits(chosen)
+	m.FitTo(chosen)
 	return filled(run, m, chosen, stops), run.Err()
 }
 
 // byWorth sorts routes, whose lengths hold their prices, from the most wanted on.
 func (m *model) byWorth(routes []vrp.Route) []vrp.Route {
-	priority := make([]int64, m.stops) // by a route's first stop
+	priority := make([]int64, m.Stops) // by a route's first stop
 	for _, r := range routes {
 		for _, stop := range r.Stops {
-			priority[r.Stops[0]] += m.facts[stop].priority
+			priority[r.Stops[0]] += m.Data[stop].Priority
 		}
 	}
 	slices.SortStableFunc(routes, func(a, b vrp.Route) int {

@@ -3,7 +3,6 @@ package richvrp
 import (
 	"context"
 	"errors"
-	"math/rand/v2"
 	"testing"
 	"time"
 
@@ -11,11 +10,12 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/vrptest"
 )
 
 func TestASmallFleetStartsWithTheStopsWorthMost(t *testing.T) {
 	const places = 401
-	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", places)
+	p, _ := vrptest.NewDice(1).Costs("plane", places)
 	demand, priority := make([]vrp.Load, places), make([]int64, places)
 	for stop := range demand {
 		demand[stop], priority[stop] = []vrp.Load{1, 10}[stop%2], []int64{2, 3}[stop%2]
@@ -45,7 +45,7 @@ func (c *countedCosts) Cost(from, to int) geo.Cost {
 
 // hopeless returns a problem in which no vehicle can carry any stop.
 func hopeless(places, vehicles int) (*vrp.Problem, *countedCosts) {
-	p, _ := dice{rand.New(rand.NewPCG(1, 0))}.costs("plane", places)
+	p, _ := vrptest.NewDice(1).Costs("plane", places)
 	costs, demand := &countedCosts{Costs: p.Costs}, make([]vrp.Load, places)
 	for stop := range demand {
 		demand[stop] = vrp.Load(vehicles)

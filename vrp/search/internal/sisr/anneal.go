@@ -1,4 +1,4 @@
-package richvrp
+package sisr
 
 import (
 	"geotour/backend"
@@ -12,7 +12,7 @@ import (
 type rounds interface {
 	Play(r *anneal.Round)
 	// begin starts again from a plan with as many slots as the first.
-	begin(p *plan)
+	begin(p *Plan)
 	// lowest returns the score of the best plan since then, as of a few rounds ago at most.
 	lowest() vrp.Score
 	best() outline
@@ -32,20 +32,22 @@ func (a *attempts) LowestCost() geo.Cost {
 	return a.score.Cost
 }
 
-// attempt anneals from the same routes, which truly cost so much, until the budget is used up.
-func attempt(run *backend.Run, m *model, routes []vrp.Route, budget work.Budget, cost geo.Cost) (outline, work.Done, error) {
+// Anneal starts from the same routes, which truly cost so much, until the budget is used up. It returns the best routes.
+func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) ([]vrp.Route, work.Done, error) {
+	m.weighStops(routes)
+	budget = withDefaults(run, budget, int(m.Stops), len(routes))
 	slots := slotsFor(m, len(routes))
-	first := planOf(m, routes, slots)
-	a, shift := &attempts{score: first.score, kept: first.outline()}, cost-first.score.Cost
+	first := NewPlan(m, routes, slots)
+	a, shift := &attempts{score: first.Score, kept: first.outline()}, cost-first.Score.Cost
 	var err error
 	if run.Card() == nil {
 		a.rounds = newHostRounds(run, first, budget.Batch)
-	} else if a.rounds, err = newCardRounds(run, first, budget.Batch); err != nil {
+	} else if a.rounds, err = newDeviceRounds(run, first, budget.Batch); err != nil {
 		return nil, work.Done{}, err
 	}
-	whole := anneal.Schedule{Budget: budget, Stops: m.stops, Hottest: hottest, Coldest: coldest}
-	for part := range whole.Parts(attemptLength(budget, int(m.stops))) {
-		a.begin(planOf(m, routes, slots))
+	whole := anneal.Schedule{Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest}
+	for part := range whole.Parts(attemptLength(budget, int(m.Stops))) {
+		a.begin(NewPlan(m, routes, slots))
 		anneal.Run(run, a, part, shift)
 		if best := a.best(); a.lowest().Beats(a.score) {
 			a.score, a.kept = a.lowest(), best
@@ -54,8 +56,11 @@ func attempt(run *backend.Run, m *model, routes []vrp.Route, budget work.Budget,
 			break
 		}
 	}
-	return a.kept, whole.Done(), nil
+	if err := run.Failure(run.Err()); err != nil {
+		return nil, whole.Done(), err
+	}
+	return first.routesOf(a.kept), whole.Done(), nil
 }
 
 // slotsFor leaves room for the routes to double, and enough empty slots that a few probes find one.
-func slotsFor(m *model, routes int) int { return min(m.mostRoutes(), 2*routes+32)*5/4 + 2 }
+func slotsFor(m *Model, routes int) int { return min(m.MostRoutes(), 2*routes+probes)*5/4 + 2 }

@@ -1,4 +1,4 @@
-package richvrp
+package sisr
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	cardBatch = 2048 // about the warps of this kernel that the largest cards run at once
+	deviceBatch = 2048 // about the warps of this kernel that the largest cards run at once
 	// Temperatures, in a stop's spacing.
 	hottest, coldest = 2.5, 0.06
 )
@@ -20,7 +20,7 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	case !timed:
 		return work.ForFleet(stops, routes).Batch
 	case run.Card() != nil:
-		return min(cardBatch, 4*stops)
+		return min(deviceBatch, 4*stops)
 	case run.Threads() == 1:
 		return 1
 	default:
@@ -31,7 +31,7 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 // withDefaults fills in a budget.
 func withDefaults(run *backend.Run, budget work.Budget, stops, routes int) work.Budget {
 	timed := !budget.Deadline.IsZero()
-	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*cardBatch)
+	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*deviceBatch)
 	if !timed {
 		budget.Iterations = cmp.Or(budget.Iterations, work.ForFleet(stops, routes).Iterations)
 	}

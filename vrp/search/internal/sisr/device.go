@@ -1,0 +1,74 @@
+package sisr
+
+import (
+	"geotour/internal/lane"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/search/internal/anneal"
+)
+
+// deviceState is all that the kernels work on. In each of them a group of lanes takes one proposal.
+type deviceState struct {
+	Plan
+	claims claims
+	best   vrp.Score
+	seen   vrp.Score // as the last round began, which best takes on once that plan is kept
+	kept   []int32   // the best plan's outline
+
+	// By proposal. A move without subroutes was not accepted.
+	moves  []move
+	places []int32
+	edges  []rule.Edge
+}
+
+// keepBest has one of so many groups copy its share of the plan, if that is the best so far. It returns the best score.
+func (d *deviceState) keepBest(group, groups int64) vrp.Score {
+	if group == 0 {
+		d.seen = d.Score
+	}
+	if !d.Score.Beats(d.best) {
+		return d.best
+	}
+	size := int64(d.outlineSize())
+	lo, hi := int32(group*size/groups), int32((group+1)*size/groups)
+	for k := range lane.Each(hi - lo) {
+		d.kept[lo+k] = d.inOutline(lo + k)
+	}
+	return d.Score
+}
+
+// propose makes a proposal in a move that is quick to reach, and claims if it is accepted.
+//
+//kernel:share
+func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
+	best := d.keepBest(index, max(r.Batch, 1))
+	if index >= r.Batch {
+		return
+	}
+	room := index * maxSubroutes * int64(d.width)
+	p := proposer{Draft: Draft{Plan: &d.Plan, move: quick, places: d.places[room:], edges: d.edges[room:]}}
+	out := &d.moves[index]
+	if !p.propose(r, int(index), best.Longest) {
+		out.count = 0
+		return
+	}
+	if lane.IsFirst() {
+		out.ticket, out.count, out.removedCount = quick.ticket, quick.count, quick.removedCount
+		out.wasOut, out.isOut = quick.wasOut, quick.isOut
+	}
+	copy(out.removed[:], quick.removed[:quick.removedCount])
+	copy(out.subroutes[:], quick.subroutes[:quick.count])
+	d.claims.claim(&d.Plan, quick)
+}
+
+// applyIfWon applies a move that has won all its claims.
+//
+//kernel:share
+func (d *deviceState) applyIfWon(number, index int64) {
+	if index == 0 && d.seen.Beats(d.best) {
+		d.best = d.seen
+	}
+	if m := &d.moves[index]; m.count > 0 && d.claims.areWonBy(&d.Plan, m) {
+		d.apply(m, number)
+	}
+}

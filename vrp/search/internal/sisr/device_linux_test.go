@@ -1,0 +1,58 @@
+package sisr
+
+import (
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/ebitengine/purego"
+	"pgregory.net/rapid"
+
+	"geotour/backend"
+	"geotour/internal/testkit"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/internal/vrptest"
+	"geotour/vrp/search/internal/anneal"
+)
+
+// compileKernels returns a function that plays a round by the kernels' C, on the host's memory. It reports whether the
+// lanes met at each barrier.
+func compileKernels(t *testing.T) (playRound func(*deviceState, *anneal.Round) bool) {
+	library := filepath.Join(t.TempDir(), "kernels.so")
+	output, err := exec.Command("gcc", "-std=gnu11", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
+		"-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm").CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	purego.RegisterLibFunc(&playRound, testkit.Must(purego.Dlopen(library, purego.RTLD_NOW)), "play_round")
+	return playRound
+}
+
+func TestTheKernelsEqualTheGo(t *testing.T) {
+	const rounds, batch = 10, 8
+	playRound, run, changed := compileKernels(t), testkit.StartFor(t, backend.CPU), 0
+	testkit.Check(t, 60, func(t *rapid.T) {
+		m, routes := modelOf(run, vrptest.Problem(t, 30, 5, 12, 60, 200))
+		h := onHost(run, m, routes, rounds, batch)
+		state, room := newState(NewPlan(m, routes, int(h.plan.Slots))), batch*maxSubroutes*m.width
+		state.moves, state.places, state.edges = make([]move, batch), make([]int32, room), make([]rule.Edge, room)
+		if state.Score != h.plan.Score {
+			changed++
+		}
+		play(rounds, batch, func(r *anneal.Round) {
+			if !playRound(&state, r) {
+				t.Fatalf("the lanes parted at a barrier in round %d", r.Number)
+			}
+		})
+		expectSame(t, &state.Plan, h.plan)
+		playRound(&state, &anneal.Round{})
+		if got, want := state.routesOf(state.kept), state.routesOf(h.best()); !reflect.DeepEqual(got, want) || !slices.Equal(state.absence, h.plan.absence) {
+			t.Fatalf("the best routes are %v, want %v", got, want)
+		}
+	})
+	if changed < 5 {
+		t.Errorf("the rounds changed only %d plans", changed)
+	}
+}

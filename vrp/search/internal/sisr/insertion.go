@@ -1,0 +1,183 @@
+package sisr
+
+import (
+	"math"
+
+	"geotour/geo"
+	"geotour/internal/lane"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
+)
+
+const (
+	// Placed is how many of a stop's nearest it may be put next to.
+	Placed = 16
+	// One in 2^blinkBits edges is passed over.
+	blinkBits = 7
+	// inPlan stands for the subroute of an edge whose route is not open.
+	inPlan = -1
+)
+
+// Insertion is the best edge so far for a stop. Of equal ones the first wins.
+//
+//kernel:private
+type Insertion struct {
+	Stop     int32
+	salt     uint32 // 0 blinks at no edge
+	Price    geo.Cost
+	bound    geo.Cost // a detour that costs so much cannot beat the price
+	subroute int32
+	at       int32 // the subroute's edge or the plan's node; -1 while there is none
+	turn     int32 // at which it was tried, for lanes to agree on the first
+
+	Visit       rule.DurationSegment
+	into, outOf []geo.Cost // the stop's rows, if there are any
+}
+
+// NewInsertion returns none yet, and a price that one has to beat.
+func (m *Model) NewInsertion(stop int32, price geo.Cost, salt uint32) Insertion {
+	return Insertion{
+		Stop: stop, salt: salt, Price: price, bound: m.boundFor(price), at: -1,
+		Visit: m.Visits[stop], into: m.Into(stop), outOf: m.OutOf(stop),
+	}
+}
+
+// IsFound reports whether some edge has beaten the first price.
+func (best *Insertion) IsFound() bool { return best.at >= 0 }
+
+// agree gives all lanes the best insertion that any has found.
+func (best *Insertion) agree() {
+	if lane.Count > 1 {
+		price, turn := lane.Min(best.Price), best.turn*lane.Count+lane.Index()
+		if best.Price != price {
+			turn = math.MaxInt32
+		}
+		winner := lane.Min(turn) % lane.Count
+		best.Price, best.subroute, best.at = price, lane.From(best.subroute, winner), lane.From(best.at, winner)
+	}
+}
+
+// mayBeat rules out most edges quickly, and none that try would take.
+func (best *Insertion) mayBeat(e *rule.Edge) bool {
+	return e.MayFit(&best.Visit) && (best.into == nil || best.into[e.From+1]+best.outOf[e.To+1]-e.Leg < best.bound)
+}
+
+// try lowers the price if an edge beats it, and reports whether it did.
+func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
+	var in, on geo.Cost
+	if best.into != nil {
+		in, on = best.into[e.From+1], best.outOf[e.To+1]
+	} else {
+		in, on = d.Leg(e.From, best.Stop), d.Leg(best.Stop, e.To)
+	}
+	price := d.priceOfMore(r, in+on-e.Leg)
+	if price >= best.Price || hash(e.From, best.salt)>>(32-blinkBits) == 0 && best.salt != 0 {
+		return false
+	}
+	if !d.Fits(&d.Vehicles[r.Vehicle], r.Length, e, best.Stop, in, on) {
+		return false
+	}
+	best.Price, best.bound = price, d.boundFor(price)
+	return true
+}
+
+// Admitted reports whether a route may take a stop somewhere.
+func (m *Model) Admitted(r *Route, stop int32) bool {
+	return m.Admits(&m.Vehicles[r.Vehicle], &r.Totals, stop)
+}
+
+func (d *Draft) takes(s *subroute, stop int32) bool {
+	return s.Stops > 0 && s.size < d.width && d.Admitted(&s.Route, stop)
+}
+
+func (d *Draft) trySubroutes(best *Insertion) {
+	if lane.Count > 1 {
+		d.trySideBySide(best)
+	} else {
+		for k := range d.count {
+			if d.takes(&d.subroutes[k], best.Stop) {
+				d.tryInTurn(best, k)
+			}
+		}
+	}
+}
+
+// trySideBySide shares the edges of all subroutes that take the stop out among the lanes, laid end to end.
+func (d *Draft) trySideBySide(best *Insertion) {
+	var takers uint32
+	var total int32
+	for k := range lane.Each(d.count) {
+		if d.takes(&d.subroutes[k], best.Stop) {
+			takers |= 1 << k
+			total += d.subroutes[k].size - 1
+		}
+	}
+	takers = lane.Sum(takers)
+	k, end := int32(-1), int32(0) // a subroute, and the turn after its last edge
+	for turn := range lane.Each(lane.Sum(total)) {
+		for turn >= end {
+			k++
+			end += int32(takers>>k&1) * (d.subroutes[k].size - 1)
+		}
+		s := &d.subroutes[k]
+		at := turn - end + s.size - 1
+		if e := &s.edges[at]; best.mayBeat(e) && d.try(best, &s.Route, e) {
+			best.subroute, best.at, best.turn = k, at, turn
+		}
+	}
+}
+
+// tryInTurn tries the edges of one subroute. Unless windows rule most of them out, it works out each leg only once.
+func (d *Draft) tryInTurn(best *Insertion, k int32) {
+	s := &d.subroutes[k]
+	edges := s.edges[:s.size-1]
+	best.bound = min(best.bound, d.DetourBound(&d.Vehicles[s.Vehicle], &s.Totals, &edges[0], &best.Visit))
+	if best.into == nil && d.Table == nil && !d.Has(vrp.Windows) {
+		legs, last := d.legs[:s.size], len(edges)
+		legs[0], legs[last] = d.Leg(s.places[0], best.Stop), d.Leg(best.Stop, s.places[last])
+		d.Estimate.From(best.Stop, s.places[1:last], legs[1:last])
+		for at := range edges {
+			if e := &edges[at]; legs[at]+legs[at+1]-e.Leg < best.bound && best.mayBeat(e) && d.try(best, &s.Route, e) {
+				best.subroute, best.at = k, int32(at)
+			}
+		}
+	} else {
+		for at := range edges {
+			if e := &edges[at]; best.mayBeat(e) && d.try(best, &s.Route, e) {
+				best.subroute, best.at = k, int32(at)
+			}
+		}
+	}
+	best.bound = d.boundFor(best.Price)
+}
+
+// TryNearest tries both sides of the stop's nearest on routes that are not open. Given lanes enough, each takes one side.
+func (d *Draft) TryNearest(best *Insertion) {
+	const sides = 2 / min(lane.Count, 2)
+	if d.isFull() {
+		return
+	}
+	nearest := &d.Nearest[best.Stop]
+	for k := range lane.Each(2 * Placed / sides) {
+		node := nearest[k*sides/2]
+		link := d.Links[node]
+		if link.Slot == Unserved || d.isOpen(link.Slot) || !d.Admitted(&d.Routes[link.Slot], best.Stop) {
+			continue
+		}
+		for turn := k * sides; turn < (k+1)*sides; turn++ {
+			if turn&1 == 1 {
+				node = link.prev
+			}
+			if e := &d.Edges[node]; best.mayBeat(e) && d.try(best, &d.Routes[link.Slot], e) {
+				best.subroute, best.at, best.turn = inPlan, node, maxSubroutes*d.width+turn
+			}
+		}
+	}
+}
+
+// TryAfter tries the edge that leaves a node of a route that admits the stop.
+func (d *Draft) TryAfter(best *Insertion, r *Route, node int32) {
+	if e := &d.Edges[node]; best.mayBeat(e) && d.try(best, r, e) {
+		best.subroute, best.at = inPlan, node
+	}
+}

@@ -1,0 +1,147 @@
+package sisr
+
+import (
+	"cmp"
+	"slices"
+
+	"geotour/geo"
+	"geotour/vrp"
+)
+
+// The orders in which removed stops are put back.
+const (
+	byChance = iota
+	heavyFirst
+	farFirst
+	nearFirst
+	tightFirst
+	earlyFirst
+	lateFirst
+	urgentFirst
+	orders
+)
+
+const (
+	widest = 256 // places of a subroute
+	// A string has as many stops as a route at most, within these bounds.
+	shortestLimit, longestLimit = 3, 10
+	// The longest strings of a proposal have so many stops together, and it has so many strings at most.
+	stopsInStrings, stringsLimit = 30, 6
+	// A proposal draws one of so many orders and route moves.
+	orderDraws, moveDraws = 16, 64
+)
+
+// params fit the proposals to a problem.
+type params struct {
+	mostStrings, longestString int32
+	width                      int32 // the most places of a subroute
+	symmetric                  bool
+	absenceWeight              geo.Cost // what it is worth to serve a stop that has never been served
+	orders                     [orderDraws]uint8
+	routeMoves                 [moveDraws]routeMove
+}
+
+// FitTo looks at the routes that the search starts from.
+func (m *Model) FitTo(routes []vrp.Route) {
+	const growth = 3 // of the longest route, that a subroute has room for
+	served, longest := 0, 0
+	for _, r := range routes {
+		served += len(r.Stops)
+		longest = max(longest, len(r.Stops))
+	}
+	perRoute := int32((served + len(routes)/2) / max(len(routes), 1))
+	m.longestString = min(max(perRoute, shortestLimit), longestLimit)
+	m.mostStrings = min(stopsInStrings/m.longestString, stringsLimit)
+	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
+	m.chooseOrders()
+	m.chooseRouteMoves()
+}
+
+// weighStops completes the stops' data for annealing.
+func (m *Model) weighStops(routes []vrp.Route) {
+	served, rates := 1, 1.0
+	for _, r := range routes {
+		served += len(r.Stops)
+		rates += float64(m.Vehicles[r.Vehicle].Rate * float64(len(r.Stops)))
+	}
+	m.measureSpacing(rates / float64(served))
+	m.rankStops()
+}
+
+// sortKey returns what an order sorts the stops by, rising.
+func (m *Model) sortKey(order int, stop int32) float64 {
+	data, visit := &m.Data[stop], &m.Visits[stop]
+	switch order {
+	case heavyFirst:
+		share := 0.0
+		for kind := range m.Kinds {
+			share += float64(m.Demand(stop, kind)) / float64(m.Vehicles[0].Capacity[kind]+1)
+		}
+		return -share
+	case farFirst:
+		return -float64(data.Alone)
+	case nearFirst:
+		return float64(data.Alone)
+	case tightFirst:
+		return float64(visit.Latest - visit.Ready)
+	case earlyFirst:
+		return float64(visit.Ready)
+	case lateFirst:
+		return -float64(visit.Latest)
+	default:
+		return -float64(data.Priority)
+	}
+}
+
+func (m *Model) rankStops() {
+	keys, stops := make([]float64, m.Stops), m.AllStops()
+	for order := heavyFirst; order < orders; order++ {
+		for stop := range m.Stops {
+			keys[stop] = m.sortKey(order, stop)
+		}
+		slices.SortFunc(stops, func(a, b int32) int { return cmp.Compare(keys[a], keys[b]) })
+		rank := uint16(0)
+		for k, stop := range stops {
+			if k > 0 && keys[stop] != keys[stops[k-1]] {
+				rank = uint16(k << rankBits / len(stops))
+			}
+			m.Data[stop].ranks[order] = rank
+		}
+	}
+}
+
+// chooseOrders leaves the draws that it does not name to chance.
+func (m *Model) chooseOrders() {
+	draws := []uint8{heavyFirst, heavyFirst, heavyFirst, heavyFirst, farFirst, farFirst, nearFirst}
+	if m.Has(vrp.Windows) {
+		draws = append(draws, tightFirst, tightFirst, earlyFirst, lateFirst, farFirst)
+	} else {
+		draws = append(draws, heavyFirst, heavyFirst, farFirst)
+	}
+	copy(m.orders[:], draws)
+}
+
+// chooseRouteMoves leaves most of the draws without a move.
+func (m *Model) chooseRouteMoves() {
+	clear(m.routeMoves[:])
+	moves, mixed := m.routeMoves[:0], len(m.Vehicles) > 1
+	for _, choice := range []struct {
+		move  routeMove
+		draws int
+		suits bool
+	}{
+		{move: routeMove{partner: nearby, act: twoOptStar}, draws: 8, suits: true},
+		{move: routeMove{partner: fresh, act: twoOptStar}, draws: 1, suits: true},
+		{move: routeMove{partner: fresh, act: startRoute}, draws: 2, suits: true},
+		{move: routeMove{partner: nearby, act: reversedTwoOptStar}, draws: 4, suits: m.symmetric && !m.Has(vrp.Windows)},
+		{move: routeMove{partner: nearby, act: twoOpt}, draws: 2, suits: m.longestString == longestLimit},
+		{move: routeMove{partner: anywhere, act: twoOptStar}, draws: 3, suits: m.Has(vrp.Balance)},
+		{move: routeMove{partner: nearby, act: swapVehicles}, draws: 3, suits: mixed},
+		{move: routeMove{partner: anywhere, act: swapVehicles}, draws: 2, suits: mixed},
+		{move: routeMove{partner: fresh, act: swapVehicles}, draws: 4, suits: mixed},
+	} {
+		if choice.suits {
+			moves = append(moves, slices.Repeat([]routeMove{choice.move}, choice.draws)...)
+		}
+	}
+}

@@ -1,0 +1,62 @@
+package sisr
+
+import (
+	"geotour/geo"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/search/internal/anneal"
+)
+
+// dearest bounds a route's cost and its penalty, so that sums of prices cannot wrap.
+const dearest = 1 << 55
+
+// balancePenalty balances routes. The goal of a search has to add up over routes, so in place of the longest route
+// it counts the square of what each has beyond a cap. The cap lies just under the best plan's longest route, and
+// closer as the search cools. The weight is greatest at first, while whole clusters can still change routes.
+type balancePenalty struct {
+	cap    geo.Cost
+	weight float64 // 0 for none
+}
+
+func balancePenaltyAt(longest geo.Cost, r *anneal.Round) balancePenalty {
+	const slackPerDegree, weightPerDegree = 0.1, 4
+	if longest == 0 {
+		return balancePenalty{}
+	}
+	temperature := float64(r.Temperature) / 65536
+	slack := geo.Cost(float64(longest)*temperature*slackPerDegree) + 1
+	return balancePenalty{cap: longest - slack, weight: (1 + weightPerDegree*temperature) / float64(slack)}
+}
+
+// on returns what a route of that cost is charged beyond its price.
+func (p *balancePenalty) on(cost geo.Cost) geo.Cost {
+	if p.weight == 0 || cost <= p.cap {
+		return 0
+	}
+	excess := float64(cost - p.cap)
+	return geo.Cost(min(excess*excess*p.weight, dearest))
+}
+
+// steer returns the price that the search puts on a route.
+func (d *Draft) steer(v *rule.Vehicle, cost geo.Cost) geo.Cost {
+	return v.Price(min(cost, dearest)) + d.balance.on(cost)
+}
+
+func (d *Draft) priceOf(r *Route) geo.Cost {
+	if r.Stops == 0 {
+		return 0
+	}
+	return d.steer(&d.Vehicles[r.Vehicle], r.Cost)
+}
+
+// priceOfMore returns what a route's price rises by with so much more cost, but for rounding.
+func (d *Draft) priceOfMore(r *Route, more geo.Cost) geo.Cost {
+	return d.Vehicles[r.Vehicle].Fare(more) + d.balance.on(r.Cost+more) - d.balance.on(r.Cost)
+}
+
+// boundFor returns a cost from which on priceOfMore is so much at least, on any route.
+func (m *Model) boundFor(price geo.Cost) geo.Cost {
+	if price <= 0 {
+		return 0
+	}
+	return geo.Cost(min(float64(price)*m.costPerPrice, float64(rule.NoLimit))) + 1
+}

@@ -1,0 +1,92 @@
+package sisr
+
+import (
+	"cmp"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"geotour/backend"
+	"geotour/internal/testkit"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
+	"geotour/vrp/internal/vrptest"
+	"geotour/vrp/search/internal/anneal"
+)
+
+// modelOf returns a model with lists of the nearest, and routes that give each stop in turn its cheapest place.
+func modelOf(run *backend.Run, p *vrp.Problem) (*Model, []vrp.Route) {
+	m := NewModel(run, p, p.StopsOutside(nil))
+	m.Nearest = make([]Nearest, m.Stops)
+	for stop := range m.Stops {
+		others := slices.Delete(m.AllStops(), int(stop), int(stop)+1)
+		slices.SortStableFunc(others, func(a, b int32) int { return cmp.Compare(m.Leg(stop, a), m.Leg(stop, b)) })
+		copy(m.Nearest[stop][:], append(others, slices.Repeat([]int32{stop}, Listed)...))
+	}
+	d, used := NewDraft(NewPlan(m, nil, m.MostRoutes())), int32(0)
+	for stop := range m.Stops {
+		d.Reset()
+		best := m.NewInsertion(stop, rule.NoLimit, 0)
+		d.TryNearest(&best)
+		if d.StartRoute(&best, used) {
+			used++
+		}
+		d.Serve(&best)
+	}
+	routes := d.List()
+	m.FitTo(routes)
+	m.weighStops(routes)
+	return m, routes
+}
+
+// play plays some hot rounds.
+func play(rounds, batch int64, play func(*anneal.Round)) {
+	for r := (anneal.Round{Seed: 1, Batch: batch, Temperature: 1 << 18}); r.Number < rounds; r.Number++ {
+		play(&r)
+	}
+}
+
+func onHost(run *backend.Run, m *Model, routes []vrp.Route, rounds, batch int64) *hostRounds {
+	plan := NewPlan(m, routes, slotsFor(m, len(routes)))
+	h := newHostRounds(run, plan, int(batch))
+	h.begin(plan)
+	play(rounds, batch, h.Play)
+	return h
+}
+
+func expectSame(t *rapid.T, got, want *Plan) {
+	if got.Score != want.Score || !slices.Equal(got.Idle, want.Idle) {
+		t.Fatalf("the score is %v with %v idle, want %v with %v", got.Score, got.Idle, want.Score, want.Idle)
+	}
+	for stop := range got.Stops {
+		slot := want.Links[stop].Slot
+		if slot >= 0 && got.Edges[stop] != want.Edges[stop] || min(got.Links[stop].Slot, 0) != min(slot, 0) {
+			t.Fatalf("stop %d has %v and %v, want %v and %v", stop, got.Links[stop], got.Edges[stop], want.Links[stop], want.Edges[stop])
+		}
+	}
+}
+
+// After any rounds, the plan holds what laying its routes out afresh gives, and what the checker finds.
+func TestRoundsKeepThePlanWhole(t *testing.T) {
+	run := testkit.StartFor(t, backend.CPU)
+	testkit.Check(t, 60, func(t *rapid.T) {
+		p := vrptest.Problem(t, 30, 5, 200, 500)
+		m, routes := modelOf(run, p)
+		plan := onHost(run, m, routes, 30, 20).plan
+		expectSame(t, plan, NewPlan(m, plan.List(), int(plan.Slots)))
+		found := &vrp.Plan{Routes: plan.List()}
+		for k, r := range found.Routes {
+			for at, stop := range r.Stops {
+				r.Stops[at] = m.Places[stop]
+			}
+			found.Routes[k].Length = p.Evaluate(r.Vehicle, r.Stops).Cost
+		}
+		for _, stop := range p.StopsOutside(found.Routes) {
+			found.Unserved = append(found.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
+		}
+		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.Score {
+			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.Score)
+		}
+	})
+}

@@ -1,0 +1,143 @@
+package sisr
+
+import "geotour/internal/lane"
+
+// routeMove is a change of shape that removal and insertion alone would seldom find. It acts on the seed's
+// route and a partner, at the cuts that removed strings have left.
+type routeMove struct{ partner, act uint8 }
+
+// The partners.
+const (
+	nearby   = iota
+	anywhere // any route
+	fresh    // an idle vehicle
+)
+
+// The acts.
+const (
+	nothing            = iota
+	twoOptStar         // exchanges the tails; for a fresh partner, a split
+	reversedTwoOptStar // turns the partner round first
+	swapVehicles       // for a fresh partner, a change of vehicle
+	startRoute         // with the last removed stop
+	twoOpt             // of the seed's route alone, from the cut to one of the seed's nearest
+)
+
+// probes is how many slots or vehicles a proposal looks at to find one.
+const probes = 32
+
+func (p *proposer) drawRouteMove() routeMove {
+	const farOneIn = 3 // of the proposals that try unserved stops, those that also make room on any route
+	drawn := p.routeMoves[p.random.Below(moveDraws)]
+	if p.wasOut != 0 && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
+		drawn.partner = anywhere
+	}
+	return drawn
+}
+
+func (p *proposer) openPartner(partner uint8) {
+	if partner == fresh {
+		vehicle := p.random.Below(p.VehicleCount)
+		if slot := p.findSlot(true); slot >= 0 && p.isIdle(vehicle) {
+			p.openEmpty(slot, vehicle)
+		}
+		return
+	}
+	if slot := p.findSlot(false); slot >= 0 {
+		stop := p.Edges[p.Stops+slot].To
+		for range p.random.Below(min(p.Routes[slot].Stops, p.width)) {
+			stop = p.Edges[stop].To
+		}
+		p.removeString(stop)
+	}
+}
+
+// findSlot probes slots, evenly spread from a random one on, and returns the first that is empty or is
+// not, and is not open; or -1.
+func (p *proposer) findSlot(empty bool) int32 {
+	first, step, found := p.random.Below(p.Slots), (p.Slots+probes-1)/probes, int32(probes)
+	for k := range lane.Each(probes) {
+		if slot := (first + k*step) % p.Slots; (p.Routes[slot].Stops == 0) == empty && !p.isOpen(slot) {
+			found = k
+			break
+		}
+	}
+	found = lane.Min(found)
+	if found == probes {
+		return -1
+	}
+	return (first + found*step) % p.Slots
+}
+
+// makeRouteMove reports whether the proposal may go on. A move that does not apply is left out.
+func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
+	a, b := &p.subroutes[0], &p.subroutes[1]
+	if drawn.act == twoOpt && p.count > 0 {
+		return p.twoOpt(a, p.Nearest[seed][p.random.Below(Placed)])
+	}
+	if drawn.act == nothing || p.count < 2 {
+		return true
+	}
+	switch last := p.removedCount - 1; {
+	case drawn.act == startRoute && b.Stops == 0 && last >= 0 && p.wasOut>>last&1 == 0:
+		b.addPlace(0, p.removed[last])
+		p.removedCount = last
+	case drawn.act == swapVehicles && p.isWhole(a) && p.isWhole(b):
+		first, second := a.Vehicle, b.Vehicle
+		p.giveVehicle(a, second)
+		p.giveVehicle(b, first)
+	case drawn.act == twoOptStar && p.reachesEnd(a) && p.reachesEnd(b):
+		p.twoOptStar(a, b)
+	case drawn.act == reversedTwoOptStar && p.reachesEnd(a) && p.isWhole(b):
+		b.reverse(1, b.size-1)
+		b.cut = b.size - 2 - b.cut
+		p.twoOptStar(a, b)
+	default:
+		return true
+	}
+	return p.repair(a) && p.repair(b)
+}
+
+func (p *proposer) twoOptStar(a, b *subroute) {
+	ours, theirs := a.size-2-a.cut, b.size-2-b.cut
+	if a.size+theirs-ours > p.width || b.size+ours-theirs > p.width {
+		return
+	}
+	tailA, tailB := a.places[a.cut+1:], b.places[b.cut+1:]
+	endA, endB := tailA[ours], tailB[theirs]
+	for k := range lane.Each(max(ours, theirs)) {
+		tailA[k], tailB[k] = tailB[k], tailA[k]
+	}
+	if lane.IsFirst() {
+		tailA[theirs], tailB[ours] = endA, endB
+		a.size += theirs - ours
+		b.size += ours - theirs
+	}
+}
+
+func (p *proposer) twoOpt(s *subroute, to int32) bool {
+	var at int32
+	for k := range lane.Each(s.size - 2) {
+		if s.places[k+1] == to {
+			at = k + 1
+		}
+	}
+	at = lane.Sum(at)
+	if at == 0 {
+		return true
+	}
+	s.reverse(min(at, s.cut+1), max(at, s.cut)+1)
+	return p.repair(s)
+}
+
+// repair widens the cut of a moved route until the route holds, and reports whether it came to.
+func (p *proposer) repair(s *subroute) bool {
+	for p.measure(s); !s.holds; p.measure(s) {
+		if p.removedCount == maxRemoved || s.size == 2 || p.change > p.limit {
+			return false
+		}
+		at := min(max(s.cut+p.random.Below(2), 1), s.size-2)
+		p.remove(s, at, at+1)
+	}
+	return true
+}
