@@ -66,9 +66,10 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 
 func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 	const bytesForStop, bytesForFleetStop, bytesForThread, mostCopies = 1100, 1600, 32, 32
-	const bytesForProposal = 6000
+	const bytesForProposal, bytesForFleetProposal, mostFleetProposals = 6000, 60_000, 4096
 	forBatch := bytesForProposal * min(batch, p.Costs.Len())
 	if p.Fleet != nil {
+		forBatch = bytesForFleetProposal * min(batch, p.Costs.Len(), mostFleetProposals)
 		return run.ClaimMemory("planning a fleet", uint64(forBatch+p.Costs.Len()*bytesForFleetStop))
 	}
 	need := forBatch + p.Costs.Len()*(bytesForStop+bytesForThread*min(run.Threads(), mostCopies))
