@@ -29,7 +29,7 @@ func TestAutoTakesTheCardForOneTourWhereItPays(t *testing.T) {
 		for k := range in.Points {
 			in.Points[k] = orb.Point{float64(k % 170), float64(k/170) / 3}
 		}
-		task, err := newTask(in, c.options, nil)
+		j, err := readJob(in, c.options, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -37,7 +37,7 @@ func TestAutoTakesTheCardForOneTourWhereItPays(t *testing.T) {
 		if c.started {
 			start = 0
 		}
-		if got := task.planningEffort().beatsHost(cores, largeCard, start); got != c.want {
+		if got := planningEffort(j).beatsHost(cores, largeCard, start); got != c.want {
 			t.Errorf("%d stops with %d kicks, a batch of %d and %g s, on a started card (%t): got %t",
 				c.stops, c.options.Iterations, c.options.Batch, c.options.Seconds, c.started, got)
 		}
@@ -49,15 +49,15 @@ func TestOneTourDoesNotWarnOfAMissingCard(t *testing.T) {
 	for k := range in.Points {
 		in.Points[k] = orb.Point{float64(k % 23), float64(k / 23)}
 	}
-	task, err := newTask(in, Options{Seconds: 600}, nil)
+	j, err := readJob(in, Options{Seconds: 600}, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
-	e := task.planningEffort()
-	if !e.beatsHost(task.threads(), math.Inf(1), gpuStartSeconds) {
+	e := planningEffort(j)
+	if !e.beatsHost(threadsFor(0), math.Inf(1), gpuStartSeconds) {
 		t.Fatal("no card would be asked for")
 	}
-	if err := task.onBackend(e, func(backend.Kind) error { return nil }); err != nil || len(task.warnings) > 0 {
-		t.Errorf("got %v, with the warnings %q", err, task.warnings)
+	if err := onBackend(backend.Auto, 0, e, &j.warnings, func(backend.Kind) error { return nil }); err != nil || len(j.warnings) > 0 {
+		t.Errorf("got %v, with the warnings %q", err, j.warnings)
 	}
 }

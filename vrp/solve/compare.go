@@ -10,6 +10,8 @@ import (
 	"geotour/gpu"
 	"geotour/internal/fault"
 	"geotour/vrp"
+	"geotour/vrp/internal/build"
+	"geotour/vrp/internal/site"
 	"geotour/vrp/result"
 )
 
@@ -22,34 +24,37 @@ const (
 
 // Compare solves the problem on each of the options' Backends. A GPU that is absent, too small or failing
 // is skipped, unless it is the only one asked for.
-func Compare(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (_ *Comparison, err error) {
+func Compare(ctx context.Context, in *Input, options Options, progress func(backend.Progress)) (
+	_ *Comparison, err error,
+) {
 	defer fault.Recover(&err)
-	t, err := newTask(in, options, in.Initial)
+	j, err := readJob(in, options, in.Initial)
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{Skipped: []result.Skipped{}, Equal: true, EqualWork: t.Method == Savings && !t.Bound || t.Seconds == 0}
-	c.EqualTime = !c.EqualWork && t.Iterations == 0
-	if t.onLegs = func(t *task) error { return t.addPairs(c) }; !t.travels() {
-		err = t.addPairs(c)
-	}
-	if err != nil {
+	o, c := j.options, &Comparison{Skipped: []result.Skipped{}, Equal: true}
+	c.EqualWork = !searches(o) || o.Seconds == 0
+	c.EqualTime = !c.EqualWork && o.Iterations == 0
+	if j.means.ShapesLegs() {
+		j.onLegs = func(places *site.Places) error { return addPairs(c, places, &j.model.Fleet, o.Pair) }
+	} else if err := addPairs(c, j.places, &j.model.Fleet, o.Pair); err != nil {
 		return nil, err
 	}
-	kinds := t.Backends
+	kinds := o.Backends
 	if len(kinds) == 0 {
 		kinds = []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
 	}
 	for k, kind := range kinds {
-		run, err := t.timeOn(ctx, c, kind, func(p backend.Progress) {
-			if p.Fraction = (float64(k) + p.Fraction) / float64(len(kinds)); progress != nil {
+		r, err := timeOn(ctx, j, c, kind, func(p backend.Progress) {
+			if progress != nil {
+				p.Fraction = (float64(k) + p.Fraction) / float64(len(kinds))
 				progress(p)
 			}
 		})
 		switch {
 		case err == nil:
-			c.Add(run)
-		case len(c.Runs) > 0 && ctx.Err() != nil && t.Method.Iterates():
+			c.Add(r)
+		case len(c.Runs) > 0 && ctx.Err() != nil && o.Method.Iterates():
 			c.Skipped = append(c.Skipped, result.Skipped{Backend: kind, Reason: "the comparison was cancelled"})
 		case kind == backend.GPU && len(kinds) > 1 && (errors.Is(err, ErrGPU) || errors.Is(err, ErrTooLarge)):
 			c.Skipped = append(c.Skipped, result.Skipped{Backend: kind, Reason: err.Error()})
@@ -61,7 +66,9 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	return c, nil
 }
 
-func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, progress func(backend.Progress)) (*Result, error) {
+func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progress func(backend.Progress)) (
+	*Result, error,
+) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
@@ -72,69 +79,70 @@ func (t *task) timeOn(ctx context.Context, c *Comparison, kind backend.Kind, pro
 			return nil, err
 		}
 		card.Compile()
-		if card.Close(); card.Err() != nil {
+		card.Close()
+		if card.Err() != nil {
 			return nil, card.Err()
 		}
 		c.GPUStartSeconds = gpu.StartSeconds() - paid
 	}
-	result, err := t.solveOn(ctx, kind, time.Now(), progress)
-	if err == nil && !result.Cancelled && result.Seconds.Solve < briefRun {
-		return t.solveOn(context.WithoutCancel(ctx), kind, time.Now(), nil)
+	r, err := solveOn(ctx, j, kind, time.Now(), progress)
+	if err == nil && !r.Cancelled && r.Seconds.Solve < briefRun {
+		return solveOn(context.WithoutCancel(ctx), j, kind, time.Now(), nil)
 	}
-	return result, err
+	return r, err
 }
 
-// addPairs fills in the chosen pair and the tables.
-func (t *task) addPairs(c *Comparison) error {
-	small := t.places() <= maxTableStops+1
-	if t.Pair == nil && !small {
+// addPairs fills in the pair with two ids, which may be nil, and the tables.
+func addPairs(c *Comparison, places *site.Places, fleet *build.Fleet, ids []string) error {
+	n := site.Place(places.Len())
+	isSmall := n <= maxTableStops+1
+	if ids == nil && !isSmall {
 		return nil
 	}
-	costs, err := t.costs(nil)
+	costs, err := places.Costs(nil)
 	if err != nil {
 		return err
 	}
-	if t.Pair != nil {
-		from, errFrom := t.placeOf("pair", t.Pair[0])
-		to, errTo := t.placeOf("pair", t.Pair[1])
+	if ids != nil {
+		found := places.LookUp(ids...)
+		from, errFrom := found.Find("option pair", ids[0])
+		to, errTo := found.Find("option pair", ids[1])
 		if err := errors.Join(errFrom, errTo); err != nil {
 			return err
 		}
-		c.Pair = new(t.pair(costs, from, to))
+		c.Pair = new(pairOf(places, costs, int(fleet.Depot), from, to))
 	}
-	if small {
-		c.Tables = t.tables(costs)
+	if !isSmall {
+		return nil
+	}
+	c.Tables = &result.Tables{}
+	for from := range n {
+		distances, savings := make([]*float64, n), make([]*float64, n)
+		for to := range n {
+			pair := pairOf(places, costs, int(fleet.Depot), from, to)
+			distances[to] = pair.Distance
+			if from != to && !fleet.Depots.Has(from) && !fleet.Depots.Has(to) {
+				savings[to] = pair.Saving
+			}
+		}
+		c.Tables.IDs = append(c.Tables.IDs, places.ID(from))
+		c.Tables.Distances = append(c.Tables.Distances, distances)
+		c.Tables.Savings = append(c.Tables.Savings, savings)
 	}
 	return nil
 }
 
-func (t *task) pair(costs geo.Costs, from, to int) result.Pair {
-	pair := result.Pair{From: t.in.ID(t.row(from)), To: t.in.ID(t.row(to))}
-	leg, detour := costs.Cost(from, to), geo.Unreachable
-	if t.depot != vrp.Nowhere {
-		detour = costs.Cost(from, t.depot) + costs.Cost(t.depot, to)
+func pairOf(places *site.Places, costs geo.Costs, depot int, from, to site.Place) result.Pair {
+	pair := result.Pair{From: places.ID(from), To: places.ID(to)}
+	leg, detour := costs.Cost(int(from), int(to)), geo.Unreachable
+	if depot != vrp.Nowhere {
+		detour = costs.Cost(int(from), depot) + costs.Cost(depot, int(to))
 	}
 	if leg < geo.Unreachable {
-		pair.Distance = new(float64(leg) / t.stepsPerUnit(costs))
+		pair.Distance = new(float64(leg) / places.StepsPerUnit(costs))
 		if detour < geo.Unreachable {
-			pair.Saving = new(float64(detour-leg) / t.stepsPerUnit(costs))
+			pair.Saving = new(float64(detour-leg) / places.StepsPerUnit(costs))
 		}
 	}
 	return pair
-}
-
-func (t *task) tables(costs geo.Costs) *result.Tables {
-	tables := &result.Tables{}
-	for from := range t.places() {
-		distances, savings := make([]*float64, t.places()), make([]*float64, t.places())
-		for to := range t.places() {
-			pair := t.pair(costs, from, to)
-			if distances[to] = pair.Distance; from != to && !t.isDepot(from) && !t.isDepot(to) {
-				savings[to] = pair.Saving
-			}
-		}
-		tables.IDs = append(tables.IDs, t.in.ID(t.row(from)))
-		tables.Distances, tables.Savings = append(tables.Distances, distances), append(tables.Savings, savings)
-	}
-	return tables
 }

@@ -63,7 +63,7 @@ func drawJob(t *rapid.T) (*Input, Options) {
 	return in, options
 }
 
-func isNear(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, 1) }
+func isClose(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(a, 1) }
 
 // recountRoute follows a route with the user's own figures.
 func recountRoute(t *rapid.T, r *Result, route Route, options Options) {
@@ -81,7 +81,7 @@ func recountRoute(t *rapid.T, r *Result, route Route, options Options) {
 		}
 		last = v
 	}
-	if !isNear(length, route.Length) || last.Distance != route.Length || !slices.Equal(last.Loads, route.Loads) || last.Departure != route.Return {
+	if !isClose(length, route.Length) || last.Distance != route.Length || !slices.Equal(last.Loads, route.Loads) || last.Departure != route.Return {
 		t.Fatalf("%+v ends with %+v", route, last)
 	}
 }
@@ -104,11 +104,11 @@ func TestResultsAddUpPassTheCheckAndStartASearch(t *testing.T) {
 			rows = append(rows, left.Row)
 		}
 		slices.Sort(rows)
-		if _, err := json.Marshal(r); err != nil || !isNear(length, r.Length) || !isNear(cost, r.Cost) || len(rows) != r.Input.Len() || len(slices.Compact(rows)) != r.Input.Len() {
+		if _, err := json.Marshal(r); err != nil || !isClose(length, r.Length) || !isClose(cost, r.Cost) || len(rows) != r.Input.Len() || len(slices.Compact(rows)) != r.Input.Len() {
 			t.Fatalf("got %+v and %v", r, err)
 		}
 		v, err := Check(ctx, in, options, plan)
-		if err != nil || !v.Valid || !isNear(*v.Cost, r.Cost) || len(v.Unserved) != len(r.Unserved) || !slices.Equal(v.Idle, r.Idle) {
+		if err != nil || !v.Valid || !isClose(*v.Cost, r.Cost) || len(v.Unserved) != len(r.Unserved) || !slices.Equal(v.Idle, r.Idle) {
 			t.Fatalf("the verdict on %+v is %+v, %v", r, v, err)
 		}
 		in.Initial, options.Method = &plan, Search

@@ -13,6 +13,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp/input"
+	"geotour/vrp/internal/build"
 	"geotour/vrp/result"
 )
 
@@ -76,11 +77,11 @@ func TestShapesOfOneRoute(t *testing.T) {
 	}
 }
 
-func TestJobsWithoutFleetRulesStayPlain(t *testing.T) {
+func TestJobsWithoutFleetRulesTakeTheShortForm(t *testing.T) {
 	in := row5(texts("priority", "a", "b", "c", "d", "e"), texts("due", "x", "x", "x", "x", "x"))
 	in.Depots = points(orb.Point{3, 0})
 	for _, flags := range []string{"", "--capacity 2 --max-stops 3 --max-length 99", "--vehicles 1", "--cost-per-distance 2"} {
-		if r := solved(t, in, "--metric plane "+flags); !stated(t, in, "--metric plane "+flags).takesShortForm() || r.Depot != 5 {
+		if r := solved(t, in, "--metric plane "+flags); !stated(t, in, "--metric plane "+flags).IsShort || r.Depot != 5 {
 			t.Errorf("%q: got %+v", flags, r)
 		}
 	}
@@ -169,7 +170,7 @@ func TestVehiclesStartWhereTheirPointsLie(t *testing.T) {
 	in := row5()
 	in.Fleet = points(orb.Point{8, 0}, orb.Point{-1, 0}, orb.Point{8, 0})
 	r := solved(t, in, "--metric plane --open --max-stops 3")
-	if walks(r) != "base 1 7 4 | base 2 0 1 2" || len(stated(t, in, "--metric plane --open --max-stops 3").groups) != 2 || r.Idle[0].Vehicle != 3 {
+	if walks(r) != "base 1 7 4 | base 2 0 1 2" || len(stated(t, in, "--metric plane --open --max-stops 3").Groups) != 2 || r.Idle[0].Vehicle != 3 {
 		t.Errorf("got %s", walks(r))
 	}
 	in.Fleet, in.Depots = table("depot", "7"), &Input{Points: []orb.Point{{8, 0}, {9, 0}}, IDs: []string{"7", "far"}}
@@ -248,7 +249,7 @@ func TestExtremePricesKeepWithinTheModel(t *testing.T) {
 	} {
 		r := solved(t, row5(), "--metric plane --vehicles 2 "+flags)
 		s := stated(t, row5(), "--metric plane --vehicles 2 "+flags)
-		if v := s.problem.Fleet.Vehicles[0]; r.Cost != want || r.Length != 14 || v.FixedCost > geo.MaxCost || !(v.Rate > 0 && v.Rate <= 1) {
+		if v := s.ForMethods.Fleet.Vehicles[0]; r.Cost != want || r.Length != 14 || v.FixedCost > geo.MaxCost || !(v.Rate > 0 && v.Rate <= 1) {
 			t.Errorf("%s: got %v for %v with %+v", flags, r.Cost, r.Length, v)
 		}
 	}
@@ -288,7 +289,8 @@ func TestCheckWordsTheRulesOfAFleet(t *testing.T) {
 	}
 }
 
-func stated(t *testing.T, in *Input, flags string) *statement {
+func stated(t *testing.T, in *Input, flags string) *build.Problem {
 	t.Helper()
-	return testkit.Must(testkit.Must(newTask(in, withFlags(t, flags), nil)).state(nil))
+	j := testkit.Must(readJob(in, withFlags(t, flags), nil))
+	return testkit.Must(j.model.State(j.places, nil))
 }

@@ -5,148 +5,138 @@ import (
 	"slices"
 	"time"
 
-	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/internal/mst"
 )
 
 const (
-	// triedGaps is how many gaps of each sort a stop is tried in.
-	triedGaps = 32
+	// triedEdges is how many edges of each sort a stop is tried in.
+	triedEdges = 32
 	// mostMisses is after how many stops in a row that fit nowhere the fleet counts as full.
 	mostMisses = 50
-	// pricedGaps bounds the work, as each stop is priced in every gap. A search places the stops beyond.
-	pricedGaps = 4_000_000
-	// overtime is the share of the time limit that the last stops may take after a search that has used it up.
-	overtime = 0.02
+	// pricedEdges bounds the work, as each stop is priced in every edge. A search places the stops beyond.
+	pricedEdges = 4_000_000
+	// overtimeShare of the time limit is what the last stops may take after a search that has used it up.
+	overtimeShare = 0.02
 	// Before the search, they take one in leftoverShare of the time left at most, as the search serves far more in it.
 	leftoverShare = 16
 )
 
-// gap is a place in a route, or with a route of -1 an idle vehicle.
-type gap struct {
+// insertion is an edge of a route, or with a route of -1 an idle vehicle.
+type insertion struct {
 	route, group, at int
 	price            geo.Cost
 }
 
-// placeLeftovers serves stops that the solvers had to leave out only because they know less than the rules: one
+// beforeSearch and overtime are the deadlines of placeLeftovers. They are zero without a time limit.
+func (p *planner) beforeSearch() time.Time {
+	left := time.Until(timeLimit(p.options, p.began, 0))
+	return timeLimit(p.options, p.began, left/leftoverShare-left)
+}
+
+func (p *planner) overtime() time.Time {
+	return timeLimit(p.options, p.began, duration(overtimeShare*p.options.Seconds))
+}
+
+// placeLeftovers serves stops that the methods had to leave out only because they know less than the rules: one
 // occurrence of a window, and landings that are too long for all but the fastest vehicles.
-func (s *statement) placeLeftovers(run *backend.Run, plan *vrp.Plan, deadline time.Time) *vrp.Plan {
-	if s.problem.Fleet == nil || len(s.recurring) == 0 && s.halts == nil || len(plan.Unserved) == 0 {
-		return plan
+func (p *planner) placeLeftovers(deadline time.Time) {
+	fleet := p.Full.Fleet
+	if p.IsShort || len(p.Recurring) == 0 && fleet.Halts == nil || len(p.plan.Unserved) == 0 {
+		return
 	}
-	plan = &vrp.Plan{Routes: slices.Clone(plan.Routes), Unserved: slices.Clone(plan.Unserved)}
-	slices.SortStableFunc(plan.Unserved, func(a, b vrp.Unserved) int {
-		return cmp.Compare(s.rules.Fleet.PriorityOf(int(b.Stop)), s.rules.Fleet.PriorityOf(int(a.Stop)))
+	waiting := slices.SortedStableFunc(slices.Values(p.plan.Unserved), func(a, b vrp.Unserved) int {
+		return cmp.Compare(fleet.PriorityOf(int(b.Stop)), fleet.PriorityOf(int(a.Stop)))
 	})
-	clock := mst.Clock{Run: run, Deadline: deadline}
-	misses, tries := 0, pricedGaps/s.places()
-	plan.Unserved = slices.DeleteFunc(plan.Unserved, func(left vrp.Unserved) bool {
-		hasHope := s.recurs(left.Stop) || s.halts != nil && len(s.groups) > 1
+	p.plan = &vrp.Plan{Routes: slices.Clone(p.plan.Routes)}
+	clock := mst.Clock{Run: p.run, Deadline: deadline}
+	misses, tries := 0, pricedEdges/p.Places.Len()
+	for _, left := range waiting {
+		hasHope := p.Recurring.Has(left.Stop) || fleet.Halts != nil && len(p.Groups) > 1
 		if !hasHope || misses == mostMisses || tries == 0 || clock.Halted() {
-			return false
-		}
-		tries--
-		if s.insert(plan, left.Stop) {
-			misses = 0
-			return true
-		}
-		if s.rules.UnservedReason(int(left.Stop)) == vrp.NoRoom {
-			misses++
-		}
-		return false
-	})
-	excuseAll(s.rules, plan)
-	slices.SortStableFunc(plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
-	return plan
-}
-
-// excuseAll gives each unserved stop of a plan its reason, and puts them in order.
-func excuseAll(p *vrp.Problem, plan *vrp.Plan) {
-	for k, left := range plan.Unserved {
-		plan.Unserved[k].Reason = p.UnservedReason(int(left.Stop))
-	}
-	slices.SortFunc(plan.Unserved, func(a, b vrp.Unserved) int { return cmp.Compare(a.Stop, b.Stop) })
-}
-
-// leftoversBy returns the deadline of placeLeftovers before the search. It is zero without a time limit.
-func (o *task) leftoversBy(began time.Time) time.Time {
-	deadline := o.deadline(began, 0)
-	if deadline.IsZero() {
-		return deadline
-	}
-	return time.Now().Add(time.Until(deadline) / leftoverShare)
-}
-
-// lastLeftoversBy is leftoversBy for after the search.
-func (o *task) lastLeftoversBy(began time.Time) time.Time {
-	deadline := o.deadline(began, 0)
-	if deadline.IsZero() {
-		return deadline
-	}
-	return deadline.Add(time.Duration(float64(deadline.Sub(began)) * overtime))
-}
-
-// insert puts a stop into the cheapest gap that it is found to fit.
-func (s *statement) insert(plan *vrp.Plan, stop int32) bool {
-	for _, g := range s.gapsFor(plan, stop) {
-		stops := []int32{stop}
-		if g.route >= 0 {
-			stops = slices.Insert(slices.Clone(plan.Routes[g.route].Stops), g.at, stop)
-		}
-		trip := s.fit(g.group, stops)
-		if !trip.Holds() {
 			continue
 		}
-		if route := (vrp.Route{Stops: stops, Length: trip.Cost, Vehicle: g.group}); g.route >= 0 {
-			plan.Routes[g.route] = route
-		} else {
-			plan.Routes = append(plan.Routes, route)
+		tries--
+		if p.insert(left.Stop) {
+			misses = 0
+		} else if p.Full.UnservedReason(int(left.Stop)) == vrp.NoRoom {
+			misses++
+		}
+	}
+	listUnserved(p.Full, p.plan)
+	slices.SortStableFunc(p.plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+}
+
+// listUnserved lists the stops that a plan's routes lack, with their reasons.
+func listUnserved(p *vrp.Problem, plan *vrp.Plan) {
+	plan.Unserved = nil
+	for _, stop := range p.StopsOutside(plan.Routes) {
+		plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
+	}
+}
+
+// insert puts a stop into the cheapest edge that it is found to fit.
+func (p *planner) insert(stop int32) bool {
+	for _, into := range insertionsFor(p.Full, p.plan, stop) {
+		stops := []int32{stop}
+		if into.route >= 0 {
+			stops = slices.Insert(slices.Clone(p.plan.Routes[into.route].Stops), into.at, stop)
+		}
+		eval := p.Fit(into.group, stops)
+		switch route := (vrp.Route{Stops: stops, Length: eval.Cost, Vehicle: into.group}); {
+		case !eval.Holds():
+			continue
+		case into.route >= 0:
+			p.plan.Routes[into.route] = route
+		default:
+			p.plan.Routes = append(p.plan.Routes, route)
 		}
 		return true
 	}
 	return false
 }
 
-// gapsFor returns the cheapest gaps within routes, the cheapest at their ends, where another day begins, and the idle vehicles.
-func (s *statement) gapsFor(plan *vrp.Plan, stop int32) []gap {
+// insertionsFor returns the cheapest edges within routes, the cheapest at their ends, where another day begins, and the
+// idle vehicles.
+func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 	leg := func(from, to int32) geo.Cost {
 		if from == vrp.Nowhere || to == vrp.Nowhere {
 			return 0
 		}
-		return s.rules.Costs.Cost(int(from), int(to))
+		return p.Costs.Cost(int(from), int(to))
 	}
-	detour := func(from, to int32) geo.Cost { return leg(from, stop) + leg(stop, to) - leg(from, to) }
-	var inner, outer, idle []gap
-	used := make([]int, len(s.groups))
+	var inner, outer, idle []insertion
+	used := make([]int, len(p.Fleet.Vehicles))
 	for r, route := range plan.Routes {
-		v := &s.rules.Fleet.Vehicles[route.Vehicle]
+		v := &p.Fleet.Vehicles[route.Vehicle]
 		used[route.Vehicle]++
-		if !s.hasRoom(v, route.Stops, stop) {
+		if !hasRoom(p.Fleet, v, route.Stops, stop) {
 			continue
 		}
 		walk := slices.Concat([]int32{int32(v.Start)}, route.Stops, []int32{int32(v.End)})
-		for at := range len(walk) - 1 {
-			g := gap{route: r, group: route.Vehicle, at: at, price: v.Price(detour(walk[at], walk[at+1])) - v.FixedCost}
+		for at, to := range walk[1:] {
+			detour := leg(walk[at], stop) + leg(stop, to) - leg(walk[at], to)
+			into := insertion{route: r, group: route.Vehicle, at: at, price: v.Price(detour) - v.FixedCost}
 			if at == 0 || at == len(route.Stops) {
-				outer = append(outer, g)
+				outer = append(outer, into)
 			} else {
-				inner = append(inner, g)
+				inner = append(inner, into)
 			}
 		}
 	}
-	for group, v := range s.rules.Fleet.Vehicles {
+	for group, v := range p.Fleet.Vehicles {
 		if used[group] < v.Count {
-			idle = append(idle, gap{route: -1, group: group, price: v.Price(leg(int32(v.Start), stop) + leg(stop, int32(v.End)))})
+			price := v.Price(leg(int32(v.Start), stop) + leg(stop, int32(v.End)))
+			idle = append(idle, insertion{route: -1, group: group, price: price})
 		}
 	}
-	gaps := slices.Concat(cheapest(inner, triedGaps), cheapest(outer, triedGaps), idle)
-	return cheapest(gaps, len(gaps))
+	all := slices.Concat(cheapest(inner, triedEdges), cheapest(outer, triedEdges), idle)
+	return cheapest(all, len(all))
 }
 
-func (s *statement) hasRoom(v *vrp.Vehicle, stops []int32, stop int32) bool {
-	for kind, demand := range s.demand {
+func hasRoom(fleet *vrp.Fleet, v *vrp.Vehicle, stops []int32, stop int32) bool {
+	for kind, demand := range fleet.Demand {
 		load := demand[stop]
 		for _, other := range stops {
 			load += demand[other]
@@ -158,7 +148,7 @@ func (s *statement) hasRoom(v *vrp.Vehicle, stops []int32, stop int32) bool {
 	return v.MaxStops == 0 || len(stops) < v.MaxStops
 }
 
-func cheapest(gaps []gap, most int) []gap {
-	slices.SortStableFunc(gaps, func(a, b gap) int { return cmp.Compare(a.price, b.price) })
-	return gaps[:min(len(gaps), most)]
+func cheapest(all []insertion, most int) []insertion {
+	slices.SortStableFunc(all, func(a, b insertion) int { return cmp.Compare(a.price, b.price) })
+	return all[:min(len(all), most)]
 }

@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/internal/fault"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/internal/site"
+	"geotour/vrp/internal/travel"
 	"geotour/vrp/result"
 )
 
@@ -18,54 +22,54 @@ type Matrix struct {
 	// Options has the metric, unit, form and precision filled in.
 	Options Options
 
-	task   *task
-	apart  bool // the targets are other places than the origins
+	origins, targets *site.Places // the targets are nil if none were given
+	means            *travel.Means
+	warnings         say.Warnings
+
+	// These are made when they are first needed.
 	matrix *matrix.Matrix
 	index  *matrix.Index
-
-	targets *task // if apart
-	travel  *travelMatrix
-	done    float64 // the share of the rows before those that travel is at
+	travel *travel.Matrix
+	// stages are those that prepared travel, which the first run that has rows reports.
+	stages []backend.Stage
 }
 
 // NewMatrix checks the places and the options. With nil targets, the origins are the targets too.
 func NewMatrix(origins, targets *Input, options Options) (_ *Matrix, err error) {
 	defer fault.Recover(&err)
 	origins = origins.WithCostsAlone()
-	t, err := newPlaces(origins, options)
+	j, err := readPlaces(origins, options)
 	if err != nil {
 		return nil, err
 	}
-	if err := t.checkTravel(); err != nil {
-		return nil, err
+	m := &Matrix{
+		Origins: origins, Targets: cmp.Or(targets, origins), Options: *j.options,
+		origins: j.places, means: j.means, warnings: j.warnings,
 	}
-	t.Form, t.Precision = cmp.Or(t.Form, Long), cmp.Or(t.Precision, Float64)
-	m := &Matrix{Origins: origins, Targets: cmp.Or(targets, origins), Options: t.Options, task: t, apart: targets != nil}
-	if err := m.checkValues(); err != nil {
-		return nil, err
-	}
-	if targets == nil {
+	o := &m.Options
+	o.Metric, o.Rounding, o.Unit = j.places.Metric, j.places.Rounding, j.places.Unit
+	o.Form, o.Precision = cmp.Or(o.Form, Long), cmp.Or(o.Precision, Float64)
+	switch {
+	case o.Values == LengthsAndTimes && o.Form != Long:
+		return nil, fault.Input("option values: only the long form has room for both; choose length or time")
+	case targets == nil:
 		return m, nil
+	case m.hasOwnCosts() || targets.Table != nil:
+		return nil, fault.Input("a cost table or a rounding gives the distances among one set of places, " +
+			"so there can be no other targets")
 	}
-	if m.hasOwnCosts() || targets.Table != nil {
-		return nil, fault.Input("a cost table or a rounding gives the distances among one set of places, so there can be no other targets")
-	}
-	options.Metric = t.Metric
-	other, err := newPlaces(targets, options)
-	if err != nil {
+	var warnings say.Warnings
+	if m.targets, err = site.New(targets, o, &warnings); err != nil {
 		return nil, fmt.Errorf("targets: %w", err)
 	}
-	m.targets = other
-	for _, warning := range other.warnings {
-		t.warn("targets: %s", warning)
+	for _, warning := range warnings {
+		m.warnings.Add("targets: %s", warning)
 	}
 	return m, nil
 }
 
 // hasOwnCosts reports whether the distances are a table's, or rounded as a benchmark's are.
-func (m *Matrix) hasOwnCosts() bool {
-	return m.Origins.Table != nil || cmp.Or(m.Options.Rounding, geo.RoundNone) != geo.RoundNone
-}
+func (m *Matrix) hasOwnCosts() bool { return m.Origins.Table != nil || m.origins.IsRounded() }
 
 // Size returns the numbers of origins and targets.
 func (m *Matrix) Size() (rows, columns int) { return m.Origins.Len(), m.Targets.Len() }
@@ -79,6 +83,20 @@ func (m *Matrix) MostInRow() int {
 		return m.Targets.Len()
 	}
 	return min(cmp.Or(m.Options.Nearest, m.Targets.Len()), m.Targets.Len())
+}
+
+// HasMinutes reports whether the rows of Each have travel times beside their lengths.
+func (m *Matrix) HasMinutes() bool {
+	o := &m.Options
+	return o.Values == LengthsAndTimes || o.Values == "" && o.Strategy == Fastest && o.Form == Long
+}
+
+// Unit returns that of the distances: the option's, or result.MinutesUnit.
+func (m *Matrix) Unit() geo.Unit {
+	if m.Options.Values == Times {
+		return result.MinutesUnit
+	}
+	return m.Options.Unit
 }
 
 // CheckArray refuses options that make the matrix something else than an array of all distances.
@@ -102,19 +120,37 @@ func (m *Matrix) checkRows(first, n int) error {
 	return nil
 }
 
-// prepare makes the places ready, the first time.
-func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
-	origins, scale := m.Origins, 1/m.task.costsPerUnit()
+// prepare makes the places and their ways ready, the first time.
+func (m *Matrix) prepare(run *backend.Run) (err error) {
+	run.Stage("prepare", run.Host())
+	if m.matrix == nil {
+		prepared, err := m.straight(run.Loop)
+		if err := cmp.Or(err, run.Err()); err != nil {
+			return err
+		}
+		m.matrix = prepared
+	}
+	if m.travel == nil && m.means.ShapesLegs() {
+		m.travel, err = m.means.NewMatrix(run, m.targets, travel.Choice{Choice: m.choice(), HasMinutes: m.HasMinutes()})
+	}
+	return cmp.Or(err, run.Err())
+}
+
+func (m *Matrix) choice() matrix.Choice {
+	return matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within}
+}
+
+// straight returns the matrix of the metric or of the user's table.
+func (m *Matrix) straight(loop geo.Loop) (*matrix.Matrix, error) {
+	origins, scale := m.Origins, 1/m.origins.CostsPerUnit()
 	switch {
-	case m.matrix != nil:
-		return m.matrix, nil
 	case origins.Table != nil:
 		return matrix.OfCosts(origins.Table, nil, scale), nil
 	case m.hasOwnCosts():
 		points := slices.Clone(origins.Points)
 		for row := range points {
 			if origins.IsMissing(row) {
-				points[row] = m.task.points[0]
+				points[row] = m.origins.Points[0]
 			}
 		}
 		costs, err := geo.NewFormula(points, geo.Plane, m.Options.Rounding, loop)
@@ -123,30 +159,9 @@ func (m *Matrix) prepare(loop geo.Loop) (*matrix.Matrix, error) {
 		}
 		return matrix.OfCosts(costs, origins.Missing, scale), nil
 	}
-	var targets *matrix.Places
-	if m.apart {
-		targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
+	options := matrix.Options{Metric: m.Options.Metric, Scale: scale, Loop: loop}
+	if m.targets != nil {
+		options.Targets = &matrix.Places{Points: m.Targets.Points, Missing: m.Targets.Missing}
 	}
-	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, matrix.Options{Targets: targets, Metric: m.Options.Metric, Scale: scale, Loop: loop}), nil
-}
-
-// HasMinutes reports whether the rows of Each have travel times beside their lengths.
-func (m *Matrix) HasMinutes() bool {
-	o := &m.Options
-	return o.Values == LengthsAndTimes || o.Values == "" && o.Strategy == Fastest && o.Form == Long
-}
-
-// Unit returns that of the distances: the option's, or MinutesUnit.
-func (m *Matrix) Unit() geo.Unit {
-	if m.Options.Values == Times {
-		return result.MinutesUnit
-	}
-	return m.Options.Unit
-}
-
-func (m *Matrix) checkValues() error {
-	if m.Options.Values == LengthsAndTimes && m.Options.Form != Long {
-		return fault.Input("option values: only the long form has room for both; choose length or time")
-	}
-	return nil
+	return matrix.New(matrix.Places{Points: origins.Points, Missing: origins.Missing}, options), nil
 }

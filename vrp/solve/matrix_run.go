@@ -11,26 +11,29 @@ import (
 	"geotour/geo"
 	"geotour/geo/matrix"
 	"geotour/internal/fault"
+	"geotour/vrp/internal/travel"
 	"geotour/vrp/result"
 )
 
 // FillMatrix writes a block of the full matrix to the start of out. NaN stands where a place has no
 // position or cannot be reached.
-func FillMatrix[T matrix.Number](ctx context.Context, m *Matrix, block matrix.Block, out []T, progress func(backend.Progress)) (*MatrixRun, error) {
+func FillMatrix[T matrix.Number](
+	ctx context.Context, m *Matrix, block matrix.Block, out []T, progress func(backend.Progress),
+) (*MatrixRun, error) {
 	if err := cmp.Or(m.CheckArray(), m.checkRows(block.First, block.Rows)); err != nil {
 		return nil, err
 	}
-	cells := block.Rows * m.Targets.Len()
-	if len(out) < cells {
-		return nil, fault.Input("%d rows of %d distances do not fit into %d numbers", block.Rows, m.Targets.Len(), len(out))
+	columns := m.Targets.Len()
+	if len(out) < block.Rows*columns {
+		return nil, fault.Input("%d rows of %d distances do not fit into %d numbers", block.Rows, columns, len(out))
 	}
-	e := m.task.fillEffort(cells)
-	if m.hasOwnCosts() || m.task.travels() {
+	e := fillEffort(m.origins, float64(block.Rows*columns))
+	if m.hasOwnCosts() || m.means.ShapesLegs() {
 		e = hostOnly(e.shared)
 	}
-	return m.run(ctx, e, block.Rows, progress, func(run *backend.Run) error {
+	return m.run(ctx, m.Options.Backend, e, block.Rows, progress, func(run *backend.Run) error {
 		if m.travel != nil {
-			return fillTravelled(run, m, block, out)
+			return travel.FillBlock(run, m.travel, block, out)
 		}
 		return matrix.NewFiller[T](run, m.matrix).Fill(block, out)
 	})
@@ -55,11 +58,13 @@ func (m *Matrix) Each(ctx context.Context, rows Rows, progress func(backend.Prog
 		return nil, err
 	}
 	const secondsForCell = 20e-9 // whoever visits the rows sets the pace, and no card helps with that
-	inBatch := max(min(cmp.Or(rows.Cells, 1<<19)/m.MostInRow(), rows.Count), 1)
-	return m.run(ctx, hostOnly(float64(rows.Count*m.MostInRow())*secondsForCell), rows.Count, progress, func(run *backend.Run) error {
+	const usualCells, turnsForThread = 1 << 19, 8
+	inBatch := max(min(cmp.Or(rows.Cells, usualCells)/m.MostInRow(), rows.Count), 1)
+	e := hostOnly(float64(rows.Count*m.MostInRow()) * secondsForCell)
+	return m.run(ctx, m.Options.Backend, e, rows.Count, progress, func(run *backend.Run) error {
 		batchAt := m.batches(run, inBatch)
 		loop := func(n int, body func(lo, hi int)) {
-			run.For(n, max(n/(8*run.Threads()), 1), func(_, lo, hi int) { body(lo, hi) })
+			run.For(n, max(n/(turnsForThread*run.Threads()), 1), func(_, lo, hi int) { body(lo, hi) })
 		}
 		for first, last := rows.First, rows.First+rows.Count; first < last; first += inBatch {
 			batch, err := batchAt(first, min(inBatch, last-first))
@@ -91,7 +96,10 @@ func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matri
 		}
 	}
 	if m.travel != nil {
-		return func(first, n int) ([]matrix.Row, error) { return m.travelledRows(run, first, n, cells) }
+		return func(first, n int) ([]matrix.Row, error) {
+			rows := m.fullRows(first, cells[:n*m.Targets.Len()])
+			return rows, m.travel.FillRows(run, rows)
+		}
 	}
 	filler := matrix.NewFiller[float64](run, m.matrix)
 	return func(first, n int) ([]matrix.Row, error) {
@@ -104,19 +112,19 @@ func (m *Matrix) batches(run *backend.Run, most int) func(first, n int) ([]matri
 func (m *Matrix) fullRows(first int, cells []float64) []matrix.Row {
 	rows := make([]matrix.Row, 0, len(cells)/m.Targets.Len())
 	for distances := range slices.Chunk(cells, m.Targets.Len()) {
-		rows = append(rows, matrix.Row{Origin: first + len(rows), Distances: distances, HasSelf: !m.apart})
+		rows = append(rows, matrix.Row{Origin: first + len(rows), Distances: distances, HasSelf: m.targets == nil})
 	}
 	return rows
 }
 
 func (m *Matrix) chosenRows(run *backend.Run, first, n int) ([]matrix.Row, error) {
 	if m.travel != nil {
-		return m.nearestTravelled(run, first, n)
+		return m.travel.Rows(run, first, n)
 	}
 	if m.index == nil {
 		run.Stage("index", run.Host())
 		var err error
-		if m.index, err = matrix.NewIndex(run, m.matrix, matrix.Choice{Nearest: m.Options.Nearest, Within: m.Options.Within}); err != nil {
+		if m.index, err = matrix.NewIndex(run, m.matrix, m.choice()); err != nil {
 			return nil, err
 		}
 	}
@@ -137,21 +145,27 @@ func spread(rows []matrix.Row, columns int, cells []float64) []float64 {
 	return cells
 }
 
+// Prepare does the work that all rows share, such as setting up the roads. The first call that needs it does so
+// otherwise.
+func (m *Matrix) Prepare(ctx context.Context, progress func(backend.Progress)) (err error) {
+	if m.means.ShapesLegs() && m.travel == nil {
+		_, err = m.Each(ctx, Rows{}, progress)
+	}
+	return err
+}
+
 // Sample visits a few evenly spaced rows on one core, and returns how many rows each stands for.
 func (m *Matrix) Sample(ctx context.Context, visit func(matrix.Row)) (weight float64, err error) {
-	const mostCells = 1 << 22
-	rows, n := m.Origins.Len(), 16
+	const mostCells, fewRows, manyRows = 1 << 22, 16, 512
+	rows, n := m.Origins.Len(), fewRows
 	if m.Options.Within > 0 { // such rows differ widely in length
-		n = 512
+		n = manyRows
 	}
 	n = max(min(n, rows, mostCells/m.MostInRow()), 1)
 	if err := m.Prepare(ctx, nil); err != nil {
 		return 0, err
 	}
-	asked := m.task.Backend
-	m.task.Backend = backend.CPU
-	defer func() { m.task.Backend = asked }()
-	_, err = m.run(ctx, effort{}, 0, nil, func(run *backend.Run) error {
+	_, err = m.run(ctx, backend.CPU, effort{}, 0, nil, func(run *backend.Run) error {
 		batchAt := m.batches(run, 1)
 		for k := range n {
 			batch, err := batchAt((2*k+1)*rows/(2*n), 1)
@@ -165,24 +179,24 @@ func (m *Matrix) Sample(ctx context.Context, visit func(matrix.Row)) (weight flo
 	return float64(rows) / float64(n), err
 }
 
-func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(backend.Progress), work func(*backend.Run) error) (_ *MatrixRun, err error) {
+// run does some work on so many rows.
+func (m *Matrix) run(
+	ctx context.Context, asked backend.Kind, e effort, rows int, progress func(backend.Progress),
+	work func(*backend.Run) error,
+) (_ *MatrixRun, err error) {
 	defer fault.Recover(&err)
-	t, began := *m.task, time.Now()
-	t.warnings = slices.Clip(t.warnings)
-	report := &MatrixRun{Rows: rows, Columns: m.Targets.Len(), Metric: result.MeasureOf(m.Origins, t.Metric), Unit: m.Unit()}
-	err = t.onBackend(t.withTravel(e), func(kind backend.Kind) error {
-		run, err := backend.Start(ctx, kind, t.Threads, m.byRows(progress))
+	began, warnings := time.Now(), m.warnings.Clone()
+	r := &MatrixRun{
+		Rows: rows, Columns: m.Targets.Len(), Metric: result.MeasureOf(m.Origins, m.Options.Metric), Unit: m.Unit(),
+		Travel: m.means.Names,
+	}
+	err = onBackend(asked, m.Options.Threads, e.plus(travelEffort(m.means)), &warnings, func(kind backend.Kind) error {
+		run, err := backend.Start(ctx, kind, m.Options.Threads, m.byRows(progress))
 		if err != nil {
 			return err
 		}
-		defer func() { report.Backend, report.Threads, report.Stages = kind, run.Threads(), run.Close() }()
-		run.Stage("prepare", run.Host())
-		prepared, err := m.prepare(run.Loop)
-		if err := cmp.Or(err, run.Err()); err != nil {
-			return err
-		}
-		m.matrix = prepared
-		if err := m.prepareTravel(run); err != nil {
+		defer func() { r.Backend, r.Threads, r.Stages = kind, run.Threads(), run.Close() }()
+		if err := m.prepare(run); err != nil {
 			return err
 		}
 		return work(run)
@@ -190,7 +204,45 @@ func (m *Matrix) run(ctx context.Context, e effort, rows int, progress func(back
 	if err != nil {
 		return nil, err
 	}
-	report.Warnings, report.Seconds.Solve = append([]string{}, t.warnings...), time.Since(began).Seconds()
-	m.addTravel(report)
-	return report, nil
+	r.Warnings = warnings
+	r.Seconds.Solve = time.Since(began).Seconds()
+	if m.travel != nil {
+		m.addTravel(r)
+	}
+	return r, nil
+}
+
+// byRows makes progress count rows, and not the parts of each chunk of them.
+func (m *Matrix) byRows(report func(backend.Progress)) func(backend.Progress) {
+	if report == nil || !m.means.ShapesLegs() {
+		return report
+	}
+	if m.travel != nil {
+		m.travel.Done = 0
+	}
+	return func(p backend.Progress) {
+		p.Fraction = cmp.Or(m.travel, &travel.Matrix{}).Done
+		report(p)
+	}
+}
+
+func (m *Matrix) addTravel(r *MatrixRun) {
+	r.Warnings = append(r.Warnings, m.travel.Warnings...)
+	r.Unreachable, r.Snaps = m.travel.Unreachable, m.travel.Snaps
+	switch {
+	case r.Rows > 0:
+		stages := []backend.Stage{}
+		for _, stage := range m.stages {
+			if at := slices.IndexFunc(r.Stages, func(s backend.Stage) bool { return s.Name == stage.Name }); at >= 0 {
+				r.Stages[at].Seconds += stage.Seconds
+			} else {
+				stages = append(stages, stage)
+			}
+			r.Seconds.Solve += stage.Seconds
+		}
+		r.Stages = append(stages, r.Stages...)
+		m.stages = []backend.Stage{}
+	case m.stages == nil:
+		m.stages = slices.Clone(r.Stages)
+	}
 }

@@ -12,10 +12,10 @@ import (
 	"geotour/internal/testkit"
 )
 
-// daily is a clock window in whole hours, which passes midnight if it closes before it opens.
-type daily struct{ opens, closes int }
+// clockWindow is a clock window in whole hours, which passes midnight if it closes before it opens.
+type clockWindow struct{ opens, closes int }
 
-func (d daily) isOpenAt(minute float64) bool {
+func (d clockWindow) isOpenAt(minute float64) bool {
 	const hairsbreadth = 1e-6
 	sinceOpening := math.Mod(minute-float64(60*d.opens)+24*60+hairsbreadth, 24*60)
 	return sinceOpening <= float64(60*((d.closes-d.opens+24)%24))+2*hairsbreadth
@@ -24,17 +24,17 @@ func (d daily) isOpenAt(minute float64) bool {
 // dailyJob has its depot at 0 on a line, along which a vehicle goes one unit an hour. All times are whole hours.
 type dailyJob struct {
 	at          []int
-	windows     []daily
+	windows     []clockWindow
 	leave, back int
 	longest     int
 }
 
 func drawDailyJob(t *rapid.T) (job dailyJob, in *Input, options Options) {
-	job = dailyJob{at: []int{0}, windows: []daily{{}}, leave: rapid.IntRange(0, 23).Draw(t, "leave"), longest: rapid.IntRange(4, 60).Draw(t, "longest")}
+	job = dailyJob{at: []int{0}, windows: []clockWindow{{}}, leave: rapid.IntRange(0, 23).Draw(t, "leave"), longest: rapid.IntRange(4, 60).Draw(t, "longest")}
 	job.back = job.leave + rapid.IntRange(2, 72).Draw(t, "shift")
 	in = &Input{Points: []orb.Point{{0, 0}}, Columns: []Column{texts("window", "")}}
 	for range rapid.IntRange(1, 4).Draw(t, "stops") {
-		w := daily{opens: rapid.IntRange(0, 23).Draw(t, "opens")}
+		w := clockWindow{opens: rapid.IntRange(0, 23).Draw(t, "opens")}
 		w.closes = (w.opens + rapid.IntRange(1, 10).Draw(t, "open for")) % 24
 		job.at, job.windows = append(job.at, rapid.IntRange(1, 5).Draw(t, "x")), append(job.windows, w)
 		in.Points = append(in.Points, orb.Point{float64(job.at[len(job.at)-1]), 0})

@@ -55,8 +55,9 @@ func TestALimitThatDoesNotBindChangesNothing(t *testing.T) {
 }
 
 func TestASearchThatStopsJustBeforeItsDeadlineIsOutOfTime(t *testing.T) {
-	o := task{Options: Options{Seconds: 3000}}
-	if !o.isNear(time.Now().Add(time.Minute)) || o.isNear(time.Now().Add(time.Hour)) || o.isNear(time.Time{}) {
+	const seconds = 3000
+	if !isNear(time.Now().Add(time.Minute), seconds) || isNear(time.Now().Add(time.Hour), seconds) ||
+		isNear(time.Time{}, seconds) {
 		t.Error("of 50 minutes, only the last few are near the deadline")
 	}
 }

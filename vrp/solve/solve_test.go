@@ -13,6 +13,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
+	"geotour/vrp/internal/say"
 )
 
 // square has its corners 3 and 4 apart on the plane.
@@ -134,19 +135,16 @@ func TestCancelBeforeAnyPlanIsAnError(t *testing.T) {
 }
 
 func TestAutoLeavesAFailingGPUAndSaysSo(t *testing.T) {
-	task, err := newTask(square(), Options{}, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
+	var warnings say.Warnings
 	var last backend.Kind
-	err = task.onBackend(effort{shared: 1e6}, func(kind backend.Kind) error {
+	err := onBackend(backend.Auto, 0, effort{shared: 1e6}, &warnings, func(kind backend.Kind) error {
 		if last = kind; kind == backend.GPU {
 			return ErrGPU
 		}
 		return nil
 	})
-	if err != nil || last == backend.GPU || len(task.warnings) != 1 || !strings.Contains(task.warnings[0], "GPU") {
-		t.Errorf("got %v on %s, with warnings %q", err, last, task.warnings)
+	if err != nil || last == backend.GPU || len(warnings) != 1 || !strings.Contains(warnings[0], "GPU") {
+		t.Errorf("got %v on %s, with warnings %q", err, last, warnings)
 	}
 	if r := solved(t, square(), ""); r.Backend != backend.CPU || len(r.Warnings) > 0 {
 		t.Errorf("four stops ran on %s, with warnings %q", r.Backend, r.Warnings)

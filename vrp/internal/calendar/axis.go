@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"math"
+	"slices"
 	"time"
 
 	"geotour/vrp"
+	"geotour/vrp/internal/say"
 )
 
 // Steps in a minute hold whole milliseconds, and whole millionths of a benchmark's unit.
@@ -27,12 +29,53 @@ type Axis struct {
 	firstDay               int
 }
 
-// ErrMixed is the error of plain numbers beside clock times or dates.
-var ErrMixed = errors.New("mixes plain numbers with clock times or dates; write all windows and shifts in one way, or give the option time-unit")
+var errMixed = errors.New("mixes plain numbers with clock times or dates; " +
+	"write all windows and shifts in one way, or give the option time-unit")
+
+// NewAxis puts spans on one axis, so that it can place each: first so many shifts, then windows. With an error it
+// returns the span to blame. Where styles do not go together, that is the first of the rarer one.
+func NewAxis(spans []Span, shifts int) (a *Axis, blamed int, err error) {
+	if err := checkLooks(spans[:shifts], spans[shifts:]); err != nil {
+		return nil, slices.IndexFunc(spans, isPlainSpan), err
+	}
+	if err := checkLooks(spans[shifts:], spans[:shifts]); err != nil {
+		return nil, shifts + slices.IndexFunc(spans[shifts:], isPlainSpan), err
+	}
+	a = &Axis{}
+	for at, s := range spans {
+		if err := a.NoteSpan(s); errors.Is(err, errMixed) {
+			return nil, firstOfRarerStyle(spans, at), err
+		} else if err != nil {
+			return nil, at, err
+		}
+	}
+	for at, s := range spans {
+		if _, err := a.Place(s); err != nil {
+			return nil, at, err
+		}
+	}
+	return a, 0, nil
+}
+
+func isPlainSpan(s Span) bool { return s.Opens.IsPlain() || s.Closes.IsPlain() }
+
+// firstOfRarerStyle returns the first span in plain numbers or the first other, whichever are fewer; or else the
+// given one.
+func firstOfRarerStyle(spans []Span, otherwise int) int {
+	isOther := func(s Span) bool { return s != Span{} && !isPlainSpan(s) }
+	switch plain, others := say.Count(spans, isPlainSpan), say.Count(spans, isOther); {
+	case others == 0:
+		return otherwise
+	case plain <= others:
+		return slices.IndexFunc(spans, isPlainSpan)
+	}
+	return slices.IndexFunc(spans, isOther)
+}
 
 // Note takes a time in, unless its style does not go with those before.
 func (a *Axis) Note(m Moment) error {
-	a.numbers, a.clocks = a.numbers || m.IsPlain(), a.clocks || m.Style == ClockTimes
+	a.numbers = a.numbers || m.IsPlain()
+	a.clocks = a.clocks || m.Style == ClockTimes
 	a.unix = a.unix || m.reading == Unix
 	if m.Style == DateTimes {
 		if m.zoned && !a.zoned {
@@ -45,9 +88,10 @@ func (a *Axis) Note(m Moment) error {
 	}
 	switch {
 	case a.numbers && (a.clocks || a.dates):
-		return ErrMixed
+		return errMixed
 	case a.unix && a.clocks:
-		return errors.New("mixes Unix times with clock times, whose zone is unknown; write those with a date and a zone")
+		return errors.New("mixes Unix times with clock times, whose zone is unknown; " +
+			"write those with a date and a zone")
 	case a.zoned && a.local:
 		return errors.New("mixes times with and without a zone; write all windows and shifts in one way")
 	}

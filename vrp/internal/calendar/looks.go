@@ -1,8 +1,12 @@
 package calendar
 
 import (
+	"errors"
+	"fmt"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 )
 
 // plainEnds returns the plain numbers above 0 at which spans open and close.
@@ -26,9 +30,9 @@ func multiplesOf(step float64, numbers []float64) bool {
 	return every(numbers, func(number float64) bool { return math.Mod(number, step) == 0 })
 }
 
-// LookLike returns the other reading than minutes that the plain numbers in some spans suggest, or Unstated. The
+// lookLike returns the other reading than minutes that the plain numbers in some spans suggest, or Unstated. The
 // other spans of the job may show that numbers like 600 are minutes.
-func LookLike(spans, others []Span) Reading {
+func lookLike(spans, others []Span) Reading {
 	opens, closes := plainEnds(spans)
 	all := slices.Concat(opens, closes)
 	switch {
@@ -62,10 +66,11 @@ func looksLikeHHMM(numbers []float64, spans, others []Span) bool {
 		return false
 	}
 	if last > Day { // as minutes they would lie on the next day
-		return every(numbers, func(number float64) bool { return math.Mod(number, 5) == 0 || math.Mod(number, 100) == 59 })
+		return every(numbers, func(n float64) bool { return math.Mod(n, 5) == 0 || math.Mod(n, 100) == 59 })
 	}
-	countsFromZero := slices.ContainsFunc(slices.Concat(spans, others), func(s Span) bool { return s.Opens.IsPlain() && s.Opens.Minutes == 0 })
-	if countsFromZero || slices.Min(numbers) < dawn || last < morning || !every(slices.Concat(plainEnds(others)), isHHMM) {
+	opensAtZero := func(s Span) bool { return s.Opens.IsPlain() && s.Opens.Minutes == 0 }
+	if slices.ContainsFunc(slices.Concat(spans, others), opensAtZero) || slices.Min(numbers) < dawn || last < morning ||
+		!every(slices.Concat(plainEnds(others)), isHHMM) {
 		return false
 	}
 	onQuarters := every(numbers, func(number float64) bool { return math.Mod(math.Mod(number, 100), 15) == 0 })
@@ -82,7 +87,7 @@ func looksLikeSeconds(opens, closes []float64) bool {
 	case slices.Min(all) >= hour:
 		return len(opens) > 0 || multiplesOf(60, all)
 	}
-	return slices.Max(all) >= hour && multiplesOf(fiveMinutes, all) && multiplesOf(3*fiveMinutes, []float64{slices.Max(all)})
+	return slices.Max(all) >= hour && multiplesOf(fiveMinutes, all) && math.Mod(slices.Max(all), 3*fiveMinutes) == 0
 }
 
 // ServicesLookLike returns the other reading than minutes that the plain numbers above 0 of a column of service
@@ -94,20 +99,51 @@ func ServicesLookLike(numbers []float64) Reading {
 		return Unstated
 	case slices.Max(numbers) < 1 && multiplesOf(0.25, numbers):
 		return Hours
-	case slices.Max(numbers) >= fiveHours && multiplesOf(30, numbers) && (slices.Min(numbers) >= 120 || slices.Max(numbers) >= 2*fiveHours):
+	case slices.Max(numbers) >= fiveHours && multiplesOf(30, numbers) &&
+		(slices.Min(numbers) >= 120 || slices.Max(numbers) >= 2*fiveHours):
 		return Seconds
 	}
 	return Unstated
 }
 
-// LimitLooksLike is ServicesLookLike for the longest duration of a route.
-func LimitLooksLike(number float64) Reading {
+// DurationNames name what plain durations may look like.
+var DurationNames = map[Reading]string{Hours: "hours", Seconds: "seconds"}
+
+// IsPlainNumber reports whether a time or a duration is written without a unit or a colon.
+func IsPlainNumber(text string) bool {
+	_, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	return err == nil
+}
+
+// CheckLimit refuses the longest duration of a route in an unstated unit that is hardly minutes.
+func CheckLimit(text string, unit float64) error {
 	const longestDay, twoHours, quarterHour = 12, 7200, 900
-	switch {
-	case number <= longestDay:
-		return Hours
-	case number >= twoHours && math.Mod(number, quarterHour) == 0:
-		return Seconds
+	number, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+	isOpen, looks := err == nil && unit == 0, Hours
+	if number >= twoHours && math.Mod(number, quarterHour) == 0 {
+		looks = Seconds
 	}
-	return Unstated
+	if isOpen && (number <= longestDay || looks == Seconds) {
+		return fmt.Errorf("would count as minutes, but looks like %s; write it like %s%s or %[2]smin",
+			DurationNames[looks], text, looks)
+	}
+	return nil
+}
+
+var timeNames = map[Reading]string{
+	Hours: "hours of the day", Seconds: "seconds", HHMM: "hours and minutes without a colon", Unix: "Unix times in seconds",
+}
+
+// checkLooks refuses plain numbers that are hardly minutes.
+func checkLooks(spans, others []Span) error {
+	const opening = "is in plain numbers, which count as minutes, but these look like "
+	switch looks := lookLike(spans, others); looks {
+	case Unstated:
+		return nil
+	case Days:
+		return errors.New(opening + "a spreadsheet's days; format the cells as times, or give the option time-unit as min")
+	default:
+		return fmt.Errorf(opening+"%s; write times like 8:00, or give the option time-unit as %s or min",
+			timeNames[looks], looks)
+	}
 }

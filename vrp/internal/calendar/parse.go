@@ -52,24 +52,29 @@ type Moment struct {
 type Span struct{ Opens, Closes Moment }
 
 var (
-	errNoMoment   = errors.New("is no time; write minutes, or like 08:30, 8:30 pm or 2026-03-31 08:30")
-	errNoSpan     = errors.New("is no span of time; write it like 480-1020, 08:00-17:00 or 2026-03-31 08:00 to 2026-04-01 17:00")
+	errNoMoment = errors.New("is no time; write minutes, or like 08:30, 8:30 pm or 2026-03-31 08:30")
+	errNoSpan   = errors.New("is no span of time; " +
+		"write it like 480-1020, 08:00-17:00 or 2026-03-31 08:00 to 2026-04-01 17:00")
 	errNoDuration = errors.New("is no duration; write minutes, or like 1:30, 1h 30min or 45s")
 	errDayOrMonth = errors.New("is ambiguous, as either number may be the month; write dates like 2026-03-31")
 	errSecondSpan = errors.New("has a second window, which geotour cannot plan with; keep one")
 
-	errLeadingZero = errors.New("is ambiguous; write a clock time with a colon or give the option time-unit as hhmm, and write minutes without a leading 0")
+	errLeadingZero = errors.New("is ambiguous; write a clock time with a colon or give the option time-unit as hhmm, " +
+		"and write minutes without a leading 0")
 
 	// anyTime is what people write for a window that is always open.
 	anyTime = []string{"24/7", "24h", "24 h", "24 hours", "any", "anytime", "any time", "all day", "always"}
 
-	clockPattern  = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)? ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
-	datePattern   = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
+	clockPattern = regexp.MustCompile(`^(\d{1,3})(?:[:h](\d\d)(?::(\d\d(?:\.\d+)?))?)?` +
+		` ?(?:([ap])\.? ?m\.?|(h|uhr))?(?: ?\+(\d{1,3})d?)?$`)
+	datePattern = regexp.MustCompile(`^(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|` +
+		`\d\d?[ -][a-z]+[ -]\d{4}|[a-z]+ \d\d?,? \d{4})(?:(?:t|,? )(.+))?$`)
 	zonePattern   = regexp.MustCompile(` ?(?:z|\(?utc\)?|([-+])([01]\d)(?::?([0-5]\d))?)$`)
 	hoursPattern  = regexp.MustCompile(`^(\d+)(?::| ?h ?)([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?$`)
 	partPattern   = regexp.MustCompile(`^ ?(\d+(?:\.\d+)?) ?([a-z]+)`)
 	spanDividers  = regexp.MustCompile(` to |\.\.|[-–—/;]`)
 	twoClockSpans = regexp.MustCompile(`\d:\d\d ?[-–] ?\d\d?:\d\d\D+\d\d?:\d\d ?[-–] ?\d\d?:\d\d`)
+	dateDividers  = regexp.MustCompile(`[-/., ]+`)
 	spanLists     = regexp.MustCompile(`[;,|&]| and | or `)
 )
 
@@ -83,12 +88,6 @@ func matched(digits string) float64 {
 }
 
 // ParseMoment reads one time. Blank text is none.
-func ParseMoment(text string) (Moment, error) { return Unstated.ParseMoment(text) }
-
-// ParseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
-func ParseSpan(text string) (s Span, lone bool, err error) { return Unstated.ParseSpan(text) }
-
-// ParseMoment is the function of that name, with plain numbers read in this way.
 func (r Reading) ParseMoment(text string) (Moment, error) {
 	if text = tidy(text); text == "" {
 		return Moment{}, nil
@@ -137,7 +136,8 @@ func parseDateTime(text string) (m Moment, err error) {
 	}
 	clock := parts[2]
 	if zone := zonePattern.FindStringSubmatch(clock); zone != nil {
-		clock, m.zoned, m.offset = strings.TrimSuffix(clock, zone[0]), true, int(matched(zone[2])*60+matched(zone[3]))
+		clock = strings.TrimSuffix(clock, zone[0])
+		m.zoned, m.offset = true, int(matched(zone[2])*60+matched(zone[3]))
 		if zone[1] == "-" {
 			m.offset = -m.offset
 		}
@@ -151,11 +151,11 @@ func parseDateTime(text string) (m Moment, err error) {
 
 // parseDate returns the days from 1970. With dots the day comes first; otherwise only one reading may fit.
 func parseDate(text string) (int, error) {
-	layouts := []string{"2006-1-2", "2-1-2006", "2-Jan-2006", "2-January-2006", "Jan-2-2006", "January-2-2006", "1-2-2006"}
+	layouts := strings.Fields("2006-1-2 2-1-2006 2-Jan-2006 2-January-2006 Jan-2-2006 January-2-2006 1-2-2006")
 	if strings.Contains(text, ".") {
 		layouts = layouts[:2]
 	}
-	dashed := strings.Join(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("-/., ", r) }), "-")
+	dashed := dateDividers.ReplaceAllString(text, "-")
 	var readings []time.Time
 	for _, layout := range layouts {
 		if date, err := time.Parse(layout, dashed); err == nil {
@@ -171,7 +171,7 @@ func parseDate(text string) (int, error) {
 	return int(readings[0].Unix() / (Day * 60)), nil
 }
 
-// ParseSpan is the function of that name, with plain numbers read in this way.
+// ParseSpan reads two times, of which one may be left out. Of a lone time it returns both ends.
 func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 	const longest = 120
 	switch text = tidy(text); {
@@ -182,7 +182,7 @@ func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 	}
 	only, errOnly := r.ParseMoment(text)
 	if errOnly == nil && only.zoned && !strings.Contains(text, " ") { // in ISO 8601, a last -05:00 is the zone
-		return Span{only, only}, true, nil
+		return Span{Opens: only, Closes: only}, true, nil
 	}
 	err = errNoSpan
 	for _, at := range spanDividers.FindAllStringIndex(text, -1) {
@@ -195,13 +195,13 @@ func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 			if opens.recurs() && opens == closes && opens.Minutes == 0 {
 				return s, false, errors.New("is ambiguous; write 00:00-24:00 for all day, or 24:00 for midnight")
 			}
-			return Span{opens, closes}, false, nil
+			return Span{Opens: opens, Closes: closes}, false, nil
 		}
 		err = cmp.Or(ambiguity(errOpens), ambiguity(errCloses), err)
 	}
 	switch {
 	case errOnly == nil:
-		return Span{only, only}, true, nil
+		return Span{Opens: only, Closes: only}, true, nil
 	case ambiguity(errOnly) != nil:
 		err = errOnly
 	case r.isTwoSpans(text), twoClockSpans.MatchString(text):
@@ -231,8 +231,8 @@ func (r Reading) isTwoSpans(text string) bool {
 // mayShareAfternoon reports whether a span is like 1:00-5:00pm, and unlike 8:00-5:00pm or 01:00-5:00pm.
 func mayShareAfternoon(first, second string, opens, closes Moment) bool {
 	from, to := clockPattern.FindStringSubmatch(tidy(first)), clockPattern.FindStringSubmatch(tidy(second))
-	return from != nil && to != nil && opens.Style == ClockTimes && from[4] == "" && from[1][0] != '0' && to[4] == "p" &&
-		opens.Minutes < Day/2 && opens.Minutes+Day/2 < closes.Minutes
+	return from != nil && to != nil && opens.Style == ClockTimes && from[4] == "" && from[1][0] != '0' &&
+		to[4] == "p" && opens.Minutes < Day/2 && opens.Minutes+Day/2 < closes.Minutes
 }
 
 // ParseShift takes a lone time for the start of a shift without an end.

@@ -10,7 +10,7 @@ func TestOnePMForTwoTimesIsAmbiguous(t *testing.T) {
 		"1:00-5:00pm": true, "2:30 to 4 PM": true,
 		"8:00-5:00pm": false, "1:00pm-5:00pm": false, "1:00am-5:00pm": false, "01:00-5:00pm": false, "12:00-5:00pm": false, "1:00-17:00": false,
 	} {
-		if _, _, err := ParseSpan(text); (err != nil) != ambiguous || ambiguous && !strings.Contains(err.Error(), "ambiguous") {
+		if _, _, err := Unstated.ParseSpan(text); (err != nil) != ambiguous || ambiguous && !strings.Contains(err.Error(), "ambiguous") {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// Reading is a solve.TimeUnit: what a plain number means where a time belongs.
+// Reading is an option.TimeUnit: what a plain number means where a time belongs.
 type Reading string
 
 // The readings.
@@ -26,8 +26,9 @@ const (
 const firstUnix, lastUnix = 1.2e9, 2.1e9
 
 var (
-	errHoursOrMinutes = errors.New("is ambiguous, as its decimals may be minutes; write it with a colon, or give the option time-unit as h.mm")
-	errNoHHMM         = errors.New("is no time of hours and minutes, as the option time-unit says")
+	errHoursOrMinutes = errors.New("is ambiguous, as its decimals may be minutes; " +
+		"write it with a colon, or give the option time-unit as h.mm")
+	errNoHHMM = errors.New("is no time of hours and minutes, as the option time-unit says")
 )
 
 // ReadingOf returns the reading for a unit of so many minutes, which is unstated for 0.

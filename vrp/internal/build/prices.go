@@ -1,0 +1,98 @@
+package build
+
+import (
+	"cmp"
+	"math"
+
+	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/input"
+	"geotour/vrp/option"
+)
+
+// leastRate keeps the routes short even of a vehicle whose distance costs nothing.
+const leastRate = 1e-4
+
+func priceRule() rule {
+	return rule{
+		options: map[vrp.Features]string{vrp.Prices: "fixed-cost, cost-per-distance"},
+		steps: steps{onOptions: func(r *reader) error {
+			r.Priced = r.options.FixedCost != nil || r.options.CostPerDistance != nil
+			r.usual.fixedCost = *cmp.Or(r.options.FixedCost, new(0.0))
+			r.usual.rate = *cmp.Or(r.options.CostPerDistance, new(1.0))
+			return nil
+		}},
+		fleetColumns: []fleetColumn{
+			{heading: column.FixedCost, role: "fixed cost", option: "fixed-cost", after: notePrices,
+				read: func(v *vehicle, c cell) (err error) {
+					v.fixedCost, err = option.ParseAmount(c.text)
+					return err
+				}},
+			{heading: column.CostPerDistance, role: "cost per distance", option: "cost-per-distance", isLength: true,
+				after: checkRates, read: func(v *vehicle, c cell) error {
+					rate, err := option.ParseAmount(c.text)
+					v.rate = rate / c.scale
+					return err
+				}},
+		},
+		state: func(s Scale, t *traits, v *vrp.Vehicle) {
+			v.FixedCost = geo.Cost(math.Round(t.fixedCost * s.PerCost))
+			v.Rate = min(max(s.PerCost/(s.perWay/t.rate), leastRate), 1)
+		},
+	}
+}
+
+func notePrices(r *reader, _ *input.Column, blanks int) error {
+	r.Priced = r.Priced || blanks < len(r.vehicles)
+	return nil
+}
+
+func checkRates(r *reader, c *input.Column, blanks int) error {
+	if r.options.CostPerDistance == nil && blanks > 0 && blanks < len(r.vehicles) {
+		return fault.Input("column %q has a price for some vehicles, and none for %d; "+
+			"fill it in, or give the option cost-per-distance", c.Name, blanks)
+	}
+	return notePrices(r, c, blanks)
+}
+
+// stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost would pass geo.MaxCost.
+func stepsPerCost(groups []Group, perWay float64) float64 {
+	steps := math.Inf(1)
+	for _, g := range groups {
+		steps = min(steps, perWay/g.rate, float64(geo.MaxCost)/g.fixedCost)
+	}
+	if math.IsInf(steps, 1) {
+		return perWay
+	}
+	return steps
+}
+
+// Price returns what a route costs, which without prices is its length or its time.
+func (p *Problem) Price(route vrp.Route) float64 {
+	g := &p.Groups[route.Vehicle]
+	return g.fixedCost + float64(g.rate*(float64(route.Length)/p.perWay))
+}
+
+// Total returns what some routes cost.
+func (p *Problem) Total(routes ...vrp.Route) (cost float64) {
+	if !p.Priced {
+		return float64((&vrp.Plan{Routes: routes}).Cost()) / p.perWay
+	}
+	for _, route := range routes {
+		cost += p.Price(route)
+	}
+	return cost
+}
+
+// CostUnit returns "" for money.
+func (p *Problem) CostUnit() string {
+	switch {
+	case p.Priced:
+		return ""
+	case p.ByTime:
+		return string(p.Places.TimesUnit)
+	}
+	return string(p.Places.Unit)
+}

@@ -1,0 +1,216 @@
+package build
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"geotour/internal/fault"
+	"geotour/vrp"
+	"geotour/vrp/column"
+	"geotour/vrp/input"
+	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/internal/site"
+	"geotour/vrp/result"
+)
+
+func vehicleRule() rule {
+	return rule{
+		options: map[vrp.Features]string{
+			vrp.FleetSize: "vehicles, fleet", vrp.SeveralVehicles: "vehicles, fleet, depot", vrp.VehicleTypes: "fleet",
+			vrp.Depots: "depot", vrp.OpenRoutes: "open, start, end",
+		},
+		implies: map[vrp.Features]vrp.Features{
+			vrp.Depots: vrp.FleetSize | vrp.VehicleTypes, vrp.SeveralVehicles: vrp.VehicleTypes,
+		},
+		fleetColumns: []fleetColumn{
+			{heading: column.Name, role: "name", read: func(v *vehicle, c cell) error {
+				v.name = c.text
+				return nil
+			}},
+			{heading: column.Count, role: "count", option: "vehicles", read: func(v *vehicle, c cell) (err error) {
+				v.count, err = c.count(0)
+				return err
+			}},
+		},
+	}
+}
+
+// Fleet is a job's vehicles and their ends.
+type Fleet struct {
+	Depots site.Depots
+	Depot  site.Place // the first vehicle's start, or else its end, or vrp.Nowhere
+	// StartsAtFirstRow says that nothing names the ends of some vehicle.
+	StartsAtFirstRow bool
+
+	Groups []Group
+	Size   int
+	// Counted says that the vehicles have fixed numbers. Otherwise there is one, or as many AsNeeded.
+	Counted, AsNeeded bool
+	// HasRoomForAll says that some vehicle could serve any stops at all.
+	HasRoomForAll bool
+
+	vehicles []vehicle
+}
+
+// traits are all that a plan depends on. Vehicles are alike if theirs are equal, field by field.
+type traits struct {
+	site.Ends
+	// spec takes whatever does not depend on the steps of the costs. Its Shift lies within the windows of the ends.
+	spec     vrp.Vehicle
+	capacity [vrp.MaxKinds]vrp.Load
+	// These are in the unit of the results.
+	maxLength, speed, fixedCost, rate float64
+}
+
+// vehicle is a row of the fleet, or the vehicles that the options put at one depot.
+type vehicle struct {
+	traits
+	name  string
+	where string // its row, for messages; empty without a table
+	count int
+	first int // the number of the first of them
+	group int
+	shift calendar.Span // as it was written
+	// hasOwnShift says that it comes from the fleet's table, and not from the option.
+	hasOwnShift bool
+	// cutShort says that the window of its end closes before its shift does.
+	cutShort bool
+}
+
+// Group is the vehicles that are alike, which the methods know as one vrp.Vehicle.
+type Group struct {
+	traits
+	Count int
+	rows  []*vehicle
+}
+
+func (v *vehicle) label() string {
+	if v.where == "" {
+		return "a vehicle"
+	}
+	return "the vehicle in " + v.where + " of the fleet"
+}
+
+// readVehicles fills in the vehicles and the depots.
+func (r *reader) readVehicles() error {
+	in, table := r.places.In, r.columns.Fleet
+	if r.options.Fleet != "" && in.Fleet == nil {
+		return fault.Input("option fleet: the file %q has not been read into the input", r.options.Fleet)
+	}
+	if err := cmp.Or(in.Fleet, in.Stated.Fleet).CheckFleet(); err != nil {
+		return err
+	}
+	e, err := findEnds(r.places, r.options, table, r.warnings)
+	if err != nil {
+		return err
+	}
+	r.usual.count = cmp.Or(r.options.Vehicles, in.Stated.Vehicles)
+	if err := r.run(onOptions)(); err != nil {
+		return err
+	}
+	r.Counted = r.usual.count > 0 || table != nil
+	if table == nil {
+		r.StartsAtFirstRow = e.namesNone()
+		for _, r.usual.Ends = range e.shapes() {
+			r.vehicles = append(r.vehicles, r.usual)
+		}
+	} else if err := r.readFleetTable(e); err != nil {
+		return err
+	}
+	if r.Depots, err = e.listDepots(r.vehicles, r.warnings); err != nil {
+		return err
+	}
+	for _, depot := range r.Depots {
+		r.byPlace.Depots = append(r.byPlace.Depots, int(depot))
+	}
+	if r.Depot = r.vehicles[0].Start; r.Depot == vrp.Nowhere {
+		r.Depot = r.vehicles[0].End
+	}
+	return nil
+}
+
+// countVehicles settles how many there are. Unless told, a depot has one, or with a limit as many as needed.
+func (r *reader) countVehicles() error {
+	unlimited := say.Count(r.vehicles, func(v vehicle) bool {
+		_, features := r.outline(v)
+		return features.Within(vrp.AnyOrder)
+	})
+	r.HasRoomForAll = unlimited > 0
+	r.AsNeeded = !r.Counted && unlimited < len(r.vehicles)
+	r.Counted = r.Counted || !r.AsNeeded && len(r.vehicles) > 1
+	for k := range r.vehicles {
+		v := &r.vehicles[k]
+		v.count = max(v.count, 1)
+		if v.count > input.MaxVehicles-r.Size {
+			return fault.TooLarge("there are more than %d vehicles; without a number there are as many as needed",
+				input.MaxVehicles)
+		}
+		v.first = r.Size + 1
+		r.Size += v.count
+	}
+	if r.AsNeeded && r.Depot == vrp.Nowhere && r.vehicles[0].fixedCost == 0 {
+		return fault.Input("option open: without a start or an end, each stop would be a route of its own; " +
+			"give the option depot, vehicles or fixed-cost")
+	}
+	return nil
+}
+
+func (f *Fleet) groupVehicles(places int) {
+	known := map[string]int{}
+	for row := range f.vehicles {
+		v := &f.vehicles[row]
+		key := fmt.Sprintf("%#v", v.traits) // which has any field of a vrp.Vehicle, lists too
+		if _, found := known[key]; !found {
+			known[key] = len(f.Groups)
+			f.Groups = append(f.Groups, Group{traits: v.traits})
+		}
+		v.group = known[key]
+		g := &f.Groups[v.group]
+		g.rows = append(g.rows, v)
+		g.Count += v.count
+		if f.AsNeeded {
+			g.Count = places
+		}
+	}
+}
+
+// Numbered returns the group and the name of a vehicle in a counted fleet.
+func (f *Fleet) Numbered(number int) (group int, name string) {
+	byLast := func(v vehicle, number int) int { return cmp.Compare(v.first+v.count-1, number) }
+	at, _ := slices.BinarySearchFunc(f.vehicles, number, byLast)
+	return f.vehicles[at].group, f.vehicles[at].name
+}
+
+// NumberRoutes returns the vehicle of each route: in a counted fleet, the first free one of its group.
+func (f *Fleet) NumberRoutes(routes []vrp.Route) []int {
+	type cursor struct{ row, used int }
+	numbers, next := make([]int, len(routes)), make([]cursor, len(f.Groups))
+	for k, route := range routes {
+		if !f.Counted {
+			numbers[k] = k + 1
+			continue
+		}
+		c, rows := &next[route.Vehicle], f.Groups[route.Vehicle].rows
+		if c.used == rows[c.row].count {
+			*c = cursor{row: c.row + 1}
+		}
+		numbers[k] = rows[c.row].first + c.used
+		c.used++
+	}
+	return numbers
+}
+
+// Idle lists the vehicles of a counted fleet that are not among some, which are sorted.
+func (f *Fleet) Idle(used []int) []result.IdleVehicle {
+	idle := []result.IdleVehicle{}
+	for _, v := range f.vehicles {
+		for number := v.first; f.Counted && number < v.first+v.count; number++ {
+			if _, found := slices.BinarySearch(used, number); !found {
+				idle = append(idle, result.IdleVehicle{Vehicle: number, Name: v.name})
+			}
+		}
+	}
+	return idle
+}

@@ -1,0 +1,126 @@
+package build
+
+import (
+	"fmt"
+	"maps"
+	"strings"
+
+	"geotour/vrp"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/internal/site"
+)
+
+// wording puts a violation into the user's terms.
+type wording struct {
+	// broken says what a route does. With a heading, all such violations of a route are listed after that.
+	heading string
+	broken  func(b breach) string
+	// obstacle says why a stop cannot be served even on a route of its own.
+	obstacle func(b breach) string
+	// closest, if not nil, picks the group whose figures explain that best, given that all have this obstacle.
+	closest func(b breach) int
+}
+
+// breach is a rule that a route breaks.
+type breach struct {
+	*Problem
+	group *Group
+	stops []int32
+	eval  *vrp.RouteEval
+	at    int // as in the vrp.Violation
+}
+
+// nameAt names the place where a leg begins, or where the last one ends.
+func (b breach) nameAt(leg int) string {
+	switch {
+	case leg == 0:
+		return b.Places.Name(b.group.Start)
+	case leg > len(b.stops):
+		return b.Places.Name(b.group.End)
+	}
+	return b.Places.Name(site.Place(b.stops[leg-1]))
+}
+
+// way names the route to a single stop.
+func (b breach) way() string {
+	if b.group.Start == b.group.End {
+		return "the trip there and back"
+	}
+	return "the trip"
+}
+
+func (m *Model) wordingOf(reason vrp.Reason) wording {
+	for _, rule := range m.rules {
+		if w, found := rule.wordings[reason]; found {
+			return w
+		}
+	}
+	return wording{}
+}
+
+// Broken says what a route does that breaks one rule, in phrases that follow its name.
+func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval) (phrases []string) {
+	w, b := p.wordingOf(reason), breach{Problem: p, group: &p.Groups[route.Vehicle], stops: route.Stops, eval: eval}
+	for _, violation := range eval.Violations {
+		if violation.Rule == reason {
+			b.at = violation.At
+			phrases = append(phrases, w.broken(b))
+		}
+	}
+	if w.heading != "" && phrases != nil {
+		return []string{w.heading + say.Some(phrases)}
+	}
+	return phrases
+}
+
+// alone returns the first rule that a group breaks by serving a single stop.
+func (p *Problem) alone(group int, stop int32) (wording, breach) {
+	b := breach{Problem: p, group: &p.Groups[group], stops: []int32{stop}}
+	b.eval = p.Full.Evaluate(group, b.stops)
+	b.at = b.eval.Violation().At
+	return p.wordingOf(b.eval.Violation().Rule), b
+}
+
+// Explain says why a stop is unserved, with the figures of the group of vehicles that comes closest to serving it.
+func (p *Problem) Explain(left vrp.Unserved, group int) string {
+	switch {
+	case left.Reason == vrp.NoRoom:
+		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+	case left.Reason == vrp.NoWay && p.Places.In.Refuel != nil:
+		return "within the leg range only other stops lead to it, and no route found passes them in turn; " +
+			"add stops to the refuelling fields"
+	case left.Reason == vrp.NoWay && p.IsShort:
+		return "it has no leg from or to the depot, and no way through other stops was found"
+	}
+	w, b := p.alone(group, left.Stop)
+	if w.closest != nil {
+		w, b = p.alone(w.closest(b), left.Stop)
+	}
+	switch reason, v := "impossible even alone, because "+w.obstacle(b), b.group.rows[0]; {
+	case len(p.Groups) == 1:
+		return reason
+	case v.name != "":
+		return fmt.Sprintf("%s (vehicle %d, %q; no other can serve it either)", reason, v.first, v.name)
+	case p.Counted:
+		return fmt.Sprintf("%s (vehicle %d; no other can serve it either)", reason, v.first)
+	default:
+		return fmt.Sprintf("%s (from %s; no other depot can serve it either)", reason, b.nameAt(0))
+	}
+}
+
+// Beyond names the job's features that a method does not support, with their options.
+func (m *Model) Beyond(supported vrp.Features) string {
+	missing, options := m.Features&^supported, map[vrp.Features]string{}
+	var implied vrp.Features
+	for _, rule := range m.rules {
+		maps.Copy(options, rule.options)
+		for feature := range missing.Each() {
+			implied |= rule.implies[feature]
+		}
+	}
+	var names []string
+	for feature := range (missing &^ implied).Each() {
+		names = append(names, feature.String()+" ("+options[feature]+")")
+	}
+	return strings.Join(names, ", ")
+}

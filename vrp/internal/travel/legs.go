@@ -1,0 +1,269 @@
+package travel
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/internal/fault"
+	"geotour/internal/memory"
+	"geotour/vrp"
+	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/internal/site"
+	"geotour/vrp/result"
+)
+
+// Fleet is what the legs of a plan depend on.
+type Fleet struct {
+	Ends   []site.Ends // of the vehicles
+	Depots site.Depots
+	IsLone bool // there is one vehicle
+	// Landing is how long a landing to refuel takes, unless LandingAt has that for each field.
+	Landing   vrp.Time
+	LandingAt []vrp.Time
+}
+
+// Legs are the ways between a job's places.
+type Legs struct {
+	// Places have the tables filled in.
+	Places *site.Places
+
+	ways  *ways // nil if nothing shapes the legs
+	fleet Fleet
+}
+
+// Fill works out the legs between all places.
+func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *Legs, err error) {
+	l = &Legs{Places: new(*m.origins), fleet: fleet}
+	if !m.ShapesLegs() {
+		return l, nil
+	}
+	if err := m.checkRoom(); err != nil {
+		return nil, err
+	}
+	if l.ways, err = m.newWays(run, nil, warnings); err != nil {
+		return nil, err
+	}
+	if err := l.checkEndsUsable(); err != nil {
+		return nil, err
+	}
+	switch w := l.ways; {
+	case w.router != nil:
+		l.Places.Table, l.Places.Times, err = w.router.Tables(run)
+	case w.options.LegRange == 0:
+		l.Places.Table, err = w.space.Table(run)
+	default:
+		err = l.fillHops(run)
+	}
+	return l, err
+}
+
+func (m *Means) checkRoom() error {
+	const bytesInCell = 8
+	in, n := m.origins.In, uint64(m.origins.Len())
+	cells := n * n
+	if in.Roads != nil {
+		cells *= 2
+	} else if in.Avoid != nil && m.options.LegRange > 0 {
+		nodes := n + uint64(in.Refuel.Len())
+		cells += nodes * nodes
+	}
+	return memory.Check("the table of the legs between "+humanize.Comma(int64(n))+" places", bytesInCell*cells)
+}
+
+// checkEndsUsable refuses a start or an end that no leg can leave.
+func (l *Legs) checkEndsUsable() error {
+	for _, ends := range l.fleet.Ends {
+		for k, place := range []site.Place{ends.Start, ends.End} {
+			if place == vrp.Nowhere || l.ways.barred(int(place)) == "" {
+				continue
+			}
+			role := []string{"start", "end"}[k]
+			if ends.Start == ends.End {
+				role = "depot"
+			}
+			name, cause := l.Places.Name(place), l.ways.barred(int(place))
+			return fault.Input("the %s, %s, cannot be used: %s; name another %[1]s", role, name, cause)
+		}
+	}
+	return nil
+}
+
+// fillHops works out the lengths of hops, and what they take beside: the travel times of the cost table, and the
+// landings.
+func (l *Legs) fillHops(run *backend.Run) (err error) {
+	w, p := l.ways, l.Places
+	if err := w.linkFields(run); err != nil {
+		return err
+	}
+	if p.Table, err = w.network.Table(run); err != nil {
+		return err
+	}
+	if legs := p.Times; legs != nil {
+		sums, err := w.network.Sums(run, func(from, to int, _ bool) geo.Cost { return legs.Cost(from, to) })
+		if err != nil {
+			return err
+		}
+		p.Times = geo.FilledTable(p.Len(), sums, legs.Scale(), false)
+	}
+	if cmp.Or(l.fleet.Landing, cmp.Or(l.fleet.LandingAt...)) == 0 {
+		return nil
+	}
+	sums, err := w.network.Sums(run, func(from, _ int, hasLanded bool) geo.Cost {
+		if !hasLanded {
+			return 0
+		}
+		return geo.Cost(l.haltAt(from))
+	})
+	if err == nil {
+		p.Halts = geo.FilledTable(p.Len(), sums, calendar.Steps, false)
+	}
+	return err
+}
+
+// haltAt returns how long a landing at a node takes.
+func (l *Legs) haltAt(node int) vrp.Time {
+	if l.fleet.LandingAt != nil {
+		return l.fleet.LandingAt[node-l.ways.places]
+	}
+	return l.fleet.Landing
+}
+
+// Reachable returns the places without the stops that no vehicle can come to and go on from. So the methods see no gap
+// that they could not bridge anyway, and a round trip stays one route. It uses up the legs' own Places.
+func (l *Legs) Reachable(run *backend.Run, warnings *say.Warnings) (*site.Places, error) {
+	p := l.Places
+	if l.ways == nil {
+		return p, nil
+	}
+	run.Stage("unreachable stops", run.Host())
+	if err := l.checkEndsJoined(run, p); err != nil {
+		return nil, err
+	}
+	served, bases := l.servable(run, p)
+	var lost []int
+	for place := range p.Stops(l.fleet.Depots) {
+		if !served[place] || l.ways.barred(int(place)) != "" {
+			lost = append(lost, int(place))
+		}
+	}
+	causes, err := l.ways.causes(run, "stops", lost, bases, warnings)
+	switch {
+	case err != nil || lost == nil:
+		return p, err
+	case len(lost) == p.Len():
+		return nil, fault.Input("no stop can be reached; %s: %s", p.Describe(0), causes[0])
+	}
+	cutOff := make(map[int]string, len(lost))
+	for k, place := range lost {
+		cutOff[p.Row(site.Place(place))] = causes[k]
+	}
+	return p.Without(cutOff), nil
+}
+
+// checkEndsJoined refuses an end that no legs lead to from its start.
+func (l *Legs) checkEndsJoined(run *backend.Run, p *site.Places) error {
+	for _, ends := range l.fleet.Ends {
+		start, end := int(ends.Start), int(ends.End)
+		if min(start, end) == vrp.Nowhere || start == end || p.Table.Cost(start, end) < geo.Unreachable ||
+			run.Cancelled() || p.Reach(p.Table, ends.Start, false)[end] {
+			continue
+		}
+		causes, err := l.ways.causes(run, "ends", []int{end}, []int{start}, new(say.Warnings))
+		if err != nil {
+			return err
+		}
+		return fault.Input("the end, %s, cannot be reached from the start, %s: %s",
+			p.Name(ends.End), p.Name(ends.Start), causes[0])
+	}
+	return run.Err()
+}
+
+// servable marks the places that lie on a way between the ends of some vehicle, and returns those ends. A lone
+// vehicle without ends takes the largest group of places that reach each other.
+func (l *Legs) servable(run *backend.Run, p *site.Places) (served []bool, bases []int) {
+	served = make([]bool, p.Len())
+	known := map[site.Ends]bool{}
+	for _, ends := range l.fleet.Ends {
+		if l.fleet.IsLone && max(ends.Start, ends.End) == vrp.Nowhere {
+			hub := l.hub(run, p)
+			ends = site.Ends{Start: hub, End: hub}
+		}
+		if !known[ends] && slices.Contains(served, false) && !run.Cancelled() {
+			known[ends] = true
+			markBetween(p, ends, served)
+			bases = append(bases, int(ends.Start), int(ends.End))
+		}
+	}
+	return served, slices.Compact(slices.DeleteFunc(bases, func(place int) bool { return place == vrp.Nowhere }))
+}
+
+// markBetween marks the places that lie on a way between two ends, and counts them.
+func markBetween(p *site.Places, ends site.Ends, marks []bool) (n int) {
+	out, back := p.Reach(p.Table, ends.Start, false), p.Reach(p.Table, ends.End, true)
+	for place := range marks {
+		if out[place] && back[place] {
+			marks[place] = true
+			n++
+		}
+	}
+	return n
+}
+
+// hub returns the first place of the largest group that reach each other.
+func (l *Legs) hub(run *backend.Run, p *site.Places) (hub site.Place) {
+	grouped, most := make([]bool, p.Len()), 0
+	for place := range site.Place(p.Len()) {
+		if grouped[place] || l.ways.barred(int(place)) != "" || run.Cancelled() {
+			continue
+		}
+		if size := markBetween(p, site.Ends{Start: place, End: place}, grouped); size > most {
+			hub, most = place, size
+		}
+	}
+	return hub
+}
+
+// AddTo adds what the ways know of a plan: its snaps, its lines and its landings.
+func (l *Legs) AddTo(run *backend.Run, r *result.Result) {
+	w := l.ways
+	if w == nil {
+		return
+	}
+	r.Snaps = w.snaps()
+	if w.router != nil || w.space != nil {
+		r.Way = w.wayBetween
+	}
+	if w.network == nil {
+		return
+	}
+	r.Fields = cmp.Or(r.Input.Refuel, r.Input)
+	run.Stage("landings", run.Host())
+	for k := range r.Routes {
+		route, rows := &r.Routes[k], r.Routes[k].Walk()
+		route.Hops = make([]result.Hop, len(rows))
+		run.For(len(rows)-1, 1, func(_, at, _ int) {
+			route.Hops[at+1] = l.hop(w.nodeOf(result.Visit{Row: rows[at]}), w.nodeOf(result.Visit{Row: rows[at+1]}))
+		})
+		for _, hop := range route.Hops {
+			route.Landings += len(hop.Landings)
+		}
+	}
+}
+
+func (l *Legs) hop(from, to int) (hop result.Hop) {
+	w := l.ways
+	landings, _ := w.network.Landings(from, to)
+	for _, node := range landings {
+		_, row := w.owner(node)
+		leg, minutes := float64(w.direct.Cost(from, node))/w.perUnit(), calendar.InMinutes(l.haltAt(node))
+		hop.Landings = append(hop.Landings, result.Landing{Row: row, Leg: leg, Minutes: minutes})
+		from = node
+	}
+	hop.LastLeg = float64(w.direct.Cost(from, to)) / w.perUnit()
+	return hop
+}

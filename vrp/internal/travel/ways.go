@@ -1,0 +1,208 @@
+package travel
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/geo/airspace"
+	"geotour/geo/refuel"
+	"geotour/geo/roads"
+	"geotour/internal/fault"
+	"geotour/vrp/input"
+	"geotour/vrp/internal/say"
+	"geotour/vrp/internal/site"
+	"geotour/vrp/option"
+	"geotour/vrp/result"
+)
+
+// ways knows how the legs between nodes run. The nodes are the places, then any targets of a matrix, then any
+// refuelling fields.
+type ways struct {
+	*Means
+	targets *site.Places // may be nil
+	places  int          // the nodes before the fields
+	points  []orb.Point
+
+	space   *airspace.Space
+	direct  geo.Costs // of single legs, for the network
+	network *refuel.Network
+	router  *roads.Router
+}
+
+// newWays lays the roads or fences the areas. The longer part of the work is left to linkFields.
+func (m *Means) newWays(run *backend.Run, targets *site.Places, warnings *say.Warnings) (*ways, error) {
+	w := &ways{Means: m, targets: targets, places: m.origins.Len(), points: slices.Clip(m.origins.Points)}
+	if targets != nil {
+		w.places += targets.Len()
+		w.points = append(w.points, targets.Points...)
+	}
+	if m.Fields != nil {
+		w.points = append(w.points, m.Fields.Points...)
+	}
+	switch in := m.origins.In; {
+	case in.Roads != nil:
+		return w, w.layRoads(run, in.Roads, warnings)
+	case in.Avoid != nil:
+		return w, w.fenceAreas(run, in.Avoid, warnings)
+	}
+	return w, nil
+}
+
+func orZero(value *float64) float64 { return *cmp.Or(value, new(0.0)) }
+
+func (w *ways) layRoads(run *backend.Run, layer *roads.Layer, warnings *say.Warnings) (err error) {
+	p, stops := w.origins, roads.Stops{Points: w.points, Targets: w.places - w.origins.Len()}
+	w.router, err = roads.New(run, layer.Lines, stops, roads.Options{
+		Metric:    p.Metric,
+		Fastest:   w.options.Strategy == option.Fastest,
+		SnapLimit: w.options.SnapLimit * p.CostsPerUnit(),
+		Tolerance: orZero(w.options.Tolerance) / p.MetresPerCost,
+		Unit:      p.Unit,
+		PlaneUnit: p.MetresPerCost,
+	})
+	if err != nil {
+		return err
+	}
+	passedScrap := func(snap roads.Snap) bool { return snap.PassedScrap }
+	if first := slices.IndexFunc(w.router.Snaps(), passedScrap); first >= 0 {
+		warnings.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+
+			"%d, the first in %s", say.Count(w.router.Snaps(), passedScrap), w.describe(first))
+	}
+	return nil
+}
+
+func (w *ways) fenceAreas(run *backend.Run, areas *input.Areas, warnings *say.Warnings) (err error) {
+	clearance := orZero(w.options.Clearance) * w.origins.CostsPerUnit()
+	options := airspace.Options{Metric: w.origins.Metric, Clearance: clearance}
+	w.space, err = airspace.New(run, areas.Shapes, w.points, options)
+	if bad, isBad := errors.AsType[*airspace.AreaError](err); isBad {
+		return fault.Input("option avoid: area %s: %w", w.areaName(bad.Area), bad.Cause)
+	}
+	if err != nil {
+		return fmt.Errorf("option avoid: %w", err)
+	}
+	if n := w.space.Repaired(); n > 0 {
+		warnings.Add("areas to avoid that were invalid and have been repaired: %d", n)
+	}
+	return nil
+}
+
+func (w *ways) areaName(area int) string {
+	if names := w.origins.In.Avoid.Names; area >= 0 && area < len(names) && names[area] != "" {
+		return strconv.Quote(names[area])
+	}
+	return fmt.Sprint("number ", area+1)
+}
+
+// linkFields finds the legs within the range, if there is one.
+func (w *ways) linkFields(run *backend.Run) (err error) {
+	switch {
+	case w.options.LegRange == 0:
+		return nil
+	case w.space != nil:
+		w.direct, err = w.space.Table(run)
+	case w.origins.Table != nil:
+		w.direct = w.origins.Table
+	default:
+		run.Stage("prepare", run.Host())
+		w.direct, err = geo.NewFormula(w.points, w.origins.Metric, w.origins.Rounding, run.Loop)
+	}
+	if err != nil {
+		return err
+	}
+	var lands []bool
+	if w.Fields != nil {
+		lands = append(make([]bool, w.places), slices.Repeat([]bool{true}, w.Fields.Len())...)
+	}
+	steps := site.LimitInSteps[geo.Cost](w.options.LegRange * w.perUnit())
+	if steps == 0 {
+		return fault.Input("option leg-range: %g is finer than the costs, which count in steps of %g",
+			w.options.LegRange, 1/w.perUnit())
+	}
+	w.network, err = refuel.New(run, w.direct, w.places, lands, steps)
+	return err
+}
+
+// flights fills out, row by row, with the costs between some places, where there are no roads.
+func (w *ways) flights(run *backend.Run, from, to []int32, out []geo.Cost) error {
+	if w.network != nil {
+		return w.network.Rows(run, from, to, out)
+	}
+	return w.space.Rows(run, from, to, out)
+}
+
+// perUnit returns the steps of a single leg in the unit of the results.
+func (w *ways) perUnit() float64 {
+	switch {
+	case w.router != nil:
+		return w.router.Scale() * w.origins.CostsPerUnit()
+	case w.direct != nil:
+		return w.origins.StepsPerUnit(w.direct)
+	}
+	return w.space.Scale() * w.origins.CostsPerUnit()
+}
+
+// owner returns the places that a node comes from, and its row there.
+func (w *ways) owner(node int) (*site.Places, int) {
+	owner := w.origins
+	switch {
+	case node >= w.places:
+		owner, node = w.Fields, node-w.places
+	case node >= w.origins.Len():
+		owner, node = w.targets, node-w.origins.Len()
+	}
+	return owner, owner.Row(site.Place(node))
+}
+
+func (w *ways) id(node int) string {
+	owner, row := w.owner(node)
+	return owner.In.ID(row)
+}
+
+func (w *ways) describe(node int) string {
+	owner, row := w.owner(node)
+	if owner == w.targets {
+		return owner.In.Describe(row) + " of the targets"
+	}
+	return owner.In.Describe(row)
+}
+
+// snaps returns one for each place, or nil without roads.
+func (w *ways) snaps() (all []result.Snap) {
+	if w.router == nil {
+		return nil
+	}
+	for node, snap := range w.router.Snaps() {
+		owner, row := w.owner(node)
+		all = append(all, result.Snap{
+			Row: row, ID: owner.In.ID(row), IsTarget: owner == w.targets,
+			Distance: snap.Distance / w.origins.CostsPerUnit(), Point: snap.Point, OnRoad: snap.OnRoad,
+		})
+	}
+	return all
+}
+
+// wayBetween is a result's Way.
+func (w *ways) wayBetween(from, to result.Visit) []orb.Point {
+	if w.router == nil {
+		return w.space.Path(w.nodeOf(from), w.nodeOf(to))
+	}
+	points, _, _ := w.router.Path(w.nodeOf(from), w.nodeOf(to))
+	return points
+}
+
+func (w *ways) nodeOf(v result.Visit) int {
+	owner, first := w.origins, 0
+	if v.IsLanding && w.Fields != nil {
+		owner, first = w.Fields, w.places
+	}
+	place, _ := owner.PlaceOf(v.Row)
+	return first + int(place)
+}
