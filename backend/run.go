@@ -7,8 +7,8 @@ import (
 	"runtime"
 	"time"
 
-	"geotour/geo"
 	"geotour/gpu"
+	"geotour/internal/integers"
 	"geotour/internal/memory"
 )
 
@@ -225,7 +225,7 @@ func (r *Run) Report(fraction float64) {
 
 // Reached records the cost of the best plan so far, in steps. It may be called after every round: the
 // history keeps one milestone for each twentieth by which the time grows, and the last.
-func (r *Run) Reached(cost geo.Cost) {
+func (r *Run) Reached(cost integers.Cost) {
 	now := Milestone{Seconds: time.Since(r.began).Seconds(), Cost: float64(cost)}
 	if n := len(r.history); n >= 2 && r.history[n-1].Seconds < 1.05*r.history[n-2].Seconds {
 		r.history = r.history[:n-1]

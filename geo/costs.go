@@ -5,11 +5,12 @@ import (
 
 	"geotour/internal/fault"
 	"geotour/internal/geodesy"
+	"geotour/internal/integers"
 )
 
 // Cost is a length in whole steps, so that sums do not depend on their order. On the Earth a step is a
 // millimetre.
-type Cost = geodesy.Cost
+type Cost = integers.Cost
 
 const (
 	// MaxCost bounds the cost of a leg.

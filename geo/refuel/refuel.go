@@ -18,8 +18,8 @@ const (
 	nodeBits = 17
 	nodeMask = 1<<nodeBits - 1
 
-	// MaxNodes bounds the places and fields together.
-	MaxNodes = nodeMask
+	// maxNodes bounds the places and fields together.
+	maxNodes = nodeMask
 
 	// fineScale is the scale from which two steps are no more than the noise of rounding.
 	fineScale = 1000
@@ -55,8 +55,8 @@ func New(run *backend.Run, costs geo.Costs, places int, lands []bool, legRange g
 		lands = slices.Repeat([]bool{true}, nodes)
 	}
 	switch {
-	case nodes > MaxNodes:
-		return nil, fault.TooLarge("there are %d stops and refuelling fields; the limit is %d", nodes, MaxNodes)
+	case nodes > maxNodes:
+		return nil, fault.TooLarge("there are %d stops and refuelling fields; the limit is %d", nodes, maxNodes)
 	case places < 1 || places > nodes || len(lands) != nodes:
 		return nil, fault.Input("costs between %d nodes do not fit %d places and %d landing marks",
 			nodes, places, len(lands))

@@ -136,7 +136,7 @@ func TestLongHopsCoarsenTheTable(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	many := testkit.Must(geo.NewFormula(make([]orb.Point, MaxNodes+1), geo.Plane, "", nil))
+	many := testkit.Must(geo.NewFormula(make([]orb.Point, maxNodes+1), geo.Plane, "", nil))
 	if _, err := New(testkit.StartFor(t, backend.CPU), many, 2, nil, 1); !errors.Is(err, fault.ErrTooLarge) {
 		t.Errorf("too many nodes: %v", err)
 	}

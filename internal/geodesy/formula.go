@@ -6,11 +6,12 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/internal/hugepage"
+	"geotour/internal/integers"
 	"geotour/internal/lane"
 )
 
-// Cost is a length in whole steps. Users know it as geo.Cost.
-type Cost int64
+// Cost is geo.Cost.
+type Cost = integers.Cost
 
 // Rule picks a formula's arithmetic.
 type Rule int64

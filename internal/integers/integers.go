@@ -1,5 +1,8 @@
-// Package integers has the arithmetic on whole numbers that Go lacks.
+// Package integers has the type of costs, and the arithmetic on whole numbers that Go lacks.
 package integers
+
+// Cost is a length in whole steps. Users know it as geo.Cost.
+type Cost int64
 
 // OneIf returns 1 for true and 0 for false. It compiles without a branch.
 func OneIf[T int | int32 | int64](holds bool) T {

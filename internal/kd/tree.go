@@ -7,8 +7,8 @@ import (
 	"geotour/internal/hugepage"
 )
 
-// LeafSize is the most entries of a leaf.
-const LeafSize = 16 //kernel:share
+// leafSize is the most entries of a leaf.
+const leafSize = 16
 
 // Tree depends on the entries and their first order alone.
 type Tree struct {
@@ -38,7 +38,7 @@ func (t *Tree) Root() Node { return Node{Index: 1, First: 0, End: int32(len(t.En
 // IsLeaf reports whether the node has no halves.
 //
 //kernel:share
-func (n Node) IsLeaf() bool { return n.End-n.First <= LeafSize }
+func (n Node) IsLeaf() bool { return n.End-n.First <= leafSize }
 
 // Halves returns the two nodes below n.
 //
@@ -56,7 +56,7 @@ type Each func(n int, body func(k int))
 func New(entries []Entry, each Each) *Tree {
 	const mostInTask = 4096
 	nodes := 2
-	for n := len(entries); n > LeafSize; n = (n + 1) / 2 {
+	for n := len(entries); n > leafSize; n = (n + 1) / 2 {
 		nodes *= 2
 	}
 	t := &Tree{Entries: entries, Boxes: hugepage.Make[Box](nodes)}
