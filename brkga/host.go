@@ -173,7 +173,7 @@ func (sh *shape) stream(generation int64, population, slot int) splitmix.Random 
 }
 
 // parents returns the ranks of an elite individual and of one of the others. Kernel twin: brkga_breed, as
-// for all in this file.
+// for draw and cross.
 func (sh *shape) parents(r splitmix.Random) (elite, other int) {
 	bits := r.At(0)
 	return int(bits >> 32 * uint64(sh.elite) >> 32), sh.elite + int(uint64(uint32(bits))*uint64(sh.size-sh.elite)>>32)

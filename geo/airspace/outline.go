@@ -99,7 +99,7 @@ func (s *surface) outlines(run *backend.Run, polygons orb.MultiPolygon) ([][]vec
 			}
 			if len(line) > 2 {
 				rings = append(rings, line)
-				vertices = vertices + len(line)
+				vertices += len(line)
 			}
 		}
 		if err := run.Err(); err != nil {

@@ -88,7 +88,7 @@ const edgesInLaunch = 1 << 24
 // mark is what a block knows of an edge.
 //
 //kernel:share
-type mark struct{ uses, state uint16 }
+type mark struct{ Uses, State uint16 }
 
 // examinerOnDevice has a block of threads examine each subset.
 type examinerOnDevice struct {

@@ -112,7 +112,7 @@ func (d *decoder) split(order []int32) {
 		load, length, here := vrp.Load(0), geo.Cost(0), int32(depot)
 		for last := first; last < n; last++ {
 			stop := order[last] + 1
-			load = load + d.demand[stop]
+			load += d.demand[stop]
 			length, here = length+d.cost(here, stop), stop
 			if last > first && !d.allows(load, last-first+1, length) {
 				break
@@ -164,8 +164,8 @@ func (d *decoder) refresh(lo, hi int32) {
 	lo, hi = d.opens[d.route[lo-1]]+1, d.opens[min(route+1, d.routes)]
 	d.spent += int64(hi - lo)
 	for position := lo; position < hi; position++ {
-		forth = forth + d.cost(d.path[position-1], d.path[position])
-		back = back + d.cost(d.path[position], d.path[position-1])
+		forth += d.cost(d.path[position-1], d.path[position])
+		back += d.cost(d.path[position], d.path[position-1])
 		d.forth[position], d.back[position] = forth, back
 	}
 }

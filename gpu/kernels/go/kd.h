@@ -3,8 +3,6 @@
 
 #include "../device.cuh"
 
-#define LEAF_SIZE 16
-
 typedef struct Entry {
     double at[3];
     int32_t place;

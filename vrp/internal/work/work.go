@@ -27,7 +27,7 @@ type Done struct {
 	Batch      int
 }
 
-// Random is a stream of numbers. Kernel twin: Random.
+// Random is a stream of numbers.
 type Random = splitmix.Random
 
 // Stream returns the numbers of one proposal or part in one round.

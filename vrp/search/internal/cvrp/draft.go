@@ -86,7 +86,7 @@ func (d *draft) undo() {
 	d.savedSlacks, d.change = d.savedSlacks[:0], 0
 }
 
-// move is an accepted proposal. Kernel twin: Move.
+// move is an accepted proposal. Kernel twin: deviceMove.
 type move struct {
 	ticket int64
 	change geo.Cost

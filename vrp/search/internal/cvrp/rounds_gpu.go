@@ -14,14 +14,14 @@ import (
 //
 //kernel:share
 type deviceMove struct {
-	ticket                int64
-	change                geo.Cost
-	nodeCount, slackCount int32
+	Ticket                int64
+	Change                geo.Cost
+	NodeCount, SlackCount int32
 	_                     int64 // keeps the nodes aligned
-	at                    [maxNodes]int32
-	route                 [maxRoutes]int32
-	used                  [maxRoutes]slack
-	nodes                 [maxNodes]node
+	At                    [maxNodes]int32
+	Route                 [maxRoutes]int32
+	Used                  [maxRoutes]slack
+	Nodes                 [maxNodes]node
 }
 
 // totals are the plan's costs on the card.

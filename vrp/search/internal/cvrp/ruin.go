@@ -82,7 +82,7 @@ func (p *proposer) removeString(first, length int32) (after int32) {
 		n := p.editNode(after)
 		p.removed = append(p.removed, after)
 		n.route = p.routes()
-		cost = cost + n.toNext
+		cost += n.toNext
 		load, after = load+p.stopData[after].demand, n.next
 	}
 	edge := p.leg(before, after)

@@ -32,30 +32,31 @@ const (
 //
 //kernel:share
 type deviceMember struct {
-	gain                geo.Cost
-	side                int32 // which of its two rings is the tour
-	partner             int32
-	waiting             int32
-	offers, cuts, taken int32 // of the round
+	gain         geo.Cost
+	side         int32 // which of its two rings is the tour
+	partner      int32
+	waiting      int32
+	Offers, Cuts int32 // of the round, which only the kernels read
+	taken        int32
 }
 
 // offer is a proposal on the card that changes something.
 //
 //kernel:share
 type offer struct {
-	gain         geo.Cost
-	slot         int32
-	first, count int32 // of the member's cuts, which rise
-	lo, hi       int32 // the positions of the first and the last
-	state        int32
+	Gain         geo.Cost
+	Slot         int32
+	First, Count int32 // of the member's cuts, which rise
+	Lo, Hi       int32 // the positions of the first and the last
+	State        int32
 }
 
 // offeredCut removes the leg after a position.
 //
 //kernel:share
 type offeredCut struct {
-	position int32
-	mates    [2]int32 // the ends that are joined to the end below it, and to the one above
+	Position int32
+	Mates    [2]int32 // the ends that are joined to the end below it, and to the one above
 }
 
 // stretch tells what a merge on the card makes of the positions after a cut: their turns are base + (position ^ flip).
@@ -63,9 +64,9 @@ type offeredCut struct {
 //kernel:share
 //kernel:aligned
 type stretch struct {
-	base, flip int32
-	outer      int32 // the cut after which the piece round the offer begins, or noNode
-	cut        int32 // among the member's
+	Base, Flip int32
+	Outer      int32 // the cut after which the piece round the offer begins, or noNode
+	Cut        int32 // among the member's
 }
 
 // deviceRounds plays rounds on the card, which keeps the population.
