@@ -25,7 +25,7 @@ type RouteEval struct {
 // Violation is a rule that a route breaks.
 type Violation struct {
 	Rule Reason
-	At   int // the kind of load for TooHeavy, and the leg for NoWay and TooLate
+	At   int // the kind of load for TooHeavy, and else the stop or the leg to it, if the rule is about one
 }
 
 // Holds reports whether the route keeps every rule.
@@ -87,6 +87,7 @@ func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
 	e.Legs[0] = r.cost(p.Costs, 0)
 	e.Legs[len(stops)] = r.cost(p.Costs, len(stops))
 	e.Cost, e.Length, e.Violations = 0, 0, e.Violations[:0]
+	e.checkSkills(r)
 	e.checkLoad(r)
 	if e.checkLength(r) {
 		e.checkTime(r)

@@ -34,6 +34,7 @@ const (
 	Prices
 	Priorities
 	Balance
+	Skills
 	CostTable // the costs are a table, which may have gaps and shortcuts
 	endOfFeatures
 
@@ -68,6 +69,7 @@ var featureNames = map[Features]string{
 	Prices:          "prices",
 	Priorities:      "priorities",
 	Balance:         "balancing",
+	Skills:          "skills",
 	CostTable:       "a cost table",
 }
 
@@ -130,6 +132,7 @@ func (f *Fleet) features() Features {
 		Windows.when(f.Windows != nil) |
 		Schedule.when(f.Service != nil || f.Times != nil) |
 		Halts.when(f.Halts != nil) |
+		Skills.when(f.Skills != nil) |
 		Priorities.when(f.Priority != nil) |
 		Balance.when(f.Balance)
 	for k := range f.Vehicles {

@@ -9,7 +9,7 @@ import (
 )
 
 // neutral are the fields that every method takes, whatever their values.
-var neutral = []string{"Problem.Depot", "Problem.Demand"} // a demand binds only by a capacity
+var neutral = []string{"Problem.Depot", "Problem.Demand", "Vehicle.Skills"} // these bind only by a capacity, and by the stops' skills
 
 // plainFleet asks for as little as a fleet can.
 func plainFleet() *Problem {

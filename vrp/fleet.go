@@ -19,7 +19,8 @@ type Fleet struct {
 	Demand   [][]Load // by kind, then by place
 	Service  []Time
 	Windows  []Window
-	Priority []int64 // from 0; the higher, the sooner served
+	Skills   []SkillSet // that a stop needs
+	Priority []int64    // from 0; the higher, the sooner served
 
 	// Times is what a vehicle's Pace applies to, and Lengths what its MaxLength holds on. Where nil, that is
 	// the problem's Costs.
@@ -35,6 +36,7 @@ type Vehicle struct {
 	Count       int
 	Start, End  int    // a depot, or Nowhere
 	Capacity    []Load // by kind
+	Skills      SkillSet
 	MaxStops    int
 	MaxLength   geo.Cost
 	MaxDuration Time

@@ -31,6 +31,7 @@ type Reason uint8
 // The reasons. All but the last name the rule that a stop breaks even on a route of its own.
 const (
 	None      Reason = iota
+	Unskilled        // the vehicle lacks a skill
 	TooHeavy         // a load passes the capacity
 	TooMany          // the stops pass their limit
 	NoWay            // a leg cannot be travelled
@@ -43,6 +44,7 @@ const (
 
 var breaches = map[Reason]string{
 	None:      "keeps the rules",
+	Unskilled: "needs a skill that its vehicle lacks",
 	TooHeavy:  "carries too much",
 	TooMany:   "has too many stops",
 	NoWay:     "has a leg that cannot be travelled",

@@ -169,3 +169,13 @@ func wordsOf(text string) vocabulary {
 func (v vocabulary) hasAny(words []string) bool {
 	return slices.ContainsFunc(words, func(word string) bool { return v[word] })
 }
+
+// Items splits the list in a cell.
+func Items(cell string) (items []string) {
+	for item := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(";|,", r) }) {
+		if item = strings.TrimSpace(item); item != "" {
+			items = append(items, item)
+		}
+	}
+	return items
+}

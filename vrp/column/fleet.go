@@ -85,7 +85,7 @@ func kindOf(words []string) string {
 // IsOfFleet reports whether a table of vehicles may have a column of that name.
 func IsOfFleet(column string) bool {
 	_, isCapacity := CapacityKind(column)
-	return isCapacity || fitsAny(column, Depot, Start, End, Name) || fitsAny(column, FleetNumbers...)
+	return isCapacity || fitsAny(column, Depot, Start, End, Name, Skills) || fitsAny(column, FleetNumbers...)
 }
 
 // SpeaksOfRule reports whether the name of a fleet's column says that its numbers limit or price a route.

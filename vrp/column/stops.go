@@ -22,6 +22,8 @@ var (
 		windowto timewindowto deliverywindowend closes close closetime closingtime openuntil latest latesttime
 		lateststart latestarrival due duetime duedate deadline endtime timeend timeto totime notafter`)
 	Priority = named("priority prio", nil)
+	// Skills is also a column of a fleet.
+	Skills = named("skills skill requiredskills specialtynames specialties", nil)
 	// Landing is the time on the ground at a refuelling field.
 	Landing = named("refueltime refuellingtime refuelingtime turnaround turnaroundtime groundtime service servicetime",
 		calendar.Units)

@@ -49,6 +49,7 @@ type Options struct {
 	WindowStartField           string
 	WindowEndField             string
 	PriorityField              string
+	Skills, SkillsField        string
 	FixedCost, CostPerDistance *float64
 	Balance                    bool
 	RefuelTime                 string

@@ -158,6 +158,10 @@ func fleetRows(o *Options) []Option {
 		{Name: "priority-field", Label: "Priority field", Jobs: fleets, value: text("field", &o.PriorityField),
 			Help: "column with each stop's priority, from 0; " +
 				"a fleet too small for all serves the greatest sum of them; found by its name if not given"},
+		{Name: "skills", Label: "Skills of a vehicle", Jobs: fleets, value: text("text", &o.Skills),
+			Help: "what a vehicle can do, like crane;cold; it serves a stop only if it has all the skills of that"},
+		{Name: "skills-field", Label: "Skills field", Jobs: fleets, value: text("field", &o.SkillsField),
+			Help: "column with the skills that each stop needs; found by its name if not given"},
 		{Name: "fixed-cost", Label: "Fixed cost of a vehicle", Jobs: fleets, value: amount(&o.FixedCost),
 			Help: "what each vehicle that is used costs; the result's cost is then money"},
 		{Name: "cost-per-distance", Label: "Cost per distance", Jobs: fleets, value: amount(&o.CostPerDistance),

@@ -43,6 +43,7 @@ HAS_OFFSET(DurationSegment, ready, 8);
 HAS_OFFSET(DurationSegment, latest, 16);
 
 typedef struct Vehicle {
+    int32_t number;
     int32_t start;
     int32_t end;
     int32_t count;
@@ -56,19 +57,20 @@ typedef struct Vehicle {
     DurationSegment ending;
     int64_t capacity[8];
 } Vehicle;
-HAS_SIZE(Vehicle, 168);
-HAS_OFFSET(Vehicle, start, 0);
-HAS_OFFSET(Vehicle, end, 4);
-HAS_OFFSET(Vehicle, count, 8);
-HAS_OFFSET(Vehicle, max_stops, 12);
-HAS_OFFSET(Vehicle, max_length, 16);
-HAS_OFFSET(Vehicle, max_duration, 24);
-HAS_OFFSET(Vehicle, pace, 32);
-HAS_OFFSET(Vehicle, rate, 40);
-HAS_OFFSET(Vehicle, fixed_cost, 48);
-HAS_OFFSET(Vehicle, leaving, 56);
-HAS_OFFSET(Vehicle, ending, 80);
-HAS_OFFSET(Vehicle, capacity, 104);
+HAS_SIZE(Vehicle, 176);
+HAS_OFFSET(Vehicle, number, 0);
+HAS_OFFSET(Vehicle, start, 4);
+HAS_OFFSET(Vehicle, end, 8);
+HAS_OFFSET(Vehicle, count, 12);
+HAS_OFFSET(Vehicle, max_stops, 16);
+HAS_OFFSET(Vehicle, max_length, 24);
+HAS_OFFSET(Vehicle, max_duration, 32);
+HAS_OFFSET(Vehicle, pace, 40);
+HAS_OFFSET(Vehicle, rate, 48);
+HAS_OFFSET(Vehicle, fixed_cost, 56);
+HAS_OFFSET(Vehicle, leaving, 64);
+HAS_OFFSET(Vehicle, ending, 88);
+HAS_OFFSET(Vehicle, capacity, 112);
 
 typedef struct Loads {
     int32_t kinds;
@@ -84,6 +86,16 @@ typedef struct Times {
 HAS_SIZE(Times, 24);
 HAS_OFFSET(Times, visits, 0);
 
+typedef struct Skills {
+    int32_t words;
+    uint64_t *needs; int64_t needs_len, needs_cap;
+    uint64_t *lacks; int64_t lacks_len, lacks_cap;
+} Skills;
+HAS_SIZE(Skills, 56);
+HAS_OFFSET(Skills, words, 0);
+HAS_OFFSET(Skills, needs, 8);
+HAS_OFFSET(Skills, lacks, 32);
+
 typedef struct Rules {
     Costs costs;
     uint64_t features;
@@ -91,14 +103,16 @@ typedef struct Rules {
     int32_t vehicle_count;
     Loads loads;
     Times times;
+    Skills skills;
 } Rules;
-HAS_SIZE(Rules, 352);
+HAS_SIZE(Rules, 408);
 HAS_OFFSET(Rules, costs, 0);
 HAS_OFFSET(Rules, features, 256);
 HAS_OFFSET(Rules, vehicles, 264);
 HAS_OFFSET(Rules, vehicle_count, 288);
 HAS_OFFSET(Rules, loads, 296);
 HAS_OFFSET(Rules, times, 328);
+HAS_OFFSET(Rules, skills, 352);
 
 typedef struct Edge {
     int32_t from;
@@ -359,12 +373,26 @@ DEVICE bool edge_passes(Edge *e) {
     return ((e->leg < 1125899906842624LL) && duration_segment_reaches(e->before, e->drive, e->after));
 }
 
+DEVICE bool skills_is_skilled(Skills *s, Vehicle *v, int32_t stop) {
+    int32_t value = s->words;
+    for (int32_t word = 0; word < value; word++) {
+        if (((s->needs[((stop * s->words) + word)] & s->lacks[((v->number * s->words) + word)]) != 0ULL)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+DEVICE bool rules_suits(Rules *r, Vehicle *v, int32_t stop) {
+    return skills_is_skilled(&r->skills, v, stop);
+}
+
 DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t count) {
     bool holds = rules_allows(r, v, t, (&edges[0LL]));
     int32_t value = count;
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        holds = (holds && edge_passes(&edges[k]));
+        holds = ((holds && edge_passes(&edges[k])) && ((k == 0) || rules_suits(r, v, edges[k].from)));
     }
     lanes_sync();
     return (!(lanes_where((!holds)) != 0));
@@ -393,7 +421,7 @@ DEVICE bool loads_has_room(Loads *l, Vehicle *v, Totals *t, int32_t stop) {
 }
 
 DEVICE bool rules_admits(Rules *r, Vehicle *v, Totals *t, int32_t stop) {
-    return loads_has_room(&r->loads, v, t, stop);
+    return (loads_has_room(&r->loads, v, t, stop) && rules_suits(r, v, stop));
 }
 
 DEVICE bool edge_may_fit(Edge *e, DurationSegment *visit) {

@@ -58,12 +58,12 @@ typedef struct Model {
     double cost_per_price;
     Params params;
 } Model;
-HAS_SIZE(Model, 576);
+HAS_SIZE(Model, 632);
 HAS_OFFSET(Model, rules, 0);
-HAS_OFFSET(Model, data, 352);
-HAS_OFFSET(Model, nearest, 376);
-HAS_OFFSET(Model, cost_per_price, 400);
-HAS_OFFSET(Model, params, 408);
+HAS_OFFSET(Model, data, 408);
+HAS_OFFSET(Model, nearest, 432);
+HAS_OFFSET(Model, cost_per_price, 456);
+HAS_OFFSET(Model, params, 464);
 
 typedef struct Link {
     int32_t prev;
@@ -91,15 +91,15 @@ typedef struct Plan {
     int64_t *absence; int64_t absence_len, absence_cap;
     Score score;
 } Plan;
-HAS_SIZE(Plan, 736);
+HAS_SIZE(Plan, 792);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 576);
-HAS_OFFSET(Plan, links, 584);
-HAS_OFFSET(Plan, edges, 608);
-HAS_OFFSET(Plan, routes, 632);
-HAS_OFFSET(Plan, idle, 656);
-HAS_OFFSET(Plan, absence, 680);
-HAS_OFFSET(Plan, score, 704);
+HAS_OFFSET(Plan, slots, 632);
+HAS_OFFSET(Plan, links, 640);
+HAS_OFFSET(Plan, edges, 664);
+HAS_OFFSET(Plan, routes, 688);
+HAS_OFFSET(Plan, idle, 712);
+HAS_OFFSET(Plan, absence, 736);
+HAS_OFFSET(Plan, score, 760);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -169,15 +169,15 @@ typedef struct DeviceState {
     int32_t *places; int64_t places_len, places_cap;
     Edge *edges; int64_t edges_len, edges_cap;
 } DeviceState;
-HAS_SIZE(DeviceState, 920);
+HAS_SIZE(DeviceState, 976);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 736);
-HAS_OFFSET(DeviceState, best, 760);
-HAS_OFFSET(DeviceState, seen, 792);
-HAS_OFFSET(DeviceState, kept, 824);
-HAS_OFFSET(DeviceState, moves, 848);
-HAS_OFFSET(DeviceState, places, 872);
-HAS_OFFSET(DeviceState, edges, 896);
+HAS_OFFSET(DeviceState, claims, 792);
+HAS_OFFSET(DeviceState, best, 816);
+HAS_OFFSET(DeviceState, seen, 848);
+HAS_OFFSET(DeviceState, kept, 880);
+HAS_OFFSET(DeviceState, moves, 904);
+HAS_OFFSET(DeviceState, places, 928);
+HAS_OFFSET(DeviceState, edges, 952);
 
 typedef struct BalancePenalty {
     int64_t cap;

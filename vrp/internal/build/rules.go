@@ -26,6 +26,7 @@ func newRules() []rule {
 		priceRule(),
 		balanceRule(),
 		priorityRule(),
+		skillRule(),
 	}
 }
 

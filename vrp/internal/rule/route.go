@@ -93,13 +93,18 @@ func (e *Edge) Passes() bool { return e.Leg < geo.Unreachable && e.Before.reache
 func (r *Rules) Holds(v *Vehicle, t *Totals, edges []Edge, count int32) bool {
 	holds := r.Allows(v, t, &edges[0])
 	for k := range lane.Each(count) {
-		holds = holds && edges[k].Passes()
+		holds = holds && edges[k].Passes() && (k == 0 || r.suits(v, edges[k].From))
 	}
 	return !lane.Any(!holds)
 }
 
 // Admits reports whether a route may take a stop somewhere. Nil totals are those of an empty route.
-func (r *Rules) Admits(v *Vehicle, t *Totals, stop int32) bool { return r.hasRoom(v, t, stop) }
+func (r *Rules) Admits(v *Vehicle, t *Totals, stop int32) bool {
+	return r.hasRoom(v, t, stop) && r.suits(v, stop)
+}
+
+// suits holds the rules between one stop and one vehicle.
+func (r *Rules) suits(v *Vehicle, stop int32) bool { return r.isSkilled(v, stop) }
 
 // Fits reports whether a route of some length that admits a stop can take it into an edge, by legs of these costs.
 func (r *Rules) Fits(v *Vehicle, length geo.Cost, e *Edge, stop int32, in, on geo.Cost) bool {

@@ -19,10 +19,12 @@ type Rules struct {
 
 	Loads
 	Times
+	skills
 }
 
 // Vehicle is a vrp.Vehicle with the search's places and kinds of load, and with every limit set.
 type Vehicle struct {
+	Number          int32 // among the Vehicles
 	Start, End      int32
 	Count, MaxStops int32
 	MaxLength       geo.Cost
@@ -42,14 +44,15 @@ func New(run *backend.Run, p *vrp.Problem, stops []int32) *Rules {
 		places = append(places, int32(depot))
 	}
 	r := &Rules{Costs: newCosts(run, p, places, int32(len(stops))), Features: p.Features(), VehicleCount: int32(len(f.Vehicles))}
-	for _, v := range f.Vehicles {
+	for k, v := range f.Vehicles {
 		r.Vehicles = append(r.Vehicles, Vehicle{
-			Start: placeOf[v.Start], End: placeOf[v.End], Count: int32(min(v.Count, geo.MaxPlaces)),
+			Number: int32(k), Start: placeOf[v.Start], End: placeOf[v.End], Count: int32(min(v.Count, geo.MaxPlaces)),
 			MaxLength: orUnlimited(v.MaxLength), Rate: v.Rate, FixedCost: v.FixedCost,
 		})
 	}
 	r.readLoads(f)
 	r.readTimes(f)
+	r.readSkills(f)
 	return r
 }
 

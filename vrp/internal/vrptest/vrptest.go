@@ -97,6 +97,23 @@ func (d Dice) vehicle(f *vrp.Fleet, leg geo.Cost, perRoute, count int) vrp.Vehic
 	return v
 }
 
+func (d Dice) addSkills(f *vrp.Fleet, places int) {
+	some := func(oneIn int) (set vrp.SkillSet) {
+		for _, skill := range []int{0, 5, 70} {
+			if d.oneIn(oneIn) {
+				set = set.With(skill)
+			}
+		}
+		return set
+	}
+	for range places {
+		f.Skills = append(f.Skills, some(8))
+	}
+	for k := range f.Vehicles {
+		f.Vehicles[k].Skills = some(2)
+	}
+}
+
 // Problem returns a problem with any mix of rules.
 func Problem(t *rapid.T, sizes ...int) *vrp.Problem {
 	d, stops := NewDice(rapid.Uint64().Draw(t, "seed")), rapid.SampledFrom(sizes).Draw(t, "stops")
@@ -122,6 +139,9 @@ func Problem(t *rapid.T, sizes ...int) *vrp.Problem {
 	}
 	for range 1 + d.IntN(3) {
 		f.Vehicles = append(f.Vehicles, d.vehicle(f, leg, perRoute, stops/perRoute+1))
+	}
+	if d.oneIn(4) {
+		d.addSkills(f, n)
 	}
 	return p
 }
