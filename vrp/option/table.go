@@ -115,7 +115,8 @@ func NewFlagSet(name string) *pflag.FlagSet {
 // AddFlags adds a flag for each option that one of some jobs takes, or without jobs for all.
 func (o *Options) AddFlags(flags *pflag.FlagSet, jobs ...string) {
 	for _, option := range o.table() {
-		if jobs != nil && !slices.ContainsFunc(jobs, func(job string) bool { return slices.Contains(option.Jobs, job) }) {
+		takesIt := func(job string) bool { return slices.Contains(option.Jobs, job) }
+		if jobs != nil && !slices.ContainsFunc(jobs, takesIt) {
 			continue
 		}
 		help := option.Help

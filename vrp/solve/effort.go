@@ -93,8 +93,8 @@ func fillEffort(places *site.Places, cells float64) effort {
 	const toWrite, toSetUpCard, toCopyBack, onCard = 1.5e-9, 0.05, 4e-9, 0.2e-9
 	distance, multiplyAdds := distanceEffort(places)
 	return effort{
-		shared:    cells * (distance + toWrite),
-		gpuSerial: toSetUpCard, gpuShared: cells * toCopyBack, gpuSeconds: cells * onCard, gpuMultiplyAdds: cells * multiplyAdds,
+		shared: cells * (distance + toWrite), gpuSerial: toSetUpCard, gpuShared: cells * toCopyBack,
+		gpuSeconds: cells * onCard, gpuMultiplyAdds: cells * multiplyAdds,
 	}
 }
 

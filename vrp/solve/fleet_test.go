@@ -155,7 +155,7 @@ func TestAFleetTable(t *testing.T) {
 		"off,0,D,,99,1,0,0,,,red", "bike,2,D,anywhere,10,,1,100,8:00,,red", "van,1,D,,50,0.06,20,500,9:00,1,blue")
 	r := solved(t, in, "--metric plane --unit m --speed 30")
 	if walks(r) != "D a | D b D" || r.Cost != 1+3+20+60 || r.Length != 150 || !r.Priced || r.History[len(r.History)-1].Cost != r.Cost ||
-		!reflect.DeepEqual(r.Idle, []result.IdleVehicle{{2, "bike"}}) || !slices.Equal(r.Warnings, []string{`these columns of the fleet are not used: "colour"`}) {
+		!reflect.DeepEqual(r.Idle, []result.IdleVehicle{{Vehicle: 2, Name: "bike"}}) || !slices.Equal(r.Warnings, []string{`these columns of the fleet are not used: "colour"`}) {
 		t.Fatalf("got %s: %+v", walks(r), r)
 	}
 	text, err := json.Marshal(r)

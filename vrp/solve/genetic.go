@@ -48,8 +48,8 @@ func checkGenetic(j *job) error {
 	case o.Method != Genetic:
 		return nil
 	case !j.model.IsShort:
-		return fault.Input("the method genetic plans round trips from one depot, limited by capacity, stops and length; "+
-			"it does not know %s. Use the method search", j.model.Beyond(genetic.Supports))
+		return fault.Input("the method genetic plans round trips from one depot, limited by capacity, stops and "+
+			"length; it does not know %s. Use the method search", j.model.Beyond(genetic.Supports))
 	case o.Batch > 0:
 		j.warnings.Add("option batch is ignored; the method genetic has the option population")
 	}

@@ -7,6 +7,8 @@ import (
 )
 
 // What goes in and comes out. The packages input and result have the types of their parts.
+//
+//nolint:revive // each is documented where it is declared
 type (
 	Input      = input.Input       // a table of stops
 	Column     = input.Column      // one of its attributes
@@ -21,6 +23,8 @@ type (
 )
 
 // Options and what it takes to fill them in, as the package option describes them.
+//
+//nolint:revive // each is documented where it is declared
 type (
 	Options   = option.Options   // steer a job
 	Breeding  = option.Breeding  // those of the method genetic
@@ -39,12 +43,25 @@ type (
 
 // The choices of options.
 const (
-	Savings, Search, Genetic, Exact = option.Savings, option.Search, option.Genetic, option.Exact
-	Shortest, Fastest               = option.Shortest, option.Fastest
-	Lengths, Times, LengthsAndTimes = option.Lengths, option.Times, option.LengthsAndTimes
-	Long, Square, Summary           = option.Long, option.Square, option.Summary
-	Float64, Float32                = option.Float64, option.Float32
-	InMinutes, InHours, InSeconds   = option.InMinutes, option.InHours, option.InSeconds
-	InHHMM, InHDotMM, InUnix        = option.InHHMM, option.InHDotMM, option.InUnix
-	OwnUnit                         = option.OwnUnit
+	Savings         = option.Savings
+	Search          = option.Search
+	Genetic         = option.Genetic
+	Exact           = option.Exact
+	Shortest        = option.Shortest
+	Fastest         = option.Fastest
+	Lengths         = option.Lengths
+	Times           = option.Times
+	LengthsAndTimes = option.LengthsAndTimes
+	Long            = option.Long
+	Square          = option.Square
+	Summary         = option.Summary
+	Float64         = option.Float64
+	Float32         = option.Float32
+	InMinutes       = option.InMinutes
+	InHours         = option.InHours
+	InSeconds       = option.InSeconds
+	InHHMM          = option.InHHMM
+	InHDotMM        = option.InHDotMM
+	InUnix          = option.InUnix
+	OwnUnit         = option.OwnUnit
 )

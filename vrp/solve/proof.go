@@ -41,8 +41,8 @@ func checkProof(j *job) error {
 	if o.Method == Exact {
 		what, instead = "the method exact", "Use the method search"
 	}
-	return fault.Input("%s is for a single tour through all stops: its bounds do not cover several routes or limits on "+
-		"a route, and this job has %s. %s", what, j.model.Beyond(exact.Supports), instead)
+	return fault.Input("%s is for a single tour through all stops: its bounds do not cover several routes or limits "+
+		"on a route, and this job has %s. %s", what, j.model.Beyond(exact.Supports), instead)
 }
 
 // proves reports whether the plan gets a certificate.

@@ -45,7 +45,8 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 	if err != nil {
 		return nil, err
 	}
-	err = onBackend(j.options.Backend, j.options.Threads, planningEffort(j), &j.warnings, func(kind backend.Kind) error {
+	o := j.options
+	err = onBackend(o.Backend, o.Threads, planningEffort(j), &j.warnings, func(kind backend.Kind) error {
 		r, err = solveOn(ctx, j, kind, began, progress)
 		return err
 	})

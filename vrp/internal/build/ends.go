@@ -194,8 +194,8 @@ func (e *ends) listDepots(vehicles []vehicle, warnings *say.Warnings) (site.Depo
 	}
 	slices.Sort(depots)
 	depots = slices.Compact(depots)[1:] // after vrp.Nowhere
-	if len(depots) > input.MaxDepots {
-		return nil, fault.TooLarge("there are %d depots, starts and ends; the limit is %d", len(depots), input.MaxDepots)
+	if n := len(depots); n > input.MaxDepots {
+		return nil, fault.TooLarge("there are %d depots, starts and ends; the limit is %d", n, input.MaxDepots)
 	}
 	return depots, nil
 }

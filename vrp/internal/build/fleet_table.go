@@ -161,9 +161,8 @@ func (r *reader) readEnds(e *ends) error {
 		table.Take(c, role)
 		return c
 	}
-	own := endColumns{
-		table: table, depot: take(column.Depot, "depot"), start: take(column.Start, "start"), end: take(column.End, "end"),
-	}
+	own := endColumns{table: table}
+	own.depot, own.start, own.end = take(column.Depot, "depot"), take(column.Start, "start"), take(column.End, "end")
 	for _, h := range []column.Heading{column.Depot, column.Start} {
 		// Input.Joined knows no options, and has left out the positions of vehicles that have such a column.
 		if c := table.ColumnUnder(h); table.Points != nil && table.Ignores(c) {
@@ -240,8 +239,9 @@ func checkOtherColumns(table *ledger.Table, warnings *say.Warnings) error {
 		return isAmount || isNeed || ledger.HoldsTimes(c) || column.SpeaksOfRule(c.Name) && ledger.HasFigures(c)
 	}
 	isState := func(c *input.Column) bool { return column.SpeaksOfState(c.Name) && ledger.Varies(c) }
+	isNoPosition := func(c *input.Column) bool { return table.Points == nil || !ledger.IsCoordinate(c.Name) }
 	var others []string
-	for _, c := range table.Unused(func(c *input.Column) bool { return table.Points == nil || !ledger.IsCoordinate(c.Name) }) {
+	for _, c := range table.Unused(isNoPosition) {
 		if !slices.Contains(bystanders, column.Fold(c.Name)) {
 			others = append(others, strconv.Quote(c.Name))
 		}
@@ -250,7 +250,8 @@ func checkOtherColumns(table *ledger.Table, warnings *say.Warnings) error {
 		warnings.Add("these columns of the fleet are not used: %s", say.Some(others))
 	}
 	return cmp.Or(
-		table.Refuse(isRule, "what may be a rule, which the plan would not keep to", "use a name that the manual lists"),
+		table.Refuse(isRule, "what may be a rule, which the plan would not keep to",
+			"use a name that the manual lists"),
 		table.Refuse(isState, "states that differ, though every vehicle would be used",
 			"give those that are out of use a count of 0"))
 }

@@ -89,7 +89,8 @@ func (l *limits) checkStated(p *Problem) error {
 		if row := g.rows[0].where; row != "" && g.maxLength != l.ofOption {
 			where = "fleet: " + row + ", the longest route"
 		}
-		return fault.Input("%s: %g is finer than the costs, which count in steps of %g", where, g.maxLength, 1/p.PerLength)
+		return fault.Input("%s: %g is finer than the costs, which count in steps of %g",
+			where, g.maxLength, 1/p.PerLength)
 	}
 	return nil
 }

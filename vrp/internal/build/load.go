@@ -122,7 +122,8 @@ func (l *loads) readOptions(r *reader) (err error) {
 		}
 		return nil
 	}
-	if capacity := cmp.Or(r.options.Capacity, r.places.In.Stated.Capacity); capacity > 0 || r.options.DemandField != "" {
+	capacity := cmp.Or(r.options.Capacity, r.places.In.Stated.Capacity)
+	if capacity > 0 || r.options.DemandField != "" {
 		err = set("capacity", "", capacity)
 	}
 	for _, c := range r.options.Capacities {

@@ -18,12 +18,7 @@ const leastRate = 1e-4
 func priceRule() rule {
 	return rule{
 		options: map[vrp.Features]string{vrp.Prices: "fixed-cost, cost-per-distance"},
-		steps: steps{onOptions: func(r *reader) error {
-			r.Priced = r.options.FixedCost != nil || r.options.CostPerDistance != nil
-			r.usual.fixedCost = *cmp.Or(r.options.FixedCost, new(0.0))
-			r.usual.rate = *cmp.Or(r.options.CostPerDistance, new(1.0))
-			return nil
-		}},
+		steps:   steps{onOptions: readPriceOptions},
 		fleetColumns: []fleetColumn{
 			{heading: column.FixedCost, role: "fixed cost", option: "fixed-cost", after: notePrices,
 				read: func(v *vehicle, c cell) (err error) {
@@ -42,6 +37,13 @@ func priceRule() rule {
 			v.Rate = min(max(s.PerCost/(s.perWay/t.rate), leastRate), 1)
 		},
 	}
+}
+
+func readPriceOptions(r *reader) error { //nolint:unparam // as any step may fail
+	r.Priced = r.options.FixedCost != nil || r.options.CostPerDistance != nil
+	r.usual.fixedCost = *cmp.Or(r.options.FixedCost, new(0.0))
+	r.usual.rate = *cmp.Or(r.options.CostPerDistance, new(1.0))
+	return nil
 }
 
 func notePrices(r *reader, _ *input.Column, blanks int) error {

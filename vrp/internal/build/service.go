@@ -123,7 +123,8 @@ func readService(r *reader) error {
 	r.byPlace.Service = service
 	switch {
 	case c != nil && blanks > 0 && o.Service == "":
-		r.warnings.Add("stops with no value in column %q have a service time of %s: %d", c.Name, say.Rounded(usual), blanks)
+		r.warnings.Add("stops with no value in column %q have a service time of %s: %d",
+			c.Name, say.Rounded(usual), blanks)
 	case c != nil && blanks == 0 && o.Service != "":
 		r.warnings.Add("option service is ignored, as each stop has its own in column %q", c.Name)
 	}

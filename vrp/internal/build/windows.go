@@ -47,7 +47,8 @@ var windowWordings = map[vrp.Reason]wording{
 	vrp.TooLate: {
 		heading: "comes too late to ",
 		broken: func(b breach) string {
-			return fmt.Sprintf("%s at %s (closes at %s)", b.nameAt(b.at+1), b.moment(b.eval.Arrive[b.at]), b.windowEnd())
+			return fmt.Sprintf("%s at %s (closes at %s)",
+				b.nameAt(b.at+1), b.moment(b.eval.Arrive[b.at]), b.windowEnd())
 		},
 		obstacle: func(b breach) string {
 			return fmt.Sprintf("its window closes at %s, and a vehicle that leaves at %s arrives at %s",
@@ -59,7 +60,8 @@ var windowWordings = map[vrp.Reason]wording{
 			return fmt.Sprintf("ends at %s, but its shift ends at %s", b.moment(b.eval.Return), b.shiftEnd())
 		},
 		obstacle: func(b breach) string {
-			return fmt.Sprintf("the route would end at %s, and the shift ends at %s", b.moment(b.eval.Return), b.shiftEnd())
+			return fmt.Sprintf("the route would end at %s, and the shift ends at %s",
+				b.moment(b.eval.Return), b.shiftEnd())
 		},
 	},
 }

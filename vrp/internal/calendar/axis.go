@@ -131,7 +131,8 @@ func (a *Axis) Place(s Span) (vrp.Window, error) {
 	}
 	switch {
 	case s.mayEndInAfternoon():
-		return w, errors.New("may end in the afternoon or on the next morning; write the end like 17:00, or like 05:00+1")
+		return w, errors.New("may end in the afternoon or on the next morning; " +
+			"write the end like 17:00, or like 05:00+1")
 	case s.Closes.Style != "" && closes < opens, s.Closes.dateOnly && closes == opens:
 		return w, errors.New("ends before it starts")
 	case opens > MaxMinutes:

@@ -131,7 +131,8 @@ func CheckLimit(text string, unit float64) error {
 }
 
 var timeNames = map[Reading]string{
-	Hours: "hours of the day", Seconds: "seconds", HHMM: "hours and minutes without a colon", Unix: "Unix times in seconds",
+	Hours: "hours of the day", Seconds: "seconds", HHMM: "hours and minutes without a colon",
+	Unix: "Unix times in seconds",
 }
 
 // checkLooks refuses plain numbers that are hardly minutes.
@@ -141,7 +142,8 @@ func checkLooks(spans, others []Span) error {
 	case Unstated:
 		return nil
 	case Days:
-		return errors.New(opening + "a spreadsheet's days; format the cells as times, or give the option time-unit as min")
+		return errors.New(opening + "a spreadsheet's days; " +
+			"format the cells as times, or give the option time-unit as min")
 	default:
 		return fmt.Errorf(opening+"%s; write times like 8:00, or give the option time-unit as %s or min",
 			timeNames[looks], looks)

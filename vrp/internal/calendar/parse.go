@@ -57,6 +57,7 @@ var (
 		"write it like 480-1020, 08:00-17:00 or 2026-03-31 08:00 to 2026-04-01 17:00")
 	errNoDuration = errors.New("is no duration; write minutes, or like 1:30, 1h 30min or 45s")
 	errDayOrMonth = errors.New("is ambiguous, as either number may be the month; write dates like 2026-03-31")
+	errSharedPM   = errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
 	errSecondSpan = errors.New("has a second window, which geotour cannot plan with; keep one")
 
 	errLeadingZero = errors.New("is ambiguous; write a clock time with a colon or give the option time-unit as hhmm, " +
@@ -190,7 +191,7 @@ func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 		closes, errCloses := r.ParseMoment(text[at[1]:])
 		if errOpens == nil && errCloses == nil && (!only.zoned || closes.Style != Numbers) {
 			if mayShareAfternoon(text[:at[0]], text[at[1]:], opens, closes) {
-				return s, false, errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
+				return s, false, errSharedPM
 			}
 			if opens.recurs() && opens == closes && opens.Minutes == 0 {
 				return s, false, errors.New("is ambiguous; write 00:00-24:00 for all day, or 24:00 for midnight")

@@ -51,7 +51,8 @@ func Check(ctx context.Context, p *build.Problem, given input.GivenPlan) (*resul
 		Broken: []string{}, Routes: []result.CheckedRoute{}, Unserved: []result.LeftOut{},
 	}
 	c := &checker{
-		Problem: p, in: in, verdict: v, used: map[int]int{}, routesOf: make([]int, len(p.Groups)), isOneWay: given.OneWay,
+		Problem: p, in: in, verdict: v, used: map[int]int{}, routesOf: make([]int, len(p.Groups)),
+		isOneWay: given.OneWay,
 	}
 	start := c.takeDepot(&given)
 	routes := make([]givenRoute, len(given.Routes))
@@ -135,7 +136,8 @@ func (c *checker) addRoute(given givenRoute) {
 	phrases := lacking
 	if c.isOneWay && c.StartsAtFirstRow && eval.Legs[len(route.Stops)] > 0 {
 		phrases = append(phrases, fmt.Sprintf("ends at %q and does not return; "+
-			"give the options start, end or open that the plan was made with", c.in.ID(given.stops[len(given.stops)-1])))
+			"give the options start, end or open that the plan was made with",
+			c.in.ID(given.stops[len(given.stops)-1])))
 	}
 	for k, violation := range eval.Violations {
 		if rule := violation.Rule; rule != vrp.NoWay && (k == 0 || rule != eval.Violations[k-1].Rule) {

@@ -153,16 +153,19 @@ func addTimes(route *result.Route, fleet *vrp.Fleet, from vrp.Route, eval *vrp.R
 }
 
 // listUnserved also lists the rows that are no places.
-func listUnserved(p *build.Problem, left []vrp.Unserved, closest []int, warnings *say.Warnings) (all []result.Unserved) {
+func listUnserved(p *build.Problem, left []vrp.Unserved, closest []int, warnings *say.Warnings) []result.Unserved {
+	var all []result.Unserved
 	in := p.Places.In
 	for k, stop := range left {
-		all = append(all, result.Unserved{Row: p.Places.Row(site.Place(stop.Stop)), Reason: p.Explain(stop, closest[k])})
+		row := p.Places.Row(site.Place(stop.Stop))
+		all = append(all, result.Unserved{Row: row, Reason: p.Explain(stop, closest[k])})
 	}
 	isImpossible := func(stop vrp.Unserved) bool { return stop.Reason != vrp.NoRoom }
 	impossible := say.Count(left, isImpossible)
 	if impossible > 0 {
 		first := all[slices.IndexFunc(left, isImpossible)]
-		warnings.Add("stops that cannot be served: %d, the first in %s: %s", impossible, in.Describe(first.Row), first.Reason)
+		warnings.Add("stops that cannot be served: %d, the first in %s: %s",
+			impossible, in.Describe(first.Row), first.Reason)
 	}
 	if n := len(left) - impossible; n > 0 {
 		warnings.Add("stops for which no room was found: %d; more vehicles or wider limits would serve them", n)

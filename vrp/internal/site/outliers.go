@@ -47,7 +47,7 @@ func (p *Places) warnOfOutliers(warnings *say.Warnings) {
 	}
 }
 
-// suitsZero reports whether a point shows that 0, 0 is meant, as it lies in the open sea round there or on a grid's axis.
+// suitsZero reports whether a point shows that 0, 0 is meant, as it lies in the open sea there or on a grid's axis.
 func suitsZero(p orb.Point) bool {
 	const openSea, grid = 1, 10 // degrees
 	apart := degreesApart(p, orb.Point{})

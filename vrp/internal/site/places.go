@@ -42,8 +42,8 @@ type Places struct {
 	In *input.Input
 	Measure
 	Points []orb.Point
-	// Table, if not nil, has the legs: the input's, or those worked out for areas, a range or roads. Times are beside it,
-	// and Halts is the time of each leg's landings; both may be nil.
+	// Table, if not nil, has the legs: the input's, or those worked out for areas, a range or roads. Times are beside
+	// it, and Halts is the time of each leg's landings; both may be nil.
 	Table, Times, Halts *geo.Table
 	// CutOff says by row why it is no place though it has a position.
 	CutOff map[int]string
