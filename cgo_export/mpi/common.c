@@ -75,7 +75,9 @@ void set_number(const char *option, double value) {
 void require_equal(double value, const char *what) {
     double first = value;
     MPI_Bcast(&first, 1, MPI_DOUBLE, 0, MPI_COMM_WORLD);
-    if (value != first) fail(EXIT_BAD_INPUT, "the %s is %.17g here and %.17g on rank 0; all ranks need the same input", what, value, first);
+    if (value != first)
+        fail(EXIT_BAD_INPUT, "the %s is %.17g here and %.17g on rank 0; all ranks need the same input",
+             what, value, first);
 }
 
 void print_warnings(void) {
@@ -116,7 +118,8 @@ static void name_partial(const struct request *request) {
             if (stat(*word, &input) == 0 && input.st_dev == older.st_dev && input.st_ino == older.st_ino)
                 fail(EXIT_BAD_INPUT, "cannot write %s: it is the input", path);
     }
-    if (snprintf(partial, sizeof partial, "%s.partial-%d%s", target, (int)getpid(), dot && !strchr(dot, '/') ? dot : "") >= PATH_MAX) {
+    const char *extension = dot && !strchr(dot, '/') ? dot : "";
+    if (snprintf(partial, sizeof partial, "%s.partial-%d%s", target, (int)getpid(), extension) >= PATH_MAX) {
         *partial = 0;
         fail(EXIT_BAD_INPUT, "cannot write %s: the path is too long", path);
     }
@@ -135,7 +138,8 @@ const char *begin_output(const struct request *request) {
         close(file);
     }
     MPI_Barrier(MPI_COMM_WORLD);
-    if (access(partial, W_OK) != 0) fail(EXIT_BAD_INPUT, "cannot write %s: its folder is not shared with rank 0", request->output);
+    if (access(partial, W_OK) != 0)
+        fail(EXIT_BAD_INPUT, "cannot write %s: its folder is not shared with rank 0", request->output);
     return partial;
 }
 

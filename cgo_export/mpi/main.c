@@ -101,7 +101,8 @@ static int read_own_flag(char ***word, struct request *request) {
 static struct request read_request(int count, char **words) {
     if (count < 3 || (strcmp(words[1], "matrix") != 0 && strcmp(words[1], "solve") != 0) || words[2][0] == '-')
         fail(EXIT_BAD_INPUT, "name a command and then a file\n%s", usage);
-    struct request request = {.command = words[1], .inputs = allocate(count, sizeof(char *)), .method = "search", .rounds = 3, .seed = 1};
+    struct request request = {.command = words[1], .inputs = allocate(count, sizeof(char *)),
+                              .method = "search", .rounds = 3, .seed = 1};
     const char **input = request.inputs;
     *input++ = words[2];
     char *flags;

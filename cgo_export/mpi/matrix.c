@@ -27,7 +27,8 @@ static void write_at(MPI_File file, const char *path, MPI_Offset offset, const v
 /* Version 1.0 of NumPy's format, padded as geotour pads it. */
 static void write_head(MPI_File file, const char *path, long long rows, long long columns, int cell_bytes) {
     char description[HEAD_BYTES], head[2 * HEAD_BYTES];
-    snprintf(description, sizeof description, "{'descr': '<f%d', 'fortran_order': False, 'shape': (%lld, %lld), }", cell_bytes, rows, columns);
+    snprintf(description, sizeof description, "{'descr': '<f%d', 'fortran_order': False, 'shape': (%lld, %lld), }",
+             cell_bytes, rows, columns);
     snprintf(head, sizeof head, "\x93NUMPY\x01%c%c%c%-*s\n", 0, HEAD_BYTES - 10, 0, HEAD_BYTES - 11, description);
     write_at(file, path, 0, head, HEAD_BYTES);
 }
@@ -35,12 +36,14 @@ static void write_head(MPI_File file, const char *path, long long rows, long lon
 static void check_room(const char *partial, const char *path, double bytes) {
     struct statvfs disk;
     if (statvfs(partial, &disk) == 0 && bytes > (double)disk.f_bavail * disk.f_frsize)
-        fail(EXIT_BAD_INPUT, "%s needs %.1f GB, and its disk has %.1f GB free", path, bytes / 1e9, (double)disk.f_bavail * disk.f_frsize / 1e9);
+        fail(EXIT_BAD_INPUT, "%s needs %.1f GB, and its disk has %.1f GB free",
+             path, bytes / 1e9, (double)disk.f_bavail * disk.f_frsize / 1e9);
 }
 
 void write_matrix(const struct request *request) {
     const char *path = request->output, *dot = strrchr(path, '.');
-    if (!dot || strcasecmp(dot, ".npy") != 0) fail(EXIT_BAD_INPUT, "cannot write %s: the matrix's file name ends in .npy", path);
+    if (!dot || strcasecmp(dot, ".npy") != 0)
+        fail(EXIT_BAD_INPUT, "cannot write %s: the matrix's file name ends in .npy", path);
     const char *partial = begin_output(request);
     finish(geotour_start(job, "matrix"));
     if (rank == 0) print_warnings();
@@ -69,5 +72,7 @@ void write_matrix(const struct request *request) {
     check_io(MPI_File_close(&file), path);
     printf("rank %d: %lld rows on %s\n", rank, (long long)(end - rows * rank / ranks), summary_text("backend"));
     publish_output();
-    if (rank == 0) printf("wrote %s: %lld by %lld distances in %s\n", path, (long long)rows, (long long)columns, summary_text("unit"));
+    if (rank == 0)
+        printf("wrote %s: %lld by %lld distances in %s\n",
+               path, (long long)rows, (long long)columns, summary_text("unit"));
 }

@@ -3,10 +3,10 @@ package main
 import (
 	"strings"
 
-	"geotour/vrp/option"
-
 	"github.com/dustin/go-humanize/english"
 	"github.com/spf13/pflag"
+
+	"geotour/vrp/option"
 )
 
 const helpWidth = 110

@@ -93,3 +93,14 @@ def test_a_table_without_geometry_is_told_from_a_layer_without_crs(plan):
 def test_a_field_with_a_dollar_sign_picks_no_depot():
     stops = layer(("0 0", "Aue", 0), ("1 0", "Bonn", 1), fields="town:string $depot:int")
     assert depots(fleet(stops)) == ["Aue", "Aue"]
+
+
+def test_ids_come_from_the_field_that_a_file_would_give_them():
+    stops = layer(("0 0", "Aue", "s1"), ("1 0", "Bonn", "s2"), fields="name:string stop_id:string")
+    assert column(tour(stops, DEPOT="s2")["OUTPUT_STOPS"], "name") == ["Bonn", "Aue", "Bonn"]
+
+
+def test_the_row_numbers_of_a_depot_do_not_pass_for_a_stop():
+    stops = layer(("0 0", 1), ("1 0", 2), fields="fid:int")
+    result = fleet(stops, DEPOT_LAYER=layer(("2 0", 1), fields="fid:int"))
+    assert sorted(column(result["OUTPUT_STOPS"], "stop_id")) == ["1", "2", "depot", "depot"]

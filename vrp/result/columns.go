@@ -12,7 +12,7 @@ import (
 // A row in one of these two lists is all that a new column needs. Every output shows it, under its name, where its
 // layout has the *. For example:
 //
-//	{Name: "day", Type: Integer, When: hasRests, Number: func(e *Entry) float64 { return float64(e.Day) }},
+//	{Name: "begin", Type: Time, Number: func(e *Entry) float64 { return e.Arrival + e.Wait }},
 var (
 	FurtherOfVisits = []Column{}
 	FurtherOfRoutes = []Column{}
@@ -25,7 +25,9 @@ var visitColumns = []Column{
 	{Name: "vehicle_label", Type: Text, Text: labelOf},
 	{Name: "order", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Order) }},
 	// Without an order, a landing is no stop to whoever reads the plan.
-	{Name: "stop_order", Type: Integer, Number: func(e *Entry) float64 { return given(float64(e.Order), !e.IsLanding) }},
+	{Name: "stop_order", Type: Integer, Number: func(e *Entry) float64 {
+		return given(float64(e.Order), !e.IsLanding)
+	}},
 	{Name: "id", Type: Text, Text: (*Entry).ID, JSON: func(e *Entry) any { return e.ID() }},
 	{Name: "row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(e.IsOfInput()) }},
 	{Name: "field_row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(!e.IsOfInput()) }},
@@ -112,10 +114,13 @@ func (r *Result) visitLayout(o Output) string {
 }
 
 // offRoutes has the outputs whose visits go on with the places that no route visits, and the columns that those fill.
-var offRoutes = map[Output]struct{ unusedDepots, unserved string }{
-	CSV:        {unserved: "id x y unit reason"},
-	TourLayer:  {unusedDepots: "id row x y role snap unit stop_order leg distance", unserved: "id row role snap reason"},
-	FleetLayer: {unusedDepots: "id row x y role snap unit stop_order leg distance", unserved: "id row role snap reason"},
+var offRoutes = map[Output]filled{CSV: {unserved: "id x y unit reason"}, TourLayer: inLayers, FleetLayer: inLayers}
+
+type filled struct{ unusedDepots, unserved string }
+
+var inLayers = filled{
+	unusedDepots: "id row x y role snap unit stop_order leg distance",
+	unserved:     "id row role snap reason",
 }
 
 func (r *Result) routeLayout(o Output) string {

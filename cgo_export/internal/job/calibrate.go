@@ -41,7 +41,9 @@ func workloadsTable(rows []calibrate.Row) *Table {
 
 // Workload runs one that takes a core about so many seconds, on the back end that the flags name. Left to
 // itself it takes the card for work that is worth its start-up, and all cores if the card cannot do it.
-func Workload(flags string, coreSeconds float64, work func(*backend.Run) (calibrate.Result, error)) (calibrate.Result, error) {
+func Workload(
+	flags string, coreSeconds float64, work func(*backend.Run) (calibrate.Result, error),
+) (calibrate.Result, error) {
 	var options solve.Options
 	if err := options.SetFlags(flags); err != nil {
 		return calibrate.Result{}, err

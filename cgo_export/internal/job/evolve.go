@@ -33,7 +33,8 @@ func (j *Job) setKnown(rows, columns int, values []float64) error {
 	for row := range known {
 		known[row] = make([]float32, columns)
 		for k, key := range values[row*columns:][:columns] {
-			if known[row][k] = float32(key); key < 1 { // rounding must not make it 1
+			known[row][k] = float32(key)
+			if key < 1 { // rounding must not make it 1
 				known[row][k] = min(float32(key), math.Nextafter32(1, 0))
 			}
 		}

@@ -90,7 +90,8 @@ func (p *problem) withWarnings(more []string) []string {
 
 // assemble puts the input together, from memory or from files.
 func (given jobInput) assemble(ctx context.Context, options solve.Options) (*problem, error) {
-	p := &problem{jobInput: given, stops: new(given.layers["stops"]), targets: given.layers["targets"], options: options}
+	p := &problem{jobInput: given, options: options}
+	p.stops, p.targets = new(given.layers["stops"]), given.layers["targets"]
 	assemble := p.joinLayers
 	if given.stopsFile != "" {
 		assemble = p.readFiles

@@ -57,7 +57,8 @@ func (g *gathered) makeRoom(more int) error {
 	}
 	more = max(more, len(g.pairs))
 	if err := memory.Check("the table of pairs", pairBytes*uint64(len(g.pairs)+more)); err != nil {
-		return fmt.Errorf("%w; take fewer rows at a time, write a file, or keep fewer pairs with the options nearest or within", err)
+		return fmt.Errorf("%w; take fewer rows at a time, write a file, "+
+			"or keep fewer pairs with the options nearest or within", err)
 	}
 	g.pairs = slices.Grow(g.pairs, more)
 	return nil

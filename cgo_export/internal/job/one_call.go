@@ -20,7 +20,8 @@ func oneCallInput(points []orb.Point, flags string) (in *solve.Input, o solve.Op
 		return nil, o, err
 	}
 	if o.Costs+o.Targets+o.Initial+o.Fleet != "" || o.Where != nil {
-		return nil, o, fault.Input("the options costs, targets, initial, fleet and where do not apply here; a job takes them")
+		return nil, o, fault.Input("the options costs, targets, initial, fleet and where do not apply here; " +
+			"a job takes them")
 	}
 	o.Unit = cmp.Or(o.Unit, geo.Metres)
 	in = &solve.Input{Points: points}
@@ -51,17 +52,20 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 		return 0, err
 	}
 	if len(result.Routes) > 1 || len(result.Unserved) > 0 {
-		return 0, fault.Input("the options allow no single route through all stops (routes: %d, unserved stops: %d); a job can return such a plan",
+		return 0, fault.Input("the options allow no single route through all stops (routes: %d, unserved stops: %d); "+
+			"a job can return such a plan",
 			len(result.Routes), len(result.Unserved))
 	}
 	walk := result.Depots[:min(len(result.Depots), 1)]
 	for _, route := range result.Routes {
-		if walk = route.Walk(); route.End == route.Depot && route.End != input.NoRow {
+		walk = route.Walk()
+		if route.End == route.Depot && route.End != input.NoRow {
 			walk = walk[:len(walk)-1]
 		}
 	}
 	if len(walk) != len(points) {
-		return 0, fault.Input("the route passes only %d of the %d points, as the others are depots or ends that it does not use; a job can return such a plan",
+		return 0, fault.Input("the route passes only %d of the %d points, "+
+			"as the others are depots or ends that it does not use; a job can return such a plan",
 			len(walk), len(points))
 	}
 	for k, row := range walk {

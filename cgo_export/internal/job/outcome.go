@@ -51,11 +51,13 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 	o.addDocument("html", func(w io.Writer) error { return report.Write(w, comparison) })
 	for k, result := range comparison.Runs {
 		result.Warnings = p.withWarnings(result.Warnings)
-		if o.files[string(result.Backend)] = planWriter(result); k == 0 {
+		o.files[string(result.Backend)] = planWriter(result)
+		if k == 0 {
 			o.cost, o.files[""] = &result.Cost, planWriter(result)
 		}
 		for name, table := range planTables(result) {
-			if o.tables[string(result.Backend)+"/"+name] = table; k == 0 {
+			o.tables[string(result.Backend)+"/"+name] = table
+			if k == 0 {
 				o.tables[name] = table
 			}
 		}

@@ -55,13 +55,12 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 			return nil, err
 		}
 	}
-	in, err := source.With(ctx, r.file("stops", path), func(s *source.File) (*solve.Input, error) {
-		in, err := readStops(s, into)
-		if err != nil || !hasRules {
-			return in, err
+	in, err := readPlaces(ctx, r.file("stops", path), into, func(in *solve.Input) error {
+		if !hasRules {
+			return nil
 		}
 		in.Fleet = fleet
-		return in, into.Respell(in, gather.StopNumbers(in, options))
+		return into.Respell(in, gather.StopNumbers(in, options))
 	})
 	if err != nil {
 		return nil, err
@@ -86,23 +85,25 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 
 // ReadTargets reads the targets of a matrix, which the reader's options filter and name.
 func (r Reader) ReadTargets(ctx context.Context, path string, origins *solve.Input) (*solve.Input, error) {
-	return source.With(ctx, r.file("targets", path), func(s *source.File) (*solve.Input, error) {
-		targets, err := readStops(s, &gather.Stops{Options: r.Options, KeepAll: r.Attributes})
-		if err != nil {
-			return nil, err
-		}
-		return targets, source.CheckPointsCRS(origins, targets)
+	into := &gather.Stops{Options: r.Options, KeepAll: r.Attributes}
+	return readPlaces(ctx, r.file("targets", path), into, func(targets *solve.Input) error {
+		return source.CheckPointsCRS(origins, targets)
 	})
 }
 
-func readStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
-	s.Earned = func() int { return source.EarnedByStop * (len(into.Origins) + into.Filtered) }
-	in, err := parseStops(s, into)
-	if err != nil {
-		return nil, err
-	}
-	in.CRS, in.PlaneUnit = s.CRS, source.PlaneUnitOf(s.CRS)
-	return in, source.CheckPlaneUnit(s.CRS, into.Options)
+// readPlaces reads a table of stops, targets, vehicles or fields. An error of finish also names the file.
+func readPlaces(
+	ctx context.Context, file source.Ref, into *gather.Stops, finish func(*solve.Input) error,
+) (*solve.Input, error) {
+	return source.With(ctx, file, func(s *source.File) (*solve.Input, error) {
+		s.Earned = func() int { return source.EarnedByStop * (len(into.Origins) + into.Filtered) }
+		in, err := parseStops(s, into)
+		if err != nil {
+			return nil, err
+		}
+		in.CRS, in.PlaneUnit = s.CRS, source.PlaneUnitOf(s.CRS)
+		return in, cmp.Or(source.CheckPlaneUnit(s.CRS, into.Options), finish(in))
+	})
 }
 
 func parseStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
@@ -169,12 +170,8 @@ func (r Reader) ReadCosts(ctx context.Context, path string, in *solve.Input) (*g
 // options that filter stops and name their columns do not apply to it.
 func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error) {
 	into := &gather.Stops{Options: solve.Options{Metric: r.Options.Metric}, KeepAll: true, IsFleet: true}
-	return source.With(ctx, r.file("fleet", path), func(s *source.File) (*solve.Input, error) {
-		fleet, err := readStops(s, into)
-		if err != nil {
-			return nil, err
-		}
-		return fleet, into.Respell(fleet, gather.FleetNumbers(fleet, r.Options))
+	return readPlaces(ctx, r.file("fleet", path), into, func(fleet *solve.Input) error {
+		return into.Respell(fleet, gather.FleetNumbers(fleet, r.Options))
 	})
 }
 

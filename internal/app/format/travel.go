@@ -54,12 +54,8 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
 	own := solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}
 	into := &gather.Stops{Options: own, KeepAll: true}
-	return source.With(ctx, Reader{Options: o}.file("refuel", o.Refuel), func(s *source.File) (*solve.Input, error) {
-		fields, err := readStops(s, into)
-		if err != nil {
-			return nil, err
-		}
-		return fields, into.Respell(fields, gather.FieldNumbers(fields, o))
+	return readPlaces(ctx, Reader{Options: o}.file("refuel", o.Refuel), into, func(fields *solve.Input) error {
+		return into.Respell(fields, gather.FieldNumbers(fields, o))
 	})
 }
 

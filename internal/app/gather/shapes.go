@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"errors"
 
-	"geotour/vrp/column"
-
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/column"
 )
 
 // maxAreaVertices stops a huge file before it fills the memory.

@@ -6,13 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"geotour/vrp/column"
-
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
 
 	"geotour/internal/app/source"
 	"geotour/internal/memory"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 

@@ -65,7 +65,8 @@ func ExpectStops(t *testing.T, readings []Reading) {
 		t.Run(r.Name, func(t *testing.T) {
 			for _, content := range []string{r.Content, Gzipped(r.Content)} {
 				for _, attributes := range []bool{false, true} {
-					in, err := format.Reader{Options: Flags(r.Flags), Attributes: attributes}.Read(t.Context(), FileWith(t, "stops", content))
+					reader := format.Reader{Options: Flags(r.Flags), Attributes: attributes}
+					in, err := reader.Read(t.Context(), FileWith(t, "stops", content))
 					if err != nil {
 						t.Fatal(err)
 					}

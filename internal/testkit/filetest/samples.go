@@ -24,7 +24,8 @@ const (
 	AreaWKT   = `((0 0 1, 4 0 1,4 4 9, 0 0 1), (2 1 1,3 1 1,3 2 1, 2 1 1))`
 	AreaKML   = `<Polygon><outerBoundaryIs><LinearRing><coordinates>0,0 4, 0
 		4,4,9 0,0</coordinates></LinearRing></outerBoundaryIs>
-		<innerBoundaryIs><LinearRing><coordinates>2,1 3,1 3,2 2,1</coordinates></LinearRing></innerBoundaryIs></Polygon>`
+		<innerBoundaryIs><LinearRing><coordinates>2,1 3,1 3,2 2,1</coordinates>
+		</LinearRing></innerBoundaryIs></Polygon>`
 )
 
 // NpyFile is a NumPy file with that header.
@@ -84,7 +85,8 @@ func Collection(features ...string) string {
 
 // Feature is a GeoJSON feature.
 func Feature(properties, kind, coordinates string) string {
-	return `{"type": "Feature", "properties": {` + properties + `}, "geometry": {"type": "` + kind + `", "coordinates": ` + coordinates + `}}`
+	return `{"type": "Feature", "properties": {` + properties + `}, ` +
+		`"geometry": {"type": "` + kind + `", "coordinates": ` + coordinates + `}}`
 }
 
 // The two stops as features.

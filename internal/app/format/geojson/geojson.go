@@ -11,14 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"geotour/vrp/column"
-
 	"github.com/paulmach/orb"
 	"github.com/paulmach/osm"
 
 	"geotour/geo"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/paulmach/osm"
@@ -146,10 +145,11 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 	)
 	err := source.EachElement(s, func(r *source.XMLReader, start *xml.StartElement) error {
 		if start.Name.Local == "gpx" {
-			b.ListsReturns = slices.ContainsFunc(start.Attr, func(a xml.Attr) bool { return a.Name.Local == "creator" && strings.HasPrefix(a.Value, "geotour") })
+			b.ListsReturns = strings.HasPrefix(source.Attribute(start, "creator"), "geotour")
 		}
 		if start.Name.Local == "rte" {
-			walks, vehicles = append(walks, nil), append(vehicles, gather.Unnumbered)
+			walks = append(walks, nil)
+			vehicles = append(vehicles, gather.Unnumbered)
 			return b.Count()
 		}
 		if last := len(walks) - 1; start.Name.Local == "number" && last >= 0 && walks[last] == nil {

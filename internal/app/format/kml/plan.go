@@ -61,7 +61,8 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 		out.Element("Placemark", &p)
 	}
 	visits, unserved := r.VisitTable(result.KML), r.UnservedTable(result.KML)
-	own := render.Attributes(r.Input, slices.Concat([]string{"name", "description"}, visits.Names(), unserved.Names()), nil)
+	taken := slices.Concat([]string{"name", "description"}, visits.Names(), unserved.Names())
+	own := render.Attributes(r.Input, taken, nil)
 	writeFolder := func(name string, table *result.Table) {
 		out.Printf("</Folder>\n<Folder><name>%s</name>", name)
 		table.Columns = append(table.Columns, own...)

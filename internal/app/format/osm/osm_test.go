@@ -10,7 +10,7 @@ import (
 	"geotour/vrp/solve"
 )
 
-func TestOSMAndGPX(t *testing.T) {
+func TestOSM(t *testing.T) {
 	filetest.ExpectStops(t, []filetest.Reading{
 		{"aerodromes", filetest.UnsortedOSM, "", "relation/7@2,1 9007199254740993@2,1 way/7@-179,11 8@none"},
 		{"by a tag", filetest.UnsortedOSM, "--where osm_type=node --id-field icao", "AAAA@2,1"},
@@ -20,8 +20,6 @@ func TestOSMAndGPX(t *testing.T) {
 				`<relation id="2"><bounds minlat="0" minlon="0" maxlat="2" maxlon="6"/>` + filetest.AerodromeTag + `</relation></osm>`,
 			"", "1@2,1 2@3,1",
 		},
-		{"waypoints", filetest.WaypointsGPX, "", filetest.TwoStops},
-		{"waypoints by an extension", filetest.WaypointsGPX, "--where kind=big", "A@8.25,50.5"},
 	})
 	filetest.ExpectRefusals(t, []filetest.Reading{
 		{"cut short", filetest.UnsortedOSM[:len(filetest.UnsortedOSM)-20], "", "cut short in line 10"},
@@ -31,7 +29,6 @@ func TestOSMAndGPX(t *testing.T) {
 		{"bad reference", `<osm><way id="1"><nd ref="x"/></way></osm>`, "", `way 1 has "x" in place of a number`},
 		{"failed query", `<osm><node id="1" lat="1" lon="1"/><remark>runtime error: timed out</remark></osm>`, "", "incomplete"},
 		{"KML", `<kml/>`, "", "QGIS"},
-		{"tracks alone", `<gpx><trk/></gpx>`, "", "no waypoints"},
 	})
 }
 

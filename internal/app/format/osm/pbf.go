@@ -44,7 +44,8 @@ func scanPBF(s *source.File, kind osm.Type, visit func(*osmObject) error) error 
 		const mostAhead = 8
 		for more && len(ahead) <= min(2*backend.Cores(), mostAhead) {
 			blob := &pbfBlob{offset: offset}
-			ahead, more = append(ahead, blob), blob.read(s, &offset)
+			ahead = append(ahead, blob)
+			more = blob.read(s, &offset)
 			if more {
 				blob.inflating.Go(blob.inflate)
 			}

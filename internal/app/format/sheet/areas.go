@@ -6,10 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"geotour/vrp/column"
-
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/column"
 )
 
 // ReadAreas reads the polygons of a column of well-known text.

@@ -7,11 +7,10 @@ import (
 	"fmt"
 	"iter"
 
-	"geotour/vrp/column"
-
 	"geotour/geo"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 

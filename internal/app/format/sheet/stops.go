@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"geotour/vrp/column"
-
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 

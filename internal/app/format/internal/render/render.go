@@ -11,11 +11,10 @@ import (
 	"strconv"
 	"strings"
 
-	"geotour/vrp/column"
-
 	"github.com/paulmach/orb"
 
 	"geotour/internal/app/source"
+	"geotour/vrp/column"
 	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
@@ -34,7 +33,8 @@ func Attributes(in *solve.Input, others []string, spell func(name string) string
 		if spell != nil {
 			c.Name = spell(c.Name)
 		}
-		own = append(own, result.Column{Name: taken.unused(c.Name), Type: result.Text, Text: func(e *result.Entry) string {
+		name := taken.unused(c.Name)
+		own = append(own, result.Column{Name: name, Type: result.Text, Text: func(e *result.Entry) string {
 			if !e.IsOfInput() {
 				return ""
 			}
