@@ -76,6 +76,12 @@ interface
     integer(c_int64_t), value :: size
     integer(c_int64_t) :: length
   end function
+  integer(c_int32_t) function c_id_column(n, names, index) bind(c, name='geotour_id_column')
+    import
+    integer(c_int64_t), value :: n
+    type(c_ptr), intent(in) :: names(*)
+    integer(c_int64_t) :: index
+  end function
   integer(c_int32_t) function c_create(job) bind(c, name='geotour_create')
     import
     integer(c_int64_t) :: job
@@ -180,6 +186,12 @@ interface
     import
     integer(c_int64_t), value :: job, row, size
     character(kind=c_char) :: table(*), column(*), text(*)
+    integer(c_int64_t) :: length
+  end function
+  integer(c_int32_t) function c_get_texts(job, table, column, texts, size, length) bind(c, name='geotour_get_texts')
+    import
+    integer(c_int64_t), value :: job, size
+    character(kind=c_char) :: table(*), column(*), texts(*)
     integer(c_int64_t) :: length
   end function
   integer(c_int32_t) function c_get_bytes(job, table, column, row, bytes, size, length) bind(c, name='geotour_get_bytes')
