@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"strconv"
 
 	"github.com/paulmach/orb"
 
@@ -57,14 +58,20 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 }
 
 func writeCoordinates(w io.Writer, line orb.MultiLineString, metric geo.Metric) error {
-	spell := render.Coordinate
-	if metric == geo.Plane {
-		spell = source.FormatNumber
+	appendNumber := func(text []byte, value float64) []byte {
+		if metric != geo.Plane {
+			value = render.Rounded(value)
+		}
+		return strconv.AppendFloat(text, value, 'f', -1, 64)
 	}
+	var text []byte
 	for k, part := range line {
 		fmt.Fprint(w, commaBefore(k), "[")
 		for at, p := range part {
-			if _, err := io.WriteString(w, commaBefore(at)+"["+spell(p[0])+","+spell(p[1])+"]"); err != nil {
+			text = append(append(text[:0], commaBefore(at)...), '[')
+			text = append(appendNumber(text, p[0]), ',')
+			text = append(appendNumber(text, p[1]), ']')
+			if _, err := w.Write(text); err != nil {
 				return err
 			}
 		}

@@ -77,8 +77,11 @@ func IsChosen(m *solve.Matrix) bool { return m.Options.Nearest > 0 || m.Options.
 // LonLat returns a position with its longitude from -180 to 180.
 func LonLat(p orb.Point) (lon, lat float64) { return math.Remainder(p.Lon(), 360), p.Lat() }
 
-// Coordinate spells degrees to a tenth of a millimetre.
-func Coordinate(degrees float64) string { return source.FormatNumber(math.Round(degrees*1e9) / 1e9) }
+// Rounded returns degrees to a tenth of a millimetre.
+func Rounded(degrees float64) float64 { return math.Round(degrees*1e9) / 1e9 }
+
+// Coordinate spells them so.
+func Coordinate(degrees float64) string { return source.FormatNumber(Rounded(degrees)) }
 
 // XMLWriter writes a document line by line, and does no more work after an error.
 type XMLWriter struct {
