@@ -1,7 +1,6 @@
 package vrp
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 
@@ -42,7 +41,8 @@ func Recount(p *Problem, plan *Plan, loop geo.Loop) *Report {
 	for k, route := range plan.Routes {
 		r.checkRoute(k+1, route, &r.Routes[k])
 	}
-	r.checkUnserved(p, plan.Unserved, loop)
+	r.checkGroups(p.Fleet, plan.Routes)
+	r.checkUnserved(p, plan, loop)
 	return r
 }
 
@@ -64,7 +64,9 @@ func (r *Report) checkVisits(p *Problem, plan *Plan) (placesExist bool) {
 	}
 	for _, route := range plan.Routes {
 		for _, stop := range route.Stops {
-			visit(stop)
+			if stop != Reload {
+				visit(stop)
+			}
 		}
 	}
 	for _, left := range plan.Unserved {
@@ -105,16 +107,22 @@ func (r *Report) checkRoute(number int, route Route, e *RouteEval) {
 	}
 }
 
-func (r *Report) checkUnserved(p *Problem, unserved []Unserved, loop geo.Loop) {
+func (r *Report) checkUnserved(p *Problem, plan *Plan, loop geo.Loop) {
+	unserved, spared := plan.Unserved, p.Fleet.Spared(plan.Routes)
 	reasons := make([]Reason, len(unserved))
 	r.Closest = make([]int, len(unserved))
 	geodesy.Loop(loop).Each(len(unserved), func(lo, hi int) {
 		for k := lo; k < hi; k++ {
-			reasons[k], r.Closest[k] = p.Alone(int(unserved[k].Stop))
+			stop := int(unserved[k].Stop)
+			if spared(stop) {
+				reasons[k] = NotChosen
+				continue
+			}
+			reasons[k], r.Closest[k] = p.Alone(stop)
 		}
 	})
 	for k, left := range unserved {
-		if left.Reason != cmp.Or(reasons[k], NoRoom) {
+		if left.Reason != p.Fleet.reasonFor(int(left.Stop), reasons[k]) {
 			r.violate("stop %d is unserved for a reason that does not hold", left.Stop)
 		}
 	}
@@ -124,16 +132,17 @@ func (r *Report) checkUnserved(p *Problem, unserved []Unserved, loop geo.Loop) {
 func (p *Problem) evaluateAll(routes []Route, loop geo.Loop) []RouteEval {
 	stops := hugepage.Make[int32](p.Costs.Len() + len(routes) + 1)[:1]
 	for _, route := range routes {
-		stops = append(append(stops, route.Stops...), 0) // place 0 stands in for the ends, whose legs come later
+		stops = append(appendPlaces(stops, route.Stops), 0) // place 0 stands in for the ends, whose legs come later
 	}
 	legs, times := hugepage.Make[geo.Cost](len(stops)), hugepage.Make[Time](2*len(stops))
 	geodesy.Loop(loop).Each(len(stops)-1, func(lo, hi int) { p.Costs.Legs(stops[lo:hi], stops[lo+1:], legs[lo:hi]) })
-	all, loads := hugepage.Make[RouteEval](len(routes)), make([]Load, len(routes)*len(p.Fleet.Demand))
+	kinds := len(p.Fleet.Demand)
+	all, loads := hugepage.Make[RouteEval](len(routes)), make([]Load, 2*len(routes)*kinds)
 	for k, route := range routes {
 		e, n := &all[k], len(route.Stops)
 		e.Legs = hugepage.Cut(&legs, n+1)
 		e.Arrive, e.Begin = hugepage.Cut(&times, n), hugepage.Cut(&times, n)
-		e.Load = hugepage.Cut(&loads, len(p.Fleet.Demand))
+		e.Load, e.Peak = hugepage.Cut(&loads, kinds), hugepage.Cut(&loads, kinds)
 	}
 	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
 		for k := lo; k < hi; k++ {

@@ -2,6 +2,8 @@ package vrp
 
 import (
 	"cmp"
+	"iter"
+	"slices"
 
 	"geotour/geo"
 )
@@ -12,11 +14,16 @@ type RouteEval struct {
 	// only if the fleet has Lengths.
 	Legs, Lengths []geo.Cost
 	Cost, Length  geo.Cost // their sums
-	Load          []Load   // by kind
+	// By kind: what its stops ask for, and the most that is on board.
+	Load, Peak []Load
 
 	// A route with a leg that cannot be travelled has no times.
 	Leave, Return Time
+	Duty          Time   // from the one to the other, without the nights
 	Arrive, Begin []Time // at each stop; it waits in between
+	// Depart has the beginning of each leg. It is nil if that is always the end of the service before.
+	Depart []Time
+	Pauses []Pause // the breaks and nights, in their order
 
 	// Violations are all the rules that the route breaks, in the order of the reasons.
 	Violations []Violation
@@ -49,8 +56,22 @@ func (e *RouteEval) violateIf(broken bool, rule Reason, at int) {
 type walk struct {
 	fleet   *Fleet
 	vehicle *Vehicle
+	number  int // of the vehicle
 	stops   []int32
 }
+
+// valuesOn yields the position and the value of each stop of a walk. It yields none if no place has a value.
+func valuesOn[T any](r walk, byPlace []T) iter.Seq2[int, T] {
+	return func(yield func(int, T) bool) {
+		for k := 0; byPlace != nil && k < len(r.stops); k++ {
+			if r.stops[k] != Reload && !yield(k, byPlace[r.stops[k]]) {
+				return
+			}
+		}
+	}
+}
+
+func exceeds[T ~int | ~int64](sum, limit T) bool { return limit > 0 && sum > limit }
 
 // place returns where a leg begins, or where the last one ends.
 func (r *walk) place(leg int) int {
@@ -59,6 +80,8 @@ func (r *walk) place(leg int) int {
 		return r.vehicle.Start
 	case leg > len(r.stops):
 		return r.vehicle.End
+	case r.stops[leg-1] == Reload:
+		return r.vehicle.ReloadsAt()
 	default:
 		return int(r.stops[leg-1])
 	}
@@ -81,16 +104,24 @@ func (r *walk) cost(costs geo.Costs, leg int) geo.Cost {
 	return costs.Cost(from, to)
 }
 
-// check takes the Legs between the stops as given, and works out all else. It has a line for each file of rules.
+// check takes the Legs from stop to stop as given, and works out all else. It has a line for each file of rules.
 func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
-	r := walk{fleet: p.Fleet, vehicle: &p.Fleet.Vehicles[vehicle], stops: stops}
-	e.Legs[0] = r.cost(p.Costs, 0)
-	e.Legs[len(stops)] = r.cost(p.Costs, len(stops))
+	r := walk{fleet: p.Fleet, vehicle: &p.Fleet.Vehicles[vehicle], number: vehicle, stops: stops}
+	for leg := range e.Legs {
+		if leg == 0 || leg == len(stops) || stops[leg-1] == Reload || stops[leg] == Reload {
+			e.Legs[leg] = r.cost(p.Costs, leg)
+		}
+	}
 	e.Cost, e.Length, e.Violations = 0, 0, e.Violations[:0]
 	e.checkSkills(r)
+	e.checkLocks(r)
 	e.checkLoad(r)
+	e.checkShipments(r)
 	if e.checkLength(r) {
 		e.checkTime(r)
+	}
+	if len(e.Violations) > 1 {
+		slices.SortStableFunc(e.Violations, func(a, b Violation) int { return cmp.Compare(a.Rule, b.Rule) })
 	}
 }
 
@@ -98,38 +129,56 @@ func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
 func (p *Problem) Evaluate(vehicle int, stops []int32) *RouteEval {
 	e := p.newEval(len(stops))
 	if last := len(stops); last > 1 {
-		p.Costs.Legs(stops[:last-1], stops[1:], e.Legs[1:last])
+		places := stops
+		if slices.Contains(stops, Reload) {
+			places = appendPlaces(nil, stops)
+		}
+		p.Costs.Legs(places[:last-1], places[1:], e.Legs[1:last])
 	}
 	e.check(p, vehicle, stops)
 	return e
 }
 
+// appendPlaces lets place 0 stand in for each Reload.
+func appendPlaces(places, stops []int32) []int32 {
+	for _, stop := range stops {
+		places = append(places, max(stop, 0))
+	}
+	return places
+}
+
 func (p *Problem) newEval(stops int) *RouteEval {
-	times := make([]Time, 2*stops)
+	kinds := len(p.Fleet.Demand)
+	times, loads := make([]Time, 2*stops), make([]Load, 2*kinds)
 	return &RouteEval{
-		Legs: make([]geo.Cost, stops+1), Load: make([]Load, len(p.Fleet.Demand)),
+		Legs: make([]geo.Cost, stops+1), Load: loads[:kinds:kinds], Peak: loads[kinds:],
 		Arrive: times[:stops:stops], Begin: times[stops:],
 	}
 }
 
-// Alone says why no vehicle of the fleet can serve a stop on a route of its own, or None if one can. The
-// vehicle is the first that can, or else the first of those that pass the most rules.
+// Alone says why no vehicle of the fleet can serve a stop's request on a route of its own, or None if one can. The
+// vehicle is the first that can, or else the first of those that pass the most rules. A backhaul need not have company.
 func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
-	e, stops := p.newEval(1), []int32{int32(stop)}
+	stops := p.Fleet.RequestOf(stop).Stops()
+	e := p.newEval(len(stops))
+	if len(stops) > 1 {
+		e.Legs[1] = p.Costs.Cost(int(stops[0]), int(stops[1]))
+	}
 	for k := range p.Fleet.Vehicles {
 		e.check(p, k, stops)
-		if e.Holds() {
+		rule := e.Violation().Rule
+		if rule == None || rule == OnlyCollects {
 			return None, k
 		}
-		if rule := e.Violations[0].Rule; rule > reason {
+		if rule > reason {
 			reason, vehicle = rule, k
 		}
 	}
 	return reason, vehicle
 }
 
-// UnservedReason returns the reason that a fleet's plan gives for leaving a stop out.
+// UnservedReason returns the reason that a fleet's plan gives for leaving a stop out, unless that is NotChosen.
 func (p *Problem) UnservedReason(stop int) Reason {
 	reason, _ := p.Alone(stop)
-	return cmp.Or(reason, NoRoom)
+	return p.Fleet.reasonFor(stop, reason)
 }

@@ -3,6 +3,7 @@ package vrp
 import (
 	"iter"
 	"math/bits"
+	"slices"
 	"strings"
 
 	"geotour/geo"
@@ -35,11 +36,28 @@ const (
 	Priorities
 	Balance
 	Skills
+	Pickups
+	DeliveriesFirst
+	Shipments
+	Rides // a shipment has a longest one
+	Reloads
+	Releases
+	LaterWindows
+	Days
+	Breaks
+	TimePrices
+	Prizes
+	Groups
+	Locks
+	Positions // a lock fixes one in a route
+	FewestVehicles
 	CostTable // the costs are a table, which may have gaps and shortcuts
 	endOfFeatures
 
-	// TimeLimits are the features by which time can rule a route out.
-	TimeLimits = Windows | MaxDuration | Shifts
+	// Timetabled are the features under which only a route's timetable tells whether it holds, and at what price.
+	Timetabled = Rides | Releases | LaterWindows | Days | Breaks | TimePrices
+	// TimeLimits are those by which time can rule a route out, or make it dearer.
+	TimeLimits = Windows | MaxDuration | Shifts | Timetabled
 	// AnyOrder are the features under which a vehicle can serve any stops, in any order that the costs allow.
 	AnyOrder = FleetSize | SeveralVehicles | VehicleTypes | Depots | OpenRoutes | LoadKinds | Schedule | Halts |
 		Prices | Priorities | Balance | CostTable
@@ -70,6 +88,21 @@ var featureNames = map[Features]string{
 	Priorities:      "priorities",
 	Balance:         "balancing",
 	Skills:          "skills",
+	Pickups:         "pickups",
+	DeliveriesFirst: "backhauls after all deliveries",
+	Shipments:       "shipments",
+	Rides:           "a longest ride",
+	Reloads:         "reloads",
+	Releases:        "release times",
+	LaterWindows:    "several windows at a stop",
+	Days:            "several days",
+	Breaks:          "breaks",
+	TimePrices:      "a cost of time",
+	Prizes:          "prizes",
+	Groups:          "groups",
+	Locks:           "locks",
+	Positions:       "locked positions",
+	FewestVehicles:  "the fewest vehicles",
 	CostTable:       "a cost table",
 }
 
@@ -133,6 +166,17 @@ func (f *Fleet) features() Features {
 		Schedule.when(f.Service != nil || f.Times != nil) |
 		Halts.when(f.Halts != nil) |
 		Skills.when(f.Skills != nil) |
+		Pickups.when(f.Pickup != nil) |
+		DeliveriesFirst.when(f.Backhauls != Mixed) |
+		Shipments.when(f.Requests != nil) |
+		Rides.when(slices.ContainsFunc(f.Requests, func(r Request) bool { return r.MaxRide > 0 })) |
+		Releases.when(f.Release != nil) |
+		LaterWindows.when(f.LaterWindows != nil) |
+		Prizes.when(f.Prizes != nil) |
+		Groups.when(f.Groups != nil) |
+		Locks.when(f.Locks != nil) |
+		Positions.when(slices.ContainsFunc(f.Locks, func(l Lock) bool { return l.Position != 0 })) |
+		FewestVehicles.when(f.FewestVehicles) |
 		Priorities.when(f.Priority != nil) |
 		Balance.when(f.Balance)
 	for k := range f.Vehicles {
@@ -150,7 +194,11 @@ func (v *Vehicle) features() Features {
 		MaxLength.when(v.MaxLength > 0) |
 		MaxDuration.when(v.MaxDuration > 0) |
 		Shifts.when(v.Shift.Closes < Forever) |
-		Schedule.when(v.Pace != 0 || v.Shift.Opens != 0) |
+		Schedule.when(v.Pace != 0 || v.Shift.Opens != 0 || v.ReloadTime != 0) |
+		Reloads.when(v.Reloads > 0 || v.NightsAtDepot) |
+		Days.when(v.LaterShifts != nil) |
+		Breaks.when(v.Breaks != nil || v.DrivingLimits != nil) |
+		TimePrices.when(v.TimeRate != 0) |
 		Prices.when(v.FixedCost != 0 || v.Rate != 1)
 	for _, capacity := range v.Capacity {
 		all |= Capacity.when(capacity < Ample) | ZeroCapacity.when(capacity == 0)

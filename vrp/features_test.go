@@ -9,7 +9,12 @@ import (
 )
 
 // neutral are the fields that every method takes, whatever their values.
-var neutral = []string{"Problem.Depot", "Problem.Demand", "Vehicle.Skills"} // these bind only by a capacity, and by the stops' skills
+var neutral = []string{
+	"Problem.Depot",
+	"Problem.Demand",        // binds only by a capacity
+	"Vehicle.Skills",        // by the stops' skills
+	"Vehicle.BreaksEnRoute", // by breaks
+}
 
 // plainFleet asks for as little as a fleet can.
 func plainFleet() *Problem {

@@ -21,6 +21,6 @@ func (e *RouteEval) checkLength(r walk) (isWhole bool) {
 		e.Cost += leg
 		e.Length += e.Lengths[k]
 	}
-	e.violateIf(isWhole && r.vehicle.MaxLength > 0 && e.Length > r.vehicle.MaxLength, TooFar, 0)
+	e.violateIf(isWhole && r.vehicle.LaterShifts == nil && exceeds(e.Length, r.vehicle.MaxLength), TooFar, 0)
 	return isWhole
 }

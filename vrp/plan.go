@@ -14,7 +14,7 @@ type Plan struct {
 
 // Route is a round trip from the depot, or a vehicle's way from its start to its end.
 type Route struct {
-	Stops   []int32  // in visiting order, without depots
+	Stops   []int32  // in visiting order, without start and end; some may be Reload
 	Length  geo.Cost // by the problem's Costs, with the legs from and to depots
 	Vehicle int      // among a fleet's Vehicles; a plan has its routes in that order
 }
@@ -28,31 +28,50 @@ type Unserved struct {
 // Reason says why a stop is unserved, or which rule a route breaks.
 type Reason uint8
 
-// The reasons. All but the last name the rule that a stop breaks even on a route of its own.
+// The reasons. Those before NoRoom name a rule that a route breaks. For a stop, that is even a route of its own.
 const (
-	None      Reason = iota
-	Unskilled        // the vehicle lacks a skill
-	TooHeavy         // a load passes the capacity
-	TooMany          // the stops pass their limit
-	NoWay            // a leg cannot be travelled
-	TooFar           // the length passes its limit
-	TooLate          // a stop is reached after its window
-	PastShift        // the end is reached after the shift
-	TooLong          // the duration passes its limit
-	NoRoom           // a vehicle could serve the stop alone, but no room was found for it
+	None Reason = iota
+	Unskilled
+	WrongVehicle // by a lock
+	TooHeavy     // a load passes the capacity
+	TooMany      // the stops pass their limit
+	NoWay        // a leg cannot be travelled
+	TooFar       // the length passes its limit
+	TooLate      // a stop is served outside its windows
+	PastShift    // a day's work does not lie in a shift
+	TooLong      // a day's duration passes its limit
+	LongRide
+	NoBreak
+	TooEarly // a trip leaves before its release, or the times leave no room for something
+	TooManyReloads
+	OutOfPosition // by a lock
+	LateDelivery  // after a backhaul
+	OnlyCollects
+	Unpaired // the other end of a shipment is not on its side of the stop
+
+	NoRoom    // a vehicle could serve the stop alone, but no room was found for it
+	NotWorth  // the same, for a stop with a prize
+	NotChosen // another stop of its group is served
 )
 
 var breaches = map[Reason]string{
-	None:      "keeps the rules",
-	Unskilled: "needs a skill that its vehicle lacks",
-	TooHeavy:  "carries too much",
-	TooMany:   "has too many stops",
-	NoWay:     "has a leg that cannot be travelled",
-	TooFar:    "is too long",
-	TooLate:   "misses a window",
-	PastShift: "ends after its shift",
-	TooLong:   "lasts too long",
-	NoRoom:    "has no room",
+	Unskilled:      "needs a skill that its vehicle lacks",
+	WrongVehicle:   "has a stop that is locked to another vehicle",
+	TooHeavy:       "carries too much",
+	TooMany:        "has too many stops",
+	NoWay:          "has a leg that cannot be travelled",
+	TooFar:         "is too long",
+	TooLate:        "misses a window",
+	PastShift:      "ends after its shift",
+	TooLong:        "lasts too long",
+	LongRide:       "carries a shipment for too long",
+	NoBreak:        "lacks a break",
+	TooEarly:       "does something too early",
+	TooManyReloads: "reloads too often, or for nothing",
+	OutOfPosition:  "has a stop out of its locked position",
+	LateDelivery:   "delivers after a backhaul",
+	OnlyCollects:   "collects without delivering",
+	Unpaired:       "does not pick a shipment up and then deliver it",
 }
 
 // String says what a route does that breaks the rule.

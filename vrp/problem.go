@@ -52,7 +52,9 @@ func (p *Problem) StopsOutside(routes []Route) []int32 {
 	}
 	for _, route := range routes {
 		for _, stop := range route.Stops {
-			visited[stop] = true
+			if stop != Reload {
+				visited[stop] = true
+			}
 		}
 	}
 	var stops []int32

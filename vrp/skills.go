@@ -26,7 +26,7 @@ func (s SkillSet) FirstMissing(needed SkillSet) int {
 }
 
 func (e *RouteEval) checkSkills(r walk) {
-	for k := 0; r.fleet.Skills != nil && k < len(r.stops); k++ {
-		e.violateIf(r.vehicle.Skills.FirstMissing(r.fleet.Skills[r.stops[k]]) >= 0, Unskilled, k)
+	for k, needs := range valuesOn(r, r.fleet.Skills) {
+		e.violateIf(r.vehicle.Skills.FirstMissing(needs) >= 0, Unskilled, k)
 	}
 }

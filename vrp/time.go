@@ -1,26 +1,40 @@
 package vrp
 
-import "geotour/geo"
+import (
+	"cmp"
+	"slices"
+
+	"geotour/geo"
+	"geotour/vrp/internal/timetable"
+)
 
 // Time is a moment or a duration in whole steps.
-type Time int64
+type Time = timetable.Time
 
 const (
 	// Forever bounds moments on both sides, and all service times together.
-	Forever Time = 1 << 48
+	Forever = timetable.Forever
 	// endOfTime keeps sums of endless legs from wrapping.
 	endOfTime Time = 1 << 61
 )
 
-// Window is when a service may begin, or a vehicle may be out. Both ends belong to it.
-type Window struct{ Opens, Closes Time }
+// Window is when a service may begin, or a vehicle may be out: from Opens to Closes, both included.
+type Window = timetable.Window
 
-func (w Window) isOverAt(now Time) bool { return w.Closes < Forever && now > w.Closes }
+func holds(w Window, from, to Time) bool {
+	return w.Opens <= from && (to <= w.Closes || w.Closes >= Forever)
+}
+
+// anyHolds reports whether the first window, or one of the later ones, holds a span of time.
+func anyHolds(first Window, later []Window, from, to Time) bool {
+	after, _ := slices.BinarySearchFunc(later, from+1, func(w Window, moment Time) int { return cmp.Compare(w.Opens, moment) })
+	return holds(first, from, to) || after > 0 && holds(later[after-1], from, to)
+}
 
 // ServiceOf returns how long a place takes to serve.
 func (f *Fleet) ServiceOf(place int) Time { return valueAt(f.Service, place, 0) }
 
-// WindowOf returns when a place's service may begin.
+// WindowOf returns a place's first window.
 func (f *Fleet) WindowOf(place int) Window {
 	return valueAt(f.Windows, place, Window{Opens: -Forever, Closes: Forever})
 }
@@ -34,20 +48,37 @@ func (v *Vehicle) Drive(way geo.Cost) Time {
 	return Time(steps)
 }
 
-// checkTime lets the vehicle leave as early as it can without making the route last longer than need be.
+// checkTime gives the route times, and then holds them against each rule.
 func (e *RouteEval) checkTime(r walk) {
-	shift, longest := r.vehicle.Shift, r.vehicle.MaxDuration
-	if delay := e.leaveAt(shift.Opens, r); delay > 0 {
-		e.leaveAt(shift.Opens+delay, r)
+	e.Depart, e.Pauses = nil, nil
+	if r.needsTimetable() {
+		e.takeTimetable(r)
+		e.checkTimeline(r)
+	} else if delay := e.leaveAt(r.vehicle.Shift.Opens, r); delay > 0 {
+		e.leaveAt(r.vehicle.Shift.Opens+delay, r)
 	}
 	for k, stop := range r.stops {
-		e.violateIf(r.fleet.WindowOf(int(stop)).isOverAt(e.Begin[k]), TooLate, k)
+		if place := int(stop); stop != Reload {
+			later := valueAt(r.fleet.LaterWindows, place, nil)
+			e.violateIf(!anyHolds(r.fleet.WindowOf(place), later, e.Begin[k], e.Begin[k]), TooLate, k)
+		}
 	}
-	e.violateIf(shift.isOverAt(e.Return), PastShift, 0)
-	e.violateIf(longest > 0 && e.Return-e.Leave > longest, TooLong, 0)
+	e.checkReleases(r)
+	e.checkRides(r)
+	e.checkDays(r)
 }
 
-// leaveAt fills in the times, and returns how much of the waiting a later start would save.
+func (e *RouteEval) checkReleases(r walk) {
+	first := 0 // the trip's first leg
+	for k, release := range valuesOn(r, r.fleet.Release) {
+		if k > 0 && r.stops[k-1] == Reload {
+			first = k
+		}
+		e.violateIf(e.Depart == nil || e.Depart[first] < release, TooEarly, k)
+	}
+}
+
+// leaveAt fills in the times of a route with one window at each stop and no pause, and returns how much of the waiting a later start would save.
 func (e *RouteEval) leaveAt(now Time, r walk) Time {
 	e.Leave = now
 	waited, slack := Time(0), 2*Forever

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
@@ -76,7 +77,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 		}
 		return start, work.Done{}, nil
 	case features.Within(lk.Supports) && len(start.Unserved) == 0:
-		budget.Price = v.Price
+		budget.Price = func(cost geo.Cost) geo.Cost { return v.Price(cost, 0) }
 		route, done, err := lk.ImprovePath(run, p.Costs, v.Start, v.End, start.Routes[0], budget)
 		return &vrp.Plan{Routes: []vrp.Route{route}}, done, err
 	case features.Within(cvrp.Supports&^vrp.CostTable|ifAllFit) && !lacksRoom(start):

@@ -117,7 +117,7 @@ func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 		walk := slices.Concat([]int32{int32(v.Start)}, route.Stops, []int32{int32(v.End)})
 		for at, to := range walk[1:] {
 			detour := leg(walk[at], stop) + leg(stop, to) - leg(walk[at], to)
-			into := insertion{route: r, group: route.Vehicle, at: at, price: v.Price(detour) - v.FixedCost}
+			into := insertion{route: r, group: route.Vehicle, at: at, price: v.Price(detour, 0) - v.FixedCost}
 			if at == 0 || at == len(route.Stops) {
 				outer = append(outer, into)
 			} else {
@@ -127,7 +127,7 @@ func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 	}
 	for group, v := range p.Fleet.Vehicles {
 		if used[group] < v.Count {
-			price := v.Price(leg(int32(v.Start), stop) + leg(stop, int32(v.End)))
+			price := v.Price(leg(int32(v.Start), stop) + leg(stop, int32(v.End)), 0)
 			idle = append(idle, insertion{route: -1, group: group, price: price})
 		}
 	}

@@ -200,7 +200,7 @@ DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
         *value_2 = value; *value_4 = value_3;
     }
     lanes_sync();
-    if (features_has(r->features, 14336ULL)) {
+    if (features_has(r->features, 1048590336ULL)) {
         int64_t value_5 = rules_drive(r, v, e->from, e->to, e->leg);
         int64_t *value_6 = &e->drive;
         lanes_sync();
@@ -219,7 +219,7 @@ DEVICE int64_t rules_set_leg_apart(Rules *r, Vehicle *v, Edge *e) {
     int64_t *value_4 = &e->drive;
     *value_2 = value;
     *value_4 = value_3;
-    if (features_has(r->features, 14336ULL)) {
+    if (features_has(r->features, 1048590336ULL)) {
         e->drive = rules_drive(r, v, e->from, e->to, e->leg);
     }
     return costs_length(&r->costs, e->from, e->to, e->leg);
@@ -297,7 +297,7 @@ DEVICE void rules_scan(Rules *r, Edge *edges, int32_t count) {
     int32_t done = 1;
     for (; (done < count); done = (done + 32)) {
         int32_t lanes = min_int32_t((count - done), 32);
-        if (features_has(r->features, 14336ULL)) {
+        if (features_has(r->features, 1048590336ULL)) {
             int32_t k = (done + min_int32_t(lane_index(), (lanes - 1)));
             Edge *in = (&edges[(k - 1)]);
             Edge *on = (&edges[(count - k)]);
@@ -441,7 +441,7 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
     if (((max_int64_t(in, on) >= 1125899906842624LL) || (length > v->max_length))) {
         return false;
     }
-    return ((!features_has(r->features, 14336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
+    return ((!features_has(r->features, 1048590336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
 }
 
 typedef struct { int64_t r0; bool r1; } rules_alone_results;

@@ -91,7 +91,7 @@ typedef struct Plan {
     int64_t *absence; int64_t absence_len, absence_cap;
     Score score;
 } Plan;
-HAS_SIZE(Plan, 792);
+HAS_SIZE(Plan, 816);
 HAS_OFFSET(Plan, model, 0);
 HAS_OFFSET(Plan, slots, 632);
 HAS_OFFSET(Plan, links, 640);
@@ -169,15 +169,15 @@ typedef struct DeviceState {
     int32_t *places; int64_t places_len, places_cap;
     Edge *edges; int64_t edges_len, edges_cap;
 } DeviceState;
-HAS_SIZE(DeviceState, 976);
+HAS_SIZE(DeviceState, 1048);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 792);
-HAS_OFFSET(DeviceState, best, 816);
-HAS_OFFSET(DeviceState, seen, 848);
-HAS_OFFSET(DeviceState, kept, 880);
-HAS_OFFSET(DeviceState, moves, 904);
-HAS_OFFSET(DeviceState, places, 928);
-HAS_OFFSET(DeviceState, edges, 952);
+HAS_OFFSET(DeviceState, claims, 816);
+HAS_OFFSET(DeviceState, best, 840);
+HAS_OFFSET(DeviceState, seen, 896);
+HAS_OFFSET(DeviceState, kept, 952);
+HAS_OFFSET(DeviceState, moves, 976);
+HAS_OFFSET(DeviceState, places, 1000);
+HAS_OFFSET(DeviceState, edges, 1024);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -1225,7 +1225,7 @@ DEVICE bool proposer_accepts(Proposer *p, Round *r, int64_t threshold) {
         penalty = (penalty + (((int64_t)sign) * proposer_absence_penalty(p, (p->draft.plan->absence[stop] + (was * r->number)), r)));
     }
     lanes_sync();
-    lost = (MAKE(Score){((int64_t)lanes_sum(lost.priority)), ((int64_t)lanes_sum(lost.unserved)), 0, 0});
+    lost = (MAKE(Score){0, ((int64_t)lanes_sum(lost.priority)), ((int64_t)lanes_sum(lost.unserved)), 0, 0, 0, 0});
     if (((lost.priority != 0LL) || (lost.unserved != 0LL))) {
         return score_beats(lost, ZERO(Score));
     }
@@ -1444,7 +1444,7 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         }
     }
     lanes_sync();
-    if ((!features_has(p->model.rules.features, 14336ULL))) {
+    if ((!features_has(p->model.rules.features, 1048590336ULL))) {
         return;
     }
     lanes_sync();

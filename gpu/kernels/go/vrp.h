@@ -4,29 +4,44 @@
 #include "../device.cuh"
 
 typedef struct Score {
+    int64_t locked;
     int64_t priority;
     int64_t unserved;
+    int64_t routes;
     int64_t longest;
     int64_t cost;
+    int64_t end;
 } Score;
-HAS_SIZE(Score, 32);
-HAS_OFFSET(Score, priority, 0);
-HAS_OFFSET(Score, unserved, 8);
-HAS_OFFSET(Score, longest, 16);
-HAS_OFFSET(Score, cost, 24);
+HAS_SIZE(Score, 56);
+HAS_OFFSET(Score, locked, 0);
+HAS_OFFSET(Score, priority, 8);
+HAS_OFFSET(Score, unserved, 16);
+HAS_OFFSET(Score, routes, 24);
+HAS_OFFSET(Score, longest, 32);
+HAS_OFFSET(Score, cost, 40);
+HAS_OFFSET(Score, end, 48);
 
 DEVICE bool score_beats(Score s, Score other) {
-    if ((s.priority != other.priority)) {
+    if ((s.locked != other.locked)) {
+        return (s.locked < other.locked);
+    }
+    else if ((s.priority != other.priority)) {
         return (s.priority < other.priority);
     }
     else if ((s.unserved != other.unserved)) {
         return (s.unserved < other.unserved);
     }
+    else if ((s.routes != other.routes)) {
+        return (s.routes < other.routes);
+    }
     else if ((s.longest != other.longest)) {
         return (s.longest < other.longest);
     }
-    else {
+    else if ((s.cost != other.cost)) {
         return (s.cost < other.cost);
+    }
+    else {
+        return (s.end < other.end);
     }
 }
 

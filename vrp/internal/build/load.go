@@ -51,7 +51,7 @@ func loadRule() rule {
 }
 
 func wordLoad(format string, b breach) string {
-	load := say.Number(InLoadUnits(b.eval.Load[b.at]))
+	load := say.Number(InLoadUnits(b.eval.Peak[b.at]))
 	if len(b.Kinds) > 1 {
 		load += " (" + b.Kinds[b.at] + ")"
 	}

@@ -195,7 +195,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 			continue
 		}
 		eval := c.Fit(k, stops)
-		rank := []geo.Cost{geo.Cost(min(len(eval.Violations), 1)), c.Full.Fleet.Vehicles[k].Price(eval.Cost)}
+		rank := []geo.Cost{geo.Cost(min(len(eval.Violations), 1)), c.Full.Fleet.Vehicles[k].Price(eval.Cost, eval.Duty)}
 		if least == nil || slices.Compare(rank, least) < 0 {
 			best, least = k, rank
 		}

@@ -74,7 +74,7 @@ func (j *judge) costOf(next []int32) (sum geo.Cost) {
 		for stop := next[vehicle]; !j.isVehicle(stop); stop = next[stop] {
 			cost += j.cost(stop, next[stop])
 		}
-		sum += j.vehicle(vehicle).Price(cost)
+		sum += j.vehicle(vehicle).Price(cost, 0)
 	}
 	return sum
 }

@@ -101,7 +101,7 @@ func bestShare(p *vrp.Problem, stops []int32, trips [][]vrp.Route, longest geo.C
 
 // with returns a share with one more route, unless a rival is as good.
 func (s *share) with(r vrp.Route, v *vrp.Vehicle, byLongest bool, rival *share) *share {
-	score := vrp.Score{Cost: s.score.Cost + v.Price(r.Length)}
+	score := vrp.Score{Cost: s.score.Cost + v.Price(r.Length, 0)}
 	if byLongest {
 		score = vrp.Score{Longest: max(s.score.Longest, r.Length)}
 	}

@@ -39,7 +39,7 @@ func numbersUpTo(n int32) []int32 {
 
 // Supports are the features that this search knows. Halts have to be a part of the Times.
 const Supports = vrp.AnyOrder&^vrp.Halts | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength |
-	vrp.OwnLengths | vrp.TimeLimits | vrp.Skills
+	vrp.OwnLengths | vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills
 
 // Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher one
 // rather than pass the deadline, which may be zero.

@@ -1,0 +1,228 @@
+// Package timetable works out when a vehicle drives, serves, takes its breaks and spends its nights on a given route.
+//
+// It does each thing as early as it can, and then leaves as late as saves waiting. The searches ask it whether a route
+// can be driven, and so it is written for gpu/internal/gen. The checker takes its times as a claim, and verifies them.
+package timetable
+
+import (
+	"geotour/geo"
+	"geotour/internal/lane"
+)
+
+// Time is a moment or a duration in whole steps.
+type Time int64
+
+const (
+	// Forever bounds moments on both sides, and all service times together.
+	Forever Time = 1 << 48
+	// MaxDrivingLimits bounds those of a vehicle.
+	MaxDrivingLimits = 4
+	// None stands for no call.
+	None = -1
+)
+
+// Window is when a service or a break may begin, or a vehicle may be out. Both ends belong to it.
+type Window struct{ Opens, Closes Time }
+
+// Break has to begin in a window, unless the day's work begins after it could be over, or ends before the window does.
+type Break struct {
+	Start    Window
+	Duration Time
+}
+
+// DrivingLimit is the most driving between two breaks of some duration or longer.
+type DrivingLimit struct{ Driving, Break Time }
+
+// Call is a stop, a return to reload or the end of a route, with the leg that leads to it.
+type Call struct {
+	Drive, Service Time
+	Length         geo.Cost
+	Windows        []Window // rising and apart
+	WindowCount    int32
+	Pickup         int32 // for a delivery with a longest ride, its pickup's call; or None
+	MaxRide        Time
+	Release        Time // the leg begins no earlier
+	IsReload       bool
+
+	notBefore Time // holds a pickup back, to shorten its ride
+	end       Time // of the service, before the day's start is put off
+}
+
+// Rota is a vehicle's hours, and its limits for each day. A limit that it does not have is beyond reach.
+type Rota struct {
+	Shifts                             []Window       // rising and apart
+	Breaks                             []Break        // rising, each within a shift
+	Limits                             []DrivingLimit // by falling break
+	ShiftCount, BreakCount, LimitCount int32
+	MaxStops, Reloads                  int32
+	MaxLength                          geo.Cost
+	MaxDuration                        Time
+	NightsAtDepot                      bool // only where it returns to reload
+	BreaksEnRoute                      bool // and not only at stops
+	TimeCounts                         bool // a shorter duty is worth a later end
+}
+
+// Planner makes the timetable of a route, which is a sequence of steps: 2k drives to call k, and 2k+1 serves it.
+//
+//kernel:private
+type Planner struct {
+	Rota
+	Calls []Call
+	Count int32
+	// Duty is the time from each day's start to its end, added up.
+	Duty, End Time
+
+	rides int32 // that have a limit
+	shift Window
+	first int32 // the day's first step
+	// lenient lets a route be late and its last day overrun, and forced says that this day may.
+	lenient, forced bool
+	// While a day is recorded, its start is put off by the delay.
+	record      *Times
+	isRecording bool
+	delay       Time
+}
+
+// Times is a timetable.
+type Times struct {
+	Depart, Arrive, Begin []Time // by call
+	Pauses                []Pause
+}
+
+// Pause is a break or a night.
+type Pause struct {
+	Step       int32 // that it comes before, or interrupts
+	IsNight    bool
+	Driven     Time // of that step's leg
+	Begin, End Time
+}
+
+// Times returns the timetable. If none keeps the rules, it shows where they are broken.
+func (p *Planner) Times() *Times {
+	holds := p.Plan()
+	if !holds {
+		p.releasePickups()
+	}
+	p.record = &Times{Depart: make([]Time, p.Count), Arrive: make([]Time, p.Count), Begin: make([]Time, p.Count)}
+	p.lenient = !holds
+	p.planDays()
+	return p.record
+}
+
+// Plan reports whether the route keeps the rules. A ride that is too long holds its pickup back, and planning begins anew.
+func (p *Planner) Plan() bool {
+	const triesForRide = 4
+	p.releasePickups()
+	for range 1 + triesForRide*p.rides {
+		if out := p.planDays(); out.obstacle != longRide {
+			return out.obstacle == nothing
+		}
+	}
+	return false
+}
+
+// releasePickups holds none back.
+func (p *Planner) releasePickups() {
+	p.rides = 0
+	for k := range p.Count {
+		p.Calls[k].notBefore = -Forever
+		if p.Calls[k].Pickup != None {
+			p.rides++
+		}
+	}
+}
+
+// planDays gets as far as it can on each day. It returns the last.
+func (p *Planner) planDays() (out outcome) {
+	p.first, p.Duty = 0, 0
+	for day := p.firstDay(); day < p.ShiftCount; day++ {
+		p.shift, p.forced = p.Shifts[day], p.lenient && day == p.ShiftCount-1
+		out = p.bestDay()
+		if out.obstacle == longRide {
+			return p.holdBack(out)
+		}
+		if out.step > p.first {
+			p.keep(out)
+		}
+		if out.obstacle == nothing || out.obstacle == late {
+			break
+		}
+	}
+	return out
+}
+
+// firstDay passes over the days on which the vehicle could only go and wait.
+func (p *Planner) firstDay() (day int32) {
+	for c := &p.Calls[0]; day+1 < p.ShiftCount; day++ {
+		window := c.windowAt(p.Shifts[day].Opens + c.Drive)
+		next := p.Shifts[day+1]
+		if next.Opens+c.Drive > min(max(window.Opens, c.notBefore), next.Closes) {
+			break
+		}
+	}
+	return day
+}
+
+// holdBack puts the pickup of a long ride off, unless the ride is too long even without a wait.
+func (p *Planner) holdBack(out outcome) outcome {
+	delivery := &p.Calls[out.failed/2]
+	pickup, least := &p.Calls[delivery.Pickup], delivery.Drive
+	for k := delivery.Pickup + 1; k < out.failed/2; k++ {
+		least += p.Calls[k].Drive
+		if !p.Calls[k].IsReload {
+			least += p.Calls[k].Service
+		}
+	}
+	if least > delivery.MaxRide {
+		out.obstacle = late
+	}
+	pickup.notBefore = out.due - delivery.MaxRide - pickup.Service
+	return out
+}
+
+// keep makes a run the day's.
+func (p *Planner) keep(out outcome) {
+	if lane.Count == 1 && p.record != nil {
+		p.recordDay(out)
+	} else if out.obstacle != nothing && p.rides > 0 {
+		p.run(out.tried) // for the ends of its pickups
+	}
+	p.Duty += out.end - out.start
+	p.first, p.End = out.step, out.end
+	if out.step%2 == 1 && p.Calls[out.step/2].IsReload { // which takes no time overnight
+		p.first++
+	}
+}
+
+func (p *Planner) recordDay(out outcome) {
+	times := p.record
+	if p.first > 0 {
+		night := &times.Pauses[len(times.Pauses)-1]
+		night.End = out.start
+	}
+	p.isRecording, p.delay = true, out.delay
+	p.run(out.tried)
+	p.isRecording = false
+	for n := len(times.Pauses); n > 0 && !times.Pauses[n-1].IsNight && times.Pauses[n-1].Step >= out.step; n-- {
+		times.Pauses = times.Pauses[:n-1] // the run went on past the day's end
+	}
+	if out.obstacle != nothing {
+		times.Pauses = append(times.Pauses, Pause{Step: out.step, IsNight: true, Begin: out.end})
+		if out.step%2 == 1 {
+			times.Begin[out.step/2] = out.end
+		}
+	}
+}
+
+// windowAt returns the first window that has not closed by some time, or else the last.
+func (c *Call) windowAt(now Time) Window {
+	lo, hi := int32(0), c.WindowCount-1
+	for lo < hi {
+		if middle := (lo + hi) / 2; c.Windows[middle].Closes < now {
+			lo = middle + 1
+		} else {
+			hi = middle
+		}
+	}
+	return c.Windows[lo]
+}

@@ -1,0 +1,134 @@
+package vrp
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"geotour/vrp/internal/timetable"
+)
+
+// needsTimetable reports whether leaveAt would break a rule that other times might keep.
+func (r *walk) needsTimetable() bool {
+	f, v := r.fleet, r.vehicle
+	for _, request := range valuesOn(*r, f.Requests) {
+		if request.MaxRide > 0 {
+			return true
+		}
+	}
+	return f.LaterWindows != nil || f.Release != nil || v.LaterShifts != nil || v.Breaks != nil || v.DrivingLimits != nil ||
+		slices.Contains(r.stops, Reload)
+}
+
+// rota returns the vehicle's hours and daily limits, as package timetable takes them.
+func (v *Vehicle) rota() timetable.Rota {
+	return timetable.Rota{
+		Shifts: append([]Window{v.Shift}, v.LaterShifts...), ShiftCount: int32(1 + len(v.LaterShifts)),
+		Breaks: v.Breaks, BreakCount: int32(len(v.Breaks)),
+		Limits: v.DrivingLimits, LimitCount: int32(len(v.DrivingLimits)),
+		MaxStops: int32(min(cmp.Or(v.MaxStops, math.MaxInt32), math.MaxInt32)), Reloads: int32(min(v.Reloads, math.MaxInt32)),
+		MaxLength: cmp.Or(v.MaxLength, Unlimited), MaxDuration: cmp.Or(v.MaxDuration, Unlimited),
+		NightsAtDepot: v.NightsAtDepot, BreaksEnRoute: v.BreaksEnRoute, TimeCounts: v.TimeRate > 0,
+	}
+}
+
+// takeTimetable fills in the times that package timetable proposes.
+func (e *RouteEval) takeTimetable(r walk) {
+	f, last := r.fleet, len(r.stops)
+	calls, always := make([]timetable.Call, last+1), []Window{{Opens: -Forever, Closes: Forever}}
+	for k := range calls {
+		calls[k] = timetable.Call{
+			Drive: e.travelTime(&r, k), Length: e.Lengths[k], Windows: always, Pickup: timetable.None, Release: -Forever,
+		}
+	}
+	first := 0 // the trip's first leg
+	for k, stop := range r.stops {
+		c, place := &calls[k], int(stop)
+		if stop == Reload {
+			c.IsReload, c.Service, first = true, r.vehicle.ReloadTime, k+1
+			continue
+		}
+		c.Service = f.ServiceOf(place)
+		c.Windows = append([]Window{f.WindowOf(place)}, valueAt(f.LaterWindows, place, nil)...)
+		calls[first].Release = max(calls[first].Release, valueAt(f.Release, place, -Forever))
+	}
+	for k := range calls {
+		calls[k].WindowCount = int32(len(calls[k].Windows))
+	}
+	for delivery, pickup := range pickupsOn(r) {
+		if delivery >= 0 && pickup >= 0 && f.Requests[r.stops[pickup]].MaxRide > 0 {
+			calls[delivery].Pickup, calls[delivery].MaxRide = int32(pickup), f.Requests[r.stops[pickup]].MaxRide
+		}
+	}
+	planner := timetable.Planner{Rota: r.vehicle.rota(), Calls: calls, Count: int32(len(calls))}
+	times := planner.Times()
+	e.Depart, e.Pauses, e.Leave, e.Return = times.Depart, times.Pauses, times.Depart[0], times.Arrive[last]
+	copy(e.Arrive, times.Arrive)
+	copy(e.Begin, times.Begin)
+}
+
+// checkTimeline makes sure that the times leave room for each drive, service and pause, and that the vehicle never
+// drives for too long.
+func (e *RouteEval) checkTimeline(r walk) {
+	v, pauses, now := r.vehicle, e.Pauses, e.Leave
+	sinceBreak := make([]Time, len(v.DrivingLimits))
+	var leg int
+	goOnAt := func(moment Time) {
+		e.violateIf(moment < now, TooEarly, leg)
+		now = moment
+	}
+	drive := func(time Time) {
+		now = min(now+time, endOfTime)
+		for k, limit := range v.DrivingLimits {
+			e.violateIf(sinceBreak[k] <= limit.Driving && sinceBreak[k]+time > limit.Driving, NoBreak, leg)
+			sinceBreak[k] += time
+		}
+	}
+	pause := func() (isNight bool) {
+		p := pauses[0]
+		goOnAt(p.Begin)
+		goOnAt(p.End)
+		for k, limit := range v.DrivingLimits {
+			if p.IsNight || p.End-p.Begin >= limit.Break {
+				sinceBreak[k] = 0
+			}
+		}
+		pauses = pauses[1:]
+		return p.IsNight
+	}
+	isNext := func(step int) bool { return len(pauses) > 0 && int(pauses[0].Step) == step }
+	for ; ; leg++ {
+		for isNext(2*leg) && pauses[0].Driven == 0 {
+			e.violateIf(pause() && v.NightsAtDepot, PastShift, leg)
+		}
+		goOnAt(e.Depart[leg])
+		var driven Time
+		for isNext(2 * leg) {
+			drive(pauses[0].Driven - driven)
+			driven = pauses[0].Driven
+			e.violateIf(pause() || !v.BreaksEnRoute, NoBreak, leg)
+		}
+		drive(e.travelTime(&r, leg) - driven)
+		if leg == len(r.stops) {
+			goOnAt(e.Return)
+			return
+		}
+		goOnAt(e.Arrive[leg])
+		isReload, hasSlept := r.stops[leg] == Reload, false
+		for isNext(2*leg + 1) {
+			hasSlept = pause() || hasSlept
+		}
+		e.violateIf(hasSlept && v.NightsAtDepot && !isReload, PastShift, leg)
+		if !isReload || !hasSlept { // overnight, a reload takes no time
+			goOnAt(e.Begin[leg])
+			now += r.serviceAt(leg)
+		}
+	}
+}
+
+func (r *walk) serviceAt(k int) Time {
+	if r.stops[k] == Reload {
+		return r.vehicle.ReloadTime
+	}
+	return r.fleet.ServiceOf(int(r.stops[k]))
+}
