@@ -14,6 +14,7 @@ import (
 	"geotour/geo"
 	"geotour/geo/roads"
 	"geotour/internal/fault"
+	"geotour/vrp"
 	"geotour/vrp/column"
 	"geotour/vrp/internal/calendar"
 )
@@ -43,6 +44,9 @@ type Input struct {
 	// Fleet, if not nil, has a row for each vehicle, or for several that are alike. Its Columns are found by
 	// their names, and the options fill their blanks. If it has Points, vehicles start there.
 	Fleet *Input
+	// Shipments, if not nil, has a row for each load that one vehicle carries from one of the stops to another. Its
+	// Columns are found by their names, such as from and to.
+	Shipments *Input
 	// Depots, Start and End, if not nil, are points that are no stops and take the place of the options of
 	// those names. Depots may have several, with IDs and the columns of a window.
 	Depots, Start, End *Input
@@ -105,12 +109,15 @@ type Stated struct {
 	Speed       float64
 	Service     float64 // of stops that have none in a column
 	MaxDuration float64
-	Fleet       *Input // as an Input's, which replaces it
+	// Fleet and Shipments are as an Input's, which replace them.
+	Fleet, Shipments *Input
+	Backhauls        vrp.Backhauls
+	FewestVehicles   bool // before the lowest cost
 }
 
 // FixesDepot reports whether the file names its depots, and does not just have a first row.
 func (s *Stated) FixesDepot() bool {
-	return s.Capacity > 0 || len(s.Depots) > 0 || s.Vehicles > 0 || s.Speed > 0 || s.Fleet != nil
+	return s.Capacity > 0 || len(s.Depots) > 0 || s.Vehicles > 0 || s.Speed > 0 || s.Fleet != nil || s.Shipments != nil
 }
 
 func (s *Stated) check(rows int) error {

@@ -9,7 +9,7 @@ import (
 // GivenPlan is a plan from any solver. It names stops by their rows in Input.
 type GivenPlan struct {
 	// Routes hold the stops in visiting order, with or without their start before and their end after them.
-	// Empty ones are passed over, but count.
+	// A depot among them is a return to reload. Empty ones are passed over, but count.
 	Routes [][]int
 	// Vehicles, if not nil, has each route's vehicle, from 1. Otherwise route k belongs to vehicle k. Where
 	// there are as many vehicles as needed, a route belongs to the depot that it names, or else to the best.
