@@ -114,7 +114,7 @@ func parseStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 	if kind != source.Delimited && kind != source.PBF && into.Options.LonField+into.Options.LatField != "" {
 		return nil, errors.New("the options lon-field and lat-field apply to CSV and Excel files only")
 	}
-	if into.IsFleet && (kind == source.TSPLIB || kind == source.Sol || kind == source.Solomon) {
+	if into.IsFleet && (kind == source.TSPLIB || kind == source.Sol || kind == source.Solomon || kind == source.LiLim) {
 		return nil, errNoFleet
 	}
 	switch kind {
@@ -128,6 +128,8 @@ func parseStops(s *source.File, into *gather.Stops) (*solve.Input, error) {
 		return tsplib.ReadStops(s, into.Options)
 	case source.Solomon:
 		return tsplib.ReadSolomon(s, into)
+	case source.LiLim:
+		return tsplib.ReadLiLim(s, into.Options)
 	case source.Sol:
 		return nil, gather.ErrPlanForStops
 	default:

@@ -19,6 +19,7 @@ const (
 	TSPLIB
 	Sol
 	Solomon
+	LiLim
 	PBF
 )
 
@@ -62,6 +63,8 @@ func (s *File) syntax(head []byte) Syntax {
 		return Sol
 	case solomonStart.Match(head):
 		return Solomon
+	case liLimStart.Match(head):
+		return LiLim
 	}
 	return promised[filepath.Ext(s.name())]
 }
@@ -70,3 +73,6 @@ func (s *File) syntax(head []byte) Syntax {
 // the vehicles' number and capacity, and a table of customers that starts with the depot.
 var solomonStart = regexp.MustCompile(strings.ReplaceAll(
 	`(?is)\bVEHICLES?\s+NUMBER\b.*\bCAPACITY\b.*\bXCOORD\.?\s+YCOORD\.?\s+DEMAND\s+READY\s+TIME\s+DUE\s+DATE\s+SERVICE`, `\s`, `[\s\pZ]`))
+
+// liLimStart matches the vehicles' number, capacity and speed, and then the nine numbers of the depot.
+var liLimStart = regexp.MustCompile(`^\s*\d+([ \t]+[\d.]+){2}[ \t]*[\r\n]\s*0([ \t]+-?[\d.]+){8}[ \t]*[\r\n]`)

@@ -126,6 +126,24 @@ func (f *tsplibFile) addCosts(ctx context.Context, in *solve.Input) error {
 	return err
 }
 
+// roundingOfType is what EUC_2D means to the published plans of some types.
+var roundingOfType = map[string]geo.Rounding{
+	"PCVRPTW": geo.RoundDimacs, "MTVRPTWR": geo.RoundDimacs, "SDVRPTW": geo.RoundThousandths, "PDPTW": geo.RoundNone,
+}
+
+func (f *tsplibFile) adjustRounding(in *solve.Input) error {
+	switch weights := f.keywords["EDGE_WEIGHT_TYPE"]; {
+	case f.has("SCALE") && weights != "EXACT_2D":
+		return errors.New(`geotour cannot plan with the keyword "SCALE", but for 1000 with EXACT_2D; ` +
+			"to plan without it, put a # before it")
+	case f.has("SCALE"):
+		in.Stated.Rounding = geo.RoundThousandths
+	case weights == "EUC_2D":
+		in.Stated.Rounding = cmp.Or(roundingOfType[f.keywords["TYPE"]], in.Stated.Rounding)
+	}
+	return nil
+}
+
 func errMissingSection(name string) error {
 	return fmt.Errorf("%s is missing; is the file cut short?", name)
 }

@@ -18,7 +18,10 @@ const (
 	windowSection       = "TIME_WINDOW_SECTION"
 	serviceSection      = "SERVICE_TIME_SECTION"
 	vehicleDepotSection = "VEHICLES_DEPOT_SECTION"
+	reloadSection       = "VEHICLES_RELOAD_DEPOT_SECTION"
+	allowedSection      = "VEHICLES_ALLOWED_CLIENTS_SECTION"
 	maxDurationKeyword  = "VEHICLES_MAX_DURATION"
+	maxReloadsKeyword   = "VEHICLES_MAX_RELOADS"
 
 	// benchmarkSpeed makes each travel time equal the distance.
 	benchmarkSpeed = 60
@@ -32,7 +35,7 @@ type vehicleValue struct{ keyword, column string }
 var vehicleValues = []vehicleValue{
 	{"VEHICLES_DEPOT", "depot"}, {"CAPACITY", "capacity"}, {maxDurationKeyword, "max_duration"},
 	{"VEHICLES_MAX_DISTANCE", "max_length"}, {"VEHICLES_FIXED_COST", "fixed_cost"},
-	{"VEHICLES_UNIT_DISTANCE_COST", "cost_per_distance"},
+	{"VEHICLES_UNIT_DISTANCE_COST", "cost_per_distance"}, {maxReloadsKeyword, "reloads"},
 }
 
 func isVehicleValue(keyword string) bool {
@@ -47,7 +50,8 @@ func (f *tsplibFile) has(keyword string) bool {
 }
 
 func (f *tsplibFile) isTimed() bool {
-	return f.sections[windowSection] != nil || f.sections[serviceSection] != nil || f.has(maxDurationKeyword)
+	return f.sections[windowSection] != nil || f.sections[serviceSection] != nil ||
+		f.sections[releaseSection] != nil || f.has(maxDurationKeyword)
 }
 
 // amount returns a keyword's number, or 0 if it is absent.
@@ -79,7 +83,7 @@ func (f *tsplibFile) addTimes(in *solve.Input) error {
 	switch err := cmp.Or(errWindows, errServices, errService); {
 	case err != nil:
 		return err
-	case windows == nil && strings.HasSuffix(f.keywords["TYPE"], "TW"):
+	case windows == nil && strings.Contains(f.keywords["TYPE"], "TW"):
 		return errMissingSection(windowSection)
 	case (service > 0 || services != nil) && in.Stated.MaxLength > 0:
 		return errors.New("geotour cannot plan with a SERVICE_TIME that counts against DISTANCE")
@@ -107,7 +111,7 @@ func (f *tsplibFile) addTimes(in *solve.Input) error {
 func (f *tsplibFile) addVehicles(in *solve.Input) error {
 	listed := slices.ContainsFunc(vehicleValues, func(v vehicleValue) bool {
 		return f.has(v.keyword) && (v.keyword != "CAPACITY" || f.sections["CAPACITY_SECTION"] != nil)
-	})
+	}) || cmp.Or(f.sections[reloadSection], f.sections[allowedSection]) != nil
 	count, err := f.amount("VEHICLES")
 	switch {
 	case err != nil:
@@ -123,8 +127,69 @@ func (f *tsplibFile) addVehicles(in *solve.Input) error {
 	case count == 0:
 		return errors.New("VEHICLES is missing")
 	}
-	in.Stated.Fleet, err = f.fleetOf(int(count), in.Stated)
-	return err
+	if in.Stated.Fleet, err = f.fleetOf(int(count), in.Stated); err != nil {
+		return err
+	}
+	return cmp.Or(f.addReloads(in, int(count)), f.addSkills(in, int(count)))
+}
+
+// addReloads lets vehicles reload as often as they need to, unless the file has a limit.
+func (f *tsplibFile) addReloads(in *solve.Input, count int) error {
+	depots, err := f.byNumber(reloadSection, 1, 1, "vehicle", "VEHICLES", count)
+	if depots == nil {
+		if err == nil && f.has(maxReloadsKeyword) {
+			err = errMissingSection(reloadSection)
+		}
+		return err
+	}
+	fleet := in.Stated.Fleet
+	homes := fleet.Column("depot")
+	for k, depot := range depots {
+		home := float64(in.Stated.Depot + 1)
+		if homes != nil {
+			home = homes.Numbers[min(k, fleet.Len()-1)]
+		}
+		if depot[0] != home {
+			return fmt.Errorf("%s: vehicle %d can reload only at its own depot", reloadSection, k+1)
+		}
+	}
+	if !f.has(maxReloadsKeyword) {
+		enough := slices.Repeat([]float64{float64(f.size)}, fleet.Len())
+		fleet.Columns = append(fleet.Columns, solve.Column{Name: "reloads", Numbers: enough})
+	}
+	return nil
+}
+
+// addSkills gives one skill to all nodes that allow the same vehicles, and to those.
+func (f *tsplibFile) addSkills(in *solve.Input, count int) error {
+	lists, err := f.listsOfNodes(allowedSection, "vehicle", count)
+	if lists == nil {
+		return err
+	}
+	vehicles := make([][]int, f.size)
+	for vehicle, rows := range lists {
+		for _, row := range rows {
+			vehicles[row] = append(vehicles[row], vehicle)
+		}
+	}
+	needs, skills, names := make([]string, f.size), make([][]string, count), map[string]string{}
+	for row, allowed := range vehicles {
+		key := fmt.Sprint(allowed)
+		if names[key] == "" {
+			names[key] = fmt.Sprintf("like node %d", row+1)
+			for _, vehicle := range allowed {
+				skills[vehicle] = append(skills[vehicle], names[key])
+			}
+		}
+		needs[row] = names[key]
+	}
+	column := solve.Column{Name: "skills"}
+	for _, own := range skills {
+		column.Text = append(column.Text, strings.Join(own, ";"))
+	}
+	in.Columns = append(in.Columns, solve.Column{Name: "skills", Text: needs})
+	in.Stated.Fleet.Columns = append(in.Stated.Fleet.Columns, column)
+	return nil
 }
 
 // fleetOf returns a row for each vehicle, or one for all if no section tells them apart.
@@ -132,7 +197,7 @@ func (f *tsplibFile) fleetOf(count int, stated input.Stated) (*solve.Input, erro
 	fleet := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("vehicle %d", row+1) }}
 	rows := count
 	hasSection := func(v vehicleValue) bool { return f.sections[v.keyword+"_SECTION"] != nil }
-	if !slices.ContainsFunc(vehicleValues, hasSection) {
+	if !slices.ContainsFunc(vehicleValues, hasSection) && f.sections[allowedSection] == nil {
 		rows, fleet.Columns = 1, []solve.Column{{Name: "count", Numbers: []float64{float64(count)}}}
 	}
 	for _, v := range vehicleValues {

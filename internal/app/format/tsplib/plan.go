@@ -68,7 +68,7 @@ func ReadTour(b *gather.Plan, s *source.File, options solve.Options) error {
 		return err
 	}
 	b.Plan.OneWay = f.isOneWay
-	if len(tours) == 1 && !f.isOneWay && !namesOtherEnds(b.In, options) {
+	if len(tours) == 1 && !f.isOneWay && f.tourVehicles == nil && !namesOtherEnds(b.In, options) {
 		ring := tours[0]
 		depot := b.In.Stated.Depot
 		if options.Depot != "" {
@@ -106,6 +106,9 @@ func toursOf(b *gather.Plan, f *tsplibFile) (tours [][]int, err error) {
 	}
 	var tour []int
 	for _, node := range append(section.values, -1) {
+		if copies := min(f.size-b.In.Len(), b.In.Stated.Vehicles-1); isNode(node-float64(b.In.Len()), copies) {
+			node = float64(b.In.Stated.Depot + 1) // LKH has a copy of it for each further vehicle
+		}
 		switch {
 		case node == -1 && tour != nil:
 			tours = append(tours, tour)

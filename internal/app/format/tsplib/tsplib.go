@@ -1,4 +1,4 @@
-// Package tsplib reads the benchmarks of TSPLIB, VRPLIB and Solomon, and reads and writes their solutions.
+// Package tsplib reads the benchmarks of TSPLIB, VRPLIB, Solomon, and Li and Lim, and reads and writes their solutions.
 package tsplib
 
 import (
@@ -38,7 +38,8 @@ var (
 	neutralAtOne = []string{"SALESMEN", "SCALE", "DEMAND_DIMENSION", "DEPOTS", "NUM_DEPOTS"}
 	// anyNumber is what VEHICLES says for as many as needed.
 	anyNumber    = []string{"ANY", "UNLIMITED", "INF"}
-	problemTypes = []string{"", "TSP", "ATSP", "CVRP", "ACVRP", "DCVRP", "VRPTW", "CVRPTW", "MDVRP", "MDVRPTW", "HFVRP"}
+	problemTypes = strings.Fields(`TSP ATSP CVRP ACVRP DCVRP VRPTW CVRPTW MDVRP MDVRPTW HFVRP VRPB VRPSPD VRPSPDTW
+		PCVRPTW MTVRPTWR SDVRPTW GVRP PDPTW`)
 )
 
 // tsplibFile is a file as it is written. Its DIMENSION is only compared with what is there, and never
@@ -61,10 +62,11 @@ type tsplibFile struct {
 type tsplibSection struct {
 	name     string
 	values   []float64
-	numbered bool // each line is the number of a node or a vehicle, and its values
-	last     int  // the greatest such number; 0 if not known
-	width    int  // numbers on such a line
-	line     int  // the last with numbers
+	numbered bool  // each line is the number of a node or a vehicle, and its values
+	last     int   // the greatest such number; 0 if not known
+	width    int   // numbers on such a line
+	line     int   // the last with numbers
+	ends     []int // of each line among the values, if those are lists of any length
 }
 
 func parseTSPLIB(s *source.File) (*tsplibFile, error) {
@@ -96,7 +98,12 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 	case "EOF":
 		f.ended = true
 		return source.ErrDone
-	case coordSection, displaySection, demandSection, windowSection, serviceSection:
+	case groupSection, allowedSection:
+		return f.openSection(&tsplibSection{name: keyword, line: number, ends: []int{}}, value)
+	case reloadSection:
+		return f.openSection(&tsplibSection{name: keyword, line: number, numbered: true}, value)
+	case coordSection, displaySection, demandSection, windowSection, serviceSection, backhaulSection, prizeSection,
+		releaseSection, exchangeSection:
 		return f.openSection(&tsplibSection{name: keyword, line: number, numbered: true, last: f.size}, value)
 	case depotSection, weightSection, tourSection:
 		return f.openSection(&tsplibSection{name: keyword, line: number}, value)
@@ -132,6 +139,10 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		if f.current != nil && !strings.Contains(line, ":") {
 			return fmt.Errorf("%s is neither a number nor a keyword", source.Quote(line))
+		}
+		if keyword == "SCALE" && value == "1000" {
+			f.keywords[keyword] = value
+			break
 		}
 		isNeutral := slices.Contains(neutralAtOne, keyword) && value == "1"
 		if f.unknown == nil && !isNeutral && !slices.Contains(remarks, keyword) {
@@ -177,7 +188,13 @@ func (f *tsplibFile) readNumbers(line string, number int) error {
 		return nil
 	}
 	section.line = number
+	if section.ends != nil {
+		section.ends = append(section.ends, len(section.values))
+	}
 	if section.numbered {
+		if f.keywords["TYPE"] == "PDPTW" && before == 0 && section.values[0] == 0 {
+			section.values[0] = 1 // files made of Li and Lim's keep that number for the depot alone
+		}
 		return section.checkNodeLine(section.values[before:], section.last)
 	}
 	return nil
@@ -240,7 +257,7 @@ func ReadStops(s *source.File, options solve.Options) (*solve.Input, error) {
 	switch kind := f.keywords["TYPE"]; {
 	case kind == "TOUR" || f.sections[tourSection] != nil:
 		return nil, gather.ErrPlanForStops
-	case !slices.Contains(problemTypes, kind):
+	case kind != "" && !slices.Contains(problemTypes, kind):
 		return nil, fmt.Errorf("geotour cannot plan problems of the TYPE %s", source.Quote(kind))
 	case f.size == 0:
 		return nil, errors.New("DIMENSION is missing")
@@ -248,12 +265,17 @@ func ReadStops(s *source.File, options solve.Options) (*solve.Input, error) {
 		return nil, f.unknown
 	}
 	in := &solve.Input{RowName: func(row int) string { return fmt.Sprintf("node %d", row+1) }}
-	for _, step := range []func(*solve.Input) error{f.addLimits, f.addDemand, f.addDepots, f.addTimes, f.addVehicles} {
+	for _, step := range []func(*solve.Input) error{
+		f.addLimits, f.addExchanges, f.addDemand, f.addStopValues, f.addGroups, f.addDepots, f.addTimes, f.addVehicles,
+	} {
 		if err := step(in); err != nil {
 			return nil, err
 		}
 	}
-	return in, f.addCosts(s.Context, in)
+	if err := f.addCosts(s.Context, in); err != nil {
+		return nil, err
+	}
+	return in, f.adjustRounding(in)
 }
 
 func (f *tsplibFile) addLimits(in *solve.Input) error {
@@ -269,8 +291,8 @@ func (f *tsplibFile) addLimits(in *solve.Input) error {
 func (f *tsplibFile) addDemand(in *solve.Input) error {
 	rows, err := f.byNode(demandSection, 1, 1)
 	if rows != nil {
-		in.Columns = []solve.Column{numberColumn("demand", rows, 0)}
-	} else if err == nil && f.has("CAPACITY") {
+		in.Columns = append(in.Columns, numberColumn("demand", rows, 0))
+	} else if err == nil && f.has("CAPACITY") && in.Stated.Shipments == nil {
 		err = errors.New("there is a CAPACITY but no " + demandSection + "; is the file cut short?")
 	}
 	return err

@@ -83,8 +83,8 @@ func TestTSPLIBRefusals(t *testing.T) {
 		{"no number", with("6e0", "6x"), "", `line 11: "6x" is not a number`},
 		{"negative demand", with("3 7", "3 -7"), "", "line 15: the demand -7 is negative"},
 		{"depot twice", with(" -1", " 2 -1"), "", "each once"},
-		{"prizes", with("DEPOT_SECTION", "PRIZE_SECTION"), "", `line 16: geotour cannot plan with a "PRIZE_SECTION"`},
-		{"reloads", with("DISTANCE", "VEHICLES_MAX_RELOADS"), "", `cannot plan with a "VEHICLES_MAX_RELOADS"`},
+		{"drafts", with("DEPOT_SECTION", "DRAFT_LIMIT_SECTION"), "", `line 16: geotour cannot plan with a "DRAFT_LIMIT_SECTION"`},
+		{"overtime", with("DISTANCE", "VEHICLES_MAX_OVERTIME"), "", `cannot plan with a "VEHICLES_MAX_OVERTIME"`},
 		{"no windows", with("CVRP", "VRPTW"), "", "TIME_WINDOW_SECTION is missing"},
 		{"homeless vehicles", with(" -1", " 1 -1\nVEHICLES: 2"), "", "no VEHICLES_DEPOT_SECTION"},
 		{"uncounted vehicles", with("EOF", "CAPACITY_SECTION\n1 5"), "", "VEHICLES is missing"},
@@ -100,6 +100,6 @@ func TestTSPLIBRefusals(t *testing.T) {
 }
 
 func FuzzTSPLIB(f *testing.F) {
-	filetest.FuzzFiles(f, filetest.SolveAndWrite, filetest.SmallCVRP, smallSolomon, "DIMENSION:2\nEDGE_WEIGHT_TYPE:GEO\nNODE_COORD_SECTION\n1 1.5 2\n2 3 4\n",
+	filetest.FuzzFiles(f, filetest.SolveAndWrite, filetest.SmallCVRP, smallSolomon, smallLiLim, smallPDPTW, trips, sites, groups, both, "DIMENSION:2\nEDGE_WEIGHT_TYPE:GEO\nNODE_COORD_SECTION\n1 1.5 2\n2 3 4\n",
 		"DIMENSION:3\nEDGE_WEIGHT_TYPE:EXPLICIT\nEDGE_WEIGHT_FORMAT:LOWER_ROW\nEDGE_WEIGHT_SECTION\n1 2 3\nDISPLAY_DATA_SECTION\n1 0 0\n2 0 1\n3 1 1")
 }
