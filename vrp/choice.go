@@ -67,3 +67,16 @@ func (r *Report) checkGroups(f *Fleet, routes []Route) {
 		}
 	}
 }
+
+// LeftOut returns the stops that some routes leave out, with their reasons.
+func (p *Problem) LeftOut(routes []Route) (unserved []Unserved) {
+	spared := p.Fleet.Spared(routes)
+	for _, stop := range p.StopsOutside(routes) {
+		left := Unserved{Stop: stop, Reason: NotChosen}
+		if !spared(int(stop)) {
+			left.Reason = p.UnservedReason(int(stop))
+		}
+		unserved = append(unserved, left)
+	}
+	return unserved
+}

@@ -74,6 +74,11 @@ type Vehicle struct {
 	TimeRate  float64 // the price of a step of time on duty
 }
 
+// MayReload reports whether a route of the vehicle may have a Reload.
+func (v *Vehicle) MayReload() bool {
+	return v.ReloadsAt() != Nowhere && (v.Reloads > 0 || v.NightsAtDepot)
+}
+
 // ReloadsAt returns the depot where the vehicle reloads, or Nowhere.
 func (v *Vehicle) ReloadsAt() int {
 	if v.Start == Nowhere {

@@ -88,7 +88,7 @@ func (e *RouteEval) checkLoad(r walk) {
 		}
 		e.violateIf(e.Peak[kind] > r.vehicle.Capacity[kind], TooHeavy, kind)
 	}
-	reloads, mayReload := 0, r.vehicle.ReloadsAt() != Nowhere && (r.vehicle.Reloads > 0 || r.vehicle.NightsAtDepot)
+	reloads, mayReload := 0, r.vehicle.MayReload()
 	for k, stop := range r.stops {
 		if stop == Reload {
 			reloads++

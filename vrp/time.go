@@ -39,6 +39,9 @@ func (f *Fleet) WindowOf(place int) Window {
 	return valueAt(f.Windows, place, Window{Opens: -Forever, Closes: Forever})
 }
 
+// LaterWindowsOf returns a place's other windows.
+func (f *Fleet) LaterWindowsOf(place int) []Window { return valueAt(f.LaterWindows, place, nil) }
+
 // Drive returns how long the vehicle takes for a way, to the nearest step.
 func (v *Vehicle) Drive(way geo.Cost) Time {
 	steps := float64(float64(way)*v.Pace) + 0.5
@@ -59,7 +62,7 @@ func (e *RouteEval) checkTime(r walk) {
 	}
 	for k, stop := range r.stops {
 		if place := int(stop); stop != Reload {
-			later := valueAt(r.fleet.LaterWindows, place, nil)
+			later := r.fleet.LaterWindowsOf(place)
 			e.violateIf(!anyHolds(r.fleet.WindowOf(place), later, e.Begin[k], e.Begin[k]), TooLate, k)
 		}
 	}

@@ -49,7 +49,7 @@ func (e *RouteEval) takeTimetable(r walk) {
 			continue
 		}
 		c.Service = f.ServiceOf(place)
-		c.Windows = append([]Window{f.WindowOf(place)}, valueAt(f.LaterWindows, place, nil)...)
+		c.Windows = append([]Window{f.WindowOf(place)}, f.LaterWindowsOf(place)...)
 		calls[first].Release = max(calls[first].Release, valueAt(f.Release, place, -Forever))
 	}
 	for k := range calls {

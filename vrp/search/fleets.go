@@ -8,6 +8,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/work"
 	"geotour/vrp/savings"
 	"geotour/vrp/search/internal/cvrp"
@@ -83,7 +84,13 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	case features.Within(cvrp.Supports&^vrp.CostTable|ifAllFit) && !lacksRoom(start):
 		return improveShort(run, p.Short(), start, budget, v.Count)
 	}
-	polishes := !p.Features().Has(vrp.Windows) && slices.ContainsFunc(start.Routes, func(r vrp.Route) bool { return len(r.Stops) >= polishedFrom })
+	polishes := mayPolish(p.Features()) && slices.ContainsFunc(start.Routes, isLong)
+	if polishes && p.Features().Has(rule.Intricate) { // where long routes get few proposals
+		var err error
+		if start, err = polishedAndToppedUp(run, p, start, firstPart(budget)); err != nil {
+			return nil, work.Done{}, err
+		}
+	}
 	annealing := budget
 	if polishes && !budget.Deadline.IsZero() {
 		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 10)
@@ -93,6 +100,33 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 		plan, err = polishedAndToppedUp(run, p, plan, budget)
 	}
 	return plan, done, err
+}
+
+// firstPart returns a budget with a third of the time that is left.
+func firstPart(budget work.Budget) work.Budget {
+	if !budget.Deadline.IsZero() {
+		budget.Deadline = time.Now().Add(time.Until(budget.Deadline) / 3)
+	}
+	return budget
+}
+
+// mayPolish reports whether a route is likely to hold in any short order. Windows that recur seldom bind the order.
+func mayPolish(features vrp.Features) bool {
+	const bindOrder = vrp.Shipments | vrp.DeliveriesFirst | vrp.Positions
+	return !features.Has(bindOrder) && (!features.Has(vrp.Windows) || features.Has(vrp.Days))
+}
+
+func isLong(r vrp.Route) bool {
+	return len(r.Stops) >= polishedFrom && !slices.Contains(r.Stops, vrp.Reload)
+}
+
+// Fill puts unserved stops into a valid plan for a problem with a fleet, each at its cheapest place. It leaves the other
+// stops in their routes and their order. The deadline may be zero.
+func Fill(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) (*vrp.Plan, error) {
+	if err := p.Features().Refuse("the search", Supports); err != nil {
+		return nil, err
+	}
+	return richvrp.TopUp(run, p, plan, deadline)
 }
 
 // polishedAndToppedUp gives the room that polishing frees to unserved stops, for as long as that serves more.
@@ -110,14 +144,14 @@ func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budge
 }
 
 func lacksRoom(plan *vrp.Plan) bool {
-	return slices.ContainsFunc(plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom })
+	return slices.ContainsFunc(plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom || left.Reason == vrp.NotWorth })
 }
 
 // polished reorders each long route on its own, where that keeps the rules.
 func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
 	routes := slices.Clone(plan.Routes)
 	for k, route := range routes {
-		if len(route.Stops) < polishedFrom || run.Err() != nil {
+		if !isLong(route) || run.Err() != nil {
 			continue
 		}
 		v, share := &p.Fleet.Vehicles[route.Vehicle], work.Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / 4), Quiet: true}
@@ -128,7 +162,8 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		if err != nil {
 			return nil, err
 		}
-		if p.Evaluate(route.Vehicle, shorter.Stops).Holds() {
+		was, now := p.Evaluate(route.Vehicle, route.Stops), p.Evaluate(route.Vehicle, shorter.Stops)
+		if now.Holds() && !p.Fleet.ScoreOf(route.Vehicle, was).Beats(p.Fleet.ScoreOf(route.Vehicle, now)) {
 			routes[k] = shorter
 		}
 	}

@@ -20,7 +20,7 @@ func Connect(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (
 }
 
 func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
-	if !p.Features().Has(vrp.CostTable) {
+	if features := p.Features(); !features.Has(vrp.CostTable) || !features.Within(cover.Supports) {
 		return plan, nil
 	}
 	if !budget.Deadline.IsZero() { // the rest is for making the routes shorter

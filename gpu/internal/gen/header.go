@@ -83,10 +83,10 @@ func (g *generator) finish() map[string]string {
 
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	// reserved are the words of C, C++ and OpenCL that Go allows as names.
-	reserved = strings.Fields(`and auto bool char class constant delete do double enum extern float global half inline int
-		kernel local long max min new not or private public register short signed sizeof static template this union unsigned
-		using void while xor`)
+	// reserved are the words of C, C++ and OpenCL that a name of Go can turn into.
+	reserved = strings.Fields(`and auto bool break case char class const constant continue default delete do double else
+		enum extern float for global half if inline int kernel local long max min new not or private public register
+		return short signed sizeof static struct switch template this union unsigned using void while xor`)
 )
 
 func snakeCase(name string) string {

@@ -4,10 +4,14 @@
 #include "../device.cuh"
 #include "../lanes.cuh"
 #include "geodesy.h"
+#include "timetable.h"
 #include "vrp.h"
+
+#define BASIC_FEATURES 18446744043645829119ULL
 
 typedef struct Costs {
     int32_t stops;
+    int32_t first_reload;
     int32_t *places; int64_t places_len, places_cap;
     int64_t *out_of; int64_t out_of_len, out_of_cap;
     int64_t *into; int64_t into_len, into_cap;
@@ -21,6 +25,7 @@ typedef struct Costs {
 } Costs;
 HAS_SIZE(Costs, 256);
 HAS_OFFSET(Costs, stops, 0);
+HAS_OFFSET(Costs, first_reload, 4);
 HAS_OFFSET(Costs, places, 8);
 HAS_OFFSET(Costs, out_of, 32);
 HAS_OFFSET(Costs, into, 56);
@@ -42,6 +47,44 @@ HAS_OFFSET(DurationSegment, work, 0);
 HAS_OFFSET(DurationSegment, ready, 8);
 HAS_OFFSET(DurationSegment, latest, 16);
 
+typedef struct Span {
+    int32_t first;
+    int32_t count;
+} Span;
+HAS_SIZE(Span, 8);
+HAS_OFFSET(Span, first, 0);
+HAS_OFFSET(Span, count, 4);
+
+typedef struct Hours {
+    int32_t first_shift;
+    int32_t shift_count;
+    Span breaks;
+    Span limits;
+    int32_t daily_stops;
+    int32_t daily_reloads;
+    int64_t daily_length;
+    int64_t daily_duration;
+    int64_t longest_day;
+    int64_t max_work;
+    int64_t reload_time;
+    bool nights_at_depot;
+    bool breaks_en_route;
+} Hours;
+HAS_SIZE(Hours, 80);
+HAS_OFFSET(Hours, first_shift, 0);
+HAS_OFFSET(Hours, shift_count, 4);
+HAS_OFFSET(Hours, breaks, 8);
+HAS_OFFSET(Hours, limits, 16);
+HAS_OFFSET(Hours, daily_stops, 24);
+HAS_OFFSET(Hours, daily_reloads, 28);
+HAS_OFFSET(Hours, daily_length, 32);
+HAS_OFFSET(Hours, daily_duration, 40);
+HAS_OFFSET(Hours, longest_day, 48);
+HAS_OFFSET(Hours, max_work, 56);
+HAS_OFFSET(Hours, reload_time, 64);
+HAS_OFFSET(Hours, nights_at_depot, 72);
+HAS_OFFSET(Hours, breaks_en_route, 73);
+
 typedef struct Vehicle {
     int32_t number;
     int32_t start;
@@ -55,9 +98,13 @@ typedef struct Vehicle {
     int64_t fixed_cost;
     DurationSegment leaving;
     DurationSegment ending;
+    int32_t reload;
+    int32_t max_reloads;
     int64_t capacity[8];
+    double time_rate;
+    Hours hours;
 } Vehicle;
-HAS_SIZE(Vehicle, 176);
+HAS_SIZE(Vehicle, 272);
 HAS_OFFSET(Vehicle, number, 0);
 HAS_OFFSET(Vehicle, start, 4);
 HAS_OFFSET(Vehicle, end, 8);
@@ -70,15 +117,23 @@ HAS_OFFSET(Vehicle, rate, 48);
 HAS_OFFSET(Vehicle, fixed_cost, 56);
 HAS_OFFSET(Vehicle, leaving, 64);
 HAS_OFFSET(Vehicle, ending, 88);
-HAS_OFFSET(Vehicle, capacity, 112);
+HAS_OFFSET(Vehicle, reload, 112);
+HAS_OFFSET(Vehicle, max_reloads, 116);
+HAS_OFFSET(Vehicle, capacity, 120);
+HAS_OFFSET(Vehicle, time_rate, 184);
+HAS_OFFSET(Vehicle, hours, 192);
 
 typedef struct Loads {
     int32_t kinds;
     int64_t *demand; int64_t demand_len, demand_cap;
+    int64_t *pickup; int64_t pickup_len, pickup_cap;
+    int64_t *shipped; int64_t shipped_len, shipped_cap;
 } Loads;
-HAS_SIZE(Loads, 32);
+HAS_SIZE(Loads, 80);
 HAS_OFFSET(Loads, kinds, 0);
 HAS_OFFSET(Loads, demand, 8);
+HAS_OFFSET(Loads, pickup, 32);
+HAS_OFFSET(Loads, shipped, 56);
 
 typedef struct Times {
     DurationSegment *visits; int64_t visits_len, visits_cap;
@@ -96,6 +151,50 @@ HAS_OFFSET(Skills, words, 0);
 HAS_OFFSET(Skills, needs, 8);
 HAS_OFFSET(Skills, lacks, 32);
 
+typedef struct Exchange {
+    bool receives;
+    bool returns;
+} Exchange;
+HAS_SIZE(Exchange, 2);
+HAS_OFFSET(Exchange, receives, 0);
+HAS_OFFSET(Exchange, returns, 1);
+
+typedef struct Order {
+    Lock *locks; int64_t locks_len, locks_cap;
+    Exchange *exchanges; int64_t exchanges_len, exchanges_cap;
+    bool never_alone;
+} Order;
+HAS_SIZE(Order, 56);
+HAS_OFFSET(Order, locks, 0);
+HAS_OFFSET(Order, exchanges, 24);
+HAS_OFFSET(Order, never_alone, 48);
+
+typedef struct Calendar {
+    Window *windows; int64_t windows_len, windows_cap;
+    Span *windows_of; int64_t windows_of_len, windows_of_cap;
+    int64_t *releases; int64_t releases_len, releases_cap;
+    Break *breaks; int64_t breaks_len, breaks_cap;
+    DrivingLimit *limits; int64_t limits_len, limits_cap;
+} Calendar;
+HAS_SIZE(Calendar, 120);
+HAS_OFFSET(Calendar, windows, 0);
+HAS_OFFSET(Calendar, windows_of, 24);
+HAS_OFFSET(Calendar, releases, 48);
+HAS_OFFSET(Calendar, breaks, 72);
+HAS_OFFSET(Calendar, limits, 96);
+
+typedef struct Request {
+    int32_t leader;
+    int32_t partner;
+    int32_t next_member;
+    int64_t max_ride;
+} Request;
+HAS_SIZE(Request, 24);
+HAS_OFFSET(Request, leader, 0);
+HAS_OFFSET(Request, partner, 4);
+HAS_OFFSET(Request, next_member, 8);
+HAS_OFFSET(Request, max_ride, 16);
+
 typedef struct Rules {
     Costs costs;
     uint64_t features;
@@ -104,15 +203,21 @@ typedef struct Rules {
     Loads loads;
     Times times;
     Skills skills;
+    Order order;
+    Calendar calendar;
+    Request *requests; int64_t requests_len, requests_cap;
 } Rules;
-HAS_SIZE(Rules, 408);
+HAS_SIZE(Rules, 656);
 HAS_OFFSET(Rules, costs, 0);
 HAS_OFFSET(Rules, features, 256);
 HAS_OFFSET(Rules, vehicles, 264);
 HAS_OFFSET(Rules, vehicle_count, 288);
 HAS_OFFSET(Rules, loads, 296);
-HAS_OFFSET(Rules, times, 328);
-HAS_OFFSET(Rules, skills, 352);
+HAS_OFFSET(Rules, times, 376);
+HAS_OFFSET(Rules, skills, 400);
+HAS_OFFSET(Rules, order, 456);
+HAS_OFFSET(Rules, calendar, 512);
+HAS_OFFSET(Rules, requests, 632);
 
 typedef struct Edge {
     int32_t from;
@@ -130,17 +235,117 @@ HAS_OFFSET(Edge, drive, 16);
 HAS_OFFSET(Edge, before, 24);
 HAS_OFFSET(Edge, after, 48);
 
+typedef struct Ordering {
+    int32_t reached;
+    int32_t ahead;
+    bool has_collected;
+    bool delivers;
+} Ordering;
+HAS_SIZE(Ordering, 12);
+HAS_OFFSET(Ordering, reached, 0);
+HAS_OFFSET(Ordering, ahead, 4);
+HAS_OFFSET(Ordering, has_collected, 8);
+HAS_OFFSET(Ordering, delivers, 9);
+
+typedef struct Summary {
+    int32_t trip;
+    int64_t work;
+    int64_t since_start;
+    int64_t latest_start;
+    Ordering ordering;
+} Summary;
+HAS_SIZE(Summary, 48);
+HAS_OFFSET(Summary, trip, 0);
+HAS_OFFSET(Summary, work, 8);
+HAS_OFFSET(Summary, since_start, 16);
+HAS_OFFSET(Summary, latest_start, 24);
+HAS_OFFSET(Summary, ordering, 32);
+
+typedef struct LoadSegment {
+    int64_t aboard;
+    int64_t before;
+    int64_t after;
+} LoadSegment;
+HAS_SIZE(LoadSegment, 24);
+HAS_OFFSET(LoadSegment, aboard, 0);
+HAS_OFFSET(LoadSegment, before, 8);
+HAS_OFFSET(LoadSegment, after, 16);
+
+typedef struct View {
+    Edge *edges; int64_t edges_len, edges_cap;
+    Summary *summaries; int64_t summaries_len, summaries_cap;
+    LoadSegment *loads; int64_t loads_len, loads_cap;
+} View;
+HAS_SIZE(View, 72);
+HAS_OFFSET(View, edges, 0);
+HAS_OFFSET(View, summaries, 24);
+HAS_OFFSET(View, loads, 48);
+
 typedef struct Totals {
     int32_t stops;
+    int32_t reloads;
     int64_t cost;
     int64_t length;
+    int64_t duty;
+    int64_t end;
+    bool only_collects;
     int64_t load[8];
 } Totals;
-HAS_SIZE(Totals, 88);
+HAS_SIZE(Totals, 112);
 HAS_OFFSET(Totals, stops, 0);
+HAS_OFFSET(Totals, reloads, 4);
 HAS_OFFSET(Totals, cost, 8);
 HAS_OFFSET(Totals, length, 16);
-HAS_OFFSET(Totals, load, 24);
+HAS_OFFSET(Totals, duty, 24);
+HAS_OFFSET(Totals, end, 32);
+HAS_OFFSET(Totals, only_collects, 40);
+HAS_OFFSET(Totals, load, 48);
+
+typedef struct Detour {
+    int32_t last;
+    bool holds;
+    DurationSegment segment;
+    int64_t cost;
+    int64_t length;
+} Detour;
+HAS_SIZE(Detour, 48);
+HAS_OFFSET(Detour, last, 0);
+HAS_OFFSET(Detour, holds, 4);
+HAS_OFFSET(Detour, segment, 8);
+HAS_OFFSET(Detour, cost, 32);
+HAS_OFFSET(Detour, length, 40);
+
+DEVICE int32_t rules_segments(Rules *r) {
+    if (features_has(r->features, 22020096ULL)) {
+        return r->loads.kinds;
+    }
+    return 0;
+}
+
+DEVICE int32_t rules_leader_of(Rules *r, int32_t stop) {
+    if ((!features_has(r->features, 2151677952ULL))) {
+        return stop;
+    }
+    return r->requests[stop].leader;
+}
+
+DEVICE bool costs_is_stop(Costs *c, int32_t place) {
+    return (((uint32_t)place) < ((uint32_t)c->stops));
+}
+
+DEVICE int32_t rules_partner_of(Rules *r, int32_t place) {
+    if (((!features_has(r->features, 4194304ULL)) || (!costs_is_stop(&r->costs, place)))) {
+        return (-1);
+    }
+    return r->requests[place].partner;
+}
+
+DEVICE int32_t rules_first_of(Rules *r, int32_t stop) {
+    if ((rules_partner_of(r, stop) == (-1))) {
+        return stop;
+    }
+    return r->requests[stop].leader;
+}
 
 DEVICE int64_t vehicle_fare(Vehicle *v, int64_t cost) {
     return ((int64_t)(((double)cost) * v->rate));
@@ -150,8 +355,15 @@ DEVICE int64_t vehicle_price(Vehicle *v, int64_t cost) {
     return (v->fixed_cost + vehicle_fare(v, cost));
 }
 
-DEVICE bool costs_is_stop(Costs *c, int32_t place) {
-    return (((uint32_t)place) < ((uint32_t)c->stops));
+DEVICE int64_t vehicle_wage(Vehicle *v, int64_t duty) {
+    if ((duty <= 0LL)) {
+        return 0LL;
+    }
+    return ((int64_t)min_double((((double)duty) * v->time_rate), 1.125899906842624e+15));
+}
+
+DEVICE bool costs_is_reload(Costs *c, int32_t place) {
+    return (place >= c->first_reload);
 }
 
 DEVICE int64_t costs_in_table(Costs *c, int64_t *table, int32_t from, int32_t to, int64_t cost) {
@@ -283,12 +495,216 @@ DEVICE void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge 
     loads_add_loads(&r->loads, t, (places + 1LL), (count - 1), sign);
 }
 
-DEVICE DurationSegment duration_segment_from_lane(DurationSegment a, int32_t k) {
-    return (MAKE(DurationSegment){((int64_t)lanes_from64(a.work, k)), ((int64_t)lanes_from64(a.ready, k)), ((int64_t)lanes_from64(a.latest, k))});
+DEVICE bool rules_sum_up_loads(Rules *r, Vehicle *v, View *w, int32_t count) {
+    bool holds = true;
+    int32_t value = rules_segments(r);
+    lanes_sync();
+    for (int32_t kind = lane_index(); kind < value; kind += LANES) {
+        int64_t shipped = 0;
+        int32_t first = 0;
+        for (; (first < count); ) {
+            int32_t last = first;
+            int64_t load = shipped;
+            for (; costs_is_stop(&r->costs, w->edges[last].to); last = last + 1) {
+                load = (load + loads_demand(&r->loads, w->edges[last].to, kind));
+            }
+            int64_t peak = load;
+            int32_t k = first;
+            for (; (k <= last); k = k + 1) {
+                if ((k > first)) {
+                    int32_t at = ((w->edges[k].from * r->loads.kinds) + kind);
+                    load = (load + ((r->loads.pickup[at] - r->loads.demand[at]) + r->loads.shipped[at]));
+                    shipped = (shipped + r->loads.shipped[at]);
+                    peak = max_int64_t(peak, load);
+                }
+                w->loads[((k * r->loads.kinds) + kind)] = (MAKE(LoadSegment){load, peak, 0});
+            }
+            holds = (holds && (peak <= v->capacity[kind]));
+            int32_t k_2 = last;
+            for (; (k_2 >= first); k_2 = k_2 - 1) {
+                load = max_int64_t(load, w->loads[((k_2 * r->loads.kinds) + kind)].aboard);
+                w->loads[((k_2 * r->loads.kinds) + kind)].after = load;
+            }
+            first = (last + 1);
+        }
+    }
+    lanes_sync();
+    return holds;
+}
+
+DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
+    int32_t value = count;
+    lanes_sync();
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        Edge *e = (&w->edges[k]);
+        Call *c = (&calls[k]);
+        int64_t value_2 = e->drive;
+        int64_t *value_3 = &c->drive;
+        int64_t value_4 = costs_length(&r->costs, e->from, e->to, e->leg);
+        int64_t *value_5 = &c->length;
+        int64_t value_6 = 0LL;
+        int64_t *value_7 = &c->service;
+        *value_3 = value_2;
+        *value_5 = value_4;
+        *value_7 = value_6;
+        int32_t value_8 = (-1);
+        int32_t *value_9 = &c->pickup;
+        int64_t value_10 = (-281474976710656LL);
+        int64_t *value_11 = &c->release;
+        bool value_12 = costs_is_reload(&r->costs, e->to);
+        bool *value_13 = &c->is_reload;
+        *value_9 = value_8;
+        *value_11 = value_10;
+        *value_13 = value_12;
+        Span of = (MAKE(Span){0, 1});
+        if ((k < (count - 1))) {
+            int64_t value_14 = r->times.visits[e->to].work;
+            int64_t *value_15 = &c->service;
+            Span value_16 = r->calendar.windows_of[e->to];
+            *value_15 = value_14;
+            of = value_16;
+        }
+        if (c->is_reload) {
+            c->service = v->hours.reload_time;
+        }
+        Window *value_17 = (r->calendar.windows + of.first);
+        Window ** value_18 = &c->windows;
+        int32_t value_19 = of.count;
+        int32_t *value_20 = &c->window_count;
+        *value_18 = value_17;
+        *value_20 = value_19;
+        int32_t pickup = rules_partner_of(r, e->to);
+        if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0LL)) && (rules_first_of(r, e->to) == pickup))) {
+            int32_t value_21 = (k - 1);
+            int32_t *value_22 = &c->pickup;
+            int64_t value_23 = r->requests[e->to].max_ride;
+            int64_t *value_24 = &c->max_ride;
+            *value_22 = value_21;
+            *value_24 = value_23;
+            for (; (w->edges[c->pickup].to != pickup); ) {
+                c->pickup = c->pickup - 1;
+            }
+        }
+    }
+    lanes_sync();
 }
 
 DEVICE DurationSegment duration_segment_then(DurationSegment a, int64_t drive, DurationSegment b) {
     return (MAKE(DurationSegment){((a.work + drive) + b.work), max_int64_t(((a.ready + drive) + b.work), b.ready), min_int64_t(a.latest, ((b.latest - drive) - a.work))});
+}
+
+DEVICE DurationSegment times_backward(Times *t, Edge *e) {
+    return duration_segment_then(t->visits[e->from], e->drive, e->after);
+}
+
+DEVICE int64_t rules_latest_begin(Rules *r, int32_t place, int64_t latest) {
+    Span of = r->calendar.windows_of[place];
+    int32_t at = (of.first + timetable_first_open((r->calendar.windows + of.first), of.count, latest));
+    if (((at > of.first) && (r->calendar.windows[at].opens > latest))) {
+        return r->calendar.windows[(at - 1)].closes;
+    }
+    return latest;
+}
+
+DEVICE DurationSegment rules_visit_at(Rules *r, int32_t place, int64_t arrival) {
+    DurationSegment visit = r->times.visits[place];
+    if (features_has(r->features, 67108864ULL)) {
+        Span of = r->calendar.windows_of[place];
+        visit.ready = (r->calendar.windows[(of.first + timetable_first_open((r->calendar.windows + of.first), of.count, arrival))].opens + visit.work);
+    }
+    return visit;
+}
+
+DEVICE void rules_spread_by_windows(Rules *r, View *w, Call *calls, int32_t count) {
+    int64_t release = (-281474976710656LL);
+    int32_t k = (count - 1);
+    for (; (k >= 0); k = k - 1) {
+        Edge *e = (&w->edges[k]);
+        if (((r->calendar.releases != 0) && costs_is_stop(&r->costs, e->to))) {
+            release = max_int64_t(release, r->calendar.releases[e->to]);
+        }
+        if ((!costs_is_stop(&r->costs, e->from))) {
+            int64_t value = release;
+            int64_t *value_2 = &calls[k].release;
+            int64_t value_3 = (-281474976710656LL);
+            release = value_3;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_2 = value;
+            }
+            lanes_sync();
+        }
+        if ((k > 0)) {
+            DurationSegment value_4 = times_backward(&r->times, e);
+            DurationSegment *value_5 = &w->edges[(k - 1)].after;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_5 = value_4;
+            }
+            lanes_sync();
+            int64_t value_6 = rules_latest_begin(r, e->from, w->edges[(k - 1)].after.latest);
+            int64_t *value_7 = &w->edges[(k - 1)].after.latest;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_7 = value_6;
+            }
+            lanes_sync();
+        }
+    }
+    int32_t value_8 = count;
+    for (int32_t k_2 = 0; k_2 < value_8; k_2++) {
+        Edge *e_2 = (&w->edges[k_2]);
+        int64_t value_9 = max_int64_t(e_2->before.ready, calls[k_2].release);
+        int64_t *value_10 = &e_2->before.ready;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_10 = value_9;
+        }
+        lanes_sync();
+        if ((k_2 < (count - 1))) {
+            DurationSegment value_11 = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
+            DurationSegment *value_12 = &w->edges[(k_2 + 1)].before;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_12 = value_11;
+            }
+            lanes_sync();
+        }
+    }
+}
+
+DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, Call *calls, int32_t count) {
+    int64_t release = (-281474976710656LL);
+    int32_t k = (count - 1);
+    for (; (k >= 0); k = k - 1) {
+        Edge *e = (&w->edges[k]);
+        if (((r->calendar.releases != 0) && costs_is_stop(&r->costs, e->to))) {
+            release = max_int64_t(release, r->calendar.releases[e->to]);
+        }
+        if ((!costs_is_stop(&r->costs, e->from))) {
+            int64_t value = release;
+            int64_t *value_2 = &calls[k].release;
+            int64_t value_3 = (-281474976710656LL);
+            *value_2 = value;
+            release = value_3;
+        }
+        if ((k > 0)) {
+            w->edges[(k - 1)].after = times_backward(&r->times, e);
+            w->edges[(k - 1)].after.latest = rules_latest_begin(r, e->from, w->edges[(k - 1)].after.latest);
+        }
+    }
+    int32_t value_4 = count;
+    for (int32_t k_2 = 0; k_2 < value_4; k_2++) {
+        Edge *e_2 = (&w->edges[k_2]);
+        e_2->before.ready = max_int64_t(e_2->before.ready, calls[k_2].release);
+        if ((k_2 < (count - 1))) {
+            w->edges[(k_2 + 1)].before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
+        }
+    }
+}
+
+DEVICE DurationSegment duration_segment_from_lane(DurationSegment a, int32_t k) {
+    return (MAKE(DurationSegment){((int64_t)lanes_from64(a.work, k)), ((int64_t)lanes_from64(a.ready, k)), ((int64_t)lanes_from64(a.latest, k))});
 }
 
 DEVICE void rules_scan(Rules *r, Edge *edges, int32_t count) {
@@ -347,10 +763,193 @@ DEVICE void rules_spread(Rules *r, Edge *edges, int32_t count, int32_t forward, 
     rules_scan(r, edges, count);
 }
 
+DEVICE int32_t rules_sum_up_trips(Rules *r, View *w, int32_t count) {
+    int32_t reloads = 0;
+    int32_t first = 0;
+    int32_t value = count;
+    for (int32_t last = 0; last < value; last++) {
+        if (costs_is_stop(&r->costs, w->edges[last].to)) {
+            continue;
+        }
+        Edge *start = (&w->edges[first]);
+        Edge *end = (&w->edges[last]);
+        int32_t k = first;
+        for (; (k <= last); k = k + 1) {
+            Summary *s = (&w->summaries[k]);
+            int32_t value_2 = reloads;
+            int32_t *value_3 = &s->trip;
+            int64_t value_4 = (start->after.latest - start->drive);
+            int64_t *value_5 = &s->latest_start;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_3 = value_2; *value_5 = value_4;
+            }
+            lanes_sync();
+            int64_t value_6 = ((end->before.work + end->drive) - start->before.work);
+            int64_t *value_7 = &s->work;
+            int64_t value_8 = (w->edges[k].before.work - start->before.work);
+            int64_t *value_9 = &s->since_start;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_7 = value_6; *value_9 = value_8;
+            }
+            lanes_sync();
+        }
+        first = (last + 1);
+        reloads = reloads + 1;
+    }
+    return (reloads - 1);
+}
+
+DEVICE int32_t rules_sum_up_trips_apart(Rules *r, View *w, int32_t count) {
+    int32_t reloads = 0;
+    int32_t first = 0;
+    int32_t value = count;
+    for (int32_t last = 0; last < value; last++) {
+        if (costs_is_stop(&r->costs, w->edges[last].to)) {
+            continue;
+        }
+        Edge *start = (&w->edges[first]);
+        Edge *end = (&w->edges[last]);
+        int32_t k = first;
+        for (; (k <= last); k = k + 1) {
+            Summary *s = (&w->summaries[k]);
+            int32_t value_2 = reloads;
+            int32_t *value_3 = &s->trip;
+            int64_t value_4 = (start->after.latest - start->drive);
+            int64_t *value_5 = &s->latest_start;
+            *value_3 = value_2;
+            *value_5 = value_4;
+            int64_t value_6 = ((end->before.work + end->drive) - start->before.work);
+            int64_t *value_7 = &s->work;
+            int64_t value_8 = (w->edges[k].before.work - start->before.work);
+            int64_t *value_9 = &s->since_start;
+            *value_7 = value_6;
+            *value_9 = value_8;
+        }
+        first = (last + 1);
+        reloads = reloads + 1;
+    }
+    return (reloads - 1);
+}
+
+DEVICE int32_t order_position_of(Order *o, int32_t place) {
+    if ((o->locks == 0)) {
+        return 0;
+    }
+    return o->locks[place].position;
+}
+
+DEVICE bool rules_may_follow(Rules *r, Ordering o, int32_t place) {
+    int32_t position = order_position_of(&r->order, place);
+    return (((o.reached != 2147483647) && ((position == 0) || ((position >= o.reached) && ((position != (-1)) || (o.reached < (-1)))))) && (!(o.has_collected && r->order.exchanges[place].receives)));
+}
+
+DEVICE bool rules_sum_up_order(Rules *r, Totals *t, View *w, int32_t count) {
+    bool holds = true;
+    Ordering before = (MAKE(Ordering){(-2), 0, 0, 0});
+    bool collects = 0;
+    bool delivers = 0;
+    int32_t value = count;
+    for (int32_t k = 0; k < value; k++) {
+        int32_t from = w->edges[k].from;
+        if ((k > 0)) {
+            holds = (holds && rules_may_follow(r, before, from));
+            before.reached = max_int32_t(before.reached, order_position_of(&r->order, from));
+            if ((r->order.exchanges != 0)) {
+                before.has_collected = (costs_is_stop(&r->costs, from) && (before.has_collected || r->order.exchanges[from].returns));
+                bool value_2 = (collects || r->order.exchanges[from].returns);
+                bool value_3 = (delivers || r->order.exchanges[from].receives);
+                collects = value_2;
+                delivers = value_3;
+            }
+        }
+        Ordering value_4 = before;
+        Ordering *value_5 = &w->summaries[k].ordering;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_5 = value_4;
+        }
+        lanes_sync();
+    }
+    Ordering after = (MAKE(Ordering){0, 2147483647, 0, 0});
+    int32_t k_2 = (count - 1);
+    for (; (k_2 >= 0); k_2 = k_2 - 1) {
+        int32_t to = w->edges[k_2].to;
+        if ((k_2 < (count - 1))) {
+            int32_t position = order_position_of(&r->order, to);
+            if ((position != 0)) {
+                after.ahead = min_int32_t(after.ahead, position);
+            }
+            after.delivers = (((r->order.exchanges != 0) && costs_is_stop(&r->costs, to)) && (after.delivers || r->order.exchanges[to].receives));
+        }
+        int32_t value_6 = after.ahead;
+        int32_t *value_7 = &w->summaries[k_2].ordering.ahead;
+        bool value_8 = after.delivers;
+        bool *value_9 = &w->summaries[k_2].ordering.delivers;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_7 = value_6; *value_9 = value_8;
+        }
+        lanes_sync();
+    }
+    bool value_10 = ((r->order.never_alone && collects) && (!delivers));
+    bool *value_11 = &t->only_collects;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_11 = value_10;
+    }
+    lanes_sync();
+    return holds;
+}
+
+DEVICE bool rules_sum_up_order_apart(Rules *r, Totals *t, View *w, int32_t count) {
+    bool holds = true;
+    Ordering before = (MAKE(Ordering){(-2), 0, 0, 0});
+    bool collects = 0;
+    bool delivers = 0;
+    int32_t value = count;
+    for (int32_t k = 0; k < value; k++) {
+        int32_t from = w->edges[k].from;
+        if ((k > 0)) {
+            holds = (holds && rules_may_follow(r, before, from));
+            before.reached = max_int32_t(before.reached, order_position_of(&r->order, from));
+            if ((r->order.exchanges != 0)) {
+                before.has_collected = (costs_is_stop(&r->costs, from) && (before.has_collected || r->order.exchanges[from].returns));
+                bool value_2 = (collects || r->order.exchanges[from].returns);
+                bool value_3 = (delivers || r->order.exchanges[from].receives);
+                collects = value_2;
+                delivers = value_3;
+            }
+        }
+        w->summaries[k].ordering = before;
+    }
+    Ordering after = (MAKE(Ordering){0, 2147483647, 0, 0});
+    int32_t k_2 = (count - 1);
+    for (; (k_2 >= 0); k_2 = k_2 - 1) {
+        int32_t to = w->edges[k_2].to;
+        if ((k_2 < (count - 1))) {
+            int32_t position = order_position_of(&r->order, to);
+            if ((position != 0)) {
+                after.ahead = min_int32_t(after.ahead, position);
+            }
+            after.delivers = (((r->order.exchanges != 0) && costs_is_stop(&r->costs, to)) && (after.delivers || r->order.exchanges[to].receives));
+        }
+        int32_t value_4 = after.ahead;
+        int32_t *value_5 = &w->summaries[k_2].ordering.ahead;
+        bool value_6 = after.delivers;
+        bool *value_7 = &w->summaries[k_2].ordering.delivers;
+        *value_5 = value_4;
+        *value_7 = value_6;
+    }
+    t->only_collects = ((r->order.never_alone && collects) && (!delivers));
+    return holds;
+}
+
 DEVICE bool loads_is_overloaded(Loads *l, Vehicle *v, Totals *t) {
     int32_t value = l->kinds;
     for (int32_t kind = 0; kind < value; kind++) {
-        if ((t->load[kind] > v->capacity[kind])) {
+        if (((t->load[kind] > v->capacity[kind]) && (v->max_reloads == 0))) {
             return true;
         }
     }
@@ -383,8 +982,12 @@ DEVICE bool skills_is_skilled(Skills *s, Vehicle *v, int32_t stop) {
     return true;
 }
 
+DEVICE bool order_is_locked_elsewhere(Order *o, Vehicle *v, int32_t stop) {
+    return (((o->locks != 0) && (o->locks[stop].vehicle != 0)) && (o->locks[stop].vehicle != (v->number + 1)));
+}
+
 DEVICE bool rules_suits(Rules *r, Vehicle *v, int32_t stop) {
-    return skills_is_skilled(&r->skills, v, stop);
+    return (skills_is_skilled(&r->skills, v, stop) && (!order_is_locked_elsewhere(&r->order, v, stop)));
 }
 
 DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t count) {
@@ -396,6 +999,76 @@ DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t co
     }
     lanes_sync();
     return (!(lanes_where((!holds)) != 0));
+}
+
+DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, Call *calls, int32_t count) {
+    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
+    bool holds = planner_plan(&p);
+    int64_t value = p.duty;
+    int64_t *value_2 = &t->duty;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_2 = value;
+    }
+    lanes_sync();
+    if ((v->hours.shift_count > 1)) {
+        int64_t value_3 = p.end;
+        int64_t *value_4 = &t->end;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_4 = value_3;
+        }
+        lanes_sync();
+    }
+    return holds;
+}
+
+DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, Call *calls, int32_t count) {
+    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
+    bool holds = planner_plan_apart(&p);
+    t->duty = p.duty;
+    if ((v->hours.shift_count > 1)) {
+        t->end = p.end;
+    }
+    return holds;
+}
+
+OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, int32_t count) {
+    bool holds = rules_sum_up_loads(r, v, (&w), count);
+    if (features_has(r->features, 1048576000ULL)) {
+        rules_list_calls(r, v, (&w), calls, count);
+    }
+    if (features_has(r->features, 100663296ULL)) {
+        lanes_sync();
+        if (lane_index() == 0) {
+            rules_spread_by_windows_apart(r, (&w), calls, count);
+        }
+        lanes_sync();
+    }
+    else {
+        rules_spread(r, w.edges, count, 0, (count - 1));
+    }
+    lanes_sync();
+    if (lane_index() == 0) {
+        if (features_has(r->features, 50331648ULL)) {
+            t->reloads = rules_sum_up_trips_apart(r, (&w), count);
+            t->stops = (t->stops - t->reloads);
+        }
+        if (features_has(r->features, 8592031744ULL)) {
+            holds = (rules_sum_up_order_apart(r, t, (&w), count) && holds);
+        }
+    }
+    lanes_sync();
+    holds = (((!(lanes_where((!holds)) != 0)) && (t->reloads <= v->max_reloads)) && rules_holds(r, v, t, w.edges, count));
+    if ((holds && features_has(r->features, 1048576000ULL))) {
+        lanes_sync();
+        if (lane_index() == 0) {
+            holds = rules_keeps_timetable_apart(r, v, t, calls, count);
+        }
+        lanes_sync();
+        holds = (!(lanes_where((!holds)) != 0));
+    }
+    return holds;
 }
 
 DEVICE int64_t * costs_into(Costs *c, int32_t place) {
@@ -413,7 +1086,7 @@ DEVICE bool loads_has_room(Loads *l, Vehicle *v, Totals *t, int32_t stop) {
         if ((t != 0)) {
             load = (load + t->load[kind]);
         }
-        if ((load > v->capacity[kind])) {
+        if (((load > v->capacity[kind]) && (v->max_reloads == 0))) {
             return false;
         }
     }
@@ -421,11 +1094,129 @@ DEVICE bool loads_has_room(Loads *l, Vehicle *v, Totals *t, int32_t stop) {
 }
 
 DEVICE bool rules_admits(Rules *r, Vehicle *v, Totals *t, int32_t stop) {
+    int32_t second = rules_partner_of(r, stop);
+    if ((second != (-1))) {
+        return ((((t == 0) || ((t->stops + 1) < v->max_stops)) && rules_suits(r, v, stop)) && rules_suits(r, v, second));
+    }
     return (loads_has_room(&r->loads, v, t, stop) && rules_suits(r, v, stop));
 }
 
 DEVICE bool edge_may_fit(Edge *e, DurationSegment *visit) {
     return (((visit->latest - e->before.ready) | (e->after.latest - visit->ready)) >= 0LL);
+}
+
+DEVICE bool rules_carries(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop) {
+    int32_t value = rules_segments(r);
+    for (int32_t kind = 0; kind < value; kind++) {
+        LoadSegment s = ZERO(LoadSegment);
+        if ((segments != 0)) {
+            s = segments[kind];
+        }
+        int32_t at = ((stop * r->loads.kinds) + kind);
+        if ((max_int64_t(max_int64_t((s.before + r->loads.demand[at]), (s.after + r->loads.pickup[at])), (s.aboard + r->loads.shipped[at])) > v->capacity[kind])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+DEVICE bool costs_is_end(Costs *c, int32_t place) {
+    return ((!costs_is_stop(c, place)) && (!costs_is_reload(c, place)));
+}
+
+DEVICE bool rules_is_in_order(Rules *r, Edge *e, Summary *s, int32_t stop) {
+    if ((!features_has(r->features, 8592031744ULL))) {
+        return true;
+    }
+    int32_t position = order_position_of(&r->order, stop);
+    return ((((rules_may_follow(r, s->ordering, stop) && (s->ordering.ahead != (-1))) && (position <= s->ordering.ahead)) && ((position != 2147483647) || costs_is_end(&r->costs, e->to))) && (!(s->ordering.delivers && r->order.exchanges[stop].returns)));
+}
+
+DEVICE Detour rules_leave(Rules *r, Edge *e, Summary *s, int32_t stop) {
+    Detour d = (MAKE(Detour){e->from, true, e->before, 0, 0});
+    if (((r->calendar.releases != 0) && (s != 0))) {
+        d.segment.ready = max_int64_t(d.segment.ready, (r->calendar.releases[stop] + s->since_start));
+        d.holds = (r->calendar.releases[stop] <= s->latest_start);
+    }
+    return d;
+}
+
+DEVICE void rules_arrive(Rules *r, Detour *d, int64_t drive, int32_t place) {
+    DurationSegment visit = rules_visit_at(r, place, (d->segment.ready + drive));
+    d->holds = (d->holds && duration_segment_reaches(d->segment, drive, visit));
+    d->segment = duration_segment_then(d->segment, drive, visit);
+}
+
+DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
+    int64_t leg = costs_leg(&r->costs, d->last, place);
+    d->cost = (d->cost + leg);
+    d->length = (d->length + costs_length(&r->costs, d->last, place, leg));
+    d->holds = (d->holds && (leg < 1125899906842624LL));
+    if (features_has(r->features, 1048590336ULL)) {
+        if (((r->calendar.releases != 0) && (!costs_is_stop(&r->costs, d->last)))) {
+            d->segment.ready = max_int64_t(d->segment.ready, r->calendar.releases[place]);
+        }
+        rules_arrive(r, d, rules_drive(r, v, d->last, place, leg), place);
+    }
+    d->last = place;
+}
+
+DEVICE int64_t edge_work(Edge *e) {
+    return ((e->before.work + e->drive) + e->after.work);
+}
+
+DEVICE int64_t rules_rejoin(Rules *r, Vehicle *v, int64_t length, Detour *d, Edge *e, Summary *s) {
+    int64_t leg = costs_leg(&r->costs, d->last, e->to);
+    d->cost = (d->cost + (leg - e->leg));
+    length = (length + ((d->length + costs_length(&r->costs, d->last, e->to, leg)) - costs_length(&r->costs, e->from, e->to, e->leg)));
+    d->holds = ((d->holds && (leg < 1125899906842624LL)) && (length <= v->max_length));
+    if (((!d->holds) || (!features_has(r->features, 1048590336ULL)))) {
+        return 0LL;
+    }
+    int64_t drive = rules_drive(r, v, d->last, e->to, leg);
+    DurationSegment whole = duration_segment_then(d->segment, drive, e->after);
+    int64_t more = (whole.work - edge_work(e));
+    d->holds = (((duration_segment_reaches(d->segment, drive, e->after) && (duration_segment_duration(whole) <= v->max_duration)) && (whole.work <= v->hours.max_work)) && (((s == 0) || (!v->hours.nights_at_depot)) || ((s->work + more) <= v->hours.longest_day)));
+    if ((v->hours.shift_count > 1)) {
+        return more;
+    }
+    return (duration_segment_duration(whole) - duration_segment_duration(duration_segment_then(e->before, e->drive, e->after)));
+}
+
+DEVICE bool detour_misses(Detour *d, DurationSegment *visit) {
+    return (d->segment.ready > visit->latest);
+}
+
+DEVICE bool rules_rides_too_long(Rules *r, Detour *d, Detour *at_pickup) {
+    int64_t longest = r->requests[at_pickup->last].max_ride;
+    return ((longest > 0LL) && (((d->segment.work - r->times.visits[d->last].work) - at_pickup->segment.work) > longest));
+}
+
+DEVICE void rules_pass(Rules *r, Vehicle *v, Detour *d, Edge *e) {
+    if ((d->last != e->from)) {
+        rules_extend(r, v, d, e->to);
+        d->cost = (d->cost - e->leg);
+        d->length = (d->length - costs_length(&r->costs, e->from, e->to, e->leg));
+        return;
+    }
+    d->last = e->to;
+    if (features_has(r->features, 1048590336ULL)) {
+        rules_arrive(r, d, e->drive, e->to);
+    }
+}
+
+DEVICE bool rules_carries_in_part(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop, bool ends_part) {
+    int32_t kind = 0;
+    for (; ((kind < r->loads.kinds) && (!features_has(r->features, 5242880ULL))); kind = kind + 1) {
+        int64_t load = segments[kind].aboard;
+        if (ends_part) {
+            load = (segments[kind].before - load);
+        }
+        if (((load + loads_demand(&r->loads, stop, kind)) > v->capacity[kind])) {
+            return false;
+        }
+    }
+    return true;
 }
 
 DEVICE bool rules_fits_in_time(Rules *r, Vehicle *v, Edge *e, int32_t stop, int64_t in, int64_t on) {
@@ -444,19 +1235,29 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
     return ((!features_has(r->features, 1048590336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
 }
 
-typedef struct { int64_t r0; bool r1; } rules_alone_results;
+DEVICE bool order_may_be_alone(Order *o, int32_t stop) {
+    return (((!o->never_alone) || o->exchanges[stop].receives) || (!o->exchanges[stop].returns));
+}
+
+typedef struct { int64_t r0; int64_t r1; bool r2; } rules_alone_results;
 DEVICE rules_alone_results rules_alone(Rules *r, Vehicle *v, int32_t stop) {
     Edge e = (MAKE(Edge){v->start, v->end, 0, 0, v->leaving, v->ending});
+    int64_t length = costs_length(&r->costs, e.from, e.to, 0LL);
+    if (features_has(r->features, 9662627840ULL)) {
+        Detour d = rules_leave(r, (&e), 0, stop);
+        rules_extend(r, v, (&d), stop);
+        int32_t second = rules_partner_of(r, stop);
+        if ((second != (-1))) {
+            rules_extend(r, v, (&d), second);
+        }
+        int64_t duty = rules_rejoin(r, v, length, (&d), (&e), 0);
+        return MAKE(rules_alone_results){d.cost, duty, ((d.holds && rules_admits(r, v, 0, stop)) && rules_carries(r, v, 0, stop))};
+    }
     int64_t in = costs_leg(&r->costs, v->start, stop);
     int64_t on = costs_leg(&r->costs, stop, v->end);
-    int64_t length = costs_length(&r->costs, e.from, e.to, 0LL);
-    return MAKE(rules_alone_results){(in + on), (rules_admits(r, v, 0, stop) && rules_fits(r, v, length, (&e), stop, in, on))};
+    return MAKE(rules_alone_results){(in + on), 0LL, (rules_admits(r, v, 0, stop) && rules_fits(r, v, length, (&e), stop, in, on))};
 }
 
 DEVICE DurationSegment times_forward(Times *t, Edge *e) {
     return duration_segment_then(e->before, e->drive, t->visits[e->to]);
-}
-
-DEVICE DurationSegment times_backward(Times *t, Edge *e) {
-    return duration_segment_then(t->visits[e->from], e->drive, e->after);
 }

@@ -6,19 +6,26 @@
 #include "anneal.h"
 #include "rule.h"
 #include "splitmix.h"
+#include "timetable.h"
 #include "vrp.h"
 
 typedef struct StopData {
     int64_t priority;
+    int64_t prize;
+    int32_t locked;
+    int32_t count;
     int64_t alone;
     int64_t spacing;
     uint16_t ranks[8];
 } StopData;
-HAS_SIZE(StopData, 40);
+HAS_SIZE(StopData, 56);
 HAS_OFFSET(StopData, priority, 0);
-HAS_OFFSET(StopData, alone, 8);
-HAS_OFFSET(StopData, spacing, 16);
-HAS_OFFSET(StopData, ranks, 24);
+HAS_OFFSET(StopData, prize, 8);
+HAS_OFFSET(StopData, locked, 16);
+HAS_OFFSET(StopData, count, 20);
+HAS_OFFSET(StopData, alone, 24);
+HAS_OFFSET(StopData, spacing, 32);
+HAS_OFFSET(StopData, ranks, 40);
 
 typedef struct Nearest {
     int32_t v[64];
@@ -37,19 +44,21 @@ typedef struct Params {
     int32_t most_strings;
     int32_t longest_string;
     int32_t width;
+    int32_t placed;
     bool symmetric;
     int64_t absence_weight;
     uint8_t orders[16];
     RouteMove route_moves[64];
 } Params;
-HAS_SIZE(Params, 168);
+HAS_SIZE(Params, 176);
 HAS_OFFSET(Params, most_strings, 0);
 HAS_OFFSET(Params, longest_string, 4);
 HAS_OFFSET(Params, width, 8);
-HAS_OFFSET(Params, symmetric, 12);
-HAS_OFFSET(Params, absence_weight, 16);
-HAS_OFFSET(Params, orders, 24);
-HAS_OFFSET(Params, route_moves, 40);
+HAS_OFFSET(Params, placed, 12);
+HAS_OFFSET(Params, symmetric, 16);
+HAS_OFFSET(Params, absence_weight, 24);
+HAS_OFFSET(Params, orders, 32);
+HAS_OFFSET(Params, route_moves, 48);
 
 typedef struct Model {
     Rules rules;
@@ -58,12 +67,12 @@ typedef struct Model {
     double cost_per_price;
     Params params;
 } Model;
-HAS_SIZE(Model, 632);
+HAS_SIZE(Model, 888);
 HAS_OFFSET(Model, rules, 0);
-HAS_OFFSET(Model, data, 408);
-HAS_OFFSET(Model, nearest, 432);
-HAS_OFFSET(Model, cost_per_price, 456);
-HAS_OFFSET(Model, params, 464);
+HAS_OFFSET(Model, data, 656);
+HAS_OFFSET(Model, nearest, 680);
+HAS_OFFSET(Model, cost_per_price, 704);
+HAS_OFFSET(Model, params, 712);
 
 typedef struct Link {
     int32_t prev;
@@ -77,7 +86,7 @@ typedef struct Route {
     int32_t vehicle;
     Totals totals;
 } Route;
-HAS_SIZE(Route, 96);
+HAS_SIZE(Route, 120);
 HAS_OFFSET(Route, vehicle, 0);
 HAS_OFFSET(Route, totals, 8);
 
@@ -85,21 +94,25 @@ typedef struct Plan {
     Model model;
     int32_t slots;
     Link *links; int64_t links_len, links_cap;
-    Edge *edges; int64_t edges_len, edges_cap;
+    View view;
     Route *routes; int64_t routes_len, routes_cap;
     int32_t *idle; int64_t idle_len, idle_cap;
     int64_t *absence; int64_t absence_len, absence_cap;
+    bool *waiting; int64_t waiting_len, waiting_cap;
+    bool ejecting;
     Score score;
 } Plan;
-HAS_SIZE(Plan, 816);
+HAS_SIZE(Plan, 1152);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 632);
-HAS_OFFSET(Plan, links, 640);
-HAS_OFFSET(Plan, edges, 664);
-HAS_OFFSET(Plan, routes, 688);
-HAS_OFFSET(Plan, idle, 712);
-HAS_OFFSET(Plan, absence, 736);
-HAS_OFFSET(Plan, score, 760);
+HAS_OFFSET(Plan, slots, 888);
+HAS_OFFSET(Plan, links, 896);
+HAS_OFFSET(Plan, view, 920);
+HAS_OFFSET(Plan, routes, 992);
+HAS_OFFSET(Plan, idle, 1016);
+HAS_OFFSET(Plan, absence, 1040);
+HAS_OFFSET(Plan, waiting, 1064);
+HAS_OFFSET(Plan, ejecting, 1088);
+HAS_OFFSET(Plan, score, 1096);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -121,23 +134,23 @@ typedef struct Subroute {
     DurationSegment head;
     DurationSegment tail;
     int32_t *places; int64_t places_len, places_cap;
-    Edge *edges; int64_t edges_len, edges_cap;
+    View view;
 } Subroute;
-HAS_SIZE(Subroute, 312);
+HAS_SIZE(Subroute, 408);
 HAS_OFFSET(Subroute, route, 0);
-HAS_OFFSET(Subroute, slot, 96);
-HAS_OFFSET(Subroute, first, 100);
-HAS_OFFSET(Subroute, size, 104);
-HAS_OFFSET(Subroute, cut, 108);
-HAS_OFFSET(Subroute, holds, 112);
-HAS_OFFSET(Subroute, changed, 113);
-HAS_OFFSET(Subroute, scarce, 114);
-HAS_OFFSET(Subroute, price, 120);
-HAS_OFFSET(Subroute, rest, 128);
-HAS_OFFSET(Subroute, head, 216);
-HAS_OFFSET(Subroute, tail, 240);
-HAS_OFFSET(Subroute, places, 264);
-HAS_OFFSET(Subroute, edges, 288);
+HAS_OFFSET(Subroute, slot, 120);
+HAS_OFFSET(Subroute, first, 124);
+HAS_OFFSET(Subroute, size, 128);
+HAS_OFFSET(Subroute, cut, 132);
+HAS_OFFSET(Subroute, holds, 136);
+HAS_OFFSET(Subroute, changed, 137);
+HAS_OFFSET(Subroute, scarce, 138);
+HAS_OFFSET(Subroute, price, 144);
+HAS_OFFSET(Subroute, rest, 152);
+HAS_OFFSET(Subroute, head, 264);
+HAS_OFFSET(Subroute, tail, 288);
+HAS_OFFSET(Subroute, places, 312);
+HAS_OFFSET(Subroute, view, 336);
 
 typedef struct Move {
     int64_t ticket;
@@ -145,19 +158,37 @@ typedef struct Move {
     int32_t removed_count;
     uint32_t was_out;
     uint32_t is_out;
+    uint32_t is_replaced;
     int32_t removed[32];
     int64_t keys[32];
     Subroute subroutes[10];
 } Move;
-HAS_SIZE(Move, 3528);
+HAS_SIZE(Move, 4496);
 HAS_OFFSET(Move, ticket, 0);
 HAS_OFFSET(Move, count, 8);
 HAS_OFFSET(Move, removed_count, 12);
 HAS_OFFSET(Move, was_out, 16);
 HAS_OFFSET(Move, is_out, 20);
-HAS_OFFSET(Move, removed, 24);
-HAS_OFFSET(Move, keys, 152);
-HAS_OFFSET(Move, subroutes, 408);
+HAS_OFFSET(Move, is_replaced, 24);
+HAS_OFFSET(Move, removed, 28);
+HAS_OFFSET(Move, keys, 160);
+HAS_OFFSET(Move, subroutes, 416);
+
+typedef struct Room {
+    int32_t *places; int64_t places_len, places_cap;
+    Edge *edges; int64_t edges_len, edges_cap;
+    Summary *summaries; int64_t summaries_len, summaries_cap;
+    LoadSegment *segments; int64_t segments_len, segments_cap;
+    Call *calls; int64_t calls_len, calls_cap;
+    int64_t *legs; int64_t legs_len, legs_cap;
+} Room;
+HAS_SIZE(Room, 144);
+HAS_OFFSET(Room, places, 0);
+HAS_OFFSET(Room, edges, 24);
+HAS_OFFSET(Room, summaries, 48);
+HAS_OFFSET(Room, segments, 72);
+HAS_OFFSET(Room, calls, 96);
+HAS_OFFSET(Room, legs, 120);
 
 typedef struct DeviceState {
     Plan plan;
@@ -166,18 +197,16 @@ typedef struct DeviceState {
     Score seen;
     int32_t *kept; int64_t kept_len, kept_cap;
     Move *moves; int64_t moves_len, moves_cap;
-    int32_t *places; int64_t places_len, places_cap;
-    Edge *edges; int64_t edges_len, edges_cap;
+    Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1048);
+HAS_SIZE(DeviceState, 1480);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 816);
-HAS_OFFSET(DeviceState, best, 840);
-HAS_OFFSET(DeviceState, seen, 896);
-HAS_OFFSET(DeviceState, kept, 952);
-HAS_OFFSET(DeviceState, moves, 976);
-HAS_OFFSET(DeviceState, places, 1000);
-HAS_OFFSET(DeviceState, edges, 1024);
+HAS_OFFSET(DeviceState, claims, 1152);
+HAS_OFFSET(DeviceState, best, 1176);
+HAS_OFFSET(DeviceState, seen, 1232);
+HAS_OFFSET(DeviceState, kept, 1288);
+HAS_OFFSET(DeviceState, moves, 1312);
+HAS_OFFSET(DeviceState, room, 1336);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -187,6 +216,20 @@ HAS_SIZE(BalancePenalty, 16);
 HAS_OFFSET(BalancePenalty, cap, 0);
 HAS_OFFSET(BalancePenalty, weight, 8);
 
+typedef struct Trials {
+    int64_t price;
+    int64_t key;
+    uint64_t warned;
+    uint64_t barred;
+    uint64_t vehicles;
+} Trials;
+HAS_SIZE(Trials, 40);
+HAS_OFFSET(Trials, price, 0);
+HAS_OFFSET(Trials, key, 8);
+HAS_OFFSET(Trials, warned, 16);
+HAS_OFFSET(Trials, barred, 24);
+HAS_OFFSET(Trials, vehicles, 32);
+
 typedef struct Draft {
     Plan *plan;
     Move *move;
@@ -194,65 +237,92 @@ typedef struct Draft {
     int64_t change;
     int32_t breadth;
     BalancePenalty balance;
-    int32_t *places; int64_t places_len, places_cap;
-    Edge *edges; int64_t edges_len, edges_cap;
-    int64_t *legs; int64_t legs_len, legs_cap;
+    Trials trials;
+    Room room;
 } Draft;
-HAS_SIZE(Draft, 128);
+HAS_SIZE(Draft, 240);
 HAS_OFFSET(Draft, plan, 0);
 HAS_OFFSET(Draft, move, 8);
 HAS_OFFSET(Draft, opened, 16);
 HAS_OFFSET(Draft, change, 24);
 HAS_OFFSET(Draft, breadth, 32);
 HAS_OFFSET(Draft, balance, 40);
-HAS_OFFSET(Draft, places, 56);
-HAS_OFFSET(Draft, edges, 80);
-HAS_OFFSET(Draft, legs, 104);
+HAS_OFFSET(Draft, trials, 56);
+HAS_OFFSET(Draft, room, 96);
 
 typedef struct Proposer {
     Draft draft;
     uint64_t random;
+    double greed;
     int64_t limit;
 } Proposer;
-HAS_SIZE(Proposer, 144);
+HAS_SIZE(Proposer, 264);
 HAS_OFFSET(Proposer, draft, 0);
-HAS_OFFSET(Proposer, random, 128);
-HAS_OFFSET(Proposer, limit, 136);
+HAS_OFFSET(Proposer, random, 240);
+HAS_OFFSET(Proposer, greed, 248);
+HAS_OFFSET(Proposer, limit, 256);
 
 typedef struct Insertion {
     int32_t stop;
+    int32_t second;
+    int32_t shape;
     uint32_t salt;
     int64_t price;
     int64_t bound;
     int32_t subroute;
     int32_t at;
-    int32_t turn;
+    int64_t turn;
     DurationSegment visit;
     int64_t *into; int64_t into_len, into_cap;
     int64_t *out_of; int64_t out_of_len, out_of_cap;
 } Insertion;
-HAS_SIZE(Insertion, 112);
+HAS_SIZE(Insertion, 120);
 HAS_OFFSET(Insertion, stop, 0);
-HAS_OFFSET(Insertion, salt, 4);
-HAS_OFFSET(Insertion, price, 8);
-HAS_OFFSET(Insertion, bound, 16);
-HAS_OFFSET(Insertion, subroute, 24);
-HAS_OFFSET(Insertion, at, 28);
-HAS_OFFSET(Insertion, turn, 32);
-HAS_OFFSET(Insertion, visit, 40);
-HAS_OFFSET(Insertion, into, 64);
-HAS_OFFSET(Insertion, out_of, 88);
+HAS_OFFSET(Insertion, second, 4);
+HAS_OFFSET(Insertion, shape, 8);
+HAS_OFFSET(Insertion, salt, 12);
+HAS_OFFSET(Insertion, price, 16);
+HAS_OFFSET(Insertion, bound, 24);
+HAS_OFFSET(Insertion, subroute, 32);
+HAS_OFFSET(Insertion, at, 36);
+HAS_OFFSET(Insertion, turn, 40);
+HAS_OFFSET(Insertion, visit, 48);
+HAS_OFFSET(Insertion, into, 72);
+HAS_OFFSET(Insertion, out_of, 96);
+
+typedef struct Cursor {
+    View view;
+    Route *route;
+    int32_t slot;
+    int32_t subroute;
+    int32_t at;
+    int32_t node;
+} Cursor;
+HAS_SIZE(Cursor, 96);
+HAS_OFFSET(Cursor, view, 0);
+HAS_OFFSET(Cursor, route, 72);
+HAS_OFFSET(Cursor, slot, 80);
+HAS_OFFSET(Cursor, subroute, 84);
+HAS_OFFSET(Cursor, at, 88);
+HAS_OFFSET(Cursor, node, 92);
+
+DEVICE int32_t plan_node_count(Plan *p) {
+    if (features_has(p->model.rules.features, 16777216ULL)) {
+        return ((2 * p->model.rules.costs.stops) + p->slots);
+    }
+    return (p->model.rules.costs.stops + p->slots);
+}
 
 DEVICE int32_t plan_outline_size(Plan *p) {
-    return (p->model.rules.costs.stops + (2 * p->slots));
+    return (plan_node_count(p) + p->slots);
 }
 
 DEVICE int32_t plan_in_outline(Plan *p, int32_t at) {
-    int32_t nodes = (p->model.rules.costs.stops + p->slots);
+    int32_t nodes = plan_node_count(p);
     if ((at >= nodes)) {
         return p->routes[(at - nodes)].vehicle;
     }
-    return p->edges[at].to;
+    return p->view.edges[at].to;
 }
 
 DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t groups) {
@@ -285,21 +355,28 @@ DEVICE void draft_reset(Draft *d) {
     int32_t *value_2 = &d->move->count;
     int32_t value_3 = 0;
     int32_t *value_4 = &d->move->removed_count;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_2 = value; *value_4 = value_3;
+    }
+    lanes_sync();
     uint32_t value_5 = 0U;
     uint32_t *value_6 = &d->move->was_out;
     uint32_t value_7 = 0U;
     uint32_t *value_8 = &d->move->is_out;
+    uint32_t value_9 = 0U;
+    uint32_t *value_10 = &d->move->is_replaced;
     lanes_sync();
     if (lane_index() == 0) {
-        *value_2 = value; *value_4 = value_3; *value_6 = value_5; *value_8 = value_7;
+        *value_6 = value_5; *value_8 = value_7; *value_10 = value_9;
     }
     lanes_sync();
-    uint64_t value_9 = 0ULL;
-    uint64_t *value_10 = &d->opened;
-    int64_t value_11 = 0LL;
-    int64_t *value_12 = &d->change;
-    *value_10 = value_9;
+    uint64_t value_11 = 0ULL;
+    uint64_t *value_12 = &d->opened;
+    int64_t value_13 = 0LL;
+    int64_t *value_14 = &d->change;
     *value_12 = value_11;
+    *value_14 = value_13;
 }
 
 DEVICE BalancePenalty sisr_balance_penalty_at(int64_t longest, Round *r) {
@@ -311,8 +388,102 @@ DEVICE BalancePenalty sisr_balance_penalty_at(int64_t longest, Round *r) {
     return (MAKE(BalancePenalty){(longest - slack), ((1e+00 + (4e+00 * temperature)) / ((double)slack))});
 }
 
-DEVICE void proposer_take_unserved(Proposer *p, int32_t seed) {
-    if ((p->draft.plan->score.unserved == 0LL)) {
+DEVICE int32_t model_narrowest(Model *m) {
+    if (features_has(m->rules.features, 9662627840ULL)) {
+        return m->params.width;
+    }
+    return 40;
+}
+
+DEVICE void proposer_draw_greed(Proposer *p) {
+    p->greed = 1e+00;
+    if ((random_below(&p->random, 100) < 30)) {
+        p->greed = ((double)(2 << random_below(&p->random, 5)));
+    }
+}
+
+DEVICE bool plan_is_waiting(Plan *p, int32_t stop) {
+    return p->waiting[rules_leader_of(&p->model.rules, stop)];
+}
+
+DEVICE bool stop_data_is_optional(StopData *s) {
+    return (s->count == 0);
+}
+
+DEVICE int32_t proposer_near_waiting(Proposer *p, int32_t seed) {
+    int32_t found = 1024;
+    if ((random_below(&p->random, 8) == 0)) {
+        return seed;
+    }
+    int32_t value = min_int32_t(p->draft.plan->model.rules.costs.stops, 1024);
+    lanes_sync();
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        int32_t stop = ((seed + k) % p->draft.plan->model.rules.costs.stops);
+        if ((plan_is_waiting(p->draft.plan, stop) && (!stop_data_is_optional(&p->draft.plan->model.data[stop])))) {
+            found = k;
+            break;
+        }
+    }
+    lanes_sync();
+    found = ((int32_t)lanes_min32(found));
+    if ((found == 1024)) {
+        return seed;
+    }
+    int32_t stop_2 = ((seed + found) % p->draft.plan->model.rules.costs.stops);
+    int32_t value_2 = rules_first_of(&p->draft.plan->model.rules, stop_2);
+    int32_t *value_3 = &p->draft.move->removed[0LL];
+    int32_t value_4 = 1;
+    int32_t *value_5 = &p->draft.move->removed_count;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_3 = value_2; *value_5 = value_4;
+    }
+    lanes_sync();
+    if ((random_below(&p->random, 2) == 0)) {
+        return stop_2;
+    }
+    return p->draft.plan->model.nearest[stop_2].v[random_below(&p->random, 64)];
+}
+
+DEVICE bool draft_is_listed(Draft *d, int32_t stop, int32_t from) {
+    int32_t leader = rules_leader_of(&d->plan->model.rules, stop);
+    int32_t k = from;
+    for (; (k < d->move->removed_count); k = k + 1) {
+        if ((rules_leader_of(&d->plan->model.rules, d->move->removed[k]) == leader)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+DEVICE void draft_list(Draft *d, int32_t stop, int32_t from) {
+    if ((!draft_is_listed(d, stop, from))) {
+        int32_t value = rules_first_of(&d->plan->model.rules, stop);
+        int32_t *value_2 = &d->move->removed[d->move->removed_count];
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_2 = value;
+        }
+        lanes_sync();
+        int32_t value_3 = d->move->removed_count + 1;
+        int32_t *value_4 = &d->move->removed_count;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_4 = value_3;
+        }
+        lanes_sync();
+    }
+}
+
+DEVICE void draft_list_apart(Draft *d, int32_t stop, int32_t from) {
+    if ((!draft_is_listed(d, stop, from))) {
+        d->move->removed[d->move->removed_count] = rules_first_of(&d->plan->model.rules, stop);
+        d->move->removed_count = d->move->removed_count + 1;
+    }
+}
+
+DEVICE void proposer_take_waiting(Proposer *p, int32_t seed) {
+    if (((p->draft.plan->score.unserved == 0LL) && (!features_has(p->draft.plan->model.rules.features, 1073741824ULL)))) {
         return;
     }
     Nearest *nearest = (&p->draft.plan->model.nearest[seed]);
@@ -322,7 +493,7 @@ DEVICE void proposer_take_unserved(Proposer *p, int32_t seed) {
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = (*nearest).v[k];
-        if ((((((chosen >> (k % 32)) & 1U) == 1U) && (p->draft.plan->links[stop].slot == (-1))) && (stop != seed))) {
+        if ((((((chosen >> (k % 32)) & 1U) == 1U) && plan_is_waiting(p->draft.plan, stop)) && (stop != seed))) {
             wanted = (wanted | (1ULL << k));
         }
     }
@@ -330,22 +501,28 @@ DEVICE void proposer_take_unserved(Proposer *p, int32_t seed) {
     wanted = ((uint64_t)lanes_sum(wanted));
     lanes_sync();
     if (lane_index() == 0) {
-        if ((p->draft.plan->links[seed].slot == (-1))) {
-            p->draft.move->removed[0LL] = seed;
-            p->draft.move->removed_count = p->draft.move->removed_count + 1;
+        if (plan_is_waiting(p->draft.plan, seed)) {
+            draft_list_apart(&p->draft, seed, 0);
         }
         for (; ((wanted != 0ULL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1ULL))) {
-            p->draft.move->removed[p->draft.move->removed_count] = (*nearest).v[((int64_t)trailing_zeros64(wanted))];
-            p->draft.move->removed_count = p->draft.move->removed_count + 1;
+            draft_list_apart(&p->draft, (*nearest).v[((int64_t)trailing_zeros64(wanted))], 0);
         }
         p->draft.move->was_out = ((1U << p->draft.move->removed_count) - 1U);
     }
     lanes_sync();
+    int32_t value_2 = p->draft.move->removed_count;
+    for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
+        StopData *data = (&p->draft.plan->model.data[p->draft.move->removed[k_2]]);
+        p->draft.change = (p->draft.change - data->prize);
+        if ((!stop_data_is_optional(data))) {
+            p->limit = 1152921504606846976LL;
+        }
+    }
 }
 
 DEVICE RouteMove proposer_draw_route_move(Proposer *p) {
     RouteMove drawn = p->draft.plan->model.params.route_moves[random_below(&p->random, 64)];
-    if ((((p->draft.move->was_out != 0U) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
+    if ((((p->limit == 1152921504606846976LL) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
         drawn.partner = 1U;
     }
     return drawn;
@@ -386,7 +563,8 @@ DEVICE int64_t draft_price_of(Draft *d, Route *r) {
     if ((r->totals.stops == 0)) {
         return 0LL;
     }
-    return draft_steer(d, (&d->plan->model.rules.vehicles[r->vehicle]), r->totals.cost);
+    Vehicle *v = (&d->plan->model.rules.vehicles[r->vehicle]);
+    return (draft_steer(d, v, r->totals.cost) + vehicle_wage(v, r->totals.duty));
 }
 
 DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
@@ -416,20 +594,45 @@ DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
         *value_12 = value_11;
         *value_14 = value_13;
         s->price = draft_price_of(d, (&s->route));
-        int32_t *value_15 = (d->places + (d->move->count * d->plan->model.params.width));
+        int32_t first = (d->move->count * d->plan->model.params.width);
+        int32_t *value_15 = (d->room.places + first);
         int32_t ** value_16 = &s->places;
-        Edge *value_17 = (d->edges + (d->move->count * d->plan->model.params.width));
-        Edge ** value_18 = &s->edges;
+        Edge *value_17 = (d->room.edges + first);
+        Edge ** value_18 = &s->view.edges;
         *value_16 = value_15;
         *value_18 = value_17;
+        if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+            Summary *value_19 = (d->room.summaries + first);
+            Summary ** value_20 = &s->view.summaries;
+            LoadSegment *value_21 = (d->room.segments + (first * rules_segments(&d->plan->model.rules)));
+            LoadSegment ** value_22 = &s->view.loads;
+            *value_20 = value_19;
+            *value_22 = value_21;
+        }
         d->move->count = d->move->count + 1;
     }
     lanes_sync();
     return s;
 }
 
+DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
+    if (costs_is_stop(&p->model.rules.costs, place)) {
+        return place;
+    }
+    else if (costs_is_reload(&p->model.rules.costs, place)) {
+        return ((p->model.rules.costs.stops + p->slots) + before);
+    }
+    else {
+        return (-1);
+    }
+}
+
+DEVICE int32_t plan_node_after(Plan *p, Edge *e) {
+    return plan_node_of(p, e->from, e->to);
+}
+
 DEVICE void draft_copy_places(Draft *d, Subroute *s, int32_t around) {
-    Edge *e = (&d->plan->edges[s->first]);
+    Edge *e = (&d->plan->view.edges[s->first]);
     int32_t *places = s->places;
     int32_t size = 1;
     DurationSegment value = e->before;
@@ -441,41 +644,52 @@ DEVICE void draft_copy_places(Draft *d, Subroute *s, int32_t around) {
         *value_2 = value; *value_4 = value_3;
     }
     lanes_sync();
-    for (; ; e = (&d->plan->edges[e->to])) {
-        if (((e->to == around) && costs_is_stop(&d->plan->model.rules.costs, around))) {
-            int32_t value_5 = size;
-            int32_t *value_6 = &s->cut;
+    if (features_has(d->plan->model.rules.features, 33554432ULL)) {
+        DurationSegment value_5 = d->plan->model.rules.vehicles[s->route.vehicle].leaving;
+        DurationSegment *value_6 = &s->head;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_6 = value_5;
+        }
+        lanes_sync();
+    }
+    for (; ; ) {
+        int32_t next = plan_node_after(d->plan, e);
+        if ((next == around)) {
+            int32_t value_7 = size;
+            int32_t *value_8 = &s->cut;
             lanes_sync();
             if (lane_index() == 0) {
-                *value_6 = value_5;
+                *value_8 = value_7;
             }
             lanes_sync();
         }
-        int32_t value_7 = e->to;
-        int32_t *value_8 = &places[size];
+        int32_t value_9 = e->to;
+        int32_t *value_10 = &places[size];
         lanes_sync();
         if (lane_index() == 0) {
-            *value_8 = value_7;
+            *value_10 = value_9;
         }
         lanes_sync();
         size = size + 1;
-        if (((!costs_is_stop(&d->plan->model.rules.costs, e->to)) || ((size - 1) > d->breadth))) {
+        if (((next < 0) || ((size - 1) > d->breadth))) {
             break;
         }
+        e = (&d->plan->view.edges[next]);
     }
-    DurationSegment value_9 = e->after;
-    DurationSegment *value_10 = &s->tail;
-    int32_t value_11 = size;
-    int32_t *value_12 = &s->size;
+    DurationSegment value_11 = e->after;
+    DurationSegment *value_12 = &s->tail;
+    int32_t value_13 = size;
+    int32_t *value_14 = &s->size;
     lanes_sync();
     if (lane_index() == 0) {
-        *value_10 = value_9; *value_12 = value_11;
+        *value_12 = value_11; *value_14 = value_13;
     }
     lanes_sync();
 }
 
 DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
-    Edge *e = (&d->plan->edges[s->first]);
+    Edge *e = (&d->plan->view.edges[s->first]);
     int32_t *places = s->places;
     int32_t size = 1;
     DurationSegment value = e->before;
@@ -484,15 +698,20 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     int32_t *value_4 = &places[0LL];
     *value_2 = value;
     *value_4 = value_3;
-    for (; ; e = (&d->plan->edges[e->to])) {
-        if (((e->to == around) && costs_is_stop(&d->plan->model.rules.costs, around))) {
+    if (features_has(d->plan->model.rules.features, 33554432ULL)) {
+        s->head = d->plan->model.rules.vehicles[s->route.vehicle].leaving;
+    }
+    for (; ; ) {
+        int32_t next = plan_node_after(d->plan, e);
+        if ((next == around)) {
             s->cut = size;
         }
         places[size] = e->to;
         size = size + 1;
-        if (((!costs_is_stop(&d->plan->model.rules.costs, e->to)) || ((size - 1) > d->breadth))) {
+        if (((next < 0) || ((size - 1) > d->breadth))) {
             break;
         }
+        e = (&d->plan->view.edges[next]);
     }
     DurationSegment value_5 = e->after;
     DurationSegment *value_6 = &s->tail;
@@ -524,19 +743,107 @@ DEVICE Subroute * draft_open(Draft *d, int32_t around) {
     }
     lanes_sync();
     if ((!whole)) {
-        rules_add_up(&d->plan->model.rules, (&s->rest), (&d->plan->model.rules.vehicles[s->route.vehicle]), s->places, s->edges, (s->size - 1), (-1));
+        rules_add_up(&d->plan->model.rules, (&s->rest), (&d->plan->model.rules.vehicles[s->route.vehicle]), s->places, s->view.edges, (s->size - 1), (-1));
     }
     return s;
 }
 
-DEVICE void draft_remove(Draft *d, Subroute *s, int32_t lo, int32_t hi) {
-    lanes_copy((int32_t *)(d->move->removed + d->move->removed_count), (int32_t *)(s->places + lo), (hi - lo) * 1);
-    lanes_copy((int32_t *)(s->places + lo), (int32_t *)(s->places + hi), (s->size - hi) * 1);
+OUTLINED void draft_close_up(Draft *d, Subroute *s, int32_t listed) {
+    int32_t size = 1;
+    int32_t cut = 0;
+    int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
+    int32_t k = 1;
+    for (; (k < (s->size - 1)); k = k + 1) {
+        int32_t place = s->places[k];
+        if (costs_is_reload(&d->plan->model.rules.costs, place)) {
+            place = reload;
+        }
+        bool is_empty_trip = (costs_is_reload(&d->plan->model.rules.costs, place) && (!costs_is_stop(&d->plan->model.rules.costs, s->places[(size - 1)])));
+        if ((((place != (-1)) && (!is_empty_trip)) && ((rules_partner_of(&d->plan->model.rules, place) == (-1)) || (!draft_is_listed(d, place, listed))))) {
+            int32_t value = place;
+            int32_t *value_2 = &s->places[size];
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_2 = value;
+            }
+            lanes_sync();
+            size = size + 1;
+        }
+        if ((k == s->cut)) {
+            cut = (size - 1);
+        }
+    }
+    if (costs_is_reload(&d->plan->model.rules.costs, s->places[(size - 1)])) {
+        size = size - 1;
+    }
+    int32_t value_3 = s->places[(s->size - 1)];
+    int32_t *value_4 = &s->places[size];
     lanes_sync();
     if (lane_index() == 0) {
-        d->move->removed_count = (d->move->removed_count + (hi - lo));
-        s->size = (s->size - (hi - lo));
-        s->cut = (lo - 1);
+        *value_4 = value_3;
+    }
+    lanes_sync();
+    int32_t value_5 = (size + 1);
+    int32_t *value_6 = &s->size;
+    int32_t value_7 = min_int32_t(cut, (size - 1));
+    int32_t *value_8 = &s->cut;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_6 = value_5; *value_8 = value_7;
+    }
+    lanes_sync();
+}
+
+OUTLINED void draft_close_up_apart(Draft *d, Subroute *s, int32_t listed) {
+    int32_t size = 1;
+    int32_t cut = 0;
+    int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
+    int32_t k = 1;
+    for (; (k < (s->size - 1)); k = k + 1) {
+        int32_t place = s->places[k];
+        if (costs_is_reload(&d->plan->model.rules.costs, place)) {
+            place = reload;
+        }
+        bool is_empty_trip = (costs_is_reload(&d->plan->model.rules.costs, place) && (!costs_is_stop(&d->plan->model.rules.costs, s->places[(size - 1)])));
+        if ((((place != (-1)) && (!is_empty_trip)) && ((rules_partner_of(&d->plan->model.rules, place) == (-1)) || (!draft_is_listed(d, place, listed))))) {
+            s->places[size] = place;
+            size = size + 1;
+        }
+        if ((k == s->cut)) {
+            cut = (size - 1);
+        }
+    }
+    if (costs_is_reload(&d->plan->model.rules.costs, s->places[(size - 1)])) {
+        size = size - 1;
+    }
+    s->places[size] = s->places[(s->size - 1)];
+    int32_t value = (size + 1);
+    int32_t *value_2 = &s->size;
+    int32_t value_3 = min_int32_t(cut, (size - 1));
+    int32_t *value_4 = &s->cut;
+    *value_2 = value;
+    *value_4 = value_3;
+}
+
+DEVICE void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
+    bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216ULL) && (random_below(&p->random, 3) == 0));
+    lanes_sync();
+    if (lane_index() == 0) {
+        int32_t first = p->draft.move->removed_count;
+        int32_t k = lo;
+        for (; (k < hi); k = k + 1) {
+            int32_t place = s->places[k];
+            if (((k < kept_lo) || (k >= kept_hi))) {
+                if (costs_is_stop(&p->draft.plan->model.rules.costs, place)) {
+                    draft_list_apart(&p->draft, place, first);
+                }
+                if ((costs_is_stop(&p->draft.plan->model.rules.costs, place) || drops_reloads)) {
+                    s->places[k] = (-1);
+                }
+            }
+        }
+        s->cut = (kept_hi - 1);
+        draft_close_up_apart(&p->draft, s, first);
     }
     lanes_sync();
 }
@@ -560,16 +867,15 @@ OUTLINED void draft_measure(Draft *d, Subroute *s) {
     if (lane_index() == 0) {
         s->route.totals = s->rest;
         DurationSegment value = s->head;
-        DurationSegment *value_2 = &s->edges[0LL].before;
+        DurationSegment *value_2 = &s->view.edges[0LL].before;
         DurationSegment value_3 = s->tail;
-        DurationSegment *value_4 = &s->edges[(count - 1)].after;
+        DurationSegment *value_4 = &s->view.edges[(count - 1)].after;
         *value_2 = value;
         *value_4 = value_3;
     }
     lanes_sync();
-    rules_add_up(&d->plan->model.rules, (&s->route.totals), v, s->places, s->edges, count, 1);
-    rules_spread(&d->plan->model.rules, s->edges, count, 0, (count - 1));
-    if ((s->route.totals.stops == 0)) {
+    rules_add_up(&d->plan->model.rules, (&s->route.totals), v, s->places, s->view.edges, count, 1);
+    if (((count == 1) && (s->route.totals.stops == 0))) {
         Totals value_5 = ZERO(Totals);
         Totals *value_6 = &s->route.totals;
         bool value_7 = true;
@@ -580,8 +886,8 @@ OUTLINED void draft_measure(Draft *d, Subroute *s) {
         }
         lanes_sync();
     }
-    else {
-        bool value_9 = rules_holds(&d->plan->model.rules, v, (&s->route.totals), s->edges, count);
+    else if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+        bool value_9 = rules_judge(&d->plan->model.rules, v, (&s->route.totals), s->view, d->room.calls, count);
         bool *value_10 = &s->holds;
         lanes_sync();
         if (lane_index() == 0) {
@@ -589,7 +895,53 @@ OUTLINED void draft_measure(Draft *d, Subroute *s) {
         }
         lanes_sync();
     }
+    else {
+        rules_spread(&d->plan->model.rules, s->view.edges, count, 0, (count - 1));
+        bool value_11 = rules_holds(&d->plan->model.rules, v, (&s->route.totals), s->view.edges, count);
+        bool *value_12 = &s->holds;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_12 = value_11;
+        }
+        lanes_sync();
+    }
     draft_reprice(d, s);
+}
+
+DEVICE void draft_remove(Draft *d, Subroute *s, int32_t lo, int32_t hi) {
+    lanes_copy((int32_t *)(d->move->removed + d->move->removed_count), (int32_t *)(s->places + lo), (hi - lo) * 1);
+    lanes_copy((int32_t *)(s->places + lo), (int32_t *)(s->places + hi), (s->size - hi) * 1);
+    lanes_sync();
+    if (lane_index() == 0) {
+        d->move->removed_count = (d->move->removed_count + (hi - lo));
+        s->size = (s->size - (hi - lo));
+        s->cut = (lo - 1);
+    }
+    lanes_sync();
+}
+
+OUTLINED bool proposer_repair(Proposer *p, Subroute *s) {
+    if (features_has(p->draft.plan->model.rules.features, 16777216ULL)) {
+        lanes_sync();
+        if (lane_index() == 0) {
+            draft_close_up_apart(&p->draft, s, p->draft.move->removed_count);
+        }
+        lanes_sync();
+    }
+    draft_measure(&p->draft, s);
+    for (; (!s->holds); draft_measure(&p->draft, s)) {
+        if ((((p->draft.move->removed_count == 32) || (s->size == 2)) || (p->draft.change > p->limit))) {
+            return false;
+        }
+        int32_t at = min_int32_t(max_int32_t((s->cut + random_below(&p->random, 2)), 1), (s->size - 2));
+        if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+            proposer_remove_requests(p, s, at, at, at, (at + 1));
+        }
+        else {
+            draft_remove(&p->draft, s, at, (at + 1));
+        }
+    }
+    return true;
 }
 
 OUTLINED void proposer_remove_string(Proposer *p, int32_t around) {
@@ -601,13 +953,19 @@ OUTLINED void proposer_remove_string(Proposer *p, int32_t around) {
         kept = (1 + random_below(&p->random, min_int32_t((stops - length), 30)));
     }
     int32_t lo = min_int32_t(max_int32_t((s->cut - random_below(&p->random, (length + kept))), 1), (((stops + 1) - length) - kept));
+    int32_t head = 0;
     if ((kept > 0)) {
-        int32_t head = (1 + random_below(&p->random, (length - 1)));
-        draft_remove(&p->draft, s, lo, (lo + head));
-        lo = (lo + kept);
-        length = (length - head);
+        head = (1 + random_below(&p->random, (length - 1)));
     }
-    draft_remove(&p->draft, s, lo, (lo + length));
+    if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+        proposer_remove_requests(p, s, lo, (lo + head), ((lo + head) + kept), ((lo + length) + kept));
+        proposer_repair(p, s);
+        return;
+    }
+    if ((kept > 0)) {
+        draft_remove(&p->draft, s, lo, (lo + head));
+    }
+    draft_remove(&p->draft, s, (lo + kept), (((lo + kept) + length) - head));
     draft_measure(&p->draft, s);
 }
 
@@ -711,10 +1069,10 @@ DEVICE void proposer_open_partner(Proposer *p, uint8_t partner) {
     }
     int32_t slot_2 = proposer_find_slot(p, false);
     if ((slot_2 >= 0)) {
-        int32_t stop = p->draft.plan->edges[(p->draft.plan->model.rules.costs.stops + slot_2)].to;
+        int32_t stop = p->draft.plan->view.edges[(p->draft.plan->model.rules.costs.stops + slot_2)].to;
         int32_t value = random_below(&p->random, min_int32_t(p->draft.plan->routes[slot_2].totals.stops, p->draft.plan->model.params.width));
         for (int32_t turn = 0; turn < value; turn++) {
-            stop = p->draft.plan->edges[stop].to;
+            stop = plan_node_after(p->draft.plan, (&p->draft.plan->view.edges[stop]));
         }
         proposer_remove_string(p, stop);
     }
@@ -732,18 +1090,6 @@ DEVICE void subroute_reverse(Subroute *s, int32_t lo, int32_t hi) {
         *value_5 = value_4;
     }
     lanes_sync();
-}
-
-DEVICE bool proposer_repair(Proposer *p, Subroute *s) {
-    draft_measure(&p->draft, s);
-    for (; (!s->holds); draft_measure(&p->draft, s)) {
-        if ((((p->draft.move->removed_count == 32) || (s->size == 2)) || (p->draft.change > p->limit))) {
-            return false;
-        }
-        int32_t at = min_int32_t(max_int32_t((s->cut + random_below(&p->random, 2)), 1), (s->size - 2));
-        draft_remove(&p->draft, s, at, (at + 1));
-    }
-    return true;
 }
 
 DEVICE bool proposer_two_opt(Proposer *p, Subroute *s, int32_t to) {
@@ -785,7 +1131,34 @@ DEVICE bool draft_is_whole(Draft *d, Subroute *s) {
     return ((!costs_is_stop(&d->plan->model.rules.costs, s->places[0LL])) && draft_reaches_end(d, s));
 }
 
+DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
+    lanes_sync();
+    if (lane_index() == 0) {
+        int32_t aboard = 0;
+        int32_t cut = 0;
+        int32_t k = 1;
+        for (; (k <= s->cut); k = k + 1) {
+            int32_t place = s->places[k];
+            if ((rules_partner_of(&d->plan->model.rules, place) != (-1))) {
+                aboard = aboard - 1;
+                if ((rules_first_of(&d->plan->model.rules, place) == place)) {
+                    aboard = (aboard + 2);
+                }
+            }
+            if ((aboard == 0)) {
+                cut = k;
+            }
+        }
+        s->cut = cut;
+    }
+    lanes_sync();
+}
+
 DEVICE void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
+    if (features_has(p->draft.plan->model.rules.features, 4194304ULL)) {
+        draft_cut_between_shipments(&p->draft, a);
+        draft_cut_between_shipments(&p->draft, b);
+    }
     int32_t ours = ((a->size - 2) - a->cut);
     int32_t theirs = ((b->size - 2) - b->cut);
     if (((((a->size + theirs) - ours) > p->draft.plan->model.params.width) || (((b->size + ours) - theirs) > p->draft.plan->model.params.width))) {
@@ -823,6 +1196,12 @@ DEVICE void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
 DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed) {
     Subroute *a = (&p->draft.move->subroutes[0LL]);
     Subroute *b = (&p->draft.move->subroutes[1LL]);
+    int32_t k = 0;
+    for (; (features_has(p->draft.plan->model.rules.features, 9662627840ULL) && (k < p->draft.move->count)); k = k + 1) {
+        if ((!p->draft.move->subroutes[k].holds)) {
+            return false;
+        }
+    }
     if (((drawn.act == 5U) && (p->draft.move->count > 0))) {
         return proposer_two_opt(p, a, p->draft.plan->model.nearest[seed].v[random_below(&p->random, 16)]);
     }
@@ -832,6 +1211,10 @@ DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed)
     int32_t last = (p->draft.move->removed_count - 1);
     if (((((drawn.act == 4U) && (b->route.totals.stops == 0)) && (last >= 0)) && (((p->draft.move->was_out >> last) & 1U) == 0U))) {
         subroute_add_place(b, 0, p->draft.move->removed[last]);
+        int32_t second = rules_partner_of(&p->draft.plan->model.rules, p->draft.move->removed[last]);
+        if ((second != (-1))) {
+            subroute_add_place(b, 1, second);
+        }
         int32_t value = last;
         int32_t *value_2 = &p->draft.move->removed_count;
         lanes_sync();
@@ -842,8 +1225,8 @@ DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed)
     }
     else if ((((drawn.act == 3U) && draft_is_whole(&p->draft, a)) && draft_is_whole(&p->draft, b))) {
         int32_t first = a->route.vehicle;
-        int32_t second = b->route.vehicle;
-        draft_give_vehicle(&p->draft, a, second);
+        int32_t second_2 = b->route.vehicle;
+        draft_give_vehicle(&p->draft, a, second_2);
         draft_give_vehicle(&p->draft, b, first);
     }
     else if ((((drawn.act == 1U) && draft_reaches_end(&p->draft, a)) && draft_reaches_end(&p->draft, b))) {
@@ -925,6 +1308,10 @@ DEVICE void proposer_order_removed(Proposer *p) {
     lanes_sync();
 }
 
+DEVICE Trials sisr_no_trials() {
+    return (MAKE(Trials){(-1152921504606846976LL), 0, 0, 0, 0});
+}
+
 DEVICE int64_t model_bound_for(Model *m, int64_t price) {
     if ((price <= 0LL)) {
         return 0LL;
@@ -933,10 +1320,13 @@ DEVICE int64_t model_bound_for(Model *m, int64_t price) {
 }
 
 DEVICE Insertion model_new_insertion(Model *m, int32_t stop, int64_t price, uint32_t salt) {
-    return (MAKE(Insertion){stop, salt, price, model_bound_for(m, price), 0, (-1), 0, m->rules.times.visits[stop], costs_into(&m->rules.costs, stop), 0, 0, costs_out_of(&m->rules.costs, stop), 0, 0});
+    return (MAKE(Insertion){stop, rules_partner_of(&m->rules, stop), 0, salt, price, model_bound_for(m, price), 0, (-1), 0, m->rules.times.visits[stop], costs_into(&m->rules.costs, stop), 0, 0, costs_out_of(&m->rules.costs, stop), 0, 0});
 }
 
 DEVICE bool model_admitted(Model *m, Route *r, int32_t stop) {
+    if ((features_has(m->rules.features, 9662627840ULL) && ((((r->totals.stops + r->totals.reloads) + 2) + 3) > m->params.width))) {
+        return false;
+    }
     return rules_admits(&m->rules, (&m->rules.vehicles[r->vehicle]), (&r->totals), stop);
 }
 
@@ -948,8 +1338,151 @@ DEVICE bool insertion_may_beat(Insertion *best, Edge *e) {
     return (edge_may_fit(e, (&best->visit)) && ((best->into == 0) || (((best->into[(e->from + 1)] + best->out_of[(e->to + 1)]) - e->leg) < best->bound)));
 }
 
+DEVICE int32_t plan_node_at(Plan *p, Subroute *s, int32_t k) {
+    if ((k == 0)) {
+        return s->first;
+    }
+    return plan_node_of(p, s->places[(k - 1)], s->places[k]);
+}
+
+DEVICE Cursor draft_cursor_in(Draft *d, int32_t k, int32_t at) {
+    Subroute *s = (&d->move->subroutes[k]);
+    return (MAKE(Cursor){s->view, (&s->route), s->slot, k, at, plan_node_at(d->plan, s, at)});
+}
+
 DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int64_t more) {
     return ((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + balance_penalty_on(&d->balance, (r->totals.cost + more))) - balance_penalty_on(&d->balance, r->totals.cost));
+}
+
+DEVICE bool insertion_blinks_at(Insertion *best, int32_t place) {
+    return (((sisr_hash(place, best->salt) >> 25) == 0U) && (best->salt != 0U));
+}
+
+DEVICE uint64_t draft_trip_bit(Draft *d, Cursor *s) {
+    int32_t trip = (s->slot * 7);
+    if (features_has(d->plan->model.rules.features, 16777216ULL)) {
+        trip = (trip + s->view.summaries[s->at].trip);
+    }
+    return (1ULL << (trip & 63));
+}
+
+DEVICE bool insertion_is_found(Insertion *best) {
+    return (best->at >= 0);
+}
+
+DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
+    Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
+    Summary *summary = (&s->view.summaries[last]);
+    if ((shape > 124)) {
+        summary = 0;
+    }
+    int64_t longer = rules_rejoin(&d->plan->model.rules, v, s->route->totals.length, detour, (&s->view.edges[last]), summary);
+    if ((!detour->holds)) {
+        return;
+    }
+    int64_t price = (max_int64_t(draft_price_of_more(d, s->route, detour->cost), least) + vehicle_wage(v, longer));
+    int64_t key = ((((((int64_t)best->stop) * ((int64_t)plan_node_count(d->plan))) + ((int64_t)s->node)) * 127LL) + ((int64_t)shape));
+    bool is_untried = ((price > d->trials.price) || ((price == d->trials.price) && (key > d->trials.key)));
+    if ((is_untried && ((price < best->price) || (((price == best->price) && insertion_is_found(best)) && (key < best->turn))))) {
+        int64_t value = price;
+        int64_t *value_2 = &best->price;
+        int64_t value_3 = model_bound_for(&d->plan->model, (price + 1LL));
+        int64_t *value_4 = &best->bound;
+        int64_t value_5 = key;
+        int64_t *value_6 = &best->turn;
+        *value_2 = value;
+        *value_4 = value_3;
+        *value_6 = value_5;
+        int32_t value_7 = s->subroute;
+        int32_t *value_8 = &best->subroute;
+        int32_t value_9 = s->at;
+        int32_t *value_10 = &best->at;
+        int32_t value_11 = shape;
+        int32_t *value_12 = &best->shape;
+        *value_8 = value_7;
+        *value_10 = value_9;
+        *value_12 = value_11;
+    }
+}
+
+DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *at_pickup, int64_t least) {
+    Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
+    int32_t at = s->at;
+    Detour detour = (*at_pickup);
+    int32_t shape = 0;
+    for (; (detour.holds && (shape <= 124)); shape = shape + 1) {
+        Edge *e = (&s->view.edges[at]);
+        if (detour_misses(&detour, (&d->plan->model.rules.times.visits[best->second]))) {
+            return;
+        }
+        if (((edge_may_fit(e, (&d->plan->model.rules.times.visits[best->second])) && ((shape == 0) || (!insertion_blinks_at(best, (e->from + best->second))))) && rules_is_in_order(&d->plan->model.rules, e, (&s->view.summaries[at]), best->second))) {
+            Detour delivered = detour;
+            rules_extend(&d->plan->model.rules, v, (&delivered), best->second);
+            if ((delivered.holds && (!rules_rides_too_long(&d->plan->model.rules, (&delivered), at_pickup)))) {
+                draft_offer(d, best, s, (&delivered), at, shape, least);
+            }
+        }
+        if (costs_is_end(&d->plan->model.rules.costs, e->to)) {
+            return;
+        }
+        rules_pass(&d->plan->model.rules, v, (&detour), e);
+        at = at + 1;
+        if ((s->subroute == (-1))) {
+            at = plan_node_after(d->plan, e);
+        }
+        if ((!rules_carries(&d->plan->model.rules, v, (s->view.loads + (at * rules_segments(&d->plan->model.rules))), best->stop))) {
+            return;
+        }
+    }
+}
+
+DEVICE void draft_try_with_reload(Draft *d, Insertion *best, Cursor *s, int32_t shape, int64_t least) {
+    Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
+    Summary *summary = (&s->view.summaries[s->at]);
+    if ((shape == 125)) {
+        summary = 0;
+    }
+    Detour detour = rules_leave(&d->plan->model.rules, (&s->view.edges[s->at]), summary, best->stop);
+    if ((shape == 125)) {
+        rules_extend(&d->plan->model.rules, v, (&detour), v->reload);
+    }
+    rules_extend(&d->plan->model.rules, v, (&detour), best->stop);
+    if ((best->second != (-1))) {
+        rules_extend(&d->plan->model.rules, v, (&detour), best->second);
+    }
+    if ((shape == 126)) {
+        rules_extend(&d->plan->model.rules, v, (&detour), v->reload);
+    }
+    draft_offer(d, best, s, (&detour), s->at, shape, least);
+}
+
+OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
+    Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
+    Edge *e = (&s->view.edges[s->at]);
+    Summary *summary = (&s->view.summaries[s->at]);
+    LoadSegment *loads = (s->view.loads + (s->at * rules_segments(&d->plan->model.rules)));
+    int64_t least = draft_price_of_more(d, s->route, ((costs_leg(&d->plan->model.rules.costs, e->from, best->stop) + costs_leg(&d->plan->model.rules.costs, best->stop, e->to)) - e->leg));
+    if (((least > best->price) || insertion_blinks_at(best, e->from))) {
+        return;
+    }
+    if (((((d->trials.barred & draft_trip_bit(d, s)) == 0ULL) && rules_carries(&d->plan->model.rules, v, loads, best->stop)) && rules_is_in_order(&d->plan->model.rules, e, summary, best->stop))) {
+        Detour detour = rules_leave(&d->plan->model.rules, e, summary, best->stop);
+        rules_extend(&d->plan->model.rules, v, (&detour), best->stop);
+        if ((best->second == (-1))) {
+            draft_offer(d, best, s, (&detour), s->at, 0, least);
+        }
+        else {
+            draft_try_deliveries(d, best, s, (&detour), least);
+        }
+    }
+    if ((s->route->totals.reloads < v->max_reloads)) {
+        if ((costs_is_stop(&d->plan->model.rules.costs, e->from) && rules_carries_in_part(&d->plan->model.rules, v, loads, best->stop, false))) {
+            draft_try_with_reload(d, best, s, 125, least);
+        }
+        if ((costs_is_stop(&d->plan->model.rules.costs, e->to) && rules_carries_in_part(&d->plan->model.rules, v, loads, best->stop, true))) {
+            draft_try_with_reload(d, best, s, 126, least);
+        }
+    }
 }
 
 DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
@@ -968,7 +1501,7 @@ DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
         on = value_4;
     }
     int64_t price = draft_price_of_more(d, r, ((in + on) - e->leg));
-    if (((price >= best->price) || (((sisr_hash(e->from, best->salt) >> 25) == 0U) && (best->salt != 0U)))) {
+    if (((price >= best->price) || insertion_blinks_at(best, e->from))) {
         return false;
     }
     if ((!rules_fits(&d->plan->model.rules, (&d->plan->model.rules.vehicles[r->vehicle]), r->totals.length, e, best->stop, in, on))) {
@@ -1007,14 +1540,20 @@ DEVICE void draft_try_side_by_side(Draft *d, Insertion *best) {
         }
         Subroute *s = (&d->move->subroutes[k_2]);
         int32_t at = (((turn - end) + s->size) - 1);
-        Edge *e = (&s->edges[at]);
-        if ((insertion_may_beat(best, e) && draft_try(d, best, (&s->route), e))) {
+        Edge *e = (&s->view.edges[at]);
+        if ((!insertion_may_beat(best, e))) {
+        }
+        else if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+            Cursor where = draft_cursor_in(d, k_2, at);
+            draft_try_detours(d, best, (&where));
+        }
+        else if (draft_try(d, best, (&s->route), e)) {
             int32_t value_3 = k_2;
             int32_t *value_4 = &best->subroute;
             int32_t value_5 = at;
             int32_t *value_6 = &best->at;
-            int32_t value_7 = turn;
-            int32_t *value_8 = &best->turn;
+            int64_t value_7 = ((int64_t)turn);
+            int64_t *value_8 = &best->turn;
             *value_4 = value_3;
             *value_6 = value_5;
             *value_8 = value_7;
@@ -1031,12 +1570,37 @@ DEVICE bool draft_is_full(Draft *d) {
     return (d->move->count == 10);
 }
 
+DEVICE Cursor draft_cursor_after(Draft *d, int32_t node) {
+    int32_t slot = d->plan->links[node].slot;
+    return (MAKE(Cursor){d->plan->view, (&d->plan->routes[slot]), slot, (-1), node, node});
+}
+
+DEVICE void draft_try_after(Draft *d, Insertion *best, Route *r, int32_t node, int32_t turn) {
+    if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+        Cursor where = draft_cursor_after(d, node);
+        draft_try_detours(d, best, (&where));
+    }
+    else {
+        if (draft_try(d, best, r, (&d->plan->view.edges[node]))) {
+            int32_t value = (-1);
+            int32_t *value_2 = &best->subroute;
+            int32_t value_3 = node;
+            int32_t *value_4 = &best->at;
+            int64_t value_5 = ((int64_t)turn);
+            int64_t *value_6 = &best->turn;
+            *value_2 = value;
+            *value_4 = value_3;
+            *value_6 = value_5;
+        }
+    }
+}
+
 DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
     if (draft_is_full(d)) {
         return;
     }
     Nearest *nearest = (&d->plan->model.nearest[best->stop]);
-    int32_t value = 32;
+    int32_t value = ((2 * d->plan->model.params.placed) / 1);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t node = (*nearest).v[((k * 1) / 2)];
@@ -1049,17 +1613,8 @@ DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
             if (((turn & 1) == 1)) {
                 node = link.prev;
             }
-            Edge *e = (&d->plan->edges[node]);
-            if ((insertion_may_beat(best, e) && draft_try(d, best, (&d->plan->routes[link.slot]), e))) {
-                int32_t value_2 = (-1);
-                int32_t *value_3 = &best->subroute;
-                int32_t value_4 = node;
-                int32_t *value_5 = &best->at;
-                int32_t value_6 = ((10 * d->plan->model.params.width) + turn);
-                int32_t *value_7 = &best->turn;
-                *value_3 = value_2;
-                *value_5 = value_4;
-                *value_7 = value_6;
+            if (insertion_may_beat(best, (&d->plan->view.edges[node]))) {
+                draft_try_after(d, best, (&d->plan->routes[link.slot]), node, ((10 * d->plan->model.params.width) + turn));
             }
         }
     }
@@ -1068,36 +1623,96 @@ DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
 
 DEVICE void insertion_agree(Insertion *best) {
     int64_t price = ((int64_t)lanes_min(best->price));
-    int32_t turn = ((best->turn * 32) + lane_index());
+    int64_t turn = ((best->turn * 32LL) + ((int64_t)lane_index()));
     if ((best->price != price)) {
-        turn = 2147483647;
+        turn = 9223372036854775807LL;
     }
-    int32_t winner = (((int32_t)lanes_min32(turn)) % 32);
+    turn = ((int64_t)lanes_min(turn));
+    int32_t winner = ((int32_t)(turn % 32LL));
     int64_t value = price;
     int64_t *value_2 = &best->price;
-    int32_t value_3 = ((int32_t)lanes_from(best->subroute, winner));
-    int32_t *value_4 = &best->subroute;
-    int32_t value_5 = ((int32_t)lanes_from(best->at, winner));
-    int32_t *value_6 = &best->at;
+    int64_t value_3 = (turn / 32LL);
+    int64_t *value_4 = &best->turn;
     *value_2 = value;
     *value_4 = value_3;
+    int32_t value_5 = ((int32_t)lanes_from(best->subroute, winner));
+    int32_t *value_6 = &best->subroute;
+    int32_t value_7 = ((int32_t)lanes_from(best->at, winner));
+    int32_t *value_8 = &best->at;
     *value_6 = value_5;
+    *value_8 = value_7;
+    best->shape = ((int32_t)lanes_from(best->shape, winner));
+}
+
+DEVICE int32_t model_member_after(Model *m, int32_t member, int32_t tried, int32_t first, bool is_start) {
+    int32_t next = first;
+    if ((!is_start)) {
+        next = m->rules.requests[member].next_member;
+    }
+    if (((next == tried) && (is_start || (next != first)))) {
+        int32_t value = m->rules.requests[next].next_member;
+        bool value_2 = false;
+        next = value;
+        is_start = value_2;
+    }
+    if (((next == first) && (!is_start))) {
+        return (-1);
+    }
+    return next;
+}
+
+DEVICE Insertion proposer_cheapest_of_request(Proposer *p, int32_t stop, int64_t price, uint32_t salt) {
+    Insertion best = ZERO(Insertion);
+    int32_t first = stop;
+    if (features_has(p->draft.plan->model.rules.features, 2147483648ULL)) {
+        int32_t value = random_below(&p->random, 16);
+        for (int32_t turn = 0; turn < value; turn++) {
+            first = p->draft.plan->model.rules.requests[first].next_member;
+        }
+    }
+    int64_t k = 0LL;
+    int32_t member = stop;
+    for (; (k < 6LL); k = k + 1) {
+        Insertion own = model_new_insertion(&p->draft.plan->model, member, price, salt);
+        draft_try_subroutes(&p->draft, (&own));
+        draft_try_nearest(&p->draft, (&own));
+        insertion_agree(&own);
+        if ((((k == 0LL) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
+            Insertion value_2 = own;
+            int64_t value_3 = own.price;
+            best = value_2;
+            price = value_3;
+        }
+        if ((!features_has(p->draft.plan->model.rules.features, 2147483648ULL))) {
+            break;
+        }
+        member = model_member_after(&p->draft.plan->model, member, stop, first, (k == 0LL));
+        if ((member == (-1))) {
+            break;
+        }
+    }
+    return best;
 }
 
 DEVICE int32_t draft_cheapest_vehicle(Draft *d, Insertion *best, int32_t first, int32_t most) {
+    if (((!order_may_be_alone(&d->plan->model.rules.order, best->stop)) || (features_has(d->plan->model.rules.features, 17179869184ULL) && insertion_is_found(best)))) {
+        return (-1);
+    }
     int64_t least = best->price;
     int32_t chosen = most;
     int32_t value = min_int32_t(d->plan->model.rules.vehicle_count, most);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t vehicle = ((first + k) % d->plan->model.rules.vehicle_count);
-        if ((!draft_is_idle(d, vehicle))) {
+        if (((!draft_is_idle(d, vehicle)) || (((d->trials.vehicles >> (vehicle & 63)) & 1ULL) == 1ULL))) {
             continue;
         }
-        rules_alone_results results = rules_alone(&d->plan->model.rules, (&d->plan->model.rules.vehicles[vehicle]), best->stop);
+        Vehicle *v = (&d->plan->model.rules.vehicles[vehicle]);
+        rules_alone_results results = rules_alone(&d->plan->model.rules, v, best->stop);
         int64_t cost = results.r0;
-        bool holds = results.r1;
-        int64_t price = draft_steer(d, (&d->plan->model.rules.vehicles[vehicle]), cost);
+        int64_t duty = results.r1;
+        bool holds = results.r2;
+        int64_t price = (draft_steer(d, v, cost) + vehicle_wage(v, duty));
         if ((holds && (price < least))) {
             int64_t value_2 = price;
             int32_t value_3 = k;
@@ -1116,6 +1731,18 @@ DEVICE int32_t draft_cheapest_vehicle(Draft *d, Insertion *best, int32_t first, 
     return ((first + chosen) % d->plan->model.rules.vehicle_count);
 }
 
+DEVICE void insertion_move_to(Insertion *best, int32_t subroute) {
+    int32_t value = subroute;
+    int32_t *value_2 = &best->subroute;
+    int32_t value_3 = 0;
+    int32_t *value_4 = &best->at;
+    int32_t value_5 = 0;
+    int32_t *value_6 = &best->shape;
+    *value_2 = value;
+    *value_4 = value_3;
+    *value_6 = value_5;
+}
+
 DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
     int32_t vehicle = draft_cheapest_vehicle(&p->draft, best, random_below(&p->random, p->draft.plan->model.rules.vehicle_count), 32);
     if ((vehicle < 0)) {
@@ -1125,32 +1752,18 @@ DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
     for (int32_t k = 0; k < value; k++) {
         if ((p->draft.move->subroutes[k].route.totals.stops == 0)) {
             draft_give_vehicle(&p->draft, (&p->draft.move->subroutes[k]), vehicle);
-            int32_t value_2 = k;
-            int32_t *value_3 = &best->subroute;
-            int32_t value_4 = 0;
-            int32_t *value_5 = &best->at;
-            *value_3 = value_2;
-            *value_5 = value_4;
+            insertion_move_to(best, k);
             return;
         }
     }
-    if (draft_is_full(&p->draft)) {
+    if ((draft_is_full(&p->draft) || p->draft.plan->ejecting)) {
         return;
     }
     int32_t slot = proposer_find_slot(p, true);
     if ((slot >= 0)) {
-        int32_t value_6 = p->draft.move->count;
-        int32_t *value_7 = &best->subroute;
-        int32_t value_8 = 0;
-        int32_t *value_9 = &best->at;
-        *value_7 = value_6;
-        *value_9 = value_8;
+        insertion_move_to(best, p->draft.move->count);
         draft_open_empty(&p->draft, slot, vehicle);
     }
-}
-
-DEVICE bool insertion_is_found(Insertion *best) {
-    return (best->at >= 0);
 }
 
 DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
@@ -1158,44 +1771,166 @@ DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
     draft_measure(d, s);
 }
 
-DEVICE bool draft_put(Draft *d, Insertion *best) {
-    if ((!insertion_is_found(best))) {
-        return false;
+DEVICE void subroute_drop_place(Subroute *s, int32_t at) {
+    lanes_copy((int32_t *)(s->places + at), (int32_t *)(s->places + (at + 1)), (s->size - (at + 1)) * 1);
+    int32_t value = s->size - 1;
+    int32_t *value_2 = &s->size;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_2 = value;
     }
+    lanes_sync();
+}
+
+DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t edge) {
+    int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
+    bool was_empty = (s->route.totals.stops == 0);
+    int32_t second = (edge + 1);
+    if (((best->shape == 126) || (best->shape == 125))) {
+        subroute_add_place(s, edge, reload);
+        if ((best->shape == 125)) {
+            int32_t value = (edge + 1);
+            int32_t value_2 = (second + 1);
+            edge = value;
+            second = value_2;
+        }
+    }
+    else {
+        second = (second + best->shape);
+    }
+    subroute_add_place(s, edge, best->stop);
+    if ((best->second != (-1))) {
+        subroute_add_place(s, second, best->second);
+    }
+    draft_measure(d, s);
+    if (s->holds) {
+        return true;
+    }
+    if ((best->second != (-1))) {
+        subroute_drop_place(s, (second + 1));
+    }
+    subroute_drop_place(s, (edge + 1));
+    int32_t value_3 = best->shape;
+    if (value_3 == 126) {
+        subroute_drop_place(s, (edge + 1));
+    }
+    else if (value_3 == 125) {
+        subroute_drop_place(s, edge);
+    }
+    if (was_empty) {
+        d->trials.vehicles = (d->trials.vehicles | (1ULL << (s->route.vehicle & 63)));
+    }
+    else {
+        int64_t value_4 = best->price;
+        int64_t *value_5 = &d->trials.price;
+        int64_t value_6 = best->turn;
+        int64_t *value_7 = &d->trials.key;
+        *value_5 = value_4;
+        *value_7 = value_6;
+    }
+    return false;
+}
+
+DEVICE void draft_take_back(Draft *d, Insertion *best, Subroute *s, int64_t change) {
+    Cursor where = ZERO(Cursor);
+    if ((best->subroute == (-1))) {
+        Cursor value = draft_cursor_after(d, best->at);
+        int64_t value_2 = change;
+        int64_t *value_3 = &d->change;
+        where = value;
+        *value_3 = value_2;
+        int32_t value_4 = d->move->count - 1;
+        int32_t *value_5 = &d->move->count;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_5 = value_4;
+        }
+        lanes_sync();
+    }
+    else {
+        draft_measure(d, s);
+        where = draft_cursor_in(d, best->subroute, best->at);
+    }
+    uint64_t bit = draft_trip_bit(d, (&where));
+    if ((((best->shape <= 124) && (where.route->totals.stops > 0)) && (best->salt != 0U))) {
+        d->trials.barred = (d->trials.barred | (d->trials.warned & bit));
+        d->trials.warned = (d->trials.warned | bit);
+    }
+}
+
+DEVICE bool draft_put(Draft *d, Insertion *best) {
     int32_t subroute = best->subroute;
     int32_t edge = best->at;
+    int64_t change = d->change;
     if ((subroute == (-1))) {
         subroute = d->move->count;
         edge = draft_open(d, best->at)->cut;
     }
-    draft_insert(d, (&d->move->subroutes[subroute]), edge, best->stop);
+    Subroute *s = (&d->move->subroutes[subroute]);
+    if ((!features_has(d->plan->model.rules.features, 9662627840ULL))) {
+        draft_insert(d, s, edge, best->stop);
+    }
+    else {
+        if ((!draft_put_on_trial(d, best, s, edge))) {
+            draft_take_back(d, best, s, change);
+            return false;
+        }
+    }
     return true;
+}
+
+DEVICE int32_t proposer_insert_request(Proposer *p, int32_t stop, int64_t price) {
+    uint32_t salt = random_next(&p->random);
+    p->draft.trials = sisr_no_trials();
+    int64_t value = 8LL;
+    for (int64_t turn = 0; turn < value; turn++) {
+        Insertion best = proposer_cheapest_of_request(p, stop, price, salt);
+        if ((p->draft.plan->model.data[best.stop].alone < min_int64_t(best.price, 1125899906842624LL))) {
+            proposer_try_alone(p, (&best));
+        }
+        if ((!insertion_is_found(&best))) {
+            break;
+        }
+        if (draft_put(&p->draft, (&best))) {
+            return best.stop;
+        }
+    }
+    return (-1);
 }
 
 DEVICE bool proposer_recreate(Proposer *p) {
     proposer_order_removed(p);
     int32_t value = p->draft.move->removed_count;
     for (int32_t k = 0; k < value; k++) {
-        Insertion best = model_new_insertion(&p->draft.plan->model, p->draft.move->removed[k], ((p->limit - p->draft.change) + 1LL), random_next(&p->random));
-        draft_try_subroutes(&p->draft, (&best));
-        draft_try_nearest(&p->draft, (&best));
-        insertion_agree(&best);
-        if ((p->draft.plan->model.data[best.stop].alone < min_int64_t(best.price, 1125899906842624LL))) {
-            proposer_try_alone(p, (&best));
+        int32_t stop = p->draft.move->removed[k];
+        int64_t price = ((p->limit - p->draft.change) + 1LL);
+        StopData *data = (&p->draft.plan->model.data[stop]);
+        if (stop_data_is_optional(data)) {
+            price = min_int64_t(price, ((int64_t)min_double((((double)data->prize) * p->greed), 3.602879701896397e+16)));
         }
-        if (draft_put(&p->draft, (&best))) {
-            continue;
+        int32_t served = proposer_insert_request(p, stop, price);
+        if ((served == (-1))) {
+            p->draft.change = (p->draft.change + data->prize);
+            if (((p->limit != 1152921504606846976LL) && ((!stop_data_is_optional(data)) || (p->draft.change > p->limit)))) {
+                return false;
+            }
+            uint32_t value_2 = (p->draft.move->is_out | (1U << k));
+            uint32_t *value_3 = &p->draft.move->is_out;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_3 = value_2;
+            }
+            lanes_sync();
         }
-        if ((p->draft.move->was_out == 0U)) {
-            return false;
+        else if ((served != stop)) {
+            uint32_t value_4 = (p->draft.move->is_replaced | (1U << k));
+            uint32_t *value_5 = &p->draft.move->is_replaced;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_5 = value_4;
+            }
+            lanes_sync();
         }
-        uint32_t value_2 = (p->draft.move->is_out | (1U << k));
-        uint32_t *value_3 = &p->draft.move->is_out;
-        lanes_sync();
-        if (lane_index() == 0) {
-            *value_3 = value_2;
-        }
-        lanes_sync();
     }
     return true;
 }
@@ -1208,25 +1943,48 @@ DEVICE int64_t proposer_absence_penalty(Proposer *p, int64_t rounds, Round *r) {
     return ((p->draft.plan->model.params.absence_weight * ((int64_t)share)) >> 8);
 }
 
+DEVICE int64_t draft_more_routes(Draft *d) {
+    int64_t more = 0;
+    int32_t value = d->move->count;
+    for (int32_t k = 0; k < value; k++) {
+        Subroute *s = (&d->move->subroutes[k]);
+        more = (more + ((int64_t)(min_int32_t(s->route.totals.stops, 1) - min_int32_t(d->plan->routes[s->slot].totals.stops, 1))));
+    }
+    return more;
+}
+
 DEVICE bool proposer_accepts(Proposer *p, Round *r, int64_t threshold) {
-    if ((p->draft.move->was_out == p->draft.move->is_out)) {
+    if (((p->draft.move->was_out == p->draft.move->is_out) && (!features_has(p->draft.plan->model.rules.features, 17179869184ULL)))) {
         return (p->draft.change <= threshold);
     }
     Score lost = ZERO(Score);
     int64_t penalty = 0;
+    int64_t absence = 0;
     int32_t value = p->draft.move->removed_count;
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t stop = p->draft.move->removed[k];
+        int32_t leader = rules_leader_of(&p->draft.plan->model.rules, p->draft.move->removed[k]);
         int64_t was = ((int64_t)((p->draft.move->was_out >> k) & 1U));
+        StopData *data = (&p->draft.plan->model.data[leader]);
         int64_t sign = (((int64_t)((p->draft.move->is_out >> k) & 1U)) - was);
-        lost.priority = (lost.priority + (sign * p->draft.plan->model.data[stop].priority));
-        lost.unserved = (lost.unserved + sign);
-        penalty = (penalty + (((int64_t)sign) * proposer_absence_penalty(p, (p->draft.plan->absence[stop] + (was * r->number)), r)));
+        if ((!stop_data_is_optional(data))) {
+            int64_t rounds = (p->draft.plan->absence[leader] + (was * r->number));
+            lost.locked = (lost.locked + (sign * ((int64_t)data->locked)));
+            lost.priority = (lost.priority + (sign * data->priority));
+            lost.unserved = (lost.unserved + (sign * ((int64_t)data->count)));
+            absence = (absence + (sign * (rounds + 1LL)));
+            penalty = (penalty + (((int64_t)sign) * proposer_absence_penalty(p, rounds, r)));
+        }
     }
     lanes_sync();
-    lost = (MAKE(Score){0, ((int64_t)lanes_sum(lost.priority)), ((int64_t)lanes_sum(lost.unserved)), 0, 0, 0, 0});
-    if (((lost.priority != 0LL) || (lost.unserved != 0LL))) {
+    lost = (MAKE(Score){((int64_t)lanes_sum(lost.locked)), ((int64_t)lanes_sum(lost.priority)), ((int64_t)lanes_sum(lost.unserved)), 0, 0, 0, 0});
+    if (features_has(p->draft.plan->model.rules.features, 17179869184ULL)) {
+        lost.routes = draft_more_routes(&p->draft);
+    }
+    if ((p->draft.plan->ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0LL)))) {
+        return (((lost.routes <= 0LL) && (lost.locked <= 0LL)) && ((lost.unserved < 0LL) || (((int64_t)lanes_sum(absence)) < 0LL)));
+    }
+    if (((((lost.locked | lost.priority) | lost.unserved) | lost.routes) != 0LL)) {
         return score_beats(lost, ZERO(Score));
     }
     return ((p->draft.change + ((int64_t)lanes_sum(penalty))) <= threshold);
@@ -1237,11 +1995,12 @@ DEVICE bool draft_differs(Draft *d, Subroute *s) {
     if ((((s->route.totals.stops == 0) || (was->totals.stops != s->route.totals.stops)) || (was->vehicle != s->route.vehicle))) {
         return ((was->totals.stops + s->route.totals.stops) > 0);
     }
-    bool differs = (d->plan->edges[s->first].to != s->places[1LL]);
-    int32_t value = (s->size - 2);
+    bool differs = false;
+    int32_t value = (s->size - 1);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        differs = (differs || (d->plan->edges[s->places[(k + 1)]].to != s->places[(k + 2)]));
+        int32_t node = plan_node_at(d->plan, s, k);
+        differs = ((differs || (d->plan->links[node].slot != s->slot)) || (d->plan->view.edges[node].to != s->places[(k + 1)]));
     }
     lanes_sync();
     return (lanes_where(differs) != 0);
@@ -1255,7 +2014,7 @@ DEVICE bool draft_is_valid(Draft *d) {
     for (int32_t k = lane_index(); k < value; k += LANES) {
         Subroute *s = (&d->move->subroutes[k]);
         int32_t taken = draft_taken(d, s->route.vehicle);
-        broken = ((broken || (!s->holds)) || (taken > d->plan->idle[s->route.vehicle]));
+        broken = (((broken || (!s->holds)) || s->route.totals.only_collects) || (taken > d->plan->idle[s->route.vehicle]));
         s->scarce = ((taken > 0) && (d->plan->model.rules.vehicles[s->route.vehicle].count < d->plan->slots));
     }
     lanes_sync();
@@ -1292,18 +2051,21 @@ DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longe
     int64_t *value_5 = &p->limit;
     BalancePenalty value_6 = sisr_balance_penalty_at(longest, r);
     BalancePenalty *value_7 = &p->draft.balance;
-    int32_t value_8 = 40;
+    int32_t value_8 = model_narrowest(&p->draft.plan->model);
     int32_t *value_9 = &p->draft.breadth;
     *value_5 = value_4;
     *value_7 = value_6;
     *value_9 = value_8;
-    if ((random_below(&p->random, 100) < 20)) {
+    if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 9662627840ULL)))) {
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
-    proposer_take_unserved(p, seed);
-    if ((p->draft.move->was_out != 0U)) {
-        p->limit = 1152921504606846976LL;
+    if (features_has(p->draft.plan->model.rules.features, 1073741824ULL)) {
+        proposer_draw_greed(p);
     }
+    if (p->draft.plan->ejecting) {
+        seed = proposer_near_waiting(p, seed);
+    }
+    proposer_take_waiting(p, seed);
     if (((((!proposer_ruin(p, seed)) || (!proposer_recreate(p))) || (!proposer_accepts(p, r, threshold))) || (!draft_is_valid(&p->draft)))) {
         return false;
     }
@@ -1330,7 +2092,7 @@ DEVICE int32_t plan_claim_of(Plan *p, Move *m, int32_t k) {
         return ((p->model.rules.costs.stops + p->slots) + m->subroutes[(k - m->count)].route.vehicle);
     }
     else if (((removed >= 0) && ((((m->was_out & ~ m->is_out) >> removed) & 1U) == 1U))) {
-        return m->removed[removed];
+        return rules_leader_of(&p->model.rules, m->removed[removed]);
     }
     else {
         return (-1);
@@ -1354,40 +2116,58 @@ DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *
     if ((index >= r->batch)) {
         return;
     }
-    int64_t room = ((index * 10LL) * ((int64_t)d->plan.model.params.width));
-    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), (d->places + room), 0, 0, (d->edges + room), 0, 0, 0, 0, 0}), 0, 0});
+    int64_t first = ((index * 10LL) * ((int64_t)d->plan.model.params.width));
+    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0});
+    int32_t *value = (d->room.places + first);
+    int32_t ** value_2 = &p.draft.room.places;
+    Edge *value_3 = (d->room.edges + first);
+    Edge ** value_4 = &p.draft.room.edges;
+    *value_2 = value;
+    *value_4 = value_3;
+    if (features_has(d->plan.model.rules.features, 9662627840ULL)) {
+        Summary *value_5 = (d->room.summaries + first);
+        Summary ** value_6 = &p.draft.room.summaries;
+        LoadSegment *value_7 = (d->room.segments + (first * ((int64_t)rules_segments(&d->plan.model.rules))));
+        LoadSegment ** value_8 = &p.draft.room.segments;
+        *value_6 = value_5;
+        *value_8 = value_7;
+        p.draft.room.calls = (d->room.calls + (index * ((int64_t)d->plan.model.params.width)));
+    }
     Move *out = (&d->moves[index]);
     if ((!proposer_propose(&p, r, ((int64_t)index), best.longest))) {
-        int32_t value = 0;
-        int32_t *value_2 = &out->count;
+        int32_t value_9 = 0;
+        int32_t *value_10 = &out->count;
         lanes_sync();
         if (lane_index() == 0) {
-            *value_2 = value;
+            *value_10 = value_9;
         }
         lanes_sync();
         return;
     }
     lanes_sync();
     if (lane_index() == 0) {
-        int64_t value_3 = quick->ticket;
-        int64_t *value_4 = &out->ticket;
-        int32_t value_5 = quick->count;
-        int32_t *value_6 = &out->count;
-        int32_t value_7 = quick->removed_count;
-        int32_t *value_8 = &out->removed_count;
-        *value_4 = value_3;
-        *value_6 = value_5;
-        *value_8 = value_7;
-        uint32_t value_9 = quick->was_out;
-        uint32_t *value_10 = &out->was_out;
-        uint32_t value_11 = quick->is_out;
-        uint32_t *value_12 = &out->is_out;
-        *value_10 = value_9;
+        int64_t value_11 = quick->ticket;
+        int64_t *value_12 = &out->ticket;
+        int32_t value_13 = quick->count;
+        int32_t *value_14 = &out->count;
+        int32_t value_15 = quick->removed_count;
+        int32_t *value_16 = &out->removed_count;
         *value_12 = value_11;
+        *value_14 = value_13;
+        *value_16 = value_15;
+        uint32_t value_17 = quick->was_out;
+        uint32_t *value_18 = &out->was_out;
+        uint32_t value_19 = quick->is_out;
+        uint32_t *value_20 = &out->is_out;
+        uint32_t value_21 = quick->is_replaced;
+        uint32_t *value_22 = &out->is_replaced;
+        *value_18 = value_17;
+        *value_20 = value_19;
+        *value_22 = value_21;
     }
     lanes_sync();
     lanes_copy((int32_t *)out->removed, (int32_t *)quick->removed, (quick->removed_count) * 1);
-    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 78);
+    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 102);
     claims_claim(&d->claims, (&d->plan), quick);
 }
 
@@ -1405,15 +2185,23 @@ DEVICE bool claims_are_won_by(Claims *c, Plan *p, Move *m) {
 
 DEVICE void plan_book(Plan *p, Route *r, int32_t sign) {
     if ((r->totals.stops > 0)) {
+        Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         if (lane_index() == 0) atomic_add32((&p->idle[r->vehicle]), (-sign));
-        if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * vehicle_price(&p->model.rules.vehicles[r->vehicle], r->totals.cost)));
+        if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
+        if (features_has(p->model.rules.features, 17179869184ULL)) {
+            if (lane_index() == 0) atomic_add64((&p->score.routes), ((int64_t)sign));
+        }
     }
 }
 
 DEVICE void plan_book_apart(Plan *p, Route *r, int32_t sign) {
     if ((r->totals.stops > 0)) {
+        Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         atomic_add32((&p->idle[r->vehicle]), (-sign));
-        atomic_add64((&p->score.cost), (((int64_t)sign) * vehicle_price(&p->model.rules.vehicles[r->vehicle], r->totals.cost)));
+        atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
+        if (features_has(p->model.rules.features, 17179869184ULL)) {
+            atomic_add64((&p->score.routes), ((int64_t)sign));
+        }
     }
 }
 
@@ -1428,19 +2216,24 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
     int32_t value = (s->size - 1);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        Edge *e = (&s->edges[k]);
-        int32_t node = s->places[k];
-        if ((k == 0)) {
-            node = s->first;
-        }
+        Edge *e = (&s->view.edges[k]);
+        int32_t node = plan_node_at(p, s, k);
         int32_t value_2 = s->slot;
         int32_t *value_3 = &p->links[node].slot;
         Edge value_4 = (*e);
-        Edge *value_5 = &p->edges[node];
+        Edge *value_5 = &p->view.edges[node];
         *value_3 = value_2;
         *value_5 = value_4;
-        if (costs_is_stop(&p->model.rules.costs, e->to)) {
-            p->links[e->to].prev = node;
+        int32_t next = plan_node_after(p, e);
+        if ((next >= 0)) {
+            p->links[next].prev = node;
+        }
+        if (features_has(p->model.rules.features, 9662627840ULL)) {
+            p->view.summaries[node] = s->view.summaries[k];
+            int32_t value_6 = rules_segments(&p->model.rules);
+            for (int32_t kind = 0; kind < value_6; kind++) {
+                p->view.loads[((node * p->model.rules.loads.kinds) + kind)] = s->view.loads[((k * p->model.rules.loads.kinds) + kind)];
+            }
         }
     }
     lanes_sync();
@@ -1449,50 +2242,56 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
     }
     lanes_sync();
     if (lane_index() == 0) {
-        Edge *e_2 = (&s->edges[(s->size - 2)]);
-        for (; costs_is_stop(&p->model.rules.costs, e_2->to); e_2 = (&p->edges[e_2->to])) {
-            p->edges[e_2->to].before = times_forward(&p->model.rules.times, e_2);
+        Edge *e_2 = (&s->view.edges[(s->size - 2)]);
+        for (; costs_is_stop(&p->model.rules.costs, e_2->to); e_2 = (&p->view.edges[e_2->to])) {
+            p->view.edges[e_2->to].before = times_forward(&p->model.rules.times, e_2);
         }
         int32_t node_2 = s->first;
         for (; costs_is_stop(&p->model.rules.costs, node_2); node_2 = p->links[node_2].prev) {
-            p->edges[p->links[node_2].prev].after = times_backward(&p->model.rules.times, (&p->edges[node_2]));
+            p->view.edges[p->links[node_2].prev].after = times_backward(&p->model.rules.times, (&p->view.edges[node_2]));
         }
     }
     lanes_sync();
 }
 
-DEVICE void plan_set_served(Plan *p, int32_t stop, bool served, int64_t number) {
+DEVICE void plan_set_served(Plan *p, int32_t leader, bool served, int64_t number) {
     int64_t sign = 1LL;
-    if ((!served)) {
+    StopData *data = (&p->model.data[leader]);
+    if (served) {
         sign = (-1LL);
-        int32_t value = (-1);
-        int32_t *value_2 = &p->links[stop].slot;
-        lanes_sync();
-        if (lane_index() == 0) {
-            *value_2 = value;
-        }
-        lanes_sync();
     }
-    int64_t value_3 = (p->absence[stop] + (sign * number));
-    int64_t *value_4 = &p->absence[stop];
+    bool value = (!served);
+    bool *value_2 = &p->waiting[leader];
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_2 = value;
+    }
+    lanes_sync();
+    int64_t value_3 = (p->absence[leader] - (sign * number));
+    int64_t *value_4 = &p->absence[leader];
     lanes_sync();
     if (lane_index() == 0) {
         *value_4 = value_3;
     }
     lanes_sync();
-    if (lane_index() == 0) atomic_add64((&p->score.priority), ((-sign) * p->model.data[stop].priority));
-    if (lane_index() == 0) atomic_add64((&p->score.unserved), (-sign));
+    if (lane_index() == 0) atomic_add64((&p->score.locked), (sign * ((int64_t)data->locked)));
+    if (lane_index() == 0) atomic_add64((&p->score.priority), (sign * data->priority));
+    if (lane_index() == 0) atomic_add64((&p->score.unserved), (sign * ((int64_t)data->count)));
+    if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * data->prize));
 }
 
-DEVICE void plan_set_served_apart(Plan *p, int32_t stop, bool served, int64_t number) {
+DEVICE void plan_set_served_apart(Plan *p, int32_t leader, bool served, int64_t number) {
     int64_t sign = 1LL;
-    if ((!served)) {
+    StopData *data = (&p->model.data[leader]);
+    if (served) {
         sign = (-1LL);
-        p->links[stop].slot = (-1);
     }
-    p->absence[stop] = (p->absence[stop] + (sign * number));
-    atomic_add64((&p->score.priority), ((-sign) * p->model.data[stop].priority));
-    atomic_add64((&p->score.unserved), (-sign));
+    p->waiting[leader] = (!served);
+    p->absence[leader] = (p->absence[leader] - (sign * number));
+    atomic_add64((&p->score.locked), (sign * ((int64_t)data->locked)));
+    atomic_add64((&p->score.priority), (sign * data->priority));
+    atomic_add64((&p->score.unserved), (sign * ((int64_t)data->count)));
+    atomic_add64((&p->score.cost), (((int64_t)sign) * data->prize));
 }
 
 DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
@@ -1505,8 +2304,18 @@ DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
     int32_t value_2 = m->removed_count;
     lanes_sync();
     for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
-        if (((((m->was_out ^ m->is_out) >> k_2) & 1U) == 1U)) {
-            plan_set_served_apart(p, m->removed[k_2], (((m->was_out >> k_2) & 1U) == 1U), number);
+        int32_t stop = m->removed[k_2];
+        bool was_out = (((m->was_out >> k_2) & 1U) == 1U);
+        bool is_out = (((m->is_out >> k_2) & 1U) == 1U);
+        if ((was_out != is_out)) {
+            plan_set_served_apart(p, rules_leader_of(&p->model.rules, stop), was_out, number);
+        }
+        if (((!was_out) && (is_out || (((m->is_replaced >> k_2) & 1U) == 1U)))) {
+            p->links[stop].slot = (-1);
+            int32_t second = rules_partner_of(&p->model.rules, stop);
+            if ((second != (-1))) {
+                p->links[second].slot = (-1);
+            }
         }
     }
     lanes_sync();
@@ -1528,22 +2337,35 @@ DEVICE void device_state_apply_if_won(DeviceState *d, int64_t number, int64_t in
     }
 }
 
-DEVICE void plan_measure_longest(Plan *p) {
-    if ((!features_has(p->model.rules.features, 262144ULL))) {
+DEVICE void plan_measure_peaks(Plan *p) {
+    if ((!features_has(p->model.rules.features, 134479872ULL))) {
         return;
     }
     int64_t longest = 0;
+    int64_t end = 0;
     int32_t value = p->slots;
     lanes_sync();
     for (int32_t slot = lane_index(); slot < value; slot += LANES) {
-        longest = max_int64_t(longest, p->routes[slot].totals.cost);
+        int64_t value_2 = max_int64_t(longest, p->routes[slot].totals.cost);
+        int64_t value_3 = max_int64_t(end, p->routes[slot].totals.end);
+        longest = value_2;
+        end = value_3;
     }
     lanes_sync();
-    int64_t value_2 = (-((int64_t)lanes_min((-longest))));
-    int64_t *value_3 = &p->score.longest;
+    int64_t value_4 = (-((int64_t)lanes_min((-end))));
+    int64_t *value_5 = &p->score.end;
     lanes_sync();
     if (lane_index() == 0) {
-        *value_3 = value_2;
+        *value_5 = value_4;
     }
     lanes_sync();
+    if (features_has(p->model.rules.features, 262144ULL)) {
+        int64_t value_6 = (-((int64_t)lanes_min((-longest))));
+        int64_t *value_7 = &p->score.longest;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_7 = value_6;
+        }
+        lanes_sync();
+    }
 }

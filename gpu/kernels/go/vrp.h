@@ -3,6 +3,14 @@
 
 #include "../device.cuh"
 
+typedef struct Lock {
+    int32_t vehicle;
+    int32_t position;
+} Lock;
+HAS_SIZE(Lock, 8);
+HAS_OFFSET(Lock, vehicle, 0);
+HAS_OFFSET(Lock, position, 4);
+
 typedef struct Score {
     int64_t locked;
     int64_t priority;

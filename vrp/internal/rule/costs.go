@@ -16,8 +16,8 @@ const (
 
 // Costs gives the legs between the search's places and vrp.Nowhere.
 type Costs struct {
-	Stops  int32
-	Places []int32 // the problem's number of each
+	Stops, firstReload int32
+	Places             []int32 // the problem's number of each
 
 	// Few places have their costs from and to each other in rows, in which vrp.Nowhere comes first.
 	outOf, into []geo.Cost

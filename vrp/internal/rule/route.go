@@ -12,7 +12,12 @@ const NoLimit geo.Cost = 1 << 60
 // Totals are what some stops and legs take of a vehicle.
 type Totals struct {
 	Stops        int32
+	Reloads      int32
 	Cost, Length geo.Cost
+	// Only a timetable gives these. End is that of a vehicle with several days.
+	Duty, End vrp.Time
+	// OnlyCollects marks a route that is yet to get a delivery.
+	OnlyCollects bool
 	Load         [vrp.MaxKinds]vrp.Load
 }
 
@@ -100,11 +105,16 @@ func (r *Rules) Holds(v *Vehicle, t *Totals, edges []Edge, count int32) bool {
 
 // Admits reports whether a route may take a stop somewhere. Nil totals are those of an empty route.
 func (r *Rules) Admits(v *Vehicle, t *Totals, stop int32) bool {
+	if second := r.PartnerOf(stop); second != vrp.NoStop {
+		return (t == nil || t.Stops+1 < v.MaxStops) && r.suits(v, stop) && r.suits(v, second)
+	}
 	return r.hasRoom(v, t, stop) && r.suits(v, stop)
 }
 
 // suits holds the rules between one stop and one vehicle.
-func (r *Rules) suits(v *Vehicle, stop int32) bool { return r.isSkilled(v, stop) }
+func (r *Rules) suits(v *Vehicle, stop int32) bool {
+	return r.isSkilled(v, stop) && !r.isLockedElsewhere(v, stop)
+}
 
 // Fits reports whether a route of some length that admits a stop can take it into an edge, by legs of these costs.
 func (r *Rules) Fits(v *Vehicle, length geo.Cost, e *Edge, stop int32, in, on geo.Cost) bool {
@@ -115,12 +125,22 @@ func (r *Rules) Fits(v *Vehicle, length geo.Cost, e *Edge, stop int32, in, on ge
 	return !r.Has(vrp.TimeLimits) || r.fitsInTime(v, e, stop, in, on)
 }
 
-// Alone returns the cost of a route to one stop, and whether that keeps the rules.
-func (r *Rules) Alone(v *Vehicle, stop int32) (geo.Cost, bool) {
+// Alone returns the cost of a route for one request, and its duty if that may have a price. It reports whether the
+// route keeps the rules, as far as that can be told without Judge.
+func (r *Rules) Alone(v *Vehicle, stop int32) (geo.Cost, vrp.Time, bool) {
 	e := Edge{From: v.Start, To: v.End, Before: v.Leaving, After: v.Ending}
+	length := r.Length(e.From, e.To, 0) // which is taken off again
+	if r.Has(Intricate) {
+		d := r.Leave(&e, nil, stop)
+		r.Extend(v, &d, stop)
+		if second := r.PartnerOf(stop); second != vrp.NoStop {
+			r.Extend(v, &d, second)
+		}
+		duty := r.Rejoin(v, length, &d, &e, nil)
+		return d.Cost, duty, d.Holds && r.Admits(v, nil, stop) && r.Carries(v, nil, stop)
+	}
 	in, on := r.Leg(v.Start, stop), r.Leg(stop, v.End)
-	length := r.Length(e.From, e.To, 0) // which Fits takes off again
-	return in + on, r.Admits(v, nil, stop) && r.Fits(v, length, &e, stop, in, on)
+	return in + on, 0, r.Admits(v, nil, stop) && r.Fits(v, length, &e, stop, in, on)
 }
 
 // Margin lifts a bound above what rounding in floating point may take off it.

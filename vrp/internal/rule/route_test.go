@@ -24,7 +24,7 @@ func TestFitsEqualsTheChecker(t *testing.T) {
 		var totals Totals
 		for stop := range r.Stops {
 			at := dice.IntN(len(places) - 1)
-			_, fits := r.Alone(v, stop)
+			_, _, fits := r.Alone(v, stop)
 			if edges != nil {
 				e := &edges[at]
 				fits = r.Admits(v, &totals, stop) && e.MayFit(&r.Visits[stop]) &&

@@ -10,7 +10,7 @@ import (
 	"geotour/vrp"
 )
 
-// Rules is a problem as the search reads it. Its places are the stops, then the depots.
+// Rules is a problem as the search reads it. Its places are the stops, then the depots, then the returns to reload.
 type Rules struct {
 	Costs
 	vrp.Features
@@ -20,19 +20,25 @@ type Rules struct {
 	Loads
 	Times
 	skills
+	order
+	calendar
+	Requests []Request // by stop
 }
 
 // Vehicle is a vrp.Vehicle with the search's places and kinds of load, and with every limit set.
 type Vehicle struct {
-	Number          int32 // among the Vehicles
-	Start, End      int32
-	Count, MaxStops int32
-	MaxLength       geo.Cost
-	MaxDuration     vrp.Time
-	Pace, Rate      float64
-	FixedCost       geo.Cost
-	Leaving, Ending DurationSegment
-	Capacity        [vrp.MaxKinds]vrp.Load
+	Number             int32 // among the Vehicles
+	Start, End         int32
+	Count, MaxStops    int32
+	MaxLength          geo.Cost
+	MaxDuration        vrp.Time
+	Pace, Rate         float64
+	FixedCost          geo.Cost
+	Leaving, Ending    DurationSegment
+	Reload, MaxReloads int32 // its place for that, or vrp.Nowhere
+	Capacity           [vrp.MaxKinds]vrp.Load
+	timeRate           float64
+	hours
 }
 
 // New numbers some stops of a problem with a fleet from 0.
@@ -43,16 +49,38 @@ func New(run *backend.Run, p *vrp.Problem, stops []int32) *Rules {
 		placeOf[depot] = int32(len(places))
 		places = append(places, int32(depot))
 	}
-	r := &Rules{Costs: newCosts(run, p, places, int32(len(stops))), Features: p.Features(), VehicleCount: int32(len(f.Vehicles))}
-	for k, v := range f.Vehicles {
-		r.Vehicles = append(r.Vehicles, Vehicle{
-			Number: int32(k), Start: placeOf[v.Start], End: placeOf[v.End], Count: int32(min(v.Count, geo.MaxPlaces)),
-			MaxLength: orUnlimited(v.MaxLength), Rate: v.Rate, FixedCost: v.FixedCost,
-		})
+	r, firstReload := &Rules{Features: p.Features(), VehicleCount: int32(len(f.Vehicles))}, int32(len(places))
+	type reload struct {
+		depot int
+		takes vrp.Time
 	}
+	reloads := map[reload]int32{}
+	for k, from := range f.Vehicles {
+		v := Vehicle{
+			Number: int32(k), Start: placeOf[from.Start], End: placeOf[from.End], Reload: vrp.Nowhere,
+			Count: int32(min(from.Count, geo.MaxPlaces)), MaxLength: orUnlimited(from.MaxLength),
+			Rate: from.Rate, timeRate: from.TimeRate, FixedCost: from.FixedCost,
+		}
+		if at := (reload{depot: from.ReloadsAt(), takes: from.ReloadTime}); from.MayReload() {
+			if from.LaterShifts != nil {
+				at.takes = 0
+			}
+			if _, isKnown := reloads[at]; !isKnown {
+				reloads[at] = int32(len(places))
+				places = append(places, int32(at.depot))
+			}
+			v.Reload = reloads[at]
+		}
+		r.Vehicles = append(r.Vehicles, v)
+	}
+	r.Costs = newCosts(run, p, places, int32(len(stops)))
+	r.firstReload = firstReload
 	r.readLoads(f)
 	r.readTimes(f)
 	r.readSkills(f)
+	r.readOrder(f)
+	r.readRequests(f)
+	r.readCalendar(f)
 	return r
 }
 
@@ -63,8 +91,25 @@ func orUnlimited[T ~int | ~int64](limit T) T {
 	return limit
 }
 
-// Price returns what a route with legs of that cost counts in a vrp.Score.
+// byPlace lists a value for each stop, and the zero value for the other places.
+func byPlace[T any](r *Rules, valueOf func(place int) T) []T {
+	values := make([]T, len(r.Places))
+	for stop, place := range r.Places[:r.Stops] {
+		values[stop] = valueOf(int(place))
+	}
+	return values
+}
+
+// Price returns what a route with legs of that cost counts in a vrp.Score, but for its time.
 func (v *Vehicle) Price(cost geo.Cost) geo.Cost { return v.FixedCost + v.Fare(cost) }
 
 // Fare is Price without the fixed cost.
 func (v *Vehicle) Fare(cost geo.Cost) geo.Cost { return geo.Cost(float64(cost) * v.Rate) }
+
+// Wage returns the price of some time on duty.
+func (v *Vehicle) Wage(duty vrp.Time) geo.Cost {
+	if duty <= 0 {
+		return 0
+	}
+	return geo.Cost(min(float64(duty)*v.timeRate, float64(geo.Unreachable)))
+}

@@ -13,12 +13,12 @@ const (
 	DriveRounding = 2
 )
 
-// Times has each stop's service and window. Where time rules nothing out, all segments and drives are zero.
+// Times has each place's service and window. Where time rules nothing out, all segments and drives are zero.
 type Times struct{ Visits []DurationSegment }
 
 func (r *Rules) readTimes(f *vrp.Fleet) {
 	timed := r.Has(vrp.TimeLimits)
-	r.Visits = make([]DurationSegment, r.Stops)
+	r.Visits = make([]DurationSegment, len(r.Places))
 	for stop := 0; timed && stop < int(r.Stops); stop++ {
 		window, service := f.WindowOf(int(r.Places[stop])), f.ServiceOf(int(r.Places[stop]))
 		r.Visits[stop] = DurationSegment{Work: service, Ready: window.Opens + service, Latest: window.Closes}
@@ -29,6 +29,12 @@ func (r *Rules) readTimes(f *vrp.Fleet) {
 		if timed {
 			v.Leaving = DurationSegment{Ready: from.Shift.Opens, Latest: endless}
 			v.Ending = DurationSegment{Ready: -endless, Latest: from.Shift.Closes}
+		}
+		if timed && v.Reload != vrp.Nowhere {
+			r.Visits[v.Reload] = DurationSegment{Work: from.ReloadTime, Ready: -endless, Latest: endless}
+			if from.LaterShifts != nil { // overnight it takes no time
+				r.Visits[v.Reload].Work = 0
+			}
 		}
 	}
 }

@@ -29,6 +29,8 @@ func (p *Planner) missesBreak(s *state, end Time) bool {
 
 // placeBreak returns the step before which a break loses the least time until the step at which it is due, or None.
 // Of equal ones it takes the last. The state is that after the break before.
+//
+//go:noinline
 func (p *Planner) placeBreak(s state, due int32, which obstacle) int32 {
 	var unused outcome
 	place, earliest := int32(None), endOfTime

@@ -76,6 +76,8 @@ func (p *Planner) beats(a, b outcome) bool {
 }
 
 // run goes through the day's steps from a start on. When a break is due, it goes back to find it a place.
+//
+//go:noinline
 func (p *Planner) run(start Time) outcome {
 	s := p.stateAt(start)
 	out, steps := outcome{step: p.first, tried: start, obstacle: nothing}, 2*p.Count-1

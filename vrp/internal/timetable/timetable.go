@@ -78,13 +78,13 @@ type Planner struct {
 	// lenient lets a route be late and its last day overrun, and forced says that this day may.
 	lenient, forced bool
 	// While a day is recorded, its start is put off by the delay.
-	record      *Times
+	record      *Table
 	isRecording bool
 	delay       Time
 }
 
-// Times is a timetable.
-type Times struct {
+// Table is a timetable.
+type Table struct {
 	Depart, Arrive, Begin []Time // by call
 	Pauses                []Pause
 }
@@ -98,12 +98,12 @@ type Pause struct {
 }
 
 // Times returns the timetable. If none keeps the rules, it shows where they are broken.
-func (p *Planner) Times() *Times {
+func (p *Planner) Times() *Table {
 	holds := p.Plan()
 	if !holds {
 		p.releasePickups()
 	}
-	p.record = &Times{Depart: make([]Time, p.Count), Arrive: make([]Time, p.Count), Begin: make([]Time, p.Count)}
+	p.record = &Table{Depart: make([]Time, p.Count), Arrive: make([]Time, p.Count), Begin: make([]Time, p.Count)}
 	p.lenient = !holds
 	p.planDays()
 	return p.record
@@ -214,15 +214,17 @@ func (p *Planner) recordDay(out outcome) {
 	}
 }
 
-// windowAt returns the first window that has not closed by some time, or else the last.
-func (c *Call) windowAt(now Time) Window {
-	lo, hi := int32(0), c.WindowCount-1
+func (c *Call) windowAt(now Time) Window { return c.Windows[FirstOpen(c.Windows, c.WindowCount, now)] }
+
+// FirstOpen returns the first of so many windows that has not closed by some time, or else the last.
+func FirstOpen(windows []Window, count int32, now Time) int32 {
+	lo, hi := int32(0), count-1
 	for lo < hi {
-		if middle := (lo + hi) / 2; c.Windows[middle].Closes < now {
+		if middle := (lo + hi) / 2; windows[middle].Closes < now {
 			lo = middle + 1
 		} else {
 			hi = middle
 		}
 	}
-	return c.Windows[lo]
+	return lo
 }

@@ -3,8 +3,10 @@ package vrptest
 
 import (
 	"context"
+	"maps"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
@@ -114,8 +116,13 @@ func (d Dice) addSkills(f *vrp.Fleet, places int) {
 	}
 }
 
-// Problem returns a problem with any mix of rules.
-func Problem(t *rapid.T, sizes ...int) *vrp.Problem {
+// Problem returns a problem with any mix of the basic rules.
+func Problem(t *rapid.T, sizes ...int) *vrp.Problem { return draw(t, 0, sizes) }
+
+// RichProblem is Problem with up to three more rules.
+func RichProblem(t *rapid.T, sizes ...int) *vrp.Problem { return draw(t, 3, sizes) }
+
+func draw(t *rapid.T, mostRules int, sizes []int) *vrp.Problem {
 	d, stops := NewDice(rapid.Uint64().Draw(t, "seed")), rapid.SampledFrom(sizes).Draw(t, "stops")
 	n := stops + d.IntN(4)
 	p, leg := d.Costs(rapid.SampledFrom([]string{"plane", "wgs84", "lattice", "table", "three tables"}).Draw(t, "costs"), max(n, 1))
@@ -142,6 +149,10 @@ func Problem(t *rapid.T, sizes ...int) *vrp.Problem {
 	}
 	if d.oneIn(4) {
 		d.addSkills(f, n)
+	}
+	names := rapid.SliceOfNDistinct(rapid.SampledFrom(slices.Sorted(maps.Keys(rules))), 0, mostRules, rapid.ID).Draw(t, "rules")
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		rules[name](maker{Dice: d, Fleet: f, places: n, stops: p.StopsOutside(nil), leg: vrp.Time(leg)})
 	}
 	return p
 }

@@ -31,6 +31,10 @@ const (
 	fewGaps, smallProblem = 4, 50
 )
 
+// Supports are the features that this search knows.
+const Supports = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
+	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills
+
 // Routes returns routes that keep a fleet's rules and serve more than a valid start, or nil if it finds none. The costs
 // are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that memory
 // is short, or that the card failed.

@@ -18,12 +18,16 @@ func (f *filler) bridgeOne() bool {
 			}
 			v := &f.Vehicles[k]
 			lacksLeg := max(f.Leg(v.Start, stop), f.Leg(stop, v.End)) >= geo.Unreachable
-			if f.Idle[k] > 0 && lacksLeg && f.Admits(v, nil, stop) && f.bridge(k, stop) {
+			if f.Idle[k] > 0 && lacksLeg && f.mayBridge(v, stop) && f.bridge(k, stop) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+func (f *filler) mayBridge(v *rule.Vehicle, stop int32) bool {
+	return f.PartnerOf(stop) == vrp.NoStop && !f.Data[stop].IsOptional() && f.MayBeAlone(stop) && f.Admits(v, nil, stop)
 }
 
 func (f *filler) bridge(vehicle int, stop int32) bool {
@@ -56,7 +60,7 @@ func (f *filler) way(v *rule.Vehicle, from, to int32, barred []int32) (between [
 	}
 	labels := []label{{place: from, before: -1}, {place: to, before: -1, cost: vrp.Unlimited}}
 	for _, stop := range f.left {
-		if !slices.Contains(barred, stop) && f.Admits(v, nil, stop) {
+		if !slices.Contains(barred, stop) && f.mayBridge(v, stop) {
 			labels = append(labels, label{place: stop, before: -1, cost: vrp.Unlimited})
 		}
 	}

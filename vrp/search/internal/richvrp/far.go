@@ -55,15 +55,13 @@ func (f *filler) tryFar(best *sisr.Insertion) {
 
 // serveNear serves a stop if a route of its nearest stops has room.
 func (f *filler) serveNear(stop int32) {
-	f.Reset()
-	best := f.NewInsertion(stop, rule.NoLimit, 0)
-	f.TryNearest(&best)
-	if !best.IsFound() && f.tries < mostTries {
-		f.tryNearRoutes(&best)
-	}
-	if best.IsFound() {
-		f.commitOrStartRoute(&best)
-	}
+	f.serveBy(stop, func(best *sisr.Insertion) bool {
+		f.TryNearest(best)
+		if !best.IsFound() && f.tries < mostTries {
+			f.tryNearRoutes(best)
+		}
+		return best.IsFound()
+	})
 }
 
 func (f *filler) tryNearRoutes(best *sisr.Insertion) {
@@ -95,10 +93,11 @@ func (f *filler) noteEdgesOf(stop int32) {
 		return
 	}
 	slot := f.Links[stop].Slot
-	if f.Routes[slot].Stops == 1 {
-		f.openEdges[slot] = append(f.openEdges[slot], f.Stops+slot)
+	if f.Routes[slot].Stops == 1 || f.Has(rule.Intricate) {
+		f.openEdges[slot] = slices.AppendSeq(f.openEdges[slot][:0], f.Nodes(slot))
+	} else {
+		f.openEdges[slot] = append(f.openEdges[slot], stop)
 	}
-	f.openEdges[slot] = append(f.openEdges[slot], stop)
 	if !slices.Contains(f.recent, slot) {
 		f.recent = append(f.recent[max(len(f.recent)+1-recentRoutes, 0):], slot)
 	}

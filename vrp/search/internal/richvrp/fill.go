@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/internal/rule"
@@ -28,10 +29,11 @@ type filler struct {
 	*sisr.Draft
 	deadline time.Time
 	run      *backend.Run
-	left     []int32 // the unserved stops, from the most wanted on
+	left     []int32 // the leaders of the unserved requests, from the most wanted on
 	favour   []int8  // by stop
 	used     int32   // the slots before this one
 	tries    int
+	isGreedy bool        // it serves optional requests at any price
 	isLate   func() bool // to go on past the first pass
 	thrift
 }
@@ -57,7 +59,7 @@ func toppedUp(run *backend.Run, m *model, routes []vrp.Route) *sisr.Plan {
 
 func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32) *filler {
 	f := &filler{
-		Draft: sisr.NewDraft(sisr.NewPlan(m.Model, routes, m.MostRoutes())), run: run, deadline: m.deadline,
+		Draft: sisr.NewFilling(m.Model, routes), run: run, deadline: m.deadline,
 		left: m.AllStops(), used: int32(len(routes)), isLate: never,
 	}
 	if !m.deadline.IsZero() {
@@ -79,24 +81,30 @@ func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32)
 // serveCheapest serves the stops whose near edges are among the cheapest, and reports whether there were any.
 func (f *filler) serveCheapest() bool {
 	const margin = 1.25
-	priceOf := func(stop int32) (sisr.Insertion, float64) {
-		f.Reset()
-		best := f.NewInsertion(stop, rule.NoLimit, 0)
-		f.TryNearest(&best)
-		if !best.IsFound() {
-			return best, math.Inf(1)
-		}
-		return best, float64(max(best.Price, 0)) / float64(max(f.Data[stop].Priority, 1))
+	priceOf := func(stop int32) float64 {
+		price := math.Inf(1)
+		f.Serve(stop, f.limitFor(stop), f.used, func(best *sisr.Insertion) bool {
+			own := *best // which is not made
+			f.TryNearest(&own)
+			if own.IsFound() {
+				price = min(price, float64(max(own.Price, 0))/float64(max(f.Data[stop].Priority, 1)))
+			}
+			return false
+		})
+		return price
+	}
+	nearOnly := func(best *sisr.Insertion) bool {
+		f.TryNearest(best)
+		return false
 	}
 	least := math.Inf(1)
 	for _, stop := range f.left {
-		_, price := priceOf(stop)
-		least = min(least, price)
+		least = min(least, priceOf(stop))
 	}
 	served := false
 	for _, stop := range f.left {
-		if best, price := priceOf(stop); best.IsFound() && price <= least*margin {
-			served = f.commit(&best) || served
+		if price := priceOf(stop); !math.IsInf(price, 1) && price <= least*margin {
+			served = f.serveBy(stop, nearOnly) || served
 		}
 	}
 	f.tries += len(f.left) * 4 * sisr.Placed
@@ -114,9 +122,10 @@ func (f *filler) serveAll() *sisr.Plan {
 			rest = rest[equals:]
 		}
 		f.tries += len(f.left) * (2*sisr.Placed + len(f.Vehicles))
-		more = f.Table != nil && f.mayGoOn() && (f.dropServed() || f.bridgeOne() && f.dropServed())
+		mayOpenWays := f.Table != nil || f.Has(rule.Intricate)
+		more = mayOpenWays && f.mayGoOn() && (f.dropServed() || f.Table != nil && f.bridgeOne() && f.dropServed())
 	}
-	f.MeasureLongest()
+	f.MeasurePeaks()
 	return f.Plan
 }
 
@@ -129,7 +138,7 @@ func (f *filler) serveEquals(stops []int32) {
 		}
 	}
 	for _, stop := range stops {
-		if f.Links[stop].Slot == sisr.Unserved && f.run.Err() == nil {
+		if f.IsWaiting(stop) && f.run.Err() == nil {
 			f.serve(stop)
 		}
 	}
@@ -137,7 +146,20 @@ func (f *filler) serveEquals(stops []int32) {
 
 // byWant orders stops from the most wanted on.
 func (f *filler) byWant(a, b int32) int {
-	return cmp.Or(cmp.Compare(f.favour[b], f.favour[a]), cmp.Compare(f.Data[b].Priority, f.Data[a].Priority))
+	return cmp.Or(
+		cmp.Compare(f.tier(a), f.tier(b)), cmp.Compare(f.favour[b], f.favour[a]),
+		cmp.Compare(f.Data[b].Priority, f.Data[a].Priority), cmp.Compare(f.PositionOf(a), f.PositionOf(b)))
+}
+
+// tier puts locked stops first and optional ones last, and within each those first that can begin a route.
+func (f *filler) tier(stop int32) (tier int) {
+	for _, isLater := range []bool{!f.Data[stop].IsLocked(), f.Data[stop].IsOptional(), !f.MayBeAlone(stop)} {
+		tier *= 2
+		if isLater {
+			tier++
+		}
+	}
+	return tier
 }
 
 func (f *filler) isLarge() bool { return f.Stops >= largeFrom }
@@ -147,34 +169,36 @@ func (f *filler) mayGoOn() bool { return f.tries < mostTries && f.run.Err() == n
 // dropServed brings left up to date, and reports whether that changed it.
 func (f *filler) dropServed() bool {
 	before := len(f.left)
-	f.left = slices.DeleteFunc(f.left, func(stop int32) bool { return f.Links[stop].Slot != sisr.Unserved })
+	f.left = slices.DeleteFunc(f.left, func(stop int32) bool { return !f.IsWaiting(stop) || f.LeaderOf(stop) != stop })
 	return len(f.left) < before
 }
 
 // serve looks at far edges only if no near one fits.
 func (f *filler) serve(stop int32) {
-	f.Reset()
-	best := f.NewInsertion(stop, rule.NoLimit, 0)
-	f.TryNearest(&best)
-	if !best.IsFound() && f.tries < mostTries {
-		f.tryFar(&best)
-	}
-	f.commitOrStartRoute(&best)
+	f.serveBy(stop, func(best *sisr.Insertion) bool {
+		f.TryNearest(best)
+		if !best.IsFound() && f.tries < mostTries {
+			f.tryFar(best)
+		}
+		return true
+	})
 }
 
-// commitOrStartRoute gives a stop an idle vehicle if that beats its insertion, and else the insertion.
-func (f *filler) commitOrStartRoute(best *sisr.Insertion) {
-	if f.StartRoute(best, f.used) {
-		f.used++
+// limitFor returns the price from which on a request is better left out.
+func (f *filler) limitFor(stop int32) geo.Cost {
+	if data := &f.Data[stop]; data.IsOptional() && !f.isGreedy {
+		return data.Prize
 	}
-	f.commit(best)
+	return rule.NoLimit
 }
 
-// commit puts a stop into its insertion, if it has one, and reports whether the plan took it.
-func (f *filler) commit(best *sisr.Insertion) bool {
-	if !f.Serve(best) {
+// serveBy is sisr.Draft.Serve, and reports whether the plan took the request.
+func (f *filler) serveBy(leader int32, scan func(*sisr.Insertion) (mayStart bool)) bool {
+	stop := f.Serve(leader, f.limitFor(leader), f.used, scan)
+	if stop == vrp.NoStop {
 		return false
 	}
-	f.noteEdgesOf(best.Stop)
+	f.used = max(f.used, f.Links[stop].Slot+1)
+	f.noteEdgesOf(stop)
 	return true
 }

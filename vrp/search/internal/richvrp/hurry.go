@@ -116,7 +116,7 @@ func evenedOut(run *backend.Run, m *model, p *sisr.Plan) *sisr.Plan {
 			hi = middle
 		}
 	}
-	d := sisr.NewDraft(sisr.NewPlan(m.Model, nil, 1))
+	d := sisr.NewFilling(m.Model, nil)
 	pieces := slices.DeleteFunc(m.cut(routes, p.Idle, hi), func(r vrp.Route) bool { return !d.Lay(0, r) })
 	if even := filled(run, m, pieces, nil); even.Score.Beats(p.Score) {
 		return even

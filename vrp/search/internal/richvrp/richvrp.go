@@ -2,6 +2,7 @@
 package richvrp
 
 import (
+	"slices"
 	"time"
 
 	"geotour/backend"
@@ -38,8 +39,9 @@ func numbersUpTo(n int32) []int32 {
 }
 
 // Supports are the features that this search knows. Halts have to be a part of the Times.
-const Supports = vrp.AnyOrder&^vrp.Halts | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength |
-	vrp.OwnLengths | vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills
+const Supports = joinable&^vrp.Halts | vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Rides | vrp.Reloads |
+	vrp.Releases | vrp.LaterWindows | vrp.Days | vrp.Breaks | vrp.TimePrices | vrp.Prizes | vrp.Groups | vrp.Locks |
+	vrp.Positions
 
 // Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher one
 // rather than pass the deadline, which may be zero.
@@ -128,7 +130,7 @@ func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *sisr.Plan)
 func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
 	_, isTable := p.Costs.(*geo.Table)
 	for _, left := range unserved {
-		if left.Reason == vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
+		if left.Reason >= vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
 			kept = append(kept, left.Stop)
 		}
 	}
@@ -139,7 +141,9 @@ func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
 func excused(run *backend.Run, p *vrp.Problem, stops []int32, known []vrp.Unserved) []vrp.Unserved {
 	reasons := make([]vrp.Reason, p.Costs.Len())
 	for _, left := range known {
-		reasons[left.Stop] = left.Reason
+		if left.Reason != vrp.NotChosen {
+			reasons[left.Stop] = left.Reason
+		}
 	}
 	left := make([]vrp.Unserved, len(stops))
 	for k, stop := range stops {
@@ -161,10 +165,15 @@ func excuse(p *vrp.Problem, left []vrp.Unserved) {
 // renumbered lists a plan's stops in visiting order, which keeps neighbours close in memory, and returns its
 // routes by these numbers.
 func renumbered(p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
-	numbers := numbersUpTo(int32(p.Costs.Len()))
 	for _, r := range plan.Routes {
-		routes = append(routes, vrp.Route{Stops: numbers[len(stops):][:len(r.Stops)], Vehicle: r.Vehicle})
-		stops = append(stops, r.Stops...)
+		numbers := slices.Clone(r.Stops)
+		for k, stop := range r.Stops {
+			if stop != vrp.Reload {
+				numbers[k] = int32(len(stops))
+				stops = append(stops, stop)
+			}
+		}
+		routes = append(routes, vrp.Route{Stops: numbers, Vehicle: r.Vehicle})
 	}
 	return append(stops, hopeful(p, plan.Unserved)...), routes
 }
@@ -174,11 +183,35 @@ func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Rou
 	for k := range routes {
 		r := &routes[k]
 		for at, stop := range r.Stops {
-			r.Stops[at] = places[stop]
+			if stop != vrp.Reload {
+				r.Stops[at] = places[stop]
+			}
 		}
-		r.Length = p.Evaluate(r.Vehicle, r.Stops).Cost
+		e := p.Evaluate(r.Vehicle, r.Stops)
+		if p.Fleet.Vehicles[r.Vehicle].LaterShifts != nil {
+			e = turnIfSooner(p, r, e)
+		}
+		r.Length = e.Cost
 	}
 	left := excused(run, p, p.StopsOutside(routes), known)
 	excuse(p, left) // even after a cancel
+	spared := p.Fleet.Spared(routes)
+	for k := range left {
+		if spared(int(left[k].Stop)) {
+			left[k].Reason = vrp.NotChosen
+		}
+	}
 	return &vrp.Plan{Routes: routes, Unserved: left}
+}
+
+// turnIfSooner turns a route round if it then ends sooner at no more cost, and returns its evaluation.
+func turnIfSooner(p *vrp.Problem, r *vrp.Route, e *vrp.RouteEval) *vrp.RouteEval {
+	turned := slices.Clone(r.Stops)
+	slices.Reverse(turned)
+	other := p.Evaluate(r.Vehicle, turned)
+	if !other.Holds() || !p.Fleet.ScoreOf(r.Vehicle, other).Beats(p.Fleet.ScoreOf(r.Vehicle, e)) {
+		return e
+	}
+	r.Stops = turned
+	return other
 }

@@ -97,7 +97,7 @@ func (j *joiner) begin(stop int32, idle []int32) {
 			continue
 		}
 		v := &j.Vehicles[k]
-		cost, holds := j.Alone(v, stop)
+		cost, _, holds := j.Alone(v, stop)
 		dearness := float64(v.Price(cost)) / float64(v.Capacity[0]+1)
 		if holds && (e.other < 0 || dearness < least) {
 			e.other, e.vehicle, e.price, least = stop, int32(k), v.Price(cost), dearness

@@ -17,9 +17,30 @@ const (
 	bisections = 8  // of the cap on a balanced route
 )
 
+// joinable are the features that savings knows.
+const joinable = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
+	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills | vrp.FewestVehicles
+
+// planByInsertion serves one request after another. With prizes it also tries serving all that fit, as the first stops of
+// a route seldom pay for it.
+func planByInsertion(run *backend.Run, m *model) *sisr.Plan {
+	best := filled(run, m, nil, nil)
+	if m.Has(vrp.Prizes) {
+		f := newFiller(run, m, nil, nil)
+		f.isGreedy = true
+		if greedy := f.serveAll(); greedy.Score.Beats(best.Score) {
+			return greedy
+		}
+	}
+	return best
+}
+
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
 // For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
 func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
+	if !m.Within(joinable) {
+		return planByInsertion(run, m), run.Err()
+	}
 	pool, began := m.AllStops(), time.Now()
 	best, err := planBySavings(run, m, pool, vrp.Unlimited)
 	if err != nil {

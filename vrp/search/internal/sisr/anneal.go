@@ -1,6 +1,8 @@
 package sisr
 
 import (
+	"time"
+
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/vrp"
@@ -35,15 +37,27 @@ func (a *attempts) LowestCost() geo.Cost {
 // Anneal starts from the same routes, which truly cost so much, until the budget is used up. It returns the best routes.
 func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) ([]vrp.Route, work.Done, error) {
 	m.weighStops(routes)
-	budget = withDefaults(run, budget, int(m.Stops), len(routes))
+	budget = m.withDefaults(run, budget, routes)
 	slots := slotsFor(m, len(routes))
 	first := NewPlan(m, routes, slots)
 	a, shift := &attempts{score: first.Score, kept: first.outline()}, cost-first.Score.Cost
 	var err error
+	on := backend.GPU
 	if run.Card() == nil {
+		on = run.Host()
 		a.rounds = newHostRounds(run, first, budget.Batch)
 	} else if a.rounds, err = newDeviceRounds(run, first, budget.Batch); err != nil {
 		return nil, work.Done{}, err
+	}
+	e := ejector{run: run, rounds: a.rounds, model: m, slots: slots, budget: budget, began: time.Now()}
+	if m.Has(vrp.FewestVehicles) {
+		run.Stage("fewer routes", on)
+		routes = e.withFewerRoutes(routes, a.score)
+		fewer := NewPlan(m, routes, slots)
+		a.score, a.kept = fewer.Score, fewer.outline()
+	}
+	if budget.Iterations > 0 {
+		budget.Iterations -= e.done
 	}
 	whole := anneal.Schedule{Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest}
 	for part := range whole.Parts(attemptLength(budget, int(m.Stops))) {
@@ -56,10 +70,9 @@ func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, 
 			break
 		}
 	}
-	if err := run.Failure(run.Err()); err != nil {
-		return nil, whole.Done(), err
-	}
-	return first.routesOf(a.kept), whole.Done(), nil
+	done := whole.Done()
+	done.Iterations += e.done
+	return first.routesOf(a.kept), done, run.Failure(run.Err())
 }
 
 // slotsFor leaves room for the routes to double, and enough empty slots that a few probes find one.

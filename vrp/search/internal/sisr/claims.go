@@ -8,7 +8,7 @@ type claims struct{ tickets []int64 }
 func (p *Plan) claimCount() int { return int(p.Stops + p.Slots + p.VehicleCount) }
 
 // claimOf returns one of the things that an accepted move needs for itself, or -1: the routes that it changes, the scarce
-// vehicles that it takes, and the unserved stops that it serves. There are up to claimsOf.
+// vehicles that it takes, and the unserved requests that it serves. There are up to claimsOf.
 func (p *Plan) claimOf(m *move, k int32) int32 {
 	switch removed := k - 2*m.count; {
 	case k < m.count && m.subroutes[k].changed:
@@ -16,7 +16,7 @@ func (p *Plan) claimOf(m *move, k int32) int32 {
 	case k >= m.count && removed < 0 && m.subroutes[k-m.count].scarce:
 		return p.Stops + p.Slots + m.subroutes[k-m.count].Vehicle
 	case removed >= 0 && (m.wasOut&^m.isOut)>>removed&1 == 1:
-		return m.removed[removed]
+		return p.LeaderOf(m.removed[removed])
 	default:
 		return -1
 	}

@@ -16,9 +16,8 @@ type deviceState struct {
 	kept   []int32   // the best plan's outline
 
 	// By proposal. A move without subroutes was not accepted.
-	moves  []move
-	places []int32
-	edges  []rule.Edge
+	moves []move
+	room  room
 }
 
 // keepBest has one of so many groups copy its share of the plan, if that is the best so far. It returns the best score.
@@ -45,8 +44,13 @@ func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
 	if index >= r.Batch {
 		return
 	}
-	room := index * maxSubroutes * int64(d.width)
-	p := proposer{Draft: Draft{Plan: &d.Plan, move: quick, places: d.places[room:], edges: d.edges[room:]}}
+	first := index * maxSubroutes * int64(d.width)
+	p := proposer{Draft: Draft{Plan: &d.Plan, move: quick}}
+	p.places, p.edges = d.room.places[first:], d.room.edges[first:]
+	if d.Has(rule.Intricate) {
+		p.summaries, p.segments = d.room.summaries[first:], d.room.segments[first*int64(d.Segments()):]
+		p.calls = d.room.calls[index*int64(d.width):]
+	}
 	out := &d.moves[index]
 	if !p.propose(r, int(index), best.Longest) {
 		out.count = 0
@@ -54,7 +58,7 @@ func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
 	}
 	if lane.IsFirst() {
 		out.ticket, out.count, out.removedCount = quick.ticket, quick.count, quick.removedCount
-		out.wasOut, out.isOut = quick.wasOut, quick.isOut
+		out.wasOut, out.isOut, out.isReplaced = quick.wasOut, quick.isOut, quick.isReplaced
 	}
 	copy(out.removed[:], quick.removed[:quick.removedCount])
 	copy(out.subroutes[:], quick.subroutes[:quick.count])

@@ -12,7 +12,6 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/testkit"
-	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/vrptest"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -21,7 +20,7 @@ import (
 // lanes met at each barrier.
 func compileKernels(t *testing.T) (playRound func(*deviceState, *anneal.Round) bool) {
 	library := filepath.Join(t.TempDir(), "kernels.so")
-	output, err := exec.Command("gcc", "-std=gnu11", "-O1", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
+	output, err := exec.Command("gcc", "-std=gnu11", "-O1", "-Werror=implicit", "-fmax-errors=5", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
 		"-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -34,10 +33,10 @@ func TestTheKernelsEqualTheGo(t *testing.T) {
 	const rounds, batch = 10, 8
 	playRound, run, changed := compileKernels(t), testkit.StartFor(t, backend.CPU), 0
 	testkit.Check(t, 60, func(t *rapid.T) {
-		m, routes := modelOf(run, vrptest.Problem(t, 30, 5, 12, 60, 200))
+		m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
 		h := onHost(run, m, routes, rounds, batch)
-		state, room := newState(NewPlan(m, routes, int(h.plan.Slots))), batch*maxSubroutes*m.width
-		state.moves, state.places, state.edges = make([]move, batch), make([]int32, room), make([]rule.Edge, room)
+		state := newState(NewPlan(m, routes, int(h.plan.Slots)))
+		state.moves, state.room = make([]move, batch), m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
 		if state.Score != h.plan.Score {
 			changed++
 		}

@@ -1,9 +1,13 @@
 package sisr
 
 import (
+	"unsafe"
+
 	"geotour/geo"
 	"geotour/internal/lane"
+	"geotour/vrp"
 	"geotour/vrp/internal/rule"
+	"geotour/vrp/internal/timetable"
 )
 
 const (
@@ -24,18 +28,19 @@ type subroute struct {
 	rest        rule.Totals          // of the route outside the subroute
 	head, tail  rule.DurationSegment // of the route up to the first place, and from the last on
 	places      []int32
-	edges       []rule.Edge
+	view        rule.View
 }
 
 // move is the edits of one proposal.
 type move struct {
 	ticket              int64
 	count, removedCount int32
-	// Bits by the place in removed: the stops that were on no route, and those that are on none now.
-	wasOut, isOut uint32
-	removed       [maxRemoved]int32
-	keys          [maxRemoved]int64 // for sorting them
-	subroutes     [maxSubroutes]subroute
+	// Bits by the place in removed: the requests that were on no route, those that are on none now, and the stops that
+	// another of their group has replaced.
+	wasOut, isOut, isReplaced uint32
+	removed                   [maxRemoved]int32 // the first stop of each request
+	keys                      [maxRemoved]int64 // for sorting them
+	subroutes                 [maxSubroutes]subroute
 }
 
 // Draft makes a move against a plan that stays as it is.
@@ -49,24 +54,62 @@ type Draft struct {
 	breadth int32    // the most stops that a subroute is opened with
 	balance balancePenalty
 
-	// Room for the subroutes, each as wide as the model says, and on the host for tryByEstimates.
-	places []int32
-	edges  []rule.Edge
-	legs   []geo.Cost
+	trials trials
+	room
 }
 
-// NewDraft returns a draft for the host.
-func NewDraft(p *Plan) *Draft {
-	room := maxSubroutes * p.width
-	return &Draft{
-		Plan: p, move: &move{}, breadth: narrow,
-		places: make([]int32, room), edges: make([]rule.Edge, room), legs: make([]geo.Cost, p.width),
+// room is for the subroutes of drafts, each as wide as the model says.
+type room struct {
+	places    []int32
+	edges     []rule.Edge
+	summaries []rule.Summary
+	segments  []rule.LoadSegment
+	calls     []timetable.Call // for one subroute of each draft
+	legs      []geo.Cost       // the same, on the host
+}
+
+// roomSizes counts the values in a room.
+type roomSizes struct{ places, summaries, segments, calls int }
+
+func (m *Model) roomFor(drafts, subroutes, width int) roomSizes {
+	sizes := roomSizes{places: drafts * subroutes * width}
+	if m.Has(rule.Intricate) {
+		sizes.summaries, sizes.segments, sizes.calls = sizes.places, sizes.places*int(m.Segments()), drafts*width
 	}
+	return sizes
+}
+
+func (s roomSizes) bytes() int {
+	return s.places*int(unsafe.Sizeof(rule.Edge{})+4) + s.summaries*int(unsafe.Sizeof(rule.Summary{})) +
+		s.segments*int(unsafe.Sizeof(rule.LoadSegment{})) + s.calls*int(unsafe.Sizeof(timetable.Call{}))
+}
+
+func (s roomSizes) onHost() room {
+	return room{
+		places: make([]int32, s.places), edges: make([]rule.Edge, s.places), summaries: make([]rule.Summary, s.summaries),
+		segments: make([]rule.LoadSegment, s.segments), calls: make([]timetable.Call, s.calls),
+	}
+}
+
+// newDraft returns a draft for the host, with room for so many subroutes.
+func newDraft(p *Plan, subroutes int) *Draft {
+	d := &Draft{Plan: p, move: &move{}, breadth: p.narrowest(), room: p.roomFor(1, subroutes, int(p.width)).onHost()}
+	d.legs = make([]geo.Cost, widest)
+	return d
+}
+
+// narrowest returns the stops that a subroute is opened with, unless a proposal looks wide.
+func (m *Model) narrowest() int32 {
+	if m.Has(rule.Intricate) {
+		return m.width
+	}
+	return narrow
 }
 
 // Reset drops all edits.
 func (d *Draft) Reset() {
-	d.count, d.removedCount, d.wasOut, d.isOut = 0, 0, 0, 0
+	d.count, d.removedCount = 0, 0
+	d.wasOut, d.isOut, d.isReplaced = 0, 0, 0
 	d.opened, d.change = 0, 0
 }
 
@@ -91,7 +134,11 @@ func (d *Draft) add(slot int32) *subroute {
 		s.slot, s.first = slot, d.Stops+slot
 		s.size, s.cut, s.holds = 2, 0, true
 		s.price = d.priceOf(&s.Route)
-		s.places, s.edges = d.places[d.count*d.width:], d.edges[d.count*d.width:]
+		first := d.count * d.width
+		s.places, s.view.Edges = d.places[first:], d.edges[first:]
+		if d.Has(rule.Intricate) {
+			s.view.Summaries, s.view.Loads = d.summaries[first:], d.segments[first*d.Segments():]
+		}
 		d.count++
 	}
 	return s
@@ -128,7 +175,7 @@ func (d *Draft) open(around int32) *subroute {
 		d.copyPlaces(s, around)
 	}
 	if !whole {
-		d.AddUp(&s.rest, &d.Vehicles[s.Vehicle], s.places, s.edges, s.size-1, -1)
+		d.AddUp(&s.rest, &d.Vehicles[s.Vehicle], s.places, s.view.Edges, s.size-1, -1)
 	}
 	return s
 }
@@ -137,19 +184,24 @@ func (d *Draft) open(around int32) *subroute {
 func (d *Draft) copyPlaces(s *subroute, around int32) {
 	e, places, size := &d.Edges[s.first], s.places, int32(1)
 	s.head, places[0] = e.Before, e.From
-	for ; ; e = &d.Edges[e.To] {
-		if e.To == around && d.IsStop(around) {
+	if d.Has(vrp.Releases) { // which the plan's edge has waited for
+		s.head = d.Vehicles[s.Vehicle].Leaving
+	}
+	for {
+		next := d.NodeAfter(e)
+		if next == around {
 			s.cut = size
 		}
 		if lane.Count == 1 {
-			s.edges[size-1] = *e
+			s.view.Edges[size-1] = *e
 			s.holds = s.holds && e.Passes() // a given plan may keep its windows, and yet not by the estimates
 		}
 		places[size] = e.To
 		size++
-		if !d.IsStop(e.To) || size-1 > d.breadth {
+		if next < 0 || size-1 > d.breadth {
 			break
 		}
+		e = &d.Edges[next]
 	}
 	s.tail, s.size = e.After, size
 }
@@ -165,14 +217,17 @@ func (d *Draft) measure(s *subroute) {
 	v, count := &d.Vehicles[s.Vehicle], s.size-1
 	if lane.IsFirst() {
 		s.Totals = s.rest
-		s.edges[0].Before, s.edges[count-1].After = s.head, s.tail
+		s.view.Edges[0].Before, s.view.Edges[count-1].After = s.head, s.tail
 	}
-	d.AddUp(&s.Totals, v, s.places, s.edges, count, 1)
-	d.Spread(s.edges, count, 0, count-1)
-	if s.Stops == 0 {
+	d.AddUp(&s.Totals, v, s.places, s.view.Edges, count, 1)
+	switch {
+	case count == 1 && s.Stops == 0:
 		s.Totals, s.holds = rule.Totals{}, true
-	} else {
-		s.holds = d.Holds(v, &s.Totals, s.edges, count)
+	case d.Has(rule.Intricate):
+		s.holds = d.Judge(v, &s.Totals, s.view, d.calls, count)
+	default:
+		d.Spread(s.view.Edges, count, 0, count-1)
+		s.holds = d.Holds(v, &s.Totals, s.view.Edges, count)
 	}
 	d.reprice(s)
 }
@@ -189,21 +244,26 @@ func (s *subroute) addPlace(edge, place int32) {
 	s.places[edge+1], s.size = place, s.size+1
 }
 
+func (s *subroute) dropPlace(at int32) {
+	copy(s.places[at:], s.places[at+1:s.size])
+	s.size--
+}
+
 // insert puts a stop into an edge that it fits. On the host it leaves what measure would, with less work.
 func (d *Draft) insert(s *subroute, edge, stop int32) {
 	s.addPlace(edge, stop)
 	if lane.Count > 1 || s.Stops == 0 || !s.holds {
 		d.measure(s)
 	} else {
-		copy(s.edges[edge+1:], s.edges[edge:s.size-2])
-		v, in, on := &d.Vehicles[s.Vehicle], &s.edges[edge], &s.edges[edge+1]
+		copy(s.view.Edges[edge+1:], s.view.Edges[edge:s.size-2])
+		v, in, on := &d.Vehicles[s.Vehicle], &s.view.Edges[edge], &s.view.Edges[edge+1]
 		s.Cost -= in.Leg
 		s.Length -= d.Length(in.From, in.To, in.Leg)
 		in.To, on.From = stop, stop
 		d.AddLeg(&s.Totals, v, in)
 		d.AddLeg(&s.Totals, v, on)
 		d.AddStop(&s.Totals, stop)
-		d.Spread(s.edges, s.size-1, edge, edge+1)
+		d.Spread(s.view.Edges, s.size-1, edge, edge+1)
 		d.reprice(s)
 	}
 }
@@ -248,7 +308,7 @@ func (d *Draft) isValid() bool {
 	for k := range lane.Each(d.count) {
 		s := &d.subroutes[k]
 		taken := d.taken(s.Vehicle)
-		broken = broken || !s.holds || taken > d.Idle[s.Vehicle]
+		broken = broken || !s.holds || s.OnlyCollects || taken > d.Idle[s.Vehicle]
 		s.scarce = taken > 0 && d.Vehicles[s.Vehicle].Count < d.Slots
 	}
 	if lane.Any(broken) {
@@ -266,9 +326,10 @@ func (d *Draft) differs(s *subroute) bool {
 	if was := &d.Routes[s.slot]; s.Stops == 0 || was.Stops != s.Stops || was.Vehicle != s.Vehicle {
 		return was.Stops+s.Stops > 0
 	}
-	differs := d.Edges[s.first].To != s.places[1]
-	for k := range lane.Each(s.size - 2) {
-		differs = differs || d.Edges[s.places[k+1]].To != s.places[k+2]
+	differs := false
+	for k := range lane.Each(s.size - 1) {
+		node := d.nodeAt(s, k)
+		differs = differs || d.Links[node].Slot != s.slot || d.Edges[node].To != s.places[k+1]
 	}
 	return lane.Any(differs)
 }

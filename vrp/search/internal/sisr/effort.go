@@ -4,6 +4,8 @@ import (
 	"cmp"
 
 	"geotour/backend"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/work"
 )
 
@@ -28,12 +30,27 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	}
 }
 
-// withDefaults fills in a budget.
-func withDefaults(run *backend.Run, budget work.Budget, stops, routes int) work.Budget {
-	timed := !budget.Deadline.IsZero()
-	budget.Batch = min(cmp.Or(budget.Batch, batchFor(run, timed, stops, routes)), max(4*stops, 64), 2*deviceBatch)
+// withDefaults fills in a budget. Where a proposal works on whole routes, long ones get fewer, and fewer side by side.
+func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.Route) work.Budget {
+	const (
+		batchPerStop, leastBatchLimit = 4, 64
+		mostPlacesInBatch             = 400_000 // for each subroute
+		usualRoute                    = 60      // stops
+	)
+	timed, stops := !budget.Deadline.IsZero(), int(m.Stops)
+	budget.Batch = cmp.Or(budget.Batch, batchFor(run, timed, stops, len(routes)))
+	budget.Batch = min(budget.Batch, max(batchPerStop*stops, leastBatchLimit), 2*deviceBatch)
+	usual := work.ForFleet(stops, len(routes)).Iterations
+	if m.Has(rule.Intricate) {
+		budget.Batch = max(min(budget.Batch, mostPlacesInBatch/int(m.width)), 1)
+		var served, squares int64 // the route of the average stop has their quotient
+		for _, r := range routes {
+			served, squares = served+int64(len(r.Stops)), squares+int64(len(r.Stops)*len(r.Stops))
+		}
+		usual = max(usual*usualRoute/max(squares/max(served, 1), usualRoute), 1)
+	}
 	if !timed {
-		budget.Iterations = cmp.Or(budget.Iterations, work.ForFleet(stops, routes).Iterations)
+		budget.Iterations = cmp.Or(budget.Iterations, usual)
 	}
 	return budget
 }

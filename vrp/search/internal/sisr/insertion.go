@@ -23,12 +23,14 @@ const (
 //kernel:private
 type Insertion struct {
 	Stop     int32
+	second   int32 // its shipment's delivery, or vrp.NoStop
+	shape    int32
 	salt     uint32 // 0 blinks at no edge
 	Price    geo.Cost
 	bound    geo.Cost // a detour that costs so much cannot beat the price
 	subroute int32
 	at       int32 // the subroute's edge or the plan's node; -1 while there is none
-	turn     int32 // at which it was tried, for lanes to agree on the first
+	turn     int64 // at which it was tried, for lanes to agree on the first
 
 	Visit       rule.DurationSegment
 	into, outOf []geo.Cost // the stop's rows, if there are any
@@ -37,7 +39,7 @@ type Insertion struct {
 // NewInsertion returns none yet, and a price that one has to beat.
 func (m *Model) NewInsertion(stop int32, price geo.Cost, salt uint32) Insertion {
 	return Insertion{
-		Stop: stop, salt: salt, Price: price, bound: m.boundFor(price), at: -1,
+		Stop: stop, second: m.PartnerOf(stop), salt: salt, Price: price, bound: m.boundFor(price), at: -1,
 		Visit: m.Visits[stop], into: m.Into(stop), outOf: m.OutOf(stop),
 	}
 }
@@ -48,13 +50,23 @@ func (best *Insertion) IsFound() bool { return best.at >= 0 }
 // agree gives all lanes the best insertion that any has found.
 func (best *Insertion) agree() {
 	if lane.Count > 1 {
-		price, turn := lane.Min(best.Price), best.turn*lane.Count+lane.Index()
+		price, turn := lane.Min(best.Price), best.turn*lane.Count+int64(lane.Index())
 		if best.Price != price {
-			turn = math.MaxInt32
+			turn = math.MaxInt64
 		}
-		winner := lane.Min(turn) % lane.Count
-		best.Price, best.subroute, best.at = price, lane.From(best.subroute, winner), lane.From(best.at, winner)
+		turn = lane.Min(turn)
+		winner := int32(turn % lane.Count)
+		best.Price, best.turn = price, turn/lane.Count
+		best.subroute, best.at = lane.From(best.subroute, winner), lane.From(best.at, winner)
+		best.shape = lane.From(best.shape, winner)
 	}
+}
+
+// moveTo makes an empty subroute the insertion.
+func (best *Insertion) moveTo(subroute int32) { best.subroute, best.at, best.shape = subroute, 0, 0 }
+
+func (best *Insertion) blinksAt(place int32) bool {
+	return hash(place, best.salt)>>(32-blinkBits) == 0 && best.salt != 0
 }
 
 // mayBeat rules out most edges quickly, and none that try would take.
@@ -71,7 +83,7 @@ func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 		in, on = d.Leg(e.From, best.Stop), d.Leg(best.Stop, e.To)
 	}
 	price := d.priceOfMore(r, in+on-e.Leg)
-	if price >= best.Price || hash(e.From, best.salt)>>(32-blinkBits) == 0 && best.salt != 0 {
+	if price >= best.Price || best.blinksAt(e.From) {
 		return false
 	}
 	if !d.Fits(&d.Vehicles[r.Vehicle], r.Length, e, best.Stop, in, on) {
@@ -83,6 +95,9 @@ func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 
 // Admitted reports whether a route may take a stop somewhere.
 func (m *Model) Admitted(r *Route, stop int32) bool {
+	if m.Has(rule.Intricate) && r.Stops+r.Reloads+2+mostAdded > m.width {
+		return false
+	}
 	return m.Admits(&m.Vehicles[r.Vehicle], &r.Totals, stop)
 }
 
@@ -91,7 +106,7 @@ func (d *Draft) takes(s *subroute, stop int32) bool {
 }
 
 func (d *Draft) trySubroutes(best *Insertion) {
-	if lane.Count > 1 {
+	if lane.Count > 1 || d.Has(rule.Intricate) {
 		d.trySideBySide(best)
 	} else {
 		for k := range d.count {
@@ -121,8 +136,13 @@ func (d *Draft) trySideBySide(best *Insertion) {
 		}
 		s := &d.subroutes[k]
 		at := turn - end + s.size - 1
-		if e := &s.edges[at]; best.mayBeat(e) && d.try(best, &s.Route, e) {
-			best.subroute, best.at, best.turn = k, at, turn
+		switch e := &s.view.Edges[at]; {
+		case !best.mayBeat(e):
+		case d.Has(rule.Intricate):
+			where := d.cursorIn(k, at)
+			d.tryDetours(best, &where)
+		case d.try(best, &s.Route, e):
+			best.subroute, best.at, best.turn = k, at, int64(turn)
 		}
 	}
 }
@@ -130,7 +150,7 @@ func (d *Draft) trySideBySide(best *Insertion) {
 // tryInTurn tries the edges of one subroute. Unless windows rule most of them out, it works out each leg only once.
 func (d *Draft) tryInTurn(best *Insertion, k int32) {
 	s := &d.subroutes[k]
-	edges := s.edges[:s.size-1]
+	edges := s.view.Edges[:s.size-1]
 	best.bound = min(best.bound, d.DetourBound(&d.Vehicles[s.Vehicle], &s.Totals, &edges[0], &best.Visit))
 	if best.into == nil && d.Table == nil && !d.Has(vrp.Windows) {
 		legs, last := d.legs[:s.size], len(edges)
@@ -158,7 +178,7 @@ func (d *Draft) TryNearest(best *Insertion) {
 		return
 	}
 	nearest := &d.Nearest[best.Stop]
-	for k := range lane.Each(2 * Placed / sides) {
+	for k := range lane.Each(2 * d.placed / sides) {
 		node := nearest[k*sides/2]
 		link := d.Links[node]
 		if link.Slot == Unserved || d.isOpen(link.Slot) || !d.Admitted(&d.Routes[link.Slot], best.Stop) {
@@ -168,8 +188,8 @@ func (d *Draft) TryNearest(best *Insertion) {
 			if turn&1 == 1 {
 				node = link.prev
 			}
-			if e := &d.Edges[node]; best.mayBeat(e) && d.try(best, &d.Routes[link.Slot], e) {
-				best.subroute, best.at, best.turn = inPlan, node, maxSubroutes*d.width+turn
+			if best.mayBeat(&d.Edges[node]) {
+				d.tryAfter(best, &d.Routes[link.Slot], node, maxSubroutes*d.width+turn)
 			}
 		}
 	}
@@ -177,7 +197,16 @@ func (d *Draft) TryNearest(best *Insertion) {
 
 // TryAfter tries the edge that leaves a node of a route that admits the stop.
 func (d *Draft) TryAfter(best *Insertion, r *Route, node int32) {
-	if e := &d.Edges[node]; best.mayBeat(e) && d.try(best, r, e) {
-		best.subroute, best.at = inPlan, node
+	if best.mayBeat(&d.Edges[node]) {
+		d.tryAfter(best, r, node, 0)
+	}
+}
+
+func (d *Draft) tryAfter(best *Insertion, r *Route, node, turn int32) {
+	if d.Has(rule.Intricate) {
+		where := d.cursorAfter(node)
+		d.tryDetours(best, &where)
+	} else if d.try(best, r, &d.Edges[node]) {
+		best.subroute, best.at, best.turn = inPlan, node, int64(turn)
 	}
 }

@@ -35,10 +35,13 @@ type Model struct {
 
 // StopData is what a proposal needs to know of a stop beyond the rules.
 type StopData struct {
-	Priority int64
-	Alone    geo.Cost // the lowest price of a route to it alone, or geo.Unreachable
-	spacing  geo.Cost // in sixteenths: how far apart stops are around here
-	ranks    [orders]uint16
+	// What it costs to leave its request out: as in a vrp.Score, with the prize for the cost.
+	Priority      int64
+	Prize         geo.Cost
+	locked, count int32
+	Alone         geo.Cost // the lowest price of a route to it alone, or geo.Unreachable
+	spacing       geo.Cost // in sixteenths: how far apart stops are around here
+	ranks         [orders]uint16
 }
 
 // NewModel leaves the lists of nearest stops to the caller.
@@ -51,17 +54,30 @@ func NewModel(run *backend.Run, p *vrp.Problem, stops []int32) *Model {
 	}
 	run.For(len(stops), max(triesInTask/len(m.Vehicles), 1), func(_, lo, hi int) {
 		for stop := lo; stop < hi; stop++ {
-			m.Data[stop] = StopData{Priority: p.Fleet.PriorityOf(int(stops[stop])), Alone: m.cheapestAlone(int32(stop))}
+			var loss vrp.Score
+			for _, place := range p.Fleet.RequestOf(p.Fleet.GroupOf(int(stops[stop]))).Stops() {
+				loss = loss.Plus(p.Fleet.LossOf(int(place)))
+			}
+			m.Data[stop] = StopData{
+				Priority: loss.Priority, Prize: loss.Cost, locked: int32(loss.Locked), count: int32(loss.Unserved),
+				Alone: m.cheapestAlone(m.FirstOf(int32(stop))),
+			}
 		}
 	})
 	m.FitTo(nil)
 	return m
 }
 
+// IsOptional reports whether the request is served only if that pays.
+func (s *StopData) IsOptional() bool { return s.count == 0 }
+
+// IsLocked reports whether the request is served before any other.
+func (s *StopData) IsLocked() bool { return s.locked > 0 }
+
 func (m *Model) cheapestAlone(stop int32) geo.Cost {
 	least := geo.Unreachable
 	for k := range m.Vehicles {
-		if cost, holds := m.Alone(&m.Vehicles[k], stop); holds {
+		if cost, _, holds := m.Alone(&m.Vehicles[k], stop); holds {
 			least = min(least, m.Vehicles[k].Price(cost))
 		}
 	}

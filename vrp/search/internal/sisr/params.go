@@ -6,6 +6,7 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 )
 
 // The orders in which removed stops are put back.
@@ -22,7 +23,8 @@ const (
 )
 
 const (
-	widest = 256 // places of a subroute
+	widest    = 256 // places of a subroute, unless it has to be a whole route
+	mostAdded = 3   // by one insertion
 	// A string has as many stops as a route at most, within these bounds.
 	shortestLimit, longestLimit = 3, 10
 	// The longest strings of a proposal have so many stops together, and it has so many strings at most.
@@ -35,6 +37,7 @@ const (
 type params struct {
 	mostStrings, longestString int32
 	width                      int32 // the most places of a subroute
+	placed                     int32 // of a stop's nearest, those that it may be put next to
 	symmetric                  bool
 	absenceWeight              geo.Cost // what it is worth to serve a stop that has never been served
 	orders                     [orderDraws]uint8
@@ -53,8 +56,23 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.longestString = min(max(perRoute, shortestLimit), longestLimit)
 	m.mostStrings = min(stopsInStrings/m.longestString, stringsLimit)
 	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
+	m.placed = Placed
+	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments) { // of which fewer are on routes, or suit
+		m.placed = 2 * Placed
+	}
+	if m.Has(rule.Intricate) {
+		m.width = int32(min(max(growth*longest, narrow)+maxRemoved, m.widthForAll()))
+	}
 	m.chooseOrders()
 	m.chooseRouteMoves()
+}
+
+// widthForAll has room for any route, and for the places of one more insertion.
+func (m *Model) widthForAll() int {
+	if m.Has(vrp.Reloads) {
+		return 2*int(m.Stops) + 2 + mostAdded
+	}
+	return int(m.Stops) + 2 + mostAdded
 }
 
 // weighStops completes the stops' data for annealing.
@@ -75,7 +93,7 @@ func (m *Model) sortKey(order int, stop int32) float64 {
 	case heavyFirst:
 		share := 0.0
 		for kind := range m.Kinds {
-			share += float64(m.Demand(stop, kind)) / float64(m.Vehicles[0].Capacity[kind]+1)
+			share += float64(m.Bulk(stop, kind)) / float64(m.Vehicles[0].Capacity[kind]+1)
 		}
 		return -share
 	case farFirst:
@@ -89,7 +107,10 @@ func (m *Model) sortKey(order int, stop int32) float64 {
 	case lateFirst:
 		return -float64(visit.Latest)
 	default:
-		return -float64(data.Priority)
+		if data.IsOptional() {
+			return 1 / float64(data.Prize+1)
+		}
+		return -float64(data.Priority) - float64(data.locked)*vrp.MaxPriority
 	}
 }
 
@@ -125,6 +146,7 @@ func (m *Model) chooseOrders() {
 func (m *Model) chooseRouteMoves() {
 	clear(m.routeMoves[:])
 	moves, mixed := m.routeMoves[:0], len(m.Vehicles) > 1
+	turns := !m.Has(vrp.Shipments | vrp.DeliveriesFirst | vrp.Positions) // which bind a direction
 	for _, choice := range []struct {
 		move  routeMove
 		draws int
@@ -133,8 +155,8 @@ func (m *Model) chooseRouteMoves() {
 		{move: routeMove{partner: nearby, act: twoOptStar}, draws: 8, suits: true},
 		{move: routeMove{partner: fresh, act: twoOptStar}, draws: 1, suits: true},
 		{move: routeMove{partner: fresh, act: startRoute}, draws: 2, suits: true},
-		{move: routeMove{partner: nearby, act: reversedTwoOptStar}, draws: 4, suits: m.symmetric && !m.Has(vrp.Windows)},
-		{move: routeMove{partner: nearby, act: twoOpt}, draws: 2, suits: m.longestString == longestLimit},
+		{move: routeMove{partner: nearby, act: reversedTwoOptStar}, draws: 4, suits: turns && m.symmetric && !m.Has(vrp.Windows)},
+		{move: routeMove{partner: nearby, act: twoOpt}, draws: 2, suits: turns && m.longestString == longestLimit},
 		{move: routeMove{partner: anywhere, act: twoOptStar}, draws: 3, suits: m.Has(vrp.Balance)},
 		{move: routeMove{partner: nearby, act: swapVehicles}, draws: 3, suits: mixed},
 		{move: routeMove{partner: anywhere, act: swapVehicles}, draws: 2, suits: mixed},

@@ -45,7 +45,8 @@ func (d *Draft) priceOf(r *Route) geo.Cost {
 	if r.Stops == 0 {
 		return 0
 	}
-	return d.steer(&d.Vehicles[r.Vehicle], r.Cost)
+	v := &d.Vehicles[r.Vehicle]
+	return d.steer(v, r.Cost) + v.Wage(r.Duty)
 }
 
 // priceOfMore returns what a route's price rises by with so much more cost, but for rounding.

@@ -24,6 +24,7 @@ const (
 type proposer struct {
 	Draft
 	random splitmix.Random
+	greed  float64  // an optional request is inserted at up to so many times its prize
 	limit  geo.Cost // the most that the change may be
 }
 
@@ -35,14 +36,17 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	p.random, seed = r.Begin(int64(index), p.Stops)
 	spacing := p.Data[seed].spacing
 	threshold := r.Threshold(spacing, p.random.Next())
-	p.limit, p.balance, p.breadth = threshold, balancePenaltyAt(longest, r), narrow
-	if p.random.Below(100) < widePercent {
+	p.limit, p.balance, p.breadth = threshold, balancePenaltyAt(longest, r), p.narrowest()
+	if p.random.Below(100) < widePercent && !p.Has(rule.Intricate) {
 		p.breadth = p.width - maxRemoved - 2
 	}
-	p.takeUnserved(seed)
-	if p.wasOut != 0 {
-		p.limit = rule.NoLimit
+	if p.Has(vrp.Prizes) {
+		p.drawGreed()
 	}
+	if p.ejecting {
+		seed = p.nearWaiting(seed)
+	}
+	p.takeWaiting(seed)
 	if !p.ruin(seed) || !p.recreate() || !p.accepts(r, threshold) || !p.isValid() {
 		return false
 	}
@@ -50,25 +54,53 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	return true
 }
 
+// drawGreed lets some proposals take stops at a loss, since those that follow may make up for the way there.
+func (p *proposer) drawGreed() {
+	const greedyPercent, mostDoublings = 30, 5
+	p.greed = 1
+	if p.random.Below(100) < greedyPercent {
+		p.greed = float64(int32(2) << p.random.Below(mostDoublings))
+	}
+}
+
 // accepts lets serving more win, and judges by the threshold among drafts that serve as much.
 func (p *proposer) accepts(r *anneal.Round, threshold geo.Cost) bool {
-	if p.wasOut == p.isOut {
+	if p.wasOut == p.isOut && !p.Has(vrp.FewestVehicles) {
 		return p.change <= threshold
 	}
 	var lost vrp.Score
 	var penalty geo.Cost
+	var absence int64
 	for k := range lane.Each(p.removedCount) {
-		stop, was := p.removed[k], int64(p.wasOut>>k&1)
-		sign := int64(p.isOut>>k&1) - was
-		lost.Priority += sign * p.Data[stop].Priority
-		lost.Unserved += sign
-		penalty += geo.Cost(sign) * p.absencePenalty(p.absence[stop]+was*r.Number, r)
+		leader, was := p.LeaderOf(p.removed[k]), int64(p.wasOut>>k&1)
+		if data, sign := &p.Data[leader], int64(p.isOut>>k&1)-was; !data.IsOptional() {
+			rounds := p.absence[leader] + was*r.Number
+			lost.Locked += sign * int64(data.locked)
+			lost.Priority += sign * data.Priority
+			lost.Unserved += sign * int64(data.count)
+			absence += sign * (rounds + 1)
+			penalty += geo.Cost(sign) * p.absencePenalty(rounds, r)
+		}
 	}
-	lost = vrp.Score{Priority: lane.Sum(lost.Priority), Unserved: lane.Sum(lost.Unserved)}
-	if lost.Priority != 0 || lost.Unserved != 0 {
+	lost = vrp.Score{Locked: lane.Sum(lost.Locked), Priority: lane.Sum(lost.Priority), Unserved: lane.Sum(lost.Unserved)}
+	if p.Has(vrp.FewestVehicles) {
+		lost.Routes = p.moreRoutes()
+	}
+	if p.ejecting && (p.wasOut != p.isOut || lost.Routes > 0) {
+		return lost.Routes <= 0 && lost.Locked <= 0 && (lost.Unserved < 0 || lane.Sum(absence) < 0)
+	}
+	if lost.Locked|lost.Priority|lost.Unserved|lost.Routes != 0 {
 		return lost.Beats(vrp.Score{})
 	}
 	return p.change+lane.Sum(penalty) <= threshold
+}
+
+func (d *Draft) moreRoutes() (more int64) {
+	for k := range d.count {
+		s := &d.subroutes[k]
+		more += int64(min(s.Stops, 1) - min(d.Routes[s.slot].Stops, 1))
+	}
+	return more
 }
 
 // absencePenalty is the price of leaving out a stop that has been unserved for so many rounds. So the hard stops are

@@ -3,33 +3,105 @@ package sisr
 import (
 	"geotour/geo"
 	"geotour/internal/lane"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 )
 
 // A key for sorting removed stops has these bits, from the highest on: the rank by priority, the rank by the order, chance,
 // the stop, and whether it was unserved.
 const rankBits, chanceBits, stopBits = 16, 8, 22
 
-// recreate puts each removed stop where it adds least. Unless some were unserved, it gives up once a stop
+// mostTrials bounds the insertions of one request that a proposal makes and takes back.
+const mostTrials = 8
+
+// mostMembers is how many stops of its group a proposal tries for a request.
+const mostMembers = 6
+
+// recreate puts each removed request where it adds least. Unless it tries to serve more, it gives up once one
 // finds no place within the limit.
 func (p *proposer) recreate() bool {
 	p.orderRemoved()
 	for k := range p.removedCount {
-		best := p.NewInsertion(p.removed[k], p.limit-p.change+1, p.random.Next())
-		p.trySubroutes(&best)
-		p.TryNearest(&best)
-		best.agree()
+		stop, price := p.removed[k], p.limit-p.change+1
+		data := &p.Data[stop]
+		if data.IsOptional() {
+			price = min(price, geo.Cost(min(float64(data.Prize)*p.greed, dearest)))
+		}
+		switch served := p.insertRequest(stop, price); {
+		case served == vrp.NoStop:
+			p.change += data.Prize
+			if p.limit != rule.NoLimit && (!data.IsOptional() || p.change > p.limit) {
+				return false
+			}
+			p.isOut |= 1 << k
+		case served != stop:
+			p.isReplaced |= 1 << k
+		}
+	}
+	return true
+}
+
+// insertRequest serves a stop or another of its group for less than a price, and returns which; or vrp.NoStop.
+func (p *proposer) insertRequest(stop int32, price geo.Cost) int32 {
+	salt := p.random.Next()
+	p.trials = noTrials()
+	for range mostTrials {
+		best := p.cheapestOfRequest(stop, price, salt)
 		if p.Data[best.Stop].Alone < min(best.Price, geo.Unreachable) {
 			p.tryAlone(&best)
 		}
+		if !best.IsFound() {
+			break
+		}
 		if p.put(&best) {
-			continue
+			return best.Stop
 		}
-		if p.wasOut == 0 {
-			return false
-		}
-		p.isOut |= 1 << k
 	}
-	return true
+	return vrp.NoStop
+}
+
+// cheapestOfRequest tries a stop, and then others of its group from a random one on. Where none has an edge, the one that
+// is cheapest alone is left.
+func (p *proposer) cheapestOfRequest(stop int32, price geo.Cost, salt uint32) (best Insertion) {
+	const mostSkipped = 16
+	first := stop
+	if p.Has(vrp.Groups) {
+		for range p.random.Below(mostSkipped) {
+			first = p.Requests[first].NextMember
+		}
+	}
+	for k, member := 0, stop; k < mostMembers; k++ {
+		own := p.NewInsertion(member, price, salt)
+		p.trySubroutes(&own)
+		p.TryNearest(&own)
+		own.agree()
+		if k == 0 || own.IsFound() || !best.IsFound() && p.Data[member].Alone < p.Data[best.Stop].Alone {
+			best, price = own, own.Price
+		}
+		if !p.Has(vrp.Groups) {
+			break
+		}
+		member = p.memberAfter(member, stop, first, k == 0)
+		if member == vrp.NoStop {
+			break
+		}
+	}
+	return best
+}
+
+// memberAfter goes once round a group from its first member on, and passes over one that has been tried.
+func (m *Model) memberAfter(member, tried, first int32, isStart bool) int32 {
+	next := first
+	if !isStart {
+		next = m.Requests[member].NextMember
+	}
+	if next == tried && (isStart || next != first) {
+		next, isStart = m.Requests[next].NextMember, false
+	}
+	if next == first && !isStart {
+		return vrp.NoStop
+	}
+	return next
 }
 
 // orderRemoved sorts the removed stops, and their marks, by one of their ranks. Equal ones go by chance.
@@ -59,17 +131,20 @@ func (p *proposer) orderRemoved() {
 // hash scatters places over the high bits, by the golden ratio.
 func hash(place int32, salt uint32) uint32 { return (uint32(place) ^ salt) * 0x9e3779b1 }
 
-// put makes an insertion, and reports whether there was one.
+// put makes an insertion, and reports whether the route has taken it.
 func (d *Draft) put(best *Insertion) bool {
-	if !best.IsFound() {
-		return false
-	}
-	subroute, edge := best.subroute, best.at
+	subroute, edge, change := best.subroute, best.at, d.change
 	if subroute == inPlan {
 		subroute = d.count
 		edge = d.open(best.at).cut
 	}
-	d.insert(&d.subroutes[subroute], edge, best.Stop)
+	s := &d.subroutes[subroute]
+	if !d.Has(rule.Intricate) {
+		d.insert(s, edge, best.Stop)
+	} else if !d.putOnTrial(best, s, edge) {
+		d.takeBack(best, s, change)
+		return false
+	}
 	return true
 }
 
@@ -82,29 +157,33 @@ func (p *proposer) tryAlone(best *Insertion) {
 	for k := range p.count {
 		if p.subroutes[k].Stops == 0 {
 			p.giveVehicle(&p.subroutes[k], vehicle)
-			best.subroute, best.at = k, 0
+			best.moveTo(k)
 			return
 		}
 	}
-	if p.isFull() {
+	if p.isFull() || p.ejecting {
 		return
 	}
 	if slot := p.findSlot(true); slot >= 0 {
-		best.subroute, best.at = p.count, 0
+		best.moveTo(p.count)
 		p.openEmpty(slot, vehicle)
 	}
 }
 
 // cheapestVehicle returns the idle one of some vehicles whose route to the stop alone beats its insertion by most, or -1.
 func (d *Draft) cheapestVehicle(best *Insertion, first, most int32) int32 {
+	if !d.MayBeAlone(best.Stop) || d.Has(vrp.FewestVehicles) && best.IsFound() {
+		return -1
+	}
 	least, chosen := best.Price, most
 	for k := range lane.Each(min(d.VehicleCount, most)) {
 		vehicle := (first + k) % d.VehicleCount
-		if !d.isIdle(vehicle) {
+		if !d.isIdle(vehicle) || d.trials.vehicles>>(vehicle&63)&1 == 1 {
 			continue
 		}
-		cost, holds := d.Alone(&d.Vehicles[vehicle], best.Stop)
-		if price := d.steer(&d.Vehicles[vehicle], cost); holds && price < least {
+		v := &d.Vehicles[vehicle]
+		cost, duty, holds := d.Alone(v, best.Stop)
+		if price := d.steer(v, cost) + v.Wage(duty); holds && price < least {
 			least, chosen = price, k
 		}
 	}

@@ -17,6 +17,7 @@ const groupLanes = 32
 type deviceRounds struct {
 	card   *gpu.Session
 	mirror *gpu.Mirror[deviceState]
+	module string
 	state  deviceState // as the card has it at the beginning
 }
 
@@ -27,15 +28,22 @@ func newState(p *Plan) deviceState {
 
 func newDeviceRounds(run *backend.Run, p *Plan, batch int) (*deviceRounds, error) {
 	run.Stage("upload", backend.GPU)
-	d, room := &deviceRounds{card: run.Card(), state: newState(p)}, batch*maxSubroutes*int(p.width)
-	scratch := room*int(unsafe.Sizeof(rule.Edge{})+4) + batch*int(unsafe.Sizeof(move{}))
+	d, room := &deviceRounds{card: run.Card(), state: newState(p)}, p.roomFor(batch, maxSubroutes, int(p.width))
+	d.module = "sisr"
+	if p.Within(rule.BasicFeatures) {
+		d.module = "sisr_basic"
+	}
+	scratch := room.bytes() + batch*int(unsafe.Sizeof(move{}))
 	if err := d.card.CheckMemory("the search", gpu.BytesOf(&d.state)+uint64(scratch)); err != nil {
 		return nil, err
 	}
 	d.mirror = gpu.NewMirror(d.card, &d.state)
 	gpu.Scratch(d.mirror, &d.state.moves, batch)
-	gpu.Scratch(d.mirror, &d.state.places, room)
-	gpu.Scratch(d.mirror, &d.state.edges, room)
+	gpu.Scratch(d.mirror, &d.state.room.places, room.places)
+	gpu.Scratch(d.mirror, &d.state.room.edges, room.places)
+	gpu.Scratch(d.mirror, &d.state.room.summaries, room.summaries)
+	gpu.Scratch(d.mirror, &d.state.room.segments, room.segments)
+	gpu.Scratch(d.mirror, &d.state.room.calls, room.calls)
 	return d, run.Err()
 }
 
@@ -46,15 +54,15 @@ func (d *deviceRounds) begin(p *Plan) {
 
 func (d *deviceRounds) Play(r *anneal.Round) {
 	d.propose(r)
-	d.card.Launch("sisr_apply", int(r.Batch), groupLanes, d.mirror.Arg(), r.Number)
-	if d.state.Has(vrp.Balance) {
-		d.card.Launch("sisr_longest", 1, groupLanes, d.mirror.Arg())
+	d.card.Launch(d.module+"_apply", int(r.Batch), groupLanes, d.mirror.Arg(), r.Number)
+	if d.state.Has(peaked) {
+		d.card.Launch(d.module+"_peaks", 1, groupLanes, d.mirror.Arg())
 	}
 }
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
 func (d *deviceRounds) propose(r *anneal.Round) {
-	d.card.Launch("sisr_propose", int(max(r.Batch, 1)), groupLanes, d.mirror.Arg(), r.Seed, r.Number, r.Batch, r.Temperature)
+	d.card.Launch(d.module+"_propose", int(max(r.Batch, 1)), groupLanes, d.mirror.Arg(), r.Seed, r.Number, r.Batch, r.Temperature)
 }
 
 func (d *deviceRounds) lowest() vrp.Score {

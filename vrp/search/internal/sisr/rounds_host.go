@@ -69,7 +69,7 @@ func (h *hostRounds) Play(r *anneal.Round) {
 	if !applied {
 		return
 	}
-	h.plan.MeasureLongest()
+	h.plan.MeasurePeaks()
 	if h.plan.Score.Beats(h.bestScore) {
 		h.keepBest()
 	}
@@ -78,7 +78,7 @@ func (h *hostRounds) Play(r *anneal.Round) {
 func (h *hostRounds) propose(w *worker, r *anneal.Round, lo, hi int) {
 	for index := lo; index < hi; index++ {
 		if w.accepted == len(w.proposers) {
-			w.proposers = append(w.proposers, &proposer{Draft: *NewDraft(h.plan)})
+			w.proposers = append(w.proposers, &proposer{Draft: *newDraft(h.plan, maxSubroutes)})
 		}
 		if w.proposers[w.accepted].propose(r, index, h.bestScore.Longest) {
 			w.accepted++
@@ -99,12 +99,10 @@ func (h *hostRounds) apply(m *move, number int64) {
 func (h *hostRounds) keepBest() {
 	p := h.plan
 	for _, slot := range h.stale {
-		node := p.Stops + slot
-		for ; p.IsStop(p.Edges[node].To); node = p.Edges[node].To {
+		for node := range p.Nodes(slot) {
 			h.kept[node] = p.Edges[node].To
 		}
-		h.kept[node] = vrp.Nowhere
-		h.kept[p.Stops+p.Slots+slot] = p.Routes[slot].Vehicle
+		h.kept[p.NodeCount()+slot] = p.Routes[slot].Vehicle
 		h.isStale[slot] = false
 	}
 	h.bestScore, h.stale = p.Score, h.stale[:0]

@@ -24,15 +24,15 @@ func modelOf(run *backend.Run, p *vrp.Problem) (*Model, []vrp.Route) {
 		slices.SortStableFunc(others, func(a, b int32) int { return cmp.Compare(m.Leg(stop, a), m.Leg(stop, b)) })
 		copy(m.Nearest[stop][:], append(others, slices.Repeat([]int32{stop}, Listed)...))
 	}
-	d, used := NewDraft(NewPlan(m, nil, m.MostRoutes())), int32(0)
+	d, used := NewFilling(m, nil), int32(0)
 	for stop := range m.Stops {
-		d.Reset()
-		best := m.NewInsertion(stop, rule.NoLimit, 0)
-		d.TryNearest(&best)
-		if d.StartRoute(&best, used) {
-			used++
+		if m.LeaderOf(stop) == stop {
+			d.Serve(stop, rule.NoLimit, used, func(best *Insertion) bool {
+				d.TryNearest(best)
+				return true
+			})
+			used += min(d.Routes[used].Stops, 1)
 		}
-		d.Serve(&best)
 	}
 	routes := d.List()
 	m.FitTo(routes)
@@ -70,21 +70,21 @@ func expectSame(t *rapid.T, got, want *Plan) {
 // After any rounds, the plan holds what laying its routes out afresh gives, and what the checker finds.
 func TestRoundsKeepThePlanWhole(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
-	testkit.Check(t, 60, func(t *rapid.T) {
-		p := vrptest.Problem(t, 30, 5, 200, 500)
+	testkit.Check(t, 150, func(t *rapid.T) {
+		p := vrptest.RichProblem(t, 30, 5, 12, 30, 100, 300)
 		m, routes := modelOf(run, p)
 		plan := onHost(run, m, routes, 30, 20).plan
 		expectSame(t, plan, NewPlan(m, plan.List(), int(plan.Slots)))
 		found := &vrp.Plan{Routes: plan.List()}
 		for k, r := range found.Routes {
 			for at, stop := range r.Stops {
-				r.Stops[at] = m.Places[stop]
+				if stop != vrp.Reload {
+					r.Stops[at] = m.Places[stop]
+				}
 			}
 			found.Routes[k].Length = p.Evaluate(r.Vehicle, r.Stops).Cost
 		}
-		for _, stop := range p.StopsOutside(found.Routes) {
-			found.Unserved = append(found.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
-		}
+		found.Unserved = p.LeftOut(found.Routes)
 		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.Score {
 			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.Score)
 		}

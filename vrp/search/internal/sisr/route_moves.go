@@ -1,6 +1,10 @@
 package sisr
 
-import "geotour/internal/lane"
+import (
+	"geotour/internal/lane"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
+)
 
 // routeMove is a change of shape that removal and insertion alone would seldom find. It acts on the seed's
 // route and a partner, at the cuts that removed strings have left.
@@ -29,7 +33,7 @@ const probes = 32
 func (p *proposer) drawRouteMove() routeMove {
 	const farOneIn = 3 // of the proposals that try unserved stops, those that also make room on any route
 	drawn := p.routeMoves[p.random.Below(moveDraws)]
-	if p.wasOut != 0 && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
+	if p.limit == rule.NoLimit && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
 		drawn.partner = anywhere
 	}
 	return drawn
@@ -46,7 +50,7 @@ func (p *proposer) openPartner(partner uint8) {
 	if slot := p.findSlot(false); slot >= 0 {
 		stop := p.Edges[p.Stops+slot].To
 		for range p.random.Below(min(p.Routes[slot].Stops, p.width)) {
-			stop = p.Edges[stop].To
+			stop = p.NodeAfter(&p.Edges[stop])
 		}
 		p.removeString(stop)
 	}
@@ -72,6 +76,11 @@ func (p *proposer) findSlot(empty bool) int32 {
 // makeRouteMove reports whether the proposal may go on. A move that does not apply is left out.
 func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
 	a, b := &p.subroutes[0], &p.subroutes[1]
+	for k := int32(0); p.Has(rule.Intricate) && k < p.count; k++ {
+		if !p.subroutes[k].holds { // and could not be repaired
+			return false
+		}
+	}
 	if drawn.act == twoOpt && p.count > 0 {
 		return p.twoOpt(a, p.Nearest[seed][p.random.Below(Placed)])
 	}
@@ -81,6 +90,9 @@ func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
 	switch last := p.removedCount - 1; {
 	case drawn.act == startRoute && b.Stops == 0 && last >= 0 && p.wasOut>>last&1 == 0:
 		b.addPlace(0, p.removed[last])
+		if second := p.PartnerOf(p.removed[last]); second != vrp.NoStop {
+			b.addPlace(1, second)
+		}
 		p.removedCount = last
 	case drawn.act == swapVehicles && p.isWhole(a) && p.isWhole(b):
 		first, second := a.Vehicle, b.Vehicle
@@ -99,6 +111,10 @@ func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
 }
 
 func (p *proposer) twoOptStar(a, b *subroute) {
+	if p.Has(vrp.Shipments) {
+		p.cutBetweenShipments(a)
+		p.cutBetweenShipments(b)
+	}
 	ours, theirs := a.size-2-a.cut, b.size-2-b.cut
 	if a.size+theirs-ours > p.width || b.size+ours-theirs > p.width {
 		return
@@ -112,6 +128,25 @@ func (p *proposer) twoOptStar(a, b *subroute) {
 		tailA[theirs], tailB[ours] = endA, endB
 		a.size += theirs - ours
 		b.size += ours - theirs
+	}
+}
+
+// cutBetweenShipments moves the cut back to an edge on which none is on board.
+func (d *Draft) cutBetweenShipments(s *subroute) {
+	if lane.IsFirst() {
+		var aboard, cut int32
+		for k := int32(1); k <= s.cut; k++ {
+			if place := s.places[k]; d.PartnerOf(place) != vrp.NoStop {
+				aboard--
+				if d.FirstOf(place) == place {
+					aboard += 2
+				}
+			}
+			if aboard == 0 {
+				cut = k
+			}
+		}
+		s.cut = cut
 	}
 }
 
@@ -131,13 +166,24 @@ func (p *proposer) twoOpt(s *subroute, to int32) bool {
 }
 
 // repair widens the cut of a moved route until the route holds, and reports whether it came to.
+//
+//go:noinline
 func (p *proposer) repair(s *subroute) bool {
+	if p.Has(vrp.Reloads) {
+		if lane.IsFirst() {
+			p.closeUp(s, p.removedCount)
+		}
+	}
 	for p.measure(s); !s.holds; p.measure(s) {
 		if p.removedCount == maxRemoved || s.size == 2 || p.change > p.limit {
 			return false
 		}
 		at := min(max(s.cut+p.random.Below(2), 1), s.size-2)
-		p.remove(s, at, at+1)
+		if p.Has(rule.Intricate) {
+			p.removeRequests(s, at, at, at, at+1)
+		} else {
+			p.remove(s, at, at+1)
+		}
 	}
 	return true
 }

@@ -4,6 +4,8 @@ import (
 	"math/bits"
 
 	"geotour/internal/lane"
+	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 )
 
 const (
@@ -12,30 +14,79 @@ const (
 	mostKept     = 30 // in that middle
 )
 
-// takeUnserved adds the seed and about half of its nearest to the removed stops, if they are on no route.
-func (p *proposer) takeUnserved(seed int32) {
-	if p.Score.Unserved == 0 {
+// nearWaiting moves most seeds to a stop whose request is on no route, if one is found, or to one of its nearest.
+func (p *proposer) nearWaiting(seed int32) int32 {
+	const mostLooks, stayOneIn = 1024, 8
+	found := int32(mostLooks)
+	if p.random.Below(stayOneIn) == 0 {
+		return seed
+	}
+	for k := range lane.Each(min(p.Stops, mostLooks)) {
+		if stop := (seed + k) % p.Stops; p.IsWaiting(stop) && !p.Data[stop].IsOptional() {
+			found = k
+			break
+		}
+	}
+	found = lane.Min(found)
+	if found == mostLooks {
+		return seed
+	}
+	stop := (seed + found) % p.Stops
+	p.removed[0], p.removedCount = p.FirstOf(stop), 1
+	if p.random.Below(2) == 0 {
+		return stop
+	}
+	return p.Nearest[stop][p.random.Below(Listed)]
+}
+
+// takeWaiting adds the seed and about half of its nearest to the removed stops, if their requests are on no route.
+// Their prizes count as won, until they stay out.
+func (p *proposer) takeWaiting(seed int32) {
+	if p.Score.Unserved == 0 && !p.Has(vrp.Prizes) {
 		return
 	}
 	nearest, chosen := &p.Nearest[seed], p.random.Next()
 	var wanted uint64
 	for k := range lane.Each(Listed) {
-		if stop := nearest[k]; chosen>>(k%32)&1 == 1 && p.Links[stop].Slot == Unserved && stop != seed {
+		if stop := nearest[k]; chosen>>(k%32)&1 == 1 && p.IsWaiting(stop) && stop != seed {
 			wanted |= 1 << k
 		}
 	}
 	wanted = lane.Sum(wanted)
 	if lane.IsFirst() {
-		if p.Links[seed].Slot == Unserved {
-			p.removed[0] = seed
-			p.removedCount++
+		if p.IsWaiting(seed) {
+			p.list(seed, 0)
 		}
 		for ; wanted != 0 && p.removedCount < mostTaken; wanted &= wanted - 1 {
-			p.removed[p.removedCount] = nearest[bits.TrailingZeros64(wanted)]
-			p.removedCount++
+			p.list(nearest[bits.TrailingZeros64(wanted)], 0)
 		}
 		p.wasOut = 1<<p.removedCount - 1
 	}
+	for k := range p.removedCount {
+		data := &p.Data[p.removed[k]]
+		p.change -= data.Prize
+		if !data.IsOptional() {
+			p.limit = rule.NoLimit
+		}
+	}
+}
+
+// list adds a stop's request to the removed ones, unless it is among them from one on.
+func (d *Draft) list(stop, from int32) {
+	if !d.isListed(stop, from) {
+		d.removed[d.removedCount] = d.FirstOf(stop)
+		d.removedCount++
+	}
+}
+
+func (d *Draft) isListed(stop, from int32) bool {
+	leader := d.LeaderOf(stop)
+	for k := from; k < d.removedCount; k++ {
+		if d.LeaderOf(d.removed[k]) == leader {
+			return true
+		}
+	}
+	return false
 }
 
 // ruin removes strings of stops near the seed, each from another route. A route move may act on the first two.
@@ -91,12 +142,66 @@ func (p *proposer) removeString(around int32) {
 		kept = 1 + p.random.Below(min(stops-length, mostKept))
 	}
 	lo := min(max(s.cut-p.random.Below(length+kept), 1), stops+1-length-kept)
+	head := int32(0)
 	if kept > 0 {
-		head := 1 + p.random.Below(length-1)
-		p.remove(s, lo, lo+head)
-		lo += kept
-		length -= head
+		head = 1 + p.random.Below(length-1)
 	}
-	p.remove(s, lo, lo+length)
+	if p.Has(rule.Intricate) {
+		p.removeRequests(s, lo, lo+head, lo+head+kept, lo+length+kept)
+		p.repair(s)
+		return
+	}
+	if kept > 0 {
+		p.remove(s, lo, lo+head)
+	}
+	p.remove(s, lo+kept, lo+kept+length-head)
 	p.measure(s)
+}
+
+// removeRequests removes those of the places from lo up to hi, but for a part in between. Reloads among them mostly stay.
+func (p *proposer) removeRequests(s *subroute, lo, keptLo, keptHi, hi int32) {
+	const dropOneIn = 3
+	dropsReloads := p.Has(vrp.Reloads) && p.random.Below(dropOneIn) == 0
+	if lane.IsFirst() {
+		first := p.removedCount
+		for k := lo; k < hi; k++ {
+			if place := s.places[k]; k < keptLo || k >= keptHi {
+				if p.IsStop(place) {
+					p.list(place, first)
+				}
+				if p.IsStop(place) || dropsReloads {
+					s.places[k] = vrp.Nowhere
+				}
+			}
+		}
+		s.cut = keptHi - 1
+		p.closeUp(s, first)
+	}
+}
+
+// closeUp drops the places that are nowhere, the other ends of the shipments that are listed from one on, and the reloads
+// that the vehicle cannot make or that leave a trip empty.
+//
+//go:noinline
+func (d *Draft) closeUp(s *subroute, listed int32) {
+	size, cut, reload := int32(1), int32(0), d.Vehicles[s.Vehicle].Reload
+	for k := int32(1); k < s.size-1; k++ {
+		place := s.places[k]
+		if d.IsReload(place) {
+			place = reload
+		}
+		isEmptyTrip := d.IsReload(place) && !d.IsStop(s.places[size-1])
+		if place != vrp.Nowhere && !isEmptyTrip && (d.PartnerOf(place) == vrp.NoStop || !d.isListed(place, listed)) {
+			s.places[size] = place
+			size++
+		}
+		if k == s.cut {
+			cut = size - 1
+		}
+	}
+	if d.IsReload(s.places[size-1]) {
+		size--
+	}
+	s.places[size] = s.places[s.size-1]
+	s.size, s.cut = size+1, min(cut, size-1)
 }

@@ -41,6 +41,8 @@ static uint32_t ballot(int holds) {
 #define __syncwarp() pause_lane()
 #define __ballot_sync(mask, holds) ballot(holds)
 #define __shfl_sync(mask, value, lane) (exchange(value)[(lane) & (GROUP - 1)])
+#define __shfl_xor_sync(mask, value, bits) __shfl_sync(mask, value, threadIdx.x ^ (bits))
+#define __shfl_up_sync(mask, value, distance) __shfl_sync(mask, value, threadIdx.x - (distance))
 #define __popc __builtin_popcount
 #define __ffs __builtin_ffs
 #define __ffsll __builtin_ffsll
@@ -95,10 +97,10 @@ static Round now;
 
 static void propose(void) { sisr_propose(state, now.seed, now.number, now.batch, now.temperature); }
 static void apply(void) { sisr_apply(state, now.number); }
-static void longest(void) { sisr_longest(state); }
+static void peaks(void) { sisr_peaks(state); }
 
 bool play_round(DeviceState *on, const Round *round) {
     state = on, now = *round;
     make_lanes();
-    return launch(propose, now.batch > 0 ? now.batch : 1) && launch(apply, now.batch) && launch(longest, 1);
+    return launch(propose, now.batch > 0 ? now.batch : 1) && launch(apply, now.batch) && launch(peaks, 1);
 }
