@@ -1,14 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/orb"
 
@@ -34,9 +35,10 @@ var fleetBenchmarks = []benchmark{
 
 // fleetSet is files whose published plans share a rounding.
 type fleetSet struct {
-	folder   string
-	rounding geo.Rounding
-	names    []string
+	folder    string
+	rounding  geo.Rounding // empty for that of the files
+	names     []string
+	extension string // empty for .vrp
 }
 
 var (
@@ -50,9 +52,11 @@ func files(folder string, rounding geo.Rounding, names ...string) fleetSet {
 	return fleetSet{folder: folder, rounding: rounding, names: names}
 }
 
-func (s fleetSet) file(name string) string { return path.Join(s.folder, name+".vrp") }
+func (s fleetSet) file(name string) string {
+	return path.Join(s.folder, name+cmp.Or(s.extension, ".vrp"))
+}
 
-// measure prints each file's mean gap over the seeds. A plan that leaves a stop out has none, and is a miss.
+// measure prints each file's mean gap over the seeds. A plan that leaves a required stop out has none, and is a miss.
 func (s fleetSet) measure(kind backend.Kind, seconds, target float64) {
 	options := solve.Options{Backend: kind, Seconds: seconds * *fleetTime, Rounding: s.rounding}
 	var all []float64
@@ -61,7 +65,7 @@ func (s fleetSet) measure(kind backend.Kind, seconds, target float64) {
 		for seed := range int64(*seeds) {
 			options.Seed = new(seed + 1)
 			result := solved(in, options)
-			gaps = append(gaps, fleetGap(s.file(name), result.Cost, len(result.Unserved)))
+			gaps = append(gaps, fleetGap(s.file(name), result.Cost, int(result.Score.Unserved)))
 			rate += float64(result.Iterations) / result.Seconds.Solve / float64(*seeds)
 			printStages(result.Stages)
 		}
@@ -91,32 +95,40 @@ func meanOfGaps(gaps []float64) string {
 	return fmt.Sprintf("%5.2f%%", sum/float64(len(gaps)))
 }
 
-// measureORTools takes the cost of the peer's plans from geotour's check.
 func (s fleetSet) measureORTools(seconds float64) {
-	options, folder := solve.Options{Rounding: s.rounding}, must(os.MkdirTemp("", "geotour-bench"))
-	defer func() { must(0, os.RemoveAll(folder)) }()
-	seconds *= *fleetTime
 	var gaps []float64
 	for _, name := range s.names {
-		plan := filepath.Join(folder, name+".sol")
-		other, ran := peer("OR-Tools-windows", dataFile(s.file(name)), fmt.Sprint(seconds), plan)
+		gap := math.NaN()
+		ran := s.withORTools("OR-Tools-windows", name, seconds, func(v *solve.Verdict) string {
+			gap = fleetGap(s.file(name), *v.Cost, len(v.Unserved))
+			return meanOfGaps([]float64{gap})
+		})
 		if !ran {
 			return
 		}
-		in, gap, remark := read(s.file(name)), math.NaN(), "it found no plan"
-		if other.Value > 0 {
-			verdict := must(solve.Check(ctx, in, options, must(format.ReadPlan(ctx, plan, in, options))))
-			if verdict.Valid {
-				gap, remark = fleetGap(s.file(name), *verdict.Cost, len(verdict.Unserved)), "its plan passes the check"
-			} else {
-				remark = verdict.Broken[0]
-			}
-		}
-		row(fmt.Sprintf("%s, OR-Tools, %.3g s", name, seconds), "%s  took %.2f s; %s",
-			meanOfGaps([]float64{gap}), other.Seconds, remark)
 		gaps = append(gaps, gap)
 	}
 	row("mean", "%s", meanOfGaps(gaps))
+}
+
+// withORTools prints what geotour's check makes of the peer's plan for a file. It reports whether the peer ran.
+func (s fleetSet) withORTools(method, name string, seconds float64, tell func(valid *solve.Verdict) string) (ran bool) {
+	inScratchFolder(func(folder string) {
+		var other peerResult
+		plan, options, limit := filepath.Join(folder, "plan.sol"), solve.Options{Rounding: s.rounding}, seconds**fleetTime
+		if other, ran = peer(method, dataFile(s.file(name)), fmt.Sprint(limit), plan); !ran {
+			return
+		}
+		in, outcome := read(s.file(name)), "MISS: it found no plan"
+		if other.Value > 0 {
+			verdict := must(solve.Check(ctx, in, options, must(format.ReadPlan(ctx, plan, in, options))))
+			if outcome = "MISS: " + strings.Join(verdict.Broken, "; "); verdict.Valid {
+				outcome = tell(verdict)
+			}
+		}
+		row(fmt.Sprintf("%s, OR-Tools, %.3g s", name, limit), "%s  took %.2f s", outcome, other.Seconds)
+	})
+	return ran
 }
 
 // withWindows returns stops spread over a square round a depot, with windows of two hours that a vehicle can keep.
@@ -140,13 +152,16 @@ func withWindows(stops int) *solve.Input {
 	return in
 }
 
-// manyWindows sets the search against savings. Solve checks each plan.
 func manyWindows(kind backend.Kind) {
-	in := withWindows(50_000)
+	againstSavings("50,000 made stops with windows", withWindows(50_000), kind, 30)
+}
+
+// againstSavings sets the search against savings. Solve checks each plan.
+func againstSavings(what string, in *solve.Input, kind backend.Kind, seconds float64) {
 	first := solved(in, solve.Options{Backend: kind, Method: solve.Savings})
-	row("50,000 made stops with windows, savings", "%.0f in %d routes, %d unserved, took %.2f s",
+	row(what+", savings", "%.0f in %d routes, %d unserved, took %.2f s",
 		first.Cost, len(first.Routes), len(first.Unserved), first.Seconds.Solve)
-	seconds := 30 * *fleetTime
+	seconds *= *fleetTime
 	best := solved(in, solve.Options{Backend: kind, Seconds: seconds})
 	row(fmt.Sprintf("the same, %s, %.3g s", kind, seconds),
 		"%.0f in %d routes, %d unserved, took %.2f s: %.2f%% below savings  (target: below, and all served)",

@@ -40,8 +40,8 @@ func main() {
 	machine := solve.Devices()
 	fmt.Printf("geotour %s, %s, %d cores, %s\n", solve.Version, runtime.Version(), machine.Cores, cardName(machine))
 	for _, b := range slices.Concat(savingsBenchmarks, matrixBenchmarks, roadBenchmarks, searchBenchmarks,
-		tourBenchmarks, fleetBenchmarks, calibrateBenchmarks, travelBenchmarks, growthBenchmarks, geneticBenchmarks,
-		exactBenchmarks, pluginBenchmarks) {
+		tourBenchmarks, fleetBenchmarks, ruleBenchmarks(), calibrateBenchmarks, travelBenchmarks, growthBenchmarks,
+		geneticBenchmarks, exactBenchmarks, pluginBenchmarks) {
 		if picked.MatchString(b.name) {
 			fmt.Printf("\n%s\n", b.name)
 			b.run()

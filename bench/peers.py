@@ -70,10 +70,8 @@ def ortools_routes(path: str, seconds: str | None = None) -> tuple[float, float]
 def ortools_windows(path: str, seconds: str, plan: str) -> tuple[float, float]:
     """Parallel cheapest insertion, then guided local search, on a file with time windows, in whole tenths.
 
-    It writes the plan as a .sol file, or returns a cost of 0. Building the model is not timed.
+    Building the model is not timed.
     """
-    from ortools.constraint_solver import pywrapcp, routing_enums_pb2
-
     instance = Instance(path)
     tenths, vehicles = np.floor(10 * instance.distances).astype(int), instance.number("VEHICLES")
     manager, model = instance.ortools_model(tenths, vehicles)
@@ -82,6 +80,39 @@ def ortools_windows(path: str, seconds: str, plan: str) -> tuple[float, float]:
     model.AddDimension(model.RegisterTransitMatrix(tenths.tolist()), windows[0][1], windows[0][1], False, "time")
     for node in range(1, instance.places):
         model.GetDimensionOrDie("time").CumulVar(manager.NodeToIndex(node)).SetRange(*windows[node])
+    return ortools_plan(manager, model, seconds, plan)
+
+
+def ortools_shipments(path: str, seconds: str, plan: str) -> tuple[float, float]:
+    """The same on a file of Li and Lim, in thousandths. A fixed cost puts the fewest vehicles first."""
+    from ortools.constraint_solver import pywrapcp
+
+    vehicles, capacity, _ = np.loadtxt(path, int, max_rows=1).tolist()
+    tasks = np.loadtxt(path, int, skiprows=1)
+    lengths = np.ceil(1000 * np.linalg.norm(tasks[:, None, 1:3] - tasks[None, :, 1:3], axis=2)).astype(int)
+    windows, times = (1000 * tasks[:, 4:6]).tolist(), lengths + 1000 * tasks[:, 6:7]
+    manager = pywrapcp.RoutingIndexManager(len(tasks), vehicles, 0)
+    model = pywrapcp.RoutingModel(manager)
+    model.SetArcCostEvaluatorOfAllVehicles(model.RegisterTransitMatrix(lengths.tolist()))
+    model.SetFixedCostOfAllVehicles(10 * windows[0][1])
+    model.AddDimension(model.RegisterUnaryTransitVector(tasks[:, 3].tolist()), 0, capacity, True, "load")
+    model.AddDimension(model.RegisterTransitMatrix(times.tolist()), windows[0][1], windows[0][1], False, "time")
+    clock = model.GetDimensionOrDie("time")
+    for node, delivery in enumerate(tasks[1:, 8].tolist(), 1):
+        first = manager.NodeToIndex(node)
+        clock.CumulVar(first).SetRange(*windows[node])
+        if delivery:
+            second = manager.NodeToIndex(delivery)
+            model.AddPickupAndDelivery(first, second)
+            model.solver().Add(model.VehicleVar(first) == model.VehicleVar(second))
+            model.solver().Add(clock.CumulVar(first) <= clock.CumulVar(second))
+    return ortools_plan(manager, model, seconds, plan)
+
+
+def ortools_plan(manager: Any, model: Any, seconds: str, plan: str) -> tuple[float, float]:
+    """Searches, and writes the plan as a .sol file. It returns the time and the model's cost, or 0 for no plan."""
+    from ortools.constraint_solver import pywrapcp, routing_enums_pb2
+
     search = pywrapcp.DefaultRoutingSearchParameters()
     search.first_solution_strategy = routing_enums_pb2.FirstSolutionStrategy.PARALLEL_CHEAPEST_INSERTION
     search.local_search_metaheuristic = routing_enums_pb2.LocalSearchMetaheuristic.GUIDED_LOCAL_SEARCH
@@ -93,13 +124,13 @@ def ortools_windows(path: str, seconds: str, plan: str) -> tuple[float, float]:
     if solution is None:
         return took, 0
     lines = []
-    for vehicle in range(vehicles):
+    for vehicle in range(model.vehicles()):
         index, line = model.Start(vehicle), f"Route #{vehicle + 1}:"
         while not model.IsEnd(index := solution.Value(model.NextVar(index))):
             line += f" {manager.IndexToNode(index)}"
         lines.append(line + "\n")
     Path(plan).write_text("".join(lines), encoding="ascii")
-    return took, solution.ObjectiveValue() / 10
+    return took, solution.ObjectiveValue()
 
 
 def airports(path: str, rows: int | None = None) -> np.ndarray:
@@ -186,6 +217,7 @@ def dijkstra(path: str) -> tuple[float, float]:
 PEERS: dict[str, Callable[..., tuple[float, float]]] = {
     "OR-Tools": ortools_routes,
     "OR-Tools-windows": ortools_windows,
+    "OR-Tools-shipments": ortools_shipments,
     "scikit-learn": haversine,
     "pyproj": geodesics,
     "scipy": planar,

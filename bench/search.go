@@ -29,15 +29,18 @@ var searchBenchmarks = []benchmark{
 var smallFiles = []string{"X-n101-k25", "X-n200-k36", "X-n303-k21", "X-n502-k39", "X-n701-k44", "X-n1001-k43"}
 
 // bestKnown returns an instance's value in the list that lies beside it.
-func bestKnown(file string) float64 {
+func bestKnown(file string) float64 { return bestValue(file, 1) }
+
+// bestValue reads a column of the list of best values in a file's folder.
+func bestValue(file string, column int) float64 {
 	list := path.Join(path.Dir(file), "best.csv")
 	if path.Dir(file) == "tsplib" {
 		list = "tsplib/optima.csv"
 	}
-	name, _, _ := strings.Cut(path.Base(file), ".")
+	name := strings.TrimSuffix(path.Base(file), ".gz")
 	for _, record := range must(csv.NewReader(bytes.NewReader(must(os.ReadFile(dataFile(list))))).ReadAll()) {
-		if record[0] == name {
-			return must(strconv.ParseFloat(record[1], 64))
+		if record[0] == strings.TrimSuffix(name, path.Ext(name)) {
+			return must(strconv.ParseFloat(record[column], 64))
 		}
 	}
 	log.Fatalf("%s has no value for %s", list, name)
