@@ -21,6 +21,8 @@ type call struct {
 	calibration   calibration
 
 	readWarnings []string
+	// code is the exit code of a command that has reported its own errors.
+	code int
 
 	stdout, stderr printer
 	bar            *progressBar

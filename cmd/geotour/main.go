@@ -41,7 +41,7 @@ type command struct {
 }
 
 var commands = []*command{
-	&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &calibrateCommand, &devicesCommand,
+	&solveCommand, &matrixCommand, &compareCommand, &checkCommand, &vroomCommand, &calibrateCommand, &devicesCommand,
 }
 
 func main() {
@@ -61,7 +61,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	}
 	switch err = cmp.Or(err, errFlush); {
 	case err == nil:
-		return exitOK
+		return c.code
 	case errors.Is(err, context.Canceled):
 		c.stderr.printf("geotour: interrupted\n")
 		return exitFailure
@@ -94,6 +94,10 @@ func dispatch(ctx context.Context, c *call, args []string) error {
 		return fault.Input("there is no command %q; the commands are %s", args[0], commandNames())
 	}
 	cmd := commands[at]
+	if cmd == &vroomCommand {
+		c.code = runVroom(ctx, c, args[1:])
+		return nil
+	}
 	flags := c.flags(cmd)
 	err := c.parse(cmd, flags, args[1:])
 	if errors.Is(err, pflag.ErrHelp) {
