@@ -15,8 +15,8 @@ import (
 
 	"geotour/internal/app/calibrate"
 	"geotour/internal/testkit"
-	"geotour/vrp/result"
 	"geotour/vrp/option"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 

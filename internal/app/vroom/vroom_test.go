@@ -283,8 +283,35 @@ func TestPlanModeNamesWhatIsBroken(t *testing.T) {
 }
 
 // The route is start, break, break, job, break, end, with legs of 3 and 2 seconds. Each thing takes 1.
-func TestPlanModeEqualsEnumerationOfTimes(t *testing.T) {
+// bestTimes returns the time outside the windows, the duration and the end.
+func bestTimes(activities []object, opens, closes, after int) []int {
 	const horizon = 24
+	var off [4][horizon]int
+	for k, activity := range activities {
+		for moment := range horizon {
+			off[k][moment] = int(offWindows(activity, float64(moment)))
+		}
+	}
+	want := []int{math.MaxInt}
+	for start := range horizon {
+		for a := start; a < horizon; a++ {
+			for b := a + 1; b < horizon; b++ {
+				for job := max(b+1, start+5, after); job < horizon; job++ {
+					for c := job + 1; c < horizon; c++ {
+						end := max(c+1, job+4)
+						all := max(opens-start, 0) + off[0][a] + off[1][b] + off[2][job] + off[3][c] + max(end-closes, 0)
+						if found := []int{all, end - start, end}; slices.Compare(found, want) < 0 {
+							want = slices.Clone(found)
+						}
+					}
+				}
+			}
+		}
+	}
+	return want
+}
+
+func TestPlanModeEqualsEnumerationOfTimes(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
 		moment := rapid.IntRange(0, 8)
 		var activities []object
@@ -299,28 +326,7 @@ func TestPlanModeEqualsEnumerationOfTimes(t *testing.T) {
 			"end_index": 0, "time_window": [%d, %d], "breaks": [%s, %s, %s], "steps": [{"type": "break", "id": 0},
 			{"type": "break", "id": 1}, {"type": "job", "id": 2, "service_after": %d}, {"type": "break", "id": 3}]}]}`,
 			activities[2], opens, closes, activities[0], activities[1], activities[3], after))
-		var off [4][horizon]int
-		for k, activity := range activities {
-			for moment := range horizon {
-				off[k][moment] = int(offWindows(activity, float64(moment)))
-			}
-		}
-		want := []int{math.MaxInt}
-		for start := range horizon {
-			for a := start; a < horizon; a++ {
-				for b := a + 1; b < horizon; b++ {
-					for job := max(b+1, start+5, after); job < horizon; job++ {
-						for c := job + 1; c < horizon; c++ {
-							end := max(c+1, job+4)
-							all := max(opens-start, 0) + off[0][a] + off[1][b] + off[2][job] + off[3][c] + max(end-closes, 0)
-							if found := []int{all, end - start, end}; slices.Compare(found, want) < 0 {
-								want = slices.Clone(found)
-							}
-						}
-					}
-				}
-			}
-		}
+		want := bestTimes(activities, opens, closes, after)
 		route := testkit.Must(answerTo(t.Context(), request, inPlanMode(usual))).list("routes")[0]
 		start, end := int(route.list("steps")[0].number("arrival")), int(route.list("steps")[5].number("arrival"))
 		got := []int{0, end - start, end}
@@ -342,6 +348,21 @@ func TestThePublishedRequestWithAMatrix(t *testing.T) {
 	if want := published(t, "example_2_sol"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
+}
+
+// withoutRoads also sorts the violations.
+func withoutRoads(answer object) object {
+	parts := []object{answer.part("summary")}
+	for _, route := range answer.list("routes") {
+		parts = append(append(parts, route), route.list("steps")...)
+	}
+	for _, part := range parts {
+		for _, key := range []string{"distance", "geometry", "location_index", "amount"} {
+			delete(part, key)
+		}
+		slices.SortFunc(part["violations"].([]any), func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
+	}
+	return answer
 }
 
 // The other two requests need a router. They get a matrix with the legs of their answers, in which all others are long.
@@ -377,19 +398,7 @@ func TestThePublishedRequestsWithTheirLegs(t *testing.T) {
 		}
 		request["matrix"] = durations
 		got := testkit.Must(answerTo(t.Context(), request, s))
-		for _, answer := range []object{got, want} {
-			parts := []object{answer.part("summary")}
-			for _, route := range answer.list("routes") {
-				parts = append(append(parts, route), route.list("steps")...)
-			}
-			for _, part := range parts {
-				for _, key := range []string{"distance", "geometry", "location_index", "amount"} {
-					delete(part, key)
-				}
-				slices.SortFunc(part["violations"].([]any), func(a, b any) int { return strings.Compare(fmt.Sprint(a), fmt.Sprint(b)) })
-			}
-		}
-		if !reflect.DeepEqual(got, want) {
+		if !reflect.DeepEqual(withoutRoads(got), withoutRoads(want)) {
 			t.Errorf("%s: got %s\nwant %s", name, got, want)
 		}
 	}

@@ -126,7 +126,7 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		if isSection && isVehicleValue(keyword) {
 			return f.openSection(&tsplibSection{name: keyword, line: number, numbered: true}, value)
 		}
-		if isVehicleValue(keyword) || slices.Contains(plainKeywords, keyword) {
+		if isVehicleValue(keyword) || slices.Contains(plainKeywords, keyword) || keyword+value == "SCALE1000" {
 			word, _, _ := strings.Cut(strings.Join(strings.Fields(value), " "), " ") // some add a remark
 			word = strings.ToUpper(word)
 			if keyword != "VEHICLES" || !slices.Contains(anyNumber, word) {
@@ -139,10 +139,6 @@ func (f *tsplibFile) readKeyword(line string, number int) error {
 		}
 		if f.current != nil && !strings.Contains(line, ":") {
 			return fmt.Errorf("%s is neither a number nor a keyword", source.Quote(line))
-		}
-		if keyword == "SCALE" && value == "1000" {
-			f.keywords[keyword] = value
-			break
 		}
 		isNeutral := slices.Contains(neutralAtOne, keyword) && value == "1"
 		if f.unknown == nil && !isNeutral && !slices.Contains(remarks, keyword) {
