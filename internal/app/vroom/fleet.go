@@ -1,7 +1,6 @@
 package vroom
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -19,7 +18,7 @@ func (m *model) addVehicles() error {
 		}
 		if v.MaxTasks != nil && *v.MaxTasks == 0 {
 			if v.hasTasks() {
-				return v.refusal(errors.New("its steps are infeasible: its max_tasks is 0"))
+				return v.infeasible(vrp.TooMany)
 			}
 			continue
 		}
@@ -34,14 +33,18 @@ func (m *model) addVehicles() error {
 	return nil
 }
 
+func (v *vehicle) infeasible(rule vrp.Reason) error {
+	return v.refusal(fmt.Errorf("its steps are infeasible: the route %s", rule))
+}
+
 func (v *vehicle) hasTasks() bool {
 	return slices.ContainsFunc(v.Steps, func(s step) bool { return s.task != nil })
 }
 
 func (m *model) state(v *vehicle) (stated vrp.Vehicle, err error) {
-	c, highest := m.classFor(v)
+	_, highest := m.classFor(v)
 	stated = vrp.Vehicle{
-		Start: m.depotAt(&v.start), End: m.depotAt(&v.end), Skills: m.skillSet(slices.Index(m.classes, c), v.Skills),
+		Start: m.depotAt(&v.start), End: m.depotAt(&v.end), Skills: m.skillSet(v.class, v.Skills),
 		Shift: vrp.Window{Closes: vrp.Forever}, Rate: highest / m.dearest,
 		FixedCost: geo.Cost(m.fixedCost(v)*m.scale) + 1, // so that fewer vehicles win among equal costs
 	}
@@ -118,10 +121,13 @@ func (m *model) givenRoutes() (routes []vrp.Route, err error) {
 				idle = append(idle, v)
 				continue
 			}
+			if slices.ContainsFunc(v.Steps, func(s step) bool { return s.task != nil && !v.isSkilledFor(s.task) }) {
+				return nil, v.infeasible(vrp.Unskilled)
+			}
 			route := vrp.Route{Vehicle: kind, Stops: m.stopsOf(v, nodesOf)}
 			e := m.Evaluate(kind, route.Stops)
 			if route.Length = e.Cost; !e.Holds() {
-				return nil, v.refusal(fmt.Errorf("its steps are infeasible: the route %s", e.Violation().Rule))
+				return nil, v.infeasible(e.Violation().Rule)
 			}
 			routes, m.vehicles[kind] = append(routes, route), append(m.vehicles[kind], v)
 		}
@@ -132,7 +138,6 @@ func (m *model) givenRoutes() (routes []vrp.Route, err error) {
 
 // stopsOf picks the last of each task's nodes that suits, which is without a setup if it can be.
 func (m *model) stopsOf(v *vehicle, nodesOf map[*task][]int32) (stops []int32) {
-	c, _ := m.classFor(v)
 	isThere, from := map[*task]bool{}, &v.start
 	for _, s := range v.Steps {
 		if s.task != nil {
@@ -142,7 +147,7 @@ func (m *model) stopsOf(v *vehicle, nodesOf map[*task][]int32) (stops []int32) {
 	misfits := func(stop int32) bool {
 		return slices.ContainsFunc(m.Fleet.RequestOf(int(stop)).Stops(), func(end int32) bool {
 			n := m.nodes[end]
-			return m.classes[n.class] != c || n.isThere && !isThere[n.task]
+			return n.class != v.class || n.isThere && !isThere[n.task]
 		})
 	}
 	for _, s := range v.Steps {

@@ -67,6 +67,7 @@ func newModel(run *backend.Run, r *request) (*model, error) {
 		if m.dearest = max(m.dearest, highest); !slices.Contains(m.classes, c) {
 			m.classes = append(m.classes, c)
 		}
+		v.class = slices.Index(m.classes, c)
 	}
 	m.scale = finestScale
 	for _, v := range r.vehicles {
@@ -120,7 +121,10 @@ func (m *model) addNodes() {
 		visits[t.site]++
 	}
 	for _, t := range m.tasks {
-		for k := 0; k < len(m.classes) && t.kind != deliveryStep; k++ {
+		if t.kind == deliveryStep {
+			continue
+		}
+		for _, k := range m.classesFor(t) {
 			for _, first := range m.nodesFor(t, k, visits) {
 				if t.partner == nil {
 					m.nodes = append(m.nodes, first)
@@ -132,6 +136,19 @@ func (m *model) addNodes() {
 			}
 		}
 	}
+}
+
+// classesFor returns those in which some vehicle has a task's skills, or else any one.
+func (m *model) classesFor(t *task) (classes []int) {
+	for _, v := range m.request.vehicles {
+		if !slices.Contains(classes, v.class) && v.isSkilledFor(t) {
+			classes = append(classes, v.class)
+		}
+	}
+	if classes == nil {
+		return []int{0}
+	}
+	return classes
 }
 
 // nodesFor takes the number of tasks and depots at each site.

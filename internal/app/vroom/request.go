@@ -137,6 +137,7 @@ type vehicle struct {
 
 	start, end place
 	legs       *legs
+	class      int // in the model
 }
 
 type matrices struct {
