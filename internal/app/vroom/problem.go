@@ -73,6 +73,12 @@ func newModel(run *backend.Run, r *request) (*model, error) {
 	for _, v := range r.vehicles {
 		m.scale = min(m.scale, float64(geo.MaxCost)/m.fixedCost(v))
 	}
+	for _, t := range r.tasks {
+		if t.partner != nil && len(m.classesFor(t)) > 1 {
+			return nil, fault.Input("pickup %d: geotour plans a shipment only if the vehicles that have its skills share "+
+				"their profile, their setup_per_type and service_per_type, and the proportions of their costs", *t.ID)
+		}
+	}
 	m.addNodes()
 	if err := m.addTables(run); err != nil {
 		return nil, err
@@ -154,7 +160,7 @@ func (m *model) classesFor(t *task) (classes []int) {
 // nodesFor takes the number of tasks and depots at each site.
 func (m *model) nodesFor(t *task, class int, visits []int) []node {
 	c, nodes := m.classes[class], []node{{task: t, place: &t.place, class: class}}
-	if setup, _ := t.work(c.vehicleType, false); setup > 0 && visits[t.site] > 1 && m.isTimed {
+	if setup, _ := t.work(c.vehicleType, false); setup > 0 && visits[t.site] > 1 && m.isTimed && t.partner == nil {
 		nodes = append(nodes, node{task: t, place: &t.place, class: class, isThere: true})
 	}
 	return nodes
