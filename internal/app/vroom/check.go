@@ -17,6 +17,8 @@ const (
 	// ticks are the steps of time in a second.
 	ticks = 100
 	hour  = 3600
+	// noSite is that of an open start or end.
+	noSite = -1
 )
 
 // name identifies a task, a break or a vehicle.
@@ -132,7 +134,8 @@ func (r *request) locate(p *place, key string, sites map[[2]float64]int) error {
 func (r *request) checkVehicle(v *vehicle, sites map[[2]float64]int) (err error) {
 	v.Profile = cmp.Or(v.Profile, usualProfile)
 	v.SpeedFactor, v.Costs.PerHour = cmp.Or(v.SpeedFactor, new(1.0)), cmp.Or(v.Costs.PerHour, new(uint32(hour)))
-	v.start, v.end = place{Location: v.Start, Index: v.StartIndex}, place{Location: v.End, Index: v.EndIndex}
+	v.start = place{Location: v.Start, Index: v.StartIndex, site: noSite}
+	v.end = place{Location: v.End, Index: v.EndIndex, site: noSite}
 	const leastSpeedFactor = 0.001 // keeps sums of times far from overflowing
 	switch {
 	case !v.start.isGiven() && !v.end.isGiven():

@@ -48,6 +48,9 @@ func (m *model) state(v *vehicle) (stated vrp.Vehicle, err error) {
 		Shift: vrp.Window{Closes: vrp.Forever}, Rate: highest / m.dearest,
 		FixedCost: geo.Cost(m.fixedCost(v)*m.scale) + 1, // so that fewer vehicles win among equal costs
 	}
+	if !v.end.isGiven() {
+		stated.End = vrp.Nowhere
+	}
 	for _, capacity := range v.Capacity {
 		stated.Capacity = append(stated.Capacity, vrp.Load(capacity))
 	}
@@ -78,9 +81,6 @@ func (m *model) state(v *vehicle) (stated vrp.Vehicle, err error) {
 }
 
 func (m *model) depotAt(p *place) int {
-	if !p.isGiven() {
-		return vrp.Nowhere
-	}
 	return slices.IndexFunc(m.nodes, func(n node) bool { return n.place.site == p.site })
 }
 
@@ -141,7 +141,7 @@ func (m *model) stopsOf(v *vehicle, nodesOf map[*task][]int32) (stops []int32) {
 	isThere, from := map[*task]bool{}, &v.start
 	for _, s := range v.Steps {
 		if s.task != nil {
-			isThere[s.task], from = from.isGiven() && from.site == s.task.site, &s.task.place
+			isThere[s.task], from = from.site == s.task.site, &s.task.place
 		}
 	}
 	misfits := func(stop int32) bool {

@@ -111,13 +111,14 @@ func (r *request) classFor(v *vehicle) (c class, highest float64) {
 	return c, highest
 }
 
-// addNodes begins with the depots, and puts each delivery right after its pickup.
+// addNodes begins with the depots, and puts each delivery right after its pickup. An open start is a depot too, since
+// the leg from it decides on the first task's work.
 func (m *model) addNodes() {
-	visits, isDepot := make([]int, len(m.sites)), make([]bool, len(m.sites))
+	visits := map[int]int{}
 	for _, v := range m.request.vehicles {
 		for _, end := range []*place{&v.start, &v.end} {
-			if end.isGiven() && !isDepot[end.site] {
-				isDepot[end.site], visits[end.site] = true, 1
+			if visits[end.site] == 0 && (end.isGiven() || end == &v.start) {
+				visits[end.site] = 1
 				m.Fleet.Depots = append(m.Fleet.Depots, len(m.nodes))
 				m.nodes = append(m.nodes, node{place: end})
 			}
@@ -158,7 +159,7 @@ func (m *model) classesFor(t *task) (classes []int) {
 }
 
 // nodesFor takes the number of tasks and depots at each site.
-func (m *model) nodesFor(t *task, class int, visits []int) []node {
+func (m *model) nodesFor(t *task, class int, visits map[int]int) []node {
 	c, nodes := m.classes[class], []node{{task: t, place: &t.place, class: class}}
 	if setup, _ := t.work(c.vehicleType, false); setup > 0 && visits[t.site] > 1 && m.isTimed && t.partner == nil {
 		nodes = append(nodes, node{task: t, place: &t.place, class: class, isThere: true})

@@ -32,7 +32,7 @@ func (v *vehicle) layOut(steps []step) []timedStep {
 			s.windows, s.service = s.rest.Windows, int64(s.rest.Service)
 		case s.task != nil:
 			s.place, s.windows = &s.task.place, s.task.Windows
-			s.setup, s.service = s.task.work(v.Type, from.isGiven() && from.site == s.place.site)
+			s.setup, s.service = s.task.work(v.Type, from.site == s.place.site)
 		case k == 0:
 			s.place = &v.start
 		default:

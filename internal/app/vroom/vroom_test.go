@@ -418,6 +418,14 @@ const small = `{"vehicles": [{"id": 7, "start_index": 0, "capacity": [2]}],
 	"jobs": [{"id": 1, "location_index": 1, "delivery": [2]}, {"id": 2, "location_index": 1, "delivery": [1]}],
 	"matrices": {"car": {"durations": [[0, 5], [5, 0]]}}}`
 
+func TestTheFirstTaskAfterAnOpenStartNeedsItsSetup(t *testing.T) {
+	request := parsed(`{"vehicles": [{"id": 0, "end_index": 0, "time_window": [0, 9]}], "matrix": [[0]],
+		"jobs": [{"id": 1, "location_index": 0, "setup": 10}]}`)
+	if answer := solvedRightly(t, request, usual); answer.part("summary").number("unassigned") != 1 {
+		t.Errorf("got %s", answer)
+	}
+}
+
 func TestRefusalsNameTheirCause(t *testing.T) {
 	vehicle, job := `"id": 7`, `"id": 2`
 	for _, c := range [][3]string{
