@@ -77,7 +77,7 @@ func bothGaps(file string, vehicles int, distance float64, unserved int) string 
 		100*(float64(vehicles)/bestValue(file, vehiclesColumn)-1), meanOfGaps([]float64{fleetGap(file, distance, unserved)}))
 }
 
-// withShipments returns pairs of stops in a square round a depot. Each has a window of two hours, and a vehicle can keep both.
+// withShipments returns pairs of stops in a square round a depot. A vehicle can keep both windows of a pair.
 func withShipments(count int) *solve.Input {
 	const side, horizon, width, service = 200.0, 1200.0, 120.0, 10.0
 	in := made(2*count+1, func(r *rand.Rand, _ int) orb.Point {

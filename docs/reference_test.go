@@ -41,7 +41,8 @@ func TestFlags(t *testing.T) {
 	help := s.run("bash", "-ec", "for command in "+strings.Join(commands, " ")+"; do geotour $command --help; done")
 	flags := append(found(`(?m)^ +(?:-\w, )?(--[a-z-]+)`, help), "--help", "--version")
 	const ofMPI, ofMpirun = "--rounds", "--bind-to"
-	checkNames(t, `(--[a-z][a-z-]*)`, readPage(t, "docs/command-line.md").prose+readPage(t, "docs/calibrate.md").prose, flags, ofMPI, ofMpirun)
+	reference := readPage(t, "docs/command-line.md").prose + readPage(t, "docs/calibrate.md").prose + readPage(t, "docs/vroom.md").prose
+	checkNames(t, `(--[a-z][a-z-]*)`, reference, flags, ofMPI, ofMpirun)
 }
 
 func TestFunctionsOfC(t *testing.T) {

@@ -32,7 +32,11 @@ func TestPromiseOfOptions(t *testing.T) {
 	}
 	for _, cmd := range commands {
 		lines = append(lines, strings.Join(append([]string{"geotour", cmd.name}, cmd.operands...), " "))
-		new(call).flags(cmd).VisitAll(func(flag *pflag.Flag) {
+		flags := new(call).flags(cmd)
+		if cmd == &vroomCommand {
+			flags = new(vroomCall).flags()
+		}
+		flags.VisitAll(func(flag *pflag.Flag) {
 			if lines = append(lines, "geotour "+cmd.name+" --"+flag.Name); flag.Shorthand != "" {
 				lines = append(lines, "geotour "+cmd.name+" -"+flag.Shorthand)
 			}

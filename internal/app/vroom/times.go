@@ -166,7 +166,7 @@ func (c *clock) breaksFrom(k int) []timedStep {
 	return c.route[k:][:slices.IndexFunc(c.route[k:], func(s timedStep) bool { return s.rest == nil })]
 }
 
-// add takes the best rank up to each lag before a step, and makes it that after the step. It returns which lag gives it.
+// add turns the best rank up to each lag before a step into that after it, and returns which lags give them.
 func (c *clock) add(s *timedStep, lags []int64, ranks []rank) []int32 {
 	choices := make([]int32, len(lags))
 	first, last := s.bounds()

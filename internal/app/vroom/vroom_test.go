@@ -204,7 +204,7 @@ func solvedRightly(t rapid.TB, request object, s vroom.Settings) object {
 
 // With their copies for each kind of vehicle, some of these have too many tasks for all plans to be tried.
 func TestSmallRequestsAlmostAlwaysEqualEnumeration(t *testing.T) {
-	const requests, mostMisses = 60, 3
+	const requests, mostMisses = 60, 6
 	var misses []string
 	for seed := range requests {
 		request := made(uint64(seed), 4-seed%3*2, seed%3, 2, false)

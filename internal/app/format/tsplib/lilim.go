@@ -14,8 +14,8 @@ import (
 	"geotour/vrp/solve"
 )
 
-// ReadLiLim reads a problem in Li and Lim's text: a line with the vehicles' number, capacity and speed, and then one for
-// the depot and for each task, with its number from 0, its position and the values of the exchangeSection.
+// ReadLiLim reads a problem in Li and Lim's text: a line with the vehicles' number, capacity and speed, and then
+// one for the depot and for each task, with its number from 0, its position and the values of the exchangeSection.
 func ReadLiLim(s *source.File, options solve.Options) (*solve.Input, error) {
 	if options.Where != nil || options.IDField != "" {
 		return nil, errors.New("a file of Li and Lim has no columns for the options where and id-field")

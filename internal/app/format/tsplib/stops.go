@@ -96,8 +96,8 @@ func (f *tsplibFile) addExchanges(in *solve.Input) error {
 	return nil
 }
 
-// addShipments pairs the nodes after the depot, whose number is given. As in Li and Lim's benchmark, the fewest vehicles
-// come first.
+// addShipments pairs the nodes after the depot, whose number is given. As in Li and Lim's benchmark, the fewest
+// vehicles come first.
 func addShipments(in *solve.Input, rows [][]float64, depot int) error {
 	from, to, demand := solve.Column{Name: "from"}, solve.Column{Name: "to"}, solve.Column{Name: "demand"}
 	for row := 1; row < len(rows); row++ {
