@@ -115,7 +115,8 @@ func (s fleetSet) measureORTools(seconds float64) {
 func (s fleetSet) withORTools(method, name string, seconds float64, tell func(valid *solve.Verdict) string) (ran bool) {
 	inScratchFolder(func(folder string) {
 		var other peerResult
-		plan, options, limit := filepath.Join(folder, "plan.sol"), solve.Options{Rounding: s.rounding}, seconds**fleetTime
+		plan, options := filepath.Join(folder, "plan.sol"), solve.Options{Rounding: s.rounding}
+		limit := seconds * *fleetTime
 		if other, ran = peer(method, dataFile(s.file(name)), fmt.Sprint(limit), plan); !ran {
 			return
 		}

@@ -73,8 +73,9 @@ func (s fleetSet) measurePeersShipments(seconds float64) {
 
 func bothGaps(file string, vehicles int, distance float64, unserved int) string {
 	const vehiclesColumn = 2
-	return fmt.Sprintf("%3d vehicles, %5.2f%%; distance %s", vehicles,
-		100*(float64(vehicles)/bestValue(file, vehiclesColumn)-1), meanOfGaps([]float64{fleetGap(file, distance, unserved)}))
+	inVehicles := 100 * (float64(vehicles)/bestValue(file, vehiclesColumn) - 1)
+	inDistance := meanOfGaps([]float64{fleetGap(file, distance, unserved)})
+	return fmt.Sprintf("%3d vehicles, %5.2f%%; distance %s", vehicles, inVehicles, inDistance)
 }
 
 // withShipments returns pairs of stops in a square round a depot. A vehicle can keep both windows of a pair.

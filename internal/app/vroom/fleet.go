@@ -101,7 +101,7 @@ func (v *vehicle) narrowedBreaks(shift vrp.Window) (breaks []vrp.Break, err erro
 		start := &breaks[k].Start
 		shift.Closes = min(start.Closes, shift.Closes-breaks[k].Duration)
 		if start.Closes = shift.Closes; start.Closes < start.Opens {
-			return nil, fmt.Errorf("break %d does not fit into its time_window beside its other breaks", *v.Breaks[k].ID)
+			return nil, fmt.Errorf("break %d does not fit into its time_window and other breaks", *v.Breaks[k].ID)
 		}
 	}
 	return breaks, nil

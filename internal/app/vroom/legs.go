@@ -72,7 +72,7 @@ func (r *request) betweenSites(key string, matrix []numbers) (rows []numbers, er
 		return nil, nil
 	}
 	if at := slices.IndexFunc(matrix, func(row numbers) bool { return len(row) != len(matrix) }); at >= 0 {
-		return nil, fault.Input("%s[%d] has %d entries, but the matrix has %d rows", key, at, len(matrix[at]), len(matrix))
+		return nil, fault.Input("%s[%d] has %d entries, but there are %d rows", key, at, len(matrix[at]), len(matrix))
 	}
 	if at := slices.IndexFunc(r.sites, func(p place) bool { return int(*p.Index) >= len(matrix) }); at >= 0 {
 		return nil, fault.Input("the index %d is beyond the %d rows of its %s", *r.sites[at].Index, len(matrix), key)

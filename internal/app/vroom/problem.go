@@ -75,8 +75,8 @@ func newModel(run *backend.Run, r *request) (*model, error) {
 	}
 	for _, t := range r.tasks {
 		if t.partner != nil && len(m.classesFor(t)) > 1 {
-			return nil, fault.Input("pickup %d: geotour plans a shipment only if the vehicles that have its skills share "+
-				"their profile, their setup_per_type and service_per_type, and the proportions of their costs", *t.ID)
+			return nil, fault.Input("pickup %d: the vehicles that have a shipment's skills must be alike in profile, "+
+				"setup_per_type and service_per_type, and in the proportions of their costs", *t.ID)
 		}
 	}
 	m.addNodes()

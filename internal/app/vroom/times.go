@@ -16,8 +16,8 @@ type timedStep struct {
 	setup, service int64
 	// travel and distance are those of the leg that ends here, or for a break of the leg that it lies on.
 	travel, distance, cost int64
-	// begin is the sum of a lag and of the work and the whole legs before the step. The lag never falls from one place to
-	// the next; that of a break is ahead by what has been driven of its leg.
+	// begin is the sum of a lag and of the work and the whole legs before the step. The lag never falls from one
+	// place to the next; that of a break is ahead by what has been driven of its leg.
 	before, begin int64
 }
 

@@ -162,7 +162,8 @@ func (f *tsplibFile) listsOfNodes(name, item string, count int) ([][]int, error)
 	for _, end := range section.ends {
 		number, nodes := section.values[first], section.values[first+1:end]
 		if !isNode(number, count) || lists[int(number)-1] != nil {
-			return nil, fmt.Errorf("%s does not name each %s once; see %[2]s %s", name, item, source.FormatNumber(number))
+			return nil, fmt.Errorf("%s does not name each %s once; see %[2]s %s",
+				name, item, source.FormatNumber(number))
 		}
 		rows := make([]int, len(nodes))
 		for k, node := range nodes {
