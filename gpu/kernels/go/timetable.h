@@ -147,20 +147,24 @@ typedef struct Outcome {
     int64_t tried;
     int64_t delay;
     int64_t retry;
+    bool merges;
+    bool is_in_doubt;
     int32_t obstacle;
     int32_t failed;
     int64_t due;
 } Outcome;
-HAS_SIZE(Outcome, 64);
+HAS_SIZE(Outcome, 72);
 HAS_OFFSET(Outcome, step, 0);
 HAS_OFFSET(Outcome, start, 8);
 HAS_OFFSET(Outcome, end, 16);
 HAS_OFFSET(Outcome, tried, 24);
 HAS_OFFSET(Outcome, delay, 32);
 HAS_OFFSET(Outcome, retry, 40);
-HAS_OFFSET(Outcome, obstacle, 48);
-HAS_OFFSET(Outcome, failed, 52);
-HAS_OFFSET(Outcome, due, 56);
+HAS_OFFSET(Outcome, merges, 48);
+HAS_OFFSET(Outcome, is_in_doubt, 49);
+HAS_OFFSET(Outcome, obstacle, 52);
+HAS_OFFSET(Outcome, failed, 56);
+HAS_OFFSET(Outcome, due, 64);
 
 typedef struct State {
     int32_t step;
@@ -187,6 +191,36 @@ HAS_OFFSET(State, waited, 40);
 HAS_OFFSET(State, slack, 48);
 HAS_OFFSET(State, driven, 56);
 HAS_OFFSET(State, since_break, 64);
+
+typedef struct Rest {
+    int32_t step;
+    bool is_listed;
+    bool is_merged;
+    int64_t duration;
+    int64_t reached;
+} Rest;
+HAS_SIZE(Rest, 24);
+HAS_OFFSET(Rest, step, 0);
+HAS_OFFSET(Rest, is_listed, 4);
+HAS_OFFSET(Rest, is_merged, 5);
+HAS_OFFSET(Rest, duration, 8);
+HAS_OFFSET(Rest, reached, 16);
+
+typedef struct Resting {
+    Rest last;
+    Rest next;
+    State before;
+    State since;
+    int64_t off_duty;
+    bool has_merged;
+} Resting;
+HAS_SIZE(Resting, 256);
+HAS_OFFSET(Resting, last, 0);
+HAS_OFFSET(Resting, next, 24);
+HAS_OFFSET(Resting, before, 48);
+HAS_OFFSET(Resting, since, 144);
+HAS_OFFSET(Resting, off_duty, 240);
+HAS_OFFSET(Resting, has_merged, 248);
 
 DEVICE int32_t timetable_first_open(Window *windows, int32_t count, int64_t now) {
     int32_t lo = 0;
@@ -222,19 +256,6 @@ DEVICE void planner_release_pickups(Planner *p) {
 
 DEVICE Window call_window_at(Call *c, int64_t now) {
     return c->windows[timetable_first_open(c->windows, c->window_count, now)];
-}
-
-DEVICE int32_t planner_first_day(Planner *p) {
-    int32_t day = 0;
-    Call *c = (&p->calls[0LL]);
-    for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
-        Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
-        Window next = p->rota.shifts[(day + 1)];
-        if (((next.opens + c->drive) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
-            break;
-        }
-    }
-    return day;
 }
 
 DEVICE State planner_state_at(Planner *p, int64_t start) {
@@ -277,12 +298,9 @@ DEVICE void planner_drive_on(Planner *p, State *s, int64_t drive) {
     s->driven = (s->driven + drive);
 }
 
-DEVICE void planner_drive_until(Planner *p, State *s, int64_t opens, int32_t which, bool is_final) {
+DEVICE void planner_drive_until(Planner *p, State *s, int64_t until, bool is_final) {
     Call *c = (&p->calls[(s->step / 2)]);
-    int64_t part = (c->drive - s->driven);
-    if ((which == (-5))) {
-        part = min_int64_t(part, (opens - max_int64_t(s->now, c->release)));
-    }
+    int64_t part = min_int64_t((c->drive - s->driven), (until - max_int64_t(s->now, c->release)));
     int32_t value = p->rota.limit_count;
     for (int32_t k = 0; k < value; k++) {
         part = min_int64_t(part, (p->rota.limits[k].driving - s->since_break[k]));
@@ -301,21 +319,22 @@ DEVICE bool planner_overruns(Planner *p, State *s, int64_t end, int64_t waited, 
     return ((end > p->shift.closes) || (((end - s->start) - max_int64_t(min_int64_t(waited, slack), 0LL)) > p->rota.max_duration));
 }
 
-DEVICE bool planner_take_break(Planner *p, State *s, int32_t which, bool is_final) {
+DEVICE bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
     Break b = (MAKE(Break){(MAKE(Window){(-281474976710656LL), 281474976710656LL}), 0});
-    if ((which == (-5))) {
+    if (wanted.is_listed) {
         b = p->rota.breaks[s->next_break];
         s->next_break = s->next_break + 1;
     }
-    else {
-        b.duration = p->rota.limits[which].break_;
-    }
     if ((p->rota.breaks_en_route && ((s->step % 2) == 0))) {
-        planner_drive_until(p, s, b.start.opens, which, is_final);
+        int64_t until = b.start.closes;
+        if ((wanted.is_listed && (!wanted.is_merged))) {
+            until = b.start.opens;
+        }
+        planner_drive_until(p, s, until, is_final);
     }
     state_wait_for(s, b.start.opens);
-    if ((((s->step == p->first) && (s->driven == 0LL)) && (which == (-5)))) {
-        s->now = (s->now + b.duration);
+    if ((((s->step == p->first) && (s->driven == 0LL)) && wanted.is_listed)) {
+        s->now = (b.start.opens + b.duration);
         int64_t value = s->now;
         int64_t *value_2 = &s->start;
         int64_t value_3 = 0LL;
@@ -327,6 +346,7 @@ DEVICE bool planner_take_break(Planner *p, State *s, int32_t which, bool is_fina
         *value_6 = value_5;
         return true;
     }
+    b.duration = wanted.duration;
     s->slack = min_int64_t(s->slack, ((s->waited + b.start.closes) - s->now));
     bool is_in_time = (s->now <= b.start.closes);
     s->now = (s->now + b.duration);
@@ -456,6 +476,9 @@ DEVICE int32_t planner_advance(Planner *p, State *s, Outcome *out, bool is_final
 }
 
 DEVICE void planner_may_end_at(Planner *p, State *s, Outcome *out) {
+    if ((s->step <= out->step)) {
+        return;
+    }
     if ((((s->step == ((2 * p->count) - 1)) || (!p->rota.nights_at_depot)) || (((s->step % 2) == 1) && p->calls[(s->step / 2)].is_reload))) {
         out->delay = max_int64_t(min_int64_t(s->waited, s->slack), 0LL);
         int32_t value = s->step;
@@ -470,6 +493,13 @@ DEVICE void planner_may_end_at(Planner *p, State *s, Outcome *out) {
     }
 }
 
+DEVICE Rest planner_rest_for(Planner *p, State *s, int32_t which) {
+    if ((which == (-5))) {
+        return (MAKE(Rest){0, true, 0, p->rota.breaks[s->next_break].duration, 0});
+    }
+    return (MAKE(Rest){0, 0, 0, p->rota.limits[which].break_, 0});
+}
+
 DEVICE bool planner_gets_on(Planner *p, State *s, int32_t which, bool is_just_over) {
     if ((which == (-5))) {
         return true;
@@ -479,28 +509,72 @@ DEVICE bool planner_gets_on(Planner *p, State *s, int32_t which, bool is_just_ov
     return (((s->since_break[which] + drive) <= limit) || ((is_just_over && p->rota.breaks_en_route) && ((drive / 1000LL) < limit)));
 }
 
-OUTLINED int32_t planner_place_break(Planner *p, State s, int32_t due, int32_t which) {
+OUTLINED Rest planner_place_break(Planner *p, State s, Rest b, int32_t due, int32_t which) {
     Outcome unused = ZERO(Outcome);
-    int32_t place = (-1);
-    int64_t earliest = 2305843009213693952LL;
-    for (; ; planner_advance(p, (&s), (&unused), false)) {
+    int32_t value = (-1);
+    int32_t *value_2 = &b.step;
+    int64_t value_3 = 2305843009213693952LL;
+    int64_t *value_4 = &b.reached;
+    *value_2 = value;
+    *value_4 = value_3;
+    for (; ; ) {
         if (((s.step + 24) >= due)) {
             State with = s;
-            bool fits = planner_take_break(p, (&with), which, false);
+            bool fits = planner_take_break(p, (&with), b, false);
             for (; (fits && (with.step < due)); ) {
                 fits = (planner_advance(p, (&with), (&unused), false) == (-1));
             }
-            if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= earliest))) {
-                int32_t value = s.step;
-                int64_t value_2 = (with.now - with.driven);
-                place = value;
-                earliest = value_2;
+            if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= b.reached))) {
+                int32_t value_5 = s.step;
+                int32_t *value_6 = &b.step;
+                int64_t value_7 = (with.now - with.driven);
+                int64_t *value_8 = &b.reached;
+                *value_6 = value_5;
+                *value_8 = value_7;
             }
         }
-        if ((s.step == due)) {
-            return place;
+        if (((s.step == due) || (planner_advance(p, (&s), (&unused), false) != (-1)))) {
+            return b;
         }
     }
+}
+
+DEVICE Rest timetable_merged(Rest a, Rest b) {
+    return (MAKE(Rest){0, (a.is_listed || b.is_listed), true, max_int64_t(a.duration, b.duration), 0});
+}
+
+DEVICE bool timetable_may_merge(Rest last, Rest next) {
+    if ((last.is_listed && next.is_listed)) {
+        return false;
+    }
+    return ((last.step != (-1)) && (((!last.is_merged) || next.is_listed) || (next.duration > last.duration)));
+}
+
+DEVICE bool planner_find_break(Planner *p, Resting *r, State *s, int32_t met, bool merges) {
+    Rest wanted = planner_rest_for(p, s, met);
+    if (wanted.is_listed) {
+        r->off_duty = min_int64_t(r->off_duty, (p->rota.breaks[s->next_break].start.opens + wanted.duration));
+    }
+    r->next = planner_place_break(p, r->since, wanted, s->step, met);
+    if ((((r->next.step == (-1)) && (!wanted.is_listed)) && (s->next_break < p->rota.break_count))) {
+        r->next = planner_place_break(p, r->since, timetable_merged(wanted, planner_rest_for(p, s, (-5))), s->step, met);
+    }
+    bool was_on_duty = (r->since.now > r->since.start);
+    if (((merges && was_on_duty) && timetable_may_merge(r->last, wanted))) {
+        Rest both = planner_place_break(p, r->before, timetable_merged(r->last, wanted), s->step, met);
+        if (((both.step != (-1)) && (both.reached <= r->next.reached))) {
+            State value = r->before;
+            State *value_2 = &r->since;
+            Rest value_3 = both;
+            Rest *value_4 = &r->next;
+            bool value_5 = true;
+            bool *value_6 = &r->has_merged;
+            *value_2 = value;
+            *value_4 = value_3;
+            *value_6 = value_5;
+        }
+    }
+    return (r->next.step != (-1));
 }
 
 DEVICE void planner_skip_break(Planner *p, State *s, int32_t which) {
@@ -512,20 +586,22 @@ DEVICE void planner_skip_break(Planner *p, State *s, int32_t which) {
     }
 }
 
-OUTLINED Outcome planner_run(Planner *p, int64_t start) {
+OUTLINED Outcome planner_run(Planner *p, int64_t start, int32_t until, bool merges) {
     State s = planner_state_at(p, start);
-    Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, (-1), 0, 0});
-    int32_t steps = ((2 * p->count) - 1);
-    State since = s;
-    int32_t pause = (-1);
-    int32_t pause_at = (-1);
-    for (; (s.step < steps); ) {
-        if ((s.step == pause_at)) {
-            planner_take_break(p, (&s), pause, true);
+    Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
+    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657LL, 0});
+    for (; (s.step < until); ) {
+        if ((s.step == rests.next.step)) {
+            planner_take_break(p, (&s), rests.next, true);
             State value = s;
-            int32_t value_2 = (-1);
-            since = value;
-            pause_at = value_2;
+            State *value_2 = &rests.since;
+            Rest value_3 = rests.next;
+            Rest *value_4 = &rests.last;
+            int32_t value_5 = (-1);
+            int32_t *value_6 = &rests.next.step;
+            *value_2 = value;
+            *value_4 = value_3;
+            *value_6 = value_5;
         }
         int32_t met = planner_advance(p, (&s), (&out), true);
         if ((met == (-1))) {
@@ -533,32 +609,41 @@ OUTLINED Outcome planner_run(Planner *p, int64_t start) {
             continue;
         }
         if (((met >= 0) || (met == (-5)))) {
-            int32_t value_3 = met;
-            int32_t value_4 = planner_place_break(p, since, s.step, met);
-            pause = value_3;
-            pause_at = value_4;
-            if ((pause_at != (-1))) {
-                s = since;
+            out.is_in_doubt = (out.is_in_doubt || (rests.has_merged && (met >= 0)));
+            if (planner_find_break(p, (&rests), (&s), met, merges)) {
+                State value_7 = rests.since;
+                State value_8 = rests.since;
+                State *value_9 = &rests.before;
+                s = value_7;
+                *value_9 = value_8;
+                continue;
+            }
+            if (p->forced) {
+                planner_skip_break(p, (&s), met);
+                State value_10 = s;
+                State *value_11 = &rests.since;
+                int32_t value_12 = (-1);
+                int32_t *value_13 = &rests.last.step;
+                *value_11 = value_10;
+                *value_13 = value_12;
                 continue;
             }
             met = (-2);
-            if (p->forced) {
-                planner_skip_break(p, (&s), pause);
-                since = s;
-                continue;
-            }
         }
-        int32_t value_5 = met;
-        int32_t *value_6 = &out.obstacle;
-        int32_t value_7 = s.step;
-        int32_t *value_8 = &out.failed;
-        *value_6 = value_5;
-        *value_8 = value_7;
+        int32_t value_14 = met;
+        int32_t *value_15 = &out.obstacle;
+        int32_t value_16 = s.step;
+        int32_t *value_17 = &out.failed;
+        *value_15 = value_14;
+        *value_17 = value_16;
         break;
     }
     out.retry = 281474976710657LL;
     if (((s.waited > s.slack) && (s.slack >= 0LL))) {
         out.retry = ((s.start + s.slack) + 1LL);
+    }
+    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656LL) && (out.obstacle != (-1)))))) {
+        out.retry = min_int64_t(out.retry, rests.off_duty);
     }
     return out;
 }
@@ -575,15 +660,29 @@ DEVICE bool planner_beats(Planner *p, Outcome a, Outcome b) {
     }
 }
 
+DEVICE Outcome planner_best_run(Planner *p, int64_t start) {
+    Outcome best = planner_run(p, start, ((2 * p->count) - 1), true);
+    if (best.is_in_doubt) {
+        Outcome apart = planner_run(p, start, ((2 * p->count) - 1), false);
+        if (planner_beats(p, apart, best)) {
+            return apart;
+        }
+    }
+    return best;
+}
+
 DEVICE Outcome planner_best_day(Planner *p) {
-    Outcome best = planner_run(p, p->shift.opens);
+    Outcome best = planner_best_run(p, p->shift.opens);
     if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656LL)) && (p->rota.break_count == 0))) {
         return best;
     }
     Outcome last = best;
     int64_t tries = 1LL;
     for (; ((tries < 16LL) && (last.retry <= p->shift.closes)); tries = tries + 1) {
-        last = planner_run(p, last.retry);
+        if ((best.obstacle == (-4))) {
+            break;
+        }
+        last = planner_best_run(p, last.retry);
         if (planner_beats(p, last, best)) {
             best = last;
         }
@@ -594,6 +693,40 @@ DEVICE Outcome planner_best_day(Planner *p) {
         }
     }
     return best;
+}
+
+DEVICE bool planner_gains_by_going_ahead(Planner *p, int32_t day) {
+    if ((((p->rota.max_duration >= 281474976710656LL) && (p->rota.max_length >= 1125899906842624LL)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+        return false;
+    }
+    Window value = p->rota.shifts[day];
+    Window *value_2 = &p->shift;
+    bool value_3 = false;
+    bool *value_4 = &p->forced;
+    int32_t value_5 = 1;
+    int32_t *value_6 = &p->first;
+    *value_2 = value;
+    *value_4 = value_3;
+    *value_6 = value_5;
+    Outcome ahead = planner_best_day(p);
+    p->first = 0;
+    return (ahead.step > planner_best_day(p).step);
+}
+
+DEVICE int32_t planner_first_day(Planner *p) {
+    int32_t day = 0;
+    Call *c = (&p->calls[0LL]);
+    for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
+        Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
+        Window next = p->rota.shifts[(day + 1)];
+        if (((next.opens + c->drive) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
+            break;
+        }
+    }
+    if ((((day > 0) && (!p->rota.nights_at_depot)) && planner_gains_by_going_ahead(p, day))) {
+        day = day - 1;
+    }
+    return day;
 }
 
 DEVICE Outcome planner_hold_back(Planner *p, Outcome out) {
@@ -622,7 +755,7 @@ DEVICE Outcome planner_hold_back(Planner *p, Outcome out) {
 
 DEVICE void planner_keep(Planner *p, Outcome out) {
     if (((out.obstacle != (-1)) && (p->rides > 0))) {
-        planner_run(p, out.tried);
+        planner_run(p, out.tried, out.step, out.merges);
     }
     p->duty = (p->duty + (out.end - out.start));
     int32_t value = out.step;
@@ -755,44 +888,79 @@ DEVICE int32_t planner_advance_apart(Planner *p, State *s, Outcome *out, bool is
     return planner_serve_apart(p, s, out, is_final);
 }
 
-OUTLINED int32_t planner_place_break_apart(Planner *p, State s, int32_t due, int32_t which) {
+OUTLINED Rest planner_place_break_apart(Planner *p, State s, Rest b, int32_t due, int32_t which) {
     Outcome unused = ZERO(Outcome);
-    int32_t place = (-1);
-    int64_t earliest = 2305843009213693952LL;
-    for (; ; planner_advance_apart(p, (&s), (&unused), false)) {
+    int32_t value = (-1);
+    int32_t *value_2 = &b.step;
+    int64_t value_3 = 2305843009213693952LL;
+    int64_t *value_4 = &b.reached;
+    *value_2 = value;
+    *value_4 = value_3;
+    for (; ; ) {
         if (((s.step + 24) >= due)) {
             State with = s;
-            bool fits = planner_take_break(p, (&with), which, false);
+            bool fits = planner_take_break(p, (&with), b, false);
             for (; (fits && (with.step < due)); ) {
                 fits = (planner_advance_apart(p, (&with), (&unused), false) == (-1));
             }
-            if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= earliest))) {
-                int32_t value = s.step;
-                int64_t value_2 = (with.now - with.driven);
-                place = value;
-                earliest = value_2;
+            if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= b.reached))) {
+                int32_t value_5 = s.step;
+                int32_t *value_6 = &b.step;
+                int64_t value_7 = (with.now - with.driven);
+                int64_t *value_8 = &b.reached;
+                *value_6 = value_5;
+                *value_8 = value_7;
             }
         }
-        if ((s.step == due)) {
-            return place;
+        if (((s.step == due) || (planner_advance_apart(p, (&s), (&unused), false) != (-1)))) {
+            return b;
         }
     }
 }
 
-OUTLINED Outcome planner_run_apart(Planner *p, int64_t start) {
+DEVICE bool planner_find_break_apart(Planner *p, Resting *r, State *s, int32_t met, bool merges) {
+    Rest wanted = planner_rest_for(p, s, met);
+    if (wanted.is_listed) {
+        r->off_duty = min_int64_t(r->off_duty, (p->rota.breaks[s->next_break].start.opens + wanted.duration));
+    }
+    r->next = planner_place_break_apart(p, r->since, wanted, s->step, met);
+    if ((((r->next.step == (-1)) && (!wanted.is_listed)) && (s->next_break < p->rota.break_count))) {
+        r->next = planner_place_break_apart(p, r->since, timetable_merged(wanted, planner_rest_for(p, s, (-5))), s->step, met);
+    }
+    bool was_on_duty = (r->since.now > r->since.start);
+    if (((merges && was_on_duty) && timetable_may_merge(r->last, wanted))) {
+        Rest both = planner_place_break_apart(p, r->before, timetable_merged(r->last, wanted), s->step, met);
+        if (((both.step != (-1)) && (both.reached <= r->next.reached))) {
+            State value = r->before;
+            State *value_2 = &r->since;
+            Rest value_3 = both;
+            Rest *value_4 = &r->next;
+            bool value_5 = true;
+            bool *value_6 = &r->has_merged;
+            *value_2 = value;
+            *value_4 = value_3;
+            *value_6 = value_5;
+        }
+    }
+    return (r->next.step != (-1));
+}
+
+OUTLINED Outcome planner_run_apart(Planner *p, int64_t start, int32_t until, bool merges) {
     State s = planner_state_at(p, start);
-    Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, (-1), 0, 0});
-    int32_t steps = ((2 * p->count) - 1);
-    State since = s;
-    int32_t pause = (-1);
-    int32_t pause_at = (-1);
-    for (; (s.step < steps); ) {
-        if ((s.step == pause_at)) {
-            planner_take_break(p, (&s), pause, true);
+    Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
+    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657LL, 0});
+    for (; (s.step < until); ) {
+        if ((s.step == rests.next.step)) {
+            planner_take_break(p, (&s), rests.next, true);
             State value = s;
-            int32_t value_2 = (-1);
-            since = value;
-            pause_at = value_2;
+            State *value_2 = &rests.since;
+            Rest value_3 = rests.next;
+            Rest *value_4 = &rests.last;
+            int32_t value_5 = (-1);
+            int32_t *value_6 = &rests.next.step;
+            *value_2 = value;
+            *value_4 = value_3;
+            *value_6 = value_5;
         }
         int32_t met = planner_advance_apart(p, (&s), (&out), true);
         if ((met == (-1))) {
@@ -800,45 +968,68 @@ OUTLINED Outcome planner_run_apart(Planner *p, int64_t start) {
             continue;
         }
         if (((met >= 0) || (met == (-5)))) {
-            int32_t value_3 = met;
-            int32_t value_4 = planner_place_break_apart(p, since, s.step, met);
-            pause = value_3;
-            pause_at = value_4;
-            if ((pause_at != (-1))) {
-                s = since;
+            out.is_in_doubt = (out.is_in_doubt || (rests.has_merged && (met >= 0)));
+            if (planner_find_break_apart(p, (&rests), (&s), met, merges)) {
+                State value_7 = rests.since;
+                State value_8 = rests.since;
+                State *value_9 = &rests.before;
+                s = value_7;
+                *value_9 = value_8;
+                continue;
+            }
+            if (p->forced) {
+                planner_skip_break(p, (&s), met);
+                State value_10 = s;
+                State *value_11 = &rests.since;
+                int32_t value_12 = (-1);
+                int32_t *value_13 = &rests.last.step;
+                *value_11 = value_10;
+                *value_13 = value_12;
                 continue;
             }
             met = (-2);
-            if (p->forced) {
-                planner_skip_break(p, (&s), pause);
-                since = s;
-                continue;
-            }
         }
-        int32_t value_5 = met;
-        int32_t *value_6 = &out.obstacle;
-        int32_t value_7 = s.step;
-        int32_t *value_8 = &out.failed;
-        *value_6 = value_5;
-        *value_8 = value_7;
+        int32_t value_14 = met;
+        int32_t *value_15 = &out.obstacle;
+        int32_t value_16 = s.step;
+        int32_t *value_17 = &out.failed;
+        *value_15 = value_14;
+        *value_17 = value_16;
         break;
     }
     out.retry = 281474976710657LL;
     if (((s.waited > s.slack) && (s.slack >= 0LL))) {
         out.retry = ((s.start + s.slack) + 1LL);
     }
+    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656LL) && (out.obstacle != (-1)))))) {
+        out.retry = min_int64_t(out.retry, rests.off_duty);
+    }
     return out;
 }
 
+DEVICE Outcome planner_best_run_apart(Planner *p, int64_t start) {
+    Outcome best = planner_run_apart(p, start, ((2 * p->count) - 1), true);
+    if (best.is_in_doubt) {
+        Outcome apart = planner_run_apart(p, start, ((2 * p->count) - 1), false);
+        if (planner_beats(p, apart, best)) {
+            return apart;
+        }
+    }
+    return best;
+}
+
 DEVICE Outcome planner_best_day_apart(Planner *p) {
-    Outcome best = planner_run_apart(p, p->shift.opens);
+    Outcome best = planner_best_run_apart(p, p->shift.opens);
     if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656LL)) && (p->rota.break_count == 0))) {
         return best;
     }
     Outcome last = best;
     int64_t tries = 1LL;
     for (; ((tries < 16LL) && (last.retry <= p->shift.closes)); tries = tries + 1) {
-        last = planner_run_apart(p, last.retry);
+        if ((best.obstacle == (-4))) {
+            break;
+        }
+        last = planner_best_run_apart(p, last.retry);
         if (planner_beats(p, last, best)) {
             best = last;
         }
@@ -849,6 +1040,40 @@ DEVICE Outcome planner_best_day_apart(Planner *p) {
         }
     }
     return best;
+}
+
+DEVICE bool planner_gains_by_going_ahead_apart(Planner *p, int32_t day) {
+    if ((((p->rota.max_duration >= 281474976710656LL) && (p->rota.max_length >= 1125899906842624LL)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+        return false;
+    }
+    Window value = p->rota.shifts[day];
+    Window *value_2 = &p->shift;
+    bool value_3 = false;
+    bool *value_4 = &p->forced;
+    int32_t value_5 = 1;
+    int32_t *value_6 = &p->first;
+    *value_2 = value;
+    *value_4 = value_3;
+    *value_6 = value_5;
+    Outcome ahead = planner_best_day_apart(p);
+    p->first = 0;
+    return (ahead.step > planner_best_day_apart(p).step);
+}
+
+DEVICE int32_t planner_first_day_apart(Planner *p) {
+    int32_t day = 0;
+    Call *c = (&p->calls[0LL]);
+    for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
+        Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
+        Window next = p->rota.shifts[(day + 1)];
+        if (((next.opens + c->drive) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
+            break;
+        }
+    }
+    if ((((day > 0) && (!p->rota.nights_at_depot)) && planner_gains_by_going_ahead_apart(p, day))) {
+        day = day - 1;
+    }
+    return day;
 }
 
 DEVICE Outcome planner_hold_back_apart(Planner *p, Outcome out) {
@@ -871,7 +1096,7 @@ DEVICE Outcome planner_hold_back_apart(Planner *p, Outcome out) {
 
 DEVICE void planner_keep_apart(Planner *p, Outcome out) {
     if (((out.obstacle != (-1)) && (p->rides > 0))) {
-        planner_run_apart(p, out.tried);
+        planner_run_apart(p, out.tried, out.step, out.merges);
     }
     p->duty = (p->duty + (out.end - out.start));
     int32_t value = out.step;
@@ -893,7 +1118,7 @@ DEVICE Outcome planner_plan_days_apart(Planner *p) {
     int64_t *value_4 = &p->duty;
     *value_2 = value;
     *value_4 = value_3;
-    int32_t day = planner_first_day(p);
+    int32_t day = planner_first_day_apart(p);
     for (; (day < p->rota.shift_count); day = day + 1) {
         Window value_5 = p->rota.shifts[day];
         Window *value_6 = &p->shift;

@@ -27,26 +27,90 @@ func (p *Planner) missesBreak(s *state, end Time) bool {
 	return s.nextBreak < p.BreakCount && end > p.Breaks[s.nextBreak].Start.Closes
 }
 
-// placeBreak returns the step before which a break loses the least time until the step at which it is due, or None.
-// Of equal ones it takes the last. The state is that after the break before.
+// rest is a break that a run asks for, and the place that it gets.
+//
+//kernel:private
+type rest struct {
+	step     int32 // before which it comes, or None
+	isListed bool  // it stands for the next of the Breaks
+	isMerged bool  // it does the work of two
+	duration Time
+	reached  Time // when the vehicle then is at the step that needed it
+}
+
+// resting is how far a run has got with its breaks.
+//
+//kernel:private
+type resting struct {
+	last, next    rest
+	before, since state // after the last break but one, and after the last
+	offDuty       Time  // a day that begins then is spared the first of the Breaks that came due
+	hasMerged     bool
+}
+
+// findBreak places the next break, for a state that an obstacle has stopped, and reports whether it could. If one longer
+// or later pause does as well as the last break and the next, it goes back to before the last.
+func (p *Planner) findBreak(r *resting, s *state, met obstacle, merges bool) bool {
+	wanted := p.restFor(s, met)
+	if wanted.isListed {
+		r.offDuty = min(r.offDuty, p.Breaks[s.nextBreak].Start.Opens+wanted.duration)
+	}
+	r.next = p.placeBreak(r.since, wanted, s.step, met)
+	if r.next.step == None && !wanted.isListed && s.nextBreak < p.BreakCount { // which may be in its way
+		r.next = p.placeBreak(r.since, merged(wanted, p.restFor(s, breakIsDue)), s.step, met)
+	}
+	if wasOnDuty := r.since.now > r.since.start; merges && wasOnDuty && mayMerge(r.last, wanted) {
+		both := p.placeBreak(r.before, merged(r.last, wanted), s.step, met)
+		if both.step != None && both.reached <= r.next.reached {
+			r.since, r.next, r.hasMerged = r.before, both, true
+			if lane.Count == 1 && p.isRecording {
+				p.record.Pauses = p.record.Pauses[:len(p.record.Pauses)-1]
+			}
+		}
+	}
+	return r.next.step != None
+}
+
+// restFor returns the break that an obstacle asks for.
+func (p *Planner) restFor(s *state, which obstacle) rest {
+	if which == breakIsDue {
+		return rest{isListed: true, duration: p.Breaks[s.nextBreak].Duration}
+	}
+	return rest{duration: p.Limits[which].Break}
+}
+
+func merged(a, b rest) rest {
+	return rest{isListed: a.isListed || b.isListed, isMerged: true, duration: max(a.duration, b.duration)}
+}
+
+// mayMerge reports whether one pause might do for the last and the next. Each of the Breaks needs its own.
+func mayMerge(last, next rest) bool {
+	if last.isListed && next.isListed {
+		return false
+	}
+	return last.step != None && (!last.isMerged || next.isListed || next.duration > last.duration)
+}
+
+// placeBreak finds the step before which a break loses the least time until the step at which it is due. Of equal ones
+// it takes the last. The state is that after the break before.
 //
 //go:noinline
-func (p *Planner) placeBreak(s state, due int32, which obstacle) int32 {
+func (p *Planner) placeBreak(s state, b rest, due int32, which obstacle) rest {
 	var unused outcome
-	place, earliest := int32(None), endOfTime
-	for ; ; p.advance(&s, &unused, false) {
+	b.step, b.reached = None, endOfTime
+	for {
 		if s.step+mostStepsBack >= due {
 			with := s
-			fits := p.takeBreak(&with, which, false)
+			fits := p.takeBreak(&with, b, false)
 			for fits && with.step < due {
 				fits = p.advance(&with, &unused, false) == nothing
 			}
-			if fits && p.getsOn(&with, which, s.step == due) && with.now-with.driven <= earliest {
-				place, earliest = s.step, with.now-with.driven
+			if fits && p.getsOn(&with, which, s.step == due) && with.now-with.driven <= b.reached {
+				b.step, b.reached = s.step, with.now-with.driven
 			}
 		}
-		if s.step == due {
-			return place
+		if s.step == due || p.advance(&s, &unused, false) != nothing {
+			return b
 		}
 	}
 }
@@ -61,23 +125,26 @@ func (p *Planner) getsOn(s *state, which obstacle, isJustOver bool) bool {
 }
 
 // takeBreak reports whether the break fits into the day. On the road, the vehicle first drives as far as pays.
-func (p *Planner) takeBreak(s *state, which obstacle, isFinal bool) bool {
+func (p *Planner) takeBreak(s *state, wanted rest, isFinal bool) bool {
 	b := Break{Start: Window{Opens: -Forever, Closes: Forever}}
-	if which == breakIsDue {
+	if wanted.isListed {
 		b = p.Breaks[s.nextBreak]
 		s.nextBreak++
-	} else {
-		b.Duration = p.Limits[which].Break
 	}
 	if p.BreaksEnRoute && s.step%2 == 0 {
-		p.driveUntil(s, b.Start.Opens, which, isFinal)
+		until := b.Start.Closes
+		if wanted.isListed && !wanted.isMerged {
+			until = b.Start.Opens
+		}
+		p.driveUntil(s, until, isFinal)
 	}
 	s.waitFor(b.Start.Opens)
-	if s.step == p.first && s.driven == 0 && which == breakIsDue { // off duty
-		s.now += b.Duration
+	if s.step == p.first && s.driven == 0 && wanted.isListed { // off duty
+		s.now = b.Start.Opens + b.Duration
 		s.start, s.waited, s.slack = s.now, 0, 2*Forever
 		return true
 	}
+	b.Duration = wanted.duration
 	s.slack = min(s.slack, s.waited+b.Start.Closes-s.now)
 	isInTime := s.now <= b.Start.Closes
 	if lane.Count == 1 && isFinal && p.isRecording {
@@ -93,13 +160,10 @@ func (p *Planner) takeBreak(s *state, which obstacle, isFinal bool) bool {
 	return isInTime && !p.missesBreak(s, s.now) && (p.forced || !p.overruns(s, s.now, s.waited, s.slack))
 }
 
-// driveUntil drives a part of a leg: until a break may begin, and no further than the limits allow.
-func (p *Planner) driveUntil(s *state, opens Time, which obstacle, isFinal bool) {
+// driveUntil drives a part of a leg, and no further than the limits allow.
+func (p *Planner) driveUntil(s *state, until Time, isFinal bool) {
 	c := &p.Calls[s.step/2]
-	part := c.Drive - s.driven
-	if which == breakIsDue {
-		part = min(part, opens-max(s.now, c.Release))
-	}
+	part := min(c.Drive-s.driven, until-max(s.now, c.Release))
 	for k := range p.LimitCount {
 		part = min(part, p.Limits[k].Driving-s.sinceBreak[k])
 	}

@@ -39,8 +39,11 @@ type state struct {
 type outcome struct {
 	step       int32 // before which it ends
 	start, end Time
-	// The run began at tried, and its start was put off by the delay. From retry on, a run would go another way, and might wait less.
+	// The run began at tried, and its start was put off by the delay. From retry on, a run would go another way, and
+	// might be shorter.
 	tried, delay, retry Time
+	// The run might merge breaks. It is in doubt if it did so, and later needed another for a DrivingLimit.
+	merges, isInDoubt bool
 
 	obstacle obstacle
 	failed   int32 // the step that met it
@@ -49,12 +52,15 @@ type outcome struct {
 
 // bestDay begins as early as it can. If waiting is left that counts, it tries later windows too.
 func (p *Planner) bestDay() outcome {
-	best := p.run(p.shift.Opens)
+	best := p.bestRun(p.shift.Opens)
 	if !p.TimeCounts && p.MaxDuration >= Forever && p.BreakCount == 0 {
 		return best
 	}
 	for last, tries := best, 1; tries < mostDepartures && last.retry <= p.shift.Closes; tries++ {
-		last = p.run(last.retry)
+		if best.obstacle == longRide { // which may be gone once its pickup is held back
+			break
+		}
+		last = p.bestRun(last.retry)
 		if p.beats(last, best) {
 			best = last
 		} else if last.obstacle == late || last.obstacle == nothing && !p.TimeCounts && last.end > best.end {
@@ -75,16 +81,29 @@ func (p *Planner) beats(a, b outcome) bool {
 	}
 }
 
-// run goes through the day's steps from a start on. When a break is due, it goes back to find it a place.
+// bestRun merges breaks, unless keeping them apart turns out better.
+func (p *Planner) bestRun(start Time) outcome {
+	best := p.run(start, 2*p.Count-1, true)
+	if best.isInDoubt {
+		if apart := p.run(start, 2*p.Count-1, false); p.beats(apart, best) {
+			return apart
+		}
+	}
+	return best
+}
+
+// run goes through the day's steps from a start on, until it first comes to some step. When a break is due, it goes
+// back to find it a place.
 //
 //go:noinline
-func (p *Planner) run(start Time) outcome {
+func (p *Planner) run(start Time, until int32, merges bool) outcome {
 	s := p.stateAt(start)
-	out, steps := outcome{step: p.first, tried: start, obstacle: nothing}, 2*p.Count-1
-	for since, pause, pauseAt := s, nothing, int32(None); s.step < steps; {
-		if s.step == pauseAt {
-			p.takeBreak(&s, pause, true)
-			since, pauseAt = s, None
+	out := outcome{step: p.first, tried: start, merges: merges, obstacle: nothing}
+	rests := resting{before: s, since: s, last: rest{step: None}, next: rest{step: None}, offDuty: Forever + 1}
+	for s.step < until {
+		if s.step == rests.next.step {
+			p.takeBreak(&s, rests.next, true)
+			rests.since, rests.last, rests.next.step = s, rests.next, None
 		}
 		met := p.advance(&s, &out, true)
 		if met == nothing {
@@ -92,17 +111,17 @@ func (p *Planner) run(start Time) outcome {
 			continue
 		}
 		if met >= 0 || met == breakIsDue {
-			pause, pauseAt = met, p.placeBreak(since, s.step, met)
-			if pauseAt != None {
-				s = since
+			out.isInDoubt = out.isInDoubt || rests.hasMerged && met >= 0
+			if p.findBreak(&rests, &s, met, merges) {
+				s, rests.before = rests.since, rests.since
+				continue
+			}
+			if p.forced {
+				p.skipBreak(&s, met)
+				rests.since, rests.last.step = s, None
 				continue
 			}
 			met = dayIsOver
-			if p.forced {
-				p.skipBreak(&s, pause)
-				since = s
-				continue
-			}
 		}
 		out.obstacle, out.failed = met, s.step
 		break
@@ -110,6 +129,9 @@ func (p *Planner) run(start Time) outcome {
 	out.retry = Forever + 1
 	if s.waited > s.slack && s.slack >= 0 {
 		out.retry = s.start + s.slack + 1
+	}
+	if rests.offDuty > s.start && (p.TimeCounts || p.MaxDuration < Forever && out.obstacle != nothing) {
+		out.retry = min(out.retry, rests.offDuty)
 	}
 	return out
 }
@@ -131,6 +153,9 @@ func (p *Planner) stateAt(start Time) state {
 
 // mayEndAt notes a state if the route ends there, or the night may be spent there.
 func (p *Planner) mayEndAt(s *state, out *outcome) {
+	if s.step <= out.step { // where it came before, with one break less
+		return
+	}
 	if s.step == 2*p.Count-1 || !p.NightsAtDepot || s.step%2 == 1 && p.Calls[s.step/2].IsReload {
 		out.delay = max(min(s.waited, s.slack), 0)
 		out.step, out.start, out.end = s.step, s.start+out.delay, s.now

@@ -151,7 +151,7 @@ func (p *Planner) planDays() (out outcome) {
 	return out
 }
 
-// firstDay passes over the days on which the vehicle could only go and wait.
+// firstDay passes over the days on which the vehicle could only go and wait, but for the last if that gets it further.
 func (p *Planner) firstDay() (day int32) {
 	for c := &p.Calls[0]; day+1 < p.ShiftCount; day++ {
 		window := c.windowAt(p.Shifts[day].Opens + c.Drive)
@@ -160,7 +160,21 @@ func (p *Planner) firstDay() (day int32) {
 			break
 		}
 	}
+	if day > 0 && !p.NightsAtDepot && p.gainsByGoingAhead(day) {
+		day--
+	}
 	return day
+}
+
+// gainsByGoingAhead reports whether a day gets further if its limits are spared the first leg.
+func (p *Planner) gainsByGoingAhead(day int32) bool {
+	if p.MaxDuration >= Forever && p.MaxLength >= geo.Unreachable && p.BreakCount+p.LimitCount == 0 {
+		return false
+	}
+	p.shift, p.forced, p.first = p.Shifts[day], false, 1
+	ahead := p.bestDay()
+	p.first = 0
+	return ahead.step > p.bestDay().step
 }
 
 // holdBack puts the pickup of a long ride off, unless the ride is too long even without a wait.
@@ -185,7 +199,7 @@ func (p *Planner) keep(out outcome) {
 	if lane.Count == 1 && p.record != nil {
 		p.recordDay(out)
 	} else if out.obstacle != nothing && p.rides > 0 {
-		p.run(out.tried) // for the ends of its pickups
+		p.run(out.tried, out.step, out.merges) // for the ends of its pickups
 	}
 	p.Duty += out.end - out.start
 	p.first, p.End = out.step, out.end
@@ -201,11 +215,8 @@ func (p *Planner) recordDay(out outcome) {
 		night.End = out.start
 	}
 	p.isRecording, p.delay = true, out.delay
-	p.run(out.tried)
+	p.run(out.tried, out.step, out.merges)
 	p.isRecording = false
-	for n := len(times.Pauses); n > 0 && !times.Pauses[n-1].IsNight && times.Pauses[n-1].Step >= out.step; n-- {
-		times.Pauses = times.Pauses[:n-1] // the run went on past the day's end
-	}
 	if out.obstacle != nothing {
 		times.Pauses = append(times.Pauses, Pause{Step: out.step, IsNight: true, Begin: out.end})
 		if out.step%2 == 1 {
