@@ -111,6 +111,7 @@ func (e *RouteEval) checkTimeline(r walk) {
 		drive(e.travelTime(&r, leg) - driven)
 		if leg == len(r.stops) {
 			goOnAt(e.Return)
+			e.violateIf(len(pauses) > 0, TooEarly, leg) // they are out of order
 			return
 		}
 		goOnAt(e.Arrive[leg])
