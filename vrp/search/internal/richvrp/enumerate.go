@@ -2,6 +2,7 @@ package richvrp
 
 import (
 	"cmp"
+	"math/bits"
 	"slices"
 
 	"geotour/backend"
@@ -119,6 +120,8 @@ func (s *share) with(route, rival *share) *share {
 // bestRoutes returns a vehicle's best valid route through each set of stops, or nil for none.
 func (e *enumeration) bestRoutes(vehicle int) []*share {
 	best := make([]*share, 1<<len(e.stops))
+	v := &e.Fleet.Vehicles[vehicle]
+	mostTrips := (min(v.Reloads, len(e.stops)) + 1) * (len(v.LaterShifts) + 1)
 	var extend func(set int, order, places []int32)
 	extend = func(set int, order, places []int32) {
 		for k, stop := range e.stops {
@@ -135,7 +138,7 @@ func (e *enumeration) bestRoutes(vehicle int) []*share {
 				continue
 			}
 			extend(set, order, places)
-			if e.Fleet.Vehicles[vehicle].MayReload() {
+			if trips := len(places) - bits.OnesCount(uint(set)) + 1; v.MayReload() && trips < mostTrips {
 				extend(set, append(order, vrp.Reload), append(places, vrp.Reload))
 			}
 		}

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
 	"geotour/vrp/internal/work"
@@ -126,11 +125,12 @@ func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *sisr.Plan)
 	return start
 }
 
-// hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one.
+// hopeful keeps the stops that a plan might serve. In a table, a way through others may be the shorter one, and they
+// may also be where a night or a break is spent.
 func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
-	_, isTable := p.Costs.(*geo.Table)
+	othersHelp := p.Features().Has(vrp.CostTable | vrp.Days | vrp.Breaks)
 	for _, left := range unserved {
-		if left.Reason >= vrp.NoRoom || isTable && left.Reason != vrp.TooHeavy {
+		if left.Reason >= vrp.NoRoom || othersHelp && left.Reason != vrp.TooHeavy {
 			kept = append(kept, left.Stop)
 		}
 	}
