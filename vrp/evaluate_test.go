@@ -12,8 +12,8 @@ func vanOnLine(t *testing.T, change func(*Fleet, *Vehicle)) *Problem {
 	p := line(t, Limits{})
 	p.Fleet = &Fleet{
 		Depots: []int{0}, Demand: [][]Load{{0, 1, 2, 3}}, Service: []Time{0, 5, 5, 5},
-		Windows:  []Window{{}, {0, 30}, {40, 50}, {0, Forever}},
-		Vehicles: []Vehicle{{Count: 1, Capacity: []Load{6}, Shift: Window{10, 100}, Pace: 1e-6, Rate: 1}},
+		Windows:  []Window{{}, {Closes: 30}, {Opens: 40, Closes: 50}, {Closes: Forever}},
+		Vehicles: []Vehicle{{Count: 1, Capacity: []Load{6}, Shift: Window{Opens: 10, Closes: 100}, Pace: 1e-6, Rate: 1}},
 	}
 	change(p.Fleet, &p.Fleet.Vehicles[0])
 	return p

@@ -33,7 +33,7 @@ func eachRoute(p *vrp.Problem, vehicle int, visit func(set int, stops []int32, b
 		}
 		beginsTrip := len(stops) == 0 || stops[len(stops)-1] == vrp.Reload
 		for place := range p.Costs.Len() {
-			longer := append(stops, int32(place))
+			longer := append(slices.Clip(stops), int32(place))
 			if set>>place&1 == 0 && !slices.Contains(p.Fleet.Depots, place) && mayFollow(p.Fleet, vehicle, longer) {
 				served := d.serve(d.travel(leaving, at, place, beginsTrip), int32(place))
 				extend(longer, set|1<<place, place, length+legOf(p.Costs, at, place), served)

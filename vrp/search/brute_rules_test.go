@@ -85,7 +85,7 @@ var smallRules = []smallRule{
 	{name: "shifts", add: eachVehicle(func(s small, v *vrp.Vehicle) {
 		v.Shift = vrp.Window{Opens: s.time(0, 3), Closes: s.time(10, 16)}
 	})},
-	{name: "days", needs: []string{"shifts"}, add: eachVehicle(func(s small, v *vrp.Vehicle) {
+	{name: "days", needs: []string{"shifts"}, add: eachVehicle(func(_ small, v *vrp.Vehicle) {
 		for _, day := range []vrp.Time{dayLength, 2 * dayLength} {
 			v.LaterShifts = append(v.LaterShifts, vrp.Window{Opens: day + v.Shift.Opens, Closes: day + v.Shift.Closes})
 		}
@@ -227,7 +227,8 @@ func smallProblem(seed uint64, names ...string) *vrp.Problem {
 	f.Service = byPlace(func(int) vrp.Time { return s.time(0, 2) })
 	for k := range 2 {
 		f.Vehicles = append(f.Vehicles, vrp.Vehicle{
-			Count: 1 + k*s.IntN(2), Capacity: []vrp.Load{vrp.Ample}, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1,
+			Count: 1 + k*s.IntN(2), Capacity: []vrp.Load{vrp.Ample},
+			Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1,
 		})
 	}
 	s.Problem = &vrp.Problem{Costs: testkit.Must(geo.NewFormula(points, geo.Plane, geo.RoundNearest, nil)), Fleet: f}

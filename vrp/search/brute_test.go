@@ -100,7 +100,7 @@ func TestEveryPairOfRulesEqualsBruteForce(t *testing.T) {
 func eachOrder(stops []int32, mayReload bool, visit func([]int32)) {
 	const most = 4
 	for stop := int32(firstStop); stop < smallPlaces && len(stops) < most; stop++ {
-		if longer := append(stops, stop); !slices.Contains(stops, stop) {
+		if longer := append(slices.Clip(stops), stop); !slices.Contains(stops, stop) {
 			visit(longer)
 			eachOrder(longer, mayReload, visit)
 			if mayReload {

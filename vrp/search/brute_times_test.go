@@ -1,6 +1,7 @@
 package search_test
 
 import (
+	"maps"
 	"slices"
 
 	"geotour/geo"
@@ -103,22 +104,11 @@ func (d *driver) linger(from situations, maySleep bool) situations {
 			queue = append(queue, s)
 		}
 	}
-	pause := func(s situation, duty, time vrp.Time) {
-		for k, limit := range d.DrivingLimits {
-			if time >= limit.Break {
-				s.driven[k] = 0
-			}
-		}
-		if d.pass(&s, time) {
-			add(s, duty+time)
-		}
-	}
 	for s, duty := range from {
 		add(s, duty)
 	}
-	for next := 0; next < len(queue); next++ {
-		s := queue[next]
-		duty := all[s]
+	for ; len(queue) > 0; queue = queue[1:] {
+		s, duty := queue[0], all[queue[0]]
 		if s.isAsleep {
 			d.wake(s, func(awake situation) { add(awake, duty) })
 			continue
@@ -126,29 +116,40 @@ func (d *driver) linger(from situations, maySleep bool) situations {
 		if maySleep {
 			add(s.asleep(), duty)
 		}
-		if vrp.Time(s.now) < d.lastOpening {
-			pause(s, duty, 1)
-		}
-		for k, limit := range d.DrivingLimits {
-			if s.driven[k] > 0 {
-				pause(s, duty, limit.Break)
-			}
-		}
-		if int(s.nextBreak) < len(d.Breaks) && vrp.Time(s.now) >= d.Breaks[s.nextBreak].Start.Opens {
-			least := d.Breaks[s.nextBreak].Duration
-			s.nextBreak++
-			pause(s, duty, least)
-			for _, limit := range d.DrivingLimits {
-				pause(s, duty, max(least, limit.Break))
-			}
-		}
+		d.eachPause(s, func(after situation, time vrp.Time) { add(after, duty+time) })
 	}
-	for _, s := range queue {
-		if s.isAsleep {
-			delete(all, s)
-		}
-	}
+	maps.DeleteFunc(all, func(s situation, _ vrp.Time) bool { return s.isAsleep })
 	return all
+}
+
+// eachPause waits for a step, and takes each break for each time that could matter.
+func (d *driver) eachPause(s situation, then func(after situation, time vrp.Time)) {
+	pause := func(s situation, time vrp.Time) {
+		for k, limit := range d.DrivingLimits {
+			if time >= limit.Break {
+				s.driven[k] = 0
+			}
+		}
+		if d.pass(&s, time) {
+			then(s, time)
+		}
+	}
+	if vrp.Time(s.now) < d.lastOpening {
+		pause(s, 1)
+	}
+	for k, limit := range d.DrivingLimits {
+		if s.driven[k] > 0 {
+			pause(s, limit.Break)
+		}
+	}
+	if int(s.nextBreak) < len(d.Breaks) && vrp.Time(s.now) >= d.Breaks[s.nextBreak].Start.Opens {
+		least := d.Breaks[s.nextBreak].Duration
+		s.nextBreak++
+		pause(s, least)
+		for _, limit := range d.DrivingLimits {
+			pause(s, max(least, limit.Break))
+		}
+	}
 }
 
 func (s situation) asleep() situation {

@@ -346,6 +346,13 @@ DEVICE bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final)
         *value_6 = value_5;
         return true;
     }
+    if (((!wanted.is_listed) && (s->next_break < p->rota.break_count))) {
+        Break listed = p->rota.breaks[s->next_break];
+        if (((listed.start.opens <= s->now) && (listed.duration <= wanted.duration))) {
+            b = listed;
+            s->next_break = s->next_break + 1;
+        }
+    }
     b.duration = wanted.duration;
     s->slack = min_int64_t(s->slack, ((s->waited + b.start.closes) - s->now));
     bool is_in_time = (s->now <= b.start.closes);

@@ -144,6 +144,12 @@ func (p *Planner) takeBreak(s *state, wanted rest, isFinal bool) bool {
 		s.start, s.waited, s.slack = s.now, 0, 2*Forever
 		return true
 	}
+	if !wanted.isListed && s.nextBreak < p.BreakCount {
+		if listed := p.Breaks[s.nextBreak]; listed.Start.Opens <= s.now && listed.Duration <= wanted.duration {
+			b = listed // which it is as well
+			s.nextBreak++
+		}
+	}
 	b.Duration = wanted.duration
 	s.slack = min(s.slack, s.waited+b.Start.Closes-s.now)
 	isInTime := s.now <= b.Start.Closes
