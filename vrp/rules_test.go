@@ -48,13 +48,21 @@ func TestEachRuleIsBrokenWhereItShouldBe(t *testing.T) {
 				f.Pickup[0][1], f.Demand[0][2], f.Backhauls, v.Reloads = 1, 1, NeverAlone, 1
 			},
 			[]route{
-				{[]int32{2, 1}, None}, {[]int32{1, Reload, 2}, None}, {[]int32{1, 2}, LateDelivery}, {[]int32{1}, OnlyCollects},
+				{[]int32{2, 1}, None},
+				{[]int32{1, Reload, 2}, None},
+				{[]int32{1, 2}, LateDelivery},
+				{[]int32{1}, OnlyCollects},
 			},
 		},
 		// The ride takes 20 straight on, and 30 + 10 by way of 4.
 		"shipments": {
 			func(f *Fleet, _ *Vehicle) { ship(f, 39) },
-			[]route{{[]int32{1, 2, 3}, None}, {[]int32{1, 4, 3}, LongRide}, {[]int32{3, 1}, Unpaired}, {[]int32{1}, Unpaired}},
+			[]route{
+				{[]int32{1, 2, 3}, None},
+				{[]int32{1, 4, 3}, LongRide},
+				{[]int32{3, 1}, Unpaired},
+				{[]int32{1}, Unpaired},
+			},
 		},
 		// The shipment's 3 stay on board when the 3 for stop 2 are loaded.
 		"reloads": {
@@ -85,7 +93,7 @@ func TestEachRuleIsBrokenWhereItShouldBe(t *testing.T) {
 				{[]int32{4}, WrongVehicle},
 			},
 		},
-		// Two days of 40 reach stop 4 and come back, but only if nothing lies beyond it.
+		// Two days of 40 reach stop 4 and come back, but leave no time to turn round on the way.
 		"days": {
 			func(_ *Fleet, v *Vehicle) { v.Shift.Closes, v.LaterShifts = 40, []Window{{Opens: 100, Closes: 140}} },
 			[]route{{[]int32{4}, None}, {[]int32{2, 1, 4}, PastShift}},
@@ -104,7 +112,8 @@ func TestEachRuleIsBrokenWhereItShouldBe(t *testing.T) {
 	}
 }
 
-// Stop 2 stands in for 1. The route costs 40 and half of its 40 on duty, and the prize of 3 is missed. Stop 4 is unserved.
+// Stop 2 stands in for 1. The route costs 40 and half of its 40 on duty, and the prize of 3 is missed. Stop 4 is
+// unserved.
 func TestAScoreCountsGroupsPrizesAndTime(t *testing.T) {
 	p := onStreet(func(f *Fleet, v *Vehicle) {
 		f.Groups, f.Prizes, v.TimeRate = []int32{0, 1, 1, 3, 4}, []geo.Cost{0, Required, Required, 7, Required}, 0.5

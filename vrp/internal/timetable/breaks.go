@@ -9,7 +9,8 @@ const (
 	mostBreaksInLeg = 1000
 )
 
-// limitPassed returns one that a drive would pass: that with the longest break, or on the road the one that it meets first.
+// limitPassed returns one that a drive would pass: that with the longest break, or on the road the one that it meets
+// first.
 func (p *Planner) limitPassed(s *state, drive Time) obstacle {
 	passed := nothing
 	for k := range p.LimitCount {
@@ -48,8 +49,8 @@ type resting struct {
 	hasMerged     bool
 }
 
-// findBreak places the next break, for a state that an obstacle has stopped, and reports whether it could. If one longer
-// or later pause does as well as the last break and the next, it goes back to before the last.
+// findBreak places the next break, for a state that an obstacle has stopped, and reports whether it could. If one
+// longer or later pause does as well as the last break and the next, it goes back to before the last.
 func (p *Planner) findBreak(r *resting, s *state, met obstacle, merges bool) bool {
 	wanted := p.restFor(s, met)
 	if wanted.isListed {

@@ -109,7 +109,8 @@ func (p *Planner) Times() *Table {
 	return p.record
 }
 
-// Plan reports whether the route keeps the rules. A ride that is too long holds its pickup back, and planning begins anew.
+// Plan reports whether the route keeps the rules. A ride that is too long holds its pickup back, and planning begins
+// anew.
 func (p *Planner) Plan() bool {
 	const triesForRide = 4
 	p.releasePickups()

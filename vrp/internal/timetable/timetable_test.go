@@ -49,8 +49,8 @@ func expect(t *testing.T, p *Planner, duty, end Time, pauses ...Pause) *Table {
 
 func between(opens, closes Time) Window { return Window{Opens: opens * hour, Closes: closes * hour} }
 
-// Leaving at 8:00 meets the first stop's early window, and waits from 10:00 to 15:00 at the second. Leaving at 13:00 meets
-// its late one, and waits for nothing.
+// Leaving at 8:00 meets the first stop's early window, and waits from 10:00 to 15:00 at the second. Leaving at 13:00
+// meets its late one, and waits for nothing.
 func TestALaterWindowSavesWaitingThatCounts(t *testing.T) {
 	p := planner(1, hour, hour, hour)
 	p.Calls[0].Windows, p.Calls[1].Windows = []Window{between(9, 9), between(14, 16)}, []Window{between(15, 17)}
@@ -68,7 +68,8 @@ func TestATripWaitsForItsRelease(t *testing.T) {
 	}
 }
 
-// The first stop pins the day to 8:00. The delivery opens at 14:00 and the ride may take 2 hours, so the pickup is at 12:00.
+// The first stop pins the day to 8:00. The delivery opens at 14:00 and the ride may take 2 hours, so the pickup is at
+// 12:00.
 func TestAPickupIsHeldBackForItsRide(t *testing.T) {
 	p := planner(1, hour, hour, hour, hour)
 	p.Calls[0].Windows, p.Calls[2].Windows = []Window{between(9, 9)}, []Window{between(14, 15)}
