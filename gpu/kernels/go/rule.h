@@ -1235,8 +1235,12 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
     return ((!features_has(r->features, 1048590336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
 }
 
+DEVICE bool order_is_backhaul(Order *o, int32_t stop) {
+    return (((o->exchanges != 0) && o->exchanges[stop].returns) && (!o->exchanges[stop].receives));
+}
+
 DEVICE bool order_may_be_alone(Order *o, int32_t stop) {
-    return (((!o->never_alone) || o->exchanges[stop].receives) || (!o->exchanges[stop].returns));
+    return ((!o->never_alone) || (!order_is_backhaul(o, stop)));
 }
 
 typedef struct { int64_t r0; int64_t r1; bool r2; } rules_alone_results;

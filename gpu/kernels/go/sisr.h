@@ -1439,18 +1439,18 @@ DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *a
 DEVICE void draft_try_with_reload(Draft *d, Insertion *best, Cursor *s, int32_t shape, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     Summary *summary = (&s->view.summaries[s->at]);
-    if ((shape == 125)) {
+    if ((shape == 126)) {
         summary = 0;
     }
     Detour detour = rules_leave(&d->plan->model.rules, (&s->view.edges[s->at]), summary, best->stop);
-    if ((shape == 125)) {
+    if ((shape == 126)) {
         rules_extend(&d->plan->model.rules, v, (&detour), v->reload);
     }
     rules_extend(&d->plan->model.rules, v, (&detour), best->stop);
     if ((best->second != (-1))) {
         rules_extend(&d->plan->model.rules, v, (&detour), best->second);
     }
-    if ((shape == 126)) {
+    if ((shape == 125)) {
         rules_extend(&d->plan->model.rules, v, (&detour), v->reload);
     }
     draft_offer(d, best, s, (&detour), s->at, shape, least);
@@ -1477,10 +1477,10 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
     }
     if ((s->route->totals.reloads < v->max_reloads)) {
         if ((costs_is_stop(&d->plan->model.rules.costs, e->from) && rules_carries_in_part(&d->plan->model.rules, v, loads, best->stop, false))) {
-            draft_try_with_reload(d, best, s, 125, least);
+            draft_try_with_reload(d, best, s, 126, least);
         }
         if ((costs_is_stop(&d->plan->model.rules.costs, e->to) && rules_carries_in_part(&d->plan->model.rules, v, loads, best->stop, true))) {
-            draft_try_with_reload(d, best, s, 126, least);
+            draft_try_with_reload(d, best, s, 125, least);
         }
     }
 }
@@ -1766,8 +1766,17 @@ DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
     }
 }
 
+DEVICE void draft_split(Draft *d, Subroute *s, int32_t edge, int32_t place) {
+    subroute_add_place(s, edge, place);
+}
+
 DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
-    subroute_add_place(s, edge, stop);
+    bool is_measured = ((s->route.totals.stops > 0) && s->holds);
+    draft_split(d, s, edge, stop);
+    draft_measure(d, s);
+}
+
+DEVICE void draft_settle(Draft *d, Subroute *s, bool was_empty) {
     draft_measure(d, s);
 }
 
@@ -1785,48 +1794,39 @@ DEVICE void subroute_drop_place(Subroute *s, int32_t at) {
 DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t edge) {
     int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
     bool was_empty = (s->route.totals.stops == 0);
-    int32_t second = (edge + 1);
-    if (((best->shape == 126) || (best->shape == 125))) {
-        subroute_add_place(s, edge, reload);
-        if ((best->shape == 125)) {
-            int32_t value = (edge + 1);
-            int32_t value_2 = (second + 1);
-            edge = value;
-            second = value_2;
-        }
+    int32_t of_reload = edge;
+    int32_t of_first = edge;
+    int32_t of_second = ((edge + 1) + best->shape);
+    if ((best->shape > 124)) {
+        of_first = (of_first + (best->shape - 125));
+        of_second = (of_first + 1);
+        draft_split(d, s, of_reload, reload);
     }
-    else {
-        second = (second + best->shape);
-    }
-    subroute_add_place(s, edge, best->stop);
+    draft_split(d, s, of_first, best->stop);
     if ((best->second != (-1))) {
-        subroute_add_place(s, second, best->second);
+        draft_split(d, s, of_second, best->second);
     }
-    draft_measure(d, s);
+    draft_settle(d, s, was_empty);
     if (s->holds) {
         return true;
     }
     if ((best->second != (-1))) {
-        subroute_drop_place(s, (second + 1));
+        subroute_drop_place(s, (of_second + 1));
     }
-    subroute_drop_place(s, (edge + 1));
-    int32_t value_3 = best->shape;
-    if (value_3 == 126) {
-        subroute_drop_place(s, (edge + 1));
-    }
-    else if (value_3 == 125) {
-        subroute_drop_place(s, edge);
+    subroute_drop_place(s, (of_first + 1));
+    if ((best->shape > 124)) {
+        subroute_drop_place(s, (of_reload + 1));
     }
     if (was_empty) {
         d->trials.vehicles = (d->trials.vehicles | (1ULL << (s->route.vehicle & 63)));
     }
     else {
-        int64_t value_4 = best->price;
-        int64_t *value_5 = &d->trials.price;
-        int64_t value_6 = best->turn;
-        int64_t *value_7 = &d->trials.key;
-        *value_5 = value_4;
-        *value_7 = value_6;
+        int64_t value = best->price;
+        int64_t *value_2 = &d->trials.price;
+        int64_t value_3 = best->turn;
+        int64_t *value_4 = &d->trials.key;
+        *value_2 = value;
+        *value_4 = value_3;
     }
     return false;
 }

@@ -36,8 +36,11 @@ func (o *order) isLockedElsewhere(v *Vehicle, stop int32) bool {
 }
 
 // MayBeAlone reports whether a route may have no other stop.
-func (o *order) MayBeAlone(stop int32) bool {
-	return !o.neverAlone || o.exchanges[stop].receives || !o.exchanges[stop].returns
+func (o *order) MayBeAlone(stop int32) bool { return !o.neverAlone || !o.IsBackhaul(stop) }
+
+// IsBackhaul reports whether a stop has to come after the deliveries, and is none itself.
+func (o *order) IsBackhaul(stop int32) bool {
+	return o.exchanges != nil && o.exchanges[stop].returns && !o.exchanges[stop].receives
 }
 
 // PositionOf returns a place's locked position, or 0.

@@ -78,7 +78,18 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	best, done, err := sisr.Anneal(run, m.Model, routes, budget, p.Score(start).Cost)
+	cost := p.Score(start).Cost
+	if m.Has(vrp.Prizes) { // annealing soon drops what does not pay, but seldom opens a route that would
+		m.deadline, m.mostPaired = budget.Deadline, mostPaired(p)
+		greedy, err := planBeyondSavings(run, m)
+		if err != nil {
+			return start, work.Done{}, run.Failure(err)
+		}
+		routes, cost = greedy.List(), p.Score(planFrom(run, p, m.Places, greedy.List(), start.Unserved)).Cost
+		m.deadline = time.Time{}
+		m.FitTo(routes)
+	}
+	best, done, err := sisr.Anneal(run, m.Model, routes, budget, cost)
 	if err != nil {
 		return start, done, run.Failure(err)
 	}
@@ -105,7 +116,7 @@ func TopUp(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time
 // nothing to plan, or no time.
 func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Time) (*model, []vrp.Route, error) {
 	run.Stage("prepare search", run.Host())
-	stops, routes := renumbered(p, start)
+	stops, routes := renumbered(run, p, start)
 	if len(stops) == 0 {
 		return nil, nil, nil
 	}
@@ -162,31 +173,42 @@ func excuse(p *vrp.Problem, left []vrp.Unserved) {
 	}
 }
 
-// renumbered lists a plan's stops in visiting order, which keeps neighbours close in memory, and returns its
-// routes by these numbers.
-func renumbered(p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
+// renumbered lists a plan's stops so that neighbours are close in memory, and returns its routes by these numbers. That is
+// the visiting order if savings has made the plan, and else by position.
+func renumbered(run *backend.Run, p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
 	for _, r := range plan.Routes {
-		numbers := slices.Clone(r.Stops)
-		for k, stop := range r.Stops {
-			if stop != vrp.Reload {
-				numbers[k] = int32(len(stops))
-				stops = append(stops, stop)
-			}
-		}
-		routes = append(routes, vrp.Route{Stops: numbers, Vehicle: r.Vehicle})
+		stops = append(stops, r.Stops...)
 	}
-	return append(stops, hopeful(p, plan.Unserved)...), routes
+	stops = append(slices.DeleteFunc(stops, func(stop int32) bool { return stop == vrp.Reload }), hopeful(p, plan.Unserved)...)
+	if formula, isFormula := p.Costs.(*geodesy.Formula); isFormula && !p.Features().Within(joinable) {
+		sortByPosition(run, stops, formula.InSpace)
+	}
+	numbers := make([]int32, p.Costs.Len())
+	for number, stop := range stops {
+		numbers[stop] = int32(number)
+	}
+	for _, r := range plan.Routes {
+		routes = append(routes, vrp.Route{Stops: mapped(r.Stops, numbers), Vehicle: r.Vehicle})
+	}
+	return stops, routes
+}
+
+// mapped looks each of a route's stops up in a list.
+func mapped(stops, list []int32) []int32 {
+	stops = slices.Clone(stops)
+	for k, stop := range stops {
+		if stop != vrp.Reload {
+			stops[k] = list[stop]
+		}
+	}
+	return stops
 }
 
 // planFrom measures routes through indices into places, and excuses the stops that they leave out.
 func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route, known []vrp.Unserved) *vrp.Plan {
 	for k := range routes {
 		r := &routes[k]
-		for at, stop := range r.Stops {
-			if stop != vrp.Reload {
-				r.Stops[at] = places[stop]
-			}
-		}
+		r.Stops = mapped(r.Stops, places)
 		e := p.Evaluate(r.Vehicle, r.Stops)
 		if p.Fleet.Vehicles[r.Vehicle].LaterShifts != nil {
 			e = turnIfSooner(p, r, e)

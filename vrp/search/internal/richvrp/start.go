@@ -21,25 +21,41 @@ const (
 const joinable = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
 	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills | vrp.FewestVehicles
 
-// planByInsertion serves one request after another. With prizes it also tries serving all that fit, as the first stops of
-// a route seldom pay for it.
-func planByInsertion(run *backend.Run, m *model) *sisr.Plan {
-	best := filled(run, m, nil, nil)
-	if m.Has(vrp.Prizes) {
-		f := newFiller(run, m, nil, nil)
-		f.isGreedy = true
-		if greedy := f.serveAll(); greedy.Score.Beats(best.Score) {
-			return greedy
+// planBeyondSavings joins the stops that savings can nearly judge, and serves the others one by one. It takes those with
+// a prize at any price, as the first stops of a route seldom pay for it.
+func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
+	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
+		return m.Has(vrp.Reloads|vrp.Days|vrp.Locks) || m.LeaderOf(stop) != stop || m.PartnerOf(stop) != vrp.NoStop ||
+			m.IsBackhaul(stop)
+	})
+	routes, err := joined(run, m, pool, vrp.Unlimited)
+	if err != nil {
+		return nil, err
+	}
+	trial := sisr.NewFilling(m.Model, nil)
+	for k := range routes {
+		for r := &routes[k]; len(r.Stops) > 0 && !trial.Lay(0, *r); {
+			r.Stops = r.Stops[:len(r.Stops)*7/8]
 		}
 	}
-	return best
+	routes = slices.DeleteFunc(routes, func(r vrp.Route) bool { return len(r.Stops) == 0 })
+	f := newFiller(run, m, routes, nil)
+	f.isGreedy = true
+	return f.serveAll(), run.Err()
 }
 
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
 // For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
 func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 	if !m.Within(joinable) {
-		return planByInsertion(run, m), run.Err()
+		greedy, err := planBeyondSavings(run, m)
+		if err != nil || !m.Has(vrp.Prizes) {
+			return greedy, err
+		}
+		if thrifty := filled(run, m, nil, nil); thrifty.Score.Beats(greedy.Score) {
+			return thrifty, run.Err()
+		}
+		return greedy, run.Err()
 	}
 	pool, began := m.AllStops(), time.Now()
 	best, err := planBySavings(run, m, pool, vrp.Unlimited)
@@ -83,8 +99,17 @@ func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 
 // planBySavings joins some stops, and fills the others in.
 func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) (*sisr.Plan, error) {
+	routes, err := joined(run, m, stops, longest)
+	if err != nil {
+		return nil, err
+	}
+	m.FitTo(routes)
+	return filled(run, m, routes, stops), run.Err()
+}
+
+// joined returns the routes of savings that get a vehicle.
+func joined(run *backend.Run, m *model, stops []int32, longest geo.Cost) (chosen []vrp.Route, err error) {
 	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.Counts()
-	var chosen []vrp.Route
 	for range mostPasses {
 		routes, err := j.routes(run, pool, idle)
 		if err != nil {
@@ -99,12 +124,12 @@ func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) 
 			idle[r.Vehicle]--
 			chosen = append(chosen, r)
 		}
-		if slices.Sort(pool); len(pool) == 0 {
+		slices.Sort(pool)
+		if len(pool) == 0 {
 			break
 		}
 	}
-	m.FitTo(chosen)
-	return filled(run, m, chosen, stops), run.Err()
+	return chosen, nil
 }
 
 // byWorth sorts routes, whose lengths hold their prices, from the most wanted on.

@@ -9,8 +9,8 @@ import (
 // The shapes of an insertion. From 0 up to farthest, a shipment's delivery comes so many edges after its pickup.
 const (
 	farthest = 124 + iota
-	reloadBefore
 	reloadAfter
+	reloadBefore
 	shapes
 )
 
@@ -155,32 +155,27 @@ func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, sha
 // putOnTrial makes an insertion, and takes it back unless the route holds then.
 func (d *Draft) putOnTrial(best *Insertion, s *subroute, edge int32) bool {
 	reload, wasEmpty := d.Vehicles[s.Vehicle].Reload, s.Stops == 0
-	second := edge + 1 // the edge of the delivery, once the pickup is in
-	if best.shape == reloadAfter || best.shape == reloadBefore {
-		s.addPlace(edge, reload)
-		if best.shape == reloadBefore {
-			edge, second = edge+1, second+1
-		}
-	} else {
-		second += best.shape
+	// The edges of the places that go in, each once those before it are in.
+	ofReload, ofFirst, ofSecond := edge, edge, edge+1+best.shape
+	if best.shape > farthest {
+		ofFirst += best.shape - reloadAfter
+		ofSecond = ofFirst + 1
+		d.split(s, ofReload, reload)
 	}
-	s.addPlace(edge, best.Stop)
+	d.split(s, ofFirst, best.Stop)
 	if best.second != vrp.NoStop {
-		s.addPlace(second, best.second)
+		d.split(s, ofSecond, best.second)
 	}
-	d.measure(s)
+	d.settle(s, wasEmpty)
 	if s.holds {
 		return true
 	}
 	if best.second != vrp.NoStop {
-		s.dropPlace(second + 1)
+		s.dropPlace(ofSecond + 1)
 	}
-	s.dropPlace(edge + 1)
-	switch best.shape {
-	case reloadAfter:
-		s.dropPlace(edge + 1)
-	case reloadBefore:
-		s.dropPlace(edge)
+	s.dropPlace(ofFirst + 1)
+	if best.shape > farthest {
+		s.dropPlace(ofReload + 1)
 	}
 	if wasEmpty {
 		d.trials.vehicles |= 1 << (s.Vehicle & 63)

@@ -249,21 +249,41 @@ func (s *subroute) dropPlace(at int32) {
 	s.size--
 }
 
-// insert puts a stop into an edge that it fits. On the host it leaves what measure would, with less work.
-func (d *Draft) insert(s *subroute, edge, stop int32) {
-	s.addPlace(edge, stop)
-	if lane.Count > 1 || s.Stops == 0 || !s.holds {
-		d.measure(s)
-	} else {
+// split puts a place into an edge. On the host it brings the edges' legs and the totals up to date, unless there are none.
+func (d *Draft) split(s *subroute, edge, place int32) {
+	s.addPlace(edge, place)
+	if lane.Count == 1 && s.Stops > 0 {
 		copy(s.view.Edges[edge+1:], s.view.Edges[edge:s.size-2])
 		v, in, on := &d.Vehicles[s.Vehicle], &s.view.Edges[edge], &s.view.Edges[edge+1]
 		s.Cost -= in.Leg
 		s.Length -= d.Length(in.From, in.To, in.Leg)
-		in.To, on.From = stop, stop
+		in.To, on.From = place, place
 		d.AddLeg(&s.Totals, v, in)
 		d.AddLeg(&s.Totals, v, on)
-		d.AddStop(&s.Totals, stop)
+		d.AddStop(&s.Totals, place)
+	}
+}
+
+// insert puts a stop into an edge that it fits. On the host it leaves what measure would, with less work.
+func (d *Draft) insert(s *subroute, edge, stop int32) {
+	isMeasured := s.Stops > 0 && s.holds
+	d.split(s, edge, stop)
+	if lane.Count == 1 && isMeasured {
 		d.Spread(s.view.Edges, s.size-1, edge, edge+1)
+		d.reprice(s)
+	} else {
+		d.measure(s)
+	}
+}
+
+// settle is measure after split, under Intricate features.
+func (d *Draft) settle(s *subroute, wasEmpty bool) {
+	if lane.Count > 1 || wasEmpty {
+		d.measure(s)
+	} else {
+		s.Stops += s.Reloads // which Judge takes off again
+		s.view.Edges[0].Before = s.head
+		s.holds = d.Judge(&d.Vehicles[s.Vehicle], &s.Totals, s.view, d.calls, s.size-1)
 		d.reprice(s)
 	}
 }
