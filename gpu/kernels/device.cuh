@@ -9,6 +9,10 @@
 
 #define DEVICE static __device__ __forceinline__
 #define OUTLINED static __device__ __noinline__
+// A module that would take too long to compile defines this as OUTLINED.
+#ifndef BULKY
+#define BULKY DEVICE
+#endif
 // Where a pointer leads: into a buffer, or into a variable that is SHARED by the lanes of a group.
 #define GLOBAL
 #define LOCAL

@@ -52,6 +52,25 @@ REDUCTION(lanes_min_unsigned, uint64_t, other < value ? other : value)
 RUNNING_SUM(lanes_running_sum, int64_t)
 RUNNING_SUM(lanes_running_sum32, uint32_t)
 
+// These run on from a carry, which they leave at the last lane's result. Lanes that are not live repeat the last live one.
+#define CARRIED(bits)                                                                                       \
+    DEVICE int##bits##_t carry_sum##bits(int##bits##_t *carry, int##bits##_t value, bool live) {            \
+        value = *carry + lanes_running_sum(live ? value : 0);                                               \
+        *carry = __shfl_sync(ALL_LANES, value, LANES - 1);                                                  \
+        return value;                                                                                       \
+    }                                                                                                       \
+    DEVICE int##bits##_t carry_max##bits(int##bits##_t *carry, int##bits##_t value, bool live) {            \
+        for (int distance = 1; distance < LANES; distance *= 2) {                                           \
+            int##bits##_t earlier = __shfl_up_sync(ALL_LANES, value, distance);                             \
+            if (lane_index() >= distance && earlier > value) value = earlier;                               \
+        }                                                                                                   \
+        value = value > *carry ? value : *carry;                                                            \
+        *carry = __shfl_sync(ALL_LANES, value, LANES - 1);                                                  \
+        return value;                                                                                       \
+    }
+CARRIED(32)
+CARRIED(64)
+
 // Go's copy, of words that may overlap.
 DEVICE void lanes_copy(int32_t *to, const int32_t *from, int words) {
     for (int done = 0; done < words; done += LANES) {

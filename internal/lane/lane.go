@@ -3,6 +3,7 @@
 // The lanes of a group run each statement together and hold the same values. They part only inside
 //
 //	for k := range lane.Each(n) { ... }
+//	for k := range lane.InStep(n) { ... }
 //	if lane.IsFirst() { ... }
 //
 // after which each may hold its own values, until a function of this package combines them. Those have to be called
@@ -16,6 +17,21 @@ type Integer interface {
 
 // Each shares the numbers up to n out among the lanes. A lane gets its own in rising order, and a break ends only those.
 func Each(n int32) int32 { return n }
+
+// InStep is Each for a loop that calls RunningSum or RunningMax in every turn. Spare lanes repeat the last number.
+func InStep(n int32) int32 { return n }
+
+// RunningSum adds the value of a turn of InStep to a sum, and returns that as it is after this turn.
+func RunningSum[T ~int32 | ~int64](sum *T, value T) T {
+	*sum += value
+	return *sum
+}
+
+// RunningMax is RunningSum for a maximum.
+func RunningMax[T ~int32 | ~int64](highest *T, value T) T {
+	*highest = max(*highest, value)
+	return *highest
+}
 
 // IsFirst lets one lane do the work, while the others wait.
 func IsFirst() bool { return true }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -101,7 +102,11 @@ func (f *function) laneFunction(e *ast.CallExpr, name string) string {
 	if name == "Index" {
 		return "lane_index()"
 	}
-	if name == "Each" || name == "IsFirst" {
+	if strings.HasPrefix(name, "Running") && f.isLive != "" {
+		bits, operands := 8*sizes.Sizeof(f.info.TypeOf(e)), f.operands(e.Args...)
+		return fmt.Sprintf("carry_%s%d(%s, %s, %s)", strings.ToLower(name[len("Running"):]), bits, operands[0], operands[1], f.isLive)
+	}
+	if _, isExchange := exchanges[name]; !isExchange && !slices.Contains([]string{"Any", "Add", "Raise"}, name) {
 		f.refuse(e.Pos(), "lane.%s here", name)
 	}
 	operands := strings.Join(f.operands(e.Args...), ", ")

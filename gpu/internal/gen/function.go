@@ -26,6 +26,8 @@ type function struct {
 	depth int
 	names map[types.Object]string
 	taken map[string]bool
+	// isLive is the condition that a lane has a turn of its own, within lane.InStep.
+	isLive string
 	// breakable and returnable are false where C's break or return would mean something else.
 	breakable, returnable bool
 }
@@ -75,6 +77,8 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 	kind := "DEVICE"
 	if f.isMarked(f.object, "//go:noinline") {
 		kind = "OUTLINED"
+	} else if f.isMarked(f.object, "//kernel:bulky") {
+		kind = "BULKY"
 	}
 	f.block(fmt.Sprintf("%s %s %s(%s)", kind, f.result, f.name, strings.Join(parameters, ", ")), func() {
 		for result := range signature.Results().Variables() {

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"go/ast"
 	"go/constant"
@@ -239,9 +240,9 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 	if basic, isBasic := t.Underlying().(*types.Basic); !isBasic || basic.Info()&types.IsInteger == 0 || s.Tok == token.ASSIGN {
 		f.refuse(s.Pos(), "a range over anything but an integer")
 	}
-	bound, each := s.X, f.laneCall(s.X, "Each")
-	if each != nil {
-		bound = each.Args[0]
+	bound, each, inStep := s.X, f.laneCall(s.X, "Each"), f.laneCall(s.X, "InStep")
+	if call := cmp.Or(each, inStep); call != nil {
+		bound = call.Args[0]
 	}
 	end := f.keep(t, f.expression(bound))
 	var counter types.Object = types.NewVar(s.Pos(), nil, "turn", t)
@@ -249,6 +250,16 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 		counter = f.info.Defs[s.Key.(*ast.Ident)]
 	}
 	declared := f.declare(counter)
+	if inStep != nil {
+		done := f.fresh("done")
+		f.parted(s, fmt.Sprintf("for (int32_t %s = 0; %[1]s < %s; %[1]s += LANES)", done, end), func() {
+			f.line("%s = min_int32_t(%s + lane_index(), %s - 1);", declared, done, end)
+			f.isLive = fmt.Sprintf("%s + lane_index() < %s", done, end)
+			f.statement(s.Body)
+			f.isLive = ""
+		})
+		return
+	}
 	if each != nil {
 		f.parted(s, fmt.Sprintf("for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end), f.loopBody(s.Body))
 		return

@@ -128,12 +128,14 @@ typedef struct Loads {
     int64_t *demand; int64_t demand_len, demand_cap;
     int64_t *pickup; int64_t pickup_len, pickup_cap;
     int64_t *shipped; int64_t shipped_len, shipped_cap;
+    int64_t *change; int64_t change_len, change_cap;
 } Loads;
-HAS_SIZE(Loads, 80);
+HAS_SIZE(Loads, 104);
 HAS_OFFSET(Loads, kinds, 0);
 HAS_OFFSET(Loads, demand, 8);
 HAS_OFFSET(Loads, pickup, 32);
 HAS_OFFSET(Loads, shipped, 56);
+HAS_OFFSET(Loads, change, 80);
 
 typedef struct Times {
     DurationSegment *visits; int64_t visits_len, visits_cap;
@@ -207,17 +209,17 @@ typedef struct Rules {
     Calendar calendar;
     Request *requests; int64_t requests_len, requests_cap;
 } Rules;
-HAS_SIZE(Rules, 656);
+HAS_SIZE(Rules, 680);
 HAS_OFFSET(Rules, costs, 0);
 HAS_OFFSET(Rules, features, 256);
 HAS_OFFSET(Rules, vehicles, 264);
 HAS_OFFSET(Rules, vehicle_count, 288);
 HAS_OFFSET(Rules, loads, 296);
-HAS_OFFSET(Rules, times, 376);
-HAS_OFFSET(Rules, skills, 400);
-HAS_OFFSET(Rules, order, 456);
-HAS_OFFSET(Rules, calendar, 512);
-HAS_OFFSET(Rules, requests, 632);
+HAS_OFFSET(Rules, times, 400);
+HAS_OFFSET(Rules, skills, 424);
+HAS_OFFSET(Rules, order, 480);
+HAS_OFFSET(Rules, calendar, 536);
+HAS_OFFSET(Rules, requests, 656);
 
 typedef struct Edge {
     int32_t from;
@@ -252,14 +254,16 @@ typedef struct Summary {
     int64_t work;
     int64_t since_start;
     int64_t latest_start;
+    int64_t release;
     Ordering ordering;
 } Summary;
-HAS_SIZE(Summary, 48);
+HAS_SIZE(Summary, 56);
 HAS_OFFSET(Summary, trip, 0);
 HAS_OFFSET(Summary, work, 8);
 HAS_OFFSET(Summary, since_start, 16);
 HAS_OFFSET(Summary, latest_start, 24);
-HAS_OFFSET(Summary, ordering, 32);
+HAS_OFFSET(Summary, release, 32);
+HAS_OFFSET(Summary, ordering, 40);
 
 typedef struct LoadSegment {
     int64_t aboard;
@@ -373,10 +377,7 @@ DEVICE int64_t costs_in_table(Costs *c, int64_t *table, int32_t from, int32_t to
     return table[((((int64_t)c->places[from]) * c->columns) + ((int64_t)c->places[to]))];
 }
 
-DEVICE int64_t costs_leg(Costs *c, int32_t from, int32_t to) {
-    if ((c->out_of != 0)) {
-        return c->out_of[((((from + 1) * c->stride) + to) + 1)];
-    }
+BULKY int64_t costs_leg_without_rows(Costs *c, int32_t from, int32_t to) {
     int32_t lo = min_int32_t(from, to);
     int32_t hi = max_int32_t(from, to);
     if (((lo < 0) || (c->table != 0))) {
@@ -388,6 +389,13 @@ DEVICE int64_t costs_leg(Costs *c, int32_t from, int32_t to) {
     else {
         return estimate_between(&c->estimate, (&c->estimate.places[from]), (&c->estimate.places[to]));
     }
+}
+
+DEVICE int64_t costs_leg(Costs *c, int32_t from, int32_t to) {
+    if ((c->out_of != 0)) {
+        return c->out_of[((((from + 1) * c->stride) + to) + 1)];
+    }
+    return costs_leg_without_rows(c, from, to);
 }
 
 DEVICE int64_t rule_drive(int64_t steps, double pace) {
@@ -461,7 +469,7 @@ DEVICE void loads_add_loads(Loads *l, Totals *t, int32_t *stops, int32_t count, 
     }
 }
 
-DEVICE void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
+BULKY void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
     int64_t cost = 0;
     int64_t length = 0;
     int32_t value = count;
@@ -495,96 +503,113 @@ DEVICE void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge 
     loads_add_loads(&r->loads, t, (places + 1LL), (count - 1), sign);
 }
 
-DEVICE bool rules_sum_up_loads(Rules *r, Vehicle *v, View *w, int32_t count) {
-    bool holds = true;
-    int32_t value = rules_segments(r);
+DEVICE int32_t rules_trip_end(Rules *r, View *w, int32_t first, int32_t count) {
+    int32_t last = (count - 1);
+    if ((!features_has(r->features, 16777216ULL))) {
+        return last;
+    }
+    int32_t value = (last - first);
     lanes_sync();
-    for (int32_t kind = lane_index(); kind < value; kind += LANES) {
-        int64_t shipped = 0;
-        int32_t first = 0;
-        for (; (first < count); ) {
-            int32_t last = first;
-            int64_t load = shipped;
-            for (; costs_is_stop(&r->costs, w->edges[last].to); last = last + 1) {
-                load = (load + loads_demand(&r->loads, w->edges[last].to, kind));
-            }
-            int64_t peak = load;
-            int32_t k = first;
-            for (; (k <= last); k = k + 1) {
-                if ((k > first)) {
-                    int32_t at = ((w->edges[k].from * r->loads.kinds) + kind);
-                    load = (load + ((r->loads.pickup[at] - r->loads.demand[at]) + r->loads.shipped[at]));
-                    shipped = (shipped + r->loads.shipped[at]);
-                    peak = max_int64_t(peak, load);
-                }
-                w->loads[((k * r->loads.kinds) + kind)] = (MAKE(LoadSegment){load, peak, 0});
-            }
-            holds = (holds && (peak <= v->capacity[kind]));
-            int32_t k_2 = last;
-            for (; (k_2 >= first); k_2 = k_2 - 1) {
-                load = max_int64_t(load, w->loads[((k_2 * r->loads.kinds) + kind)].aboard);
-                w->loads[((k_2 * r->loads.kinds) + kind)].after = load;
-            }
-            first = (last + 1);
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        if (costs_is_reload(&r->costs, w->edges[(first + k)].to)) {
+            last = (first + k);
+            break;
         }
     }
     lanes_sync();
+    return ((int32_t)lanes_min32(last));
+}
+
+typedef struct { int64_t r0; int64_t r1; } rules_sum_up_loads_results;
+DEVICE rules_sum_up_loads_results rules_sum_up_loads(Rules *r, View *w, int32_t kind, int32_t first, int32_t last, int64_t shipped) {
+    int64_t next = 0;
+    int64_t peak = 0;
+    Edge *edges = (w->edges + first);
+    LoadSegment *segments = (w->loads + ((first * r->loads.kinds) + kind));
+    int64_t brought = 0;
+    int32_t value = (last - first);
+    lanes_sync();
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        int32_t at = ((edges[k].to * r->loads.kinds) + kind);
+        brought = (brought + r->loads.demand[at]);
+        next = (next + r->loads.shipped[at]);
+    }
+    lanes_sync();
+    int64_t load = (shipped + ((int64_t)lanes_sum(brought)));
+    int32_t value_2 = ((last - first) + 1);
+    lanes_sync();
+    for (int32_t done = 0; done < value_2; done += LANES) {
+        int32_t k_2 = min_int32_t(done + lane_index(), value_2 - 1);
+        int64_t change = 0;
+        if ((k_2 > 0)) {
+            change = r->loads.change[((edges[k_2].from * r->loads.kinds) + kind)];
+        }
+        int64_t aboard = carry_sum64((&load), change, done + lane_index() < value_2);
+        segments[(k_2 * r->loads.kinds)] = (MAKE(LoadSegment){aboard, carry_max64((&peak), aboard, done + lane_index() < value_2), 0});
+    }
+    lanes_sync();
+    int64_t after = 0;
+    int32_t value_3 = ((last - first) + 1);
+    lanes_sync();
+    for (int32_t done_2 = 0; done_2 < value_3; done_2 += LANES) {
+        int32_t k_3 = min_int32_t(done_2 + lane_index(), value_3 - 1);
+        LoadSegment *s = (&segments[(((last - first) - k_3) * r->loads.kinds)]);
+        s->after = carry_max64((&after), s->aboard, done_2 + lane_index() < value_3);
+    }
+    lanes_sync();
+    if (features_has(r->features, 16777216ULL)) {
+        next = (shipped + ((int64_t)lanes_sum(next)));
+    }
+    return MAKE(rules_sum_up_loads_results){next, peak};
+}
+
+DEVICE bool rules_keeps_capacity(Rules *r, Vehicle *v, View *w, int32_t count) {
+    bool holds = true;
+    int32_t value = rules_segments(r);
+    for (int32_t kind = 0; kind < value; kind++) {
+        int64_t shipped = 0;
+        int64_t peak = 0;
+        int32_t first = 0;
+        for (; (first < count); ) {
+            int32_t last = rules_trip_end(r, w, first, count);
+            rules_sum_up_loads_results results = rules_sum_up_loads(r, w, kind, first, last, shipped);
+            int64_t value_2 = results.r0;
+            int64_t value_3 = results.r1;
+            shipped = value_2;
+            peak = value_3;
+            holds = (holds && (peak <= v->capacity[kind]));
+            first = (last + 1);
+        }
+    }
     return holds;
 }
 
-DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
-    int32_t value = count;
+DEVICE void rules_find_releases(Rules *r, View *w, int32_t count) {
+    int32_t first = 0;
+    for (; (first < count); ) {
+        int32_t last = rules_trip_end(r, w, first, count);
+        int64_t release = (-281474976710656LL);
+        int32_t value = (last - first);
+        lanes_sync();
+        for (int32_t k = lane_index(); k < value; k += LANES) {
+            release = max_int64_t(release, r->calendar.releases[w->edges[(first + k)].to]);
+            w->summaries[((first + k) + 1)].release = (-281474976710656LL);
+        }
+        lanes_sync();
+        int64_t value_2 = (-((int64_t)lanes_min((-release))));
+        int64_t *value_3 = &w->summaries[first].release;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_3 = value_2;
+        }
+        lanes_sync();
+        first = (last + 1);
+    }
+    int64_t value_4 = max_int64_t(w->edges[0LL].before.ready, w->summaries[0LL].release);
+    int64_t *value_5 = &w->edges[0LL].before.ready;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
-        Edge *e = (&w->edges[k]);
-        Call *c = (&calls[k]);
-        int64_t value_2 = e->drive;
-        int64_t *value_3 = &c->drive;
-        int64_t value_4 = costs_length(&r->costs, e->from, e->to, e->leg);
-        int64_t *value_5 = &c->length;
-        int64_t value_6 = 0LL;
-        int64_t *value_7 = &c->service;
-        *value_3 = value_2;
+    if (lane_index() == 0) {
         *value_5 = value_4;
-        *value_7 = value_6;
-        int32_t value_8 = (-1);
-        int32_t *value_9 = &c->pickup;
-        int64_t value_10 = (-281474976710656LL);
-        int64_t *value_11 = &c->release;
-        bool value_12 = costs_is_reload(&r->costs, e->to);
-        bool *value_13 = &c->is_reload;
-        *value_9 = value_8;
-        *value_11 = value_10;
-        *value_13 = value_12;
-        Span of = (MAKE(Span){0, 1});
-        if ((k < (count - 1))) {
-            int64_t value_14 = r->times.visits[e->to].work;
-            int64_t *value_15 = &c->service;
-            Span value_16 = r->calendar.windows_of[e->to];
-            *value_15 = value_14;
-            of = value_16;
-        }
-        if (c->is_reload) {
-            c->service = v->hours.reload_time;
-        }
-        Window *value_17 = (r->calendar.windows + of.first);
-        Window ** value_18 = &c->windows;
-        int32_t value_19 = of.count;
-        int32_t *value_20 = &c->window_count;
-        *value_18 = value_17;
-        *value_20 = value_19;
-        int32_t pickup = rules_partner_of(r, e->to);
-        if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0LL)) && (rules_first_of(r, e->to) == pickup))) {
-            int32_t value_21 = (k - 1);
-            int32_t *value_22 = &c->pickup;
-            int64_t value_23 = r->requests[e->to].max_ride;
-            int64_t *value_24 = &c->max_ride;
-            *value_22 = value_21;
-            *value_24 = value_23;
-            for (; (w->edges[c->pickup].to != pickup); ) {
-                c->pickup = c->pickup - 1;
-            }
-        }
     }
     lanes_sync();
 }
@@ -615,91 +640,57 @@ DEVICE DurationSegment rules_visit_at(Rules *r, int32_t place, int64_t arrival) 
     return visit;
 }
 
-DEVICE void rules_spread_by_windows(Rules *r, View *w, Call *calls, int32_t count) {
-    int64_t release = (-281474976710656LL);
+DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
     int32_t k = (count - 1);
-    for (; (k >= 0); k = k - 1) {
+    for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
-        if (((r->calendar.releases != 0) && costs_is_stop(&r->costs, e->to))) {
-            release = max_int64_t(release, r->calendar.releases[e->to]);
+        DurationSegment after = times_backward(&r->times, e);
+        if (features_has(r->features, 67108864ULL)) {
+            after.latest = rules_latest_begin(r, e->from, after.latest);
         }
-        if ((!costs_is_stop(&r->costs, e->from))) {
-            int64_t value = release;
-            int64_t *value_2 = &calls[k].release;
-            int64_t value_3 = (-281474976710656LL);
-            release = value_3;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_2 = value;
-            }
-            lanes_sync();
-        }
-        if ((k > 0)) {
-            DurationSegment value_4 = times_backward(&r->times, e);
-            DurationSegment *value_5 = &w->edges[(k - 1)].after;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_5 = value_4;
-            }
-            lanes_sync();
-            int64_t value_6 = rules_latest_begin(r, e->from, w->edges[(k - 1)].after.latest);
-            int64_t *value_7 = &w->edges[(k - 1)].after.latest;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_7 = value_6;
-            }
-            lanes_sync();
-        }
-    }
-    int32_t value_8 = count;
-    for (int32_t k_2 = 0; k_2 < value_8; k_2++) {
-        Edge *e_2 = (&w->edges[k_2]);
-        int64_t value_9 = max_int64_t(e_2->before.ready, calls[k_2].release);
-        int64_t *value_10 = &e_2->before.ready;
+        DurationSegment value = after;
+        DurationSegment *value_2 = &w->edges[(k - 1)].after;
         lanes_sync();
         if (lane_index() == 0) {
-            *value_10 = value_9;
+            *value_2 = value;
         }
         lanes_sync();
-        if ((k_2 < (count - 1))) {
-            DurationSegment value_11 = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
-            DurationSegment *value_12 = &w->edges[(k_2 + 1)].before;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_12 = value_11;
-            }
-            lanes_sync();
+    }
+    int32_t value_3 = (count - 1);
+    for (int32_t k_2 = 0; k_2 < value_3; k_2++) {
+        Edge *e_2 = (&w->edges[k_2]);
+        DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
+        if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, e_2->to))) {
+            before.ready = max_int64_t(before.ready, w->summaries[(k_2 + 1)].release);
         }
+        DurationSegment value_4 = before;
+        DurationSegment *value_5 = &w->edges[(k_2 + 1)].before;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_5 = value_4;
+        }
+        lanes_sync();
     }
 }
 
-DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, Call *calls, int32_t count) {
-    int64_t release = (-281474976710656LL);
+DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, int32_t count) {
     int32_t k = (count - 1);
-    for (; (k >= 0); k = k - 1) {
+    for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
-        if (((r->calendar.releases != 0) && costs_is_stop(&r->costs, e->to))) {
-            release = max_int64_t(release, r->calendar.releases[e->to]);
+        DurationSegment after = times_backward(&r->times, e);
+        if (features_has(r->features, 67108864ULL)) {
+            after.latest = rules_latest_begin(r, e->from, after.latest);
         }
-        if ((!costs_is_stop(&r->costs, e->from))) {
-            int64_t value = release;
-            int64_t *value_2 = &calls[k].release;
-            int64_t value_3 = (-281474976710656LL);
-            *value_2 = value;
-            release = value_3;
-        }
-        if ((k > 0)) {
-            w->edges[(k - 1)].after = times_backward(&r->times, e);
-            w->edges[(k - 1)].after.latest = rules_latest_begin(r, e->from, w->edges[(k - 1)].after.latest);
-        }
+        w->edges[(k - 1)].after = after;
     }
-    int32_t value_4 = count;
-    for (int32_t k_2 = 0; k_2 < value_4; k_2++) {
+    int32_t value = (count - 1);
+    for (int32_t k_2 = 0; k_2 < value; k_2++) {
         Edge *e_2 = (&w->edges[k_2]);
-        e_2->before.ready = max_int64_t(e_2->before.ready, calls[k_2].release);
-        if ((k_2 < (count - 1))) {
-            w->edges[(k_2 + 1)].before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
+        DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
+        if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, e_2->to))) {
+            before.ready = max_int64_t(before.ready, w->summaries[(k_2 + 1)].release);
         }
+        w->edges[(k_2 + 1)].before = before;
     }
 }
 
@@ -707,7 +698,7 @@ DEVICE DurationSegment duration_segment_from_lane(DurationSegment a, int32_t k) 
     return (MAKE(DurationSegment){((int64_t)lanes_from64(a.work, k)), ((int64_t)lanes_from64(a.ready, k)), ((int64_t)lanes_from64(a.latest, k))});
 }
 
-DEVICE void rules_scan(Rules *r, Edge *edges, int32_t count) {
+BULKY void rules_scan(Rules *r, Edge *edges, Summary *summaries, int32_t count) {
     DurationSegment before = edges[0LL].before;
     DurationSegment after = edges[(count - 1)].after;
     int32_t done = 1;
@@ -721,6 +712,9 @@ DEVICE void rules_scan(Rules *r, Edge *edges, int32_t count) {
             DurationSegment backward = r->times.visits[on->from];
             forward.work = (forward.work + in->drive);
             forward.latest = (forward.latest - in->drive);
+            if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, in->to))) {
+                forward.ready = summaries[k].release;
+            }
             backward.work = (backward.work + on->drive);
             backward.ready = (backward.ready + on->drive);
             int32_t distance = 1;
@@ -759,76 +753,28 @@ DEVICE void rules_scan(Rules *r, Edge *edges, int32_t count) {
     }
 }
 
-DEVICE void rules_spread(Rules *r, Edge *edges, int32_t count, int32_t forward, int32_t backward) {
-    rules_scan(r, edges, count);
-}
-
 DEVICE int32_t rules_sum_up_trips(Rules *r, View *w, int32_t count) {
     int32_t reloads = 0;
     int32_t first = 0;
-    int32_t value = count;
-    for (int32_t last = 0; last < value; last++) {
-        if (costs_is_stop(&r->costs, w->edges[last].to)) {
-            continue;
-        }
+    for (; (first < count); reloads = reloads + 1) {
+        int32_t last = rules_trip_end(r, w, first, count);
         Edge *start = (&w->edges[first]);
         Edge *end = (&w->edges[last]);
-        int32_t k = first;
-        for (; (k <= last); k = k + 1) {
-            Summary *s = (&w->summaries[k]);
-            int32_t value_2 = reloads;
-            int32_t *value_3 = &s->trip;
-            int64_t value_4 = (start->after.latest - start->drive);
-            int64_t *value_5 = &s->latest_start;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_3 = value_2; *value_5 = value_4;
-            }
-            lanes_sync();
-            int64_t value_6 = ((end->before.work + end->drive) - start->before.work);
-            int64_t *value_7 = &s->work;
-            int64_t value_8 = (w->edges[k].before.work - start->before.work);
-            int64_t *value_9 = &s->since_start;
-            lanes_sync();
-            if (lane_index() == 0) {
-                *value_7 = value_6; *value_9 = value_8;
-            }
-            lanes_sync();
-        }
-        first = (last + 1);
-        reloads = reloads + 1;
-    }
-    return (reloads - 1);
-}
-
-DEVICE int32_t rules_sum_up_trips_apart(Rules *r, View *w, int32_t count) {
-    int32_t reloads = 0;
-    int32_t first = 0;
-    int32_t value = count;
-    for (int32_t last = 0; last < value; last++) {
-        if (costs_is_stop(&r->costs, w->edges[last].to)) {
-            continue;
-        }
-        Edge *start = (&w->edges[first]);
-        Edge *end = (&w->edges[last]);
-        int32_t k = first;
-        for (; (k <= last); k = k + 1) {
-            Summary *s = (&w->summaries[k]);
+        int32_t value = ((last - first) + 1);
+        lanes_sync();
+        for (int32_t k = lane_index(); k < value; k += LANES) {
+            Summary *s = (&w->summaries[(first + k)]);
             int32_t value_2 = reloads;
             int32_t *value_3 = &s->trip;
             int64_t value_4 = (start->after.latest - start->drive);
             int64_t *value_5 = &s->latest_start;
             *value_3 = value_2;
             *value_5 = value_4;
-            int64_t value_6 = ((end->before.work + end->drive) - start->before.work);
-            int64_t *value_7 = &s->work;
-            int64_t value_8 = (w->edges[k].before.work - start->before.work);
-            int64_t *value_9 = &s->since_start;
-            *value_7 = value_6;
-            *value_9 = value_8;
+            s->work = ((end->before.work + end->drive) - start->before.work);
+            s->since_start = (w->edges[(first + k)].before.work - start->before.work);
         }
+        lanes_sync();
         first = (last + 1);
-        reloads = reloads + 1;
     }
     return (reloads - 1);
 }
@@ -840,110 +786,86 @@ DEVICE int32_t order_position_of(Order *o, int32_t place) {
     return o->locks[place].position;
 }
 
+DEVICE int32_t rules_decider(Rules *r, int32_t number, int32_t place, bool sets) {
+    if (sets) {
+        return ((2 * number) + 1);
+    }
+    else if (costs_is_stop(&r->costs, place)) {
+        return 0;
+    }
+    else {
+        return (2 * number);
+    }
+}
+
 DEVICE bool rules_may_follow(Rules *r, Ordering o, int32_t place) {
+    if (((features_has(r->features, 2097152ULL) && o.has_collected) && r->order.exchanges[place].receives)) {
+        return false;
+    }
+    if ((!features_has(r->features, 8589934592ULL))) {
+        return true;
+    }
     int32_t position = order_position_of(&r->order, place);
-    return (((o.reached != 2147483647) && ((position == 0) || ((position >= o.reached) && ((position != (-1)) || (o.reached < (-1)))))) && (!(o.has_collected && r->order.exchanges[place].receives)));
+    return ((o.reached != 2147483647) && (((position == 0) || (position > o.reached)) || ((position == o.reached) && (position != (-1)))));
 }
 
 DEVICE bool rules_sum_up_order(Rules *r, Totals *t, View *w, int32_t count) {
-    bool holds = true;
-    Ordering before = (MAKE(Ordering){(-2), 0, 0, 0});
+    int32_t reached = (-2);
+    int32_t behind = (-2147483647);
+    int32_t collecting = 0;
+    int32_t delivering = 0;
+    bool is_broken = 0;
     bool collects = 0;
     bool delivers = 0;
     int32_t value = count;
-    for (int32_t k = 0; k < value; k++) {
-        int32_t from = w->edges[k].from;
-        if ((k > 0)) {
-            holds = (holds && rules_may_follow(r, before, from));
-            before.reached = max_int32_t(before.reached, order_position_of(&r->order, from));
-            if ((r->order.exchanges != 0)) {
-                before.has_collected = (costs_is_stop(&r->costs, from) && (before.has_collected || r->order.exchanges[from].returns));
-                bool value_2 = (collects || r->order.exchanges[from].returns);
-                bool value_3 = (delivers || r->order.exchanges[from].receives);
-                collects = value_2;
-                delivers = value_3;
+    lanes_sync();
+    for (int32_t done = 0; done < value; done += LANES) {
+        int32_t k = min_int32_t(done + lane_index(), value - 1);
+        Edge *e = (&w->edges[k]);
+        Ordering *o = (&w->summaries[k].ordering);
+        if (features_has(r->features, 8589934592ULL)) {
+            int32_t position = (-2);
+            if ((k > 0)) {
+                position = order_position_of(&r->order, e->from);
             }
+            o->reached = carry_max32((&reached), position, done + lane_index() < value);
         }
-        Ordering value_4 = before;
-        Ordering *value_5 = &w->summaries[k].ordering;
-        lanes_sync();
-        if (lane_index() == 0) {
-            *value_5 = value_4;
+        if (features_has(r->features, 2097152ULL)) {
+            bool returns = (costs_is_stop(&r->costs, e->from) && r->order.exchanges[e->from].returns);
+            o->has_collected = ((carry_max32((&collecting), rules_decider(r, k, e->from, returns), done + lane_index() < value) & 1) == 1);
+            collects = (collects || returns);
         }
-        lanes_sync();
+        is_broken = (is_broken || ((k < (count - 1)) && (!rules_may_follow(r, (*o), e->to))));
     }
-    Ordering after = (MAKE(Ordering){0, 2147483647, 0, 0});
-    int32_t k_2 = (count - 1);
-    for (; (k_2 >= 0); k_2 = k_2 - 1) {
-        int32_t to = w->edges[k_2].to;
-        if ((k_2 < (count - 1))) {
-            int32_t position = order_position_of(&r->order, to);
-            if ((position != 0)) {
-                after.ahead = min_int32_t(after.ahead, position);
+    lanes_sync();
+    int32_t value_2 = count;
+    lanes_sync();
+    for (int32_t done_2 = 0; done_2 < value_2; done_2 += LANES) {
+        int32_t k_2 = min_int32_t(done_2 + lane_index(), value_2 - 1);
+        int32_t to = w->edges[((count - 1) - k_2)].to;
+        Ordering *o_2 = (&w->summaries[((count - 1) - k_2)].ordering);
+        if (features_has(r->features, 8589934592ULL)) {
+            int32_t position_2 = 2147483647;
+            if (((k_2 > 0) && (order_position_of(&r->order, to) != 0))) {
+                position_2 = order_position_of(&r->order, to);
             }
-            after.delivers = (((r->order.exchanges != 0) && costs_is_stop(&r->costs, to)) && (after.delivers || r->order.exchanges[to].receives));
+            o_2->ahead = (-carry_max32((&behind), (-position_2), done_2 + lane_index() < value_2));
         }
-        int32_t value_6 = after.ahead;
-        int32_t *value_7 = &w->summaries[k_2].ordering.ahead;
-        bool value_8 = after.delivers;
-        bool *value_9 = &w->summaries[k_2].ordering.delivers;
-        lanes_sync();
-        if (lane_index() == 0) {
-            *value_7 = value_6; *value_9 = value_8;
+        if (features_has(r->features, 2097152ULL)) {
+            bool receives = (costs_is_stop(&r->costs, to) && r->order.exchanges[to].receives);
+            o_2->delivers = ((carry_max32((&delivering), rules_decider(r, k_2, to, receives), done_2 + lane_index() < value_2) & 1) == 1);
+            delivers = (delivers || receives);
         }
-        lanes_sync();
     }
-    bool value_10 = ((r->order.never_alone && collects) && (!delivers));
-    bool *value_11 = &t->only_collects;
+    lanes_sync();
+    bool value_3 = ((r->order.never_alone && (lanes_where(collects) != 0)) && (!(lanes_where(delivers) != 0)));
+    bool *value_4 = &t->only_collects;
     lanes_sync();
     if (lane_index() == 0) {
-        *value_11 = value_10;
+        *value_4 = value_3;
     }
     lanes_sync();
-    return holds;
-}
-
-DEVICE bool rules_sum_up_order_apart(Rules *r, Totals *t, View *w, int32_t count) {
-    bool holds = true;
-    Ordering before = (MAKE(Ordering){(-2), 0, 0, 0});
-    bool collects = 0;
-    bool delivers = 0;
-    int32_t value = count;
-    for (int32_t k = 0; k < value; k++) {
-        int32_t from = w->edges[k].from;
-        if ((k > 0)) {
-            holds = (holds && rules_may_follow(r, before, from));
-            before.reached = max_int32_t(before.reached, order_position_of(&r->order, from));
-            if ((r->order.exchanges != 0)) {
-                before.has_collected = (costs_is_stop(&r->costs, from) && (before.has_collected || r->order.exchanges[from].returns));
-                bool value_2 = (collects || r->order.exchanges[from].returns);
-                bool value_3 = (delivers || r->order.exchanges[from].receives);
-                collects = value_2;
-                delivers = value_3;
-            }
-        }
-        w->summaries[k].ordering = before;
-    }
-    Ordering after = (MAKE(Ordering){0, 2147483647, 0, 0});
-    int32_t k_2 = (count - 1);
-    for (; (k_2 >= 0); k_2 = k_2 - 1) {
-        int32_t to = w->edges[k_2].to;
-        if ((k_2 < (count - 1))) {
-            int32_t position = order_position_of(&r->order, to);
-            if ((position != 0)) {
-                after.ahead = min_int32_t(after.ahead, position);
-            }
-            after.delivers = (((r->order.exchanges != 0) && costs_is_stop(&r->costs, to)) && (after.delivers || r->order.exchanges[to].receives));
-        }
-        int32_t value_4 = after.ahead;
-        int32_t *value_5 = &w->summaries[k_2].ordering.ahead;
-        bool value_6 = after.delivers;
-        bool *value_7 = &w->summaries[k_2].ordering.delivers;
-        *value_5 = value_4;
-        *value_7 = value_6;
-    }
-    t->only_collects = ((r->order.never_alone && collects) && (!delivers));
-    return holds;
+    return (!(lanes_where(is_broken) != 0));
 }
 
 DEVICE bool loads_is_overloaded(Loads *l, Vehicle *v, Totals *t) {
@@ -1001,6 +923,70 @@ DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t co
     return (!(lanes_where((!holds)) != 0));
 }
 
+DEVICE bool rules_needs_timetable(Rules *r) {
+    return (features_has(r->features, 947912704ULL) || (features_has(r->features, 67108864ULL) && features_has(r->features, 4096ULL)));
+}
+
+DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
+    int32_t value = count;
+    lanes_sync();
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        Edge *e = (&w->edges[k]);
+        Call *c = (&calls[k]);
+        int64_t value_2 = e->drive;
+        int64_t *value_3 = &c->drive;
+        int64_t value_4 = costs_length(&r->costs, e->from, e->to, e->leg);
+        int64_t *value_5 = &c->length;
+        int64_t value_6 = 0LL;
+        int64_t *value_7 = &c->service;
+        *value_3 = value_2;
+        *value_5 = value_4;
+        *value_7 = value_6;
+        int32_t value_8 = (-1);
+        int32_t *value_9 = &c->pickup;
+        int64_t value_10 = (-281474976710656LL);
+        int64_t *value_11 = &c->release;
+        bool value_12 = costs_is_reload(&r->costs, e->to);
+        bool *value_13 = &c->is_reload;
+        *value_9 = value_8;
+        *value_11 = value_10;
+        *value_13 = value_12;
+        Span of = (MAKE(Span){0, 1});
+        if ((k < (count - 1))) {
+            int64_t value_14 = r->times.visits[e->to].work;
+            int64_t *value_15 = &c->service;
+            Span value_16 = r->calendar.windows_of[e->to];
+            *value_15 = value_14;
+            of = value_16;
+        }
+        if (features_has(r->features, 33554432ULL)) {
+            c->release = w->summaries[k].release;
+        }
+        if (c->is_reload) {
+            c->service = v->hours.reload_time;
+        }
+        Window *value_17 = (r->calendar.windows + of.first);
+        Window ** value_18 = &c->windows;
+        int32_t value_19 = of.count;
+        int32_t *value_20 = &c->window_count;
+        *value_18 = value_17;
+        *value_20 = value_19;
+        int32_t pickup = rules_partner_of(r, e->to);
+        if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0LL)) && (rules_first_of(r, e->to) == pickup))) {
+            int32_t value_21 = (k - 1);
+            int32_t *value_22 = &c->pickup;
+            int64_t value_23 = r->requests[e->to].max_ride;
+            int64_t *value_24 = &c->max_ride;
+            *value_22 = value_21;
+            *value_24 = value_23;
+            for (; (w->edges[c->pickup].to != pickup); ) {
+                c->pickup = c->pickup - 1;
+            }
+        }
+    }
+    lanes_sync();
+}
+
 DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, Call *calls, int32_t count) {
     Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
     bool holds = planner_plan(&p);
@@ -1034,33 +1020,38 @@ DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, Call *c
 }
 
 OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, int32_t count) {
-    bool holds = rules_sum_up_loads(r, v, (&w), count);
-    if (features_has(r->features, 1048576000ULL)) {
-        rules_list_calls(r, v, (&w), calls, count);
+    bool holds = rules_keeps_capacity(r, v, (&w), count);
+    if (features_has(r->features, 33554432ULL)) {
+        rules_find_releases(r, (&w), count);
     }
-    if (features_has(r->features, 100663296ULL)) {
+    if ((features_has(r->features, 67108864ULL) || (false && features_has(r->features, 33554432ULL)))) {
         lanes_sync();
         if (lane_index() == 0) {
-            rules_spread_by_windows_apart(r, (&w), calls, count);
+            rules_spread_by_windows_apart(r, (&w), count);
         }
         lanes_sync();
     }
     else {
-        rules_spread(r, w.edges, count, 0, (count - 1));
+        rules_scan(r, w.edges, w.summaries, count);
     }
-    lanes_sync();
-    if (lane_index() == 0) {
-        if (features_has(r->features, 50331648ULL)) {
-            t->reloads = rules_sum_up_trips_apart(r, (&w), count);
-            t->stops = (t->stops - t->reloads);
+    if (features_has(r->features, 50331648ULL)) {
+        int32_t reloads = rules_sum_up_trips(r, (&w), count);
+        int32_t value = reloads;
+        int32_t *value_2 = &t->reloads;
+        int32_t value_3 = (t->stops - reloads);
+        int32_t *value_4 = &t->stops;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_2 = value; *value_4 = value_3;
         }
-        if (features_has(r->features, 8592031744ULL)) {
-            holds = (rules_sum_up_order_apart(r, t, (&w), count) && holds);
-        }
+        lanes_sync();
     }
-    lanes_sync();
-    holds = (((!(lanes_where((!holds)) != 0)) && (t->reloads <= v->max_reloads)) && rules_holds(r, v, t, w.edges, count));
-    if ((holds && features_has(r->features, 1048576000ULL))) {
+    if (features_has(r->features, 8592031744ULL)) {
+        holds = (rules_sum_up_order(r, t, (&w), count) && holds);
+    }
+    holds = ((holds && (t->reloads <= v->max_reloads)) && rules_holds(r, v, t, w.edges, count));
+    if ((holds && rules_needs_timetable(r))) {
+        rules_list_calls(r, v, (&w), calls, count);
         lanes_sync();
         if (lane_index() == 0) {
             holds = rules_keeps_timetable_apart(r, v, t, calls, count);
@@ -1069,6 +1060,14 @@ OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, 
         holds = (!(lanes_where((!holds)) != 0));
     }
     return holds;
+}
+
+DEVICE void rules_spread(Rules *r, Edge *edges, int32_t count, int32_t forward, int32_t backward) {
+    rules_scan(r, edges, 0, count);
+}
+
+DEVICE bool order_is_backhaul(Order *o, int32_t stop) {
+    return (((o->exchanges != 0) && o->exchanges[stop].returns) && (!o->exchanges[stop].receives));
 }
 
 DEVICE int64_t * costs_into(Costs *c, int32_t place) {
@@ -1125,11 +1124,11 @@ DEVICE bool costs_is_end(Costs *c, int32_t place) {
 }
 
 DEVICE bool rules_is_in_order(Rules *r, Edge *e, Summary *s, int32_t stop) {
-    if ((!features_has(r->features, 8592031744ULL))) {
-        return true;
+    if ((((features_has(r->features, 2097152ULL) && s->ordering.delivers) && r->order.exchanges[stop].returns) || (!rules_may_follow(r, s->ordering, stop)))) {
+        return false;
     }
     int32_t position = order_position_of(&r->order, stop);
-    return ((((rules_may_follow(r, s->ordering, stop) && (s->ordering.ahead != (-1))) && (position <= s->ordering.ahead)) && ((position != 2147483647) || costs_is_end(&r->costs, e->to))) && (!(s->ordering.delivers && r->order.exchanges[stop].returns)));
+    return ((!features_has(r->features, 8589934592ULL)) || (((s->ordering.ahead != (-1)) && (position <= s->ordering.ahead)) && ((position != 2147483647) || costs_is_end(&r->costs, e->to))));
 }
 
 DEVICE Detour rules_leave(Rules *r, Edge *e, Summary *s, int32_t stop) {
@@ -1147,7 +1146,7 @@ DEVICE void rules_arrive(Rules *r, Detour *d, int64_t drive, int32_t place) {
     d->segment = duration_segment_then(d->segment, drive, visit);
 }
 
-DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
+BULKY void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
     int64_t leg = costs_leg(&r->costs, d->last, place);
     d->cost = (d->cost + leg);
     d->length = (d->length + costs_length(&r->costs, d->last, place, leg));
@@ -1233,10 +1232,6 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
         return false;
     }
     return ((!features_has(r->features, 1048590336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
-}
-
-DEVICE bool order_is_backhaul(Order *o, int32_t stop) {
-    return (((o->exchanges != 0) && o->exchanges[stop].returns) && (!o->exchanges[stop].receives));
 }
 
 DEVICE bool order_may_be_alone(Order *o, int32_t stop) {

@@ -67,12 +67,12 @@ typedef struct Model {
     double cost_per_price;
     Params params;
 } Model;
-HAS_SIZE(Model, 888);
+HAS_SIZE(Model, 912);
 HAS_OFFSET(Model, rules, 0);
-HAS_OFFSET(Model, data, 656);
-HAS_OFFSET(Model, nearest, 680);
-HAS_OFFSET(Model, cost_per_price, 704);
-HAS_OFFSET(Model, params, 712);
+HAS_OFFSET(Model, data, 680);
+HAS_OFFSET(Model, nearest, 704);
+HAS_OFFSET(Model, cost_per_price, 728);
+HAS_OFFSET(Model, params, 736);
 
 typedef struct Link {
     int32_t prev;
@@ -102,17 +102,17 @@ typedef struct Plan {
     bool ejecting;
     Score score;
 } Plan;
-HAS_SIZE(Plan, 1152);
+HAS_SIZE(Plan, 1176);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 888);
-HAS_OFFSET(Plan, links, 896);
-HAS_OFFSET(Plan, view, 920);
-HAS_OFFSET(Plan, routes, 992);
-HAS_OFFSET(Plan, idle, 1016);
-HAS_OFFSET(Plan, absence, 1040);
-HAS_OFFSET(Plan, waiting, 1064);
-HAS_OFFSET(Plan, ejecting, 1088);
-HAS_OFFSET(Plan, score, 1096);
+HAS_OFFSET(Plan, slots, 912);
+HAS_OFFSET(Plan, links, 920);
+HAS_OFFSET(Plan, view, 944);
+HAS_OFFSET(Plan, routes, 1016);
+HAS_OFFSET(Plan, idle, 1040);
+HAS_OFFSET(Plan, absence, 1064);
+HAS_OFFSET(Plan, waiting, 1088);
+HAS_OFFSET(Plan, ejecting, 1112);
+HAS_OFFSET(Plan, score, 1120);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -199,14 +199,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1480);
+HAS_SIZE(DeviceState, 1504);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1152);
-HAS_OFFSET(DeviceState, best, 1176);
-HAS_OFFSET(DeviceState, seen, 1232);
-HAS_OFFSET(DeviceState, kept, 1288);
-HAS_OFFSET(DeviceState, moves, 1312);
-HAS_OFFSET(DeviceState, room, 1336);
+HAS_OFFSET(DeviceState, claims, 1176);
+HAS_OFFSET(DeviceState, best, 1200);
+HAS_OFFSET(DeviceState, seen, 1256);
+HAS_OFFSET(DeviceState, kept, 1312);
+HAS_OFFSET(DeviceState, moves, 1336);
+HAS_OFFSET(DeviceState, room, 1360);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -253,14 +253,16 @@ HAS_OFFSET(Draft, room, 96);
 typedef struct Proposer {
     Draft draft;
     uint64_t random;
+    int64_t merit;
     double greed;
     int64_t limit;
 } Proposer;
-HAS_SIZE(Proposer, 264);
+HAS_SIZE(Proposer, 272);
 HAS_OFFSET(Proposer, draft, 0);
 HAS_OFFSET(Proposer, random, 240);
-HAS_OFFSET(Proposer, greed, 248);
-HAS_OFFSET(Proposer, limit, 256);
+HAS_OFFSET(Proposer, merit, 248);
+HAS_OFFSET(Proposer, greed, 256);
+HAS_OFFSET(Proposer, limit, 264);
 
 typedef struct Insertion {
     int32_t stop;
@@ -721,7 +723,7 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     *value_8 = value_7;
 }
 
-DEVICE Subroute * draft_open(Draft *d, int32_t around) {
+BULKY Subroute * draft_open(Draft *d, int32_t around) {
     Subroute *s = draft_add(d, d->plan->links[around].slot);
     bool whole = (s->route.totals.stops <= d->breadth);
     lanes_sync();
@@ -825,8 +827,8 @@ OUTLINED void draft_close_up_apart(Draft *d, Subroute *s, int32_t listed) {
     *value_4 = value_3;
 }
 
-DEVICE void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
-    bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216ULL) && (random_below(&p->random, 3) == 0));
+BULKY void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
+    bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216ULL) && (random_below(&p->random, 5) == 0));
     lanes_sync();
     if (lane_index() == 0) {
         int32_t first = p->draft.move->removed_count;
@@ -988,7 +990,7 @@ DEVICE int32_t proposer_remove_near(Proposer *p, int32_t seed, int32_t from) {
     return found;
 }
 
-DEVICE int32_t proposer_find_slot(Proposer *p, bool empty) {
+BULKY int32_t proposer_find_slot(Proposer *p, bool empty) {
     int32_t first = random_below(&p->random, p->draft.plan->slots);
     int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
     int32_t found = 32;
@@ -1106,11 +1108,16 @@ DEVICE bool proposer_two_opt(Proposer *p, Subroute *s, int32_t to) {
     if ((at == 0)) {
         return true;
     }
-    subroute_reverse(s, min_int32_t(at, (s->cut + 1)), (max_int32_t(at, s->cut) + 1));
+    int32_t lo = min_int32_t(at, (s->cut + 1));
+    int32_t hi = (max_int32_t(at, s->cut) + 1);
+    if ((features_has(p->draft.plan->model.rules.features, 2097152ULL) && (order_is_backhaul(&p->draft.plan->model.rules.order, s->places[lo]) != order_is_backhaul(&p->draft.plan->model.rules.order, s->places[(hi - 1)])))) {
+        return true;
+    }
+    subroute_reverse(s, lo, hi);
     return proposer_repair(p, s);
 }
 
-DEVICE void subroute_add_place(Subroute *s, int32_t edge, int32_t place) {
+BULKY void subroute_add_place(Subroute *s, int32_t edge, int32_t place) {
     lanes_copy((int32_t *)(s->places + (edge + 2)), (int32_t *)(s->places + (edge + 1)), (s->size - (edge + 1)) * 1);
     int32_t value = place;
     int32_t *value_2 = &s->places[(edge + 1)];
@@ -1129,6 +1136,16 @@ DEVICE bool draft_reaches_end(Draft *d, Subroute *s) {
 
 DEVICE bool draft_is_whole(Draft *d, Subroute *s) {
     return ((!costs_is_stop(&d->plan->model.rules.costs, s->places[0LL])) && draft_reaches_end(d, s));
+}
+
+DEVICE void draft_cut_at_depot(Draft *d, Subroute *s) {
+    lanes_sync();
+    if (lane_index() == 0) {
+        for (; costs_is_stop(&d->plan->model.rules.costs, s->places[s->cut]); ) {
+            s->cut = s->cut - 1;
+        }
+    }
+    lanes_sync();
 }
 
 DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
@@ -1154,7 +1171,7 @@ DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
     lanes_sync();
 }
 
-DEVICE void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
+BULKY void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
     if (features_has(p->draft.plan->model.rules.features, 4194304ULL)) {
         draft_cut_between_shipments(&p->draft, a);
         draft_cut_between_shipments(&p->draft, b);
@@ -1202,14 +1219,14 @@ DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed)
             return false;
         }
     }
-    if (((drawn.act == 5U) && (p->draft.move->count > 0))) {
+    if (((drawn.act == 6U) && (p->draft.move->count > 0))) {
         return proposer_two_opt(p, a, p->draft.plan->model.nearest[seed].v[random_below(&p->random, 16)]);
     }
     if (((drawn.act == 0U) || (p->draft.move->count < 2))) {
         return true;
     }
     int32_t last = (p->draft.move->removed_count - 1);
-    if (((((drawn.act == 4U) && (b->route.totals.stops == 0)) && (last >= 0)) && (((p->draft.move->was_out >> last) & 1U) == 0U))) {
+    if (((((drawn.act == 5U) && (b->route.totals.stops == 0)) && (last >= 0)) && (((p->draft.move->was_out >> last) & 1U) == 0U))) {
         subroute_add_place(b, 0, p->draft.move->removed[last]);
         int32_t second = rules_partner_of(&p->draft.plan->model.rules, p->draft.move->removed[last]);
         if ((second != (-1))) {
@@ -1223,11 +1240,16 @@ DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed)
         }
         lanes_sync();
     }
-    else if ((((drawn.act == 3U) && draft_is_whole(&p->draft, a)) && draft_is_whole(&p->draft, b))) {
+    else if ((((drawn.act == 4U) && draft_is_whole(&p->draft, a)) && draft_is_whole(&p->draft, b))) {
         int32_t first = a->route.vehicle;
         int32_t second_2 = b->route.vehicle;
         draft_give_vehicle(&p->draft, a, second_2);
         draft_give_vehicle(&p->draft, b, first);
+    }
+    else if ((drawn.act == 3U)) {
+        draft_cut_at_depot(&p->draft, a);
+        draft_cut_at_depot(&p->draft, b);
+        proposer_two_opt_star(p, a, b);
     }
     else if ((((drawn.act == 1U) && draft_reaches_end(&p->draft, a)) && draft_reaches_end(&p->draft, b))) {
         proposer_two_opt_star(p, a, b);
@@ -1350,6 +1372,13 @@ DEVICE Cursor draft_cursor_in(Draft *d, int32_t k, int32_t at) {
     return (MAKE(Cursor){s->view, (&s->route), s->slot, k, at, plan_node_at(d->plan, s, at)});
 }
 
+DEVICE int64_t draft_detour_to(Draft *d, Insertion *best, Edge *e) {
+    if ((best->into != 0)) {
+        return ((best->into[(e->from + 1)] + best->out_of[(e->to + 1)]) - e->leg);
+    }
+    return ((costs_leg(&d->plan->model.rules.costs, e->from, best->stop) + costs_leg(&d->plan->model.rules.costs, best->stop, e->to)) - e->leg);
+}
+
 DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int64_t more) {
     return ((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + balance_penalty_on(&d->balance, (r->totals.cost + more))) - balance_penalty_on(&d->balance, r->totals.cost));
 }
@@ -1370,7 +1399,7 @@ DEVICE bool insertion_is_found(Insertion *best) {
     return (best->at >= 0);
 }
 
-DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
+BULKY void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     Summary *summary = (&s->view.summaries[last]);
     if ((shape > 124)) {
@@ -1405,6 +1434,17 @@ DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, in
     }
 }
 
+DEVICE bool draft_may_deliver_in(Draft *d, Insertion *best, Edge *e, int64_t added) {
+    int64_t *into = costs_into(&d->plan->model.rules.costs, best->second);
+    if ((into != 0)) {
+        added = (added + (into[(e->from + 1)] + costs_out_of(&d->plan->model.rules.costs, best->second)[(e->to + 1)]));
+    }
+    else {
+        added = (added + (costs_leg(&d->plan->model.rules.costs, e->from, best->second) + costs_leg(&d->plan->model.rules.costs, best->second, e->to)));
+    }
+    return (((added - e->leg) < best->bound) && (!insertion_blinks_at(best, (e->from + best->second))));
+}
+
 DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *at_pickup, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     int32_t at = s->at;
@@ -1415,7 +1455,7 @@ DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *a
         if (detour_misses(&detour, (&d->plan->model.rules.times.visits[best->second]))) {
             return;
         }
-        if (((edge_may_fit(e, (&d->plan->model.rules.times.visits[best->second])) && ((shape == 0) || (!insertion_blinks_at(best, (e->from + best->second))))) && rules_is_in_order(&d->plan->model.rules, e, (&s->view.summaries[at]), best->second))) {
+        if (((edge_may_fit(e, (&d->plan->model.rules.times.visits[best->second])) && ((shape == 0) || draft_may_deliver_in(d, best, e, detour.cost))) && rules_is_in_order(&d->plan->model.rules, e, (&s->view.summaries[at]), best->second))) {
             Detour delivered = detour;
             rules_extend(&d->plan->model.rules, v, (&delivered), best->second);
             if ((delivered.holds && (!rules_rides_too_long(&d->plan->model.rules, (&delivered), at_pickup)))) {
@@ -1461,7 +1501,7 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
     Edge *e = (&s->view.edges[s->at]);
     Summary *summary = (&s->view.summaries[s->at]);
     LoadSegment *loads = (s->view.loads + (s->at * rules_segments(&d->plan->model.rules)));
-    int64_t least = draft_price_of_more(d, s->route, ((costs_leg(&d->plan->model.rules.costs, e->from, best->stop) + costs_leg(&d->plan->model.rules.costs, best->stop, e->to)) - e->leg));
+    int64_t least = draft_price_of_more(d, s->route, draft_detour_to(d, best, e));
     if (((least > best->price) || insertion_blinks_at(best, e->from))) {
         return;
     }
@@ -1766,21 +1806,20 @@ DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
     }
 }
 
-DEVICE void draft_split(Draft *d, Subroute *s, int32_t edge, int32_t place) {
-    subroute_add_place(s, edge, place);
+DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
+    subroute_add_place(s, edge, stop);
+    draft_measure(d, s);
 }
 
-DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
-    bool is_measured = ((s->route.totals.stops > 0) && s->holds);
-    draft_split(d, s, edge, stop);
-    draft_measure(d, s);
+DEVICE void draft_split(Draft *d, Subroute *s, int32_t edge, int32_t place) {
+    subroute_add_place(s, edge, place);
 }
 
 DEVICE void draft_settle(Draft *d, Subroute *s, bool was_empty) {
     draft_measure(d, s);
 }
 
-DEVICE void subroute_drop_place(Subroute *s, int32_t at) {
+BULKY void subroute_drop_place(Subroute *s, int32_t at) {
     lanes_copy((int32_t *)(s->places + at), (int32_t *)(s->places + (at + 1)), (s->size - (at + 1)) * 1);
     int32_t value = s->size - 1;
     int32_t *value_2 = &s->size;
@@ -1982,7 +2021,9 @@ DEVICE bool proposer_accepts(Proposer *p, Round *r, int64_t threshold) {
         lost.routes = draft_more_routes(&p->draft);
     }
     if ((p->draft.plan->ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0LL)))) {
-        return (((lost.routes <= 0LL) && (lost.locked <= 0LL)) && ((lost.unserved < 0LL) || (((int64_t)lanes_sum(absence)) < 0LL)));
+        absence = ((int64_t)lanes_sum(absence));
+        p->merit = ((1LL + min_int64_t((((-absence) * 40LL) / (r->number + 1LL)), 40LL)) - (lost.unserved * 40LL));
+        return (((lost.routes <= 0LL) && (lost.locked <= 0LL)) && ((lost.unserved < 0LL) || (absence < 0LL)));
     }
     if (((((lost.locked | lost.priority) | lost.unserved) | lost.routes) != 0LL)) {
         return score_beats(lost, ZERO(Score));
@@ -2039,6 +2080,7 @@ DEVICE bool draft_is_valid(Draft *d) {
 DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longest) {
     int32_t seed = 0;
     draft_reset(&p->draft);
+    p->merit = 0LL;
     round_begin_results results = round_begin(r, ((int64_t)index), p->draft.plan->model.rules.costs.stops);
     uint64_t value = results.r0;
     uint64_t *value_2 = &p->random;
@@ -2069,13 +2111,24 @@ DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longe
     if (((((!proposer_ruin(p, seed)) || (!proposer_recreate(p))) || (!proposer_accepts(p, r, threshold))) || (!draft_is_valid(&p->draft)))) {
         return false;
     }
-    int64_t value_10 = round_ticket(r, p->draft.change, spacing, index);
-    int64_t *value_11 = &p->draft.move->ticket;
-    lanes_sync();
-    if (lane_index() == 0) {
-        *value_11 = value_10;
+    if (p->draft.plan->ejecting) {
+        int64_t value_10 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0LL)), 256LL, index);
+        int64_t *value_11 = &p->draft.move->ticket;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_11 = value_10;
+        }
+        lanes_sync();
     }
-    lanes_sync();
+    else {
+        int64_t value_12 = round_ticket(r, p->draft.change, spacing, index);
+        int64_t *value_13 = &p->draft.move->ticket;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_13 = value_12;
+        }
+        lanes_sync();
+    }
     return true;
 }
 
@@ -2117,7 +2170,7 @@ DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *
         return;
     }
     int64_t first = ((index * 10LL) * ((int64_t)d->plan.model.params.width));
-    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0});
+    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0});
     int32_t *value = (d->room.places + first);
     int32_t ** value_2 = &p.draft.room.places;
     Edge *value_3 = (d->room.edges + first);

@@ -319,7 +319,7 @@ DEVICE bool planner_overruns(Planner *p, State *s, int64_t end, int64_t waited, 
     return ((end > p->shift.closes) || (((end - s->start) - max_int64_t(min_int64_t(waited, slack), 0LL)) > p->rota.max_duration));
 }
 
-DEVICE bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
+BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
     Break b = (MAKE(Break){(MAKE(Window){(-281474976710656LL), 281474976710656LL}), 0});
     if (wanted.is_listed) {
         b = p->rota.breaks[s->next_break];
@@ -475,7 +475,7 @@ DEVICE int32_t planner_serve(Planner *p, State *s, Outcome *out, bool is_final) 
     return (-1);
 }
 
-DEVICE int32_t planner_advance(Planner *p, State *s, Outcome *out, bool is_final) {
+BULKY int32_t planner_advance(Planner *p, State *s, Outcome *out, bool is_final) {
     if (((s->step % 2) == 0)) {
         return planner_drive(p, s, is_final);
     }
@@ -888,7 +888,7 @@ DEVICE int32_t planner_serve_apart(Planner *p, State *s, Outcome *out, bool is_f
     return (-1);
 }
 
-DEVICE int32_t planner_advance_apart(Planner *p, State *s, Outcome *out, bool is_final) {
+BULKY int32_t planner_advance_apart(Planner *p, State *s, Outcome *out, bool is_final) {
     if (((s->step % 2) == 0)) {
         return planner_drive(p, s, is_final);
     }

@@ -95,6 +95,11 @@ func (c *Costs) Leg(from, to int32) geo.Cost {
 	if c.outOf != nil {
 		return c.outOf[(from+1)*c.stride+to+1]
 	}
+	return c.legWithoutRows(from, to)
+}
+
+//kernel:bulky
+func (c *Costs) legWithoutRows(from, to int32) geo.Cost {
 	switch lo, hi := min(from, to), max(from, to); {
 	case lo < 0 || c.Table != nil:
 		return c.inTable(c.Table, from, to, 0)

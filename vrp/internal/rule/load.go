@@ -13,6 +13,7 @@ type Loads struct {
 	Kinds int32
 	// By place, then by kind: what comes from the depot, what goes there, and what a shipment adds or takes off.
 	demand, pickup, shipped []vrp.Load
+	change                  []vrp.Load // by all three together
 }
 
 // LoadSegment has one kind's load on an edge, and the most in its trip up to that edge and from it on.
@@ -39,11 +40,14 @@ func (r *Rules) readLoads(f *vrp.Fleet) {
 	r.Kinds = int32(len(kinds))
 	r.demand = make([]vrp.Load, len(r.Places)*len(kinds))
 	if r.Has(varyingLoads) {
-		r.pickup, r.shipped = slices.Clone(r.demand), slices.Clone(r.demand)
+		r.pickup, r.shipped, r.change = slices.Clone(r.demand), slices.Clone(r.demand), slices.Clone(r.demand)
 	}
 	for stop, place := range r.Places[:r.Stops] {
 		for k, kind := range kinds {
 			at, demand, pickup := stop*len(kinds)+k, f.Demand[kind][place], f.PickupOf(kind, int(place))
+			if r.change != nil {
+				r.change[at] = pickup - demand
+			}
 			if f.IsShipped(int(place)) {
 				r.shipped[at] = pickup - demand
 				continue
@@ -109,35 +113,34 @@ func (r *Rules) Bulk(stop, kind int32) vrp.Load {
 	return max(r.demand[at], r.pickup[at], r.shipped[at])
 }
 
-// sumUpLoads fills in the load segments of a route, a lane for each kind, and reports whether the lane's keep the capacity.
-func (r *Rules) sumUpLoads(v *Vehicle, w *View, count int32) bool {
-	holds := true
-	for kind := range lane.Each(r.Segments()) {
-		var shipped vrp.Load
-		for first := int32(0); first < count; {
-			last, load := first, shipped
-			for ; r.IsStop(w.Edges[last].To); last++ {
-				load += r.Demand(w.Edges[last].To, kind)
-			}
-			peak := load
-			for k := first; k <= last; k++ {
-				if k > first {
-					at := w.Edges[k].From*r.Kinds + kind
-					load += r.pickup[at] - r.demand[at] + r.shipped[at]
-					shipped += r.shipped[at]
-					peak = max(peak, load)
-				}
-				w.Loads[k*r.Kinds+kind] = LoadSegment{aboard: load, before: peak}
-			}
-			holds = holds && peak <= v.Capacity[kind]
-			for k := last; k >= first; k-- {
-				load = max(load, w.Loads[k*r.Kinds+kind].aboard)
-				w.Loads[k*r.Kinds+kind].after = load
-			}
-			first = last + 1
-		}
+// sumUpLoads fills in one kind's load segments on the edges of a trip, which begins with so much of shipments on board.
+// It returns that for the next trip, and the peak.
+func (r *Rules) sumUpLoads(w *View, kind, first, last int32, shipped vrp.Load) (next, peak vrp.Load) {
+	edges, segments := w.Edges[first:], w.Loads[first*r.Kinds+kind:]
+	var brought vrp.Load
+	for k := range lane.Each(last - first) {
+		at := edges[k].To*r.Kinds + kind
+		brought += r.demand[at]
+		next += r.shipped[at]
 	}
-	return holds
+	load := shipped + lane.Sum(brought)
+	for k := range lane.InStep(last - first + 1) {
+		var change vrp.Load
+		if k > 0 {
+			change = r.change[edges[k].From*r.Kinds+kind]
+		}
+		aboard := lane.RunningSum(&load, change)
+		segments[k*r.Kinds] = LoadSegment{aboard: aboard, before: lane.RunningMax(&peak, aboard)}
+	}
+	var after vrp.Load
+	for k := range lane.InStep(last - first + 1) {
+		s := &segments[(last-first-k)*r.Kinds]
+		s.after = lane.RunningMax(&after, s.aboard)
+	}
+	if r.Has(vrp.Reloads) {
+		next = shipped + lane.Sum(next)
+	}
+	return next, peak
 }
 
 // Carries reports whether an edge with these segments, or nil for an empty route, has room for a stop's loads. For a
@@ -169,4 +172,12 @@ func (r *Rules) CarriesInPart(v *Vehicle, segments []LoadSegment, stop int32, en
 		}
 	}
 	return true
+}
+
+// Collecting returns rules in which each stop asks for as much as it gives to the depot.
+func (r Rules) Collecting() Rules {
+	if r.pickup != nil {
+		r.demand = r.pickup
+	}
+	return r
 }

@@ -1,6 +1,9 @@
 package rule
 
-import "geotour/vrp"
+import (
+	"geotour/internal/lane"
+	"geotour/vrp"
+)
 
 // order has what fixes a stop to a vehicle, or before or after others. Each list is by place, or nil.
 type order struct {
@@ -53,46 +56,72 @@ func (o *order) PositionOf(place int32) int32 {
 
 // sumUpOrder fills in the orderings of a route's edges, and reports whether its stops keep them.
 func (r *Rules) sumUpOrder(t *Totals, w *View, count int32) bool {
-	holds, before := true, ordering{reached: vrp.First - 1}
-	var collects, delivers bool
-	for k := range count {
-		if from := w.Edges[k].From; k > 0 {
-			holds = holds && r.mayFollow(before, from)
-			before.reached = max(before.reached, r.PositionOf(from))
-			if r.exchanges != nil {
-				before.hasCollected = r.IsStop(from) && (before.hasCollected || r.exchanges[from].returns)
-				collects, delivers = collects || r.exchanges[from].returns, delivers || r.exchanges[from].receives
+	// What decides a flag is the nearest stop that sets it or end of a trip: twice its number, and one more if it sets it.
+	reached, behind, collecting, delivering := int32(vrp.First-1), int32(-vrp.Last), int32(0), int32(0)
+	var isBroken, collects, delivers bool
+	for k := range lane.InStep(count) {
+		e, o := &w.Edges[k], &w.Summaries[k].ordering
+		if r.Has(vrp.Positions) {
+			position := int32(vrp.First - 1)
+			if k > 0 {
+				position = r.PositionOf(e.From)
 			}
+			o.reached = lane.RunningMax(&reached, position)
 		}
-		w.Summaries[k].ordering = before
+		if r.Has(vrp.DeliveriesFirst) {
+			returns := r.IsStop(e.From) && r.exchanges[e.From].returns
+			o.hasCollected = lane.RunningMax(&collecting, r.decider(k, e.From, returns))&1 == 1
+			collects = collects || returns
+		}
+		isBroken = isBroken || k < count-1 && !r.mayFollow(*o, e.To)
 	}
-	after := ordering{ahead: vrp.Last}
-	for k := count - 1; k >= 0; k-- {
-		if to := w.Edges[k].To; k < count-1 {
-			if position := r.PositionOf(to); position != 0 {
-				after.ahead = min(after.ahead, position)
+	for k := range lane.InStep(count) {
+		to, o := w.Edges[count-1-k].To, &w.Summaries[count-1-k].ordering
+		if r.Has(vrp.Positions) {
+			position := int32(vrp.Last)
+			if k > 0 && r.PositionOf(to) != 0 {
+				position = r.PositionOf(to)
 			}
-			after.delivers = r.exchanges != nil && r.IsStop(to) && (after.delivers || r.exchanges[to].receives)
+			o.ahead = -lane.RunningMax(&behind, -position)
 		}
-		w.Summaries[k].ahead, w.Summaries[k].delivers = after.ahead, after.delivers
+		if r.Has(vrp.DeliveriesFirst) {
+			receives := r.IsStop(to) && r.exchanges[to].receives
+			o.delivers = lane.RunningMax(&delivering, r.decider(k, to, receives))&1 == 1
+			delivers = delivers || receives
+		}
 	}
-	t.OnlyCollects = r.neverAlone && collects && !delivers
-	return holds
+	t.OnlyCollects = r.neverAlone && lane.Any(collects) && !lane.Any(delivers)
+	return !lane.Any(isBroken)
+}
+
+func (r *Rules) decider(number, place int32, sets bool) int32 {
+	switch {
+	case sets:
+		return 2*number + 1
+	case r.IsStop(place):
+		return 0
+	default:
+		return 2 * number
+	}
 }
 
 // mayFollow reports whether a place may come after what an ordering has reached. Any place counts as position 0.
 func (r *Rules) mayFollow(o ordering, place int32) bool {
+	if r.Has(vrp.DeliveriesFirst) && o.hasCollected && r.exchanges[place].receives {
+		return false
+	}
+	if !r.Has(vrp.Positions) {
+		return true
+	}
 	position := r.PositionOf(place)
-	return o.reached != vrp.Last && (position == 0 || position >= o.reached && (position != vrp.First || o.reached < vrp.First)) &&
-		!(o.hasCollected && r.exchanges[place].receives)
+	return o.reached != vrp.Last && (position == 0 || position > o.reached || position == o.reached && position != vrp.First)
 }
 
 // IsInOrder reports whether a stop may be put into an edge.
 func (r *Rules) IsInOrder(e *Edge, s *Summary, stop int32) bool {
-	if !r.Has(vrp.Positions | vrp.DeliveriesFirst) {
-		return true
+	if r.Has(vrp.DeliveriesFirst) && s.delivers && r.exchanges[stop].returns || !r.mayFollow(s.ordering, stop) {
+		return false
 	}
 	position := r.PositionOf(stop)
-	return r.mayFollow(s.ordering, stop) && s.ahead != vrp.First && position <= s.ahead &&
-		(position != vrp.Last || r.IsEnd(e.To)) && !(s.delivers && r.exchanges[stop].returns)
+	return !r.Has(vrp.Positions) || s.ahead != vrp.First && position <= s.ahead && (position != vrp.Last || r.IsEnd(e.To))
 }

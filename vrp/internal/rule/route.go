@@ -64,6 +64,8 @@ func (r *Rules) AddTotals(t, other *Totals) {
 
 // AddUp makes so many edges between places, without their segments. It adds what lies between the first and the last
 // place to some totals, or with a sign of -1 takes it off.
+//
+//kernel:bulky
 func (r *Rules) AddUp(t *Totals, v *Vehicle, places []int32, edges []Edge, count, sign int32) {
 	var cost, length geo.Cost
 	for k := range lane.Each(count) {

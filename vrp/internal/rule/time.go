@@ -93,7 +93,7 @@ func (t *Times) Backward(e *Edge) DurationSegment { return t.Visits[e.From].Then
 // Spread carries the segments on along so many edges: forward from one of them, and backward from another.
 func (r *Rules) Spread(edges []Edge, count, forward, backward int32) {
 	if lane.Count > 1 {
-		r.scan(edges, count)
+		r.scan(edges, nil, count)
 	} else if r.Has(vrp.TimeLimits) {
 		for k := forward; k < count-1; k++ {
 			edges[k+1].Before = r.Forward(&edges[k])
@@ -105,7 +105,9 @@ func (r *Rules) Spread(edges []Edge, count, forward, backward int32) {
 }
 
 // scan is Spread from both ends, in which a lane takes one visit with the drive to it or from it.
-func (r *Rules) scan(edges []Edge, count int32) {
+//
+//kernel:bulky
+func (r *Rules) scan(edges []Edge, summaries []Summary, count int32) {
 	before, after := edges[0].Before, edges[count-1].After
 	for done := int32(1); done < count; done += lane.Count {
 		lanes := min(count-done, lane.Count)
@@ -115,6 +117,9 @@ func (r *Rules) scan(edges []Edge, count int32) {
 			forward, backward := r.Visits[in.To], r.Visits[on.From]
 			forward.Work += in.Drive
 			forward.Latest -= in.Drive
+			if r.Has(vrp.Releases) && r.IsReload(in.To) {
+				forward.Ready = summaries[k].release
+			}
 			backward.Work += on.Drive
 			backward.Ready += on.Drive
 			for distance := int32(1); distance < lanes; distance *= 2 {

@@ -122,31 +122,30 @@ func (r *Rules) latestBegin(place int32, latest vrp.Time) vrp.Time {
 }
 
 // spreadByWindows is Spread with the trips' releases, and with the times between windows left out.
-func (r *Rules) spreadByWindows(w *View, calls []timetable.Call, count int32) {
-	release := -vrp.Forever
-	for k := count - 1; k >= 0; k-- {
+func (r *Rules) spreadByWindows(w *View, count int32) {
+	for k := count - 1; k > 0; k-- {
 		e := &w.Edges[k]
-		if r.releases != nil && r.IsStop(e.To) {
-			release = max(release, r.releases[e.To])
+		after := r.Backward(e)
+		if r.Has(vrp.LaterWindows) {
+			after.Latest = r.latestBegin(e.From, after.Latest)
 		}
-		if !r.IsStop(e.From) {
-			calls[k].Release, release = release, -vrp.Forever
-		}
-		if k > 0 {
-			w.Edges[k-1].After = r.Backward(e)
-			w.Edges[k-1].After.Latest = r.latestBegin(e.From, w.Edges[k-1].After.Latest)
-		}
+		w.Edges[k-1].After = after
 	}
-	for k := range count {
+	for k := range count - 1 {
 		e := &w.Edges[k]
-		e.Before.Ready = max(e.Before.Ready, calls[k].Release)
-		if k < count-1 {
-			w.Edges[k+1].Before = e.Before.Then(e.Drive, r.visitAt(e.To, e.Before.Ready+e.Drive))
+		before := e.Before.Then(e.Drive, r.visitAt(e.To, e.Before.Ready+e.Drive))
+		if r.Has(vrp.Releases) && r.IsReload(e.To) {
+			before.Ready = max(before.Ready, w.Summaries[k+1].release)
 		}
+		w.Edges[k+1].Before = before
 	}
 }
 
-// listCalls leaves the releases to spreadByWindows.
+// needsTimetable reports whether a route can keep its edges' segments and yet break a rule, or has a price for its time.
+func (r *Rules) needsTimetable() bool {
+	return r.Has(vrp.Timetabled&^(vrp.Releases|vrp.LaterWindows)) || r.Has(vrp.LaterWindows) && r.Has(vrp.MaxDuration)
+}
+
 func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int32) {
 	for k := range lane.Each(count) {
 		e, c := &w.Edges[k], &calls[k]
@@ -155,6 +154,9 @@ func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int
 		of := span{count: 1} // any, for an end
 		if k < count-1 {
 			c.Service, of = r.Visits[e.To].Work, r.windowsOf[e.To]
+		}
+		if r.Has(vrp.Releases) {
+			c.Release = w.Summaries[k].release
 		}
 		if c.IsReload {
 			c.Service = v.reloadTime

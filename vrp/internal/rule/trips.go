@@ -30,6 +30,7 @@ type Summary struct {
 	Trip int32 // counts the reloads before it
 	// The trip's work, how much of that lies before the edge, and when it has to begin.
 	work, sinceStart, latestStart vrp.Time
+	release                       vrp.Time // before which the edge does not begin
 	ordering
 }
 
@@ -44,28 +45,29 @@ func (c *Costs) IsEnd(place int32) bool { return !c.IsStop(place) && !c.IsReload
 //
 //go:noinline
 func (r *Rules) Judge(v *Vehicle, t *Totals, w View, calls []timetable.Call, count int32) bool {
-	holds := r.sumUpLoads(v, &w, count)
-	if r.Has(vrp.Timetabled) {
-		r.listCalls(v, &w, calls, count)
+	holds := r.keepsCapacity(v, &w, count)
+	if r.Has(vrp.Releases) {
+		r.findReleases(&w, count)
 	}
-	if r.Has(vrp.Releases | vrp.LaterWindows) {
+	if r.Has(vrp.LaterWindows) || lane.Count == 1 && r.Has(vrp.Releases) {
 		if lane.IsFirst() {
-			r.spreadByWindows(&w, calls, count)
+			r.spreadByWindows(&w, count)
 		}
+	} else if lane.Count > 1 {
+		r.scan(w.Edges, w.Summaries, count)
 	} else {
 		r.Spread(w.Edges, count, 0, count-1)
 	}
-	if lane.IsFirst() {
-		if r.Has(vrp.Reloads | vrp.Releases) {
-			t.Reloads = r.sumUpTrips(&w, count)
-			t.Stops -= t.Reloads
-		}
-		if r.Has(vrp.Positions | vrp.DeliveriesFirst) {
-			holds = r.sumUpOrder(t, &w, count) && holds
-		}
+	if r.Has(vrp.Reloads | vrp.Releases) {
+		reloads := r.sumUpTrips(&w, count)
+		t.Reloads, t.Stops = reloads, t.Stops-reloads
 	}
-	holds = !lane.Any(!holds) && t.Reloads <= v.MaxReloads && r.Holds(v, t, w.Edges, count)
-	if holds && r.Has(vrp.Timetabled) {
+	if r.Has(vrp.Positions | vrp.DeliveriesFirst) {
+		holds = r.sumUpOrder(t, &w, count) && holds
+	}
+	holds = holds && t.Reloads <= v.MaxReloads && r.Holds(v, t, w.Edges, count)
+	if holds && r.needsTimetable() {
+		r.listCalls(v, &w, calls, count)
 		if lane.IsFirst() {
 			holds = r.keepsTimetable(v, t, calls, count)
 		}
@@ -74,21 +76,61 @@ func (r *Rules) Judge(v *Vehicle, t *Totals, w View, calls []timetable.Call, cou
 	return holds
 }
 
+// tripEnd returns the last edge of the trip that begins with one.
+func (r *Rules) tripEnd(w *View, first, count int32) int32 {
+	last := count - 1
+	if !r.Has(vrp.Reloads) {
+		return last
+	}
+	for k := range lane.Each(last - first) {
+		if r.IsReload(w.Edges[first+k].To) {
+			last = first + k
+			break
+		}
+	}
+	return lane.Min(last)
+}
+
+func (r *Rules) keepsCapacity(v *Vehicle, w *View, count int32) bool {
+	holds := true
+	for kind := range r.Segments() {
+		var shipped, peak vrp.Load
+		for first := int32(0); first < count; {
+			last := r.tripEnd(w, first, count)
+			shipped, peak = r.sumUpLoads(w, kind, first, last, shipped)
+			holds = holds && peak <= v.Capacity[kind]
+			first = last + 1
+		}
+	}
+	return holds
+}
+
+// findReleases gives the first edge of each trip the latest release of its stops, and the other edges none.
+func (r *Rules) findReleases(w *View, count int32) {
+	for first := int32(0); first < count; {
+		last, release := r.tripEnd(w, first, count), -vrp.Forever
+		for k := range lane.Each(last - first) {
+			release = max(release, r.releases[w.Edges[first+k].To])
+			w.Summaries[first+k+1].release = -vrp.Forever
+		}
+		w.Summaries[first].release = -lane.Min(-release)
+		first = last + 1
+	}
+	w.Edges[0].Before.Ready = max(w.Edges[0].Before.Ready, w.Summaries[0].release)
+}
+
 // sumUpTrips returns the number of reloads.
 func (r *Rules) sumUpTrips(w *View, count int32) (reloads int32) {
-	first := int32(0)
-	for last := range count {
-		if r.IsStop(w.Edges[last].To) {
-			continue
-		}
+	for first := int32(0); first < count; reloads++ {
+		last := r.tripEnd(w, first, count)
 		start, end := &w.Edges[first], &w.Edges[last]
-		for k := first; k <= last; k++ {
-			s := &w.Summaries[k]
+		for k := range lane.Each(last - first + 1) {
+			s := &w.Summaries[first+k]
 			s.Trip, s.latestStart = reloads, start.After.Latest-start.Drive
-			s.work, s.sinceStart = end.Before.Work+end.Drive-start.Before.Work, w.Edges[k].Before.Work-start.Before.Work
+			s.work = end.Before.Work + end.Drive - start.Before.Work
+			s.sinceStart = w.Edges[first+k].Before.Work - start.Before.Work
 		}
 		first = last + 1
-		reloads++
 	}
 	return reloads - 1
 }
@@ -114,6 +156,8 @@ func (r *Rules) Leave(e *Edge, s *Summary, stop int32) Detour {
 }
 
 // Extend leads a detour on to a place.
+//
+//kernel:bulky
 func (r *Rules) Extend(v *Vehicle, d *Detour, place int32) {
 	leg := r.Leg(d.last, place)
 	d.Cost += leg

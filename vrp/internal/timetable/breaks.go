@@ -126,6 +126,8 @@ func (p *Planner) getsOn(s *state, which obstacle, isJustOver bool) bool {
 }
 
 // takeBreak reports whether the break fits into the day. On the road, the vehicle first drives as far as pays.
+//
+//kernel:bulky
 func (p *Planner) takeBreak(s *state, wanted rest, isFinal bool) bool {
 	b := Break{Start: Window{Opens: -Forever, Closes: Forever}}
 	if wanted.isListed {

@@ -163,6 +163,8 @@ func (p *Planner) mayEndAt(s *state, out *outcome) {
 }
 
 // advance takes a step, or returns what is in its way. Unless it is final, it records nothing.
+//
+//kernel:bulky
 func (p *Planner) advance(s *state, out *outcome, isFinal bool) obstacle {
 	if s.step%2 == 0 {
 		return p.drive(s, isFinal)

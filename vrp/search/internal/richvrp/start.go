@@ -21,29 +21,6 @@ const (
 const joinable = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
 	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills | vrp.FewestVehicles
 
-// planBeyondSavings joins the stops that savings can nearly judge, and serves the others one by one. It takes those with
-// a prize at any price, as the first stops of a route seldom pay for it.
-func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
-	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
-		return m.Has(vrp.Reloads|vrp.Days|vrp.Locks) || m.LeaderOf(stop) != stop || m.PartnerOf(stop) != vrp.NoStop ||
-			m.IsBackhaul(stop)
-	})
-	routes, err := joined(run, m, pool, vrp.Unlimited)
-	if err != nil {
-		return nil, err
-	}
-	trial := sisr.NewFilling(m.Model, nil)
-	for k := range routes {
-		for r := &routes[k]; len(r.Stops) > 0 && !trial.Lay(0, *r); {
-			r.Stops = r.Stops[:len(r.Stops)*7/8]
-		}
-	}
-	routes = slices.DeleteFunc(routes, func(r vrp.Route) bool { return len(r.Stops) == 0 })
-	f := newFiller(run, m, routes, nil)
-	f.isGreedy = true
-	return f.serveAll(), run.Err()
-}
-
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
 // For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
 func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {

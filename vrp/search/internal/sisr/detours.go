@@ -60,7 +60,7 @@ func (d *Draft) tripBit(s *cursor) uint64 {
 func (d *Draft) tryDetours(best *Insertion, s *cursor) {
 	v, e := &d.Vehicles[s.route.Vehicle], &s.view.Edges[s.at]
 	summary, loads := &s.view.Summaries[s.at], s.view.Loads[s.at*d.Segments():]
-	least := d.priceOfMore(s.route, d.Leg(e.From, best.Stop)+d.Leg(best.Stop, e.To)-e.Leg)
+	least := d.priceOfMore(s.route, d.detourTo(best, e))
 	if least > best.Price || best.blinksAt(e.From) {
 		return
 	}
@@ -91,7 +91,7 @@ func (d *Draft) tryDeliveries(best *Insertion, s *cursor, atPickup *rule.Detour,
 		if detour.Misses(&d.Visits[best.second]) {
 			return
 		}
-		if e.MayFit(&d.Visits[best.second]) && (shape == 0 || !best.blinksAt(e.From+best.second)) &&
+		if e.MayFit(&d.Visits[best.second]) && (shape == 0 || d.mayDeliverIn(best, e, detour.Cost)) &&
 			d.IsInOrder(e, &s.view.Summaries[at], best.second) {
 			delivered := detour
 			d.Extend(v, &delivered, best.second)
@@ -111,6 +111,16 @@ func (d *Draft) tryDeliveries(best *Insertion, s *cursor, atPickup *rule.Detour,
 			return
 		}
 	}
+}
+
+// mayDeliverIn rules out most edges after that of a pickup, which has added so much.
+func (d *Draft) mayDeliverIn(best *Insertion, e *rule.Edge, added geo.Cost) bool {
+	if into := d.Into(best.second); into != nil {
+		added += into[e.From+1] + d.OutOf(best.second)[e.To+1]
+	} else {
+		added += d.Leg(e.From, best.second) + d.Leg(best.second, e.To)
+	}
+	return added-e.Leg < best.bound && !best.blinksAt(e.From+best.second)
 }
 
 func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo.Cost) {
@@ -134,6 +144,8 @@ func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo
 
 // offer makes a detour that ends at an edge the best insertion, if it is. Its price counts as no less than the least, so
 // that it does not matter which edges a lane has ruled out by that. Of equal ones the lowest key wins.
+//
+//kernel:bulky
 func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, shape int32, least geo.Cost) {
 	v, summary := &d.Vehicles[s.route.Vehicle], &s.view.Summaries[last]
 	if shape > farthest {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 	"testing"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 	"pgregory.net/rapid"
@@ -36,7 +37,9 @@ func TestTheKernelsEqualTheGo(t *testing.T) {
 		m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
 		h := onHost(run, m, routes, rounds, batch)
 		state := newState(NewPlan(m, routes, int(h.plan.Slots)))
-		state.moves, state.room = make([]move, batch), m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
+		words := make([]int64, batch*unsafe.Sizeof(move{})/8) // in which the collector does not look for pointers
+		state.moves = unsafe.Slice((*move)(unsafe.Pointer(&words[0])), batch)
+		state.room = m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
 		if state.Score != h.plan.Score {
 			changed++
 		}

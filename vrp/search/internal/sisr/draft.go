@@ -161,6 +161,8 @@ func (d *Draft) giveVehicle(s *subroute, vehicle int32) {
 }
 
 // open copies the route around a node, and sets cut to the edge that follows that node.
+//
+//kernel:bulky
 func (d *Draft) open(around int32) *subroute {
 	s := d.add(d.Links[around].Slot)
 	whole := s.Stops <= d.breadth
@@ -239,11 +241,14 @@ func (d *Draft) reprice(s *subroute) {
 }
 
 // addPlace puts a place into an edge. It leaves the subroute to be measured.
+//
+//kernel:bulky
 func (s *subroute) addPlace(edge, place int32) {
 	copy(s.places[edge+2:], s.places[edge+1:s.size])
 	s.places[edge+1], s.size = place, s.size+1
 }
 
+//kernel:bulky
 func (s *subroute) dropPlace(at int32) {
 	copy(s.places[at:], s.places[at+1:s.size])
 	s.size--
@@ -266,12 +271,12 @@ func (d *Draft) split(s *subroute, edge, place int32) {
 
 // insert puts a stop into an edge that it fits. On the host it leaves what measure would, with less work.
 func (d *Draft) insert(s *subroute, edge, stop int32) {
-	isMeasured := s.Stops > 0 && s.holds
-	d.split(s, edge, stop)
-	if lane.Count == 1 && isMeasured {
+	if lane.Count == 1 && s.Stops > 0 && s.holds {
+		d.split(s, edge, stop)
 		d.Spread(s.view.Edges, s.size-1, edge, edge+1)
 		d.reprice(s)
 	} else {
+		s.addPlace(edge, stop)
 		d.measure(s)
 	}
 }

@@ -85,8 +85,11 @@ func (e *ejector) withFewerRoutes(routes []vrp.Route, score vrp.Score) []vrp.Rou
 
 // leastRoutes returns how many of the largest vehicle it takes to carry what some routes bring from the depot.
 func (m *Model) leastRoutes(routes []vrp.Route) int {
+	if m.Has(vrp.Prizes) {
+		return 0
+	}
 	least := 1
-	for kind := int32(0); kind < m.Kinds && !m.Has(vrp.Reloads|vrp.Groups|vrp.Prizes); kind++ {
+	for kind := int32(0); kind < m.Kinds && !m.Has(vrp.Reloads|vrp.Groups); kind++ {
 		var total, largest vrp.Load
 		for _, r := range routes {
 			for _, stop := range r.Stops {

@@ -74,6 +74,14 @@ func (best *Insertion) mayBeat(e *rule.Edge) bool {
 	return e.MayFit(&best.Visit) && (best.into == nil || best.into[e.From+1]+best.outOf[e.To+1]-e.Leg < best.bound)
 }
 
+// detourTo returns what the stop adds to an edge.
+func (d *Draft) detourTo(best *Insertion, e *rule.Edge) geo.Cost {
+	if best.into != nil {
+		return best.into[e.From+1] + best.outOf[e.To+1] - e.Leg
+	}
+	return d.Leg(e.From, best.Stop) + d.Leg(best.Stop, e.To) - e.Leg
+}
+
 // try lowers the price if an edge beats it, and reports whether it did.
 func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 	var in, on geo.Cost

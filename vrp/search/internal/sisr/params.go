@@ -57,7 +57,7 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.mostStrings = min(stopsInStrings/m.longestString, stringsLimit)
 	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
 	m.placed = Placed
-	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments) { // of which fewer are on routes, or suit
+	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments | vrp.DeliveriesFirst | vrp.Skills) { // of which fewer are on routes, or suit
 		m.placed = 2 * Placed
 	}
 	if m.Has(rule.Intricate) {
@@ -146,7 +146,8 @@ func (m *Model) chooseOrders() {
 func (m *Model) chooseRouteMoves() {
 	clear(m.routeMoves[:])
 	moves, mixed := m.routeMoves[:0], len(m.Vehicles) > 1
-	turns := !m.Has(vrp.Shipments | vrp.DeliveriesFirst | vrp.Positions) // which bind a direction
+	turnsParts := !m.Has(vrp.Shipments | vrp.Positions)
+	turnsRoutes := turnsParts && m.symmetric && !m.Has(vrp.Windows|vrp.DeliveriesFirst)
 	for _, choice := range []struct {
 		move  routeMove
 		draws int
@@ -155,9 +156,11 @@ func (m *Model) chooseRouteMoves() {
 		{move: routeMove{partner: nearby, act: twoOptStar}, draws: 8, suits: true},
 		{move: routeMove{partner: fresh, act: twoOptStar}, draws: 1, suits: true},
 		{move: routeMove{partner: fresh, act: startRoute}, draws: 2, suits: true},
-		{move: routeMove{partner: nearby, act: reversedTwoOptStar}, draws: 4, suits: turns && m.symmetric && !m.Has(vrp.Windows)},
-		{move: routeMove{partner: nearby, act: twoOpt}, draws: 2, suits: turns && m.longestString == longestLimit},
+		{move: routeMove{partner: nearby, act: reversedTwoOptStar}, draws: 4, suits: turnsRoutes},
+		{move: routeMove{partner: nearby, act: twoOpt}, draws: 2, suits: turnsParts && m.longestString == longestLimit},
 		{move: routeMove{partner: anywhere, act: twoOptStar}, draws: 3, suits: m.Has(vrp.Balance)},
+		{move: routeMove{partner: nearby, act: swapTrips}, draws: 4, suits: m.Has(vrp.Reloads)},
+		{move: routeMove{partner: anywhere, act: swapTrips}, draws: 8, suits: m.Has(vrp.Reloads)},
 		{move: routeMove{partner: nearby, act: swapVehicles}, draws: 3, suits: mixed},
 		{move: routeMove{partner: anywhere, act: swapVehicles}, draws: 2, suits: mixed},
 		{move: routeMove{partner: fresh, act: swapVehicles}, draws: 4, suits: mixed},

@@ -16,6 +16,8 @@ const (
 	coolFrom = 6000
 	// shareBits are those of the fraction in a share of the search.
 	shareBits = 8
+	// mostMerit is that of serving one more stop. Letting in those that have waited longer has up to as much.
+	mostMerit = 40
 )
 
 // proposer makes proposals.
@@ -24,6 +26,7 @@ const (
 type proposer struct {
 	Draft
 	random splitmix.Random
+	merit  int64    // of an ejection, for its ticket
 	greed  float64  // an optional request is inserted at up to so many times its prize
 	limit  geo.Cost // the most that the change may be
 }
@@ -33,6 +36,7 @@ type proposer struct {
 func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	var seed int32
 	p.Reset()
+	p.merit = 0
 	p.random, seed = r.Begin(int64(index), p.Stops)
 	spacing := p.Data[seed].spacing
 	threshold := r.Threshold(spacing, p.random.Next())
@@ -50,7 +54,11 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	if !p.ruin(seed) || !p.recreate() || !p.accepts(r, threshold) || !p.isValid() {
 		return false
 	}
-	p.ticket = r.Ticket(p.change, spacing, index)
+	if p.ejecting {
+		p.ticket = r.Ticket(geo.Cost(max(p.merit, 0)), 1<<shareBits, index)
+	} else {
+		p.ticket = r.Ticket(p.change, spacing, index)
+	}
 	return true
 }
 
@@ -87,7 +95,9 @@ func (p *proposer) accepts(r *anneal.Round, threshold geo.Cost) bool {
 		lost.Routes = p.moreRoutes()
 	}
 	if p.ejecting && (p.wasOut != p.isOut || lost.Routes > 0) {
-		return lost.Routes <= 0 && lost.Locked <= 0 && (lost.Unserved < 0 || lane.Sum(absence) < 0)
+		absence = lane.Sum(absence)
+		p.merit = 1 + min(-absence*mostMerit/(r.Number+1), mostMerit) - lost.Unserved*mostMerit
+		return lost.Routes <= 0 && lost.Locked <= 0 && (lost.Unserved < 0 || absence < 0)
 	}
 	if lost.Locked|lost.Priority|lost.Unserved|lost.Routes != 0 {
 		return lost.Beats(vrp.Score{})

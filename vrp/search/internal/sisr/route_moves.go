@@ -22,6 +22,7 @@ const (
 	nothing            = iota
 	twoOptStar         // exchanges the tails; for a fresh partner, a split
 	reversedTwoOptStar // turns the partner round first
+	swapTrips          // twoOptStar where the trips of the cuts begin
 	swapVehicles       // for a fresh partner, a change of vehicle
 	startRoute         // with the last removed stop
 	twoOpt             // of the seed's route alone, from the cut to one of the seed's nearest
@@ -58,6 +59,8 @@ func (p *proposer) openPartner(partner uint8) {
 
 // findSlot probes slots, evenly spread from a random one on, and returns the first that is empty or is
 // not, and is not open; or -1.
+//
+//kernel:bulky
 func (p *proposer) findSlot(empty bool) int32 {
 	first, step, found := p.random.Below(p.Slots), (p.Slots+probes-1)/probes, int32(probes)
 	for k := range lane.Each(probes) {
@@ -98,6 +101,10 @@ func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
 		first, second := a.Vehicle, b.Vehicle
 		p.giveVehicle(a, second)
 		p.giveVehicle(b, first)
+	case drawn.act == swapTrips:
+		p.cutAtDepot(a)
+		p.cutAtDepot(b)
+		p.twoOptStar(a, b)
 	case drawn.act == twoOptStar && p.reachesEnd(a) && p.reachesEnd(b):
 		p.twoOptStar(a, b)
 	case drawn.act == reversedTwoOptStar && p.reachesEnd(a) && p.isWhole(b):
@@ -110,6 +117,7 @@ func (p *proposer) makeRouteMove(drawn routeMove, seed int32) bool {
 	return p.repair(a) && p.repair(b)
 }
 
+//kernel:bulky
 func (p *proposer) twoOptStar(a, b *subroute) {
 	if p.Has(vrp.Shipments) {
 		p.cutBetweenShipments(a)
@@ -128,6 +136,15 @@ func (p *proposer) twoOptStar(a, b *subroute) {
 		tailA[theirs], tailB[ours] = endA, endB
 		a.size += theirs - ours
 		b.size += ours - theirs
+	}
+}
+
+// cutAtDepot moves the cut back to the first edge of its trip.
+func (d *Draft) cutAtDepot(s *subroute) {
+	if lane.IsFirst() {
+		for d.IsStop(s.places[s.cut]) {
+			s.cut--
+		}
 	}
 }
 
@@ -161,7 +178,11 @@ func (p *proposer) twoOpt(s *subroute, to int32) bool {
 	if at == 0 {
 		return true
 	}
-	s.reverse(min(at, s.cut+1), max(at, s.cut)+1)
+	lo, hi := min(at, s.cut+1), max(at, s.cut)+1
+	if p.Has(vrp.DeliveriesFirst) && p.IsBackhaul(s.places[lo]) != p.IsBackhaul(s.places[hi-1]) {
+		return true
+	}
+	s.reverse(lo, hi)
 	return p.repair(s)
 }
 

@@ -159,8 +159,10 @@ func (p *proposer) removeString(around int32) {
 }
 
 // removeRequests removes those of the places from lo up to hi, but for a part in between. Reloads among them mostly stay.
+//
+//kernel:bulky
 func (p *proposer) removeRequests(s *subroute, lo, keptLo, keptHi, hi int32) {
-	const dropOneIn = 3
+	const dropOneIn = 5
 	dropsReloads := p.Has(vrp.Reloads) && p.random.Below(dropOneIn) == 0
 	if lane.IsFirst() {
 		first := p.removedCount
