@@ -13,11 +13,11 @@ import (
 
 const (
 	// Removing routes takes one in removalShare of the budget at most, and gives up on a route after one in patienceShare.
-	removalShare, patienceShare = 2, 4
+	removalShare, patienceShare = 2, 3
 	// The plan is looked at after so many proposals, and so many rounds at least.
 	proposalsInLook, roundsInLook = 256, 4
 	// ejectingTemperature is in 65,536ths of a stop's spacing.
-	ejectingTemperature = 1 << 15
+	ejectingTemperature = 2 << 16
 )
 
 // ejector serves waiting requests with the routes that there are, by letting those that have waited long push others out.
