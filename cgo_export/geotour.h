@@ -116,6 +116,9 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *   "fleet"   optional: a row for each vehicle, or for several that are alike, with the columns that
  *             docs/fleets.md lists. With positions, a vehicle that names no depot or start is based where
  *             it stands. The option fleet names a file instead.
+ *   "shipments"
+ *             optional, columns only: a row for each load that goes from one stop to another, with "from", "to"
+ *             and the other columns that docs/work.md lists. The option shipments names a file instead.
  *   "refuel"  optional, with the option leg-range: the only fields at which a hop may land, perhaps with ids
  *   "avoid"   optional, shapes: polygons that no leg enters, perhaps with a column "name"
  *   "roads"   optional, shapes: lines that legs follow, with the columns that the options direction-field and
@@ -131,10 +134,11 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *             "stops". "row" or else "id" names the stop. A change in the optional "vehicle" begins a new
  *             route, which belongs to the vehicle of that number. A route begins with its start, if it has
  *             one, unless the optional "order" is above 0 there. If there is a column "is_depot", a round
- *             trip also ends with its start.
+ *             trip also ends with its start. A depot on the way is a reload, "shipment" names the one that a
+ *             visit is for, and rows whose "role" is refuel, break or rest are passed over.
  *   "initial" optional, for "solve" and "compare": the plan that the search starts from, with columns as in
- *             "plan". It has to pass the check. Columns without rows remove it. The option initial names a
- *             file instead.
+ *             "plan". It has to pass the check, but may lack stops, and name by "id" some that are gone.
+ *             Columns without rows remove it. The option initial names a file instead.
  *
  * In results, plans and costs, the rows of depots, start and end follow the stops' in that order. Then come
  * the vehicles' positions, each once, that are none of those points. */
@@ -249,23 +253,29 @@ int32_t geotour_cancel(geotour_job job);
  *               without a bound; optimal i, guarantee t (those in words), subsets i (of branch and bound);
  *               of the search, else 0: seed i, iterations i, batch i, cancelled i;
  *               priced i (1 if cost is money, 0 if it is the length), length n, longest n (of the routes),
+ *               missed_prizes n (their part of cost),
  *               clock t ("minutes", "clock", "date-time", or "" without times), origin t (time 0);
  *               cost_unit t (the unit, "min" on the fastest roads, or "" for money), travel_time n (minutes
  *               by road), travel t (those of avoid, leg-range and roads that apply, between commas)
  *   routes      vehicle i (from 1, in the fleet's order), name t, depot_row i and depot t (the start and its
  *               id), end_row i, end t, stops i (without start and end), length n, cost n, load n, duration n,
- *               departure n, departure_time t, return n, return_time t, travel_time n, landings i,
+ *               departure n, departure_time t, return n, return_time t, travel_time n, landings i, days i,
  *               line b (a WKB MultiLineString, split at 180 degrees; empty without positions)
  *   stops       each route's start, stops and end, without an end that is open: vehicle i, order i (0 at the
  *               start, 1 at the first stop), row i, id t, is_depot i (1 for start and end), leg n (the way
  *               here), distance n (since the start), load n (served so far), arrival n, arrival_time t,
- *               wait n, departure n, departure_time t
- *   path        as stops, with the landings to refuel between them, and leg the way from the last landing.
+ *               wait n, departure n, departure_time t, role t ("depot", "stop", "pickup", "delivery", or
+ *               "reload", which has an order too), shipment t, day i (from 1, or -1 in a job of one day),
+ *               aboard_1 n and so on (the load of each kind as the vehicle leaves)
+ *   path        as stops, with the roles "refuel", "break" and "rest" between them. A leg belongs to the first
+ *               row at its end. A break on the road has the row -1.
  *               Also is_landing i, x n, y n, snap n (the distance to the roads) and field_row i. A landing
  *               has the order of the visit before it; at a field of "refuel", its row is -1 and field_row is not.
  *   snaps       by road, each place with a position: row i, id t, is_target i, distance n, on_road i (0 if that
  *               is beyond the limit), x n and y n (the nearest point of a road)
- *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it
+ *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it;
+ *               shipment t, which is the id if that is a shipment's. Its row is then that of its pickup.
+ *   changes     text t: how the plan differs from "initial"
  *   depots      all places that are no stops, used or not: row i, id t, x n, y n
  *   idle        the vehicles without a route, if their number is given: vehicle i, name t
  *   kinds       of load, in the order of their columns: name t

@@ -84,7 +84,10 @@ func TestKeysOfJSON(t *testing.T) {
 	reference := readPage(t, "docs/json.md")
 	ofSolve := inCode(`(?m)^(\w+)$`, reference.section(t, "solve"))
 	for command, lines := range map[string][]string{
-		"solve":   {fleet + " --leg-range 300", town},
+		"solve": {
+			fleet + " --leg-range 300", town, fleet + " --initial plan.json --prize-field priority",
+			" testdata/islands.csv --shipments testdata/shipments.csv --speed 200 --days 2 --max-stops 8 --vehicles 1 --overnight depot",
+		},
 		"matrix":  {town + " --targets testdata/orders.csv -o m.csv"},
 		"compare": {fleet + " --pair EDDH,EDDB"},
 		"check":   {fleet + " plan.json"},

@@ -12,7 +12,7 @@ func TestMessagesSayWhatToDo(t *testing.T) {
 		"words.csv", "id,x,y,window\nhome,0,0,\na,1,0,morning\n",
 		"fleet.csv", "name,cost_per_km\nvan,4\ntruck,\n")
 	for line, want := range map[string]string{
-		"tour a.csv":                          "the commands are solve, matrix, compare, check, calibrate and devices",
+		"tour a.csv":                          "the commands are solve, matrix, compare, check, vroom, calibrate and devices",
 		"solve a.csv --depot HOME":            `no stop has the id "HOME", but one has "home"`,
 		"solve a.csv --speed 50 --shift 8-17": "write times like 8:00, or give the option time-unit as h or min",
 		"solve windows.csv":                   `column "Time window" is ignored, as there are no travel times; give the option speed`,

@@ -46,7 +46,10 @@ func runCheck(ctx context.Context, c *call) error {
 }
 
 func printVerdict(out printer, v *solve.Verdict) {
-	cost, stops := "no cost", 0
+	cost, stops, shipments := "no cost", 0, 0
+	for _, left := range v.Unserved {
+		shipments += min(len(left.Shipment), 1)
+	}
 	if v.Cost != nil {
 		cost = costAndLength(v.CostUnit, *v.Cost, *v.Length, v.Unit)
 	}
@@ -54,7 +57,7 @@ func printVerdict(out printer, v *solve.Verdict) {
 		stops += len(route.Stops)
 	}
 	out.printf("%s (%s): %s through %s%s\n", cost, measure(v.Metric, v.Travel), count(len(v.Routes), "route"),
-		count(stops, "stop"), andUnserved(len(v.Unserved)))
+		count(stops, "stop"), andUnserved(len(v.Unserved)-shipments, shipments))
 	printColumns(out, v.Columns)
 	printIdle(out, v.Idle)
 	if v.Valid {

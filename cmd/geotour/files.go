@@ -15,7 +15,7 @@ import (
 // start from may be replaced, as the new one is no worse.
 func (c *call) checkOutputs(paths []string) error {
 	o := c.options
-	inputs := append([]string{o.Costs, o.Targets, o.Fleet, o.Avoid, o.Refuel, o.Roads}, c.operands...)
+	inputs := append([]string{o.Costs, o.Targets, o.Fleet, o.Shipments, o.Avoid, o.Refuel, o.Roads}, c.operands...)
 	for _, path := range paths {
 		if slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, path) }) {
 			return fault.Input("cannot write %s: it is the input", path)
@@ -62,7 +62,7 @@ func (c *call) readStops(
 	}
 	if err == nil && c.options.Initial != "" {
 		in.Initial = new(solve.GivenPlan)
-		*in.Initial, err = format.ReadPlan(ctx, c.options.Initial, in, c.options)
+		*in.Initial, err = format.ReadInitial(ctx, in, c.options)
 	}
 	return in, time.Since(began).Seconds(), err
 }

@@ -16,8 +16,11 @@ FILE holds the stops: CSV or TSV, GeoJSON, GPX, OSM XML or PBF, TSPLIB or VRPLIB
 
 const fleetHelp = `
 A fleet is a CSV table or GeoJSON points, with any of the columns name, count, depot, start, end, capacity (or
-capacity_kg and the like), max_stops, max_length, max_duration, speed, shift, fixed_cost and cost_per_distance.
-Stops may have the columns demand, service, window (or window_start and window_end) and priority.`
+capacity_kg and the like), max_stops, max_length, max_duration, speed, shift, days, overnight, break, reloads,
+reload_time, skills, requires, fixed_cost, cost_per_distance and cost_per_hour.
+Stops may have the columns demand, pickup, service, window (or window_start and window_end), release, skills,
+priority, prize and group. Shipments have from and to, and may have id, demand, pickup_window, delivery_window,
+service, max_ride, skills and priority.`
 
 func usage(cmd *command) string {
 	return strings.Join(append(append([]string{"geotour", cmd.name}, cmd.operands...), "[flags]"), " ")

@@ -178,9 +178,9 @@ func TestPromiseOfFiles(t *testing.T) {
 }
 
 func TestAPlanOfALaterFormatIsRefused(t *testing.T) {
-	inFolderWith(t, "later.json", `{"plan_format":2,"routes":[]}`)
+	inFolderWith(t, "later.json", `{"plan_format":3,"routes":[]}`)
 	got := geotour(t.Context(), "check", sampleStops, "later.json")
-	if expectIn(t, got.stderr, "format 2", "needs a later geotour"); got.code != exitBadInput {
+	if expectIn(t, got.stderr, "format 3", "needs a later geotour"); got.code != exitBadInput {
 		t.Errorf("got %+v", got)
 	}
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -96,23 +97,32 @@ func printPlan(out printer, r *solve.Result) {
 		cut = cut || len(route.Stops) > shownStops
 		out.printf("%s: %s\n", routeSummary(r, route), strings.Join(pathIDs(r, route), " "))
 	}
+	if r.MissedPrizes > 0 {
+		out.printf("prizes missed: %s\n", figure(r.MissedPrizes))
+	}
 	if r.Detailed && len(r.Routes) > 1 {
 		out.printf("longest route: %s\n", length(r.Longest, r.Unit))
+	}
+	for _, change := range r.Changes[:min(len(r.Changes), shownRoutes)] {
+		out.printf("%s\n", change)
 	}
 	printIdle(out, r.Idle)
 	printColumns(out, r.Columns)
 	printSnaps(out, r.Snaps, r.Unit)
 	for _, left := range r.Unserved[:min(len(r.Unserved), shownUnserved)] {
-		out.printf("unserved %s: %s\n", shown(r.Input.ID(left.Row)), left.Reason)
+		out.printf("unserved %s: %s\n", shown(cmp.Or(left.Shipment, r.Input.ID(left.Row))), left.Reason)
 	}
 	if cut {
 		out.printf("This list is shortened; --json and -o give the whole plan.\n")
 	}
 }
 
-func andUnserved(stops int) string {
-	if stops == 0 {
-		return ""
+func andUnserved(stops, shipments int) (text string) {
+	if stops > 0 {
+		text = ", " + count(stops, "stop") + " unserved"
 	}
-	return ", " + count(stops, "stop") + " unserved"
+	if shipments > 0 {
+		text += ", " + count(shipments, "shipment") + " unserved"
+	}
+	return text
 }

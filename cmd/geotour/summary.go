@@ -16,7 +16,12 @@ import (
 // headline sums a plan up in a line.
 func headline(r *solve.Result) string {
 	var starts, ends []int
+	stops, shipments := 0, 0
+	for _, left := range r.Unserved {
+		shipments += min(len(left.Shipment), 1)
+	}
 	for _, route := range r.Routes {
+		stops += len(route.Stops)
 		starts = append(starts, route.Depot)
 		ends = append(ends, route.End)
 	}
@@ -30,7 +35,7 @@ func headline(r *solve.Result) string {
 	}
 	line := fmt.Sprintf("%s (%s): %s%s through %s%s", costAndLength(r.CostUnit, r.Cost, r.Length, r.Unit),
 		measure(r.Measure(), r.Travel), count(len(r.Routes), "route"),
-		way, count(r.Input.Len()-len(r.Depots)-len(r.Unserved), "stop"), andUnserved(len(r.Unserved)))
+		way, count(stops, "stop"), andUnserved(len(r.Unserved)-shipments, shipments))
 	if guarantee := r.Guarantee(); guarantee != "" {
 		line += "; " + guarantee
 	}
@@ -92,6 +97,9 @@ func routeSummary(r *solve.Result, route solve.Route) string {
 	if r.Fields != nil {
 		parts = append(parts, count(route.Landings, "landing")+" to refuel")
 	}
+	if r.HasDays {
+		parts = append(parts, count(route.Days, "day"))
+	}
 	if r.Clock != nil {
 		parts = append(parts, fmt.Sprintf("%s min from %s to %s",
 			figure(route.Duration), r.Clock.Format(route.Departure), r.Clock.Format(route.Return)))
@@ -125,7 +133,7 @@ func printColumns(out printer, uses []input.ColumnUse) {
 	if !slices.ContainsFunc(uses, needsWord) {
 		return
 	}
-	for _, table := range []string{"stops", "depots", "fleet", "refuel", "costs"} {
+	for _, table := range []string{"stops", "depots", "fleet", "shipments", "refuel", "costs"} {
 		var parts []string
 		for _, use := range uses {
 			if use.Table != table {

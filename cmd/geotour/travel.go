@@ -19,14 +19,25 @@ func measure(metric string, travel []string) string {
 	return strings.Join(words, ", ")
 }
 
-// pathIDs lists a route, with its landings to refuel in brackets. Of a long one it has the beginning and the end.
+// pathIDs lists a route, with its landings to refuel in brackets and its other roles in parentheses.
+// Of a long one it has the beginning and the end.
 func pathIDs(r *solve.Result, route solve.Route) (ids []string) {
 	for v := range r.Path(route) {
+		if v.Role == result.Break || v.Role == result.Rest {
+			ids = append(ids, "("+string(v.Role)+")")
+			continue
+		}
 		switch id := shown(r.Source(v).ID(v.Row)); {
 		case v.Order > shownStops && !v.IsDepot:
 			return append(append(ids, "..."), idsOf(r.Input, route.End)...)
 		case v.IsLanding:
 			ids = append(ids, "["+id+"]")
+		case v.Role == result.Pickup:
+			ids = append(ids, id+"(+"+shown(v.Shipment)+")")
+		case v.Role == result.Delivery:
+			ids = append(ids, id+"(-"+shown(v.Shipment)+")")
+		case v.Role == result.Reload:
+			ids = append(ids, id+"(reload)")
 		default:
 			ids = append(ids, id)
 		}

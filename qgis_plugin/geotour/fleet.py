@@ -36,9 +36,9 @@ class Fleet(Planner):
     """Plans routes for several vehicles, under all rules."""
 
     title = "Plan routes for a fleet"
-    keywords = "tour, vrp, vehicles, depots, time windows, capacity, delivery, gpu"
-    first_screen = """INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER FLEET VEHICLES CAPACITY DEMAND_FIELD
-        UNIT SPEED SHIFT SERVICE WINDOW_START_FIELD WINDOW_END_FIELD BALANCE"""
+    keywords = "tour, vrp, vehicles, depots, time windows, capacity, pickup, delivery, shipments, breaks, gpu"
+    first_screen = """INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER FLEET SHIPMENTS VEHICLES CAPACITY
+        DEMAND_FIELD UNIT SPEED SHIFT DAYS SERVICE WINDOW_START_FIELD WINDOW_END_FIELD BALANCE"""
     about = """
 <p>Shares the stops of a point layer among vehicles, and orders each route. Distances are geodesics, and the layers
 may be in any CRS.</p>
@@ -49,7 +49,9 @@ the fleet table. Or give 4 vehicles, a capacity of 1500, kg as the demand field,
 stop is the depot.</p>
 <p>A <b>fleet table</b> has a row for each vehicle, or for several alike. Any of these fields will do: name, count,
 depot, start, end, capacity (or capacity_kg and so on, for the stops' field kg), max_stops, max_length, max_duration,
-speed, shift_start, shift_end, fixed_cost, cost_per_distance. The parameters fill its blanks.</p>
+speed, shift_start, shift_end, days, break, reloads, requires, fixed_cost, cost_per_distance, cost_per_hour. The
+parameters fill its blanks.</p>
+<p><b>Shipments</b> go from one stop to another. Their table has the fields from and to, with ids of the stops.</p>
 <p><b>Times</b> need a speed, roads or a cost table. The stops' fields demand, service, window_start, window_end
 and priority are found by their names. Under <b>Advanced</b> are more fields, limits, prices, areas to avoid,
 refuelling and roads.</p>
@@ -62,6 +64,7 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
     def more_inputs(self) -> list[QgsProcessingParameterDefinition]:
         tables = [QgsProcessing.SourceType.TypeVector]
         table = QgsProcessingParameterFeatureSource("FLEET", "Fleet table", tables, optional=True)
+        shipments = QgsProcessingParameterFeatureSource("SHIPMENTS", "Shipments", tables, optional=True)
         field = QgsProcessingParameterField(
             "DEPOT_ID_FIELD", "Id field of the depot's layer", parentLayerParameterName="DEPOT_LAYER", optional=True
         )
@@ -69,14 +72,16 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
             explained(
                 table, "A row for each vehicle, or several alike. In a point layer, each starts where it stands."
             ),
+            explained(shipments, "A row for each load from one stop to another, with the fields from and to."),
             explained(field, "The ids by which the fleet names its depots; found as the stops' id field if not given."),
         ]
 
     def read(self, call: Call, job: Job, stops: Stops) -> None:
         reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
         ends.read_depots(call, job, stops)
-        if call.has("FLEET") and not reading.pass_file(call, job, "FLEET"):
-            reading.read_layer(call, job, "FLEET", "fleet", stops.frame)
+        for name in ("FLEET", "SHIPMENTS"):
+            if call.has(name) and not reading.pass_file(call, job, name):
+                reading.read_layer(call, job, name, name.lower(), stops.frame)
 
     def add_outputs(self) -> None:
         for name in ("OUTPUT", "OUTPUT_STOPS", "OUTPUT_UNSERVED"):

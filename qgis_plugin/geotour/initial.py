@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict, deque
+from typing import NamedTuple
 
 from qgis.core import (
     QgsFeature,
@@ -23,8 +25,19 @@ from .options import explained
 _DECIMALS = 6  # to which two positions agree if they are one stop's
 
 Key = tuple[str, tuple[float, ...]]
-Turn = tuple[float, float, int, str, Key]  # route, order, feature id, role and stop
-Visit = tuple[float, float, int, bool]  # route, order, row, and whether that is a depot
+_SHARED = ("depot", "reload", "pickup", "delivery")  # the roles that may come to one row again
+
+
+class Turn(NamedTuple):
+    """A feature of the plan."""
+
+    vehicle: float
+    order: float
+    feature: int
+    role: str
+    key: Key
+    name: str  # for a place that is not in INPUT
+    shipment: str
 
 
 def parameters() -> list[QgsProcessingParameterDefinition]:
@@ -33,7 +46,7 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     layer = QgsProcessingParameterFeatureSource("INITIAL", "Plan to start from", reading.POINTS, optional=True)
     file = QgsProcessingParameterFile("INITIAL_FILE", "Or a plan file to start from", optional=True, fileFilter=plans)
     return [
-        explained(layer, "The stops in order from an earlier run on the same stops. The search starts from that plan."),
+        explained(layer, "The stops in order from an earlier run. New stops go in, and those that are gone go out."),
         explained(file, "A plan as geotour's command line writes it, or a GPX or KML output."),
     ]
 
@@ -44,14 +57,20 @@ def read(call: Call, job: Job, stops: reading.Stops) -> None:
     if call.has("INITIAL_FILE"):
         job.set_option("initial", call.value("INITIAL_FILE", "File"))
     elif call.has("INITIAL"):
-        for column, values in zip(("vehicle", "order", "row", "is_depot"), zip(*_visits(call, stops))):
-            job.set_numbers("initial", column, values)
+        turns, rows = _turns(call, stops)
+        job.set_numbers("initial", "vehicle", [turn.vehicle for turn in turns])
+        job.set_numbers("initial", "order", [turn.order for turn in turns])
+        job.set_numbers("initial", "is_depot", [turn.role == "depot" for turn in turns])
+        job.set_numbers("initial", "row", _matched(turns, rows))
+        job.set_texts("initial", "id", [turn.name for turn in turns])
+        job.set_texts("initial", "shipment", [turn.shipment for turn in turns])
 
 
-def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
-    """Return the visits in order. Stops are known by id, or by position where that is not enough."""
+def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, deque[int]]]:
+    """Return the visits in order, and the rows. Stops are known by id, or by position where that is not enough."""
     source = reading.open_source(call, "INITIAL")
     route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
+    stop_id, shipment = ours(source.fields(), "stop_id"), ours(source.fields(), "shipment")
     own_id, their_id = stops.source.fields().lookupField(stops.id_field), _id_field(source.fields(), stops.id_field)
     by_id = min(own_id, their_id) >= 0
     unique = by_id and len({reading.text(feature[own_id]) for feature in stops.features}) == len(stops.features)
@@ -70,33 +89,37 @@ def _visits(call: Call, stops: reading.Stops) -> list[Visit]:
     for feature, position in reading.located(call, "INITIAL", source, stops.frame):
         if len(turns) % reading.FEATURES_PER_LOOK == 0:
             call.progress("reading", 1)
-        if feature[role] == "stop" or (feature[role] == "depot" and reading.text(feature[route]) and not has_own_ends):
-            turn = _number(feature, route), _number(feature, order)
-            turns.append((*turn, feature.id(), feature[role], key(feature, their_id, position)))
+        is_end = feature[role] == "depot"
+        if feature[role] not in ("stop", *_SHARED) or (is_end and (has_own_ends or not reading.text(feature[route]))):
+            continue
+        its = key(feature, their_id, position)
+        name = its[0] if unique and its[0] else f"{its[0]} (feature {feature.id()})".lstrip()
+        if feature[role] != "stop" and stop_id >= 0:
+            name = reading.text(feature[stop_id])
+        carried = reading.text(feature[shipment]) if shipment >= 0 else ""
+        turn = _number(feature, route), _number(feature, order)
+        turns.append(Turn(*turn, feature.id(), feature[role], its, name, carried))
     if not turns:
         raise QgsProcessingException("INITIAL has no visits: the layer, its filter or its selection is empty.")
-    return _matched(sorted(turns), rows)
+    return sorted(turns), rows
 
 
-def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[Visit]:
-    """Give each turn a row with its key. Only a depot's serves more than once."""
+def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[float]:
+    """Give each turn a row with its key, or NaN if there is none."""
+    firsts = {key: its[0] for key, its in rows.items()}
+    for key in {turn.key for turn in turns if turn.role == "depot"} & rows.keys():
+        rows[key].popleft()
 
-    def take(wanted: Key, feature_id: int) -> int:
-        if not rows.get(wanted):
-            raise QgsProcessingException(
-                f"INITIAL, feature {feature_id}: this stop is not in INPUT, or is visited twice. "
-                "Give the stops and the depot of the earlier run."
-            )
-        return rows[wanted].popleft()
+    def row_of(turn: Turn) -> float:
+        if turn.role in _SHARED or turn.key not in rows:
+            return firsts.get(turn.key, math.nan)
+        if not rows[turn.key]:
+            if turn.key[1]:  # one of several stops at a position has gone
+                return math.nan
+            raise QgsProcessingException(f"INITIAL, feature {turn.feature}: this stop is visited twice.")
+        return rows[turn.key].popleft()
 
-    depots: dict[Key, int] = {}
-    visits = []
-    for vehicle, order, feature_id, kind, wanted in turns:
-        if kind == "depot" and wanted not in depots:
-            depots[wanted] = take(wanted, feature_id)
-        row = depots[wanted] if kind == "depot" else take(wanted, feature_id)
-        visits.append((vehicle, order, row, kind == "depot"))
-    return visits
+    return [row_of(turn) for turn in turns]
 
 
 def _our_field(fields: QgsFields, name: str) -> int:

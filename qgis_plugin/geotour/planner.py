@@ -84,6 +84,8 @@ class Planner(JobAlgorithm):
         call = replace(call, keeps_result=call.feedback.isCanceled())
         call.log_warnings(job)
         call.log_fields(job)
+        for change in job.texts("changes", "text"):
+            call.feedback.pushInfo(f"{change[0].upper()}{change[1:]}.")
         travel.log_snaps(call, job, job.text("summary", "unit"))
         if work := summary.of_work(job):
             call.feedback.pushInfo(work)

@@ -34,6 +34,7 @@ from .frame import Frame, Position
 
 IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE", "WITHIN")  # parameters
 POINTS = [QgsProcessing.SourceType.TypeVectorPoint]
+_ALWAYS_BINDING = ("skills", "prize", "group")  # fields
 FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
 
 
@@ -65,9 +66,9 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
 
 
 def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tuple[QgsFields, list[QgsFeature]]:
-    """Give the job a parameter's table as a further layer: its fields, and its points or a fleet's filled rows."""
+    """Give the job a parameter's table as a further layer: its fields, and its points or else its filled rows."""
     source = open_source(call, name)
-    if layer == "fleet" and _is_table(source):
+    if layer == "shipments" or (layer == "fleet" and _is_table(source)):
         features = []
         for row, feature in enumerate(source.getFeatures()):
             if row % FEATURES_PER_LOOK == 0:
@@ -96,7 +97,7 @@ def _check_cut_units(call: Call, name: str, fields: QgsFields) -> None:
 
 
 def pass_file(call: Call, job: Job, name: str) -> bool:
-    """Give the job the file of FLEET or COSTS, if that is a whole, unedited CSV file or Excel sheet, and say so.
+    """Give the job the file of a table parameter, if that is a whole, unedited CSV file or Excel sheet, and say so.
 
     The library reads those better than QGIS does: titles, decimal commas and coordinates too.
     """
@@ -246,9 +247,9 @@ def usual_id_field(fields: QgsFields) -> str:
 
 
 def _needed_fields(fields: QgsFields, settings: dict[str, str]) -> set[int]:
-    """Return the fields that options name, or would take by default: demand for demand-field."""
+    """Return the fields that options name, or would take by default, as demand for demand-field."""
     names = [value or name.removesuffix("-field") for name, value in settings.items() if name.endswith("-field")]
-    return {fields.lookupField(name) for name in names} - {-1}
+    return {fields.lookupField(name) for name in (*names, *_ALWAYS_BINDING)} - {-1}
 
 
 def text(value: object) -> str:

@@ -47,6 +47,12 @@ _DEPOT = {"name": "square", "color": _INK, "outline_color": "white", "outline_wi
 _UNSERVED = {"name": "cross2", "outline_color": "#c00000", "outline_width": "0.7", "size": "2.6"}
 # Hollow and wider than a stop, on which it may lie.
 _LANDING = {"name": "triangle", "color": "0,0,0,0", "outline_color": _INK, "outline_width": "0.4", "size": "4.6"}
+_ON_THE_WAY = {  # by role
+    "refuel": (_LANDING, "Landing to refuel"),
+    "reload": ({**_LANDING, "name": "diamond", "size": "6.4"}, "Reload"),
+    "break": ({**_LANDING, "name": "circle", "size": "3.8"}, "Break"),
+    "rest": ({**_LANDING, "name": "circle", "outline_width": "0.7", "size": "5.4"}, "Night"),
+}
 
 
 class PlanStyle:
@@ -69,8 +75,8 @@ class PlanStyle:
         self._marks: dict[str, tuple[dict[str, str], str]] = {}  # by role
         if job.count("depots"):
             self._marks["depot"] = _DEPOT, "Start or end" if is_open else "Depot"
-        if any(job.integers("routes", "landings")):
-            self._marks["refuel"] = _LANDING, "Landing to refuel"
+        roles = set(job.texts("path", "role"))
+        self._marks |= {role: mark for role, mark in _ON_THE_WAY.items() if role in roles}
         if job.count("unserved"):
             self._marks["unserved"] = _UNSERVED, "Unserved"
 
@@ -84,13 +90,12 @@ class PlanStyle:
         _categorize(layer, self._colour_key(layer), entries)
 
     def stops(self, layer: QgsVectorLayer) -> None:
-        """Draw numbered dots, with other marks for depots, landings and unserved stops."""
+        """Draw numbered dots, with other marks for depots, landings, pauses and unserved stops."""
         if not _has_fields(layer, "route", "order", "role"):
             layer.setRenderer(QgsSingleSymbolRenderer(self._dot(1)))
             return
         entries = self._marked() + [(str(at), self._dot(at), name) for at, name in self._names.items()]
-        role = _field(layer, "role")
-        _categorize(layer, f"if({role} = 'stop', to_string({self._colour_key(layer)}), {role})", entries)
+        _categorize(layer, _if_served(layer, f"to_string({self._colour_key(layer)})", _field(layer, "role")), entries)
         self._finish_stops(layer)
 
     def _marked(self) -> list[Entry]:
@@ -102,7 +107,7 @@ class PlanStyle:
     def _finish_stops(self, layer: QgsVectorLayer) -> None:
         """Number the stops, and keep a crowd of them from hiding the marks."""
         layer.renderer().setUsingSymbolLevels(self._is_crowded)
-        _label(layer, f"if({_field(layer, 'role')} = 'stop', {_field(layer, 'order')}, NULL)", self._is_crowded)
+        _label(layer, _if_served(layer, _field(layer, "order"), "NULL"), self._is_crowded)
 
     def _colour_key(self, layer: QgsVectorLayer) -> str:
         route = _field(layer, "route")
@@ -174,6 +179,10 @@ def _has_fields(layer: QgsVectorLayer, *names: str) -> bool:
 
 def _field(layer: QgsVectorLayer, name: str) -> str:
     return str(QgsExpression.quotedColumnRef(layer.fields()[ours(layer.fields(), name)].name()))
+
+
+def _if_served(layer: QgsVectorLayer, then: str, otherwise: str) -> str:
+    return f"if({_field(layer, 'role')} IN ('stop', 'pickup', 'delivery'), {then}, {otherwise})"
 
 
 def _categorize(layer: QgsVectorLayer, key: str, entries: list[Entry]) -> None:

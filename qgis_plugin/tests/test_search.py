@@ -81,7 +81,9 @@ def test_stops_without_ids_are_known_by_position(depot):
     first = tour(stops, MAX_STOPS=2, **depot)
     start = {"INITIAL": first["OUTPUT_STOPS"], "MAX_STOPS": 2, **depot}
     assert tour(stops, **start)["TOTAL"] == first["TOTAL"]
-    assert "not in INPUT" in refusal(layer("0 0", "1 0"), **start)
+    log = Log()
+    run("geotour:tour", {"INPUT": layer("0 0", "1 0"), "OUTPUT": "memory:", **start}, log)
+    assert any("taken out" in line for line in log.warnings + log.infos)
     assert "has no field order" in refusal(stops, INITIAL=stops)
 
 

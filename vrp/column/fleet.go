@@ -29,11 +29,19 @@ var (
 	FixedCost       = named("fixedcost fixedcosts fixcost fixed", nil)
 	CostPerDistance = named(`costperdistance costperunitdistance unitdistancecost distancecost costperd costper
 		variablecost unitcost`, lengthUnits)
+	CostPerHour = named("costperhour costperh costperhr perhour hourlycost hourlyrate", nil)
+	Requires    = named("requires", nil)
+	Reloads     = named("reloads maxreloads", nil)
+	ReloadTime  = named("reloadtime reloadduration", calendar.Units)
+	Break       = named("break breaks", nil)
+	Days        = named("days maxdays", nil)
+	Overnight   = named("overnight", nil)
 )
 
 // FleetNumbers are those that may hold numbers, beside the capacities.
 var FleetNumbers = []Heading{
 	Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance,
+	CostPerHour, Reloads, ReloadTime, Days,
 }
 
 var (
@@ -85,7 +93,8 @@ func kindOf(words []string) string {
 // IsOfFleet reports whether a table of vehicles may have a column of that name.
 func IsOfFleet(column string) bool {
 	_, isCapacity := CapacityKind(column)
-	return isCapacity || fitsAny(column, Depot, Start, End, Name, Skills) || fitsAny(column, FleetNumbers...)
+	return isCapacity || fitsAny(column, Depot, Start, End, Name, Skills, Requires, Break, Overnight) ||
+		fitsAny(column, FleetNumbers...)
 }
 
 // SpeaksOfRule reports whether the name of a fleet's column says that its numbers limit or price a route.

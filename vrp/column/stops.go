@@ -22,6 +22,13 @@ var (
 		windowto timewindowto deliverywindowend closes close closetime closingtime openuntil latest latesttime
 		lateststart latestarrival due duetime duedate deadline endtime timeend timeto totime notafter`)
 	Priority = named("priority prio", nil)
+	Pickup   = named("pickup pickups pickupquantity pickupquantities", nil)
+	Release  = namedTime("release releasetime releasedate inboundarrivetime")
+	Prize    = named("prize prizes", nil)
+	Group    = named("group", nil)
+	// LockedTo and Position are read only on request.
+	LockedTo = named("vehicle vehiclename vehicleid routename route", nil)
+	Position = named("position sequence", nil)
 	// Skills is also a column of a fleet.
 	Skills = named("skills skill requiredskills specialtynames specialties", nil)
 	// Landing is the time on the ground at a refuelling field.
@@ -34,6 +41,15 @@ func Demand(kind string) Heading {
 	kind = Fold(kind)
 	return Heading{names: []string{"demand" + kind, kind + "demand", kind}, takesRemarks: true}
 }
+
+// PickupOf returns the heading of what is taken on of a kind of load.
+func PickupOf(kind string) Heading {
+	kind = strings.Join(slices.DeleteFunc(Words(kind), func(word string) bool { return word == "demand" }), "")
+	return Heading{names: []string{"pickup" + kind, kind + "pickup"}, takesRemarks: true}
+}
+
+// AlwaysBinds reports whether a column of the stops states a rule whatever the options.
+func AlwaysBinds(column string) bool { return fitsAny(column, Skills, Prize, Group) }
 
 // IsWindow reports whether a column of that name would hold the stops' time windows.
 func IsWindow(column string) bool { return fitsAny(column, Window, Opens, Closes) }
@@ -53,7 +69,7 @@ var (
 		updated modified edited timestamp note notes comment comments cmt remark remarks description desc address street
 		house housenumber hausnummer zip postcode phone url price cost fee value eur usd gbp ele elevation altitude
 		age`)
-	secondWords = wordsOf("2 3 second")
+	secondWords = wordsOf("2 3 4 5 6 7 8 9 second third")
 )
 
 // IsRecord reports whether a column only describes its rows, as an address or the time of the last edit does.
@@ -66,9 +82,22 @@ func SpeaksOfTime(column string) bool {
 	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column)
 }
 
-// IsSecondWindow reports whether a column's name is that of a window with a number from 2 on.
-func IsSecondWindow(column string) bool {
+// LaterWindow splits the name of a window with a number from 2 on, like window_start_2, into that and the rest. For
+// other columns the number is empty.
+func LaterWindow(column string) (number, rest string) {
 	words := Words(column)
-	others := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return secondWords[word] })
-	return secondWords.hasAny(words) && IsWindow(strings.Join(others, ""))
+	at := slices.IndexFunc(words, func(word string) bool { return secondWords[word] })
+	if at < 0 {
+		return "", column
+	}
+	if rest = strings.Join(slices.Concat(words[:at], words[at+1:]), "_"); !IsWindow(rest) {
+		return "", column
+	}
+	return words[at], rest
+}
+
+// IsLaterWindow reports whether a column has such a name.
+func IsLaterWindow(column string) bool {
+	number, _ := LaterWindow(column)
+	return number != ""
 }

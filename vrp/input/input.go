@@ -55,7 +55,8 @@ type Input struct {
 	Avoid  *Areas
 	Refuel *Input
 	Roads  *roads.Layer
-	// Initial, if not nil, is where the search starts in place of savings. It has to pass Check.
+	// Initial, if not nil, is where the search starts in place of savings. It has to pass Check, but may
+	// lack stops.
 	Initial *GivenPlan
 	// Stated is what a file itself says about the problem.
 	Stated Stated
@@ -90,7 +91,7 @@ type Areas struct {
 
 // ColumnUse says what a column was taken for.
 type ColumnUse struct {
-	Table  string `json:"table"` // stops, depots, fleet, refuel or costs
+	Table  string `json:"table"` // stops, depots, fleet, shipments, refuel or costs
 	Column string `json:"column"`
 	Role   string `json:"role"`
 }

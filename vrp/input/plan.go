@@ -10,7 +10,11 @@ import (
 type GivenPlan struct {
 	// Routes hold the stops in visiting order, with or without their start before and their end after them.
 	// A depot among them is a return to reload. Empty ones are passed over, but count.
+	// The end of a shipment is its stop's row, or if that is ambiguous what Input.PickupNode gives.
 	Routes [][]int
+	// Gone has the ids of stops that have left the input, which only a plan to start from may name. In Routes, the
+	// first is -1, the second -2, and so on.
+	Gone []string
 	// Vehicles, if not nil, has each route's vehicle, from 1. Otherwise route k belongs to vehicle k. Where
 	// there are as many vehicles as needed, a route belongs to the depot that it names, or else to the best.
 	Vehicles []int
@@ -47,7 +51,7 @@ func (p GivenPlan) CheckRows(n int) error {
 	if p.Depot != nil {
 		rows = append(rows, *p.Depot)
 	}
-	if at := slices.IndexFunc(rows, func(row int) bool { return row < 0 || row >= n }); at >= 0 {
+	if at := slices.IndexFunc(rows, func(row int) bool { return row < -len(p.Gone) || row >= n }); at >= 0 {
 		return fault.Input("the plan names row %d, which is not among the %d rows", rows[at]+1, n)
 	}
 	return nil

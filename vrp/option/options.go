@@ -27,6 +27,7 @@ type Options struct {
 	Batch      int
 	Seed       *int64
 	Initial    string // for files
+	Keep       bool
 	Breeding
 	Proving
 
@@ -53,6 +54,7 @@ type Options struct {
 	FixedCost, CostPerDistance *float64
 	Balance                    bool
 	RefuelTime                 string
+	Work
 
 	Travel
 	Reading
@@ -73,6 +75,47 @@ type Options struct {
 	Where                       []Condition
 	Costs, CostField            string
 }
+
+// Work holds the options for work as it is really flown and driven.
+type Work struct {
+	Shipments   string // for files
+	PickupField string
+	Backhaul    bool
+	Requires    string
+
+	Reloads        *int64
+	ReloadTime     string
+	ReleaseField   string
+	FinishInWindow bool
+	Break          string
+	CostPerHour    *float64
+
+	Days      int
+	Overnight Overnight
+	FirstDay  string
+
+	PrizeField, GroupField string
+	Objective              Objective
+	Lock                   bool
+}
+
+// Overnight says where a vehicle spends its nights.
+type Overnight string
+
+// The places.
+const (
+	Anywhere Overnight = "anywhere" // at the stop that it has reached
+	AtDepot  Overnight = "depot"
+)
+
+// Objective says what ranks plans that serve as much.
+type Objective string
+
+// The objectives.
+const (
+	LeastCost      Objective = "cost"
+	FewestVehicles Objective = "vehicles" // and then the least cost
+)
 
 // Method names a way to plan.
 type Method string

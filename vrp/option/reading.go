@@ -66,7 +66,7 @@ func (r *Reading) CostUnits() (length, time geo.Unit, err error) {
 	return length, time, nil
 }
 
-// Ignores reports whether a column of the table stops, depots, fleet, refuel or costs is set aside.
+// Ignores reports whether a column of the table stops, depots, fleet, shipments, refuel or costs is set aside.
 func (r *Reading) Ignores(table, column string) bool {
 	return slices.ContainsFunc(r.Ignore, func(name string) bool { return NamesColumn(name, table, column) })
 }
@@ -77,7 +77,7 @@ func NamesColumn(name, table, column string) bool {
 }
 
 // encodedFiles are the names by which the option encoding picks one file.
-var encodedFiles = []string{"stops", "targets", "fleet", "costs", "avoid", "refuel", "roads", "plan"}
+var encodedFiles = []string{"stops", "targets", "fleet", "shipments", "costs", "avoid", "refuel", "roads", "plan"}
 
 // encodings adds each setting's entries to those before, or puts them in place of those for the same file.
 func encodings(field *[]string) value {

@@ -65,7 +65,10 @@ func tourRows(o *Options) []Option {
 		{Name: "seed", Label: "Seed", Default: "1", Jobs: searching, value: wholeNumber(&o.Seed),
 			Help: "picks the search's random numbers; the same seed, iterations and batch give the same plan"},
 		{Name: "initial", Label: "Plan to start from", Jobs: []string{"plan-file"}, value: text("file", &o.Initial),
-			Help: "a plan that the search starts from, in any format that geotour writes"},
+			Help: "a plan that the search starts from, in any format that geotour writes; " +
+				"new stops go in, and those that have left the input go out"},
+		{Name: "keep", Label: "Keep the plan to start from", Jobs: planning, value: flag(&o.Keep),
+			Help: "leave all stops of the plan to start from in their vehicle and their order"},
 		{Name: "dense", Label: "Work out the savings of all pairs", Jobs: planning, value: flag(&o.Dense),
 			Help: "work out and sort the savings of all pairs, in timed stages; " +
 				"the plan is the same, but time and memory grow with the square of the stops"},
@@ -137,7 +140,7 @@ func fleetRows(o *Options) []Option {
 			value: spelled("duration", &o.MaxDuration, checkLimit),
 			Help:  "the most time from a vehicle's departure to the end of its route, in minutes or like 7:30 or 8h"},
 		{Name: "shift", Label: "Shift, like 08:00-17:00", Jobs: fleets, value: spelled("span", &o.Shift, checkShift),
-			Help: "when vehicles may be out, like 08:00-17:00, in minutes or with dates; " +
+			Help: "when vehicles may be out, like 08:00-17:00 or Mon-Fri 08:00-16:00, in minutes or with dates; " +
 				"one time alone is the earliest departure"},
 		{Name: "service", Label: "Service time, in minutes", Jobs: fleets,
 			value: spelled("duration", &o.Service, checkDuration),
@@ -168,6 +171,54 @@ func fleetRows(o *Options) []Option {
 			Help: "what one unit of length costs, 1 if not given; the result's cost is then money"},
 		{Name: "balance", Label: "Balance the routes", Jobs: fleets, value: flag(&o.Balance),
 			Help: "make the longest route as short as possible, and only then the total; needs a number of vehicles"},
+	}
+}
+
+func workRows(o *Options) []Option {
+	return []Option{
+		{Name: "shipments", Label: "Shipments", Jobs: []string{"fleet-file"}, value: text("file", &o.Shipments),
+			Help: "table with a row for each load that goes from one of the stops to another"},
+		{Name: "pickup-field", Label: "Pickup field", Jobs: fleets, value: text("field", &o.PickupField),
+			Help: "column with the load that is taken on at each stop, and carried to the depot; " +
+				"found by its name if not given"},
+		{Name: "backhaul", Label: "Pickups come after all deliveries", Jobs: fleets, value: flag(&o.Backhaul),
+			Help: "on each trip, pick nothing up for the depot before all that came from there is delivered"},
+		{Name: "requires", Label: "What a vehicle requires, like runway_m>=900", Jobs: fleets,
+			value: text("list", &o.Requires),
+			Help:  "conditions on the columns of each place where a vehicle lands, like runway_m>=900;surface=paved"},
+		{Name: "reloads", Label: "Reloads of a vehicle", Jobs: fleets, value: wholeNumber(&o.Reloads),
+			Help: "how often in a day a vehicle may return to its depot to load again"},
+		{Name: "reload-time", Label: "Time of a reload, in minutes", Jobs: fleets,
+			value: spelled("duration", &o.ReloadTime, checkDuration),
+			Help:  "time at the depot between two trips, in minutes or like 0:30"},
+		{Name: "release-field", Label: "Release field", Jobs: fleets, value: text("field", &o.ReleaseField),
+			Help: "column with the earliest time at which each stop's load leaves the depot; " +
+				"found by its name if not given"},
+		{Name: "finish-in-window", Label: "Service ends within its window", Jobs: fleets,
+			value: flag(&o.FinishInWindow),
+			Help:  "a service has to end, and not only to begin, before its window closes"},
+		{Name: "break", Label: "Breaks, like 45min in 11:30-14:00", Jobs: fleets, value: text("list", &o.Break),
+			Help: "a vehicle's breaks: within a span, like 45min in 11:30-14:00, " +
+				"or after so much driving at most, like 45min after 4h30"},
+		{Name: "cost-per-hour", Label: "Cost per hour", Jobs: fleets, value: amount(&o.CostPerHour),
+			Help: "what an hour on duty costs; the result's cost is then money"},
+		{Name: "days", Label: "Days", Jobs: fleets, value: integer(&o.Days),
+			Help: "for so many days the shift and the clock windows repeat; limits then hold for each day"},
+		{Name: "overnight", Label: "Where nights are spent", Jobs: fleets,
+			value: choice(&o.Overnight, Anywhere, AtDepot),
+			Help:  "whether a vehicle stays at the stop that it has reached, as by default, or returns each night"},
+		{Name: "first-day", Label: "First day, a date or a weekday", Jobs: fleets, value: text("value", &o.FirstDay),
+			Help: "the date or the weekday of day 1; if not given, the first date among the times, or else a Monday"},
+		{Name: "prize-field", Label: "Prize field", Jobs: fleets, value: text("field", &o.PrizeField),
+			Help: "column with what it costs to leave each stop out, which makes it optional; " +
+				"found by its name if not given"},
+		{Name: "group-field", Label: "Group field", Jobs: fleets, value: text("field", &o.GroupField),
+			Help: "column that puts stops into groups, of each of which one is visited; " +
+				"found by its name if not given"},
+		{Name: "objective", Label: "Objective", Jobs: fleets, value: choice(&o.Objective, LeastCost, FewestVehicles),
+			Help: "the least cost, as by default, or before that the fewest vehicles"},
+		{Name: "lock", Label: "Lock stops by their vehicle and position", Jobs: fleets, value: flag(&o.Lock),
+			Help: "fix stops by their columns vehicle (a number or a name) and position (first, last or an order)"},
 	}
 }
 
@@ -279,8 +330,8 @@ func proofRows(o *Options) []Option {
 func readingRows(o *Options) []Option {
 	return []Option{
 		{Name: "ignore", Label: "Columns to ignore", Jobs: reading, value: columnList(&o.Ignore),
-			Help: "columns that hold no rule of the plan, between commas; stops:, depots:, fleet:, refuel: or costs: " +
-				"before a name picks one table"},
+			Help: "columns that hold no rule of the plan, between commas; " +
+				"stops:, depots:, fleet:, shipments:, refuel: or costs: before a name picks one table"},
 		{Name: "time-unit", Label: "Unit of times that are plain numbers", Jobs: stating,
 			value: choice(&o.TimeUnit, InMinutes, InHours, InSeconds, InHHMM, InHDotMM, InUnix),
 			Help: "what plain numbers in windows, shifts and columns of durations are; " +

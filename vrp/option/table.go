@@ -17,7 +17,7 @@ type Option struct {
 	Name string `json:"name"`
 	// Type is flag, integer, number, text, choice, choices (several, between commas), field (a column's
 	// name), fields and ids (between commas), file (a path), conditions (each setting adds one), duration, span (of
-	// time), amounts (NAME=NUMBER, between commas) or value (of a column).
+	// time), amounts (NAME=NUMBER, between commas), list (between semicolons) or value (of a column).
 	Type    string   `json:"type"`
 	Choices []string `json:"choices,omitempty"` // their order is fixed; new ones come last
 	Default string   `json:"default,omitempty"`
@@ -38,7 +38,8 @@ func Table() []Option { return new(Options).table() }
 // table returns every option, tied to its field.
 func (o *Options) table() []Option {
 	all := slices.Concat(
-		tourRows(o), fleetRows(o), flightRows(o), roadRows(o), geneticRows(o), proofRows(o), readingRows(o))
+		tourRows(o), fleetRows(o), workRows(o), flightRows(o), roadRows(o), geneticRows(o), proofRows(o),
+		readingRows(o))
 	for k, option := range all {
 		all[k].Type, all[k].Choices = option.value.kind, option.value.choices
 	}
@@ -99,7 +100,9 @@ func (o *Options) GivenForBreeding() []Option { return given(geneticRows(o)) }
 
 // UsesFleetOptions reports whether an option marked ends, fleet or fleet-file is set. A job may then read
 // any column of the stops, as it may with an input's Fleet; otherwise it reads only loads.
-func (o *Options) UsesFleetOptions() bool { return len(given(fleetRows(o))) > 0 }
+func (o *Options) UsesFleetOptions() bool {
+	return len(given(fleetRows(o)))+len(given(workRows(o))) > 0
+}
 
 // NewFlagSet returns an empty set that keeps its order, prints nothing, and takes names as Set does.
 func NewFlagSet(name string) *pflag.FlagSet {
@@ -134,7 +137,7 @@ func (o *Options) AddFlags(flags *pflag.FlagSet, jobs ...string) {
 var placeholders = map[string]string{
 	"integer": "N", "number": "NUMBER", "text": "ID", "field": "COLUMN", "fields": "COLUMN,COLUMN", "ids": "ID,ID",
 	"file": "FILE", "conditions": "COLUMN=A,B", "choice": "NAME", "choices": "NAME,NAME", "flag": "bool",
-	"value": "VALUE", "duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q",
+	"value": "VALUE", "duration": "DURATION", "span": "FROM-TO", "amounts": "KIND=Q,KIND=Q", "list": "LIST",
 }
 
 // Flag is a row of the table as a pflag.Value, tied to some Options.

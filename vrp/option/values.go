@@ -138,10 +138,10 @@ func checkLimit(text string) error {
 }
 
 func checkShift(text string) error {
-	if _, err := calendar.HHMM.ParseShift(text); err == nil { // the option time-unit may still come
+	if _, err := calendar.HHMM.ParseShifts(text); err == nil { // the option time-unit may still come
 		return nil
 	}
-	_, err := calendar.Unstated.ParseShift(text)
+	_, err := calendar.Unstated.ParseShifts(text)
 	return err
 }
 

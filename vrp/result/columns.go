@@ -14,7 +14,7 @@ import (
 //
 //	{Name: "begin", Type: Time, Number: func(e *Entry) float64 { return e.Arrival + e.Wait }},
 var (
-	FurtherOfVisits = []Column{}
+	FurtherOfVisits = []Column{{Name: "aboard", Type: Loads, Loads: func(e *Entry) []float64 { return e.Aboard }}}
 	FurtherOfRoutes = []Column{}
 )
 
@@ -24,14 +24,16 @@ var visitColumns = []Column{
 	{Name: "vehicle_name", Type: Text, Text: func(e *Entry) string { return e.Route.Name }},
 	{Name: "vehicle_label", Type: Text, Text: labelOf},
 	{Name: "order", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Order) }},
-	// Without an order, a landing is no stop to whoever reads the plan.
+	// Without an order, a landing or a pause is no stop to whoever reads the plan.
 	{Name: "stop_order", Type: Integer, Number: func(e *Entry) float64 {
-		return given(float64(e.Order), !e.IsLanding)
+		return given(float64(e.Order), !e.Role.IsBetween())
 	}},
 	{Name: "id", Type: Text, Text: (*Entry).ID, JSON: func(e *Entry) any { return e.ID() }},
 	{Name: "row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(e.IsOfInput()) }},
 	{Name: "field_row", Type: Integer, Number: func(e *Entry) float64 { return e.rowIf(!e.IsOfInput()) }},
-	{Name: "role", Type: Text, Text: roleOf},
+	{Name: "role", Type: Text, Text: func(e *Entry) string { return cmp.Or(string(e.Role), "unserved") }},
+	{Name: "shipment", Type: Text, Text: func(e *Entry) string { return e.Shipment }},
+	{Name: "day", Type: Integer, Number: func(e *Entry) float64 { return given(float64(e.Day), e.Day > 0) }},
 	{Name: "is_depot", Type: Integer, Number: func(e *Entry) float64 { return oneIf(e.IsDepot) }},
 	{Name: "is_landing", Type: Integer, Number: func(e *Entry) float64 { return oneIf(e.IsLanding) }},
 	{Name: "x", Type: Coordinate, Number: func(e *Entry) float64 { return e.along(0) }},
@@ -74,7 +76,15 @@ var routeColumns = []Column{
 	{Name: "departure", Type: Time, Number: func(e *Entry) float64 { return e.Route.Departure }},
 	{Name: "return", Type: Time, Number: func(e *Entry) float64 { return e.Route.Return }},
 	{Name: "backend", Type: Text, Text: func(e *Entry) string { return string(e.Result.Backend) }},
+	{Name: "days", Type: Integer, Number: func(e *Entry) float64 { return float64(e.Route.Days) }},
 	{Name: "stop_ids", JSON: stopIDs},
+	{Name: "trips", JSON: tripsOf},
+	{Name: "shipments", JSON: alongPath(func(e *Entry, _ int) (any, bool) {
+		if e.Shipment == "" {
+			return nil, e.IsServed()
+		}
+		return e.Shipment, true
+	})},
 	// The path has the ids with the landings, the legs lie between those, and the landings are places in it.
 	{Name: "path", JSON: alongPath(func(e *Entry, _ int) (string, bool) { return e.ID(), true })},
 	{Name: "legs", JSON: alongPath(func(e *Entry, at int) (float64, bool) { return e.Leg, at > 0 })},
@@ -84,11 +94,13 @@ var routeColumns = []Column{
 // visitLayout begins with a $ the names of columns that place a layer's features, and are no fields.
 func (r *Result) visitLayout(o Output) string {
 	times := only(r.Clock != nil, "arrival wait departure")
-	details := times + "load" + only(r.Fields != nil, "refuel=is_landing") + only(r.Snaps != nil, "snap") + "*"
+	work := only(r.hasShipments(), "shipment") + only(r.HasDays, "day") + "*"
+	details := times + "load" + only(r.Fields != nil, "refuel=is_landing") + only(r.Snaps != nil, "snap") +
+		only(r.Itemised, "role") + work
 	hasRoads := slices.Contains(r.Travel, "roads")
 	switch o {
 	case JSON:
-		return "id leg distance load=first_load loads=load" + times + "*"
+		return "id leg distance load=first_load loads=load" + times + "role" + work
 	case CSV:
 		isNamed := slices.ContainsFunc(r.Routes, func(route Route) bool { return route.Name != "" })
 		axes := "lon=x lat=y"
@@ -101,47 +113,52 @@ func (r *Result) visitLayout(o Output) string {
 		return details
 	case Library:
 		return `vehicle order row field_row id is_depot is_landing x y snap leg distance load=first_load load
-			arrival wait departure *`
+			arrival wait departure role shipment day *`
 	case TourLayer: // a field of another layer has none of the stops' attributes
 		return only(r.Fields != nil, "stop_id=id") + "route=vehicle order=stop_order role leg distance unit" +
-			only(hasRoads, "snap arrival=arrival_minutes") + "* reason $row=row $x=x $y=y"
+			only(hasRoads, "snap arrival=arrival_minutes") + work + " reason $row=row $x=x $y=y"
 	case FleetLayer:
 		return "stop_id=id route=vehicle vehicle=vehicle_label order=stop_order role leg distance unit" +
 			only(hasRoads, "snap") + "arrival wait departure load=known_load" + only(len(r.Kinds) > 1, "load") +
-			"* reason $row=row $x=x $y=y"
+			work + " reason $row=row $x=x $y=y"
 	}
 	return "vehicle order=stop_order leg distance vehicle_name" + details
 }
 
 // offRoutes has the outputs whose visits go on with the places that no route visits, and the columns that those fill.
-var offRoutes = map[Output]filled{CSV: {unserved: "id x y unit reason"}, TourLayer: inLayers, FleetLayer: inLayers}
+var offRoutes = map[Output]filled{
+	CSV: {unserved: "id x y unit role shipment reason"}, TourLayer: inLayers, FleetLayer: inLayers,
+}
 
 type filled struct{ unusedDepots, unserved string }
 
 var inLayers = filled{
 	unusedDepots: "id row x y role snap unit stop_order leg distance",
-	unserved:     "id row role snap reason",
+	unserved:     "id row role shipment snap reason",
 }
 
 func (r *Result) routeLayout(o Output) string {
 	refuels, hasTravelTime := r.Fields != nil, r.TravelTime != nil
-	times := only(r.Clock != nil, "duration departure return")
+	times := only(r.Clock != nil, "duration departure return") + only(r.HasDays, "days")
+	lists := only(r.Itemised, "trips") + only(r.hasShipments(), "shipments")
 	details := " vehicle_name=name" + only(r.Detailed, "cost") + only(refuels, "landings") +
 		only(hasTravelTime, "travel_time") + "load" + times + "*"
-	ofLayer := " backend" + only(refuels, "landings") + only(hasTravelTime, "minutes=travel_time") + "*"
+	ofLayer := " backend" + only(refuels, "landings") + only(hasTravelTime, "minutes=travel_time") +
+		only(r.HasDays, "days") + "*"
 	switch o {
 	case JSON:
 		return "vehicle name depot end stops=stop_ids length cost load=first_load" + only(r.Detailed, "loads=load") +
 			only(hasTravelTime, "travel_time") + only(r.Detailed, times) +
-			only(refuels, "path legs landings=landings_at") + "*"
+			only(refuels, "path legs landings=landings_at") + lists + "*"
 	case GeoJSON:
 		return "vehicle depot" + only(r.Detailed, "end") + "stop_count=stops length unit" +
-			only(len(r.Kinds) != 1, "load=first_load") + details + " stops=stop_ids" + only(refuels, "path")
+			only(len(r.Kinds) != 1, "load=first_load") + details + " stops=stop_ids" + only(refuels, "path") +
+			lists
 	case GPX:
 		return details
 	case Library:
 		return `vehicle name depot_row depot end_row end stops length cost load=first_load load duration departure
-			return travel_time landings *`
+			return travel_time landings days *`
 	case TourLayer:
 		return "route=vehicle stops length unit load=first_load" + ofLayer
 	case FleetLayer:
@@ -156,23 +173,17 @@ var unservedLayouts = map[Output]string{
 	FleetLayer: "reason $row=row $x=x $y=y",
 }
 
+func (r *Result) unservedLayout(o Output) string {
+	return unservedLayouts[o] + only(o == Library || r.hasShipments(), "shipment")
+}
+
+func (r *Result) hasShipments() bool { return r.Input.ShipmentTable() != nil }
+
 const depotLayout = "row id x y"
 
 func unitOf(e *Entry) string { return string(e.Result.Unit) }
 
 func labelOf(e *Entry) string { return cmp.Or(e.Route.Name, strconv.Itoa(e.Route.Vehicle)) }
-
-func roleOf(e *Entry) string {
-	switch {
-	case e.IsDepot:
-		return "depot"
-	case e.IsLanding:
-		return "refuel"
-	case e.Route == nil:
-		return "unserved"
-	}
-	return "stop"
-}
 
 // exactColumn is a number that GeoJSON does not round.
 func exactColumn(name string, number func(*Entry) float64) Column {
@@ -195,11 +206,32 @@ func stopIDs(e *Entry) any {
 	return ids
 }
 
+// tripsOf lists the ids of each trip's stops, if there are several.
+func tripsOf(e *Entry) any {
+	if !e.Route.HasReloads() {
+		return absent{}
+	}
+	trips := [][]string{{}}
+	for _, v := range e.Route.Listed {
+		if last := len(trips) - 1; v.IsServed() {
+			trips[last] = append(trips[last], e.Result.Input.ID(v.Row))
+		} else if v.Role == Reload {
+			trips = append(trips, []string{})
+		}
+	}
+	return trips
+}
+
 // alongPath lists what pick takes of each visit and landing of a route.
 func alongPath[T any](pick func(visit *Entry, at int) (value T, isTaken bool)) func(*Entry) any {
 	return func(e *Entry) any {
-		list, at := []T{}, 0
+		list, at, leg := []T{}, 0, 0.0
 		for visit := range e.Result.entriesOf(e.Route, e.Result.Path) {
+			if visit.Role == Break || visit.Role == Rest {
+				leg += visit.Leg
+				continue
+			}
+			visit.Leg, leg = visit.Leg+leg, 0
 			if value, isTaken := pick(visit, at); isTaken {
 				list = append(list, value)
 			}

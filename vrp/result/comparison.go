@@ -157,7 +157,10 @@ func (c *Comparison) whoseIsBetter() string {
 		return "the plans are equal"
 	case best == nil:
 		return "the plans differ, and none is better than all others"
-	case len(best.Unserved) != len(worst.Unserved) || best.Cost >= worst.Cost:
+	case best.Score.Unserved == worst.Score.Unserved && best.Score.Routes < worst.Score.Routes:
+		return fmt.Sprintf("%s needs the fewest vehicles, %d against %s's %d",
+			best.Backend, best.Score.Routes, worst.Backend, worst.Score.Routes)
+	case best.Score.Unserved != worst.Score.Unserved || best.Cost >= worst.Cost:
 		return fmt.Sprintf("%s has the best plan", best.Backend)
 	}
 	saved := 100 * (worst.Cost - best.Cost) / worst.Cost

@@ -3,10 +3,22 @@ package result
 import (
 	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 
 	"geotour/internal/stored"
 )
+
+// Format returns the lowest plan_format that holds the plan.
+func (r *Result) Format() int {
+	if r.hasShipments() || slices.ContainsFunc(r.Routes, func(route Route) bool { return route.HasReloads() }) {
+		return stored.PlanFormat
+	}
+	return stored.FirstPlanFormat
+}
+
+// absent is the value of a key that a row does without.
+type absent struct{}
 
 // MarshalJSON implements json.Marshaler.
 func (r *Result) MarshalJSON() ([]byte, error) {
@@ -22,7 +34,7 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		*fields
 		Metric string `json:"metric"`
 		Clock  *clock `json:"clock"`
-	}{Format: stored.PlanFormat, fields: (*fields)(r), Metric: r.Measure()}
+	}{Format: r.Format(), fields: (*fields)(r), Metric: r.Measure()}
 	if r.Clock != nil {
 		head.Clock = &clock{Style: r.Clock.Style, Origin: r.Clock.Format(0)}
 	}
@@ -31,9 +43,13 @@ func (r *Result) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	routes, visits := r.RouteTable(JSON), r.StopTable(JSON)
+	walk := r.Visits
+	if r.Itemised {
+		walk = r.Path
+	}
 	if r.Detailed {
 		routes.Columns = append(routes.Columns, Column{Name: "visits", JSON: func(e *Entry) any {
-			visits.Rows = r.entriesOf(e.Route, r.Visits)
+			visits.Rows = r.entriesOf(e.Route, walk)
 			return visits
 		}})
 	}
@@ -102,6 +118,8 @@ func appendString(text []byte, value string) []byte {
 
 func appendValue(text []byte, value any) []byte {
 	switch value := value.(type) {
+	case absent:
+		return text
 	case *Table:
 		return value.AppendList(text)
 	case string:

@@ -45,8 +45,10 @@ type Result struct {
 	// It is nil unless roads or times beside a cost table give it.
 	TravelTime *float64 `json:"travel_time,omitempty"`
 	Priced     bool     `json:"priced"`
-	Length     float64  `json:"length"`
-	Longest    float64  `json:"longest"` // the length of the longest route
+	// MissedPrizes is their part of the Cost.
+	MissedPrizes float64 `json:"missed_prizes,omitempty"`
+	Length       float64 `json:"length"`
+	Longest      float64 `json:"longest"` // the length of the longest route
 	// Score ranks plans of one problem.
 	Score vrp.Score `json:"-"`
 	Certificate
@@ -60,6 +62,10 @@ type Result struct {
 	// Detailed says that the job has rules beyond one depot and limits on capacity, stops and length. Only then
 	// does the JSON list each route's visits.
 	Detailed bool `json:"-"`
+	// Itemised says that visits have other roles than stop and depot, or may well have.
+	Itemised bool `json:"-"`
+	// HasDays says that visits have days.
+	HasDays bool `json:"-"`
 	// Kinds name the kinds of load, by the stops' columns.
 	Kinds []string `json:"kinds"`
 	// Columns says which column was taken for what.
@@ -73,6 +79,8 @@ type Result struct {
 	Idle     []IdleVehicle `json:"idle"` // none where there are as many vehicles as needed
 	Unserved []Unserved    `json:"-"`    // by rising row
 	Warnings []string      `json:"warnings"`
+	// Changes says how the plan differs from the one that it started from.
+	Changes []string `json:"changes,omitempty"`
 	// Snaps has all rows with a position, rising, if there are roads.
 	Snaps []Snap `json:"snaps,omitempty"`
 	// Fields is the table of the places where hops land to refuel, which may be Input; nil without a leg range.
@@ -97,24 +105,36 @@ type Route struct {
 	Vehicle    int    // from 1, in the fleet's order
 	Name       string // of the vehicle, if it has one
 	Depot, End int    // where it starts and ends; NoRow if it is open there
-	Stops      []int  // in visiting order, without start and end
+	Stops      []int  // in visiting order, without start, end and reloads; a row for each end of a shipment
 	// Legs has the way to each stop, then that to the end. At an open start or end it has a 0.
 	Legs   []float64
 	Length float64
 	Cost   float64
 	Loads  []float64 // by kind
 	Load   float64   // of the first kind
-	// Departure and Return are minutes on the result's Clock, and Duration lies between them.
+	// Departure and Return are minutes on the result's Clock, and Duration is those between them, but for nights.
 	Departure, Return, Duration float64
-	// TravelTime is the Duration without waits and service.
+	// TravelTime is the Duration without waits, service and breaks.
 	TravelTime float64
 	// Landings counts those that only serve to refuel. Result.Path has them.
 	Landings int
+	Days     int // on which it works
 
 	// Result.Visits and Result.Path put these together.
 	Served []float64   // the demands served so far: for each stop, one for each kind
 	Times  []StopTimes // by stop; nil without a Clock
 	Hops   []Hop       // the way to each row of Walk; nil without a leg range
+	// In an Itemised result, Listed has the visits in place of Served and Times, and Pauses what lies between them.
+	Listed []Visit
+	Pauses []Pause
+}
+
+// Pause is a break or a rest.
+type Pause struct {
+	Visit
+	Before int // the index of the visit that follows
+	// HasArrived says that it lies between the arrival at that visit and the service.
+	HasArrived bool
 }
 
 // StopTimes are minutes on the result's Clock. Between Arrival and Departure the vehicle waits, then serves.
@@ -138,10 +158,11 @@ type IdleVehicle struct {
 	Name    string `json:"name,omitempty"`
 }
 
-// Unserved is a stop that no route visits.
+// Unserved is a stop that no route visits, or a shipment that none carries.
 type Unserved struct {
-	Row    int
-	Reason string
+	Row      int // of a shipment, where it would be picked up
+	Shipment string
+	Reason   string
 }
 
 // Snap is how far a place lies from the point where it meets the roads, or would if that were within the limit.
@@ -178,7 +199,7 @@ func MeasureOf(in *input.Input, metric geo.Metric) string {
 // HasPlanOf reports whether two results of one job have the same routes and leave out the same stops.
 func (r *Result) HasPlanOf(other *Result) bool {
 	return slices.Equal(r.Unserved, other.Unserved) && slices.EqualFunc(r.Routes, other.Routes, func(a, b Route) bool {
-		return a.Vehicle == b.Vehicle && a.Depot == b.Depot && a.End == b.End && slices.Equal(a.Stops, b.Stops)
+		return a.Vehicle == b.Vehicle && a.Depot == b.Depot && a.End == b.End && slices.Equal(a.Nodes(), b.Nodes())
 	})
 }
 

@@ -91,7 +91,9 @@ func (c *Column) Spell(e *Entry) string {
 }
 
 // SpellNumber leaves out the noise that sums of floats gather.
-func SpellNumber(value float64) string { return say.Number(math.Round(value*1e6) / 1e6) }
+func SpellNumber(value float64) string { return say.Number(denoised(value)) }
+
+func denoised(value float64) float64 { return math.Round(value*1e6) / 1e6 }
 
 // Cells yields the name and the spelling of each cell of a row that is not blank.
 func (t *Table) Cells(e *Entry) iter.Seq2[string, string] {

@@ -22,19 +22,20 @@ func (r *Result) RouteTable(o Output) *Table {
 	})
 }
 
-// VisitTable has a row for each visit and landing, route by route. In some outputs the other places follow.
+// VisitTable has a row for each visit, landing and pause, route by route. In some outputs the other places follow.
 func (r *Result) VisitTable(o Output) *Table { return r.visitTable(o, true) }
 
-// StopTable is VisitTable without the landings.
+// StopTable is VisitTable without the landings and pauses.
 func (r *Result) StopTable(o Output) *Table { return r.visitTable(o, false) }
 
 func (r *Result) visitTable(o Output, hasLandings bool) *Table {
 	walk, length := r.Visits, 0
 	for _, route := range r.Routes {
-		length += len(route.Stops) + int(oneIf(route.Depot != input.NoRow)+oneIf(route.End != input.NoRow))
+		ends := int(oneIf(route.Depot != input.NoRow) + oneIf(route.End != input.NoRow))
+		length += max(len(route.Stops)+ends, len(route.Listed))
 		if hasLandings {
 			walk = r.Path
-			length += route.Landings
+			length += route.Landings + len(route.Pauses)
 		}
 	}
 	published, further := visitColumns, FurtherOfVisits
@@ -79,7 +80,7 @@ func onRoutesOr(columns []Column, ofDepots, ofStops string) []Column {
 
 // UnservedTable has a row for each stop that no route visits.
 func (r *Result) UnservedTable(o Output) *Table {
-	return r.table(o, layOut(unservedLayouts[o], visitColumns, nil), len(r.Unserved), r.unserved)
+	return r.table(o, layOut(r.unservedLayout(o), visitColumns, nil), len(r.Unserved), r.unserved)
 }
 
 // DepotTable has a row for each place that is no stop.
@@ -100,7 +101,7 @@ func (r *Result) entriesOf(route *Route, walk func(Route) iter.Seq[Visit]) iter.
 
 func (r *Result) unserved(yield func(*Entry) bool) {
 	for _, left := range r.Unserved {
-		if !yield(&Entry{Result: r, Visit: Visit{Row: left.Row}, Reason: left.Reason}) {
+		if !yield(&Entry{Result: r, Visit: Visit{Row: left.Row, Shipment: left.Shipment}, Reason: left.Reason}) {
 			return
 		}
 	}
@@ -109,7 +110,7 @@ func (r *Result) unserved(yield func(*Entry) bool) {
 func (r *Result) depots(rows []int) iter.Seq[*Entry] {
 	return func(yield func(*Entry) bool) {
 		for _, row := range rows {
-			if !yield(&Entry{Result: r, Visit: Visit{Row: row, IsDepot: true}}) {
+			if !yield(&Entry{Result: r, Visit: Visit{Row: row, Role: Depot, IsDepot: true}}) {
 				return
 			}
 		}
@@ -130,17 +131,30 @@ func (r *Result) unusedDepots() []int {
 	return slices.DeleteFunc(slices.Clone(r.Depots), func(row int) bool { return used[row] })
 }
 
-// ID returns that of the entry's place.
-func (e *Entry) ID() string { return e.Result.Source(e.Visit).ID(e.Row) }
+// ID returns that of the entry's place, or of a shipment that is unserved.
+func (e *Entry) ID() string {
+	switch {
+	case e.OnRoad != nil:
+		return ""
+	case e.Route == nil && e.Shipment != "":
+		return e.Shipment
+	}
+	return e.Result.Source(e.Visit).ID(e.Row)
+}
 
 // IsOfInput reports whether the place is a row of the input, and no refuelling field from another table.
-func (e *Entry) IsOfInput() bool { return e.Result.Source(e.Visit) == e.Result.Input }
+func (e *Entry) IsOfInput() bool {
+	return e.OnRoad == nil && e.Result.Source(e.Visit) == e.Result.Input
+}
 
 // IsReturn reports whether a visit is the end of a round trip, where a map has a point already.
 func (e *Entry) IsReturn() bool { return e.Order > 0 && e.IsDepot && e.Route.End == e.Route.Depot }
 
 // Point returns the position of the place, if it has one.
 func (e *Entry) Point() (p orb.Point, known bool) {
+	if e.OnRoad != nil {
+		return e.Result.pointOnRoad(*e.OnRoad)
+	}
 	source := e.Result.Source(e.Visit)
 	if source.Points == nil || source.IsMissing(e.Row) {
 		return p, false

@@ -44,8 +44,9 @@ type CheckedRoute struct {
 	End       *string   `json:"end"`
 }
 
-// LeftOut is a stop that a plan may leave out, and why.
+// LeftOut is a stop or a shipment that a plan may leave out, and why.
 type LeftOut struct {
-	ID     string `json:"id"`
-	Reason string `json:"reason"`
+	ID       string `json:"id"`
+	Reason   string `json:"reason"`
+	Shipment string `json:"shipment,omitempty"` // the ID again, if it is one
 }

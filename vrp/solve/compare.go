@@ -10,8 +10,8 @@ import (
 	"geotour/gpu"
 	"geotour/internal/fault"
 	"geotour/vrp"
-	"geotour/vrp/internal/build"
 	"geotour/vrp/internal/site"
+	"geotour/vrp/internal/travel"
 	"geotour/vrp/result"
 )
 
@@ -36,8 +36,8 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	c.EqualWork = !searches(o) || o.Seconds == 0
 	c.EqualTime = !c.EqualWork && o.Iterations == 0
 	if j.means.ShapesLegs() {
-		j.onLegs = func(places *site.Places) error { return addPairs(c, places, &j.model.Fleet, o.Pair) }
-	} else if err := addPairs(c, j.places, &j.model.Fleet, o.Pair); err != nil {
+		j.onLegs = func(places *site.Places) error { return addPairs(c, places, &j.model.Travel, o.Pair) }
+	} else if err := addPairs(c, j.places, &j.model.Travel, o.Pair); err != nil {
 		return nil, err
 	}
 	kinds := o.Backends
@@ -93,8 +93,11 @@ func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progre
 }
 
 // addPairs fills in the pair with two ids, which may be nil, and the tables.
-func addPairs(c *Comparison, places *site.Places, fleet *build.Fleet, ids []string) error {
-	n := site.Place(places.Len())
+func addPairs(c *Comparison, places *site.Places, fleet *travel.Fleet, ids []string) error {
+	n, depot := site.Place(places.Len()), fleet.Ends[0].Start
+	if depot == vrp.Nowhere {
+		depot = fleet.Ends[0].End
+	}
 	isSmall := n <= maxTableStops+1
 	if ids == nil && !isSmall {
 		return nil
@@ -110,7 +113,7 @@ func addPairs(c *Comparison, places *site.Places, fleet *build.Fleet, ids []stri
 		if err := errors.Join(errFrom, errTo); err != nil {
 			return err
 		}
-		c.Pair = new(pairOf(places, costs, int(fleet.Depot), from, to))
+		c.Pair = new(pairOf(places, costs, int(depot), from, to))
 	}
 	if !isSmall {
 		return nil
@@ -119,7 +122,7 @@ func addPairs(c *Comparison, places *site.Places, fleet *build.Fleet, ids []stri
 	for from := range n {
 		distances, savings := make([]*float64, n), make([]*float64, n)
 		for to := range n {
-			pair := pairOf(places, costs, int(fleet.Depot), from, to)
+			pair := pairOf(places, costs, int(depot), from, to)
 			distances[to] = pair.Distance
 			if from != to && !fleet.Depots.Has(from) && !fleet.Depots.Has(to) {
 				savings[to] = pair.Saving

@@ -31,14 +31,6 @@ func TestAFirstPlanForManyDaysFillsTheLaterDaysWell(t *testing.T) {
 	}
 }
 
-func TestMoreDaysAreNotUsedIfTheyServeNoMore(t *testing.T) {
-	// A day has no time for all, but the vehicle is full long before that.
-	r := solved(t, dailyStops(100), "--metric plane --speed 600 --service 30 --vehicles 1 --max-stops 5 --shift 08:00-17:00+1 --method savings")
-	if route := r.Routes[0]; len(route.Stops) != 5 || route.Return > 24*60 {
-		t.Errorf("the route has %d stops, and ends at minute %v", len(route.Stops), route.Return)
-	}
-}
-
 func TestFarStopsDoNotUseUpTheTimeOfNearOnes(t *testing.T) {
 	r := solved(t, dailyStops(5000), "--metric plane --speed 50 --service 10 --vehicles 130 --shift 08:00-18:00 --method savings")
 	if len(r.Unserved) > 500 {

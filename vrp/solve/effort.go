@@ -50,11 +50,11 @@ func planningEffort(j job) effort {
 	switch o := j.options; {
 	case o.Method == Savings:
 	case o.Method == Genetic:
-		e = e.plus(geneticEffort(o, j.places.Len()))
+		e = e.plus(geneticEffort(o, j.model.Places.Len()))
 	case j.model.Features.Within(vrp.OneTour):
-		e = e.plus(tourEffort(o, j.places.Len()))
+		e = e.plus(tourEffort(o, j.model.Places.Len()))
 	default:
-		e = e.plus(routesEffort(o, j.model, j.places.Len()))
+		e = e.plus(routesEffort(o, j.model, j.model.Places.Len()))
 	}
 	if wantsBound(j.options) {
 		if math.IsInf(e.gpuSerial, 1) { // the card may pay for the proof alone
@@ -99,7 +99,7 @@ func fillEffort(places *site.Places, cells float64) effort {
 }
 
 func savingsEffort(j job) effort {
-	n := float64(j.places.Len())
+	n := float64(j.model.Places.Len())
 	distance, multiplyAdds := distanceEffort(j.places)
 	switch {
 	case !j.model.IsShort: // joins among near neighbours, on the host
@@ -134,10 +134,14 @@ const stopsOnRoute = 10
 // routesEffort is that of the searches for several routes.
 func routesEffort(o *Options, model *build.Model, n int) effort {
 	const toList, shortProposal, shortCardRound, fleetProposal, fleetCardRound = 10e-6, 5e-6, 150e-6, 10e-6, 280e-6
+	const intricateFactor = 4
 	proposal, cardRound, widest, usual := shortProposal, shortCardRound, float64(n)/stopsOnRoute, work.ForRoutes(n)
 	if !model.IsShort { // a proposal claims whole routes
 		proposal, cardRound, widest = fleetProposal, fleetCardRound, likelyRoutes(model, float64(n))
 		usual = work.ForFleet(n, int(widest))
+		if model.Features.Has(vrp.Timetabled | vrp.Shipments | vrp.Reloads) { // which walk through routes
+			proposal, cardRound = proposal*intricateFactor, cardRound*intricateFactor
+		}
 	}
 	iterations, batch := float64(cmp.Or(int64(o.Iterations), usual.Iterations)), float64(cmp.Or(o.Batch, usual.Batch))
 	onHost, onCard := iterations*proposal, iterations/min(batch, work.DeviceBatch)*cardRound
@@ -169,12 +173,12 @@ func likelyRoutes(model *build.Model, stops float64) float64 {
 		for _, load := range demand {
 			total += float64(load)
 		}
-		routes = max(routes, total/float64(max(v.Capacity[kind], 1)))
+		routes = max(routes, total/float64(max(v.Capacity[kind], 1))/float64(1+v.Reloads))
 	}
 	if fleet.Balance || fleet.Windows != nil || v.MaxLength > 0 || v.MaxDuration > 0 || v.Shift != calendar.Always {
 		routes = max(routes, stops/stopsOnRoute)
 	}
-	return max(min(routes, most), 1)
+	return max(min(routes/float64(1+len(v.LaterShifts)), most), 1)
 }
 
 // tourEffort is that of the search for one tour. A cell is a stop of one tour in its population.

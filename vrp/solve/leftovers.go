@@ -3,7 +3,6 @@ package solve
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"geotour/geo"
 	"geotour/vrp"
@@ -11,16 +10,14 @@ import (
 )
 
 const (
-	// triedEdges is how many edges of each sort a stop is tried in.
-	triedEdges = 32
+	// triedEdges is how many edges a stop is tried in.
+	triedEdges = 64
 	// mostMisses is after how many stops in a row that fit nowhere the fleet counts as full.
 	mostMisses = 50
 	// pricedEdges bounds the work, as each stop is priced in every edge. A search places the stops beyond.
 	pricedEdges = 4_000_000
 	// overtimeShare of the time limit is what the last stops may take after a search that has used it up.
 	overtimeShare = 0.02
-	// Before the search, they take one in leftoverShare of the time left at most, as the search serves far more in it.
-	leftoverShare = 16
 )
 
 // insertion is an edge of a route, or with a route of -1 an idle vehicle.
@@ -29,61 +26,45 @@ type insertion struct {
 	price            geo.Cost
 }
 
-// beforeSearch and overtime are the deadlines of placeLeftovers. They are zero without a time limit.
-func (p *planner) beforeSearch() time.Time {
-	left := time.Until(timeLimit(p.options, p.began, 0))
-	return timeLimit(p.options, p.began, left/leftoverShare-left)
-}
-
-func (p *planner) overtime() time.Time {
-	return timeLimit(p.options, p.began, duration(overtimeShare*p.options.Seconds))
-}
-
-// placeLeftovers serves stops that the methods had to leave out only because they know less than the rules: one
-// occurrence of a window, and landings that are too long for all but the fastest vehicles.
-func (p *planner) placeLeftovers(deadline time.Time) {
+// placeLeftovers serves stops that the methods had to leave out only because they take landings for as long as the
+// fastest vehicles would fly meanwhile.
+func (p *planner) placeLeftovers() {
 	fleet := p.Full.Fleet
-	if p.IsShort || len(p.Recurring) == 0 && fleet.Halts == nil || len(p.plan.Unserved) == 0 {
+	if p.IsShort || fleet.Halts == nil || len(p.plan.Unserved) == 0 {
 		return
 	}
 	waiting := slices.SortedStableFunc(slices.Values(p.plan.Unserved), func(a, b vrp.Unserved) int {
 		return cmp.Compare(fleet.PriorityOf(int(b.Stop)), fleet.PriorityOf(int(a.Stop)))
 	})
 	p.plan = &vrp.Plan{Routes: slices.Clone(p.plan.Routes)}
-	clock := mst.Clock{Run: p.run, Deadline: deadline}
+	clock := mst.Clock{Run: p.run, Deadline: timeLimit(p.options, p.began, duration(overtimeShare*p.options.Seconds))}
 	misses, tries := 0, pricedEdges/p.Places.Len()
 	for _, left := range waiting {
-		hasHope := p.Recurring.Has(left.Stop) || fleet.Halts != nil && len(p.Groups) > 1
-		if !hasHope || misses == mostMisses || tries == 0 || clock.Halted() {
+		stop := int(left.Stop)
+		if len(p.Groups) == 1 || misses == mostMisses || tries == 0 || clock.Halted() {
+			break
+		}
+		if fleet.RequestOf(stop).First != left.Stop || fleet.IsOptional(stop) || fleet.Spared(p.plan.Routes)(stop) {
 			continue
 		}
 		tries--
 		if p.insert(left.Stop) {
 			misses = 0
-		} else if p.Full.UnservedReason(int(left.Stop)) == vrp.NoRoom {
+		} else if p.Full.UnservedReason(stop) == vrp.NoRoom {
 			misses++
 		}
 	}
-	listUnserved(p.Full, p.plan)
-	slices.SortStableFunc(p.plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+	p.plan = planOf(p.Full, p.plan.Routes)
 }
 
-// listUnserved lists the stops that a plan's routes lack, with their reasons.
-func listUnserved(p *vrp.Problem, plan *vrp.Plan) {
-	plan.Unserved = nil
-	for _, stop := range p.StopsOutside(plan.Routes) {
-		plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
-	}
-}
-
-// insert puts a stop into the cheapest edge that it is found to fit.
+// insert puts a stop, or both ends of its shipment, into the cheapest edge that it is found to fit.
 func (p *planner) insert(stop int32) bool {
 	for _, into := range insertionsFor(p.Full, p.plan, stop) {
-		stops := []int32{stop}
+		stops := p.Full.Fleet.RequestOf(int(stop)).Stops()
 		if into.route >= 0 {
-			stops = slices.Insert(slices.Clone(p.plan.Routes[into.route].Stops), into.at, stop)
+			stops = slices.Insert(slices.Clone(p.plan.Routes[into.route].Stops), into.at, stops...)
 		}
-		eval := p.Fit(into.group, stops)
+		eval := p.Full.Evaluate(into.group, stops)
 		switch route := (vrp.Route{Stops: stops, Length: eval.Cost, Vehicle: into.group}); {
 		case !eval.Holds():
 			continue
@@ -97,16 +78,15 @@ func (p *planner) insert(stop int32) bool {
 	return false
 }
 
-// insertionsFor returns the cheapest edges within routes, the cheapest at their ends, where another day begins, and the
-// idle vehicles.
+// insertionsFor returns the cheapest edges of routes, and the idle vehicles.
 func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 	leg := func(from, to int32) geo.Cost {
-		if from == vrp.Nowhere || to == vrp.Nowhere {
+		if min(from, to) < 0 { // an open end, or a reload
 			return 0
 		}
 		return p.Costs.Cost(int(from), int(to))
 	}
-	var inner, outer, idle []insertion
+	var edges, idle []insertion
 	used := make([]int, len(p.Fleet.Vehicles))
 	for r, route := range plan.Routes {
 		v := &p.Fleet.Vehicles[route.Vehicle]
@@ -118,24 +98,23 @@ func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 		for at, to := range walk[1:] {
 			detour := leg(walk[at], stop) + leg(stop, to) - leg(walk[at], to)
 			into := insertion{route: r, group: route.Vehicle, at: at, price: v.Price(detour, 0) - v.FixedCost}
-			if at == 0 || at == len(route.Stops) {
-				outer = append(outer, into)
-			} else {
-				inner = append(inner, into)
-			}
+			edges = append(edges, into)
 		}
 	}
 	for group, v := range p.Fleet.Vehicles {
 		if used[group] < v.Count {
-			price := v.Price(leg(int32(v.Start), stop) + leg(stop, int32(v.End)), 0)
+			price := v.Price(leg(int32(v.Start), stop)+leg(stop, int32(v.End)), 0)
 			idle = append(idle, insertion{route: -1, group: group, price: price})
 		}
 	}
-	all := slices.Concat(cheapest(inner, triedEdges), cheapest(outer, triedEdges), idle)
+	all := append(cheapest(edges, triedEdges), idle...)
 	return cheapest(all, len(all))
 }
 
 func hasRoom(fleet *vrp.Fleet, v *vrp.Vehicle, stops []int32, stop int32) bool {
+	if fleet.Requests != nil || v.MayReload() || v.LaterShifts != nil { // the limits hold for a part of the route
+		return true
+	}
 	for kind, demand := range fleet.Demand {
 		load := demand[stop]
 		for _, other := range stops {

@@ -27,6 +27,7 @@ type (
 //nolint:revive // each is documented where it is declared
 type (
 	Options   = option.Options   // steer a job
+	Work      = option.Work      // those of shipments, days, breaks and the like
 	Breeding  = option.Breeding  // those of the method genetic
 	Proving   = option.Proving   // those of bounds
 	Travel    = option.Travel    // those of legs that are not straight

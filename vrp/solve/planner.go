@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 	"time"
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/genetic"
 	"geotour/vrp/internal/build"
@@ -22,12 +19,8 @@ import (
 	"geotour/vrp/search"
 )
 
-const (
-	// wrapUp is the time that each stop takes after the search: to write its route out, check and report it.
-	wrapUp = 400 * time.Nanosecond
-	// mostBroken is how many of its faults the refusal of an initial plan names.
-	mostBroken = 3
-)
+// wrapUp is the time that each stop takes after the search: to write its route out, check and report it.
+const wrapUp = 400 * time.Nanosecond
 
 // planner takes a problem's plan through the methods.
 type planner struct {
@@ -38,6 +31,7 @@ type planner struct {
 	isDense bool
 
 	plan        *vrp.Plan
+	filled      []vrp.Route // the user's routes, with the stops that they lacked
 	budget      search.Budget
 	done        search.Done
 	isOutOfTime bool // when the search ended
@@ -46,7 +40,7 @@ type planner struct {
 }
 
 func newPlanner(run *backend.Run, j job, began time.Time) (*planner, error) {
-	places := j.places.Len()
+	places := j.model.Places.Len()
 	if err := run.ClaimMemory(fmt.Sprintf("a plan for %d places", places), bytesToPlan*uint64(places)); err != nil {
 		return nil, err
 	}
@@ -61,7 +55,7 @@ func (p *planner) start(ctx context.Context) (err error) {
 	case initial != nil:
 		err = p.takeInitial(ctx, *initial)
 	case !p.IsShort:
-		p.plan, err = p.Recurring.Start(p.run, p.ForMethods, p.Full, p.Places.Points, p.deadline())
+		p.plan, err = search.StartBy(p.run, p.ForMethods, p.deadline())
 	case p.isDense:
 		p.plan, err = savings.Dense(p.run, p.ForMethods)
 	default:
@@ -70,9 +64,6 @@ func (p *planner) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if p.Places.Halts == nil { // so that the search improves on the days that this picks
-		p.placeLeftovers(p.beforeSearch())
-	}
 	o := p.options
 	p.budget = search.Budget{Seed: seedOf(o), Iterations: int64(o.Iterations), Batch: o.Batch, Deadline: p.deadline()}
 	p.leaveTimeForProof()
@@ -80,26 +71,6 @@ func (p *planner) start(ctx context.Context) (err error) {
 		p.plan, err = search.Connect(p.run, p.ForMethods, p.plan, p.budget)
 	}
 	return err
-}
-
-// takeInitial leaves out the routes that the methods would take for too slow, as they draw some landings out.
-func (p *planner) takeInitial(ctx context.Context, given GivenPlan) error {
-	verdict, plan, err := report.Check(ctx, p.Problem, given)
-	if err != nil {
-		return err
-	}
-	if !verdict.Valid {
-		broken := strings.Join(verdict.Broken[:min(len(verdict.Broken), mostBroken)], "; ")
-		return fault.Input("option initial: the plan does not fit the problem: %s", broken)
-	}
-	if p.Places.Halts != nil && !p.IsShort {
-		plan.Routes = slices.DeleteFunc(plan.Routes, func(route vrp.Route) bool {
-			return !p.ForMethods.Evaluate(route.Vehicle, route.Stops).Holds()
-		})
-		listUnserved(p.ForMethods, plan)
-	}
-	p.plan = plan
-	return p.run.Err()
 }
 
 func (p *planner) improve() (err error) {

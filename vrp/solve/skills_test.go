@@ -32,7 +32,7 @@ func TestAVehicleNeedsAllSkillsOfAStop(t *testing.T) {
 
 func TestCheckNamesAMissingSkill(t *testing.T) {
 	verdict, err := Check(t.Context(), skilledJob(), Options{}, GivenPlan{Routes: [][]int{{1}, {2}}})
-	want := `route 1 has stops that need a skill which its vehicle lacks: "a" ("cold")`
+	want := `route 1 has stops that do not suit its vehicle: "a" (it needs the skill "cold", which the vehicle lacks)`
 	if err != nil || !slices.Equal(verdict.Broken, []string{want}) {
 		t.Errorf("got %v and %+v", err, verdict)
 	}

@@ -84,7 +84,8 @@ func solveOn(ctx context.Context, j job, kind backend.Kind, began time.Time, pro
 	if err := p.prove(); err != nil {
 		return nil, err
 	}
-	p.placeLeftovers(p.overtime())
+	p.placeLeftovers()
+	p.undoIdleChanges()
 	return p.report(j, legs)
 }
 
@@ -116,7 +117,7 @@ func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ 
 	if err != nil {
 		return nil, err
 	}
-	verdict, _, err := report.Check(ctx, problem, given)
+	verdict, err := report.Check(ctx, problem, given)
 	if err != nil {
 		return nil, err
 	}
@@ -145,6 +146,9 @@ func readJob(in *Input, options Options, plan *GivenPlan) (j job, err error) {
 		return j, err
 	}
 	j.options.Method = cmp.Or(j.options.Method, Search)
+	if j.options.Keep && plan == nil {
+		return j, fault.Input("option keep needs a plan to start from, given by the option initial")
+	}
 	if j.model, err = build.Read(j.places, j.means.Fields, j.options, &j.warnings); err != nil {
 		return j, err
 	}

@@ -121,6 +121,9 @@ func (p *problem) joinLayers(ctx context.Context) (err error) {
 			return err
 		}
 	}
+	if p.stops.Shipments, err = p.reader().ReadShipments(ctx); err != nil {
+		return err
+	}
 	if err := p.reader().ReadTravel(ctx, p.stops); err != nil {
 		return err
 	}
@@ -179,9 +182,9 @@ func (p *problem) readInitial(ctx context.Context) (err error) {
 	case inMemory && p.options.Initial != "":
 		return fault.Input("give the initial plan in one way only: as a layer or as a file")
 	case inMemory:
-		plan, err = sheet.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops)
+		plan, err = sheet.PlanOfColumns(ctx, p.layers["initial"].Columns, p.stops, true)
 	case p.options.Initial != "":
-		plan, err = format.ReadPlan(ctx, p.options.Initial, p.stops, p.options)
+		plan, err = format.ReadInitial(ctx, p.stops, p.options)
 	default:
 		return nil
 	}

@@ -19,11 +19,12 @@ const CostLayer = "costs"
 
 // furtherLayers are the tables of points and columns that go with the stops, and where each belongs.
 var furtherLayers = map[string]func(stops *solve.Input) **solve.Input{
-	"depots": func(in *solve.Input) **solve.Input { return &in.Depots },
-	"start":  func(in *solve.Input) **solve.Input { return &in.Start },
-	"end":    func(in *solve.Input) **solve.Input { return &in.End },
-	"refuel": func(in *solve.Input) **solve.Input { return &in.Refuel },
-	"fleet":  func(in *solve.Input) **solve.Input { return &in.Fleet },
+	"depots":    func(in *solve.Input) **solve.Input { return &in.Depots },
+	"start":     func(in *solve.Input) **solve.Input { return &in.Start },
+	"end":       func(in *solve.Input) **solve.Input { return &in.End },
+	"refuel":    func(in *solve.Input) **solve.Input { return &in.Refuel },
+	"fleet":     func(in *solve.Input) **solve.Input { return &in.Fleet },
+	"shipments": func(in *solve.Input) **solve.Input { return &in.Shipments },
 }
 
 // layerNames has those, and the other layers.

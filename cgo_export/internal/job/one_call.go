@@ -19,9 +19,9 @@ func oneCallInput(points []orb.Point, flags string) (in *solve.Input, o solve.Op
 	if err := o.SetFlags(flags); err != nil {
 		return nil, o, err
 	}
-	if o.Costs+o.Targets+o.Initial+o.Fleet != "" || o.Where != nil {
-		return nil, o, fault.Input("the options costs, targets, initial, fleet and where do not apply here; " +
-			"a job takes them")
+	if o.Costs+o.Targets+o.Initial+o.Fleet+o.Shipments != "" || o.Where != nil {
+		return nil, o, fault.Input("the options costs, targets, initial, fleet, shipments and where " +
+			"do not apply here; a job takes them")
 	}
 	o.Unit = cmp.Or(o.Unit, geo.Metres)
 	in = &solve.Input{Points: points}
@@ -58,6 +58,9 @@ func Tour(points []orb.Point, flags string, order []int32) (float64, error) {
 	}
 	walk := result.Depots[:min(len(result.Depots), 1)]
 	for _, route := range result.Routes {
+		if route.HasReloads() {
+			return 0, fault.Input("the route returns to its depot on the way; a job can return such a plan")
+		}
 		walk = route.Walk()
 		if route.End == route.Depot && route.End != input.NoRow {
 			walk = walk[:len(walk)-1]

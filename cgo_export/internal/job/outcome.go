@@ -66,7 +66,7 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 }
 
 func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outcome, error) {
-	plan, err := sheet.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops)
+	plan, err := sheet.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops, false)
 	if err != nil {
 		return nil, err
 	}

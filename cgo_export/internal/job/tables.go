@@ -15,7 +15,8 @@ import (
 type tables = map[string]*Table
 
 func planTables(r *solve.Result) tables {
-	score := []int64{r.Score.Priority, r.Score.Unserved, int64(r.Score.Longest), int64(r.Score.Cost)}
+	s := r.Score
+	score := []int64{s.Locked, s.Priority, s.Unserved, s.Routes, int64(s.Longest), int64(s.Cost), int64(s.End)}
 	all := tables{
 		"summary":  summaryTable([]*solve.Result{r}),
 		"snaps":    snapsTable(r.Snaps),
@@ -26,6 +27,7 @@ func planTables(r *solve.Result) tables {
 		"score":    tableOf(score, "", columns{"value": func(k int) int { return int(score[k]) }}),
 		"history":  tableOf(r.History, "seconds cost", nil),
 		"warnings": textTable("text", r.Warnings),
+		"changes":  textTable("text", r.Changes),
 	}
 	addRenderedTables(all, r)
 	return all
@@ -33,7 +35,7 @@ func planTables(r *solve.Result) tables {
 
 func summaryTable(runs []*solve.Result) *Table {
 	const fields = `threads priced subsets optimal seed iterations batch cancelled cost length travel_time longest gap
-		lower_bound unit cost_unit method backend`
+		lower_bound missed_prizes unit cost_unit method backend`
 	ofClock := func(text func(*solve.Clock) string) texts {
 		return func(k int) string {
 			if runs[k].Clock == nil {
@@ -81,7 +83,7 @@ func verdictTables(v *solve.Verdict) tables {
 		"idle":     tableOf(v.Idle, "vehicle name", nil),
 		"kinds":    textTable("name", v.Kinds),
 		"columns":  tableOf(v.Columns, "table column role", nil),
-		"unserved": tableOf(v.Unserved, "id reason", nil),
+		"unserved": tableOf(v.Unserved, "id reason shipment", nil),
 		"warnings": textTable("text", v.Warnings),
 	}
 }

@@ -71,10 +71,10 @@ func TestWrittenVisitsAndRoutes(t *testing.T) {
 	}, Fleet: &solve.Input{IDs: []string{"=van"}, Points: []orb.Point{{0, 0}}}}
 	result := testkit.Must(solve.Solve(t.Context(), in, filetest.Flags("--metric plane --open --capacities kg=0.3,seats=4 --speed 6 --shift 7:40-12:00 --service 5 --fixed-cost 100"), nil))
 	for extension, parts := range map[string][]string{
-		".csv": {`vehicle,order,id,x,y,leg,distance,unit,unserved,vehicle_name,arrival,wait,departure,load_kg,load_seats,kg,seats,window,wait_2,a<b
-1,0,base 1,0,0,0,0,units,,'=van,07:40:00,0,07:40:00,0,0,,,,,
-1,1,A,3,4,5,5,units,,'=van,08:30:00,0,08:35:00,0.1,1,0.1,1,08:30-09:00,x,&
-1,2,B,3,10,6,11,units,,'=van,09:35:00,0,09:40:00,0.3,3,0.2,2,,y,
+		".csv": {`vehicle,order,id,x,y,leg,distance,unit,unserved,vehicle_name,arrival,wait,departure,load_kg,load_seats,aboard_kg,aboard_seats,kg,seats,window,wait_2,a<b
+1,0,base 1,0,0,0,0,units,,'=van,07:40:00,0,07:40:00,0,0,0.3,3,,,,,
+1,1,A,3,4,5,5,units,,'=van,08:30:00,0,08:35:00,0.1,1,0.2,2,0.1,1,08:30-09:00,x,&
+1,2,B,3,10,6,11,units,,'=van,09:35:00,0,09:40:00,0.3,3,0,0,0.2,2,,y,
 ,,C,1,1,,,units,"impossible even alone`},
 		".geojson": {`{"vehicle":1,"depot":"base 1","end":null,"stop_count":2,"length":11,"unit":"units","load":0.3,"vehicle_name":"=van","cost":111,` +
 			`"load_kg":0.3,"load_seats":3,"duration":120,"departure":"07:40:00","return":"09:40:00","stops":["A","B"]}`, `"longest":11,"idle":[]`},

@@ -20,6 +20,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/column"
 	"geotour/vrp/solve"
 )
 
@@ -56,7 +57,7 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 		}
 	}
 	in, err := readPlaces(ctx, r.file("stops", path), into, func(in *solve.Input) error {
-		if !hasRules {
+		if !hasRules && in.ColumnUnder(column.Prize) == nil {
 			return nil
 		}
 		in.Fleet = fleet
@@ -67,6 +68,9 @@ func (r Reader) Read(ctx context.Context, path string) (*solve.Input, error) {
 	}
 	if err := source.CheckPointsCRS(in, fleet); err != nil {
 		return nil, fault.Input("%s: %w", options.Fleet, err)
+	}
+	if in.Shipments, err = r.ReadShipments(ctx); err != nil {
+		return nil, err
 	}
 	if options.Costs != "" {
 		in.Table, err = r.ReadCosts(ctx, options.Costs, in)
@@ -177,15 +181,39 @@ func (r Reader) ReadFleet(ctx context.Context, path string) (*solve.Input, error
 	})
 }
 
-var errNoFleet = errors.New("a fleet is a table in CSV or Excel, or a GeoJSON layer, with a row for each vehicle")
+// ReadShipments reads the table that the option shipments names, as a fleet's is read; or returns nil.
+func (r Reader) ReadShipments(ctx context.Context) (*solve.Input, error) {
+	if r.Options.Shipments == "" {
+		return nil, nil //nolint:nilnil // there are none
+	}
+	into := &gather.Stops{KeepAll: true, IsFleet: true, AreShipments: true}
+	return readPlaces(ctx, r.file("shipments", r.Options.Shipments), into, func(table *solve.Input) error {
+		return into.Respell(table, gather.ShipmentNumbers(table, r.Options))
+	})
+}
+
+var errNoFleet = errors.New("a fleet is a table in CSV or Excel, or a GeoJSON layer, with a row for each vehicle; " +
+	"shipments likewise")
 
 // ReadPlan reads a plan for the stops from any format that WritePlan writes. A .tour or .sol names the
 // stops by their place in the input, and the others by id. The options say where routes start and end.
 func ReadPlan(ctx context.Context, path string, in *solve.Input, options solve.Options) (solve.GivenPlan, error) {
+	return readPlan(ctx, path, in, options, false)
+}
+
+// ReadInitial is ReadPlan for the plan that the option initial names, whose stops may have left the input.
+func ReadInitial(ctx context.Context, in *solve.Input, options solve.Options) (solve.GivenPlan, error) {
+	return readPlan(ctx, options.Initial, in, options, true)
+}
+
+func readPlan(ctx context.Context, path string, in *solve.Input, options solve.Options, isInitial bool) (
+	solve.GivenPlan, error,
+) {
 	b, err := gather.NewPlan(in)
 	if err != nil {
 		return solve.GivenPlan{}, err
 	}
+	b.IsInitial = isInitial
 	return source.With(ctx, Reader{Options: options}.file("plan", path), func(s *source.File) (solve.GivenPlan, error) {
 		kind, err := s.Sniff()
 		if err != nil {

@@ -35,7 +35,7 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		in.Avoid = &input.Areas{Shapes: list.Areas, Names: list.Names}
 	}
 	if o.Refuel != "" {
-		if in.Refuel, err = readFields(ctx, o); err != nil {
+		if in.Refuel, err = readFields(ctx, o, in.Fleet); err != nil {
 			return fmt.Errorf("option refuel: %w", err)
 		}
 		if err := source.CheckPointsCRS(in, in.Refuel); err != nil {
@@ -51,11 +51,11 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 }
 
 // readFields reads the refuelling fields, with the columns that may hold their times.
-func readFields(ctx context.Context, o solve.Options) (*solve.Input, error) {
+func readFields(ctx context.Context, o solve.Options, fleet *solve.Input) (*solve.Input, error) {
 	own := solve.Options{Metric: o.Metric, IDField: o.RefuelIDField, Where: o.RefuelWhere}
 	into := &gather.Stops{Options: own, KeepAll: true}
 	return readPlaces(ctx, Reader{Options: o}.file("refuel", o.Refuel), into, func(fields *solve.Input) error {
-		return into.Respell(fields, gather.FieldNumbers(fields, o))
+		return into.Respell(fields, gather.FieldNumbers(fields, fleet, o))
 	})
 }
 

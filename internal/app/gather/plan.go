@@ -10,6 +10,7 @@ import (
 
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
+	"geotour/vrp/column"
 	"geotour/vrp/input"
 	"geotour/vrp/solve"
 )
@@ -28,6 +29,11 @@ type Plan struct {
 	walks int // routes that list their start
 	// ListsReturns says that a round trip would end with its start, as it does in the files of geotour.
 	ListsReturns bool
+	// IsInitial lets it name stops that have left the input.
+	IsInitial bool
+
+	shipments Index
+	ends      [2]*solve.Column // with their stops
 }
 
 // NewPlan starts a plan for the stops.
@@ -36,13 +42,25 @@ func NewPlan(in *solve.Input) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Plan{In: in, Index: NewIndex(in)}, nil
+	b := &Plan{In: in, Index: NewIndex(in)}
+	if table := in.ShipmentTable(); table != nil {
+		if err := in.CheckShipments(); err != nil {
+			return nil, err
+		}
+		ids := make([]string, table.Len())
+		for k := range ids {
+			ids[k] = in.ShipmentID(k)
+		}
+		b.shipments = NewIndex(&solve.Input{IDs: ids})
+		b.ends = [2]*solve.Column{table.ColumnUnder(column.From), table.ColumnUnder(column.To)}
+	}
+	return b, nil
 }
 
 // Count refuses a plan that is longer than any that geotour can make.
 func (b *Plan) Count() error {
 	const visitsForStop, spareVisits = 4, 100_000
-	if b.named++; b.named > visitsForStop*b.In.Len()+spareVisits+b.idle {
+	if b.named++; b.named > visitsForStop*b.In.Nodes()+spareVisits+b.idle {
 		return fault.TooLarge("the plan has far more visits than the %d stops allow", b.In.Len())
 	}
 	return nil
@@ -52,6 +70,9 @@ func (b *Plan) Count() error {
 func (b *Plan) RowOf(id string) (int, error) {
 	switch row := b.Index.Row(id); row {
 	case NoRow:
+		if b.IsInitial {
+			return b.gone(id)
+		}
 		return 0, fmt.Errorf("no stop has the id %s", source.Quote(id))
 	case manyRows:
 		return 0, fmt.Errorf("several stops have the id %s; "+
@@ -59,6 +80,44 @@ func (b *Plan) RowOf(id string) (int, error) {
 	default:
 		return row, b.Count()
 	}
+}
+
+func (b *Plan) gone(name string) (node int, err error) {
+	b.Plan.Gone = append(b.Plan.Gone, name)
+	return -len(b.Plan.Gone), b.Count()
+}
+
+// EndAt returns the node for the end of a shipment at a row. Without a shipment, or in a job that has none, that is
+// the row.
+func (b *Plan) EndAt(row int, shipment string) (node int, err error) {
+	if shipment == "" || b.shipments == nil || row < 0 {
+		return row, nil
+	}
+	k := b.shipments.Row(shipment)
+	switch {
+	case k == manyRows: // which the job refuses
+		return row, nil
+	case k == NoRow && b.IsInitial:
+		return b.gone(shipment)
+	case k == NoRow:
+		return 0, fmt.Errorf("no shipment has the id %s", source.Quote(shipment))
+	}
+	for end, c := range b.ends {
+		if id := c.Cell(k); id == b.In.ID(row) || b.Index.Row(id) == row {
+			return b.In.PickupNode(k) + end, nil
+		}
+	}
+	return 0, fmt.Errorf("the shipment %s goes neither from nor to %s",
+		source.Quote(shipment), source.Quote(b.In.ID(row)))
+}
+
+// NodeOf is RowOf, and then EndAt.
+func (b *Plan) NodeOf(id, shipment string) (int, error) {
+	row, err := b.RowOf(id)
+	if err != nil {
+		return 0, err
+	}
+	return b.EndAt(row, shipment)
 }
 
 // Unnumbered is the vehicle of a route that has no number.
@@ -78,7 +137,7 @@ func (b *Plan) AddRoute(vehicle int, rows []int, isWalk bool) {
 	b.Plan.Vehicles = append(b.Plan.Vehicles, vehicle)
 	if len(rows) == 0 {
 		b.idle = min(b.idle+1, input.MaxVehicles)
-	} else if isWalk {
+	} else if isWalk && rows[0] >= 0 && rows[0] < b.In.Len() {
 		b.walks++
 		b.Plan.OneWay = b.Plan.OneWay || b.ListsReturns && rows[0] != rows[len(rows)-1]
 	}
@@ -118,14 +177,14 @@ func (b *Plan) Finish() solve.GivenPlan {
 type Visit struct{ vehicle, order, row int }
 
 // VisitOf reads a visit from its cells.
-func (b *Plan) VisitOf(vehicle, order, id string) (v Visit, err error) {
+func (b *Plan) VisitOf(vehicle, order, id, shipment string) (v Visit, err error) {
 	if v.vehicle, err = wholeNumber("vehicle", vehicle); err != nil {
 		return v, err
 	}
 	if v.order, err = wholeNumber("order", order); err != nil {
 		return v, err
 	}
-	v.row, err = b.RowOf(id)
+	v.row, err = b.NodeOf(id, shipment)
 	return v, err
 }
 
@@ -185,7 +244,7 @@ func (b *Plan) ReadVisits(s *source.File, decode fieldsDecoder, elements ...stri
 			lengths[vehicle] = field("length")
 			return b.Count()
 		}
-		v, err := b.VisitOf(vehicle, field("order"), id)
+		v, err := b.VisitOf(vehicle, field("order"), id, field("shipment"))
 		visits = append(visits, v)
 		reached[[2]string{vehicle, field("distance")}] = true
 		return err

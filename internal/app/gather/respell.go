@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"geotour/internal/app/source"
 	"geotour/internal/fault"
@@ -13,7 +14,7 @@ import (
 	"geotour/vrp/solve"
 )
 
-// Respell reads the numbers in the text columns of stops in memory, and of their fleet and fields, as those of a file.
+// Respell reads the numbers in the text columns of stops in memory, and of their tables, as those of a file.
 // It replaces the columns, and changes none.
 func Respell(in *solve.Input, options solve.Options) error {
 	respell := func(table *solve.Input, columns func(*solve.Input, solve.Options) []*solve.Column) error {
@@ -31,7 +32,10 @@ func Respell(in *solve.Input, options solve.Options) error {
 		return fault.Input("%w", err)
 	}
 	return cmp.Or(InTable("fleet", respell(in.Fleet, FleetNumbers)),
-		InTable("refuel", respell(in.Refuel, FieldNumbers)))
+		InTable("shipments", respell(in.Shipments, ShipmentNumbers)),
+		InTable("refuel", respell(in.Refuel, func(fields *solve.Input, o solve.Options) []*solve.Column {
+			return FieldNumbers(fields, in.Fleet, o)
+		})))
 }
 
 // Respell writes the numbers in some columns as solve reads them. It leaves other text, such as times, alone.
@@ -122,10 +126,36 @@ func isCapacity(header string) bool {
 	return found || column.MayBeLoad(header)
 }
 
-// FieldNumbers returns the times on the ground of refuelling fields.
-func FieldNumbers(fields *solve.Input, options solve.Options) []*solve.Column {
+// ShipmentNumbers returns their loads, times and priorities.
+func ShipmentNumbers(shipments *solve.Input, options solve.Options) []*solve.Column {
+	n := numbersIn(shipments, "shipments", options)
+	for _, h := range column.ShipmentNumbers {
+		n.add(n.headed(h, ""))
+	}
+	n.addAll(func(name string) bool {
+		return column.MayBeLoad(name) && !column.From.Fits(name) && !column.To.Fits(name)
+	})
+	return n.found
+}
+
+// addRequired adds the columns that the conditions of a fleet, which may be nil, or of the option compare in size.
+func (n *numberColumns) addRequired(fleet *solve.Input, options solve.Options) {
+	lists := []string{options.Requires}
+	if c := cmp.Or(fleet, &solve.Input{}).ColumnUnder(column.Requires); c != nil {
+		lists = append(lists, c.Text...)
+	}
+	for _, item := range column.Items(strings.Join(lists, ";")) {
+		if at := strings.IndexAny(item, "<>≤≥"); at > 0 {
+			n.add(n.in.Column(strings.TrimSpace(item[:at])))
+		}
+	}
+}
+
+// FieldNumbers returns the times on the ground of refuelling fields, and what a fleet requires of them.
+func FieldNumbers(fields, fleet *solve.Input, options solve.Options) []*solve.Column {
 	n := numbersIn(fields, "refuel", options)
 	n.add(n.headed(column.Landing, ""))
+	n.addRequired(fleet, options)
 	return n.found
 }
 
@@ -146,12 +176,20 @@ func StopNumbers(in *solve.Input, options solve.Options) []*solve.Column {
 	} else if hasCapacity {
 		n.addAll(column.IsDemand)
 	}
+	if hasCapacity || options.Capacities != nil || options.Backhaul {
+		n.addAll(column.IsPickup)
+	}
+	n.add(n.headed(column.Heading{}, options.PickupField))
 	n.add(n.headed(column.Priority, options.PriorityField))
+	n.add(n.headed(column.Prize, options.PrizeField))
+	n.addRequired(in.Fleet, options)
 	if options.Speed > 0 || options.Roads+options.Costs != "" || in.Fleet != nil || in.Table != nil || in.Roads != nil {
 		n.add(n.headed(column.Service, options.ServiceField))
 		n.add(n.headed(column.Window, options.WindowField))
 		n.add(n.headed(column.Opens, options.WindowStartField))
 		n.add(n.headed(column.Closes, options.WindowEndField))
+		n.add(n.headed(column.Release, options.ReleaseField))
+		n.addAll(column.IsLaterWindow)
 	}
 	return n.found
 }

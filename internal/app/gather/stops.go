@@ -22,8 +22,9 @@ import (
 type Stops struct {
 	Options solve.Options
 	KeepAll bool
-	IsFleet bool           // the rows are vehicles
-	Numbers source.Numbers // the file's habits, once it is read
+	// IsFleet says that the rows need no positions. They are vehicles, unless they AreShipments.
+	IsFleet, AreShipments bool
+	Numbers               source.Numbers // the file's habits, once it is read
 
 	In       solve.Input
 	Origins  []int // by row: the line or feature that it came from
@@ -70,10 +71,19 @@ func (b *Stops) Keep(text string) string {
 // DemandField returns the name of the column with the demands.
 func (b *Stops) DemandField() string { return cmp.Or(b.Options.DemandField, "demand") }
 
+// CheckDemandField refuses a header that lacks the column which the option names, unless shipments may have it.
+func (b *Stops) CheckDemandField(h source.Header) (err error) {
+	if b.Options.Shipments == "" {
+		_, err = h.Pick("demand-field", b.Options.DemandField)
+	}
+	return err
+}
+
 // Keeps reports whether a column goes into the input. Windows do even without travel times, so that the job can
 // say that it ignores them.
 func (b *Stops) Keeps(header string) bool {
-	return b.KeepAll || strings.EqualFold(header, b.DemandField()) || column.IsWindow(header)
+	return b.KeepAll || strings.EqualFold(header, b.DemandField()) || column.IsWindow(header) ||
+		column.AlwaysBinds(header)
 }
 
 // Take books a column, unless it is -1, for the report of a result.
@@ -89,6 +99,8 @@ func (b *Stops) Finish(origin string) (*solve.Input, error) {
 	case len(b.Origins) == 0 && b.Filtered > 0:
 		return nil, fmt.Errorf("option where: none of the %d stops has %s",
 			b.Filtered, spellConditions(b.Options.Where))
+	case len(b.Origins) == 0 && b.AreShipments:
+		return nil, errors.New("there are no shipments")
 	case len(b.Origins) == 0 && b.IsFleet:
 		return nil, errors.New("there are no vehicles")
 	case len(b.Origins) == 0:

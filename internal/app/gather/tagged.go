@@ -82,8 +82,7 @@ func tagValue(tags osm.Tags, key string) (value string) {
 // Finish returns the stops; origin says what their origins count, such as "line".
 func (b *Tagged) Finish(origin string) (*solve.Input, error) {
 	id, errID := b.names.Pick("id-field", b.Options.IDField, b.idNames...)
-	_, errDemand := b.names.Pick("demand-field", b.Options.DemandField)
-	err := cmp.Or(errID, errDemand)
+	err := cmp.Or(errID, b.CheckDemandField(b.names))
 	for _, condition := range b.Options.Where {
 		_, errWhere := b.names.Pick("where", condition.Column)
 		err = cmp.Or(err, errWhere)

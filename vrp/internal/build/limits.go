@@ -42,19 +42,23 @@ func limitRule() rule {
 			v.MaxStops = min(v.MaxStops, geo.MaxPlaces)
 			v.MaxLength = site.LimitInSteps[geo.Cost](t.maxLength * s.PerLength)
 		},
-		checkStated: l.checkStated,
-		wordings:    limitWordings,
+		finish:   l.checkStated,
+		wordings: limitWordings,
 	}
 }
 
 var limitWordings = map[vrp.Reason]wording{
 	vrp.TooMany: {broken: func(b breach) string {
-		return fmt.Sprintf("has %d stops, over the limit of %d", len(b.stops), b.group.spec.MaxStops)
+		stops := say.Count(b.stopsToday(), func(stop int32) bool { return stop != vrp.Reload })
+		return fmt.Sprintf("has %d stops%s, over the limit of %d", stops, b.onDay(), b.group.spec.MaxStops)
 	}},
 	vrp.NoWay: {
 		heading: "has legs that cannot be travelled: ",
 		broken:  func(b breach) string { return b.nameAt(b.at) + " to " + b.nameAt(b.at+1) },
 		obstacle: func(b breach) string {
+			if len(b.stops) > 1 {
+				return "there is no way from " + b.nameAt(b.at) + " to " + b.nameAt(b.at+1)
+			}
 			if b.at == 0 {
 				return "there is no way to it from " + b.Places.Name(b.group.Start)
 			}
@@ -63,14 +67,23 @@ var limitWordings = map[vrp.Reason]wording{
 	},
 	vrp.TooFar: {
 		broken: func(b breach) string {
-			return fmt.Sprintf("is %s %s long, over the limit of %s %[2]s",
-				say.Number(b.InUnit(b.eval.Length)), b.Places.Unit, say.Number(b.group.maxLength))
+			return fmt.Sprintf("is %s %s long%s, over the limit of %s %[2]s",
+				say.Number(b.lengthToday()), b.Places.Unit, b.onDay(), say.Number(b.group.maxLength))
 		},
 		obstacle: func(b breach) string {
 			return fmt.Sprintf("%s, %.3f %s, is over the limit of %s %[3]s",
-				b.way(), b.InUnit(b.eval.Length), b.Places.Unit, say.Number(b.group.maxLength))
+				b.way()+b.onDay(), b.lengthToday(), b.Places.Unit, say.Number(b.group.maxLength))
 		},
 	},
+}
+
+func (b breach) lengthToday() float64 {
+	var length geo.Cost
+	day := b.today()
+	for _, leg := range b.eval.Lengths[(day.First+1)/2 : (day.Until+1)/2] {
+		length += leg
+	}
+	return b.InUnit(length)
 }
 
 func (l *limits) readOptions(r *reader) error {

@@ -3,7 +3,6 @@ package build
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -30,7 +29,7 @@ func InLoadUnits(load vrp.Load) float64 { return float64(load) / loadSteps }
 
 // loads are what vehicles carry.
 type loads struct {
-	columns []*input.Column // of the stops, by kind; nil where each stop counts as 1
+	kinds []kind
 }
 
 func loadRule() rule {
@@ -38,15 +37,26 @@ func loadRule() rule {
 	return rule{
 		options: map[vrp.Features]string{
 			vrp.Capacity: "capacity, capacities", vrp.ZeroCapacity: "fleet", vrp.LoadKinds: "capacities",
+			vrp.Pickups: "pickup-field", vrp.DeliveriesFirst: "backhaul",
 		},
 		implies: map[vrp.Features]vrp.Features{vrp.Capacity: vrp.ZeroCapacity},
-		steps:   steps{onOptions: l.readOptions, onFleet: l.readFleet, onStops: l.readStops, onUnused: l.checkUnused},
-		state:   func(_ Scale, t *traits, v *vrp.Vehicle) { v.Capacity = t.capacity[:len(l.columns)] },
-		wordings: map[vrp.Reason]wording{vrp.TooHeavy: {
-			broken:   func(b breach) string { return wordLoad("carries %s, over the capacity of %s", b) },
-			obstacle: func(b breach) string { return wordLoad("its demand of %s is over the capacity of %s", b) },
-			closest:  largestGroup,
-		}},
+		steps: steps{
+			onOptions: l.readOptions, onFleet: l.readFleet, onPlaces: l.settleKinds, onStops: l.readStops,
+			onUnused: l.checkUnused,
+		},
+		state: func(_ Scale, t *traits, v *vrp.Vehicle) { v.Capacity = t.capacity[:len(l.kinds)] },
+		wordings: map[vrp.Reason]wording{
+			vrp.LateDelivery: {
+				heading: "delivers after a backhaul to ",
+				broken:  func(b breach) string { return b.nameAt(b.at + 1) },
+			},
+			vrp.OnlyCollects: {broken: func(breach) string { return "has backhauls, and no delivery before them" }},
+			vrp.TooHeavy: {
+				broken:   func(b breach) string { return wordLoad("carries %s, over the capacity of %s", b) },
+				obstacle: func(b breach) string { return wordLoad("its demand of %s is over the capacity of %s", b) },
+				closest:  largestGroup,
+			},
+		},
 	}
 }
 
@@ -59,7 +69,7 @@ func wordLoad(format string, b breach) string {
 }
 
 func largestGroup(b breach) int {
-	largest := b.group.rows[0].group
+	largest := b.number
 	for k := range b.Groups {
 		if b.Groups[k].capacity[b.at] > b.Groups[largest].capacity[b.at] {
 			largest = k
@@ -68,47 +78,8 @@ func largestGroup(b breach) int {
 	return largest
 }
 
-// kindNamed returns the index of a kind of load, and adds it if it is new. The kind without a name is that
-// of the option capacity. Where names whoever asks, for messages.
-func (l *loads) kindNamed(r *reader, where, name string) (kind int, err error) {
-	var c *input.Column
-	if name == "" {
-		c, err = usualDemand(r)
-	} else if c = demandColumn(r.columns.Stops, name); c == nil {
-		err = fault.Input("%s: the stops have no column %q or %q with the demands", where, name, "demand_"+name)
-	}
-	if known := slices.Index(l.columns, c); err != nil || known >= 0 {
-		return known, err
-	}
-	if len(l.columns) == vrp.MaxKinds {
-		return 0, fault.TooLarge("%s: there are more than %d kinds of load", where, vrp.MaxKinds)
-	}
-	r.columns.Stops.Take(c, "demand")
-	l.columns = append(l.columns, c)
-	r.Kinds = append(r.Kinds, cmp.Or(c, &input.Column{Name: "demand"}).Name)
-	return len(l.columns) - 1, nil
-}
-
-// usualDemand returns the column of the kind of load without a name, or nil if none stands out.
-func usualDemand(r *reader) (c *input.Column, err error) {
-	stops := r.columns.Stops
-	if r.options.DemandField == "" {
-		return cmp.Or(stops.Named("demand"), stops.Only(column.IsDemand)), nil
-	}
-	c, _, err = stops.Pick(column.Heading{}, "demand-field", r.options.DemandField)
-	return c, err
-}
-
-// demandColumn returns the column for a kind of load such as kg: one of that name, or else like weight_kg or weight.
-func demandColumn(stops *ledger.Table, kind string) *input.Column {
-	usual, _ := stops.Find(column.Demand(kind))
-	if c := cmp.Or(stops.Named(kind), usual); c != nil {
-		return c
-	}
-	return stops.Only(func(name string) bool { return column.IsOfKind(name, kind) })
-}
-
 func (l *loads) readOptions(r *reader) (err error) {
+	r.loads = l
 	for kind := range r.usual.capacity {
 		r.usual.capacity[kind] = vrp.Ample
 	}
@@ -123,7 +94,7 @@ func (l *loads) readOptions(r *reader) (err error) {
 		return nil
 	}
 	capacity := cmp.Or(r.options.Capacity, r.places.In.Stated.Capacity)
-	if capacity > 0 || r.options.DemandField != "" {
+	if capacity > 0 || r.options.DemandField+r.options.PickupField != "" {
 		err = set("capacity", "", capacity)
 	}
 	for _, c := range r.options.Capacities {
@@ -137,11 +108,12 @@ func (l *loads) readFleet(r *reader) error {
 		_, isCapacity := capacityKind(r.columns, c)
 		return isCapacity
 	})
-	demand, _ := usualDemand(r) // readOptions has asked for the column that the option names
+	usual, _ := usualKind(r) // readOptions has asked for the columns that the options name
+	demand := usual.first()
 	seen := map[int]*input.Column{}
 	for _, c := range columns {
 		name, _ := capacityKind(r.columns, c)
-		if len(columns) == 1 && demandColumn(r.columns.Stops, name) == nil && demand != nil {
+		if len(columns) == 1 && kindCalled(r.columns, name).first() == nil && demand != nil {
 			if column.LoadsDiffer(name, demand.Name) {
 				return fault.Input("column %q and the stops' column %q are not in one unit; convert one of them",
 					c.Name, demand.Name)
@@ -177,9 +149,9 @@ func capacityKind(book *ledger.Book, c *input.Column) (kind string, found bool) 
 	}
 	if kind, found = column.CapacityKind(c.Name); !found {
 		isLoad := column.MayBeLoad(c.Name) && !column.IsDemand(c.Name) && ledger.HoldsAmounts(c)
-		return c.Name, isLoad && demandColumn(book.Stops, c.Name) != nil
+		return c.Name, isLoad && kindCalled(book, c.Name).first() != nil
 	}
-	if kind != "" && column.MayBeCut(c.Name) && demandColumn(book.Stops, kind) == nil {
+	if kind != "" && column.MayBeCut(c.Name) && kindCalled(book, kind).first() == nil {
 		goesOn := func(name string) bool { return column.MayBeLoad(name) && strings.HasPrefix(column.Fold(name), kind) }
 		if whole := book.Stops.Only(goesOn); whole != nil {
 			return whole.Name, true
@@ -189,43 +161,63 @@ func capacityKind(book *ledger.Book, c *input.Column) (kind string, found bool) 
 }
 
 func (l *loads) readStops(r *reader) error {
-	for _, c := range l.columns {
-		demand, err := readDemand(r, c)
-		if err := cmp.Or(err, checkEndDemands(r, c), r.checkDepotCells(c, "demand")); err != nil {
+	var pickups [][]vrp.Load
+	isAnyPicked := false
+	for _, k := range l.kinds {
+		demand, pickup, err := k.read(r)
+		err = cmp.Or(err, checkEndDemands(r, k.demand), r.checkDepotCells(k.demand, "demand"),
+			r.checkDepotCells(k.pickup, "pickup"))
+		if err != nil {
 			return err
 		}
-		r.byPlace.Demand = append(r.byPlace.Demand, demand)
+		r.byPlace.Demand, pickups = append(r.byPlace.Demand, demand), append(pickups, pickup)
+		isAnyPicked = isAnyPicked || slices.Max(pickup) > 0
+	}
+	if isAnyPicked {
+		r.byPlace.Pickup = pickups
 	}
 	return nil
 }
 
-func readDemand(r *reader, c *input.Column) (byPlace []vrp.Load, err error) {
-	if c == nil {
-		r.warnings.Add("there is no demand column, so each stop counts as 1 against the capacity")
-	}
-	byPlace = make([]vrp.Load, r.places.Len())
-	blanks, total := 0, 0.0
-	for place, row := range r.places.Stops(r.Depots) {
-		demand := 1.0
-		if c != nil {
-			if demand, err = r.columns.Stops.Amount(c, row, "demand"); err != nil {
-				return nil, err
+// read returns the loads by place. They are rounded as the capacity is, so that what fits still does.
+func (k kind) read(r *reader) (demand, pickup []vrp.Load, err error) {
+	demand, pickup = make([]vrp.Load, r.places.Len()), make([]vrp.Load, r.places.Len())
+	filled, total := 0, 0.0
+	into := func(loads []vrp.Load) func(amount) error {
+		return func(a amount) error {
+			if a.place == vrp.Nowhere {
+				return nil
 			}
+			if total += a.value; total > maxTotalDemand {
+				return fault.Input("%s: the demands add up to over %g; use a larger unit",
+					r.places.Describe(a.place), maxTotalDemand)
+			}
+			loads[a.place] = inLoadSteps(a.value)
+			filled++
+			return nil
 		}
-		if math.IsNaN(demand) {
-			blanks++
-			continue
-		}
-		if total += demand; total > maxTotalDemand {
-			return nil, fault.Input("%s: the demands add up to over %g; use a larger unit",
-				r.places.Describe(place), maxTotalDemand)
-		}
-		byPlace[place] = inLoadSteps(demand) // as the capacity, so that what fits still does
 	}
-	if blanks > 0 {
-		r.warnings.Add("stops with no value in column %q have a demand of 0: %d", c.Name, blanks)
+	err = cmp.Or(r.eachAmount(k.demand, nil, "demand", into(demand)),
+		r.eachAmount(k.pickup, nil, "pickup", into(pickup)),
+		r.eachAmount(nil, k.shipped, "demand", into(pickup)))
+	switch blanks := r.places.Len() - len(r.Depots) - filled; {
+	case k.first() == nil && r.Shipments != nil:
+		r.warnings.Add("there is no demand column, so each shipment counts as 1 against the capacity")
+	case k.first() == nil:
+		r.warnings.Add("there is no demand column, so each stop counts as 1 against the capacity")
+		for place := range r.places.Stops(r.Depots) {
+			demand[place] = loadSteps
+		}
+	case blanks > 0 && k.pickup == nil && r.Shipments == nil:
+		r.warnings.Add("stops with no value in column %q have a demand of 0: %d", k.demand.Name, blanks)
 	}
-	return byPlace, nil
+	for place := r.places.FirstEnd(); int(place) < len(demand); place += 2 {
+		if k.first() == nil {
+			pickup[place] = loadSteps
+		}
+		demand[place+1] = pickup[place]
+	}
+	return demand, pickup, err
 }
 
 // checkEndDemands refuses a demand at an end where no route starts, as it would have to be carried there.
@@ -260,20 +252,23 @@ func (l *loads) checkUnused(r *reader) error {
 		return nil
 	}
 	isPickup := func(c *input.Column) bool { return column.IsPickup(c.Name) && ledger.HoldsLoads(c) }
-	err := stops.Refuse(isPickup, "loads to pick up, which geotour cannot plan with beside deliveries",
-		"name them with the option demand-field if there are no others")
-	switch countsStops := slices.Contains(l.columns, nil); {
+	mayBeLoad := func(c *input.Column) bool {
+		return ledger.HoldsLoads(c) || column.MayBeLoad(c.Name) && ledger.HoldsAmounts(c)
+	}
+	err := cmp.Or(stops.Refuse(isPickup, "loads to pick up that no capacity limits",
+		"name them like pickup_kg for the capacity of kg, or with the option pickup-field"),
+		r.columns.Shipments.Refuse(mayBeLoad, "loads that no capacity limits",
+			"give each kind a capacity with the option capacities, or name the column demand"))
+	switch countsStops := slices.Contains(l.kinds, kind{}); {
 	case err != nil || !countsStops && r.options.DemandField != "": // the user has chosen among the loads
 		return err
 	case !countsStops:
 		return stops.Refuse(ledger.HoldsLoads, "loads that no capacity limits", "give each kind a capacity with the "+
 			"option capacities, or name the one that counts with the option demand-field")
 	}
-	mayBeLoad := func(c *input.Column) bool {
-		return ledger.HoldsLoads(c) || column.MayBeLoad(c.Name) && ledger.HoldsAmounts(c)
-	}
 	// A capacity that takes all stops was hardly meant to count them.
-	if len(stops.Unused(mayBeLoad)) == 0 && InLoadUnits(largest) >= float64(r.places.Len()-len(r.Depots)) {
+	if r.Shipments == nil && len(stops.Unused(mayBeLoad)) == 0 &&
+		InLoadUnits(largest) >= float64(r.places.Len()-len(r.Depots)) {
 		mayBeLoad = func(c *input.Column) bool {
 			isOther := column.IsRecord(c.Name) || ledger.IsCoordinate(c.Name) || ledger.HoldsTimes(c)
 			return !isOther && ledger.HoldsAmounts(c)

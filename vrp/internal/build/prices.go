@@ -9,15 +9,18 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/column"
 	"geotour/vrp/input"
+	"geotour/vrp/internal/calendar"
 	"geotour/vrp/option"
 )
 
 // leastRate keeps the routes short even of a vehicle whose distance costs nothing.
 const leastRate = 1e-4
 
+const hoursInDay = 24
+
 func priceRule() rule {
 	return rule{
-		options: map[vrp.Features]string{vrp.Prices: "fixed-cost, cost-per-distance"},
+		options: map[vrp.Features]string{vrp.Prices: "fixed-cost, cost-per-distance", vrp.TimePrices: "cost-per-hour"},
 		steps:   steps{onOptions: readPriceOptions},
 		fleetColumns: []fleetColumn{
 			{heading: column.FixedCost, role: "fixed cost", option: "fixed-cost", after: notePrices,
@@ -31,16 +34,23 @@ func priceRule() rule {
 					v.rate = rate / c.scale
 					return err
 				}},
+			{heading: column.CostPerHour, role: "cost per hour", option: "cost-per-hour", after: notePrices,
+				read: func(v *vehicle, c cell) (err error) {
+					v.perHour, err = option.ParseAmount(c.text)
+					return err
+				}},
 		},
 		state: func(s Scale, t *traits, v *vrp.Vehicle) {
 			v.FixedCost = geo.Cost(math.Round(t.fixedCost * s.PerCost))
 			v.Rate = min(max(s.PerCost/(s.perWay/t.rate), leastRate), 1)
+			v.TimeRate = t.perHour * s.PerCost / (minutesInHour * calendar.Steps)
 		},
 	}
 }
 
 func readPriceOptions(r *reader) error { //nolint:unparam // as any step may fail
-	r.Priced = r.options.FixedCost != nil || r.options.CostPerDistance != nil
+	r.Priced = cmp.Or(r.options.FixedCost, r.options.CostPerDistance, r.options.CostPerHour) != nil
+	r.usual.perHour = *cmp.Or(r.options.CostPerHour, new(0.0))
 	r.usual.fixedCost = *cmp.Or(r.options.FixedCost, new(0.0))
 	r.usual.rate = *cmp.Or(r.options.CostPerDistance, new(1.0))
 	return nil
@@ -59,11 +69,11 @@ func checkRates(r *reader, c *input.Column, blanks int) error {
 	return notePrices(r, c, blanks)
 }
 
-// stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost would pass geo.MaxCost.
+// stepsPerCost gives the dearest distance a rate of 1, or less where a fixed cost or a day would pass geo.MaxCost.
 func stepsPerCost(groups []Group, perWay float64) float64 {
 	steps := math.Inf(1)
 	for _, g := range groups {
-		steps = min(steps, perWay/g.rate, float64(geo.MaxCost)/g.fixedCost)
+		steps = min(steps, perWay/g.rate, float64(geo.MaxCost)/max(g.fixedCost, hoursInDay*g.perHour))
 	}
 	if math.IsInf(steps, 1) {
 		return perWay
@@ -74,7 +84,12 @@ func stepsPerCost(groups []Group, perWay float64) float64 {
 // Price returns what a route costs, which without prices is its length or its time.
 func (p *Problem) Price(route vrp.Route) float64 {
 	g := &p.Groups[route.Vehicle]
-	return g.fixedCost + float64(g.rate*(float64(route.Length)/p.perWay))
+	price := g.fixedCost + float64(g.rate*(float64(route.Length)/p.perWay))
+	if g.perHour > 0 {
+		duty := p.Full.Evaluate(route.Vehicle, route.Stops).Duty
+		price += float64(g.perHour * (calendar.InMinutes(duty) / minutesInHour))
+	}
+	return price
 }
 
 // Total returns what some routes cost.

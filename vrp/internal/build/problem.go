@@ -20,52 +20,73 @@ type Scale struct {
 	perMinute float64
 }
 
-// Problem is a model in the steps of some legs, with what it takes to word it.
+// Problem is a model in the steps of some legs, with what it takes to word it. It has its own copy of the Model.
 type Problem struct {
 	*Model
 	Scale
-	Places *site.Places
 	// Full is what the checker sees. ForMethods is what they get: perhaps its short form.
 	Full, ForMethods *vrp.Problem
+	// Given has the routes of the plan that the search starts from.
+	Given []GivenRoute
 }
 
-// State prepares the costs between the model's places, and states the rules in their steps. The loop may be nil.
-func (m *Model) State(places *site.Places, loop geo.Loop) (*Problem, error) {
-	costs, err := places.Costs(loop)
+// GivenRoute is a route of that plan.
+type GivenRoute struct {
+	vrp.Route
+	Number int      // of its vehicle
+	Gone   []string // its stops that have left the input
+}
+
+// State prepares the costs between the places that the model was read from, and states the rules in their steps. The
+// loop may be nil.
+func (m *Model) State(origins *site.Places, loop geo.Loop) (*Problem, error) {
+	m = new(*m)
+	m.Places, m.Groups, m.singles = m.Places.WithLegsOf(origins), slices.Clone(m.Groups), map[int]int{}
+	costs, err := m.Places.Costs(loop)
 	if err != nil {
 		return nil, err
 	}
-	perLength := places.StepsPerUnit(costs)
-	perWay := perLength
-	if m.ByTime {
-		costs, perWay = places.Times, stepsOfTimes(places)
+	scale := Scale{PerLength: m.Places.StepsPerUnit(costs)}
+	if scale.perWay = scale.PerLength; m.ByTime {
+		costs, scale.perWay = m.Places.Times, stepsOfTimes(m.Places)
 	}
-	fleet, scale := m.stateFleet(places, m.Groups, perLength, perWay)
-	p := &Problem{Model: m, Scale: scale, Places: places, Full: &vrp.Problem{Costs: costs, Fleet: fleet}}
+	scale.PerCost = m.withRoomForPrizes(stepsPerCost(m.Groups, scale.perWay))
+	fleet, scale := m.stateFleet(m.Places, m.Groups, scale)
+	p := &Problem{Model: m, Scale: scale, Full: &vrp.Problem{Costs: costs, Fleet: fleet}}
 	for _, rule := range m.rules {
-		if rule.checkStated != nil {
-			err = cmp.Or(err, rule.checkStated(p))
+		if rule.finish != nil && err == nil {
+			err = rule.finish(p)
 		}
 	}
-	if err != nil {
-		return nil, err
+	p.stateForMethods()
+	return p, err
+}
+
+// withRoomForPrizes returns steps to the unit in which the highest prize fits. Where no way has a price, it takes
+// them all, so that length only breaks ties.
+func (m *Model) withRoomForPrizes(steps float64) float64 {
+	if m.prizes == nil || slices.Max(m.prizes) <= 0 {
+		return steps
 	}
-	if len(m.Recurring) > 0 { // each run picks its own windows
-		fleet.Windows = slices.Clone(fleet.Windows)
-		m.Recurring.Pick(p.Full)
+	most := float64(geo.MaxCost) / slices.Max(m.prizes)
+	if slices.ContainsFunc(m.Groups, func(g Group) bool { return g.rate+g.fixedCost+g.perHour > 0 }) {
+		return min(steps, most)
 	}
+	return most
+}
+
+func (p *Problem) stateForMethods() {
 	switch {
-	case m.IsShort:
+	case p.IsShort:
 		p.ForMethods = p.Full.Short()
-		if !m.AsNeeded && p.Full.HasGaps() { // the one round trip may have to pass the depot
-			fleet.Vehicles[0].Count = places.Len()
+		if !p.AsNeeded && p.Full.HasGaps() { // the one round trip may have to pass the depot
+			p.Full.Fleet.Vehicles[0].Count = p.Places.Len()
 		}
-	case places.Halts != nil:
+	case p.Places.Halts != nil:
 		p.ForMethods = withHaltsInTimes(p.Full)
 	default:
 		p.ForMethods = p.Full
 	}
-	return p, nil
 }
 
 // stepsOfTimes returns the steps of a table of times in its unit.
@@ -76,8 +97,7 @@ func stepsOfTimes(places *site.Places) float64 {
 	return places.Times.Scale()
 }
 
-func (m *Model) stateFleet(places *site.Places, groups []Group, perLength, perWay float64) (*vrp.Fleet, Scale) {
-	s := Scale{PerLength: perLength, PerCost: stepsPerCost(groups, perWay), perWay: perWay}
+func (m *Model) stateFleet(places *site.Places, groups []Group, s Scale) (*vrp.Fleet, Scale) {
 	if places.Times != nil {
 		s.perMinute = stepsOfTimes(places) / places.TimesUnit.Minutes()
 	}
@@ -100,11 +120,6 @@ func (m *Model) stateFleet(places *site.Places, groups []Group, perLength, perWa
 		fleet.Vehicles = append(fleet.Vehicles, v)
 	}
 	return &fleet, s
-}
-
-// Fit evaluates a route of one of the Groups, on the days that suit its windows.
-func (p *Problem) Fit(group int, stops []int32) *vrp.RouteEval {
-	return p.Recurring.Fit(p.Full, group, stops)
 }
 
 // InUnit returns a length in the unit of the results.

@@ -4,7 +4,6 @@ package build
 import (
 	"geotour/vrp"
 	"geotour/vrp/input"
-	"geotour/vrp/internal/daily"
 	"geotour/vrp/internal/ledger"
 	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
@@ -21,12 +20,17 @@ func newRules() []rule {
 		loadRule(),
 		limitRule(),
 		timeRule(),
+		shiftRule(),
 		windowRule(),
 		serviceRule(),
+		shipmentRule(),
+		breakRule(),
+		reloadRule(),
 		priceRule(),
-		balanceRule(),
-		priorityRule(),
 		skillRule(),
+		requiresRule(),
+		choiceRule(),
+		lockRule(),
 	}
 }
 
@@ -41,9 +45,9 @@ type rule struct {
 	// columns that they take are not reported as unused.
 	steps        steps
 	fleetColumns []fleetColumn
-	// state fills in what depends on the steps of the costs, and checkStated may refuse the outcome.
-	state       func(s Scale, t *traits, v *vrp.Vehicle)
-	checkStated func(p *Problem) error
+	// state fills in what depends on the steps of the costs for a vehicle, and finish the rest. That may refuse it.
+	state  func(s Scale, t *traits, v *vrp.Vehicle)
+	finish func(p *Problem) error
 
 	wordings map[vrp.Reason]wording
 }
@@ -54,7 +58,9 @@ type phase int
 const (
 	onOptions phase = iota // fills in the usual vehicle, and so the blanks of the fleet's table
 	onFleet                // reads what is no fleetColumn in that table, if there is one
-	onStops                // reads the stops, once the vehicles and the depots are known
+	onPlaces               // settles which places the problem has, once the vehicles and the depots are known
+	onStops                // reads the stops
+	onTimes                // settles what depends on the shifts and the service times
 	onCount                // settles what depends on the number of vehicles
 	onUnused               // refuses columns that plainly hold the rule, and that nothing has taken
 )
@@ -64,6 +70,9 @@ type steps map[phase]func(*reader) error
 // Model is a job's vehicles and rules. It needs no legs, and serves for any number of runs.
 type Model struct {
 	Fleet
+	// Places are those of the problem. With shipments, they are not those that were read, whose numbers Travel has.
+	Places    *site.Places
+	Shipments []Shipment
 	// Features are what the job asks of a method, and Outline is its fleet in steps so fine that no limit is lost.
 	Features vrp.Features
 	Outline  *vrp.Fleet
@@ -71,27 +80,40 @@ type Model struct {
 	IsShort bool
 	// Priced says that the cost is money, and ByTime that it is travel time.
 	Priced, ByTime bool
-	// Detailed, Kinds, Clock and Columns are as in a result.
-	Detailed bool
-	Kinds    []string
-	Clock    *result.Clock
-	Columns  []input.ColumnUse
+	// Detailed, Itemised, Kinds, Clock and Columns are as in a result.
+	Detailed, Itemised bool
+	Kinds              []string
+	Clock              *result.Clock
+	Columns            []input.ColumnUse
 
-	Recurring daily.Windows
-	Travel    travel.Fleet
+	Travel travel.Fleet
 
 	byPlace vrp.Fleet // without its vehicles and tables
 	rules   []rule
+
+	carried    []int // the shipments that have places
+	endsAt     map[int][]site.Place
+	hasOwnLoad []bool // by row, if there are shipments
+	// prizes are by place, in the unit of the cost. Those that were lost have no place.
+	prizes           []float64
+	lostPrizes       float64
+	passedOver       int // the skill of stops in whose group another is locked
+	finishesInWindow bool
 }
 
 // reader is what the rules read from, and the model that they fill in. It lasts for one call of Read.
 type reader struct {
 	*Model
-	places, fields *site.Places // the fields for refuelling may be nil
-	options        *option.Options
-	columns        *ledger.Book
-	warnings       *say.Warnings
-	usual          vehicle
+	// origins are the places as they were given. The fields for refuelling may be nil.
+	places, origins, fields *site.Places
+	options                 *option.Options
+	columns                 *ledger.Book
+	warnings                *say.Warnings
+	usual                   vehicle
+	// What rules share.
+	loads    *loads
+	skills   *skills
+	schedule schedule
 }
 
 // Read reads the vehicles and the rules for some places.
@@ -101,28 +123,48 @@ func Read(places, fields *site.Places, o *option.Options, warnings *say.Warnings
 	if err != nil {
 		return nil, err
 	}
-	m := &Model{Kinds: []string{}, rules: newRules()}
-	r := &reader{Model: m, places: places, fields: fields, options: o, columns: columns, warnings: warnings}
+	m := &Model{Places: places, Kinds: []string{}, rules: newRules()}
+	r := &reader{
+		Model: m, places: places, origins: places, fields: fields, options: o, columns: columns, warnings: warnings,
+	}
 	if err := r.readVehicles(); err != nil {
 		return nil, err
 	}
 	// Prices are for lengths, also of the fastest ways.
 	m.ByTime = !m.Priced && (o.Strategy == option.Fastest || in.Legend.ByTime && in.Legend.Times != nil)
-	if err := inTurn(r.run(onStops), r.countVehicles, r.run(onCount), r.checkUnitsRow, r.checkUnused); err != nil {
+	err = inTurn(r.run(onPlaces), r.run(onStops), r.run(onTimes), r.countVehicles, r.run(onCount), r.checkUnitsRow,
+		r.checkUnused)
+	if err != nil {
 		return nil, err
 	}
-	m.groupVehicles(places.Len())
-	m.Travel.Depots, m.Travel.IsLone = m.Depots, m.Size == 1 && !m.AsNeeded
-	for _, g := range m.Groups {
-		m.Travel.Ends = append(m.Travel.Ends, g.Ends)
-	}
+	m.groupVehicles(r.places.Len())
+	r.tellTravel()
 	m.Columns = columns.Uses
 	m.Detailed = r.isDetailed()
 	m.Outline, m.Features = r.outlineAll()
+	m.Itemised = m.Features.Has(itemised) || m.Travel.HasHalts()
 	// One counted vehicle takes the short form too, if one tour is sure to exist.
 	m.IsShort = m.Features.Within(vrp.ShortForm) ||
 		m.Features.Within(vrp.ShortForm&vrp.OneTour|vrp.FleetSize) && !places.MayLackLegs()
 	return m, nil
+}
+
+// itemised are the features under which a visit is more than a stop that gets its demand.
+const itemised = vrp.Skills | vrp.Pickups | vrp.Shipments | vrp.Reloads | vrp.Days | vrp.Breaks
+
+func (r *reader) tellTravel() {
+	origin := func(place site.Place) site.Place { return placeAmong(r.origins, r.places, place) }
+	r.Travel.IsLone = r.Size == 1 && !r.AsNeeded
+	for _, depot := range r.Depots {
+		r.Travel.Depots = append(r.Travel.Depots, origin(depot))
+	}
+	for _, g := range r.Groups {
+		r.Travel.Ends = append(r.Travel.Ends, site.Ends{Start: origin(g.Start), End: origin(g.End)})
+	}
+}
+
+func (r *reader) isBenchmark() bool {
+	return r.places.In.Stated.Speed > 0 || r.places.In.Stated.Capacity > 0 || r.places.In.Stated.Rounding != ""
 }
 
 // inTurn calls functions until one fails.
@@ -162,7 +204,8 @@ func (r *reader) outline(vehicles ...vehicle) (*vrp.Fleet, vrp.Features) {
 	for k := range vehicles {
 		groups[k].traits = vehicles[k].traits
 	}
-	fleet, _ := r.stateFleet(r.places, groups, finest, finest)
+	scale := Scale{PerLength: finest, PerCost: stepsPerCost(groups, finest), perWay: finest}
+	fleet, _ := r.stateFleet(r.places, groups, scale)
 	return fleet, (&vrp.Problem{Fleet: fleet}).Features() &^ (vrp.FleetSize | vrp.SeveralVehicles)
 }
 

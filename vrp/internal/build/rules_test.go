@@ -33,9 +33,7 @@ func TestEveryFeatureNamesItsOptions(t *testing.T) {
 func TestEveryViolationHasItsWording(t *testing.T) {
 	m := &Model{rules: newRules()}
 	for reason := vrp.None + 1; reason.String() != ""; reason++ {
-		w := m.wordingOf(reason)
-		mayStopOneStop := reason != vrp.TooMany
-		if reason != vrp.NoRoom && (w.broken == nil || w.obstacle == nil && mayStopOneStop) {
+		if m.wordingOf(reason).broken == nil {
 			t.Errorf("no rule words a route that %s", reason)
 		}
 	}

@@ -41,7 +41,8 @@ func checkDurationOptions(o *option.Options, unit float64) error {
 		}
 		return nil
 	}
-	err := cmp.Or(check("service", o.Service), check("max-duration", o.MaxDuration), check("refuel-time", o.RefuelTime))
+	err := cmp.Or(check("service", o.Service), check("max-duration", o.MaxDuration), check("refuel-time", o.RefuelTime),
+		check("reload-time", o.ReloadTime))
 	if looks := calendar.CheckLimit(o.MaxDuration, unit); err == nil && looks != nil {
 		return fault.Input("option max-duration: %q %w", o.MaxDuration, looks)
 	}
@@ -114,12 +115,6 @@ func readService(r *reader) error {
 	if err := cmp.Or(checkServiceLooks(c, unit), r.checkDepotCells(c, "service time"), err); err != nil {
 		return err
 	}
-	var total vrp.Time
-	for place, time := range service {
-		if total += time; total > calendar.MaxMinutes*calendar.Steps {
-			return fault.Input("%s: the service times add up to over 170 years", r.places.Describe(site.Place(place)))
-		}
-	}
 	r.byPlace.Service = service
 	switch {
 	case c != nil && blanks > 0 && o.Service == "":
@@ -127,6 +122,16 @@ func readService(r *reader) error {
 			c.Name, say.Rounded(usual), blanks)
 	case c != nil && blanks == 0 && o.Service != "":
 		r.warnings.Add("option service is ignored, as each stop has its own in column %q", c.Name)
+	}
+	return checkTotalService(r)
+}
+
+func checkTotalService(r *reader) error {
+	var total vrp.Time
+	for place, time := range r.byPlace.Service {
+		if total += time; total > calendar.MaxMinutes*calendar.Steps {
+			return fault.Input("%s: the service times add up to over 170 years", r.places.Describe(site.Place(place)))
+		}
 	}
 	return nil
 }

@@ -54,8 +54,9 @@ func timeRule() rule {
 }
 
 func wordDuration(b breach, with string) string {
-	taken, limit := calendar.InMinutes(b.eval.Return-b.eval.Leave), calendar.InMinutes(b.group.spec.MaxDuration)
-	return fmt.Sprintf("takes %s minutes%s, over the limit of %s", say.Rounded(taken), with, say.Rounded(limit))
+	taken, limit := calendar.InMinutes(b.today().End-b.today().Start), calendar.InMinutes(b.group.spec.MaxDuration)
+	return fmt.Sprintf("takes %s minutes%s, over the limit of %s",
+		say.Rounded(taken), b.onDay()+with, say.Rounded(limit))
 }
 
 // reading returns how plain numbers are read in a column whose name ends in a unit of so many minutes, or in none.
@@ -161,15 +162,20 @@ func checkUntimed(r *reader) error {
 		advice += ", or for a cost table of times the option cost-unit, such as min"
 	}
 	if name := r.options.FirstGiven("max-duration", "shift", "service", "refuel-time", "service-field",
-		"window-field", "window-start-field", "window-end-field"); name != "" {
+		"window-field", "window-start-field", "window-end-field", "reload-time", "release-field", "finish-in-window",
+		"break", "cost-per-hour", "days", "first-day"); name != "" {
 		return fault.Input("option %s needs travel times; %s", name, advice)
 	}
 	for _, v := range r.vehicles {
-		if v.spec.MaxDuration > 0 || v.shift != (calendar.Span{}) {
+		if v.spec.MaxDuration > 0 || v.shifts != nil {
 			return fault.Input("%s has a shift or a longest duration, which needs travel times; %s", v.label(), advice)
 		}
+		if v.breaks != nil || v.days > 1 || v.perHour > 0 || v.spec.ReloadTime > 0 {
+			return fault.Input("%s has a break, days, a cost per hour or a reload time, which needs travel times; %s",
+				v.label(), advice)
+		}
 	}
-	headings := []column.Heading{column.Window, column.Opens, column.Closes}
+	headings := []column.Heading{column.Window, column.Opens, column.Closes, column.Release}
 	if r.isDetailed() {
 		headings = append(headings, column.Service)
 	}

@@ -12,6 +12,7 @@ import (
 	"geotour/vrp/internal/calendar"
 	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
+	"geotour/vrp/option"
 	"geotour/vrp/result"
 )
 
@@ -52,6 +53,7 @@ type Fleet struct {
 	HasRoomForAll bool
 
 	vehicles []vehicle
+	singles  map[int]int // the group of each vehicle that has one of its own, by its number
 }
 
 // traits are all that a plan depends on. Vehicles are alike if theirs are equal, field by field.
@@ -61,7 +63,9 @@ type traits struct {
 	spec     vrp.Vehicle
 	capacity [vrp.MaxKinds]vrp.Load
 	// These are in the unit of the results.
-	maxLength, speed, fixedCost, rate float64
+	maxLength, speed, fixedCost, rate, perHour float64
+	// shiftsAway, if not nil, are the LaterShifts of the spec before the window of its start has put them off.
+	shiftsAway []vrp.Window
 }
 
 // vehicle is a row of the fleet, or the vehicles that the options put at one depot.
@@ -72,9 +76,17 @@ type vehicle struct {
 	count int
 	first int // the number of the first of them
 	group int
-	shift calendar.Span // as it was written
-	// hasOwnShift says that it comes from the fleet's table, and not from the option.
-	hasOwnShift bool
+
+	// These are as they were written.
+	shifts    []calendar.Span
+	days      int
+	overnight option.Overnight
+	breaks    []calendar.Break
+	requires  []condition
+	// hours are its shifts, whatever the windows of its ends.
+	hours []vrp.Window
+	// hasOwnShift and hasOwnBreaks say that those come from the fleet's table, and not from the option.
+	hasOwnShift, hasOwnBreaks bool
 	// cutShort says that the window of its end closes before its shift does.
 	cutShort bool
 }
@@ -82,8 +94,9 @@ type vehicle struct {
 // Group is the vehicles that are alike, which the methods know as one vrp.Vehicle.
 type Group struct {
 	traits
-	Count int
-	rows  []*vehicle
+	Count  int
+	rows   []*vehicle
+	number int // of its one vehicle, if stops are locked to that
 }
 
 func (v *vehicle) label() string {
@@ -131,11 +144,15 @@ func (r *reader) readVehicles() error {
 	return nil
 }
 
+// noLimits are the features under which one vehicle can serve all stops.
+const noLimits = vrp.AnyOrder | vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Rides | vrp.Reloads |
+	vrp.Releases | vrp.TimePrices
+
 // countVehicles settles how many there are. Unless told, a depot has one, or with a limit as many as needed.
 func (r *reader) countVehicles() error {
 	unlimited := say.Count(r.vehicles, func(v vehicle) bool {
 		_, features := r.outline(v)
-		return features.Within(vrp.AnyOrder)
+		return features.Within(noLimits)
 	})
 	r.HasRoomForAll = unlimited > 0
 	r.AsNeeded = !r.Counted && unlimited < len(r.vehicles)
@@ -176,30 +193,93 @@ func (f *Fleet) groupVehicles(places int) {
 	}
 }
 
-// Numbered returns the group and the name of a vehicle in a counted fleet.
-func (f *Fleet) Numbered(number int) (group int, name string) {
+func (f *Fleet) rowOf(number int) *vehicle {
 	byLast := func(v vehicle, number int) int { return cmp.Compare(v.first+v.count-1, number) }
 	at, _ := slices.BinarySearchFunc(f.vehicles, number, byLast)
-	return f.vehicles[at].group, f.vehicles[at].name
+	return &f.vehicles[at]
 }
 
-// NumberRoutes returns the vehicle of each route: in a counted fleet, the first free one of its group.
-func (f *Fleet) NumberRoutes(routes []vrp.Route) []int {
-	type cursor struct{ row, used int }
-	numbers, next := make([]int, len(routes)), make([]cursor, len(f.Groups))
+// Numbered returns the group and the name of a vehicle in a counted fleet.
+func (f *Fleet) Numbered(number int) (group int, name string) {
+	v := f.rowOf(number)
+	if own, isSingle := f.singles[number]; isSingle {
+		return own, v.name
+	}
+	return v.group, v.name
+}
+
+// NumberRoutes returns the vehicle of each route: the one that it is locked to, or the one that has served most of its
+// stops in the Given plan, or else the first free one of its group.
+func (p *Problem) NumberRoutes(routes []vrp.Route) []int {
+	numbers, taken := make([]int, len(routes)), map[int]bool{}
+	for number := range p.singles {
+		taken[number] = true
+	}
 	for k, route := range routes {
-		if !f.Counted {
-			numbers[k] = k + 1
-			continue
+		numbers[k] = p.Groups[route.Vehicle].number
+	}
+	for _, o := range p.Overlaps(routes) {
+		given := &p.Given[o.Given]
+		suits := p.AsNeeded || p.Counted && given.Vehicle == routes[o.Route].Vehicle
+		if suits && numbers[o.Route] == 0 && !taken[given.Number] {
+			numbers[o.Route], taken[given.Number] = given.Number, true
 		}
-		c, rows := &next[route.Vehicle], f.Groups[route.Vehicle].rows
+	}
+	type cursor struct{ row, used int }
+	next, last := make([]cursor, len(p.Groups)), 0
+	firstFree := func(group int) int {
+		if !p.Counted {
+			last++
+			return last
+		}
+		c, rows := &next[group], p.Groups[group].rows
 		if c.used == rows[c.row].count {
 			*c = cursor{row: c.row + 1}
 		}
-		numbers[k] = rows[c.row].first + c.used
 		c.used++
+		return rows[c.row].first + c.used - 1
+	}
+	for k, route := range routes {
+		for numbers[k] == 0 {
+			if number := firstFree(route.Vehicle); !taken[number] {
+				numbers[k] = number
+			}
+		}
 	}
 	return numbers
+}
+
+// Overlap is how many stops a route shares with one of the Given.
+type Overlap struct{ Route, Given, Stops int }
+
+// Overlaps returns them, the largest first.
+func (p *Problem) Overlaps(routes []vrp.Route) (all []Overlap) {
+	if p.Given == nil {
+		return nil
+	}
+	given := slices.Repeat([]int{-1}, p.Places.Len())
+	for k, route := range p.Given {
+		for _, stop := range WithoutReloads(route.Stops) {
+			given[stop] = k
+		}
+	}
+	for k, route := range routes {
+		shared := map[int]int{}
+		for _, stop := range WithoutReloads(route.Stops) {
+			shared[given[stop]]++
+		}
+		delete(shared, -1)
+		for other, stops := range shared {
+			all = append(all, Overlap{Route: k, Given: other, Stops: stops})
+		}
+	}
+	slices.SortFunc(all, func(a, b Overlap) int { return cmp.Or(b.Stops-a.Stops, a.Route-b.Route, a.Given-b.Given) })
+	return all
+}
+
+// WithoutReloads returns a copy of a route's stops.
+func WithoutReloads(stops []int32) []int32 {
+	return slices.DeleteFunc(slices.Clone(stops), func(stop int32) bool { return stop == vrp.Reload })
 }
 
 // Idle lists the vehicles of a counted fleet that are not among some, which are sorted.

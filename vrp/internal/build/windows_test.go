@@ -56,7 +56,7 @@ func TestSpellingsOfTimes(t *testing.T) {
 		"03/04/2026 08:00": "ambiguous", "03/04/2026 08:00 to 03/04/2026 09:00": "ambiguous", "720-480": "ends before",
 		"2026-03-02 to 2026-02-28": "ends before", "2026-03-02 to 2026-03-01": "ends before", "8-17:00": "mixes plain", "2026-03-01 08:00Z to 2026-03-01 09:00": "zone",
 		"8:61": "no span", "13pm": "no span", "2026-02-30": "no span", "soon": "no span", "1e9-": "170 years", "NaN": "no span", "0800-1700": "hhmm",
-		"9:00-5:00": "afternoon", "08:00-12:00; 14:00-17:00": "second window", "00:00-00:00": "all day",
+		"9:00-5:00": "afternoon", "08:00-12:00 14:00-17:00": "second window", "00:00-00:00": "all day",
 	} {
 		if _, err := placed(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)

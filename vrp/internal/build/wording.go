@@ -3,6 +3,7 @@ package build
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"geotour/vrp"
@@ -15,7 +16,7 @@ type wording struct {
 	// broken says what a route does. With a heading, all such violations of a route are listed after that.
 	heading string
 	broken  func(b breach) string
-	// obstacle says why a stop cannot be served even on a route of its own.
+	// obstacle says why a stop cannot be served even on a route of its own. If nil, broken does.
 	obstacle func(b breach) string
 	// closest, if not nil, picks the group whose figures explain that best, given that all have this obstacle.
 	closest func(b breach) int
@@ -24,10 +25,11 @@ type wording struct {
 // breach is a rule that a route breaks.
 type breach struct {
 	*Problem
-	group *Group
-	stops []int32
-	eval  *vrp.RouteEval
-	at    int // as in the vrp.Violation
+	group  *Group
+	number int // of the group
+	stops  []int32
+	eval   *vrp.RouteEval
+	at     int // as in the vrp.Violation
 }
 
 // nameAt names the place where a leg begins, or where the last one ends.
@@ -37,8 +39,43 @@ func (b breach) nameAt(leg int) string {
 		return b.Places.Name(b.group.Start)
 	case leg > len(b.stops):
 		return b.Places.Name(b.group.End)
+	case b.stops[leg-1] == vrp.Reload:
+		return b.Places.Name(site.Place(b.vehicle().ReloadsAt()))
 	}
-	return b.Places.Name(site.Place(b.stops[leg-1]))
+	return b.Name(b.stops[leg-1])
+}
+
+// Name returns a stop's id in quotes, with the shipment that it is an end of.
+func (m *Model) Name(stop int32) string {
+	name := m.Places.Name(site.Place(stop))
+	switch shipment, isDelivery := m.ShipmentAt(stop); {
+	case isDelivery:
+		return fmt.Sprintf("%s (delivery of %q)", name, m.ShipmentID(stop))
+	case shipment >= 0:
+		return fmt.Sprintf("%s (pickup of %q)", name, m.ShipmentID(stop))
+	}
+	return name
+}
+
+func (b breach) vehicle() *vrp.Vehicle { return &b.Full.Fleet.Vehicles[b.number] }
+
+// today returns the day that a violation is on, for the rules that hold on each.
+func (b breach) today() (today vrp.Day) {
+	for day := range b.eval.Days() {
+		if day.First/2 <= b.at {
+			today = day
+		}
+	}
+	return today
+}
+
+func (b breach) stopsToday() []int32 { return b.stops[b.today().First/2 : b.today().Until/2] }
+
+func (b breach) onDay() string {
+	if b.vehicle().LaterShifts == nil {
+		return ""
+	}
+	return fmt.Sprint(" on day ", b.DayAt(b.number, b.today().Start))
 }
 
 // way names the route to a single stop.
@@ -60,7 +97,8 @@ func (m *Model) wordingOf(reason vrp.Reason) wording {
 
 // Broken says what a route does that breaks one rule, in phrases that follow its name.
 func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval) (phrases []string) {
-	w, b := p.wordingOf(reason), breach{Problem: p, group: &p.Groups[route.Vehicle], stops: route.Stops, eval: eval}
+	w := p.wordingOf(reason)
+	b := breach{Problem: p, group: &p.Groups[route.Vehicle], number: route.Vehicle, stops: route.Stops, eval: eval}
 	for _, violation := range eval.Violations {
 		if violation.Rule == reason {
 			b.at = violation.At
@@ -68,14 +106,14 @@ func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval
 		}
 	}
 	if w.heading != "" && phrases != nil {
-		return []string{w.heading + say.Some(phrases)}
+		return []string{w.heading + say.Some(slices.Compact(phrases))}
 	}
-	return phrases
+	return slices.Compact(phrases)
 }
 
-// alone returns the first rule that a group breaks by serving a single stop.
+// alone returns the first rule that a group breaks by serving a single stop, or its shipment.
 func (p *Problem) alone(group int, stop int32) (wording, breach) {
-	b := breach{Problem: p, group: &p.Groups[group], stops: []int32{stop}}
+	b := breach{Problem: p, group: &p.Groups[group], number: group, stops: p.Full.Fleet.RequestOf(int(stop)).Stops()}
 	b.eval = p.Full.Evaluate(group, b.stops)
 	b.at = b.eval.Violation().At
 	return p.wordingOf(b.eval.Violation().Rule), b
@@ -86,6 +124,10 @@ func (p *Problem) Explain(left vrp.Unserved, group int) string {
 	switch {
 	case left.Reason == vrp.NoRoom:
 		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+	case left.Reason == vrp.NotWorth:
+		return fmt.Sprintf("not worth it: it would cost more than its prize of %s, "+
+			"or than the stops that have the room",
+			say.Number(p.prizes[p.Full.Fleet.RequestOf(int(left.Stop)).First]))
 	case left.Reason == vrp.NoWay && p.Places.In.Refuel != nil:
 		return "within the leg range only other stops lead to it, and no route found passes them in turn; " +
 			"add stops to the refuelling fields"
@@ -96,8 +138,11 @@ func (p *Problem) Explain(left vrp.Unserved, group int) string {
 	if w.closest != nil {
 		w, b = p.alone(w.closest(b), left.Stop)
 	}
+	if w.obstacle == nil {
+		w.obstacle = func(b breach) string { return "its route " + w.heading + w.broken(b) }
+	}
 	switch reason, v := "impossible even alone, because "+w.obstacle(b), b.group.rows[0]; {
-	case len(p.Groups) == 1:
+	case len(p.Groups) == 1, !p.Counted && len(p.vehicles) == 1:
 		return reason
 	case v.name != "":
 		return fmt.Sprintf("%s (vehicle %d, %q; no other can serve it either)", reason, v.first, v.name)

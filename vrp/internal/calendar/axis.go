@@ -27,6 +27,7 @@ type Axis struct {
 	zoned, local           bool // whether date-times occur with a zone, and without
 	offset                 int  // of the first zone, in which all times count
 	firstDay               int
+	weekday                int // of the first day, from Monday as 0, unless dates say
 }
 
 var errMixed = errors.New("mixes plain numbers with clock times or dates; " +

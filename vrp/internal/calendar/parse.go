@@ -49,7 +49,10 @@ type Moment struct {
 }
 
 // Span is a window or a shift as it was written.
-type Span struct{ Opens, Closes Moment }
+type Span struct {
+	Opens, Closes Moment
+	On            Weekdays // none for every day
+}
 
 var (
 	errNoMoment = errors.New("is no time; write minutes, or like 08:30, 8:30 pm or 2026-03-31 08:30")
@@ -58,7 +61,7 @@ var (
 	errNoDuration = errors.New("is no duration; write minutes, or like 1:30, 1h 30min or 45s")
 	errDayOrMonth = errors.New("is ambiguous, as either number may be the month; write dates like 2026-03-31")
 	errSharedPM   = errors.New("is ambiguous, as the pm may hold for both times; write am or pm after each")
-	errSecondSpan = errors.New("has a second window, which geotour cannot plan with; keep one")
+	errSecondSpan = errors.New("has a second window; put a ; before it")
 
 	errLeadingZero = errors.New("is ambiguous; write a clock time with a colon or give the option time-unit as hhmm, " +
 		"and write minutes without a leading 0")
@@ -76,7 +79,6 @@ var (
 	spanDividers  = regexp.MustCompile(` to |\.\.|[-–—/;]`)
 	twoClockSpans = regexp.MustCompile(`\d:\d\d ?[-–] ?\d\d?:\d\d\D+\d\d?:\d\d ?[-–] ?\d\d?:\d\d`)
 	dateDividers  = regexp.MustCompile(`[-/., ]+`)
-	spanLists     = regexp.MustCompile(`[;,|&]| and | or `)
 )
 
 // tidy lowers the case, and makes one plain blank of each run of blanks.
@@ -205,7 +207,7 @@ func (r Reading) ParseSpan(text string) (s Span, lone bool, err error) {
 		return Span{Opens: only, Closes: only}, true, nil
 	case ambiguity(errOnly) != nil:
 		err = errOnly
-	case r.isTwoSpans(text), twoClockSpans.MatchString(text):
+	case twoClockSpans.MatchString(text):
 		err = errSecondSpan
 	}
 	return s, false, err
@@ -219,30 +221,11 @@ func ambiguity(err error) error {
 	return nil
 }
 
-// isTwoSpans reports whether a text begins like 08:00-12:00; 14:00-17:00.
-func (r Reading) isTwoSpans(text string) bool {
-	parts := spanLists.Split(text, 3)
-	isSpan := func(part string) bool {
-		s, lone, err := r.ParseSpan(part)
-		return err == nil && !lone && s != Span{}
-	}
-	return len(parts) > 1 && isSpan(parts[0]) && isSpan(parts[1])
-}
-
 // mayShareAfternoon reports whether a span is like 1:00-5:00pm, and unlike 8:00-5:00pm or 01:00-5:00pm.
 func mayShareAfternoon(first, second string, opens, closes Moment) bool {
 	from, to := clockPattern.FindStringSubmatch(tidy(first)), clockPattern.FindStringSubmatch(tidy(second))
 	return from != nil && to != nil && opens.Style == ClockTimes && from[4] == "" && from[1][0] != '0' &&
 		to[4] == "p" && opens.Minutes < Day/2 && opens.Minutes+Day/2 < closes.Minutes
-}
-
-// ParseShift takes a lone time for the start of a shift without an end.
-func (r Reading) ParseShift(text string) (Span, error) {
-	s, lone, err := r.ParseSpan(text)
-	if lone {
-		s.Closes = Moment{}
-	}
-	return s, err
 }
 
 // ParseDuration returns minutes. A plain number counts in the unit, or in minutes if that is 0.

@@ -82,7 +82,7 @@ func HoldsTimes(c *input.Column) bool {
 	if column.IsRecord(c.Name) {
 		return All(cells, clockSpanCell.MatchString)
 	}
-	if column.IsWindow(c.Name) || column.IsSecondWindow(c.Name) {
+	if column.IsWindow(c.Name) || column.IsLaterWindow(c.Name) {
 		return len(cells) > 0 && !All(cells, IsYesOrNo)
 	}
 	return mostly(cells, timeCell.MatchString) || All(cells, isSpanOfDay) || All(cells, halfDayCell.MatchString) ||

@@ -18,16 +18,17 @@ import (
 
 // The names of the tables.
 const (
-	ofStops  = "stops"
-	ofDepots = "depots"
-	ofFleet  = "fleet"
-	ofRefuel = "refuel"
-	ofCosts  = "costs"
+	ofStops     = "stops"
+	ofDepots    = "depots"
+	ofFleet     = "fleet"
+	ofRefuel    = "refuel"
+	ofShipments = "shipments"
+	ofCosts     = "costs"
 )
 
 // Book has the tables of an input. Those that it lacks are nil.
 type Book struct {
-	Stops, Depots, Fleet, Refuel *Table
+	Stops, Depots, Fleet, Shipments, Refuel *Table
 	// Uses lists the columns that the stops' reader and the job have taken.
 	Uses []input.ColumnUse
 
@@ -54,13 +55,14 @@ func Open(in *input.Input, reading *option.Reading) (*Book, error) {
 		}
 		isOfCosts := func(column string) bool { return option.NamesColumn(name, ofCosts, column) }
 		if !isIn(ofStops, in) && !isIn(ofDepots, in.Depots) && !isIn(ofFleet, in.Fleet) && !isIn(ofRefuel, in.Refuel) &&
-			!slices.ContainsFunc(in.Legend.Header, isOfCosts) {
+			!isIn(ofShipments, in.Shipments) && !slices.ContainsFunc(in.Legend.Header, isOfCosts) {
 			return nil, fault.Input("option ignore: there is no column %q", name)
 		}
 	}
 	b := &Book{Uses: append([]input.ColumnUse{}, in.Taken...), reading: reading}
 	b.Stops, b.Depots, b.Refuel = b.table(ofStops, in), b.table(ofDepots, in.Depots), b.table(ofRefuel, in.Refuel)
 	b.Fleet = b.table(ofFleet, cmp.Or(in.Fleet, in.Stated.Fleet))
+	b.Shipments = b.table(ofShipments, in.ShipmentTable())
 	return b, nil
 }
 
@@ -83,8 +85,11 @@ func (t *Table) Ignores(c *input.Column) bool {
 	return c != nil && t.book.reading.Ignores(t.name, c.Name)
 }
 
-// Find returns the column with a heading or nil, and the unit that its name ends in or 0.
+// Find returns the column with a heading or nil, and the unit that its name ends in or 0. The table may be nil.
 func (t *Table) Find(h column.Heading) (*input.Column, float64) {
+	if t == nil {
+		return nil, 0
+	}
 	at, unit := h.Find(t.names)
 	if at < 0 {
 		return nil, 0

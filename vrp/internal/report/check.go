@@ -7,10 +7,10 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"geotour/geo"
+	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/input"
 	"geotour/vrp/internal/build"
@@ -31,6 +31,13 @@ type checker struct {
 	length   geo.Cost
 	lacksLeg bool // some leg cannot be travelled
 	isOneWay bool // as the plan says
+
+	// isInitial lets the plan lack stops, and have some that have left the input.
+	isInitial bool
+	gone      []string
+	given     []build.GivenRoute
+	firstOn   []int // by place: the first route that has it
+	misfits   misfits
 }
 
 // givenRoute is a route of a given plan. Start and end are rows, or input.NoRow where the plan names none.
@@ -39,36 +46,41 @@ type givenRoute struct {
 	stops               []int
 }
 
-// Check recounts a given plan. If the verdict finds it valid, it also comes back as a plan of the problem.
-func Check(ctx context.Context, p *build.Problem, given input.GivenPlan) (*result.Verdict, *vrp.Plan, error) {
-	in := p.Places.In
-	if err := given.CheckRows(in.Len()); err != nil {
-		return nil, nil, err
+// Check recounts a given plan.
+func Check(ctx context.Context, p *build.Problem, given input.GivenPlan) (*result.Verdict, error) {
+	if len(given.Gone) > 0 {
+		return nil, fault.Input("no stop has the id %q", given.Gone[0])
 	}
-	v := &result.Verdict{
-		Metric: result.MeasureOf(in, p.Places.Metric), Unit: p.Places.Unit, CostUnit: p.CostUnit(), Priced: p.Priced,
-		StatedCost: given.Cost, Kinds: p.Kinds, Columns: p.Columns,
+	c := &checker{Problem: p}
+	err := c.check(ctx, given)
+	return c.verdict, err
+}
+
+func (c *checker) check(ctx context.Context, given input.GivenPlan) error {
+	c.in, c.isOneWay, c.gone = c.Places.In, given.OneWay, given.Gone
+	if err := given.CheckRows(c.in.Nodes()); err != nil {
+		return err
+	}
+	c.verdict = &result.Verdict{
+		Metric: result.MeasureOf(c.in, c.Places.Metric), Unit: c.Places.Unit, CostUnit: c.CostUnit(), Priced: c.Priced,
+		StatedCost: given.Cost, Kinds: c.Kinds, Columns: c.Columns,
 		Broken: []string{}, Routes: []result.CheckedRoute{}, Unserved: []result.LeftOut{},
 	}
-	c := &checker{
-		Problem: p, in: in, verdict: v, used: map[int]int{}, routesOf: make([]int, len(p.Groups)),
-		isOneWay: given.OneWay,
-	}
+	c.used, c.routesOf, c.firstOn = map[int]int{}, make([]int, len(c.Groups)), make([]int, c.Places.Len())
 	start := c.takeDepot(&given)
-	routes := make([]givenRoute, len(given.Routes))
 	for k, rows := range given.Routes {
 		if ctx.Err() != nil {
-			return nil, nil, ctx.Err()
+			return ctx.Err()
 		}
-		routes[k] = c.withoutEnds(givenRoute{vehicle: k + 1, start: start, end: input.NoRow, stops: rows})
+		route := givenRoute{vehicle: k + 1, start: start, end: input.NoRow, stops: rows}
 		if given.Vehicles != nil {
-			routes[k].vehicle = given.Vehicles[k]
+			route.vehicle = given.Vehicles[k]
 		}
-		c.addRoute(routes[k])
+		c.addRoute(c.withoutEnds(route))
 	}
-	c.checkVisits(ctx, routes)
+	c.checkVisits(ctx)
 	c.conclude()
-	return v, &c.plan, ctx.Err()
+	return ctx.Err()
 }
 
 func (c *checker) breaks(format string, args ...any) {
@@ -77,7 +89,7 @@ func (c *checker) breaks(format string, args ...any) {
 
 func (c *checker) isDepotRow(row int) bool {
 	place, isPlace := c.Places.PlaceOf(row)
-	return isPlace && c.Depots.Has(place)
+	return row >= 0 && row < c.in.Len() && isPlace && c.Depots.Has(place)
 }
 
 // takeDepot returns the row at which the plan says that all routes start, or input.NoRow. Where a single route may
@@ -104,7 +116,8 @@ func (c *checker) withoutEnds(r givenRoute) givenRoute {
 	if last := len(r.stops) - 1; last >= 0 && c.isDepotRow(r.stops[last]) {
 		r.end, r.stops = r.stops[last], r.stops[:last]
 	}
-	if last := len(r.stops) - 1; r.start == input.NoRow && last > 1 && r.stops[0] == r.stops[last] {
+	last := len(r.stops) - 1
+	if r.start == input.NoRow && last > 1 && r.stops[0] == r.stops[last] && c.isOneStop(r.stops[0]) {
 		c.breaks("route %d starts and ends at %q, which is no depot; "+
 			"give the depots or the fleet that the plan is for", r.vehicle, c.in.ID(r.stops[0]))
 	}
@@ -112,32 +125,31 @@ func (c *checker) withoutEnds(r givenRoute) givenRoute {
 }
 
 func (c *checker) addRoute(given givenRoute) {
-	if len(given.stops) == 0 {
+	calls := c.resolve(given)
+	if len(calls.ids) == 0 {
+		c.given = append(c.given, build.GivenRoute{Number: given.vehicle, Gone: calls.gone})
 		return
 	}
-	var route vrp.Route
-	isWhole := true
-	for _, row := range given.stops {
-		if place, isPlace := c.Places.PlaceOf(row); isPlace {
-			route.Stops = append(route.Stops, int32(place))
-		}
-		isWhole = isWhole && c.Places.CutOff[row] == ""
-	}
+	route := vrp.Route{Stops: calls.stops}
 	group, name := c.groupFor(given, route.Stops)
-	eval := c.Fit(group, route.Stops)
+	eval := c.Full.Evaluate(group, route.Stops)
 	route.Vehicle, route.Length = group, eval.Cost
+	for _, row := range calls.reloads {
+		c.checkEnd(given.vehicle, "reload", row, site.Place(c.Full.Fleet.Vehicles[group].ReloadsAt()))
+	}
 	c.plan.Routes = append(c.plan.Routes, route)
+	c.given = append(c.given, build.GivenRoute{Route: route, Number: given.vehicle, Gone: calls.gone})
 	c.routesOf[group]++
 	c.length += eval.Length
 
 	lacking := c.Broken(vrp.NoWay, route, eval)
 	c.lacksLeg = c.lacksLeg || lacking != nil
-	c.list(given, name, route, eval, isWhole && lacking == nil)
+	c.list(given, calls.ids, name, route, eval, !calls.isCutOff && lacking == nil)
 	phrases := lacking
 	if c.isOneWay && c.StartsAtFirstRow && eval.Legs[len(route.Stops)] > 0 {
 		phrases = append(phrases, fmt.Sprintf("ends at %q and does not return; "+
 			"give the options start, end or open that the plan was made with",
-			c.in.ID(given.stops[len(given.stops)-1])))
+			calls.ids[len(calls.ids)-1]))
 	}
 	for k, violation := range eval.Violations {
 		if rule := violation.Rule; rule != vrp.NoWay && (k == 0 || rule != eval.Violations[k-1].Rule) {
@@ -150,15 +162,14 @@ func (c *checker) addRoute(given givenRoute) {
 }
 
 // list checks a route's ends, and adds it to the verdict. Only a whole one has a length, a cost and times.
-func (c *checker) list(given givenRoute, name string, route vrp.Route, eval *vrp.RouteEval, isWhole bool) {
+func (c *checker) list(
+	given givenRoute, ids []string, name string, route vrp.Route, eval *vrp.RouteEval, isWhole bool,
+) {
 	g := &c.Groups[route.Vehicle]
 	checked := result.CheckedRoute{
-		Vehicle: given.vehicle, Name: name, Stops: []string{}, Loads: make([]float64, len(c.Kinds)),
+		Vehicle: given.vehicle, Name: name, Stops: ids, Loads: make([]float64, len(c.Kinds)),
 		Depot: c.checkEnd(given.vehicle, "start", given.start, g.Start),
 		End:   c.checkEnd(given.vehicle, "end", given.end, g.End),
-	}
-	for _, row := range given.stops {
-		checked.Stops = append(checked.Stops, c.in.ID(row))
 	}
 	checked.Load = fillLoads(checked.Loads, eval)
 	if isWhole {
@@ -166,7 +177,7 @@ func (c *checker) list(given givenRoute, name string, route vrp.Route, eval *vrp
 	}
 	if isWhole && c.Clock != nil {
 		checked.Departure, checked.Return = new(calendar.InMinutes(eval.Leave)), new(calendar.InMinutes(eval.Return))
-		checked.Duration = new(calendar.InMinutes(eval.Return - eval.Leave))
+		checked.Duration = new(calendar.InMinutes(eval.Duty))
 	}
 	c.verdict.Routes = append(c.verdict.Routes, checked)
 }
@@ -194,7 +205,7 @@ func (c *checker) bestGroup(given givenRoute, stops []int32) (best int) {
 		if len(c.Groups) == 1 || !suits(given.start, g.Start) || !suits(given.end, g.End) {
 			continue
 		}
-		eval := c.Fit(k, stops)
+		eval := c.Full.Evaluate(k, stops)
 		rank := []geo.Cost{geo.Cost(min(len(eval.Violations), 1)), c.Full.Fleet.Vehicles[k].Price(eval.Cost, eval.Duty)}
 		if least == nil || slices.Compare(rank, least) < 0 {
 			best, least = k, rank
@@ -219,81 +230,13 @@ func (c *checker) checkEnd(vehicle int, verb string, row int, place site.Place) 
 	return new(c.Places.ID(place))
 }
 
-// checkVisits makes sure that each stop that can be served is visited once, and no other.
-func (c *checker) checkVisits(ctx context.Context, routes []givenRoute) {
-	var repeated, unplaced, cutOff, forgotten []string
-	firstRoute := make([]int, c.in.Len())
-	for _, route := range routes {
-		for _, row := range route.stops {
-			switch first := firstRoute[row]; {
-			case c.isDepotRow(row):
-				c.breaks("route %d has the depot, %q, among its stops", route.vehicle, c.in.ID(row))
-			case c.in.IsMissing(row) && c.in.Table == nil:
-				unplaced = append(unplaced, strconv.Quote(c.in.ID(row)))
-			case c.Places.CutOff[row] != "":
-				c.lacksLeg = true
-				cutOff = append(cutOff, fmt.Sprintf("%q (%s)", c.in.ID(row), c.Places.CutOff[row]))
-			case first > 0:
-				again := fmt.Sprintf("%q (route %d, again on route %d)", c.in.ID(row), first, route.vehicle)
-				repeated = append(repeated, again)
-			}
-			firstRoute[row] = cmp.Or(firstRoute[row], route.vehicle)
-		}
-	}
-	hasRoomForAll := c.IsShort || c.HasRoomForAll && !c.Full.HasGaps()
-	for row, route := range firstRoute {
-		if route > 0 || c.isDepotRow(row) || ctx.Err() != nil {
-			continue
-		}
-		if reason := c.leaveOut(row, hasRoomForAll); reason != "" {
-			c.verdict.Unserved = append(c.verdict.Unserved, result.LeftOut{ID: c.in.ID(row), Reason: reason})
-		} else {
-			forgotten = append(forgotten, strconv.Quote(c.in.ID(row)))
-		}
-	}
-	name := func(what string, stops []string) {
-		if stops != nil {
-			c.breaks("stops %s: %s", what, say.Some(stops))
-		}
-	}
-	name("visited more than once", repeated)
-	name("visited though they have no position", unplaced)
-	name("visited though they cannot be reached", cutOff)
-	name("on no route", forgotten)
-}
-
-// leaveOut says why a plan may leave a stop out, and books it as unserved; or it returns "".
-func (c *checker) leaveOut(row int, hasRoomForAll bool) string {
-	place, isPlace := c.Places.PlaceOf(row)
-	if !isPlace {
-		return cmp.Or(c.Places.CutOff[row], noPosition)
-	}
-	reason, closest := c.Full.Alone(int(place))
-	left := vrp.Unserved{Stop: int32(place), Reason: cmp.Or(reason, vrp.NoRoom)}
-	if left.Reason == vrp.NoRoom && (hasRoomForAll || c.isFreeFor(left.Stop)) {
-		return ""
-	}
-	c.plan.Unserved = append(c.plan.Unserved, left)
-	return c.Explain(left, closest)
-}
-
-// isFreeFor reports whether a vehicle without a route could serve a stop.
-func (c *checker) isFreeFor(stop int32) bool {
-	for k := range c.Groups {
-		if c.routesOf[k] < c.Groups[k].Count && c.Fit(k, []int32{stop}).Holds() {
-			return true
-		}
-	}
-	return false
-}
-
 func (c *checker) conclude() {
 	v, routes := c.verdict, c.plan.Routes
 	slices.SortStableFunc(routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 	if !c.Counted && !c.AsNeeded && len(routes) > c.Full.Fleet.Vehicles[0].Count {
 		c.breaks("there are %d routes, though no limit asks for more than one", len(routes))
 	}
-	if len(v.Broken) == 0 {
+	if len(v.Broken) == 0 && !c.isInitial {
 		for _, err := range vrp.Recount(c.Full, &c.plan, nil).Violations {
 			c.breaks("%v", err)
 		}
@@ -303,13 +246,13 @@ func (c *checker) conclude() {
 	if direct := directWay(c.Problem); direct != nil && direct.Holds() && routes == nil {
 		routes = []vrp.Route{{Length: direct.Cost}}
 		c.length = direct.Length
-		c.list(givenRoute{vehicle: 1, start: input.NoRow, end: input.NoRow}, "", routes[0], direct, true)
+		c.list(givenRoute{vehicle: 1, start: input.NoRow, end: input.NoRow}, []string{}, "", routes[0], direct, true)
 	}
 	if slices.ContainsFunc(c.plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }) {
 		v.Warnings = append(v.Warnings, "the plan leaves out stops for which it has no vehicle left")
 	}
 	if !c.lacksLeg {
-		v.Cost, v.Length = new(c.Total(routes...)), new(c.InUnit(c.length))
+		v.Cost, v.Length = new(c.Total(routes...)+c.MissedPrizes(c.plan.Unserved)), new(c.InUnit(c.length))
 		compareCosts(v, wholeSteps[c.Places.Rounding])
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"geotour/geo"
 	"geotour/internal/hugepage"
@@ -29,7 +30,8 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	places := p.Places
 	r := &result.Result{
 		Input: places.In, Metric: places.Metric, Unit: places.Unit, CostUnit: p.CostUnit(), Priced: p.Priced,
-		Detailed: p.Detailed, Kinds: p.Kinds, Columns: p.Columns, Clock: p.Clock, Depot: places.Row(p.Depot),
+		Detailed: p.Detailed, Itemised: p.Itemised, HasDays: p.Features.Has(vrp.Days), Kinds: p.Kinds,
+		Columns: p.Columns, Clock: p.Clock, Depot: places.Row(p.Depot), MissedPrizes: p.MissedPrizes(plan.Unserved),
 		Score: p.ForMethods.Score(plan), Certificate: certificate,
 	}
 	for _, depot := range p.Depots {
@@ -48,7 +50,10 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 		r.Certificate = result.Certificate{}
 		warnings.Add("there is no route, as the way from the start to the end is missing or breaks a limit")
 	}
+	r.Cost += r.MissedPrizes
 	r.Unserved = listUnserved(p, plan.Unserved, recount.Closest, &warnings)
+	warnOfPrizes(p, plan, &warnings)
+	r.Changes = listChanges(p, plan.Routes, &warnings)
 	if len(plan.Routes) > 1 && p.IsShort && !p.AsNeeded {
 		lack := "the cost table lacks legs"
 		if places.In.Refuel != nil {
@@ -77,26 +82,14 @@ func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evals []v
 	r.Routes = make([]result.Route, len(routes))
 	var total geo.Cost
 	for k, from := range routes {
-		g, eval, stops := &p.Groups[from.Vehicle], &evals[k], len(from.Stops)
+		g, eval, stops := &p.Groups[from.Vehicle], &evals[k], say.Count(from.Stops, isStop)
 		route := result.Route{
 			Vehicle: numbers[k], Depot: places.Row(g.Start), End: places.Row(g.End),
 			Stops: hugepage.Cut(&rows, stops), Legs: hugepage.Cut(&amounts, stops+1),
 			Loads: hugepage.Cut(&amounts, kinds), Served: hugepage.Cut(&amounts, stops*kinds),
 			Length: p.InUnit(eval.Length), Cost: p.Price(from),
 		}
-		for at, stop := range from.Stops {
-			route.Stops[at] = places.Row(site.Place(stop))
-		}
-		for at, leg := range eval.Lengths {
-			route.Legs[at] = p.InUnit(leg)
-		}
-		for kind, demand := range p.Full.Fleet.Demand {
-			var load vrp.Load
-			for at, stop := range from.Stops {
-				load += demand[stop]
-				route.Served[at*kinds+kind] = build.InLoadUnits(load)
-			}
-		}
+		addStops(&route, p, from, eval)
 		route.Load = fillLoads(route.Loads, eval)
 		if p.Counted {
 			_, route.Name = p.Numbered(route.Vehicle)
@@ -104,11 +97,14 @@ func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evals []v
 		if p.Clock != nil {
 			addTimes(&route, p.Full.Fleet, from, eval)
 		}
+		if p.Itemised {
+			itemise(&route, p, from, eval)
+		}
 		r.Routes[k] = route
 		r.Longest = max(r.Longest, route.Length)
 		total += eval.Length
 	}
-	if p.Counted {
+	if !slices.IsSorted(numbers) {
 		slices.SortFunc(r.Routes, func(a, b result.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 		slices.Sort(numbers)
 	}
@@ -122,6 +118,26 @@ func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evals []v
 	}
 }
 
+func isStop(stop int32) bool { return stop != vrp.Reload }
+
+// addStops counts the way to a reload with the leg that follows it.
+func addStops(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.RouteEval) {
+	var served [vrp.MaxKinds]vrp.Load
+	at := 0
+	for k, stop := range from.Stops {
+		if route.Legs[at] += p.InUnit(eval.Lengths[k]); stop == vrp.Reload {
+			continue
+		}
+		route.Stops[at] = p.Places.Row(site.Place(stop))
+		for kind, demand := range p.Full.Fleet.Demand {
+			served[kind] += demand[stop]
+			route.Served[at*len(p.Kinds)+kind] = build.InLoadUnits(served[kind])
+		}
+		at++
+	}
+	route.Legs[at] = p.InUnit(eval.Lengths[len(from.Stops)])
+}
+
 // fillLoads fills in what a route carries of each kind, and returns that of the first.
 func fillLoads(loads []float64, eval *vrp.RouteEval) (first float64) {
 	for kind, load := range slices.Backward(eval.Load) {
@@ -132,52 +148,118 @@ func fillLoads(loads []float64, eval *vrp.RouteEval) (first float64) {
 }
 
 func addTimes(route *result.Route, fleet *vrp.Fleet, from vrp.Route, eval *vrp.RouteEval) {
-	minutes, moving := calendar.InMinutes, eval.Return-eval.Leave
-	route.Departure, route.Return, route.Duration = minutes(eval.Leave), minutes(eval.Return), minutes(moving)
-	route.Times = make([]result.StopTimes, len(from.Stops))
+	minutes := calendar.InMinutes
+	route.Departure, route.Return, route.Duration = minutes(eval.Leave), minutes(eval.Return), minutes(eval.Duty)
+	route.Times = make([]result.StopTimes, 0, len(route.Stops))
 	for k, stop := range from.Stops {
-		arrive, leave := eval.Arrive[k], eval.Begin[k]+fleet.ServiceOf(int(stop))
-		wait := eval.Begin[k] - arrive
-		route.Times[k] = result.StopTimes{Arrival: minutes(arrive), Wait: minutes(wait), Departure: minutes(leave)}
-		moving -= leave - arrive
-	}
-	if v := &fleet.Vehicles[from.Vehicle]; fleet.Halts != nil {
-		walk := slices.Concat([]int32{int32(v.Start)}, from.Stops, []int32{int32(v.End)})
-		for k, to := range walk[1:] {
-			if walk[k] != vrp.Nowhere && to != vrp.Nowhere {
-				moving -= vrp.Time(fleet.Halts.Cost(int(walk[k]), int(to)))
-			}
+		if stop != vrp.Reload {
+			arrive, leave := eval.Arrive[k], eval.Begin[k]+fleet.ServiceOf(int(stop))
+			wait := eval.Begin[k] - arrive
+			times := result.StopTimes{Arrival: minutes(arrive), Wait: minutes(wait), Departure: minutes(leave)}
+			route.Times = append(route.Times, times)
 		}
+	}
+	var moving vrp.Time
+	for leg := range eval.Legs {
+		moving += driveOn(fleet, from, eval, leg)
 	}
 	route.TravelTime = minutes(moving)
+	for range eval.Days() {
+		route.Days++
+	}
 }
 
-// listUnserved also lists the rows that are no places.
+// placeAt returns where a leg of a route begins, or where the last one ends.
+func placeAt(fleet *vrp.Fleet, route vrp.Route, leg int) int {
+	switch v := &fleet.Vehicles[route.Vehicle]; {
+	case leg == 0:
+		return v.Start
+	case leg > len(route.Stops):
+		return v.End
+	case route.Stops[leg-1] == vrp.Reload:
+		return v.ReloadsAt()
+	default:
+		return int(route.Stops[leg-1])
+	}
+}
+
+// driveOn returns the time of a leg, without its landings.
+func driveOn(fleet *vrp.Fleet, route vrp.Route, eval *vrp.RouteEval, leg int) vrp.Time {
+	way, from, to := eval.Legs[leg], placeAt(fleet, route, leg), placeAt(fleet, route, leg+1)
+	if fleet.Times != nil && min(from, to) != vrp.Nowhere {
+		way = fleet.Times.Cost(from, to)
+	}
+	return fleet.Vehicles[route.Vehicle].Drive(way)
+}
+
+// listUnserved also lists the rows and the shipments that have no places.
 func listUnserved(p *build.Problem, left []vrp.Unserved, closest []int, warnings *say.Warnings) []result.Unserved {
-	var all []result.Unserved
-	in := p.Places.In
+	var all, impossible []result.Unserved
+	in, lackingRoom := p.Places.In, 0
 	for k, stop := range left {
+		if _, isDelivery := p.ShipmentAt(stop.Stop); isDelivery || stop.Reason == vrp.NotChosen {
+			continue
+		}
 		row := p.Places.Row(site.Place(stop.Stop))
-		all = append(all, result.Unserved{Row: row, Reason: p.Explain(stop, closest[k])})
-	}
-	isImpossible := func(stop vrp.Unserved) bool { return stop.Reason != vrp.NoRoom }
-	impossible := say.Count(left, isImpossible)
-	if impossible > 0 {
-		first := all[slices.IndexFunc(left, isImpossible)]
-		warnings.Add("stops that cannot be served: %d, the first in %s: %s",
-			impossible, in.Describe(first.Row), first.Reason)
-	}
-	if n := len(left) - impossible; n > 0 {
-		warnings.Add("stops for which no room was found: %d; more vehicles or wider limits would serve them", n)
-	}
-	for row, missing := range in.Missing {
-		if missing && in.Table == nil {
-			all = append(all, result.Unserved{Row: row, Reason: noPosition})
+		all = append(all,
+			result.Unserved{Row: row, Shipment: p.ShipmentID(stop.Stop), Reason: p.Explain(stop, closest[k])})
+		if stop.Reason == vrp.NoRoom {
+			lackingRoom++
+		} else if stop.Reason != vrp.NotWorth {
+			impossible = append(impossible, all[len(all)-1])
 		}
 	}
-	for row, cause := range p.Places.CutOff {
-		all = append(all, result.Unserved{Row: row, Reason: cause})
+	what := "stops"
+	if p.Shipments != nil {
+		what = "shipments or stops"
 	}
-	slices.SortFunc(all, func(a, b result.Unserved) int { return cmp.Compare(a.Row, b.Row) })
+	if impossible != nil {
+		first := impossible[0]
+		where := "in " + in.Describe(first.Row)
+		if first.Shipment != "" {
+			where = strconv.Quote(first.Shipment)
+		}
+		warnings.Add("%s that cannot be served: %d, the first %s: %s", what, len(impossible), where, first.Reason)
+	}
+	if lackingRoom > 0 {
+		warnings.Add("%s for which no room was found: %d; more vehicles or wider limits would serve them",
+			what, lackingRoom)
+	}
+	all = append(all, listPlaceless(p)...)
+	slices.SortStableFunc(all, func(a, b result.Unserved) int { return cmp.Compare(a.Row, b.Row) })
 	return all
+}
+
+func listPlaceless(p *build.Problem) (all []result.Unserved) {
+	in := p.Places.In
+	cause := func(row int) string {
+		if in.IsMissing(row) && in.Table == nil {
+			return noPosition
+		}
+		return p.Places.CutOff[row]
+	}
+	for row := 0; row < in.Len() && (in.Missing != nil || p.Places.CutOff != nil); row++ {
+		if reason := cause(row); reason != "" && p.IsVisited(row) {
+			all = append(all, result.Unserved{Row: row, Reason: reason})
+		}
+	}
+	for k, s := range p.Shipments {
+		if lost := s.From; s.Pickup == vrp.Nowhere {
+			if cause(lost) == "" {
+				lost = s.To
+			}
+			reason := fmt.Sprintf("its stop %q cannot be served: %s", in.ID(lost), cause(lost))
+			all = append(all, result.Unserved{Row: s.From, Shipment: in.ShipmentID(k), Reason: reason})
+		}
+	}
+	return all
+}
+
+// warnOfPrizes speaks up where prizes are so small beside the lengths that they were hardly meant in their unit.
+func warnOfPrizes(p *build.Problem, plan *vrp.Plan, warnings *say.Warnings) {
+	isNotWorth := func(left vrp.Unserved) bool { return left.Reason == vrp.NotWorth }
+	if len(plan.Routes) == 0 && slices.ContainsFunc(plan.Unserved, isNotWorth) {
+		warnings.Add("no prize pays for the way to it; to collect the most within the limits, " +
+			"give the option cost-per-distance as 0")
+	}
 }

@@ -22,7 +22,8 @@ import (
 // bytesToPrepare is what a place takes to be made ready for any job.
 const bytesToPrepare = 160
 
-// Place counts the rows that have a position or costs, in their order. It may be vrp.Nowhere.
+// Place counts the rows that have a position or costs, in their order, and then any ends of shipments. It may be
+// vrp.Nowhere.
 type Place int
 
 // Ends are where a route starts and ends.
@@ -49,6 +50,7 @@ type Places struct {
 	CutOff map[int]string
 
 	rows []int // by place; nil if every row is one
+	ends int   // the last places, which repeat rows
 }
 
 // New checks an input, and finds its places.
@@ -119,6 +121,46 @@ func (p *Places) only(keeps func(row int) bool) *Places {
 	return rest
 }
 
+// WithEnds returns the places of some rows, and then one more for each end of a shipment. Their tables are still those
+// of p, until WithLegsOf.
+func (p *Places) WithEnds(keeps func(row int) bool, endRows []int) *Places {
+	all := *p
+	all.rows, all.Points, all.ends = []int{}, nil, len(endRows)
+	for place := range Place(p.Len()) {
+		if keeps(p.Row(place)) {
+			all.rows = append(all.rows, p.Row(place))
+		}
+	}
+	all.rows = append(all.rows, endRows...)
+	for k := 0; k < len(all.rows) && p.Points != nil; k++ {
+		all.Points = append(all.Points, p.In.Points[all.rows[k]])
+	}
+	return &all
+}
+
+// FirstEnd returns the first place that is the end of a shipment, or else the number of places.
+func (p *Places) FirstEnd() Place { return Place(p.Len() - p.ends) }
+
+// WithLegsOf returns the places with their part of the tables of those that they were made from.
+func (p *Places) WithLegsOf(origins *Places) *Places {
+	if p.ends == 0 && p.Len() == origins.Len() {
+		return origins
+	}
+	chosen := make([]int, p.Len())
+	for k, row := range p.rows {
+		place, _ := origins.PlaceOf(row)
+		chosen[k] = int(place)
+	}
+	all := *p
+	all.Table, all.Times, all.Halts = origins.Table, origins.Times, origins.Halts
+	for _, table := range []**geo.Table{&all.Table, &all.Times, &all.Halts} {
+		if *table != nil {
+			*table = (*table).Select(chosen)
+		}
+	}
+	return &all
+}
+
 // shrunk moves the costs between some rising places to the front of a table, which may be nil.
 func shrunk(table *geo.Table, places []int) *geo.Table {
 	if table == nil {
@@ -154,7 +196,7 @@ func (p *Places) PlaceOf(row int) (place Place, isPlace bool) {
 	if p.rows == nil {
 		return Place(row), true
 	}
-	at, isPlace := slices.BinarySearch(p.rows, row)
+	at, isPlace := slices.BinarySearch(p.rows[:p.FirstEnd()], row)
 	return Place(at), isPlace
 }
 
@@ -247,6 +289,19 @@ func (ids IDs) Has(id string) bool { return ids.rows[id] != nil }
 
 // Find returns the place with such an id; where names whoever asks, for messages.
 func (ids IDs) Find(where, id string) (Place, error) {
+	row, err := ids.Row(where, id)
+	if err != nil {
+		return 0, err
+	}
+	place, isPlace := ids.places.PlaceOf(row)
+	if !isPlace {
+		return 0, fault.Input("%s: %s has no position", where, ids.places.In.Describe(row))
+	}
+	return place, nil
+}
+
+// Row is Find for a row, which need not be a place.
+func (ids IDs) Row(where, id string) (int, error) {
 	in, rows := ids.places.In, ids.rows[id]
 	switch len(rows) {
 	case 0:
@@ -263,9 +318,5 @@ func (ids IDs) Find(where, id string) (Place, error) {
 	case 2:
 		return 0, fault.Input("%s: %s and %s share that id", where, in.Describe(rows[0]), in.Describe(rows[1]))
 	}
-	place, isPlace := ids.places.PlaceOf(rows[0])
-	if !isPlace {
-		return 0, fault.Input("%s: %s has no position", where, in.Describe(rows[0]))
-	}
-	return place, nil
+	return rows[0], nil
 }

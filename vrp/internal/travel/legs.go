@@ -8,6 +8,7 @@ import (
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/geo/refuel"
 	"geotour/internal/fault"
 	"geotour/internal/memory"
 	"geotour/vrp"
@@ -25,6 +26,11 @@ type Fleet struct {
 	// Landing is how long a landing to refuel takes, unless LandingAt has that for each field.
 	Landing   vrp.Time
 	LandingAt []vrp.Time
+	// Callers has, by place, a bit for each kind of vehicle that may call there, and Landers by field for each that may
+	// land there. A hop lands only where all may that could fly it. Both are nil if vehicles require nothing.
+	Callers, Landers []uint64
+	// IsNeeded, if not nil, says by row whether anything is to be done there.
+	IsNeeded []bool
 }
 
 // Legs are the ways between a job's places.
@@ -34,6 +40,8 @@ type Legs struct {
 
 	ways  *ways // nil if nothing shapes the legs
 	fleet Fleet
+	// networks has those of a leg range, by the kinds of vehicle that fly in them.
+	networks map[uint64]*refuel.Network
 }
 
 // Fill works out the legs between all places.
@@ -93,46 +101,6 @@ func (l *Legs) checkEndsUsable() error {
 	return nil
 }
 
-// fillHops works out the lengths of hops, and what they take beside: the travel times of the cost table, and the
-// landings.
-func (l *Legs) fillHops(run *backend.Run) (err error) {
-	w, p := l.ways, l.Places
-	if err := w.linkFields(run); err != nil {
-		return err
-	}
-	if p.Table, err = w.network.Table(run); err != nil {
-		return err
-	}
-	if legs := p.Times; legs != nil {
-		sums, err := w.network.Sums(run, func(from, to int, _ bool) geo.Cost { return legs.Cost(from, to) })
-		if err != nil {
-			return err
-		}
-		p.Times = geo.FilledTable(p.Len(), sums, legs.Scale(), false)
-	}
-	if cmp.Or(l.fleet.Landing, cmp.Or(l.fleet.LandingAt...)) == 0 {
-		return nil
-	}
-	sums, err := w.network.Sums(run, func(from, _ int, hasLanded bool) geo.Cost {
-		if !hasLanded {
-			return 0
-		}
-		return geo.Cost(l.haltAt(from))
-	})
-	if err == nil {
-		p.Halts = geo.FilledTable(p.Len(), sums, calendar.Steps, false)
-	}
-	return err
-}
-
-// haltAt returns how long a landing at a node takes.
-func (l *Legs) haltAt(node int) vrp.Time {
-	if l.fleet.LandingAt != nil {
-		return l.fleet.LandingAt[node-l.ways.places]
-	}
-	return l.fleet.Landing
-}
-
 // Reachable returns the places without the stops that no vehicle can come to and go on from. So the methods see no gap
 // that they could not bridge anyway, and a round trip stays one route. It uses up the legs' own Places.
 func (l *Legs) Reachable(run *backend.Run, warnings *say.Warnings) (*site.Places, error) {
@@ -146,8 +114,9 @@ func (l *Legs) Reachable(run *backend.Run, warnings *say.Warnings) (*site.Places
 	}
 	served, bases := l.servable(run, p)
 	var lost []int
-	for place := range p.Stops(l.fleet.Depots) {
-		if !served[place] || l.ways.barred(int(place)) != "" {
+	for place, row := range p.Stops(l.fleet.Depots) {
+		isNeeded := l.fleet.IsNeeded == nil || l.fleet.IsNeeded[row]
+		if isNeeded && (!served[place] || l.ways.barred(int(place)) != "") {
 			lost = append(lost, int(place))
 		}
 	}
@@ -257,7 +226,7 @@ func (l *Legs) AddTo(run *backend.Run, r *result.Result) {
 
 func (l *Legs) hop(from, to int) (hop result.Hop) {
 	w := l.ways
-	landings, _ := w.network.Landings(from, to)
+	landings, _ := l.networks[l.fleet.flying(from, to)].Landings(from, to)
 	for _, node := range landings {
 		_, row := w.owner(node)
 		leg, minutes := float64(w.direct.Cost(from, node))/w.perUnit(), calendar.InMinutes(l.haltAt(node))

@@ -103,9 +103,18 @@ func (w *ways) areaName(area int) string {
 
 // linkFields finds the legs within the range, if there is one.
 func (w *ways) linkFields(run *backend.Run) (err error) {
-	switch {
-	case w.options.LegRange == 0:
+	if w.options.LegRange == 0 {
 		return nil
+	}
+	if err = w.measureLegs(run); err == nil {
+		w.network, err = w.link(run, func(int) bool { return true })
+	}
+	return err
+}
+
+// measureLegs fills in the direct costs.
+func (w *ways) measureLegs(run *backend.Run) (err error) {
+	switch {
 	case w.space != nil:
 		w.direct, err = w.space.Table(run)
 	case w.origins.Table != nil:
@@ -114,20 +123,24 @@ func (w *ways) linkFields(run *backend.Run) (err error) {
 		run.Stage("prepare", run.Host())
 		w.direct, err = geo.NewFormula(w.points, w.origins.Metric, w.origins.Rounding, run.Loop)
 	}
-	if err != nil {
-		return err
-	}
-	var lands []bool
+	return err
+}
+
+// link returns the network that lands at some of the fields, which without others are the places.
+func (w *ways) link(run *backend.Run, mayLand func(field int) bool) (*refuel.Network, error) {
+	lands, first := make([]bool, w.direct.Len()), 0
 	if w.Fields != nil {
-		lands = append(make([]bool, w.places), slices.Repeat([]bool{true}, w.Fields.Len())...)
+		first = w.places
+	}
+	for field := range lands[first:] {
+		lands[first+field] = mayLand(field)
 	}
 	steps := site.LimitInSteps[geo.Cost](w.options.LegRange * w.perUnit())
 	if steps == 0 {
-		return fault.Input("option leg-range: %g is finer than the costs, which count in steps of %g",
+		return nil, fault.Input("option leg-range: %g is finer than the costs, which count in steps of %g",
 			w.options.LegRange, 1/w.perUnit())
 	}
-	w.network, err = refuel.New(run, w.direct, w.places, lands, steps)
-	return err
+	return refuel.New(run, w.direct, w.places, lands, steps)
 }
 
 // flights fills out, row by row, with the costs between some places, where there are no roads.

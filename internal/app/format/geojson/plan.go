@@ -2,8 +2,10 @@ package geojson
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 
 	"github.com/paulmach/orb"
@@ -34,7 +36,7 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 		fmt.Fprintf(w, `,"crs":{"type":"name"%s}`, members("properties", map[string]string{"name": crs}))
 	}
 	cost := json.Number(source.FormatNumber(r.Cost))
-	head := members("plan_format", stored.PlanFormat, "metric", r.Measure(), "unit", r.Unit, "cost", cost)
+	head := members("plan_format", r.Format(), "metric", r.Measure(), "unit", r.Unit, "cost", cost)
 	fmt.Fprintf(w, `%s,"features":[`, head)
 	routes, before := r.RouteTable(result.GeoJSON), "\n"
 	for e := range routes.Rows {
@@ -94,6 +96,41 @@ type jsonRoute struct {
 	End     json.RawMessage   `json:"end"`
 	Depot   json.RawMessage   `json:"depot"`
 	Stops   []json.RawMessage `json:"stops"`
+	// Trips has the stops again, and Shipments the one that each is an end of.
+	Trips     [][]json.RawMessage `json:"trips"`
+	Shipments []json.RawMessage   `json:"shipments"`
+}
+
+func isGiven(id json.RawMessage) bool { return id != nil && string(id) != "null" }
+
+// calls returns the ids from the start to the end, and the shipment of each.
+func (r *jsonRoute) calls() (ids, shipments []json.RawMessage, err error) {
+	spell := func(ids []json.RawMessage) string { return fmt.Sprintf("%s", ids) }
+	switch {
+	case r.Trips == nil:
+		r.Trips = [][]json.RawMessage{r.Stops}
+	case spell(slices.Concat(r.Trips...)) != spell(r.Stops):
+		return nil, nil, errors.New("its trips are not its stops")
+	}
+	if r.Shipments == nil {
+		r.Shipments = make([]json.RawMessage, len(r.Stops))
+	} else if len(r.Shipments) != len(r.Stops) {
+		return nil, nil, errors.New("it has not as many shipments as stops")
+	}
+	addDepot := func(id json.RawMessage) {
+		if isGiven(id) {
+			ids, shipments = append(ids, id), append(shipments, nil)
+		}
+	}
+	for k, trip := range r.Trips {
+		if addDepot(r.Depot); k > 0 && !isGiven(r.Depot) {
+			addDepot(r.End)
+		}
+		ids, shipments = append(ids, trip...), append(shipments, r.Shipments[:len(trip)]...)
+		r.Shipments = r.Shipments[len(trip):]
+	}
+	addDepot(r.End)
+	return ids, shipments, nil
 }
 
 // ReadPlan reads a plan in GeoJSON, or the JSON of a result.
@@ -143,21 +180,14 @@ func readJSONRoute(b *gather.Plan, r source.JSONReader) error {
 	if route.Stops == nil {
 		return gather.ErrNoPlan
 	}
-	isGiven := func(id json.RawMessage) bool { return id != nil && string(id) != "null" }
-	ids := route.Stops
 	b.ListsReturns = route.End != nil
-	if isGiven(route.End) {
-		ids = append(ids, route.End)
-	}
-	if isGiven(route.Depot) {
-		ids = append([]json.RawMessage{route.Depot}, ids...)
-	}
+	ids, shipments, err := route.calls()
 	rows := make([]int, len(ids))
-	for k, id := range ids {
-		var err error
-		if rows[k], err = b.RowOf(source.JSONAsText(id)); err != nil {
-			return fmt.Errorf("route %d: %w", len(b.Plan.Routes)+1, err)
-		}
+	for k := 0; k < len(ids) && err == nil; k++ {
+		rows[k], err = b.NodeOf(source.JSONAsText(ids[k]), source.JSONAsText(shipments[k]))
+	}
+	if err != nil {
+		return fmt.Errorf("route %d: %w", len(b.Plan.Routes)+1, err)
 	}
 	b.AddRoute(gather.VehicleOf(source.JSONAsText(route.Vehicle)), rows, isGiven(route.Depot))
 	return b.Count()

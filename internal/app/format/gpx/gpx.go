@@ -79,14 +79,12 @@ func inWords(table *result.Table, e *result.Entry) (text string) {
 	return text
 }
 
-// landingType is that of a point where a route only lands to refuel.
-const landingType = "refuel"
-
 // point is a waypoint, or a point of a route.
 type point struct {
 	Lat         string `xml:"lat,attr"`
 	Lon         string `xml:"lon,attr"`
 	Name        string `xml:"name"`
+	Shipment    string `xml:"cmt,omitempty"`
 	Description string `xml:"desc,omitempty"`
 	Type        string `xml:"type,omitempty"`
 }
@@ -104,8 +102,8 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 		if p.Lon == "180" { // which the schema leaves out
 			p.Lon = "-180"
 		}
-		if e.IsLanding {
-			p.Type = landingType
+		if e.Role != result.Stop && e.Role != result.Depot {
+			p.Type, p.Shipment = string(e.Role), e.Shipment
 		}
 		out.Element(element, &p)
 	}
@@ -117,6 +115,8 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 	for e := range out.While(visits.Rows) {
 		if e.IsLanding {
 			write("wpt", e, fmt.Sprintf("route %d, landing to refuel", e.Route.Vehicle))
+		} else if e.Role.IsBetween() || e.Role == result.Reload {
+			write("wpt", e, fmt.Sprintf("route %d%s", e.Route.Vehicle, inWords(visits, e)))
 		} else if !e.IsDepot {
 			write("wpt", e, fmt.Sprintf("route %d, stop %d%s", e.Route.Vehicle, e.Order, inWords(visits, e)))
 		}
@@ -129,7 +129,9 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 		out.Element("desc", result.SpellNumber(e.Route.Length)+" "+string(r.Unit)+inWords(routes, e))
 		out.Printf("<number>%d</number>", e.Route.Vehicle)
 		for e.Visit = range r.Path(*e.Route) {
-			write("rtept", e, "")
+			if e.Role != result.Break && e.Role != result.Rest {
+				write("rtept", e, "")
+			}
 		}
 		out.Printf("</rte>")
 	}
@@ -162,10 +164,10 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 			return nil
 		}
 		var p point
-		if err := r.DecodeElement(&p, start); err != nil || p.Type == landingType {
+		if err := r.DecodeElement(&p, start); err != nil || result.Role(p.Type).IsBetween() {
 			return err
 		}
-		row, err := b.RowOf(p.Name)
+		row, err := b.NodeOf(p.Name, p.Shipment)
 		walks[len(walks)-1] = append(walks[len(walks)-1], row)
 		return err
 	})

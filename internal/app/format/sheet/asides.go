@@ -30,7 +30,7 @@ func isAside(b *gather.Stops, row []string, hasIDs bool) (bool, error) {
 	switch {
 	case isFirst && hasIDs && isUnitsRow(row), b.IsFleet && isRemark(row):
 		return true, nil
-	case b.IsFleet:
+	case b.IsFleet && !b.AreShipments:
 		return false, checkNoNote(row)
 	}
 	return false, nil

@@ -11,6 +11,7 @@ import (
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
 	"geotour/vrp/column"
+	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -78,7 +79,10 @@ func (r CostReader) ReadColumns(
 // The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
 // which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
 // With a column is_depot, as a result has it, a route that does not end with its start is one way.
-func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input) (_ solve.GivenPlan, err error) {
+// The columns shipment and role are as in a result too.
+func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input, isInitial bool) (
+	_ solve.GivenPlan, err error,
+) {
 	defer func() { err = gather.InTable("the plan", err) }()
 	b, err := gather.NewPlan(in)
 	if err != nil {
@@ -88,14 +92,23 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 	if err != nil {
 		return b.Plan, err
 	}
-	stop, vehicle, find := table.header.Usual("row", "id"), table.header.Usual("vehicle"), b.RowOf
-	if stop < 0 || table.length == 0 {
+	b.IsInitial = isInitial
+	h := table.header
+	number, id, vehicle := h.Usual("row"), h.Usual("id"), h.Usual("vehicle")
+	if max(number, id) < 0 || table.length == 0 {
 		return b.Plan, errors.New("it needs a column row or id, with the depot at least")
 	}
-	if column.Bare(table.header[stop]) == "row" {
-		find = b.RowNumbered
+	order, role, shipment := h.Usual("order"), h.Usual("role"), h.Usual("shipment")
+	find := func(cells []string) (int, error) {
+		if cellAt(cells, number) == "" && id >= 0 {
+			return b.NodeOf(cells[id], cellAt(cells, shipment))
+		}
+		row, err := b.RowNumbered(cells[number])
+		if err != nil {
+			return 0, err
+		}
+		return b.EndAt(row, cellAt(cells, shipment))
 	}
-	order := table.header.Usual("order")
 	b.ListsReturns = table.header.Usual("isdepot") >= 0
 	var (
 		walks    [][]int
@@ -103,14 +116,14 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input)
 		started  []bool
 	)
 	for cells, err := range table.rows(0) {
-		row, errRow := find(cells[stop])
+		if err == nil && result.Role(cellAt(cells, role)).IsBetween() {
+			continue
+		}
+		row, errRow := find(cells)
 		if err := cmp.Or(err, errRow); err != nil {
 			return b.Plan, table.errorf("%w", err)
 		}
-		current := ""
-		if vehicle >= 0 {
-			current = cells[vehicle]
-		}
+		current := cellAt(cells, vehicle)
 		if walks == nil || current != vehicles[len(vehicles)-1] {
 			walks = append(walks, nil)
 			vehicles = append(vehicles, current)

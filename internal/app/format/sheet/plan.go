@@ -28,19 +28,20 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 	}
 	at := columns(table.header)
 	b.ListsReturns = min(table.header.Usual("leg"), table.header.Usual("distance"), table.header.Usual("unit")) >= 0
-	refuel := table.header.Usual("refuel")
-	isLanding := func(row []string) bool {
-		return refuel >= 0 && refuel < len(row) && !source.IsNull(row[refuel]) && row[refuel] != "0"
+	refuel, role, shipment := table.header.Usual("refuel"), table.header.Usual("role"), table.header.Usual("shipment")
+	isBetween := func(row []string) bool {
+		isLanding := !source.IsNull(cellAt(row, refuel)) && row[refuel] != "0"
+		return isLanding || result.Role(cellAt(row, role)).IsBetween()
 	}
 	var visits []gather.Visit
 	for row, err := range table.rows(1 + slices.Max(at)) {
 		if err != nil {
 			return err
 		}
-		if source.IsNull(row[at[0]]) || source.IsNull(row[at[1]]) && isLanding(row) { // unserved, or no stop
+		if source.IsNull(row[at[0]]) || source.IsNull(row[at[1]]) && isBetween(row) { // unserved, or no stop
 			continue
 		}
-		v, err := b.VisitOf(row[at[0]], row[at[1]], row[at[2]])
+		v, err := b.VisitOf(row[at[0]], row[at[1]], row[at[2]], cellAt(row, shipment))
 		if err != nil {
 			return table.errorf("%w", err)
 		}
@@ -50,7 +51,16 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 	return nil
 }
 
-// WritePlan writes a row for each visit, with each route's start, end and landings, and then the unserved stops.
+// cellAt returns "" for a column that a row lacks.
+func cellAt(row []string, at int) string {
+	if at < 0 || at >= len(row) {
+		return ""
+	}
+	return row[at]
+}
+
+// WritePlan writes a row for each visit, with each route's start, end, landings and pauses,
+// and then the unserved stops.
 func WritePlan(w io.Writer, r *solve.Result) error {
 	table, out := r.VisitTable(result.CSV), csv.NewWriter(w)
 	table.Columns = append(table.Columns, render.Attributes(r.Input, table.Names(), spreadsheetText)...)

@@ -89,6 +89,12 @@ type stopSheet struct {
 }
 
 func openStopSheet(s *source.File, into *gather.Stops) (stopSheet, error) {
+	if into.AreShipments {
+		table, err := openSheet(s, func(h source.Header) bool {
+			return slices.ContainsFunc(h, column.From.Fits) && slices.ContainsFunc(h, column.To.Fits)
+		})
+		return stopSheet{sheet: table}, err
+	}
 	if into.IsFleet {
 		return openFleetSheet(s)
 	}
@@ -137,13 +143,14 @@ func findColumns(h source.Header, into *gather.Stops) (*csvColumns, error) {
 	var errID error
 	c.id, errID = h.Pick("id-field", options.IDField, column.IDNames...)
 	c.demand = h.Named(into.DemandField())
-	_, errDemand := h.Pick("demand-field", options.DemandField)
 	_, errLon := h.Pick("lon-field", options.LonField)
 	_, errLat := h.Pick("lat-field", options.LatField)
-	if err := cmp.Or(errLon, errLat, errID, errDemand); err != nil {
+	if err := cmp.Or(errLon, errLat, errID, into.CheckDemandField(h)); err != nil {
 		return nil, err
 	}
-	if c.lon, c.lat = findAxes(h, options); c.lon < 0 || c.lat < 0 {
+	if c.lon, c.lat = findAxes(h, options); into.AreShipments {
+		c.lon, c.lat = -1, -1
+	} else if c.lon < 0 || c.lat < 0 {
 		c.lon, c.lat, c.wkt = -1, -1, h.Usual(column.WKTNames...)
 		if c.wkt < 0 && !into.IsFleet && (options.Costs == "" || c.id < 0) {
 			return nil, fmt.Errorf("found no header with the coordinates' columns, such as lon and lat, x and y, "+

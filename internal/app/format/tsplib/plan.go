@@ -43,9 +43,9 @@ func addSolRoute(b *gather.Plan, vehicle int, stops string) error {
 	var rows []int
 	for word := range strings.FieldsSeq(stops) {
 		row, err := strconv.Atoi(word)
-		if err != nil || row < 0 || row >= b.In.Len() {
+		if err != nil || row < 0 || row >= b.In.Nodes() {
 			return fmt.Errorf("%s is none of the stops, which a .sol file numbers from 0 to %d",
-				source.Quote(word), b.In.Len()-1)
+				source.Quote(word), b.In.Nodes()-1)
 		}
 		if err := b.Count(); err != nil {
 			return err
@@ -114,9 +114,9 @@ func toursOf(b *gather.Plan, f *tsplibFile) (tours [][]int, err error) {
 			tours = append(tours, tour)
 			tour = nil
 		case node == -1:
-		case !isNode(node, b.In.Len()):
+		case !isNode(node, b.In.Nodes()):
 			return nil, fmt.Errorf("node %s is none of the stops, which a .tour file numbers from 1 to %d",
-				source.FormatNumber(node), b.In.Len())
+				source.FormatNumber(node), b.In.Nodes())
 		default:
 			if err := b.Count(); err != nil {
 				return nil, err
@@ -144,7 +144,7 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 		what = "Cost"
 	}
 	fmt.Fprintf(w, "NAME : geotour\nCOMMENT : %s = %s\n", what, source.FormatNumber(r.Cost))
-	if n := len(routes); n > 0 && routes[n-1].Vehicle != n {
+	if n := len(routes); n > 0 && (routes[n-1].Vehicle != n || routes[0].HasReloads()) { // which would pass for a ring
 		fmt.Fprint(w, "COMMENT : ", vehiclesComment)
 		for _, route := range routes {
 			fmt.Fprint(w, " ", route.Vehicle)
@@ -163,8 +163,10 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 		if route.End == route.Depot {
 			route.End = input.NoRow
 		}
-		for _, row := range route.Walk() {
-			fmt.Fprintln(w, row+1)
+		for _, node := range slices.Concat([]int{route.Depot}, route.Nodes(), []int{route.End}) {
+			if node != input.NoRow {
+				fmt.Fprintln(w, node+1)
+			}
 		}
 		fmt.Fprintln(w, -1)
 	}
@@ -179,10 +181,10 @@ func WriteTour(w io.Writer, r *solve.Result) error {
 // that of vehicle k, and empty if the vehicle is idle.
 func WriteSol(w io.Writer, r *solve.Result) error {
 	routes := r.Routes
-	for vehicle := 1; vehicle <= len(r.Routes)+len(r.Idle); vehicle++ {
+	for vehicle := 1; vehicle <= len(r.Routes)+len(r.Idle) || len(routes) > 0; vehicle++ {
 		fmt.Fprintf(w, "Route #%d:", vehicle)
 		if len(routes) > 0 && routes[0].Vehicle == vehicle {
-			for _, row := range routes[0].Stops {
+			for _, row := range routes[0].Nodes() {
 				fmt.Fprintf(w, " %d", row)
 			}
 			routes = routes[1:]
