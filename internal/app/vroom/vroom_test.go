@@ -43,7 +43,7 @@ func inPlanMode(s vroom.Settings) vroom.Settings {
 func made(seed uint64, jobs, shipments, vehicles int, hasBreaks bool) object {
 	r, sites, uses := rand.New(rand.NewPCG(seed, 0)), 2+(jobs+2*shipments)*2/3, map[string]bool{}
 	if shipments > 0 { // which need vehicles of one kind, and room for each setup
-		for _, key := range strings.Fields("profile setup setup_per_type service_per_type per_km per_task_hour") {
+		for key := range strings.FieldsSeq("profile setup setup_per_type service_per_type per_km per_task_hour") {
 			uses[key] = false
 		}
 	}
