@@ -6,18 +6,22 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/geodesy"
-	"geotour/internal/hugepage"
 )
 
 // Report is a plan, recounted from scratch. The checker that makes it walks through every rule of the full problem,
 // whatever its Features, and shares no arithmetic with the searches.
 type Report struct {
-	// Routes and Closest are nil if the plan names a place or a vehicle that does not exist.
-	Routes  []RouteEval
-	Closest []int // for each unserved stop, the vehicle that Problem.Alone names
+	// Closest has for each unserved stop the vehicle that Problem.Alone names. It is nil if the plan names a place or
+	// a vehicle that does not exist.
+	Closest []int
 	// Violations are all that is wrong with the plan, its routes included.
 	Violations []error
+
+	routes evaluator
 }
+
+// Route returns the evaluation of one of the routes of a plan that has no violation. It lasts until the next call.
+func (r *Report) Route(k int) *RouteEval { return r.routes.at(k) }
 
 // Check returns all the rules that a plan breaks as one error, or nil.
 func Check(p *Problem, plan *Plan) error { return Recount(p, plan, nil).Err() }
@@ -37,10 +41,7 @@ func Recount(p *Problem, plan *Plan, loop geo.Loop) *Report {
 	if vehiclesExist := r.checkVehicles(p, plan); !placesExist || !vehiclesExist {
 		return r
 	}
-	r.Routes = p.evaluateAll(plan.Routes, loop)
-	for k, route := range plan.Routes {
-		r.checkRoute(k+1, route, &r.Routes[k])
-	}
+	r.checkRoutes(p, plan.Routes, loop)
 	r.checkGroups(p.Fleet, plan.Routes)
 	r.checkUnserved(p, plan, loop)
 	return r
@@ -95,6 +96,27 @@ func (r *Report) checkVehicles(p *Problem, plan *Plan) (vehiclesExist bool) {
 	return vehiclesExist
 }
 
+// checkRoutes looks at all routes in parallel, and then in their order at those that are wrong.
+func (r *Report) checkRoutes(p *Problem, routes []Route, loop geo.Loop) {
+	blank, isWrong := newEvaluator(p, routes, loop), make([]bool, len(routes))
+	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
+		own := blank
+		for k := lo; k < hi; k++ {
+			var found Report
+			found.checkRoute(k+1, routes[k], own.at(k))
+			isWrong[k] = found.Violations != nil
+		}
+		if lo == 0 {
+			r.routes = own
+		}
+	})
+	for k, route := range routes {
+		if isWrong[k] {
+			r.checkRoute(k+1, route, r.routes.at(k))
+		}
+	}
+}
+
 func (r *Report) checkRoute(number int, route Route, e *RouteEval) {
 	if len(route.Stops) == 0 {
 		r.violate("route %d has no stop", number)
@@ -126,28 +148,4 @@ func (r *Report) checkUnserved(p *Problem, plan *Plan, loop geo.Loop) {
 			r.violate("stop %d is unserved for a reason that does not hold", left.Stop)
 		}
 	}
-}
-
-// evaluateAll is Evaluate for the routes of a plan, with few allocations. Even one route's legs are measured in parallel.
-func (p *Problem) evaluateAll(routes []Route, loop geo.Loop) []RouteEval {
-	stops := hugepage.Make[int32](p.Costs.Len() + len(routes) + 1)[:1]
-	for _, route := range routes {
-		stops = append(appendPlaces(stops, route.Stops), 0) // place 0 stands in for the ends, whose legs come later
-	}
-	legs, times := hugepage.Make[geo.Cost](len(stops)), hugepage.Make[Time](2*len(stops))
-	geodesy.Loop(loop).Each(len(stops)-1, func(lo, hi int) { p.Costs.Legs(stops[lo:hi], stops[lo+1:], legs[lo:hi]) })
-	kinds := len(p.Fleet.Demand)
-	all, loads := hugepage.Make[RouteEval](len(routes)), make([]Load, 2*len(routes)*kinds)
-	for k, route := range routes {
-		e, n := &all[k], len(route.Stops)
-		e.Legs = hugepage.Cut(&legs, n+1)
-		e.Arrive, e.Begin = hugepage.Cut(&times, n), hugepage.Cut(&times, n)
-		e.Load, e.Peak = hugepage.Cut(&loads, kinds), hugepage.Cut(&loads, kinds)
-	}
-	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
-		for k := lo; k < hi; k++ {
-			all[k].check(p, routes[k].Vehicle, routes[k].Stops)
-		}
-	})
-	return all
 }

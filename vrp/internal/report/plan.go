@@ -39,9 +39,9 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	}
 	switch direct := directWay(p); {
 	case direct == nil:
-		addRoutes(r, p, plan.Routes, recount.Routes)
+		addRoutes(r, p, plan.Routes, recount.Route)
 	case direct.Holds():
-		addRoutes(r, p, []vrp.Route{{Length: direct.Cost}}, []vrp.RouteEval{*direct})
+		addRoutes(r, p, []vrp.Route{{Length: direct.Cost}}, func(int) *vrp.RouteEval { return direct })
 		if r.Optimal {
 			r.LowerBound = new(r.Cost)
 		}
@@ -75,32 +75,32 @@ func directWay(p *build.Problem) *vrp.RouteEval {
 	return p.Full.Evaluate(0, nil)
 }
 
-func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evals []vrp.RouteEval) {
+func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evalOf func(int) *vrp.RouteEval) {
 	places, kinds := p.Places, len(p.Kinds)
 	rows, amounts := hugepage.Make[int](places.Len()), hugepage.Make[float64]((places.Len()+len(routes))*(1+kinds))
 	numbers := p.NumberRoutes(routes)
 	r.Routes = make([]result.Route, len(routes))
 	var total geo.Cost
 	for k, from := range routes {
-		g, eval, stops := &p.Groups[from.Vehicle], &evals[k], say.Count(from.Stops, isStop)
-		route := result.Route{
+		g, eval, stops := &p.Groups[from.Vehicle], evalOf(k), say.Count(from.Stops, isStop)
+		route := &r.Routes[k]
+		*route = result.Route{
 			Vehicle: numbers[k], Depot: places.Row(g.Start), End: places.Row(g.End),
 			Stops: hugepage.Cut(&rows, stops), Legs: hugepage.Cut(&amounts, stops+1),
 			Loads: hugepage.Cut(&amounts, kinds), Served: hugepage.Cut(&amounts, stops*kinds),
 			Length: p.InUnit(eval.Length), Cost: p.Price(from),
 		}
-		addStops(&route, p, from, eval)
+		addStops(route, p, from, eval)
 		route.Load = fillLoads(route.Loads, eval)
 		if p.Counted {
 			_, route.Name = p.Numbered(route.Vehicle)
 		}
 		if p.Clock != nil {
-			addTimes(&route, p.Full.Fleet, from, eval)
+			addTimes(route, p.Full.Fleet, from, eval)
 		}
 		if p.Itemised {
-			itemise(&route, p, from, eval)
+			itemise(route, p, from, eval)
 		}
-		r.Routes[k] = route
 		r.Longest = max(r.Longest, route.Length)
 		total += eval.Length
 	}

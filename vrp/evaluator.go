@@ -1,0 +1,54 @@
+package vrp
+
+import (
+	"geotour/geo"
+	"geotour/internal/geodesy"
+	"geotour/internal/hugepage"
+)
+
+// evaluator is Evaluate for the routes of a plan. It keeps the legs of all, and the rest for one at a time.
+type evaluator struct {
+	problem  *Problem
+	routes   []Route
+	legs     []geo.Cost
+	firstLeg []int // by route
+
+	eval RouteEval
+	held int // the route that eval belongs to, or -1
+}
+
+// newEvaluator measures the legs from stop to stop in parallel, even those of one route.
+func newEvaluator(p *Problem, routes []Route, loop geo.Loop) evaluator {
+	places, firstLeg := hugepage.Make[int32](p.Costs.Len() + len(routes) + 1)[:1], make([]int, len(routes))
+	for k, route := range routes {
+		firstLeg[k] = len(places) - 1
+		places = append(appendPlaces(places, route.Stops), 0) // which stands in for the ends, whose legs come later
+	}
+	legs := hugepage.Make[geo.Cost](len(places) - 1)
+	geodesy.Loop(loop).Each(len(legs), func(lo, hi int) { p.Costs.Legs(places[lo:hi], places[lo+1:], legs[lo:hi]) })
+	return evaluator{problem: p, routes: routes, legs: legs, firstLeg: firstLeg, held: -1}
+}
+
+func (v *evaluator) at(k int) *RouteEval {
+	e, route := &v.eval, &v.routes[k]
+	if k != v.held {
+		stops, kinds := len(route.Stops), len(v.problem.Fleet.Demand)
+		*e = RouteEval{
+			Legs:   v.legs[v.firstLeg[k]:][: stops+1 : stops+1],
+			Arrive: zeros(e.Arrive, stops), Begin: zeros(e.Begin, stops),
+			Load: zeros(e.Load, kinds), Peak: zeros(e.Peak, kinds),
+		}
+		e.check(v.problem, route.Vehicle, route.Stops)
+		v.held = k
+	}
+	return e
+}
+
+// zeros returns n of them, in an old slice if that has room.
+func zeros[T any](old []T, n int) []T {
+	if cap(old) < n {
+		return hugepage.Make[T](n)
+	}
+	clear(old[:n])
+	return old[:n]
+}
