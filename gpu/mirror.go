@@ -11,10 +11,10 @@ import (
 // Mirror is a struct on the card together with the slices in it, for kernels that are generated from Go. The slices
 // hold no pointers, and do not grow.
 type Mirror[T any] struct {
-	session *Session
-	value   *T
-	onCard  Slice[byte]
-	buffers map[uintptr]*buffer // by the offset of their fields
+	session  *Session
+	value    *T
+	onDevice Slice[byte]
+	buffers  map[uintptr]*buffer // by the offset of their fields
 }
 
 type buffer struct {
@@ -24,13 +24,19 @@ type buffer struct {
 
 // NewMirror allocates room for a struct that the host keeps using. It uploads nothing yet.
 func NewMirror[T any](s *Session, value *T) *Mirror[T] {
-	m := &Mirror[T]{session: s, value: value, onCard: Make[byte](s, int(unsafe.Sizeof(*value))), buffers: map[uintptr]*buffer{}}
-	known := map[*byte]*buffer{} // slices that begin alike share a buffer
+	image := Make[byte](s, int(unsafe.Sizeof(*value)))
+	m := &Mirror[T]{session: s, value: value, onDevice: image, buffers: map[uintptr]*buffer{}}
+	type extent struct {
+		first *byte
+		size  int
+	}
+	known := map[extent]*buffer{} // the same slice twice has one buffer
 	for offset, bytes := range slicesIn(reflect.ValueOf(value).Elem(), 0) {
-		if known[&bytes[0]] == nil {
-			known[&bytes[0]] = &buffer{Slice: Make[byte](s, len(bytes))}
+		key := extent{first: &bytes[0], size: len(bytes)}
+		if known[key] == nil {
+			known[key] = &buffer{Slice: Make[byte](s, len(bytes))}
 		}
-		m.buffers[offset] = known[&bytes[0]]
+		m.buffers[offset] = known[key]
 	}
 	return m
 }
@@ -74,20 +80,20 @@ func (m *Mirror[T]) Upload() {
 			b.source = unsafe.Pointer(&bytes[0])
 		}
 	}
-	image := slices.Clone(unsafe.Slice((*byte)(unsafe.Pointer(m.value)), m.onCard.Len()))
+	image := slices.Clone(unsafe.Slice((*byte)(unsafe.Pointer(m.value)), m.onDevice.Len()))
 	for offset, b := range m.buffers {
 		binary.LittleEndian.PutUint64(image[offset:], b.address)
 	}
-	m.onCard.Upload(image)
+	m.onDevice.Upload(image)
 }
 
 // Arg passes the struct to Launch, as a pointer.
-func (m *Mirror[T]) Arg() int64 { return m.onCard.Arg() }
+func (m *Mirror[T]) Arg() int64 { return m.onDevice.Arg() }
 
 // Field waits for the queued kernels, and returns what the card has in a field without slices.
 func Field[T, F any](m *Mirror[T], field *F) F {
 	values := make([]F, 1)
-	As[F](m.onCard.From(int(offsetIn(m, field)))).Download(values)
+	As[F](m.onDevice.From(int(offsetIn(m, field)))).Download(values)
 	return values[0]
 }
 

@@ -82,15 +82,20 @@ func (f *function) builtin(e *ast.CallExpr, name string) string {
 		}
 		return text
 	case name == "copy" && isCut && from.High != nil:
+		if to, isCut := ast.Unparen(e.Args[0]).(*ast.SliceExpr); isCut && to.High != nil {
+			f.refuse(e.Pos(), "a copy that its target may cut short")
+		}
 		f.needLanes(e)
-		f.writes = true
+		f.refuseOwn(e, f.isOwnAddress(e.Args[0]))
+		f.writes, f.sharesWrites = true, true
 		count := f.pure(from.High)
 		if from.Low != nil {
 			count += " - " + f.pure(from.Low)
 		}
 		size := sizes.Sizeof(f.info.TypeOf(from).Underlying().(*types.Slice).Elem())
 		if size%4 == 0 {
-			return fmt.Sprintf("lanes_copy((int32_t *)%s, (int32_t *)%s, (%s) * %d)", operands[0], operands[1], count, size/4)
+			const format = "lanes_copy((int32_t *)%s, (int32_t *)%s, (%s) * %d)"
+			return fmt.Sprintf(format, operands[0], operands[1], count, size/4)
 		}
 	}
 	f.refuse(e.Pos(), "this call of %s", name)
@@ -104,7 +109,8 @@ func (f *function) laneFunction(e *ast.CallExpr, name string) string {
 	}
 	if strings.HasPrefix(name, "Running") && f.isLive != "" {
 		bits, operands := 8*sizes.Sizeof(f.info.TypeOf(e)), f.operands(e.Args...)
-		return fmt.Sprintf("carry_%s%d(%s, %s, %s)", strings.ToLower(name[len("Running"):]), bits, operands[0], operands[1], f.isLive)
+		kind := strings.ToLower(strings.TrimPrefix(name, "Running"))
+		return fmt.Sprintf("carry_%s%d(%s, %s, %s)", kind, bits, operands[0], operands[1], f.isLive)
 	}
 	if _, isExchange := exchanges[name]; !isExchange && !slices.Contains([]string{"Any", "Add", "Raise"}, name) {
 		f.refuse(e.Pos(), "lane.%s here", name)
@@ -134,17 +140,23 @@ func (f *function) ownFunction(e *ast.CallExpr, object *types.Func) (text, resul
 		f.refuse(e.Pos(), "a call of %s", object.FullName())
 	}
 	var operands []string
+	lendsOwn := slices.ContainsFunc(e.Args, f.isOwnAddress)
 	if receiver := object.Signature().Recv(); receiver != nil {
 		method := e.Fun.(*ast.SelectorExpr)
 		operands = f.operands(append([]ast.Expr{method.X}, e.Args...)...)
 		path := f.info.Selections[method].Index()
-		value, t, _ := f.follow(operands[0], f.info.TypeOf(method.X), path[:len(path)-1])
-		operands[0] = indirection(t, receiver.Type()) + value
+		value, t, through := f.follow(operands[0], f.info.TypeOf(method.X), path[:len(path)-1])
+		operator := indirection(t, receiver.Type())
+		operands[0] = operator + value
+		lendsOwn = lendsOwn || operator == "&" && through == nil && f.isOwn(method.X, t)
 	} else {
 		operands = f.operands(e.Args...)
 	}
 	callee := f.function(variant{object: object, apart: f.apart})
 	f.include(f.object, object)
+	f.refuseOwn(e, lendsOwn && callee.sharesWrites)
+	f.calls = true
+	f.sharesWrites = f.sharesWrites || callee.sharesWrites
 	f.writes = f.writes || callee.writes
 	f.together = f.together || callee.together
 	return callee.name + "(" + strings.Join(operands, ", ") + ")", callee.result

@@ -36,6 +36,11 @@ func (f *function) expression(e ast.Expr) string {
 		return f.elements(operands[0], f.info.TypeOf(e.X)) + "[" + operands[1] + "]"
 	case *ast.SliceExpr:
 		first := f.elements(f.pure(e.X), f.info.TypeOf(e.X))
+		for _, bound := range []ast.Expr{e.High, e.Max} {
+			if bound != nil {
+				f.pure(bound) // C has no use for it
+			}
+		}
 		if e.Low == nil {
 			return first
 		}
@@ -75,14 +80,18 @@ func (f *function) pure(e ast.Expr) string {
 
 // operands translates expressions that C may work out in any order.
 func (f *function) operands(list ...ast.Expr) (texts []string) {
-	hasWritten := false
+	var hasWritten, hasCalled bool
+	calledBefore := f.calls
 	for _, e := range list {
+		f.calls = false
 		text, writes := f.effect(e)
-		if writes && hasWritten {
-			f.refuse(e.Pos(), "two calls that write to memory in one expression")
+		if writes && hasCalled || f.calls && hasWritten {
+			f.refuse(e.Pos(), "a call that writes to memory beside another in one expression")
 		}
-		texts, hasWritten = append(texts, text), hasWritten || writes
+		texts = append(texts, text)
+		hasWritten, hasCalled = hasWritten || writes, hasCalled || f.calls
 	}
+	f.calls = calledBefore || hasCalled
 	return texts
 }
 
@@ -126,9 +135,14 @@ func (f *function) operation(result types.Type, a string, operator token.Token, 
 	return f.narrowed(result, fmt.Sprintf("(%s %s %s)", a, strings.Replace(operator.String(), "&^", "& ~", 1), b))
 }
 
+func isInteger(t types.Type) bool {
+	basic, isBasic := t.Underlying().(*types.Basic)
+	return isBasic && basic.Info()&types.IsInteger != 0
+}
+
 // narrowed undoes C's widening of small integers.
 func (f *function) narrowed(t types.Type, text string) string {
-	if basic, isBasic := t.Underlying().(*types.Basic); isBasic && basic.Info()&types.IsInteger != 0 && sizes.Sizeof(types.Default(t)) < 4 {
+	if isInteger(t) && sizes.Sizeof(types.Default(t)) < 4 {
 		return "((" + f.typeName(f.object, t) + ")" + text + ")"
 	}
 	return text

@@ -21,6 +21,8 @@ type function struct {
 	isDone       bool
 	// writes says that it changes memory, and together that it has barriers or exchanges, which need all lanes.
 	writes, together bool
+	// sharesWrites says that one lane makes some of those changes for all, and calls that it calls a function of ours.
+	sharesWrites, calls bool
 
 	lines []string
 	depth int
@@ -28,8 +30,10 @@ type function struct {
 	taken map[string]bool
 	// isLive is the condition that a lane has a turn of its own, within lane.InStep.
 	isLive string
-	// breakable and returnable are false where C's break or return would mean something else.
-	breakable, returnable bool
+	// These are false where C's break, continue or return would mean something else.
+	breakable, continuable, returnable bool
+	// counters are those of ranges. In C, a change to one would last beyond its turn.
+	counters []types.Object
 }
 
 // function translates a variant. One that has no barrier serves as both.
@@ -49,7 +53,9 @@ func (g *generator) function(v variant) *function {
 	if declaration == nil || declaration.Body == nil || v.object.Signature().TypeParams() != nil {
 		g.refuse(v.object.Pos(), "the function %s", v.object.FullName())
 	}
-	f := &function{generator: g, variant: v, names: map[types.Object]string{}, taken: map[string]bool{}, returnable: true}
+	f := &function{
+		generator: g, variant: v, names: map[types.Object]string{}, taken: map[string]bool{}, returnable: true,
+	}
 	g.functions[v] = f
 	f.translate(declaration)
 	h := g.headerOf(v.object)
@@ -67,6 +73,9 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 		parameters = append(parameters, f.declare(receiver))
 	}
 	for parameter := range signature.Params().Variables() {
+		if _, isBare := types.Unalias(parameter.Type()).(*types.Array); isBare {
+			f.refuse(parameter.Pos(), "an array whose type has no name as a parameter") // C would not copy it
+		}
 		parameters = append(parameters, f.declare(parameter))
 	}
 	f.name = snakeCase(owner + "_" + f.object.Name())
@@ -177,8 +186,9 @@ func (f *function) needLanes(at ast.Node) {
 func (f *function) parted(at ast.Node, head string, body func()) {
 	f.needLanes(at)
 	f.line("lanes_sync();")
-	f.apart, f.returnable = true, false
+	breakable, continuable := f.breakable, f.continuable
+	f.apart, f.breakable, f.continuable, f.returnable = true, false, false, false
 	f.block(head, body)
-	f.apart, f.returnable = false, true
+	f.apart, f.breakable, f.continuable, f.returnable = false, breakable, continuable, true
 	f.line("lanes_sync();")
 }

@@ -45,18 +45,28 @@ func TestTranslations(t *testing.T) {
 }
 
 func TestAllOtherGoIsRefused(t *testing.T) {
+	const at = "\nfunc at(a *int32) int32 { return *a }"
 	const next = "\nfunc next(a *int32) int32 { *a++; return *a }"
 	for declarations, want := range map[string]string{
-		"type t struct { name string }":                              "the type string",
-		"func f(a []int32) []int32 { return append(a, 1) }":          "this call of append",
-		"func f(a []int32) { for range a {} }":                       "a range over",
-		"func f() { defer f() }":                                     "this statement",
-		"func f() { f() }":                                           "recursion",
-		"func f(a *int32) int32 { return next(a) - next(a) }" + next: "two calls that write",
-		"func f(a int32) { for { switch { case a > 0: break } } }":   "this break",
-		"func f() { for range lane.Each(2) { return } }":             "this return",
-		"func f() { if lane.IsFirst() { lane.Any(true) } }":          "after they have parted",
-		"func f() int32 { return count }\nvar count int32":           "the expression count",
+		"type t struct { name string }":                                     "the type string",
+		"func f(a []int32) []int32 { return append(a, 1) }":                 "this call of append",
+		"func f(a []int32) { for range a {} }":                              "a range over",
+		"func f() { defer f() }":                                            "this statement",
+		"func f() { f() }":                                                  "recursion",
+		"func f(a *int32) int32 { return next(a) - next(a) }" + next:        "beside another",
+		"func f(a *int32) int32 { return at(a) - next(a) }" + at + next:     "beside another",
+		"func f(a []int32, n *int32) []int32 { return a[:next(n)] }" + next: "writes to memory here",
+		"func f(a, b []int32) { copy(a[:1], b[:2]) }":                       "cut short",
+		"func f(a [2]int32) { a[0] = 1 }":                                   "an array whose type has no name",
+		"func f() { for k := range 9 { k++ } }":                             "the counter of a range",
+		"func f() { for { if lane.IsFirst() { continue } } }":               "this continue",
+		"func f() { for { for range lane.InStep(2) { break } } }":           "this break",
+		"func f(a int32) int32 { next(&a); return a }" + next:               "not private",
+		"func f(a int32) int32 { b := &a; *b = 1; return a }":               "not private",
+		"func f(a int32) { for { switch { case a > 0: break } } }":          "this break",
+		"func f() { for range lane.Each(2) { return } }":                    "this return",
+		"func f() { if lane.IsFirst() { lane.Any(true) } }":                 "after they have parted",
+		"func f() int32 { return count }\nvar count int32":                  "the expression count",
 	} {
 		if _, err := translated(t, declarations); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "sample.go:") {
 			t.Errorf("%s gives %v, want %q", declarations, err, want)

@@ -41,7 +41,8 @@ func load(root string) (*source, error) {
 			Types: map[ast.Expr]types.TypeAndValue{}, Defs: map[*ast.Ident]types.Object{},
 			Uses: map[*ast.Ident]types.Object{}, Selections: map[*ast.SelectorExpr]*types.Selection{},
 		},
-		packages: map[string]*types.Package{}, bodies: map[types.Object]*ast.FuncDecl{}, comments: map[types.Object][]string{},
+		packages: map[string]*types.Package{}, bodies: map[types.Object]*ast.FuncDecl{},
+		comments: map[types.Object][]string{},
 	}
 	tree := os.DirFS(root)
 	return s, fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {

@@ -7,6 +7,7 @@ import (
 	"go/constant"
 	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -40,7 +41,8 @@ func (f *function) statement(s ast.Stmt) {
 	case *ast.ReturnStmt:
 		f.returnStatement(s)
 	case *ast.BranchStmt:
-		if s.Label != nil || s.Tok != token.CONTINUE && (s.Tok != token.BREAK || !f.breakable) {
+		isAlike := s.Tok == token.CONTINUE && f.continuable || s.Tok == token.BREAK && f.breakable
+		if s.Label != nil || !isAlike {
 			f.refuse(s.Pos(), "this %s", s.Tok)
 		}
 		f.line("%s;", s.Tok)
@@ -63,11 +65,13 @@ func (f *function) declaration(d *ast.GenDecl) {
 }
 
 func (f *function) assignment(s *ast.AssignStmt) {
+	f.refuseOwn(s, slices.ContainsFunc(s.Rhs, f.isOwnAddress))
 	var values []string
 	switch {
 	case s.Tok != token.ASSIGN && s.Tok != token.DEFINE:
 		operator := s.Tok - token.ADD_ASSIGN + token.ADD
-		values = append(values, f.operation(f.info.TypeOf(s.Lhs[0]), f.pure(s.Lhs[0]), operator, f.expression(s.Rhs[0])))
+		place, operand := f.pure(s.Lhs[0]), f.expression(s.Rhs[0])
+		values = append(values, f.operation(f.info.TypeOf(s.Lhs[0]), place, operator, operand))
 	case len(s.Rhs) < len(s.Lhs):
 		call, isCall := s.Rhs[0].(*ast.CallExpr)
 		if !isCall {
@@ -102,6 +106,9 @@ func (f *function) assign(s ast.Stmt, targets []ast.Expr, values []string) {
 			f.line("%s = %s;", f.declare(f.info.Defs[name]), values[k])
 			continue
 		}
+		if name != nil && slices.Contains(f.counters, f.info.Uses[name]) {
+			f.refuse(s.Pos(), "a change to the counter of a range")
+		}
 		t, place := f.info.TypeOf(target), f.pure(target)
 		isIndirect, isShared := f.whereLies(target)
 		f.writes = f.writes || isIndirect
@@ -122,39 +129,9 @@ func (f *function) assign(s ast.Stmt, targets []ast.Expr, values []string) {
 		f.line("%s", write)
 	}
 	if shared != nil {
+		f.sharesWrites = true
 		f.parted(s, "if (lane_index() == 0)", func() { f.line("%s", strings.Join(shared, " ")) })
 	}
-}
-
-// whereLies reports whether a place is reached through a pointer or a slice, and whether the lanes share it.
-func (f *function) whereLies(place ast.Expr) (isIndirect, isShared bool) {
-	var holder ast.Expr
-	var last types.Type // the last pointer or slice on the way
-	switch e := ast.Unparen(place).(type) {
-	case *ast.StarExpr:
-		holder = e.X
-	case *ast.IndexExpr:
-		holder = e.X
-	case *ast.SelectorExpr:
-		holder = e.X
-		path := f.info.Selections[e].Index()
-		_, _, last = f.follow("", f.info.TypeOf(e.X), path)
-	default:
-		return false, false
-	}
-	switch t := f.info.TypeOf(holder); t.Underlying().(type) {
-	case *types.Slice:
-		return true, true
-	case *types.Pointer:
-		if last == nil {
-			last = t
-		}
-	}
-	if last == nil {
-		return f.whereLies(holder)
-	}
-	name := namedIn(last)
-	return true, name == nil || !f.isMarked(name, "//kernel:private")
 }
 
 // ifStatement leaves out a branch that a constant rules out, so that this may hold any Go.
@@ -166,8 +143,6 @@ func (f *function) ifStatement(s *ast.IfStmt) {
 	case known != nil:
 		f.statement(s.Else)
 	case f.laneCall(s.Cond, "IsFirst") != nil && s.Else == nil:
-		defer func(was bool) { f.breakable = was }(f.breakable)
-		f.breakable = false
 		f.parted(s, "if (lane_index() == 0)", func() { f.statement(s.Body) })
 	default:
 		f.block("if ("+f.expression(s.Cond)+")", func() { f.statement(s.Body) })
@@ -214,9 +189,10 @@ func (f *function) switchStatement(s *ast.SwitchStmt) {
 
 func (f *function) loopBody(body *ast.BlockStmt) func() {
 	return func() {
-		defer func(was bool) { f.breakable = was }(f.breakable)
-		f.breakable = true
+		breakable, continuable := f.breakable, f.continuable
+		f.breakable, f.continuable = true, true
 		f.statement(body)
+		f.breakable, f.continuable = breakable, continuable
 	}
 }
 
@@ -237,7 +213,7 @@ func (f *function) forStatement(s *ast.ForStmt) {
 
 func (f *function) rangeStatement(s *ast.RangeStmt) {
 	t := f.info.TypeOf(s.X)
-	if basic, isBasic := t.Underlying().(*types.Basic); !isBasic || basic.Info()&types.IsInteger == 0 || s.Tok == token.ASSIGN {
+	if !isInteger(t) || s.Tok == token.ASSIGN {
 		f.refuse(s.Pos(), "a range over anything but an integer")
 	}
 	bound, each, inStep := s.X, f.laneCall(s.X, "Each"), f.laneCall(s.X, "InStep")
@@ -250,6 +226,7 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 		counter = f.info.Defs[s.Key.(*ast.Ident)]
 	}
 	declared := f.declare(counter)
+	f.counters = append(f.counters, counter)
 	if inStep != nil {
 		done := f.fresh("done")
 		f.parted(s, fmt.Sprintf("for (int32_t %s = 0; %[1]s < %s; %[1]s += LANES)", done, end), func() {
@@ -261,7 +238,8 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 		return
 	}
 	if each != nil {
-		f.parted(s, fmt.Sprintf("for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end), f.loopBody(s.Body))
+		head := fmt.Sprintf("for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end)
+		f.parted(s, head, f.loopBody(s.Body))
 		return
 	}
 	f.block(fmt.Sprintf("for (%s = 0; %s < %s; %[2]s++)", declared, f.names[counter], end), f.loopBody(s.Body))

@@ -15,7 +15,8 @@ var sizes = types.SizesFor("gc", "amd64")
 var basicNames = map[types.BasicKind]string{
 	types.Bool: "bool", types.Float32: "float", types.Float64: "double",
 	types.Int: "int64_t", types.Int8: "int8_t", types.Int16: "int16_t", types.Int32: "int32_t", types.Int64: "int64_t",
-	types.Uint: "uint64_t", types.Uint8: "uint8_t", types.Uint16: "uint16_t", types.Uint32: "uint32_t", types.Uint64: "uint64_t",
+	types.Uint: "uint64_t", types.Uint8: "uint8_t", types.Uint16: "uint16_t", types.Uint32: "uint32_t",
+	types.Uint64: "uint64_t",
 }
 
 // typeName returns a type as C spells it, and declares it if need be.
