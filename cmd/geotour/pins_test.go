@@ -59,14 +59,15 @@ func inFolderOfPins(t *testing.T) {
 	const vans = "name,count,start,end,capacity_kg,capacity_seats,max_stops,fixed_cost,cost_per_distance\n" +
 		"small,8,0,0,300,40,,100,1\nlarge,4,7,7,900,90,38,400,1.5\none way,3,0,7,600,60,,0,1.2\n"
 	files := []string{"loads.csv", loads.String(), "windows.csv", windows.String(), "vans.csv", vans}
-	work := "id,x,y,demand,pickup,window,release,prize,group,vehicle,position\n0,500,500,,,,,,,,\n"
+	var work strings.Builder
+	work.WriteString("id,x,y,demand,pickup,window,release,prize,group,vehicle,position\n0,500,500,,,,,,,,\n")
 	for id := 1; id <= 60; id++ {
 		lock := map[int]string{1: "2,first", 2: "2,1", 3: "2,2", 4: "3,", 5: ",last"}[id]
-		work += fmt.Sprintf("%d,%d,%d,%d,%d,08:00-%d:00;14:00-17:00,0%d:00,%d,%d,%s\n", id, random.IntN(1000), random.IntN(1000),
+		fmt.Fprintf(&work, "%d,%d,%d,%d,%d,08:00-%d:00;14:00-17:00,0%d:00,%d,%d,%s\n", id, random.IntN(1000), random.IntN(1000),
 			random.IntN(20), id%4/3*15, 9+id%4, 6+id%4, random.IntN(300), id/3, cmp.Or(lock, ","))
 	}
-	files = append(files, "work.csv", work, "drivers.csv", "overnight,break\ndepot,30min in 11:00-14:00\nanywhere,15min after 2h\n")
-	for _, name := range strings.Fields("airports.csv areas.geojson fleet.csv germany.csv minutes.csv orders.csv shops.csv " +
+	files = append(files, "work.csv", work.String(), "drivers.csv", "overnight,break\ndepot,30min in 11:00-14:00\nanywhere,15min after 2h\n")
+	for name := range strings.FieldsSeq("airports.csv areas.geojson fleet.csv germany.csv minutes.csv orders.csv shops.csv " +
 		"town.osm islands.csv shipments.csv aircraft.csv") {
 		files = append(files, name, contentOf(t, filepath.Join(testkit.Root, "testdata", name)))
 	}

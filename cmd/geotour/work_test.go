@@ -41,13 +41,14 @@ func words(line string, more ...string) []string { return append(strings.Fields(
 
 // inNorway has its mainland airports, each open from 09:00 to 16:00.
 func inNorway(t *testing.T) (job string) {
-	stops := "id,lat,lon,opening_hours\n"
+	var stops strings.Builder
+	stops.WriteString("id,lat,lon,opening_hours\n")
 	for _, row := range testkit.Must(csv.NewReader(strings.NewReader(contentOf(t, sample("airports.csv")))).ReadAll()) {
 		if row[2] == "NO" && row[0] != "ENSB" {
-			stops += fmt.Sprintf("%s,%s,%s,09:00-16:00\n", row[0], row[4], row[5])
+			fmt.Fprintf(&stops, "%s,%s,%s,09:00-16:00\n", row[0], row[4], row[5])
 		}
 	}
-	inFolderWith(t, "norway.csv", stops)
+	inFolderWith(t, "norway.csv", stops.String())
 	return "solve norway.csv --depot ENGM --unit nm --speed 250 --service 90 --iterations 4000"
 }
 

@@ -170,11 +170,7 @@ func (r *Result) Path(route Route) iter.Seq[Visit] {
 				}
 			}
 			if route.Landings > 0 && len(route.Hops[at].Landings) > 0 {
-				reached := v
-				if isNext(true) {
-					reached.Day = pauses[0].Day
-				}
-				if !route.Hops[at].each(last, reached, yield) {
+				if !route.Hops[at].each(last, v.reachedBefore(pauses, at), yield) {
 					return
 				}
 				v.Leg = route.Hops[at].LastLeg
@@ -195,6 +191,15 @@ func (r *Result) Path(route Route) iter.Seq[Visit] {
 			last.Loads, last.Aboard = slices.Clone(v.Loads), slices.Clone(v.Aboard)
 		}
 	}
+}
+
+// reachedBefore gives the visit, which is at that place of its route, the day on which the vehicle arrives.
+func (v *Visit) reachedBefore(pauses []Pause, at int) Visit {
+	reached := *v
+	if len(pauses) > 0 && pauses[0].Before == at {
+		reached.Day = pauses[0].Day
+	}
+	return reached
 }
 
 // each yields the landings between two visits, and shares the time in the air out by the lengths.

@@ -112,7 +112,7 @@ func readPrizes(r *reader) error {
 	})
 }
 
-func statePrizes(p *Problem) error { //nolint:unparam // as any may fail
+func statePrizes(p *Problem) error {
 	fleet := p.Full.Fleet
 	fleet.Prizes = slices.Clone(fleet.Prizes)
 	for place, prize := range p.prizes {

@@ -166,7 +166,7 @@ func mayFollow(a, b vrp.Lock) bool {
 	return isInOrder && (a.Vehicle == 0 || b.Vehicle == 0 || a.Vehicle == b.Vehicle)
 }
 
-func stateLocks(p *Problem) error { //nolint:unparam // as any may fail
+func stateLocks(p *Problem) error {
 	fleet := p.Full.Fleet
 	fleet.Locks = slices.Clone(fleet.Locks)
 	for place, lock := range fleet.Locks {

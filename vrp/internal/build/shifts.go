@@ -183,7 +183,7 @@ func (s *schedule) bestDuring(spans []calendar.Span, shift vrp.Window) (vrp.Wind
 
 // startLaterDaysEarly lets a vehicle work in the mornings before its depot opens, if it is sure to be away by then.
 // Only a route's first stop decides whether it leaves on the first day.
-func startLaterDaysEarly(p *Problem) error { //nolint:unparam // as any may fail
+func startLaterDaysEarly(p *Problem) error {
 	for k, g := range p.Groups {
 		v := &p.Full.Fleet.Vehicles[k]
 		if g.shiftsAway == nil || v.MayReload() || p.Features.Has(vrp.Rides|vrp.Releases) {

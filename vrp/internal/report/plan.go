@@ -52,7 +52,7 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	}
 	r.Cost += r.MissedPrizes
 	r.Unserved = listUnserved(p, plan.Unserved, recount.Closest, &warnings)
-	warnOfPrizes(p, plan, &warnings)
+	warnOfPrizes(plan, &warnings)
 	r.Changes = listChanges(p, plan.Routes, &warnings)
 	if len(plan.Routes) > 1 && p.IsShort && !p.AsNeeded {
 		lack := "the cost table lacks legs"
@@ -256,7 +256,7 @@ func listPlaceless(p *build.Problem) (all []result.Unserved) {
 }
 
 // warnOfPrizes speaks up where prizes are so small beside the lengths that they were hardly meant in their unit.
-func warnOfPrizes(p *build.Problem, plan *vrp.Plan, warnings *say.Warnings) {
+func warnOfPrizes(plan *vrp.Plan, warnings *say.Warnings) {
 	isNotWorth := func(left vrp.Unserved) bool { return left.Reason == vrp.NotWorth }
 	if len(plan.Routes) == 0 && slices.ContainsFunc(plan.Unserved, isNotWorth) {
 		warnings.Add("no prize pays for the way to it; to collect the most within the limits, " +

@@ -113,11 +113,12 @@ func WritePlan(w io.Writer, r *solve.Result) error {
 	}
 	visits, routes := r.VisitTable(result.GPX), r.RouteTable(result.GPX)
 	for e := range out.While(visits.Rows) {
-		if e.IsLanding {
+		switch {
+		case e.IsLanding:
 			write("wpt", e, fmt.Sprintf("route %d, landing to refuel", e.Route.Vehicle))
-		} else if e.Role.IsBetween() || e.Role == result.Reload {
+		case e.Role.IsBetween() || e.Role == result.Reload:
 			write("wpt", e, fmt.Sprintf("route %d%s", e.Route.Vehicle, inWords(visits, e)))
-		} else if !e.IsDepot {
+		case !e.IsDepot:
 			write("wpt", e, fmt.Sprintf("route %d, stop %d%s", e.Route.Vehicle, e.Order, inWords(visits, e)))
 		}
 	}
