@@ -11,15 +11,15 @@ import (
 // MaxDrivingLimits bounds those of a vehicle.
 const MaxDrivingLimits = timetable.MaxDrivingLimits
 
-// Break has a Duration, and has to begin in the window Start. It is not due on a day whose work begins after it could be
-// over, or ends before that window does.
+// Break has a Duration, and has to begin in the window Start. It is not due on a day whose work begins after it could
+// be over, or ends before that window does.
 type Break = timetable.Break
 
 // DrivingLimit is the most Driving between two pauses that last as long as its Break.
 type DrivingLimit = timetable.DrivingLimit
 
-// Pause is a break, or if IsNight a night, from Begin to End. It comes before a Step of its route: 2k is leg k, and 2k+1
-// the service that follows. On the road it comes after so much of that leg has been Driven.
+// Pause is a break, or if IsNight a night, from Begin to End. It comes before a Step of its route: 2k is leg k, and
+// 2k+1 the service that follows. On the road it comes after so much of that leg has been Driven.
 type Pause = timetable.Pause
 
 // Day is a route's work between two nights: the steps from First on and before Until.

@@ -112,7 +112,8 @@ func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
 			e.Legs[leg] = r.cost(p.Costs, leg)
 		}
 	}
-	e.Cost, e.Length, e.Violations = 0, 0, e.Violations[:0]
+	e.Cost, e.Length = 0, 0
+	e.Violations = e.Violations[:0]
 	e.checkSkills(r)
 	e.checkLocks(r)
 	e.checkLoad(r)

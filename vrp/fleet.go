@@ -89,7 +89,8 @@ func (v *Vehicle) ReloadsAt() int {
 
 // Price returns what the vehicle's route counts in a Score, given the cost of its legs and its time on duty.
 func (v *Vehicle) Price(cost geo.Cost, duty Time) geo.Cost {
-	return v.FixedCost + geo.Cost(float64(cost)*v.Rate) + geo.Cost(min(float64(duty)*v.TimeRate, float64(geo.Unreachable)))
+	wage := min(float64(duty)*v.TimeRate, float64(geo.Unreachable))
+	return v.FixedCost + geo.Cost(float64(cost)*v.Rate) + geo.Cost(wage)
 }
 
 // PriorityOf returns a place's priority.

@@ -84,7 +84,8 @@ func (p *Problem) Obstacle(stop int, trip geo.Cost) Reason {
 	}
 }
 
-// Full returns the problem with a Fleet. Where legs are missing, even a round trip without limits may need several routes.
+// Full returns the problem with a Fleet. Where legs are missing, even a round trip without limits may need several
+// routes.
 func (p *Problem) Full() *Problem {
 	if p.Fleet != nil {
 		return p

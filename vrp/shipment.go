@@ -1,12 +1,9 @@
 package vrp
 
-import (
-	"iter"
-	"slices"
-)
+import "iter"
 
-// Request is what a plan serves whole or not at all: one stop, or the pickup and the delivery of a shipment. One vehicle
-// takes the Pickup of the first on board, and leaves as much as the Demand of the second.
+// Request is what a plan serves whole or not at all: one stop, or the pickup and the delivery of a shipment. One
+// vehicle takes the Pickup of the first on board, and leaves as much as the Demand of the second.
 type Request struct {
 	First, Second int32 // Second is NoStop for one stop
 	MaxRide       Time  // from the end of the first service to the beginning of the second; 0 for no limit
@@ -37,26 +34,31 @@ func (f *Fleet) IsShipped(stop int) bool {
 // -1 and the position of each pickup that is left.
 func pickupsOn(r walk) iter.Seq2[int, int] {
 	return func(yield func(delivery, pickup int) bool) {
-		var aboard []int
+		if r.fleet.Requests == nil {
+			return
+		}
+		aboard := map[int32]int{} // positions by stop
 		for k, request := range valuesOn(r, r.fleet.Requests) {
 			if request.Second == NoStop {
 				continue
 			}
 			if r.stops[k] == request.First {
-				aboard = append(aboard, k)
+				aboard[request.First] = k
 				continue
 			}
-			pickup := -1
-			if at := slices.IndexFunc(aboard, func(p int) bool { return r.stops[p] == request.First }); at >= 0 {
-				pickup = aboard[at]
-				aboard = slices.Delete(aboard, at, at+1)
+			pickup, isAboard := aboard[request.First]
+			if !isAboard {
+				pickup = -1
 			}
+			delete(aboard, request.First)
 			if !yield(k, pickup) {
 				return
 			}
 		}
-		for k := 0; k < len(aboard) && yield(-1, aboard[k]); {
-			k++
+		for k, stop := range r.stops {
+			if pickup, isAboard := aboard[stop]; isAboard && pickup == k && !yield(-1, k) {
+				return
+			}
 		}
 	}
 }

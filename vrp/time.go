@@ -27,7 +27,8 @@ func holds(w Window, from, to Time) bool {
 
 // anyHolds reports whether the first window, or one of the later ones, holds a span of time.
 func anyHolds(first Window, later []Window, from, to Time) bool {
-	after, _ := slices.BinarySearchFunc(later, from+1, func(w Window, moment Time) int { return cmp.Compare(w.Opens, moment) })
+	byOpening := func(w Window, moment Time) int { return cmp.Compare(w.Opens, moment) }
+	after, _ := slices.BinarySearchFunc(later, from+1, byOpening)
 	return holds(first, from, to) || after > 0 && holds(later[after-1], from, to)
 }
 
@@ -81,7 +82,8 @@ func (e *RouteEval) checkReleases(r walk) {
 	}
 }
 
-// leaveAt fills in the times of a route with one window at each stop and no pause, and returns how much of the waiting a later start would save.
+// leaveAt fills in the times of a route with one window at each stop and no pause, and returns how much of the waiting
+// a later start would save.
 func (e *RouteEval) leaveAt(now Time, r walk) Time {
 	e.Leave = now
 	waited, slack := Time(0), 2*Forever

@@ -16,8 +16,8 @@ func (r *walk) needsTimetable() bool {
 			return true
 		}
 	}
-	return f.LaterWindows != nil || f.Release != nil || v.LaterShifts != nil || v.Breaks != nil || v.DrivingLimits != nil ||
-		slices.Contains(r.stops, Reload)
+	return f.LaterWindows != nil || f.Release != nil || v.LaterShifts != nil || v.Breaks != nil ||
+		v.DrivingLimits != nil || slices.Contains(r.stops, Reload)
 }
 
 // rota returns the vehicle's hours and daily limits, as package timetable takes them.
@@ -26,7 +26,8 @@ func (v *Vehicle) rota() timetable.Rota {
 		Shifts: append([]Window{v.Shift}, v.LaterShifts...), ShiftCount: int32(1 + len(v.LaterShifts)),
 		Breaks: v.Breaks, BreakCount: int32(len(v.Breaks)),
 		Limits: v.DrivingLimits, LimitCount: int32(len(v.DrivingLimits)),
-		MaxStops: int32(min(cmp.Or(v.MaxStops, math.MaxInt32), math.MaxInt32)), Reloads: int32(min(v.Reloads, math.MaxInt32)),
+		MaxStops:  int32(min(cmp.Or(v.MaxStops, math.MaxInt32), math.MaxInt32)),
+		Reloads:   int32(min(v.Reloads, math.MaxInt32)),
 		MaxLength: cmp.Or(v.MaxLength, Unlimited), MaxDuration: cmp.Or(v.MaxDuration, Unlimited),
 		NightsAtDepot: v.NightsAtDepot, BreaksEnRoute: v.BreaksEnRoute, TimeCounts: v.TimeRate > 0,
 	}
@@ -35,17 +36,20 @@ func (v *Vehicle) rota() timetable.Rota {
 // takeTimetable fills in the times that package timetable proposes.
 func (e *RouteEval) takeTimetable(r walk) {
 	f, last := r.fleet, len(r.stops)
-	calls, always := make([]timetable.Call, last+1), []Window{{Opens: -Forever, Closes: Forever}}
+	calls := make([]timetable.Call, last+1)
+	always := []Window{{Opens: -Forever, Closes: Forever}}
 	for k := range calls {
 		calls[k] = timetable.Call{
-			Drive: e.travelTime(&r, k), Length: e.Lengths[k], Windows: always, Pickup: timetable.None, Release: -Forever,
+			Drive: e.travelTime(&r, k), Length: e.Lengths[k], Windows: always,
+			Pickup: timetable.None, Release: -Forever,
 		}
 	}
 	first := 0 // the trip's first leg
 	for k, stop := range r.stops {
 		c, place := &calls[k], int(stop)
 		if stop == Reload {
-			c.IsReload, c.Service, first = true, r.vehicle.ReloadTime, k+1
+			c.IsReload, c.Service = true, r.vehicle.ReloadTime
+			first = k + 1
 			continue
 		}
 		c.Service = f.ServiceOf(place)
@@ -62,7 +66,8 @@ func (e *RouteEval) takeTimetable(r walk) {
 	}
 	planner := timetable.Planner{Rota: r.vehicle.rota(), Calls: calls, Count: int32(len(calls))}
 	times := planner.Times()
-	e.Depart, e.Pauses, e.Leave, e.Return = times.Depart, times.Pauses, times.Depart[0], times.Arrive[last]
+	e.Depart, e.Pauses = times.Depart, times.Pauses
+	e.Leave, e.Return = times.Depart[0], times.Arrive[last]
 	copy(e.Arrive, times.Arrive)
 	copy(e.Begin, times.Begin)
 }
@@ -70,7 +75,8 @@ func (e *RouteEval) takeTimetable(r walk) {
 // checkTimeline makes sure that the times leave room for each drive, service and pause, and that the vehicle never
 // drives for too long.
 func (e *RouteEval) checkTimeline(r walk) {
-	v, pauses, now := r.vehicle, e.Pauses, e.Leave
+	v := r.vehicle
+	pauses, now := e.Pauses, e.Leave
 	sinceBreak := make([]Time, len(v.DrivingLimits))
 	var leg int
 	goOnAt := func(moment Time) {

@@ -15,7 +15,8 @@ type Integer interface {
 	~int32 | ~uint32 | ~int64 | ~uint64
 }
 
-// Each shares the numbers up to n out among the lanes. A lane gets its own in rising order, and a break ends only those.
+// Each shares the numbers up to n out among the lanes. A lane gets its own in rising order, and a break ends only
+// those.
 func Each(n int32) int32 { return n }
 
 // InStep is Each for a loop that calls RunningSum or RunningMax in every turn. Spare lanes repeat the last number.

@@ -16,10 +16,13 @@ import (
 	"geotour/vrp/search/internal/richvrp"
 )
 
-// Routes of polishedFrom stops or more get the search for one tour at the end, with a tenth of the time.
+// Routes of polishedFrom stops or more are polished: they get the search for one tour.
 const (
 	polishedFrom = 80
 	mostPolishes = 4
+	stopsPerKick = 4
+	// That takes one in so much of the time that is left, before the annealing and after it.
+	firstPolishShare, lastPolishShare = 3, 10
 )
 
 // ifAllFit are the features that mean nothing to a plan which has room for every stop.
@@ -54,7 +57,8 @@ func pathBySavings(run *backend.Run, p *vrp.Problem, formula *geodesy.Formula) (
 	if len(stops) == 0 {
 		return &vrp.Plan{}, run.Err()
 	}
-	ends := slices.DeleteFunc([]int32{int32(v.Start), int32(v.End), stops[0]}, func(place int32) bool { return place == vrp.Nowhere })
+	isOpen := func(end int32) bool { return end == vrp.Nowhere }
+	ends := slices.DeleteFunc([]int32{int32(v.Start), int32(v.End), stops[0]}, isOpen)
 	places := slices.Concat(ends[:1], stops)
 	plan, err := savings.Sweep(run, &vrp.Problem{Costs: formula.Select(places, run.Loop)})
 	if err != nil {
@@ -93,7 +97,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	}
 	annealing := budget
 	if polishes && !budget.Deadline.IsZero() {
-		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 10)
+		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / lastPolishShare)
 	}
 	plan, done, err := richvrp.Improve(run, p, start, annealing)
 	if err == nil && polishes {
@@ -102,10 +106,10 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	return plan, done, err
 }
 
-// firstPart returns a budget with a third of the time that is left.
+// firstPart returns the budget for polishing before the annealing.
 func firstPart(budget work.Budget) work.Budget {
 	if !budget.Deadline.IsZero() {
-		budget.Deadline = time.Now().Add(time.Until(budget.Deadline) / 3)
+		budget.Deadline = time.Now().Add(time.Until(budget.Deadline) / firstPolishShare)
 	}
 	return budget
 }
@@ -120,8 +124,8 @@ func isLong(r vrp.Route) bool {
 	return len(r.Stops) >= polishedFrom && !slices.Contains(r.Stops, vrp.Reload)
 }
 
-// Fill puts unserved stops into a valid plan for a problem with a fleet, each at its cheapest place. It leaves the other
-// stops in their routes and their order. The deadline may be zero.
+// Fill puts unserved stops into a valid plan for a problem with a fleet, each at its cheapest place. It leaves the
+// other stops in their routes and their order. The deadline may be zero.
 func Fill(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) (*vrp.Plan, error) {
 	if err := p.Features().Refuse("the search", Supports); err != nil {
 		return nil, err
@@ -144,7 +148,9 @@ func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budge
 }
 
 func lacksRoom(plan *vrp.Plan) bool {
-	return slices.ContainsFunc(plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom || left.Reason == vrp.NotWorth })
+	return slices.ContainsFunc(plan.Unserved, func(left vrp.Unserved) bool {
+		return left.Reason == vrp.NoRoom || left.Reason == vrp.NotWorth
+	})
 }
 
 // polished reorders each long route on its own, where that keeps the rules.
@@ -154,7 +160,8 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		if !isLong(route) || run.Err() != nil {
 			continue
 		}
-		v, share := &p.Fleet.Vehicles[route.Vehicle], work.Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / 4), Quiet: true}
+		v := &p.Fleet.Vehicles[route.Vehicle]
+		share := work.Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / stopsPerKick), Quiet: true}
 		if !budget.Deadline.IsZero() {
 			share.Deadline = time.Now().Add(time.Until(budget.Deadline) / time.Duration(len(routes)-k))
 		}

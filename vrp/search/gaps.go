@@ -12,9 +12,10 @@ import (
 	"geotour/vrp/search/internal/cover"
 )
 
-// Connect takes a valid plan for a table with gaps, and returns one that also serves the stops that it finds a way to through
-// others. Without limits it makes one round trip of several, if it can. Improve begins with this, and other methods can.
-// Only the budget's seed and deadline count. It passes the deadline rather than lose stops to gaps, by a counted amount of work.
+// Connect takes a valid plan for a table with gaps, and returns one that also serves the stops that it finds a way to
+// through others. Without limits it makes one round trip of several, if it can. Improve begins with this, and other
+// methods can. Only the budget's seed and deadline count. It passes the deadline rather than lose stops to gaps, by a
+// counted amount of work.
 func Connect(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, error) {
 	return connect(run, p, start, work.Budget{Seed: budget.Seed, Deadline: budget.Deadline})
 }
@@ -23,8 +24,9 @@ func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budge
 	if features := p.Features(); !features.Has(vrp.CostTable) || !features.Within(cover.Supports) {
 		return plan, nil
 	}
-	if !budget.Deadline.IsZero() { // the rest is for making the routes shorter
-		budget.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / 4)
+	const shorteningShare = 4 // one in so much of the time is left for making the routes shorter
+	if !budget.Deadline.IsZero() {
+		budget.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / shorteningShare)
 	}
 	if p.Fleet == nil && !p.Limits.Any() {
 		var err error
@@ -39,12 +41,14 @@ func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budge
 	return planOf(p, routes), nil
 }
 
-// asOneTrip extends the route with the most stops, unless the plan is better as it is: it serves more, or has fewer routes.
+// asOneTrip extends the route with the most stops, unless the plan is better as it is: it serves more, or has fewer
+// routes.
 func asOneTrip(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
 	lone, first := p.Full(), &vrp.Plan{}
 	lone.Fleet.Vehicles[0].Count = 1
 	if len(plan.Routes) > 0 {
-		first.Routes = []vrp.Route{slices.MaxFunc(plan.Routes, func(a, b vrp.Route) int { return cmp.Compare(len(a.Stops), len(b.Stops)) })}
+		byStops := func(a, b vrp.Route) int { return cmp.Compare(len(a.Stops), len(b.Stops)) }
+		first.Routes = []vrp.Route{slices.MaxFunc(plan.Routes, byStops)}
 	}
 	for _, stop := range p.StopsOutside(first.Routes) {
 		first.Unserved = append(first.Unserved, vrp.Unserved{Stop: stop, Reason: vrp.NoWay})
@@ -54,13 +58,13 @@ func asOneTrip(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Bud
 		return plan, err
 	}
 	found := planOf(p, routes)
-	if cmp.Or(cmp.Compare(len(found.Unserved), len(plan.Unserved)), cmp.Compare(len(found.Routes), len(plan.Routes))) < 0 {
+	if cmp.Or(len(found.Unserved)-len(plan.Unserved), len(found.Routes)-len(plan.Routes)) < 0 {
 		return found, nil
 	}
 	return plan, nil
 }
 
-// planOf excuses the stops that some routes leave out. In the short form, one that has no excuse gets a trip of its own.
+// planOf gives reasons for the stops that some routes leave out. In the short form, one without gets a trip of its own.
 func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	plan := &vrp.Plan{Routes: slices.Clone(routes)}
 	for _, stop := range p.StopsOutside(routes) {
@@ -81,13 +85,16 @@ func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	return plan
 }
 
-// mayServeMore reports whether a plan of the short form under limits leaves out a stop that has a way through others. Only the search
-// for fleets takes such stops in.
+// mayServeMore reports whether a plan of the short form under limits leaves out a stop that has a way through others.
+// Only the search for fleets takes such stops in.
 func mayServeMore(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) bool {
-	return p.Features().Has(vrp.CostTable) && p.Limits.Any() && len(cover.Missed(run, p.Full(), plan, budget.Deadline)) > 0
+	return p.Features().Has(vrp.CostTable) && p.Limits.Any() &&
+		len(cover.Missed(run, p.Full(), plan, budget.Deadline)) > 0
 }
 
-func improveAsFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (*vrp.Plan, work.Done, error) {
+func improveAsFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) (
+	*vrp.Plan, work.Done, error,
+) {
 	found, done, err := improveFleet(run, p.Full(), start, budget)
 	if err != nil {
 		return nil, done, err

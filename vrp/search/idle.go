@@ -28,7 +28,8 @@ func withoutIdleTrips(p *vrp.Problem, plan *vrp.Plan) *vrp.Plan {
 			packed.Routes = append(packed.Routes, vrp.Route{})
 		}
 		fit := fitting(p, packed.Routes[k].Stops, idle)
-		packed.Routes[k].Stops, idle = slices.Concat(packed.Routes[k].Stops, idle[:fit]), idle[fit:]
+		packed.Routes[k].Stops = slices.Concat(packed.Routes[k].Stops, idle[:fit])
+		idle = idle[fit:]
 	}
 	if len(packed.Routes) > len(plan.Routes) {
 		return plan
@@ -43,7 +44,8 @@ func fitting(p *vrp.Problem, stops, more []int32) int {
 		load += p.DemandOf(int(stop))
 	}
 	for k, stop := range more {
-		if load += p.DemandOf(int(stop)); !p.Limits.Allow(load, len(stops)+k+1, 0) {
+		load += p.DemandOf(int(stop))
+		if !p.Limits.Allow(load, len(stops)+k+1, 0) {
 			return k
 		}
 	}

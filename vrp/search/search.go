@@ -35,11 +35,14 @@ type Done struct {
 	Batch      int
 }
 
-// Improve returns a plan that start does not beat, or else the one round trip that Connect makes of several. Start has to
-// pass vrp.Check, as the plans of package savings and of Start do. After a cancel it returns the best so far, and no error.
+// Improve returns a plan that start does not beat, or else the one round trip that Connect makes of several. Start has
+// to pass vrp.Check, as the plans of package savings and of Start do. After a cancel it returns the best so far, and no
+// error.
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
-	batch := min(budget.Batch, work.MaxBatch)
-	plan, done, err := improve(run, p, start, work.Budget{Seed: budget.Seed, Iterations: budget.Iterations, Batch: batch, Deadline: budget.Deadline})
+	plan, done, err := improve(run, p, start, work.Budget{
+		Seed: budget.Seed, Iterations: budget.Iterations, Batch: min(budget.Batch, work.MaxBatch),
+		Deadline: budget.Deadline,
+	})
 	return plan, Done(done), err
 }
 
@@ -65,13 +68,15 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 }
 
 func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
-	const bytesForStop, bytesForFleetStop, bytesForThread, mostCopies = 1100, 1600, 32, 32
-	const bytesForProposal, bytesForFleetProposal, mostFleetProposals = 6000, 60_000, 4096
-	forBatch := bytesForProposal * min(batch, p.Costs.Len())
 	if p.Fleet != nil {
-		forBatch = bytesForFleetProposal * min(batch, p.Costs.Len(), mostFleetProposals)
-		return run.ClaimMemory("planning a fleet", uint64(forBatch+p.Costs.Len()*bytesForFleetStop))
+		const bytesForStop, bytesForProposal = 1600, 60_000
+		const mostProposals = 4096
+		forBatch := bytesForProposal * min(batch, p.Costs.Len(), mostProposals)
+		return run.ClaimMemory("planning a fleet", uint64(forBatch+p.Costs.Len()*bytesForStop))
 	}
+	const bytesForStop, bytesForProposal = 1100, 6000
+	const bytesForThread, mostCopies = 32, 32 // each has a copy of the plan
+	forBatch := bytesForProposal * min(batch, p.Costs.Len())
 	need := forBatch + p.Costs.Len()*(bytesForStop+bytesForThread*min(run.Threads(), mostCopies))
 	if err := run.ClaimMemory("the search", uint64(need)); err != nil {
 		return fmt.Errorf("%w; the method savings needs far less", err)
@@ -80,7 +85,9 @@ func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 }
 
 // improveShort keeps to the stops that the start serves, and to so many routes.
-func improveShort(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (*vrp.Plan, work.Done, error) {
+func improveShort(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget, mostRoutes int) (
+	*vrp.Plan, work.Done, error,
+) {
 	// If one route keeps the limits, so does any shorter one, and only in a table can two be cheaper still.
 	if len(start.Routes) != 1 || p.Features().Has(vrp.CostTable) && p.Limits.Any() {
 		plan, done, err := cvrp.Improve(run, p, start, budget, mostRoutes)

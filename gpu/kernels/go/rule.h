@@ -47,19 +47,19 @@ HAS_OFFSET(DurationSegment, work, 0);
 HAS_OFFSET(DurationSegment, ready, 8);
 HAS_OFFSET(DurationSegment, latest, 16);
 
-typedef struct Span {
+typedef struct ListPart {
     int32_t first;
     int32_t count;
-} Span;
-HAS_SIZE(Span, 8);
-HAS_OFFSET(Span, first, 0);
-HAS_OFFSET(Span, count, 4);
+} ListPart;
+HAS_SIZE(ListPart, 8);
+HAS_OFFSET(ListPart, first, 0);
+HAS_OFFSET(ListPart, count, 4);
 
 typedef struct Hours {
     int32_t first_shift;
     int32_t shift_count;
-    Span breaks;
-    Span limits;
+    ListPart breaks;
+    ListPart limits;
     int32_t daily_stops;
     int32_t daily_reloads;
     int64_t daily_length;
@@ -173,7 +173,7 @@ HAS_OFFSET(Order, never_alone, 48);
 
 typedef struct Calendar {
     Window *windows; int64_t windows_len, windows_cap;
-    Span *windows_of; int64_t windows_of_len, windows_of_cap;
+    ListPart *windows_of; int64_t windows_of_len, windows_of_cap;
     int64_t *releases; int64_t releases_len, releases_cap;
     Break *breaks; int64_t breaks_len, breaks_cap;
     DrivingLimit *limits; int64_t limits_len, limits_cap;
@@ -623,7 +623,7 @@ DEVICE DurationSegment times_backward(Times *t, Edge *e) {
 }
 
 DEVICE int64_t rules_latest_begin(Rules *r, int32_t place, int64_t latest) {
-    Span of = r->calendar.windows_of[place];
+    ListPart of = r->calendar.windows_of[place];
     int32_t at = (of.first + timetable_first_open((r->calendar.windows + of.first), of.count, latest));
     if (((at > of.first) && (r->calendar.windows[at].opens > latest))) {
         return r->calendar.windows[(at - 1)].closes;
@@ -634,8 +634,9 @@ DEVICE int64_t rules_latest_begin(Rules *r, int32_t place, int64_t latest) {
 DEVICE DurationSegment rules_visit_at(Rules *r, int32_t place, int64_t arrival) {
     DurationSegment visit = r->times.visits[place];
     if (features_has(r->features, 67108864ULL)) {
-        Span of = r->calendar.windows_of[place];
-        visit.ready = (r->calendar.windows[(of.first + timetable_first_open((r->calendar.windows + of.first), of.count, arrival))].opens + visit.work);
+        ListPart of = r->calendar.windows_of[place];
+        int32_t at = (of.first + timetable_first_open((r->calendar.windows + of.first), of.count, arrival));
+        visit.ready = (r->calendar.windows[at].opens + visit.work);
     }
     return visit;
 }
@@ -951,11 +952,11 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         *value_9 = value_8;
         *value_11 = value_10;
         *value_13 = value_12;
-        Span of = (MAKE(Span){0, 1});
+        ListPart of = (MAKE(ListPart){0, 1});
         if ((k < (count - 1))) {
             int64_t value_14 = r->times.visits[e->to].work;
             int64_t *value_15 = &c->service;
-            Span value_16 = r->calendar.windows_of[e->to];
+            ListPart value_16 = r->calendar.windows_of[e->to];
             *value_15 = value_14;
             of = value_16;
         }

@@ -1301,8 +1301,8 @@ DEVICE void proposer_order_removed(Proposer *p) {
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = p->draft.move->removed[k];
-        StopData *ranks = (&p->draft.plan->model.data[stop]);
-        int64_t key = (((by_priority * ((int64_t)ranks->ranks[7LL])) << 16) | ((int64_t)ranks->ranks[order]));
+        StopData *data = (&p->draft.plan->model.data[stop]);
+        int64_t key = (((by_priority * ((int64_t)data->ranks[7LL])) << 16) | ((int64_t)data->ranks[order]));
         key = ((key << 8) | ((int64_t)(sisr_hash(stop, salt) >> 24)));
         p->draft.move->keys[k] = ((((key << 22) | ((int64_t)stop)) << 1) | ((int64_t)((p->draft.move->was_out >> k) & 1U)));
     }
@@ -1873,16 +1873,13 @@ DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t e
 DEVICE void draft_take_back(Draft *d, Insertion *best, Subroute *s, int64_t change) {
     Cursor where = ZERO(Cursor);
     if ((best->subroute == (-1))) {
-        Cursor value = draft_cursor_after(d, best->at);
-        int64_t value_2 = change;
-        int64_t *value_3 = &d->change;
-        where = value;
-        *value_3 = value_2;
-        int32_t value_4 = d->move->count - 1;
-        int32_t *value_5 = &d->move->count;
+        where = draft_cursor_after(d, best->at);
+        d->change = change;
+        int32_t value = d->move->count - 1;
+        int32_t *value_2 = &d->move->count;
         lanes_sync();
         if (lane_index() == 0) {
-            *value_5 = value_4;
+            *value_2 = value;
         }
         lanes_sync();
     }
@@ -2089,15 +2086,9 @@ DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longe
     seed = value_3;
     int64_t spacing = p->draft.plan->model.data[seed].spacing;
     int64_t threshold = round_threshold(r, spacing, random_next(&p->random));
-    int64_t value_4 = threshold;
-    int64_t *value_5 = &p->limit;
-    BalancePenalty value_6 = sisr_balance_penalty_at(longest, r);
-    BalancePenalty *value_7 = &p->draft.balance;
-    int32_t value_8 = model_narrowest(&p->draft.plan->model);
-    int32_t *value_9 = &p->draft.breadth;
-    *value_5 = value_4;
-    *value_7 = value_6;
-    *value_9 = value_8;
+    p->limit = threshold;
+    p->draft.balance = sisr_balance_penalty_at(longest, r);
+    p->draft.breadth = model_narrowest(&p->draft.plan->model);
     if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 9662627840ULL)))) {
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
@@ -2112,20 +2103,20 @@ DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longe
         return false;
     }
     if (p->draft.plan->ejecting) {
-        int64_t value_10 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0LL)), 256LL, index);
-        int64_t *value_11 = &p->draft.move->ticket;
+        int64_t value_4 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0LL)), 256LL, index);
+        int64_t *value_5 = &p->draft.move->ticket;
         lanes_sync();
         if (lane_index() == 0) {
-            *value_11 = value_10;
+            *value_5 = value_4;
         }
         lanes_sync();
     }
     else {
-        int64_t value_12 = round_ticket(r, p->draft.change, spacing, index);
-        int64_t *value_13 = &p->draft.move->ticket;
+        int64_t value_6 = round_ticket(r, p->draft.change, spacing, index);
+        int64_t *value_7 = &p->draft.move->ticket;
         lanes_sync();
         if (lane_index() == 0) {
-            *value_13 = value_12;
+            *value_7 = value_6;
         }
         lanes_sync();
     }

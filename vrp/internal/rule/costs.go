@@ -66,7 +66,8 @@ func (c *Costs) keepRows(run *backend.Run, symmetric bool, fill func(from int, r
 	if n > TabledUpTo {
 		return
 	}
-	c.stride, c.outOf = int32(n+1), make([]geo.Cost, (n+1)*(n+1))
+	c.stride = int32(n + 1)
+	c.outOf = make([]geo.Cost, (n+1)*(n+1))
 	run.For(n, rowsInTask, func(_, lo, hi int) {
 		for place := lo; place < hi; place++ {
 			fill(place, c.OutOf(int32(place))[1:n+1])

@@ -62,8 +62,8 @@ func (r *Rules) Pass(v *Vehicle, d *Detour, e *Edge) {
 	}
 }
 
-// Rejoin ends a detour at the end of an edge, in place of that edge, and judges the route as far as the edge tells. With
-// a summary, the detour stays within that edge's trip. It returns how much longer the vehicle is on duty, about.
+// Rejoin ends a detour at the end of an edge, in place of that edge, and judges the route as far as the edge tells.
+// With a summary, the detour stays within that edge's trip. It returns how much longer the vehicle is on duty, about.
 func (r *Rules) Rejoin(v *Vehicle, length geo.Cost, d *Detour, e *Edge, s *Summary) vrp.Time {
 	leg := r.Leg(d.last, e.To)
 	d.Cost += leg - e.Leg

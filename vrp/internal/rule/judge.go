@@ -6,11 +6,12 @@ import (
 	"geotour/vrp/internal/timetable"
 )
 
-// Intricate are the features under which only a whole route tells whether it holds. An edge's Summary and loads then rule
-// most insertions out, and Judge has the last word on the rest.
+// Intricate are the features under which only a whole route tells whether it holds. An edge's Summary and loads then
+// rule most insertions out, and Judge has the last word on the rest.
 const Intricate = vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Reloads | vrp.Positions | vrp.Timetabled
 
-// BasicFeatures have kernels of their own, which are quicker to run and to compile for lack of the others.
+// BasicFeatures have kernels of their own, which are quicker to run and to compile for lack of the others. A new
+// feature is compiled into them, until it is named here.
 //
 //kernel:share
 const BasicFeatures = ^(Intricate | vrp.Groups | vrp.Prizes | vrp.FewestVehicles)
@@ -33,8 +34,8 @@ type Summary struct {
 	ordering
 }
 
-// Judge completes the totals and the view of a whole route, of which AddUp has made so many edges. It reports whether the
-// route holds. The calls are room for its timetable.
+// Judge completes the totals and the view of a whole route, of which AddUp has made so many edges. It reports whether
+// the route holds. The calls are room for its timetable.
 //
 //go:noinline
 func (r *Rules) Judge(v *Vehicle, t *Totals, w View, calls []timetable.Call, count int32) bool {

@@ -44,7 +44,8 @@ func (r *Rules) readLoads(f *vrp.Fleet) {
 	}
 	for stop, place := range r.Places[:r.Stops] {
 		for k, kind := range kinds {
-			at, demand, pickup := stop*len(kinds)+k, f.Demand[kind][place], f.PickupOf(kind, int(place))
+			at := stop*len(kinds) + k
+			demand, pickup := f.Demand[kind][place], f.PickupOf(kind, int(place))
 			if r.change != nil {
 				r.change[at] = pickup - demand
 			}

@@ -56,8 +56,8 @@ func (o *order) PositionOf(place int32) int32 {
 
 // sumUpOrder fills in the orderings of a route's edges, and reports whether its stops keep them.
 func (r *Rules) sumUpOrder(t *Totals, w *View, count int32) bool {
-	// What decides a flag is the nearest stop that sets it or end of a trip: twice its number, and one more if it sets it.
-	reached, behind, collecting, delivering := int32(vrp.First-1), int32(-vrp.Last), int32(0), int32(0)
+	reached, behind := int32(vrp.First-1), int32(-vrp.Last) // behind is negated, so that a maximum finds the lowest
+	var collecting, delivering int32                        // the highest deciders
 	var isBroken, collects, delivers bool
 	for k := range lane.InStep(count) {
 		e, o := &w.Edges[k], &w.Summaries[k].ordering
@@ -94,6 +94,8 @@ func (r *Rules) sumUpOrder(t *Totals, w *View, count int32) bool {
 	return !lane.Any(isBroken)
 }
 
+// decider lets a running maximum carry a flag along a trip. It rises at each stop that sets the flag, where it is odd,
+// and at each end of a trip, where it is even.
 func (r *Rules) decider(number, place int32, sets bool) int32 {
 	switch {
 	case sets:
@@ -114,7 +116,8 @@ func (r *Rules) mayFollow(o ordering, place int32) bool {
 		return true
 	}
 	position := r.PositionOf(place)
-	return o.reached != vrp.Last && (position == 0 || position > o.reached || position == o.reached && position != vrp.First)
+	return o.reached != vrp.Last &&
+		(position == 0 || position > o.reached || position == o.reached && position != vrp.First)
 }
 
 // IsInOrder reports whether a stop may be put into an edge.
@@ -123,5 +126,6 @@ func (r *Rules) IsInOrder(e *Edge, s *Summary, stop int32) bool {
 		return false
 	}
 	position := r.PositionOf(stop)
-	return !r.Has(vrp.Positions) || s.ahead != vrp.First && position <= s.ahead && (position != vrp.Last || r.IsEnd(e.To))
+	return !r.Has(vrp.Positions) ||
+		s.ahead != vrp.First && position <= s.ahead && (position != vrp.Last || r.IsEnd(e.To))
 }

@@ -90,13 +90,15 @@ func (r *Rules) AddUp(t *Totals, v *Vehicle, places []int32, edges []Edge, count
 
 // Allows reports whether a route keeps the limits on its sums, given any one of its edges.
 func (r *Rules) Allows(v *Vehicle, t *Totals, e *Edge) bool {
-	return !r.isOverloaded(v, t) && t.Length <= v.MaxLength && e.Before.Then(e.Drive, e.After).duration() <= v.MaxDuration
+	return !r.isOverloaded(v, t) && t.Length <= v.MaxLength &&
+		e.Before.Then(e.Drive, e.After).duration() <= v.MaxDuration
 }
 
 // Passes reports whether an edge can be travelled, and in time.
 func (e *Edge) Passes() bool { return e.Leg < geo.Unreachable && e.Before.reaches(e.Drive, e.After) }
 
-// Holds reports whether a route keeps the rules, given its totals and so many of its edges. The others have done so before.
+// Holds reports whether a route keeps the rules, given its totals and so many of its edges. The others have done so
+// before.
 func (r *Rules) Holds(v *Vehicle, t *Totals, edges []Edge, count int32) bool {
 	holds := r.Allows(v, t, &edges[0])
 	for k := range lane.Each(count) {

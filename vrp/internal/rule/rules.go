@@ -49,7 +49,8 @@ func New(run *backend.Run, p *vrp.Problem, stops []int32) *Rules {
 		placeOf[depot] = int32(len(places))
 		places = append(places, int32(depot))
 	}
-	r, firstReload := &Rules{Features: p.Features(), VehicleCount: int32(len(f.Vehicles))}, int32(len(places))
+	firstReload := int32(len(places))
+	r := &Rules{Features: p.Features(), VehicleCount: int32(len(f.Vehicles))}
 	type reload struct {
 		depot int
 		takes vrp.Time
@@ -61,7 +62,8 @@ func New(run *backend.Run, p *vrp.Problem, stops []int32) *Rules {
 			Count: int32(min(from.Count, geo.MaxPlaces)), MaxLength: orUnlimited(from.MaxLength),
 			Rate: from.Rate, timeRate: from.TimeRate, FixedCost: from.FixedCost,
 		}
-		if at := (reload{depot: from.ReloadsAt(), takes: from.ReloadTime}); from.MayReload() {
+		if from.MayReload() {
+			at := reload{depot: from.ReloadsAt(), takes: from.ReloadTime}
 			if from.LaterShifts != nil {
 				at.takes = 0
 			}

@@ -12,7 +12,8 @@ func (r *Rules) readSkills(f *vrp.Fleet) {
 	for _, needs := range f.Skills {
 		r.words = max(r.words, int32(len(needs)))
 	}
-	r.needs, r.lacks = make([]uint64, len(r.Places)*int(r.words)), make([]uint64, r.VehicleCount*r.words)
+	r.needs = make([]uint64, len(r.Places)*int(r.words))
+	r.lacks = make([]uint64, r.VehicleCount*r.words)
 	for stop := int32(0); r.words > 0 && stop < r.Stops; stop++ {
 		copy(r.needs[stop*r.words:], f.Skills[r.Places[stop]])
 	}

@@ -12,19 +12,19 @@ import (
 // calendar has what only a timetable takes into account.
 type calendar struct {
 	windows   []vrp.Window // of the places and, as their shifts, of the vehicles
-	windowsOf []span       // by place
+	windowsOf []listPart   // by place
 	releases  []vrp.Time   // by place, or nil
 	breaks    []vrp.Break
 	limits    []vrp.DrivingLimit
 }
 
-// span is a part of a list.
-type span struct{ first, count int32 }
+// listPart is so many values of one of those lists.
+type listPart struct{ first, count int32 }
 
 // hours is a vehicle's part of the calendar, and its limits for each day.
 type hours struct {
 	firstShift, shiftCount          int32
-	breaks, limits                  span
+	breaks, limits                  listPart
 	dailyStops, dailyReloads        int32
 	dailyLength                     geo.Cost
 	dailyDuration                   vrp.Time
@@ -32,9 +32,9 @@ type hours struct {
 	nightsAtDepot, breaksEnRoute    bool
 }
 
-func add[T any](list *[]T, more ...T) span {
+func add[T any](list *[]T, more ...T) listPart {
 	*list = append(*list, more...)
-	return span{first: int32(len(*list) - len(more)), count: int32(len(more))}
+	return listPart{first: int32(len(*list) - len(more)), count: int32(len(more))}
 }
 
 // readCalendar widens the other rules' limits and windows to what all days and windows allow together.
@@ -46,13 +46,13 @@ func (r *Rules) readCalendar(f *vrp.Fleet) {
 		return
 	}
 	always := add(&r.windows, vrp.Window{Opens: -vrp.Forever, Closes: vrp.Forever})
-	r.windowsOf = slices.Repeat([]span{always}, len(r.Places))
+	r.windowsOf = slices.Repeat([]listPart{always}, len(r.Places))
 	type key struct {
 		first vrp.Window
 		later *vrp.Window
 		count int
 	}
-	known := map[key]span{} // stops with the same hours share their lists
+	known := map[key]listPart{} // stops with the same hours share their lists
 	for stop, place := range r.Places[:r.Stops] {
 		k, later := key{first: f.WindowOf(int(place))}, f.LaterWindowsOf(int(place))
 		if len(later) > 0 {
@@ -92,10 +92,12 @@ func (r *Rules) readHours(v *Vehicle, from *vrp.Vehicle) {
 	v.maxWork = 0
 	for _, shift := range shifts {
 		day := min(shift.Closes-shift.Opens, v.MaxDuration)
-		v.longestDay, v.maxWork = max(v.longestDay, day), v.maxWork+day
+		v.longestDay = max(v.longestDay, day)
+		v.maxWork += day
 	}
 	if days > 1 {
-		v.Ending.Latest, v.MaxDuration = shifts[days-1].Closes, vrp.Unlimited
+		v.Ending.Latest = shifts[days-1].Closes
+		v.MaxDuration = vrp.Unlimited
 		v.MaxStops = int32(min(int64(v.MaxStops)*int64(days), geo.MaxPlaces))
 		v.MaxLength = min(v.MaxLength, vrp.Unlimited/geo.Cost(days)) * geo.Cost(days)
 	}
@@ -106,7 +108,8 @@ func (r *Rules) visitAt(place int32, arrival vrp.Time) DurationSegment {
 	visit := r.Visits[place]
 	if r.Has(vrp.LaterWindows) {
 		of := r.windowsOf[place]
-		visit.Ready = r.windows[of.first+timetable.FirstOpen(r.windows[of.first:], of.count, arrival)].Opens + visit.Work
+		at := of.first + timetable.FirstOpen(r.windows[of.first:], of.count, arrival)
+		visit.Ready = r.windows[at].Opens + visit.Work
 	}
 	return visit
 }
@@ -141,7 +144,8 @@ func (r *Rules) spreadByWindows(w *View, count int32) {
 	}
 }
 
-// needsTimetable reports whether a route can keep its edges' segments and yet break a rule, or has a price for its time.
+// needsTimetable reports whether a route can keep its edges' segments and yet break a rule, or has a price for its
+// time.
 func (r *Rules) needsTimetable() bool {
 	return r.Has(vrp.Timetabled&^(vrp.Releases|vrp.LaterWindows)) || r.Has(vrp.LaterWindows) && r.Has(vrp.MaxDuration)
 }
@@ -151,7 +155,7 @@ func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int
 		e, c := &w.Edges[k], &calls[k]
 		c.Drive, c.Length, c.Service = e.Drive, r.Length(e.From, e.To, e.Leg), 0
 		c.Pickup, c.Release, c.IsReload = timetable.None, -vrp.Forever, r.IsReload(e.To)
-		of := span{count: 1} // any, for an end
+		of := listPart{count: 1} // any, for an end
 		if k < count-1 {
 			c.Service, of = r.Visits[e.To].Work, r.windowsOf[e.To]
 		}
@@ -162,7 +166,8 @@ func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int
 			c.Service = v.reloadTime
 		}
 		c.Windows, c.WindowCount = r.windows[of.first:], of.count
-		if pickup := r.PartnerOf(e.To); pickup != vrp.NoStop && r.Requests[e.To].maxRide > 0 && r.FirstOf(e.To) == pickup {
+		pickup := r.PartnerOf(e.To)
+		if pickup != vrp.NoStop && r.Requests[e.To].maxRide > 0 && r.FirstOf(e.To) == pickup {
 			c.Pickup, c.MaxRide = k-1, r.Requests[e.To].maxRide
 			for w.Edges[c.Pickup].To != pickup {
 				c.Pickup--

@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// A first plan that gaps have cut short is owed so much work for any table, and more for each cell, whatever the deadline.
-	// A tour among three random legs out of each place takes half of that.
+	// A first plan that gaps have cut short is owed so much work for any table, and more for each cell, whatever the
+	// deadline. A tour among three random legs out of each place takes half of that.
 	owedForTable, owedForCell = 20_000_000, 64
 	// sampledStops of those that are left out tell whether gaps are why.
 	sampledStops = 64
@@ -24,7 +24,8 @@ type clock struct {
 	owed     int64
 }
 
-// owedWork goes by the share of a plan's unserved stops that gaps may have left out. Where room is short, the deadline holds.
+// owedWork goes by the share of a plan's unserved stops that gaps may have left out. Where room is short, the deadline
+// holds.
 func owedWork(p *vrp.Problem, plan *vrp.Plan) int64 {
 	places := p.Costs.Len()
 	row, sampled := make([]geo.Cost, places), min(len(plan.Unserved), sampledStops)

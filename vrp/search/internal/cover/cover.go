@@ -2,9 +2,9 @@
 // time gets stuck.
 //
 // It covers all stops with cycles of legs that exist. A cycle through vehicles is their routes; the other cycles are
-// strays, and their stops unserved. An excursion opens one cycle into a path, walks the path's head about (walk.go), and
-// offers the cover to a goal wherever the path can close again. The goals are in turn: no strays, routes that keep the rules
-// with all stops, and as many stops as the rules allow.
+// strays, and their stops unserved. An excursion opens one cycle into a path, walks the path's head about (walk.go),
+// and offers the cover to a goal wherever the path can close again. The goals are in turn: no strays, routes that keep
+// the rules with all stops, and as many stops as the rules allow.
 //
 // It runs on one thread and counts its work, so every back end gives one plan.
 package cover
@@ -26,8 +26,8 @@ const (
 	manyMissed, moreWork = 20, 3
 	// mostIdle bounds the vehicles that are tried beside those of the start.
 	mostIdle = 256
-	// Under limits, a stop that has all but one in fewGaps of its legs is left out for lack of room, unless the problem is
-	// smallProblem stops at most.
+	// Under limits, a stop that has all but one in fewGaps of its legs is left out for lack of room, unless the problem
+	// is smallProblem stops at most.
 	fewGaps, smallProblem = 4, 50
 )
 
@@ -36,8 +36,8 @@ const Supports = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops |
 	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills
 
 // Routes returns routes that keep a fleet's rules and serve more than a valid start, or nil if it finds none. The costs
-// are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that memory
-// is short, or that the card failed.
+// are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that
+// memory is short, or that the card failed.
 func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) ([]vrp.Route, error) {
 	limit := clock{run: run, deadline: budget.Deadline, owed: owedWork(p, start)}
 	missed := Missed(run, p, start, limit.deadlineAfter(0))
@@ -61,7 +61,10 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 	s := newSearch(g, first, budget.Seed)
 	before := s.bestWorth
 
-	for attempt := 0; attempt < mostAttempts && s.work < s.workLimit() && !s.isDone() && !limit.isUp(s.work); attempt++ {
+	for attempt := range mostAttempts {
+		if s.work >= s.workLimit() || s.isDone() || limit.isUp(s.work) {
+			break
+		}
 		if err := s.attempt(limit, budget.Seed, attempt); err != nil {
 			return nil, err
 		}
@@ -216,13 +219,17 @@ func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, er
 	g, run, next := s.graph, limit.run, slices.Clone(cover)
 	for node, row := range g.vehicles {
 		stops, end := g.routeFrom(cover, int32(node), nil)
-		v, trip := g.vehicle(int32(node)), g.problem.Evaluate(row, stops)
-		rule := trip.Violation().Rule
+		v, eval := g.vehicle(int32(node)), g.problem.Evaluate(row, stops)
+		rule := eval.Violation().Rule
 		if len(stops) == 0 || rule <= vrp.NoWay || rule == vrp.TooLate || v.End != g.vehicle(end).End {
 			continue
 		}
-		share := work.Budget{Seed: seed, Iterations: int64(len(stops)), Batch: 1, Deadline: limit.early().deadlineAfter(s.work), Quiet: true}
-		shorter, _, err := lk.ImprovePath(run, g.problem.Costs, v.Start, v.End, vrp.Route{Stops: stops, Length: trip.Cost}, share)
+		share := work.Budget{
+			Seed: seed, Iterations: int64(len(stops)), Batch: 1, Quiet: true,
+			Deadline: limit.early().deadlineAfter(s.work),
+		}
+		route := vrp.Route{Stops: stops, Length: eval.Cost}
+		shorter, _, err := lk.ImprovePath(run, g.problem.Costs, v.Start, v.End, route, share)
 		if err != nil {
 			return nil, err
 		}

@@ -6,41 +6,44 @@ import "slices"
 // legs that exist. A node on its own counts as a cycle.
 type cycles struct {
 	lists     [][]int32
-	spots     []spot  // by node
-	spare     []int32 // the lists that are empty
-	firstStop int32   // the nodes below this are vehicles
-	work      int64   // about the nodes moved so far
+	positions []position // by node
+	spare     []int32    // the lists that are empty
+	firstStop int32      // the nodes below this are vehicles
+	work      int64      // about the nodes moved so far
 
 	stamps []int64 // by list: the stamp at which strays has last met it
 	stamp  int64
 }
 
-type spot struct{ list, at int32 }
+type position struct{ list, at int32 }
 
 const onPath = 0
 
 func newCycles(g *graph) *cycles {
 	n := g.nodes()
-	return &cycles{spots: make([]spot, n), lists: make([][]int32, 1), firstStop: int32(len(g.vehicles)), stamps: make([]int64, n+2)}
+	return &cycles{
+		positions: make([]position, n), lists: make([][]int32, 1), firstStop: int32(len(g.vehicles)),
+		stamps: make([]int64, n+2),
+	}
 }
 
 func (c *cycles) path() []int32 { return c.lists[onPath] }
 
 func (c *cycles) head() int32 { return c.path()[len(c.path())-1] }
 
-func (c *cycles) listOf(node int32) []int32 { return c.lists[c.spots[node].list] }
+func (c *cycles) listOf(node int32) []int32 { return c.lists[c.positions[node].list] }
 
 // before returns the node before another in its list, as if that were a cycle.
 func (c *cycles) before(node int32) int32 {
 	list := c.listOf(node)
-	return list[(int(c.spots[node].at)+len(list)-1)%len(list)]
+	return list[(int(c.positions[node].at)+len(list)-1)%len(list)]
 }
 
 // strays counts the cycles without a vehicle.
 func (c *cycles) strays() int {
 	c.stamp++
 	count := c.count()
-	for _, s := range c.spots[:c.firstStop] {
+	for _, s := range c.positions[:c.firstStop] {
 		if s.list != onPath && c.stamps[s.list] != c.stamp {
 			c.stamps[s.list] = c.stamp
 			count--
@@ -65,7 +68,8 @@ func (c *cycles) newList() int32 {
 
 func (c *cycles) free(list int32) {
 	const mostKept = 64 // or the lists could come to hold room for all nodes each
-	if c.lists[list] = c.lists[list][:0]; cap(c.lists[list]) > mostKept && len(c.spare) > mostKept {
+	c.lists[list] = c.lists[list][:0]
+	if cap(c.lists[list]) > mostKept && len(c.spare) > mostKept {
 		c.lists[list] = nil
 	}
 	c.spare = append(c.spare, list)
@@ -74,16 +78,16 @@ func (c *cycles) free(list int32) {
 func (c *cycles) extend(list int32, nodes []int32) {
 	first := int32(len(c.lists[list]))
 	for k, node := range nodes {
-		c.spots[node] = spot{list: list, at: first + int32(k)}
+		c.positions[node] = position{list: list, at: first + int32(k)}
 	}
 	c.lists[list] = append(c.lists[list], nodes...)
 	c.work += int64(len(nodes))
 }
 
-// goTo leads the path's head to a node, and the one that came before that node becomes the head. So the path takes in the
-// node's cycle, or gives up its own part from that node on. The same call again undoes it.
+// goTo leads the path's head to a node, and the one that came before that node becomes the head. So the path takes in
+// the node's cycle, or gives up its own part from that node on. The same call again undoes it.
 func (c *cycles) goTo(node int32) {
-	from := c.spots[node]
+	from := c.positions[node]
 	list := c.lists[from.list]
 	if from.list == onPath {
 		c.extend(c.newList(), list[from.at:])
@@ -100,12 +104,13 @@ func (c *cycles) reverse(node int32) {
 	list := c.listOf(node)
 	slices.Reverse(list)
 	for k, node := range list {
-		c.spots[node].at = int32(k)
+		c.positions[node].at = int32(k)
 	}
 	c.work += int64(len(list))
 }
 
-// save writes each node's successor, as if the head went on to a place in the path and the nodes before that were left alone.
+// save writes each node's successor, as if the head went on to a place in the path and the nodes before that were left
+// alone.
 func (c *cycles) save(next []int32, closeAt int) {
 	for k, list := range c.lists {
 		if k == onPath {
@@ -131,14 +136,14 @@ func (c *cycles) load(next []int32) {
 	for list := int32(len(c.lists) - 1); list > onPath; list-- {
 		c.free(list)
 	}
-	clear(c.spots)
+	clear(c.positions)
 	for first := range int32(len(next)) {
-		if c.spots[first].list != onPath {
+		if c.positions[first].list != onPath {
 			continue
 		}
 		list := c.newList()
-		for node := first; c.spots[node].list == onPath; node = next[node] {
-			c.spots[node] = spot{list: list, at: int32(len(c.lists[list]))}
+		for node := first; c.positions[node].list == onPath; node = next[node] {
+			c.positions[node] = position{list: list, at: int32(len(c.lists[list]))}
 			c.lists[list] = append(c.lists[list], node)
 		}
 	}

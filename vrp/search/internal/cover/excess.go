@@ -45,8 +45,8 @@ type tally struct {
 	worth
 	load   [vrp.MaxKinds]vrp.Load
 	length geo.Cost
-	// A vehicle that is late goes back in time to the end of the window, by warp in all (after Nagata, Bräysy and Dullaert).
-	// Busy leaves the waiting out.
+	// A vehicle that is late goes back in time to the end of the window, by warp in all (after Nagata, Bräysy and
+	// Dullaert). Busy leaves the waiting out.
 	now, warp, busy vrp.Time
 	wrongEnd        bool
 }
@@ -92,8 +92,8 @@ func shareBeyond[T ~int64](sum, limit T) float64 {
 	return float64(sum-limit) / float64(sum)
 }
 
-// excess estimates the worth of the stops that a route has to give up. If that is nothing, only waiting can still make the
-// route break a rule.
+// excess estimates the worth of the stops that a route has to give up. If that is nothing, only waiting can still make
+// the route break a rule.
 func (j *judge) excess(t *tally, v *vrp.Vehicle) worth {
 	over := 0.0 // the shares of the sums that lie beyond their limits
 	for kind, capacity := range v.Capacity {

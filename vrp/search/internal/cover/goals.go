@@ -9,7 +9,7 @@ type goal func(closeAt int) bool
 // straysWith counts the strays of the cover in which the path closes at a place.
 func (s *search) straysWith(closeAt int) int {
 	strays, hasVehicle := s.strays()+closeAt, false
-	for _, vehicle := range s.spots[:len(s.vehicles)] {
+	for _, vehicle := range s.positions[:len(s.vehicles)] {
 		switch {
 		case vehicle.list != onPath:
 		case int(vehicle.at) < closeAt:
@@ -62,7 +62,7 @@ func (s *search) isPlainlyBelow(floor worth, closeAt int) bool {
 		return false
 	}
 	nodes := len(s.listOf(0))
-	if s.spots[0].list == onPath {
+	if s.positions[0].list == onPath {
 		nodes -= closeAt
 	}
 	return int64(nodes-1)*grain*s.rates.served < floor.stops

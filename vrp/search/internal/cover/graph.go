@@ -30,7 +30,10 @@ type graph struct {
 func newGraph(p *vrp.Problem, vehicles []int, stops []int32, stopped func() bool) *graph {
 	places := slices.Concat(slices.Repeat([]int32{vrp.Nowhere}, len(vehicles)), stops)
 	n := len(places)
-	g := &graph{problem: p, vehicles: vehicles, places: places, pace: math.Inf(1), out: make([][]int32, n), exists: make([]uint64, n*n/64+1)}
+	g := &graph{
+		problem: p, vehicles: vehicles, places: places, pace: math.Inf(1),
+		out: make([][]int32, n), exists: make([]uint64, n*n/64+1),
+	}
 	g.symmetric = p.Costs.Symmetric() && p.Fleet.Windows == nil
 	for _, row := range vehicles {
 		v := &p.Fleet.Vehicles[row]
@@ -54,7 +57,9 @@ func newGraph(p *vrp.Problem, vehicles []int, stops []int32, stopped func() bool
 		}
 	}
 	for from := range g.nodes() {
-		slices.SortFunc(g.out[from], func(a, b int32) int { return cmp.Or(cmp.Compare(g.cost(from, a), g.cost(from, b)), cmp.Compare(a, b)) })
+		slices.SortFunc(g.out[from], func(a, b int32) int {
+			return cmp.Or(cmp.Compare(g.cost(from, a), g.cost(from, b)), cmp.Compare(a, b))
+		})
 		g.out[from] = slices.Compact(g.out[from])
 	}
 	return g

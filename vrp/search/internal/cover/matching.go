@@ -17,7 +17,10 @@ type matcher struct {
 // which there are none if some cover has them all in cycles.
 func (g *graph) match(next []int32, givenUp []bool, stopped func() bool) (alone []int32) {
 	const mostFailures = 64 // each may look at all legs
-	m := matcher{graph: g, next: next, before: inverse(next), cameFrom: make([]int32, len(next)), seenBy: make([]int32, len(next))}
+	m := matcher{
+		graph: g, next: next, before: inverse(next),
+		cameFrom: make([]int32, len(next)), seenBy: make([]int32, len(next)),
+	}
 	for stop := int32(len(g.vehicles)); stop < g.nodes() && len(alone) < mostFailures; stop++ {
 		if next[stop] == stop && !givenUp[stop] && (stopped() || !m.augment(stop)) {
 			alone = append(alone, stop)
@@ -82,7 +85,9 @@ func (g *graph) dropUnmatchable(next []int32) {
 	}
 	component := strongComponents(takesFrom)
 	for from := range g.out {
-		g.out[from] = slices.DeleteFunc(g.out[from], func(to int32) bool { return component[from] != component[before[to]] })
+		g.out[from] = slices.DeleteFunc(g.out[from], func(to int32) bool {
+			return component[from] != component[before[to]]
+		})
 	}
 }
 

@@ -9,9 +9,9 @@ const (
 	mostRetries = 32
 )
 
-// pruned returns the graph less the legs that routes through all stops cannot use, and a cover by what is left with no stop
-// alone. It leaves out the stops that are given up, and gives up more where it shows that there are no such routes. The
-// graph is nil if that does not end, or if stopped comes to hold.
+// pruned returns the graph less the legs that routes through all stops cannot use, and a cover by what is left with no
+// stop alone. It leaves out the stops that are given up, and gives up more where it shows that there are no such
+// routes. The graph is nil if that does not end, or if stopped comes to hold.
 func (g *graph) pruned(givenUp []bool, stopped func() bool) (*graph, []int32) {
 	for range mostRetries {
 		tight := g.without(givenUp)
@@ -59,8 +59,8 @@ func (g *graph) prune(givenUp []bool, stopped func() bool) (next, conflicts []in
 	}
 }
 
-// dropBesideForced finds the pairs of stops that have to be neighbours in a route. It drops the other legs of a stop with
-// two such, and the way back of a leg without an alternative. It reports whether it dropped any, or else
+// dropBesideForced finds the pairs of stops that have to be neighbours in a route. It drops the other legs of a stop
+// with two such, and the way back of a leg without an alternative. It reports whether it dropped any, or else
 // returns the stops that need a neighbour which two others have.
 func (g *graph) dropBesideForced() (dropped bool, conflicts []int32) {
 	in, forced := reversed(g.out), make([][]int32, len(g.out))
@@ -96,7 +96,8 @@ func isOnly(nodes []int32, node int32) bool { return len(nodes) == 1 && nodes[0]
 
 // forcedNeighbours returns the stops that a stop with these legs cannot do without.
 func (g *graph) forcedNeighbours(in, out []int32) (forced []int32) {
-	if len(in) == 2 && len(out) == 2 && slices.Contains(out, in[0]) && slices.Contains(out, in[1]) && !slices.ContainsFunc(in, g.isVehicle) {
+	isCorridor := len(in) == 2 && len(out) == 2 && slices.Contains(out, in[0]) && slices.Contains(out, in[1])
+	if isCorridor && !slices.ContainsFunc(in, g.isVehicle) {
 		return in
 	}
 	for _, side := range [][]int32{in, out} {
@@ -107,12 +108,14 @@ func (g *graph) forcedNeighbours(in, out []int32) (forced []int32) {
 	return forced
 }
 
-// markDeadEnds marks the stops that could only be left by the stop that leads to them, or only by way of other dead ends.
+// markDeadEnds marks the stops that could only be left by the stop that leads to them, or only by way of other dead
+// ends.
 func (g *graph) markDeadEnds(dead []bool) {
 	in := reversed(g.out)
 	isPassable := func(stop int32) bool {
 		return slices.ContainsFunc(in[stop], func(from int32) bool {
-			return !dead[from] && slices.ContainsFunc(g.out[stop], func(to int32) bool { return !dead[to] && (to != from || g.isVehicle(to)) })
+			leadsOn := func(to int32) bool { return !dead[to] && (to != from || g.isVehicle(to)) }
+			return !dead[from] && slices.ContainsFunc(g.out[stop], leadsOn)
 		})
 	}
 	var waiting []int32

@@ -10,8 +10,8 @@ import (
 	"geotour/vrp"
 )
 
-// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle can carry them, and the shortest
-// way from a start by them to an end is within some limit. It is nil after a cancel or the deadline.
+// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle can carry them, and the
+// shortest way from a start by them to an end is within some limit. It is nil after a cancel or the deadline.
 func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) (missed []int32) {
 	stops, stopped := servedBy(plan), until(run, deadline)
 	served := len(stops)
@@ -30,7 +30,8 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 	var starts, ends []int
 	var longest geo.Cost
 	for _, v := range p.Fleet.Vehicles {
-		starts, ends, longest = append(starts, v.Start), append(ends, v.End), max(longest, cmp.Or(v.MaxLength, vrp.Unlimited))
+		starts, ends = append(starts, v.Start), append(ends, v.End)
+		longest = max(longest, cmp.Or(v.MaxLength, vrp.Unlimited))
 	}
 	backwards := lengths.Cost
 	if !lengths.Symmetric() {
@@ -48,7 +49,8 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 	return missed
 }
 
-// shortestWays returns for each stop the length of the shortest way from any of some depots (Dijkstra), or vrp.Unlimited.
+// shortestWays returns for each stop the length of the shortest way from any of some depots (Dijkstra), or
+// vrp.Unlimited.
 func shortestWays(depots []int, stops []int32, cost func(from, to int) geo.Cost, stopped func() bool) []geo.Cost {
 	if slices.Contains(depots, vrp.Nowhere) {
 		return make([]geo.Cost, len(stops))

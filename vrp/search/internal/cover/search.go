@@ -19,7 +19,7 @@ const (
 	keenness = 2
 	// A cover up to mostLoss strays or stops worse than the best is taken one in so many times.
 	mostLoss, splitsOneIn, dropsStopsOneIn = 2, 30, 2
-	// fittingLoss replaces mostLoss while routes are fitted, as that takes moves of long stretches.
+	// fittingLoss replaces mostLoss while routes are fitted, as that takes moves of long subroutes.
 	fittingLoss = 4
 	// chainsToAsk go by between two looks at the clock.
 	chainsToAsk = 256
@@ -51,8 +51,10 @@ type search struct {
 
 func newSearch(g *graph, first []int32, seed uint64) *search {
 	s := &search{
-		walker: walker{graph: g, cycles: newCycles(g), random: work.Stream(seed, 0, 0), visits: make([]int32, g.nodes())},
-		judge:  newJudge(g), best: first, trial: make([]int32, g.nodes()),
+		walker: walker{
+			graph: g, cycles: newCycles(g), random: work.Stream(seed, 0, 0), visits: make([]int32, g.nodes()),
+		},
+		judge: newJudge(g), best: first, trial: make([]int32, g.nodes()),
 	}
 	s.dead = make([]bool, g.nodes())
 	g.markDeadEnds(s.dead)
@@ -121,7 +123,8 @@ func (s *search) begin(cover []int32) {
 	s.current = slices.Clone(cover)
 	s.load(cover)
 	s.strayCount, s.value = s.strays(), s.weigh(cover)
-	s.top, s.fewestStrays, s.fewest = s.value, s.strayCount, slices.Clone(cover)
+	s.top = s.value
+	s.fewestStrays, s.fewest = s.strayCount, slices.Clone(cover)
 }
 
 // weigh returns a cover's value, and keeps the cover if it is the best plan so far.

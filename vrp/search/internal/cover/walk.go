@@ -46,7 +46,8 @@ func (w *walker) enter(node int32) step {
 	return s
 }
 
-// chain takes steps until there are no more strays than allowed. It reports whether that came about, and if not undoes them.
+// chain takes steps until there are no more strays than allowed. It reports whether that came about, and if not undoes
+// them.
 func (w *walker) chain(allowed int) bool {
 	w.taken = w.taken[:0]
 	for range longestChain {
@@ -54,7 +55,7 @@ func (w *walker) chain(allowed int) bool {
 		switch to := w.choose(); {
 		case to == w.path()[0]:
 			continue
-		case w.spots[to].list == onPath:
+		case w.positions[to].list == onPath:
 			w.goTo(to)
 			w.taken = append(w.taken, step{to: to})
 		default:
@@ -108,7 +109,7 @@ func (w *walker) offPath(from int32) int32 {
 	chosen, least := int32(-1), geo.Cost(0)
 	w.work += int64(len(w.out[from]))
 	for _, to := range w.out[from] {
-		if w.spots[to].list == onPath || to == undoing {
+		if w.positions[to].list == onPath || to == undoing {
 			continue
 		}
 		if cost := (w.cost(from, to) + 1) * geo.Cost(1+w.random.Below(mostNoise)); chosen < 0 || cost < least {
@@ -120,9 +121,9 @@ func (w *walker) offPath(from int32) int32 {
 
 // closesAt returns the first place in the path that the head has a leg to, or the head's own.
 func (w *walker) closesAt() int {
-	first := w.spots[w.head()].at
+	first := w.positions[w.head()].at
 	for _, to := range w.out[w.head()] {
-		if s := w.spots[to]; s.list == onPath {
+		if s := w.positions[to]; s.list == onPath {
 			first = min(first, s.at)
 		}
 	}

@@ -7,7 +7,8 @@ import (
 	"geotour/vrp/internal/rule"
 )
 
-// windowsOf returns when the quickest vehicle can arrive by a leg between two stops, and the window that it meets there.
+// windowsOf returns when the quickest vehicle can arrive by a leg between two stops, and the window that it meets
+// there.
 func (g *graph) windowsOf(from, to int32) (arrival, window vrp.Window) {
 	f, times := g.problem.Fleet, g.problem.Costs
 	if f.Times != nil {
@@ -40,8 +41,8 @@ func (g *graph) isTooEarly(from, to int32) bool {
 	return arrival.Closes < window.Opens
 }
 
-// withoutWaits returns the graph less the legs that always end in a wait, which a tight fleet has no time for. It returns
-// the graph itself if some stop that is no dead end needs one.
+// withoutWaits returns the graph less the legs that always end in a wait, which a tight fleet has no time for. It
+// returns the graph itself if some stop that is no dead end needs one.
 func (g *graph) withoutWaits(dead []bool, stopped func() bool) *graph {
 	if g.problem.Fleet.Windows == nil {
 		return g

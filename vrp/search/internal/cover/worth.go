@@ -35,7 +35,8 @@ type judge struct {
 
 func newJudge(g *graph) judge {
 	timed := g.problem.Features().Has(vrp.TimeLimits)
-	return judge{graph: g, limited: isLimited(g.problem), timed: timed, legs: slices.Repeat([]leg{{to: -1}}, len(g.places))}
+	unknown := slices.Repeat([]leg{{to: -1}}, len(g.places))
+	return judge{graph: g, limited: isLimited(g.problem), timed: timed, legs: unknown}
 }
 
 // isLimited reports whether a cycle of legs that exist may still break a rule.

@@ -9,8 +9,8 @@ import (
 	"geotour/vrp/search/internal/sisr"
 )
 
-// planBeyondSavings joins the stops that savings can nearly judge, and serves the others one by one. It takes those with
-// a prize at any price, as the first stops of a route seldom pay for it.
+// planBeyondSavings joins the stops that savings can nearly judge, and serves the others one by one. It takes those
+// with a prize at any price, as the first stops of a route seldom pay for it.
 func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
 	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
 		return m.Has(vrp.Reloads|vrp.Days|vrp.Locks) || m.LeaderOf(stop) != stop || m.PartnerOf(stop) != vrp.NoStop ||
@@ -23,10 +23,11 @@ func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	const keptEighths = 7 // of a route that does not hold, for the next try
 	trial := sisr.NewFilling(m.Model, nil)
 	for k := range routes {
 		for r := &routes[k]; len(r.Stops) > 0 && !trial.Lay(0, *r); {
-			r.Stops = r.Stops[:len(r.Stops)*7/8]
+			r.Stops = r.Stops[:len(r.Stops)*keptEighths/8]
 		}
 	}
 	routes = slices.DeleteFunc(routes, func(r vrp.Route) bool { return len(r.Stops) == 0 })
@@ -43,13 +44,21 @@ func addBackhauls(run *backend.Run, m *model, routes []vrp.Route) error {
 	}
 	collecting := &model{Model: new(*m.Model), deadline: m.deadline, mostPaired: m.mostPaired}
 	collecting.Rules = m.Collecting()
-	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool { return !m.IsBackhaul(stop) || m.LeaderOf(stop) != stop })
+	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
+		return !m.IsBackhaul(stop) || m.LeaderOf(stop) != stop
+	})
 	tails, err := joined(run, collecting, pool, vrp.Unlimited)
 	isTaken := make([]bool, len(routes))
 	for _, tail := range tails {
+		if run.Cancelled() {
+			return run.Err()
+		}
 		least, best, stops := geo.Unreachable, -1, []int32(nil)
 		for k, head := range routes {
-			if cost, both := m.chained(head, tail.Stops, least); !isTaken[k] && both != nil {
+			if isTaken[k] {
+				continue
+			}
+			if cost, both := m.chained(head, tail.Stops, least); both != nil {
 				least, best, stops = cost, k, both
 			}
 		}
@@ -60,8 +69,8 @@ func addBackhauls(run *backend.Run, m *model, routes []vrp.Route) error {
 	return err
 }
 
-// chained returns a route's stops and then some more, each part in its better direction unless time may bind it, if that
-// adds less than some cost.
+// chained returns a route's stops and then some more, each part in its better direction unless time may bind it, if
+// that adds less than some cost.
 func (m *model) chained(head vrp.Route, tail []int32, least geo.Cost) (cost geo.Cost, stops []int32) {
 	v, directions := &m.Vehicles[head.Vehicle], 4
 	if m.Has(vrp.TimeLimits) {

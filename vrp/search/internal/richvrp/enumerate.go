@@ -28,11 +28,13 @@ func IsSmall(p *vrp.Problem) bool {
 	return p.Costs.Len()-len(p.Fleet.Depots) <= most && len(p.Fleet.Vehicles) <= mostRows
 }
 
-// Best returns a plan that no other beats, or nil after a cancel. For balance it first finds how short the longest route
-// can be, and then the best plan within that.
+// Best returns a plan that no other beats, or nil after a cancel. For balance it first finds how short the longest
+// route can be, and then the best plan within that.
 func Best(run *backend.Run, p *vrp.Problem) *vrp.Plan {
 	run.Stage("search", run.Host())
-	e := &enumeration{Problem: p, run: run, stops: p.StopsOutside(nil), longest: vrp.Unlimited, byLongest: p.Fleet.Balance}
+	e := &enumeration{
+		Problem: p, run: run, stops: p.StopsOutside(nil), longest: vrp.Unlimited, byLongest: p.Fleet.Balance,
+	}
 	best := e.best()
 	if p.Fleet.Balance {
 		e.longest, e.byLongest = best.score.Longest, false

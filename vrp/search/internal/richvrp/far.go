@@ -13,7 +13,8 @@ const recentRoutes = 8
 
 // thrift is what a filler of a large plan needs to make its tries last for all stops.
 type thrift struct {
-	// openEdges lists by slot the nodes whose edges may have time for a stop. It is nil until a stop has had no near edge.
+	// openEdges lists by slot the nodes whose edges may have time for a stop. It is nil until a stop has had no near
+	// edge.
 	openEdges [][]int32
 	leastWork vrp.Time // of the unserved stops
 	// How many stops in a row have had no far edge, and how many of the next go without a look.
@@ -21,8 +22,8 @@ type thrift struct {
 	recent        []int32 // the slots that took the last stops
 }
 
-// tryFar tries all edges. In a large plan, it tries the routes of the nearest stops first, then those that took the last
-// stops. When time or tries run out, it tries the others the more seldom the longer they have had no room.
+// tryFar tries all edges. In a large plan, it tries the routes of the nearest stops first, then those that took the
+// last stops. When time or tries run out, it tries the others the more seldom the longer they have had no room.
 func (f *filler) tryFar(best *sisr.Insertion) {
 	if !f.isLarge() {
 		f.tryAll(best)

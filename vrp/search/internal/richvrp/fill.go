@@ -17,8 +17,8 @@ import (
 // mostTries bounds the edges that filling looks at beyond the nearest.
 const mostTries = 1 << 26
 
-// For the first plan, filling goes on past its first pass for one in fillingShare of the time left at most. The search across
-// a table's gaps does more with the rest.
+// For the first plan, filling goes on past its first pass for one in fillingShare of the time left at most. The search
+// across a table's gaps does more with the rest.
 const fillingShare = 8
 
 // largeFrom is the number of stops from which filling goes by position, and is sparing with far edges.
@@ -52,7 +52,8 @@ func toppedUp(run *backend.Run, m *model, routes []vrp.Route) *sisr.Plan {
 		f.dropServed()
 	}
 	if f.Table == nil { // where near edges have failed, far ones seldom fit
-		f.tries = max(f.tries, mostTries-mostTries/16)
+		const farTries = mostTries / 16
+		f.tries = max(f.tries, mostTries-farTries)
 	}
 	return f.serveAll()
 }
@@ -107,7 +108,8 @@ func (f *filler) serveCheapest() bool {
 			served = f.serveBy(stop, nearOnly) || served
 		}
 	}
-	f.tries += len(f.left) * 4 * sisr.Placed
+	const looks, sides = 2, 2 // at each stop, and of each of its nearest
+	f.tries += len(f.left) * looks * sides * sisr.Placed
 	return served
 }
 

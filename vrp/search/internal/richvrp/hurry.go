@@ -31,8 +31,8 @@ const (
 	cutBisections = 12
 )
 
-// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline. Its lists
-// compare all pairs of up to so many ends.
+// mustHurry reports whether a pass of savings over so many ends of so many stops would end after the deadline. Its
+// lists compare all pairs of up to so many ends.
 func mustHurry(run *backend.Run, deadline time.Time, ends, stops, mostPaired int) bool {
 	count, worthIt := float64(ends), ends >= max(hurriedFrom, stops/hurriedShare)
 	shared := count * sharedPerEnd
@@ -40,7 +40,8 @@ func mustHurry(run *backend.Run, deadline time.Time, ends, stops, mostPaired int
 		paired := float64(min(ends, mostPaired)) // now or in a later pass
 		shared, worthIt = shared+paired*paired*sharedPerPair, ends*ends > comparedInHurry
 	}
-	return !deadline.IsZero() && worthIt && time.Until(deadline).Seconds() < count*serialPerEnd+shared/float64(run.Threads())
+	seconds := count*serialPerEnd + shared/float64(run.Threads())
+	return !deadline.IsZero() && worthIt && time.Until(deadline).Seconds() < seconds
 }
 
 // mostPaired returns up to how many ends the lists of a problem compare all pairs.
@@ -54,8 +55,8 @@ func mostPaired(p *vrp.Problem) int {
 	return 0
 }
 
-// listForStart lists the nearest stops. In a large table it turns to hurrying after a share of the time, as the search across
-// gaps may need the rest.
+// listForStart lists the nearest stops. In a large table it turns to hurrying after a share of the time, as the search
+// across gaps may need the rest.
 func (m *model) listForStart(run *backend.Run, hurried bool) (err error) {
 	late, stops := never, m.AllStops()
 	if !hurried && m.Table != nil && len(stops)*len(stops) > comparedInHurry && !m.deadline.IsZero() {
@@ -130,7 +131,8 @@ func (m *model) cut(routes []vrp.Route, idle []int32, longest geo.Cost) (pieces 
 	for _, r := range routes {
 		for rest, vehicle := r.Stops, r.Vehicle; ; idle[vehicle]-- {
 			count := m.within(&m.Vehicles[vehicle], rest, longest)
-			pieces, rest = append(pieces, vrp.Route{Stops: rest[:count], Vehicle: vehicle}), rest[count:]
+			pieces = append(pieces, vrp.Route{Stops: rest[:count], Vehicle: vehicle})
+			rest = rest[count:]
 			if len(rest) == 0 {
 				break
 			}

@@ -22,7 +22,9 @@ func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late 
 	var err error
 	switch {
 	case hurried && m.Table != nil: // a table's rows are far quicker to read than its columns
-		flat, err = neighbours.ByCost(run, len(stops), listedInHurry, func(i, j int) geo.Cost { return m.remoteness(stops[i], stops[j]) }, late)
+		flat, err = neighbours.ByCost(run, len(stops), listedInHurry, func(i, j int) geo.Cost {
+			return m.remoteness(stops[i], stops[j])
+		}, late)
 	case hurried && m.Has(vrp.Windows):
 		flat, err = m.nearestInBlocks(run, stops)
 	case m.Table != nil || m.Has(vrp.Windows) && len(stops) <= pairedUpTo:

@@ -1,4 +1,5 @@
-// Package richvrp plans routes under all the rules of a vrp.Fleet: savings and insertion for a start, then package sisr.
+// Package richvrp plans routes under all the rules of a vrp.Fleet: savings and insertion for a start, then package
+// sisr.
 package richvrp
 
 import (
@@ -42,11 +43,11 @@ const Supports = joinable&^vrp.Halts | vrp.Pickups | vrp.DeliveriesFirst | vrp.S
 	vrp.Releases | vrp.LaterWindows | vrp.Days | vrp.Breaks | vrp.TimePrices | vrp.Prizes | vrp.Groups | vrp.Locks |
 	vrp.Positions
 
-// Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher one
-// rather than pass the deadline, which may be zero.
+// Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher
+// one rather than pass the deadline, which may be zero.
 func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
-	all := excused(run, p, p.StopsOutside(nil), nil)
+	all := withReasons(run, p, p.StopsOutside(nil), nil)
 	if err := run.Err(); err != nil {
 		return nil, err
 	}
@@ -85,7 +86,8 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		if err != nil {
 			return start, work.Done{}, run.Failure(err)
 		}
-		routes, cost = greedy.List(), p.Score(planFrom(run, p, m.Places, greedy.List(), start.Unserved)).Cost
+		routes = greedy.List()
+		cost = p.Score(planFrom(run, p, m.Places, greedy.List(), start.Unserved)).Cost
 		m.deadline = time.Time{}
 		m.FitTo(routes)
 	}
@@ -128,9 +130,11 @@ func modelOf(run *backend.Run, p *vrp.Problem, start *vrp.Plan, deadline time.Ti
 	return m, routes, err
 }
 
-// better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last word.
+// better returns what was found if it beats the start. The model may hold estimates, so the true costs have the last
+// word.
 func better(run *backend.Run, p *vrp.Problem, start *vrp.Plan, found *sisr.Plan) *vrp.Plan {
-	if measured := planFrom(run, p, found.Places, found.List(), start.Unserved); p.Score(measured).Beats(p.Score(start)) {
+	measured := planFrom(run, p, found.Places, found.List(), start.Unserved)
+	if p.Score(measured).Beats(p.Score(start)) {
 		return measured
 	}
 	return start
@@ -148,8 +152,9 @@ func hopeful(p *vrp.Problem, unserved []vrp.Unserved) (kept []int32) {
 	return kept
 }
 
-// excused returns stops with their reasons for being unserved, of which some are known. After a cancel some reasons are vrp.None.
-func excused(run *backend.Run, p *vrp.Problem, stops []int32, known []vrp.Unserved) []vrp.Unserved {
+// withReasons returns stops with their reasons for being unserved, of which some are known. After a cancel some reasons
+// are vrp.None.
+func withReasons(run *backend.Run, p *vrp.Problem, stops []int32, known []vrp.Unserved) []vrp.Unserved {
 	reasons := make([]vrp.Reason, p.Costs.Len())
 	for _, left := range known {
 		if left.Reason != vrp.NotChosen {
@@ -160,12 +165,13 @@ func excused(run *backend.Run, p *vrp.Problem, stops []int32, known []vrp.Unserv
 	for k, stop := range stops {
 		left[k] = vrp.Unserved{Stop: stop, Reason: reasons[stop]}
 	}
-	run.For(len(left), max(256/len(p.Fleet.Vehicles), 1), func(_, lo, hi int) { excuse(p, left[lo:hi]) })
+	const triesInTask = 256
+	run.For(len(left), max(triesInTask/len(p.Fleet.Vehicles), 1), func(_, lo, hi int) { addReasons(p, left[lo:hi]) })
 	return left
 }
 
-// excuse fills in the reasons that are missing.
-func excuse(p *vrp.Problem, left []vrp.Unserved) {
+// addReasons fills in the reasons that are missing.
+func addReasons(p *vrp.Problem, left []vrp.Unserved) {
 	for k := range left {
 		if left[k].Reason == vrp.None {
 			left[k].Reason = p.UnservedReason(int(left[k].Stop))
@@ -173,13 +179,14 @@ func excuse(p *vrp.Problem, left []vrp.Unserved) {
 	}
 }
 
-// renumbered lists a plan's stops so that neighbours are close in memory, and returns its routes by these numbers. That is
-// the visiting order if savings has made the plan, and else by position.
+// renumbered lists a plan's stops so that neighbours are close in memory, and returns its routes by these numbers. That
+// is the visiting order if savings has made the plan, and else by position.
 func renumbered(run *backend.Run, p *vrp.Problem, plan *vrp.Plan) (stops []int32, routes []vrp.Route) {
 	for _, r := range plan.Routes {
 		stops = append(stops, r.Stops...)
 	}
-	stops = append(slices.DeleteFunc(stops, func(stop int32) bool { return stop == vrp.Reload }), hopeful(p, plan.Unserved)...)
+	stops = slices.DeleteFunc(stops, func(stop int32) bool { return stop == vrp.Reload })
+	stops = append(stops, hopeful(p, plan.Unserved)...)
 	if formula, isFormula := p.Costs.(*geodesy.Formula); isFormula && !p.Features().Within(joinable) {
 		sortByPosition(run, stops, formula.InSpace)
 	}
@@ -204,7 +211,7 @@ func mapped(stops, list []int32) []int32 {
 	return stops
 }
 
-// planFrom measures routes through indices into places, and excuses the stops that they leave out.
+// planFrom measures routes through indices into places, and gives reasons for the stops that they leave out.
 func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Route, known []vrp.Unserved) *vrp.Plan {
 	for k := range routes {
 		r := &routes[k]
@@ -215,8 +222,8 @@ func planFrom(run *backend.Run, p *vrp.Problem, places []int32, routes []vrp.Rou
 		}
 		r.Length = e.Cost
 	}
-	left := excused(run, p, p.StopsOutside(routes), known)
-	excuse(p, left) // even after a cancel
+	left := withReasons(run, p, p.StopsOutside(routes), known)
+	addReasons(p, left) // even after a cancel
 	spared := p.Fleet.Spared(routes)
 	for k := range left {
 		if spared(int(left[k].Stop)) {

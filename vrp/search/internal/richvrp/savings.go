@@ -48,7 +48,8 @@ func newJoiner(m *model, longest geo.Cost) *joiner {
 // routes gives each stop of a pool a trip with the idle vehicle that suits it best, and joins these trips.
 // There may be more routes than idle vehicles.
 func (j *joiner) routes(run *backend.Run, pool, idle []int32) ([]vrp.Route, error) {
-	run.For(len(pool), max(4096/len(j.Vehicles), 1), func(_, lo, hi int) {
+	const triesInTask = 4096
+	run.For(len(pool), max(triesInTask/len(j.Vehicles), 1), func(_, lo, hi int) {
 		for _, stop := range pool[lo:hi] {
 			j.begin(stop, idle)
 		}
@@ -90,7 +91,8 @@ func (j *joiner) routes(run *backend.Run, pool, idle []int32) ([]vrp.Route, erro
 // begin picks the vehicle whose trip is cheapest for what it can carry.
 func (j *joiner) begin(stop int32, idle []int32) {
 	e, least := &j.ends[stop], 0.0
-	*e, j.links[stop] = end{other: -1, leads: true, segment: j.Visits[stop]}, 0
+	*e = end{other: -1, leads: true, segment: j.Visits[stop]}
+	j.links[stop] = 0
 	j.AddStop(&e.Totals, stop)
 	for k := range j.Vehicles {
 		if idle[k] == 0 {
@@ -100,7 +102,8 @@ func (j *joiner) begin(stop int32, idle []int32) {
 		cost, _, holds := j.Alone(v, stop)
 		dearness := float64(v.Price(cost)) / float64(v.Capacity[0]+1)
 		if holds && (e.other < 0 || dearness < least) {
-			e.other, e.vehicle, e.price, least = stop, int32(k), v.Price(cost), dearness
+			e.other, e.vehicle, e.price = stop, int32(k), v.Price(cost)
+			least = dearness
 		}
 	}
 }
@@ -157,11 +160,13 @@ func (j *joiner) join(from, to int32) bool {
 	home.Before = v.Leaving.Then(out.Drive, joined.segment)
 	price := v.Price(min(totals.Cost, geo.Unreachable))
 	holds := !joined.broken && out.Passes() && home.Passes() && j.Allows(v, &totals, &out) && totals.Cost <= j.longest
-	if saves := price < j.ends[from].price+j.ends[to].price; !holds || !saves && j.excess[vehicle] <= 0 {
+	saves := price < j.ends[from].price+j.ends[to].price
+	if !holds || !saves && j.excess[vehicle] <= 0 {
 		return false
 	}
 	reversed := j.chain(last, from)
-	joined.leads, joined.price, reversed.price = true, price, price
+	joined.leads = true
+	joined.price, reversed.price = price, price
 	j.ends[from].other, j.ends[to].other = -1, -1
 	j.ends[first], j.ends[last] = joined, reversed
 	j.links[from], j.links[to] = j.links[from]^-1^to, j.links[to]^-1^from

@@ -22,7 +22,8 @@ const joinable = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops |
 	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills | vrp.FewestVehicles
 
 // firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
-// For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
+// For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it
+// has.
 func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 	if !m.Within(joinable) {
 		greedy, err := planBeyondSavings(run, m)
@@ -86,7 +87,8 @@ func planBySavings(run *backend.Run, m *model, stops []int32, longest geo.Cost) 
 
 // joined returns the routes of savings that get a vehicle.
 func joined(run *backend.Run, m *model, stops []int32, longest geo.Cost) (chosen []vrp.Route, err error) {
-	j, pool, idle := newJoiner(m, longest), slices.Clone(stops), m.Counts()
+	j := newJoiner(m, longest)
+	pool, idle := slices.Clone(stops), m.Counts()
 	for range mostPasses {
 		routes, err := j.routes(run, pool, idle)
 		if err != nil {
@@ -118,7 +120,8 @@ func (m *model) byWorth(routes []vrp.Route) []vrp.Route {
 		}
 	}
 	slices.SortStableFunc(routes, func(a, b vrp.Route) int {
-		return cmp.Or(cmp.Compare(priority[b.Stops[0]], priority[a.Stops[0]]), cmp.Compare(len(b.Stops), len(a.Stops)), cmp.Compare(a.Length, b.Length))
+		return cmp.Or(cmp.Compare(priority[b.Stops[0]], priority[a.Stops[0]]),
+			cmp.Compare(len(b.Stops), len(a.Stops)), cmp.Compare(a.Length, b.Length))
 	})
 	return routes
 }

@@ -34,13 +34,17 @@ func (a *attempts) LowestCost() geo.Cost {
 	return a.score.Cost
 }
 
-// Anneal starts from the same routes, which truly cost so much, until the budget is used up. It returns the best routes.
-func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) ([]vrp.Route, work.Done, error) {
+// Anneal starts from the same routes, which truly cost so much, until the budget is used up. It returns the best
+// routes.
+func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) (
+	[]vrp.Route, work.Done, error,
+) {
 	m.weighStops(routes)
 	budget = m.withDefaults(run, budget, routes)
 	slots := slotsFor(m, len(routes))
 	first := NewPlan(m, routes, slots)
-	a, shift := &attempts{score: first.Score, kept: first.outline()}, cost-first.Score.Cost
+	a := &attempts{score: first.Score, kept: first.outline()}
+	shift := cost - first.Score.Cost // from estimates to true costs
 	var err error
 	on := backend.GPU
 	if run.Card() == nil {
@@ -76,4 +80,8 @@ func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, 
 }
 
 // slotsFor leaves room for the routes to double, and enough empty slots that a few probes find one.
-func slotsFor(m *Model, routes int) int { return min(m.MostRoutes(), 2*routes+probes)*5/4 + 2 }
+func slotsFor(m *Model, routes int) int {
+	const routesPerEmpty, leastEmpty = 4, 2
+	most := min(m.MostRoutes(), 2*routes+probes)
+	return most + most/routesPerEmpty + leastEmpty
+}

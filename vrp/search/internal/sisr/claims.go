@@ -5,10 +5,10 @@ import "geotour/internal/lane"
 // claims has the highest ticket for each stop, then for each slot, then for each vehicle.
 type claims struct{ tickets []int64 }
 
-func (p *Plan) claimCount() int { return int(p.Stops + p.Slots + p.VehicleCount) }
+func newClaims(p *Plan) claims { return claims{tickets: make([]int64, p.Stops+p.Slots+p.VehicleCount)} }
 
-// claimOf returns one of the things that an accepted move needs for itself, or -1: the routes that it changes, the scarce
-// vehicles that it takes, and the unserved requests that it serves. There are up to claimsOf.
+// claimOf returns one of the things that an accepted move needs for itself, or -1: the routes that it changes, the
+// scarce vehicles that it takes, and the unserved requests that it serves. There are up to claimsOf.
 func (p *Plan) claimOf(m *move, k int32) int32 {
 	switch removed := k - 2*m.count; {
 	case k < m.count && m.subroutes[k].changed:

@@ -142,8 +142,8 @@ func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo
 	d.offer(best, s, &detour, s.at, shape, least)
 }
 
-// offer makes a detour that ends at an edge the best insertion, if it is. Its price counts as no less than the least, so
-// that it does not matter which edges a lane has ruled out by that. Of equal ones the lowest key wins.
+// offer makes a detour that ends at an edge the best insertion, if it is. Its price counts as no less than the least,
+// so that it does not matter which edges a lane has ruled out by that. Of equal ones the lowest key wins.
 //
 //kernel:bulky
 func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, shape int32, least geo.Cost) {
@@ -201,7 +201,8 @@ func (d *Draft) putOnTrial(best *Insertion, s *subroute, edge int32) bool {
 func (d *Draft) takeBack(best *Insertion, s *subroute, change geo.Cost) {
 	var where cursor
 	if best.subroute == inPlan {
-		where, d.change = d.cursorAfter(best.at), change
+		where = d.cursorAfter(best.at)
+		d.change = change
 		d.count--
 	} else {
 		d.measure(s)

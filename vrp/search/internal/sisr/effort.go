@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	deviceBatch = 2048 // about the warps of this kernel that the largest cards run at once
+	deviceBatch                  = 2048  // about the warps of this kernel that the largest cards run at once
+	batchPerStop, batchPerThread = 4, 32 // at most
 	// Temperatures, in a stop's spacing.
 	hottest, coldest = 2.5, 0.06
 )
@@ -22,20 +23,20 @@ func batchFor(run *backend.Run, timed bool, stops, routes int) int {
 	case !timed:
 		return work.ForFleet(stops, routes).Batch
 	case run.Card() != nil:
-		return min(deviceBatch, 4*stops)
+		return min(deviceBatch, batchPerStop*stops)
 	case run.Threads() == 1:
 		return 1
 	default:
-		return min(max(routes, 2*fewProposals), 32*run.Threads())
+		return min(max(routes, 2*fewProposals), batchPerThread*run.Threads())
 	}
 }
 
 // withDefaults fills in a budget. Where a proposal works on whole routes, long ones get fewer, and fewer side by side.
 func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.Route) work.Budget {
 	const (
-		batchPerStop, leastBatchLimit = 4, 64
-		mostPlacesInBatch             = 400_000 // for each subroute
-		usualRoute                    = 60      // stops
+		leastBatchLimit   = 64
+		mostPlacesInBatch = 400_000 // for each subroute
+		usualRoute        = 60      // stops
 	)
 	timed, stops := !budget.Deadline.IsZero(), int(m.Stops)
 	budget.Batch = cmp.Or(budget.Batch, batchFor(run, timed, stops, len(routes)))
@@ -45,7 +46,8 @@ func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.
 		budget.Batch = max(min(budget.Batch, mostPlacesInBatch/int(m.width)), 1)
 		var served, squares int64 // the route of the average stop has their quotient
 		for _, r := range routes {
-			served, squares = served+int64(len(r.Stops)), squares+int64(len(r.Stops)*len(r.Stops))
+			served += int64(len(r.Stops))
+			squares += int64(len(r.Stops) * len(r.Stops))
 		}
 		usual = max(usual*usualRoute/max(squares/max(served, 1), usualRoute), 1)
 	}
@@ -58,7 +60,8 @@ func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.
 // attemptLength returns the proposals of one annealing. On a small problem, a slower cooling seldom leaves the
 // shape that it has first found, so a large budget goes further in several attempts.
 func attemptLength(budget work.Budget, stops int) int64 {
-	enough := max(15*int64(stops)*int64(stops), 40_000*int64(budget.Batch))
+	const proposalsPerPair, leastRounds = 15, 40_000
+	enough := max(proposalsPerPair*int64(stops)*int64(stops), leastRounds*int64(budget.Batch))
 	if budget.Iterations == 0 {
 		return enough
 	}

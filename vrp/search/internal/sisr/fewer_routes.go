@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// Removing routes takes one in removalShare of the budget at most, and gives up on a route after one in patienceShare.
+	// Removing routes takes one in removalShare of the budget at most, and gives up on a route after one in
+	// patienceShare.
 	removalShare, patienceShare = 2, 3
 	// The plan is looked at after so many proposals, and so many rounds at least.
 	proposalsInLook, roundsInLook = 256, 4
@@ -20,7 +21,8 @@ const (
 	ejectingTemperature = 2 << 16
 )
 
-// ejector serves waiting requests with the routes that there are, by letting those that have waited long push others out.
+// ejector serves waiting requests with the routes that there are, by letting those that have waited long push others
+// out.
 type ejector struct {
 	run    *backend.Run
 	rounds rounds
@@ -53,7 +55,9 @@ func (e *ejector) eject(routes []vrp.Route, rival vrp.Score, until float64) ([]v
 	p := NewPlan(e.model, routes, e.slots)
 	p.ejecting = true
 	e.rounds.begin(p)
-	r := anneal.Round{Seed: e.budget.Seed + uint64(e.done+1)<<20, Batch: int64(e.budget.Batch), Temperature: ejectingTemperature}
+	const seedShift = 20 // keeps these seeds away from the small ones of the annealings
+	seed := e.budget.Seed + uint64(e.done+1)<<seedShift
+	r := anneal.Round{Seed: seed, Batch: int64(e.budget.Batch), Temperature: ejectingTemperature}
 	for e.spent() < until && e.mayPlay() && e.run.Err() == nil {
 		for k := max(proposalsInLook/r.Batch, roundsInLook); k > 0 && e.mayPlay(); k-- {
 			e.rounds.Play(&r)
@@ -72,10 +76,12 @@ func (e *ejector) eject(routes []vrp.Route, rival vrp.Score, until float64) ([]v
 func (e *ejector) withFewerRoutes(routes []vrp.Route, score vrp.Score) []vrp.Route {
 	for len(routes) > e.model.leastRoutes(routes) {
 		shortest := slices.MinFunc(routes, func(a, b vrp.Route) int { return cmp.Compare(len(a.Stops), len(b.Stops)) })
-		others := slices.DeleteFunc(slices.Clone(routes), func(r vrp.Route) bool { return r.Stops[0] == shortest.Stops[0] })
+		isShortest := func(r vrp.Route) bool { return r.Stops[0] == shortest.Stops[0] }
+		others := slices.DeleteFunc(slices.Clone(routes), isShortest)
 		score.Longest, score.Cost, score.End = 0, 0, 0 // so that only fewer routes beat it, or more stops
 		var fewer []vrp.Route
-		if fewer, score = e.eject(others, score, min(e.spent()+1.0/patienceShare, 1.0/removalShare)); fewer == nil {
+		fewer, score = e.eject(others, score, min(e.spent()+1.0/patienceShare, 1.0/removalShare))
+		if fewer == nil {
 			break
 		}
 		routes = fewer

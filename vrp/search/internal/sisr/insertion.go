@@ -179,7 +179,8 @@ func (d *Draft) tryInTurn(best *Insertion, k int32) {
 	best.bound = d.boundFor(best.Price)
 }
 
-// TryNearest tries both sides of the stop's nearest on routes that are not open. Given lanes enough, each takes one side.
+// TryNearest tries both sides of the stop's nearest on routes that are not open. Given lanes enough, each takes one
+// side.
 func (d *Draft) TryNearest(best *Insertion) {
 	const sides = 2 / min(lane.Count, 2)
 	if d.isFull() {

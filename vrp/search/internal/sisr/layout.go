@@ -70,7 +70,8 @@ func (d *Draft) CommitLaid() {
 	}
 }
 
-// NewFilling returns a draft that serves one request at a time, on a plan with a slot for every route that there can be.
+// NewFilling returns a draft that serves one request at a time, on a plan with a slot for every route that there can
+// be.
 func NewFilling(m *Model, routes []vrp.Route) *Draft {
 	p := NewPlan(m, routes, m.MostRoutes()+1)
 	if p.Has(rule.Intricate) {
@@ -79,8 +80,9 @@ func NewFilling(m *Model, routes []vrp.Route) *Draft {
 	return newDraft(p, 1)
 }
 
-// Serve puts the request that a stop leads into the plan, if that costs less than a price. Scan tries edges for one stop,
-// and says whether a new route in the empty slot is to be tried too. It returns the stop that is served, or vrp.NoStop.
+// Serve puts the request that a stop leads into the plan, if that costs less than a price. Scan tries edges for one
+// stop, and says whether a new route in the empty slot is to be tried too. It returns the stop that is served, or
+// vrp.NoStop.
 func (d *Draft) Serve(leader int32, price geo.Cost, empty int32, scan func(*Insertion) (mayStart bool)) int32 {
 	const mostTrials = 64
 	d.trials = noTrials()

@@ -111,7 +111,7 @@ func (m *Model) measureSpacing(rate float64) {
 		}
 		m.Data[stop].spacing = total * 16 / max(count, 1)
 		sum += float64(m.Data[stop].spacing)
-		trips += float64(m.Data[stop].Alone % geo.Unreachable)
+		trips += float64(m.Data[stop].Alone % geo.Unreachable) // nothing, if there is no such route
 	}
 	mean := cmp.Or(sum, trips) / float64(m.Stops)
 	for stop := range m.Data {

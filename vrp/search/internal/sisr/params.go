@@ -57,8 +57,8 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.mostStrings = min(stopsInStrings/m.longestString, stringsLimit)
 	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
 	m.placed = Placed
-	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments | vrp.DeliveriesFirst | vrp.Skills) { // of which fewer are on routes, or suit
-		m.placed = 2 * Placed
+	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments | vrp.DeliveriesFirst | vrp.Skills) {
+		m.placed = 2 * Placed // as fewer of them are on routes, or suit
 	}
 	if m.Has(rule.Intricate) {
 		m.width = int32(min(max(growth*longest, narrow)+maxRemoved, m.widthForAll()))

@@ -40,7 +40,9 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	p.random, seed = r.Begin(int64(index), p.Stops)
 	spacing := p.Data[seed].spacing
 	threshold := r.Threshold(spacing, p.random.Next())
-	p.limit, p.balance, p.breadth = threshold, balancePenaltyAt(longest, r), p.narrowest()
+	p.limit = threshold
+	p.balance = balancePenaltyAt(longest, r)
+	p.breadth = p.narrowest()
 	if p.random.Below(100) < widePercent && !p.Has(rule.Intricate) {
 		p.breadth = p.width - maxRemoved - 2
 	}
@@ -90,7 +92,9 @@ func (p *proposer) accepts(r *anneal.Round, threshold geo.Cost) bool {
 			penalty += geo.Cost(sign) * p.absencePenalty(rounds, r)
 		}
 	}
-	lost = vrp.Score{Locked: lane.Sum(lost.Locked), Priority: lane.Sum(lost.Priority), Unserved: lane.Sum(lost.Unserved)}
+	lost = vrp.Score{
+		Locked: lane.Sum(lost.Locked), Priority: lane.Sum(lost.Priority), Unserved: lane.Sum(lost.Unserved),
+	}
 	if p.Has(vrp.FewestVehicles) {
 		lost.Routes = p.moreRoutes()
 	}

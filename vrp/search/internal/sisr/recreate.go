@@ -7,9 +7,11 @@ import (
 	"geotour/vrp/internal/rule"
 )
 
-// A key for sorting removed stops has these bits, from the highest on: the rank by priority, the rank by the order, chance,
-// the stop, and whether it was unserved.
+// A key for sorting removed stops has these bits, from the highest on: the rank by priority, the rank by the order,
+// chance, the stop, and whether it was unserved.
 const rankBits, chanceBits, stopBits = 16, 8, 22
+
+const _ = uint(1<<stopBits - geo.MaxPlaces) // compiles only while they hold every stop
 
 // mostTrials bounds the insertions of one request that a proposal makes and takes back.
 const mostTrials = 8
@@ -60,8 +62,8 @@ func (p *proposer) insertRequest(stop int32, price geo.Cost) int32 {
 	return vrp.NoStop
 }
 
-// cheapestOfRequest tries a stop, and then others of its group from a random one on. Where none has an edge, the one that
-// is cheapest alone is left.
+// cheapestOfRequest tries a stop, and then others of its group from a random one on. Where none has an edge, the one
+// that is cheapest alone is left.
 func (p *proposer) cheapestOfRequest(stop int32, price geo.Cost, salt uint32) (best Insertion) {
 	const mostSkipped = 16
 	first := stop
@@ -111,8 +113,8 @@ func (p *proposer) orderRemoved() {
 	byPriority := int64(salt & 1)
 	for k := range lane.Each(count) {
 		stop := p.removed[k]
-		ranks := &p.Data[stop]
-		key := byPriority*int64(ranks.ranks[urgentFirst])<<rankBits | int64(ranks.ranks[order])
+		data := &p.Data[stop]
+		key := byPriority*int64(data.ranks[urgentFirst])<<rankBits | int64(data.ranks[order])
 		key = key<<chanceBits | int64(hash(stop, salt)>>(32-chanceBits))
 		p.keys[k] = (key<<stopBits|int64(stop))<<1 | int64(p.wasOut>>k&1)
 	}
@@ -170,7 +172,8 @@ func (p *proposer) tryAlone(best *Insertion) {
 	}
 }
 
-// cheapestVehicle returns the idle one of some vehicles whose route to the stop alone beats its insertion by most, or -1.
+// cheapestVehicle returns the idle one of some vehicles whose route to the stop alone beats its insertion by most, or
+// -1.
 func (d *Draft) cheapestVehicle(best *Insertion, first, most int32) int32 {
 	if !d.MayBeAlone(best.Stop) || d.Has(vrp.FewestVehicles) && best.IsFound() {
 		return -1

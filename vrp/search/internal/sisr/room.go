@@ -24,7 +24,9 @@ type roomSizes struct{ places, summaries, segments, calls int }
 func (m *Model) roomFor(drafts, subroutes, width int) roomSizes {
 	sizes := roomSizes{places: drafts * subroutes * width}
 	if m.Has(rule.Intricate) {
-		sizes.summaries, sizes.segments, sizes.calls = sizes.places, sizes.places*int(m.Segments()), drafts*width
+		sizes.summaries = sizes.places
+		sizes.segments = sizes.places * int(m.Segments())
+		sizes.calls = drafts * width
 	}
 	return sizes
 }
@@ -36,7 +38,8 @@ func (s roomSizes) bytes() int {
 
 func (s roomSizes) onHost() room {
 	return room{
-		places: make([]int32, s.places), edges: make([]rule.Edge, s.places), summaries: make([]rule.Summary, s.summaries),
-		segments: make([]rule.LoadSegment, s.segments), calls: make([]timetable.Call, s.calls),
+		places: make([]int32, s.places), edges: make([]rule.Edge, s.places),
+		summaries: make([]rule.Summary, s.summaries), segments: make([]rule.LoadSegment, s.segments),
+		calls: make([]timetable.Call, s.calls),
 	}
 }

@@ -23,16 +23,16 @@ type deviceRounds struct {
 
 // newState returns what the kernels begin with, but for the room of the proposals.
 func newState(p *Plan) deviceState {
-	return deviceState{Plan: *p, claims: claims{tickets: make([]int64, p.claimCount())}, best: p.Score, seen: p.Score, kept: p.outline()}
+	return deviceState{Plan: *p, claims: newClaims(p), best: p.Score, seen: p.Score, kept: p.outline()}
 }
 
 func newDeviceRounds(run *backend.Run, p *Plan, batch int) (*deviceRounds, error) {
 	run.Stage("upload", backend.GPU)
-	d, room := &deviceRounds{card: run.Card(), state: newState(p)}, p.roomFor(batch, maxSubroutes, int(p.width))
-	d.module = "sisr"
+	d := &deviceRounds{card: run.Card(), module: "sisr", state: newState(p)}
 	if p.Within(rule.BasicFeatures) {
 		d.module = "sisr_basic"
 	}
+	room := p.roomFor(batch, maxSubroutes, int(p.width))
 	scratch := room.bytes() + batch*int(unsafe.Sizeof(move{}))
 	if err := d.card.CheckMemory("the search", gpu.BytesOf(&d.state)+uint64(scratch)); err != nil {
 		return nil, err
@@ -62,7 +62,8 @@ func (d *deviceRounds) Play(r *anneal.Round) {
 
 // propose also keeps the plan if it is the best so far, even with a batch of none.
 func (d *deviceRounds) propose(r *anneal.Round) {
-	d.card.Launch(d.module+"_propose", int(max(r.Batch, 1)), groupLanes, d.mirror.Arg(), r.Seed, r.Number, r.Batch, r.Temperature)
+	d.card.Launch(d.module+"_propose", int(max(r.Batch, 1)), groupLanes, d.mirror.Arg(),
+		r.Seed, r.Number, r.Batch, r.Temperature)
 }
 
 func (d *deviceRounds) lowest() vrp.Score {

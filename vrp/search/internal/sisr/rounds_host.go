@@ -31,7 +31,7 @@ type worker struct {
 }
 
 func newHostRounds(run *backend.Run, p *Plan, batch int) *hostRounds {
-	h := &hostRounds{run: run, plan: p, claims: claims{tickets: make([]int64, p.claimCount())}, isStale: make([]bool, p.Slots)}
+	h := &hostRounds{run: run, plan: p, claims: newClaims(p), isStale: make([]bool, p.Slots)}
 	for range max(min(run.Threads(), batch/fewProposals), 1) {
 		h.workers = append(h.workers, &worker{})
 	}
@@ -49,7 +49,9 @@ func (h *hostRounds) Play(r *anneal.Round) {
 		h.propose(h.workers[0], r, 0, int(r.Batch))
 	} else {
 		grain := max(int(r.Batch)/(tasksPerWorker*len(h.workers)), 1)
-		h.run.Among(len(h.workers), int(r.Batch), grain, func(worker, lo, hi int) { h.propose(h.workers[worker], r, lo, hi) })
+		h.run.Among(len(h.workers), int(r.Batch), grain, func(worker, lo, hi int) {
+			h.propose(h.workers[worker], r, lo, hi)
+		})
 	}
 	for _, w := range h.workers {
 		for _, p := range w.proposers[:w.accepted] {

@@ -71,7 +71,7 @@ func (p *proposer) takeWaiting(seed int32) {
 	}
 }
 
-// list adds a stop's request to the removed ones, unless it is among them from one on.
+// list adds a stop's request to the removed ones, unless it is among those from an index on.
 func (d *Draft) list(stop, from int32) {
 	if !d.isListed(stop, from) {
 		d.removed[d.removedCount] = d.FirstOf(stop)
@@ -158,7 +158,8 @@ func (p *proposer) removeString(around int32) {
 	p.measure(s)
 }
 
-// removeRequests removes those of the places from lo up to hi, but for a part in between. Reloads among them mostly stay.
+// removeRequests removes those of the places from lo up to hi, but for a part in between. Reloads among them mostly
+// stay.
 //
 //kernel:bulky
 func (p *proposer) removeRequests(s *subroute, lo, keptLo, keptHi, hi int32) {
@@ -181,8 +182,8 @@ func (p *proposer) removeRequests(s *subroute, lo, keptLo, keptHi, hi int32) {
 	}
 }
 
-// closeUp drops the places that are nowhere, the other ends of the shipments that are listed from one on, and the reloads
-// that the vehicle cannot make or that leave a trip empty.
+// closeUp drops the places that are nowhere, the other ends of the shipments that are among the removed from an index
+// on, and the reloads that the vehicle cannot make or that leave a trip empty.
 //
 //go:noinline
 func (d *Draft) closeUp(s *subroute, listed int32) {

@@ -59,7 +59,7 @@ func (d *Draft) reprice(s *subroute) {
 //kernel:bulky
 func (s *subroute) addPlace(edge, place int32) {
 	copy(s.places[edge+2:], s.places[edge+1:s.size])
-	s.places[edge+1], s.size = place, s.size+1
+	s.places[edge+1], s.size = place, s.size+1 // one statement, as each costs the lanes two barriers
 }
 
 //kernel:bulky
@@ -68,7 +68,8 @@ func (s *subroute) dropPlace(at int32) {
 	s.size--
 }
 
-// split puts a place into an edge. On the host it brings the edges' legs and the totals up to date, unless there are none.
+// split puts a place into an edge. On the host it brings the edges' legs and the totals up to date, unless there are
+// none.
 func (d *Draft) split(s *subroute, edge, place int32) {
 	s.addPlace(edge, place)
 	if lane.Count == 1 && s.Stops > 0 {
