@@ -189,12 +189,14 @@ typedef struct Request {
     int32_t leader;
     int32_t partner;
     int32_t next_member;
+    int32_t first;
     int64_t max_ride;
 } Request;
 HAS_SIZE(Request, 24);
 HAS_OFFSET(Request, leader, 0);
 HAS_OFFSET(Request, partner, 4);
 HAS_OFFSET(Request, next_member, 8);
+HAS_OFFSET(Request, first, 12);
 HAS_OFFSET(Request, max_ride, 16);
 
 typedef struct Rules {
@@ -348,7 +350,7 @@ DEVICE int32_t rules_first_of(Rules *r, int32_t stop) {
     if ((rules_partner_of(r, stop) == (-1))) {
         return stop;
     }
-    return r->requests[stop].leader;
+    return r->requests[stop].first;
 }
 
 DEVICE int64_t vehicle_fare(Vehicle *v, int64_t cost) {
@@ -910,7 +912,7 @@ DEVICE bool order_is_locked_elsewhere(Order *o, Vehicle *v, int32_t stop) {
 }
 
 DEVICE bool rules_suits(Rules *r, Vehicle *v, int32_t stop) {
-    return (skills_is_skilled(&r->skills, v, stop) && (!order_is_locked_elsewhere(&r->order, v, stop)));
+    return ((!features_has(r->features, 4295491584ULL)) || (skills_is_skilled(&r->skills, v, stop) && (!order_is_locked_elsewhere(&r->order, v, stop))));
 }
 
 DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t count) {
@@ -1147,7 +1149,7 @@ DEVICE void rules_arrive(Rules *r, Detour *d, int64_t drive, int32_t place) {
     d->segment = duration_segment_then(d->segment, drive, visit);
 }
 
-BULKY void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
+DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
     int64_t leg = costs_leg(&r->costs, d->last, place);
     d->cost = (d->cost + leg);
     d->length = (d->length + costs_length(&r->costs, d->last, place, leg));

@@ -621,7 +621,7 @@ DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
     if (costs_is_stop(&p->model.rules.costs, place)) {
         return place;
     }
-    else if (costs_is_reload(&p->model.rules.costs, place)) {
+    else if ((features_has(p->model.rules.features, 16777216ULL) && costs_is_reload(&p->model.rules.costs, place))) {
         return ((p->model.rules.costs.stops + p->slots) + before);
     }
     else {
@@ -922,7 +922,7 @@ DEVICE void draft_remove(Draft *d, Subroute *s, int32_t lo, int32_t hi) {
     lanes_sync();
 }
 
-OUTLINED bool proposer_repair(Proposer *p, Subroute *s) {
+BULKY bool proposer_repair(Proposer *p, Subroute *s) {
     if (features_has(p->draft.plan->model.rules.features, 16777216ULL)) {
         lanes_sync();
         if (lane_index() == 0) {
@@ -1399,7 +1399,7 @@ DEVICE bool insertion_is_found(Insertion *best) {
     return (best->at >= 0);
 }
 
-BULKY void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
+DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     Summary *summary = (&s->view.summaries[last]);
     if ((shape > 124)) {
@@ -1661,13 +1661,22 @@ DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
     lanes_sync();
 }
 
-DEVICE void insertion_agree(Insertion *best) {
+DEVICE void insertion_agree(Insertion *best, bool has_keys) {
     int64_t price = ((int64_t)lanes_min(best->price));
     int64_t turn = ((best->turn * 32LL) + ((int64_t)lane_index()));
-    if ((best->price != price)) {
-        turn = 9223372036854775807LL;
+    if (has_keys) {
+        if ((best->price != price)) {
+            turn = 9223372036854775807LL;
+        }
+        turn = ((int64_t)lanes_min(turn));
+        best->shape = ((int32_t)lanes_from(best->shape, ((int32_t)(turn % 32LL))));
     }
-    turn = ((int64_t)lanes_min(turn));
+    else {
+        if ((best->price != price)) {
+            turn = 2147483647LL;
+        }
+        turn = ((int64_t)((int32_t)lanes_min32(((int32_t)turn))));
+    }
     int32_t winner = ((int32_t)(turn % 32LL));
     int64_t value = price;
     int64_t *value_2 = &best->price;
@@ -1681,7 +1690,6 @@ DEVICE void insertion_agree(Insertion *best) {
     int32_t *value_8 = &best->at;
     *value_6 = value_5;
     *value_8 = value_7;
-    best->shape = ((int32_t)lanes_from(best->shape, winner));
 }
 
 DEVICE int32_t model_member_after(Model *m, int32_t member, int32_t tried, int32_t first, bool is_start) {
@@ -1704,29 +1712,36 @@ DEVICE int32_t model_member_after(Model *m, int32_t member, int32_t tried, int32
 DEVICE Insertion proposer_cheapest_of_request(Proposer *p, int32_t stop, int64_t price, uint32_t salt) {
     Insertion best = ZERO(Insertion);
     int32_t first = stop;
+    int32_t members = 6;
     if (features_has(p->draft.plan->model.rules.features, 2147483648ULL)) {
         int32_t value = random_below(&p->random, 16);
         for (int32_t turn = 0; turn < value; turn++) {
             first = p->draft.plan->model.rules.requests[first].next_member;
         }
+        if ((random_below(&p->random, 100) < 5)) {
+            int32_t value_2 = first;
+            int32_t value_3 = 1;
+            stop = value_2;
+            members = value_3;
+        }
     }
-    int64_t k = 0LL;
+    int32_t k = 0;
     int32_t member = stop;
-    for (; (k < 6LL); k = k + 1) {
+    for (; (k < members); k = k + 1) {
         Insertion own = model_new_insertion(&p->draft.plan->model, member, price, salt);
         draft_try_subroutes(&p->draft, (&own));
         draft_try_nearest(&p->draft, (&own));
-        insertion_agree(&own);
-        if ((((k == 0LL) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
-            Insertion value_2 = own;
-            int64_t value_3 = own.price;
-            best = value_2;
-            price = value_3;
+        insertion_agree(&own, features_has(p->draft.plan->model.rules.features, 9662627840ULL));
+        if ((((k == 0) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
+            Insertion value_4 = own;
+            int64_t value_5 = own.price;
+            best = value_4;
+            price = value_5;
         }
         if ((!features_has(p->draft.plan->model.rules.features, 2147483648ULL))) {
             break;
         }
-        member = model_member_after(&p->draft.plan->model, member, stop, first, (k == 0LL));
+        member = model_member_after(&p->draft.plan->model, member, stop, first, (k == 0));
         if ((member == (-1))) {
             break;
         }
@@ -1744,7 +1759,7 @@ DEVICE int32_t draft_cheapest_vehicle(Draft *d, Insertion *best, int32_t first, 
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t vehicle = ((first + k) % d->plan->model.rules.vehicle_count);
-        if (((!draft_is_idle(d, vehicle)) || (((d->trials.vehicles >> (vehicle & 63)) & 1ULL) == 1ULL))) {
+        if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 9662627840ULL) && (((d->trials.vehicles >> (vehicle & 63)) & 1ULL) == 1ULL)))) {
             continue;
         }
         Vehicle *v = (&d->plan->model.rules.vehicles[vehicle]);
@@ -1917,7 +1932,9 @@ DEVICE bool draft_put(Draft *d, Insertion *best) {
 
 DEVICE int32_t proposer_insert_request(Proposer *p, int32_t stop, int64_t price) {
     uint32_t salt = random_next(&p->random);
-    p->draft.trials = sisr_no_trials();
+    if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+        p->draft.trials = sisr_no_trials();
+    }
     int64_t value = 8LL;
     for (int64_t turn = 0; turn < value; turn++) {
         Insertion best = proposer_cheapest_of_request(p, stop, price, salt);
@@ -1941,13 +1958,16 @@ DEVICE bool proposer_recreate(Proposer *p) {
         int32_t stop = p->draft.move->removed[k];
         int64_t price = ((p->limit - p->draft.change) + 1LL);
         StopData *data = (&p->draft.plan->model.data[stop]);
-        if (stop_data_is_optional(data)) {
+        bool is_optional = (features_has(p->draft.plan->model.rules.features, 1073741824ULL) && stop_data_is_optional(data));
+        if (is_optional) {
             price = min_int64_t(price, ((int64_t)min_double((((double)data->prize) * p->greed), 3.602879701896397e+16)));
         }
         int32_t served = proposer_insert_request(p, stop, price);
         if ((served == (-1))) {
-            p->draft.change = (p->draft.change + data->prize);
-            if (((p->limit != 1152921504606846976LL) && ((!stop_data_is_optional(data)) || (p->draft.change > p->limit)))) {
+            if (is_optional) {
+                p->draft.change = (p->draft.change + data->prize);
+            }
+            if (((p->limit != 1152921504606846976LL) && ((!is_optional) || (p->draft.change > p->limit)))) {
                 return false;
             }
             uint32_t value_2 = (p->draft.move->is_out | (1U << k));
@@ -2037,8 +2057,7 @@ DEVICE bool draft_differs(Draft *d, Subroute *s) {
     int32_t value = (s->size - 1);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t node = plan_node_at(d->plan, s, k);
-        differs = ((differs || (d->plan->links[node].slot != s->slot)) || (d->plan->view.edges[node].to != s->places[(k + 1)]));
+        differs = (differs || (d->plan->view.edges[plan_node_at(d->plan, s, k)].to != s->places[(k + 1)]));
     }
     lanes_sync();
     return (lanes_where(differs) != 0);

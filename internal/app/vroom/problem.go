@@ -73,12 +73,6 @@ func newModel(run *backend.Run, r *request) (*model, error) {
 	for _, v := range r.vehicles {
 		m.scale = min(m.scale, float64(geo.MaxCost)/m.fixedCost(v))
 	}
-	for _, t := range r.tasks {
-		if t.partner != nil && len(m.classesFor(t)) > 1 {
-			return nil, fault.Input("pickup %d: the vehicles that have a shipment's skills must be alike in profile, "+
-				"setup_per_type and service_per_type, and in the proportions of their costs", *t.ID)
-		}
-	}
 	m.addNodes()
 	if err := m.addTables(run); err != nil {
 		return nil, err
@@ -161,7 +155,7 @@ func (m *model) classesFor(t *task) (classes []int) {
 // nodesFor takes the number of tasks and depots at each site.
 func (m *model) nodesFor(t *task, class int, visits map[int]int) []node {
 	c, nodes := m.classes[class], []node{{task: t, place: &t.place, class: class}}
-	if setup, _ := t.work(c.vehicleType, false); setup > 0 && visits[t.site] > 1 && m.isTimed && t.partner == nil {
+	if setup, _ := t.work(c.vehicleType, false); setup > 0 && visits[t.site] > 1 && m.isTimed {
 		nodes = append(nodes, node{task: t, place: &t.place, class: class, isThere: true})
 	}
 	return nodes

@@ -42,11 +42,6 @@ func inPlanMode(s vroom.Settings) vroom.Settings {
 // made returns a request in which each rule is used or not by chance. All its costs and times come out whole.
 func made(seed uint64, jobs, shipments, vehicles int, hasBreaks bool) object {
 	r, sites, uses := rand.New(rand.NewPCG(seed, 0)), 2+(jobs+2*shipments)*2/3, map[string]bool{}
-	if shipments > 0 { // which need vehicles of one kind, and room for each setup
-		for key := range strings.FieldsSeq("profile setup setup_per_type service_per_type per_km per_task_hour") {
-			uses[key] = false
-		}
-	}
 	maybe := func(o object, key string, value any) {
 		if _, isDrawn := uses[key]; !isDrawn {
 			uses[key] = r.IntN(3) == 0

@@ -6,6 +6,7 @@ import (
 )
 
 // Detour is a way that leaves a route at one of its edges, and is to join it again.
+// Keep it out of functions that are not inlined: nvcc 12.4 drops a field when it copies one in memory.
 //
 //kernel:private
 type Detour struct {
@@ -26,8 +27,6 @@ func (r *Rules) Leave(e *Edge, s *Summary, stop int32) Detour {
 }
 
 // Extend leads a detour on to a place.
-//
-//kernel:bulky
 func (r *Rules) Extend(v *Vehicle, d *Detour, place int32) {
 	leg := r.Leg(d.last, place)
 	d.Cost += leg

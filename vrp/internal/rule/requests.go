@@ -8,6 +8,7 @@ type Request struct {
 	Leader int32
 	// Partner is the other end of a shipment, or vrp.NoStop. NextMember goes round a group.
 	Partner, NextMember int32
+	first               int32 // a shipment's pickup, or the stop
 	maxRide             vrp.Time
 }
 
@@ -19,16 +20,23 @@ func (r *Rules) readRequests(f *vrp.Fleet) {
 	}
 	for stop := range r.Stops {
 		place, request := int(r.Places[stop]), &r.Requests[stop]
-		*request = Request{Leader: stop, Partner: vrp.NoStop, NextMember: stop}
+		*request = Request{Leader: stop, Partner: vrp.NoStop, NextMember: stop, first: stop}
 		if pair := f.RequestOf(place); pair.Second != vrp.NoStop {
 			first, second := stopAt[pair.First], stopAt[pair.Second]
-			request.Leader, request.Partner, request.maxRide = first, first+second-stop, pair.MaxRide
-		} else if leader, isKnown := leaderOf[f.GroupOf(place)]; isKnown {
+			request.first, request.Partner, request.maxRide = first, first+second-stop, pair.MaxRide
+		}
+		if request.first != stop { // a delivery follows its pickup, below
+			continue
+		}
+		if leader, isKnown := leaderOf[f.GroupOf(place)]; isKnown {
 			request.Leader, request.NextMember = leader, r.Requests[leader].NextMember
 			r.Requests[leader].NextMember = stop
 		} else if f.Groups != nil {
 			leaderOf[f.GroupOf(place)] = stop
 		}
+	}
+	for stop := range r.Requests {
+		r.Requests[stop].Leader = r.Requests[r.Requests[stop].first].Leader
 	}
 }
 
@@ -53,5 +61,5 @@ func (r *Rules) FirstOf(stop int32) int32 {
 	if r.PartnerOf(stop) == vrp.NoStop {
 		return stop
 	}
-	return r.Requests[stop].Leader
+	return r.Requests[stop].first
 }

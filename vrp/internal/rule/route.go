@@ -117,7 +117,7 @@ func (r *Rules) Admits(v *Vehicle, t *Totals, stop int32) bool {
 
 // suits holds the rules between one stop and one vehicle.
 func (r *Rules) suits(v *Vehicle, stop int32) bool {
-	return r.isSkilled(v, stop) && !r.isLockedElsewhere(v, stop)
+	return !r.Has(vrp.Skills|vrp.Locks) || r.isSkilled(v, stop) && !r.isLockedElsewhere(v, stop)
 }
 
 // Fits reports whether a route of some length that admits a stop can take it into an edge, by legs of these costs.

@@ -13,8 +13,8 @@ import (
 // with a prize at any price, as the first stops of a route seldom pay for it.
 func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
 	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
-		return m.Has(vrp.Reloads|vrp.Days|vrp.Locks) || m.LeaderOf(stop) != stop || m.PartnerOf(stop) != vrp.NoStop ||
-			m.IsBackhaul(stop)
+		return m.Has(vrp.Reloads|vrp.Days|vrp.LaterWindows|vrp.Locks) || m.LeaderOf(stop) != stop ||
+			m.PartnerOf(stop) != vrp.NoStop || m.IsBackhaul(stop)
 	})
 	routes, err := joined(run, m, pool, vrp.Unlimited)
 	if err == nil && m.Has(vrp.DeliveriesFirst) {

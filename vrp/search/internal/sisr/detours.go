@@ -144,8 +144,6 @@ func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo
 
 // offer makes a detour that ends at an edge the best insertion, if it is. Its price counts as no less than the least,
 // so that it does not matter which edges a lane has ruled out by that. Of equal ones the lowest key wins.
-//
-//kernel:bulky
 func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, shape int32, least geo.Cost) {
 	v, summary := &d.Vehicles[s.route.Vehicle], &s.view.Summaries[last]
 	if shape > farthest {

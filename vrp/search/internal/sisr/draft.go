@@ -198,8 +198,7 @@ func (d *Draft) differs(s *subroute) bool {
 	}
 	differs := false
 	for k := range lane.Each(s.size - 1) {
-		node := d.nodeAt(s, k)
-		differs = differs || d.Links[node].Slot != s.slot || d.Edges[node].To != s.places[k+1]
+		differs = differs || d.Edges[d.nodeAt(s, k)].To != s.places[k+1]
 	}
 	return lane.Any(differs)
 }

@@ -47,18 +47,25 @@ func (m *Model) NewInsertion(stop int32, price geo.Cost, salt uint32) Insertion 
 // IsFound reports whether some edge has beaten the first price.
 func (best *Insertion) IsFound() bool { return best.at >= 0 }
 
-// agree gives all lanes the best insertion that any has found.
-func (best *Insertion) agree() {
+// agree gives all lanes the best insertion that any has found. Turns that are no keys fit into 32 bits.
+func (best *Insertion) agree(hasKeys bool) {
 	if lane.Count > 1 {
 		price, turn := lane.Min(best.Price), best.turn*lane.Count+int64(lane.Index())
-		if best.Price != price {
-			turn = math.MaxInt64
+		if hasKeys {
+			if best.Price != price {
+				turn = math.MaxInt64
+			}
+			turn = lane.Min(turn)
+			best.shape = lane.From(best.shape, int32(turn%lane.Count))
+		} else {
+			if best.Price != price {
+				turn = math.MaxInt32
+			}
+			turn = int64(lane.Min(int32(turn)))
 		}
-		turn = lane.Min(turn)
 		winner := int32(turn % lane.Count)
 		best.Price, best.turn = price, turn/lane.Count
 		best.subroute, best.at = lane.From(best.subroute, winner), lane.From(best.at, winner)
-		best.shape = lane.From(best.shape, winner)
 	}
 }
 

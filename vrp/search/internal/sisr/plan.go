@@ -49,7 +49,7 @@ func (p *Plan) nodeOf(before, place int32) int32 {
 	switch {
 	case p.IsStop(place):
 		return place
-	case p.IsReload(place):
+	case p.Has(vrp.Reloads) && p.IsReload(place):
 		return p.Stops + p.Slots + before
 	default:
 		return -1

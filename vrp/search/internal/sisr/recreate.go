@@ -19,6 +19,9 @@ const mostTrials = 8
 // mostMembers is how many stops of its group a proposal tries for a request.
 const mostMembers = 6
 
+// lonePercent of the insertions try one random stop of a group, which may open a route that no other could.
+const lonePercent = 5
+
 // recreate puts each removed request where it adds least. Unless it tries to serve more, it gives up once one
 // finds no place within the limit.
 func (p *proposer) recreate() bool {
@@ -26,13 +29,16 @@ func (p *proposer) recreate() bool {
 	for k := range p.removedCount {
 		stop, price := p.removed[k], p.limit-p.change+1
 		data := &p.Data[stop]
-		if data.IsOptional() {
+		isOptional := p.Has(vrp.Prizes) && data.IsOptional()
+		if isOptional {
 			price = min(price, geo.Cost(min(float64(data.Prize)*p.greed, dearest)))
 		}
 		switch served := p.insertRequest(stop, price); {
 		case served == vrp.NoStop:
-			p.change += data.Prize
-			if p.limit != rule.NoLimit && (!data.IsOptional() || p.change > p.limit) {
+			if isOptional {
+				p.change += data.Prize
+			}
+			if p.limit != rule.NoLimit && (!isOptional || p.change > p.limit) {
 				return false
 			}
 			p.isOut |= 1 << k
@@ -46,7 +52,9 @@ func (p *proposer) recreate() bool {
 // insertRequest serves a stop or another of its group for less than a price, and returns which; or vrp.NoStop.
 func (p *proposer) insertRequest(stop int32, price geo.Cost) int32 {
 	salt := p.random.Next()
-	p.trials = noTrials()
+	if p.Has(rule.Intricate) {
+		p.trials = noTrials()
+	}
 	for range mostTrials {
 		best := p.cheapestOfRequest(stop, price, salt)
 		if p.Data[best.Stop].Alone < min(best.Price, geo.Unreachable) {
@@ -66,17 +74,20 @@ func (p *proposer) insertRequest(stop int32, price geo.Cost) int32 {
 // that is cheapest alone is left.
 func (p *proposer) cheapestOfRequest(stop int32, price geo.Cost, salt uint32) (best Insertion) {
 	const mostSkipped = 16
-	first := stop
+	first, members := stop, int32(mostMembers)
 	if p.Has(vrp.Groups) {
 		for range p.random.Below(mostSkipped) {
 			first = p.Requests[first].NextMember
 		}
+		if p.random.Below(100) < lonePercent {
+			stop, members = first, 1
+		}
 	}
-	for k, member := 0, stop; k < mostMembers; k++ {
+	for k, member := int32(0), stop; k < members; k++ {
 		own := p.NewInsertion(member, price, salt)
 		p.trySubroutes(&own)
 		p.TryNearest(&own)
-		own.agree()
+		own.agree(p.Has(rule.Intricate))
 		if k == 0 || own.IsFound() || !best.IsFound() && p.Data[member].Alone < p.Data[best.Stop].Alone {
 			best, price = own, own.Price
 		}
@@ -181,7 +192,7 @@ func (d *Draft) cheapestVehicle(best *Insertion, first, most int32) int32 {
 	least, chosen := best.Price, most
 	for k := range lane.Each(min(d.VehicleCount, most)) {
 		vehicle := (first + k) % d.VehicleCount
-		if !d.isIdle(vehicle) || d.trials.vehicles>>(vehicle&63)&1 == 1 {
+		if !d.isIdle(vehicle) || d.Has(rule.Intricate) && d.trials.vehicles>>(vehicle&63)&1 == 1 {
 			continue
 		}
 		v := &d.Vehicles[vehicle]

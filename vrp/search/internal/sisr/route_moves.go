@@ -188,7 +188,7 @@ func (p *proposer) twoOpt(s *subroute, to int32) bool {
 
 // repair widens the cut of a moved route until the route holds, and reports whether it came to.
 //
-//go:noinline
+//kernel:bulky
 func (p *proposer) repair(s *subroute) bool {
 	if p.Has(vrp.Reloads) {
 		if lane.IsFirst() {
