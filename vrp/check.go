@@ -20,7 +20,7 @@ type Report struct {
 	routes evaluator
 }
 
-// Route returns the evaluation of one of the routes of a plan that has no violation. It lasts until the next call.
+// Route returns the evaluation of one of the routes, if their places and vehicles exist. It lasts until the next call.
 func (r *Report) Route(k int) *RouteEval { return r.routes.at(k) }
 
 // Check returns all the rules that a plan breaks as one error, or nil.

@@ -104,14 +104,29 @@ func (r *walk) cost(costs geo.Costs, leg int) geo.Cost {
 	return costs.Cost(from, to)
 }
 
-// check takes the Legs from stop to stop as given, and works out all else. It has a line for each file of rules.
-func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
-	r := walk{fleet: p.Fleet, vehicle: &p.Fleet.Vehicles[vehicle], number: vehicle, stops: stops}
-	for leg := range e.Legs {
-		if leg == 0 || leg == len(stops) || stops[leg-1] == Reload || stops[leg] == Reload {
-			e.Legs[leg] = r.cost(p.Costs, leg)
+func (p *Problem) walk(vehicle int, stops []int32) walk {
+	return walk{fleet: p.Fleet, vehicle: &p.Fleet.Vehicles[vehicle], number: vehicle, stops: stops}
+}
+
+// appendPlaces appends where each leg ends. Place 0 stands in for Nowhere.
+func (r *walk) appendPlaces(places []int32) []int32 {
+	for leg := range len(r.stops) + 1 {
+		places = append(places, int32(max(r.place(leg+1), 0)))
+	}
+	return places
+}
+
+// clearOpenLegs undoes what place 0 has done to the legs from and to Nowhere.
+func (r *walk) clearOpenLegs(legs []geo.Cost) {
+	for leg := 0; min(r.vehicle.Start, r.vehicle.End) == Nowhere && leg < len(legs); leg++ {
+		if r.place(leg) == Nowhere || r.place(leg+1) == Nowhere {
+			legs[leg] = 0
 		}
 	}
+}
+
+// check takes the Legs as given, and works out all else. It has a line for each file of rules.
+func (e *RouteEval) check(r walk) {
 	e.Cost, e.Length = 0, 0
 	e.Violations = e.Violations[:0]
 	e.checkSkills(r)
@@ -128,24 +143,14 @@ func (e *RouteEval) check(p *Problem, vehicle int, stops []int32) {
 
 // Evaluate works out the route of one of the fleet's Vehicles through some stops.
 func (p *Problem) Evaluate(vehicle int, stops []int32) *RouteEval {
-	e := p.newEval(len(stops))
-	if last := len(stops); last > 1 {
-		places := stops
-		if slices.Contains(stops, Reload) {
-			places = appendPlaces(nil, stops)
-		}
-		p.Costs.Legs(places[:last-1], places[1:], e.Legs[1:last])
-	}
-	e.check(p, vehicle, stops)
+	e, r := p.newEval(len(stops)), p.walk(vehicle, stops)
+	places := make([]int32, 1, len(stops)+2)
+	places[0] = int32(max(r.vehicle.Start, 0))
+	places = r.appendPlaces(places)
+	p.Costs.Legs(places[:len(e.Legs)], places[1:], e.Legs)
+	r.clearOpenLegs(e.Legs)
+	e.check(r)
 	return e
-}
-
-// appendPlaces lets place 0 stand in for each Reload.
-func appendPlaces(places, stops []int32) []int32 {
-	for _, stop := range stops {
-		places = append(places, max(stop, 0))
-	}
-	return places
 }
 
 func (p *Problem) newEval(stops int) *RouteEval {
@@ -166,7 +171,9 @@ func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
 		e.Legs[1] = p.Costs.Cost(int(stops[0]), int(stops[1]))
 	}
 	for k := range p.Fleet.Vehicles {
-		e.check(p, k, stops)
+		r := p.walk(k, stops)
+		e.Legs[0], e.Legs[len(stops)] = r.cost(p.Costs, 0), r.cost(p.Costs, len(stops))
+		e.check(r)
 		rule := e.Violation().Rule
 		if rule == None || rule == OnlyCollects {
 			return None, k

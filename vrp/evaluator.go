@@ -13,16 +13,22 @@ type evaluator struct {
 	legs     []geo.Cost
 	firstLeg []int // by route
 
-	eval RouteEval
-	held int // the route that eval belongs to, or -1
+	eval  RouteEval
+	begin []Time // room for its Begin
+	held  int    // the route that eval belongs to, or -1
 }
 
-// newEvaluator measures the legs from stop to stop in parallel, even those of one route.
+// newEvaluator measures the legs in parallel, even those of one route.
 func newEvaluator(p *Problem, routes []Route, loop geo.Loop) evaluator {
-	places, firstLeg := hugepage.Make[int32](p.Costs.Len() + len(routes) + 1)[:1], make([]int, len(routes))
+	places := hugepage.Make[int32](p.Costs.Len() + 2*len(routes) + 1)[:1]
+	firstLeg := make([]int, len(routes))
 	for k, route := range routes {
+		r := p.walk(route.Vehicle, route.Stops)
+		if start := int32(max(r.vehicle.Start, 0)); start != places[len(places)-1] {
+			places = append(places, start)
+		}
 		firstLeg[k] = len(places) - 1
-		places = append(appendPlaces(places, route.Stops), 0) // which stands in for the ends, whose legs come later
+		places = r.appendPlaces(places)
 	}
 	legs := hugepage.Make[geo.Cost](len(places) - 1)
 	geodesy.Loop(loop).Each(len(legs), func(lo, hi int) { p.Costs.Legs(places[lo:hi], places[lo+1:], legs[lo:hi]) })
@@ -33,12 +39,18 @@ func (v *evaluator) at(k int) *RouteEval {
 	e, route := &v.eval, &v.routes[k]
 	if k != v.held {
 		stops, kinds := len(route.Stops), len(v.problem.Fleet.Demand)
+		r := v.problem.walk(route.Vehicle, route.Stops)
 		*e = RouteEval{
 			Legs:   v.legs[v.firstLeg[k]:][: stops+1 : stops+1],
-			Arrive: zeros(e.Arrive, stops), Begin: zeros(e.Begin, stops),
-			Load: zeros(e.Load, kinds), Peak: zeros(e.Peak, kinds),
+			Arrive: zeros(e.Arrive, stops), Load: zeros(e.Load, kinds), Peak: zeros(e.Peak, kinds),
 		}
-		e.check(v.problem, route.Vehicle, route.Stops)
+		e.Begin = e.Arrive
+		if r.mayWait() {
+			v.begin = zeros(v.begin, stops)
+			e.Begin = v.begin
+		}
+		r.clearOpenLegs(e.Legs)
+		e.check(r)
 		v.held = k
 	}
 	return e

@@ -82,6 +82,9 @@ func (e *RouteEval) checkReleases(r walk) {
 	}
 }
 
+// mayWait reports whether a service can begin later than the arrival.
+func (r *walk) mayWait() bool { return r.fleet.Windows != nil || r.needsTimetable() }
+
 // leaveAt fills in the times of a route with one window at each stop and no pause, and returns how much of the waiting
 // a later start would save.
 func (e *RouteEval) leaveAt(now Time, r walk) Time {

@@ -1,0 +1,38 @@
+package vrp_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"geotour/vrp"
+	"geotour/vrp/internal/vrptest"
+)
+
+func TestRecountedRoutesEqualThoseEvaluatedAlone(t *testing.T) {
+	inTwos := func(n int, body func(lo, hi int)) {
+		for lo := 0; lo < n; lo += 2 {
+			body(lo, min(lo+2, n))
+		}
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		p, plan := vrptest.RichProblem(t, 3, 20), &vrp.Plan{}
+		stops := rapid.Permutation(append(p.StopsOutside(nil), vrp.Reload)).Draw(t, "stops")
+		for len(stops) > 0 {
+			n := rapid.IntRange(1, len(stops)).Draw(t, "length")
+			vehicle := rapid.IntRange(0, len(p.Fleet.Vehicles)-1).Draw(t, "vehicle")
+			plan.Routes = append(plan.Routes, vrp.Route{Stops: stops[:n], Vehicle: vehicle})
+			stops = stops[n:]
+		}
+		report := vrp.Recount(p, plan, inTwos)
+		for k, route := range slices.Backward(plan.Routes) {
+			got := fmt.Sprintf("%+v", report.Route(k))
+			want := fmt.Sprintf("%+v", p.Evaluate(route.Vehicle, route.Stops))
+			if got != want {
+				t.Fatalf("route %d: got %s, want %s", k, got, want)
+			}
+		}
+	})
+}
