@@ -1054,10 +1054,8 @@ DEVICE void draft_give_vehicle(Draft *d, Subroute *s, int32_t vehicle) {
     lanes_sync();
 }
 
-DEVICE Subroute * draft_open_empty(Draft *d, int32_t slot, int32_t vehicle) {
-    Subroute *s = draft_add(d, slot);
-    draft_give_vehicle(d, s, vehicle);
-    return s;
+DEVICE void draft_open_empty(Draft *d, int32_t slot, int32_t vehicle) {
+    draft_give_vehicle(d, draft_add(d, slot), vehicle);
 }
 
 DEVICE void proposer_open_partner(Proposer *p, uint8_t partner) {

@@ -43,6 +43,7 @@ func (r *Rules) Judge(v *Vehicle, t *Totals, w View, calls []timetable.Call, cou
 	if r.Has(vrp.Releases) {
 		r.findReleases(&w, count)
 	}
+	//nolint:gocritic // The generator leaves out the branches that lane.Count rules out only in an if.
 	if r.Has(vrp.LaterWindows) || lane.Count == 1 && r.Has(vrp.Releases) {
 		if lane.IsFirst() {
 			r.spreadByWindows(&w, count)

@@ -20,6 +20,9 @@ type deviceState struct {
 	room  room
 }
 
+// Only the kernels call these.
+var _, _ = (*deviceState).propose, (*deviceState).applyIfWon
+
 // keepBest has one of so many groups copy its share of the plan, if that is the best so far. It returns the best score.
 func (d *deviceState) keepBest(group, groups int64) vrp.Score {
 	if group == 0 {

@@ -93,11 +93,7 @@ func (d *Draft) add(slot int32) *subroute {
 }
 
 // openEmpty opens an empty slot for a vehicle. It leaves the subroute to be measured.
-func (d *Draft) openEmpty(slot, vehicle int32) *subroute {
-	s := d.add(slot)
-	d.giveVehicle(s, vehicle)
-	return s
-}
+func (d *Draft) openEmpty(slot, vehicle int32) { d.giveVehicle(d.add(slot), vehicle) }
 
 // giveVehicle changes the vehicle of a whole route.
 func (d *Draft) giveVehicle(s *subroute, vehicle int32) {

@@ -121,7 +121,7 @@ func (p *Plan) write(s *subroute) {
 		if p.Has(rule.Intricate) {
 			p.Summaries[node] = s.view.Summaries[k]
 			for kind := range p.Segments() {
-				p.View.Loads[node*p.Kinds+kind] = s.view.Loads[k*p.Kinds+kind]
+				p.Loads[node*p.Kinds+kind] = s.view.Loads[k*p.Kinds+kind]
 			}
 		}
 	}
