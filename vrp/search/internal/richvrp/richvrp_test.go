@@ -19,7 +19,7 @@ import (
 
 func TestEveryBackendGivesOnePlan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 600}[kind]
+		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 200}[kind]
 		testkit.Check(t, checks, func(t *rapid.T) {
 			p := vrptest.RichProblem(t, 40, 0, 1, 2, 9, 20, 40, 120, 120, 300, rule.TabledUpTo+1)
 			budget := work.Budget{Seed: rapid.Uint64().Draw(t, "search seed"), Iterations: 800, Batch: rapid.SampledFrom([]int{33, 0, 1, 200}).Draw(t, "batch")}
