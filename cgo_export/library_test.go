@@ -44,6 +44,17 @@ unserved: it lies inside the area "range"
 by road: 22.0 minutes for 18.0 km
 `
 
+// Stops lie 10 minutes apart on a line. Two loads do not fit together, and the rush is due at 08:20.
+const shipmentsOutput = `home depot [] 08:00:00 0
+a pickup [rush] 08:10:00 4
+b delivery [rush] 08:20:00 0
+c pickup [back] 08:30:00 3
+a delivery [back] 08:50:00 0
+home depot [] 09:00:00 0
+unserved heavy
+valid 1, cost 60
+`
+
 const proofOutput = "cost 255.7, bound 233.1, gap  9.7%, not proven\ncost 233.1, bound 233.1, gap  0.0%, optimal\n"
 
 const searchOutput = "seed 1: 100.0, the best so far\nseed 2: 100.0\n"
@@ -76,6 +87,7 @@ func TestLibrary(t *testing.T) {
 		"examples/search.c": searchOutput, "examples/search.f90": searchOutput,
 		"examples/workloads.c": workloadsOutput, "examples/workloads.f90": workloadsOutput, "testdata/workloads.c": "",
 		"examples/coins.c": coinsOutput, "examples/coins.f90": coinsOutput, "testdata/decoders.c": "", "testdata/decoders.f90": "",
+		"testdata/shipments.c": shipmentsOutput, "testdata/shipments.f90": shipmentsOutput,
 		"testdata/results.c": "", "testdata/results.f90": "",
 		"testdata/contract.c": version, "testdata/contract.f90": version,
 	} {
