@@ -156,7 +156,7 @@ type workCase struct{ stops, shipments, flags, want string }
 
 func (c workCase) run(t *testing.T, command ...string) outcome {
 	inFolderWith(t, "stops.csv", c.stops, "shipments.csv", c.shipments, "fleet.csv", "name,break\nvan,\nbus,2h in 8:00-11:00\n",
-		"plan.csv", "vehicle,order,id,shipment\n"+strings.Join(command[1:], "\n"))
+		"timed.csv", "Name,CostPerUnitTime\nvan,2\n", "plan.csv", "vehicle,order,id,shipment\n"+strings.Join(command[1:], "\n"))
 	args := words(command[0] + " --metric plane --speed 60 " + c.flags)
 	for k := range args {
 		args[k] = strings.ReplaceAll(args[k], "_", " ")
@@ -192,6 +192,12 @@ func TestEachRuleShapesThePlan(t *testing.T) {
 		{line("window", "8:10-8:10", "8:40-8:40", "9:30-9:30"), "", "--depot home,c --open --objective vehicles", "1 route"},
 		{line("vehicle,position", "2,last", "2,", "1,"), "", "--vehicles 3 --lock", "route 2, 2 stops, 40 units, 40 min from 0 to 40: home b a"},
 		{plainLine, "from,to\nc,a\n", "", "through 2 stops\n"},
+		{line("delivery,pickup", "3,1", "3,4", ","), "", "--capacity 6", "load 6"},
+		{line("DeliveryQuantity_1,PickupQuantity_1", "0,5", "5,0", "0,0"), "", "--capacities 1=5", " a home\n"},
+		{line("delivery", "", "3", ""), "from,to\nc,a\n", "", "through 3 stops\n"},
+		{line("vehicle,prize", ",", ",", "1,7"), "", "--lock --vehicles 1 --max-length 50", "cost 47 for 40 units"},
+		{plainLine, "", "--fleet timed.csv", "cost 180 for 60 units"}, // and 60 minutes at 2
+		{plainLine, "", "--fleet timed.csv --time-unit h", "cost 62 for 60 units"},
 
 		{line("window", "8:00-8:20", "", ""), "", "--service 15 --shift 8:00 --finish-in-window", "closes for its service at 08:05:00"},
 		{line("window", "Sun 8:00-9:00", "", ""), "", "--shift 8:00-9:00", "no window has room for it"},
@@ -257,12 +263,23 @@ func TestBadRulesAreRefusedWithTheirRow(t *testing.T) {
 		{line("vehicle", "1", "2", ""), "from,to\na,b\n", "--lock --vehicles 2", "no vehicle can carry the shipment"},
 		{line("group,prize", "x,1", "x,2", ","), "", "", `line 4 (id "b") has another prize`},
 		{line("prize", "", "-1", ""), "", "", `line 4 (id "b"): the prize -1`},
+		{line("seats,pickup", "3,1", "3,4", ","), "", "--capacity 5", `"seats" holds what may be the loads to deliver`},
+		{plainLine, "from,to,group\na,b,x\n", "", `shipments: column "group" holds groups`},
+		{line("vehicle", "", "", "1"), "from,to,vehicle\na,b,2\n", "--lock --vehicles 2", `column "vehicle" holds locks`},
 		{plainLine, "", "--keep", "option keep needs a plan"},
 		{plainLine, "from,to\na,b\n", "--method exact", "shipments (shipments)"},
 	} {
 		if got := c.run(t, "solve stops.csv"); got.code != exitBadInput {
 			t.Errorf("%+v: %+v", c, got)
 		}
+	}
+}
+
+func TestShipmentsTimesNeedASpeed(t *testing.T) {
+	for _, name := range []string{"max_ride", "pickup_start", "delivery_end", "pickup_service"} {
+		inFolderWith(t, "stops.csv", plainLine, "shipments.csv", "from,to,"+name+"\na,c,15\n")
+		got := geotour(t.Context(), words("solve stops.csv --metric plane --shipments shipments.csv")...)
+		expectIn(t, got.stderr, fmt.Sprintf("column %q holds times", name), "give the option speed")
 	}
 }
 

@@ -30,6 +30,8 @@ var (
 	CostPerDistance = named(`costperdistance costperunitdistance unitdistancecost distancecost costperd costper
 		variablecost unitcost`, lengthUnits)
 	CostPerHour = named("costperhour costperh costperhr perhour hourlycost hourlyrate", nil)
+	// CostPerTime is for a minute, or for whatever plain durations are in.
+	CostPerTime = named("costperunittime", nil)
 	Requires    = named("requires", nil)
 	Reloads     = named("reloads maxreloads", nil)
 	ReloadTime  = named("reloadtime reloadduration", calendar.Units)
@@ -41,7 +43,7 @@ var (
 // FleetNumbers are those that may hold numbers, beside the capacities.
 var FleetNumbers = []Heading{
 	Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance,
-	CostPerHour, Reloads, ReloadTime, Days,
+	CostPerHour, CostPerTime, Reloads, ReloadTime, Days,
 }
 
 var (

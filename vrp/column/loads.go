@@ -57,9 +57,10 @@ func IsOfKind(column, kind string) bool {
 func IsPickup(column string) bool { return pickupWords.hasAny(Words(column)) }
 
 var (
-	demandWords = wordsOf("demand demands load loads quantity quantities qty weight payload cargo bedarf menge")
-	pickupWords = wordsOf("pickup pickups")
-	loadWords   = wordsOf("pickup pickups parcels packages boxes crates cartons passengers pax")
+	demandWords   = wordsOf("demand demands load loads quantity quantities qty weight payload cargo bedarf menge")
+	pickupWords   = wordsOf("pickup pickups")
+	deliveryNames = wordsOf("delivery deliveries")
+	loadWords     = wordsOf("pickup pickups parcels packages boxes crates cartons passengers pax")
 	// countWords are loads in some tables, and in others describe the place.
 	countWords = wordsOf(`seats people persons pupils students amount amounts size units items pieces orders delivery
 		deliveries bins bags cases containers count t l`)
@@ -73,6 +74,9 @@ func IsDemand(column string) bool {
 	isOther := func(word string) bool { return !demandWords[word] && !fillers[word] && quantities[word] == quantity{} }
 	return demandWords.hasAny(words) && !slices.ContainsFunc(words, isOther)
 }
+
+// IsDelivery reports whether a column has the name that VROOM gives to the demand.
+func IsDelivery(column string) bool { return deliveryNames[Fold(column)] }
 
 // SpeaksOfLoad reports whether a column's name leaves no doubt that its numbers are loads.
 func SpeaksOfLoad(column string) bool {

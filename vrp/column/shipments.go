@@ -18,8 +18,10 @@ var (
 	MaxRide         = named("maxride maxridetime maxtransittime", calendar.Units)
 )
 
-// ShipmentNumbers are those that may hold numbers, beside the demands.
-var ShipmentNumbers = []Heading{
+var shipmentTimes = []Heading{
 	PickupWindow, PickupOpens, PickupCloses, DeliveryWindow, DeliveryOpens, DeliveryCloses, PickupService,
-	DeliveryService, MaxRide, Service, Priority, Prize,
+	DeliveryService, MaxRide,
 }
+
+// ShipmentNumbers are those that may hold numbers, beside the demands.
+var ShipmentNumbers = append([]Heading{Service, Priority, Prize}, shipmentTimes...)

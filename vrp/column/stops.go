@@ -45,7 +45,7 @@ func Demand(kind string) Heading {
 // PickupOf returns the heading of what is taken on of a kind of load.
 func PickupOf(kind string) Heading {
 	kind = strings.Join(slices.DeleteFunc(Words(kind), func(word string) bool { return word == "demand" }), "")
-	return Heading{names: []string{"pickup" + kind, kind + "pickup"}, takesRemarks: true}
+	return Heading{names: []string{"pickup" + kind, kind + "pickup", "pickupquantity" + kind}, takesRemarks: true}
 }
 
 // AlwaysBinds reports whether a column of the stops states a rule whatever the options.
@@ -79,7 +79,8 @@ func IsRecord(column string) bool { return recordWords.hasAny(Words(column)) }
 func SpeaksOfTime(column string) bool {
 	words := Words(column)
 	timesVisit := visitWords.hasAny(words) && (dateWords.hasAny(words) || boundWords[words[len(words)-1]])
-	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column)
+	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column) ||
+		fitsAny(column, shipmentTimes...)
 }
 
 // LaterWindow splits the name of a window with a number from 2 on, like window_start_2, into that and the rest. For

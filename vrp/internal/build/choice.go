@@ -128,7 +128,8 @@ func (p *Problem) MissedPrizes(unserved []vrp.Unserved) float64 {
 	sum, fleet := p.lostPrizes, p.Full.Fleet
 	for _, left := range unserved {
 		stop := int(left.Stop)
-		if left.Reason != vrp.NotChosen && fleet.GroupOf(stop) == stop && fleet.IsOptional(stop) {
+		hasPrize := p.prizes != nil && p.prizes[stop] != required // also if it is locked
+		if left.Reason != vrp.NotChosen && fleet.GroupOf(stop) == stop && hasPrize {
 			sum += p.prizes[stop]
 		}
 	}

@@ -52,6 +52,9 @@ func (l *loads) kindNamed(r *reader, where, name string) (index int, err error) 
 func usualKind(r *reader) (k kind, err error) {
 	stops, shipments, o := r.columns.Stops, r.columns.Shipments, r.options
 	k.demand = cmp.Or(stops.Named("demand"), stops.Only(column.IsDemand))
+	if len(stops.Those(holdsDemands)) == 0 {
+		k.demand = cmp.Or(k.demand, stops.Only(column.IsDelivery))
+	}
 	if shipments != nil {
 		k.shipped = cmp.Or(shipments.Named("demand"), shipments.Named("amount"), shipments.Only(column.IsDemand))
 	}
@@ -73,6 +76,9 @@ func usualKind(r *reader) (k kind, err error) {
 	}
 	return k, cmp.Or(err, errPickup)
 }
+
+// holdsDemands reports whether a column plainly holds loads, and not those to pick up.
+func holdsDemands(c *input.Column) bool { return ledger.HoldsLoads(c) && !column.IsPickup(c.Name) }
 
 func kindCalled(book *ledger.Book, name string) kind {
 	k := kind{demand: demandColumn(book.Stops, name), shipped: demandColumn(book.Shipments, name)}
@@ -138,7 +144,8 @@ func (l *loads) stopsWithLoads(r *reader) []bool {
 		columns = append(columns, k.demand, k.pickup)
 	}
 	if l.kinds == nil {
-		columns = r.columns.Stops.Those(ledger.HoldsLoads)
+		usual, _ := usualKind(r) // no option names a column
+		columns = append(r.columns.Stops.Those(ledger.HoldsLoads), usual.demand)
 	}
 	has := make([]bool, r.places.In.Len())
 	for row := range has {

@@ -255,6 +255,7 @@ func (l *loads) checkUnused(r *reader) error {
 	mayBeLoad := func(c *input.Column) bool {
 		return ledger.HoldsLoads(c) || column.MayBeLoad(c.Name) && ledger.HoldsAmounts(c)
 	}
+	hasDemand := func(k kind) bool { return k.demand != nil }
 	err := cmp.Or(stops.Refuse(isPickup, "loads to pick up that no capacity limits",
 		"name them like pickup_kg for the capacity of kg, or with the option pickup-field"),
 		r.columns.Shipments.Refuse(mayBeLoad, "loads that no capacity limits",
@@ -262,6 +263,9 @@ func (l *loads) checkUnused(r *reader) error {
 	switch countsStops := slices.Contains(l.kinds, kind{}); {
 	case err != nil || !countsStops && r.options.DemandField != "": // the user has chosen among the loads
 		return err
+	case !countsStops && r.Shipments == nil && !slices.ContainsFunc(l.kinds, hasDemand):
+		return stops.Refuse(mayBeLoad, "what may be the loads to deliver, but only pickups would count",
+			"name the loads with the option demand-field")
 	case !countsStops:
 		return stops.Refuse(ledger.HoldsLoads, "loads that no capacity limits", "give each kind a capacity with the "+
 			"option capacities, or name the one that counts with the option demand-field")

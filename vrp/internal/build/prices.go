@@ -39,6 +39,12 @@ func priceRule() rule {
 					v.perHour, err = option.ParseAmount(c.text)
 					return err
 				}},
+			{heading: column.CostPerTime, role: "cost per time", option: "cost-per-hour", after: checkOneTimePrice,
+				read: func(v *vehicle, c cell) error {
+					price, err := option.ParseAmount(c.text)
+					v.perHour = price * minutesInHour / cmp.Or(c.minutes, 1)
+					return err
+				}},
 		},
 		state: func(s Scale, t *traits, v *vrp.Vehicle) {
 			v.FixedCost = geo.Cost(math.Round(t.fixedCost * s.PerCost))
@@ -59,6 +65,13 @@ func readPriceOptions(r *reader) error { //nolint:unparam // as any step may fai
 func notePrices(r *reader, _ *input.Column, blanks int) error {
 	r.Priced = r.Priced || blanks < len(r.vehicles)
 	return nil
+}
+
+func checkOneTimePrice(r *reader, c *input.Column, blanks int) error {
+	if other, _ := r.columns.Fleet.Find(column.CostPerHour); other != nil {
+		return fault.Input("the columns %q and %q are both prices of time; keep one", other.Name, c.Name)
+	}
+	return notePrices(r, c, blanks)
 }
 
 func checkRates(r *reader, c *input.Column, blanks int) error {

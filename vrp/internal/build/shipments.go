@@ -27,7 +27,7 @@ func shipmentRule() rule {
 	return rule{
 		options: map[vrp.Features]string{vrp.Shipments: "shipments", vrp.Rides: "shipments"},
 		implies: map[vrp.Features]vrp.Features{vrp.Shipments: vrp.Rides | vrp.Pickups},
-		steps:   steps{onPlaces: readShipments, onStops: readShipmentTimes},
+		steps:   steps{onPlaces: readShipments, onStops: readShipmentTimes, onUnused: checkRulesOfStops},
 		wordings: map[vrp.Reason]wording{
 			vrp.Unpaired: {
 				heading: "lacks the pickup before, or the delivery after, ",
@@ -258,6 +258,17 @@ func readShipmentTimes(r *reader) error {
 	return cmp.Or(readService(column.Service, "service", 0, 1), readService(column.PickupService, "pickup service", 0),
 		readService(column.DeliveryService, "delivery service", 1),
 		r.eachShipmentCell(column.MaxRide, "longest ride", readRide), checkTotalService(r))
+}
+
+// checkRulesOfStops refuses the shipments' columns that would bind if they were the stops'.
+func checkRulesOfStops(r *reader) error {
+	isGroup := func(c *input.Column) bool { return column.Group.Fits(c.Name) && ledger.Sample(c) != nil }
+	isLock := func(c *input.Column) bool {
+		isNamedSo := column.LockedTo.Fits(c.Name) || column.Position.Fits(c.Name)
+		return r.options.Lock && isNamedSo && ledger.Sample(c) != nil
+	}
+	return cmp.Or(r.columns.Shipments.Refuse(isGroup, "groups, which only stops can have", "keep one row of each"),
+		r.columns.Shipments.Refuse(isLock, "locks, which only stops can have", "lock the stop at one of its ends"))
 }
 
 // leastRide is the minutes up to which a plain number looks like hours.
