@@ -11,6 +11,9 @@ import (
 // recentRoutes is how many of the routes that took the last stops a filler remembers.
 const recentRoutes = 8
 
+// longestWalk is the most edges that a try for a shipment counts as, once the deadline has passed.
+const longestWalk = 64
+
 // thrift is what a filler of a large plan needs to make its tries last for all stops.
 type thrift struct {
 	// openEdges lists by slot the nodes whose edges may have time for a stop. It is nil until a stop has had no near
@@ -20,6 +23,7 @@ type thrift struct {
 	// How many stops in a row have had no far edge, and how many of the next go without a look.
 	misses, skips int
 	recent        []int32 // the slots that took the last stops
+	isOverdue     bool    // the deadline has passed
 }
 
 // tryFar tries all edges. In a large plan, it tries the routes of the nearest stops first, then those that took the
@@ -30,7 +34,8 @@ func (f *filler) tryFar(best *sisr.Insertion) {
 		return
 	}
 	f.tryNearRoutes(best)
-	isPressed := f.tries > mostTries/2 || after(f.deadline)()
+	f.isOverdue = after(f.deadline)()
+	isPressed := f.tries > mostTries/2 || f.isOverdue
 	if !best.IsFound() && isPressed {
 		for _, slot := range f.recent {
 			f.tryOpenEdges(best, slot)
@@ -112,6 +117,9 @@ func (f *filler) tryOpenEdges(best *sisr.Insertion, slot int32) {
 		return
 	}
 	f.tries += len(edges)
+	if f.isOverdue && f.PartnerOf(best.Stop) != vrp.NoStop { // each try goes on along the route, for the delivery
+		f.tries += len(edges) * min(len(edges), longestWalk)
+	}
 	kept := edges[:0]
 	for _, at := range edges {
 		if !f.isTooShort(&f.Edges[at]) {
