@@ -201,6 +201,9 @@ func TestEachRuleShapesThePlan(t *testing.T) {
 
 		{line("window", "8:00-8:20", "", ""), "", "--service 15 --shift 8:00 --finish-in-window", "closes for its service at 08:05:00"},
 		{line("window", "Sun 8:00-9:00", "", ""), "", "--shift 8:00-9:00", "no window has room for it"},
+		{plainLine, "", "--days 9 --shift 8:00-8:25 --where id!=a,b", `from "home" to "c" takes 30 minutes, which is more`},
+		{line("top", "grass", "tar", "tar"), "", `--start home --requires "top"_!=_'grass'`, "top!=grass, and it has grass"},
+		{line("group,vehicle", "x,", ",", "x,1"), "", "--lock --vehicles 1 --max-length 50", "1 stop unserved"},
 		{line("pickup", "9", "", ""), "", "--capacity 5", "of 9 is over the capacity of 5"},
 		{line("m", "500", "", "900"), "", "--depot c --requires m>=900", "the vehicle requires m>=900, and it has 500"},
 		{plainLine, "", "--break 5min_after_15min --where id!=a,b", "has no place for a break"},
@@ -255,6 +258,7 @@ func TestBadRulesAreRefusedWithTheirRow(t *testing.T) {
 		{plainLine, "", "--shift Sat_8:00-9:00", "falls on none of the days"},
 		{plainLine, "", "--first-day soon", "neither a weekday nor a date"},
 		{plainLine, "", "--open --vehicles 1 --reloads 1", "has no depot at which to reload"},
+		{plainLine, "", "--requires x>nan", "which is no number"},
 		{plainLine, "", "--requires m>5", `the stops have no column "m"`},
 		{line("m", "9", "9", "9"), "", "--requires m>5", `cannot land at its depot, "home"`},
 		{line("m", "9", "long", "9"), "", "--requires m>5 --depot a", `line 4 (id "b"): "long" in column "m" is no number`},
@@ -273,6 +277,24 @@ func TestBadRulesAreRefusedWithTheirRow(t *testing.T) {
 			t.Errorf("%+v: %+v", c, got)
 		}
 	}
+}
+
+func TestKeepHoldsTheLockedOrderOfNewStops(t *testing.T) {
+	const command, flags = "solve stops.csv", "--vehicles 1 --lock --keep --initial plan.csv"
+	for _, c := range []workCase{
+		{line("vehicle,position", "1,10", "1,20", "1,5"), "", flags, ": home c a b home"},
+		{line("position", "10", "20", "15"), "", flags, ": home a c b home"},
+		{line("position", "", "", "1"), "", flags + " --start home", ": home a b c\n"},
+		{line("position", "10", "20", "5"), "", flags + " --max-length 50", "unserved c: "},
+		{line("vehicle,priority", ",", ",", "1,9"), "", flags + " --max-stops 2", ": home a b home"},
+	} {
+		c.run(t, command, "1,1,a,", "1,2,b,")
+	}
+}
+
+func TestACancelledShipmentIsNamedOnce(t *testing.T) {
+	c := workCase{plainLine, "id,from,to\nt,b,c\n", "--initial plan.csv", "route 1 loses \"s\"\n"}
+	c.run(t, "solve stops.csv", "1,1,a,s", "1,2,b,t", "1,3,c,t", "1,4,c,s")
 }
 
 func TestShipmentsTimesNeedASpeed(t *testing.T) {

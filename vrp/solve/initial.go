@@ -13,13 +13,32 @@ import (
 )
 
 // takeInitial starts from the user's plan, and puts the stops in that it lacks.
-func (p *planner) takeInitial(ctx context.Context, given GivenPlan) (err error) {
+func (p *planner) takeInitial(ctx context.Context, given GivenPlan) error {
 	if err := report.Adopt(ctx, p.Problem, given); err != nil {
 		return err
 	}
 	if p.options.Keep {
-		p.Keep()
+		var draft []vrp.Route
+		if p.HasNewInOrder() {
+			if err := p.fillGiven(); err != nil {
+				return err
+			}
+			draft = p.plan.Routes
+		}
+		p.Keep(draft)
 	}
+	if err := p.fillGiven(); err != nil {
+		return err
+	}
+	for _, route := range p.plan.Routes {
+		route.Stops = slices.Clone(route.Stops)
+		p.filled = append(p.filled, route)
+	}
+	return p.run.Err()
+}
+
+// fillGiven makes a plan of the given routes and the stops that they lack.
+func (p *planner) fillGiven() (err error) {
 	problem, deadline := p.ForMethods, p.deadline()
 	if p.IsShort { // whose methods take no more stops in
 		problem, deadline = withoutHalts(p.Full), time.Time{}
@@ -34,15 +53,9 @@ func (p *planner) takeInitial(ctx context.Context, given GivenPlan) (err error) 
 	p.plan = planOf(problem, routes)
 	mayFit := func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom || left.Reason == vrp.NotWorth }
 	if slices.ContainsFunc(p.plan.Unserved, mayFit) {
-		if p.plan, err = search.Fill(p.run, problem, p.plan, deadline); err != nil {
-			return err
-		}
+		p.plan, err = search.Fill(p.run, problem, p.plan, deadline)
 	}
-	for _, route := range p.plan.Routes {
-		route.Stops = slices.Clone(route.Stops)
-		p.filled = append(p.filled, route)
-	}
-	return p.run.Err()
+	return err
 }
 
 // withoutHalts is for a problem in which time rules nothing out.
@@ -61,6 +74,12 @@ func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 // undoIdleChanges puts routes back as they were wherever changing them gains nothing.
 func (p *planner) undoIdleChanges() {
 	if p.filled == nil {
+		return
+	}
+	isGiven := p.GivenStops()
+	isKept := func(left vrp.Unserved) bool { return isGiven[left.Stop] }
+	if p.options.Keep && slices.ContainsFunc(p.plan.Unserved, isKept) { // new locked stops have taken its room
+		p.plan = planOf(p.Full, p.filled)
 		return
 	}
 	parts := partsOf(p.filled, p.plan.Routes, p.Places.Len())

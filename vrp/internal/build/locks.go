@@ -223,24 +223,8 @@ func (p *Problem) chooseLocked() {
 	}
 }
 
-// Keep locks the stops of the Given routes to their vehicle and order, and moves those routes to their new groups.
-func (p *Problem) Keep() {
-	for k := range p.Given {
-		route := &p.Given[k]
-		if route.Stops == nil {
-			continue
-		}
-		route.Vehicle = p.single(route.Number, route.Vehicle)
-		for at, stop := range route.Stops {
-			if stop == vrp.Reload {
-				continue
-			}
-			lock := &p.Full.Fleet.Locks[stop]
-			if lock.Vehicle = int32(route.Vehicle) + 1; lock.Position != vrp.First && lock.Position != vrp.Last {
-				lock.Position = int32(at) + 1
-			}
-		}
-	}
-	p.chooseLocked()
-	p.stateForMethods()
+// IsPassedOver reports whether another stop of a stop's group is locked.
+func (p *Problem) IsPassedOver(stop int32) bool {
+	leader := p.Full.Fleet.GroupOf(int(stop))
+	return leader != int(stop) && p.Full.Fleet.LockOf(leader) != vrp.Lock{}
 }

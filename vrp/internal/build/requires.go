@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -47,20 +48,24 @@ func parseConditions(list string) (all []condition, err error) {
 	for _, item := range column.Items(strings.NewReplacer("≥", ">=", "≤", "<=").Replace(list)) {
 		m, last := conditionPattern.FindStringSubmatch(item), len(all)-1
 		if m == nil && last >= 0 && !all[last].isNumeric() && !strings.ContainsAny(item, "<>=") {
-			all[last].values += "|" + item
+			all[last].values += "|" + unquoted(item)
 			continue
 		}
 		if m == nil {
 			return nil, errors.New("is not written like runway_m>=900; surface=paved")
 		}
-		c := condition{column: m[1], operator: strings.NewReplacer("==", "=", "<>", "!=").Replace(m[2]), values: m[3]}
-		if _, err := strconv.ParseFloat(c.values, 64); err != nil && c.isNumeric() {
+		operator := strings.NewReplacer("==", "=", "<>", "!=").Replace(m[2])
+		c := condition{column: unquoted(m[1]), operator: operator, values: unquoted(m[3])}
+		if number, err := strconv.ParseFloat(c.values, 64); (err != nil || math.IsNaN(number)) && c.isNumeric() {
 			return nil, fmt.Errorf("compares with %q, which is no number", c.values)
 		}
 		all = append(all, c)
 	}
 	return all, nil
 }
+
+// unquoted drops the quotes of an expression in QGIS or SQL, as in "surface" = 'paved'.
+func unquoted(text string) string { return strings.Trim(text, `"'`) }
 
 func readRequiresOption(r *reader) (err error) {
 	if r.usual.requires, err = parseConditions(r.options.Requires); err != nil {

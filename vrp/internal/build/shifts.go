@@ -11,6 +11,7 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/column"
 	"geotour/vrp/internal/calendar"
+	"geotour/vrp/internal/say"
 	"geotour/vrp/option"
 )
 
@@ -46,10 +47,30 @@ func shiftRule() rule {
 				return fmt.Sprintf("ends at %s, but its %s", b.moment(b.today().End), b.shiftEnd())
 			},
 			obstacle: func(b breach) string {
-				return fmt.Sprintf("the route would end at %s, and the %s", b.moment(b.today().End), b.shiftEnd())
+				return cmp.Or(b.legOverDay(),
+					fmt.Sprintf("the route would end at %s, and the %s", b.moment(b.today().End), b.shiftEnd()))
 			},
 		}},
 	}
+}
+
+// legOverDay names a leg that is longer than each of several shifts, or returns "".
+func (b breach) legOverDay() string {
+	v := b.vehicle()
+	if v.LaterShifts == nil || b.eval.Depart == nil {
+		return ""
+	}
+	longest := v.Shift.Closes - v.Shift.Opens
+	for _, shift := range v.LaterShifts {
+		longest = max(longest, shift.Closes-shift.Opens)
+	}
+	for leg, arrive := range append(slices.Clone(b.eval.Arrive), b.eval.Return) {
+		if taken := arrive - b.eval.Depart[leg]; taken > longest && b.eval.Legs[leg] > 0 {
+			return fmt.Sprintf("the way from %s to %s takes %s minutes, which is more than a day's shift",
+				b.nameAt(leg), b.nameAt(leg+1), say.Rounded(calendar.InMinutes(taken)))
+		}
+	}
+	return ""
 }
 
 // shiftEnd says when the last shift ends, and why if the cause is a depot's window.

@@ -87,7 +87,7 @@ func (c *checker) resolve(given givenRoute) (r calls) {
 		r.ids = append(r.ids, c.in.ID(row))
 	}
 	if r.gone != nil {
-		r.stops = withoutEmptyTrips(r.stops)
+		r.stops, r.gone = withoutEmptyTrips(r.stops), eachOnce(r.gone) // though a shipment has two ends
 	}
 	return r
 }
@@ -103,6 +103,15 @@ func (c *checker) visit(place site.Place, vehicle int) int32 {
 	}
 	c.firstOn[place] = cmp.Or(c.firstOn[place], vehicle)
 	return int32(place)
+}
+
+func eachOnce(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		wasSeen := seen[name]
+		seen[name] = true
+		return wasSeen
+	})
 }
 
 func withoutEmptyTrips(stops []int32) (rest []int32) {

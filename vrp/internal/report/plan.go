@@ -197,7 +197,8 @@ func listUnserved(p *build.Problem, left []vrp.Unserved, closest []int, warnings
 	var all, impossible []result.Unserved
 	in, lackingRoom := p.Places.In, 0
 	for k, stop := range left {
-		if _, isDelivery := p.ShipmentAt(stop.Stop); isDelivery || stop.Reason == vrp.NotChosen {
+		_, isDelivery := p.ShipmentAt(stop.Stop)
+		if isDelivery || stop.Reason == vrp.NotChosen || p.IsPassedOver(stop.Stop) {
 			continue
 		}
 		row := p.Places.Row(site.Place(stop.Stop))
