@@ -213,7 +213,7 @@ func stageTime(r *solve.Result, name string) string {
 	)
 	for _, stage := range r.Stages {
 		if stage.Name == name {
-			seconds = seconds + stage.Seconds
+			seconds += stage.Seconds
 			ranOn = append(ranOn, string(stage.Backend))
 		}
 	}

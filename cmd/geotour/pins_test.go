@@ -88,11 +88,11 @@ func outcomeOf(t *testing.T, job string, kind backend.Kind) string {
 	for _, key := range []string{"backend", "threads", "seconds", "stages", "history"} {
 		delete(result, key)
 	}
-	outcome := fmt.Sprint(result["cost"], " json:", digest(string(testkit.Must(json.Marshal(result)))))
+	outcome := []string{fmt.Sprint(result["cost"], " json:", digest(string(testkit.Must(json.Marshal(result)))))}
 	for _, format := range written {
-		outcome += " " + format + ":" + digest(contentOf(t, "plan."+format))
+		outcome = append(outcome, format+":"+digest(contentOf(t, "plan."+format)))
 	}
-	return outcome
+	return strings.Join(outcome, " ")
 }
 
 // digest passes over white space.

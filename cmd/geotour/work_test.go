@@ -194,6 +194,8 @@ func TestEachRuleShapesThePlan(t *testing.T) {
 		{plainLine, "from,to\nc,a\n", "", "through 2 stops\n"},
 		{line("delivery,pickup", "3,1", "3,4", ","), "", "--capacity 6", "load 6"},
 		{line("DeliveryQuantity_1,PickupQuantity_1", "0,5", "5,0", "0,0"), "", "--capacities 1=5", " a home\n"},
+		{"id;x;y;delivery\nhome;0;0;\na;10;0;1,5\n", "", "--capacity 6", "load 1.5"},
+		{"id;x;y;m\nhome;0;0;9\na;10;0;1,5\n", "", `--requires "m">1`, ": home a home"},
 		{line("delivery", "", "3", ""), "from,to\nc,a\n", "", "through 3 stops\n"},
 		{line("vehicle,prize", ",", ",", "1,7"), "", "--lock --vehicles 1 --max-length 50", "cost 47 for 40 units"},
 		{plainLine, "", "--fleet timed.csv", "cost 180 for 60 units"}, // and 60 minutes at 2

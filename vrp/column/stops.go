@@ -79,8 +79,8 @@ func IsRecord(column string) bool { return recordWords.hasAny(Words(column)) }
 func SpeaksOfTime(column string) bool {
 	words := Words(column)
 	timesVisit := visitWords.hasAny(words) && (dateWords.hasAny(words) || boundWords[words[len(words)-1]])
-	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) || Service.Fits(column) ||
-		fitsAny(column, shipmentTimes...)
+	return timeNames[Fold(column)] || timeWords.hasAny(words) || timesVisit || IsWindow(column) ||
+		Service.Fits(column) || fitsAny(column, shipmentTimes...)
 }
 
 // LaterWindow splits the name of a window with a number from 2 on, like window_start_2, into that and the rest. For

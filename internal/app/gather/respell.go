@@ -146,7 +146,7 @@ func (n *numberColumns) addRequired(fleet *solve.Input, options solve.Options) {
 	}
 	for _, item := range column.Items(strings.Join(lists, ";")) {
 		if at := strings.IndexAny(item, "<>≤≥"); at > 0 {
-			n.add(n.in.Column(strings.TrimSpace(item[:at])))
+			n.add(n.in.Column(strings.Trim(item[:at], ` "'`)))
 		}
 	}
 }
@@ -175,6 +175,7 @@ func StopNumbers(in *solve.Input, options solve.Options) []*solve.Column {
 		n.add(in.Column(options.DemandField))
 	} else if hasCapacity {
 		n.addAll(column.IsDemand)
+		n.addAll(column.IsDelivery)
 	}
 	if hasCapacity || options.Capacities != nil || options.Backhaul {
 		n.addAll(column.IsPickup)
