@@ -78,22 +78,24 @@ func (f *Fleet) Exchange(stop int) (receives, returns bool) {
 }
 
 func (e *RouteEval) checkLoad(r walk) {
-	for kind, demands := range r.fleet.Demand {
-		e.Load[kind], e.Peak[kind] = 0, 0
-		for _, demand := range valuesOn(r, demands) {
-			e.Load[kind] += demand
-		}
-		for _, load := range r.fleet.Aboard(kind, r.stops) {
-			e.Peak[kind] = max(e.Peak[kind], load)
-		}
-		e.violateIf(e.Peak[kind] > r.vehicle.Capacity[kind], TooHeavy, kind)
-	}
 	reloads, mayReload := 0, r.vehicle.MayReload()
 	for k, stop := range r.stops {
 		if stop == Reload {
 			reloads++
 			e.violateIf(!mayReload || k == 0 || k == len(r.stops)-1 || r.stops[k-1] == Reload, TooManyReloads, k)
 		}
+	}
+	leavesFullest := reloads == 0 && r.fleet.Pickup == nil && r.fleet.Requests == nil
+	for kind, demands := range r.fleet.Demand {
+		e.Load[kind] = 0
+		for _, demand := range valuesOn(r, demands) {
+			e.Load[kind] += demand
+		}
+		e.Peak[kind] = e.Load[kind]
+		if !leavesFullest {
+			e.Peak[kind] = r.peak(kind)
+		}
+		e.violateIf(e.Peak[kind] > r.vehicle.Capacity[kind], TooHeavy, kind)
 	}
 	if r.vehicle.LaterShifts == nil {
 		e.violateIf(exceeds(len(r.stops)-reloads, r.vehicle.MaxStops), TooMany, 0)
@@ -102,6 +104,13 @@ func (e *RouteEval) checkLoad(r walk) {
 	if r.fleet.Backhauls != Mixed {
 		e.checkBackhauls(r)
 	}
+}
+
+func (r *walk) peak(kind int) (most Load) {
+	for _, load := range r.fleet.Aboard(kind, r.stops) {
+		most = max(most, load)
+	}
+	return most
 }
 
 func (e *RouteEval) checkBackhauls(r walk) {
