@@ -20,8 +20,8 @@ type Report struct {
 	routes evaluator
 }
 
-// Route returns the evaluation of one of the routes, if their places and vehicles exist. It lasts until the next call.
-func (r *Report) Route(k int) *RouteEval { return r.routes.at(k) }
+// EachRoute visits the routes in parallel, if their places and vehicles exist. An evaluation lasts for its visit.
+func (r *Report) EachRoute(visit func(k int, e *RouteEval)) { r.routes.each(visit) }
 
 // Check returns all the rules that a plan breaks as one error, or nil.
 func Check(p *Problem, plan *Plan) error { return Recount(p, plan, nil).Err() }
@@ -98,17 +98,12 @@ func (r *Report) checkVehicles(p *Problem, plan *Plan) (vehiclesExist bool) {
 
 // checkRoutes looks at all routes in parallel, and then in their order at those that are wrong.
 func (r *Report) checkRoutes(p *Problem, routes []Route, loop geo.Loop) {
-	blank, isWrong := newEvaluator(p, routes, loop), make([]bool, len(routes))
-	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
-		own := blank
-		for k := lo; k < hi; k++ {
-			var found Report
-			found.checkRoute(k+1, routes[k], own.at(k))
-			isWrong[k] = found.Violations != nil
-		}
-		if lo == 0 {
-			r.routes = own
-		}
+	r.routes = newEvaluator(p, routes, loop)
+	isWrong := make([]bool, len(routes))
+	r.routes.each(func(k int, e *RouteEval) {
+		var found Report
+		found.checkRoute(k+1, routes[k], e)
+		isWrong[k] = found.Violations != nil
 	})
 	for k, route := range routes {
 		if isWrong[k] {

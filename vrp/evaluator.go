@@ -12,6 +12,7 @@ type evaluator struct {
 	routes   []Route
 	legs     []geo.Cost
 	firstLeg []int // by route
+	loop     geo.Loop
 
 	eval  RouteEval
 	begin []Time // room for its Begin
@@ -32,7 +33,22 @@ func newEvaluator(p *Problem, routes []Route, loop geo.Loop) evaluator {
 	}
 	legs := hugepage.Make[geo.Cost](len(places) - 1)
 	geodesy.Loop(loop).Each(len(legs), func(lo, hi int) { p.Costs.Legs(places[lo:hi], places[lo+1:], legs[lo:hi]) })
-	return evaluator{problem: p, routes: routes, legs: legs, firstLeg: firstLeg, held: -1}
+	return evaluator{problem: p, routes: routes, legs: legs, firstLeg: firstLeg, loop: loop, held: -1}
+}
+
+// each visits the routes in parallel. The first part keeps its evaluation, so one tour is worked out only once.
+func (v *evaluator) each(visit func(k int, e *RouteEval)) {
+	blank := *v
+	blank.eval, blank.begin, blank.held = RouteEval{}, nil, -1
+	geodesy.Loop(v.loop).Each(len(v.routes), func(lo, hi int) {
+		own := v
+		if lo > 0 {
+			own = new(blank)
+		}
+		for k := lo; k < hi; k++ {
+			visit(k, own.at(k))
+		}
+	})
 }
 
 func (v *evaluator) at(k int) *RouteEval {

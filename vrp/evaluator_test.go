@@ -2,7 +2,6 @@ package vrp_test
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -26,13 +25,17 @@ func TestRecountedRoutesEqualThoseEvaluatedAlone(t *testing.T) {
 			plan.Routes = append(plan.Routes, vrp.Route{Stops: stops[:n], Vehicle: vehicle})
 			stops = stops[n:]
 		}
-		report := vrp.Recount(p, plan, inTwos)
-		for k, route := range slices.Backward(plan.Routes) {
-			got := fmt.Sprintf("%+v", report.Route(k))
-			want := fmt.Sprintf("%+v", p.Evaluate(route.Vehicle, route.Stops))
+		visited := 0
+		vrp.Recount(p, plan, inTwos).EachRoute(func(k int, e *vrp.RouteEval) {
+			route := plan.Routes[k]
+			got, want := fmt.Sprintf("%+v", e), fmt.Sprintf("%+v", p.Evaluate(route.Vehicle, route.Stops))
 			if got != want {
 				t.Fatalf("route %d: got %s, want %s", k, got, want)
 			}
+			visited++
+		})
+		if visited != len(plan.Routes) {
+			t.Fatalf("visited %d of %d routes", visited, len(plan.Routes))
 		}
 	})
 }

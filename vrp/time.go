@@ -61,11 +61,9 @@ func (e *RouteEval) checkTime(r walk) {
 	} else if delay := e.leaveAt(r.vehicle.Shift.Opens, r); delay > 0 {
 		e.leaveAt(r.vehicle.Shift.Opens+delay, r)
 	}
-	for k, stop := range r.stops {
-		if place := int(stop); stop != Reload {
-			later := r.fleet.LaterWindowsOf(place)
-			e.violateIf(!anyHolds(r.fleet.WindowOf(place), later, e.Begin[k], e.Begin[k]), TooLate, k)
-		}
+	for k, first := range valuesOn(r, r.fleet.Windows) {
+		later := r.fleet.LaterWindowsOf(int(r.stops[k]))
+		e.violateIf(!anyHolds(first, later, e.Begin[k], e.Begin[k]), TooLate, k)
 	}
 	e.checkReleases(r)
 	e.checkRides(r)

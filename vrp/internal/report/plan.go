@@ -39,14 +39,14 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	}
 	switch direct := directWay(p); {
 	case direct == nil:
-		addRoutes(r, p, plan.Routes, recount.Route)
+		addRoutes(r, p, plan.Routes, recount.EachRoute)
 	case direct.Holds():
-		addRoutes(r, p, []vrp.Route{{Length: direct.Cost}}, func(int) *vrp.RouteEval { return direct })
+		addRoutes(r, p, []vrp.Route{{Length: direct.Cost}}, func(visit routeVisitor) { visit(0, direct) })
 		if r.Optimal {
 			r.LowerBound = new(r.Cost)
 		}
 	default:
-		addRoutes(r, p, nil, nil)
+		addRoutes(r, p, nil, func(routeVisitor) {})
 		r.Certificate = result.Certificate{}
 		warnings.Add("there is no route, as the way from the start to the end is missing or breaks a limit")
 	}
@@ -75,34 +75,30 @@ func directWay(p *build.Problem) *vrp.RouteEval {
 	return p.Full.Evaluate(0, nil)
 }
 
-func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evalOf func(int) *vrp.RouteEval) {
+type routeVisitor = func(k int, eval *vrp.RouteEval)
+
+func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, eachRoute func(routeVisitor)) {
 	places, kinds := p.Places, len(p.Kinds)
 	rows, amounts := hugepage.Make[int](places.Len()), hugepage.Make[float64]((places.Len()+len(routes))*(1+kinds))
 	numbers := p.NumberRoutes(routes)
 	r.Routes = make([]result.Route, len(routes))
-	var total geo.Cost
 	for k, from := range routes {
-		g, eval, stops := &p.Groups[from.Vehicle], evalOf(k), say.Count(from.Stops, isStop)
-		route := &r.Routes[k]
-		*route = result.Route{
+		g, stops := &p.Groups[from.Vehicle], say.Count(from.Stops, isStop)
+		r.Routes[k] = result.Route{
 			Vehicle: numbers[k], Depot: places.Row(g.Start), End: places.Row(g.End),
 			Stops: hugepage.Cut(&rows, stops), Legs: hugepage.Cut(&amounts, stops+1),
 			Loads: hugepage.Cut(&amounts, kinds), Served: hugepage.Cut(&amounts, stops*kinds),
-			Length: p.InUnit(eval.Length), Cost: p.Price(from),
 		}
-		addStops(route, p, from, eval)
-		route.Load = fillLoads(route.Loads, eval)
-		if p.Counted {
-			_, route.Name = p.Numbered(route.Vehicle)
-		}
-		if p.Clock != nil {
-			addTimes(route, p.Full.Fleet, from, eval)
-		}
-		if p.Itemised {
-			itemise(route, p, from, eval)
-		}
-		r.Longest = max(r.Longest, route.Length)
-		total += eval.Length
+	}
+	lengths := make([]geo.Cost, len(routes))
+	eachRoute(func(k int, eval *vrp.RouteEval) {
+		lengths[k] = eval.Length
+		fillRoute(&r.Routes[k], p, routes[k], eval)
+	})
+	var total geo.Cost
+	for k, length := range lengths {
+		r.Longest = max(r.Longest, r.Routes[k].Length)
+		total += length
 	}
 	if !slices.IsSorted(numbers) {
 		slices.SortFunc(r.Routes, func(a, b result.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
@@ -115,6 +111,21 @@ func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, evalOf fu
 		for _, route := range r.Routes {
 			*r.TravelTime += route.TravelTime
 		}
+	}
+}
+
+func fillRoute(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.RouteEval) {
+	route.Length, route.Cost = p.InUnit(eval.Length), p.Price(from)
+	addStops(route, p, from, eval)
+	route.Load = fillLoads(route.Loads, eval)
+	if p.Counted {
+		_, route.Name = p.Numbered(route.Vehicle)
+	}
+	if p.Clock != nil {
+		addTimes(route, p.Full.Fleet, from, eval)
+	}
+	if p.Itemised {
+		itemise(route, p, from, eval)
 	}
 }
 
