@@ -4,6 +4,7 @@ package anneal
 
 import (
 	"math/bits"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -12,11 +13,14 @@ import (
 	"geotour/vrp/internal/work"
 )
 
-// So many proposals, or on a card rounds, pass between two looks at the clock.
+// So many proposals, or on a card so many rounds at most, pass between two looks at the clock.
 const (
 	proposalsInStint = 256
 	deviceStint      = 32
 )
+
+// longestStint bounds the wait for a card, whose rounds are slow where long routes have timetables.
+const longestStint = 100 * time.Millisecond
 
 const (
 	//kernel:share
@@ -50,10 +54,11 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 	cooled := max(proposalsInStint/int64(s.Batch), 1)
 	stint, on := cooled, run.Host()
 	if run.Card() != nil {
-		stint, on = deviceStint, backend.GPU
+		stint, on = 1, backend.GPU
 	}
 	run.Stage("search", on)
 	s.begin()
+	nextLook, lastLook := int64(0), time.Now()
 	for r := (Round{Seed: s.Seed}); s.share() < 1; r.Number++ {
 		if r.Number%cooled == 0 {
 			r.Temperature = s.temperature()
@@ -64,10 +69,14 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 		}
 		engine.Play(&r)
 		s.done += r.Batch
-		if r.Number%stint != 0 {
+		if r.Number < nextLook {
 			continue
 		}
 		cost := engine.LowestCost()
+		if on == backend.GPU {
+			stint, lastLook = nextDeviceStint(stint, time.Since(lastLook)), time.Now()
+		}
+		nextLook += stint
 		s.readClock()
 		if run.Err() != nil {
 			break
@@ -76,6 +85,12 @@ func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done
 		run.Report(s.progress())
 	}
 	return s.Done()
+}
+
+// nextDeviceStint returns how many rounds follow some that took so long.
+func nextDeviceStint(rounds int64, took time.Duration) int64 {
+	fitting := rounds * int64(longestStint) / max(int64(took), 1)
+	return max(min(fitting, 2*rounds, deviceStint), 1)
 }
 
 // Grid returns the blocks and threads of a kernel in which each warp takes one proposal. There is a block even
