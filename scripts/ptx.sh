@@ -13,6 +13,8 @@ for source in {gpu/kernels,branch/*,brkga/testdata,internal/examples,vrp/genetic
 	ptx=${source%.cu}.ptx
 	# The host's compiler only preprocesses, so its release does not matter.
 	"$nvcc" -ptx -arch=compute_60 --fmad=false -allow-unsupported-compiler -Icgo_export -Igpu/kernels -o "$fresh" "$source"
+	# The names of static functions hold a hash of the checkout's path.
+	sed -i -E 's/_INTERNAL_[0-9a-f]{8}_/_INTERNAL_00000000_/g' "$fresh"
 	if cmp -s "$fresh" "$ptx"; then
 		say "$ptx is current"
 	elif [[ $1 == write ]]; then

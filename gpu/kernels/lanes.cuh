@@ -52,7 +52,8 @@ REDUCTION(lanes_min_unsigned, uint64_t, other < value ? other : value)
 RUNNING_SUM(lanes_running_sum, int64_t)
 RUNNING_SUM(lanes_running_sum32, uint32_t)
 
-// These run on from a carry, which they leave at the last lane's result. Lanes that are not live repeat the last live one.
+// These run on from a carry, which they leave at the last lane's result.
+// Lanes that are not live repeat the last live one.
 #define CARRIED(bits)                                                                                       \
     DEVICE int##bits##_t carry_sum##bits(int##bits##_t *carry, int##bits##_t value, bool live) {            \
         value = *carry + lanes_running_sum(live ? value : 0);                                               \

@@ -1,7 +1,7 @@
 // The rounds of the search for one tour, in plain C. Go twin: rounds_host.go; rounds_gpu.go launches them.
-#include "lk_cycle.cuh"
-#include "lk_kick.cuh"
-#include "lk_merge.cuh"
+#include "lk/cycle.cuh"
+#include "lk/kick.cuh"
+#include "lk/merge.cuh"
 
 // An item is a position of a new member, whose nodes are in place.
 ITEM_KERNEL lk_admit(GRAPH_PARAMETERS, ROUND_PARAMETERS) {

@@ -2,7 +2,7 @@
 // candidates.go in vrp/search/internal/lk, whose ascent_gpu.go launches them, and package mst.
 #include "go/mst.h"
 #include "lanes.cuh"
-#include "lk_graph.cuh"
+#include "lk/graph.cuh"
 
 // Go twin: mst.Key.
 DEVICE uint64_t key_of(int64_t leg, int index) {

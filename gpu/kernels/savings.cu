@@ -1,4 +1,4 @@
 // The kernels of vrp/savings.
-#include "savings_dense.cuh"
-#include "savings_sort.cuh"
-#include "savings_sweep.cuh"
+#include "savings/dense.cuh"
+#include "savings/sort.cuh"
+#include "savings/sweep.cuh"

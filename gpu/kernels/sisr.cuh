@@ -16,6 +16,8 @@ KERNEL __launch_bounds__(LANES, RESIDENT_GROUPS)
     device_state_propose(state, &round, group_index(), &move);
 }
 
-GROUP_KERNEL NAMED(apply)(DeviceState *state, int64_t number) { device_state_apply_if_won(state, number, group_index()); }
+GROUP_KERNEL NAMED(apply)(DeviceState *state, int64_t number) {
+    device_state_apply_if_won(state, number, group_index());
+}
 
 GROUP_KERNEL NAMED(peaks)(DeviceState *state) { plan_measure_peaks(&state->plan); }

@@ -14,8 +14,9 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QIcon
 
-from . import binding, destinations, installation
+from . import binding, installation
 from .call import Call
+from .outputs import destinations
 
 
 class JobAlgorithm(QgsProcessingAlgorithm):

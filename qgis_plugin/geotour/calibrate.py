@@ -7,9 +7,10 @@ from typing import Any
 
 from qgis.core import QgsProcessingOutputBoolean, QgsProcessingParameterFileDestination
 
-from . import binding, options, writing
+from . import binding, options
 from .base import JobAlgorithm
 from .call import Call
+from .outputs import writing
 from .summary import duration
 
 

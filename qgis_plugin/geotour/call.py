@@ -19,7 +19,7 @@ from qgis.core import (
 )
 
 from .binding import Job
-from .staging import Staging
+from .outputs.staging import Staging
 
 # The part of the progress bar, in percent, that each phase fills.
 _PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100), "measuring": (20, 100)}

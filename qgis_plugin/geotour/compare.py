@@ -13,11 +13,12 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
 )
 
-from . import options, styling, summary, writing
+from . import options, summary
 from .binding import Job
 from .call import Call
-from .loading import Group
 from .options import explained
+from .outputs import styling, writing
+from .outputs.loading import Group
 from .planner import Planner
 from .reading import Stops
 

@@ -13,11 +13,12 @@ from qgis.core import (
     QgsProcessingParameterField,
 )
 
-from . import ends, options, reading, styling, writing
+from . import ends, options, reading
 from .binding import Job
 from .call import Call
-from .loading import Group
 from .options import explained
+from .outputs import styling, writing
+from .outputs.loading import Group
 from .planner import Planner
 from .reading import Stops
 from .summary import vehicle_name

@@ -15,12 +15,13 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import ends, reading, sinks
+from . import ends, reading
 from .binding import Job
 from .call import Call
 from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
 from .frame import Position
 from .options import explained
+from .outputs import sinks
 
 _DECIMALS = 6  # to which two positions agree if they are one stop's
 

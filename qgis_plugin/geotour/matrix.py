@@ -22,12 +22,13 @@ from qgis.core import (
     QgsProcessingParameterNumber,
 )
 
-from . import binding, matrix_layer, options, reading, summary, travel
+from . import binding, options, reading, summary, travel
 from .base import JobAlgorithm
 from .call import Call
 from .fields import LONG_INTEGER
-from .matrix_layer import Side
 from .options import explained
+from .outputs import matrix_layer
+from .outputs.matrix_layer import Side
 from .reading import POINTS
 
 _FORMS = {

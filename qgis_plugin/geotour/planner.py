@@ -14,11 +14,12 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
 )
 
-from . import binding, costs, ends, exporting, initial, options, reading, searching, summary, travel
+from . import binding, costs, ends, initial, options, reading, searching, summary, travel
 from .base import JobAlgorithm
 from .call import Call
-from .loading import Group
 from .options import explained
+from .outputs import exporting
+from .outputs.loading import Group
 
 # With these, any field of the stops may hold loads or times.
 _WITH_RULES = ("CAPACITY", "DEMAND_FIELD", "ROADS", "ROADS_FILE", "COSTS", "COSTS_FILE", "IGNORE")

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from . import options, writing
+from . import options
 from .binding import Job
 from .call import Call
-from .loading import Group
+from .outputs import writing
+from .outputs.loading import Group
+from .outputs.styling import PlanStyle
 from .planner import Planner
 from .reading import Stops
-from .styling import PlanStyle
 
 
 class Tour(Planner):

@@ -16,7 +16,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QSize
 
-from geotour.styling import COLOURS, in_lane
+from geotour.outputs.styling import COLOURS, in_lane
 
 pytestmark = pytest.mark.usefixtures("project")
 

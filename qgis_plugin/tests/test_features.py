@@ -11,7 +11,7 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate
 
-from geotour import sinks
+from geotour.outputs import sinks
 
 pytestmark = pytest.mark.usefixtures("project")
 

@@ -109,7 +109,7 @@ def test_no_enum_is_named_without_its_scope_which_qt_6_would_refuse():
     for module in ("qgis.core", "qgis.PyQt.QtCore", "qgis.PyQt.QtGui"):
         classes.update(vars(import_module(module)))
     unscoped = set()
-    for path in installation.FOLDER.glob("*.py"):
+    for path in installation.FOLDER.rglob("*.py"):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.Attribute) and isinstance(node.value, ast.Name) and node.value.id in classes:
                 value = getattr(classes[node.value.id], node.attr, None)

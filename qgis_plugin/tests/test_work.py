@@ -4,7 +4,8 @@ import pytest
 from helpers import ROOT, Log, airports, column, layer, run
 from qgis.core import QgsExpression, QgsExpressionContext, QgsExpressionContextUtils, QgsRenderContext, QgsVectorLayer
 
-from geotour import installation, styling
+from geotour import installation
+from geotour.outputs import styling
 
 pytestmark = pytest.mark.usefixtures("application")
 SAMPLES = ROOT / "testdata"

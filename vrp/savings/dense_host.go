@@ -85,7 +85,7 @@ func (h *hostStages) savings(r *routes) {
 	h.shift = max(0, bits.Len64(uint64(h.highest-slices.Min(lowest)))-digitBits)
 }
 
-// Kernel twins: the sort in savings_sort.cuh.
+// Kernel twins: the sort in savings/sort.cuh.
 func (h *hostStages) sort() {
 	const counted, placed = sortBegins + 0.05, sortBegins + 0.2
 	highest, shift := h.highest, h.shift&63

@@ -94,10 +94,10 @@ func oneIf(holds bool) int {
 }
 
 // Integers returns a column of integers.
-func (t *Table) Integers(name string) (integers, error) { return find[integers](t, "integers", name) }
+func (t *Table) Integers(name string) (func(row int) int, error) { return find[integers](t, "integers", name) }
 
 // Numbers returns a column of numbers or integers.
-func (t *Table) Numbers(name string) (numbers, error) {
+func (t *Table) Numbers(name string) (func(row int) float64, error) {
 	if integer, found := t.columns[name].(integers); found {
 		return func(row int) float64 { return float64(integer(row)) }, nil
 	}

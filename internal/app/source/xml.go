@@ -19,7 +19,7 @@ type XMLReader struct {
 
 const maxDepth = 10_000 // as for JSON
 
-// DecodeElement, like Skip, takes the end tag from eachElement's sight.
+// DecodeElement takes the end tag from eachElement's sight, as Skip does.
 func (r *XMLReader) DecodeElement(into any, start *xml.StartElement) error {
 	r.depth--
 	return r.Decoder.DecodeElement(into, start)

@@ -15,7 +15,7 @@ const (
 
 // chainer improves a draft by the chains of Lin and Kernighan (1973). A chain removes a leg at its anchor.
 // It then joins the loose node to a candidate and removes a leg there, again and again while the removed legs
-// outweigh the added ones. It removes no leg that it added. Kernel twin: Chainer, in lk_chain.cuh.
+// outweigh the added ones. It removes no leg that it added. Kernel twin: Chainer, in lk/chain.cuh.
 type chainer struct {
 	draft
 	chain   uint16  // numbers the chains since the draft was fresh

@@ -25,7 +25,7 @@ var (
 )
 
 // child is a tour with an AB-cycle applied. That leaves subtours, which are spliced, the smallest first: the edge
-// assembly crossover of Nagata and Kobayashi (2013). Kernel twin: Child, in lk_child.cuh.
+// assembly crossover of Nagata and Kobayashi (2013). Kernel twin: Child, in lk/child.cuh.
 type child struct {
 	*guide
 	bounds childBounds

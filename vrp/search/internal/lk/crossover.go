@@ -78,7 +78,7 @@ func (h *hostRounds) entropyLoss(r *round, changed *ring, joins []join) (loss in
 }
 
 // parents are two tours. The legs in which they differ fall into AB-cycles, which take a leg of each in turn.
-// Kernel twin: Parents, in lk_cycle.cuh.
+// Kernel twin: Parents, in lk/cycle.cuh.
 type parents struct {
 	a, b *ring
 	salt uint32 // decides how cycles go on at nodes where the tours share no leg

@@ -55,7 +55,7 @@ func (c *claim) crosses(other *claim) bool {
 }
 
 // merger makes one tour of the proposals of a round. It cuts the ring wherever one that it takes does; stretch k
-// then runs from tip 2k up to tip 2k+1. Kernel twins: lk_merge.cuh.
+// then runs from tip 2k up to tip 2k+1. Kernel twins: lk/merge.cuh.
 type merger struct {
 	ring   *ring
 	length geo.Cost // of the merged tour

@@ -1,7 +1,7 @@
 // The AB-cycles of two tours, and what a child does to the diversity. Go twin: crossover.go.
 #pragma once
 
-#include "lk_child.cuh"
+#include "lk/child.cuh"
 
 typedef struct Parents {
     Ring a, b;

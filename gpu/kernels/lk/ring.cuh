@@ -3,7 +3,7 @@
 
 #include "go/splitmix.h"
 #include "lanes.cuh"
-#include "lk_graph.cuh"
+#include "lk/graph.cuh"
 
 typedef struct Ring {
     GLOBAL int32_t *nodes;     // by position

@@ -4,7 +4,7 @@
 // each. A block takes a tile of the pairs, and each of its warps one stretch of the tile.
 #pragma once
 
-#include "savings_routes.cuh"
+#include "savings/routes.cuh"
 
 constexpr int DIGITS = 1 << DEVICE_DIGIT_BITS;
 constexpr int SORT_WARPS = SORT_THREADS / LANES;

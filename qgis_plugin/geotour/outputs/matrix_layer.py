@@ -27,11 +27,12 @@ from qgis.core import (
     QgsWkbTypes,
 )
 
-from . import reading, sinks
-from .binding import Job
-from .call import Call
+from .. import reading
+from ..binding import Job
+from ..call import Call
+from ..fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
+from . import sinks
 from .columns import numbers
-from .fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
 from .sinks import Row
 
 _STATISTICS = ("MEAN", "STDDEV", "MIN", "MAX")

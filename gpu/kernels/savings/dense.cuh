@@ -2,7 +2,7 @@
 // Where a kernel takes a first row, each block does one row of the grid.
 #pragma once
 
-#include "savings_routes.cuh"
+#include "savings/routes.cuh"
 
 struct Grid {
     int64_t places, symmetric;

@@ -1,7 +1,7 @@
 // A tour with an AB-cycle applied, whose subtours are spliced. Go twin: child.go.
 #pragma once
 
-#include "lk_ring.cuh"
+#include "lk/ring.cuh"
 
 #define MOST_SPLICES (MOST_SUBTOURS - 1)
 // No offer has more cuts.

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from qgis.PyQt.QtCore import QDateTime, Qt
 
-from .binding import Job
-from .fields import DATE_TIME, INTEGER, NUMBER, TEXT
+from ..binding import Job
+from ..fields import DATE_TIME, INTEGER, NUMBER, TEXT
 
 _KINDS = {"integer": INTEGER, "text": TEXT, "date-time": DATE_TIME}  # The other types are numbers.
 

@@ -17,7 +17,7 @@ from qgis.core import (
     QgsProviderRegistry,
 )
 
-from .call import Call
+from ..call import Call
 
 _REPLACEABLE = ("INITIAL", "INITIAL_FILE")  # A plan may give way to the better one.
 

@@ -1,7 +1,7 @@
 // The sweep's parallel step. Go twins: vrp/savings/reach.go, front.go and find.go.
 #pragma once
 
-#include "savings_routes.cuh"
+#include "savings/routes.cuh"
 
 static_assert(MAX_PARTNERS <= LANES, "each has a lane to cost it");
 constexpr int MAX_LOOKS = 128 * LANES;

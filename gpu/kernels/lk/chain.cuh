@@ -4,7 +4,7 @@
 // choose the one that the Go code comes to.
 #pragma once
 
-#include "lk_draft.cuh"
+#include "lk/draft.cuh"
 
 #define MOST_MOVES 32 // of a chain: its depth, and one that gains
 #define MOST_TOUCHED (2 * MOST_CUTS * MOST_MOVES)

@@ -1,7 +1,7 @@
 // Kicks and their repair. Go twins: kick.go, and moveEnd in path.go.
 #pragma once
 
-#include "lk_chain.cuh"
+#include "lk/chain.cuh"
 
 #define BRIDGE_CUTS 4
 // The anchors that wait are different tips, so they fit into a circle of this size.

@@ -25,8 +25,8 @@ from qgis.core import (
 )
 from qgis.PyQt import sip
 
+from ..call import Call
 from . import destinations
-from .call import Call
 from .staging import naming_failures, raising_gdal_errors
 
 Row = tuple[QgsGeometry, list[Any]]

@@ -1,7 +1,7 @@
 // A group's changed copy of a ring: a few pieces, in the order of their positions. Go twin: draft.go.
 #pragma once
 
-#include "lk_ring.cuh"
+#include "lk/ring.cuh"
 
 typedef struct Piece {
     // By side, the leg that leaves it, the end that this leads to, and the chain that added it.

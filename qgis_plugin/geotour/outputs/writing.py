@@ -15,11 +15,11 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QIODevice, QSaveFile
 
+from ..binding import Job
+from ..call import Call
+from ..fields import joined
+from ..reading import Stops
 from . import columns, destinations, exporting, sinks
-from .binding import Job
-from .call import Call
-from .fields import joined
-from .reading import Stops
 from .sinks import Row
 
 _BATCH = 2000  # the most features between two looks at the cancel button

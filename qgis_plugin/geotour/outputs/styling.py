@@ -25,10 +25,10 @@ from qgis.core import (
 )
 from qgis.PyQt.QtGui import QColor
 
-from .binding import Job
-from .fields import ours
-from .frame import metres_in
-from .summary import counted, vehicle_name
+from ..binding import Job
+from ..fields import ours
+from ..frame import metres_in
+from ..summary import counted, vehicle_name
 
 Style = Callable[[QgsVectorLayer], None]
 Entry = tuple[Any, QgsSymbol, str]  # of a legend: the value, its symbol and its label

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from qgis.core import QgsProcessingException
 
+from ..binding import Error, Job
+from ..call import Call
 from . import destinations
-from .binding import Error, Job
-from .call import Call
 
 # By extension: the file's layers of lines and of points.
 _LAYERS = {".gpx": ("routes", "waypoints"), ".kml": ("routes", "stops")}

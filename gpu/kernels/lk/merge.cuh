@@ -4,7 +4,7 @@
 // turn through the innermost piece that it lies in, and then through those round that.
 #pragma once
 
-#include "lk_child.cuh"
+#include "lk/child.cuh"
 
 typedef struct MergeScratch {
     int32_t positions[MOST_CHILD_CUTS];

@@ -13,8 +13,8 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
 
+from ..call import Call
 from . import exporting
-from .call import Call
 from .styling import Style
 
 _MOST_UNFOLDED = 10  # entries of a legend

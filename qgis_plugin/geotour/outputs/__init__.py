@@ -1,0 +1,1 @@
+"""What an algorithm writes, and how QGIS loads and draws it."""
