@@ -94,7 +94,9 @@ func oneIf(holds bool) int {
 }
 
 // Integers returns a column of integers.
-func (t *Table) Integers(name string) (func(row int) int, error) { return find[integers](t, "integers", name) }
+func (t *Table) Integers(name string) (func(row int) int, error) {
+	return find[integers](t, "integers", name)
+}
 
 // Numbers returns a column of numbers or integers.
 func (t *Table) Numbers(name string) (func(row int) float64, error) {
