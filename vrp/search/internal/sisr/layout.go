@@ -56,7 +56,7 @@ func (d *Draft) Lay(slot int32, r vrp.Route) bool {
 		}
 	}
 	d.measure(s)
-	return s.holds
+	return s.holds && !s.OnlyCollects
 }
 
 // CommitLaid puts the route of Lay into the plan.
