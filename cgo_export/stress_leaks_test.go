@@ -51,7 +51,7 @@ func readGauges(t *testing.T, onCard bool) []gauge {
 func TestStressNothingGrows(t *testing.T) {
 	failing := []errand{
 		{line: "solve @stops.csv:40 --depot nowhere"}, {line: "solve @lying.tsp:99"}, {line: "solve @stops.csv:40 --costs @lying.npy:40"},
-		{line: "solve @stops.csv:40 --avoid @areas.geojson:6 --depot 3 --start nowhere"}, {line: "solve @stops.csv:40 --initial @stops.gpx:60"},
+		{line: "solve @stops.csv:40 --avoid @areas.geojson:6 --depot 3 --start nowhere"}, {line: "solve @stops.csv:40 --initial @stops.gpx:60 --method savings"},
 	}
 	onHostAndCard(t, func(t *testing.T, flags string) {
 		if !inChild(t, "", "GLIBC_TUNABLES=glibc.malloc.tcache_count=0") { // as malloc counts its threads' caches as used
