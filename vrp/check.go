@@ -16,12 +16,10 @@ type Report struct {
 	Closest []int
 	// Violations are all that is wrong with the plan, its routes included.
 	Violations []error
-
-	routes evaluator
 }
 
-// EachRoute visits the routes in parallel, if their places and vehicles exist. An evaluation lasts for its visit.
-func (r *Report) EachRoute(visit func(k int, e *RouteEval)) { r.routes.each(visit) }
+// RouteVisitor gets the evaluation of a plan's route k, which lasts until it returns.
+type RouteVisitor func(k int, e *RouteEval)
 
 // Check returns all the rules that a plan breaks as one error, or nil.
 func Check(p *Problem, plan *Plan) error { return Recount(p, plan, nil).Err() }
@@ -35,13 +33,18 @@ func (r *Report) violate(format string, args ...any) {
 
 // Recount is Check with all that it works out. It shares its work out by the loop, which may be nil.
 func Recount(p *Problem, plan *Plan, loop geo.Loop) *Report {
+	return RecountEach(p, plan, loop, func(int, *RouteEval) {})
+}
+
+// RecountEach also visits the routes, in parallel, if their places and vehicles exist.
+func RecountEach(p *Problem, plan *Plan, loop geo.Loop, visit RouteVisitor) *Report {
 	p = p.Full()
 	r := &Report{}
 	placesExist := r.checkVisits(p, plan)
 	if vehiclesExist := r.checkVehicles(p, plan); !placesExist || !vehiclesExist {
 		return r
 	}
-	r.checkRoutes(p, plan.Routes, loop)
+	r.checkRoutes(p, plan.Routes, loop, visit)
 	r.checkGroups(p.Fleet, plan.Routes)
 	r.checkUnserved(p, plan, loop)
 	return r
@@ -96,19 +99,20 @@ func (r *Report) checkVehicles(p *Problem, plan *Plan) (vehiclesExist bool) {
 	return vehiclesExist
 }
 
-// checkRoutes looks at all routes in parallel, and then in their order at those that are wrong.
-func (r *Report) checkRoutes(p *Problem, routes []Route, loop geo.Loop) {
-	r.routes = newEvaluator(p, routes, loop)
-	isWrong := make([]bool, len(routes))
-	r.routes.each(func(k int, e *RouteEval) {
-		var found Report
-		found.checkRoute(k+1, routes[k], e)
-		isWrong[k] = found.Violations != nil
-	})
-	for k, route := range routes {
-		if isWrong[k] {
-			r.checkRoute(k+1, route, r.routes.at(k))
+func (r *Report) checkRoutes(p *Problem, routes []Route, loop geo.Loop, visit RouteVisitor) {
+	blank, found := newEvaluator(p, routes, loop), make([][]error, len(routes))
+	geodesy.Loop(loop).Each(len(routes), func(lo, hi int) {
+		own := blank
+		for k := lo; k < hi; k++ {
+			var one Report
+			e := own.at(k)
+			one.checkRoute(k+1, routes[k], e)
+			found[k] = one.Violations
+			visit(k, e)
 		}
+	})
+	for _, violations := range found {
+		r.Violations = append(r.Violations, violations...)
 	}
 }
 

@@ -12,11 +12,9 @@ type evaluator struct {
 	routes   []Route
 	legs     []geo.Cost
 	firstLeg []int // by route
-	loop     geo.Loop
 
 	eval  RouteEval
 	begin []Time // room for its Begin
-	held  int    // the route that eval belongs to, or -1
 }
 
 // newEvaluator measures the legs in parallel, even those of one route.
@@ -33,42 +31,24 @@ func newEvaluator(p *Problem, routes []Route, loop geo.Loop) evaluator {
 	}
 	legs := hugepage.Make[geo.Cost](len(places) - 1)
 	geodesy.Loop(loop).Each(len(legs), func(lo, hi int) { p.Costs.Legs(places[lo:hi], places[lo+1:], legs[lo:hi]) })
-	return evaluator{problem: p, routes: routes, legs: legs, firstLeg: firstLeg, loop: loop, held: -1}
-}
-
-// each visits the routes in parallel. The first part keeps its evaluation, so one tour is worked out only once.
-func (v *evaluator) each(visit func(k int, e *RouteEval)) {
-	blank := *v
-	blank.eval, blank.begin, blank.held = RouteEval{}, nil, -1
-	geodesy.Loop(v.loop).Each(len(v.routes), func(lo, hi int) {
-		own := v
-		if lo > 0 {
-			own = new(blank)
-		}
-		for k := lo; k < hi; k++ {
-			visit(k, own.at(k))
-		}
-	})
+	return evaluator{problem: p, routes: routes, legs: legs, firstLeg: firstLeg}
 }
 
 func (v *evaluator) at(k int) *RouteEval {
 	e, route := &v.eval, &v.routes[k]
-	if k != v.held {
-		stops, kinds := len(route.Stops), len(v.problem.Fleet.Demand)
-		r := v.problem.walk(route.Vehicle, route.Stops)
-		*e = RouteEval{
-			Legs:   v.legs[v.firstLeg[k]:][: stops+1 : stops+1],
-			Arrive: zeros(e.Arrive, stops), Load: zeros(e.Load, kinds), Peak: zeros(e.Peak, kinds),
-		}
-		e.Begin = e.Arrive
-		if r.mayWait() {
-			v.begin = zeros(v.begin, stops)
-			e.Begin = v.begin
-		}
-		r.clearOpenLegs(e.Legs)
-		e.check(r)
-		v.held = k
+	stops, kinds := len(route.Stops), len(v.problem.Fleet.Demand)
+	r := v.problem.walk(route.Vehicle, route.Stops)
+	*e = RouteEval{
+		Legs:   v.legs[v.firstLeg[k]:][: stops+1 : stops+1],
+		Arrive: zeros(e.Arrive, stops), Load: zeros(e.Load, kinds), Peak: zeros(e.Peak, kinds),
 	}
+	e.Begin = e.Arrive
+	if r.mayWait() {
+		v.begin = zeros(v.begin, stops)
+		e.Begin = v.begin
+	}
+	r.clearOpenLegs(e.Legs)
+	e.check(r)
 	return e
 }
 

@@ -26,7 +26,7 @@ func TestRecountedRoutesEqualThoseEvaluatedAlone(t *testing.T) {
 			stops = stops[n:]
 		}
 		visited := 0
-		vrp.Recount(p, plan, inTwos).EachRoute(func(k int, e *vrp.RouteEval) {
+		vrp.RecountEach(p, plan, inTwos, func(k int, e *vrp.RouteEval) {
 			route := plan.Routes[k]
 			got, want := fmt.Sprintf("%+v", e), fmt.Sprintf("%+v", p.Evaluate(route.Vehicle, route.Stops))
 			if got != want {

@@ -8,10 +8,8 @@ import (
 	"strconv"
 
 	"geotour/geo"
-	"geotour/internal/hugepage"
 	"geotour/vrp"
 	"geotour/vrp/internal/build"
-	"geotour/vrp/internal/calendar"
 	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
 	"geotour/vrp/result"
@@ -23,7 +21,8 @@ const noPosition = "it has no position"
 func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warnings say.Warnings, loop geo.Loop) (
 	*result.Result, error,
 ) {
-	recount := vrp.Recount(p.Full, plan, loop)
+	list := newRouteList(p, plan.Routes)
+	recount := vrp.RecountEach(p.Full, plan, loop, list.fill)
 	if err := recount.Err(); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
 	}
@@ -39,14 +38,16 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	}
 	switch direct := directWay(p); {
 	case direct == nil:
-		addRoutes(r, p, plan.Routes, recount.EachRoute)
+		list.addTo(r)
 	case direct.Holds():
-		addRoutes(r, p, []vrp.Route{{Length: direct.Cost}}, func(visit routeVisitor) { visit(0, direct) })
+		list = newRouteList(p, []vrp.Route{{Length: direct.Cost}})
+		list.fill(0, direct)
+		list.addTo(r)
 		if r.Optimal {
 			r.LowerBound = new(r.Cost)
 		}
 	default:
-		addRoutes(r, p, nil, func(routeVisitor) {})
+		newRouteList(p, nil).addTo(r)
 		r.Certificate = result.Certificate{}
 		warnings.Add("there is no route, as the way from the start to the end is missing or breaks a limit")
 	}
@@ -73,134 +74,6 @@ func directWay(p *build.Problem) *vrp.RouteEval {
 		return nil
 	}
 	return p.Full.Evaluate(0, nil)
-}
-
-type routeVisitor = func(k int, eval *vrp.RouteEval)
-
-func addRoutes(r *result.Result, p *build.Problem, routes []vrp.Route, eachRoute func(routeVisitor)) {
-	places, kinds := p.Places, len(p.Kinds)
-	rows, amounts := hugepage.Make[int](places.Len()), hugepage.Make[float64]((places.Len()+len(routes))*(1+kinds))
-	numbers := p.NumberRoutes(routes)
-	r.Routes = make([]result.Route, len(routes))
-	for k, from := range routes {
-		g, stops := &p.Groups[from.Vehicle], say.Count(from.Stops, isStop)
-		r.Routes[k] = result.Route{
-			Vehicle: numbers[k], Depot: places.Row(g.Start), End: places.Row(g.End),
-			Stops: hugepage.Cut(&rows, stops), Legs: hugepage.Cut(&amounts, stops+1),
-			Loads: hugepage.Cut(&amounts, kinds), Served: hugepage.Cut(&amounts, stops*kinds),
-		}
-	}
-	lengths := make([]geo.Cost, len(routes))
-	eachRoute(func(k int, eval *vrp.RouteEval) {
-		lengths[k] = eval.Length
-		fillRoute(&r.Routes[k], p, routes[k], eval)
-	})
-	var total geo.Cost
-	for k, length := range lengths {
-		r.Longest = max(r.Longest, r.Routes[k].Length)
-		total += length
-	}
-	if !slices.IsSorted(numbers) {
-		slices.SortFunc(r.Routes, func(a, b result.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
-		slices.Sort(numbers)
-	}
-	r.Cost, r.Length = p.Total(routes...), p.InUnit(total)
-	r.Idle = p.Idle(numbers)
-	if places.Times != nil {
-		r.TravelTime = new(0.0)
-		for _, route := range r.Routes {
-			*r.TravelTime += route.TravelTime
-		}
-	}
-}
-
-func fillRoute(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.RouteEval) {
-	route.Length, route.Cost = p.InUnit(eval.Length), p.Price(from)
-	addStops(route, p, from, eval)
-	route.Load = fillLoads(route.Loads, eval)
-	if p.Counted {
-		_, route.Name = p.Numbered(route.Vehicle)
-	}
-	if p.Clock != nil {
-		addTimes(route, p.Full.Fleet, from, eval)
-	}
-	if p.Itemised {
-		itemise(route, p, from, eval)
-	}
-}
-
-func isStop(stop int32) bool { return stop != vrp.Reload }
-
-// addStops counts the way to a reload with the leg that follows it.
-func addStops(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.RouteEval) {
-	var served [vrp.MaxKinds]vrp.Load
-	at := 0
-	for k, stop := range from.Stops {
-		if route.Legs[at] += p.InUnit(eval.Lengths[k]); stop == vrp.Reload {
-			continue
-		}
-		route.Stops[at] = p.Places.Row(site.Place(stop))
-		for kind, demand := range p.Full.Fleet.Demand {
-			served[kind] += demand[stop]
-			route.Served[at*len(p.Kinds)+kind] = build.InLoadUnits(served[kind])
-		}
-		at++
-	}
-	route.Legs[at] = p.InUnit(eval.Lengths[len(from.Stops)])
-}
-
-// fillLoads fills in what a route carries of each kind, and returns that of the first.
-func fillLoads(loads []float64, eval *vrp.RouteEval) (first float64) {
-	for kind, load := range slices.Backward(eval.Load) {
-		loads[kind] = build.InLoadUnits(load)
-		first = loads[kind]
-	}
-	return first
-}
-
-func addTimes(route *result.Route, fleet *vrp.Fleet, from vrp.Route, eval *vrp.RouteEval) {
-	minutes := calendar.InMinutes
-	route.Departure, route.Return, route.Duration = minutes(eval.Leave), minutes(eval.Return), minutes(eval.Duty)
-	route.Times = make([]result.StopTimes, 0, len(route.Stops))
-	for k, stop := range from.Stops {
-		if stop != vrp.Reload {
-			arrive, leave := eval.Arrive[k], eval.Begin[k]+fleet.ServiceOf(int(stop))
-			wait := eval.Begin[k] - arrive
-			times := result.StopTimes{Arrival: minutes(arrive), Wait: minutes(wait), Departure: minutes(leave)}
-			route.Times = append(route.Times, times)
-		}
-	}
-	var moving vrp.Time
-	for leg := range eval.Legs {
-		moving += driveOn(fleet, from, eval, leg)
-	}
-	route.TravelTime = minutes(moving)
-	for range eval.Days() {
-		route.Days++
-	}
-}
-
-// placeAt returns where a leg of a route begins, or where the last one ends.
-func placeAt(fleet *vrp.Fleet, route vrp.Route, leg int) int {
-	switch v := &fleet.Vehicles[route.Vehicle]; {
-	case leg == 0:
-		return v.Start
-	case leg > len(route.Stops):
-		return v.End
-	case route.Stops[leg-1] == vrp.Reload:
-		return v.ReloadsAt()
-	default:
-		return int(route.Stops[leg-1])
-	}
-}
-
-// driveOn returns the time of a leg, without its landings.
-func driveOn(fleet *vrp.Fleet, route vrp.Route, eval *vrp.RouteEval, leg int) vrp.Time {
-	way, from, to := eval.Legs[leg], placeAt(fleet, route, leg), placeAt(fleet, route, leg+1)
-	if fleet.Times != nil && min(from, to) != vrp.Nowhere {
-		way = fleet.Times.Cost(from, to)
-	}
-	return fleet.Vehicles[route.Vehicle].Drive(way)
 }
 
 // listUnserved also lists the rows and the shipments that have no places.
