@@ -11,6 +11,7 @@ from qgis.core import (
     QgsProcessingModelParameter,
     QgsProcessingParameterFeatureSource,
 )
+from qgis.PyQt import sip
 from qgis.PyQt.QtCore import QCoreApplication, QEvent, QEventLoop
 from qgis.PyQt.QtWidgets import QMessageBox
 
@@ -60,10 +61,14 @@ def by_batch(algorithm, runs):
 
 
 def press_run(dialog):
+    def is_busy():  # a dialog that is not shown may delete itself when it is done
+        return not sip.isdeleted(dialog) and not dialog.runButton().isEnabled()
+
     dialog.runButton().click()
-    while not dialog.runButton().isEnabled() or QgsApplication.taskManager().countActiveTasks():
+    while is_busy() or QgsApplication.taskManager().countActiveTasks():
         QCoreApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-    discard(dialog)
+    if not sip.isdeleted(dialog):
+        discard(dialog)
 
 
 def discard(dialog):
