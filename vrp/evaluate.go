@@ -73,19 +73,21 @@ func valuesOn[T any](r walk, byPlace []T) iter.Seq2[int, T] {
 
 func exceeds[T ~int | ~int64](sum, limit T) bool { return limit > 0 && sum > limit }
 
-// place returns where a leg begins, or where the last one ends.
-func (r *walk) place(leg int) int {
+// PlaceAt returns where a leg of the vehicle's way through some stops begins, or where the last one ends.
+func (v *Vehicle) PlaceAt(stops []int32, leg int) int {
 	switch {
 	case leg == 0:
-		return r.vehicle.Start
-	case leg > len(r.stops):
-		return r.vehicle.End
-	case r.stops[leg-1] == Reload:
-		return r.vehicle.ReloadsAt()
+		return v.Start
+	case leg > len(stops):
+		return v.End
+	case stops[leg-1] == Reload:
+		return v.ReloadsAt()
 	default:
-		return int(r.stops[leg-1])
+		return int(stops[leg-1])
 	}
 }
+
+func (r *walk) place(leg int) int { return r.vehicle.PlaceAt(r.stops, leg) }
 
 // inTable looks a leg up. It returns the usual value if there is no table.
 func (r *walk) inTable(table *geo.Table, leg int, usual geo.Cost) geo.Cost {

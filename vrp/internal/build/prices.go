@@ -94,12 +94,11 @@ func stepsPerCost(groups []Group, perWay float64) float64 {
 	return steps
 }
 
-// Price returns what a route costs, which without prices is its length or its time.
-func (p *Problem) Price(route vrp.Route) float64 {
+// Price returns what a route with such a duty costs, which without prices is its length or its time.
+func (p *Problem) Price(route vrp.Route, duty vrp.Time) float64 {
 	g := &p.Groups[route.Vehicle]
 	price := g.fixedCost + float64(g.rate*(float64(route.Length)/p.perWay))
 	if g.perHour > 0 {
-		duty := p.Full.Evaluate(route.Vehicle, route.Stops).Duty
 		price += float64(g.perHour * (calendar.InMinutes(duty) / minutesInHour))
 	}
 	return price
@@ -111,7 +110,11 @@ func (p *Problem) Total(routes ...vrp.Route) (cost float64) {
 		return float64((&vrp.Plan{Routes: routes}).Cost()) / p.perWay
 	}
 	for _, route := range routes {
-		cost += p.Price(route)
+		var duty vrp.Time
+		if p.Groups[route.Vehicle].perHour > 0 {
+			duty = p.Full.Evaluate(route.Vehicle, route.Stops).Duty
+		}
+		cost += p.Price(route, duty)
 	}
 	return cost
 }

@@ -173,7 +173,7 @@ func (c *checker) list(
 	}
 	checked.Load = fillLoads(checked.Loads, eval)
 	if isWhole {
-		checked.Length, checked.Cost = new(c.InUnit(eval.Length)), new(c.Price(route))
+		checked.Length, checked.Cost = new(c.InUnit(eval.Length)), new(c.Price(route, eval.Duty))
 	}
 	if isWhole && c.Clock != nil {
 		checked.Departure, checked.Return = new(calendar.InMinutes(eval.Leave)), new(calendar.InMinutes(eval.Return))

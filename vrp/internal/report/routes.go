@@ -51,7 +51,7 @@ func (l *routeList) fill(k int, eval *vrp.RouteEval) {
 	}
 	p, from, route := l.problem, l.from[k], &l.routes[k]
 	l.lengths[k] = eval.Length
-	route.Length, route.Cost = p.InUnit(eval.Length), p.Price(from)
+	route.Length, route.Cost = p.InUnit(eval.Length), p.Price(from, eval.Duty)
 	addStops(route, p, from, eval)
 	route.Load = fillLoads(route.Loads, eval)
 	if p.Counted {
@@ -139,25 +139,12 @@ func addTimes(route *result.Route, fleet *vrp.Fleet, from vrp.Route, eval *vrp.R
 	}
 }
 
-// placeAt returns where a leg of a route begins, or where the last one ends.
-func placeAt(fleet *vrp.Fleet, route vrp.Route, leg int) int {
-	switch v := &fleet.Vehicles[route.Vehicle]; {
-	case leg == 0:
-		return v.Start
-	case leg > len(route.Stops):
-		return v.End
-	case route.Stops[leg-1] == vrp.Reload:
-		return v.ReloadsAt()
-	default:
-		return int(route.Stops[leg-1])
-	}
-}
-
 // driveOn returns the time of a leg, without its landings.
 func driveOn(fleet *vrp.Fleet, route vrp.Route, eval *vrp.RouteEval, leg int) vrp.Time {
-	way, from, to := eval.Legs[leg], placeAt(fleet, route, leg), placeAt(fleet, route, leg+1)
+	v := &fleet.Vehicles[route.Vehicle]
+	way, from, to := eval.Legs[leg], v.PlaceAt(route.Stops, leg), v.PlaceAt(route.Stops, leg+1)
 	if fleet.Times != nil && min(from, to) != vrp.Nowhere {
 		way = fleet.Times.Cost(from, to)
 	}
-	return fleet.Vehicles[route.Vehicle].Drive(way)
+	return v.Drive(way)
 }

@@ -53,7 +53,7 @@ func itemise(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.Ro
 }
 
 func (it *itinerary) rowAt(leg int) int {
-	return it.Places.Row(site.Place(placeAt(it.Full.Fleet, it.from, leg)))
+	return it.Places.Row(site.Place(it.Full.Fleet.Vehicles[it.from.Vehicle].PlaceAt(it.from.Stops, leg)))
 }
 
 // addLeg adds the visit at its end, and the pauses before that.
