@@ -6,6 +6,9 @@
 scripts/packages.sh shellcheck
 bin=$(scripts/tools.sh linters)/bin
 status=0
+# With -trimpath, checkouts share cgo's cached output, whose line directives name the checkout that came first.
+GOFLAGS="$(go env GOFLAGS) -trimpath=false"
+export GOFLAGS
 
 lint() {
 	say "${*#"$bin/"}"
