@@ -26,27 +26,31 @@ var (
 
 func tourRows(o *Options) []Option {
 	return []Option{
-		{Name: "depot", Label: "Depot id, if not the first stop", Jobs: stating, value: text("text", &o.Depot),
+		{Name: "depot", Label: "Depot id, if not the first stop", Group: onEnds, Jobs: stating,
+			value: text("text", &o.Depot),
 			Help: "id of the stop where routes start and end, or several ids between commas; " +
 				"the first row if not given"},
-		{Name: "capacity", Label: "Capacity of a vehicle", Jobs: stating, value: number(&o.Capacity),
+		{Name: "capacity", Label: "Capacity of a vehicle", Group: onVehicles, Jobs: stating, value: number(&o.Capacity),
 			Help: "the most demand that one route may serve"},
-		{Name: "demand-field", Label: "Demand field", Jobs: stating, value: text("field", &o.DemandField),
+		{Name: "demand-field", Label: "Demand field", Group: onStops, Jobs: stating,
+			value: text("field", &o.DemandField),
 			Help: "column with each stop's demand; " +
 				"if not given, the column named demand or the like, or else 1 for each stop"},
-		{Name: "max-stops", Label: "Most stops on a route", Jobs: stating, value: integer(&o.MaxStops),
-			Help: "the most stops on one route, without the depot"},
-		{Name: "max-length", Label: "Longest route, in the unit of length", Jobs: stating, value: number(&o.MaxLength),
-			Help: "the greatest length of one route, in the unit of the results"},
-		{Name: "unit", Label: "Unit of length", Default: "km", Jobs: measuring,
+		{Name: "max-stops", Label: "Most stops on a route", Group: onVehicles, Jobs: stating,
+			value: integer(&o.MaxStops),
+			Help:  "the most stops on one route, without the depot"},
+		{Name: "max-length", Label: "Longest route, in the unit of length", Group: onVehicles, Jobs: stating,
+			value: number(&o.MaxLength),
+			Help:  "the greatest length of one route, in the unit of the results"},
+		{Name: "unit", Label: "Unit of length", Default: "km", Group: onTravel, Jobs: measuring,
 			value: choice(&o.Unit, geo.Kilometres, geo.Metres, geo.NauticalMiles, geo.Miles),
 			Help: "unit of all lengths, given and reported; planar coordinates count as metres if a unit is given; " +
 				"they and cost tables keep their own if not"},
-		{Name: "metric", Label: "Metric", Default: "wgs84", Jobs: measuring,
+		{Name: "metric", Label: "Metric", Default: "wgs84", Group: onTravel, Jobs: measuring,
 			value: choice(&o.Metric, geo.WGS84, geo.Sphere, geo.Plane),
 			Help: "how distance is measured: " +
 				"the geodesic on the ellipsoid, the great circle, or the straight line in the coordinates"},
-		{Name: "rounding", Label: "Rounding of planar distances", Default: "none", Jobs: measuring,
+		{Name: "rounding", Label: "Rounding of planar distances", Default: "none", Group: onTravel, Jobs: measuring,
 			value: choice(&o.Rounding, geo.RoundNearest, geo.RoundDimacs, geo.RoundThousandths, geo.RoundNone),
 			Help: "how planar distances are rounded: " +
 				"to whole numbers, down to tenths, to thousandths or to millionths; a TSPLIB file brings its own"},
@@ -83,46 +87,48 @@ func tourRows(o *Options) []Option {
 			Help:  "the back ends to compare"},
 		{Name: "pair", Label: "Pair of ids to look at", Jobs: []string{"compare"}, value: idPair(&o.Pair),
 			Help: "two ids, as ID,ID, whose distance and saving are shown"},
-		{Name: "form", Label: "Form of the matrix", Default: "long", Jobs: matrices,
+		{Name: "form", Label: "Form of the matrix", Default: "long", Group: onMatrix, Jobs: matrices,
 			value: choice(&o.Form, Long, Square, Summary),
 			Help: "a line for each pair, a line for each origin with a column for each target, " +
 				"or each origin's mean, deviation, least and greatest distance"},
-		{Name: "nearest", Label: "Only the nearest targets", Jobs: matrices, value: integer(&o.Nearest),
-			Help: "keep only so many targets for each origin, the nearest first"},
-		{Name: "within", Label: "Only targets within a distance", Jobs: matrices, value: number(&o.Within),
+		{Name: "nearest", Label: "Only the nearest targets", Group: onMatrix, Jobs: matrices,
+			value: integer(&o.Nearest),
+			Help:  "keep only so many targets for each origin, the nearest first"},
+		{Name: "within", Label: "Only targets within a distance", Group: onMatrix, Jobs: matrices,
+			value: number(&o.Within),
 			Help: "keep only the targets up to this far from each origin, the nearest first; " +
 				"in the unit of the results"},
-		{Name: "targets", Label: "Targets", Jobs: matrixFiles, value: text("file", &o.Targets),
+		{Name: "targets", Label: "Targets", Group: onMatrix, Jobs: matrixFiles, value: text("file", &o.Targets),
 			Help: "file with the targets; the origins themselves if not given"},
-		{Name: "precision", Label: "Precision", Default: "float64", Jobs: matrixFiles,
+		{Name: "precision", Label: "Precision", Default: "float64", Group: onMatrix, Jobs: matrixFiles,
 			value: choice(&o.Precision, Float64, Float32),
 			Help:  "type of the numbers in a .npy file"},
-		{Name: "id-field", Label: "Id field", Jobs: reading, value: text("field", &o.IDField),
+		{Name: "id-field", Label: "Id field", Group: onStops, Jobs: reading, value: text("field", &o.IDField),
 			Help: "column with the stops' ids; found by its name if not given"},
-		{Name: "lon-field", Label: "Longitude field", Jobs: reading, value: text("field", &o.LonField),
+		{Name: "lon-field", Label: "Longitude field", Group: onStops, Jobs: reading, value: text("field", &o.LonField),
 			Help: "column with the longitude or x; found by its name if not given"},
-		{Name: "lat-field", Label: "Latitude field", Jobs: reading, value: text("field", &o.LatField),
+		{Name: "lat-field", Label: "Latitude field", Group: onStops, Jobs: reading, value: text("field", &o.LatField),
 			Help: "column with the latitude or y; found by its name if not given"},
-		{Name: "where", Label: "Filter", Jobs: reading, value: conditions(&o.Where),
+		{Name: "where", Label: "Filter", Group: onStops, Jobs: reading, value: conditions(&o.Where),
 			Help: "keep the stops whose column or tag has one of the values, as COLUMN=A,B, or none of them, " +
 				"as COLUMN!=A,B; may be given several times"},
-		{Name: "costs", Label: "Cost table", Jobs: reading, value: text("file", &o.Costs),
+		{Name: "costs", Label: "Cost table", Group: onCosts, Jobs: reading, value: text("file", &o.Costs),
 			Help: "your own costs between the stops, in place of a metric: " +
 				"a square or long table in CSV or Excel, matched by id, or a .npy matrix"},
-		{Name: "cost-field", Label: "Cost field", Jobs: reading, value: text("field", &o.CostField),
+		{Name: "cost-field", Label: "Cost field", Group: onCosts, Jobs: reading, value: text("field", &o.CostField),
 			Help: "column with the costs in a long cost table; found by its name if not given"},
 	}
 }
 
 func fleetRows(o *Options) []Option {
 	return []Option{
-		{Name: "start", Label: "Start id", Jobs: routeEnds, value: text("text", &o.Start),
+		{Name: "start", Label: "Start id", Group: onEnds, Jobs: routeEnds, value: text("text", &o.Start),
 			Help: "id of the stop where routes start; " +
 				"they end at the end or the depot if one is given, and otherwise at their last stop"},
-		{Name: "end", Label: "End id", Jobs: routeEnds, value: text("text", &o.End),
+		{Name: "end", Label: "End id", Group: onEnds, Jobs: routeEnds, value: text("text", &o.End),
 			Help: "id of the stop where routes end; " +
 				"they start at the start or the depot if one is given, and otherwise at their first stop"},
-		{Name: "open", Label: "Do not return to the depot", Jobs: routeEnds, value: flag(&o.Open),
+		{Name: "open", Label: "Do not return to the depot", Group: onEnds, Jobs: routeEnds, value: flag(&o.Open),
 			Help: "routes do not return; without a depot or a start they also begin wherever is best"},
 		{Name: "fleet", Label: "Fleet", Jobs: []string{"fleet-file"}, value: text("file", &o.Fleet),
 			Help: "table with a row for each vehicle, or for several that are alike; " +
@@ -133,38 +139,45 @@ func fleetRows(o *Options) []Option {
 			value: capacities(&o.Capacities),
 			Help: "capacities for several kinds of load, each named after the column with its demands, " +
 				"as kg=1200,seats=8"},
-		{Name: "speed", Label: "Speed, in the unit per hour", Jobs: fleets, value: number(&o.Speed),
+		{Name: "speed", Label: "Speed, in the unit per hour", Group: onTimes, Jobs: fleets, value: number(&o.Speed),
 			Help: "speed of a vehicle in the unit of the results per hour, " +
 				"which all times need unless roads or a cost table give them"},
-		{Name: "max-duration", Label: "Longest duration of a route, in minutes or like 8h", Jobs: fleets,
+		{Name: "max-duration", Label: "Longest duration of a route, in minutes or like 8h", Group: onTimes,
+			Jobs:  fleets,
 			value: spelled("duration", &o.MaxDuration, checkLimit),
 			Help:  "the most time from a vehicle's departure to the end of its route, in minutes or like 7:30 or 8h"},
-		{Name: "shift", Label: "Shift, like 08:00-17:00", Jobs: fleets, value: spelled("span", &o.Shift, checkShift),
+		{Name: "shift", Label: "Shift, like 08:00-17:00", Group: onTimes, Jobs: fleets,
+			value: spelled("span", &o.Shift, checkShift),
 			Help: "when vehicles may be out, like 08:00-17:00 or Mon-Fri 08:00-16:00, in minutes or with dates; " +
 				"one time alone is the earliest departure"},
-		{Name: "service", Label: "Service time, in minutes", Jobs: fleets,
+		{Name: "service", Label: "Service time, in minutes", Group: onTimes, Jobs: fleets,
 			value: spelled("duration", &o.Service, checkDuration),
 			Help:  "time spent at each stop that has none of its own, in minutes or like 0:15 or 90s"},
-		{Name: "refuel-time", Label: "Time of a landing to refuel, in minutes", Jobs: fleets,
+		{Name: "refuel-time", Label: "Time of a landing to refuel, in minutes", Group: onTimes, Jobs: fleets,
 			value: spelled("duration", &o.RefuelTime, checkDuration),
 			Help: "time on the ground at each landing to refuel whose field has none of its own, " +
 				"in minutes or like 0:30"},
-		{Name: "service-field", Label: "Service time field", Jobs: fleets, value: text("field", &o.ServiceField),
-			Help: "column with each stop's service time; found by its name if not given"},
-		{Name: "window-start-field", Label: "Window start field", Jobs: fleets,
+		{Name: "service-field", Label: "Service time field", Group: onTimes, Jobs: fleets,
+			value: text("field", &o.ServiceField),
+			Help:  "column with each stop's service time; found by its name if not given"},
+		{Name: "window-start-field", Label: "Window start field", Group: onTimes, Jobs: fleets,
 			value: text("field", &o.WindowStartField),
 			Help:  "column with the earliest time at which a stop's service may begin; found by its name if not given"},
-		{Name: "window-end-field", Label: "Window end field", Jobs: fleets, value: text("field", &o.WindowEndField),
-			Help: "column with the latest time at which a stop's service may begin; found by its name if not given"},
-		{Name: "window-field", Label: "Or one field for the window", Jobs: fleets, value: text("field", &o.WindowField),
-			Help: "column with both ends of each stop's window, like 08:00-12:00; found by its name if not given"},
-		{Name: "priority-field", Label: "Priority field", Jobs: fleets, value: text("field", &o.PriorityField),
+		{Name: "window-end-field", Label: "Window end field", Group: onTimes, Jobs: fleets,
+			value: text("field", &o.WindowEndField),
+			Help:  "column with the latest time at which a stop's service may begin; found by its name if not given"},
+		{Name: "window-field", Label: "Window field, for both ends", Group: onTimes, Jobs: fleets,
+			value: text("field", &o.WindowField),
+			Help:  "column with both ends of each stop's window, like 08:00-12:00; found by its name if not given"},
+		{Name: "priority-field", Label: "Priority field", Group: onStops, Jobs: fleets,
+			value: text("field", &o.PriorityField),
 			Help: "column with each stop's priority, from 0; " +
 				"a fleet too small for all serves the greatest sum of them; found by its name if not given"},
 		{Name: "skills", Label: "Skills of a vehicle", Jobs: fleets, value: text("text", &o.Skills),
 			Help: "what a vehicle can do, like crane;cold; it serves a stop only if it has all the skills of that"},
-		{Name: "skills-field", Label: "Skills field", Jobs: fleets, value: text("field", &o.SkillsField),
-			Help: "column with the skills that each stop needs; found by its name if not given"},
+		{Name: "skills-field", Label: "Skills field", Group: onStops, Jobs: fleets,
+			value: text("field", &o.SkillsField),
+			Help:  "column with the skills that each stop needs; found by its name if not given"},
 		{Name: "fixed-cost", Label: "Fixed cost of a vehicle", Jobs: fleets, value: amount(&o.FixedCost),
 			Help: "what each vehicle that is used costs; the result's cost is then money"},
 		{Name: "cost-per-distance", Label: "Cost per distance", Jobs: fleets, value: amount(&o.CostPerDistance),
@@ -176,13 +189,16 @@ func fleetRows(o *Options) []Option {
 
 func workRows(o *Options) []Option {
 	return []Option{
-		{Name: "shipments", Label: "Shipments", Jobs: []string{"fleet-file"}, value: text("file", &o.Shipments),
-			Help: "table with a row for each load that goes from one of the stops to another"},
-		{Name: "pickup-field", Label: "Pickup field", Jobs: fleets, value: text("field", &o.PickupField),
+		{Name: "shipments", Label: "Shipments", Group: onStops, Jobs: []string{"fleet-file"},
+			value: text("file", &o.Shipments),
+			Help:  "table with a row for each load that goes from one of the stops to another"},
+		{Name: "pickup-field", Label: "Pickup field", Group: onStops, Jobs: fleets,
+			value: text("field", &o.PickupField),
 			Help: "column with the load that is taken on at each stop, and carried to the depot; " +
 				"found by its name if not given"},
-		{Name: "backhaul", Label: "Pickups come after all deliveries", Jobs: fleets, value: flag(&o.Backhaul),
-			Help: "on each trip, pick nothing up for the depot before all that came from there is delivered"},
+		{Name: "backhaul", Label: "Pickups come after all deliveries", Group: onStops, Jobs: fleets,
+			value: flag(&o.Backhaul),
+			Help:  "on each trip, pick nothing up for the depot before all that came from there is delivered"},
 		{Name: "requires", Label: "What a vehicle requires, like runway_m>=900", Jobs: fleets,
 			value: text("list", &o.Requires),
 			Help:  "conditions on the columns of each place where a vehicle lands, like runway_m>=900;surface=paved"},
@@ -191,34 +207,39 @@ func workRows(o *Options) []Option {
 		{Name: "reload-time", Label: "Time of a reload, in minutes", Jobs: fleets,
 			value: spelled("duration", &o.ReloadTime, checkDuration),
 			Help:  "time at the depot between two trips, in minutes or like 0:30"},
-		{Name: "release-field", Label: "Release field", Jobs: fleets, value: text("field", &o.ReleaseField),
+		{Name: "release-field", Label: "Release field", Group: onTimes, Jobs: fleets,
+			value: text("field", &o.ReleaseField),
 			Help: "column with the earliest time at which each stop's load leaves the depot; " +
 				"found by its name if not given"},
-		{Name: "finish-in-window", Label: "Service ends within its window", Jobs: fleets,
+		{Name: "finish-in-window", Label: "Service ends within its window", Group: onTimes, Jobs: fleets,
 			value: flag(&o.FinishInWindow),
 			Help:  "a service has to end, and not only to begin, before its window closes"},
-		{Name: "break", Label: "Breaks, like 45min in 11:30-14:00", Jobs: fleets, value: text("list", &o.Break),
+		{Name: "break", Label: "Breaks, like 45min in 11:30-14:00", Group: onTimes, Jobs: fleets,
+			value: text("list", &o.Break),
 			Help: "a vehicle's breaks: within a span, like 45min in 11:30-14:00, " +
 				"or after so much driving at most, like 45min after 4h30"},
 		{Name: "cost-per-hour", Label: "Cost per hour", Jobs: fleets, value: amount(&o.CostPerHour),
 			Help: "what an hour on duty costs; the result's cost is then money"},
-		{Name: "days", Label: "Days", Jobs: fleets, value: integer(&o.Days),
+		{Name: "days", Label: "Days", Group: onTimes, Jobs: fleets, value: integer(&o.Days),
 			Help: "for so many days the shift and the clock windows repeat; limits then hold for each day"},
-		{Name: "overnight", Label: "Where nights are spent", Jobs: fleets,
+		{Name: "overnight", Label: "Where nights are spent", Group: onTimes, Jobs: fleets,
 			value: choice(&o.Overnight, Anywhere, AtDepot),
 			Help:  "whether a vehicle stays at the stop that it has reached, as by default, or returns each night"},
-		{Name: "first-day", Label: "First day, a date or a weekday", Jobs: fleets, value: text("value", &o.FirstDay),
-			Help: "the date or the weekday of day 1; if not given, the first date among the times, or else a Monday"},
-		{Name: "prize-field", Label: "Prize field", Jobs: fleets, value: text("field", &o.PrizeField),
+		{Name: "first-day", Label: "First day, a date or a weekday", Group: onTimes, Jobs: fleets,
+			value: text("value", &o.FirstDay),
+			Help:  "the date or the weekday of day 1; if not given, the first date among the times, or else a Monday"},
+		{Name: "prize-field", Label: "Prize field", Group: onStops, Jobs: fleets, value: text("field", &o.PrizeField),
 			Help: "column with what it costs to leave each stop out, which makes it optional; " +
 				"found by its name if not given"},
-		{Name: "group-field", Label: "Group field", Jobs: fleets, value: text("field", &o.GroupField),
+		{Name: "group-field", Label: "Group field", Group: onStops, Jobs: fleets, value: text("field", &o.GroupField),
 			Help: "column that puts stops into groups, of each of which one is visited; " +
 				"found by its name if not given"},
-		{Name: "objective", Label: "Objective", Jobs: fleets, value: choice(&o.Objective, LeastCost, FewestVehicles),
-			Help: "the least cost, as by default, or before that the fewest vehicles"},
-		{Name: "lock", Label: "Lock stops by their vehicle and position", Jobs: fleets, value: flag(&o.Lock),
-			Help: "fix stops by their columns vehicle (a number or a name) and position (first, last or an order)"},
+		{Name: "objective", Label: "Objective", Group: onSolver, Jobs: fleets,
+			value: choice(&o.Objective, LeastCost, FewestVehicles),
+			Help:  "the least cost, as by default, or before that the fewest vehicles"},
+		{Name: "lock", Label: "Lock stops by their vehicle and position", Group: onStops, Jobs: fleets,
+			value: flag(&o.Lock),
+			Help:  "fix stops by their columns vehicle (a number or a name) and position (first, last or an order)"},
 	}
 }
 
@@ -243,7 +264,7 @@ func flightRows(o *Options) []Option {
 
 func roadRows(o *Options) []Option {
 	return []Option{
-		{Name: "roads", Label: "Roads", Jobs: travelFiles, value: text("file", &o.Roads),
+		{Name: "roads", Label: "Roads", Group: onTravel, Jobs: travelFiles, value: text("file", &o.Roads),
 			Help: "the roads that legs follow: OpenStreetMap XML or PBF, or lines in GeoJSON"},
 		{Name: "profile", Label: "Means of travel", Default: "car", Jobs: travelling,
 			value: choice(&o.Profile, roads.Car, roads.Bicycle, roads.Foot),
@@ -317,7 +338,7 @@ func geneticRows(o *Options) []Option {
 
 func proofRows(o *Options) []Option {
 	return []Option{
-		{Name: "bound", Label: "Work out a lower bound", Jobs: planning, value: flag(&o.Bound),
+		{Name: "bound", Label: "Work out a lower bound", Group: onSolver, Jobs: planning, value: flag(&o.Bound),
 			Help: "for a single tour of any size, also work out a length that no tour is below, " +
 				"and so by how much at most this one passes the optimum"},
 		{Name: "gap", Label: "Exact: wanted gap in percent", Jobs: planning, value: anyNumber(&o.Gap),
@@ -329,10 +350,10 @@ func proofRows(o *Options) []Option {
 
 func readingRows(o *Options) []Option {
 	return []Option{
-		{Name: "ignore", Label: "Columns to ignore", Jobs: reading, value: columnList(&o.Ignore),
+		{Name: "ignore", Label: "Columns to ignore", Group: onStops, Jobs: reading, value: columnList(&o.Ignore),
 			Help: "columns that hold no rule of the plan, between commas; " +
 				"stops:, depots:, fleet:, shipments:, refuel: or costs: before a name picks one table"},
-		{Name: "time-unit", Label: "Unit of times that are plain numbers", Jobs: stating,
+		{Name: "time-unit", Label: "Unit of times that are plain numbers", Group: onTimes, Jobs: stating,
 			value: choice(&o.TimeUnit, InMinutes, InHours, InSeconds, InHHMM, InHDotMM, InUnix),
 			Help: "what plain numbers in windows, shifts and columns of durations are; " +
 				"if not given, minutes, unless they look like one of the others"},
@@ -344,7 +365,8 @@ func readingRows(o *Options) []Option {
 			Help: "column with the targets' ids in a long cost table; found by its name if not given"},
 		{Name: "both-ways", Label: "Costs hold both ways", Jobs: reading, value: flag(&o.BothWays),
 			Help: "a leg that a cost table leaves out, leaves empty or gives as 0 costs what the way back does"},
-		{Name: "encoding", Label: "Encoding of text files", Jobs: reading, value: encodings(&o.Encoding),
+		{Name: "encoding", Label: "Encoding of text files", Group: onStops, Jobs: reading,
+			value: encodings(&o.Encoding),
 			Help: "of files that are not UTF-8, such as windows-1252; " +
 				strings.Join(encodedFiles, ":, ") + ": before it picks one file"},
 	}

@@ -28,6 +28,8 @@ type Option struct {
 	// a single tour too, and those marked fleet or fleet-file. They and matrix take those marked travel or travel-file,
 	// and matrix those marked travel-matrix.
 	Jobs []string `json:"jobs"`
+	// Group is the option's place in a dialog. A row that names none has that of its list.
+	Group Group `json:"group"`
 
 	value value
 }
@@ -38,8 +40,8 @@ func Table() []Option { return new(Options).table() }
 // table returns every option, tied to its field.
 func (o *Options) table() []Option {
 	all := slices.Concat(
-		tourRows(o), fleetRows(o), workRows(o), flightRows(o), roadRows(o), geneticRows(o), proofRows(o),
-		readingRows(o))
+		onSolver.of(tourRows(o)), onVehicles.of(fleetRows(o)), onVehicles.of(workRows(o)), onTravel.of(flightRows(o)),
+		onRoads.of(roadRows(o)), onGenetic.of(geneticRows(o)), onExact.of(proofRows(o)), onCosts.of(readingRows(o)))
 	for k, option := range all {
 		all[k].Type, all[k].Choices = option.value.kind, option.value.choices
 	}

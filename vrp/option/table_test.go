@@ -41,3 +41,12 @@ func TestFlagsAddUpAndAnEmptyValueRestoresTheDefault(t *testing.T) {
 		t.Errorf("checked, they are %+v, with %v", checked, err)
 	}
 }
+
+func TestARowMayNameItsOwnGroup(t *testing.T) {
+	want := map[string]Group{"profile": onRoads, "roads": onTravel, "speed": onTimes, "balance": onVehicles}
+	for _, option := range Table() {
+		if group, isListed := want[option.Name]; option.Group == "" || isListed && option.Group != group {
+			t.Errorf("%s is in the group %q", option.Name, option.Group)
+		}
+	}
+}
