@@ -42,11 +42,11 @@ func TestVroomTakesARequestInThreeWays(t *testing.T) {
 			t.Errorf("%q: %+v", args, got)
 		}
 	}
-	got := geotour(t.Context(), "vroom", strings.Replace(vroomRequest, `"id":2`, `"id":2,"servce":1`, 1), "-o", "out.json")
+	got := geotour(t.Context(), "vroom", strings.Replace(vroomRequest, `"id":2`, `"id":2,"customer":1`, 1), "-o", "out.json")
 	if a := vroomAnswerIn(t, contentOf(t, "out.json")); got.code != exitOK || got.stdout != "" || a.Summary.Cost != 5 {
 		t.Errorf("got %+v", got)
 	}
-	expectIn(t, got.stderr, `the key "servce" of jobs[0] is unknown`)
+	expectIn(t, got.stderr, `the key "customer" of jobs[0] is unknown`)
 }
 
 var town, _ = filepath.Abs("../../testdata/town.osm")
@@ -58,6 +58,7 @@ func TestVroomsErrors(t *testing.T) {
 		args, want string
 		code       int
 	}{
+		{`{"jobs":[{"time_window":[0,9]}]}`, "time_windows", 2},
 		{"-i absent.json", "absent.json", 2}, {"in.json", "name a file by -i", 2}, {"{", "not JSON", 2},
 		{"-i in.json -f", "-f", 2}, {"-i in.json -x -1", "-x", 2}, {"-i in.json -o no/out.json", "no folder", 2},
 		{"-i in.json -o in.json", "it is the input", 2}, {"-i town.json -a car:example", "-a (--host)", 2},

@@ -2,13 +2,10 @@ package vroom
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"geotour/internal/fault"
 )
@@ -153,38 +150,36 @@ type request struct {
 	matrices map[string]matrices
 	sites    []place
 	kinds    int // of load
-	warn     func(string)
 }
 
 // readRequest checks all that does not depend on the legs.
 func readRequest(text []byte, warn func(string)) (*request, error) {
 	var parts struct {
-		Vehicles, Jobs, Shipments []json.RawMessage
-		Matrices                  map[string]matrices
-		Matrix                    []numbers
+		Vehicles  []vehicle           `json:"vehicles"`
+		Jobs      []job               `json:"jobs"`
+		Shipments []shipment          `json:"shipments"`
+		Matrices  map[string]matrices `json:"matrices"`
+		Matrix    []numbers           `json:"matrix"`
 	}
-	r := &request{warn: warn}
-	if err := r.decode("the request", bytes.TrimPrefix(text, []byte("\ufeff")), &parts); err != nil {
+	if err := decode(bytes.TrimPrefix(text, []byte("\ufeff")), &parts, warn); err != nil {
 		return nil, err
 	}
+	r := &request{}
 	if r.matrices = parts.Matrices; r.matrices == nil && parts.Matrix != nil {
 		r.matrices = map[string]matrices{usualProfile: {Durations: parts.Matrix}}
 	}
-	vehicles, errVehicles := decodeEach[vehicle](r, "vehicles", parts.Vehicles)
-	jobs, errJobs := decodeEach[job](r, "jobs", parts.Jobs)
-	shipments, errShipments := decodeEach[shipment](r, "shipments", parts.Shipments)
-	if err := cmp.Or(errVehicles, errJobs, errShipments); err != nil {
-		return nil, err
+	for k := range parts.Vehicles {
+		r.vehicles = append(r.vehicles, &parts.Vehicles[k])
 	}
-	r.vehicles = vehicles
-	for _, j := range jobs {
+	for k := range parts.Jobs {
+		j := &parts.Jobs[k]
 		if j.Delivery == nil && j.Pickup == nil {
 			j.Delivery = j.Amount
 		}
 		j.kind, j.task.terms, j.delivery, j.pickup = jobStep, j.terms, j.Delivery, j.Pickup
 		r.tasks = append(r.tasks, &j.task)
 	}
-	for k, s := range shipments {
+	for k, s := range parts.Shipments {
 		from, to := s.Pickup, s.Delivery
 		if from == nil || to == nil {
 			return nil, fault.Input("shipments[%d] needs a pickup and a delivery", k)
@@ -194,46 +189,4 @@ func readRequest(text []byte, warn func(string)) (*request, error) {
 		r.tasks = append(r.tasks, from, to)
 	}
 	return r, r.check()
-}
-
-func decodeEach[T any](r *request, list string, texts []json.RawMessage) ([]*T, error) {
-	all := make([]*T, len(texts))
-	for k, text := range texts {
-		all[k] = new(T)
-		if err := r.decode(fmt.Sprintf("%s[%d]", list, k), text, all[k]); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
-}
-
-// decode ignores unknown keys as VROOM does, but warns of the first.
-func (r *request) decode(what string, text []byte, into any) error {
-	if r.warn != nil && json.Valid(text) {
-		strict := json.NewDecoder(bytes.NewReader(text))
-		strict.DisallowUnknownFields()
-		err := strict.Decode(into)
-		if err == nil {
-			return nil
-		}
-		if key, isUnknown := strings.CutPrefix(err.Error(), "json: unknown field "); isUnknown {
-			r.warn(fmt.Sprintf("the key %s of %s is unknown, and ignored", key, what))
-			r.warn = nil
-		}
-	}
-	err := json.Unmarshal(text, into)
-	if wrong, isWrong := errors.AsType[*json.UnmarshalTypeError](err); isWrong {
-		key := wrong.Field[strings.LastIndex(wrong.Field, ".")+1:]
-		return fault.Input("%s: invalid %s: %s where %s belongs", what, cmp.Or(key, "value"), wrong.Value,
-			cmp.Or(expected[wrong.Type.Kind()], "an object"))
-	}
-	if broken, isBroken := errors.AsType[*json.SyntaxError](err); isBroken {
-		return fault.Input("%s is not JSON: %v (offset %d)", what, broken, broken.Offset)
-	}
-	return err
-}
-
-var expected = map[reflect.Kind]string{
-	reflect.Uint32: "a whole number from 0 to 4294967295", reflect.Uint64: "a whole number from 0",
-	reflect.Float64: "a number", reflect.String: "a text", reflect.Slice: "a list",
 }
