@@ -36,7 +36,8 @@ type Progress struct {
 	Stage    string
 	Backend  Kind
 	Cost     float64 // of the best plan so far
-	HasCost  bool    // whether there is one
+	CostUnit string  // empty for money, and for costs without a unit
+	HasCost  bool    // false without a plan, and where a better plan may cost more
 }
 
 // Milestone is the cost of the best plan after some seconds.
@@ -98,7 +99,7 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 func (r *Run) startUp() (over func()) {
 	interrupted := r.current
 	r.Stage("GPU start-up", CPU)
-	r.Report(r.fraction)
+	r.ReportAgain()
 	return func() {
 		r.lap()
 		r.current = interrupted
@@ -222,6 +223,9 @@ func (r *Run) Report(fraction float64) {
 	}
 	r.progress(p)
 }
+
+// ReportAgain passes on the last share, for work that has none of its own.
+func (r *Run) ReportAgain() { r.Report(r.fraction) }
 
 // Reached records the cost of the best plan so far, in steps. It may be called after every round: the
 // history keeps one milestone for each twentieth by which the time grows, and the last.

@@ -285,7 +285,8 @@ int32_t geotour_cancel(geotour_job job);
  *   history     the best cost over time: seconds n, cost n
  *   warnings    text t
  *   progress    one row, also while running: fraction n, stage t, backend t, cost n (of the best plan
- *               so far, an estimate on the Earth; NaN while there is none)
+ *               so far, never below the result's; NaN while there is none, and where a better plan may cost
+ *               more), cost_unit t. Under the option seconds the fraction follows the time.
  *
  * The tables tour_routes, tour_stops, fleet_routes, fleet_stops and fleet_unserved are a plan as the layers of a GIS,
  * with the fields that docs/qgis.md lists. Their integers are read as numbers, as they may be absent. A table of

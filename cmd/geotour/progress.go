@@ -51,7 +51,7 @@ func (p *progressBar) show(progress backend.Progress) {
 	if progress.Cost >= 1e6 {
 		cost = fmt.Sprintf("cost %.0f", progress.Cost)
 	}
-	p.bar.Describe(fmt.Sprintf("%-4s %-18s %-16s", progress.Backend, progress.Stage, cost))
+	p.bar.Describe(fmt.Sprintf("%-4s %-18s %-18s", progress.Backend, progress.Stage, cost+" "+progress.CostUnit))
 	// A full bar would stop drawing, and a terminal that fails is no reason to stop the work.
 	_ = p.bar.Set(min(int(progress.Fraction*barSteps), barSteps-1))
 }

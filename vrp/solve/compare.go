@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"geotour/backend"
@@ -44,10 +45,11 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	if len(kinds) == 0 {
 		kinds = []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
 	}
-	for k, kind := range kinds {
+	runs := expectedRuns(c, kinds)
+	for _, kind := range kinds {
 		r, err := timeOn(ctx, j, c, kind, func(p backend.Progress) {
 			if progress != nil {
-				p.Fraction = (float64(k) + p.Fraction) / float64(len(kinds))
+				p.Fraction = (float64(len(c.Runs)) + p.Fraction) / float64(runs)
 				progress(p)
 			}
 		})
@@ -64,6 +66,19 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	}
 	c.Conclude()
 	return c, nil
+}
+
+// expectedRuns leaves out a GPU that is absent. Looking for it is a part of its start-up.
+func expectedRuns(c *Comparison, kinds []backend.Kind) int {
+	if len(kinds) == 1 || !slices.Contains(kinds, backend.GPU) {
+		return len(kinds)
+	}
+	paid := gpu.StartSeconds()
+	if _, err := gpu.Devices(); err != nil {
+		return len(kinds) - 1
+	}
+	c.GPUStartSeconds = gpu.StartSeconds() - paid
+	return len(kinds)
 }
 
 func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progress func(backend.Progress)) (
@@ -83,7 +98,7 @@ func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progre
 		if card.Err() != nil {
 			return nil, card.Err()
 		}
-		c.GPUStartSeconds = gpu.StartSeconds() - paid
+		c.GPUStartSeconds += gpu.StartSeconds() - paid
 	}
 	r, err := solveOn(ctx, j, kind, time.Now(), progress)
 	if err == nil && !r.Cancelled && r.Seconds.Solve < briefRun {

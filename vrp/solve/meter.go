@@ -1,9 +1,12 @@
 package solve
 
 import (
-	"cmp"
+	"math"
+	"slices"
+	"time"
 
 	"geotour/backend"
+	"geotour/vrp"
 )
 
 // Shares of a job's progress.
@@ -13,6 +16,8 @@ const (
 	firstPlanShare = 0.05 // of the rest, if a search follows
 	// Before the certificate comes so much of the rest.
 	beforeExact, beforeBound = 0.2, 0.5
+	// overtime is where the progress waits while work goes on past the time limit.
+	overtime = 0.99
 )
 
 // meter turns a run's progress into the job's: costs in its unit, and one fraction over all steps.
@@ -26,16 +31,25 @@ type meter struct {
 
 	planning float64 // the share before the certificate
 	from, to float64 // the fractions that the step at work spans
+
+	began   time.Time
+	seconds float64 // the time limit, or 0
+	isTimed bool    // the time is the only budget
+
 	steps    float64 // to the unit; 0 until there is a plan
+	unit     string
+	showCost bool
+	lowest   float64 // of the costs so far
 }
 
-func newMeter(j job, report func(backend.Progress)) *meter {
-	m := &meter{report: report, isAtLegs: j.means.ShapesLegs(), planning: 1, to: 1}
+func newMeter(j job, began time.Time, report func(backend.Progress)) *meter {
+	m := &meter{report: report, isAtLegs: j.means.ShapesLegs(), planning: 1, to: 1, began: began, lowest: math.Inf(1)}
 	if m.isAtLegs {
 		m.forLegs = legsShare
 	}
 	if searches(j.options) {
 		m.to = firstPlanShare
+		m.seconds, m.isTimed = j.options.Seconds, j.options.Seconds > 0 && j.options.Iterations == 0
 	}
 	switch {
 	case !wantsBound(j.options):
@@ -51,9 +65,9 @@ func newMeter(j job, report func(backend.Progress)) *meter {
 
 func (m *meter) endLegs() { m.isAtLegs = false }
 
-func (m *meter) beginSearch(stepsPerCost float64) {
+func (m *meter) beginSearch(p *planner) {
 	m.from, m.to = firstPlanShare, m.planning
-	m.steps = stepsPerCost
+	m.steps, m.unit, m.showCost = p.PerCost, p.CostUnit(), !p.mayGetDearer()
 }
 
 func (m *meter) beginProof() { m.from, m.to = m.planning, 1 }
@@ -67,9 +81,33 @@ func (m *meter) pass(p backend.Progress) {
 		p.Fraction = m.forLegs * m.last
 	} else {
 		p.Fraction = m.forLegs + (1-m.forLegs)*(m.from+(m.to-m.from)*p.Fraction)
-		p.Cost /= cmp.Or(m.steps, 1)
+	}
+	if m.seconds > 0 {
+		spent := min(time.Since(m.began).Seconds()/m.seconds, overtime)
+		if m.isTimed || spent > p.Fraction {
+			p.Fraction = spent
+		}
+	}
+	p.HasCost = p.HasCost && m.showCost
+	if p.HasCost {
+		m.lowest = min(m.lowest, p.Cost/m.steps)
+		p.Cost, p.CostUnit = m.lowest, m.unit
+	} else {
+		p.Cost = 0
 	}
 	if m.report != nil {
 		m.report(p)
 	}
+}
+
+// mayGetDearer reports whether a plan that beats the first may cost more, as it serves more stops or meets a goal that
+// ranks before the cost.
+func (p *planner) mayGetDearer() bool {
+	// Under these, a stop that is impossible alone may yet be served, or counts in the cost.
+	const reopening = vrp.CostTable | vrp.Days | vrp.Breaks | vrp.Halts | vrp.Prizes
+	features := p.Full.Features()
+	mayCome := func(left vrp.Unserved) bool {
+		return left.Reason == vrp.NoRoom || left.Reason < vrp.NoRoom && features.Has(reopening)
+	}
+	return features.Has(vrp.Balance|vrp.FewestVehicles) || slices.ContainsFunc(p.plan.Unserved, mayCome)
 }

@@ -57,7 +57,7 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 func solveOn(ctx context.Context, j job, kind backend.Kind, began time.Time, progress func(backend.Progress)) (
 	r *Result, err error,
 ) {
-	meter := newMeter(j, progress)
+	meter := newMeter(j, began, progress)
 	run, err := backend.Start(ctx, kind, j.options.Threads, meter.pass)
 	if err != nil {
 		return nil, err
@@ -76,7 +76,7 @@ func solveOn(ctx context.Context, j job, kind backend.Kind, began time.Time, pro
 	if err := p.start(ctx); err != nil {
 		return nil, err
 	}
-	meter.beginSearch(p.PerCost)
+	meter.beginSearch(p)
 	if err := p.improve(); err != nil {
 		return nil, err
 	}

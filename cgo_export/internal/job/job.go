@@ -150,7 +150,7 @@ func (r *run) do(ctx context.Context, work step) {
 	if r.err == nil {
 		end := backend.Progress{Fraction: 1}
 		if result := cmp.Or(r.outcome, r.earlier); result != nil && result.cost != nil {
-			end.Cost, end.HasCost = *result.cost, true
+			end.Cost, end.CostUnit, end.HasCost = *result.cost, result.costUnit, true
 		}
 		r.progress.Store(&end)
 	}

@@ -23,6 +23,7 @@ type outcome struct {
 	files     map[string]func(path string) step // by part; a step that gives no outcome keeps this one
 	matrix    *matrixJob
 	cost      *float64 // of the plan, if there is one
+	costUnit  string
 }
 
 func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
@@ -35,7 +36,7 @@ func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) 
 	}
 	result.Warnings = p.withWarnings(result.Warnings)
 	o := newOutcome(result, planTables(result))
-	o.cost, o.files[""] = &result.Cost, planWriter(result)
+	o.cost, o.costUnit, o.files[""] = &result.Cost, result.CostUnit, planWriter(result)
 	return o, nil
 }
 
@@ -53,7 +54,7 @@ func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)
 		result.Warnings = p.withWarnings(result.Warnings)
 		o.files[string(result.Backend)] = planWriter(result)
 		if k == 0 {
-			o.cost, o.files[""] = &result.Cost, planWriter(result)
+			o.cost, o.costUnit, o.files[""] = &result.Cost, result.CostUnit, planWriter(result)
 		}
 		for name, table := range planTables(result) {
 			o.tables[string(result.Backend)+"/"+name] = table

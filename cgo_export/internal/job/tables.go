@@ -103,5 +103,5 @@ func progressTable(p backend.Progress) *Table {
 	if !p.HasCost {
 		p.Cost = math.NaN()
 	}
-	return oneRow(p, "fraction cost stage backend", nil)
+	return oneRow(p, "fraction cost cost_unit stage backend", nil)
 }

@@ -53,7 +53,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	} else if engine, err = newDeviceRounds(run, m, first, firstCost, budget.Batch); err != nil {
 		return start, work.Done{}, run.Failure(err)
 	}
-	done := anneal.Run(run, engine, newSchedule(budget, m.stops, len(start.Routes)), start.Cost()-firstCost)
+	done := anneal.Run(run, engine, newSchedule(budget, m.stops, len(start.Routes)), 0)
 	next := engine.best()
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err

@@ -227,11 +227,13 @@ func (c clock) Reached(length geo.Cost) {
 	}
 }
 
-// Report is the run's, unless the search is quiet.
+// Report is the run's. A quiet search only shows that time passes.
 func (c clock) Report(fraction float64) {
-	if !c.quiet {
-		c.Run.Report(fraction)
+	if c.quiet {
+		c.ReportAgain()
+		return
 	}
+	c.Run.Report(fraction)
 }
 
 // nodeGrain suits loops that spend tens of nanoseconds on an item.

@@ -44,7 +44,7 @@ func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, 
 	slots := slotsFor(m, len(routes))
 	first := NewPlan(m, routes, slots)
 	a := &attempts{score: first.Score, kept: first.outline()}
-	shift := cost - first.Score.Cost // from estimates to true costs
+	shift := max(cost-first.Score.Cost, 0) // for prizes outside the model; its estimates are never too low
 	var err error
 	on := backend.GPU
 	if run.Card() == nil {
