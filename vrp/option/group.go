@@ -17,6 +17,7 @@ const (
 	onSolver   Group = "solver"
 	onGenetic  Group = "genetic" // only for that method
 	onExact    Group = "exact"   // likewise
+	onPlan     Group = "plan"    // only with a plan to start from
 )
 
 // of puts the rows that name no group into this one.

@@ -68,10 +68,11 @@ func tourRows(o *Options) []Option {
 				"suits the number of stops if not given"},
 		{Name: "seed", Label: "Seed", Default: "1", Jobs: searching, value: wholeNumber(&o.Seed),
 			Help: "picks the search's random numbers; the same seed, iterations and batch give the same plan"},
-		{Name: "initial", Label: "Plan to start from", Jobs: []string{"plan-file"}, value: text("file", &o.Initial),
+		{Name: "initial", Label: "Plan to start from", Group: onPlan, Jobs: []string{"plan-file"},
+			value: text("file", &o.Initial),
 			Help: "a plan that the search starts from, in any format that geotour writes; " +
 				"new stops go in, and those that have left the input go out"},
-		{Name: "keep", Label: "Keep the plan to start from", Jobs: planning, value: flag(&o.Keep),
+		{Name: "keep", Label: "Keep the plan to start from", Group: onPlan, Jobs: planning, value: flag(&o.Keep),
 			Help: "leave all stops of the plan to start from in their vehicle and their order"},
 		{Name: "dense", Label: "Work out the savings of all pairs", Jobs: planning, value: flag(&o.Dense),
 			Help: "work out and sort the savings of all pairs, in timed stages; " +
@@ -264,7 +265,7 @@ func flightRows(o *Options) []Option {
 
 func roadRows(o *Options) []Option {
 	return []Option{
-		{Name: "roads", Label: "Roads", Group: onTravel, Jobs: travelFiles, value: text("file", &o.Roads),
+		{Name: "roads", Label: "Roads", Jobs: travelFiles, value: text("file", &o.Roads),
 			Help: "the roads that legs follow: OpenStreetMap XML or PBF, or lines in GeoJSON"},
 		{Name: "profile", Label: "Means of travel", Default: "car", Jobs: travelling,
 			value: choice(&o.Profile, roads.Car, roads.Bicycle, roads.Foot),

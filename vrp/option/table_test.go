@@ -43,7 +43,7 @@ func TestFlagsAddUpAndAnEmptyValueRestoresTheDefault(t *testing.T) {
 }
 
 func TestARowMayNameItsOwnGroup(t *testing.T) {
-	want := map[string]Group{"profile": onRoads, "roads": onTravel, "speed": onTimes, "balance": onVehicles}
+	want := map[string]Group{"profile": onRoads, "avoid": onTravel, "speed": onTimes, "balance": onVehicles}
 	for _, option := range Table() {
 		if group, isListed := want[option.Name]; option.Group == "" || isListed && option.Group != group {
 			t.Errorf("%s is in the group %q", option.Name, option.Group)
