@@ -20,7 +20,10 @@ import_library() (
 cp "$(pkg-config --variable=includedir geos)/geos_c.h" "$geos"
 install -D -m 644 "$(pkg-config --variable=includedir geos)/geos/export.h" "$geos/geos/export.h"
 nm -D --defined-only --just-symbols "$(pkg-config --variable=libdir geos)/libgeos_c.so" | grep '^GEOS\|GEOS_r$' |
-	import_library "$geos" geos_c libgeos_c.a
+	grep -v '^GEOSConcaveHull_r$' | import_library "$geos" geos_c libgeos_c.a
+# go-geos refers to this function of GEOS 3.11, which geotour never calls. To import it would rule out 3.10.
+x86_64-w64-mingw32-gcc -c -xc - -o "$geos/older.o" <<<'void *GEOSConcaveHull_r(void) { return 0; }'
+x86_64-w64-mingw32-ar rs "$geos/libgeos_c.a" "$geos/older.o"
 printf 'Name: GEOS\nDescription: an import library\nVersion: %s\nLibs: -lgeos_c\n' "$(pkg-config --modversion geos)" >"$geos/geos.pc"
 
 export GOOS=windows GOARCH=amd64 CGO_ENABLED=1 CC=x86_64-w64-mingw32-gcc PKG_CONFIG_PATH=$geos
