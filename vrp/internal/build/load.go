@@ -113,6 +113,10 @@ func (l *loads) readFleet(r *reader) error {
 	seen := map[int]*input.Column{}
 	for _, c := range columns {
 		name, _ := capacityKind(r.columns, c)
+		if name == "" && demand == nil && ledger.Sample(c) == nil { // as in a template: it limits nothing
+			r.columns.Fleet.Take(c, "capacity")
+			continue
+		}
 		if len(columns) == 1 && kindCalled(r.columns, name).first() == nil && demand != nil {
 			if column.LoadsDiffer(name, demand.Name) {
 				return fault.Input("column %q and the stops' column %q are not in one unit; convert one of them",
