@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: plugin.sh ZIP LIBRARY FILE...
-# Packs the QGIS plugin with the library, its checksum and the other files inside it.
+# Packs the QGIS plugin with the library, its checksum, the manual and the other files inside it.
 . scripts/common.sh
 
 zip=$1
@@ -11,6 +11,8 @@ trap 'rm -rf "$stage"' EXIT
 
 cp -RL qgis_plugin/geotour "$stage"
 cp -R LICENSE "$@" "$stage/geotour"
+go run -buildvcs=false ./qgis_plugin/manual "$stage/geotour/manual" README.md CHANGELOG.md docs/*.md
+cp -R docs/images "$stage/geotour/manual/docs"
 (cd "$stage/geotour" && sha256sum "$(basename "$1")" >SHA256SUMS)
 chmod -R u=rwX,go=rX "$stage/geotour"
 (cd "$stage" && zip -qrX plugin.zip geotour -x '*/__pycache__/*' '*.pyc' '*/.*')

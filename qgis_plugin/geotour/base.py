@@ -13,9 +13,11 @@ from qgis.core import (
     QgsProcessingParameterDefinition,
 )
 from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtWidgets import QWidget
 
-from . import binding, installation
+from . import binding, installation, wording
 from .call import Call
+from .dialogs import groups, manual
 from .outputs import destinations
 
 
@@ -25,17 +27,24 @@ class JobAlgorithm(QgsProcessingAlgorithm):
     title: str
     about: str  # HTML
     keywords: str  # between commas
-    first_screen: str  # the names of the parameters that are not under Advanced, in the dialog's order
+    first_screen: str  # the names of the parameters that stand in no box, in the dialog's order
+    section = ""  # of docs/qgis.md, if that is not named as the title
+    plans = False  # whether its INPUT holds stops to visit
 
     def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
         """Fill and run a fresh job, and return the outputs."""
         raise NotImplementedError
 
     def add_inputs(self, parameters: Iterable[QgsProcessingParameterDefinition]) -> None:
-        """Declare those of the first screen, and then the others under Advanced."""
-        ranks = {name: rank for rank, name in enumerate(self.first_screen.split())}
-        for parameter in sorted(parameters, key=lambda parameter: ranks.get(parameter.name(), len(ranks))):
-            if parameter.name() not in ranks:
+        """Declare those of the first screen, and then the others by group. Models and batches call those advanced."""
+        first = self.first_screen.split()
+        order = [*first, *groups.BOXES]
+
+        def rank(parameter: QgsProcessingParameterDefinition) -> int:
+            return order.index(parameter.name() if parameter.name() in first else groups.of(parameter))
+
+        for parameter in sorted(groups.all_placed(parameters), key=rank):
+            if parameter.name() not in first:
                 parameter.setFlags(parameter.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
             self.addParameter(parameter)
 
@@ -47,6 +56,14 @@ class JobAlgorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         return self.about.replace("\n", " ")
+
+    def helpUrl(self) -> str:
+        return f"{manual.SCHEME}:docs/qgis.html#{self.section or manual.anchor(self.title)}"
+
+    def createCustomParametersWidget(self, parent: QWidget | None = None) -> QWidget:
+        from .dialogs.dialog import Dialog  # It needs Processing, a plugin that QGIS may load after this one.
+
+        return Dialog(self, parent=parent)
 
     def tags(self) -> list[str]:
         return self.keywords.split(", ")
@@ -71,6 +88,6 @@ class JobAlgorithm(QgsProcessingAlgorithm):
                 call.staging.commit()
                 return outputs
         except binding.Error as cause:
-            raise QgsProcessingException(str(cause)) from None
+            raise QgsProcessingException(wording.with_labels(self, str(cause))) from None
         finally:
             call.staging.discard()

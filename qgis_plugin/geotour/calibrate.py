@@ -19,7 +19,7 @@ class Calibrate(JobAlgorithm):
 
     title = "Calibrate this machine"
     keywords = "benchmark, speed, cores, gpu"
-    first_screen = "BACKENDS"
+    first_screen = "BACKENDS THREADS OUTPUT_HTML"
     about = """
 <p>Measures whether more cores or an NVIDIA card would pay on this machine. It needs no layer and takes under 20
 seconds. Close other busy programs first.</p>

@@ -18,11 +18,13 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from . import wording
 from .binding import Job
 from .outputs.staging import Staging
 
 # The part of the progress bar, in percent, that each phase fills.
 _PHASES = {"reading": (0, 20), "solving": (20, 70), "writing": (70, 100), "measuring": (20, 100)}
+_TIMED_PHASES = {"reading": (0, 1), "solving": (1, 99), "writing": (99, 100)}  # so that the bar follows a time limit
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class Call:
         """Return a parameter through the algorithm's parameterAs method of that kind."""
         return getattr(self.algorithm, f"parameterAs{kind}")(self.parameters, name, self.context, *more)
 
+    def label(self, name: str) -> str:
+        """Return what a message calls a parameter: its label in the dialog, in quotes."""
+        return wording.label(self.algorithm, name)
+
     def text(self, name: str) -> str:
         """Return a parameter as text, which is empty if it was not given. QGIS would turn a NULL into "0"."""
         return str(self.value(name, "String")) if self.has(name) else ""
@@ -51,7 +57,7 @@ class Call:
 
     def at_most_one(self, *names: str) -> None:
         """Refuse several of some parameters that take each other's place."""
-        if len(given := list(filter(self.has, names))) > 1:
+        if len(given := [self.label(name) for name in names if self.has(name)]) > 1:
             raise QgsProcessingException(f"Give only one of {', '.join(given[:-1])} and {given[-1]}.")
 
     def given(self, name: str) -> Any:
@@ -89,7 +95,7 @@ class Call:
     def log_warnings(self, job: Job) -> None:
         """Pass on the warnings of a job's last run."""
         for warning in job.texts("warnings", "text"):
-            self.feedback.pushWarning(warning)
+            self.feedback.pushWarning(wording.with_labels(self.algorithm, warning))
 
     def log_fields(self, job: Job) -> None:
         """Say which field a job's last run took for what, in a line for each table."""
@@ -102,7 +108,7 @@ class Call:
 
     def show(self, phase: str, fraction: float) -> None:
         """Move the progress bar."""
-        start, end = _PHASES[phase]
+        start, end = (_TIMED_PHASES if self.has("SECONDS") and self.algorithm.plans else _PHASES)[phase]
         self.feedback.setProgress(start + (end - start) * min(fraction, 1))
 
     def progress(self, phase: str, fraction: float) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, ClassVar
 
 from qgis.core import (
     QgsProcessing,
@@ -13,7 +13,7 @@ from qgis.core import (
     QgsProcessingParameterFileDestination,
 )
 
-from . import options, summary
+from . import options, summary, vehicles
 from .binding import Job
 from .call import Call
 from .options import explained
@@ -23,8 +23,8 @@ from .planner import Planner
 from .reading import Stops
 
 _VIEWS = {
-    "ITERATIONS": "Equal work (who is faster?): iterations for each back end",
-    "SECONDS": "Equal time (whose tour is shorter?): seconds for each back end",
+    "ITERATIONS": "Iterations, for equal work: who is faster?",
+    "SECONDS": "Time limit in seconds, for equal time: whose plan is better?",
 }
 
 
@@ -33,9 +33,11 @@ class Compare(Planner):
 
     title = "Compare cpu, mcpu and gpu"
     keywords = "tour, route, tsp, savings, benchmark, speed, cores"
-    first_screen = "INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER UNIT BACKENDS ITERATIONS SECONDS"
+    first_screen = "INPUT DEPOT FLEET MAX_STOPS UNIT BACKENDS ITERATIONS SECONDS"
+    section = "compare-back-ends"
     about = """
-<p>Plans one tour on one core (cpu), on all cores (mcpu) and on an NVIDIA card (gpu), in one of two views.</p>
+<p>Plans a tour, or a fleet's routes, on one core (cpu), on all cores (mcpu) and on an NVIDIA card (gpu), in one of
+two views.</p>
 <p><b>Equal work: who is faster?</b> This is the default. Each back end makes the same iterations, and so the same
 tour.</p>
 <p><b>Equal time: whose tour is shorter?</b> Give the seconds. A faster back end searches further in them.</p>
@@ -47,6 +49,7 @@ and the log says why.</p>
 <p>The report shows each back end's map, its cost against time, the times of the stages and the speed-ups.</p>
 """
     kind = "compare"
+    topics: ClassVar[tuple[str, ...]] = ("ends", "fleet")
 
     def add_inputs(self, parameters: Iterable[QgsProcessingParameterDefinition]) -> None:
         inputs = list(parameters)
@@ -67,10 +70,11 @@ and the log says why.</p>
 
     def write(self, call: Call, job: Job, stops: Stops, group: Group) -> dict[str, Any]:
         outputs, backends = writing.write_report(call, "OUTPUT_HTML", job), job.texts("runs", "backend")
+        tables = "fleet" if vehicles.are_given(call) else "tour"
         for backend in backends:
             prefix = f"{backend}/"
-            outputs |= writing.write_routes(call, _output(backend), job, stops, "tour_routes", prefix)
-        outputs |= writing.write_stops(call, "OUTPUT_STOPS", job, stops, "tour_stops")
+            outputs |= writing.write_routes(call, _output(backend), job, stops, f"{tables}_routes", prefix)
+        outputs |= writing.write_stops(call, "OUTPUT_STOPS", job, stops, f"{tables}_stops")
         style = styling.ComparisonStyle(job)
         group.add(outputs, "Stops and depot" if job.count("depots") else "Stops", OUTPUT_STOPS=style.stops)
         for rank, backend in enumerate(backends):

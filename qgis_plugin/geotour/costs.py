@@ -18,6 +18,7 @@ from qgis.core import (
 from . import ends, options, reading
 from .binding import Job
 from .call import Call
+from .dialogs.groups import placed
 from .options import explained
 
 _MOST_CELLS = 50_000_000  # of a layer; each takes about 100 bytes on its way
@@ -30,11 +31,11 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     tables = [QgsProcessing.SourceType.TypeVector]
     layer = QgsProcessingParameterFeatureSource("COSTS", "Your own costs", tables, optional=True)
     kinds = "Cost tables (*.csv *.tsv *.npy *.gz *.bz2 *.zip)"
-    file = QgsProcessingParameterFile("COSTS_FILE", "Or a large cost file", optional=True, fileFilter=kinds)
+    file = QgsProcessingParameterFile("COSTS_FILE", "Cost file", optional=True, fileFilter=kinds)
     return [
-        explained(layer, "A long or square table, matched to the stops by id."),
-        *map(_field_parameter, options.for_reading(*_FIELDS)),
+        placed(explained(layer, "A long or square table, matched to the stops by id."), "costs"),
         explained(file, "Such a table as CSV, or a .npy matrix, which QGIS need not open."),
+        *map(_field_parameter, options.for_reading(*_FIELDS)),
         *map(options.parameter, options.for_reading("cost-unit", "both-ways")),
     ]
 
@@ -57,7 +58,9 @@ def read(call: Call, job: Job) -> None:
         return
     call.at_most_one("COSTS", "COSTS_FILE")
     for name in filter(call.has, ends.POINT_PARAMETERS):
-        raise QgsProcessingException(f"{name}: costs are matched by id, so make it one of the stops and give its id.")
+        raise QgsProcessingException(
+            f"{call.label(name)}: costs are matched by id, so make it one of the stops and give its id."
+        )
     if not call.has("UNIT") and not settings["cost-unit"]:
         job.set_option("unit", "")
     elif not (call.has("UNIT") and _measures_in_unit(call)):
@@ -80,7 +83,8 @@ def _read_layer(call: Call, job: Job, source: QgsProcessingFeatureSource) -> Non
     names = source.fields().names()
     if (cells := source.featureCount() * len(names)) > _MOST_CELLS:
         raise QgsProcessingException(
-            f"COSTS has {cells:,} cells, and a layer may have {_MOST_CELLS:,}. Give it as a CSV file."
+            f"{call.label('COSTS')} has {cells:,} cells, and a layer may have {_MOST_CELLS:,}. "
+            f"Give it as a CSV file, under {call.label('COSTS_FILE')}."
         )
     columns: list[list[str]] = [[] for _ in names]
     request = QgsFeatureRequest().setFlags(QgsFeatureRequest.Flag.NoGeometry)
@@ -91,6 +95,8 @@ def _read_layer(call: Call, job: Job, source: QgsProcessingFeatureSource) -> Non
         for column, value in zip(columns, feature.attributes()):
             column.append(reading.text(value))
     if not any(columns):
-        raise QgsProcessingException("COSTS has no rows: the layer, its filter or its selection is empty.")
+        raise QgsProcessingException(
+            f"{call.label('COSTS')} has no rows: the layer, its filter or its selection is empty."
+        )
     for name, column in zip(names, columns):
         job.set_texts("costs", name, column)

@@ -36,14 +36,14 @@ def parameters(option: str) -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that may take an option's place."""
     if option not in _ENDS:
         return []
-    point = QgsProcessingParameterPoint(f"{option.upper()}_POINT", f"Or the {option} on the map", optional=True)
+    point = QgsProcessingParameterPoint(f"{option.upper()}_POINT", f"{option.title()} on the map", optional=True)
     explained(point, "Press the button and click on the map, or type a point like 8.57,50.03 [EPSG:4326].")
     if option != "depot":
         return [point]
     expression = QgsProcessingParameterExpression(
-        "DEPOT_EXPRESSION", "Or the depot by expression", parentLayerParameterName="INPUT", optional=True
+        "DEPOT_EXPRESSION", "Depot by expression", parentLayerParameterName="INPUT", optional=True
     )
-    layer = QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Or the depot's layer", reading.POINTS, optional=True)
+    layer = QgsProcessingParameterFeatureSource("DEPOT_LAYER", "Depot layer", reading.POINTS, optional=True)
     return [
         explained(expression, "True for the stop that is the depot, like name = 'Bremen'. A fleet may have several."),
         point,
@@ -66,7 +66,7 @@ def read_one_depot(call: Call, job: Job, stops: Stops) -> None:
     if call.has("DEPOT_EXPRESSION") and sum(marks) > 1:
         first, second, *_ = (_name(stops, row) for row in compress(range(len(marks)), marks))
         raise QgsProcessingException(
-            f"DEPOT_EXPRESSION is true for {sum(marks):,} stops, among them {first} and {second}. "
+            f"{call.label('DEPOT_EXPRESSION')} is true for {sum(marks):,} stops, among them {first} and {second}. "
             "Narrow it down to one, or plan for a fleet."
         )
     if sum(marks) == 1:
@@ -76,7 +76,7 @@ def read_one_depot(call: Call, job: Job, stops: Stops) -> None:
         _, position = next(found, (None, None))
         if position is None or next(found, None):
             raise QgsProcessingException(
-                "DEPOT_LAYER must have exactly one feature, with a position. "
+                f"{call.label('DEPOT_LAYER')} must have exactly one feature, with a position. "
                 'Select the depot and tick "Selected features only", or plan for a fleet.'
             )
         if call.has("COSTS") or call.has("COSTS_FILE"):
@@ -97,7 +97,7 @@ def read_depots(call: Call, job: Job, stops: Stops) -> None:
             as_stops = next((name for name in usual if name and not is_reserved(name)), "")
         if name := call.text("DEPOT_ID_FIELD") or as_stops:
             if (index := fields.lookupField(name)) < 0:
-                raise QgsProcessingException(f"DEPOT_ID_FIELD: DEPOT_LAYER has no field {name}.")
+                raise QgsProcessingException(f"{call.label('DEPOT_ID_FIELD')}: that layer has no field {name}.")
             job.set_texts("depots", "$id", [reading.text(feature[index]) for feature in features])
         call.feedback.pushInfo(f"Read {len(features):,} depots; their ids come from {name or 'their order'}.")
 
@@ -106,8 +106,8 @@ def _set_marks(call: Call, job: Job, marks: list[bool]) -> None:
     job.set_numbers("stops", "$depot", marks)
     if all(marks):
         call.feedback.pushWarning(
-            "Every feature of INPUT is a depot, so no stop is left to visit. "
-            'For a selected depot, tick "Selected features only" under DEPOT_LAYER alone.'
+            f"Every feature of {call.label('INPUT')} is a depot, so no stop is left to visit. "
+            f'For a selected depot, tick "Selected features only" under {call.label("DEPOT_LAYER")} alone.'
         )
 
 
@@ -126,12 +126,12 @@ def _depots_among(call: Call, stops: Stops) -> list[bool]:
 
 
 def _matches(call: Call, stops: Stops) -> list[bool]:
-    expression = QgsExpression(call.value("DEPOT_EXPRESSION", "Expression"))
+    expression, label = QgsExpression(call.value("DEPOT_EXPRESSION", "Expression")), call.label("DEPOT_EXPRESSION")
     if expression.hasParserError():
-        raise QgsProcessingException(f"DEPOT_EXPRESSION: {expression.parserErrorString().strip()}")
+        raise QgsProcessingException(f"{label}: {expression.parserErrorString().strip()}")
     context = call.algorithm.createExpressionContext(call.parameters, call.context, stops.source)
     if not expression.prepare(context) and expression.hasEvalError():
-        raise QgsProcessingException(f"DEPOT_EXPRESSION: {expression.evalErrorString()}")
+        raise QgsProcessingException(f"{label}: {expression.evalErrorString()}")
     marks = []
     for row, feature in enumerate(stops.features):
         if row % reading.FEATURES_PER_LOOK == 0:
@@ -139,17 +139,18 @@ def _matches(call: Call, stops: Stops) -> list[bool]:
         context.setFeature(feature)
         value = expression.evaluate(context)
         if expression.hasEvalError():
-            raise QgsProcessingException(f"DEPOT_EXPRESSION, feature {feature.id()}: {expression.evalErrorString()}")
+            raise QgsProcessingException(f"{label}, feature {feature.id()}: {expression.evalErrorString()}")
         if isinstance(value, str) and value:  # "no" would count as true.
             raise QgsProcessingException(
-                f'DEPOT_EXPRESSION, feature {feature.id()}: it gives the text "{value}", not true or false. '
+                f'{label}, feature {feature.id()}: it gives the text "{value}", not true or false. '
                 "Write a comparison, like name = 'Bremen'."
             )
         marks.append(bool(value))
     if not any(marks):
         raise QgsProcessingException(
-            f"DEPOT_EXPRESSION is true for none of the stops: {expression.expression()}\n"
-            "For a depot outside their selection or filter, use DEPOT_LAYER or DEPOT_POINT."
+            f"{label} is true for none of the stops: {expression.expression()}\n"
+            "For a depot outside their selection or filter, "
+            f"use {call.label('DEPOT_LAYER')} or {call.label('DEPOT_POINT')}."
         )
     return marks
 
@@ -161,18 +162,18 @@ def _name(stops: Stops, row: int) -> str:
 
 def _picked(call: Call, name: str, frame: Frame) -> Position:
     point, crs = call.value(name, "Point"), call.value(name, "PointCrs")
-    given = call.given(name)
+    given, label = call.given(name), call.label(name)
     named = re.search(r"\[(.+)\]", given) if isinstance(given, str) else None
     if named and not QgsCoordinateReferenceSystem(named[1]).isValid():  # QGIS would take the project's.
-        raise QgsProcessingException(f"{name}: {named[1]} is no known CRS.")
+        raise QgsProcessingException(f"{label}: {named[1]} is no known CRS.")
     if not crs.isValid():
         crs = frame.crs
     is_small = abs(point.x()) <= 180 and abs(point.y()) <= 180
     if isinstance(given, str) and not named and is_small and not (frame.is_planar or crs.isGeographic()):
         raise QgsProcessingException(
-            f"{name} looks like degrees, but would be read in {crs_name(crs)}. Name its CRS, like {given} [EPSG:4326]."
+            f"{label} looks like degrees, but would be read in {crs_name(crs)}. Name its CRS, like {given} [EPSG:4326]."
         )
     try:
-        return frame.entry(crs, name if crs.isValid() else "INPUT")(point.x(), point.y())
+        return frame.entry(crs, label if crs.isValid() else call.label("INPUT"))(point.x(), point.y())
     except ValueError as cause:
-        raise QgsProcessingException(f"{name}: {cause}") from None
+        raise QgsProcessingException(f"{label}: {cause}") from None

@@ -5,18 +5,11 @@ from __future__ import annotations
 import math
 from typing import Any, ClassVar
 
-from qgis.core import (
-    QgsProcessing,
-    QgsProcessingOutputNumber,
-    QgsProcessingParameterDefinition,
-    QgsProcessingParameterFeatureSource,
-    QgsProcessingParameterField,
-)
+from qgis.core import QgsProcessingOutputNumber
 
-from . import ends, options, reading
+from . import options
 from .binding import Job
 from .call import Call
-from .options import explained
 from .outputs import styling, writing
 from .outputs.loading import Group
 from .planner import Planner
@@ -38,8 +31,7 @@ class Fleet(Planner):
 
     title = "Plan routes for a fleet"
     keywords = "tour, vrp, vehicles, depots, time windows, capacity, pickup, delivery, shipments, breaks, gpu"
-    first_screen = """INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER FLEET SHIPMENTS VEHICLES CAPACITY
-        DEMAND_FIELD UNIT SPEED SHIFT DAYS SERVICE WINDOW_START_FIELD WINDOW_END_FIELD BALANCE"""
+    first_screen = "INPUT DEPOT FLEET SHIPMENTS VEHICLES CAPACITY UNIT SPEED SHIFT DAYS SERVICE SECONDS"
     about = """
 <p>Shares the stops of a point layer among vehicles, and orders each route. Distances are geodesics, and the layers
 may be in any CRS.</p>
@@ -48,41 +40,15 @@ the fleet table. Or give 4 vehicles, a capacity of 1500, kg as the demand field,
 07:00-19:00.</p>
 <p><b>Depots</b> are stops that you pick by id or expression, a point on the map, or a layer. With none, the first
 stop is the depot.</p>
-<p>A <b>fleet table</b> has a row for each vehicle, or for several alike. Any of these fields will do: name, count,
-depot, start, end, capacity (or capacity_kg and so on, for the stops' field kg), max_stops, max_length, max_duration,
-speed, shift_start, shift_end, days, break, reloads, requires, fixed_cost, cost_per_distance, cost_per_hour. The
-parameters fill its blanks.</p>
-<p><b>Shipments</b> go from one stop to another. Their table has the fields from and to, with ids of the stops.</p>
-<p><b>Times</b> need a speed, roads or a cost table. The stops' fields demand, service, window_start, window_end
-and priority are found by their names. Under <b>Advanced</b> are more fields, limits, prices, areas to avoid,
-refuelling and roads.</p>
+<p>A <b>fleet table</b> has a row for each vehicle, or for several alike, and the parameters fill its blanks.
+<b>Shipments</b> go from one stop to another. The <i>New</i> buttons make both tables with the right fields.</p>
+<p><b>Times</b> need a speed, roads or a cost table. With <b>days</b>, the shift repeats, and each night is spent at
+the stop reached. The stops' fields demand, service, window and priority are found by their names.</p>
 <p>If the fleet is too small, the highest priorities are served, and each other stop gets a reason. Vehicles that are
 not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps the best plan so far.</p>
 """
     topics: ClassVar[tuple[str, ...]] = ("ends", "fleet")
     total_label = "Total cost, or without prices the total length, or on the fastest roads the minutes"
-
-    def more_inputs(self) -> list[QgsProcessingParameterDefinition]:
-        tables = [QgsProcessing.SourceType.TypeVector]
-        table = QgsProcessingParameterFeatureSource("FLEET", "Fleet table", tables, optional=True)
-        shipments = QgsProcessingParameterFeatureSource("SHIPMENTS", "Shipments", tables, optional=True)
-        field = QgsProcessingParameterField(
-            "DEPOT_ID_FIELD", "Id field of the depot's layer", parentLayerParameterName="DEPOT_LAYER", optional=True
-        )
-        return [
-            explained(
-                table, "A row for each vehicle, or several alike. In a point layer, each starts where it stands."
-            ),
-            explained(shipments, "A row for each load from one stop to another, with the fields from and to."),
-            explained(field, "The ids by which the fleet names its depots; found as the stops' id field if not given."),
-        ]
-
-    def read(self, call: Call, job: Job, stops: Stops) -> None:
-        reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
-        ends.read_depots(call, job, stops)
-        for name in ("FLEET", "SHIPMENTS"):
-            if call.has(name) and not reading.pass_file(call, job, name):
-                reading.read_layer(call, job, name, name.lower(), stops.frame)
 
     def add_outputs(self) -> None:
         for name in ("OUTPUT", "OUTPUT_STOPS", "OUTPUT_UNSERVED"):

@@ -39,7 +39,7 @@ class Frame:
         self._back = QgsCoordinateTransform(self._measured, crs, context)
 
     def entry(self, crs: QgsCoordinateReferenceSystem, name: str) -> Callable[[float, float], Position]:
-        """Return the way in from a parameter's CRS. That raises ValueError for a point with no way in."""
+        """Return the way in from the CRS of the parameter so named. It raises ValueError for a point that has none."""
         if not self.is_planar and not crs.isValid():
             raise QgsProcessingException(
                 f"{name} has no coordinate reference system. Assign one, or choose the plane metric."

@@ -18,6 +18,7 @@ from qgis.core import (
 from . import ends, reading
 from .binding import Job
 from .call import Call
+from .dialogs.groups import placed
 from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
 from .frame import Position
 from .options import explained
@@ -45,9 +46,10 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     """Return the parameters that name the plan."""
     plans = "Plans (*.geojson *.csv *.gpx *.kml *.osm *.tour *.sol *.json)"
     layer = QgsProcessingParameterFeatureSource("INITIAL", "Plan to start from", reading.POINTS, optional=True)
-    file = QgsProcessingParameterFile("INITIAL_FILE", "Or a plan file to start from", optional=True, fileFilter=plans)
+    file = QgsProcessingParameterFile("INITIAL_FILE", "Plan file to start from", optional=True, fileFilter=plans)
+    explained(layer, "The stops in order from an earlier run. New stops go in, and those that are gone go out.")
     return [
-        explained(layer, "The stops in order from an earlier run. New stops go in, and those that are gone go out."),
+        placed(layer, "plan"),
         explained(file, "A plan as geotour's command line writes it, or a GPX or KML output."),
     ]
 

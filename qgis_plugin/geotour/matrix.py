@@ -43,7 +43,7 @@ class Matrix(JobAlgorithm):
 
     title = "Distance matrix"
     keywords = "nearest, neighbour, origin, destination, geodesic, travel time"
-    first_screen = "INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN UNIT"
+    first_screen = "INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN UNIT OUTPUT"
     about = """
 <p>Measures the distances from each input point to each target, or among the input points. It takes the place of
 QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the same.</p>
@@ -51,7 +51,7 @@ QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the 
 nearest 3 targets.</p>
 <p>Distances are geodesics on the WGS 84 ellipsoid, in metres, whatever the layers' CRSs and the project's settings.
 The nearest targets are the nearest by that distance, and come first.</p>
-<p>Under <b>Advanced</b>, distances can go round areas, land to refuel within a leg range, or follow roads, which also
+<p>Under <b>Travel</b>, distances can go round areas, land to refuel within a leg range, or follow roads, which also
 give travel times. A pair with no way between them is NULL.</p>
 <p>Save to a .csv file for speed: that is written directly, at any size. Other outputs get a feature at a time.</p>
 """
@@ -144,12 +144,14 @@ def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, featur
     name = call.text(parameter)
     if not name:
         name = reading.usual_id_field(fields)
-        call.feedback.pushInfo(f"{parameter} is not given, so ids come from {name or 'QGIS'}.")
+        call.feedback.pushInfo(f"{call.label(parameter)} is not given, so ids come from {name or 'QGIS'}.")
     if not name:
         return Side(source, features, QgsField("id", LONG_INTEGER), [feature.id() for feature in features])
     index = fields.lookupField(name)
     if index < 0:
-        raise QgsProcessingException(f"{parameter}: there is no field {name}; there are {', '.join(fields.names())}.")
+        raise QgsProcessingException(
+            f"{call.label(parameter)}: there is no field {name}; there are {', '.join(fields.names())}."
+        )
     field = QgsField(fields[index])
     field.setConstraints(QgsFieldConstraints())  # Its values are going to repeat.
     field.setAlias("")

@@ -18,6 +18,7 @@ from qgis.core import (
 
 from . import installation
 from .call import Call
+from .dialogs.groups import placed
 
 Option = dict[str, Any]
 
@@ -63,7 +64,7 @@ def parameter_name(option: Option) -> str:
 
 def parameter(option: Option) -> QgsProcessingParameterDefinition:
     """Return an option's parameter."""
-    return explained(_typed_parameter(option), help_text(option))
+    return placed(explained(_typed_parameter(option), help_text(option)), option["group"])
 
 
 def help_text(option: Option) -> str:

@@ -14,7 +14,7 @@ from qgis.core import (
     QgsProcessingParameterFeatureSource,
 )
 
-from . import binding, costs, ends, initial, options, reading, searching, summary, travel
+from . import binding, costs, ends, initial, options, reading, searching, summary, travel, vehicles
 from .base import JobAlgorithm
 from .call import Call
 from .options import explained
@@ -32,16 +32,20 @@ _PARTIAL = (
 class Planner(JobAlgorithm):
     """An algorithm that plans routes through a layer of stops."""
 
+    plans = True
     kind = "solve"  # of its job
     topics: ClassVar[tuple[str, ...]] = ("ends",)  # of the options that it takes beside those of its kind
     total_label = "Total length, or on the fastest roads the minutes"
 
     def more_inputs(self) -> list[QgsProcessingParameterDefinition]:
         """Return the parameters that not all planners have."""
-        return []
+        return vehicles.parameters() if "fleet" in self.topics else []
 
     def read(self, call: Call, job: binding.Job, stops: reading.Stops) -> None:
         """Give the job the layers that go with the stops."""
+        if "fleet" in self.topics:
+            vehicles.read(call, job, stops)
+            return
         if any(map(call.has, _WITH_RULES)):
             reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
         ends.read_one_depot(call, job, stops)

@@ -6,16 +6,20 @@ from functools import partial
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsMessageLog, QgsProcessingProvider
-from qgis.PyQt.QtGui import QIcon
+from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtGui import QDesktopServices, QIcon
 
 from . import installation, sample
 from .calibrate import Calibrate
 from .compare import Compare
+from .dialogs import manual
 from .fleet import Fleet
 from .matrix import Matrix
+from .templates import FleetTable, ShipmentsTable
 from .tour import Tour
 
-_ALGORITHMS = (Tour, Fleet, Matrix, Compare, Calibrate)
+_ALGORITHMS = (Tour, Fleet, FleetTable, ShipmentsTable, Matrix, Compare, Calibrate)
+_PAGES = {"Tutorial": "docs/tutorial.html", "Help": "docs/qgis.html"}
 
 
 class Provider(QgsProcessingProvider):
@@ -48,6 +52,7 @@ class Plugin:
         self._iface = iface
         self._provider: Provider | None = None
         self._menu: Any = None
+        self._opener: manual.Opener | None = None
 
     def initProcessing(self) -> None:
         if self._provider is not None:
@@ -65,6 +70,9 @@ class Plugin:
             action.triggered.connect(partial(_show_dialog, algorithm.name()))
         self._menu.addSeparator()
         self._menu.addAction("Open the sample project").triggered.connect(lambda: sample.show(self._iface))
+        self._opener = manual.Opener(self._iface.mainWindow())
+        for text, page in _PAGES.items():
+            self._menu.addAction(text).triggered.connect(partial(_show_page, page))
         if trouble := installation.trouble():
             self._iface.messageBar().pushCritical("geotour", trouble)
 
@@ -73,6 +81,9 @@ class Plugin:
             self._iface.pluginMenu().removeAction(self._menu.menuAction())
             self._menu.deleteLater()
             self._menu = None
+        if self._opener is not None:
+            self._opener.unregister()
+            self._opener = None
         if self._provider is not None:
             QgsApplication.processingRegistry().removeProvider("geotour")
             self._provider = None
@@ -82,3 +93,7 @@ def _show_dialog(name: str, _checked: bool = False) -> None:
     import processing  # another plugin, which QGIS may load after this one
 
     processing.execAlgorithmDialog(f"geotour:{name}")
+
+
+def _show_page(page: str, _checked: bool = False) -> None:
+    QDesktopServices.openUrl(QUrl(f"{manual.SCHEME}:{page}"))

@@ -26,10 +26,10 @@ from qgis.core import (
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, Qt, QTime
 
-from . import installation
+from . import installation, replanning
 from .binding import Job
 from .call import Call
-from .fields import SHAPEFILE_NAME_LENGTH
+from .fields import SHAPEFILE_NAME_LENGTH, is_reserved
 from .frame import Frame, Position
 
 IN_UNIT = ("MAX_LENGTH", "SPEED", "LEG_RANGE", "COST_PER_DISTANCE", "WITHIN")  # parameters
@@ -69,13 +69,13 @@ def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tup
     """Give the job a parameter's table as a further layer: its fields, and its points or else its filled rows."""
     source = open_source(call, name)
     if layer == "shipments" or (layer == "fleet" and _is_table(source)):
-        features = []
+        features, cells = [], [at for at, field in enumerate(source.fields().names()) if not is_reserved(field)]
         for row, feature in enumerate(source.getFeatures()):
             if row % FEATURES_PER_LOOK == 0:
                 call.progress("reading", 1)
-            if any(map(text, feature.attributes())):
+            if any(text(feature[at]) for at in cells):
                 features.append(feature)
-        _set_features(job, name, layer, features)
+        _set_features(call, job, name, layer, features)
     else:
         features = read_points(call, job, name, source, frame, layer)
     _check_cut_units(call, name, source.fields())
@@ -91,8 +91,8 @@ def _check_cut_units(call: Call, name: str, fields: QgsFields) -> None:
     for field in fields.names():
         if len(field.encode()) == SHAPEFILE_NAME_LENGTH and re.fullmatch(r"(cost|max|speed).*_m", field.lower()):
             raise QgsProcessingException(
-                f"{name}: a Shapefile cuts long names, so the unit of the field {field} may be m, mi or min. "
-                "Save the layer in another format, with the whole name."
+                f"{call.label(name)}: a Shapefile cuts long names, so the unit of the field {field} may be m, mi or "
+                "min. Save the layer in another format, with the whole name."
             )
 
 
@@ -149,8 +149,8 @@ def frame_of(call: Call, source: QgsProcessingFeatureSource, settings: dict[str,
         return frame, dict(settings)
     if source.sourceCrs().isGeographic() and call.has("UNIT") and (given := list(filter(call.has, IN_UNIT))):
         raise QgsProcessingException(
-            f"{given[0]} is in UNIT, but on the plane this layer's lengths are degrees. "
-            "Choose another METRIC, or reproject the layer."
+            f"{call.label(given[0])} is in the {call.label('UNIT')}, but on the plane this layer's lengths are "
+            f"degrees. Choose another {call.label('METRIC')}, or reproject the layer."
         )
     call.feedback.pushWarning("The stops' coordinates are no lengths, so planar distances are in map units.")
     return frame, {**settings, "unit": ""}
@@ -172,16 +172,18 @@ def read_points(
         xs.append(x)
         ys.append(y)
         missing.append(position is None)
-    _set_features(job, name, layer, features)
+    _set_features(call, job, name, layer, features)
     job.set_points(layer, xs, ys, missing)
     call.progress("reading", 1)
     return features
 
 
-def _set_features(job: Job, name: str, layer: str, features: list[QgsFeature]) -> None:
+def _set_features(call: Call, job: Job, name: str, layer: str, features: list[QgsFeature]) -> None:
     if not features:
         rows = {"fleet": "vehicles", "refuel": "fields"}.get(layer, layer)
-        raise QgsProcessingException(f"{name} has no {rows}: the layer, its filter or its selection is empty.")
+        raise QgsProcessingException(
+            f"{call.label(name)} has no {rows}: the layer, its filter or its selection is empty."
+        )
     job.set_numbers(layer, "$feature", [feature.id() for feature in features])
 
 
@@ -189,7 +191,9 @@ def open_source(call: Call, name: str) -> QgsProcessingFeatureSource:
     """Return a parameter's features, or say that they cannot be opened."""
     source = call.value(name, "Source")
     if source is None:
-        raise QgsProcessingException(call.algorithm.invalidSourceError(call.parameters, name))
+        raise QgsProcessingException(
+            call.algorithm.invalidSourceError(call.parameters, name).replace(f" {name}:", f" {call.label(name)}:", 1)
+        )
     return source
 
 
@@ -197,21 +201,26 @@ def located(
     call: Call, name: str, source: QgsProcessingFeatureSource, frame: Frame
 ) -> Iterator[tuple[QgsFeature, Position | None]]:
     """Yield each feature with its position in the frame."""
+    label = call.label(name)
     if _is_table(source):
-        raise QgsProcessingException(f'{name} is a table without geometry. Run "Create points layer from table" first.')
-    enter = frame.entry(source.sourceCrs(), name)
+        raise QgsProcessingException(
+            f'{label} is a table without geometry. Run "Create points layer from table" first.'
+        )
+    enter = frame.entry(source.sourceCrs(), label)
     if call.context.invalidGeometryCheck() == QgsFeatureRequest.InvalidGeometryCheck.GeometrySkipInvalid:
         features = source.getFeatures()
     else:  # The library refuses an invalid point anyway, sooner and with a plainer message.
         features = source.getFeatures(
             QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
         )
+    if name == "INPUT" and call.algorithm.plans and replanning.is_plan(source.fields()):
+        features = filter(replanning.each_place_once(source.fields()), features)
     for feature in features:
         try:
             position = _position(feature.geometry())
             yield feature, position and enter(*position)
         except ValueError as cause:
-            raise QgsProcessingException(f"{name}, feature {feature.id()}: {cause}") from None
+            raise QgsProcessingException(f"{label}, feature {feature.id()}: {cause}") from None
 
 
 def _is_table(source: QgsProcessingFeatureSource) -> bool:

@@ -18,8 +18,12 @@ def run(call: Call, job: Job, kind: str) -> None:
     def show(fraction: float) -> None:
         nonlocal due, shown
         [cost], spent = job.numbers("progress", "cost"), time.monotonic() - began
-        text = f"Best so far on {job.text('progress', 'backend')}: {cost:,.3f}"
-        if fraction < 1 and spent >= due and text != shown and not math.isnan(cost):
+        backend, stage, unit = (job.text("progress", column) for column in ("backend", "stage", "cost_unit"))
+        text = f"Searching on {backend}" if stage == "search" else ""  # A better plan may yet cost more.
+        if not math.isnan(cost):
+            amount = f"{math.ceil(cost * 1000) / 1000:,.3f}"
+            text = f"Best so far on {backend}: " + (f"{amount} {unit}" if unit else f"cost {amount}")
+        if fraction < 1 and spent >= due and text not in ("", shown):
             due, shown = max(spent + _FIRST_PAUSE, spent * 1.1), text
             call.feedback.setProgressText(text)
         call.show("solving", fraction)

@@ -19,7 +19,7 @@ class Tour(Planner):
 
     title = "Plan a tour"
     keywords = "route, round trip, travelling salesman, tsp, vrp, savings, gpu"
-    first_screen = "INPUT DEPOT DEPOT_EXPRESSION DEPOT_POINT DEPOT_LAYER OPEN MAX_STOPS MAX_LENGTH UNIT"
+    first_screen = "INPUT DEPOT DEPOT_POINT OPEN MAX_STOPS MAX_LENGTH UNIT SECONDS"
     about = """
 <p>Plans a short round trip through all points of a layer. It needs only the layer. Distances are geodesics on the
 WGS 84 ellipsoid, whatever the layer's CRS.</p>
@@ -29,8 +29,8 @@ depot id, and allow 20 stops on a route.</p>
 point on the map or a feature of a layer. With a limit on stops or length you get as many routes as are needed.</p>
 <p>The log ends with the length, and says whether the tour is <b>proven optimal</b>, as small ones mostly are.
 <b>Cancel</b> keeps the best plan so far.</p>
-<p>Under <b>Advanced</b> are a start and an end, loads, areas to avoid, a leg range with refuelling, roads, your own
-costs, a time limit for a longer search, and a lower bound for a tour of any size.</p>
+<p>A <b>time limit</b> buys a longer search. The boxes unfold to a start and an end, loads, areas to avoid, a leg
+range with refuelling, roads, your own costs, and a lower bound for a tour of any size.</p>
 <p>For several depots, mixed vehicles or time windows, use <i>Plan routes for a fleet</i>.</p>
 """
 

@@ -21,6 +21,7 @@ from qgis.core import (
 from . import options, reading
 from .binding import Job
 from .call import Call
+from .dialogs.groups import placed
 from .frame import Frame
 from .options import explained
 
@@ -42,10 +43,10 @@ def parameters(*topics: str) -> list[QgsProcessingParameterDefinition]:
     """Return the parameters for the ways to travel, and for the options of further topics."""
     made = []
     for option in _options(topics):
-        made.append(_parameter(option))
+        made.append(placed(_parameter(option), option["group"]))
         if option["name"] == "roads":
             kinds = "Roads (*.pbf *.osm *.gz *.bz2 *.geojson *.geojsonl *.geojsons *.geojsonseq)"
-            file = QgsProcessingParameterFile("ROADS_FILE", "Or an OpenStreetMap file", optional=True, fileFilter=kinds)
+            file = QgsProcessingParameterFile("ROADS_FILE", "OpenStreetMap file", optional=True, fileFilter=kinds)
             made.append(explained(file, "OpenStreetMap XML or PBF, whose tags give directions, access and speeds."))
     return made
 
@@ -90,13 +91,14 @@ def read(call: Call, job: Job, frame: Frame, *topics: str) -> None:
 def _read_areas(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "AVOID")
     names = {"$id": reading.usual_id_field(source.fields()), "name": "name"}
-    _read_shapes(call, job, "AVOID", source, frame.area_entry(source.sourceCrs(), "AVOID"), names)
+    _read_shapes(call, job, "AVOID", source, frame.area_entry(source.sourceCrs(), call.label("AVOID")), names)
 
 
 def _read_roads(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "ROADS")
     names = (call.text("DIRECTION_FIELD") or "oneway", call.text("SPEED_FIELD"))
-    _read_shapes(call, job, "ROADS", source, frame.shape_entry(source.sourceCrs(), "ROADS"), dict(zip(names, names)))
+    enter = frame.shape_entry(source.sourceCrs(), call.label("ROADS"))
+    _read_shapes(call, job, "ROADS", source, enter, dict(zip(names, names)))
     if tolerance := call.value("TOLERANCE", "Double"):
         job.set_option("tolerance", tolerance * frame.unit_of(source.sourceCrs()))
 
@@ -110,7 +112,7 @@ def _read_fields(call: Call, job: Job, frame: Frame) -> None:
         job.set_texts("refuel", "$id", [f"field {feature.id()}" for feature in features])
         return
     if (index := source.fields().lookupField(name)) < 0:
-        raise QgsProcessingException(f"REFUEL_ID_FIELD: there is no field {name}.")
+        raise QgsProcessingException(f"{call.label('REFUEL_ID_FIELD')}: there is no field {name}.")
     job.set_texts("refuel", "$id", [reading.text(feature[index]) for feature in features])
     job.set_option("refuel-id-field", "")
 
@@ -138,12 +140,14 @@ def _read_shapes(
         try:
             shapes.append(b"" if geometry.isEmpty() else bytes(enter(geometry).asWkb()))
         except ValueError as cause:
-            raise QgsProcessingException(f"{name}, feature {feature.id()}: {cause}") from None
+            raise QgsProcessingException(f"{call.label(name)}, feature {feature.id()}: {cause}") from None
         numbers.append(feature.id())
         for index, values in columns.items():
             values.append(reading.text(feature[index]))
     if not any(shapes):
-        raise QgsProcessingException(f"{name} has no shapes: the layer, its filter or its selection is empty.")
+        raise QgsProcessingException(
+            f"{call.label(name)} has no shapes: the layer, its filter or its selection is empty."
+        )
     job.set_wkb(layer, shapes)
     job.set_numbers(layer, "$feature", numbers)
     for index, values in columns.items():

@@ -3,6 +3,7 @@
 import faulthandler
 import json
 import os
+import sys
 import traceback
 import warnings
 from pathlib import Path
@@ -11,7 +12,7 @@ import processing
 import pyplugin_installer
 from qgis.core import QgsApplication, QgsProject
 from qgis.PyQt.QtCore import QEventLoop, QTimer
-from qgis.PyQt.QtWidgets import QAction, QApplication
+from qgis.PyQt.QtWidgets import QAction, QApplication, QDialogButtonBox
 from qgis.utils import iface
 
 folder, project, seen = Path(os.environ["GEOTOUR_TEST_FOLDER"]), QgsProject.instance(), {}
@@ -34,8 +35,15 @@ def press_run(dialog):
     return [group.name(), *([node.name(), node.layer().featureCount()] for node in group.findLayers())]
 
 
+def press_help(dialog):
+    """Return the page that a dialog's Help button opens."""
+    dialog.buttonBox().button(QDialogButtonBox.StandardButton.Help).click()
+    pages = iface.mainWindow().findChild(sys.modules["geotour.dialogs.manual"].Pages)
+    return [pages.source().fragment(), pages.toPlainText().splitlines()[0]]
+
+
 def run_the_open_dialog():
-    [dialog] = [found for found in QApplication.allWidgets() if type(found).__name__ == "AlgorithmDialog"]
+    [dialog] = [found for found in QApplication.allWidgets() if type(found).__name__ == "Dialog"]
     seen["tour"] = press_run(dialog)
 
 
@@ -46,6 +54,9 @@ def work():
     seen["layers"] = {layer.name(): layer.featureCount() for layer in project.mapLayers().values() if layer.isValid()}
     QTimer.singleShot(0, run_the_open_dialog)
     menu("Plan a tour…").trigger()
+    iface.setActiveLayer(project.mapLayersByName("Stops in order")[0])
+    seen["second tour"] = press_run(processing.createAlgorithmDialog("geotour:tour"))
+    seen["help"] = press_help(processing.createAlgorithmDialog("geotour:fleet"))
     [model] = QgsApplication.processingRegistry().providerById("project").algorithms()
     seen["model"] = press_run(processing.createAlgorithmDialog(model.id(), {"INPUT": "sample_airports"}))
 

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from helpers import SAVINGS, Log, airports, column, no_gpu, run, shapes, tour
+from helpers import ROOT, SAVINGS, Log, airports, column, no_gpu, run, shapes, tour
 from qgis.core import (
     QgsLineSymbol,
     QgsMapRendererSequentialJob,
@@ -129,3 +129,14 @@ def test_lines_are_thin_past_a_thousand_stops(project, file, width):
     name, (_, line) = loaded(project, airports(file), METHOD=SAVINGS, BACKENDS=[0])
     assert name == "geotour: only cpu ran"
     assert line.renderer().symbol().symbolLayer(0).subSymbol().width() == width
+
+
+@pytest.mark.usefixtures("project")
+def test_a_fleet_is_compared_with_its_vehicles_and_times():
+    sample = ROOT / "qgis_plugin" / "geotour" / "sample"
+    job = {"INPUT": str(sample / "airports.geojson"), "FLEET": str(sample / "aircraft.csv"), "ITERATIONS": 500}
+    result = run("geotour:compare", {**job, **SINKS, "BACKENDS": [0, 1], "OUTPUT_STOPS": "memory:"})
+    alone = run("geotour:fleet", {**job, "OUTPUT": "memory:", "OUTPUT_STOPS": "memory:"})
+    assert (result["EQUAL"], result["TOTAL"]) == (True, alone["TOTAL"])
+    assert column(result["OUTPUT_MCPU"], "vehicle") == column(alone["OUTPUT"], "vehicle")
+    assert column(result["OUTPUT_STOPS"], "arrival") == column(alone["OUTPUT_STOPS"], "arrival")

@@ -35,8 +35,8 @@ def test_an_expression_picks_the_depot_whatever_the_ids(ids):
         ({"DEPOT_EXPRESSION": "size > 0"}, "is true for 3 stops, among them a and c"),
         ({"DEPOT_EXPRESSION": "town = Bonn"}, "'Bonn' not found"),
         ({"DEPOT_EXPRESSION": "town"}, 'gives the text "Aue", not true or false'),
-        ({"DEPOT_EXPRESSION": "town = 'Bonn"}, "DEPOT_EXPRESSION: "),
-        ({"DEPOT_EXPRESSION": "size = 3", "DEPOT": "a"}, "only one of DEPOT and DEPOT_EXPRESSION"),
+        ({"DEPOT_EXPRESSION": "town = 'Bonn"}, '"Depot by expression": '),
+        ({"DEPOT_EXPRESSION": "size = 3", "DEPOT": "a"}, 'only one of "Depot id" and "Depot by expression"'),
     ],
 )
 def test_an_expression_that_picks_no_one_stop_is_refused(parameters, said):
@@ -86,8 +86,8 @@ def test_a_typed_point_is_not_quietly_read_in_another_crs(project):
 @pytest.mark.parametrize("plan", [tour, fleet])
 def test_a_table_without_geometry_is_told_from_a_layer_without_crs(plan):
     table = layer((None, 1, 2), fields="x:int y:int", shape="None", crs="")
-    assert "INPUT is a table without geometry" in refusal(table, by=plan)
-    assert "DEPOT_LAYER is a table without geometry" in refusal(towns(), by=plan, DEPOT_LAYER=table)
+    assert '"Stops" is a table without geometry' in refusal(table, by=plan)
+    assert '"Depot layer" is a table without geometry' in refusal(towns(), by=plan, DEPOT_LAYER=table)
 
 
 def test_a_field_with_a_dollar_sign_picks_no_depot():

@@ -62,7 +62,7 @@ def test_stops_at_one_position_are_all_visited():
 
 
 def test_no_stop_is_refused_and_a_few_work():
-    assert "INPUT has no stops" in refusal(layer())
+    assert '"Stops" has no stops' in refusal(layer())
     alone = tour(layer(EDDF))
     assert (alone["TOTAL"], alone["OUTPUT"].featureCount()) == (0, 0)
     assert column(alone["OUTPUT_STOPS"], "role") == ["depot"]
@@ -96,7 +96,7 @@ def test_exactly_the_supplied_features_are_used(project, tmp_path, storage):
         stops = saved(stops, tmp_path / f"stops.{storage}")
     project.addMapLayer(stops)
     selection = QgsProcessingFeatureSourceDefinition(stops.id(), True)
-    assert "INPUT has no stops" in refusal(selection)
+    assert '"Stops" has no stops' in refusal(selection)
     stops.selectByExpression("id % 3 = 1")
     assert visited(tour(selection)) == [1, 4, 7]
     stops.setSubsetString("id > 3")

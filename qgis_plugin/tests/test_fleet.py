@@ -88,7 +88,7 @@ def test_a_tour_may_be_open_at_both_ends_or_have_nothing_between_them():
     log = Log()
     assert tour(layer(EDDF, EDDM), log, START="2", END="1", MAX_LENGTH=9)["OUTPUT"].featureCount() == 0
     assert log.warnings[0].startswith("there is no route")
-    assert "only one of START and START_POINT" in refusal(four(), START="a", START_POINT="1,1")
+    assert 'only one of "Start id" and "Start on the map"' in refusal(four(), START="a", START_POINT="1,1")
 
 
 def test_every_output_is_declared(application):
@@ -178,7 +178,7 @@ def test_windows_come_in_any_type_of_field(kind, first, second, arrivals, wait):
     assert column(result["OUTPUT_STOPS"], "arrival")[1:3] == arrivals
     assert column(result["OUTPUT_STOPS"], "wait") == [0, 0, wait, 0]
     assert column(result["OUTPUT"], "duration") == [result["DURATION"]] == [40 + 20 + wait]
-    assert "give the option speed" in refusal(stops, **fields)
+    assert 'give "Speed"' in refusal(stops, **fields)
 
 
 def test_a_stop_that_misses_its_window_is_told_from_one_without_room():
@@ -215,9 +215,9 @@ def test_bad_input_names_its_feature_and_field():
     assert "ends before it starts" in refusal(second("opens:datetime closes:datetime", at(9, 8), at(9, 7)), SPEED=1)
     assert "ends before it starts" in refusal(second("opens:int closes:int", 600, 540), SPEED=1)
     assert 'fleet: feature 2: "-3" in column "count"' in refusal(four(), FLEET=table("count:int", (1,), (-3,)))
-    assert "FLEET has no vehicles" in refusal(four(), FLEET=table("count:int"))
+    assert '"Fleet table" has no vehicles' in refusal(four(), FLEET=table("count:int"))
     assert "feature 2 has no position" in refusal(four(), DEPOT_LAYER=layer("0 0", None, crs="EPSG:3857"))
-    assert "FLEET has no coordinate" in refusal(layer(EDDF), FLEET=layer(EDDM, crs=""), METRIC=0)
+    assert '"Fleet table" has no coordinate' in refusal(layer(EDDF), FLEET=layer(EDDM, crs=""), METRIC=0)
     assert "choose them for OUTPUT" in refusal(layer(EDDF), OUTPUT_UNSERVED="left.gpx", METRIC=0)
 
 

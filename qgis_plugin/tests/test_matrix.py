@@ -87,7 +87,7 @@ def test_bad_points_are_refused_and_absent_ones_are_null():
     assert column(matrix(layer("0 0", "3 4", crs=""), METRIC=PLANE), "Distance") == [5, 5]
     assert "targets: feature 1" in refusal(layer(EDDF), TARGET=layer("30 120"))
     assert "swapped" in refusal(layer("30 120"))
-    assert "TARGET has no targets" in refusal(layer(EDDF), TARGET=layer())
+    assert '"Target points" has no targets' in refusal(layer(EDDF), TARGET=layer())
     assert "no field nope" in refusal(named("a"), INPUT_FIELD="nope")
     log = Log()
     assert column(matrix(layer("PointZ (1 2 3)", None, shape="PointZ"), log), "Distance") == [None, None]

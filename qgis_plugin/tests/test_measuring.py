@@ -58,8 +58,8 @@ def test_planar_distances_know_the_unit_of_the_crs(crs, total, unit):
 
 
 def test_a_layer_without_crs_is_refused():
-    assert "INPUT has no coordinate reference system" in refusal(layer(EDDF, EDDM, crs=""))
-    assert "DEPOT_LAYER has no coordinate" in refusal(layer(EDDM), DEPOT_LAYER=layer(EDDF, crs=""))
+    assert '"Stops" has no coordinate reference system' in refusal(layer(EDDF, EDDM, crs=""))
+    assert '"Depot layer" has no coordinate' in refusal(layer(EDDM), DEPOT_LAYER=layer(EDDF, crs=""))
 
 
 def test_a_depot_may_come_in_another_crs():

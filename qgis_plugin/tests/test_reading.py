@@ -46,13 +46,13 @@ def test_a_fleet_in_km_goes_with_a_table_in_km(unit):
     for costs in ({"COSTS": legs("FROM_ID TO_ID DURATION_H DIST_KM", 0.05, 1)}, {"COSTS": nameless, "COST_UNIT": 1}):
         result = fleet(corners(), FLEET=van, **costs, **unit)
         assert [result[name] for name in ("LENGTH", "DURATION", "TOTAL", "UNSERVED")] == pytest.approx([20, 40, 40, 2])
-    assert "cost-unit" in refusal(corners(), by=fleet, FLEET=van, COSTS=nameless, **unit)
+    assert "Unit of the cost table" in refusal(corners(), by=fleet, FLEET=van, COSTS=nameless, **unit)
 
 
 def test_the_dialogs_unit_asks_for_the_tables_only_beside_a_limit():
     costs = legs("InputID TargetID Distance", 1000)
     assert column(tour(corners(), COSTS=costs, UNIT=KM)["OUTPUT"], "unit") == ["units"]
-    assert "cost-unit" in refusal(corners(), COSTS=costs, UNIT=KM, MAX_LENGTH=30)
+    assert "Unit of the cost table" in refusal(corners(), COSTS=costs, UNIT=KM, MAX_LENGTH=30)
     assert tour(corners(), COSTS=costs, UNIT=KM, MAX_LENGTH=30, COST_UNIT=[METRES])["TOTAL"] == 72
     assert tour(corners(), COSTS=costs, UNIT=KM, MAX_LENGTH=30_000, COST_UNIT=[OWN_UNIT])["TOTAL"] == 72_000
     assert tour(corners(), COSTS=costs, MAX_LENGTH=30_000, COST_UNIT=[])["TOTAL"] == 72_000
@@ -101,7 +101,7 @@ def test_a_tour_counts_loads_or_refuses_them():
     assert routes("demand_kg:double", (None, 1200, 850, 1)) == 2
     assert routes("demand:string", (None, "1,200", "850", "1")) == 2
     assert "may be 1200" in refusal(corners("demand:string", (None, "1.200", "850", "1")), CAPACITY=2000)
-    assert "demand-field" in refusal(corners("poids:double", (None, 1200, 850, 1)), CAPACITY=2000)
+    assert "Demand field" in refusal(corners("poids:double", (None, 1200, 850, 1)), CAPACITY=2000)
     assert "name the depot" in refusal(corners("demand:double", (900, 1200, 850, 1)), CAPACITY=2000)
 
 

@@ -1,7 +1,21 @@
 """The ways to run an algorithm, and to stop it."""
 
 import pytest
-from helpers import CPU, GPU, MCPU, SAVINGS, Impatient, Log, airports, column, no_gpu, refusal, run, tour
+from helpers import (
+    CPU,
+    GPU,
+    MCPU,
+    NAUTICAL_MILES,
+    SAVINGS,
+    Impatient,
+    Log,
+    airports,
+    column,
+    no_gpu,
+    refusal,
+    run,
+    tour,
+)
 from qgis.core import (
     QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
@@ -80,3 +94,16 @@ def test_a_background_task_needs_no_project(application):
     application.taskManager().addTask(task)
     loop.exec()
     assert column(context.getMapLayer(results["OUTPUT"]), "length") == [tour(stops)["TOTAL"]]
+
+
+def test_the_best_so_far_has_its_unit_and_the_bar_follows_a_time_limit():
+    class Watching(Impatient):
+        def setProgressText(self, text):
+            self.text, self.percent = text, self.progress()
+            super().setProgressText(text)
+
+    log = Watching()
+    result = tour(airports("airports.csv"), log, UNIT=NAUTICAL_MILES, SECONDS=100_000, ITERATIONS=None)
+    *_, amount, unit = log.text.split()
+    assert (unit, log.percent < 2) == ("nm", True)
+    assert float(amount.replace(",", "")) >= result["TOTAL"]

@@ -41,7 +41,7 @@ def test_text_that_is_not_utf_8_needs_its_encoding(tmp_path, project):
     costs, fleet = tmp_path / "costs.csv", tmp_path / "fleet.csv"
     costs.write_text(COSTS, encoding="cp1252")
     fleet.write_text("name,depot\nKäfer,ä\n", encoding="cp1252")
-    assert "encoding costs:windows-1252" in refusal(stops(), COSTS_FILE=str(costs))
+    assert '"Encoding of text files" costs:windows-1252' in refusal(stops(), COSTS_FILE=str(costs))
     assert tour(stops(), COSTS_FILE=str(costs), ENCODING="windows-1252")["TOTAL"] == 7
     assert vehicles(str(fleet), ENCODING="fleet:cp1252") == ["Käfer"]
     table = project.addMapLayer(QgsVectorLayer(str(fleet)))

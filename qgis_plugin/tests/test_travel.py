@@ -61,8 +61,8 @@ def test_a_detour_counts_and_is_drawn():
     assert result["TOTAL"] == pytest.approx(24, abs=0.01) == shapes(result["OUTPUT"])[0].length()
     assert column(result["OUTPUT_STOPS"], "reason")[-1] == 'it lies inside the area "wall"'
     assert 'the depot, "C", cannot be used' in refusal(stops, AVOID=wall, DEPOT="C", **FLAT)
-    assert "AVOID has no shapes" in refusal(stops, AVOID=areas())
-    assert "AVOID has no coordinate reference system" in refusal(stops, AVOID=areas(shapes(wall)[0], crs=""))
+    assert '"Areas to avoid" has no shapes' in refusal(stops, AVOID=areas())
+    assert '"Areas to avoid" has no coordinate reference system' in refusal(stops, AVOID=areas(shapes(wall)[0], crs=""))
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ def test_a_tour_by_road():
     assert (fastest["TOTAL"], shapes(fastest["OUTPUT"])[0].length()) == (18, 14000)
     assert tour(stops, STRATEGY=FASTEST, VALUE_BOTH="F", DEFAULT_DIRECTION=0, **roads)["TOTAL"] == 12
     assert run("geotour:compare", {"INPUT": stops, "BACKENDS": [0, 1], **roads})["EQUAL"]
-    assert "needs the option roads" in refusal(stops, STRATEGY=FASTEST)
+    assert 'needs "Roads"' in refusal(stops, STRATEGY=FASTEST)
     assert 'no column "speed"' in refusal(stops, **{**roads, "SPEED_FIELD": "speed"})
 
 

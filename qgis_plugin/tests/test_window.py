@@ -52,6 +52,14 @@ def test_the_dialog_needs_only_a_press_on_run(seen):
     assert seen["warnings"] == []
 
 
+def test_a_second_tour_plans_the_same_stops_and_not_the_result(seen):
+    assert seen["second tour"] == seen["tour"]
+
+
+def test_help_opens_the_manual_at_the_algorithm(seen):
+    assert seen["help"] == ["plan-routes-for-a-fleet", "The QGIS plugin"]
+
+
 def test_the_model_is_in_the_toolbox_and_runs(seen):
     assert seen["model"] == ["geotour: 1,689.7 km", ["Stops in order", 11], ["Routes", 1]]
 

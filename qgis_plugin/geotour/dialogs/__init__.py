@@ -1,0 +1,1 @@
+"""What the user sees before a run: the dialogs and the manual."""

@@ -1,0 +1,98 @@
+"""The empty tables, filled in as a user would."""
+
+import pytest
+from helpers import Log, airports, column, run
+from qgis.core import QgsFeature, QgsField, QgsValueRelationFieldFormatter
+
+from geotour.fields import INTEGER
+
+FLEET = {
+    "name": "Twin",
+    "count": 2,
+    "depot": "EDDM",
+    "capacity": 900,
+    "speed": 350,
+    "shift": "07:00-19:00",
+    "days": 2,
+    "overnight": "depot",
+    "break": "30min in 11:00-14:00",
+    "requires": "name!=x",
+    "skills": "cold",
+    "reloads": 1,
+    "reload_time": "20",
+    "max_stops": 9,
+    "max_length": 3000,
+    "max_duration": "10h",
+    "fixed_cost": 100,
+    "cost_per_distance": 2,
+    "cost_per_hour": 50,
+}
+SHIPMENT = {
+    "id": "fish",
+    "from": "EDDH",
+    "to": "EDDF",
+    "demand": 300,
+    "pickup_window": "08:00-12:00",
+    "service": "15",
+    "delivery_window": "09:00-17:00",
+    "max_ride": "3h",
+    "skills": "cold",
+    "priority": 1,
+    "prize": 99999,
+}
+
+
+@pytest.fixture
+def stops(project):
+    yield project.addMapLayer(airports())
+    for table in project.mapLayers().values():
+        table.rollBack()
+
+
+def filled(project, stops, name, row, output="memory:"):
+    import processing
+
+    processing.runAndLoadResults(f"geotour:{name}table", {"INPUT": stops, "OUTPUT": output})
+    [table] = [made for made in project.mapLayers().values() if made.isEditable() and not made.isModified()]
+    first = next(table.getFeatures()).id()
+    for field, value in row.items():
+        assert table.changeAttributeValue(first, table.fields().lookupField(field), value)
+    return table
+
+
+def fleet(stops, log=None, **parameters):
+    return run("geotour:fleet", {"INPUT": stops, "ITERATIONS": 500, "OUTPUT": "memory:", **parameters}, log)
+
+
+def test_the_library_takes_every_field(project, stops):
+    vehicles, shipments = filled(project, stops, "fleet", FLEET), filled(project, stops, "shipments", SHIPMENT)
+    assert set(vehicles.fields().names()) == {*FLEET, "start", "end"}
+    assert set(shipments.fields().names()) == set(SHIPMENT)
+    log = Log()
+    result = fleet(stops, log, FLEET=vehicles, SHIPMENTS=shipments)
+    assert (column(result["OUTPUT"], "vehicle"), result["UNSERVED"], log.warnings) == (["Twin"], 0, [])
+    used = " ".join(line for line in log.infos if line.startswith("Fields of"))
+    assert [field for field in (*FLEET, *SHIPMENT) if field not in used and field != "id"] == []
+
+
+@pytest.mark.parametrize("file", ["", "fleet.gpkg", "fleet.xlsx"])
+def test_blank_fields_and_rows_change_nothing(project, stops, tmp_path, file):
+    stops.addExpressionField("$id * 10", QgsField("kg", INTEGER))  # loads, which count only beside a capacity
+    vehicles = filled(project, stops, "fleet", {"depot": "EDDM"}, str(tmp_path / file) if file else "memory:")
+    assert vehicles.addFeature(QgsFeature(vehicles.fields()))
+    assert not file or vehicles.commitChanges()
+    log = Log()
+    result, plain = fleet(stops, log, FLEET=vehicles), fleet(stops, DEPOT="EDDM", VEHICLES=1)
+    assert (result["TOTAL"], log.warnings) == (plain["TOTAL"], [])
+    shipments = filled(project, stops, "shipments", {"from": "EDDM", "to": "EDDF"})
+    assert column(fleet(stops, log, FLEET=vehicles, SHIPMENTS=shipments)["OUTPUT"], "stops") == [2]
+    assert log.warnings == []
+
+
+def test_the_lists_offer_the_stops_and_the_choices(project, stops):
+    vehicles = filled(project, stops, "fleet", {})
+    setups = {field.name(): field.editorWidgetSetup() for field in vehicles.fields()}
+    offered = QgsValueRelationFieldFormatter.createCache(setups["depot"].config())
+    assert [item.key for item in offered] == sorted(column(stops, "id"))
+    assert [key for entry in setups["overnight"].config()["map"] for key in entry] == ["", "anywhere", "depot"]
+    assert vehicles.fields().field("shift").alias() == "shift (like 08:00-17:00)"
