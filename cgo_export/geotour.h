@@ -228,7 +228,8 @@ int32_t geotour_start_fill_floats(geotour_job job, int64_t first, int64_t rows, 
 int32_t geotour_start_rows(geotour_job job, int64_t first, int64_t rows);
 
 /* Writes the result, whole or not at all, in the format of the path's extension: a matrix as .csv or .npy, a
- * plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json. part is NULL, or after "compare" a back end. */
+ * plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json, and its itinerary as .html or .xlsx. part is NULL,
+ * or after "compare" a back end. */
 int32_t geotour_start_write(geotour_job job, const char *path, const char *part);
 
 /* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
@@ -271,6 +272,9 @@ int32_t geotour_cancel(geotour_job job);
  *               row at its end. A break on the road has the row -1.
  *               Also is_landing i, x n, y n, snap n (the distance to the roads) and field_row i. A landing
  *               has the order of the visit before it; at a field of "refuel", its row is -1 and field_row is not.
+ *   legs        each way from one place to another, which a landing ends and a break on the road does not:
+ *               vehicle i, day i, order i (from 1), from_id t, to_id t, length n, departure n, departure_time t,
+ *               arrival n, arrival_time t, minutes n, aboard_1 n and so on, line b (as a route's)
  *   snaps       by road, each place with a position: row i, id t, is_target i, distance n, on_road i (0 if that
  *               is beyond the limit), x n and y n (the nearest point of a road)
  *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it;
@@ -288,9 +292,10 @@ int32_t geotour_cancel(geotour_job job);
  *               so far, never below the result's; NaN while there is none, and where a better plan may cost
  *               more), cost_unit t. Under the option seconds the fraction follows the time.
  *
- * The tables tour_routes, tour_stops, fleet_routes, fleet_stops and fleet_unserved are a plan as the layers of a GIS,
- * with the fields that docs/qgis.md lists. Their integers are read as numbers, as they may be absent. A table of
- * stops also has $row, $x and $y, and one of routes has the rows of "routes". Their fields are listed, in order, by
+ * The tables tour_routes, tour_stops, fleet_routes, fleet_stops, fleet_unserved and fleet_legs are a plan as the layers
+ * of a GIS, with the fields that docs/qgis.md lists. Their integers are read as numbers, as they may be absent. A table
+ * of stops also has $row, $x and $y, and the others have the rows of "routes" or "legs". Their fields are listed, in
+ * order, by
  *
  *   fields      table t, name t, type t ("integer", "number", "text", or "date-time", which is read as text)
  *
@@ -354,8 +359,8 @@ int32_t geotour_get_text(geotour_job job, const char *table, const char *column,
 int32_t geotour_get_bytes(geotour_job job, const char *table, const char *column, int64_t row,
                           uint8_t *bytes, int64_t size, int64_t *length);
 
-/* Gives the whole result in a format: "json", as the command line prints it; or, after "compare" or
- * "calibrate", "html". */
+/* Gives the whole result in a format: "json", as the command line prints it; or "html", which is a plan's
+ * itinerary, and after "compare" or "calibrate" the report. */
 int32_t geotour_get_document(geotour_job job, const char *format, char *text, int64_t size, int64_t *length);
 
 #ifdef __cplusplus

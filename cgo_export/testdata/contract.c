@@ -114,7 +114,7 @@ static void buffers(void) {
     EXPECT(geotour_get_bytes(job, "routes", "line", 0, line, 97, &length) == GEOTOUR_SHORT_BUFFER && length == 98);
     EXPECT(geotour_get_bytes(job, "routes", "line", -1, line, 98, NULL) == GEOTOUR_BAD_CALL);
     OK(geotour_get_bytes(job, "routes", "line", 0, line, 98, NULL));
-    EXPECT(geotour_get_document(job, "html", NULL, 0, &length) == GEOTOUR_BAD_CALL);
+    EXPECT(geotour_get_document(job, "pdf", NULL, 0, &length) == GEOTOUR_BAD_CALL);
     EXPECT(geotour_describe("options", text, 8, &length) == GEOTOUR_SHORT_BUFFER && length > 8);
     EXPECT(geotour_describe(NULL, text, 8, NULL) == GEOTOUR_BAD_CALL);
     EXPECT(geotour_error(job, text, -1, NULL) == GEOTOUR_BAD_CALL);

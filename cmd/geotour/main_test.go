@@ -134,7 +134,7 @@ func TestBadInputAndUsageGiveExitCode2(t *testing.T) {
 		"solve swapped.csv":               `line 3 (id "B"): latitude 120 is outside -90 to 90; are longitude and latitude swapped?`,
 		"solve absent.csv -o x.shp":       "cannot write x.shp",
 		"solve absent.csv -o no/x.csv":    "there is no folder no",
-		"solve absent.csv -o x.html":      "geotour compare",
+		"solve absent.csv -o x.pdf":       ".html",
 		"solve a.csv -o ./a.csv":          "it is the input",
 		"compare absent.csv -o x.pdf":     ".html",
 		"compare absent.csv -o no/x.html": "there is no folder no",

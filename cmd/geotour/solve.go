@@ -3,11 +3,9 @@ package main
 import (
 	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"geotour/internal/app/format"
-	"geotour/internal/fault"
 	"geotour/vrp/solve"
 )
 
@@ -19,8 +17,8 @@ var solveCommand = command{
 Plans a round trip from the depot through all stops. With a limit, it plans as many routes as that needs.
 Ctrl-C during the search gives the best plan so far.` + stopsHelp + fleetHelp,
 	jobs: []string{"solve", "ends", "fleet", "fleet-file", "travel", "travel-file", "plan-file", "read"},
-	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json; " +
-		"may be given several times",
+	output: "write the plan to a `FILE` ending in .geojson, .csv, .gpx, .kml, .osm, .tour, .sol or .json, " +
+		"or its itinerary to .html or .xlsx; may be given several times",
 	run: runSolve,
 }
 
@@ -33,9 +31,6 @@ const (
 )
 
 func runSolve(ctx context.Context, c *call) error {
-	if at := slices.IndexFunc(c.outputs, isReport); at >= 0 {
-		return fault.Input("cannot write %s: the HTML report comes from geotour compare", c.outputs[at])
-	}
 	outputs, err := planFormats(c.outputs)
 	if err != nil {
 		return err

@@ -17,7 +17,7 @@ from . import options, summary, vehicles
 from .binding import Job
 from .call import Call
 from .options import explained
-from .outputs import styling, writing
+from .outputs import styling, symbols, writing
 from .outputs.loading import Group
 from .planner import Planner
 from .reading import Stops
@@ -59,7 +59,7 @@ and the log says why.</p>
 
     def add_outputs(self) -> None:
         lines = QgsProcessing.SourceType.TypeVectorLine
-        for backend in styling.COLOURS:
+        for backend in symbols.COLOURS:
             routes = QgsProcessingParameterFeatureSink(_output(backend), f"Routes from {backend}", lines, optional=True)
             self.addParameter(explained(routes, f"A line for each route, if {backend} runs."))
         stops = options.plan_output("OUTPUT_STOPS")
@@ -75,10 +75,10 @@ and the log says why.</p>
             prefix = f"{backend}/"
             outputs |= writing.write_routes(call, _output(backend), job, stops, f"{tables}_routes", prefix)
         outputs |= writing.write_stops(call, "OUTPUT_STOPS", job, stops, f"{tables}_stops")
-        style = styling.ComparisonStyle(job)
+        style = styling.ComparisonStyle(job, stops)
         group.add(outputs, "Stops and depot" if job.count("depots") else "Stops", OUTPUT_STOPS=style.stops)
         for rank, backend in enumerate(backends):
-            group.add(outputs, _layer_name(job, rank), **{_output(backend): style.routes_of(backend)})
+            group.add(outputs, _layer_name(job, rank), True, **{_output(backend): style.routes_of(backend)})
         return {**outputs, "EQUAL": _holds(job, "equal")}
 
     def group_name(self, job: Job) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any
 
-from qgis.core import Qgis, QgsField, QgsFieldConstraints, QgsFields
+from qgis.core import Qgis, QgsExpression, QgsField, QgsFieldConstraints, QgsFields
 from qgis.PyQt.QtCore import QMetaType, QVariant
 
 if Qgis.QGIS_VERSION_INT >= 33800:
@@ -58,6 +58,23 @@ def ours(fields: QgsFields, name: str) -> int:
     """Return the last field of that name, with or without a number, or -1: those before it are the stops' own."""
     found = [at for at, field in enumerate(fields.names()) if re.fullmatch(rf"{name}(_\d+)?", field.lower())]
     return found[-1] if found else -1
+
+
+def has_ours(fields: QgsFields, *names: str) -> bool:
+    """Tell whether there are fields of all those names."""
+    return all(ours(fields, name) >= 0 for name in names)
+
+
+def quoted(fields: QgsFields, field: str | int) -> str:
+    """Return one of our fields, or any by its index, as an expression or SQL names it."""
+    return str(QgsExpression.quotedColumnRef(fields[ours(fields, field) if isinstance(field, str) else field].name()))
+
+
+def id_field(fields: QgsFields, name: str) -> int:
+    """Return the field of an output that holds the stops' id field of that name, or -1."""
+    written = f"input_{name}" if name.lower() in GEOPACKAGE_NAMES else name
+    found = int(fields.lookupField(written))
+    return found if found >= 0 else int(fields.lookupField(written[:SHAPEFILE_NAME_LENGTH]))
 
 
 def _cut(name: str, spare: int = 0) -> str:

@@ -10,7 +10,7 @@ from qgis.core import QgsProcessingOutputNumber
 from . import options
 from .binding import Job
 from .call import Call
-from .outputs import styling, writing
+from .outputs import papers, styling, writing
 from .outputs.loading import Group
 from .planner import Planner
 from .reading import Stops
@@ -53,6 +53,8 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
     def add_outputs(self) -> None:
         for name in ("OUTPUT", "OUTPUT_STOPS", "OUTPUT_UNSERVED"):
             self.addParameter(options.plan_output(name))
+        for parameter in papers.parameters(by_default=True):
+            self.addParameter(parameter)
         for name, label in _TOTALS.items():
             self.addOutput(QgsProcessingOutputNumber(name, label))
 
@@ -61,9 +63,11 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
             **writing.write_routes(call, "OUTPUT", job, stops, "fleet_routes"),
             **writing.write_stops(call, "OUTPUT_STOPS", job, stops, "fleet_stops"),
             **writing.write_stops(call, "OUTPUT_UNSERVED", job, stops, "fleet_unserved"),
+            **papers.write(call, job, stops),
         }
-        style = styling.PlanStyle(job)
+        style = styling.PlanStyle(job, stops)
         group.add(outputs, OUTPUT_UNSERVED=styling.unserved, OUTPUT_STOPS=style.stops, OUTPUT=style.routes)
+        group.add(outputs, is_checked=False, OUTPUT_LEGS=style.legs)
         [length], [longest] = job.numbers("summary", "length"), job.numbers("summary", "longest")
         minutes = math.fsum(job.numbers("routes", "duration")) if job.text("summary", "clock") else None
         totals = length, longest, minutes, job.count("routes"), job.count("idle")

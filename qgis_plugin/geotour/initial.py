@@ -19,7 +19,7 @@ from . import ends, reading
 from .binding import Job
 from .call import Call
 from .dialogs.groups import placed
-from .fields import GEOPACKAGE_NAMES, SHAPEFILE_NAME_LENGTH, ours
+from .fields import id_field, ours
 from .frame import Position
 from .options import explained
 from .outputs import sinks
@@ -74,13 +74,13 @@ def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, dequ
     source = reading.open_source(call, "INITIAL")
     route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
     stop_id, shipment = ours(source.fields(), "stop_id"), ours(source.fields(), "shipment")
-    own_id, their_id = stops.source.fields().lookupField(stops.id_field), _id_field(source.fields(), stops.id_field)
+    own_id, their_id = stops.source.fields().lookupField(stops.id_field), id_field(source.fields(), stops.id_field)
     by_id = min(own_id, their_id) >= 0
     unique = by_id and len({reading.text(feature[own_id]) for feature in stops.features}) == len(stops.features)
 
-    def key(feature: QgsFeature, id_field: int, position: Position | None) -> Key:
+    def key(feature: QgsFeature, field: int, position: Position | None) -> Key:
         place = () if unique else tuple(round(value, _DECIMALS) for value in position or ())
-        name = reading.text(feature[id_field]) if by_id else ""
+        name = reading.text(feature[field]) if by_id else ""
         return sinks.without_apostrophe(name), place
 
     rows: defaultdict[Key, deque[int]] = defaultdict(deque)
@@ -129,12 +129,6 @@ def _our_field(fields: QgsFields, name: str) -> int:
     if (found := ours(fields, name)) < 0:
         raise QgsProcessingException(f"INITIAL has no field {name}. Give an earlier run's stops in order.")
     return found
-
-
-def _id_field(fields: QgsFields, name: str) -> int:
-    written = f"input_{name}" if name.lower() in GEOPACKAGE_NAMES else name
-    found = int(fields.lookupField(written))
-    return found if found >= 0 else int(fields.lookupField(written[:SHAPEFILE_NAME_LENGTH]))
 
 
 def _number(feature: QgsFeature, field: int) -> float:

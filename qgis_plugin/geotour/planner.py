@@ -18,7 +18,7 @@ from . import binding, costs, ends, initial, options, reading, searching, summar
 from .base import JobAlgorithm
 from .call import Call
 from .options import explained
-from .outputs import exporting
+from .outputs import exporting, papers
 from .outputs.loading import Group
 
 # With these, any field of the stops may hold loads or times.
@@ -48,6 +48,8 @@ class Planner(JobAlgorithm):
             return
         if any(map(call.has, _WITH_RULES)):
             reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
+        elif any(map(call.has, papers.ITINERARIES)):
+            reading.set_names(call, job, stops)
         ends.read_one_depot(call, job, stops)
 
     def add_outputs(self) -> None:
@@ -60,7 +62,7 @@ class Planner(JobAlgorithm):
 
     def group_name(self, job: binding.Job) -> str:
         """Return what the group of a run's layers is called, after "geotour: "."""
-        return summary.cost(job)
+        return summary.cost(job) + summary.unserved(job)
 
     def log(self, call: Call, job: binding.Job) -> None:
         """End the log with a summary."""
@@ -79,6 +81,7 @@ class Planner(JobAlgorithm):
     def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
         settings = {option["name"]: options.value(option, call) for option in self._options()}
         exporting.check(call, settings["metric"])
+        papers.check(call)
         stops = reading.read(call, job, settings)
         ends.read_points(call, job, stops.frame)
         self.read(call, job, stops)

@@ -10,6 +10,7 @@ from qgis.PyQt.QtCore import QUrl
 from qgis.PyQt.QtGui import QDesktopServices, QIcon
 
 from . import installation, sample
+from .actions import menu
 from .calibrate import Calibrate
 from .compare import Compare
 from .dialogs import manual
@@ -69,6 +70,7 @@ class Plugin:
             action = self._menu.addAction(algorithm.icon(), f"{algorithm.title}…")
             action.triggered.connect(partial(_show_dialog, algorithm.name()))
         self._menu.addSeparator()
+        menu.add_to(self._menu, self._iface)
         self._menu.addAction("Open the sample project").triggered.connect(lambda: sample.show(self._iface))
         self._opener = manual.Opener(self._iface.mainWindow())
         for text, page in _PAGES.items():

@@ -133,6 +133,13 @@ def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: li
             job.set_texts(layer, name, texts(call, features, index))
 
 
+def set_names(call: Call, job: Job, stops: Stops) -> None:
+    """Give the job the fields in which it may find the stops' names."""
+    for index, name in enumerate(stops.source.fields().names()):
+        if name.lower().endswith("name"):
+            job.set_texts("stops", name, texts(call, stops.features, index))
+
+
 def texts(call: Call, features: list[QgsFeature], index: int) -> list[str]:
     """Return a field's values as the library reads them."""
     values: list[str] = []

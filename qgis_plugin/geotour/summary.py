@@ -44,6 +44,17 @@ def cost(job: Job, prefix: str = "") -> str:
     return f"{total:,.1f} {job.text(prefix + 'summary', 'cost_unit')}".strip()
 
 
+def unserved(job: Job) -> str:
+    """Return how much a plan leaves out, to follow its cost; or an empty text."""
+    shipments = sum(map(bool, job.texts("unserved", "shipment")))
+    stops, text = job.count("unserved") - shipments, ""
+    roles = job.texts("stops", "role") if stops or shipments else []
+    for left, role, noun in ((stops, "stop", "stop"), (shipments, "pickup", "shipment")):
+        if left:
+            text += f", {left:,} of {counted(left + roles.count(role), noun)} unserved"
+    return text
+
+
 def measure(job: Job, prefix: str = "") -> str:
     """Return how a result's legs run, to follow a length."""
     metric, ways = job.text(prefix + "summary", "metric"), job.text(prefix + "summary", "travel").split(",")

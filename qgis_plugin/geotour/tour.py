@@ -7,7 +7,7 @@ from typing import Any
 from . import options
 from .binding import Job
 from .call import Call
-from .outputs import writing
+from .outputs import papers, writing
 from .outputs.loading import Group
 from .outputs.styling import PlanStyle
 from .planner import Planner
@@ -37,12 +37,16 @@ range with refuelling, roads, your own costs, and a lower bound for a tour of an
     def add_outputs(self) -> None:
         for name in ("OUTPUT", "OUTPUT_STOPS"):
             self.addParameter(options.plan_output(name))
+        for parameter in papers.parameters(by_default=False):
+            self.addParameter(parameter)
 
     def write(self, call: Call, job: Job, stops: Stops, group: Group) -> dict[str, Any]:
         outputs = {
             **writing.write_routes(call, "OUTPUT", job, stops, "tour_routes"),
             **writing.write_stops(call, "OUTPUT_STOPS", job, stops, "tour_stops"),
+            **papers.write(call, job, stops),
         }
-        style = PlanStyle(job)
+        style = PlanStyle(job, stops)
         group.add(outputs, OUTPUT_STOPS=style.stops, OUTPUT=style.routes)
+        group.add(outputs, is_checked=False, OUTPUT_LEGS=style.legs)
         return outputs

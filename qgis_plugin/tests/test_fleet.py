@@ -26,6 +26,7 @@ from qgis.core import (
     QgsExpressionContextUtils,
     QgsProcessingException,
     QgsRenderContext,
+    QgsSymbolLayer,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QDate, QDateTime, QTime
@@ -93,7 +94,8 @@ def test_a_tour_may_be_open_at_both_ends_or_have_nothing_between_them():
 
 def test_every_output_is_declared(application):
     algorithm = application.processingRegistry().algorithmById("geotour:fleet")
-    assert set(fleet(four())) == {output.name() for output in algorithm.outputDefinitions()}
+    papers = dict.fromkeys(("OUTPUT_LEGS", "OUTPUT_HTML", "OUTPUT_XLSX"), "TEMPORARY_OUTPUT")
+    assert set(fleet(four(), **papers)) == {output.name() for output in algorithm.outputDefinitions()}
 
 
 def test_a_mixed_fleet_works_from_depots_in_another_crs():
@@ -270,7 +272,9 @@ def colours(styled):
     found = []
     for feature in styled.getFeatures():
         context.expressionContext().setFeature(feature)
-        found.append(renderer.symbolForFeature(feature, context).color().name())
+        symbol = renderer.symbolForFeature(feature, context)
+        tint = symbol[0].dataDefinedProperties().property(QgsSymbolLayer.Property.PropertyFillColor)
+        found.append(tint.valueAsColor(context.expressionContext(), symbol.color())[0].name())
     renderer.stopRender(context)
     return found
 

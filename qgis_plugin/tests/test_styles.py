@@ -1,13 +1,14 @@
 """How results load."""
 
 import pytest
-from helpers import SAVINGS, Impatient, Log, airports, column, layer
+from helpers import SAVINGS, Impatient, Log, airports, column, layer, run
 from qgis.core import (
     QgsMapRendererSequentialJob,
     QgsMapSettings,
     QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
     QgsProcessingOutputLayerDefinition,
+    QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QEventLoop, QSize
 
@@ -48,7 +49,9 @@ def drawn_labels(loaded, extent):
 
 
 def has_arrows(loaded):
-    return all(item.symbol()[1].layerType() == "MarkerLine" for item in loaded.renderer().legendSymbolItems())
+    return all(
+        item.symbol()[1].subSymbol()[0].layerType() == "MarkerLine" for item in loaded.renderer().legendSymbolItems()
+    )
 
 
 @pytest.mark.parametrize("extension", ["", ".gpkg", ".shp"])
@@ -57,7 +60,7 @@ def test_stops_are_numbered_above_their_routes_though_our_fields_are_renamed(loa
     places = ("0 0", "1 0", "1 1", "-1 0", None)
     own = layer(*((place, "x", "x", "x") for place in places), fields="route:string ORDER:string role:string")
     stops, routes = load(own, extension, algorithm, MAX_STOPS=2)
-    assert legend(stops) == ["Depot", "Unserved", "Route 1", "Route 2"]
+    assert legend(stops) == ["Depot", "Unserved", "Stop"]
     assert sorted(label[9:] for label in legend(routes)) == ["1 stop, 222.6 km", "2 stops, 378.8 km"]
     assert has_arrows(routes)
     assert drawn_labels(stops, routes.extent().buffered(1)) == ["1", "1", "2"]
@@ -74,7 +77,27 @@ def test_stops_are_numbered_above_their_routes_though_our_fields_are_renamed(loa
 )
 def test_the_legend_has_only_the_marks_that_occur(load, parameters, marks):
     stops, _ = load(layer("0 0", "1 0", "2 0"), **parameters)
-    assert legend(stops) == [*marks, "Route 1"]
+    assert legend(stops) == [*marks, "Stop"]
+
+
+def test_a_label_has_the_order_the_id_and_the_time(load):
+    stops, routes = load(layer(("0 0", "A"), ("1 0", "B"), fields="id:string"), "", "fleet", SPEED=100, SHIFT="09:00")
+    assert drawn_labels(stops, routes.extent().buffered(1)) == ["1 B 10:06"]
+
+
+def test_the_name_of_the_group_tells_of_unserved_stops(project, load):
+    load(layer("0 0", "1 0", "9 0", None), MAX_LENGTH=300)
+    assert project.layerTreeRoot().children()[0].name() == "geotour: 222.6 km, 2 of 3 stops unserved"
+
+
+def test_a_geopackage_keeps_the_latest_style_of_each_table(tmp_path):
+    file = tmp_path / "plan.gpkg"
+    outputs = {name: f"ogr:dbname='{file}' table=\"{name}\" (geom)" for name in ("OUTPUT", "OUTPUT_STOPS")}
+    for most in (2, 1):
+        run("geotour:tour", {"INPUT": layer("0 0", "1 0", "0 1"), "MAX_STOPS": most, **outputs})
+    routes, stops = (QgsVectorLayer(f"{file}|layername={name}") for name in outputs)
+    assert (len(legend(routes)), legend(stops), routes.listStylesInDatabase()[0]) == (2, ["Depot", "Stop"], 1)
+    assert drawn_labels(stops, routes.extent().buffered(1)) == ["1", "1"]
 
 
 def test_a_crowd_of_stops_is_numbered_only_in_a_close_view(load):

@@ -4,9 +4,6 @@ import pytest
 from helpers import ROOT, Log, airports, column, layer, run
 from qgis.core import QgsExpression, QgsExpressionContext, QgsExpressionContextUtils, QgsRenderContext, QgsVectorLayer
 
-from geotour import installation
-from geotour.outputs import styling
-
 pytestmark = pytest.mark.usefixtures("application")
 SAMPLES = ROOT / "testdata"
 
@@ -41,19 +38,13 @@ def test_shipments_may_be_lines_and_one_that_is_unserved_lies_at_its_pickup():
     assert (column(left, "shipment"), column(left, "id")) == (["heavy"], ["WIC"])
 
 
-def test_pauses_have_marks_and_no_numbers():
-    rules = "--metric sphere --speed 240 --service 90 --shift 08:00-16:00 --days 4 --overnight depot --vehicles 1"
-    with installation.library().job() as job:
-        job.set_points("stops", column(islands(), "lon"), column(islands(), "lat"))
-        for name, value in zip(rules.split()[::2], rules.split()[1::2]):
-            job.set_option(name.removeprefix("--"), value)
-        job.set_option("break", "30min in 11:00-14:00")
-        job.run("solve")
-        style = styling.PlanStyle(job)
+def test_pauses_have_marks_and_no_numbers(project):
+    import processing
+
     days = {"SPEED": 240, "SERVICE": "90", "SHIFT": "08:00-16:00", "DAYS": 4, "OVERNIGHT": 1, "VEHICLES": 1}
-    plan = fleet(islands(), BREAK="30min in 11:00-14:00", **days)
-    stops = plan["OUTPUT_STOPS"]
-    style.stops(stops)
+    given = {"INPUT": islands(), "BREAK": "30min in 11:00-14:00", "OUTPUT_STOPS": "memory:", **days}
+    plan = processing.runAndLoadResults("geotour:fleet", given)
+    stops = project.mapLayer(plan["OUTPUT_STOPS"])
     assert {"reload", "break", "rest"} < set(column(stops, "role"))
     context = QgsRenderContext()
     context.setExpressionContext(QgsExpressionContext(QgsExpressionContextUtils.globalProjectLayerScopes(stops)))

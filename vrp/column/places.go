@@ -19,6 +19,9 @@ var (
 	}
 )
 
+// PlaceName heads the names that an itinerary shows beside the ids.
+var PlaceName = named("name stopname airportname sitename placename customername", nil)
+
 // Bare folds a name without what stands in brackets after it.
 func Bare(name string) string {
 	if at := strings.IndexAny(name, "(["); at > 0 {

@@ -27,6 +27,7 @@ const (
 	Library    // the tables of the C interface
 	TourLayer  // in QGIS
 	FleetLayer // likewise
+	Itinerary  // whose times stay of the type Time
 )
 
 // Type is what a column holds.
@@ -62,6 +63,11 @@ type Entry struct {
 	Result *Result
 	Route  *Route // nil for a place that no route visits
 	Reason string // why a stop is unserved
+
+	From *Visit // where a leg begins
+	// Name is the place's own, and Off and On are the loads that are moved there, by kind. Only an itinerary has them.
+	Name    string
+	Off, On []float64
 }
 
 // Table is a part of a result, as one output shows it.
@@ -150,7 +156,7 @@ func (r *Result) table(o Output, columns []Column, length int, rows iter.Seq[*En
 		case c.When != nil && !c.When(r):
 		case c.Type == Loads:
 			t.Columns = append(t.Columns, r.byKind(o, c)...)
-		case c.Type != Time:
+		case c.Type != Time || o == Itinerary:
 			t.Columns = append(t.Columns, c)
 		case o == JSON || o == Library:
 			t.Columns = append(t.Columns, inMinutes(c))

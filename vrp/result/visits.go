@@ -274,7 +274,7 @@ func (r *Result) Line(route Route) orb.MultiLineString {
 		case r.Way == nil || drawn == 0:
 			path = append(path, source.Points[v.Row])
 		default:
-			path = append(path[:max(len(path)-1, 0)], r.Way(last, v)...)
+			path = append(path[:max(len(path)-1, 0)], r.pointsOf(last, v)...)
 		}
 		last = v
 		drawn++

@@ -11,6 +11,7 @@ import (
 
 	"geotour/backend"
 	"geotour/internal/app/format"
+	"geotour/internal/app/format/itinerary"
 	"geotour/internal/app/format/sheet"
 	"geotour/internal/app/report"
 	"geotour/vrp/solve"
@@ -37,6 +38,7 @@ func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) 
 	result.Warnings = p.withWarnings(result.Warnings)
 	o := newOutcome(result, planTables(result))
 	o.cost, o.costUnit, o.files[""] = &result.Cost, result.CostUnit, planWriter(result)
+	o.addDocument("html", func(w io.Writer) error { return itinerary.WritePage(w, result) })
 	return o, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/paulmach/orb"
 	"github.com/paulmach/orb/encoding/wkb"
 
 	"geotour/vrp/result"
@@ -14,11 +15,9 @@ import (
 func addRenderedTables(all tables, r *result.Result) {
 	all["routes"] = render(r.RouteTable(result.Library), false)
 	all["routes"].columns["line"] = func(k int) ([]byte, error) {
-		if line := r.Line(r.Routes[k]); line != nil {
-			return wkb.Marshal(line)
-		}
-		return nil, nil
+		return asWKB(r.Line(r.Routes[k]))
 	}
+	all["legs"] = legsTable(r)
 	all["stops"] = render(r.StopTable(result.Library), false)
 	all["path"] = render(r.VisitTable(result.Library), false)
 	all["unserved"] = render(r.UnservedTable(result.Library), false)
@@ -39,7 +38,31 @@ func addRenderedTables(all tables, r *result.Result) {
 	addLayer("fleet_routes", r.RouteTable(result.FleetLayer))
 	addLayer("fleet_stops", r.VisitTable(result.FleetLayer))
 	addLayer("fleet_unserved", r.UnservedTable(result.FleetLayer))
+	addLayer("fleet_legs", r.LegTable(result.FleetLayer))
 	all["fields"] = tableOf(fields, "table name type", nil)
+}
+
+func legsTable(r *result.Result) *Table {
+	type end struct {
+		row       int
+		isLanding bool
+	}
+	legs := r.LegTable(result.Library)
+	ends := onDemand(legs, func(e *result.Entry) [2]end {
+		return [2]end{{row: e.From.Row, isLanding: e.From.IsLanding}, {row: e.Row, isLanding: e.IsLanding}}
+	})
+	visit := func(at end) result.Visit { return result.Visit{Row: at.row, IsLanding: at.isLanding} }
+	t := render(legs, false)
+	t.columns["line"] = func(k int) ([]byte, error) { return asWKB(r.LegLine(visit(ends(k)[0]), visit(ends(k)[1]))) }
+	return t
+}
+
+// asWKB returns no bytes for no line.
+func asWKB(line orb.MultiLineString) ([]byte, error) {
+	if line == nil {
+		return nil, nil
+	}
+	return wkb.Marshal(line)
 }
 
 // render makes each column when it is first read. In a layer, integers are numbers, so that they can be blank.

@@ -43,7 +43,11 @@ func TestFleetPlansComeBackFromEveryFormat(t *testing.T) {
 			}
 		}
 		result := testkit.Must(solve.Solve(ctx, in, options, nil))
+		withWorkbook := rapid.IntRange(0, 15).Draw(t, "workbook") == 7 // which is slow
 		for extension, f := range format.PlanFormats {
+			if extension == ".html" || extension == ".xlsx" && !withWorkbook {
+				continue
+			}
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
 			testkit.Must(0, f.Write(&text, result))

@@ -14,6 +14,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/app/format/geojson"
 	"geotour/internal/app/format/gpx"
+	"geotour/internal/app/format/itinerary"
 	"geotour/internal/app/format/kml"
 	"geotour/internal/app/format/osm"
 	"geotour/internal/app/format/sheet"
@@ -52,6 +53,8 @@ var PlanFormats = map[string]PlanFormat{
 	".gpx":     {needs: degrees, hasOnlyPoints: true, Write: gpx.WritePlan},
 	".kml":     {Attributes: true, needs: degrees, Write: kml.WritePlan},
 	".osm":     {Attributes: true, needs: degrees, hasOnlyPoints: true, Write: osm.WritePlan},
+	".html":    {Attributes: true, Write: itinerary.WritePage},
+	".xlsx":    {Attributes: true, Write: itinerary.WriteWorkbook},
 	".tour":    {Write: tsplib.WriteTour},
 	".sol":     {Write: tsplib.WriteSol},
 	".json":    {Write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},

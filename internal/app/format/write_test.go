@@ -86,7 +86,11 @@ func TestPlansComeBackFromEveryFormat(t *testing.T) {
 		for _, route := range result.Routes {
 			want = append(want, route.Stops)
 		}
+		withWorkbook := rapid.IntRange(0, 15).Draw(t, "workbook") == 7 // which is slow
 		for extension, f := range format.PlanFormats {
+			if extension == ".html" || extension == ".xlsx" && !withWorkbook {
+				continue
+			}
 			var text strings.Builder
 			path := filepath.Join(folder, "plan"+extension)
 			testkit.Must(0, f.Write(&text, result))

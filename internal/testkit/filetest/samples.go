@@ -70,7 +70,7 @@ func SolveAndWrite(t *testing.T, path string) error {
 		return err
 	}
 	result, err := solve.Solve(t.Context(), in, solve.Options{Iterations: 20}, nil)
-	for _, extension := range []string{".geojson", ".csv", ".tour", ".sol", ".json"} {
+	for _, extension := range []string{".geojson", ".csv", ".tour", ".sol", ".json", ".html"} {
 		if f := format.PlanFormats[extension]; err == nil && f.Suits(in, result.Metric) == nil {
 			err = f.Write(io.Discard, result)
 		}

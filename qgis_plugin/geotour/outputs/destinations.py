@@ -88,6 +88,13 @@ def draft_of(call: Call, name: str, path: str) -> str:
     return str(call.staging.draft(name, place.file)) if place else path
 
 
+def show_progress(call: Call, name: str, done: float) -> None:
+    """Move the bar within an output's share of it, and end the run if the user has cancelled it."""
+    names = (output.name() for output in call.algorithm.destinationParameterDefinitions())
+    outputs = [other for other in names if other == name or call.has(other)]
+    call.progress("writing", (outputs.index(name) + done) / len(outputs))
+
+
 def _inputs(call: Call) -> Iterator[Place]:
     for parameter in call.algorithm.parameterDefinitions():
         name = parameter.name()

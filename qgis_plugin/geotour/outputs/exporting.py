@@ -20,8 +20,8 @@ def wanted(call: Call, name: str) -> bool:
 def check(call: Call, metric: str) -> None:
     """Refuse, before any work, such a file for a plan that is not in degrees, or for a part of one."""
     for output in call.algorithm.destinationParameterDefinitions():
-        if output.name() == "OUTPUT_UNSERVED" and wanted(call, output.name()):
-            raise QgsProcessingException("OUTPUT_UNSERVED: GPX and KML get the whole plan, so choose them for OUTPUT.")
+        if output.name() in ("OUTPUT_UNSERVED", "OUTPUT_LEGS") and wanted(call, output.name()):
+            raise QgsProcessingException(f"{output.name()}: GPX and KML get the whole plan, so choose them for OUTPUT.")
         if metric == "plane" and wanted(call, output.name()):
             raise QgsProcessingException(
                 f"{output.name()}: GPX and KML hold longitudes and latitudes. Choose the metric wgs84 or sphere."
@@ -30,10 +30,14 @@ def check(call: Call, metric: str) -> None:
 
 def write(call: Call, name: str, job: Job, backend: str = "") -> dict[str, str]:
     """Write the whole plan."""
-    path = call.value(name, "OutputLayer")
+    return write_file(call, name, job, call.value(name, "OutputLayer"), backend)
+
+
+def write_file(call: Call, name: str, job: Job, path: str, backend: str = "") -> dict[str, str]:
+    """Have the library write an output, in the format of its extension."""
     draft = destinations.draft_of(call, name, path)
     try:
-        job.write(draft, backend, lambda _: call.progress("writing", _done(call, name)))
+        job.write(draft, backend, lambda _: destinations.show_progress(call, name, 0))
     except Error as cause:
         raise QgsProcessingException(f"{name}: {cause}".replace(draft, path)) from None
     return {name: path}
@@ -44,8 +48,3 @@ def layer_source(call: Call, name: str, destination: str) -> str:
     if not wanted(call, name):
         return destination
     return f"{destination}|layername={_LAYERS[call.extension(name)][name == 'OUTPUT_STOPS']}"
-
-
-def _done(call: Call, name: str) -> float:
-    outputs = [output.name() for output in call.algorithm.destinationParameterDefinitions()]
-    return outputs.index(name) / len(outputs)

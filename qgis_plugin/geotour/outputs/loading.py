@@ -15,10 +15,10 @@ from qgis.PyQt.QtCore import QCoreApplication, QObject, pyqtSignal, pyqtSlot
 
 from ..call import Call
 from . import exporting
-from .styling import Style
+from .saved_styles import Style
 
 _MOST_UNFOLDED = 10  # entries of a legend
-_OURS = "geotour/results"  # a property of our groups
+OURS = "geotour/results"  # a property of our groups
 _USERS_GROUP = "Processing/Configuration/RESULTS_GROUP_NAME"
 
 # QGIS holds only the C++ half of these objects, and the Python half would be collected before its turn.
@@ -34,13 +34,17 @@ class Group:
         self._styles: list[Style] = []  # by rank, from the top
         self._sources: list[tuple[str, str]] = []  # by rank, each with its name
         self._ranks: dict[str, int] = {}  # by layer id
+        self._unchecked: set[int] = set()  # ranks
 
-    def add(self, outputs: dict[str, str], name: str = "", **styles: Style) -> None:
-        """Have the outputs that are to be loaded styled, perhaps named, and put below those added before."""
+    def add(self, outputs: dict[str, str], name: str = "", is_checked: bool = True, **styles: Style) -> None:
+        """Have outputs styled. Those that are to be loaded may get a name, and go below those added before."""
+        self._call.staging.styles |= styles
         for output, style in styles.items():
             if output in outputs and self._call.context.willLoadLayerOnCompletion(outputs[output]):
                 source = exporting.layer_source(self._call, output, outputs[output])
                 self._call.load_instead(outputs[output], source)
+                if not is_checked:
+                    self._unchecked.add(len(self._sources))
                 self._sources.append((source, name))
                 self._styles.append(style)
 
@@ -78,16 +82,17 @@ class Group:
             chosen = QgsSettings().value(_USERS_GROUP, "", str)
             parent = root.findGroup(chosen) if chosen else None
             self._node = (root if parent is None else parent).insertGroup(0, self._name)
-            self._node.setCustomProperty(_OURS, True)
+            self._node.setCustomProperty(OURS, True)
         present = enumerate(self._node.findLayerIds(), 1)  # QGIS may have loaded this layer there, too.
         above = max((at for at, key in present if self._ranks.get(key, rank) < rank), default=0)
         node = self._node.insertLayer(above, layer)
         node.setExpanded(layer.isSpatial() and len(layer.renderer().legendSymbolItems()) <= _MOST_UNFOLDED)
+        node.setItemVisibilityChecked(rank not in self._unchecked)
         self._ranks[layer.id()] = rank
         if loaded is not None:
             former = loaded.parent()
             former.removeChildNode(loaded)
-            if former.customProperty(_OURS) and not former.children():
+            if former.customProperty(OURS) and not former.children():
                 former.parent().removeChildNode(former)
 
 

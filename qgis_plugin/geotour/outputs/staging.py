@@ -13,6 +13,8 @@ from typing import NamedTuple
 from osgeo import gdal
 from qgis.core import QgsProcessingException, QgsSqliteUtils
 
+from . import saved_styles
+
 _JOURNALS = (".{}-wal", ".{}-shm", ".{}-journal")
 # By extension: the files that belong to an older output, and would be taken for a part of the new one.
 _COMPANIONS = {
@@ -37,6 +39,7 @@ class Staging:
 
     def __init__(self) -> None:
         self._drafts: list[_Draft] = []
+        self.styles: dict[str, saved_styles.Style] = {}  # by parameter; a GeoPackage keeps them
         self.has_written_in_place = False  # as into a database, or at the end of a layer
 
     def draft(self, parameter: str, target: Path, table: str = "") -> Path:
@@ -48,13 +51,25 @@ class Staging:
 
     def commit(self) -> None:
         """Put all drafts in their places. Tables go first, as only they need more room for that."""
-        for draft in sorted(self._drafts, key=lambda draft: not draft.table):
+        drafts = sorted(self._drafts, key=lambda draft: not draft.table)
+        for draft in drafts:
+            if not draft.table:
+                self._save_style(draft, draft.path)
+        for draft in drafts:
             with naming_failures(draft.parameter, draft.target):
                 if draft.table and draft.target.exists():
                     _copy_table(draft)
-                else:
-                    _move_files(draft)
+                    self._save_style(draft, draft.target)
+                    continue
+                if draft.table:
+                    self._save_style(draft, draft.path)
+                _move_files(draft)
         self.discard()
+
+    def _save_style(self, draft: _Draft, file: Path) -> None:
+        if file.suffix.lower() == ".gpkg" and draft.parameter in self.styles:
+            with naming_failures(draft.parameter, draft.target), raising_gdal_errors():
+                saved_styles.save(file, draft.table, self.styles[draft.parameter])
 
     def discard(self) -> None:
         """Remove what is not in its place."""

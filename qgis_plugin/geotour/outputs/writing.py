@@ -30,12 +30,22 @@ def write_routes(call: Call, name: str, job: Job, stops: Stops, table: str, pref
     """Write a line for each route of a table with that prefix. Return the output, unless it is skipped."""
     if exporting.wanted(call, name):
         return exporting.write(call, name, job, prefix.removesuffix("/"))
+    return write_lines(call, name, job, stops, table, "routes", prefix)
+
+
+def write_lines(
+    call: Call, name: str, job: Job, stops: Stops, table: str, shapes: str, prefix: str = ""
+) -> dict[str, str]:
+    """Write the rows of a table with the lines of another. Return the output, unless it is skipped."""
+    if not call.has(name):
+        return {}
     ours = columns.of(job, table, prefix)
 
     def rows() -> Iterator[Row]:
         for row, values in enumerate(zip(*(column.values for column in ours))):
             line = QgsGeometry()
-            line.fromWkb(job.blob(prefix + "routes", "line", row))
+            if drawn := job.blob(prefix + shapes, "line", row):
+                line.fromWkb(drawn)
             yield stops.frame.leave(line), list(values)
 
     fields = joined([], (column[:2] for column in ours))
@@ -53,7 +63,7 @@ def write_stops(call: Call, name: str, job: Job, stops: Stops, table: str) -> di
 
 
 def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
-    """Write the HTML report. Return the output, unless it is skipped."""
+    """Write the result as HTML. Return the output, unless it is skipped."""
     path = call.value(name, "FileOutput")
     if not path:
         return {}
@@ -81,11 +91,10 @@ def _stop_rows(job: Job, stops: Stops, table: str, ours: list[columns.Column]) -
 def _write(
     call: Call, name: str, fields: QgsFields, shape: Any, stops: Stops, rows: Iterator[Row], total: int
 ) -> dict[str, str]:
-    outputs = [output.name() for output in call.algorithm.destinationParameterDefinitions()]
     batch = min(total // _LEAST_BATCHES + 1, _BATCH)
     with sinks.opened(call, name, fields, shape, stops.frame.crs) as sink:
         if sink is None:
             return {}
         while sink.add(islice(rows, batch)):
-            call.progress("writing", (outputs.index(name) + sink.count / total) / len(outputs))
+            destinations.show_progress(call, name, sink.count / total)
     return {name: sink.destination}

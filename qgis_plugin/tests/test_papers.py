@@ -1,0 +1,76 @@
+"""What is handed out: legs, itineraries and the print layout."""
+
+import pytest
+from helpers import Log, column, layer, refusal, run, tour
+from qgis.core import QgsLayoutExporter, QgsLayoutItemLabel, QgsLayoutItemMap, QgsVectorLayer
+
+from geotour.actions import layout, plans
+
+pytestmark = pytest.mark.usefixtures("project")
+
+# A degree of the equator takes an hour, so a day has room for one stop, and for the way to the next.
+DAYS = {
+    "SPEED": 111.3195,
+    "SERVICE": "3h",
+    "SHIFT": "08:00-13:30",
+    "DAYS": 3,
+    "DEPOT": "home",
+    "OPEN": True,
+    "VEHICLES": 1,
+}
+
+
+def islands():
+    rows = ("179 0", "home", "Base"), ("180 0", "a", "=1+1"), ("-179 0", "b", "<b>Isle</b>")
+    return layer(*rows, fields="id:string name:string")
+
+
+def test_legs_have_their_ends_times_and_lines():
+    legs = run("geotour:fleet", {"INPUT": islands(), **DAYS, "OUTPUT_LEGS": "memory:"})["OUTPUT_LEGS"]
+    assert list(zip(*(column(legs, name) for name in ("day", "order", "from_id", "to_id", "departure")))) == [
+        (1, 1, "home", "a", "08:00:00"),
+        (1, 2, "a", "b", "12:00:00"),
+    ]
+    assert column(legs, "minutes") == pytest.approx([60, 60], abs=0.01)
+    assert [leg.geometry().length() for leg in legs.getFeatures()] == pytest.approx([1, 1])
+
+
+def test_a_tour_has_its_names_in_both_itineraries(tmp_path):
+    page, sheet = tmp_path / "crew.html", tmp_path / "crew.xlsx"
+    tour(islands(), OUTPUT_HTML=str(page), OUTPUT_XLSX=str(sheet))
+    assert "&lt;b&gt;Isle" in page.read_text(encoding="utf-8")
+    assert sorted(column(QgsVectorLayer(str(sheet)), "name")) == ["<b>Isle</b>", "=1+1", "Base", "Base"]
+    assert "has to end in .xlsx" in refusal(islands(), OUTPUT_XLSX=str(tmp_path / "crew.ods"))
+
+
+def pages_of(made):
+    atlas, pages = made.atlas(), []
+    [view] = (item for item in made.items() if isinstance(item, QgsLayoutItemMap))
+    [table] = made.multiFrames()
+    atlas.beginRender()
+    while atlas.next():
+        labels = sorted(item.currentText() for item in made.items() if isinstance(item, QgsLayoutItemLabel))
+        rows = [" ".join(str(cell) for cell in row if cell) for row in table.contents()]
+        pages.append((labels, rows, round(view.extent().width() / 1e5)))
+    atlas.endRender()
+    return pages
+
+
+def test_the_atlas_has_a_page_for_each_day_also_in_a_saved_project(project, tmp_path):
+    import processing
+
+    outputs = {name: str(tmp_path / f"{name}.gpkg") for name in ("OUTPUT", "OUTPUT_STOPS", "OUTPUT_LEGS")}
+    processing.runAndLoadResults("geotour:fleet", {"INPUT": islands(), **DAYS, **outputs}, Log())
+    stops = plans.current(project, None)
+    assert [layout.create(stops, plans.lines_of(stops), "Plan").name() for _ in range(2)] == ["Plan", "Plan (2)"]
+    assert project.write(str(tmp_path / "plan.qgs"))
+    assert project.read(str(tmp_path / "plan.qgs"))
+    made = project.layoutManager().layoutByName("Plan")
+    first = ["home Base Start 08:00", "1 a =1+1 Visit 111.3 09:00 12:00", "b <b>Isle</b> Night 111.3 13:00"]
+    second = ["b <b>Isle</b> Start 08:00", "2 b <b>Isle</b> Visit 08:00 11:00"]
+    assert pages_of(made) == [  # The map is 300 km wide, though the day crosses 180°.
+        (["1 stop, 222.6 km", "Route 1, day 1"], first, 3),
+        (["1 stop, 0.0 km", "Route 1, day 2"], second, 3),
+    ]
+    settings = QgsLayoutExporter.PdfExportSettings()
+    assert QgsLayoutExporter.exportToPdf(made.atlas(), str(tmp_path / "plan.pdf"), settings) == (0, "")
