@@ -22,14 +22,23 @@ diff <(grep -oP '\] \Kgeotour_\w+' headers | sort) \
 	<(nm -D --defined-only --just-symbols "$checkout/build/libgeotour.so" | sort)
 diff <(awk '/DLL Name/ { print tolower($NF) }' headers | sort) <(printf '%s.dll\n' geos_c kernel32 msvcrt)
 
-begin "a Wine prefix, and a stand-in for GEOS whose functions do nothing"
+begin "imports from GEOS"
+# Wine would load a DLL with imports that are missing, and Windows would not.
+nm -D --defined-only --just-symbols "$(cd "$checkout" && scripts/tools.sh geos)/lib/libgeos_c.so" | grep GEOS | sort >oldest
+for file in geotour.dll geotour.exe; do
+	$cross-objdump -p "geotour/$file" | sed -n '/DLL Name: geos_c/,/^$/p' | grep -oP '\w*GEOS\w*$' | sort >imported
+	lacking=$(comm -23 imported oldest)
+	[[ -z $lacking ]] || die "$file imports what GEOS 3.10 lacks: $lacking"
+done
+
+begin "a Wine prefix, and a stand-in for GEOS 3.10 whose functions do nothing"
 quietly wine wineboot --init
 wineserver --wait
 wineserver --persistent
 system=$WINEPREFIX/drive_c/windows/system32
 [[ -e $system/bcryptprimitives.dll ]] || $cross-gcc -shared "$checkout/scripts/testdata/wine/prng.c" -o "$system/bcryptprimitives.dll"
 mkdir qgis
-sed -n '3,$s/.*/void *&(void) { return 0; }/p' "$checkout/build/windows/geos/geos_c.def" | $cross-gcc -shared -xc - -o qgis/geos_c.dll
+sed 's/.*/void *&(void) { return 0; }/' oldest | $cross-gcc -shared -xc - -o qgis/geos_c.dll
 
 begin "the plugin's way to load the library"
 $cross-gcc "$checkout/scripts/testdata/wine/host.c" -o host.exe

@@ -71,7 +71,8 @@ class Plugin:
             action.triggered.connect(partial(_show_dialog, algorithm.name()))
         self._menu.addSeparator()
         menu.add_to(self._menu, self._iface)
-        self._menu.addAction("Open the sample project").triggered.connect(lambda: sample.show(self._iface))
+        for text, project in sample.PROJECTS.items():
+            self._menu.addAction(text).triggered.connect(partial(sample.show, self._iface, project))
         self._opener = manual.Opener(self._iface.mainWindow())
         for text, page in _PAGES.items():
             self._menu.addAction(text).triggered.connect(partial(_show_page, page))

@@ -1,4 +1,4 @@
-"""The sample project and its model."""
+"""The sample projects and their model."""
 
 from __future__ import annotations
 
@@ -10,17 +10,18 @@ from qgis.core import QgsApplication, QgsProcessingModelAlgorithm
 
 from . import installation
 
-_PROJECT, _MODEL = "germany.qgs", "filtered_tour.model3"
+PROJECTS = {"Open the sample project": "germany.qgs", "Open the inspection sample": "norway.qgs"}  # by menu entry
+_MODEL = "filtered_tour.model3"
 
 
-def show(iface: Any) -> None:
-    """Open the user's own copy of the project, with the model under the toolbox's project models."""
+def show(iface: Any, project: str, _checked: bool = False) -> None:
+    """Open the user's own copy of a project, with the model under the toolbox's project models."""
     try:
         folder = _copied()
     except OSError as cause:
         iface.messageBar().pushCritical("geotour", f"The sample cannot be copied: {cause}")
         return
-    if not (iface.newProject(True) and iface.addProject(str(folder / _PROJECT))):
+    if not (iface.newProject(True) and iface.addProject(str(folder / project))):
         return
     model, models = QgsProcessingModelAlgorithm(), QgsApplication.processingRegistry().providerById("project")
     if models is not None and not models.algorithms() and model.fromFile(str(folder / _MODEL)):

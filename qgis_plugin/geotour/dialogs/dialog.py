@@ -6,7 +6,7 @@ import processing
 from processing.gui.AlgorithmDialog import AlgorithmDialog
 from processing.gui.ParametersPanel import ParametersPanel
 from qgis.core import QgsProcessingAlgorithm
-from qgis.PyQt.QtCore import QSize
+from qgis.PyQt.QtCore import QCoreApplication, QEvent, QSize
 from qgis.PyQt.QtGui import QShowEvent
 from qgis.PyQt.QtWidgets import QScrollArea, QToolButton, QWidget
 
@@ -15,6 +15,7 @@ from .form import Form
 
 _TEMPLATES = {"FLEET": "geotour:fleettable", "SHIPMENTS": "geotour:shipmentstable"}
 _LETTERS = 125  # the dialog's least width
+_LAYOUT_DEPTH = 4  # A new size passes up one layout at a time, from a box to the scroll area.
 _SCREEN_SHARE = 0.92  # the most that it takes of the screen's width or height
 
 
@@ -27,8 +28,18 @@ class Panel(ParametersPanel):
             defaults.choose_stops(self.wrappers["INPUT"], self.processing_context)
         first_screen = [name for name in self.algorithm().first_screen.split() if name in self.wrappers]
         buttons = {name: self._button(name) for name in _TEMPLATES if name in self.wrappers}
-        self.addOutputWidget(Form(list(self.wrappers.values()), first_screen, buttons))
+        form = Form(list(self.wrappers.values()), first_screen, buttons)
+        form.unfolded.connect(self._scroll_to)
+        self.addOutputWidget(form)
         self.findChild(QWidget, "grpAdvanced").hide()
+
+    def _scroll_to(self, box: QWidget) -> None:
+        """Show as much of a box as fits, from its title on."""
+        area = self.findChild(QScrollArea)
+        for _ in range(_LAYOUT_DEPTH):
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        for corner in (box.rect().bottomLeft(), box.rect().topLeft()):
+            area.ensureVisible(0, box.mapTo(area.widget(), corner).y(), 0, 0)
 
     def _button(self, name: str) -> QToolButton:
         button = QToolButton(text="New", objectName=f"New {name}", toolTip="Create an empty table, and choose it")

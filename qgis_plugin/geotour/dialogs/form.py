@@ -9,7 +9,7 @@ from typing import Any
 from qgis.core import NULL, QgsProcessingParameterDefinition
 from qgis.gui import QgsAbstractProcessingParameterWidgetWrapper as Wrapper
 from qgis.gui import QgsCollapsibleGroupBoxBasic
-from qgis.PyQt.QtCore import QEvent, QObject, Qt
+from qgis.PyQt.QtCore import QEvent, QObject, Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QGridLayout, QVBoxLayout, QWidget
 
 from .. import wording
@@ -86,6 +86,8 @@ class Row:
 class Form(QWidget):
     """All rows of a dialog."""
 
+    unfolded = pyqtSignal(QWidget)  # a box
+
     def __init__(
         self, wrappers: Sequence[Wrapper], first_screen: Sequence[str], buttons: Mapping[str, QWidget]
     ) -> None:
@@ -112,6 +114,11 @@ class Form(QWidget):
         self._column.addWidget(box)
         self._boxes.append((box, title, self._add_rows(QVBoxLayout(box), wrappers)))
         box.setCollapsed(True)
+        box.collapsedStateChanged.connect(self._tell)
+
+    def _tell(self, is_collapsed: bool) -> None:
+        if not is_collapsed:
+            self.unfolded.emit(self.sender())
 
     def _add_rows(self, layout: QVBoxLayout, wrappers: list[Wrapper]) -> list[Row]:
         sheet = QWidget()  # A box that unfolds shows all its children, so the rows must not be those.
