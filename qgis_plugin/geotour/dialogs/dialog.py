@@ -14,7 +14,7 @@ from . import defaults
 from .form import Form
 
 _TEMPLATES = {"FLEET": "geotour:fleettable", "SHIPMENTS": "geotour:shipmentstable"}
-_LETTERS = 125  # the dialog's least width
+_LETTERS = 140  # the dialog's least width
 _LAYOUT_DEPTH = 4  # A new size passes up one layout at a time, from a box to the scroll area.
 _SCREEN_SHARE = 0.92  # the most that it takes of the screen's width or height
 
