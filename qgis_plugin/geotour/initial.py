@@ -64,15 +64,15 @@ def read(call: Call, job: Job, stops: reading.Stops) -> None:
         job.set_numbers("initial", "vehicle", [turn.vehicle for turn in turns])
         job.set_numbers("initial", "order", [turn.order for turn in turns])
         job.set_numbers("initial", "is_depot", [turn.role == "depot" for turn in turns])
-        job.set_numbers("initial", "row", _matched(turns, rows))
+        job.set_numbers("initial", "row", _matched(turns, rows, call.label("INITIAL")))
         job.set_texts("initial", "id", [turn.name for turn in turns])
         job.set_texts("initial", "shipment", [turn.shipment for turn in turns])
 
 
 def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, deque[int]]]:
     """Return the visits in order, and the rows. Stops are known by id, or by position where that is not enough."""
-    source = reading.open_source(call, "INITIAL")
-    route, order, role = (_our_field(source.fields(), name) for name in ("route", "order", "role"))
+    source, label = reading.open_source(call, "INITIAL"), call.label("INITIAL")
+    route, order, role = (_our_field(source.fields(), name, label) for name in ("route", "order", "role"))
     stop_id, shipment = ours(source.fields(), "stop_id"), ours(source.fields(), "shipment")
     own_id, their_id = stops.source.fields().lookupField(stops.id_field), id_field(source.fields(), stops.id_field)
     by_id = min(own_id, their_id) >= 0
@@ -100,14 +100,14 @@ def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, dequ
         if feature[role] != "stop" and stop_id >= 0:
             name = reading.text(feature[stop_id])
         carried = reading.text(feature[shipment]) if shipment >= 0 else ""
-        turn = _number(feature, route), _number(feature, order)
+        turn = _number(feature, route, label), _number(feature, order, label)
         turns.append(Turn(*turn, feature.id(), feature[role], its, name, carried))
     if not turns:
-        raise QgsProcessingException("INITIAL has no visits: the layer, its filter or its selection is empty.")
+        raise QgsProcessingException(f"{label} has no visits: the layer, its filter or its selection is empty.")
     return sorted(turns), rows
 
 
-def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[float]:
+def _matched(turns: list[Turn], rows: dict[Key, deque[int]], label: str) -> list[float]:
     """Give each turn a row with its key, or NaN if there is none."""
     firsts = {key: its[0] for key, its in rows.items()}
     for key in {turn.key for turn in turns if turn.role == "depot"} & rows.keys():
@@ -119,21 +119,21 @@ def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[float]:
         if not rows[turn.key]:
             if turn.key[1]:  # one of several stops at a position has gone
                 return math.nan
-            raise QgsProcessingException(f"INITIAL, feature {turn.feature}: this stop is visited twice.")
+            raise QgsProcessingException(f"{label}, feature {turn.feature}: this stop is visited twice.")
         return rows[turn.key].popleft()
 
     return [row_of(turn) for turn in turns]
 
 
-def _our_field(fields: QgsFields, name: str) -> int:
+def _our_field(fields: QgsFields, name: str, label: str) -> int:
     if (found := ours(fields, name)) < 0:
-        raise QgsProcessingException(f"INITIAL has no field {name}. Give an earlier run's stops in order.")
+        raise QgsProcessingException(f"{label} has no field {name}. Give an earlier run's stops in order.")
     return found
 
 
-def _number(feature: QgsFeature, field: int) -> float:
+def _number(feature: QgsFeature, field: int, label: str) -> float:
     try:
         return float(reading.text(feature[field]))
     except ValueError:
         name = feature.fields()[field].name()
-        raise QgsProcessingException(f"INITIAL, feature {feature.id()}: its {name} is no number.") from None
+        raise QgsProcessingException(f"{label}, feature {feature.id()}: its {name} is no number.") from None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -70,7 +70,7 @@ def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tup
     source = open_source(call, name)
     if layer == "shipments" or (layer == "fleet" and _is_table(source)):
         features, cells = [], [at for at, field in enumerate(source.fields().names()) if not is_reserved(field)]
-        for row, feature in enumerate(source.getFeatures()):
+        for row, feature in enumerate(_added_last(call, name, source.getFeatures())):
             if row % FEATURES_PER_LOOK == 0:
                 call.progress("reading", 1)
             if any(text(feature[at]) for at in cells):
@@ -220,6 +220,7 @@ def located(
         features = source.getFeatures(
             QgsFeatureRequest(), QgsProcessingFeatureSource.Flag.FlagSkipGeometryValidityChecks
         )
+    features = _added_last(call, name, features)
     if name == "INPUT" and call.algorithm.plans and replanning.is_plan(source.fields()):
         features = filter(replanning.each_place_once(source.fields()), features)
     for feature in features:
@@ -228,6 +229,17 @@ def located(
             yield feature, position and enter(*position)
         except ValueError as cause:
             raise QgsProcessingException(f"{label}, feature {feature.id()}: {cause}") from None
+
+
+def _added_last(call: Call, name: str, features: Iterable[QgsFeature]) -> Iterator[QgsFeature]:
+    """Yield features in the order that saving would give them. QGIS puts the unsaved ones first, from the newest on."""
+    added = []
+    for feature in features:
+        if feature.id() < 0 and (layer := call.layer(name)) is not None and layer.isModified():
+            added.append(feature)
+        else:
+            yield feature
+    yield from sorted(added, key=lambda feature: -feature.id())
 
 
 def _is_table(source: QgsProcessingFeatureSource) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from qgis.core import QgsFeature, QgsFields
 
-from .fields import ours
+from .fields import has_ours, ours
 
 _FIELDS = ("route", "order", "role", "leg", "distance", "unit")
 _ROW_NUMBERS = ("fid", "ogc_fid", "objectid")  # fields that a format adds
@@ -16,7 +16,7 @@ _OF_SHIPMENTS = {"pickup", "delivery"}
 
 def is_plan(fields: QgsFields) -> bool:
     """Tell whether a layer with these fields is the stops in order of some run."""
-    return all(ours(fields, name) >= 0 for name in _FIELDS)
+    return has_ours(fields, *_FIELDS)
 
 
 def each_place_once(fields: QgsFields) -> Callable[[QgsFeature], bool]:

@@ -127,7 +127,7 @@ class ShipmentsTable(Template):
 <p>Makes a table with a row for each load that goes from one stop to another, and opens it for editing. Only from and
 to are needed.</p>
 <p><b>Example:</b> pick two stops from the lists, and give a demand of 300. Then choose the table as the
-<i>Shipments</i> of <i>Plan routes for a fleet</i>.</p>
+<i>Shipments table</i> of <i>Plan routes for a fleet</i>.</p>
 """
 
     def columns(self) -> list[Column]:

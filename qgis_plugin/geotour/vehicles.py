@@ -23,7 +23,7 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
     tables = [QgsProcessing.SourceType.TypeVector]
     table = QgsProcessingParameterFeatureSource("FLEET", "Fleet table", tables, optional=True)
     explained(table, "A row for each vehicle, or several alike. In a point layer, each starts where it stands.")
-    shipments = QgsProcessingParameterFeatureSource("SHIPMENTS", "Shipments", tables, optional=True)
+    shipments = QgsProcessingParameterFeatureSource("SHIPMENTS", "Shipments table", tables, optional=True)
     explained(shipments, "A row for each load from one stop to another, with the fields from and to.")
     field = QgsProcessingParameterField(
         "DEPOT_ID_FIELD", "Id field of the depot layer", parentLayerParameterName="DEPOT_LAYER", optional=True

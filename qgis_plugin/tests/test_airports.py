@@ -95,7 +95,7 @@ def test_blank_ids_cannot_name_columns():
 
 def test_the_full_matrix_states_its_size_and_is_refused_as_a_layer(world, tmp_path):
     log = Log()
-    assert "NEAREST_POINTS or WITHIN" in refusal(world, log, matrix, OUTPUT=str(tmp_path / "m.gpkg"))
+    assert '"Only the nearest targets" or "Only targets' in refusal(world, log, matrix, OUTPUT=str(tmp_path / "m.gpkg"))
     assert "7,367,733,060 distances, or 187.4 GB as CSV" in "".join(log.infos)
     assert not list(tmp_path.iterdir())
     assert "temporary layer may take 2.0 GB" in refusal(airports("airports.csv"), by=matrix, OUTPUT="TEMPORARY_OUTPUT")

@@ -98,7 +98,7 @@ def test_compare_takes_some_back_ends_and_a_pair():
 
 def test_a_report_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "report.html").mkdir()
-    with pytest.raises(QgsProcessingException, match="OUTPUT_HTML: cannot write"):
+    with pytest.raises(QgsProcessingException, match='"Report": cannot write'):
         run("geotour:compare", {"INPUT": airports(), "OUTPUT_HTML": str(tmp_path / "report.html")})
 
 

@@ -22,7 +22,7 @@ def test_two_outputs_share_a_file_only_as_two_tables(tmp_path):
         (table(file, "routes"), str(file)),
         (table(file, "plan"), table(file, "Plan")),
     ):
-        assert "OUTPUT and OUTPUT_STOPS would overwrite" in refusal(three(), OUTPUT=routes, OUTPUT_STOPS=stops)
+        assert '"Routes" and "Stops in order" would overwrite' in refusal(three(), OUTPUT=routes, OUTPUT_STOPS=stops)
     assert not file.exists()
     result = tour(three(), OUTPUT=table(file, "routes"), OUTPUT_STOPS=table(file, "stops"))
     assert [len(column(result[name], "route")) for name in ("OUTPUT", "OUTPUT_STOPS")] == [1, 4]
@@ -33,9 +33,9 @@ def test_no_output_is_written_over_an_input(project, tmp_path):
     source = run("native:savefeatures", {"INPUT": three(), "OUTPUT": file, "LAYER_NAME": "towns"})["OUTPUT"]
     towns = project.addMapLayer(QgsVectorLayer(f"{file}|layername=towns"))
     for given in (file, source, towns, towns.id(), QgsProcessingFeatureSourceDefinition(towns.id())):
-        assert "OUTPUT would overwrite INPUT" in refusal(given, OUTPUT=file)
-    assert "OUTPUT_STOPS would overwrite INPUT" in refusal(towns, OUTPUT_STOPS=table(file, "towns"))
-    assert "OUTPUT would overwrite TARGET" in refusal(three(), by=matrix, TARGET=towns, OUTPUT=file)
+        assert '"Routes" would overwrite "Stops"' in refusal(given, OUTPUT=file)
+    assert '"Stops in order" would overwrite "Stops"' in refusal(towns, OUTPUT_STOPS=table(file, "towns"))
+    assert '"Distance matrix" would overwrite "Target points"' in refusal(three(), by=matrix, TARGET=towns, OUTPUT=file)
     tour(towns, OUTPUT=table(file, "routes"))
     assert column(f"{file}|layername=towns", "id") == ["a", "b", "c"]
 

@@ -220,7 +220,7 @@ def test_bad_input_names_its_feature_and_field():
     assert '"Fleet table" has no vehicles' in refusal(four(), FLEET=table("count:int"))
     assert "feature 2 has no position" in refusal(four(), DEPOT_LAYER=layer("0 0", None, crs="EPSG:3857"))
     assert '"Fleet table" has no coordinate' in refusal(layer(EDDF), FLEET=layer(EDDM, crs=""), METRIC=0)
-    assert "choose them for OUTPUT" in refusal(layer(EDDF), OUTPUT_UNSERVED="left.gpx", METRIC=0)
+    assert 'choose them for "Routes"' in refusal(layer(EDDF), OUTPUT_UNSERVED="left.gpx", METRIC=0)
 
 
 def test_fields_that_are_not_used_are_named():

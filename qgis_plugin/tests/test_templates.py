@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import Log, airports, column, run
-from qgis.core import QgsFeature, QgsField, QgsValueRelationFieldFormatter
+from qgis.core import QgsFeature, QgsField, QgsGeometry, QgsValueRelationFieldFormatter
 
 from geotour.fields import INTEGER
 
@@ -96,3 +96,19 @@ def test_the_lists_offer_the_stops_and_the_choices(project, stops):
     assert [item.key for item in offered] == sorted(column(stops, "id"))
     assert [key for entry in setups["overnight"].config()["map"] for key in entry] == ["", "anywhere", "depot"]
     assert vehicles.fields().field("shift").alias() == "shift (like 08:00-17:00)"
+
+
+def test_unsaved_rows_come_last_as_in_the_table(project, stops):
+    vehicles = filled(project, stops, "fleet", {"name": "first", "max_stops": 30})
+    for name in ("second", "third"):
+        row = QgsFeature(vehicles.fields())
+        row["name"], row["max_stops"] = name, 30
+        assert vehicles.addFeature(row)
+    late = QgsFeature(stops.fields())
+    late["id"] = "EDKB"
+    late.setGeometry(QgsGeometry.fromWkt("Point (7.16 50.77)"))
+    assert stops.startEditing()
+    assert stops.addFeature(late)
+    routes = fleet(stops, FLEET=vehicles)["OUTPUT"]
+    assert column(routes, "vehicle") == ["first", "second", "third"]
+    assert column(routes, "start_id") == ["EDDF"] * 3

@@ -50,7 +50,7 @@ def test_a_full_disk_fails_the_run_by_name_and_leaves_the_older_files(tmp_path, 
     for size in (whole // 2, whole - 100):
         with pytest.raises(QgsProcessingException) as caught, room_for(size):
             write_stops(stops, path, OUTPUT=routes)
-        assert str(caught.value).startswith("OUTPUT_STOPS: ")
+        assert str(caught.value).startswith('"Stops in order": ')
         assert str(path) in str(caught.value)
         assert files(tmp_path) == older
 
@@ -62,7 +62,7 @@ def test_a_table_is_replaced_whole_or_not_at_all(tmp_path):
     written = write_stops(few(), place)["OUTPUT_STOPS"]
     assert written == f"{path}|layername=Plan"
     size = path.stat().st_size + 50_000
-    with pytest.raises(QgsProcessingException, match=r"OUTPUT_STOPS: cannot write .*data"), room_for(size):
+    with pytest.raises(QgsProcessingException, match=r'"Stops in order": cannot write .*data'), room_for(size):
         write_stops(stops, place)
     assert (column(written, "id"), QgsVectorLayer(written).featureCount()) == (["a", "b", "a"], 3)
     write_stops(stops, place)

@@ -1,9 +1,12 @@
 """Messages name parameters as the dialog does, and leave the user's own text alone."""
 
+import ast
+import re
+
 import pytest
 from helpers import SAVINGS, Log, airports, layer, refusal, tour
 
-from geotour import wording
+from geotour import installation, wording
 
 pytestmark = pytest.mark.usefixtures("project")
 
@@ -52,3 +55,15 @@ def test_refusals_and_warnings_have_labels():
     log = Log()
     tour(airports(), log, METHOD=SAVINGS, ITERATIONS=None, POPULATION=9)
     assert log.warnings == ['"Genetic: population" is ignored; it is for the method genetic']
+
+
+def test_no_message_of_the_plugin_has_an_id(application):
+    algorithms = application.processingRegistry().providerById("geotour").algorithms()
+    ids = {parameter.name() for algorithm in algorithms for parameter in algorithm.parameterDefinitions()}
+    found = []
+    for path in installation.FOLDER.rglob("*.py"):
+        for call in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(call, ast.Call) and re.search(r"Exception$|\.push", ast.unparse(call.func)):
+                texts = (node.value for node in ast.walk(call) if isinstance(getattr(node, "value", None), str))
+                found += [(path.name, text) for text in texts if " " in text and ids & set(re.findall(r"\w+", text))]
+    assert found == []

@@ -25,7 +25,7 @@ _REPLACEABLE = ("INITIAL", "INITIAL_FILE")  # A plan may give way to the better 
 class Place(NamedTuple):
     """Where a parameter's data lie."""
 
-    parameter: str
+    label: str
     file: Path
     table: str = ""  # An output without one replaces the whole file.
     spelled: str = ""  # the file, as the user named it
@@ -41,21 +41,21 @@ def check(call: Call) -> None:
     outputs = [place for name in names if (place := of_output(call, name))]
     for output in outputs:
         if not output.file.parent.is_dir():
-            raise QgsProcessingException(f"{output.parameter}: cannot write {output.file}, as there is no such folder.")
+            raise QgsProcessingException(f"{output.label}: cannot write {output.file}, as there is no such folder.")
         if output.file.is_dir() and output.file.suffix.lower() != ".gdb":
-            raise QgsProcessingException(f"{output.parameter}: cannot write {output.file}, as it is a folder.")
+            raise QgsProcessingException(f"{output.label}: cannot write {output.file}, as it is a folder.")
         if output.file.exists() and not output.file.stat().st_mode & stat.S_IWUSR:
-            raise QgsProcessingException(f"{output.parameter}: cannot write {output.file}, as it is read-only.")
+            raise QgsProcessingException(f"{output.label}: cannot write {output.file}, as it is read-only.")
     for first, second in combinations(outputs, 2):
         if first.replaces(second) or second.replaces(first):
             raise QgsProcessingException(
-                f"{first.parameter} and {second.parameter} would overwrite each other in {first.file}. "
+                f"{first.label} and {second.label} would overwrite each other in {first.file}. "
                 'Give each its own file, or its own table with "Save to GeoPackage".'
             )
     for output in outputs:
         if output.file.exists() and (lost := next(filter(output.replaces, _inputs(call)), None)):
             raise QgsProcessingException(
-                f"{output.parameter} would overwrite {lost.parameter} in {lost.file}. "
+                f"{output.label} would overwrite {lost.label} in {lost.file}. "
                 'Choose another file, or a new table with "Save to GeoPackage".'
             )
 
@@ -73,7 +73,8 @@ def of_output(call: Call, name: str) -> Place | None:
     if not text or re.match(r"\w{2,}:|/vsi|/dev/std", text):  # another provider, or no file on a disk
         return None
     linked = Path(text).resolve()  # A link is followed, unless that would change the format.
-    return Place(name, linked if linked.suffix == Path(text).suffix else Path(text).absolute(), table, text)
+    file = linked if linked.suffix == Path(text).suffix else Path(text).absolute()
+    return Place(call.label(name), file, table, text)
 
 
 def is_in_memory(call: Call, name: str) -> bool:
@@ -85,7 +86,7 @@ def is_in_memory(call: Call, name: str) -> bool:
 def draft_of(call: Call, name: str, path: str) -> str:
     """Return where to write, for now, an output that is one file."""
     place = of_output(call, name)
-    return str(call.staging.draft(name, place.file)) if place else path
+    return str(call.staging.draft(place.label, place.file)) if place else path
 
 
 def show_progress(call: Call, name: str, done: float) -> None:
@@ -101,8 +102,8 @@ def _inputs(call: Call) -> Iterator[Place]:
         if parameter.type() not in ("source", "file") or name in _REPLACEABLE or not call.has(name):
             continue
         if path := call.file(name):  # It may be too large for QGIS to open.
-            yield Place(name, Path(path).resolve())
+            yield Place(call.label(name), Path(path).resolve())
         elif (layer := call.layer(name)) is not None:
             parts = QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
             if parts.get("path"):
-                yield Place(name, Path(parts["path"]).resolve(), str(parts.get("layerName") or ""))
+                yield Place(call.label(name), Path(parts["path"]).resolve(), str(parts.get("layerName") or ""))

@@ -21,10 +21,14 @@ def check(call: Call, metric: str) -> None:
     """Refuse, before any work, such a file for a plan that is not in degrees, or for a part of one."""
     for output in call.algorithm.destinationParameterDefinitions():
         if output.name() in ("OUTPUT_UNSERVED", "OUTPUT_LEGS") and wanted(call, output.name()):
-            raise QgsProcessingException(f"{output.name()}: GPX and KML get the whole plan, so choose them for OUTPUT.")
+            raise QgsProcessingException(
+                f"{call.label(output.name())}: GPX and KML get the whole plan, "
+                f"so choose them for {call.label('OUTPUT')}."
+            )
         if metric == "plane" and wanted(call, output.name()):
             raise QgsProcessingException(
-                f"{output.name()}: GPX and KML hold longitudes and latitudes. Choose the metric wgs84 or sphere."
+                f"{call.label(output.name())}: GPX and KML hold longitudes and latitudes. "
+                "Choose the metric wgs84 or sphere."
             )
 
 
@@ -39,7 +43,7 @@ def write_file(call: Call, name: str, job: Job, path: str, backend: str = "") ->
     try:
         job.write(draft, backend, lambda _: destinations.show_progress(call, name, 0))
     except Error as cause:
-        raise QgsProcessingException(f"{name}: {cause}".replace(draft, path)) from None
+        raise QgsProcessingException(f"{call.label(name)}: {cause}".replace(draft, path)) from None
     return {name: path}
 
 

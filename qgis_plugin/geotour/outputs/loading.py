@@ -38,7 +38,7 @@ class Group:
 
     def add(self, outputs: dict[str, str], name: str = "", is_checked: bool = True, **styles: Style) -> None:
         """Have outputs styled. Those that are to be loaded may get a name, and go below those added before."""
-        self._call.staging.styles |= styles
+        self._call.staging.styles |= {self._call.label(output): style for output, style in styles.items()}
         for output, style in styles.items():
             if output in outputs and self._call.context.willLoadLayerOnCompletion(outputs[output]):
                 source = exporting.layer_source(self._call, output, outputs[output])

@@ -44,7 +44,6 @@ _MOST_TARGETS = {".gpkg": 1997, ".sqlite": 1997, ".shp": 2045}
 # Rough bytes for a feature and for one of its cells, and the most that an output may take.
 _IN_MEMORY, _IN_FILE = (500, 16), (100, 9)
 _MOST_IN_MEMORY, _MOST_IN_FILE = 2e9, 20e9
-_FEWER = "Keep fewer pairs with NEAREST_POINTS or WITHIN, or write a .csv file. A tour needs no matrix."
 
 
 @dataclass(frozen=True)
@@ -115,13 +114,14 @@ def _check_columns(call: Call, names: list[str]) -> None:
     extension, other_way = call.extension("OUTPUT"), "Choose the long form, or write a .csv file."
     if len(names) > _MOST_TARGETS.get(extension, math.inf):
         raise QgsProcessingException(
-            f"OUTPUT: a {extension} file has columns for {_MOST_TARGETS[extension]:,} targets at most, "
-            f"and there are {len(names):,}. {other_way}"
+            f"{call.label('OUTPUT')}: a {extension} file has columns for {_MOST_TARGETS[extension]:,} targets at "
+            f"most, and there are {len(names):,}. {other_way}"
         )
     repeated = next((name for name, times in Counter(names).items() if times > 1 or not name), None)
     if repeated is not None:
         raise QgsProcessingException(
-            f'TARGET_FIELD: the ids name the columns, but "{repeated}" is blank or repeats. Choose another field.'
+            f'{call.label("TARGET_FIELD")}: the ids name the columns, but "{repeated}" is blank or repeats. '
+            "Choose another field."
         )
     kept = SHAPEFILE_NAME_LENGTH if extension == ".shp" else None
     own = ("ID", *GEOPACKAGE_NAMES) if extension == ".gpkg" else ("ID",)
@@ -130,7 +130,7 @@ def _check_columns(call: Call, names: list[str]) -> None:
         key = (name.lower() if extension else name).encode()[:kept]
         if key in seen:
             raise QgsProcessingException(
-                f'OUTPUT cannot tell the columns "{seen[key]}" and "{name}" apart. {other_way}'
+                f'{call.label("OUTPUT")} cannot tell the columns "{seen[key]}" and "{name}" apart. {other_way}'
             )
         seen[key] = name
 
@@ -143,8 +143,10 @@ def _check_size(call: Call, records: int, columns: int) -> None:
         room = min(room, shutil.disk_usage(Path(place).parent).free)
     if (size := records * (for_feature + for_cell * columns)) > room:
         raise QgsProcessingException(
-            f"OUTPUT: {records:,} features with {columns:,} fields take about {size / 1e9:,.1f} GB, and this "
-            f"{'temporary layer' if in_memory else 'output'} may take {room / 1e9:,.1f} GB. {_FEWER}"
+            f"{call.label('OUTPUT')}: {records:,} features with {columns:,} fields take about {size / 1e9:,.1f} GB, "
+            f"and this {'temporary layer' if in_memory else 'output'} may take {room / 1e9:,.1f} GB. "
+            f"Keep fewer pairs with {call.label('NEAREST_POINTS')} or {call.label('WITHIN')}, or write a .csv file. "
+            "A tour needs no matrix."
         )
 
 

@@ -35,7 +35,7 @@ def parameters(by_default: bool) -> list[QgsProcessingParameterDefinition]:
 def check(call: Call) -> None:
     """Refuse, before any work, a spreadsheet under another format's name."""
     if call.extension("OUTPUT_XLSX") not in ("", ".xlsx"):
-        raise QgsProcessingException("OUTPUT_XLSX: the file's name has to end in .xlsx.")
+        raise QgsProcessingException(f"{call.label('OUTPUT_XLSX')}: the file's name has to end in .xlsx.")
 
 
 def write(call: Call, job: Job, stops: Stops) -> dict[str, str]:

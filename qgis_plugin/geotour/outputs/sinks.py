@@ -43,8 +43,8 @@ _FORMULAS = {**dict.fromkeys((".csv", ".tsv", ".psv"), _TYPED_FORMULA), ".ods": 
 class Sink:
     """An open output."""
 
-    def __init__(self, sink: QgsFeatureSink, fields: QgsFields, name: str, destination: str, extension: str) -> None:
-        self._sink, self._fields, self._name, self._extension = sink, fields, name, extension
+    def __init__(self, sink: QgsFeatureSink, fields: QgsFields, label: str, destination: str, extension: str) -> None:
+        self._sink, self._fields, self._label, self._extension = sink, fields, label, extension
         self.destination, self.count = destination, 0
 
     def add(self, rows: Iterable[Row]) -> int:
@@ -65,7 +65,7 @@ class Sink:
         return self.count - before
 
     def _failure(self) -> QgsProcessingException:
-        return QgsProcessingException(f"{self._name}: cannot write {self.destination}: {self._sink.lastError()}")
+        return QgsProcessingException(f"{self._label}: cannot write {self.destination}: {self._sink.lastError()}")
 
 
 @contextmanager
@@ -73,22 +73,22 @@ def opened(
     call: Call, name: str, fields: QgsFields, shape: Any, crs: QgsCoordinateReferenceSystem
 ) -> Iterator[Sink | None]:
     """Open an output, unless it is skipped. A file is a draft until the run's staging commits it."""
-    place, extension = destinations.of_output(call, name), call.extension(name)
+    place, extension, label = destinations.of_output(call, name), call.extension(name), call.label(name)
     if formula := _FORMULAS.get(extension):
         fields = _with_text_names(fields, formula)
     if place is None or (place.table and place.file.suffix.lower() not in _DATABASES):
         raw, destination = call.value(name, "Sink", fields, shape, crs)
         call.staging.has_written_in_place |= raw is not None and not destinations.is_in_memory(call, name)
-        yield None if raw is None else Sink(raw, fields, name, destination, extension)
+        yield None if raw is None else Sink(raw, fields, label, destination, extension)
         return
-    draft = call.staging.draft(name, place.file, place.table)
+    draft = call.staging.draft(label, place.file, place.table)
     try:
         raw, drafted = _redirected(call, name, draft).value(name, "Sink", fields, shape, crs)
     except QgsProcessingException as cause:
-        raise QgsProcessingException(f"{name}: {cause}".replace(str(draft), place.spelled)) from None
-    sink = Sink(raw, fields, name, drafted.replace(str(draft), place.spelled), extension)
+        raise QgsProcessingException(f"{label}: {cause}".replace(str(draft), place.spelled)) from None
+    sink = Sink(raw, fields, label, drafted.replace(str(draft), place.spelled), extension)
     call.load_instead(drafted, sink.destination)
-    with naming_failures(name, sink.destination):
+    with naming_failures(label, sink.destination):
         try:
             yield sink
         except BaseException:

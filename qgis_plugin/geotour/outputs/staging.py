@@ -28,7 +28,7 @@ _COMPANIONS = {
 class _Draft(NamedTuple):
     """An output that is not yet in its place."""
 
-    parameter: str
+    label: str
     path: Path
     target: Path
     table: str  # empty if it replaces the whole file
@@ -39,14 +39,14 @@ class Staging:
 
     def __init__(self) -> None:
         self._drafts: list[_Draft] = []
-        self.styles: dict[str, saved_styles.Style] = {}  # by parameter; a GeoPackage keeps them
+        self.styles: dict[str, saved_styles.Style] = {}  # by label; a GeoPackage keeps them
         self.has_written_in_place = False  # as into a database, or at the end of a layer
 
-    def draft(self, parameter: str, target: Path, table: str = "") -> Path:
+    def draft(self, label: str, target: Path, table: str = "") -> Path:
         """Return where to write an output for now."""
-        with naming_failures(parameter, target):
+        with naming_failures(label, target):
             path = Path(mkdtemp(prefix=".geotour-", dir=target.parent), target.name)
-        self._drafts.append(_Draft(parameter, path, target, table))
+        self._drafts.append(_Draft(label, path, target, table))
         return path
 
     def commit(self) -> None:
@@ -56,7 +56,7 @@ class Staging:
             if not draft.table:
                 self._save_style(draft, draft.path)
         for draft in drafts:
-            with naming_failures(draft.parameter, draft.target):
+            with naming_failures(draft.label, draft.target):
                 if draft.table and draft.target.exists():
                     _copy_table(draft)
                     self._save_style(draft, draft.target)
@@ -67,9 +67,9 @@ class Staging:
         self.discard()
 
     def _save_style(self, draft: _Draft, file: Path) -> None:
-        if file.suffix.lower() == ".gpkg" and draft.parameter in self.styles:
-            with naming_failures(draft.parameter, draft.target), raising_gdal_errors():
-                saved_styles.save(file, draft.table, self.styles[draft.parameter])
+        if file.suffix.lower() == ".gpkg" and draft.label in self.styles:
+            with naming_failures(draft.label, draft.target), raising_gdal_errors():
+                saved_styles.save(file, draft.table, self.styles[draft.label])
 
     def discard(self) -> None:
         """Remove what is not in its place."""
@@ -78,12 +78,12 @@ class Staging:
 
 
 @contextmanager
-def naming_failures(parameter: str, target: Path | str) -> Iterator[None]:
+def naming_failures(label: str, target: Path | str) -> Iterator[None]:
     """Turn an error of the system into one that names the output."""
     try:
         yield
     except OSError as cause:
-        raise QgsProcessingException(f"{parameter}: cannot write {target}: {cause.strerror or cause}") from None
+        raise QgsProcessingException(f"{label}: cannot write {target}: {cause.strerror or cause}") from None
 
 
 @contextmanager

@@ -72,7 +72,7 @@ def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
         file.write(job.document("html").encode())
         if file.commit():
             return {name: path}
-    raise QgsProcessingException(f"{name}: cannot write {path}: {file.errorString()}")
+    raise QgsProcessingException(f"{call.label(name)}: cannot write {path}: {file.errorString()}")
 
 
 def _stop_rows(job: Job, stops: Stops, table: str, ours: list[columns.Column]) -> Iterator[Row]:
