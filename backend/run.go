@@ -4,7 +4,9 @@ package backend
 import (
 	"context"
 	"errors"
+	"fmt"
 	"runtime"
+	"slices"
 	"time"
 
 	"geotour/gpu"
@@ -20,7 +22,7 @@ const (
 	Auto Kind = "auto" // whichever is fastest for the work
 	CPU  Kind = "cpu"  // one core
 	MCPU Kind = "mcpu" // all cores
-	GPU  Kind = "gpu"  // a CUDA card, helped by all cores
+	GPU  Kind = "gpu"  // a card, by CUDA or OpenCL, helped by all cores
 )
 
 // Stage is the time that one step of the work took, and where it ran.
@@ -28,6 +30,7 @@ type Stage struct {
 	Name    string  `json:"name"`
 	Backend Kind    `json:"backend"`
 	Seconds float64 `json:"seconds"`
+	Device  string  `json:"device,omitempty"` // its name, on GPU
 }
 
 // Progress tells how far a run has come.
@@ -54,6 +57,9 @@ type Run struct {
 	kind   Kind
 	team   *team
 	device *gpu.Session
+	// isAside keeps the device from a stage that it cannot run, and warnings tell of those.
+	isAside  bool
+	warnings []string
 
 	stages  []Stage
 	current int // index into stages; -1 between stages
@@ -72,7 +78,8 @@ type Run struct {
 // Cores returns the number of threads that mcpu uses by default.
 func Cores() int { return runtime.GOMAXPROCS(0) }
 
-// Start begins a run on CPU, MCPU or GPU. Zero threads means all cores, and progress may be nil.
+// Start begins a run on CPU, MCPU or GPU. Zero threads means all cores, and progress may be nil. The device of GPU is
+// the one that gpu.Chosen returns.
 func Start(ctx context.Context, kind Kind, threads int, progress func(Progress)) (*Run, error) {
 	switch {
 	case kind == CPU:
@@ -88,7 +95,7 @@ func Start(ctx context.Context, kind Kind, threads int, progress func(Progress))
 		r.startUp()
 	}
 	var err error
-	if r.device, err = gpu.Open(ctx, 0); err != nil {
+	if r.device, err = gpu.OpenChosen(ctx); err != nil {
 		return nil, err
 	}
 	r.device.OnCompile = r.startUp
@@ -140,7 +147,32 @@ func (r *Run) Host() Kind {
 func (r *Run) Context() context.Context { return r.ctx }
 
 // Card returns the run's GPU, or nil on the other back ends.
-func (r *Run) Card() *gpu.Session { return r.device }
+func (r *Run) Card() *gpu.Session {
+	if r.isAside {
+		return nil
+	}
+	return r.device
+}
+
+// Require leaves some work to the host if the device cannot run one of its modules of kernels. Card is then nil until
+// the work is over, and Warnings say why.
+func (r *Run) Require(work string, modules ...string) (over func()) {
+	for k := 0; k < len(modules) && r.Card() != nil; k++ {
+		device := r.device.Device()
+		if why := device.Shortfall(modules[k]); why != "" {
+			warning := fmt.Sprintf("%s ran on the host, not on %s: it %s", work, device.Name, why)
+			if !slices.Contains(r.warnings, warning) {
+				r.warnings = append(r.warnings, warning)
+			}
+			r.isAside = true
+			return func() { r.isAside = false }
+		}
+	}
+	return func() {}
+}
+
+// Warnings name the work that the device could not take.
+func (r *Run) Warnings() []string { return r.warnings }
 
 // Err returns why the run cannot go on: it was cancelled, or the card failed.
 func (r *Run) Err() error {
@@ -200,6 +232,9 @@ func (r *Run) Stage(name string, on Kind) {
 	}
 	r.current = len(r.stages)
 	r.stages = append(r.stages, Stage{Name: name, Backend: on})
+	if on == GPU && r.device != nil {
+		r.stages[r.current].Device = r.device.Device().Name
+	}
 }
 
 func (r *Run) lap() {

@@ -115,7 +115,11 @@ func startAndSolve(ctx context.Context, kind backend.Kind, p Problem, s Settings
 		return nil, err
 	}
 	defer run.Close()
-	return e.solveOn(run, p)
+	result, err := e.solveOn(run, p)
+	if err == nil {
+		result.Warnings = append(result.Warnings, run.Warnings()...)
+	}
+	return result, err
 }
 
 // SolveOn is Solve as a stage of a run, whose back end, threads and progress replace those of the settings.
@@ -124,6 +128,9 @@ func SolveOn(run *backend.Run, p Problem, s Settings) (*Result, error) {
 }
 
 func (e *evolution) solveOn(run *backend.Run, p Problem) (_ *Result, err error) {
+	if p.Decode != nil {
+		defer run.Require("the genetic algorithm", "brkga")()
+	}
 	kind := run.Host()
 	if run.Card() != nil {
 		kind = backend.GPU

@@ -48,6 +48,13 @@ func spreadOverDevices(run *backend.Run, sh shape, kernel *Kernel, ordinals []in
 // hire opens the cards, no more than there are populations. Unless they were named, it does without those
 // that fail to start.
 func (s *spread) hire(run *backend.Run, ordinals []int) error {
+	own := run.Card().Device()
+	if why := own.Shortfall("brkga"); why != "" {
+		return fault.GPU("the decoder cannot run on %s: it %s", own.Name, why)
+	}
+	if len(ordinals) == 0 && run.Card().IsNamed() {
+		ordinals = []int{own.Number}
+	}
 	named := len(ordinals) > 0
 	if !named {
 		devices, err := gpu.Devices()
@@ -60,7 +67,7 @@ func (s *spread) hire(run *backend.Run, ordinals []int) error {
 	}
 	for k := 0; k < len(ordinals) && len(s.workers) < s.populations; k++ {
 		w := &worker{session: run.Card()}
-		if k > 0 || ordinals[k] != 0 {
+		if k > 0 || ordinals[k] != own.Number {
 			w.calls, w.errs = make(chan func() error), make(chan error)
 			go w.serve(run.Context(), ordinals[k])
 			if err := <-w.errs; err != nil && named {

@@ -56,9 +56,9 @@ int32_t geotour_tour(int64_t n, const double *lon, const double *lat, const char
 int32_t geotour_matrix(int64_t n, const double *lon, const double *lat, const char *options,
                        double *out, char *error, int64_t error_size);
 
-/* The calibration workloads. options takes --backend and --threads, or is NULL; a value has the same bits on
- * every back end. seconds gets the time of the work, without the GPU's start-up or copies of a grid. It and the
- * value's pointer may be NULL, and a failure leaves them untouched. error is as for geotour_tour. */
+/* The calibration workloads. options takes --backend, --device and --threads, or is NULL; a value has the same
+ * bits on every back end. seconds gets the time of the work, without the GPU's start-up or copies of a grid.
+ * It and the value's pointer may be NULL, and a failure leaves them untouched. error is as for geotour_tour. */
 
 /* Count the primes below n: by a sieve, up to 10^14, or by trial division, up to 2^32 - 1. */
 int32_t geotour_sieve(int64_t n, const char *options, int64_t *count, double *seconds,
@@ -209,7 +209,8 @@ int32_t geotour_set_flags(geotour_job job, const char *flags);
 
 /* Drops the last result and starts a run in the background. kind is "solve", "compare", "check" or "matrix".
  * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted.
- * The kind "calibrate" measures the machine; it needs no input, and takes the options backends and threads.
+ * The kind "calibrate" measures the machine; it needs no input, and takes the options backends, device and
+ * threads.
  * The kind "evolve" needs a decoder and the option keys, and takes the options that list it among their jobs. */
 int32_t geotour_start(geotour_job job, const char *kind);
 

@@ -3,7 +3,7 @@ package gpu
 import (
 	"cmp"
 	"errors"
-	"maps"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -13,30 +13,23 @@ import (
 	"geotour/internal/fault"
 )
 
-// source is the PTX of one of geotour's own modules.
-type source struct {
-	ptx     string
-	kernels []string
-}
-
-// compilation is PTX that the driver compiles for a card, which takes seconds unless its cache has the result.
+// compilation is a module that the driver compiles for a card, which takes seconds unless its cache has the result.
 // That cannot be interrupted, so it runs aside. The other fields may be read once done is closed.
 type compilation struct {
 	done    chan struct{}
-	kernels kernelSet
-	unload  func()
+	program program
 	err     error
 }
 
-func compile(ordinal int, ptx string, names []string) *compilation {
+func compile(d driver, load func() (program, error)) *compilation {
 	c := &compilation{done: make(chan struct{})}
 	compiling.Add(1)
 	go func() {
 		defer close(c.done)
 		defer compiling.Add(-1)
 		defer fault.Recover(&c.err)
-		c.err = onDevice(ordinal, func() (err error) {
-			c.kernels, c.unload, err = loadModule(ptx, names)
+		c.err = onDevice(d, func() (err error) {
+			c.program, err = load()
 			return err
 		})
 	}()
@@ -47,13 +40,13 @@ func compile(ordinal int, ptx string, names []string) *compilation {
 var compiling atomic.Int32
 
 // onDevice makes calls of the driver outside any session.
-func onDevice(ordinal int, calls func() error) error {
+func onDevice(d driver, calls func() error) error {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if err := enter(ordinal); err != nil {
+	if err := d.enter(); err != nil {
 		return err
 	}
-	defer leave()
+	defer d.leave()
 	return calls()
 }
 
@@ -67,8 +60,8 @@ func (c *compilation) ended() bool {
 }
 
 type moduleOnDevice struct {
-	name    string
-	ordinal int
+	name   string
+	device int
 }
 
 var (
@@ -77,12 +70,13 @@ var (
 )
 
 // compileOwn starts on one of geotour's modules, unless that is done or under way.
-func compileOwn(ordinal int, name string) *compilation {
+func (s *Session) compileOwn(name string) *compilation {
 	compiledLock.Lock()
 	defer compiledLock.Unlock()
-	key := moduleOnDevice{name: name, ordinal: ordinal}
+	key := moduleOnDevice{name: name, device: s.device.Number}
 	if c := compiled[key]; c == nil || c.ended() && c.err != nil { // the card may have been full
-		compiled[key] = compile(ordinal, sources()[name].ptx, sources()[name].kernels)
+		d := s.driver
+		compiled[key] = compile(d, func() (program, error) { return d.loadOwn(name) })
 	}
 	return compiled[key]
 }
@@ -116,17 +110,17 @@ func (s *Session) finish(c *compilation) error {
 	return c.err
 }
 
-// Compile loads the modules of the named files in kernels, such as "cvrp", or else all. A launch loads its own
-// module, so this is for keeping that out of a measurement.
+// Compile loads the modules of the named files in kernels, such as "cvrp", or else all that the device can
+// run. A launch loads its own module, so this is for keeping that out of a measurement.
 func (s *Session) Compile(modules ...string) {
-	var wanted []*compilation
+	wanted := map[string]*compilation{}
 	s.do("to load its kernels", func() error {
-		for name := range sources() {
+		for _, name := range s.driver.modules() {
 			if len(modules) == 0 || slices.Contains(modules, name) {
-				wanted = append(wanted, compileOwn(s.ordinal, name))
+				wanted[name] = s.compileOwn(name)
 			}
 		}
-		for _, c := range wanted {
+		for name, c := range wanted {
 			began, ready := time.Now(), c.ended()
 			if err := s.finish(c); err != nil {
 				return errors.New(err.Error()) // which is no fault of the input
@@ -134,7 +128,7 @@ func (s *Session) Compile(modules ...string) {
 			if !ready {
 				startUp.Add(int64(time.Since(began)))
 			}
-			maps.Copy(s.kernels, c.kernels)
+			s.programs[name] = c.program
 		}
 		return nil
 	})
@@ -142,21 +136,27 @@ func (s *Session) Compile(modules ...string) {
 
 // launch queues one of geotour's own kernels.
 func (s *Session) launch(q queue, kernel string, blocks, threads int, args Args) {
-	if _, loaded := s.kernels[kernel]; !loaded {
-		for name, module := range sources() {
-			if slices.Contains(module.kernels, kernel) {
-				s.Compile(name)
-			}
+	if s.homes[kernel] == nil && s.driver != nil {
+		module := s.driver.moduleOf(kernel)
+		if s.programs[module] == nil {
+			s.Compile(module)
 		}
+		s.homes[kernel] = s.programs[module]
 	}
 	s.words = args.appendWords(s.words[:0])
-	s.do("to launch a kernel", func() error { return s.kernels.launch(q, kernel, blocks, threads, s.words) })
+	s.do("to launch a kernel", func() error {
+		if s.homes[kernel] == nil {
+			return fmt.Errorf("there is no kernel %s", kernel)
+		}
+		return s.driver.launch(q, s.homes[kernel], kernel, blocks, threads, s.words)
+	})
 }
 
 // Module is a caller's own PTX on a session's card. It lives until the session's Close.
 type Module struct {
 	session *Session
-	kernels kernelSet
+	program program
+	kernels []string
 }
 
 // Load compiles PTX, and looks for the named kernels in it. Text that the driver refuses is bad input, and
@@ -164,14 +164,20 @@ type Module struct {
 func (s *Session) Load(ptx string, names ...string) (*Module, error) {
 	var (
 		c       *compilation
+		found   []string
+		unload  func()
 		refusal error
 	)
 	s.do("to load PTX", func() error {
-		c = compile(s.ordinal, ptx, names)
+		d := s.driver
+		c = compile(d, func() (p program, err error) {
+			p, found, unload, err = d.loadPTX(ptx, names)
+			return p, err
+		})
 		s.unloads = append(s.unloads, func() {
 			<-c.done
 			if c.err == nil {
-				c.unload()
+				unload()
 			}
 		})
 		if refusal = s.finish(c); errors.Is(refusal, fault.ErrInput) {
@@ -182,19 +188,16 @@ func (s *Session) Load(ptx string, names ...string) (*Module, error) {
 	if err := cmp.Or(s.err, refusal); err != nil {
 		return nil, err
 	}
-	return &Module{session: s, kernels: c.kernels}, nil
+	return &Module{session: s, program: c.program, kernels: found}, nil
 }
 
 // Has reports whether Load found a kernel.
-func (m *Module) Has(kernel string) bool {
-	_, found := m.kernels[kernel]
-	return found
-}
+func (m *Module) Has(kernel string) bool { return slices.Contains(m.kernels, kernel) }
 
 // Launch queues one of the module's kernels. Each of its parameters is 64 bits wide: an integer, a Float or a Slice's
 // Arg.
 func (m *Module) Launch(kernel string, blocks, threads int, args ...int64) {
 	m.session.do("to launch a kernel", func() error {
-		return m.kernels.launch(mainQueue, kernel, blocks, threads, args)
+		return m.session.driver.launch(mainQueue, m.program, kernel, blocks, threads, args)
 	})
 }

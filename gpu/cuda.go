@@ -8,14 +8,16 @@ import (
 	"embed"
 	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unsafe"
 
 	"gorgonia.org/cu"
 
-	"geotour/gpu/internal/driver"
+	libcuda "geotour/gpu/internal/driver"
 	"geotour/internal/fault"
 )
 
@@ -36,6 +38,12 @@ var (
 	contexts     = map[int]cu.CUContext{} // by ordinal; they stay started until the process ends
 )
 
+// source is the PTX of one of geotour's own modules.
+type source struct {
+	ptx     string
+	kernels []string
+}
+
 // sources has geotour's own modules by the names of their files.
 var sources = sync.OnceValue(func() map[string]source {
 	entry, all := regexp.MustCompile(`\.entry (\w+)`), map[string]source{}
@@ -51,8 +59,8 @@ var sources = sync.OnceValue(func() map[string]source {
 	return all
 })
 
-func listDevices() ([]Device, error) {
-	if err := driver.Load(); err != nil {
+func listCUDA() ([]Device, error) {
+	if err := libcuda.Load(); err != nil {
 		return nil, err
 	}
 	if version := cu.Version(); version < oldestDriver {
@@ -90,23 +98,27 @@ func describe(device cu.Device) (Device, error) {
 	}
 	const float32Lanes = 128 // to a multiprocessor on most cards; some have half as many
 	return Device{
+		Number: int(device), API: CUDA, Type: TypeGPU,
 		Name: name, Memory: memory, Compute: fmt.Sprintf("%d.%d", major, minor),
 		Float64Rate: float64(processors*float32Lanes) * float64(kilohertz) * 1000 / float64(max(ratio, 1)),
 	}, nil
 }
 
-// enter makes a card current on this thread, on top of any context that the host program uses.
-func enter(ordinal int) error {
+// cudaDriver is a card's ordinal.
+type cudaDriver int
+
+func newCUDADriver(ordinal int) driver { return cudaDriver(ordinal) }
+
+func (cudaDriver) open() error { return nil }
+
+func (cudaDriver) close() {}
+
+// enter makes the card current on this thread, on top of any context that the host program uses.
+func (d cudaDriver) enter() error {
+	ordinal := int(d)
 	contextsLock.Lock()
 	defer contextsLock.Unlock()
 	if _, known := contexts[ordinal]; !known {
-		devices, err := listDevices()
-		if err != nil {
-			return err
-		}
-		if ordinal < 0 || ordinal >= len(devices) {
-			return fmt.Errorf("there is no card %d; they count from 0 to %d", ordinal, len(devices)-1)
-		}
 		context, err := cu.Device(ordinal).RetainPrimaryCtx()
 		if err != nil {
 			return fmt.Errorf("the card does not start: %w", err)
@@ -116,10 +128,25 @@ func enter(ordinal int) error {
 	return cu.PushCurrentCtx(contexts[ordinal])
 }
 
-func leave() { _, _ = cu.PopCurrentCtx() }
+func (cudaDriver) leave() { _, _ = cu.PopCurrentCtx() }
 
-// loadModule compiles PTX for the current card, and returns those of the named kernels that it has.
-func loadModule(ptx string, names []string) (kernels kernelSet, unload func(), err error) {
+func (cudaDriver) modules() []string { return slices.Collect(maps.Keys(sources())) }
+
+func (cudaDriver) moduleOf(kernel string) string {
+	for name, module := range sources() {
+		if slices.Contains(module.kernels, kernel) {
+			return name
+		}
+	}
+	return ""
+}
+
+func (d cudaDriver) loadOwn(module string) (program, error) {
+	p, _, _, err := d.loadPTX(sources()[module].ptx, sources()[module].kernels)
+	return p, err
+}
+
+func (cudaDriver) loadPTX(ptx string, names []string) (_ program, found []string, unload func(), err error) {
 	log := &cu.JITErrorLogBuffer{Buffer: make([]byte, 1024)}
 	module, err := cu.LoadDataEx(ptx, log)
 	if complaint, _, _ := bytes.Cut(log.Buffer, []byte{0}); err != nil {
@@ -128,19 +155,19 @@ func loadModule(ptx string, names []string) (kernels kernelSet, unload func(), e
 			err = fault.Input("the driver refuses the PTX: %s",
 				cmp.Or(strings.Join(strings.Fields(string(complaint)), " "), err.Error()))
 		}
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	kernels = kernelSet{}
+	kernels := kernelSet{}
 	for _, name := range names {
 		if kernel, err := module.Function(name); err == nil {
-			kernels[name] = kernel
+			kernels[name], found = kernel, append(found, name)
 		}
 	}
-	return kernels, func() { _ = module.Unload() }, nil
+	return kernels, found, func() { _ = module.Unload() }, nil
 }
 
-func (kernels kernelSet) launch(q queue, name string, blocks, threads int, args []int64) error {
-	kernel, found := kernels[name]
+func (cudaDriver) launch(q queue, p program, name string, blocks, threads int, args []int64) error {
+	kernel, found := p.(kernelSet)[name]
 	if !found {
 		return fmt.Errorf("there is no kernel %s", name)
 	}
@@ -148,52 +175,60 @@ func (kernels kernelSet) launch(q queue, name string, blocks, threads int, args 
 	for k := range args {
 		pointers[k] = unsafe.Pointer(&args[k])
 	}
-	return kernel.Launch(blocks, 1, 1, threads, 1, 1, 0, q, pointers)
+	return kernel.Launch(blocks, 1, 1, threads, 1, 1, 0, streamOf(q), pointers)
 }
 
-// queue orders work on the card. The others wait for what the main one holds.
-type queue = cu.Stream
-
-var mainQueue = cu.NoStream
-
-func newQueue() (queue, error) { return cu.MakeStream(cu.DefaultStream) }
-
-func dropQueue(q queue) { _ = q.Destroy() }
-
-func synchronize(q queue) error { return q.Synchronize() }
-
-func pin(bytes int64) (unsafe.Pointer, error) { return driver.Pin(bytes) }
-
-func unpin(host unsafe.Pointer) { _ = cu.MemFreeHost(host) }
-
-func fetch(q queue, address uint64, pinned unsafe.Pointer, bytes int64) error {
-	return cu.MemcpyDtoHAsync(pinned, cu.DevicePtr(address), bytes, q)
+func streamOf(q queue) cu.Stream {
+	if q == mainQueue {
+		return cu.NoStream
+	}
+	return q.(cu.Stream)
 }
 
-func freeMemory() (uint64, error) {
+func (cudaDriver) newQueue() (queue, error) { return cu.MakeStream(cu.DefaultStream) }
+
+func (cudaDriver) dropQueue(q queue) {
+	stream := streamOf(q)
+	_ = stream.Destroy()
+}
+
+func (cudaDriver) synchronize(q queue) error {
+	stream := streamOf(q)
+	return stream.Synchronize()
+}
+
+func (cudaDriver) pin(bytes int64) (unsafe.Pointer, error) { return libcuda.Pin(bytes) }
+
+func (cudaDriver) unpin(host unsafe.Pointer) { _ = cu.MemFreeHost(host) }
+
+func (cudaDriver) fetch(q queue, address uint64, pinned unsafe.Pointer, bytes int64) error {
+	return cu.MemcpyDtoHAsync(pinned, cu.DevicePtr(address), bytes, streamOf(q))
+}
+
+func (cudaDriver) freeMemory() (uint64, error) {
 	available, _, err := cu.MemInfo()
 	return uint64(available), err
 }
 
-func allocate(bytes int64) (uint64, error) {
+func (cudaDriver) allocate(bytes int64) (uint64, error) {
 	address, err := cu.MemAlloc(bytes)
 	return uint64(address), err
 }
 
-func free(address uint64) error { return cu.MemFree(cu.DevicePtr(address)) }
+func (cudaDriver) free(address uint64) error { return cu.MemFree(cu.DevicePtr(address)) }
 
-func zero(address uint64, bytes int64) error {
-	return cu.MemsetD8Async(cu.DevicePtr(address), 0, bytes, mainQueue)
+func (cudaDriver) zero(address uint64, bytes int64) error {
+	return cu.MemsetD8Async(cu.DevicePtr(address), 0, bytes, cu.NoStream)
 }
 
-func duplicate(to, from uint64, bytes int64) error {
-	return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), bytes, mainQueue)
+func (cudaDriver) duplicate(to, from uint64, bytes int64) error {
+	return cu.MemcpyDtoDAsync(cu.DevicePtr(to), cu.DevicePtr(from), bytes, cu.NoStream)
 }
 
-func upload(address uint64, host unsafe.Pointer, bytes int64) error {
+func (cudaDriver) upload(address uint64, host unsafe.Pointer, bytes int64) error {
 	return cu.MemcpyHtoD(cu.DevicePtr(address), host, bytes)
 }
 
-func download(address uint64, host unsafe.Pointer, bytes int64) error {
+func (cudaDriver) download(address uint64, host unsafe.Pointer, bytes int64) error {
 	return cu.MemcpyDtoH(host, cu.DevicePtr(address), bytes)
 }

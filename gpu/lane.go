@@ -14,13 +14,13 @@ type Lane[T any] struct {
 func NewLane[T any](s *Session, onDevice, onHost int) *Lane[T] {
 	l := &Lane[T]{Slice: Make[T](s, onDevice)}
 	s.do("to make a queue", func() (err error) {
-		if l.queue, err = newQueue(); err == nil {
+		if l.queue, err = s.driver.newQueue(); err == nil {
 			s.queues = append(s.queues, l.queue)
 		}
 		return err
 	})
 	s.do("to lock host memory", func() error {
-		host, err := pin(l.bytes(onHost))
+		host, err := s.driver.pin(l.bytes(onHost))
 		if err == nil {
 			l.pinned, s.pinned = unsafe.Slice((*T)(host), onHost), append(s.pinned, host)
 		}
@@ -37,13 +37,13 @@ func (l *Lane[T]) Launch(kernel string, blocks, threads int, args ...any) {
 // Fetch queues a copy of n values, from first on, into the host's buffer.
 func (l *Lane[T]) Fetch(first, n int) {
 	l.session.do("in a copy", func() error {
-		return fetch(l.queue, l.From(first).address, unsafe.Pointer(&l.pinned[:n][0]), l.bytes(n))
+		return l.session.driver.fetch(l.queue, l.From(first).address, unsafe.Pointer(&l.pinned[:n][0]), l.bytes(n))
 	})
 }
 
 // Wait returns the host's buffer once the queue is empty; nil if the session has failed.
 func (l *Lane[T]) Wait() []T {
-	l.session.do("in a kernel or a copy", func() error { return synchronize(l.queue) })
+	l.session.do("in a kernel or a copy", func() error { return l.session.driver.synchronize(l.queue) })
 	if l.session.err != nil {
 		return nil
 	}

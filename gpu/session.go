@@ -1,13 +1,14 @@
-// Package gpu runs geotour's kernels on an NVIDIA card. It loads the driver when first asked, so a program
-// that imports it starts on any machine. Without the build tag cuda it reports that there is no card.
+// Package gpu runs geotour's kernels through CUDA or OpenCL. It loads the drivers when first asked, so a program
+// that imports it starts on any machine. CUDA needs the build tag cuda.
 //
-// For a kernel of your own, take the Session of a backend.Run from its Card, Load the PTX, put the data into Slices
+// For a CUDA kernel of your own, take the Session of a backend.Run from its Card, Load the PTX, put the data into Slices
 // and call the Module's Launch. Session.Launch, Lane.Launch and Session.Compile serve geotour's own kernels, whose
 // names and arguments may change in any release.
 package gpu
 
 import (
 	"context"
+	"errors"
 	"math"
 	"reflect"
 	"runtime"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"geotour/gpu/internal/opencl"
 	"geotour/internal/fault"
 	"geotour/internal/faultinject"
 	"geotour/internal/integers"
@@ -25,29 +27,6 @@ import (
 
 // Lanes is the number of threads in a warp.
 const Lanes = 32
-
-// Device describes a card.
-type Device struct {
-	Name    string `json:"name"`
-	Memory  int64  `json:"memory"`  // bytes
-	Compute string `json:"compute"` // compute capability, such as 9.0
-	// Float64Rate is its peak of float64 multiply-adds a second.
-	Float64Rate float64 `json:"-"`
-}
-
-// Devices lists the cards, or says why there is none.
-func Devices() ([]Device, error) {
-	if faultinject.Pretends() {
-		return []Device{{Name: "pretended card", Float64Rate: math.MaxInt64}}, nil
-	}
-	began := time.Now()
-	devices, err := listDevices()
-	bookStartUp(began)
-	if err != nil {
-		return nil, fault.GPU("no GPU: %w", err)
-	}
-	return devices, nil
-}
 
 var (
 	started atomic.Bool
@@ -75,32 +54,52 @@ type Session struct {
 	OnCompile func() (over func())
 
 	ctx       context.Context
-	ordinal   int
+	device    Device
+	isNamed   bool
+	driver    driver
 	entered   bool
 	err       error
-	kernels   kernelSet
-	words     []int64 // the arguments of the last launch
+	programs  map[string]program // by module
+	homes     map[string]program // by kernel
+	words     []int64            // the arguments of the last launch
 	unloads   []func()
 	allocated []uint64
 	queues    []queue
 	pinned    []unsafe.Pointer
 }
 
-// Open starts one of the Devices, counted from 0, and ties the calling goroutine to its thread until Close. The
-// context cancels only waits for the driver's compiler.
-func Open(ctx context.Context, ordinal int) (*Session, error) {
-	began, s := time.Now(), &Session{ctx: ctx, ordinal: ordinal, kernels: kernelSet{}}
+// Open starts one of All, counted from 0, and ties the calling goroutine to its thread until Close. The context
+// cancels only waits for the driver's compiler, and those for an OpenCL device that go on for long.
+func Open(ctx context.Context, number int) (*Session, error) {
+	return open(ctx, choice{number: number, isNamed: true})
+}
+
+// OpenChosen is Open for the device that Chosen returns.
+func OpenChosen(ctx context.Context) (*Session, error) {
+	c, err := choiceOf(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return open(ctx, c)
+}
+
+func open(ctx context.Context, c choice) (_ *Session, err error) {
+	s := &Session{ctx: ctx, isNamed: c.isNamed, programs: map[string]program{}, homes: map[string]program{}}
 	if faultinject.Pretends() {
 		return s, nil
 	}
-	s.await()
-	if s.err != nil {
+	if s.await(); s.err != nil {
 		return nil, s.err
 	}
+	if s.device, err = c.remembered(); err != nil {
+		return nil, err
+	}
+	began := time.Now()
+	s.driver = newDriver(ctx, s.device)
 	runtime.LockOSThread()
-	if err := faultinject.Call(func() error { return enter(ordinal) }); err != nil {
+	if err := faultinject.Call(func() error { return errors.Join(s.driver.open(), s.driver.enter()) }); err != nil {
 		runtime.UnlockOSThread()
-		return nil, fault.GPU("no GPU: %w", err)
+		return nil, noCard(err)
 	}
 	bookStartUp(began)
 	started.Store(true)
@@ -108,39 +107,46 @@ func Open(ctx context.Context, ordinal int) (*Session, error) {
 	return s, nil
 }
 
+// Device returns what the session runs on.
+func (s *Session) Device() Device { return s.device }
+
+// IsNamed reports whether the device was asked for by its number.
+func (s *Session) IsNamed() bool { return s.isNamed }
+
 // Close frees the session's memory.
 func (s *Session) Close() {
 	if !s.entered {
 		return
 	}
 	held := *s
-	*s = Session{ctx: s.ctx, ordinal: s.ordinal, err: s.err, kernels: s.kernels}
+	*s = Session{ctx: s.ctx, device: s.device, driver: s.driver, err: s.err, programs: s.programs, homes: s.homes}
 	if s.ctx.Err() != nil && compiling.Load() > 0 { // it does not wait for the compiler
-		go func() { _ = onDevice(held.ordinal, func() error { held.release(); return nil }) }()
+		go func() { _ = onDevice(held.driver, func() error { held.release(); return nil }) }()
 	} else {
 		held.release()
 	}
-	leave()
+	s.driver.leave()
 	runtime.UnlockOSThread()
 }
 
 // release ignores failures, as Err has whatever mattered to the results.
 func (s *Session) release() {
 	for _, q := range append(s.queues, mainQueue) {
-		_ = synchronize(q)
+		_ = s.driver.synchronize(q)
 	}
 	for _, q := range s.queues {
-		dropQueue(q)
+		s.driver.dropQueue(q)
 	}
 	for _, host := range s.pinned {
-		unpin(host)
+		s.driver.unpin(host)
 	}
 	for _, address := range s.allocated {
-		_ = free(address)
+		_ = s.driver.free(address)
 	}
 	for _, unload := range s.unloads {
 		unload()
 	}
+	s.driver.close()
 }
 
 // Err returns the session's first failure.
@@ -153,7 +159,11 @@ func (s *Session) do(what string, call func() error) {
 	if s.err != nil {
 		return
 	}
-	if err := faultinject.Call(call); err != nil && s.err == nil {
+	switch err := faultinject.Call(call); {
+	case err == nil || s.err != nil:
+	case errors.Is(err, opencl.ErrGivenUp):
+		s.err = s.ctx.Err()
+	default:
 		s.err = fault.GPU("the GPU failed %s: %w", what, err)
 	}
 }
@@ -161,7 +171,7 @@ func (s *Session) do(what string, call func() error) {
 // FreeMemory returns the bytes that the card has free.
 func (s *Session) FreeMemory() (available uint64) {
 	s.do("to report its memory", func() (err error) {
-		available, err = freeMemory()
+		available, err = s.driver.freeMemory()
 		return err
 	})
 	return available
@@ -195,13 +205,15 @@ func (s *Session) freeWhere(picks func(address uint64) bool) {
 		if s.err != nil || !picks(address) {
 			return false
 		}
-		_ = free(address)
+		_ = s.driver.free(address)
 		return true
 	})
 }
 
 // Wait returns once the queued kernels have ended.
-func (s *Session) Wait() { s.do("in a kernel", func() error { return synchronize(mainQueue) }) }
+func (s *Session) Wait() {
+	s.do("in a kernel", func() error { return s.driver.synchronize(mainQueue) })
+}
 
 // Float passes a float64 to Module.Launch.
 func Float(x float64) int64 { return int64(math.Float64bits(x)) }

@@ -17,7 +17,7 @@ type Slice[T any] struct {
 func Make[T any](s *Session, n int) Slice[T] {
 	v := Slice[T]{session: s, len: n}
 	s.do("to allocate "+humanize.Bytes(uint64(v.bytes(n))), func() (err error) {
-		if v.address, err = allocate(v.bytes(max(n, 1))); err == nil {
+		if v.address, err = s.driver.allocate(v.bytes(max(n, 1))); err == nil {
 			s.allocated = append(s.allocated, v.address)
 		}
 		return err
@@ -59,18 +59,18 @@ func (v Slice[T]) From(first int) Slice[T] {
 }
 
 // Upload copies values to the start of the slice.
-func (v Slice[T]) Upload(values []T) { v.transfer(values, upload) }
+func (v Slice[T]) Upload(values []T) { v.transfer(values, driver.upload) }
 
 // Download waits for the queued kernels and fills values from the start of the slice.
-func (v Slice[T]) Download(values []T) { v.transfer(values, download) }
+func (v Slice[T]) Download(values []T) { v.transfer(values, driver.download) }
 
-func (v Slice[T]) transfer(values []T, move func(address uint64, host unsafe.Pointer, bytes int64) error) {
+func (v Slice[T]) transfer(values []T, move func(driver, uint64, unsafe.Pointer, int64) error) {
 	if len(values) > v.len {
 		panic("gpu: copy past the end of a slice")
 	}
 	if len(values) > 0 {
 		v.session.do("in a kernel or a copy", func() error {
-			return move(v.address, unsafe.Pointer(&values[0]), v.bytes(len(values)))
+			return move(v.session.driver, v.address, unsafe.Pointer(&values[0]), v.bytes(len(values)))
 		})
 	}
 }
@@ -80,12 +80,14 @@ func (v Slice[T]) CopyFrom(other Slice[T], n int) {
 	if n > min(v.len, other.len) {
 		panic("gpu: copy past the end of a slice")
 	}
-	v.session.do("in a copy", func() error { return duplicate(v.address, other.address, v.bytes(n)) })
+	v.session.do("in a copy", func() error {
+		return v.session.driver.duplicate(v.address, other.address, v.bytes(n))
+	})
 }
 
 // Clear queues setting the slice to zero.
 func (v Slice[T]) Clear() {
-	v.session.do("to clear memory", func() error { return zero(v.address, v.bytes(v.len)) })
+	v.session.do("to clear memory", func() error { return v.session.driver.zero(v.address, v.bytes(v.len)) })
 }
 
 func (Slice[T]) bytes(n int) int64 {

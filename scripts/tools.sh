@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: tools.sh headers|nvcc|linters|peers|qgis|geos
+# Usage: tools.sh headers|nvcc|linters|peers|pocl|qgis|geos
 # Prints the folder of a set of conda-forge packages, fetching them into the cache first if need be.
 . scripts/common.sh
 
@@ -11,6 +11,7 @@ nvcc) # the committed PTX is this release's, byte for byte
 	;;
 linters) packages=(golangci-lint=2.12.2 ruff=0.16.9 mypy=2.3.0 python=3.11) ;;
 peers) packages=(python=3.11 ortools-python scikit-learn scipy pyproj) ;;
+pocl) packages=(pocl-cpu=7.1 ocl-icd) ;;
 qgis) packages=(qgis=3.44.7 pytest=9.1.1 python=3.12) ;;
 geos) packages=(geos=3.10.0) ;; # the oldest that the library loads beside
 *) die "there is no tool set '$1'" ;;

@@ -57,6 +57,7 @@ func bestDesigns(run *backend.Run, s system, tolerance int64) (branch.Result[des
 	for k, alternatives := range s.components {
 		all[k] = 1<<len(alternatives) - 1
 	}
+	defer run.Require("the search", "design")()
 	if p.centrePrices(all); run.Card() != nil {
 		var err error
 		if p.card, err = newQuoterOnCard(run.Card(), p); err != nil {

@@ -113,14 +113,25 @@ func runCalibrate(ctx context.Context, c *call) error {
 	return nil
 }
 
+func printWorkloads(out printer, rows []calibrate.Row) {
+	for _, row := range rows {
+		out.printf("%s\t%s\t%s\t%s\t%s\t%.2f\t%s\t%s\n", row.Name, row.Precision, row.Backend, duration(row.Seconds),
+			report.Rate(row.Rate, row.RateUnit), row.SpeedUp, report.Value(row), report.Verdict(row))
+	}
+}
+
 func printCalibration(stdout printer, r *calibrate.Report) {
 	table := tabwriter.NewWriter(stdout, 0, 0, 2, ' ', 0)
 	defer func() { _ = table.Flush() }()
 	out := printer{table}
 	out.printf("workload\tprecision\tback end\ttime\trate\tspeed-up\tvalue\tcheck\n")
-	for _, row := range r.Workloads {
-		out.printf("%s\t%s\t%s\t%s\t%s\t%.2f\t%s\t%s\n", row.Name, row.Precision, row.Backend, duration(row.Seconds),
-			report.Rate(row.Rate, row.RateUnit), row.SpeedUp, report.Value(row), report.Verdict(row))
+	printWorkloads(out, r.Workloads)
+	if r.Device != nil {
+		out.printf("\ngpu is %s\n", r.Device)
+	}
+	for _, card := range r.OtherCards {
+		out.printf("\nwith %s:\n", card.Device)
+		printWorkloads(out, card.Workloads)
 	}
 	if len(r.Scaling) > 0 {
 		out.printf("\nworkload\tserial share\tspeed-up by threads (and by Amdahl's law)\n")

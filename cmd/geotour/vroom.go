@@ -85,7 +85,7 @@ func (v *vroomCall) flags() *pflag.FlagSet {
 	}
 	flags.BoolVarP(&v.version, "version", "v", false, "print the version")
 	v.Options.AddFlags(own)
-	for _, name := range []string{"backend", "seed", "roads", "snap-limit"} {
+	for _, name := range []string{"backend", "device", "seed", "roads", "snap-limit"} {
 		flags.AddFlag(own.Lookup(name))
 	}
 	return flags

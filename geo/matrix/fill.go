@@ -36,7 +36,11 @@ type Filler[T Number] struct {
 // NewFiller returns a Filler that works on the run's back end.
 func NewFiller[T Number](run *backend.Run, m *Matrix) *Filler[T] {
 	f := &Filler[T]{matrix: m, run: run}
-	if run.Card() != nil && m.costs == nil {
+	if m.costs != nil {
+		return f
+	}
+	defer run.Require("the matrix", "matrix")()
+	if run.Card() != nil {
 		f.device = &deviceFiller[T]{run: run, tileBytes: largestTile}
 	}
 	return f

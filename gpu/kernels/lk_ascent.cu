@@ -113,6 +113,7 @@ ITEM_KERNEL lk_ascent_move(FOREST_PARAMETERS, GLOBAL const int32_t *degree, GLOB
 
 // Replaces the values of each part by the sum of those up to them in the part, and notes the part's total.
 GROUP_KERNEL lk_ascent_sum(GLOBAL int64_t *values, int64_t count, int64_t part_size, GLOBAL int64_t *totals) {
+    DECLARE_WARP(LANES);
     int64_t lo = group_index() * part_size, hi = lo + part_size < count ? lo + part_size : count, sum = 0;
     for (; lo < hi; lo += LANES) {
         int64_t at = lo + lane_index(), own = sum + lanes_running_sum(at < hi ? values[at] : 0);

@@ -5,26 +5,23 @@ DEVICE double plane_distance(Site *a, Site *b) { return sqrt(geodesy_plane_squar
 
 // A thread keeps one column's site and goes down its block's rows, so a warp writes whole lines of memory.
 // Pairs near the antipode come out negative.
-template <double distance(Site *, Site *), typename Number>
-__device__ void fill_rows(const Site *from, int64_t rows, const Site *to, int64_t columns, double scale, Number *out) {
-    __shared__ Site origins[ROWS_IN_BLOCK];
-    unsigned across = (columns + MATRIX_THREADS - 1) / MATRIX_THREADS;
-    int64_t first_row = (int64_t)(blockIdx.x / across) * ROWS_IN_BLOCK;
-    int64_t column = blockIdx.x % across * MATRIX_THREADS + threadIdx.x;
-    int height = rows - first_row < ROWS_IN_BLOCK ? rows - first_row : ROWS_IN_BLOCK;
-    if (threadIdx.x < height) origins[threadIdx.x] = from[first_row + threadIdx.x];
-    __syncthreads();
-    if (column >= columns) return;
-    Site target = to[column];
-    out += first_row * columns + column;
-#pragma unroll 2
-    for (int row = 0; row < height; row++, out += columns) *out = (Number)(distance(&origins[row], &target) * scale);
-}
-
-#define MATRIX_KERNEL(name, metric, Number)                                                                  \
-    extern "C" __global__ void __launch_bounds__(MATRIX_THREADS)                                             \
-        name(const Site *from, int64_t rows, const Site *to, int64_t columns, double scale, Number *out) {   \
-        fill_rows<metric>(from, rows, to, columns, scale, out);                                              \
+#define MATRIX_KERNEL(name, metric, Number)                                                                 \
+    SIZED_KERNEL(MATRIX_THREADS)                                                                            \
+    name(GLOBAL const Site *from, int64_t rows, GLOBAL const Site *to, int64_t columns, double scale,       \
+         GLOBAL Number *out) {                                                                              \
+        SHARED Site origins[ROWS_IN_BLOCK];                                                                 \
+        uint32_t across = (columns + MATRIX_THREADS - 1) / MATRIX_THREADS;                                  \
+        int64_t first_row = (int64_t)(block_index() / across) * ROWS_IN_BLOCK;                              \
+        int64_t column = block_index() % across * MATRIX_THREADS + thread_in_block();                       \
+        int height = rows - first_row < ROWS_IN_BLOCK ? rows - first_row : ROWS_IN_BLOCK;                   \
+        if (thread_in_block() < height) origins[thread_in_block()] = from[first_row + thread_in_block()];   \
+        block_sync();                                                                                       \
+        if (column >= columns) return;                                                                      \
+        Site target = to[column];                                                                           \
+        out += first_row * columns + column;                                                                \
+        _Pragma("unroll 2") for (int row = 0; row < height; row++, out += columns) {                        \
+            *out = (Number)(metric(&origins[row], &target) * scale);                                        \
+        }                                                                                                   \
     }
 
 MATRIX_KERNEL(matrix_wgs84_float64, geodesy_ellipsoid_distance, double)

@@ -26,15 +26,34 @@ func Data(t testing.TB, name string) string {
 	return filepath.Join(folder, filepath.FromSlash(name))
 }
 
-// NeedGPU skips the test on a machine without a card. If GEOTOUR_NEED_GPU is set, it fails instead.
+// NeedGPU skips the test on a machine without a card, unless GEOTOUR_DEVICE names another device. If
+// GEOTOUR_NEED_GPU is set, it fails instead.
 func NeedGPU(t testing.TB) {
 	t.Helper()
-	if _, err := gpu.Devices(); err != nil {
+	if _, err := gpu.Chosen(t.Context()); err != nil {
 		if os.Getenv("GEOTOUR_NEED_GPU") != "" {
 			t.Fatal(err)
 		}
 		t.Skip(err)
 	}
+}
+
+// NeedCUDA is NeedGPU for a test that OpenCL cannot run.
+func NeedCUDA(t testing.TB) {
+	t.Helper()
+	NeedGPU(t)
+	if device := Must(gpu.Chosen(t.Context())); device.API != gpu.CUDA {
+		t.Skipf("this needs a CUDA card, not %s", device)
+	}
+}
+
+// OnCPUDevice reports whether the back end gpu is a CPU that OpenCL offers, which is too slow for large tests.
+func OnCPUDevice(kind backend.Kind) bool {
+	if kind != backend.GPU {
+		return false
+	}
+	device, err := gpu.Chosen(context.Background())
+	return err == nil && device.Type == gpu.TypeCPU
 }
 
 // EachBackend runs a subtest for cpu, mcpu and gpu.

@@ -117,6 +117,7 @@ const Supports = vrp.OneTour
 // Bound returns the Held-Karp bound, or nearly, for a tour of any size. If the run is cancelled or late, it returns
 // the best so far, which may be 0. An error means that memory is short or the card failed.
 func Bound(run *backend.Run, t Tour, budget Budget) (Proof, error) {
+	defer run.Require("the bound", "exact")()
 	proof, _, _, err := relax(clock{Run: run, Deadline: budget.Deadline}, t, budget, 1)
 	return proof, err
 }
@@ -124,6 +125,7 @@ func Bound(run *backend.Run, t Tour, budget Budget) (Proof, error) {
 // Prove is Bound, and then for up to MostPlaces a search for the shortest tour by branch and bound. The given
 // order may take legs that cannot be travelled.
 func Prove(run *backend.Run, t Tour, budget Budget) (Proof, error) {
+	defer run.Require("the proof", "exact")()
 	timed := clock{Run: run, Deadline: budget.Deadline}
 	share := 1.0
 	if t.nodes() <= mostNodes {

@@ -3,9 +3,12 @@
 package option
 
 import (
+	"context"
+
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/roads"
+	"geotour/gpu"
 )
 
 // Options steer a job. Each field is the option of that name, so MaxStops is the flag --max-stops; Table
@@ -18,6 +21,7 @@ type Options struct {
 	Dense    bool
 	Backend  backend.Kind
 	Threads  int
+	Device   *int64
 	Metric   geo.Metric
 	Unit     geo.Unit
 	Rounding geo.Rounding
@@ -74,6 +78,14 @@ type Options struct {
 	IDField, LonField, LatField string
 	Where                       []Condition
 	Costs, CostField            string
+}
+
+// WithDevice returns a context under which the back end gpu takes the Device, if one is given.
+func (o *Options) WithDevice(ctx context.Context) context.Context {
+	if o.Device == nil {
+		return ctx
+	}
+	return gpu.WithDevice(ctx, int(*o.Device))
 }
 
 // Work holds the options for work as it is really flown and driven.

@@ -43,6 +43,7 @@ func Dense(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err := p.Features().Refuse("savings", Supports); err != nil {
 		return nil, err
 	}
+	defer run.Require("savings", "savings")()
 	on, open := run.Host(), openHostStages
 	if run.Card() != nil {
 		on, open = backend.GPU, openDeviceStages

@@ -48,6 +48,7 @@ func Sweep(run *backend.Run, p *vrp.Problem) (*vrp.Plan, error) {
 	if err := p.Features().Refuse("the sweep", Supports&^vrp.CostTable); err != nil {
 		return nil, err
 	}
+	defer run.Require("savings", "savings")()
 	p, own, out := renumber(run, p)
 	r, err := shuttleTrips(run, p, out, out)
 	if err != nil {

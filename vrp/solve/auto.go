@@ -2,6 +2,7 @@ package solve
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"math"
 
@@ -18,14 +19,15 @@ const (
 
 // Machine is what the back ends can use here.
 type Machine struct {
-	Cores int          `json:"cores"`
-	GPUs  []gpu.Device `json:"gpus"`             // the gpu back end uses the first
-	NoGPU string       `json:"no_gpu,omitempty"` // why GPUs is empty
+	Cores   int          `json:"cores"`
+	GPUs    []gpu.Device `json:"gpus"`             // the gpu back end uses the first, unless a device is named
+	NoGPU   string       `json:"no_gpu,omitempty"` // why GPUs is empty
+	Devices []gpu.Device `json:"devices"`          // all that the option device can name
 }
 
-// Devices looks at the machine. It loads the NVIDIA driver if there is one.
+// Devices looks at the machine. It loads the drivers of CUDA and OpenCL, if there are any.
 func Devices() Machine {
-	m := Machine{Cores: backend.Cores(), GPUs: []gpu.Device{}}
+	m := Machine{Cores: backend.Cores(), GPUs: []gpu.Device{}, Devices: append([]gpu.Device{}, gpu.All()...)}
 	if devices, err := gpu.Devices(); err != nil {
 		m.NoGPU = err.Error()
 	} else {
@@ -41,7 +43,9 @@ func threadsFor(asked int) float64 {
 
 // onBackend does a job on the back end that is asked for, or else on the quickest. There, work that
 // the GPU fails at goes to the host, with a warning.
-func onBackend(asked backend.Kind, threads int, e effort, warnings *say.Warnings, job func(backend.Kind) error) error {
+func onBackend(
+	ctx context.Context, asked backend.Kind, threads int, e effort, warnings *say.Warnings, job func(backend.Kind) error,
+) error {
 	if asked != "" && asked != backend.Auto {
 		return job(asked)
 	}
@@ -56,11 +60,15 @@ func onBackend(asked backend.Kind, threads int, e effort, warnings *say.Warnings
 	if !e.beatsHost(threadsFor(threads), math.Inf(1), start) {
 		return job(host)
 	}
-	cards, err := gpu.Devices()
+	card, err := gpu.Chosen(ctx)
+	isQuicker := e.beatsHost(threadsFor(threads), card.Float64Rate, start)
+	if err == nil && card.API == gpu.OpenCL { // the estimates are CUDA's
+		isQuicker, err = backend.MeasuredQuicker(card, e.measured, int(threadsFor(threads)))
+	}
 	if err != nil && e.everyday {
 		return job(host)
 	}
-	if err == nil && e.beatsHost(threadsFor(threads), cards[0].Float64Rate, start) {
+	if err == nil && isQuicker {
 		if err = job(backend.GPU); !errors.Is(err, ErrGPU) && !errors.Is(err, ErrTooLarge) {
 			return err
 		}

@@ -57,7 +57,7 @@ func TestOneTourDoesNotWarnOfAMissingCard(t *testing.T) {
 	if !e.beatsHost(threadsFor(0), math.Inf(1), gpuStartSeconds) {
 		t.Fatal("no card would be asked for")
 	}
-	if err := onBackend(backend.Auto, 0, e, &j.warnings, func(backend.Kind) error { return nil }); err != nil || len(j.warnings) > 0 {
+	if err := onBackend(t.Context(), backend.Auto, 0, e, &j.warnings, func(backend.Kind) error { return nil }); err != nil || len(j.warnings) > 0 {
 		t.Errorf("got %v, with the warnings %q", err, j.warnings)
 	}
 }

@@ -34,6 +34,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 		return nil, err
 	}
 	o, c := j.options, &Comparison{Skipped: []result.Skipped{}, Equal: true}
+	ctx = o.WithDevice(ctx)
 	c.EqualWork = !searches(o) || o.Seconds == 0
 	c.EqualTime = !c.EqualWork && o.Iterations == 0
 	if j.means.ShapesLegs() {
@@ -89,7 +90,7 @@ func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progre
 	}
 	if kind == backend.GPU {
 		paid := gpu.StartSeconds()
-		card, err := gpu.Open(ctx, 0)
+		card, err := gpu.OpenChosen(ctx)
 		if err != nil {
 			return nil, err
 		}

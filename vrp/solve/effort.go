@@ -5,6 +5,7 @@ import (
 	"math"
 	"time"
 
+	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/geodesy"
 	"geotour/vrp"
@@ -25,6 +26,8 @@ type effort struct {
 	gpuSerial, gpuShared, gpuSeconds, gpuMultiplyAdds float64
 	// everyday marks a job so common that the lack of a card is no news.
 	everyday bool
+	// measured is the like of it that a calibration times, if there is one.
+	measured backend.Job
 }
 
 // hostOnly is an effort that no card shortens.
@@ -36,6 +39,7 @@ func (e effort) plus(more effort) effort {
 		serial: e.serial + more.serial, shared: e.shared + more.shared, everyday: e.everyday || more.everyday,
 		gpuSerial: e.gpuSerial + more.gpuSerial, gpuShared: e.gpuShared + more.gpuShared,
 		gpuSeconds: e.gpuSeconds + more.gpuSeconds, gpuMultiplyAdds: e.gpuMultiplyAdds + more.gpuMultiplyAdds,
+		measured: e.measured,
 	}
 }
 
@@ -47,6 +51,7 @@ func (e effort) beatsHost(threads, rate, start float64) bool {
 // planningEffort is that of a whole run.
 func planningEffort(j job) effort {
 	e := savingsEffort(j)
+	e.measured = measuredLike(j)
 	switch o := j.options; {
 	case o.Method == Savings:
 	case o.Method == Genetic:
@@ -63,6 +68,22 @@ func planningEffort(j job) effort {
 		e = e.plus(proofEffort(j.options, j.places))
 	}
 	return e.plus(travelEffort(j.means))
+}
+
+// measuredLike returns the job of a calibration that runs the same kernels, or none.
+func measuredLike(j job) backend.Job {
+	like := backend.Job{Places: j.model.Places.Len()}
+	switch method := j.options.Method; {
+	case method == Genetic || wantsBound(j.options):
+	case method != Savings && j.model.Features.Within(vrp.OneTour):
+		like.Name = "tour"
+	case !j.model.IsShort:
+	case method == Savings:
+		like.Name = "savings"
+	default:
+		like.Name = "routes"
+	}
+	return like
 }
 
 // travelEffort is that of the tables, which are filled on the host.
@@ -95,6 +116,7 @@ func fillEffort(places *site.Places, cells float64) effort {
 	return effort{
 		shared: cells * (distance + toWrite), gpuSerial: toSetUpCard, gpuShared: cells * toCopyBack,
 		gpuSeconds: cells * onCard, gpuMultiplyAdds: cells * multiplyAdds,
+		measured: backend.Job{Name: "matrix", Places: int(math.Sqrt(cells))},
 	}
 }
 

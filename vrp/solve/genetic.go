@@ -23,7 +23,7 @@ func Evolve(ctx context.Context, p brkga.Problem, options Options, progress func
 	p.Keys, p.Maximise = o.Keys, o.Maximise
 	s := geneticSettings(o, timeLimit(o, time.Now(), 0))
 	s.Backend, s.Threads, s.Progress = o.Backend, o.Threads, progress
-	return brkga.Solve(ctx, p, s)
+	return brkga.Solve(o.WithDevice(ctx), p, s)
 }
 
 func geneticSettings(o *Options, deadline time.Time) brkga.Settings {

@@ -190,7 +190,8 @@ func (m *Matrix) run(
 		Rows: rows, Columns: m.Targets.Len(), Metric: result.MeasureOf(m.Origins, m.Options.Metric), Unit: m.Unit(),
 		Travel: m.means.Names,
 	}
-	err = onBackend(asked, m.Options.Threads, e.plus(travelEffort(m.means)), &warnings, func(kind backend.Kind) error {
+	ctx, e = m.Options.WithDevice(ctx), e.plus(travelEffort(m.means))
+	err = onBackend(ctx, asked, m.Options.Threads, e, &warnings, func(kind backend.Kind) error {
 		run, err := backend.Start(ctx, kind, m.Options.Threads, m.byRows(progress))
 		if err != nil {
 			return err
@@ -199,7 +200,11 @@ func (m *Matrix) run(
 		if err := m.prepare(run); err != nil {
 			return err
 		}
-		return work(run)
+		if err := work(run); err != nil {
+			return err
+		}
+		warnings = append(warnings, run.Warnings()...)
+		return nil
 	})
 	if err != nil {
 		return nil, err

@@ -46,7 +46,8 @@ func Solve(ctx context.Context, in *Input, options Options, progress func(backen
 		return nil, err
 	}
 	o := j.options
-	err = onBackend(o.Backend, o.Threads, planningEffort(j), &j.warnings, func(kind backend.Kind) error {
+	ctx = o.WithDevice(ctx)
+	err = onBackend(ctx, o.Backend, o.Threads, planningEffort(j), &j.warnings, func(kind backend.Kind) error {
 		r, err = solveOn(ctx, j, kind, began, progress)
 		return err
 	})
@@ -93,6 +94,7 @@ func solveOn(ctx context.Context, j job, kind backend.Kind, began time.Time, pro
 func closeRun(run *backend.Run, kind backend.Kind, began time.Time, r *Result) {
 	if stages := run.Close(); r != nil {
 		r.Backend, r.Threads, r.Stages = kind, run.Threads(), stages
+		r.Warnings = append(r.Warnings, run.Warnings()...)
 		r.Seconds.Solve = time.Since(began).Seconds()
 	}
 }
@@ -160,6 +162,9 @@ func readJob(in *Input, options Options, plan *GivenPlan) (j job, err error) {
 func readPlaces(in *Input, options Options) (j job, err error) {
 	if j.options, err = options.Checked(); err != nil {
 		return j, err
+	}
+	if o := j.options; o.Device != nil && (o.Backend == backend.CPU || o.Backend == backend.MCPU) {
+		j.warnings.Add("option device is ignored; it is for the back end gpu")
 	}
 	if j.places, err = site.New(in, j.options, &j.warnings); err != nil {
 		return j, err

@@ -137,7 +137,7 @@ func TestCancelBeforeAnyPlanIsAnError(t *testing.T) {
 func TestAutoLeavesAFailingGPUAndSaysSo(t *testing.T) {
 	var warnings say.Warnings
 	var last backend.Kind
-	err := onBackend(backend.Auto, 0, effort{shared: 1e6}, &warnings, func(kind backend.Kind) error {
+	err := onBackend(t.Context(), backend.Auto, 0, effort{shared: 1e6}, &warnings, func(kind backend.Kind) error {
 		if last = kind; kind == backend.GPU {
 			return ErrGPU
 		}

@@ -48,15 +48,18 @@ func Workload(
 	if err := options.SetFlags(flags); err != nil {
 		return calibrate.Result{}, err
 	}
-	if !reflect.DeepEqual(options, solve.Options{Backend: options.Backend, Threads: options.Threads}) {
-		return calibrate.Result{}, fault.Input("a workload takes only the options backend and threads")
+	taken := solve.Options{Backend: options.Backend, Threads: options.Threads, Device: options.Device}
+	if !reflect.DeepEqual(options, taken) {
+		return calibrate.Result{}, fault.Input("a workload takes only the options backend, device and threads")
 	}
+	ctx := options.WithDevice(context.Background())
 	on := func(kind backend.Kind) (calibrate.Result, error) {
-		run, err := backend.Start(context.Background(), kind, options.Threads, nil)
+		run, err := backend.Start(ctx, kind, options.Threads, nil)
 		if err != nil {
 			return calibrate.Result{}, err
 		}
 		defer run.Close()
+		defer run.Require("the workload", "calibrate")()
 		return work(run)
 	}
 	if cmp.Or(options.Backend, backend.Auto) != backend.Auto {
@@ -66,10 +69,17 @@ func Workload(
 	if gpu.Started() {
 		worthTheCard = 0.01
 	}
-	if coreSeconds/float64(min(cmp.Or(options.Threads, backend.Cores()), backend.Cores())) > worthTheCard {
+	if coreSeconds/float64(min(cmp.Or(options.Threads, backend.Cores()), backend.Cores())) > worthTheCard &&
+		hasCUDA(ctx) {
 		if result, err := on(backend.GPU); !errors.Is(err, fault.ErrGPU) && !errors.Is(err, fault.ErrTooLarge) {
 			return result, err
 		}
 	}
 	return on(backend.MCPU)
+}
+
+// hasCUDA reports whether the chosen device is one whose speed at the workloads need not be measured first.
+func hasCUDA(ctx context.Context) bool {
+	device, err := gpu.Chosen(ctx)
+	return err == nil && device.API == gpu.CUDA
 }

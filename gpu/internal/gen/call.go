@@ -110,6 +110,7 @@ func (f *function) laneFunction(e *ast.CallExpr, name string) string {
 	if strings.HasPrefix(name, "Running") && f.isLive != "" {
 		bits, operands := 8*sizes.Sizeof(f.info.TypeOf(e)), f.operands(e.Args...)
 		kind := strings.ToLower(strings.TrimPrefix(name, "Running"))
+		f.exchanges = true
 		return fmt.Sprintf("carry_%s%d(%s, %s, %s)", kind, bits, operands[0], operands[1], f.isLive)
 	}
 	if _, isExchange := exchanges[name]; !isExchange && !slices.Contains([]string{"Any", "Add", "Raise"}, name) {
@@ -129,6 +130,7 @@ func (f *function) laneFunction(e *ast.CallExpr, name string) string {
 		return "if (lane_index() == 0) " + text
 	}
 	f.needLanes(e)
+	f.exchanges = true
 	if name == "Any" {
 		return "(lanes_where(" + operands + ") != 0)"
 	}
@@ -159,6 +161,9 @@ func (f *function) ownFunction(e *ast.CallExpr, object *types.Func) (text, resul
 	f.sharesWrites = f.sharesWrites || callee.sharesWrites
 	f.writes = f.writes || callee.writes
 	f.together = f.together || callee.together
+	if callee.exchanges {
+		f.exchanges, operands = true, slices.Insert(operands, 0, "warp")
+	}
 	return callee.name + "(" + strings.Join(operands, ", ") + ")", callee.result
 }
 

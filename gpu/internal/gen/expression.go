@@ -10,6 +10,9 @@ import (
 )
 
 func (f *function) expression(e ast.Expr) string {
+	if name, isName := e.(*ast.SelectorExpr); isName && isLaneCount(f.info.Uses[name.Sel]) {
+		return "LANES"
+	}
 	known := f.info.Types[e]
 	if known.Value != nil {
 		return f.literal(e.Pos(), known.Value, known.Type)
@@ -58,6 +61,10 @@ func (f *function) expression(e ast.Expr) string {
 	}
 	f.refuse(e.Pos(), "the expression %s", types.ExprString(e))
 	return ""
+}
+
+func isLaneCount(object types.Object) bool {
+	return object != nil && object.Pkg() != nil && object.Pkg().Path() == lanePackage && object.Name() == "Count"
 }
 
 // effect translates an expression, and reports whether it writes to memory.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/types"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +24,8 @@ type function struct {
 	writes, together bool
 	// sharesWrites says that one lane makes some of those changes for all, and calls that it calls a function of ours.
 	sharesWrites, calls bool
+	// exchanges says that its lanes pass values, for which it takes a Warp.
+	exchanges bool
 
 	lines []string
 	depth int
@@ -89,7 +92,8 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 	} else if f.isMarked(f.object, "//kernel:bulky") {
 		kind = "BULKY"
 	}
-	f.block(fmt.Sprintf("%s %s %s(%s)", kind, f.result, f.name, strings.Join(parameters, ", ")), func() {
+	head := len(f.lines)
+	f.block("", func() {
 		for result := range signature.Results().Variables() {
 			if f.isUsed(result) {
 				f.line("%s = %s;", f.declare(result), f.zero(result.Type()))
@@ -97,6 +101,10 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 		}
 		f.statements(declaration.Body.List)
 	})
+	if f.exchanges {
+		parameters = slices.Insert(parameters, 0, "Warp warp")
+	}
+	f.lines[head] = fmt.Sprintf("%s %s %s(%s) {", kind, f.result, f.name, strings.Join(parameters, ", "))
 }
 
 // declareResult makes a struct of several results, with the fields r0, r1 and so on.

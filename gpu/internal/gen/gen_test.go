@@ -26,17 +26,18 @@ func translated(t *testing.T, declarations string) (string, error) {
 
 func TestTranslations(t *testing.T) {
 	for declarations, want := range map[string]string{
-		"const mostStops = 1 << 40":                                      "#define MOST_STOPS 1099511627776LL",
-		"const signBit = 1 << 63":                                        "#define SIGN_BIT 9223372036854775808ULL",
-		"type leg struct { to int32; cost int64 }":                       "HAS_SIZE(Leg, 16); HAS_OFFSET(Leg, to, 0); HAS_OFFSET(Leg, cost, 8);",
-		"type list struct { all []int32; n int32 }":                      "int32_t *all; int64_t all_len, all_cap; int32_t n;",
-		"func f(a, b int32) int32 { return a & b << 1 + a }":             "return (((a & b) << 1) + a);",
-		"func f(a uint8) uint8 { return a + 200 }":                       "return ((uint8_t)(a + 200U));",
-		"func f(a, b int32) { a, b = b, a }":                             "int32_t value = b; int32_t value_2 = a; a = value; b = value_2;",
-		"func f(a int32) { if a := a + 1; a > 0 { a++ } }":               "int32_t a_2 = (a + 1); if ((a_2 > 0))",
-		"func f(a []int32) { a[0] = 1 }":                                 "lanes_sync(); if (lane_index() == 0) { *value_2 = value; } lanes_sync();",
-		"func f(a []int32) { for k := range lane.Each(9) { a[k] = 1 } }": "k += LANES) { a[k] = 1; } lanes_sync();",
-		"func f() { if lane.Count == 1 { go f() } }":                     "sample_f() { }",
+		"const mostStops = 1 << 40":                                                             "#define MOST_STOPS 1099511627776L",
+		"const signBit = 1 << 63":                                                               "#define SIGN_BIT 9223372036854775808UL",
+		"type leg struct { to int32; cost int64 }":                                              "HAS_SIZE(Leg, 16); HAS_OFFSET(Leg, to, 0); HAS_OFFSET(Leg, cost, 8);",
+		"type list struct { all []int32; n int32 }":                                             "int32_t *all; int64_t all_len, all_cap; int32_t n;",
+		"func f(a, b int32) int32 { return a & b << 1 + a }":                                    "return (((a & b) << 1) + a);",
+		"func f(a uint8) uint8 { return a + 200 }":                                              "return ((uint8_t)(a + 200U));",
+		"func f(a, b int32) { a, b = b, a }":                                                    "int32_t value = b; int32_t value_2 = a; a = value; b = value_2;",
+		"func f(a int32) { if a := a + 1; a > 0 { a++ } }":                                      "int32_t a_2 = (a + 1); if ((a_2 > 0))",
+		"func f(a []int32) { a[0] = 1 }":                                                        "lanes_sync(); if (lane_index() == 0) { *value_2 = value; } lanes_sync();",
+		"func f(a []int32) { for k := range lane.Each(9) { a[k] = 1 } }":                        "k += LANES) { a[k] = 1; } lanes_sync();",
+		"func f(a int32) bool { return g(a) }\nfunc g(a int32) bool { return lane.Any(a > 0) }": "sample_f(Warp warp, int32_t a) { return sample_g(warp, a); }",
+		"func f() { if lane.Count == 1 { go f() } }":                                            "sample_f() { }",
 	} {
 		if got, err := translated(t, declarations); err != nil || !strings.Contains(got, want) {
 			t.Errorf("%s gives %v and %s, want %s", declarations, err, got, want)

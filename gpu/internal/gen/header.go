@@ -86,10 +86,11 @@ func (g *generator) finish() map[string]string {
 
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	// reserved are the words of C, C++ and OpenCL that a name of Go can turn into.
+	// reserved are the words of C, C++, OpenCL and lanes.cuh that a name of Go can turn into.
 	reserved = strings.Fields(`and auto bool break case char class const constant continue default delete do double else
-		enum extern float for global half if inline int kernel local long max min new not or private public register
-		return short signed sizeof static struct switch template this union unsigned using void while xor`)
+		enum extern float for generic global half if inline int kernel local long max min new not or pipe private public
+		read_only register return short signed sizeof static struct switch template this uchar uint ulong union unsigned
+		ushort using void warp while write_only xor`)
 )
 
 func snakeCase(name string) string {

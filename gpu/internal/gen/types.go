@@ -123,17 +123,17 @@ func (g *generator) literal(at token.Pos, value constant.Value, t types.Type) st
 func integerSuffix(basic *types.Basic, value constant.Value) (suffix string) {
 	if basic.Info()&types.IsUntyped != 0 {
 		if number, fits := constant.Int64Val(value); !fits {
-			return "ULL"
+			return "UL"
 		} else if number >= math.MinInt32 && number <= math.MaxInt32 {
 			return ""
 		}
-		return "LL"
+		return "L"
 	}
 	if basic.Info()&types.IsUnsigned != 0 {
 		suffix = "U"
 	}
 	if sizes.Sizeof(basic) == 8 {
-		suffix += "LL"
+		suffix += "L" // OpenCL's long long has 128 bits
 	}
 	return suffix
 }

@@ -24,13 +24,13 @@ DEVICE round_begin_results round_begin(Round *r, int64_t index, int32_t stops) {
     uint64_t random = 0;
     int32_t seed = 0;
     random = work_stream(r->seed, r->number, index);
-    seed = ((int32_t)(((((index * ((int64_t)stops)) / r->batch) + (r->number / 2LL)) + ((int64_t)random_below(&random, 64))) % ((int64_t)stops)));
+    seed = ((int32_t)(((((index * ((int64_t)stops)) / r->batch) + (r->number / 2L)) + ((int64_t)random_below(&random, 64))) % ((int64_t)stops)));
     return MAKE(round_begin_results){random, seed};
 }
 
 DEVICE int64_t round_threshold(Round *r, int64_t spacing, uint32_t random) {
     int64_t zeros = ((int64_t)leading_zeros((random | 1U)));
-    int64_t log = ((((int64_t)(zeros + 1LL)) << 8) - ((int64_t)(((random << zeros) >> 23) % 256U)));
+    int64_t log = ((((int64_t)(zeros + 1L)) << 8) - ((int64_t)(((random << zeros) >> 23) % 256U)));
     multiply_wide_results results = multiply_wide(((uint64_t)spacing), ((uint64_t)(r->temperature * log)));
     uint64_t hi = results.r0;
     uint64_t lo = results.r1;
@@ -38,6 +38,6 @@ DEVICE int64_t round_threshold(Round *r, int64_t spacing, uint32_t random) {
 }
 
 DEVICE int64_t round_ticket(Round *r, int64_t change, int64_t spacing, int64_t index) {
-    int64_t size = (min_int64_t(((min_int64_t(max_int64_t(change, (-change)), 18014398509481984LL) << 8) / spacing), 254LL) + 1LL);
-    return ((((r->number << 8) + ((int64_t)size)) * 65536LL) + ((int64_t)index));
+    int64_t size = (min_int64_t(((min_int64_t(max_int64_t(change, (-change)), 18014398509481984L) << 8) / spacing), 254L) + 1L);
+    return ((((r->number << 8) + ((int64_t)size)) * 65536L) + ((int64_t)index));
 }

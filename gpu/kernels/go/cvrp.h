@@ -29,7 +29,7 @@
 #define FURTHEST_BELOW 10
 #define CHANCE_BITS 8
 #define INDEX_BITS 5
-#define GOLDEN_RATIO32 2654435761LL
+#define GOLDEN_RATIO32 2654435761L
 #define UNTOUCHED 0
 #define EDITED 1
 #define RUINED 2
@@ -114,7 +114,7 @@ DEVICE uint32_t slack_refuses(Slack r, int64_t demand) {
 }
 
 DEVICE bool slack_holds(Slack r) {
-    return (((r.load >= 0LL) && (r.length >= 0LL)) && (r.stops >= 0));
+    return (((r.load >= 0L) && (r.length >= 0L)) && (r.stops >= 0));
 }
 
 DEVICE void slack_add(Slack *r, int64_t load, int64_t length, int32_t stops) {
@@ -128,5 +128,5 @@ DEVICE Slack slack_used_since(Slack r, Slack before) {
 }
 
 DEVICE bool slack_grows(Slack r, Slack limited) {
-    return ((((limited.load != 0LL) && (r.load > 0LL)) || ((limited.length != 0LL) && (r.length > 0LL))) || ((limited.stops != 0) && (r.stops > 0)));
+    return ((((limited.load != 0L) && (r.load > 0L)) || ((limited.length != 0L) && (r.length > 0L))) || ((limited.stops != 0) && (r.stops > 0)));
 }

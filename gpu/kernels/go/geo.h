@@ -3,4 +3,4 @@
 
 #include "../device.cuh"
 
-#define UNREACHABLE 1125899906842624LL
+#define UNREACHABLE 1125899906842624L

@@ -61,20 +61,20 @@ HAS_OFFSET(Arc, cos_node2, 32);
 HAS_OFFSET(Arc, mid, 40);
 
 DEVICE double geodesy_plane_square(Site *a, Site *b) {
-    double dx = ((*a).v[0LL] - (*b).v[0LL]);
-    double dy = ((*a).v[1LL] - (*b).v[1LL]);
+    double dx = ((*a).v[0L] - (*b).v[0L]);
+    double dy = ((*a).v[1L] - (*b).v[1L]);
     return ((double)fma(dx, dx, (dy * dy)));
 }
 
 DEVICE int64_t rule_round(int64_t r, double square, double scale) {
     int64_t value = r;
-    if (value == 2LL) {
+    if (value == 2L) {
         return ((int64_t)((double)fma(((double)sqrt(square)), scale, 5e-01)));
     }
-    else if (value == 3LL) {
+    else if (value == 3L) {
         return ((int64_t)(((double)sqrt(square)) * scale));
     }
-    else if (value == 4LL) {
+    else if (value == 4L) {
         return ((int64_t)((double)ceil(((double)sqrt(square)))));
     }
     else {
@@ -83,15 +83,15 @@ DEVICE int64_t rule_round(int64_t r, double square, double scale) {
 }
 
 DEVICE int64_t estimate_between(Estimate *e, Site *a, Site *b) {
-    if ((e->rule >= 2LL)) {
+    if ((e->rule >= 2L)) {
         return rule_round(e->rule, geodesy_plane_square(a, b), e->scale);
     }
-    double dx = ((*a).v[0LL] - (*b).v[0LL]);
-    double dy = ((*a).v[1LL] - (*b).v[1LL]);
-    double dz = ((*a).v[2LL] - (*b).v[2LL]);
+    double dx = ((*a).v[0L] - (*b).v[0L]);
+    double dy = ((*a).v[1L] - (*b).v[1L]);
+    double dz = ((*a).v[2L] - (*b).v[2L]);
     double square = ((double)fma(dx, dx, ((double)fma(dy, dy, (dz * dz)))));
     if ((square == 0e+00)) {
-        return 0LL;
+        return 0L;
     }
     double x = (square * e->bend);
     double stretch = ((double)fma(x, ((double)fma(x, ((double)fma(x, 3.3e-01, 7.5e-02)), 1.6666666666666666e-01)), 1e+00));
@@ -99,15 +99,15 @@ DEVICE int64_t estimate_between(Estimate *e, Site *a, Site *b) {
 }
 
 DEVICE void site_pair_between(SitePair *s, Site *a, Site *b) {
-    double d_sin = ((*a).v[0LL] - (*b).v[0LL]);
-    double s_sin = ((*a).v[0LL] + (*b).v[0LL]);
-    double d_cos = ((*a).v[1LL] - (*b).v[1LL]);
+    double d_sin = ((*a).v[0L] - (*b).v[0L]);
+    double s_sin = ((*a).v[0L] + (*b).v[0L]);
+    double d_cos = ((*a).v[1L] - (*b).v[1L]);
     s->hav = ((double)fma(d_sin, d_sin, (d_cos * d_cos)));
     s->havercos = ((double)fma(s_sin, s_sin, (d_cos * d_cos)));
-    s->cosines = (4e+00 * ((*a).v[1LL] * (*b).v[1LL]));
-    s->sines = (8e+00 * ((*a).v[0LL] * (*b).v[0LL]));
-    s->sin_half = ((double)fabs((((double)((*a).v[2LL] * (*b).v[3LL])) - ((double)((*a).v[3LL] * (*b).v[2LL])))));
-    s->cos_half = ((double)fabs((((double)((*a).v[3LL] * (*b).v[3LL])) + ((double)((*a).v[2LL] * (*b).v[2LL])))));
+    s->cosines = (4e+00 * ((*a).v[1L] * (*b).v[1L]));
+    s->sines = (8e+00 * ((*a).v[0L] * (*b).v[0L]));
+    s->sin_half = ((double)fabs((((double)((*a).v[2L] * (*b).v[3L])) - ((double)((*a).v[3L] * (*b).v[2L])))));
+    s->cos_half = ((double)fabs((((double)((*a).v[3L] * (*b).v[3L])) + ((double)((*a).v[2L] * (*b).v[2L])))));
 }
 
 typedef struct { double r0; double r1; } site_pair_turned_results;
@@ -263,12 +263,12 @@ DEVICE double geodesy_ellipsoid_distance(Site *a, Site *b) {
 }
 
 DEVICE double geodesy_sphere_distance(Site *a, Site *b) {
-    double dx = ((*a).v[0LL] - (*b).v[0LL]);
-    double dy = ((*a).v[1LL] - (*b).v[1LL]);
-    double dz = ((*a).v[2LL] - (*b).v[2LL]);
-    double sx = ((*a).v[0LL] + (*b).v[0LL]);
-    double sy = ((*a).v[1LL] + (*b).v[1LL]);
-    double sz = ((*a).v[2LL] + (*b).v[2LL]);
+    double dx = ((*a).v[0L] - (*b).v[0L]);
+    double dy = ((*a).v[1L] - (*b).v[1L]);
+    double dz = ((*a).v[2L] - (*b).v[2L]);
+    double sx = ((*a).v[0L] + (*b).v[0L]);
+    double sy = ((*a).v[1L] + (*b).v[1L]);
+    double sz = ((*a).v[2L] + (*b).v[2L]);
     double hav = ((double)fma(dx, dx, ((double)fma(dy, dy, (dz * dz)))));
     double havercos = ((double)fma(sx, sx, ((double)fma(sy, sy, (sz * sz)))));
     geodesy_central_angle_results results = geodesy_central_angle(hav, havercos);
@@ -279,14 +279,14 @@ DEVICE double geodesy_sphere_distance(Site *a, Site *b) {
 
 DEVICE int64_t rule_cost(int64_t r, Site *a, Site *b, double scale) {
     int64_t value = r;
-    if (value == 0LL) {
+    if (value == 0L) {
         double metres = geodesy_ellipsoid_distance(a, b);
         if ((true && (metres == (-1e+00)))) {
-            return (-1LL);
+            return (-1L);
         }
         return ((int64_t)((double)fma(metres, scale, 5e-01)));
     }
-    else if (value == 1LL) {
+    else if (value == 1L) {
         return ((int64_t)((double)fma(geodesy_sphere_distance(a, b), scale, 5e-01)));
     }
     else {

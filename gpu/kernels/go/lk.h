@@ -11,7 +11,7 @@
 #define LEAST_ALPHA 6
 #define LONG_BRIDGE 4
 #define CHAIN_QUARTERS 3
-#define NO_LEG 2305843009213693952LL
+#define NO_LEG 2305843009213693952L
 #define MOST_PIECES 96
 #define HOMING_STEPS 16
 #define MOST_CUTS 3
@@ -21,7 +21,7 @@
 #define WORD_NODES 32
 #define ANCHORS_PER_SLOT 4
 #define DESCENT_HOMING 2
-#define BOND (-288230376151711744LL)
+#define BOND (-288230376151711744L)
 #define HAS_TABLE 1
 #define IS_DIRECTED 2
 #define FIXED_START 4
@@ -102,7 +102,7 @@ HAS_OFFSET(Stretch, outer, 8);
 HAS_OFFSET(Stretch, cut, 12);
 
 DEVICE int64_t lk_chain_penalty(int64_t penalty) {
-    return ((penalty * 3LL) / 4LL);
+    return ((penalty * 3L) / 4L);
 }
 
 DEVICE int32_t lk_coin(uint32_t salt, int32_t node) {

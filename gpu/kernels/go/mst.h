@@ -6,7 +6,7 @@
 #define STRONGEST_PULL 2
 #define PULL_UNIT 65536
 #define SHIFT_UNIT 256
-#define NO_KEY 18446744073709551615ULL
+#define NO_KEY 18446744073709551615UL
 
 typedef struct Run {
     int32_t lo;

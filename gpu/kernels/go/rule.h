@@ -7,7 +7,7 @@
 #include "timetable.h"
 #include "vrp.h"
 
-#define BASIC_FEATURES 18446744043645829119ULL
+#define BASIC_FEATURES 18446744043645829119UL
 
 typedef struct Costs {
     int32_t stops;
@@ -322,14 +322,14 @@ HAS_OFFSET(Detour, cost, 32);
 HAS_OFFSET(Detour, length, 40);
 
 DEVICE int32_t rules_segments(Rules *r) {
-    if (features_has(r->features, 22020096ULL)) {
+    if (features_has(r->features, 22020096UL)) {
         return r->loads.kinds;
     }
     return 0;
 }
 
 DEVICE int32_t rules_leader_of(Rules *r, int32_t stop) {
-    if ((!features_has(r->features, 2151677952ULL))) {
+    if ((!features_has(r->features, 2151677952UL))) {
         return stop;
     }
     return r->requests[stop].leader;
@@ -340,7 +340,7 @@ DEVICE bool costs_is_stop(Costs *c, int32_t place) {
 }
 
 DEVICE int32_t rules_partner_of(Rules *r, int32_t place) {
-    if (((!features_has(r->features, 4194304ULL)) || (!costs_is_stop(&r->costs, place)))) {
+    if (((!features_has(r->features, 4194304UL)) || (!costs_is_stop(&r->costs, place)))) {
         return (-1);
     }
     return r->requests[place].partner;
@@ -362,8 +362,8 @@ DEVICE int64_t vehicle_price(Vehicle *v, int64_t cost) {
 }
 
 DEVICE int64_t vehicle_wage(Vehicle *v, int64_t duty) {
-    if ((duty <= 0LL)) {
-        return 0LL;
+    if ((duty <= 0L)) {
+        return 0L;
     }
     return ((int64_t)min_double((((double)duty) * v->time_rate), 1.125899906842624e+15));
 }
@@ -383,7 +383,7 @@ BULKY int64_t costs_leg_without_rows(Costs *c, int32_t from, int32_t to) {
     int32_t lo = min_int32_t(from, to);
     int32_t hi = max_int32_t(from, to);
     if (((lo < 0) || (c->table != 0))) {
-        return costs_in_table(c, c->table, from, to, 0LL);
+        return costs_in_table(c, c->table, from, to, 0L);
     }
     else if ((((c->depot_legs != 0) && (lo < c->stops)) && (hi >= c->stops))) {
         return c->depot_legs[(((hi - c->stops) * c->stops) + lo)];
@@ -415,14 +415,14 @@ DEVICE int64_t costs_length(Costs *c, int32_t from, int32_t to, int64_t cost) {
 DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
     int64_t value = costs_leg(&r->costs, e->from, e->to);
     int64_t *value_2 = &e->leg;
-    int64_t value_3 = 0LL;
+    int64_t value_3 = 0L;
     int64_t *value_4 = &e->drive;
     lanes_sync();
     if (lane_index() == 0) {
         *value_2 = value; *value_4 = value_3;
     }
     lanes_sync();
-    if (features_has(r->features, 1048590336ULL)) {
+    if (features_has(r->features, 1048590336UL)) {
         int64_t value_5 = rules_drive(r, v, e->from, e->to, e->leg);
         int64_t *value_6 = &e->drive;
         lanes_sync();
@@ -437,11 +437,11 @@ DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
 DEVICE int64_t rules_set_leg_apart(Rules *r, Vehicle *v, Edge *e) {
     int64_t value = costs_leg(&r->costs, e->from, e->to);
     int64_t *value_2 = &e->leg;
-    int64_t value_3 = 0LL;
+    int64_t value_3 = 0L;
     int64_t *value_4 = &e->drive;
     *value_2 = value;
     *value_4 = value_3;
-    if (features_has(r->features, 1048590336ULL)) {
+    if (features_has(r->features, 1048590336UL)) {
         e->drive = rules_drive(r, v, e->from, e->to, e->leg);
     }
     return costs_length(&r->costs, e->from, e->to, e->leg);
@@ -451,7 +451,7 @@ DEVICE int64_t loads_demand(Loads *l, int32_t stop, int32_t kind) {
     return l->demand[((stop * l->kinds) + kind)];
 }
 
-DEVICE void loads_add_loads(Loads *l, Totals *t, int32_t *stops, int32_t count, int32_t sign) {
+DEVICE void loads_add_loads(Warp warp, Loads *l, Totals *t, int32_t *stops, int32_t count, int32_t sign) {
     int32_t value = l->kinds;
     for (int32_t kind = 0; kind < value; kind++) {
         int64_t load = 0;
@@ -471,7 +471,7 @@ DEVICE void loads_add_loads(Loads *l, Totals *t, int32_t *stops, int32_t count, 
     }
 }
 
-BULKY void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
+BULKY void rules_add_up(Warp warp, Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
     int64_t cost = 0;
     int64_t length = 0;
     int32_t value = count;
@@ -502,12 +502,12 @@ BULKY void rules_add_up(Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *
         t->length = (t->length + (((int64_t)sign) * length));
     }
     lanes_sync();
-    loads_add_loads(&r->loads, t, (places + 1LL), (count - 1), sign);
+    loads_add_loads(warp, &r->loads, t, (places + 1L), (count - 1), sign);
 }
 
-DEVICE int32_t rules_trip_end(Rules *r, View *w, int32_t first, int32_t count) {
+DEVICE int32_t rules_trip_end(Warp warp, Rules *r, View *w, int32_t first, int32_t count) {
     int32_t last = (count - 1);
-    if ((!features_has(r->features, 16777216ULL))) {
+    if ((!features_has(r->features, 16777216UL))) {
         return last;
     }
     int32_t value = (last - first);
@@ -523,7 +523,7 @@ DEVICE int32_t rules_trip_end(Rules *r, View *w, int32_t first, int32_t count) {
 }
 
 typedef struct { int64_t r0; int64_t r1; } rules_sum_up_loads_results;
-DEVICE rules_sum_up_loads_results rules_sum_up_loads(Rules *r, View *w, int32_t kind, int32_t first, int32_t last, int64_t shipped) {
+DEVICE rules_sum_up_loads_results rules_sum_up_loads(Warp warp, Rules *r, View *w, int32_t kind, int32_t first, int32_t last, int64_t shipped) {
     int64_t next = 0;
     int64_t peak = 0;
     Edge *edges = (w->edges + first);
@@ -559,13 +559,13 @@ DEVICE rules_sum_up_loads_results rules_sum_up_loads(Rules *r, View *w, int32_t 
         s->after = carry_max64((&after), s->aboard, done_2 + lane_index() < value_3);
     }
     lanes_sync();
-    if (features_has(r->features, 16777216ULL)) {
+    if (features_has(r->features, 16777216UL)) {
         next = (shipped + ((int64_t)lanes_sum(next)));
     }
     return MAKE(rules_sum_up_loads_results){next, peak};
 }
 
-DEVICE bool rules_keeps_capacity(Rules *r, Vehicle *v, View *w, int32_t count) {
+DEVICE bool rules_keeps_capacity(Warp warp, Rules *r, Vehicle *v, View *w, int32_t count) {
     bool holds = true;
     int32_t value = rules_segments(r);
     for (int32_t kind = 0; kind < value; kind++) {
@@ -573,8 +573,8 @@ DEVICE bool rules_keeps_capacity(Rules *r, Vehicle *v, View *w, int32_t count) {
         int64_t peak = 0;
         int32_t first = 0;
         for (; (first < count); ) {
-            int32_t last = rules_trip_end(r, w, first, count);
-            rules_sum_up_loads_results results = rules_sum_up_loads(r, w, kind, first, last, shipped);
+            int32_t last = rules_trip_end(warp, r, w, first, count);
+            rules_sum_up_loads_results results = rules_sum_up_loads(warp, r, w, kind, first, last, shipped);
             int64_t value_2 = results.r0;
             int64_t value_3 = results.r1;
             shipped = value_2;
@@ -586,16 +586,16 @@ DEVICE bool rules_keeps_capacity(Rules *r, Vehicle *v, View *w, int32_t count) {
     return holds;
 }
 
-DEVICE void rules_find_releases(Rules *r, View *w, int32_t count) {
+DEVICE void rules_find_releases(Warp warp, Rules *r, View *w, int32_t count) {
     int32_t first = 0;
     for (; (first < count); ) {
-        int32_t last = rules_trip_end(r, w, first, count);
-        int64_t release = (-281474976710656LL);
+        int32_t last = rules_trip_end(warp, r, w, first, count);
+        int64_t release = (-281474976710656L);
         int32_t value = (last - first);
         lanes_sync();
         for (int32_t k = lane_index(); k < value; k += LANES) {
             release = max_int64_t(release, r->calendar.releases[w->edges[(first + k)].to]);
-            w->summaries[((first + k) + 1)].release = (-281474976710656LL);
+            w->summaries[((first + k) + 1)].release = (-281474976710656L);
         }
         lanes_sync();
         int64_t value_2 = (-((int64_t)lanes_min((-release))));
@@ -607,8 +607,8 @@ DEVICE void rules_find_releases(Rules *r, View *w, int32_t count) {
         lanes_sync();
         first = (last + 1);
     }
-    int64_t value_4 = max_int64_t(w->edges[0LL].before.ready, w->summaries[0LL].release);
-    int64_t *value_5 = &w->edges[0LL].before.ready;
+    int64_t value_4 = max_int64_t(w->edges[0L].before.ready, w->summaries[0L].release);
+    int64_t *value_5 = &w->edges[0L].before.ready;
     lanes_sync();
     if (lane_index() == 0) {
         *value_5 = value_4;
@@ -635,7 +635,7 @@ DEVICE int64_t rules_latest_begin(Rules *r, int32_t place, int64_t latest) {
 
 DEVICE DurationSegment rules_visit_at(Rules *r, int32_t place, int64_t arrival) {
     DurationSegment visit = r->times.visits[place];
-    if (features_has(r->features, 67108864ULL)) {
+    if (features_has(r->features, 67108864UL)) {
         ListPart of = r->calendar.windows_of[place];
         int32_t at = (of.first + timetable_first_open((r->calendar.windows + of.first), of.count, arrival));
         visit.ready = (r->calendar.windows[at].opens + visit.work);
@@ -648,7 +648,7 @@ DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
     for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
         DurationSegment after = times_backward(&r->times, e);
-        if (features_has(r->features, 67108864ULL)) {
+        if (features_has(r->features, 67108864UL)) {
             after.latest = rules_latest_begin(r, e->from, after.latest);
         }
         DurationSegment value = after;
@@ -663,7 +663,7 @@ DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
     for (int32_t k_2 = 0; k_2 < value_3; k_2++) {
         Edge *e_2 = (&w->edges[k_2]);
         DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
-        if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, e_2->to))) {
+        if ((features_has(r->features, 33554432UL) && costs_is_reload(&r->costs, e_2->to))) {
             before.ready = max_int64_t(before.ready, w->summaries[(k_2 + 1)].release);
         }
         DurationSegment value_4 = before;
@@ -681,7 +681,7 @@ DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, int32_t count) {
     for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
         DurationSegment after = times_backward(&r->times, e);
-        if (features_has(r->features, 67108864ULL)) {
+        if (features_has(r->features, 67108864UL)) {
             after.latest = rules_latest_begin(r, e->from, after.latest);
         }
         w->edges[(k - 1)].after = after;
@@ -690,24 +690,24 @@ DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, int32_t count) {
     for (int32_t k_2 = 0; k_2 < value; k_2++) {
         Edge *e_2 = (&w->edges[k_2]);
         DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
-        if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, e_2->to))) {
+        if ((features_has(r->features, 33554432UL) && costs_is_reload(&r->costs, e_2->to))) {
             before.ready = max_int64_t(before.ready, w->summaries[(k_2 + 1)].release);
         }
         w->edges[(k_2 + 1)].before = before;
     }
 }
 
-DEVICE DurationSegment duration_segment_from_lane(DurationSegment a, int32_t k) {
+DEVICE DurationSegment duration_segment_from_lane(Warp warp, DurationSegment a, int32_t k) {
     return (MAKE(DurationSegment){((int64_t)lanes_from64(a.work, k)), ((int64_t)lanes_from64(a.ready, k)), ((int64_t)lanes_from64(a.latest, k))});
 }
 
-BULKY void rules_scan(Rules *r, Edge *edges, Summary *summaries, int32_t count) {
-    DurationSegment before = edges[0LL].before;
+BULKY void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int32_t count) {
+    DurationSegment before = edges[0L].before;
     DurationSegment after = edges[(count - 1)].after;
     int32_t done = 1;
-    for (; (done < count); done = (done + 32)) {
-        int32_t lanes = min_int32_t((count - done), 32);
-        if (features_has(r->features, 1048590336ULL)) {
+    for (; (done < count); done = (done + LANES)) {
+        int32_t lanes = min_int32_t((count - done), LANES);
+        if (features_has(r->features, 1048590336UL)) {
             int32_t k = (done + min_int32_t(lane_index(), (lanes - 1)));
             Edge *in = (&edges[(k - 1)]);
             Edge *on = (&edges[(count - k)]);
@@ -715,24 +715,24 @@ BULKY void rules_scan(Rules *r, Edge *edges, Summary *summaries, int32_t count) 
             DurationSegment backward = r->times.visits[on->from];
             forward.work = (forward.work + in->drive);
             forward.latest = (forward.latest - in->drive);
-            if ((features_has(r->features, 33554432ULL) && costs_is_reload(&r->costs, in->to))) {
+            if ((features_has(r->features, 33554432UL) && costs_is_reload(&r->costs, in->to))) {
                 forward.ready = summaries[k].release;
             }
             backward.work = (backward.work + on->drive);
             backward.ready = (backward.ready + on->drive);
             int32_t distance = 1;
             for (; (distance < lanes); distance = (distance * 2)) {
-                DurationSegment earlier = duration_segment_from_lane(forward, (lane_index() - distance));
-                DurationSegment later = duration_segment_from_lane(backward, (lane_index() - distance));
+                DurationSegment earlier = duration_segment_from_lane(warp, forward, (lane_index() - distance));
+                DurationSegment later = duration_segment_from_lane(warp, backward, (lane_index() - distance));
                 if ((lane_index() >= distance)) {
-                    DurationSegment value = duration_segment_then(earlier, 0LL, forward);
-                    DurationSegment value_2 = duration_segment_then(backward, 0LL, later);
+                    DurationSegment value = duration_segment_then(earlier, 0L, forward);
+                    DurationSegment value_2 = duration_segment_then(backward, 0L, later);
                     forward = value;
                     backward = value_2;
                 }
             }
-            DurationSegment value_3 = duration_segment_then(before, 0LL, forward);
-            DurationSegment value_4 = duration_segment_then(backward, 0LL, after);
+            DurationSegment value_3 = duration_segment_then(before, 0L, forward);
+            DurationSegment value_4 = duration_segment_then(backward, 0L, after);
             before = value_3;
             after = value_4;
         }
@@ -748,19 +748,19 @@ BULKY void rules_scan(Rules *r, Edge *edges, Summary *summaries, int32_t count) 
         }
         lanes_sync();
         if (((done + lanes) < count)) {
-            DurationSegment value_10 = duration_segment_from_lane(before, (lanes - 1));
-            DurationSegment value_11 = duration_segment_from_lane(after, (lanes - 1));
+            DurationSegment value_10 = duration_segment_from_lane(warp, before, (lanes - 1));
+            DurationSegment value_11 = duration_segment_from_lane(warp, after, (lanes - 1));
             before = value_10;
             after = value_11;
         }
     }
 }
 
-DEVICE int32_t rules_sum_up_trips(Rules *r, View *w, int32_t count) {
+DEVICE int32_t rules_sum_up_trips(Warp warp, Rules *r, View *w, int32_t count) {
     int32_t reloads = 0;
     int32_t first = 0;
     for (; (first < count); reloads = reloads + 1) {
-        int32_t last = rules_trip_end(r, w, first, count);
+        int32_t last = rules_trip_end(warp, r, w, first, count);
         Edge *start = (&w->edges[first]);
         Edge *end = (&w->edges[last]);
         int32_t value = ((last - first) + 1);
@@ -802,17 +802,17 @@ DEVICE int32_t rules_decider(Rules *r, int32_t number, int32_t place, bool sets)
 }
 
 DEVICE bool rules_may_follow(Rules *r, Ordering o, int32_t place) {
-    if (((features_has(r->features, 2097152ULL) && o.has_collected) && r->order.exchanges[place].receives)) {
+    if (((features_has(r->features, 2097152UL) && o.has_collected) && r->order.exchanges[place].receives)) {
         return false;
     }
-    if ((!features_has(r->features, 8589934592ULL))) {
+    if ((!features_has(r->features, 8589934592UL))) {
         return true;
     }
     int32_t position = order_position_of(&r->order, place);
     return ((o.reached != 2147483647) && (((position == 0) || (position > o.reached)) || ((position == o.reached) && (position != (-1)))));
 }
 
-DEVICE bool rules_sum_up_order(Rules *r, Totals *t, View *w, int32_t count) {
+DEVICE bool rules_sum_up_order(Warp warp, Rules *r, Totals *t, View *w, int32_t count) {
     int32_t reached = (-2);
     int32_t behind = (-2147483647);
     int32_t collecting = 0;
@@ -826,14 +826,14 @@ DEVICE bool rules_sum_up_order(Rules *r, Totals *t, View *w, int32_t count) {
         int32_t k = min_int32_t(done + lane_index(), value - 1);
         Edge *e = (&w->edges[k]);
         Ordering *o = (&w->summaries[k].ordering);
-        if (features_has(r->features, 8589934592ULL)) {
+        if (features_has(r->features, 8589934592UL)) {
             int32_t position = (-2);
             if ((k > 0)) {
                 position = order_position_of(&r->order, e->from);
             }
             o->reached = carry_max32((&reached), position, done + lane_index() < value);
         }
-        if (features_has(r->features, 2097152ULL)) {
+        if (features_has(r->features, 2097152UL)) {
             bool returns = (costs_is_stop(&r->costs, e->from) && r->order.exchanges[e->from].returns);
             o->has_collected = ((carry_max32((&collecting), rules_decider(r, k, e->from, returns), done + lane_index() < value) & 1) == 1);
             collects = (collects || returns);
@@ -847,14 +847,14 @@ DEVICE bool rules_sum_up_order(Rules *r, Totals *t, View *w, int32_t count) {
         int32_t k_2 = min_int32_t(done_2 + lane_index(), value_2 - 1);
         int32_t to = w->edges[((count - 1) - k_2)].to;
         Ordering *o_2 = (&w->summaries[((count - 1) - k_2)].ordering);
-        if (features_has(r->features, 8589934592ULL)) {
+        if (features_has(r->features, 8589934592UL)) {
             int32_t position_2 = 2147483647;
             if (((k_2 > 0) && (order_position_of(&r->order, to) != 0))) {
                 position_2 = order_position_of(&r->order, to);
             }
             o_2->ahead = (-carry_max32((&behind), (-position_2), done_2 + lane_index() < value_2));
         }
-        if (features_has(r->features, 2097152ULL)) {
+        if (features_has(r->features, 2097152UL)) {
             bool receives = (costs_is_stop(&r->costs, to) && r->order.exchanges[to].receives);
             o_2->delivers = ((carry_max32((&delivering), rules_decider(r, k_2, to, receives), done_2 + lane_index() < value_2) & 1) == 1);
             delivers = (delivers || receives);
@@ -894,13 +894,13 @@ DEVICE bool duration_segment_reaches(DurationSegment a, int64_t drive, DurationS
 }
 
 DEVICE bool edge_passes(Edge *e) {
-    return ((e->leg < 1125899906842624LL) && duration_segment_reaches(e->before, e->drive, e->after));
+    return ((e->leg < 1125899906842624L) && duration_segment_reaches(e->before, e->drive, e->after));
 }
 
 DEVICE bool skills_is_skilled(Skills *s, Vehicle *v, int32_t stop) {
     int32_t value = s->words;
     for (int32_t word = 0; word < value; word++) {
-        if (((s->needs[((stop * s->words) + word)] & s->lacks[((v->number * s->words) + word)]) != 0ULL)) {
+        if (((s->needs[((stop * s->words) + word)] & s->lacks[((v->number * s->words) + word)]) != 0UL)) {
             return false;
         }
     }
@@ -912,11 +912,11 @@ DEVICE bool order_is_locked_elsewhere(Order *o, Vehicle *v, int32_t stop) {
 }
 
 DEVICE bool rules_suits(Rules *r, Vehicle *v, int32_t stop) {
-    return ((!features_has(r->features, 4295491584ULL)) || (skills_is_skilled(&r->skills, v, stop) && (!order_is_locked_elsewhere(&r->order, v, stop))));
+    return ((!features_has(r->features, 4295491584UL)) || (skills_is_skilled(&r->skills, v, stop) && (!order_is_locked_elsewhere(&r->order, v, stop))));
 }
 
-DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t count) {
-    bool holds = rules_allows(r, v, t, (&edges[0LL]));
+DEVICE bool rules_holds(Warp warp, Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t count) {
+    bool holds = rules_allows(r, v, t, (&edges[0L]));
     int32_t value = count;
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
@@ -927,7 +927,7 @@ DEVICE bool rules_holds(Rules *r, Vehicle *v, Totals *t, Edge *edges, int32_t co
 }
 
 DEVICE bool rules_needs_timetable(Rules *r) {
-    return (features_has(r->features, 947912704ULL) || (features_has(r->features, 67108864ULL) && features_has(r->features, 4096ULL)));
+    return (features_has(r->features, 947912704UL) || (features_has(r->features, 67108864UL) && features_has(r->features, 4096UL)));
 }
 
 DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
@@ -940,14 +940,14 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         int64_t *value_3 = &c->drive;
         int64_t value_4 = costs_length(&r->costs, e->from, e->to, e->leg);
         int64_t *value_5 = &c->length;
-        int64_t value_6 = 0LL;
+        int64_t value_6 = 0L;
         int64_t *value_7 = &c->service;
         *value_3 = value_2;
         *value_5 = value_4;
         *value_7 = value_6;
         int32_t value_8 = (-1);
         int32_t *value_9 = &c->pickup;
-        int64_t value_10 = (-281474976710656LL);
+        int64_t value_10 = (-281474976710656L);
         int64_t *value_11 = &c->release;
         bool value_12 = costs_is_reload(&r->costs, e->to);
         bool *value_13 = &c->is_reload;
@@ -962,7 +962,7 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
             *value_15 = value_14;
             of = value_16;
         }
-        if (features_has(r->features, 33554432ULL)) {
+        if (features_has(r->features, 33554432UL)) {
             c->release = w->summaries[k].release;
         }
         if (c->is_reload) {
@@ -975,7 +975,7 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         *value_18 = value_17;
         *value_20 = value_19;
         int32_t pickup = rules_partner_of(r, e->to);
-        if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0LL)) && (rules_first_of(r, e->to) == pickup))) {
+        if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0L)) && (rules_first_of(r, e->to) == pickup))) {
             int32_t value_21 = (k - 1);
             int32_t *value_22 = &c->pickup;
             int64_t value_23 = r->requests[e->to].max_ride;
@@ -1022,12 +1022,12 @@ DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, Call *c
     return holds;
 }
 
-OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, int32_t count) {
-    bool holds = rules_keeps_capacity(r, v, (&w), count);
-    if (features_has(r->features, 33554432ULL)) {
-        rules_find_releases(r, (&w), count);
+OUTLINED bool rules_judge(Warp warp, Rules *r, Vehicle *v, Totals *t, View w, Call *calls, int32_t count) {
+    bool holds = rules_keeps_capacity(warp, r, v, (&w), count);
+    if (features_has(r->features, 33554432UL)) {
+        rules_find_releases(warp, r, (&w), count);
     }
-    if ((features_has(r->features, 67108864ULL) || (false && features_has(r->features, 33554432ULL)))) {
+    if ((features_has(r->features, 67108864UL) || (false && features_has(r->features, 33554432UL)))) {
         lanes_sync();
         if (lane_index() == 0) {
             rules_spread_by_windows_apart(r, (&w), count);
@@ -1035,10 +1035,10 @@ OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, 
         lanes_sync();
     }
     else {
-        rules_scan(r, w.edges, w.summaries, count);
+        rules_scan(warp, r, w.edges, w.summaries, count);
     }
-    if (features_has(r->features, 50331648ULL)) {
-        int32_t reloads = rules_sum_up_trips(r, (&w), count);
+    if (features_has(r->features, 50331648UL)) {
+        int32_t reloads = rules_sum_up_trips(warp, r, (&w), count);
         int32_t value = reloads;
         int32_t *value_2 = &t->reloads;
         int32_t value_3 = (t->stops - reloads);
@@ -1049,10 +1049,10 @@ OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, 
         }
         lanes_sync();
     }
-    if (features_has(r->features, 8592031744ULL)) {
-        holds = (rules_sum_up_order(r, t, (&w), count) && holds);
+    if (features_has(r->features, 8592031744UL)) {
+        holds = (rules_sum_up_order(warp, r, t, (&w), count) && holds);
     }
-    holds = ((holds && (t->reloads <= v->max_reloads)) && rules_holds(r, v, t, w.edges, count));
+    holds = ((holds && (t->reloads <= v->max_reloads)) && rules_holds(warp, r, v, t, w.edges, count));
     if ((holds && rules_needs_timetable(r))) {
         rules_list_calls(r, v, (&w), calls, count);
         lanes_sync();
@@ -1065,8 +1065,8 @@ OUTLINED bool rules_judge(Rules *r, Vehicle *v, Totals *t, View w, Call *calls, 
     return holds;
 }
 
-DEVICE void rules_spread(Rules *r, Edge *edges, int32_t count, int32_t forward, int32_t backward) {
-    rules_scan(r, edges, 0, count);
+DEVICE void rules_spread(Warp warp, Rules *r, Edge *edges, int32_t count, int32_t forward, int32_t backward) {
+    rules_scan(warp, r, edges, 0, count);
 }
 
 DEVICE bool order_is_backhaul(Order *o, int32_t stop) {
@@ -1104,7 +1104,7 @@ DEVICE bool rules_admits(Rules *r, Vehicle *v, Totals *t, int32_t stop) {
 }
 
 DEVICE bool edge_may_fit(Edge *e, DurationSegment *visit) {
-    return (((visit->latest - e->before.ready) | (e->after.latest - visit->ready)) >= 0LL);
+    return (((visit->latest - e->before.ready) | (e->after.latest - visit->ready)) >= 0L);
 }
 
 DEVICE bool rules_carries(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop) {
@@ -1127,11 +1127,11 @@ DEVICE bool costs_is_end(Costs *c, int32_t place) {
 }
 
 DEVICE bool rules_is_in_order(Rules *r, Edge *e, Summary *s, int32_t stop) {
-    if ((((features_has(r->features, 2097152ULL) && s->ordering.delivers) && r->order.exchanges[stop].returns) || (!rules_may_follow(r, s->ordering, stop)))) {
+    if ((((features_has(r->features, 2097152UL) && s->ordering.delivers) && r->order.exchanges[stop].returns) || (!rules_may_follow(r, s->ordering, stop)))) {
         return false;
     }
     int32_t position = order_position_of(&r->order, stop);
-    return ((!features_has(r->features, 8589934592ULL)) || (((s->ordering.ahead != (-1)) && (position <= s->ordering.ahead)) && ((position != 2147483647) || costs_is_end(&r->costs, e->to))));
+    return ((!features_has(r->features, 8589934592UL)) || (((s->ordering.ahead != (-1)) && (position <= s->ordering.ahead)) && ((position != 2147483647) || costs_is_end(&r->costs, e->to))));
 }
 
 DEVICE Detour rules_leave(Rules *r, Edge *e, Summary *s, int32_t stop) {
@@ -1153,8 +1153,8 @@ DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
     int64_t leg = costs_leg(&r->costs, d->last, place);
     d->cost = (d->cost + leg);
     d->length = (d->length + costs_length(&r->costs, d->last, place, leg));
-    d->holds = (d->holds && (leg < 1125899906842624LL));
-    if (features_has(r->features, 1048590336ULL)) {
+    d->holds = (d->holds && (leg < 1125899906842624L));
+    if (features_has(r->features, 1048590336UL)) {
         if (((r->calendar.releases != 0) && (!costs_is_stop(&r->costs, d->last)))) {
             d->segment.ready = max_int64_t(d->segment.ready, r->calendar.releases[place]);
         }
@@ -1171,9 +1171,9 @@ DEVICE int64_t rules_rejoin(Rules *r, Vehicle *v, int64_t length, Detour *d, Edg
     int64_t leg = costs_leg(&r->costs, d->last, e->to);
     d->cost = (d->cost + (leg - e->leg));
     length = (length + ((d->length + costs_length(&r->costs, d->last, e->to, leg)) - costs_length(&r->costs, e->from, e->to, e->leg)));
-    d->holds = ((d->holds && (leg < 1125899906842624LL)) && (length <= v->max_length));
-    if (((!d->holds) || (!features_has(r->features, 1048590336ULL)))) {
-        return 0LL;
+    d->holds = ((d->holds && (leg < 1125899906842624L)) && (length <= v->max_length));
+    if (((!d->holds) || (!features_has(r->features, 1048590336UL)))) {
+        return 0L;
     }
     int64_t drive = rules_drive(r, v, d->last, e->to, leg);
     DurationSegment whole = duration_segment_then(d->segment, drive, e->after);
@@ -1191,7 +1191,7 @@ DEVICE bool detour_misses(Detour *d, DurationSegment *visit) {
 
 DEVICE bool rules_rides_too_long(Rules *r, Detour *d, Detour *at_pickup) {
     int64_t longest = r->requests[at_pickup->last].max_ride;
-    return ((longest > 0LL) && (((d->segment.work - r->times.visits[d->last].work) - at_pickup->segment.work) > longest));
+    return ((longest > 0L) && (((d->segment.work - r->times.visits[d->last].work) - at_pickup->segment.work) > longest));
 }
 
 DEVICE void rules_pass(Rules *r, Vehicle *v, Detour *d, Edge *e) {
@@ -1202,14 +1202,14 @@ DEVICE void rules_pass(Rules *r, Vehicle *v, Detour *d, Edge *e) {
         return;
     }
     d->last = e->to;
-    if (features_has(r->features, 1048590336ULL)) {
+    if (features_has(r->features, 1048590336UL)) {
         rules_arrive(r, d, e->drive, e->to);
     }
 }
 
 DEVICE bool rules_carries_in_part(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop, bool ends_part) {
     int32_t kind = 0;
-    for (; ((kind < r->loads.kinds) && (!features_has(r->features, 5242880ULL))); kind = kind + 1) {
+    for (; ((kind < r->loads.kinds) && (!features_has(r->features, 5242880UL))); kind = kind + 1) {
         int64_t load = segments[kind].aboard;
         if (ends_part) {
             load = (segments[kind].before - load);
@@ -1231,10 +1231,10 @@ DEVICE bool rules_fits_in_time(Rules *r, Vehicle *v, Edge *e, int32_t stop, int6
 
 DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t stop, int64_t in, int64_t on) {
     length = (length + ((costs_length(&r->costs, e->from, stop, in) + costs_length(&r->costs, stop, e->to, on)) - costs_length(&r->costs, e->from, e->to, e->leg)));
-    if (((max_int64_t(in, on) >= 1125899906842624LL) || (length > v->max_length))) {
+    if (((max_int64_t(in, on) >= 1125899906842624L) || (length > v->max_length))) {
         return false;
     }
-    return ((!features_has(r->features, 1048590336ULL)) || rules_fits_in_time(r, v, e, stop, in, on));
+    return ((!features_has(r->features, 1048590336UL)) || rules_fits_in_time(r, v, e, stop, in, on));
 }
 
 DEVICE bool order_may_be_alone(Order *o, int32_t stop) {
@@ -1244,8 +1244,8 @@ DEVICE bool order_may_be_alone(Order *o, int32_t stop) {
 typedef struct { int64_t r0; int64_t r1; bool r2; } rules_alone_results;
 DEVICE rules_alone_results rules_alone(Rules *r, Vehicle *v, int32_t stop) {
     Edge e = (MAKE(Edge){v->start, v->end, 0, 0, v->leaving, v->ending});
-    int64_t length = costs_length(&r->costs, e.from, e.to, 0LL);
-    if (features_has(r->features, 9662627840ULL)) {
+    int64_t length = costs_length(&r->costs, e.from, e.to, 0L);
+    if (features_has(r->features, 9662627840UL)) {
         Detour d = rules_leave(r, (&e), 0, stop);
         rules_extend(r, v, (&d), stop);
         int32_t second = rules_partner_of(r, stop);
@@ -1257,7 +1257,7 @@ DEVICE rules_alone_results rules_alone(Rules *r, Vehicle *v, int32_t stop) {
     }
     int64_t in = costs_leg(&r->costs, v->start, stop);
     int64_t on = costs_leg(&r->costs, stop, v->end);
-    return MAKE(rules_alone_results){(in + on), 0LL, (rules_admits(r, v, 0, stop) && rules_fits(r, v, length, (&e), stop, in, on))};
+    return MAKE(rules_alone_results){(in + on), 0L, (rules_admits(r, v, 0, stop) && rules_fits(r, v, length, (&e), stop, in, on))};
 }
 
 DEVICE DurationSegment times_forward(Times *t, Edge *e) {

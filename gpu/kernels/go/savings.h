@@ -9,7 +9,7 @@
 #define AHEAD 1
 #define BEHIND (-1)
 #define FIND_WARPS 4
-#define FULL_TURN 4294967296LL
+#define FULL_TURN 4294967296L
 #define TAIL 1U
 #define HEAD 2U
 #define DEVICE_DIGIT_BITS 8
@@ -79,8 +79,8 @@ HAS_OFFSET(Pair, i, 8);
 HAS_OFFSET(Pair, j, 12);
 
 DEVICE int64_t savings_saving_of(int64_t back, int64_t out, int64_t leg) {
-    if ((leg >= 1125899906842624LL)) {
-        return (-1000000000003LL);
+    if ((leg >= 1125899906842624L)) {
+        return (-1000000000003L);
     }
     return ((back + out) - leg);
 }

@@ -309,7 +309,7 @@ HAS_OFFSET(Cursor, at, 88);
 HAS_OFFSET(Cursor, node, 92);
 
 DEVICE int32_t plan_node_count(Plan *p) {
-    if (features_has(p->model.rules.features, 16777216ULL)) {
+    if (features_has(p->model.rules.features, 16777216UL)) {
         return ((2 * p->model.rules.costs.stops) + p->slots);
     }
     return (p->model.rules.costs.stops + p->slots);
@@ -328,7 +328,7 @@ DEVICE int32_t plan_in_outline(Plan *p, int32_t at) {
 }
 
 DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t groups) {
-    if ((group == 0LL)) {
+    if ((group == 0L)) {
         Score value = d->plan.score;
         Score *value_2 = &d->seen;
         lanes_sync();
@@ -342,7 +342,7 @@ DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t group
     }
     int64_t size = ((int64_t)plan_outline_size(&d->plan));
     int32_t lo = ((int32_t)((group * size) / groups));
-    int32_t hi = ((int32_t)(((group + 1LL) * size) / groups));
+    int32_t hi = ((int32_t)(((group + 1L) * size) / groups));
     int32_t value_3 = (hi - lo);
     lanes_sync();
     for (int32_t k = lane_index(); k < value_3; k += LANES) {
@@ -373,25 +373,25 @@ DEVICE void draft_reset(Draft *d) {
         *value_6 = value_5; *value_8 = value_7; *value_10 = value_9;
     }
     lanes_sync();
-    uint64_t value_11 = 0ULL;
+    uint64_t value_11 = 0UL;
     uint64_t *value_12 = &d->opened;
-    int64_t value_13 = 0LL;
+    int64_t value_13 = 0L;
     int64_t *value_14 = &d->change;
     *value_12 = value_11;
     *value_14 = value_13;
 }
 
 DEVICE BalancePenalty sisr_balance_penalty_at(int64_t longest, Round *r) {
-    if ((longest == 0LL)) {
+    if ((longest == 0L)) {
         return ZERO(BalancePenalty);
     }
     double temperature = (((double)r->temperature) / 6.5536e+04);
-    int64_t slack = (((int64_t)((((double)longest) * temperature) * 1e-01)) + 1LL);
+    int64_t slack = (((int64_t)((((double)longest) * temperature) * 1e-01)) + 1L);
     return (MAKE(BalancePenalty){(longest - slack), ((1e+00 + (4e+00 * temperature)) / ((double)slack))});
 }
 
 DEVICE int32_t model_narrowest(Model *m) {
-    if (features_has(m->rules.features, 9662627840ULL)) {
+    if (features_has(m->rules.features, 9662627840UL)) {
         return m->params.width;
     }
     return 40;
@@ -412,7 +412,7 @@ DEVICE bool stop_data_is_optional(StopData *s) {
     return (s->count == 0);
 }
 
-DEVICE int32_t proposer_near_waiting(Proposer *p, int32_t seed) {
+DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     int32_t found = 1024;
     if ((random_below(&p->random, 8) == 0)) {
         return seed;
@@ -433,7 +433,7 @@ DEVICE int32_t proposer_near_waiting(Proposer *p, int32_t seed) {
     }
     int32_t stop_2 = ((seed + found) % p->draft.plan->model.rules.costs.stops);
     int32_t value_2 = rules_first_of(&p->draft.plan->model.rules, stop_2);
-    int32_t *value_3 = &p->draft.move->removed[0LL];
+    int32_t *value_3 = &p->draft.move->removed[0L];
     int32_t value_4 = 1;
     int32_t *value_5 = &p->draft.move->removed_count;
     lanes_sync();
@@ -484,8 +484,8 @@ DEVICE void draft_list_apart(Draft *d, int32_t stop, int32_t from) {
     }
 }
 
-DEVICE void proposer_take_waiting(Proposer *p, int32_t seed) {
-    if (((p->draft.plan->score.unserved == 0LL) && (!features_has(p->draft.plan->model.rules.features, 1073741824ULL)))) {
+DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
+    if (((p->draft.plan->score.unserved == 0L) && (!features_has(p->draft.plan->model.rules.features, 1073741824UL)))) {
         return;
     }
     Nearest *nearest = (&p->draft.plan->model.nearest[seed]);
@@ -496,7 +496,7 @@ DEVICE void proposer_take_waiting(Proposer *p, int32_t seed) {
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = (*nearest).v[k];
         if ((((((chosen >> (k % 32)) & 1U) == 1U) && plan_is_waiting(p->draft.plan, stop)) && (stop != seed))) {
-            wanted = (wanted | (1ULL << k));
+            wanted = (wanted | (1UL << k));
         }
     }
     lanes_sync();
@@ -506,7 +506,7 @@ DEVICE void proposer_take_waiting(Proposer *p, int32_t seed) {
         if (plan_is_waiting(p->draft.plan, seed)) {
             draft_list_apart(&p->draft, seed, 0);
         }
-        for (; ((wanted != 0ULL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1ULL))) {
+        for (; ((wanted != 0UL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1UL))) {
             draft_list_apart(&p->draft, (*nearest).v[((int64_t)trailing_zeros64(wanted))], 0);
         }
         p->draft.move->was_out = ((1U << p->draft.move->removed_count) - 1U);
@@ -517,14 +517,14 @@ DEVICE void proposer_take_waiting(Proposer *p, int32_t seed) {
         StopData *data = (&p->draft.plan->model.data[p->draft.move->removed[k_2]]);
         p->draft.change = (p->draft.change - data->prize);
         if ((!stop_data_is_optional(data))) {
-            p->limit = 1152921504606846976LL;
+            p->limit = 1152921504606846976L;
         }
     }
 }
 
 DEVICE RouteMove proposer_draw_route_move(Proposer *p) {
     RouteMove drawn = p->draft.plan->model.params.route_moves[random_below(&p->random, 64)];
-    if ((((p->limit == 1152921504606846976LL) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
+    if ((((p->limit == 1152921504606846976L) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
         drawn.partner = 1U;
     }
     return drawn;
@@ -538,7 +538,7 @@ DEVICE int32_t model_seed_or_nearest(Model *m, int32_t seed, int32_t k) {
 }
 
 DEVICE bool draft_is_open(Draft *d, int32_t slot) {
-    if ((((d->opened >> (slot & 63)) & 1ULL) == 1ULL)) {
+    if ((((d->opened >> (slot & 63)) & 1UL) == 1UL)) {
         int32_t value = d->move->count;
         for (int32_t k = 0; k < value; k++) {
             if ((d->move->subroutes[k].slot == slot)) {
@@ -551,19 +551,19 @@ DEVICE bool draft_is_open(Draft *d, int32_t slot) {
 
 DEVICE int64_t balance_penalty_on(BalancePenalty *p, int64_t cost) {
     if (((p->weight == 0e+00) || (cost <= p->cap))) {
-        return 0LL;
+        return 0L;
     }
     double excess = ((double)(cost - p->cap));
     return ((int64_t)min_double(((excess * excess) * p->weight), 3.602879701896397e+16));
 }
 
 DEVICE int64_t draft_steer(Draft *d, Vehicle *v, int64_t cost) {
-    return (vehicle_price(v, min_int64_t(cost, 36028797018963968LL)) + balance_penalty_on(&d->balance, cost));
+    return (vehicle_price(v, min_int64_t(cost, 36028797018963968L)) + balance_penalty_on(&d->balance, cost));
 }
 
 DEVICE int64_t draft_price_of(Draft *d, Route *r) {
     if ((r->totals.stops == 0)) {
-        return 0LL;
+        return 0L;
     }
     Vehicle *v = (&d->plan->model.rules.vehicles[r->vehicle]);
     return (draft_steer(d, v, r->totals.cost) + vehicle_wage(v, r->totals.duty));
@@ -571,7 +571,7 @@ DEVICE int64_t draft_price_of(Draft *d, Route *r) {
 
 DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
     Subroute *s = (&d->move->subroutes[d->move->count]);
-    d->opened = (d->opened | (1ULL << (slot & 63)));
+    d->opened = (d->opened | (1UL << (slot & 63)));
     lanes_sync();
     if (lane_index() == 0) {
         Route value = d->plan->routes[slot];
@@ -603,7 +603,7 @@ DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
         Edge ** value_18 = &s->view.edges;
         *value_16 = value_15;
         *value_18 = value_17;
-        if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+        if (features_has(d->plan->model.rules.features, 9662627840UL)) {
             Summary *value_19 = (d->room.summaries + first);
             Summary ** value_20 = &s->view.summaries;
             LoadSegment *value_21 = (d->room.segments + (first * rules_segments(&d->plan->model.rules)));
@@ -621,7 +621,7 @@ DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
     if (costs_is_stop(&p->model.rules.costs, place)) {
         return place;
     }
-    else if ((features_has(p->model.rules.features, 16777216ULL) && costs_is_reload(&p->model.rules.costs, place))) {
+    else if ((features_has(p->model.rules.features, 16777216UL) && costs_is_reload(&p->model.rules.costs, place))) {
         return ((p->model.rules.costs.stops + p->slots) + before);
     }
     else {
@@ -640,13 +640,13 @@ DEVICE void draft_copy_places(Draft *d, Subroute *s, int32_t around) {
     DurationSegment value = e->before;
     DurationSegment *value_2 = &s->head;
     int32_t value_3 = e->from;
-    int32_t *value_4 = &places[0LL];
+    int32_t *value_4 = &places[0L];
     lanes_sync();
     if (lane_index() == 0) {
         *value_2 = value; *value_4 = value_3;
     }
     lanes_sync();
-    if (features_has(d->plan->model.rules.features, 33554432ULL)) {
+    if (features_has(d->plan->model.rules.features, 33554432UL)) {
         DurationSegment value_5 = d->plan->model.rules.vehicles[s->route.vehicle].leaving;
         DurationSegment *value_6 = &s->head;
         lanes_sync();
@@ -697,10 +697,10 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     DurationSegment value = e->before;
     DurationSegment *value_2 = &s->head;
     int32_t value_3 = e->from;
-    int32_t *value_4 = &places[0LL];
+    int32_t *value_4 = &places[0L];
     *value_2 = value;
     *value_4 = value_3;
-    if (features_has(d->plan->model.rules.features, 33554432ULL)) {
+    if (features_has(d->plan->model.rules.features, 33554432UL)) {
         s->head = d->plan->model.rules.vehicles[s->route.vehicle].leaving;
     }
     for (; ; ) {
@@ -723,7 +723,7 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     *value_8 = value_7;
 }
 
-BULKY Subroute * draft_open(Draft *d, int32_t around) {
+BULKY Subroute * draft_open(Warp warp, Draft *d, int32_t around) {
     Subroute *s = draft_add(d, d->plan->links[around].slot);
     bool whole = (s->route.totals.stops <= d->breadth);
     lanes_sync();
@@ -745,7 +745,7 @@ BULKY Subroute * draft_open(Draft *d, int32_t around) {
     }
     lanes_sync();
     if ((!whole)) {
-        rules_add_up(&d->plan->model.rules, (&s->rest), (&d->plan->model.rules.vehicles[s->route.vehicle]), s->places, s->view.edges, (s->size - 1), (-1));
+        rules_add_up(warp, &d->plan->model.rules, (&s->rest), (&d->plan->model.rules.vehicles[s->route.vehicle]), s->places, s->view.edges, (s->size - 1), (-1));
     }
     return s;
 }
@@ -828,7 +828,7 @@ OUTLINED void draft_close_up_apart(Draft *d, Subroute *s, int32_t listed) {
 }
 
 BULKY void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
-    bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216ULL) && (random_below(&p->random, 5) == 0));
+    bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216UL) && (random_below(&p->random, 5) == 0));
     lanes_sync();
     if (lane_index() == 0) {
         int32_t first = p->draft.move->removed_count;
@@ -862,21 +862,21 @@ DEVICE void draft_reprice(Draft *d, Subroute *s) {
     lanes_sync();
 }
 
-OUTLINED void draft_measure(Draft *d, Subroute *s) {
+OUTLINED void draft_measure(Warp warp, Draft *d, Subroute *s) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route.vehicle]);
     int32_t count = (s->size - 1);
     lanes_sync();
     if (lane_index() == 0) {
         s->route.totals = s->rest;
         DurationSegment value = s->head;
-        DurationSegment *value_2 = &s->view.edges[0LL].before;
+        DurationSegment *value_2 = &s->view.edges[0L].before;
         DurationSegment value_3 = s->tail;
         DurationSegment *value_4 = &s->view.edges[(count - 1)].after;
         *value_2 = value;
         *value_4 = value_3;
     }
     lanes_sync();
-    rules_add_up(&d->plan->model.rules, (&s->route.totals), v, s->places, s->view.edges, count, 1);
+    rules_add_up(warp, &d->plan->model.rules, (&s->route.totals), v, s->places, s->view.edges, count, 1);
     if (((count == 1) && (s->route.totals.stops == 0))) {
         Totals value_5 = ZERO(Totals);
         Totals *value_6 = &s->route.totals;
@@ -888,8 +888,8 @@ OUTLINED void draft_measure(Draft *d, Subroute *s) {
         }
         lanes_sync();
     }
-    else if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
-        bool value_9 = rules_judge(&d->plan->model.rules, v, (&s->route.totals), s->view, d->room.calls, count);
+    else if (features_has(d->plan->model.rules.features, 9662627840UL)) {
+        bool value_9 = rules_judge(warp, &d->plan->model.rules, v, (&s->route.totals), s->view, d->room.calls, count);
         bool *value_10 = &s->holds;
         lanes_sync();
         if (lane_index() == 0) {
@@ -898,8 +898,8 @@ OUTLINED void draft_measure(Draft *d, Subroute *s) {
         lanes_sync();
     }
     else {
-        rules_spread(&d->plan->model.rules, s->view.edges, count, 0, (count - 1));
-        bool value_11 = rules_holds(&d->plan->model.rules, v, (&s->route.totals), s->view.edges, count);
+        rules_spread(warp, &d->plan->model.rules, s->view.edges, count, 0, (count - 1));
+        bool value_11 = rules_holds(warp, &d->plan->model.rules, v, (&s->route.totals), s->view.edges, count);
         bool *value_12 = &s->holds;
         lanes_sync();
         if (lane_index() == 0) {
@@ -922,21 +922,21 @@ DEVICE void draft_remove(Draft *d, Subroute *s, int32_t lo, int32_t hi) {
     lanes_sync();
 }
 
-BULKY bool proposer_repair(Proposer *p, Subroute *s) {
-    if (features_has(p->draft.plan->model.rules.features, 16777216ULL)) {
+BULKY bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
+    if (features_has(p->draft.plan->model.rules.features, 16777216UL)) {
         lanes_sync();
         if (lane_index() == 0) {
             draft_close_up_apart(&p->draft, s, p->draft.move->removed_count);
         }
         lanes_sync();
     }
-    draft_measure(&p->draft, s);
-    for (; (!s->holds); draft_measure(&p->draft, s)) {
+    draft_measure(warp, &p->draft, s);
+    for (; (!s->holds); draft_measure(warp, &p->draft, s)) {
         if ((((p->draft.move->removed_count == 32) || (s->size == 2)) || (p->draft.change > p->limit))) {
             return false;
         }
         int32_t at = min_int32_t(max_int32_t((s->cut + random_below(&p->random, 2)), 1), (s->size - 2));
-        if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+        if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
             proposer_remove_requests(p, s, at, at, at, (at + 1));
         }
         else {
@@ -946,8 +946,8 @@ BULKY bool proposer_repair(Proposer *p, Subroute *s) {
     return true;
 }
 
-OUTLINED void proposer_remove_string(Proposer *p, int32_t around) {
-    Subroute *s = draft_open(&p->draft, around);
+OUTLINED void proposer_remove_string(Warp warp, Proposer *p, int32_t around) {
+    Subroute *s = draft_open(warp, &p->draft, around);
     int32_t stops = (s->size - 2);
     int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), (32 - p->draft.move->removed_count));
     int32_t kept = 0;
@@ -959,19 +959,19 @@ OUTLINED void proposer_remove_string(Proposer *p, int32_t around) {
     if ((kept > 0)) {
         head = (1 + random_below(&p->random, (length - 1)));
     }
-    if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
         proposer_remove_requests(p, s, lo, (lo + head), ((lo + head) + kept), ((lo + length) + kept));
-        proposer_repair(p, s);
+        proposer_repair(warp, p, s);
         return;
     }
     if ((kept > 0)) {
         draft_remove(&p->draft, s, lo, (lo + head));
     }
     draft_remove(&p->draft, s, (lo + kept), (((lo + kept) + length) - head));
-    draft_measure(&p->draft, s);
+    draft_measure(warp, &p->draft, s);
 }
 
-DEVICE int32_t proposer_remove_near(Proposer *p, int32_t seed, int32_t from) {
+DEVICE int32_t proposer_remove_near(Warp warp, Proposer *p, int32_t seed, int32_t from) {
     int32_t found = 65;
     int32_t value = (found - from);
     lanes_sync();
@@ -985,12 +985,12 @@ DEVICE int32_t proposer_remove_near(Proposer *p, int32_t seed, int32_t from) {
     lanes_sync();
     found = ((int32_t)lanes_min32(found));
     if ((found <= 64)) {
-        proposer_remove_string(p, model_seed_or_nearest(&p->draft.plan->model, seed, found));
+        proposer_remove_string(warp, p, model_seed_or_nearest(&p->draft.plan->model, seed, found));
     }
     return found;
 }
 
-BULKY int32_t proposer_find_slot(Proposer *p, bool empty) {
+BULKY int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
     int32_t first = random_below(&p->random, p->draft.plan->slots);
     int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
     int32_t found = 32;
@@ -1045,7 +1045,7 @@ DEVICE void draft_give_vehicle(Draft *d, Subroute *s, int32_t vehicle) {
         *value_4 = value_3;
         *value_6 = value_5;
         int32_t value_7 = v->start;
-        int32_t *value_8 = &s->places[0LL];
+        int32_t *value_8 = &s->places[0L];
         int32_t value_9 = v->end;
         int32_t *value_10 = &s->places[(s->size - 1)];
         *value_8 = value_7;
@@ -1058,23 +1058,23 @@ DEVICE void draft_open_empty(Draft *d, int32_t slot, int32_t vehicle) {
     draft_give_vehicle(d, draft_add(d, slot), vehicle);
 }
 
-DEVICE void proposer_open_partner(Proposer *p, uint8_t partner) {
+DEVICE void proposer_open_partner(Warp warp, Proposer *p, uint8_t partner) {
     if ((partner == 2U)) {
         int32_t vehicle = random_below(&p->random, p->draft.plan->model.rules.vehicle_count);
-        int32_t slot = proposer_find_slot(p, true);
+        int32_t slot = proposer_find_slot(warp, p, true);
         if (((slot >= 0) && draft_is_idle(&p->draft, vehicle))) {
             draft_open_empty(&p->draft, slot, vehicle);
         }
         return;
     }
-    int32_t slot_2 = proposer_find_slot(p, false);
+    int32_t slot_2 = proposer_find_slot(warp, p, false);
     if ((slot_2 >= 0)) {
         int32_t stop = p->draft.plan->view.edges[(p->draft.plan->model.rules.costs.stops + slot_2)].to;
         int32_t value = random_below(&p->random, min_int32_t(p->draft.plan->routes[slot_2].totals.stops, p->draft.plan->model.params.width));
         for (int32_t turn = 0; turn < value; turn++) {
             stop = plan_node_after(p->draft.plan, (&p->draft.plan->view.edges[stop]));
         }
-        proposer_remove_string(p, stop);
+        proposer_remove_string(warp, p, stop);
     }
 }
 
@@ -1092,7 +1092,7 @@ DEVICE void subroute_reverse(Subroute *s, int32_t lo, int32_t hi) {
     lanes_sync();
 }
 
-DEVICE bool proposer_two_opt(Proposer *p, Subroute *s, int32_t to) {
+DEVICE bool proposer_two_opt(Warp warp, Proposer *p, Subroute *s, int32_t to) {
     int32_t at = 0;
     int32_t value = (s->size - 2);
     lanes_sync();
@@ -1108,11 +1108,11 @@ DEVICE bool proposer_two_opt(Proposer *p, Subroute *s, int32_t to) {
     }
     int32_t lo = min_int32_t(at, (s->cut + 1));
     int32_t hi = (max_int32_t(at, s->cut) + 1);
-    if ((features_has(p->draft.plan->model.rules.features, 2097152ULL) && (order_is_backhaul(&p->draft.plan->model.rules.order, s->places[lo]) != order_is_backhaul(&p->draft.plan->model.rules.order, s->places[(hi - 1)])))) {
+    if ((features_has(p->draft.plan->model.rules.features, 2097152UL) && (order_is_backhaul(&p->draft.plan->model.rules.order, s->places[lo]) != order_is_backhaul(&p->draft.plan->model.rules.order, s->places[(hi - 1)])))) {
         return true;
     }
     subroute_reverse(s, lo, hi);
-    return proposer_repair(p, s);
+    return proposer_repair(warp, p, s);
 }
 
 BULKY void subroute_add_place(Subroute *s, int32_t edge, int32_t place) {
@@ -1133,7 +1133,7 @@ DEVICE bool draft_reaches_end(Draft *d, Subroute *s) {
 }
 
 DEVICE bool draft_is_whole(Draft *d, Subroute *s) {
-    return ((!costs_is_stop(&d->plan->model.rules.costs, s->places[0LL])) && draft_reaches_end(d, s));
+    return ((!costs_is_stop(&d->plan->model.rules.costs, s->places[0L])) && draft_reaches_end(d, s));
 }
 
 DEVICE void draft_cut_at_depot(Draft *d, Subroute *s) {
@@ -1170,7 +1170,7 @@ DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
 }
 
 BULKY void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
-    if (features_has(p->draft.plan->model.rules.features, 4194304ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 4194304UL)) {
         draft_cut_between_shipments(&p->draft, a);
         draft_cut_between_shipments(&p->draft, b);
     }
@@ -1208,17 +1208,17 @@ BULKY void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
     lanes_sync();
 }
 
-DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed) {
-    Subroute *a = (&p->draft.move->subroutes[0LL]);
-    Subroute *b = (&p->draft.move->subroutes[1LL]);
+DEVICE bool proposer_make_route_move(Warp warp, Proposer *p, RouteMove drawn, int32_t seed) {
+    Subroute *a = (&p->draft.move->subroutes[0L]);
+    Subroute *b = (&p->draft.move->subroutes[1L]);
     int32_t k = 0;
-    for (; (features_has(p->draft.plan->model.rules.features, 9662627840ULL) && (k < p->draft.move->count)); k = k + 1) {
+    for (; (features_has(p->draft.plan->model.rules.features, 9662627840UL) && (k < p->draft.move->count)); k = k + 1) {
         if ((!p->draft.move->subroutes[k].holds)) {
             return false;
         }
     }
     if (((drawn.act == 6U) && (p->draft.move->count > 0))) {
-        return proposer_two_opt(p, a, p->draft.plan->model.nearest[seed].v[random_below(&p->random, 16)]);
+        return proposer_two_opt(warp, p, a, p->draft.plan->model.nearest[seed].v[random_below(&p->random, 16)]);
     }
     if (((drawn.act == 0U) || (p->draft.move->count < 2))) {
         return true;
@@ -1266,31 +1266,31 @@ DEVICE bool proposer_make_route_move(Proposer *p, RouteMove drawn, int32_t seed)
     else {
         return true;
     }
-    return (proposer_repair(p, a) && proposer_repair(p, b));
+    return (proposer_repair(warp, p, a) && proposer_repair(warp, p, b));
 }
 
-DEVICE bool proposer_ruin(Proposer *p, int32_t seed) {
+DEVICE bool proposer_ruin(Warp warp, Proposer *p, int32_t seed) {
     int32_t strings = (1 + random_below(&p->random, p->draft.plan->model.params.most_strings));
     RouteMove route_move = proposer_draw_route_move(p);
-    int32_t next = proposer_remove_near(p, seed, 0);
+    int32_t next = proposer_remove_near(warp, p, seed, 0);
     if ((route_move.partner != 0U)) {
-        proposer_open_partner(p, route_move.partner);
+        proposer_open_partner(warp, p, route_move.partner);
     }
     if ((route_move.act != 0U)) {
         strings = max_int32_t(strings, 2);
     }
     int32_t value = (strings - p->draft.move->count);
     for (int32_t turn = 0; turn < value; turn++) {
-        next = proposer_remove_near(p, seed, next);
+        next = proposer_remove_near(warp, p, seed, next);
     }
-    return proposer_make_route_move(p, route_move, seed);
+    return proposer_make_route_move(warp, p, route_move, seed);
 }
 
 DEVICE uint32_t sisr_hash(int32_t place, uint32_t salt) {
     return ((((uint32_t)place) ^ salt) * 2654435761U);
 }
 
-DEVICE void proposer_order_removed(Proposer *p) {
+DEVICE void proposer_order_removed(Warp warp, Proposer *p) {
     uint8_t order = p->draft.plan->model.params.orders[random_below(&p->random, 16)];
     uint32_t salt = random_next(&p->random);
     int32_t count = p->draft.move->removed_count;
@@ -1300,7 +1300,7 @@ DEVICE void proposer_order_removed(Proposer *p) {
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = p->draft.move->removed[k];
         StopData *data = (&p->draft.plan->model.data[stop]);
-        int64_t key = (((by_priority * ((int64_t)data->ranks[7LL])) << 16) | ((int64_t)data->ranks[order]));
+        int64_t key = (((by_priority * ((int64_t)data->ranks[7L])) << 16) | ((int64_t)data->ranks[order]));
         key = ((key << 8) | ((int64_t)(sisr_hash(stop, salt) >> 24)));
         p->draft.move->keys[k] = ((((key << 22) | ((int64_t)stop)) << 1) | ((int64_t)((p->draft.move->was_out >> k) & 1U)));
     }
@@ -1310,13 +1310,13 @@ DEVICE void proposer_order_removed(Proposer *p) {
     lanes_sync();
     for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
         int64_t key_2 = p->draft.move->keys[k_2];
-        int64_t before = 0LL;
+        int64_t before = 0L;
         int32_t value_3 = count;
         for (int32_t other = 0; other < value_3; other++) {
             before = (before - ((p->draft.move->keys[other] - key_2) >> 63));
         }
-        p->draft.move->removed[before] = ((int32_t)((key_2 >> 1) & 4194303LL));
-        was_out = (was_out | (((uint32_t)(key_2 & 1LL)) << before));
+        p->draft.move->removed[before] = ((int32_t)((key_2 >> 1) & 4194303L));
+        was_out = (was_out | (((uint32_t)(key_2 & 1L)) << before));
     }
     lanes_sync();
     uint32_t value_4 = ((uint32_t)lanes_sum32(was_out));
@@ -1329,14 +1329,14 @@ DEVICE void proposer_order_removed(Proposer *p) {
 }
 
 DEVICE Trials sisr_no_trials() {
-    return (MAKE(Trials){(-1152921504606846976LL), 0, 0, 0, 0});
+    return (MAKE(Trials){(-1152921504606846976L), 0, 0, 0, 0});
 }
 
 DEVICE int64_t model_bound_for(Model *m, int64_t price) {
-    if ((price <= 0LL)) {
-        return 0LL;
+    if ((price <= 0L)) {
+        return 0L;
     }
-    return (((int64_t)min_double((((double)price) * m->cost_per_price), 1.152921504606847e+18)) + 1LL);
+    return (((int64_t)min_double((((double)price) * m->cost_per_price), 1.152921504606847e+18)) + 1L);
 }
 
 DEVICE Insertion model_new_insertion(Model *m, int32_t stop, int64_t price, uint32_t salt) {
@@ -1344,7 +1344,7 @@ DEVICE Insertion model_new_insertion(Model *m, int32_t stop, int64_t price, uint
 }
 
 DEVICE bool model_admitted(Model *m, Route *r, int32_t stop) {
-    if ((features_has(m->rules.features, 9662627840ULL) && ((((r->totals.stops + r->totals.reloads) + 2) + 3) > m->params.width))) {
+    if ((features_has(m->rules.features, 9662627840UL) && ((((r->totals.stops + r->totals.reloads) + 2) + 3) > m->params.width))) {
         return false;
     }
     return rules_admits(&m->rules, (&m->rules.vehicles[r->vehicle]), (&r->totals), stop);
@@ -1387,10 +1387,10 @@ DEVICE bool insertion_blinks_at(Insertion *best, int32_t place) {
 
 DEVICE uint64_t draft_trip_bit(Draft *d, Cursor *s) {
     int32_t trip = (s->slot * 7);
-    if (features_has(d->plan->model.rules.features, 16777216ULL)) {
+    if (features_has(d->plan->model.rules.features, 16777216UL)) {
         trip = (trip + s->view.summaries[s->at].trip);
     }
-    return (1ULL << (trip & 63));
+    return (1UL << (trip & 63));
 }
 
 DEVICE bool insertion_is_found(Insertion *best) {
@@ -1408,12 +1408,12 @@ DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, in
         return;
     }
     int64_t price = (max_int64_t(draft_price_of_more(d, s->route, detour->cost), least) + vehicle_wage(v, longer));
-    int64_t key = ((((((int64_t)best->stop) * ((int64_t)plan_node_count(d->plan))) + ((int64_t)s->node)) * 127LL) + ((int64_t)shape));
+    int64_t key = ((((((int64_t)best->stop) * ((int64_t)plan_node_count(d->plan))) + ((int64_t)s->node)) * 127L) + ((int64_t)shape));
     bool is_untried = ((price > d->trials.price) || ((price == d->trials.price) && (key > d->trials.key)));
     if ((is_untried && ((price < best->price) || (((price == best->price) && insertion_is_found(best)) && (key < best->turn))))) {
         int64_t value = price;
         int64_t *value_2 = &best->price;
-        int64_t value_3 = model_bound_for(&d->plan->model, (price + 1LL));
+        int64_t value_3 = model_bound_for(&d->plan->model, (price + 1L));
         int64_t *value_4 = &best->bound;
         int64_t value_5 = key;
         int64_t *value_6 = &best->turn;
@@ -1503,7 +1503,7 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
     if (((least > best->price) || insertion_blinks_at(best, e->from))) {
         return;
     }
-    if (((((d->trials.barred & draft_trip_bit(d, s)) == 0ULL) && rules_carries(&d->plan->model.rules, v, loads, best->stop)) && rules_is_in_order(&d->plan->model.rules, e, summary, best->stop))) {
+    if (((((d->trials.barred & draft_trip_bit(d, s)) == 0UL) && rules_carries(&d->plan->model.rules, v, loads, best->stop)) && rules_is_in_order(&d->plan->model.rules, e, summary, best->stop))) {
         Detour detour = rules_leave(&d->plan->model.rules, e, summary, best->stop);
         rules_extend(&d->plan->model.rules, v, (&detour), best->stop);
         if ((best->second == (-1))) {
@@ -1554,7 +1554,7 @@ DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
     return true;
 }
 
-DEVICE void draft_try_side_by_side(Draft *d, Insertion *best) {
+DEVICE void draft_try_side_by_side(Warp warp, Draft *d, Insertion *best) {
     uint32_t takers = 0;
     int32_t total = 0;
     int32_t value = d->move->count;
@@ -1581,7 +1581,7 @@ DEVICE void draft_try_side_by_side(Draft *d, Insertion *best) {
         Edge *e = (&s->view.edges[at]);
         if ((!insertion_may_beat(best, e))) {
         }
-        else if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+        else if (features_has(d->plan->model.rules.features, 9662627840UL)) {
             Cursor where = draft_cursor_in(d, k_2, at);
             draft_try_detours(d, best, (&where));
         }
@@ -1600,8 +1600,8 @@ DEVICE void draft_try_side_by_side(Draft *d, Insertion *best) {
     lanes_sync();
 }
 
-DEVICE void draft_try_subroutes(Draft *d, Insertion *best) {
-    draft_try_side_by_side(d, best);
+DEVICE void draft_try_subroutes(Warp warp, Draft *d, Insertion *best) {
+    draft_try_side_by_side(warp, d, best);
 }
 
 DEVICE bool draft_is_full(Draft *d) {
@@ -1614,7 +1614,7 @@ DEVICE Cursor draft_cursor_after(Draft *d, int32_t node) {
 }
 
 DEVICE void draft_try_after(Draft *d, Insertion *best, Route *r, int32_t node, int32_t turn) {
-    if (features_has(d->plan->model.rules.features, 9662627840ULL)) {
+    if (features_has(d->plan->model.rules.features, 9662627840UL)) {
         Cursor where = draft_cursor_after(d, node);
         draft_try_detours(d, best, (&where));
     }
@@ -1659,26 +1659,26 @@ DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
     lanes_sync();
 }
 
-DEVICE void insertion_agree(Insertion *best, bool has_keys) {
+DEVICE void insertion_agree(Warp warp, Insertion *best, bool has_keys) {
     int64_t price = ((int64_t)lanes_min(best->price));
-    int64_t turn = ((best->turn * 32LL) + ((int64_t)lane_index()));
+    int64_t turn = ((best->turn * LANES) + ((int64_t)lane_index()));
     if (has_keys) {
         if ((best->price != price)) {
-            turn = 9223372036854775807LL;
+            turn = 9223372036854775807L;
         }
         turn = ((int64_t)lanes_min(turn));
-        best->shape = ((int32_t)lanes_from(best->shape, ((int32_t)(turn % 32LL))));
+        best->shape = ((int32_t)lanes_from(best->shape, ((int32_t)(turn % LANES))));
     }
     else {
         if ((best->price != price)) {
-            turn = 2147483647LL;
+            turn = 2147483647L;
         }
         turn = ((int64_t)((int32_t)lanes_min32(((int32_t)turn))));
     }
-    int32_t winner = ((int32_t)(turn % 32LL));
+    int32_t winner = ((int32_t)(turn % LANES));
     int64_t value = price;
     int64_t *value_2 = &best->price;
-    int64_t value_3 = (turn / 32LL);
+    int64_t value_3 = (turn / LANES);
     int64_t *value_4 = &best->turn;
     *value_2 = value;
     *value_4 = value_3;
@@ -1707,11 +1707,11 @@ DEVICE int32_t model_member_after(Model *m, int32_t member, int32_t tried, int32
     return next;
 }
 
-DEVICE Insertion proposer_cheapest_of_request(Proposer *p, int32_t stop, int64_t price, uint32_t salt) {
+DEVICE Insertion proposer_cheapest_of_request(Warp warp, Proposer *p, int32_t stop, int64_t price, uint32_t salt) {
     Insertion best = ZERO(Insertion);
     int32_t first = stop;
     int32_t members = 6;
-    if (features_has(p->draft.plan->model.rules.features, 2147483648ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 2147483648UL)) {
         int32_t value = random_below(&p->random, 16);
         for (int32_t turn = 0; turn < value; turn++) {
             first = p->draft.plan->model.rules.requests[first].next_member;
@@ -1727,16 +1727,16 @@ DEVICE Insertion proposer_cheapest_of_request(Proposer *p, int32_t stop, int64_t
     int32_t member = stop;
     for (; (k < members); k = k + 1) {
         Insertion own = model_new_insertion(&p->draft.plan->model, member, price, salt);
-        draft_try_subroutes(&p->draft, (&own));
+        draft_try_subroutes(warp, &p->draft, (&own));
         draft_try_nearest(&p->draft, (&own));
-        insertion_agree(&own, features_has(p->draft.plan->model.rules.features, 9662627840ULL));
+        insertion_agree(warp, &own, features_has(p->draft.plan->model.rules.features, 9662627840UL));
         if ((((k == 0) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
             Insertion value_4 = own;
             int64_t value_5 = own.price;
             best = value_4;
             price = value_5;
         }
-        if ((!features_has(p->draft.plan->model.rules.features, 2147483648ULL))) {
+        if ((!features_has(p->draft.plan->model.rules.features, 2147483648UL))) {
             break;
         }
         member = model_member_after(&p->draft.plan->model, member, stop, first, (k == 0));
@@ -1747,8 +1747,8 @@ DEVICE Insertion proposer_cheapest_of_request(Proposer *p, int32_t stop, int64_t
     return best;
 }
 
-DEVICE int32_t draft_cheapest_vehicle(Draft *d, Insertion *best, int32_t first, int32_t most) {
-    if (((!order_may_be_alone(&d->plan->model.rules.order, best->stop)) || (features_has(d->plan->model.rules.features, 17179869184ULL) && insertion_is_found(best)))) {
+DEVICE int32_t draft_cheapest_vehicle(Warp warp, Draft *d, Insertion *best, int32_t first, int32_t most) {
+    if (((!order_may_be_alone(&d->plan->model.rules.order, best->stop)) || (features_has(d->plan->model.rules.features, 17179869184UL) && insertion_is_found(best)))) {
         return (-1);
     }
     int64_t least = best->price;
@@ -1757,7 +1757,7 @@ DEVICE int32_t draft_cheapest_vehicle(Draft *d, Insertion *best, int32_t first, 
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t vehicle = ((first + k) % d->plan->model.rules.vehicle_count);
-        if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 9662627840ULL) && (((d->trials.vehicles >> (vehicle & 63)) & 1ULL) == 1ULL)))) {
+        if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 9662627840UL) && (((d->trials.vehicles >> (vehicle & 63)) & 1UL) == 1UL)))) {
             continue;
         }
         Vehicle *v = (&d->plan->model.rules.vehicles[vehicle]);
@@ -1796,8 +1796,8 @@ DEVICE void insertion_move_to(Insertion *best, int32_t subroute) {
     *value_6 = value_5;
 }
 
-DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
-    int32_t vehicle = draft_cheapest_vehicle(&p->draft, best, random_below(&p->random, p->draft.plan->model.rules.vehicle_count), 32);
+DEVICE void proposer_try_alone(Warp warp, Proposer *p, Insertion *best) {
+    int32_t vehicle = draft_cheapest_vehicle(warp, &p->draft, best, random_below(&p->random, p->draft.plan->model.rules.vehicle_count), 32);
     if ((vehicle < 0)) {
         return;
     }
@@ -1812,24 +1812,24 @@ DEVICE void proposer_try_alone(Proposer *p, Insertion *best) {
     if ((draft_is_full(&p->draft) || p->draft.plan->ejecting)) {
         return;
     }
-    int32_t slot = proposer_find_slot(p, true);
+    int32_t slot = proposer_find_slot(warp, p, true);
     if ((slot >= 0)) {
         insertion_move_to(best, p->draft.move->count);
         draft_open_empty(&p->draft, slot, vehicle);
     }
 }
 
-DEVICE void draft_insert(Draft *d, Subroute *s, int32_t edge, int32_t stop) {
+DEVICE void draft_insert(Warp warp, Draft *d, Subroute *s, int32_t edge, int32_t stop) {
     subroute_add_place(s, edge, stop);
-    draft_measure(d, s);
+    draft_measure(warp, d, s);
 }
 
 DEVICE void draft_split(Draft *d, Subroute *s, int32_t edge, int32_t place) {
     subroute_add_place(s, edge, place);
 }
 
-DEVICE void draft_settle(Draft *d, Subroute *s, bool was_empty) {
-    draft_measure(d, s);
+DEVICE void draft_settle(Warp warp, Draft *d, Subroute *s, bool was_empty) {
+    draft_measure(warp, d, s);
 }
 
 BULKY void subroute_drop_place(Subroute *s, int32_t at) {
@@ -1843,7 +1843,7 @@ BULKY void subroute_drop_place(Subroute *s, int32_t at) {
     lanes_sync();
 }
 
-DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t edge) {
+DEVICE bool draft_put_on_trial(Warp warp, Draft *d, Insertion *best, Subroute *s, int32_t edge) {
     int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
     bool was_empty = (s->route.totals.stops == 0);
     int32_t of_reload = edge;
@@ -1858,7 +1858,7 @@ DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t e
     if ((best->second != (-1))) {
         draft_split(d, s, of_second, best->second);
     }
-    draft_settle(d, s, was_empty);
+    draft_settle(warp, d, s, was_empty);
     if (s->holds) {
         return true;
     }
@@ -1870,7 +1870,7 @@ DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t e
         subroute_drop_place(s, (of_reload + 1));
     }
     if (was_empty) {
-        d->trials.vehicles = (d->trials.vehicles | (1ULL << (s->route.vehicle & 63)));
+        d->trials.vehicles = (d->trials.vehicles | (1UL << (s->route.vehicle & 63)));
     }
     else {
         int64_t value = best->price;
@@ -1883,7 +1883,7 @@ DEVICE bool draft_put_on_trial(Draft *d, Insertion *best, Subroute *s, int32_t e
     return false;
 }
 
-DEVICE void draft_take_back(Draft *d, Insertion *best, Subroute *s, int64_t change) {
+DEVICE void draft_take_back(Warp warp, Draft *d, Insertion *best, Subroute *s, int64_t change) {
     Cursor where = ZERO(Cursor);
     if ((best->subroute == (-1))) {
         where = draft_cursor_after(d, best->at);
@@ -1897,7 +1897,7 @@ DEVICE void draft_take_back(Draft *d, Insertion *best, Subroute *s, int64_t chan
         lanes_sync();
     }
     else {
-        draft_measure(d, s);
+        draft_measure(warp, d, s);
         where = draft_cursor_in(d, best->subroute, best->at);
     }
     uint64_t bit = draft_trip_bit(d, (&where));
@@ -1907,65 +1907,65 @@ DEVICE void draft_take_back(Draft *d, Insertion *best, Subroute *s, int64_t chan
     }
 }
 
-DEVICE bool draft_put(Draft *d, Insertion *best) {
+DEVICE bool draft_put(Warp warp, Draft *d, Insertion *best) {
     int32_t subroute = best->subroute;
     int32_t edge = best->at;
     int64_t change = d->change;
     if ((subroute == (-1))) {
         subroute = d->move->count;
-        edge = draft_open(d, best->at)->cut;
+        edge = draft_open(warp, d, best->at)->cut;
     }
     Subroute *s = (&d->move->subroutes[subroute]);
-    if ((!features_has(d->plan->model.rules.features, 9662627840ULL))) {
-        draft_insert(d, s, edge, best->stop);
+    if ((!features_has(d->plan->model.rules.features, 9662627840UL))) {
+        draft_insert(warp, d, s, edge, best->stop);
     }
     else {
-        if ((!draft_put_on_trial(d, best, s, edge))) {
-            draft_take_back(d, best, s, change);
+        if ((!draft_put_on_trial(warp, d, best, s, edge))) {
+            draft_take_back(warp, d, best, s, change);
             return false;
         }
     }
     return true;
 }
 
-DEVICE int32_t proposer_insert_request(Proposer *p, int32_t stop, int64_t price) {
+DEVICE int32_t proposer_insert_request(Warp warp, Proposer *p, int32_t stop, int64_t price) {
     uint32_t salt = random_next(&p->random);
-    if (features_has(p->draft.plan->model.rules.features, 9662627840ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
         p->draft.trials = sisr_no_trials();
     }
-    int64_t value = 8LL;
+    int64_t value = 8L;
     for (int64_t turn = 0; turn < value; turn++) {
-        Insertion best = proposer_cheapest_of_request(p, stop, price, salt);
-        if ((p->draft.plan->model.data[best.stop].alone < min_int64_t(best.price, 1125899906842624LL))) {
-            proposer_try_alone(p, (&best));
+        Insertion best = proposer_cheapest_of_request(warp, p, stop, price, salt);
+        if ((p->draft.plan->model.data[best.stop].alone < min_int64_t(best.price, 1125899906842624L))) {
+            proposer_try_alone(warp, p, (&best));
         }
         if ((!insertion_is_found(&best))) {
             break;
         }
-        if (draft_put(&p->draft, (&best))) {
+        if (draft_put(warp, &p->draft, (&best))) {
             return best.stop;
         }
     }
     return (-1);
 }
 
-DEVICE bool proposer_recreate(Proposer *p) {
-    proposer_order_removed(p);
+DEVICE bool proposer_recreate(Warp warp, Proposer *p) {
+    proposer_order_removed(warp, p);
     int32_t value = p->draft.move->removed_count;
     for (int32_t k = 0; k < value; k++) {
         int32_t stop = p->draft.move->removed[k];
-        int64_t price = ((p->limit - p->draft.change) + 1LL);
+        int64_t price = ((p->limit - p->draft.change) + 1L);
         StopData *data = (&p->draft.plan->model.data[stop]);
-        bool is_optional = (features_has(p->draft.plan->model.rules.features, 1073741824ULL) && stop_data_is_optional(data));
+        bool is_optional = (features_has(p->draft.plan->model.rules.features, 1073741824UL) && stop_data_is_optional(data));
         if (is_optional) {
             price = min_int64_t(price, ((int64_t)min_double((((double)data->prize) * p->greed), 3.602879701896397e+16)));
         }
-        int32_t served = proposer_insert_request(p, stop, price);
+        int32_t served = proposer_insert_request(warp, p, stop, price);
         if ((served == (-1))) {
             if (is_optional) {
                 p->draft.change = (p->draft.change + data->prize);
             }
-            if (((p->limit != 1152921504606846976LL) && ((!is_optional) || (p->draft.change > p->limit)))) {
+            if (((p->limit != 1152921504606846976L) && ((!is_optional) || (p->draft.change > p->limit)))) {
                 return false;
             }
             uint32_t value_2 = (p->draft.move->is_out | (1U << k));
@@ -1990,10 +1990,10 @@ DEVICE bool proposer_recreate(Proposer *p) {
 }
 
 DEVICE int64_t proposer_absence_penalty(Proposer *p, int64_t rounds, Round *r) {
-    if ((r->temperature < 6000LL)) {
-        return 0LL;
+    if ((r->temperature < 6000L)) {
+        return 0L;
     }
-    int64_t share = ((rounds << 8) / (r->number + 1LL));
+    int64_t share = ((rounds << 8) / (r->number + 1L));
     return ((p->draft.plan->model.params.absence_weight * ((int64_t)share)) >> 8);
 }
 
@@ -2007,8 +2007,8 @@ DEVICE int64_t draft_more_routes(Draft *d) {
     return more;
 }
 
-DEVICE bool proposer_accepts(Proposer *p, Round *r, int64_t threshold) {
-    if (((p->draft.move->was_out == p->draft.move->is_out) && (!features_has(p->draft.plan->model.rules.features, 17179869184ULL)))) {
+DEVICE bool proposer_accepts(Warp warp, Proposer *p, Round *r, int64_t threshold) {
+    if (((p->draft.move->was_out == p->draft.move->is_out) && (!features_has(p->draft.plan->model.rules.features, 17179869184UL)))) {
         return (p->draft.change <= threshold);
     }
     Score lost = ZERO(Score);
@@ -2026,27 +2026,27 @@ DEVICE bool proposer_accepts(Proposer *p, Round *r, int64_t threshold) {
             lost.locked = (lost.locked + (sign * ((int64_t)data->locked)));
             lost.priority = (lost.priority + (sign * data->priority));
             lost.unserved = (lost.unserved + (sign * ((int64_t)data->count)));
-            absence = (absence + (sign * (rounds + 1LL)));
+            absence = (absence + (sign * (rounds + 1L)));
             penalty = (penalty + (((int64_t)sign) * proposer_absence_penalty(p, rounds, r)));
         }
     }
     lanes_sync();
     lost = (MAKE(Score){((int64_t)lanes_sum(lost.locked)), ((int64_t)lanes_sum(lost.priority)), ((int64_t)lanes_sum(lost.unserved)), 0, 0, 0, 0});
-    if (features_has(p->draft.plan->model.rules.features, 17179869184ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 17179869184UL)) {
         lost.routes = draft_more_routes(&p->draft);
     }
-    if ((p->draft.plan->ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0LL)))) {
+    if ((p->draft.plan->ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0L)))) {
         absence = ((int64_t)lanes_sum(absence));
-        p->merit = ((1LL + min_int64_t((((-absence) * 40LL) / (r->number + 1LL)), 40LL)) - (lost.unserved * 40LL));
-        return (((lost.routes <= 0LL) && (lost.locked <= 0LL)) && ((lost.unserved < 0LL) || (absence < 0LL)));
+        p->merit = ((1L + min_int64_t((((-absence) * 40L) / (r->number + 1L)), 40L)) - (lost.unserved * 40L));
+        return (((lost.routes <= 0L) && (lost.locked <= 0L)) && ((lost.unserved < 0L) || (absence < 0L)));
     }
-    if (((((lost.locked | lost.priority) | lost.unserved) | lost.routes) != 0LL)) {
+    if (((((lost.locked | lost.priority) | lost.unserved) | lost.routes) != 0L)) {
         return score_beats(lost, ZERO(Score));
     }
     return ((p->draft.change + ((int64_t)lanes_sum(penalty))) <= threshold);
 }
 
-DEVICE bool draft_differs(Draft *d, Subroute *s) {
+DEVICE bool draft_differs(Warp warp, Draft *d, Subroute *s) {
     Route *was = (&d->plan->routes[s->slot]);
     if ((((s->route.totals.stops == 0) || (was->totals.stops != s->route.totals.stops)) || (was->vehicle != s->route.vehicle))) {
         return ((was->totals.stops + s->route.totals.stops) > 0);
@@ -2061,7 +2061,7 @@ DEVICE bool draft_differs(Draft *d, Subroute *s) {
     return (lanes_where(differs) != 0);
 }
 
-DEVICE bool draft_is_valid(Draft *d) {
+DEVICE bool draft_is_valid(Warp warp, Draft *d) {
     bool broken = false;
     bool changed = false;
     int32_t value = d->move->count;
@@ -2079,7 +2079,7 @@ DEVICE bool draft_is_valid(Draft *d) {
     int32_t value_2 = d->move->count;
     for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
         Subroute *s_2 = (&d->move->subroutes[k_2]);
-        bool value_3 = draft_differs(d, s_2);
+        bool value_3 = draft_differs(warp, d, s_2);
         bool *value_4 = &s_2->changed;
         lanes_sync();
         if (lane_index() == 0) {
@@ -2091,10 +2091,10 @@ DEVICE bool draft_is_valid(Draft *d) {
     return changed;
 }
 
-DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longest) {
+DEVICE bool proposer_propose(Warp warp, Proposer *p, Round *r, int64_t index, int64_t longest) {
     int32_t seed = 0;
     draft_reset(&p->draft);
-    p->merit = 0LL;
+    p->merit = 0L;
     round_begin_results results = round_begin(r, ((int64_t)index), p->draft.plan->model.rules.costs.stops);
     uint64_t value = results.r0;
     uint64_t *value_2 = &p->random;
@@ -2106,21 +2106,21 @@ DEVICE bool proposer_propose(Proposer *p, Round *r, int64_t index, int64_t longe
     p->limit = threshold;
     p->draft.balance = sisr_balance_penalty_at(longest, r);
     p->draft.breadth = model_narrowest(&p->draft.plan->model);
-    if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 9662627840ULL)))) {
+    if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 9662627840UL)))) {
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
-    if (features_has(p->draft.plan->model.rules.features, 1073741824ULL)) {
+    if (features_has(p->draft.plan->model.rules.features, 1073741824UL)) {
         proposer_draw_greed(p);
     }
     if (p->draft.plan->ejecting) {
-        seed = proposer_near_waiting(p, seed);
+        seed = proposer_near_waiting(warp, p, seed);
     }
-    proposer_take_waiting(p, seed);
-    if (((((!proposer_ruin(p, seed)) || (!proposer_recreate(p))) || (!proposer_accepts(p, r, threshold))) || (!draft_is_valid(&p->draft)))) {
+    proposer_take_waiting(warp, p, seed);
+    if (((((!proposer_ruin(warp, p, seed)) || (!proposer_recreate(warp, p))) || (!proposer_accepts(warp, p, r, threshold))) || (!draft_is_valid(warp, &p->draft)))) {
         return false;
     }
     if (p->draft.plan->ejecting) {
-        int64_t value_4 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0LL)), 256LL, index);
+        int64_t value_4 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0L)), 256L, index);
         int64_t *value_5 = &p->draft.move->ticket;
         lanes_sync();
         if (lane_index() == 0) {
@@ -2172,12 +2172,12 @@ DEVICE void claims_claim(Claims *c, Plan *p, Move *m) {
     lanes_sync();
 }
 
-DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *quick) {
-    Score best = device_state_keep_best(d, index, max_int64_t(r->batch, 1LL));
+DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t index, Move *quick) {
+    Score best = device_state_keep_best(d, index, max_int64_t(r->batch, 1L));
     if ((index >= r->batch)) {
         return;
     }
-    int64_t first = ((index * 10LL) * ((int64_t)d->plan.model.params.width));
+    int64_t first = ((index * 10L) * ((int64_t)d->plan.model.params.width));
     Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0});
     int32_t *value = (d->room.places + first);
     int32_t ** value_2 = &p.draft.room.places;
@@ -2185,7 +2185,7 @@ DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *
     Edge ** value_4 = &p.draft.room.edges;
     *value_2 = value;
     *value_4 = value_3;
-    if (features_has(d->plan.model.rules.features, 9662627840ULL)) {
+    if (features_has(d->plan.model.rules.features, 9662627840UL)) {
         Summary *value_5 = (d->room.summaries + first);
         Summary ** value_6 = &p.draft.room.summaries;
         LoadSegment *value_7 = (d->room.segments + (first * ((int64_t)rules_segments(&d->plan.model.rules))));
@@ -2195,7 +2195,7 @@ DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *
         p.draft.room.calls = (d->room.calls + (index * ((int64_t)d->plan.model.params.width)));
     }
     Move *out = (&d->moves[index]);
-    if ((!proposer_propose(&p, r, ((int64_t)index), best.longest))) {
+    if ((!proposer_propose(warp, &p, r, ((int64_t)index), best.longest))) {
         int32_t value_9 = 0;
         int32_t *value_10 = &out->count;
         lanes_sync();
@@ -2232,7 +2232,7 @@ DEVICE void device_state_propose(DeviceState *d, Round *r, int64_t index, Move *
     claims_claim(&d->claims, (&d->plan), quick);
 }
 
-DEVICE bool claims_are_won_by(Claims *c, Plan *p, Move *m) {
+DEVICE bool claims_are_won_by(Warp warp, Claims *c, Plan *p, Move *m) {
     bool lost = false;
     int32_t value = sisr_claims_of(m);
     lanes_sync();
@@ -2249,7 +2249,7 @@ DEVICE void plan_book(Plan *p, Route *r, int32_t sign) {
         Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         if (lane_index() == 0) atomic_add32((&p->idle[r->vehicle]), (-sign));
         if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
-        if (features_has(p->model.rules.features, 17179869184ULL)) {
+        if (features_has(p->model.rules.features, 17179869184UL)) {
             if (lane_index() == 0) atomic_add64((&p->score.routes), ((int64_t)sign));
         }
     }
@@ -2260,7 +2260,7 @@ DEVICE void plan_book_apart(Plan *p, Route *r, int32_t sign) {
         Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         atomic_add32((&p->idle[r->vehicle]), (-sign));
         atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
-        if (features_has(p->model.rules.features, 17179869184ULL)) {
+        if (features_has(p->model.rules.features, 17179869184UL)) {
             atomic_add64((&p->score.routes), ((int64_t)sign));
         }
     }
@@ -2289,7 +2289,7 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         if ((next >= 0)) {
             p->links[next].prev = node;
         }
-        if (features_has(p->model.rules.features, 9662627840ULL)) {
+        if (features_has(p->model.rules.features, 9662627840UL)) {
             p->view.summaries[node] = s->view.summaries[k];
             int32_t value_6 = rules_segments(&p->model.rules);
             for (int32_t kind = 0; kind < value_6; kind++) {
@@ -2298,7 +2298,7 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         }
     }
     lanes_sync();
-    if ((!features_has(p->model.rules.features, 1048590336ULL))) {
+    if ((!features_has(p->model.rules.features, 1048590336UL))) {
         return;
     }
     lanes_sync();
@@ -2316,10 +2316,10 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
 }
 
 DEVICE void plan_set_served(Plan *p, int32_t leader, bool served, int64_t number) {
-    int64_t sign = 1LL;
+    int64_t sign = 1L;
     StopData *data = (&p->model.data[leader]);
     if (served) {
-        sign = (-1LL);
+        sign = (-1L);
     }
     bool value = (!served);
     bool *value_2 = &p->waiting[leader];
@@ -2342,10 +2342,10 @@ DEVICE void plan_set_served(Plan *p, int32_t leader, bool served, int64_t number
 }
 
 DEVICE void plan_set_served_apart(Plan *p, int32_t leader, bool served, int64_t number) {
-    int64_t sign = 1LL;
+    int64_t sign = 1L;
     StopData *data = (&p->model.data[leader]);
     if (served) {
-        sign = (-1LL);
+        sign = (-1L);
     }
     p->waiting[leader] = (!served);
     p->absence[leader] = (p->absence[leader] - (sign * number));
@@ -2382,8 +2382,8 @@ DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
     lanes_sync();
 }
 
-DEVICE void device_state_apply_if_won(DeviceState *d, int64_t number, int64_t index) {
-    if (((index == 0LL) && score_beats(d->seen, d->best))) {
+DEVICE void device_state_apply_if_won(Warp warp, DeviceState *d, int64_t number, int64_t index) {
+    if (((index == 0L) && score_beats(d->seen, d->best))) {
         Score value = d->seen;
         Score *value_2 = &d->best;
         lanes_sync();
@@ -2393,13 +2393,13 @@ DEVICE void device_state_apply_if_won(DeviceState *d, int64_t number, int64_t in
         lanes_sync();
     }
     Move *m = (&d->moves[index]);
-    if (((m->count > 0) && claims_are_won_by(&d->claims, (&d->plan), m))) {
+    if (((m->count > 0) && claims_are_won_by(warp, &d->claims, (&d->plan), m))) {
         plan_apply(&d->plan, m, number);
     }
 }
 
-DEVICE void plan_measure_peaks(Plan *p) {
-    if ((!features_has(p->model.rules.features, 134479872ULL))) {
+DEVICE void plan_measure_peaks(Warp warp, Plan *p) {
+    if ((!features_has(p->model.rules.features, 134479872UL))) {
         return;
     }
     int64_t longest = 0;
@@ -2420,7 +2420,7 @@ DEVICE void plan_measure_peaks(Plan *p) {
         *value_5 = value_4;
     }
     lanes_sync();
-    if (features_has(p->model.rules.features, 262144ULL)) {
+    if (features_has(p->model.rules.features, 262144UL)) {
         int64_t value_6 = (-((int64_t)lanes_min((-longest))));
         int64_t *value_7 = &p->score.longest;
         lanes_sync();

@@ -4,21 +4,21 @@
 #include "../device.cuh"
 
 DEVICE uint64_t splitmix_mix(uint64_t x) {
-    x = ((x ^ (x >> 30)) * 13787848793156543929ULL);
-    x = ((x ^ (x >> 27)) * 10723151780598845931ULL);
+    x = ((x ^ (x >> 30)) * 13787848793156543929UL);
+    x = ((x ^ (x >> 27)) * 10723151780598845931UL);
     return (x ^ (x >> 31));
 }
 
 DEVICE uint64_t splitmix_stream(uint64_t seed, int64_t round, int64_t index) {
-    return ((uint64_t)splitmix_mix((splitmix_mix((seed + (((uint64_t)round) * 11400714819323198485ULL))) + ((uint64_t)index))));
+    return ((uint64_t)splitmix_mix((splitmix_mix((seed + (((uint64_t)round) * 11400714819323198485UL))) + ((uint64_t)index))));
 }
 
 DEVICE uint64_t random_at(uint64_t r, int64_t k) {
-    return splitmix_mix((((uint64_t)r) + (((uint64_t)k) * 11400714819323198485ULL)));
+    return splitmix_mix((((uint64_t)r) + (((uint64_t)k) * 11400714819323198485UL)));
 }
 
 DEVICE uint32_t random_next(uint64_t *r) {
-    (*r) = ((*r) + 11400714819323198485ULL);
+    (*r) = ((*r) + 11400714819323198485UL);
     return ((uint32_t)(splitmix_mix(((uint64_t)(*r))) >> 32));
 }
 

@@ -241,7 +241,7 @@ DEVICE void planner_release_pickups(Planner *p) {
     p->rides = 0;
     int32_t value = p->count;
     for (int32_t k = 0; k < value; k++) {
-        int64_t value_2 = (-281474976710656LL);
+        int64_t value_2 = (-281474976710656L);
         int64_t *value_3 = &p->calls[k].not_before;
         lanes_sync();
         if (lane_index() == 0) {
@@ -259,7 +259,7 @@ DEVICE Window call_window_at(Call *c, int64_t now) {
 }
 
 DEVICE State planner_state_at(Planner *p, int64_t start) {
-    State s = (MAKE(State){p->first, 0, 0, 0, 0, 0, 0, 0, 562949953421312LL, 0, {0}});
+    State s = (MAKE(State){p->first, 0, 0, 0, 0, 0, 0, 0, 562949953421312L, 0, {0}});
     for (; (s.next_break < p->rota.break_count); s.next_break = s.next_break + 1) {
         Break b = p->rota.breaks[s.next_break];
         int64_t over = (b.start.opens + b.duration);
@@ -278,12 +278,12 @@ DEVICE State planner_state_at(Planner *p, int64_t start) {
 }
 
 DEVICE void state_wait_for(State *s, int64_t moment) {
-    s->waited = (s->waited + max_int64_t((moment - s->now), 0LL));
+    s->waited = (s->waited + max_int64_t((moment - s->now), 0L));
     s->now = max_int64_t(s->now, moment);
 }
 
 DEVICE void planner_leave(Planner *p, State *s, bool is_final) {
-    if ((s->driven > 0LL)) {
+    if ((s->driven > 0L)) {
         return;
     }
     state_wait_for(s, p->calls[(s->step / 2)].release);
@@ -305,7 +305,7 @@ DEVICE void planner_drive_until(Planner *p, State *s, int64_t until, bool is_fin
     for (int32_t k = 0; k < value; k++) {
         part = min_int64_t(part, (p->rota.limits[k].driving - s->since_break[k]));
     }
-    if ((part > 0LL)) {
+    if ((part > 0L)) {
         planner_leave(p, s, is_final);
         planner_drive_on(p, s, part);
     }
@@ -316,11 +316,11 @@ DEVICE bool planner_misses_break(Planner *p, State *s, int64_t end) {
 }
 
 DEVICE bool planner_overruns(Planner *p, State *s, int64_t end, int64_t waited, int64_t slack) {
-    return ((end > p->shift.closes) || (((end - s->start) - max_int64_t(min_int64_t(waited, slack), 0LL)) > p->rota.max_duration));
+    return ((end > p->shift.closes) || (((end - s->start) - max_int64_t(min_int64_t(waited, slack), 0L)) > p->rota.max_duration));
 }
 
 BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
-    Break b = (MAKE(Break){(MAKE(Window){(-281474976710656LL), 281474976710656LL}), 0});
+    Break b = (MAKE(Break){(MAKE(Window){(-281474976710656L), 281474976710656L}), 0});
     if (wanted.is_listed) {
         b = p->rota.breaks[s->next_break];
         s->next_break = s->next_break + 1;
@@ -333,13 +333,13 @@ BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) 
         planner_drive_until(p, s, until, is_final);
     }
     state_wait_for(s, b.start.opens);
-    if ((((s->step == p->first) && (s->driven == 0LL)) && wanted.is_listed)) {
+    if ((((s->step == p->first) && (s->driven == 0L)) && wanted.is_listed)) {
         s->now = (b.start.opens + b.duration);
         int64_t value = s->now;
         int64_t *value_2 = &s->start;
-        int64_t value_3 = 0LL;
+        int64_t value_3 = 0L;
         int64_t *value_4 = &s->waited;
-        int64_t value_5 = 562949953421312LL;
+        int64_t value_5 = 562949953421312L;
         int64_t *value_6 = &s->slack;
         *value_2 = value;
         *value_4 = value_3;
@@ -360,7 +360,7 @@ BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) 
     int32_t value_7 = p->rota.limit_count;
     for (int32_t k = 0; k < value_7; k++) {
         if ((p->rota.limits[k].break_ <= b.duration)) {
-            s->since_break[k] = 0LL;
+            s->since_break[k] = 0L;
         }
     }
     return ((is_in_time && (!planner_misses_break(p, s, s->now))) && (p->forced || (!planner_overruns(p, s, s->now, s->waited, s->slack))));
@@ -386,9 +386,9 @@ DEVICE int32_t planner_limit_passed(Planner *p, State *s, int64_t drive) {
 
 DEVICE int32_t planner_drive(Planner *p, State *s, bool is_final) {
     Call *c = (&p->calls[(s->step / 2)]);
-    int64_t wait = max_int64_t((c->release - s->now), 0LL);
+    int64_t wait = max_int64_t((c->release - s->now), 0L);
     int64_t drive = (c->drive - s->driven);
-    int64_t arrival = min_int64_t(((s->now + wait) + drive), 2305843009213693952LL);
+    int64_t arrival = min_int64_t(((s->now + wait) + drive), 2305843009213693952L);
     if (((!p->forced) && (((s->length + c->length) > p->rota.max_length) || planner_overruns(p, s, arrival, (s->waited + wait), s->slack)))) {
         return (-2);
     }
@@ -403,7 +403,7 @@ DEVICE int32_t planner_drive(Planner *p, State *s, bool is_final) {
     planner_drive_on(p, s, drive);
     int64_t value = arrival;
     int64_t *value_2 = &s->now;
-    int64_t value_3 = 0LL;
+    int64_t value_3 = 0L;
     int64_t *value_4 = &s->driven;
     *value_2 = value;
     *value_4 = value_3;
@@ -426,12 +426,12 @@ DEVICE int32_t planner_serve(Planner *p, State *s, Outcome *out, bool is_final) 
     bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || ((!c->is_reload) && (s->stops >= p->rota.max_stops)));
     if (((c->pickup != (-1)) && (!p->lenient))) {
         int64_t spare = (c->max_ride - (begin - p->calls[c->pickup].end));
-        if (((spare < 0LL) && (end <= p->shift.closes))) {
+        if (((spare < 0L) && (end <= p->shift.closes))) {
             out->due = begin;
             return (-4);
         }
         if ((((2 * c->pickup) + 1) < p->first)) {
-            slack = min_int64_t(slack, (waited + max_int64_t(spare, 0LL)));
+            slack = min_int64_t(slack, (waited + max_int64_t(spare, 0L)));
         }
     }
     if (((!p->forced) && (is_full || planner_overruns(p, s, end, waited, slack)))) {
@@ -487,7 +487,7 @@ DEVICE void planner_may_end_at(Planner *p, State *s, Outcome *out) {
         return;
     }
     if ((((s->step == ((2 * p->count) - 1)) || (!p->rota.nights_at_depot)) || (((s->step % 2) == 1) && p->calls[(s->step / 2)].is_reload))) {
-        out->delay = max_int64_t(min_int64_t(s->waited, s->slack), 0LL);
+        out->delay = max_int64_t(min_int64_t(s->waited, s->slack), 0L);
         int32_t value = s->step;
         int32_t *value_2 = &out->step;
         int64_t value_3 = (s->start + out->delay);
@@ -513,14 +513,14 @@ DEVICE bool planner_gets_on(Planner *p, State *s, int32_t which, bool is_just_ov
     }
     int64_t drive = (p->calls[(s->step / 2)].drive - s->driven);
     int64_t limit = p->rota.limits[which].driving;
-    return (((s->since_break[which] + drive) <= limit) || ((is_just_over && p->rota.breaks_en_route) && ((drive / 1000LL) < limit)));
+    return (((s->since_break[which] + drive) <= limit) || ((is_just_over && p->rota.breaks_en_route) && ((drive / 1000L) < limit)));
 }
 
 OUTLINED Rest planner_place_break(Planner *p, State s, Rest b, int32_t due, int32_t which) {
     Outcome unused = ZERO(Outcome);
     int32_t value = (-1);
     int32_t *value_2 = &b.step;
-    int64_t value_3 = 2305843009213693952LL;
+    int64_t value_3 = 2305843009213693952L;
     int64_t *value_4 = &b.reached;
     *value_2 = value;
     *value_4 = value_3;
@@ -589,14 +589,14 @@ DEVICE void planner_skip_break(Planner *p, State *s, int32_t which) {
         s->next_break = s->next_break + 1;
     }
     else {
-        s->since_break[which] = (-2305843009213693952LL);
+        s->since_break[which] = (-2305843009213693952L);
     }
 }
 
 OUTLINED Outcome planner_run(Planner *p, int64_t start, int32_t until, bool merges) {
     State s = planner_state_at(p, start);
     Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
-    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657LL, 0});
+    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657L, 0});
     for (; (s.step < until); ) {
         if ((s.step == rests.next.step)) {
             planner_take_break(p, (&s), rests.next, true);
@@ -645,11 +645,11 @@ OUTLINED Outcome planner_run(Planner *p, int64_t start, int32_t until, bool merg
         *value_17 = value_16;
         break;
     }
-    out.retry = 281474976710657LL;
-    if (((s.waited > s.slack) && (s.slack >= 0LL))) {
-        out.retry = ((s.start + s.slack) + 1LL);
+    out.retry = 281474976710657L;
+    if (((s.waited > s.slack) && (s.slack >= 0L))) {
+        out.retry = ((s.start + s.slack) + 1L);
     }
-    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656LL) && (out.obstacle != (-1)))))) {
+    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656L) && (out.obstacle != (-1)))))) {
         out.retry = min_int64_t(out.retry, rests.off_duty);
     }
     return out;
@@ -680,12 +680,12 @@ DEVICE Outcome planner_best_run(Planner *p, int64_t start) {
 
 DEVICE Outcome planner_best_day(Planner *p) {
     Outcome best = planner_best_run(p, p->shift.opens);
-    if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656LL)) && (p->rota.break_count == 0))) {
+    if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656L)) && (p->rota.break_count == 0))) {
         return best;
     }
     Outcome last = best;
-    int64_t tries = 1LL;
-    for (; ((tries < 16LL) && (last.retry <= p->shift.closes)); tries = tries + 1) {
+    int64_t tries = 1L;
+    for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
         if ((best.obstacle == (-4))) {
             break;
         }
@@ -703,7 +703,7 @@ DEVICE Outcome planner_best_day(Planner *p) {
 }
 
 DEVICE bool planner_gains_by_going_ahead(Planner *p, int32_t day) {
-    if ((((p->rota.max_duration >= 281474976710656LL) && (p->rota.max_length >= 1125899906842624LL)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+    if ((((p->rota.max_duration >= 281474976710656L) && (p->rota.max_length >= 1125899906842624L)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
         return false;
     }
     Window value = p->rota.shifts[day];
@@ -722,7 +722,7 @@ DEVICE bool planner_gains_by_going_ahead(Planner *p, int32_t day) {
 
 DEVICE int32_t planner_first_day(Planner *p) {
     int32_t day = 0;
-    Call *c = (&p->calls[0LL]);
+    Call *c = (&p->calls[0L]);
     for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
         Window next = p->rota.shifts[(day + 1)];
@@ -780,7 +780,7 @@ DEVICE Outcome planner_plan_days(Planner *p) {
     Outcome out = ZERO(Outcome);
     int32_t value = 0;
     int32_t *value_2 = &p->first;
-    int64_t value_3 = 0LL;
+    int64_t value_3 = 0L;
     int64_t *value_4 = &p->duty;
     *value_2 = value;
     *value_4 = value_3;
@@ -822,7 +822,7 @@ DEVICE void planner_release_pickups_apart(Planner *p) {
     p->rides = 0;
     int32_t value = p->count;
     for (int32_t k = 0; k < value; k++) {
-        p->calls[k].not_before = (-281474976710656LL);
+        p->calls[k].not_before = (-281474976710656L);
         if ((p->calls[k].pickup != (-1))) {
             p->rides = p->rides + 1;
         }
@@ -843,12 +843,12 @@ DEVICE int32_t planner_serve_apart(Planner *p, State *s, Outcome *out, bool is_f
     bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || ((!c->is_reload) && (s->stops >= p->rota.max_stops)));
     if (((c->pickup != (-1)) && (!p->lenient))) {
         int64_t spare = (c->max_ride - (begin - p->calls[c->pickup].end));
-        if (((spare < 0LL) && (end <= p->shift.closes))) {
+        if (((spare < 0L) && (end <= p->shift.closes))) {
             out->due = begin;
             return (-4);
         }
         if ((((2 * c->pickup) + 1) < p->first)) {
-            slack = min_int64_t(slack, (waited + max_int64_t(spare, 0LL)));
+            slack = min_int64_t(slack, (waited + max_int64_t(spare, 0L)));
         }
     }
     if (((!p->forced) && (is_full || planner_overruns(p, s, end, waited, slack)))) {
@@ -899,7 +899,7 @@ OUTLINED Rest planner_place_break_apart(Planner *p, State s, Rest b, int32_t due
     Outcome unused = ZERO(Outcome);
     int32_t value = (-1);
     int32_t *value_2 = &b.step;
-    int64_t value_3 = 2305843009213693952LL;
+    int64_t value_3 = 2305843009213693952L;
     int64_t *value_4 = &b.reached;
     *value_2 = value;
     *value_4 = value_3;
@@ -955,7 +955,7 @@ DEVICE bool planner_find_break_apart(Planner *p, Resting *r, State *s, int32_t m
 OUTLINED Outcome planner_run_apart(Planner *p, int64_t start, int32_t until, bool merges) {
     State s = planner_state_at(p, start);
     Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
-    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657LL, 0});
+    Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657L, 0});
     for (; (s.step < until); ) {
         if ((s.step == rests.next.step)) {
             planner_take_break(p, (&s), rests.next, true);
@@ -1004,11 +1004,11 @@ OUTLINED Outcome planner_run_apart(Planner *p, int64_t start, int32_t until, boo
         *value_17 = value_16;
         break;
     }
-    out.retry = 281474976710657LL;
-    if (((s.waited > s.slack) && (s.slack >= 0LL))) {
-        out.retry = ((s.start + s.slack) + 1LL);
+    out.retry = 281474976710657L;
+    if (((s.waited > s.slack) && (s.slack >= 0L))) {
+        out.retry = ((s.start + s.slack) + 1L);
     }
-    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656LL) && (out.obstacle != (-1)))))) {
+    if (((rests.off_duty > s.start) && (p->rota.time_counts || ((p->rota.max_duration < 281474976710656L) && (out.obstacle != (-1)))))) {
         out.retry = min_int64_t(out.retry, rests.off_duty);
     }
     return out;
@@ -1027,12 +1027,12 @@ DEVICE Outcome planner_best_run_apart(Planner *p, int64_t start) {
 
 DEVICE Outcome planner_best_day_apart(Planner *p) {
     Outcome best = planner_best_run_apart(p, p->shift.opens);
-    if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656LL)) && (p->rota.break_count == 0))) {
+    if ((((!p->rota.time_counts) && (p->rota.max_duration >= 281474976710656L)) && (p->rota.break_count == 0))) {
         return best;
     }
     Outcome last = best;
-    int64_t tries = 1LL;
-    for (; ((tries < 16LL) && (last.retry <= p->shift.closes)); tries = tries + 1) {
+    int64_t tries = 1L;
+    for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
         if ((best.obstacle == (-4))) {
             break;
         }
@@ -1050,7 +1050,7 @@ DEVICE Outcome planner_best_day_apart(Planner *p) {
 }
 
 DEVICE bool planner_gains_by_going_ahead_apart(Planner *p, int32_t day) {
-    if ((((p->rota.max_duration >= 281474976710656LL) && (p->rota.max_length >= 1125899906842624LL)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+    if ((((p->rota.max_duration >= 281474976710656L) && (p->rota.max_length >= 1125899906842624L)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
         return false;
     }
     Window value = p->rota.shifts[day];
@@ -1069,7 +1069,7 @@ DEVICE bool planner_gains_by_going_ahead_apart(Planner *p, int32_t day) {
 
 DEVICE int32_t planner_first_day_apart(Planner *p) {
     int32_t day = 0;
-    Call *c = (&p->calls[0LL]);
+    Call *c = (&p->calls[0L]);
     for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
         Window next = p->rota.shifts[(day + 1)];
@@ -1121,7 +1121,7 @@ DEVICE Outcome planner_plan_days_apart(Planner *p) {
     Outcome out = ZERO(Outcome);
     int32_t value = 0;
     int32_t *value_2 = &p->first;
-    int64_t value_3 = 0LL;
+    int64_t value_3 = 0L;
     int64_t *value_4 = &p->duty;
     *value_2 = value;
     *value_4 = value_3;

@@ -54,5 +54,5 @@ DEVICE bool score_beats(Score s, Score other) {
 }
 
 DEVICE bool features_has(uint64_t f, uint64_t some) {
-    return ((f & some) != 0ULL);
+    return ((f & some) != 0UL);
 }

@@ -62,7 +62,7 @@ DEVICE Candidate candidate_of(const Chainer *c, int node, int index) {
     return c->candidates[(int64_t)node * MOST_CANDIDATES + index];
 }
 
-DEVICE Parting parting_from_lane(Parting p, int lane) {
+DEVICE Parting parting_from_lane(Warp warp, Parting p, int lane) {
     Parting copy = {lanes_from(p.end, lane), lanes_from(p.turn, lane), lanes_from(p.after, lane)};
     return copy;
 }
@@ -136,7 +136,7 @@ DEVICE int nth_lane(uint32_t lanes, int before) {
 }
 
 // Returns the first move that makes the chain gain, or else the one of most promise.
-DEVICE Move best_move(const Chainer *c, int anchor, int64_t gain) {
+DEVICE Move best_move(Warp warp, const Chainer *c, int anchor, int64_t gain) {
     const int together = LANES / MOST_CANDIDATES; // second cuts
     int anchor_node = node_at(&c->draft.ring, anchor);
     Opening own = open_second(c, anchor, gain);
@@ -147,7 +147,8 @@ DEVICE Move best_move(const Chainer *c, int anchor, int64_t gain) {
     Move best = {{0, 0, 0}, {0, 0, 0}, 0, false, BOND};
     while (pending && !best.gains) {
         int source = nth_lane(pending, lane_index() / MOST_CANDIDATES), from = source == NONE ? 0 : source;
-        Opening second = {parting_from_lane(own.at, from), lanes_from(own.freed, from), lanes_from64(own.open, from)};
+        Opening second = {parting_from_lane(warp, own.at, from), lanes_from(own.freed, from),
+                          lanes_from64(own.open, from)};
         Move move = {second.at, {0, 0, 0}, 0, false, BOND};
         if (source != NONE) move = close_third(c, second, lane_index() % MOST_CANDIDATES, anchor_node);
         uint32_t winners = lanes_where(move.gains);
@@ -158,14 +159,14 @@ DEVICE Move best_move(const Chainer *c, int anchor, int64_t gain) {
             if (winners) best.promise = most;
         }
         if (winners) {
-            best.second = parting_from_lane(move.second, lowest_bit(winners));
-            best.third = parting_from_lane(move.third, lowest_bit(winners));
+            best.second = parting_from_lane(warp, move.second, lowest_bit(winners));
+            best.third = parting_from_lane(warp, move.third, lowest_bit(winners));
             best.cuts = MOST_CUTS;
         }
         for (int k = 0; k < together; k++) pending &= pending - 1;
     }
     if (closing && !best.gains) {
-        best.second = parting_from_lane(own.at, lowest_bit(closing));
+        best.second = parting_from_lane(warp, own.at, lowest_bit(closing));
         best.cuts = 2;
         best.gains = true;
     }
@@ -174,10 +175,10 @@ DEVICE Move best_move(const Chainer *c, int anchor, int64_t gain) {
 
 // Removes the legs at the ends that the first lanes hold, and joins the far side of each to the next end. It returns
 // what that saves, and notes the nodes as touched. Go twins: exchange and apply.
-DEVICE int64_t exchange(Chainer *c, int end, int cuts) {
+DEVICE int64_t exchange(Warp warp, Chainer *c, int end, int cuts) {
     Draft *d = &c->draft;
     bool takes_part = lane_index() < cuts;
-    cut_at_each(d, end, cuts);
+    cut_at_each(warp, d, end, cuts);
     Link removed = {0, 0, 0};
     if (takes_part) removed = link_at(d, piece_at(d, position_of(end)), end);
     int loose = lanes_from(removed.far, lane_index() == 0 ? cuts - 1 : lane_index() - 1);
@@ -215,7 +216,7 @@ DEVICE void reorder(const Draft *d, Move move) {
 }
 
 // Starts a chain by removing the leg at an end. It returns the gain, or 0 with the draft as it was.
-DEVICE int64_t try_chain(Chainer *c, int anchor) {
+DEVICE int64_t try_chain(Warp warp, Chainer *c, int anchor) {
     Draft *d = &c->draft;
     int count_before = d->count, moves = 0;
     int64_t gain = 0;
@@ -223,11 +224,11 @@ DEVICE int64_t try_chain(Chainer *c, int anchor) {
     view_from(d, anchor);
     for (; d->count + MOST_CUTS <= MOST_PIECES; moves++) {
         c->steps++;
-        Move move = best_move(c, anchor, gain);
+        Move move = best_move(warp, c, anchor, gain);
         if (!move.gains && (move.cuts == 0 || moves == c->depth)) break;
         if (moves == 0 && !move.gains) copy_pieces(c->scratch->before.all, d->pieces, d->count);
         int end = lane_index() == 0 ? anchor : lane_index() == 1 ? move.second.end : move.third.end;
-        gain += exchange(c, end, move.cuts);
+        gain += exchange(warp, c, end, move.cuts);
         reorder(d, move);
         if (move.gains) return gain;
     }

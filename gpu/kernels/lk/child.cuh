@@ -134,7 +134,7 @@ DEVICE void label_subtour(const Child *c, int piece, int label) {
 }
 
 // Returns their number, or one more than the bound.
-DEVICE int label_subtours(const Child *c) {
+DEVICE int label_subtours(Warp warp, const Child *c) {
     int subtours = 0;
     for (int piece = 0; piece < c->pieces && subtours <= c->bounds.subtours && lane_index() == 0; piece++) {
         if (c->scratch->labels[piece] != UNSEEN) continue;
@@ -145,7 +145,7 @@ DEVICE int label_subtours(const Child *c) {
     return lanes_from(subtours, 0);
 }
 
-DEVICE int smallest_subtour(const Child *c) {
+DEVICE int smallest_subtour(Warp warp, const Child *c) {
     int size = c->scratch->sizes[lane_index()];
     return lanes_min((int64_t)(size > 0 ? size : c->ring.size) * LANES + lane_index()) % LANES;
 }
@@ -197,7 +197,7 @@ DEVICE uint32_t leads_from(const Child *c, int position, int label) {
 }
 
 // Lists the splicers of a subtour up to each piece, and returns how many an end of a piece has at most.
-DEVICE int count_splicers(const Child *c, int label) {
+DEVICE int count_splicers(Warp warp, const Child *c, int label) {
     int pieces = 0, sum = 0;
     for (int first = 0; first < c->pieces; first += LANES) {
         int piece = first + lane_index();
@@ -224,7 +224,7 @@ DEVICE int position_of_splicer(const Child *c, int splicer, int window) {
 }
 
 // Adds the leads of each lane's position to so many that wait, and returns how many do then.
-DEVICE int list_leads(const Child *c, int position, uint32_t leads, int waiting) {
+DEVICE int list_leads(Warp warp, const Child *c, int position, uint32_t leads, int waiting) {
     int end = waiting + lanes_running_sum(count_bits(leads));
     for (int at = end; leads; leads &= leads - 1) {
         c->scratch->leads[--at] = position * MOST_CANDIDATES + lowest_bit(leads);
@@ -235,14 +235,14 @@ DEVICE int list_leads(const Child *c, int position, uint32_t leads, int waiting)
 
 // Looks from the nodes of a subtour that lie near its cuts. Few of their candidates lead out of it, so those are
 // gathered until there is one way for each lane to price.
-DEVICE Splice best_splice(const Child *c, int label) {
+DEVICE Splice best_splice(Warp warp, const Child *c, int label) {
     Splice best = {-NO_LEG, 0};
-    int window = count_splicers(c, label), splicers = c->scratch->list[c->pieces - 1];
+    int window = count_splicers(warp, c, label), splicers = c->scratch->list[c->pieces - 1];
     for (int next = 0, waiting = 0; next < splicers || waiting > 0;) {
         if (next < splicers && waiting < PRICED_TOGETHER) {
             bool looks = next + lane_index() < splicers;
             int position = looks ? position_of_splicer(c, next + lane_index(), window) : NONE;
-            waiting = list_leads(c, position, looks ? leads_from(c, position, label) : 0, waiting);
+            waiting = list_leads(warp, c, position, looks ? leads_from(c, position, label) : 0, waiting);
             next += LANES;
         } else {
             int at = waiting - 1 - lane_index() / SPLICE_WAYS;
@@ -279,13 +279,13 @@ DEVICE void apply_splice(Child *c, Splice splice, int label) {
 
 // Applies the cycle in the list, which gains so much, and splices the subtours. It returns the gain in all, or no more
 // than hopeless if it gives up.
-DEVICE int64_t make_child(Child *c, int legs, int64_t gain, int64_t hopeless) {
+DEVICE int64_t make_child(Warp warp, Child *c, int legs, int64_t gain, int64_t hopeless) {
     apply_cycle(c, legs);
-    int subtours = label_subtours(c);
+    int subtours = label_subtours(warp, c);
     if (subtours > c->bounds.subtours) return -NO_LEG;
     for (; subtours > 1 && gain > hopeless; subtours--) {
-        int label = smallest_subtour(c);
-        Splice splice = best_splice(c, label);
+        int label = smallest_subtour(warp, c);
+        Splice splice = best_splice(warp, c, label);
         if (splice.gain == -NO_LEG) return -NO_LEG;
         apply_splice(c, splice, label);
         gain += splice.gain;
@@ -304,7 +304,7 @@ DEVICE int cut_of_patch(const Child *c, int index) {
 }
 
 // Lists, in no order, the positions after which the child lacks the ring's leg. It returns their number.
-DEVICE int list_cuts(const Child *c) {
+DEVICE int list_cuts(Warp warp, const Child *c) {
     int count = 0;
     for (int first = 0; first < c->pieces + c->patches; first += LANES) {
         int k = first + lane_index(), position = NONE;
@@ -323,8 +323,8 @@ DEVICE int list_cuts(const Child *c) {
 }
 
 // Offers the cuts in the list.
-DEVICE void offer_child(const Child *c, const Round *round, int member, Offer offer) {
-    offer.first = reserve_cuts(round, member, offer.count);
+DEVICE void offer_child(Warp warp, const Child *c, const Round *round, int member, Offer offer) {
+    offer.first = reserve_cuts(warp, round, member, offer.count);
     for (int k = lane_index(); k < offer.count; k += LANES) {
         int position = c->scratch->list[k], below = end_at(position, 1),
             rank = rank_among(c->scratch->list, offer.count, k);

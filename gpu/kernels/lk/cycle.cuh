@@ -33,7 +33,7 @@ DEVICE int cycle_legs(const Child *c, GLOBAL const int32_t *next, int position) 
 }
 
 // Puts the ends of a cycle into the child's list, and returns what a saves by taking the legs of b.
-DEVICE int64_t list_cycle(const Child *c, GLOBAL const int32_t *next, int position, int legs) {
+DEVICE int64_t list_cycle(Warp warp, const Child *c, GLOBAL const int32_t *next, int position, int legs) {
     LOCAL int32_t *ends = c->scratch->list;
     lanes_sync();
     for (int k = 0, end = end_at(position, 1); k < legs && lane_index() == 0; k++, end = next[end]) ends[k] = end;
@@ -58,7 +58,7 @@ DEVICE int others_with(const Round *round, int member, int a, int b, int share, 
 
 // Returns how much more alike the tours become by the cuts in the child's list. Each has three legs to weigh: the
 // one that goes, and those at its two ends. Four lanes share the members for one leg.
-DEVICE int64_t entropy_loss(const Child *c, const Round *round, int member, int cuts,
+DEVICE int64_t entropy_loss(Warp warp, const Child *c, const Round *round, int member, int cuts,
                             GLOBAL const int32_t *commonness) {
     const int weighed = 3, shares = 4;
     int64_t loss = 0;

@@ -112,7 +112,7 @@ DEVICE void cut_at(Draft *d, int end) {
 }
 
 // Cuts at the ends that the first lanes hold.
-DEVICE void cut_at_each(Draft *d, int end, int lanes) {
+DEVICE void cut_at_each(Warp warp, Draft *d, int end, int lanes) {
     for (int lane = 0; lane < lanes; lane++) cut_at(d, lanes_from(end, lane));
 }
 
@@ -155,7 +155,7 @@ DEVICE bool brings_new_leg(const Ring *r, OfferedCut cut) {
 }
 
 // Offers the draft, unless it is the same tour as the ring. Go twin: draft.joins.
-DEVICE void offer_draft(const Draft *d, const Round *round, int member, Offer offer) {
+DEVICE void offer_draft(Warp warp, const Draft *d, const Round *round, int member, Offer offer) {
     uint32_t differs = 0;
     offer.count = 0;
     for (int first = 0; first < d->count; first += LANES) {
@@ -164,7 +164,7 @@ DEVICE void offer_draft(const Draft *d, const Round *round, int member, Offer of
         differs |= lanes_where(cut.position != NONE && brings_new_leg(&d->ring, cut));
     }
     if (!differs) return;
-    offer.first = reserve_cuts(round, member, offer.count);
+    offer.first = reserve_cuts(warp, round, member, offer.count);
     GLOBAL OfferedCut *out = cuts_of(round, member) + offer.first;
     for (int first = 0; first < d->count; first += LANES) {
         OfferedCut cut = cut_above(d, first + lane_index());

@@ -33,7 +33,7 @@ DEVICE int walk(const Chainer *c, int node, int steps, uint64_t *random) {
 }
 
 // Makes a double bridge. One cut may be given, as a position; the next is at the node. Go twin: bridgeFrom.
-DEVICE int64_t double_bridge(Chainer *c, int given, int node, uint64_t *random) {
+DEVICE int64_t double_bridge(Warp warp, Chainer *c, int given, int node, uint64_t *random) {
     const Ring *r = &c->draft.ring;
     int steps = LONGEST_WALK >> random_below(random, MOST_HALVINGS + 1), first = given != NONE;
     int own = lane_index() == 0 ? given : NONE; // the first lanes each hold a cut
@@ -49,7 +49,7 @@ DEVICE int64_t double_bridge(Chainer *c, int given, int node, uint64_t *random) 
     for (int bridge = 0; bridge < 2; bridge++) {
         int lower = lowest_bit(lanes_where(own != NONE && rank == bridge));
         int upper = lowest_bit(lanes_where(own != NONE && rank == bridge + 2));
-        gain += exchange(c, end_at(lanes_from(own, lane_index() == 0 ? lower : upper), 1), 2);
+        gain += exchange(warp, c, end_at(lanes_from(own, lane_index() == 0 ? lower : upper), 1), 2);
     }
     return gain;
 }
@@ -61,7 +61,7 @@ DEVICE int free_leg(const Draft *d, uint64_t *random) {
 }
 
 // Reverses some places of a directed graph, unless too few lie before an end of the path. It tells which.
-DEVICE bool turn_round(Chainer *c, int node, uint64_t *random, int64_t *gain) {
+DEVICE bool turn_round(Warp warp, Chainer *c, int node, uint64_t *random, int64_t *gain) {
     Draft *d = &c->draft;
     const Ring *r = &d->ring;
     int first = r->positions[node], others = d->graph.dummy / 2 - 1;
@@ -73,7 +73,7 @@ DEVICE bool turn_round(Chainer *c, int node, uint64_t *random, int64_t *gain) {
     if (stops) turned = lanes_from(lane_index() - bonded, lowest_bit(stops));
     if (turned < 2) return false;
 
-    cut_at_each(d, start, turned + 1);
+    cut_at_each(warp, d, start, turned + 1);
     int to = facing(r, lanes_from(start, (lane_index() + turned - 1) % (turned + 1)));
     int64_t saved = 0;
     lanes_sync();
@@ -87,7 +87,8 @@ DEVICE bool turn_round(Chainer *c, int node, uint64_t *random, int64_t *gain) {
 }
 
 // Disturbs a fresh draft near a node, and returns the gain.
-DEVICE int64_t kick(Chainer *c, int node, GLOBAL const Candidate *likely_ends, int likely_count, uint64_t *random) {
+DEVICE int64_t kick(Warp warp, Chainer *c, int node, GLOBAL const Candidate *likely_ends, int likely_count,
+                    uint64_t *random) {
     const Graph *g = &c->draft.graph;
     int given = NONE;
     int64_t gain = 0;
@@ -97,15 +98,15 @@ DEVICE int64_t kick(Chainer *c, int node, GLOBAL const Candidate *likely_ends, i
         if (random_below(random, 2) == 0) node = likely_ends[random_below(random, likely_count)].node;
         given = free_leg(&c->draft, random);
     } else if (g->traits & IS_DIRECTED && random_below(random, KICKS_PER_TURN) == 0) {
-        turned = turn_round(c, node, random, &gain);
+        turned = turn_round(warp, c, node, random, &gain);
     }
-    if (!turned) gain = double_bridge(c, given, node, random);
+    if (!turned) gain = double_bridge(warp, c, given, node, random);
     order_pieces(&c->draft);
     return gain;
 }
 
 // Adds the last chain's nodes to the anchors that wait.
-DEVICE void wake_touched(const Chainer *c, Anchors *anchors) {
+DEVICE void wake_touched(Warp warp, const Chainer *c, Anchors *anchors) {
     for (int k = 0; k < c->touched; k++) {
         int node = c->scratch->touched[k];
         bool waits = false;
@@ -120,18 +121,18 @@ DEVICE void wake_touched(const Chainer *c, Anchors *anchors) {
 }
 
 // Starts chains at the legs that the ring lacks. It takes and returns the gain over the ring.
-DEVICE int64_t repair(Chainer *c, int64_t gain, LOCAL int32_t *scratch) {
+DEVICE int64_t repair(Warp warp, Chainer *c, int64_t gain, LOCAL int32_t *scratch) {
     const Draft *d = &c->draft;
     Anchors anchors = {scratch, 0, 0};
-    wake_touched(c, &anchors);
+    wake_touched(warp, c, &anchors);
     while (anchors.next < anchors.end && gain != 0 && c->steps < MOST_REPAIR_STEPS) {
         int position = d->ring.positions[anchors.nodes[anchors.next++ % MOST_WAITING]];
         int64_t won = 0;
         for (int side = 0; side < 2 && won == 0; side++) {
             int end = end_at(position, side), far = link_at(d, piece_at(d, position), end).far;
-            if (!adjacent(&d->ring, position, position_of(far))) won = try_chain(c, end);
+            if (!adjacent(&d->ring, position, position_of(far))) won = try_chain(warp, c, end);
         }
-        if (won > 0) wake_touched(c, &anchors);
+        if (won > 0) wake_touched(warp, c, &anchors);
         gain += won;
     }
     return gain;

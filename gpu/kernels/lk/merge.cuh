@@ -35,7 +35,7 @@ DEVICE int state_of(GLOBAL const Offer *offer) { return *(GLOBAL const volatile 
 
 // Decides an offer as far as the better ones that cross it are decided, and tells whether it is. That gives the
 // outcome of taking them one by one, in whatever order the groups come.
-DEVICE bool decide(const Round *round, int member, int index) {
+DEVICE bool decide(Warp warp, const Round *round, int member, int index) {
     GLOBAL Offer *offers = offers_of(round, member), *own = offers + index;
     int count = round->members[member].offers;
     bool loses = false, waits = false;
@@ -53,7 +53,7 @@ DEVICE bool decide(const Round *round, int member, int index) {
 }
 
 // Returns the cut after which the innermost piece round an offer begins, or NONE.
-DEVICE int outer_cut(const Round *round, int member, GLOBAL const Offer *own) {
+DEVICE int outer_cut(Warp warp, const Round *round, int member, GLOBAL const Offer *own) {
     GLOBAL const Offer *offers = offers_of(round, member);
     int count = round->members[member].offers, outer = NONE;
     for (GLOBAL const Offer *other = offers + lane_index(); other < offers + count; other += LANES) {
@@ -76,10 +76,10 @@ DEVICE void load_tips(const Ring *r, GLOBAL const OfferedCut *cuts, int count, L
 }
 
 // Writes the stretches of an offer that is taken, by the positions of its cuts.
-DEVICE void lay_out(const Round *round, int member, GLOBAL const Offer *offer, GLOBAL Stretch *stretches,
+DEVICE void lay_out(Warp warp, const Round *round, int member, GLOBAL const Offer *offer, GLOBAL Stretch *stretches,
                     LOCAL MergeScratch *scratch) {
     Ring ring = ring_of(round, member);
-    int outer = outer_cut(round, member, offer), last = offer->count - 1;
+    int outer = outer_cut(warp, round, member, offer), last = offer->count - 1;
     load_tips(&ring, cuts_of(round, member) + offer->first, offer->count, scratch);
     if (lane_index() != 0) return;
     for (int entry = scratch->mates[0], turn = offer->lo + 1; entry != 2 * last + 1;) {
@@ -101,7 +101,7 @@ DEVICE int set_bit(GLOBAL uint32_t *words, int index) {
 }
 
 // Lets the nodes wait again whose legs an offer would change.
-DEVICE void wake(const Round *round, int member, GLOBAL const Offer *offer) {
+DEVICE void wake(Warp warp, const Round *round, int member, GLOBAL const Offer *offer) {
     Ring ring = ring_of(round, member);
     GLOBAL const OfferedCut *cuts = cuts_of(round, member) + offer->first;
     int woken = 0;
@@ -113,7 +113,7 @@ DEVICE void wake(const Round *round, int member, GLOBAL const Offer *offer) {
 }
 
 // Returns the highest set bit before a word, or NONE.
-DEVICE int last_bit_before(GLOBAL const uint32_t *words, int word) {
+DEVICE int last_bit_before(Warp warp, GLOBAL const uint32_t *words, int word) {
     for (int top = word - 1; top >= 0; top -= LANES) {
         int at = top - lane_index();
         uint32_t bits = at >= 0 ? words[at] : 0, found = lanes_where(bits != 0);

@@ -85,7 +85,7 @@ DEVICE uint64_t random_of(const Round *round, int member, int slot) {
 }
 
 // Returns the first of so many cuts that no other offer has.
-DEVICE int reserve_cuts(const Round *round, int member, int count) {
+DEVICE int reserve_cuts(Warp warp, const Round *round, int member, int count) {
     int first = lane_index() == 0 ? atomic_add32(&round->members[member].cuts, count) : 0;
     return lanes_from(first, 0);
 }

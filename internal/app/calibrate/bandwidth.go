@@ -134,7 +134,7 @@ func onCard[T Real](run *backend.Run, s Scheme, noise []T, b *Bandwidth) error {
 		}
 		g.card.Wait()
 	})
-	for _, g.shape = range shapes {
+	for _, g.shape = range shapesFor(g.card) {
 		rate := bytesPerSecond[T](run, s, repeats*stencilNumbers, func() { g.advance(repeats) })
 		b.Shapes = append(b.Shapes, Shape{Shape: g.shape.String(), Stencil: rate})
 		if rate > b.Stencil {

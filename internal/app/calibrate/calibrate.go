@@ -18,8 +18,11 @@ import (
 type Report struct {
 	Machine   solve.Machine  `json:"machine"`
 	Threads   int            `json:"threads"`
-	Backends  []backend.Kind `json:"backends"` // those that ran
+	Backends  []backend.Kind `json:"backends"`         // those that ran
+	Device    *gpu.Device    `json:"device,omitempty"` // that of gpu, if it ran
 	Workloads []Row          `json:"workloads"`
+	// OtherCards has the workloads on each further card, unless a device was named. OK does not cover them.
+	OtherCards []CardRows `json:"other_cards"`
 	// OK is whether every row is.
 	OK         bool        `json:"ok"`
 	Scaling    []Scaling   `json:"scaling"`
@@ -57,10 +60,11 @@ type calibration struct {
 	// step of steps is under way, and shown is the highest progress so far.
 	step, steps int
 	shown       float64
+	isNamed     bool // the device
 }
 
-// Run calibrates the machine, with the options backends and threads. If workloads are named, it runs only
-// those. Progress may be nil.
+// Run calibrates the machine, with the options backends, device and threads. If workloads are named, it runs
+// only those. Progress may be nil.
 func Run(
 	ctx context.Context, options solve.Options, workloads []string, p Parameters, progress func(backend.Progress),
 ) (_ *Report, err error) {
@@ -69,9 +73,10 @@ func Run(
 	if err != nil {
 		return nil, err
 	}
-	c := &calibration{ctx: ctx, began: time.Now(), progress: progress, Report: Report{
+	c := &calibration{ctx: options.WithDevice(ctx), began: time.Now(), progress: progress, Report: Report{
 		Machine: solve.Devices(), Threads: backend.Cores(), OK: true,
 		Scaling: []Scaling{}, Bandwidth: []Bandwidth{}, Crossovers: []Crossover{}, Warnings: []string{},
+		OtherCards: []CardRows{},
 	}}
 	if options.Threads > 0 {
 		c.Threads = min(c.Threads, options.Threads)
@@ -88,12 +93,14 @@ func Run(
 	if len(workloads) == 0 {
 		steps = slices.Concat(steps, c.scalingSteps(), c.bandwidthSteps(), c.crossoverSteps(p.PlannedSeconds))
 	}
+	steps = append(steps, c.otherCardSteps(tasks)...)
 	for k, step := range steps {
 		c.step, c.steps = k, len(steps)
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
+	c.remember()
 	c.Seconds = time.Since(c.began).Seconds()
 	return &c.Report, nil
 }
@@ -104,7 +111,7 @@ func (c *calibration) pickBackends(asked []backend.Kind) error {
 		if len(asked) > 0 && !slices.Contains(asked, kind) {
 			continue
 		}
-		switch err := c.on(kind, c.Threads, loadKernels); {
+		switch err := c.on(kind, c.Threads, c.loadKernels); {
 		case err == nil:
 			c.Backends = append(c.Backends, kind)
 		case len(c.Backends) > 0 && errors.Is(err, fault.ErrGPU):
@@ -119,9 +126,17 @@ func (c *calibration) pickBackends(asked []backend.Kind) error {
 	return nil
 }
 
-func loadKernels(run *backend.Run) error {
-	if run.Card() != nil {
-		run.Card().Compile()
+func (c *calibration) loadKernels(run *backend.Run) error {
+	card := run.Card()
+	if card == nil {
+		return run.Err()
+	}
+	device := card.Device()
+	if why := device.Shortfall("calibrate"); why != "" {
+		return fault.GPU("the calibration cannot run on %s: it %s", device.Name, why)
+	}
+	if card.Compile(); run.Err() == nil {
+		c.Device, c.isNamed = &device, card.IsNamed()
 	}
 	return run.Err()
 }

@@ -3,6 +3,7 @@ package calibrate
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 
 	"geotour/backend"
 	"geotour/gpu"
@@ -23,6 +24,13 @@ var (
 )
 
 func (s shape) String() string { return fmt.Sprintf("%dx%d", s.across, s.down) }
+
+// shapesFor returns the shapes that a card can launch.
+func shapesFor(card *gpu.Session) []shape {
+	return slices.DeleteFunc(slices.Clone(shapes), func(s shape) bool {
+		return s.across*s.down > card.Device().MostThreads()
+	})
+}
 
 type cardGrid[T Real] struct {
 	card              *gpu.Session

@@ -156,7 +156,11 @@ func checkSteps[T Real](t *testing.T, kind backend.Kind, tolerance float64) {
 				t.Fatalf("side %d, cell %d: %v, want %v", n, k, got, want[k])
 			}
 		}
-		for _, shape := range shapes {
+		launched := shapes
+		if run.Card() != nil {
+			launched = shapesFor(run.Card())
+		}
+		for _, shape := range launched {
 			phi := slices.Clone(first)
 			if got := value(evolve(run, s, phi, energy, shape)); got != wantNorm || !slices.Equal(phi, onOne) {
 				t.Fatalf("side %d, shape %v: the bits differ from cpu's", n, shape)

@@ -20,7 +20,7 @@ const MaxExplore = 5
 
 // Settings are VROOM's flags.
 type Settings struct {
-	// Of the Options, Backend, Threads, Seed, Seconds, Roads and SnapLimit count.
+	// Of the Options, Backend, Device, Threads, Seed, Seconds, Roads and SnapLimit count.
 	Options solve.Options
 	Explore int
 	// PlanMode keeps the vehicles' steps, chooses their times and reports what they violate.
@@ -42,7 +42,7 @@ func Solve(ctx context.Context, text []byte, s Settings) (_ *Answer, err error) 
 	if kind == "" || kind == backend.Auto {
 		kind = backend.MCPU
 	}
-	run, err := backend.Start(ctx, kind, s.Options.Threads, nil)
+	run, err := backend.Start(s.Options.WithDevice(ctx), kind, s.Options.Threads, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ func (s Shape) Width() int { return s.Nearest + quadrants*s.PerQuadrant }
 // InSpace returns the list of each place in turn, ranked by chord. Places at one position list different
 // ones among themselves. Any thread may ask late; once that holds, the lists are given up and the result is nil.
 func InSpace(run *backend.Run, space *geodesy.Estimate, shape Shape, late func() bool) ([]int32, error) {
+	defer run.Require("the search for neighbours", "neighbours")()
 	run.Stage(stage, run.Host())
 	entries := hugepage.Make[kd.Entry](len(space.Places))
 	run.Loop(len(entries), func(lo, hi int) {

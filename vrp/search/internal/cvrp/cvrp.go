@@ -42,6 +42,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if m == nil {
 		return start, work.Done{}, run.Failure(err)
 	}
+	defer run.Require("the search", "cvrp")()
 	budget.Batch = min(cmp.Or(budget.Batch, defaultBatch(run, m.stops, timed)), largestBatch(m.stops))
 	if !timed || m.stops <= fewStops {
 		budget.Iterations = cmp.Or(budget.Iterations, work.ForRoutes(int(m.stops)).Iterations)

@@ -125,7 +125,7 @@ func (e *effort) house(run clock, g *graph) (onDevice bool, err error) {
 	if !run.Deadline.IsZero() {
 		width := run.Threads()
 		if run.Card() != nil {
-			width = deviceWidth()
+			width = deviceWidth(run.Run)
 		}
 		e.members = g.descendingIn(largestShare*time.Until(run.Deadline).Seconds(), fastDescent*width, e.members)
 	}

@@ -78,6 +78,7 @@ func reorder(run clock, costs geo.Costs, way terminals, places []int32, length g
 
 // shorten takes the length of the graph's first tour. It returns the nodes of another, or nil if the run stops first.
 func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32, work.Done, error) {
+	defer run.Require("the search", "lk", "lk_ascent")()
 	e, done := effortFor(budget, g.nodes), work.Done{Batch: max(budget.Batch, 1)}
 	usesDevice, err := e.house(run, g)
 	if err != nil {
@@ -94,7 +95,7 @@ func shorten(run clock, g *graph, length geo.Cost, budget work.Budget) ([]int32,
 	}
 	var population rounds = newHostRounds(run, u)
 	if usesDevice {
-		population = newDeviceRounds(onDevice, u, e.members)
+		population = newDeviceRounds(onDevice, u, e.members, deviceWidth(run.Run))
 	}
 	s := newSearch(run, u, population, e, budget.Seed, length)
 	order := s.breed()

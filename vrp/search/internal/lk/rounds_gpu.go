@@ -94,9 +94,9 @@ type deviceRounds struct {
 	cuts                 gpu.Slice[offeredCut]
 }
 
-// newDeviceRounds makes room for so many members.
-func newDeviceRounds(g *deviceGraph, u *guide, members int) *deviceRounds {
-	c := &deviceRounds{device: g.device, guide: u, cores: deviceWidth()}
+// newDeviceRounds makes room for so many members, on a card that is worth so many cores.
+func newDeviceRounds(g *deviceGraph, u *guide, members, cores int) *deviceRounds {
+	c := &deviceRounds{device: g.device, guide: u, cores: cores}
 	cells := members * u.nodes
 	c.graphArgs = g.args(gpu.Copy(c.device, u.penalty))
 	c.candidatesOnDevice = gpu.Copy(c.device, u.candidates)
@@ -116,12 +116,12 @@ func newDeviceRounds(g *deviceGraph, u *guide, members int) *deviceRounds {
 }
 
 // deviceWidth returns about how many cores the card is worth.
-func deviceWidth() int {
-	devices, err := gpu.Devices()
+func deviceWidth(run *backend.Run) int {
+	device, err := gpu.Chosen(run.Context())
 	if err != nil {
 		return 1
 	}
-	return int(max(1, min(devices[0].Float64Rate/multiplyAddsPerCore, widestDevice)))
+	return int(max(1, min(device.Float64Rate/multiplyAddsPerCore, widestDevice)))
 }
 
 func (c *deviceRounds) backend() backend.Kind { return backend.GPU }

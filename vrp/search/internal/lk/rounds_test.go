@@ -141,7 +141,7 @@ func TestCardPlaysTheHostsRounds(t *testing.T) {
 		defer run.Close()
 		u := newGuide(run, drawGraph(t, run, 1500), nil, fewestSteps)
 		starts := drawStarts(t, u)
-		host, device := newHostRounds(run, u), newDeviceRounds(newDeviceGraph(run, u.graph), u, len(starts))
+		host, device := newHostRounds(run, u), newDeviceRounds(newDeviceGraph(run, u.graph), u, len(starts), 1)
 		host.admit(starts)
 		host.takeAim(u.aimAt(run, starts[0].order))
 		device.admit(starts[:1])

@@ -39,6 +39,7 @@ func (a *attempts) LowestCost() geo.Cost {
 func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) (
 	[]vrp.Route, work.Done, error,
 ) {
+	defer run.Require("the search", "sisr", "sisr_basic")()
 	m.weighStops(routes)
 	budget = m.withDefaults(run, budget, routes)
 	slots := slotsFor(m, len(routes))

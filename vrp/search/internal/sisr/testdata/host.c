@@ -7,7 +7,7 @@
 
 enum { GROUP = 32, STACK_BYTES = 1 << 18 };
 
-static struct { int x; } threadIdx, blockIdx, blockDim;
+static struct { int x; } threadIdx, blockIdx, blockDim, gridDim;
 static jmp_buf scheduler, paused[GROUP];
 static void (*kernel)(void);
 static int64_t offered[2][GROUP];
@@ -39,6 +39,8 @@ static uint32_t ballot(int holds) {
 #define __launch_bounds__(...)
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __syncwarp() pause_lane()
+#define __syncthreads() abort()
+#define __any_sync(mask, holds) (ballot(holds) != 0)
 #define __ballot_sync(mask, holds) ballot(holds)
 #define __shfl_sync(mask, value, lane) (exchange(value)[(lane) & (GROUP - 1)])
 #define __shfl_xor_sync(mask, value, bits) __shfl_sync(mask, value, threadIdx.x ^ (bits))
@@ -49,6 +51,9 @@ static uint32_t ballot(int holds) {
 #define __clz(bits) ((bits) ? __builtin_clz(bits) : 32)
 #define __umul64hi(a, b) (uint64_t)((unsigned __int128)(a) * (b) >> 64)
 #define __float_as_uint(x) (*(uint32_t *)&(x))
+#define __uint_as_float(bits) (*(float *)&(bits))
+#define __double_as_longlong(x) (*(int64_t *)&(x))
+#define __longlong_as_double(bits) (*(double *)&(bits))
 #define atomicAdd(to, value) __sync_fetch_and_add(to, value)
 #define atomicOr(to, bits) __sync_fetch_and_or(to, bits)
 #define atomicMin(to, value) (*(to) = *(to) < (value) ? *(to) : (value))
