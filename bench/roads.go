@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/paulmach/orb"
 
@@ -19,7 +20,10 @@ import (
 )
 
 var roadBenchmarks = []benchmark{
-	{"roads-scipy", roadsBesideScipy},
+	{"roads-scipy", func() {
+		roadsBesideScipy("Liechtenstein")
+		roadsBesideScipy("Heidelberg")
+	}},
 	{"roads-qgis", roadsBesideQGIS},
 	{"roads-growth", roadsGrowth},
 }
@@ -36,35 +40,36 @@ type roadMatrix struct {
 }
 
 // timeRoads times all from lines in memory to both tables.
-func timeRoads(kind backend.Kind, lines []roads.Line, stops []orb.Point, options roads.Options) (float64, roadMatrix) {
+func timeRoads(kind backend.Kind, layer *roads.Layer, stops []orb.Point, options roads.Options) (float64, roadMatrix) {
 	return timed(func() roadMatrix {
 		run := must(backend.Start(ctx, kind, 0, nil))
-		lengths, times, err := must(roads.New(run, lines, roads.Stops{Points: stops}, options)).Tables(run)
+		lengths, times, err := must(layer.Route(run, roads.Stops{Points: stops}, options)).Tables(run)
 		return must(roadMatrix{lengths: lengths, times: times, stages: run.Close()}, err)
 	})
 }
 
-// roadCase is Liechtenstein's roads for cars as a line layer, with stops in the middle of random segments.
+// roadCase is a place's roads for cars as a line layer without turns or access, with stops in the middle of random segments.
 type roadCase struct {
 	Lines    []roads.Line
 	Stops    []orb.Point
 	Segments [][2]int // by stop: its line, and its segment there
 
-	reading float64
+	plain, full *roads.Layer
+	reading     float64
 }
 
-func liechtenstein() roadCase {
+func readRoadCase(place string) roadCase {
 	seconds, layer := timed(func() *roads.Layer {
-		return must(format.Reader{}.ReadRoads(ctx, dataFile("roads/liechtenstein.osm.pbf"), nil))
+		return must(format.Reader{}.ReadRoads(ctx, dataFile("roads/"+strings.ToLower(place)+".osm.pbf"), nil))
 	})
-	c, r := roadCase{Lines: layer.Lines, reading: seconds}, seeded()
-	for k := range c.Lines {
-		line := &c.Lines[k] // a layer's lines join by position, and have one speed
-		line.Joints = nil
+	c, r := roadCase{full: layer, reading: seconds}, seeded()
+	for _, line := range layer.Lines { // a layer's lines join by position, and have one speed
 		if line.Forward > 0 && line.Backward > 0 {
 			line.Backward = line.Forward
 		}
+		c.Lines = append(c.Lines, roads.Line{Points: line.Points, Forward: line.Forward, Backward: line.Backward})
 	}
+	c.plain = &roads.Layer{Lines: c.Lines}
 	for len(c.Stops) < roadStops {
 		line := r.IntN(len(c.Lines))
 		points := c.Lines[line].Points
@@ -81,29 +86,31 @@ func (c roadCase) writeTo(folder string) string {
 	return must(path, os.WriteFile(path, must(json.Marshal(c)), 0o600))
 }
 
-func roadsBesideScipy() {
-	c := liechtenstein()
+func roadsBesideScipy(place string) {
+	c := readRoadCase(place)
 	var other peerResult
 	inScratchFolder(func(folder string) {
 		var ran bool
 		if other, ran = peer("scipy-dijkstra", c.writeTo(folder)); ran {
-			row("Liechtenstein 1,000², scipy, searches alone", "%s  sum %.0f km",
-				duration(other.Seconds), other.Value/1000)
+			row(place+" 1,000², scipy, searches alone", "%s  sum %.0f km", duration(other.Seconds), other.Value/1000)
 		}
 	})
 	for _, kind := range []backend.Kind{backend.CPU, backend.MCPU} {
-		seconds, m := timeRoads(kind, c.Lines, c.Stops, roads.Options{SnapToScraps: true})
+		without, m := timeRoads(kind, c.plain, c.Stops, roads.Options{SnapToScraps: true})
 		sum := 0.0
 		for _, length := range m.lengths.Cells() {
 			if length != geo.Unreachable {
 				sum += float64(length) / 1e6
 			}
 		}
-		row(fmt.Sprintf("Liechtenstein 1,000², prepared too, %s", kind), "%s  sum %.0f km%s",
-			duration(seconds), sum, timesPeer(other, seconds, 5))
+		row(fmt.Sprintf("%s 1,000², without turns, %s", place, kind), "%s  sum %.0f km", duration(without), sum)
+		printStages(m.stages)
+		with, m := timeRoads(kind, c.full, c.Stops, roads.Options{})
+		row(fmt.Sprintf("%s 1,000², with turns, %s", place, kind), "%s  %.1f times as long (target 3 at most)%s",
+			duration(with), with/without, timesPeer(other, with, 5))
 		printStages(m.stages)
 	}
-	row("reading the PBF, which neither time includes", "%s", duration(c.reading))
+	row("reading the PBF, which no time includes", "%s", duration(c.reading))
 }
 
 func roadsBesideQGIS() {
@@ -111,7 +118,7 @@ func roadsBesideQGIS() {
 		row("Liechtenstein 1,000²", "left out: it needs QGIS in %s", *qgisPython)
 		return
 	}
-	c := liechtenstein()
+	c := readRoadCase("Liechtenstein")
 	var runs []struct {
 		Origin  int
 		Fastest bool
@@ -124,8 +131,8 @@ func roadsBesideQGIS() {
 		command.Stderr = os.Stderr
 		must(0, json.Unmarshal(must(command.Output()), &runs))
 	})
-	seconds, shortest := timeRoads(backend.MCPU, c.Lines, c.Stops, roads.Options{SnapToScraps: true})
-	_, fastest := timeRoads(backend.MCPU, c.Lines, c.Stops, roads.Options{SnapToScraps: true, Fastest: true})
+	seconds, shortest := timeRoads(backend.MCPU, c.plain, c.Stops, roads.Options{SnapToScraps: true})
+	_, fastest := timeRoads(backend.MCPU, c.plain, c.Stops, roads.Options{SnapToScraps: true, Fastest: true})
 	var theirs peerResult
 	for _, run := range runs {
 		theirs.Seconds += run.Seconds * roadStops / float64(len(runs))
@@ -157,65 +164,4 @@ func agreement(table *geo.Table, origin int, costs []*float64) (equal int, worst
 		}
 	}
 	return equal, worst
-}
-
-func roadsGrowth() {
-	for _, side := range []int{100, 316, 1000} {
-		lines, stops := madeTown(side, roadStops)
-		for _, what := range []string{"fastest", "shortest"} {
-			var (
-				seconds float64
-				m       roadMatrix
-			)
-			peak := peakGrowth(func() {
-				seconds, m = timeRoads(backend.MCPU, lines, stops, roads.Options{Fastest: what == "fastest"})
-			})
-			row(fmt.Sprintf("1,000² on %d made junctions, %s", side*side, what), "%s  %.1f µs a junction, %.0f MB",
-				duration(seconds), 1e6*seconds/float64(side*side), peak/1e6)
-			printStages(m.stages)
-		}
-	}
-}
-
-// madeTown returns a square of streets with side² junctions about 100 m apart, and stops spread over it. Every
-// 8th street is a main road and every 64th a motorway. Of the others' blocks, 4 in 10 are missing and 1 in 10 is
-// one-way, which leaves about 2.6 streets to a junction.
-func madeTown(side, stops int) ([]roads.Line, []orb.Point) {
-	const block = 0.0009 // degrees
-	r, junctions := seeded(), make([]orb.Point, side*side)
-	for k := range junctions {
-		junctions[k] = orb.Point{
-			block * (float64(k%side) + 0.7*r.Float64()), block * (float64(k/side) + 0.7*r.Float64()),
-		}
-	}
-	lines := make([]roads.Line, 0, 3*len(junctions)/2)
-	add := func(from, to, street int) {
-		line := roads.Line{Points: []orb.Point{junctions[from], junctions[to]}, Forward: 30, Backward: 30}
-		switch chance := r.IntN(20); {
-		case street%64 == 0:
-			line.Forward, line.Backward = 110, 110
-		case street%8 == 0:
-			line.Forward, line.Backward = 60, 60
-		case chance < 8:
-			return
-		case chance == 8:
-			line.Forward = 0
-		case chance == 9:
-			line.Backward = 0
-		}
-		lines = append(lines, line)
-	}
-	for k := range junctions {
-		if k%side+1 < side {
-			add(k, k+1, k/side)
-		}
-		if k/side+1 < side {
-			add(k, k+side, k%side)
-		}
-	}
-	points := make([]orb.Point, stops)
-	for k := range points {
-		points[k] = orb.Point{block * float64(side) * r.Float64(), block * float64(side) * r.Float64()}
-	}
-	return lines, points
 }

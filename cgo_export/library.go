@@ -14,6 +14,7 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/cgo_export/internal/job"
+	"geotour/geo/roads"
 	"geotour/internal/memory"
 	"geotour/vrp/column"
 	"geotour/vrp/option"
@@ -36,6 +37,8 @@ func geotour_describe(topic *C.const_char, text *C.char, size C.int64_t, length 
 		switch name := C.GoString(topic); name {
 		case "options":
 			value = option.Table()
+		case "road-tags":
+			value = roads.TagColumns
 		case "devices":
 			value = solve.Devices()
 		default:

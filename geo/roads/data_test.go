@@ -15,11 +15,11 @@ import (
 	"geotour/internal/testkit"
 )
 
-func prepare(t *testing.T, kind backend.Kind, lines []roads.Line, stops []orb.Point, fastest bool) (*roads.Router, []geo.Cost) {
+func prepare(t *testing.T, kind backend.Kind, layer *roads.Layer, stops []orb.Point, fastest bool) (*roads.Router, []geo.Cost) {
 	t.Helper()
 	run := testkit.Start(kind)
 	defer run.Close()
-	router, err := roads.New(run, lines, roads.Stops{Points: stops}, roads.Options{Fastest: fastest})
+	router, err := layer.Route(run, roads.Stops{Points: stops}, roads.Options{Fastest: fastest})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,10 +44,10 @@ func TestLiechtenstein(t *testing.T) {
 			near := layer.Lines[r.IntN(len(layer.Lines))].Points[0]
 			stops[k] = orb.Point{near[0] + r.NormFloat64()/2000, near[1] + r.NormFloat64()/2000}
 		}
-		one, cells := prepare(t, backend.CPU, layer.Lines, stops, fastest)
-		all, again := prepare(t, backend.MCPU, layer.Lines, stops, fastest)
+		one, cells := prepare(t, backend.CPU, layer, stops, fastest)
+		all, again := prepare(t, backend.MCPU, layer, stops, fastest)
 		// Two stops alone are routed with hardly any hierarchy.
-		_, pair := prepare(t, backend.CPU, layer.Lines, stops[:2], fastest)
+		_, pair := prepare(t, backend.CPU, layer, stops[:2], fastest)
 		if !slices.Equal(cells, again) || pair[1] != cells[1] || pair[6] != cells[n*n+n] {
 			t.Errorf("%s: the tables differ", profile)
 		}

@@ -95,14 +95,14 @@ func (x *index) enclose(node kd.Node) {
 }
 
 // nearest returns the nearest point within a distance, on the first segment among equals; its link is -1 if
-// there is none. If standings is not nil, only sound links count.
-func (x *index) nearest(at *position, within float64, standings []standing) foot {
+// there is none. Only the segments count that accepts lets through.
+func (x *index) nearest(at *position, within float64, accepts func(segment) bool) foot {
 	best := foot{segment: segment{link: -1, at: math.MaxInt32}, share: 0, square: within * within}
-	x.visit(x.tree.Root(), at, standings, &best)
+	x.visit(x.tree.Root(), at, accepts, &best)
 	return best
 }
 
-func (x *index) visit(node kd.Node, at *position, standings []standing, best *foot) {
+func (x *index) visit(node kd.Node, at *position, accepts func(segment) bool, best *foot) {
 	if !node.IsLeaf() {
 		near, far := node.Halves()
 		toNear, toFar := x.tree.Boxes[near.Index].SquareTo(at), x.tree.Boxes[far.Index].SquareTo(at)
@@ -110,21 +110,18 @@ func (x *index) visit(node kd.Node, at *position, standings []standing, best *fo
 			near, far, toNear, toFar = far, near, toFar, toNear
 		}
 		if toNear <= best.square {
-			x.visit(near, at, standings, best)
+			x.visit(near, at, accepts, best)
 		}
 		if toFar <= best.square {
-			x.visit(far, at, standings, best)
+			x.visit(far, at, accepts, best)
 		}
 		return
 	}
 	for _, entry := range x.tree.Entries[node.First:node.End] {
 		run := x.runs[entry.Place]
-		if standings != nil && standings[run.link] != sound {
-			continue
-		}
 		for vertices := x.verticesOf(run); len(vertices) > 1; vertices, run.at = vertices[1:], run.at+1 {
 			share, square := nearestOn(&x.positions[vertices[0]], &x.positions[vertices[1]], at)
-			if square < best.square || square == best.square && run.at < best.at {
+			if (square < best.square || square == best.square && run.at < best.at) && accepts(run) {
 				*best = foot{segment: run, share: share, square: square}
 			}
 		}

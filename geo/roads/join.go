@@ -22,13 +22,13 @@ func (b *builder) joinByNumber() []int32 {
 			vertex++
 		}
 	})
+	b.firstOf = first
 	return same
 }
 
 // joinByPosition returns, for each vertex, the nearest earlier one within the tolerance that has not itself
 // been moved; or else the vertex. So no vertex moves further than the tolerance.
 func (b *builder) joinByPosition(tolerance float64) []int32 {
-	tolerance = max(tolerance, 0.01/b.scale) // the noise of a transformation
 	g := grid{
 		positions: b.positions, tolerance: tolerance, perCell: 1 / max(4*tolerance, 10/b.scale),
 		heads: make([]int32, 1<<bits.Len(uint(len(b.positions)))), next: make([]int32, len(b.positions)),

@@ -4,25 +4,13 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/paulmach/orb"
 
+	"geotour/backend"
 	"geotour/internal/fault"
 )
-
-// Line is a road. Lines meet only at vertices that they share.
-type Line struct {
-	Points []orb.Point
-	// Joints, if the lines have them, say which vertices are shared, whatever their positions: those with one
-	// number, which is below the count of all vertices. A negative number is shared with none.
-	Joints []int32
-	// Forward and Backward are the speeds in km/h along the points and against them; 0 closes a direction.
-	Forward, Backward float64
-	// Feature is the number by which messages name the line.
-	Feature int64
-}
 
 // Direction says which ways a line may be travelled.
 type Direction string
@@ -32,13 +20,6 @@ const (
 	Forward  Direction = "forward"
 	Backward Direction = "backward"
 	Both     Direction = "both"
-)
-
-// Speeds in km/h.
-const (
-	defaultSpeed = 50
-	leastSpeed   = 0.01
-	mostSpeed    = 100_000
 )
 
 // Rules say what the attributes of a line layer mean, as the parameters of QGIS's network tools do.
@@ -59,9 +40,17 @@ var usualDirections = map[string]Direction{
 
 // Layer gathers the lines of a network.
 type Layer struct {
-	Lines []Line
+	Lines        []Line
+	Restrictions []Restriction
+	// TurnSeconds is what it takes to turn off a junction's through road, or onto it.
+	TurnSeconds float64
 	// Notes are a reader's own warnings.
 	Notes []string
+	// Source, if not nil, does the work of Prepare in place of all that.
+	Source func(run *backend.Run, options Options, searches int) (*Network, error)
+
+	tags                     *tagSets
+	ownDirections, ownSpeeds bool // count for more than the tags
 
 	directions map[string]Direction
 	fallback   Direction
@@ -90,7 +79,8 @@ func (t *tally) add(value string) {
 func NewLayer(rules Rules) (*Layer, error) {
 	l := &Layer{
 		directions: map[string]Direction{}, fallback: cmp.Or(rules.DefaultDirection, Both),
-		speed: cmp.Or(rules.DefaultSpeed, defaultSpeed),
+		speed: cmp.Or(rules.DefaultSpeed, defaultSpeed), ownSpeeds: rules.DefaultSpeed != 0,
+		ownDirections: rules != Rules{DefaultSpeed: rules.DefaultSpeed},
 	}
 	directions := []Direction{Forward, Backward, Both}
 	if !slices.Contains(directions, l.fallback) {
@@ -173,18 +163,3 @@ func (l *Layer) Warnings() []string {
 	warn(l.oddSpeeds, "unusable speed (%s), taken as %g km/h", strings.Join(l.oddSpeeds.values, ", "), l.speed)
 	return warnings
 }
-
-var speedUnits = map[string]float64{"": 1, "km/h": 1, "kmh": 1, "kph": 1, "mph": 1.609344, "knots": 1.852}
-
-func parseSpeed(text string) (kmh float64, ok bool) {
-	text = strings.ToLower(strings.TrimSpace(text))
-	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz/ ")
-	if number == "" {
-		return 0, false
-	}
-	value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
-	kmh = value * speedUnits[strings.TrimSpace(text[len(number):])]
-	return kmh, err == nil && isSpeed(kmh)
-}
-
-func isSpeed(kmh float64) bool { return kmh >= leastSpeed && kmh <= mostSpeed }

@@ -17,9 +17,11 @@ import (
 
 const (
 	// MaxVertices bounds the vertices of a network.
-	MaxVertices = 50_000_000
+	MaxVertices = 200_000_000
 	// mostSteps bounds the length and the time of all roads together, in steps.
-	mostSteps      = 1e16
+	mostSteps = 1e16
+	// mostWait bounds the seconds of a turn or a mark.
+	mostWait       = 100_000
 	bytesPerVertex = 100
 	bytesPerLine   = 150
 )
@@ -36,13 +38,21 @@ type network struct {
 	links     []link
 	shape     []int32   // the links' vertices
 	along     []float64 // by shape: the steps from the start of its link
+
+	hasLevels bool // some road or gate is not public
+	warnings  []string
 }
 
 type link struct {
 	ends        [2]int32   // junctions
 	first, last int32      // in shape
 	pace        [2]float64 // milliseconds a step, forward and backward; 0 if closed
-	straight    bool       // it was one segment
+	waits       [2]int32   // milliseconds at its end, forward and backward
+	gates       [2]Access  // likewise
+	access      Access
+	rank        uint8
+	isFerry     bool
+	straight    bool // it was one segment
 }
 
 func (n *network) lengthOf(l *link) geo.Cost { return rounded(n.along[l.last]) }
@@ -56,27 +66,34 @@ type builder struct {
 	lines  []Line
 	starts []int32 // by line: its first vertex
 	err    error
+
+	hair, stride float64
+	isNumbered   bool
+	firstOf      []int32 // by joint: its first vertex plus one
+	numbers      []int32 // by vertex: its junction plus one
 }
 
-func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error) {
+// newBuilder makes the links.
+func newBuilder(r *backend.Run, layer *Layer, options Options) (*builder, error) {
 	b := &builder{
-		network: &network{surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1},
-		run:     r, lines: lines,
+		network: &network{
+			surface: newSurface(geodesy.Metric(options.Metric)), scale: 1000, metres: 1, warnings: layer.Warnings(),
+		},
+		run: r, lines: layer.Lines, hair: hair, stride: stride,
+	}
+	if !isWait(layer.TurnSeconds) {
+		return nil, fault.Input("a turn cannot take %g seconds", layer.TurnSeconds)
 	}
 	if err := b.place(); err != nil {
 		return nil, err
 	}
 	if options.Metric == geo.Plane {
-		const smallExtent, fineScale = 1000, 1e6
-		b.metres = cmp.Or(options.PlaneUnit, 1)
-		if bound := orb.MultiPoint(b.points).Bound(); geo.Plane.Distance(bound.Min, bound.Max) < smallExtent {
-			b.scale = fineScale
-		}
+		b.fitToPlane(cmp.Or(options.PlaneUnit, 1))
 	}
-	if slices.ContainsFunc(lines, func(line Line) bool { return line.Joints != nil }) {
-		b.cut(b.joinByNumber())
+	if b.isNumbered {
+		b.cut(b.joinByNumber(), layer.Restrictions)
 	} else {
-		b.cut(b.joinByPosition(options.Tolerance))
+		b.cut(b.joinByPosition(max(options.Tolerance, b.hair)), nil)
 	}
 	if err := cmp.Or(r.Err(), b.err); err != nil {
 		return nil, err
@@ -85,12 +102,50 @@ func newNetwork(r *backend.Run, lines []Line, options Options) (*network, error)
 		return nil, fault.Input("the roads have no line that can be travelled")
 	}
 	b.mergeTwins()
-	return b.network, b.measure()
+	return b, nil
+}
+
+func isWait(seconds float64) bool { return seconds >= 0 && seconds <= mostWait }
+
+func (b *builder) fitToPlane(metres float64) {
+	const smallExtent, fineScale = 1000, 1e6
+	bound := orb.MultiPoint(b.points).Bound()
+	extent := geo.Plane.Distance(bound.Min, bound.Max)
+	b.metres, b.hair, b.stride = metres, min(hair/metres, hairShare*extent), min(stride/metres, strideShare*extent)
+	if extent < smallExtent {
+		b.scale = fineScale
+	}
+}
+
+// finish joins the dead ends that lie on other lines, and returns the index.
+func (b *builder) finish(tolerance float64) (*index, error) {
+	x, err := b.measure()
+	if err != nil || b.isNumbered {
+		return x, err
+	}
+	joined, missed := b.joinDeadEnds(x, max(tolerance, b.hair))
+	if joined {
+		if x, err = b.measure(); err != nil {
+			return nil, err
+		}
+		missed = b.findNearMisses(x, b.stride)
+	}
+	b.warnOf(missed)
+	return x, b.run.Err()
+}
+
+// inOrder calls body for each item on one thread, until the run is cancelled.
+func inOrder(run *backend.Run, n int, body func(k int)) {
+	run.Among(1, n, 4096, func(_, lo, hi int) {
+		for k := lo; k < hi; k++ {
+			body(k)
+		}
+	})
 }
 
 func (b *builder) inOrder(n int, body func(k int)) {
-	b.run.Among(1, n, 4096, func(_, lo, hi int) {
-		for k := lo; k < hi && b.err == nil; k++ {
+	inOrder(b.run, n, func(k int) {
+		if b.err == nil {
 			body(k)
 		}
 	})
@@ -107,10 +162,10 @@ func checkSize(vertices, lines int) error {
 
 // place checks the lines and puts their vertices in space.
 func (b *builder) place() error {
-	count, numbered := 0, false
+	count := 0
 	b.starts = make([]int32, len(b.lines)+1)
 	for k := range b.lines {
-		count, numbered = count+len(b.lines[k].Points), numbered || b.lines[k].Joints != nil
+		count, b.isNumbered = count+len(b.lines[k].Points), b.isNumbered || b.lines[k].Joints != nil
 		b.starts[k+1] = int32(count)
 	}
 	if err := checkSize(count, len(b.lines)); err != nil {
@@ -119,7 +174,7 @@ func (b *builder) place() error {
 	b.points, b.positions = make([]orb.Point, 0, count), make([]position, count)
 	b.inOrder(len(b.lines), func(k int) {
 		line := &b.lines[k]
-		if err := b.check(line, numbered); err != nil {
+		if err := b.check(line); err != nil {
 			b.err = fault.Input("road feature %d: %w", cmp.Or(line.Feature, int64(k+1)), err)
 		}
 		b.points = append(b.points, line.Points...)
@@ -132,13 +187,20 @@ func (b *builder) place() error {
 	return cmp.Or(b.run.Err(), b.err)
 }
 
-func (b *builder) check(line *Line, numbered bool) error {
+func (b *builder) check(line *Line) error {
 	for _, speed := range [2]float64{line.Forward, line.Backward} {
 		if speed != 0 && !isSpeed(speed) {
 			return fmt.Errorf("the speed %g is outside %g to %d km/h", speed, leastSpeed, mostSpeed)
 		}
 	}
-	if numbered && (len(line.Joints) != len(line.Points) ||
+	isOdd := func(m Mark) bool {
+		return !b.isNumbered || m.At < 0 || int(m.At) >= len(line.Points) || m.Access >= Closed ||
+			!isWait(float64(m.Forward)) || !isWait(float64(m.Backward))
+	}
+	if slices.ContainsFunc(line.Marks, isOdd) || line.Access >= Closed || !(line.Seconds >= 0) {
+		return fault.Input("its marks, its access or its seconds are not valid")
+	}
+	if b.isNumbered && (len(line.Joints) != len(line.Points) ||
 		len(line.Joints) > 0 && int(slices.Max(line.Joints)) >= len(b.positions)) {
 		return fault.Input("its joints do not match its vertices")
 	}
@@ -150,114 +212,8 @@ func (b *builder) check(line *Line, numbered bool) error {
 	return nil
 }
 
-// cut makes the links. same gives the vertex that stands for each.
-func (b *builder) cut(same []int32) {
-	const junction = 2
-	uses, courses := make([]uint8, len(same)), make([]int32, len(b.lines)) // courses: by line, its distinct vertices
-	b.inOrder(len(b.lines), func(k int) {
-		course := slices.Compact(same[b.starts[k]:b.starts[k+1]])
-		if len(course) < 2 || b.lines[k].Forward+b.lines[k].Backward == 0 {
-			return
-		}
-		for at, vertex := range course {
-			uses[vertex] = min(uses[vertex]+1, junction)
-			if at >= 2 && vertex == course[at-2] {
-				uses[course[at-1]] = junction // the line doubles back on itself
-			}
-		}
-		uses[course[0]], uses[course[len(course)-1]], courses[k] = junction, junction, int32(len(course))
-	})
-	numbers, links, vertices := make([]int32, len(same)), 0, 0
-	b.inOrder(len(same), func(vertex int) {
-		if uses[vertex] == junction {
-			numbers[vertex] = int32(len(b.junctions))
-			b.junctions = append(b.junctions, int32(vertex))
-		}
-	})
-	b.inOrder(len(b.lines), func(k int) {
-		for _, vertex := range same[b.starts[k]:][min(courses[k], 1):courses[k]] {
-			links, vertices = links+int(uses[vertex]/junction), vertices+1
-		}
-	})
-	b.links, b.shape = make([]link, 0, links), make([]int32, 0, links+vertices)
-	b.inOrder(len(b.lines), func(k int) {
-		course, from := same[b.starts[k]:][:courses[k]], 0
-		for to := 1; to < len(course); to++ {
-			if uses[course[to]] == junction {
-				b.addLink(&b.lines[k], course[from:to+1], [2]int32{numbers[course[from]], numbers[course[to]]})
-				from = to
-			}
-		}
-	})
-}
-
-func (b *builder) addLink(line *Line, vertices []int32, ends [2]int32) {
-	l := link{ends: ends, first: int32(len(b.shape)), straight: len(vertices) == 2}
-	for side, kmh := range [2]float64{line.Forward, line.Backward} {
-		if kmh > 0 {
-			l.pace[side] = 3600 * b.metres / b.scale / kmh
-		}
-	}
-	for k, vertex := range vertices {
-		if k > 0 && b.isLong(&b.positions[vertices[k-1]], &b.positions[vertex]) && b.err == nil {
-			b.addBetween(vertices[k-1], vertex)
-		}
-		b.shape = append(b.shape, vertex)
-	}
-	l.last = int32(len(b.shape) - 1)
-	b.links = append(b.links, l)
-}
-
-func (b *builder) addBetween(from, to int32) {
-	points := b.subdivide(b.points[from], b.points[to])
-	if b.err = b.run.Err(); b.err == nil && len(b.points)>>20 != (len(b.points)+len(points))>>20 {
-		b.err = checkSize(len(b.points)+len(points), 0)
-	}
-	for _, p := range points {
-		b.shape = append(b.shape, int32(len(b.points)))
-		b.points, b.positions = append(b.points, p), append(b.positions, b.InSpace(p))
-	}
-}
-
-// mergeTwins makes one link of those that lie on each other. Many layers draw a two-way street as two one-way
-// lines, and a stop on it can leave in both directions.
-func (b *builder) mergeTwins() {
-	heads, next := make([]int32, len(b.junctions)), make([]int32, len(b.links)) // chains of a link plus one
-	b.inOrder(len(b.links), func(k int) {
-		if l := &b.links[k]; l.straight {
-			low := min(l.ends[0], l.ends[1])
-			next[k], heads[low] = heads[low], int32(k+1)
-		}
-	})
-	kept := make([]int32, len(b.junctions)) // by the higher end: the link last seen to it
-	b.inOrder(len(heads), func(low int) {
-		for k := heads[low]; k != 0; k = next[k-1] {
-			l := &b.links[k-1]
-			high := max(l.ends[0], l.ends[1])
-			if kept[high] != 0 {
-				if twin := &b.links[kept[high]-1]; min(twin.ends[0], twin.ends[1]) == int32(low) {
-					l.absorb(twin)
-				}
-			}
-			kept[high] = k
-		}
-	})
-	b.links = slices.DeleteFunc(b.links, func(l link) bool { return l.pace == [2]float64{} })
-}
-
-func (l *link) absorb(twin *link) {
-	for side, pace := range twin.pace {
-		if twin.ends != l.ends {
-			side = 1 - side
-		}
-		if pace > 0 && (l.pace[side] == 0 || pace < l.pace[side]) {
-			l.pace[side] = pace
-		}
-	}
-	twin.pace = [2]float64{}
-}
-
-func (b *builder) measure() error {
+// measure returns the index of the links.
+func (b *builder) measure() (*index, error) {
 	b.along = make([]float64, len(b.shape))
 	b.run.For(len(b.links), 1024, func(_, lo, hi int) {
 		for _, l := range b.links[lo:hi] {
@@ -269,10 +225,14 @@ func (b *builder) measure() error {
 	})
 	total := 0.0
 	for _, l := range b.links {
-		total += b.along[l.last] * max(1, l.pace[0], l.pace[1])
+		total += b.along[l.last]*max(1, l.pace[0], l.pace[1]) + float64(l.waits[0]+l.waits[1])
+		b.hasLevels = b.hasLevels || max(l.access, l.gates[0], l.gates[1]) != Public
 	}
-	if total > mostSteps {
-		return fault.TooLarge("the roads are too long or too slow to add up; check their unit and speeds")
+	if total > mostSteps || b.hasLevels && total > 1<<entryBit/4 {
+		return nil, fault.TooLarge("the roads are too long or too slow to add up; check their unit and speeds")
 	}
-	return b.run.Err()
+	if err := b.run.Err(); err != nil {
+		return nil, err
+	}
+	return b.newIndex(b.run)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"geotour/backend"
+	"geotour/geo/roads/internal/hierarchy"
 	"geotour/internal/integers"
 )
 
@@ -28,10 +29,13 @@ type parts struct {
 	island   sets    // junctions that are joined, if directions did not count
 	part     []int32 // by junction: those with one number can reach each other
 	standing []standing
+	// isInMain says by link whether the restrictions leave a way to it from the largest part, and a way back. It is
+	// empty without restrictions.
+	isInMain []bool
 }
 
-func (n *network) findParts(r *backend.Run) *parts {
-	p := &parts{island: newSets(len(n.junctions)), standing: make([]standing, len(n.links))}
+func (n *network) findParts(r *backend.Run) parts {
+	p := parts{island: newSets(len(n.junctions)), standing: make([]standing, len(n.links))}
 	eachLink := func(body func(k int, l *link)) {
 		r.Among(1, len(n.links), 1<<14, func(_, lo, hi int) {
 			for k := lo; k < hi; k++ {
@@ -91,6 +95,51 @@ func (n *network) findParts(r *backend.Run) *parts {
 		}
 	})
 	return p
+}
+
+// findTraps takes links for scraps that would be a part of the largest group but for restrictions.
+func (n *Network) findTraps(r *backend.Run, edges []hierarchy.Edge) {
+	nodes, arcs := len(n.turns.starts)-1, make([][2]int32, len(edges))
+	for k, e := range edges {
+		arcs[k] = [2]int32{e.From, e.To}
+	}
+	sizes, main := make([]int32, nodes), int32(0)
+	for _, part := range strongParts(r, nodes, arcs) {
+		if sizes[part]++; sizes[part] > sizes[main] {
+			main = part
+		}
+	}
+	fed, drained := reachedFrom(main, nodes, arcs, 0), reachedFrom(main, nodes, arcs, 1)
+	n.isInMain = make([]bool, len(n.links))
+	for k, e := range edges {
+		if link := n.turns.items[k].into.link(); fed[e.From] {
+			leadsBack := func(a arc) bool { return n.isOpen(a) && drained[n.arrivals[a].node] }
+			n.isInMain[link] = leadsBack(arcOf(link, 0)) || leadsBack(arcOf(link, 1))
+		}
+	}
+	beyond, _ := slices.BinarySearch(n.firstNode, main+1)
+	for k, l := range n.links {
+		if !n.isInMain[k] && n.standing[k] == sound && n.part[l.ends[0]] == n.part[beyond-1] {
+			n.standing[k] = scrap
+		}
+	}
+}
+
+// reachedFrom marks the nodes that arcs lead to from one. They begin at their side 0, or backwards at side 1.
+func reachedFrom(start int32, nodes int, arcs [][2]int32, side int) []bool {
+	heads, next := make([]int32, nodes), make([]int32, len(arcs)) // chains of an arc plus one
+	for k, arc := range arcs {
+		next[k], heads[arc[side]] = heads[arc[side]], int32(k+1)
+	}
+	reached, waiting := make([]bool, nodes), append(make([]int32, 0, nodes), start)
+	for reached[start] = true; len(waiting) > 0; waiting = waiting[1:] {
+		for k := heads[waiting[0]]; k != 0; k = next[k-1] {
+			if node := arcs[k-1][1-side]; !reached[node] {
+				reached[node], waiting = true, append(waiting, node)
+			}
+		}
+	}
+	return reached
 }
 
 func (l *link) isTwoWay() bool { return l.pace[0] > 0 && l.pace[1] > 0 }

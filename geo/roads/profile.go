@@ -8,55 +8,110 @@ import (
 	"github.com/paulmach/osm"
 )
 
-// Profile is a way to travel on OpenStreetMap's roads. The zero value travels as Car.
-type Profile string
-
-// The profiles.
-const (
-	Car     Profile = "car"
-	Bicycle Profile = "bicycle"
-	Foot    Profile = "foot"
-)
-
-// Speeds in km/h.
-const (
-	walking   = 5
-	cycling   = 15
-	ferrying  = 15
-	unlimited = 130
-)
-
-// class is a value of the key highway.
+// class is a kind of way, mostly a value of the key highway.
 type class struct {
-	carSpeed           float64 // where no limit is tagged; 0 if no tag can open it to cars
-	car, bicycle, foot bool    // who may use it unless tags say otherwise
+	limit              float64 // km/h where none is tagged; 0 if no tag can open it to cars
+	share              float64 // of the limit, at which motor traffic moves
+	rank               uint8
+	car, bicycle, foot Access // unless tags say otherwise
 }
 
-func forCars(kmh float64) class    { return class{carSpeed: kmh, car: true} }
-func forAll(kmh float64) class     { return class{carSpeed: kmh, car: true, bicycle: true, foot: true} }
-func carFree(kmh float64) class    { return class{carSpeed: kmh, bicycle: true, foot: true} }
-func forWalkers(kmh float64) class { return class{carSpeed: kmh, foot: true} }
+// The ranks, by which one road has the way over another.
+const (
+	minor = iota
+	local
+	tertiary
+	secondary
+	primary
+	trunk
+)
+
+const slipRoadShare, laneShare = 0.8, 0.75
+
+func forCars(limit, share float64, rank uint8) class {
+	return class{limit: limit, share: share, rank: rank, bicycle: Closed, foot: Closed}
+}
+
+func forAll(limit, share float64, rank uint8) class {
+	return class{limit: limit, share: share, rank: rank}
+}
+
+func lane(limit float64, car, bicycle, foot Access) class {
+	return class{limit: limit, share: laneShare, car: car, bicycle: bicycle, foot: foot}
+}
 
 var classes = map[string]class{
-	"motorway": forCars(110), "motorway_link": forCars(60), "trunk": forAll(90), "trunk_link": forAll(50),
-	"primary": forAll(70), "primary_link": forAll(40), "secondary": forAll(60), "secondary_link": forAll(40),
-	"tertiary": forAll(50), "tertiary_link": forAll(30), "unclassified": forAll(40), "residential": forAll(30),
-	"road": forAll(30), "service": forAll(15), "living_street": forAll(10),
-	"track": carFree(15), "path": carFree(10), "cycleway": carFree(10),
-	"pedestrian": forWalkers(10), "footway": forWalkers(10), "steps": forWalkers(0), "corridor": forWalkers(0),
-	"platform": forWalkers(0), "elevator": forWalkers(0), "bridleway": {carSpeed: 10}, "busway": {carSpeed: 30},
+	"motorway": forCars(110, 1, trunk), "motorway_link": forCars(70, slipRoadShare, tertiary),
+	"trunk": forAll(90, 1, trunk), "trunk_link": forAll(60, slipRoadShare, tertiary),
+	"primary": forAll(70, 1, primary), "primary_link": forAll(50, slipRoadShare, tertiary),
+	"secondary": forAll(60, 0.9, secondary), "secondary_link": forAll(50, slipRoadShare, local),
+	"tertiary": forAll(50, 0.85, tertiary), "tertiary_link": forAll(40, slipRoadShare, local),
+	"unclassified": forAll(50, 0.8, local), "residential": forAll(30, 0.8, local), "road": forAll(30, 0.8, local),
+
+	"service": lane(20, Public, Public, Public), "living_street": lane(10, Public, Public, Public),
+	"track": lane(20, Private, Public, Public),
+	"path":  lane(10, Closed, Public, Public), "cycleway": lane(10, Closed, Public, Public),
+	"pedestrian": lane(10, Closed, Closed, Public), "footway": lane(10, Closed, Closed, Public),
+	"steps": lane(0, Closed, Closed, Public), "corridor": lane(0, Closed, Closed, Public),
+	"platform": lane(0, Closed, Closed, Public), "elevator": lane(0, Closed, Closed, Public),
+	"bridleway": lane(10, Closed, Closed, Closed), "busway": lane(30, Closed, Closed, Closed),
 }
 
-// modes returns the access keys that apply, the most specific first.
-func (p Profile) modes() []string {
-	switch p {
-	case Bicycle:
-		return []string{"bicycle", "vehicle", "access"}
-	case Foot:
-		return []string{"foot", "access"}
-	default:
-		return []string{"motorcar", "motor_vehicle", "vehicle", "access"}
+// classOf returns a way's class, if it is one that anybody can travel.
+func classOf(tags osm.Tags) (c class, isFerry, known bool) {
+	if c, known = classes[tags.Find("highway")]; known {
+		if tags.Find("motorroad") == "yes" {
+			c.bicycle, c.foot = Closed, Closed
+		}
+		return c, false, true
 	}
+	switch route := tags.Find("route"); {
+	case route == "ferry":
+		c = class{limit: ferrying}
+		if cmp.Or(tags.Find("foot"), tags.Find("bicycle"), "no") != "no" { // it names whom it carries
+			c.car = Closed
+		}
+		return c, true, true
+	case route == "shuttle_train":
+		return class{limit: shuttling, bicycle: Closed, foot: Closed}, true, true
+	case tags.Find("man_made") == "pier":
+		return lane(0, Closed, Public, Public), false, true
+	}
+	return classes["platform"], false, tags.Find("railway") == "platform"
+}
+
+// Way returns the line for a way with these tags, without its points, and whether the vehicle may use it.
+func (d *Driver) Way(tags osm.Tags) (line Line, isOpen bool) {
+	c, isFerry, known := classOf(tags)
+	if !known || d.isImpassable(tags) {
+		return line, false
+	}
+	line = Line{Rank: c.rank, IsFerry: isFerry}
+	speed := func(direction string) float64 {
+		access := max(d.access(tags, c, direction), d.fit(tags, direction))
+		if access == Closed {
+			return 0
+		}
+		line.Access = max(line.Access, access)
+		if isFerry {
+			line.Seconds = seconds(tags.Find("duration"))
+			return c.limit
+		}
+		return d.speed(tags, c, direction)
+	}
+	along, against := d.directions(tags)
+	if along {
+		line.Forward = speed(":forward")
+	}
+	if against {
+		line.Backward = speed(":backward")
+	}
+	return line, line.Forward+line.Backward > 0
+}
+
+func (d *Driver) isImpassable(tags osm.Tags) bool {
+	return tags.Find("impassable") == "yes" || d.Profile != Foot && tags.Find("smoothness") == "impassable" ||
+		d.HasMotor() && tags.Find("area") == "yes"
 }
 
 // directed returns a key's value for a direction, such as ":forward", or else its value for both.
@@ -71,9 +126,9 @@ func directed(tags osm.Tags, key, direction string) (value string) {
 	return value
 }
 
-// access returns the most specific access tag.
-func (p Profile) access(tags osm.Tags, direction string) (mode, value string) {
-	for _, mode := range p.modes() {
+// accessTag returns the most specific one.
+func (d *Driver) accessTag(tags osm.Tags, direction string) (mode, value string) {
+	for _, mode := range d.modes {
 		if value := directed(tags, mode, direction); value != "" && value != "unknown" {
 			return mode, value
 		}
@@ -81,97 +136,62 @@ func (p Profile) access(tags osm.Tags, direction string) (mode, value string) {
 	return "", ""
 }
 
-// admits reports whether any value of a list such as "agricultural;destination" lets a visitor in.
-func admits(values string) bool {
+// accessBy returns the most that any value of a list such as "agricultural;destination" allows.
+func accessBy(values string) Access {
+	access := Closed
 	for value := range strings.SplitSeq(values, ";") {
 		switch strings.TrimSpace(value) {
-		case "yes", "designated", "official", "permissive", "destination", "delivery", "customers", "discouraged",
-			"dismount", "optional_sidepath":
-			return true
+		case "yes", "designated", "official", "permissive", "discouraged", "dismount", "optional_sidepath":
+			return Public
+		case "destination", "delivery", "customers", "local":
+			access = Destination
+		case "private", "permit", "residents":
+			access = min(access, Private)
 		}
 	}
-	return false
+	return access
 }
 
-// Speeds returns the km/h along a way with these tags and against it; 0 where it may not be used.
-func (p Profile) Speeds(tags osm.Tags) (forward, backward float64) {
-	kind, known := classes[tags.Find("highway")]
-	ferry := !known && tags.Find("route") == "ferry"
-	if ferry {
-		kind = carFree(ferrying)
-	} else if !known || p != Foot && p != Bicycle && tags.Find("area") == "yes" {
-		return 0, 0
-	}
-	if tags.Find("motorroad") == "yes" {
-		kind.bicycle, kind.foot = false, false
-	}
-	along, against := p.directions(tags)
-	if along {
-		forward = p.speed(tags, kind, ferry, ":forward")
-	}
-	if against {
-		backward = p.speed(tags, kind, ferry, ":backward")
-	}
-	return forward, backward
-}
-
-func (p Profile) speed(tags osm.Tags, kind class, ferry bool, direction string) float64 {
-	open, speed := kind.car, cmp.Or(speedLimit(tags, direction), kind.carSpeed)
-	mode, value := p.access(tags, direction)
+func (d *Driver) access(tags osm.Tags, c class, direction string) Access {
+	usual := c.car
 	switch {
-	case p == Foot:
-		open, speed = kind.foot, walking
-	case p == Bicycle && (value == "dismount" || kind.carSpeed == 0):
-		open, speed = kind.bicycle, walking
-	case p == Bicycle:
-		open, speed = kind.bicycle, min(cycling, cmp.Or(speedLimit(tags, direction), cycling))
-	case kind.carSpeed == 0:
-		return 0
+	case d.Profile == Foot:
+		usual = c.foot
+	case d.Profile == Bicycle:
+		usual = c.bicycle
+	case c.limit == 0:
+		return Closed
+	case tags.Find("service") == "emergency_access":
+		usual = Closed
 	}
-	if mode != "" { // access=yes does not open a footway to cars, and a pedestrian zone is no short cut
-		open = admits(value) && (open || mode != "access" && value != "delivery")
+	switch mode, value := d.accessTag(tags, direction); {
+	case mode == "":
+		return usual
+	case mode == "access" && c.share > 0: // which opens no footway to cars, but does a ferry
+		return max(usual, accessBy(value))
+	default:
+		return accessBy(value)
 	}
-	switch {
-	case !open:
-		return 0
-	case ferry:
-		return ferrying
-	}
-	return speed
 }
 
-var zoneLimits = map[string]float64{
-	"none": unlimited, "walk": walking, "urban": 50, "rural": 90, "trunk": 100, "motorway": 120, "living_street": 10,
-	"bicycle_road": 30, "nsl_single": 96, "nsl_dual": 112,
-}
-
-// speedLimit reads values such as 50, 30 mph, none, DE:urban and DE:zone30. It returns 0 for the others.
-func speedLimit(tags osm.Tags, direction string) float64 {
-	value, _, _ := strings.Cut(directed(tags, "maxspeed", direction), ";")
-	value = value[strings.LastIndexByte(value, ':')+1:]
-	if kmh, ok := parseSpeed(strings.TrimPrefix(value, "zone")); ok {
-		return kmh
-	}
-	return zoneLimits[value]
-}
-
-func (p Profile) directions(tags osm.Tags) (along, against bool) {
-	modes, oneway := p.modes(), ""
-	for _, mode := range modes[:len(modes)-1] {
+func (d *Driver) directions(tags osm.Tags) (along, against bool) {
+	oneway := ""
+	for _, mode := range d.modes[:len(d.modes)-1] {
 		oneway = cmp.Or(oneway, tags.Find("oneway:"+mode))
 	}
-	if oneway == "" && p != Foot && (p != Bicycle || !slices.ContainsFunc(tags, isContraflow)) {
+	if oneway == "" && d.Profile != Foot && (d.Profile != Bicycle || !slices.ContainsFunc(tags, isContraflow)) {
 		oneway = tags.Find("oneway")
 		junction := tags.Find("junction")
 		if junction == "roundabout" || junction == "circular" || tags.Find("highway") == "motorway" {
 			oneway = cmp.Or(oneway, "yes")
 		}
 	}
+	isExempt := func(key string) bool { return d.Profile == Bicycle && accessBy(tags.Find(key)) == Public }
 	switch oneway {
 	case "yes", "true", "1":
-		return true, false
+		return true, isExempt("bicycle:backward")
 	case "-1", "reverse":
-		return false, true
+		return isExempt("bicycle:forward"), true
 	case "reversible": // by the hour
 		return false, false
 	}
@@ -182,25 +202,68 @@ func isContraflow(tag osm.Tag) bool {
 	return strings.HasPrefix(tag.Key, "cycleway") && strings.HasPrefix(tag.Value, "opposite")
 }
 
-// Blocks reports whether a node with these tags is a barrier that cannot be passed. A gate is open unless its
-// access tags say otherwise.
-func (p Profile) Blocks(tags osm.Tags) bool {
-	barrier := tags.Find("barrier")
-	if barrier == "" {
-		return false
+// Node returns what a node with these tags does to the ways through it. The mark is zero if that is nothing.
+func (d *Driver) Node(tags osm.Tags) (m Mark) {
+	m.Access = max(d.passage(tags), d.fit(tags, ""))
+	if tags.Find("highway") == "traffic_signals" && d.Profile != Foot {
+		facing := cmp.Or(tags.Find("traffic_signals:direction"), tags.Find("direction"))
+		if facing != "backward" {
+			m.Forward = signalSeconds
+		}
+		if facing != "forward" {
+			m.Backward = signalSeconds
+		}
 	}
-	blocks := tags.Find("locked") == "yes"
+	return m
+}
+
+func (d *Driver) passage(tags osm.Tags) Access {
+	barrier := tags.Find("barrier")
+	isCrossing := tags.Find("highway") == "crossing" || tags.Find("crossing") != "" || tags.Find("railway") != ""
+	if mode, value := d.accessTag(tags, ""); mode != "" && (barrier != "" && barrier != "kerb" || !isCrossing) {
+		return accessBy(value) // that of a crossing is about the way across
+	}
+	blocks := false
 	switch barrier {
+	case "":
 	case "wall", "fence", "hedge", "ditch", "debris":
 		blocks = true
 	case "stile", "turnstile", "full-height_turnstile", "kissing_gate":
-		blocks = blocks || p != Foot
-	case "bollard", "block", "cycle_barrier", "motorcycle_barrier", "chain", "jersey_barrier", "log", "planter",
-		"bus_trap", "sump_buster":
-		blocks = p != Foot && p != Bicycle
+		blocks = d.Profile != Foot
+	case "kerb":
+		blocks = d.HasMotor() && !isCrossing && tags.Find("kerb") == "raised"
+	case "no", "entrance", "arch", "sally_port", "height_restrictor", "cattle_grid", "toll_booth", "border_control",
+		"checkpoint", "gate", "lift_gate", "swing_gate", "sliding_gate", "sliding_beam", "bump_gate", "hampshire_gate":
+		blocks = tags.Find("locked") == "yes"
+	default:
+		blocks = d.HasMotor()
 	}
-	if mode, value := p.access(tags, ""); mode != "" {
-		return !admits(value)
+	if blocks {
+		return Closed
 	}
-	return blocks
+	return Public
+}
+
+// Restriction returns the value that a relation with these tags has for the vehicle, such as no_left_turn or
+// only_straight_on. It is empty if the relation does not bind the vehicle.
+func (d *Driver) Restriction(tags osm.Tags) (value string) {
+	kind, forMode, _ := strings.Cut(tags.Find("type"), ":")
+	if kind != "restriction" || forMode != "" && !slices.Contains(d.modes, forMode) {
+		return ""
+	}
+	for _, mode := range d.modes {
+		value = cmp.Or(value, tags.Find("restriction:"+mode))
+	}
+	if value == "" && (d.Profile != Foot || forMode != "") {
+		value = tags.Find("restriction")
+	}
+	for mode := range strings.SplitSeq(tags.Find("except"), ";") {
+		if mode = strings.TrimSpace(mode); slices.Contains(d.modes, mode) && (mode != "motorcar" || d.Profile == Car) {
+			return ""
+		}
+	}
+	if !strings.HasPrefix(value, "no_") && !strings.HasPrefix(value, "only_") || strings.HasSuffix(value, "_on_red") {
+		return ""
+	}
+	return value
 }

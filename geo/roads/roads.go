@@ -1,12 +1,11 @@
 // Package roads finds the shortest or fastest ways between stops on a network of lines, with the length and
 // the travel time of each.
 //
-// A leg runs between the points where its stops meet the roads. Turns are free, and none is forbidden.
+// A leg runs between the points where its stops meet the roads, and may leave them in any direction that is open.
 package roads
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"sync"
 
@@ -24,13 +23,15 @@ const defaultSnapLimit = 1000
 // Options say how to travel. Distances are in metres; on the plane, in the coordinates' unit.
 type Options struct {
 	Metric geo.Metric
+	// Vehicle counts where the roads have OpenStreetMap's tags.
+	Vehicle Vehicle
 	// Fastest takes the quickest way and the shortest among equals. Otherwise it is the other way round.
 	Fastest bool
 	// SnapLimit is how far a stop may lie from a line: 1 km if 0, and any distance if +Inf.
 	SnapLimit float64
 	// SnapToScraps takes the nearest line even if it is a tiny island or a one-way dead end.
 	SnapToScraps bool
-	// Tolerance joins vertices that lie this close, in lines without Joints.
+	// Tolerance joins vertices that lie this close, and dead ends to lines, unless the lines have Joints.
 	Tolerance float64
 	// Unit, if not empty, is that of the distances in a Reason.
 	Unit geo.Unit
@@ -50,85 +51,55 @@ type Stops struct {
 // Router knows the ways between some stops. It outlives the run that made it, and no result depends on a run's
 // back end.
 type Router struct {
-	*network
-	*parts
-	fastest bool
-	limit   float64
-	unit    geo.Unit
+	*Network
+	limit float64
+	unit  geo.Unit
 
 	snaps                []Snap
-	nodes                []int32 // by stop; -1 off the roads
+	berths               []berth
 	origins, firstTarget int
-
-	addedFor  []int32   // by node after the junctions: a stop on it
-	stretches []stretch // by edge
-	hierarchy *hierarchy.Hierarchy
-	finders   sync.Pool
+	finders              sync.Pool
 
 	sweeping sync.Mutex
 	sweep    *hierarchy.Sweep
-	slots    []int32 // by target
+	moored   map[arc][]mooredTarget
 }
 
 // New joins the lines, snaps the stops to them and prepares the searches, on the host. It keeps nothing of
 // its arguments.
 func New(run *backend.Run, lines []Line, stops Stops, options Options) (*Router, error) {
-	options.Metric = cmp.Or(options.Metric, geo.WGS84)
-	if err := cmp.Or(options.check(), stops.check(options.Metric)); err != nil {
-		return nil, err
-	}
-	run.Stage("road network", run.Host())
-	run.Report(0)
-	n, err := newNetwork(run, lines, options)
-	if err != nil {
+	return (&Layer{Lines: lines}).Route(run, stops, options)
+}
+
+// Route is New for a layer.
+func (l *Layer) Route(run *backend.Run, stops Stops, options Options) (*Router, error) {
+	if err := stops.check(cmp.Or(options.Metric, geo.WGS84)); err != nil {
 		return nil, err
 	}
 	count := len(stops.Points)
-	nodes, edges := len(n.junctions)+count, 2*(len(n.links)+count)
-	const bytesPerEdge = hierarchy.BytesPerEdge + 48 // with the edge itself and its stretch
-	bytes := nodes*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + edges*bytesPerEdge
-	what := fmt.Sprintf("a road network of %d junctions", len(n.junctions))
-	if err := run.ClaimMemory(what, uint64(bytes)); err != nil {
+	n, err := l.Prepare(run, options, count-stops.Targets)
+	if err != nil {
 		return nil, err
 	}
 	options.SnapLimit = cmp.Or(options.SnapLimit, defaultSnapLimit/n.metres)
 	r := &Router{
-		network: n, parts: n.findParts(run), fastest: options.Fastest, limit: options.SnapLimit, unit: options.Unit,
-		snaps: make([]Snap, count), nodes: make([]int32, count), origins: count - stops.Targets,
+		Network: n, limit: options.SnapLimit, unit: options.Unit,
+		snaps: make([]Snap, count), berths: make([]berth, count), origins: count - stops.Targets,
 		finders: sync.Pool{New: func() any { return new(hierarchy.Finder) }},
 	}
 	if stops.Targets > 0 {
 		r.firstTarget = r.origins
 	}
-
 	run.Stage("snap to roads", run.Host())
-	berths, err := r.snapAll(run, stops, options)
-	if err != nil {
-		return nil, err
-	}
-	run.Stage("road hierarchy", run.Host())
-	graph := r.cutAtStops(run, berths)
-	if r.hierarchy, err = hierarchy.New(run, len(r.part), graph, r.origins); err != nil {
-		return nil, err
-	}
-	return r, nil
-}
-
-func (r *Router) snapAll(run *backend.Run, stops Stops, options Options) ([]berth, error) {
-	x, err := r.newIndex(run)
-	if err != nil {
-		return nil, err
-	}
-	berths := make([]berth, len(stops.Points))
-	run.For(len(berths), 16, func(_, lo, hi int) {
+	run.For(count, 16, func(_, lo, hi int) {
 		for k := lo; k < hi; k++ {
 			r.snaps[k].Distance = math.NaN()
 			if stops.Missing == nil || !stops.Missing[k] {
-				r.snaps[k], berths[k] = x.snap(stops.Points[k], r.standing, options)
+				r.snaps[k], r.berths[k] = n.snap(stops.Points[k], options)
 			}
 		}
 	})
-	return berths, run.Err()
+	return r, run.Err()
 }
 
 func (o Options) check() error {

@@ -31,6 +31,10 @@ func points(xy ...float64) (list []orb.Point) {
 func twoWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36, Backward: 36} }
 func oneWay(xy ...float64) Line { return Line{Points: points(xy...), Forward: 36} }
 
+func track(xy ...float64) Line {
+	return Line{Points: points(xy...), Forward: 36, Backward: 36, Access: Private}
+}
+
 func route(kind backend.Kind, lines []Line, stops Stops, options Options) (r *Router, lengths, times []geo.Cost) {
 	run := testkit.Start(kind)
 	defer run.Close()
@@ -71,6 +75,13 @@ func TestSmallNetworks(t *testing.T) {
 		{name: "crossing", lines: []Line{twoWay(-50, 0, 0, 0, 50, 0), twoWay(0, -50, 0, 0, 0, 50)}, stops: points(-50, 0, 0, 50), there: 100, back: 100},
 		{name: "gap", lines: []Line{twoWay(0, 0, 50, 0), twoWay(50.3, 0, 90, 0)}, stops: points(0, 0, 90, 0), there: never, back: never, reason: "island"},
 		{name: "gap within the tolerance", lines: []Line{twoWay(0, 0, 50, 0), twoWay(50.3, 0, 90, 0)}, stops: points(0, 0, 90, 0), options: Options{Tolerance: 0.5}, there: 90, back: 90},
+		{name: "gap of a hair", lines: []Line{twoWay(0, 0, 50, 0), twoWay(50.00007, 0, 90, 0)}, stops: points(0, 0, 90, 0), there: 90, back: 90},
+		{name: "an end a hair off a line", lines: []Line{oneWay(0, 0, 90, 0), twoWay(30, 0.00007, 30, 50)}, stops: points(0, 0, 30, 50), there: 80, back: never, reason: "one-way"},
+		{name: "two ends on a line", lines: []Line{town, twoWay(30, 0, 30, 500), twoWay(30, 0, 30, -500), twoWay(90, 500, 90, 0.01)}, stops: points(90, 500, 30, -500), there: 1060, back: 1060},
+		{name: "an end within the tolerance of a line", lines: []Line{twoWay(0, 0, 90, 0), twoWay(30, -0.3, 30, 50)}, stops: points(0, 0, 30, 50), options: Options{Tolerance: 0.5}, there: 80, back: 80},
+		{name: "a track behind the house", lines: []Line{town, track(0, 0, 0, 50, 900, 50)}, stops: points(0, 0, 320, 30), there: 320, back: 320},
+		{name: "a house on a track", lines: []Line{town, track(0, 0, 0, 50, 900, 50)}, stops: points(0, 0, 320, 40), there: 370, back: 370},
+		{name: "a house on the shore", lines: []Line{town, {Points: points(0, 0, 0, 500, 900, 500), Forward: 9, Backward: 9, IsFerry: true}}, stops: points(0, 0, 320, 490), there: 320, back: 320},
 		{name: "far from any line", lines: []Line{town}, stops: points(0, 0, 0, 90_000), there: never, back: never, reason: "90000 units away, beyond the snapping limit of 1000"},
 		{name: "without a limit", lines: []Line{town}, stops: points(0, 0, 70, 90_000), options: Options{SnapLimit: math.Inf(1)}, there: 70, back: 70},
 		{name: "tiny island", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), there: 320, back: 320, passed: true},
@@ -136,6 +147,35 @@ func TestOnTheEarth(t *testing.T) {
 	}
 	if far, none := r.Reason(1, 0), r.Reason(2, 0); !strings.Contains(far, "111.3 km away") || none != "it has no position" {
 		t.Errorf("reasons %q and %q", far, none)
+	}
+}
+
+// The long line's geodesic passes 5 cm north of the parallel, on which a GIS has put the short line's end.
+func TestADeadEndOnTheEarth(t *testing.T) {
+	for _, c := range []struct {
+		lat     float64
+		warning string
+	}{{50, ""}, {49.999995, "1, at (9.01, 49.999995) by 0.56 m"}} {
+		r, lengths, _ := route(backend.CPU, []Line{twoWay(9, 50, 9.02, 50), twoWay(9.01, c.lat, 9.01, 49.99)}, Stops{Points: points(9, 50, 9.01, 49.99)}, Options{})
+		if warning := strings.Join(r.Warnings(), ""); (lengths[1] != never) != (c.warning == "") || (warning == "") != (c.warning == "") || !strings.Contains(warning, c.warning) {
+			t.Errorf("%g: %d mm, and the warning %q", c.lat, lengths[1], warning)
+		}
+	}
+}
+
+func TestTurnsAtACrossroads(t *testing.T) {
+	// Each arm takes 10 s. The minor road has to give way to the main one.
+	stops := Stops{Points: points(-100, 0, 100, 0, 0, -100, 0, 100)}
+	for rank, across := range []geo.Cost{20, 30} {
+		main := twoWay(-100, 0, 0, 0, 100, 0)
+		main.Rank = uint8(rank)
+		run := testkit.Start(backend.CPU)
+		layer := &Layer{Lines: []Line{main, twoWay(0, -100, 0, 0, 0, 100)}, TurnSeconds: 5}
+		_, times, err := testkit.Must(layer.Route(run, stops, onPlane)).Tables(run)
+		run.Close()
+		if want := []geo.Cost{0, 20, 25, 25, 20, 0, 25, 25, 25, 25, 0, across, 25, 25, across, 0}; err != nil || !slices.Equal(inUnits(times.Cells(), TimeScale), want) {
+			t.Errorf("%v ms, want %v s; %v", times.Cells(), want, err)
+		}
 	}
 }
 

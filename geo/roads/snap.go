@@ -7,11 +7,16 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
+	"geotour/geo/roads/internal/hierarchy"
 	"geotour/internal/geodesy"
 )
 
-// scrapDetour is how many metres further a stop may snap, to get past a scrap of road.
-const scrapDetour = 200
+const (
+	// scrapDetour is how many metres further a stop may snap, to get past a scrap of road.
+	scrapDetour = 200
+	// privateFactor is how many times as far a stop may snap, to keep off private roads and tracks.
+	privateFactor = 2
+)
 
 // Snap is where a stop meets the roads.
 type Snap struct {
@@ -31,18 +36,33 @@ type berth struct {
 	offset geo.Cost // from the link's start
 }
 
-func (x *index) snap(p orb.Point, standings []standing, options Options) (Snap, berth) {
-	at := x.InSpace(p)
-	nearest := x.nearest(&at, math.Inf(1), nil)
-	snap, place := x.snapTo(nearest, p, options.SnapLimit)
-	if standings[nearest.link] != scrap || options.SnapToScraps {
-		return snap, place
-	}
-	if other := x.nearest(&at, math.Sqrt(nearest.square)+scrapDetour/x.metres, standings); other.link >= 0 {
-		if better, there := x.snapTo(other, p, options.SnapLimit); better.OnRoad {
-			better.PassedScrap = other.square > nearest.square
-			return better, there
+func (n *Network) snap(p orb.Point, options Options) (Snap, berth) {
+	at := n.InSpace(p)
+	chosen := n.index.nearest(&at, math.Inf(1), func(segment) bool { return true })
+	snap, place := n.index.snapTo(chosen, p, options.SnapLimit)
+	prefer := func(within float64, accepts func(l *link, s standing) bool) {
+		other := n.index.nearest(&at, within, func(s segment) bool {
+			return !n.links[s.link].isFerry && accepts(&n.links[s.link], n.standing[s.link])
+		})
+		if other.link < 0 {
+			return
 		}
+		if better, there := n.index.snapTo(other, p, options.SnapLimit); better.OnRoad {
+			better.PassedScrap = snap.PassedScrap
+			chosen, snap, place = other, better, there
+		}
+	}
+	if n.links[chosen.link].isFerry {
+		prefer(options.SnapLimit, func(*link, standing) bool { return true })
+	}
+	if nearest := chosen.square; n.standing[chosen.link] == scrap && !options.SnapToScraps {
+		prefer(math.Sqrt(nearest)+scrapDetour/n.metres, func(_ *link, s standing) bool { return s == sound })
+		snap.PassedScrap = chosen.square > nearest
+	}
+	if n.links[chosen.link].access == Private {
+		prefer(privateFactor*math.Sqrt(chosen.square), func(l *link, s standing) bool {
+			return l.access != Private && s == sound
+		})
 	}
 	return snap, place
 }
@@ -70,36 +90,64 @@ func (r *Router) Snaps() []Snap { return r.snaps }
 // Hub returns the first stop of the largest group of stops that can all reach each other. It serves as the base
 // of Reason where there is no depot.
 func (r *Router) Hub() int {
-	counts, most := map[int32]int{}, 0
-	for _, node := range r.nodes {
-		if node >= 0 {
-			counts[r.part[node]]++
-			most = max(most, counts[r.part[node]])
+	counts, most := map[berth]int{}, 0
+	for stop, snap := range r.snaps {
+		if snap.OnRoad {
+			counts[r.groupOf(stop)]++
+			most = max(most, counts[r.groupOf(stop)])
 		}
 	}
-	for stop, node := range r.nodes {
-		if node >= 0 && counts[r.part[node]] == most {
-			return stop
+	hub := -1
+	for stop, snap := range r.snaps {
+		if snap.OnRoad && counts[r.groupOf(stop)] == most && (hub < 0 || r.inMain(stop) && !r.inMain(hub)) {
+			hub = stop
 		}
 	}
-	return 0
+	return max(hub, 0)
+}
+
+// groupOf is equal for stops that could reach each other if all turns were allowed.
+func (r *Router) groupOf(stop int) berth {
+	b := r.berths[stop]
+	ends := r.links[b.link].ends
+	if junction := r.junctionOf(b); junction >= 0 {
+		ends = [2]int32{junction, junction}
+	}
+	if r.part[ends[0]] != r.part[ends[1]] {
+		return b
+	}
+	return berth{link: r.part[ends[0]], offset: -1}
+}
+
+// inMain reports whether restrictions are known to leave the stop a way to and from the main part of the network.
+func (r *Router) inMain(stop int) bool {
+	return len(r.isInMain) == 0 || r.isInMain[r.berths[stop].link]
+}
+
+func (r *Router) hasWay(from, to int) bool {
+	_, w := r.bestWay(from, to)
+	return w != hierarchy.Never
 }
 
 // Reason says why there is no way from base to a stop and back, in words that follow the stop's name. It is
 // empty if there is one. Reason(stop, stop) tells whether the stop is on the roads at all.
 func (r *Router) Reason(stop, base int) string {
-	switch node, other := r.nodes[stop], r.nodes[base]; {
+	islandOf := func(stop int) int32 { return r.island[r.links[r.berths[stop].link].ends[0]] }
+	switch {
 	case math.IsNaN(r.snaps[stop].Distance):
 		return "it has no position"
-	case node < 0:
+	case !r.snaps[stop].OnRoad:
 		return fmt.Sprintf("the nearest road is %s away, beyond the snapping limit of %s",
 			r.spell(r.snaps[stop].Distance), r.spell(r.limit))
-	case other < 0:
+	case !r.snaps[base].OnRoad:
 		return "the place to reach it from is off the roads"
-	case r.island[node] != r.island[other]:
+	case islandOf(stop) != islandOf(base):
 		return "its road is on an island, not joined to the rest of the network"
-	case r.part[node] != r.part[other]:
+	case r.groupOf(stop) != r.groupOf(base):
 		return "one-way roads allow no round trip to it"
+	case stop == base || r.inMain(stop) && r.inMain(base):
+	case !r.hasWay(base, stop) || !r.hasWay(stop, base):
+		return "turn restrictions allow no round trip to it"
 	}
 	return ""
 }

@@ -3,10 +3,7 @@ package roads
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"sync/atomic"
-
-	"github.com/paulmach/orb"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -23,11 +20,11 @@ const TimeScale = 1000
 func (r *Router) Scale() float64 { return r.scale }
 
 // Size returns the numbers of origins and targets.
-func (r *Router) Size() (rows, columns int) { return r.origins, len(r.nodes) - r.firstTarget }
+func (r *Router) Size() (rows, columns int) { return r.origins, len(r.snaps) - r.firstTarget }
 
 // Tables returns the length and the travel time, in seconds, of the chosen way between any two stops.
 func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error) {
-	n := len(r.nodes)
+	n := len(r.snaps)
 	if r.firstTarget != 0 {
 		return nil, nil, fault.Input("a cost table needs the same origins and targets")
 	}
@@ -39,8 +36,20 @@ func (r *Router) Tables(run *backend.Run) (lengths, times *geo.Table, err error)
 	if err := r.Rows(run, 0, lengthCells, timeCells); err != nil {
 		return nil, nil, err
 	}
-	mirrored := !slices.ContainsFunc(r.links, func(l link) bool { return l.pace[0] != l.pace[1] })
+	mirrored := !slices.ContainsFunc(r.links, func(l link) bool { return l.pace[0] != l.pace[1] }) &&
+		(r.isPlain || isMirrored(n, timeCells) && isMirrored(n, lengthCells))
 	return geo.FilledTable(n, lengthCells, r.scale, mirrored), geo.FilledTable(n, timeCells, TimeScale, mirrored), nil
+}
+
+func isMirrored(n int, cells []geo.Cost) bool {
+	for from := range n {
+		for to := range from {
+			if cells[from*n+to] != cells[to*n+from] {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Rows fills whole rows, from origin first on, with the lengths and the travel times to all targets, or with
@@ -64,8 +73,11 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 		firsts, seconds = times, lengths
 	}
 	var tooLong atomic.Bool
-	origins := r.nodes[first : first+cells/columns]
-	err := r.sweep.Run(run, origins, func(worker, row, lanes int, weights []hierarchy.Bundle) {
+	starts := r.endsFrom(first, true)
+	err := r.sweep.Run(run, cells/columns, starts, func(worker, row, lanes int, weights []hierarchy.Bundle) {
+		for lane := range lanes {
+			r.addDirect(weights, first+row+lane, lane)
+		}
 		if r.copyOut(weights, row, lanes, firsts, seconds) > geo.MaxCost {
 			tooLong.Store(true)
 		}
@@ -85,40 +97,60 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 	return err
 }
 
+// mooredTarget is a column's place on some arc.
+type mooredTarget struct {
+	column int32
+	at     geo.Cost
+}
+
 func (r *Router) aimAtTargets(run *backend.Run) error {
 	if r.sweep != nil {
 		return nil
 	}
-	targets := r.nodes[r.firstTarget:]
-	sweep, err := r.hierarchy.NewSweep(run, targets)
+	_, columns := r.Size()
+	sweep, err := r.hierarchy.NewSweep(run, columns, r.endsFrom(r.firstTarget, false))
 	if err != nil {
 		return err
 	}
-	r.sweep, r.slots = sweep, make([]int32, len(targets))
-	for k, node := range targets {
-		r.slots[k] = sweep.Slot(node)
+	r.moored = map[arc][]mooredTarget{}
+	inOrder(run, columns, func(column int) {
+		r.eachMooring(r.firstTarget+column, false, func(p port) {
+			r.moored[p.arc] = append(r.moored[p.arc], mooredTarget{column: int32(column), at: p.at})
+		})
+	})
+	if run.Err() == nil {
+		r.sweep = sweep
 	}
-	return nil
+	return run.Err()
+}
+
+// addDirect lowers an origin's weights by its legs that pass no node.
+func (r *Router) addDirect(weights []hierarchy.Bundle, origin, lane int) {
+	r.eachMooring(origin, true, func(start port) {
+		for _, target := range r.moored[start.arc] {
+			weights[target.column].Lower(lane, r.direct(start, port{arc: start.arc, at: target.at}))
+		}
+	})
 }
 
 // copyOut writes a sweep's lanes into rows, and returns their greatest cost.
 func (r *Router) copyOut(weights []hierarchy.Bundle, row, lanes int, firsts, seconds []geo.Cost) (most geo.Cost) {
 	const block = 128 // targets whose bundles stay in the nearest cache for all lanes
 	var unwanted [block]geo.Cost
-	never := hierarchy.Never.First
-	for lo := 0; lo < len(r.slots); lo += block {
-		slots := r.slots[lo:min(lo+block, len(r.slots))]
+	never, mask := hierarchy.Never.First, r.costMask()
+	for lo := 0; lo < len(weights); lo += block {
+		targets := weights[lo:min(lo+block, len(weights))]
 		into := func(out []geo.Cost, lane int) []geo.Cost {
 			if out == nil {
-				return unwanted[:len(slots)]
+				return unwanted[:len(targets)]
 			}
-			return out[(row+lane)*len(r.slots)+lo:][:len(slots)]
+			return out[(row+lane)*len(weights)+lo:][:len(targets)]
 		}
 		for lane := range min(lanes, hierarchy.Lanes) {
 			toFirst, toSecond := into(firsts, lane), into(seconds, lane)
-			for k, slot := range slots {
-				if first, second := weights[slot].First[lane], weights[slot].Second[lane]; first < never {
-					toFirst[k], toSecond[k] = geo.Cost(first), geo.Cost(second)
+			for k := range targets {
+				if first, second := targets[k].First[lane], targets[k].Second[lane]; first < never {
+					toFirst[k], toSecond[k] = geo.Cost(first&mask), geo.Cost(second)
 					most = max(most, toFirst[k], toSecond[k])
 				} else {
 					toFirst[k], toSecond[k] = geo.Unreachable, geo.Unreachable
@@ -127,56 +159,4 @@ func (r *Router) copyOut(weights []hierarchy.Bundle, row, lanes int, firsts, sec
 		}
 	}
 	return most
-}
-
-// Path returns the chosen way between two stops, from the one's Snap to the other's, with the length and the
-// time that Rows gives. It has two points or more, for geo.Metric.Line to draw, and none if there is no way or a
-// stop is off the roads. Many threads may call it at once.
-func (r *Router) Path(from, to int) (points []orb.Point, length, time geo.Cost) {
-	if r.nodes[from] < 0 || r.nodes[to] < 0 {
-		if from == to {
-			return nil, 0, 0
-		}
-		return nil, geo.Unreachable, geo.Unreachable
-	}
-	finder := r.finders.Get().(*hierarchy.Finder)
-	defer r.finders.Put(finder)
-	edges, w := finder.Path(r.hierarchy, r.nodes[from], r.nodes[to])
-	if w == hierarchy.Never {
-		return nil, geo.Unreachable, geo.Unreachable
-	}
-	points = append(points, r.snaps[from].Point)
-	for k, edge := range edges {
-		s := r.stretches[edge]
-		points = r.appendWithin(points, s)
-		if k < len(edges)-1 {
-			points = append(points, r.pointOf(s.node))
-		}
-	}
-	points = append(points, r.snaps[to].Point)
-	if r.fastest {
-		return points, geo.Cost(w.Second), geo.Cost(w.First)
-	}
-	return points, geo.Cost(w.First), geo.Cost(w.Second)
-}
-
-func (r *Router) pointOf(node int32) orb.Point {
-	if added := int(node) - len(r.junctions); added >= 0 {
-		return r.snaps[r.addedFor[added]].Point
-	}
-	return r.points[r.junctions[node]]
-}
-
-// appendWithin appends the vertices between the ends of a stretch.
-func (r *Router) appendWithin(points []orb.Point, s stretch) []orb.Point {
-	l, before := &r.links[s.link], len(points)
-	along := r.along[l.first:l.last]
-	k := sort.Search(len(along), func(k int) bool { return rounded(along[k]) > min(s.start, s.end) })
-	for ; k < len(along) && rounded(along[k]) < max(s.start, s.end); k++ {
-		points = append(points, r.points[r.shape[int(l.first)+k]])
-	}
-	if s.start > s.end {
-		slices.Reverse(points[before:])
-	}
-	return points
 }

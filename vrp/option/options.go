@@ -180,13 +180,30 @@ type Travel struct {
 	Tolerance *float64
 	Values    Values // for NewMatrix
 
+	// Where the roads have OpenStreetMap's tags; in metres and tonnes.
+	Profile                                                   roads.Profile
+	VehicleHeight, VehicleWidth, VehicleLength, VehicleWeight float64
+
 	// For files.
 	Avoid, Refuel, Roads       string
 	RefuelIDField              string
 	RefuelWhere                []Condition
-	Profile                    roads.Profile
 	DirectionField, SpeedField string
 	RoadRules                  roads.Rules
+}
+
+// RoadVehicle returns whose rules apply to the roads, unless a fleet's table says otherwise.
+func (t *Travel) RoadVehicle() roads.Vehicle {
+	return roads.Vehicle{
+		Profile: t.Profile, Height: t.VehicleHeight, Width: t.VehicleWidth, Length: t.VehicleLength,
+		Weight: t.VehicleWeight,
+	}
+}
+
+// SetRoadVehicle sets what RoadVehicle returns.
+func (t *Travel) SetRoadVehicle(v roads.Vehicle) {
+	t.Profile, t.VehicleWeight = v.Profile, v.Weight
+	t.VehicleHeight, t.VehicleWidth, t.VehicleLength = v.Height, v.Width, v.Length
 }
 
 // Strategy says which way by road a leg takes.

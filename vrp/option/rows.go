@@ -271,8 +271,17 @@ func roadRows(o *Options) []Option {
 		{Name: "roads", Label: "Roads", Jobs: travelFiles, value: text("file", &o.Roads),
 			Help: "the roads that legs follow: OpenStreetMap XML or PBF, or lines in GeoJSON"},
 		{Name: "profile", Label: "Means of travel", Default: "car", Jobs: travelling,
-			value: choice(&o.Profile, roads.Car, roads.Bicycle, roads.Foot),
+			value: choice(&o.Profile, roads.Car, roads.Bicycle, roads.Foot, roads.Truck),
 			Help:  "whose rules and speeds apply to the roads of OpenStreetMap"},
+		{Name: "vehicle-height", Label: "Height of a vehicle (m)", Jobs: travelling, value: number(&o.VehicleHeight),
+			Help: "a car's or truck's height in metres, which closes lower roads; 1.8 or 4 if not given"},
+		{Name: "vehicle-width", Label: "Width of a vehicle (m)", Jobs: travelling, value: number(&o.VehicleWidth),
+			Help: "a car's or truck's width in metres; 1.8 or 2.55 if not given"},
+		{Name: "vehicle-length", Label: "Length of a vehicle (m)", Jobs: travelling, value: number(&o.VehicleLength),
+			Help: "a car's or truck's length in metres; 4.8 or 16.5 if not given"},
+		{Name: "vehicle-weight", Label: "Gross weight of a vehicle (t)", Jobs: travelling,
+			value: number(&o.VehicleWeight),
+			Help:  "a car's or truck's weight in tonnes, with its load; 2 or 40 if not given"},
 		{Name: "strategy", Label: "Way by road", Default: "shortest", Jobs: travelling,
 			value: choice(&o.Strategy, Shortest, Fastest),
 			Help: "which way a leg takes on the roads; " +
@@ -304,7 +313,7 @@ func roadRows(o *Options) []Option {
 			value: number(&o.RoadRules.DefaultSpeed),
 			Help:  "the speed in km/h on lines that have none"},
 		{Name: "tolerance", Label: "Topology tolerance", Jobs: travelling, value: amount(&o.Tolerance),
-			Help: "join the vertices of a line layer that lie so many metres apart or less; " +
+			Help: "join the vertices and dead ends of a line layer across gaps of so many metres or less; " +
 				"on a plane, so many of its units"},
 	}
 }

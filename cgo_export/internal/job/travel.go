@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/osm"
 
 	"geotour/geo/roads"
 	"geotour/internal/app/gather"
@@ -139,15 +141,22 @@ func (p *problem) attachRoads(ctx context.Context) error {
 		return fault.Input("option speed-field: the roads have no column %q", o.SpeedField)
 	}
 	layer, err := roads.NewLayer(o.RoadRules)
-	if err := cmp.Or(err, gather.CheckLayerProfile(o.Profile)); err != nil {
+	if err != nil {
 		return err
 	}
+	layer.UseFields(o.DirectionField, o.SpeedField)
+	isNoTag := func(c solve.Column) bool { return !roads.IsTagColumn(c.Name) }
+	tagged := slices.DeleteFunc(slices.Clone(table.Columns), isNoTag)
+	tags := make(osm.Tags, len(tagged))
 	for row, parts := range p.roads {
 		if row%gather.RowsPerLook == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
 		first := len(layer.Lines)
-		layer.Add(parts, source.CellText(direction, row), source.CellText(speed, row))
+		for k := range tagged {
+			tags[k] = osm.Tag{Key: tagged[k].Name, Value: source.CellText(&tagged[k], row)}
+		}
+		layer.AddTagged(parts, source.CellText(direction, row), source.CellText(speed, row), tags)
 		for k := first; k < len(layer.Lines) && features != nil; k++ {
 			layer.Lines[k].Feature, _ = strconv.ParseInt(source.CellText(features, row), 10, 64) // 0 is none
 		}

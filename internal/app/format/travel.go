@@ -1,7 +1,6 @@
 package format
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,10 +8,8 @@ import (
 	"github.com/paulmach/orb"
 
 	"geotour/geo"
-	"geotour/geo/roads"
 	"geotour/internal/app/format/geojson"
 	"geotour/internal/app/format/kml"
-	"geotour/internal/app/format/osm"
 	"geotour/internal/app/format/sheet"
 	"geotour/internal/app/gather"
 	"geotour/internal/app/source"
@@ -43,11 +40,9 @@ func (r Reader) ReadTravel(ctx context.Context, in *solve.Input) (err error) {
 		}
 	}
 	if o.Roads != "" {
-		if in.Roads, err = (Reader{Options: o}).ReadRoads(ctx, o.Roads, in); err != nil {
-			return fmt.Errorf("option roads: %w", err)
-		}
+		in.Roads, err = Reader{Options: o}.OpenRoads(ctx, o.Roads, in)
 	}
-	return nil
+	return err
 }
 
 // readFields reads the refuelling fields, with the columns that may hold their times.
@@ -98,25 +93,4 @@ func readAreas(s *source.File, l *gather.Areas) error {
 		return errors.New("the file has no polygon; " + source.PolygonsOnly)
 	}
 	return err
-}
-
-// ReadRoads reads a road network from OpenStreetMap XML or PBF, or from lines in GeoJSON. It has to share the CRS
-// of the stops, which may be nil.
-func (r Reader) ReadRoads(ctx context.Context, path string, stops *solve.Input) (*roads.Layer, error) {
-	layer, err := roads.NewLayer(r.Options.RoadRules)
-	if err != nil {
-		return nil, err
-	}
-	return source.With(ctx, r.file("roads", path), func(s *source.File) (*roads.Layer, error) {
-		switch kind, err := s.Sniff(); {
-		case err != nil:
-			return nil, err
-		case kind == source.JSON:
-			return layer, geojson.ReadRoads(s, r.Options, stops, layer)
-		case kind == source.PBF, kind == source.XML && cmp.Or(s.Root(), "osm") == "osm":
-			return layer, osm.ReadRoads(s, r.Options, layer)
-		}
-		return nil, errors.New("roads are read from OpenStreetMap XML or PBF, or from lines in GeoJSON; " +
-			"for other line layers, run the geotour plugin in QGIS")
-	})
 }

@@ -64,12 +64,3 @@ func CheckVertices(count int) error {
 	}
 	return nil
 }
-
-// CheckLayerProfile refuses a profile that a line layer, which has no tags, cannot follow.
-func CheckLayerProfile(p roads.Profile) error {
-	if cmp.Or(p, roads.Car) != roads.Car {
-		return fault.Input("the profile %s needs OpenStreetMap data; "+
-			"a line layer takes its speeds from the options speed-field and default-speed", p)
-	}
-	return nil
-}

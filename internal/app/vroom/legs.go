@@ -31,6 +31,7 @@ type legs struct {
 // roadProfiles has the names of OSRM, Valhalla and openrouteservice.
 var roadProfiles = map[string]roads.Profile{
 	"car": roads.Car, "auto": roads.Car, "driving-car": roads.Car,
+	"truck": roads.Truck, "driving-hgv": roads.Truck,
 	"bicycle": roads.Bicycle, "bike": roads.Bicycle, "cycling-regular": roads.Bicycle,
 	"foot": roads.Foot, "pedestrian": roads.Foot, "foot-walking": roads.Foot,
 }
@@ -99,7 +100,7 @@ func (r *request) addRoads(
 		return fmt.Errorf("%w: geotour asks no server; give a road network with --roads, or go without -g and give "+
 			"matrices of durations, and of distances for per_km or max_distance", ErrRouting)
 	case roadProfiles[profile] == "":
-		return fault.Input("--roads knows only the profiles car, bicycle and foot")
+		return fault.Input("--roads knows only the profiles car, truck, bicycle and foot")
 	}
 	points := make([]orb.Point, len(r.sites))
 	for k, p := range r.sites {
@@ -112,17 +113,23 @@ func (r *request) addRoads(
 		}
 	}
 	o := s.Options
-	if profile := roadProfiles[profile]; profile != roads.Car {
-		o.Profile = profile
-	}
-	layer, err := format.Reader{Options: o}.ReadRoads(ctx, o.Roads, &solve.Input{Points: points})
+	o.Profile = roadProfiles[profile]
+	layer, err := format.Reader{Options: o}.OpenRoads(ctx, o.Roads, &solve.Input{Points: points})
 	if err != nil {
 		return err
 	}
 	const metres = 1000 // in the unit of the snap limit
-	options := roads.Options{Metric: geo.WGS84, Fastest: true, SnapLimit: o.SnapLimit * metres, Unit: geo.Kilometres}
-	if l.router, err = roads.New(run, layer.Lines, roads.Stops{Points: points}, options); err != nil {
+	options := roads.Options{
+		Metric: geo.WGS84, Vehicle: o.RoadVehicle(), Fastest: true, SnapLimit: o.SnapLimit * metres,
+		Unit: geo.Kilometres,
+	}
+	if l.router, err = layer.Route(run, roads.Stops{Points: points}, options); err != nil {
 		return err
+	}
+	for _, warning := range l.router.Warnings() {
+		if s.Warn != nil {
+			s.Warn(warning)
+		}
 	}
 	for k, point := range points {
 		if reason := l.router.Reason(k, l.router.Hub()); reason != "" {

@@ -40,7 +40,6 @@ func NewMeans(places *site.Places, o *option.Options, warnings *say.Warnings) (*
 	}
 	if in.Roads != nil {
 		m.Names = append(m.Names, "roads")
-		*warnings = append(*warnings, in.Roads.Warnings()...)
 	}
 	return m, m.readFields(in.Refuel, warnings)
 }

@@ -59,7 +59,8 @@ func orZero(value *float64) float64 { return *cmp.Or(value, new(0.0)) }
 
 func (w *ways) layRoads(run *backend.Run, layer *roads.Layer, warnings *say.Warnings) (err error) {
 	p, stops := w.origins, roads.Stops{Points: w.points, Targets: w.places - w.origins.Len()}
-	w.router, err = roads.New(run, layer.Lines, stops, roads.Options{
+	w.router, err = layer.Route(run, stops, roads.Options{
+		Vehicle:   w.options.RoadVehicle(),
 		Metric:    p.Metric,
 		Fastest:   w.options.Strategy == option.Fastest,
 		SnapLimit: w.options.SnapLimit * p.CostsPerUnit(),
@@ -70,6 +71,7 @@ func (w *ways) layRoads(run *backend.Run, layer *roads.Layer, warnings *say.Warn
 	if err != nil {
 		return err
 	}
+	*warnings = append(*warnings, w.router.Warnings()...)
 	passedScrap := func(snap roads.Snap) bool { return snap.PassedScrap }
 	if first := slices.IndexFunc(w.router.Snaps(), passedScrap); first >= 0 {
 		warnings.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+

@@ -18,7 +18,9 @@ const (
 )
 
 type contraction struct {
-	*Hierarchy
+	out, in [][]arc
+	round   []int32
+
 	run     *backend.Run
 	workers []worker
 
@@ -40,8 +42,7 @@ func (c *contraction) shortcutsOf(node int32) []shortcut {
 // a round is more work than it spares those searches. The result does not depend on the threads.
 func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, error) {
 	c := &contraction{
-		Hierarchy: &Hierarchy{round: slices.Repeat([]int32{inCore}, nodes)},
-		run:       r, workers: make([]worker, r.Threads()),
+		round: slices.Repeat([]int32{inCore}, nodes), run: r, workers: make([]worker, r.Threads()),
 		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes),
 		found: make([]span, nodes),
 	}
@@ -73,7 +74,10 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 	for _, node := range c.left {
 		c.in[node] = nil
 	}
-	return c.Hierarchy, r.Err()
+	if r.Err() != nil {
+		return nil, r.Err()
+	}
+	return &Hierarchy{out: newLists(c.out), in: newLists(c.in), round: c.round}, nil
 }
 
 // list gives each node its arcs, with room for one more.
@@ -121,7 +125,7 @@ func (w *worker) bestOf(arcs []arc, nodes int) []arc {
 		if l := &w.labels[a.other]; l.stamp != w.stamp {
 			l.stamp, l.note = w.stamp, int32(len(kept))
 			kept = append(kept, a)
-		} else if a.less(kept[l.note].Weight) {
+		} else if a.Less(kept[l.note].Weight) {
 			kept[l.note] = a
 		}
 	}

@@ -15,9 +15,11 @@ func lessPlainly(a, b Weight) bool {
 	return a.First < b.First || a.First == b.First && a.Second < b.Second
 }
 
-func dijkstra(nodes int, edges []Edge, from int32) []Weight {
+func dijkstra(nodes int, edges []Edge, from []End) []Weight {
 	best, done := slices.Repeat([]Weight{Never}, nodes), make([]bool, nodes)
-	best[from] = Weight{}
+	for _, e := range from {
+		best[e.Node] = leastAt(from, e.Node)
+	}
 	for {
 		next := -1
 		for node, w := range best {
@@ -30,8 +32,8 @@ func dijkstra(nodes int, edges []Edge, from int32) []Weight {
 		}
 		done[next] = true
 		for _, e := range edges {
-			if int(e.From) == next && lessPlainly(best[next].plus(e.Weight), best[e.To]) {
-				best[e.To] = best[next].plus(e.Weight)
+			if int(e.From) == next && lessPlainly(best[next].Plus(e.Weight), best[e.To]) {
+				best[e.To] = best[next].Plus(e.Weight)
 			}
 		}
 	}
@@ -61,35 +63,55 @@ func TestEqualsDijkstra(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		some := rapid.SliceOfN(rapid.Int32Range(0, int32(nodes-1)), 1, 20)
+		end := rapid.Custom(func(t *rapid.T) End {
+			some := rapid.Int64Range(0, 3)
+			return End{rapid.Int32Range(0, int32(nodes-1)).Draw(t, "node"), Weight{some.Draw(t, "first"), some.Draw(t, "second")}}
+		})
+		some := rapid.SliceOfN(rapid.SliceOfN(end, 0, 3), 1, 20)
 		origins, targets := some.Draw(t, "origins"), some.Draw(t, "targets")
-		sweep, err := h.NewSweep(run, targets)
+		sweep, err := h.NewSweep(run, len(targets), func(to []End, k int) []End { return append(to, targets[k]...) })
 		if err != nil {
 			t.Fatal(err)
 		}
 		got := make([][]Weight, len(origins))
-		err = sweep.Run(run, origins, func(_, first, lanes int, weights []Bundle) {
+		err = sweep.Run(run, len(origins), func(to []End, k int) []End { return append(to, origins[k]...) }, func(_, first, lanes int, to []Bundle) {
 			for lane := range lanes {
-				for _, target := range targets {
-					b := &weights[sweep.Slot(target)]
+				for _, b := range to {
 					got[first+lane] = append(got[first+lane], Weight{b.First[lane], b.Second[lane]})
 				}
 			}
 		})
 		var finder Finder
 		for i, from := range origins {
-			want := dijkstra(nodes, edges, from)
+			best := dijkstra(nodes, edges, from)
 			for j, to := range targets {
-				path, w := finder.Path(h, from, to)
-				if err != nil || got[i][j] != want[to] || w != want[to] {
-					t.Fatalf("%d to %d: swept %v, path %v, want %v; %v", from, to, got[i][j], w, want[to], err)
+				want := Never
+				for _, e := range to {
+					if w := best[e.Node].Plus(e.Weight); lessPlainly(w, want) {
+						want = w
+					}
 				}
-				if end, sum := walk(edges, from, path); w != Never && (end != to || sum != w) {
-					t.Fatalf("%d to %d: the edges %v end at %d after %v, want %v", from, to, path, end, sum, w)
+				path := finder.Path(h, from, to)
+				if err != nil || got[i][j] != want || path.Weight != want {
+					t.Fatalf("%v to %v: swept %v, path %v, want %v; %v", from, to, got[i][j], path, want, err)
+				}
+				last, sum := walk(edges, path.From, path.Edges)
+				if want != Never && (last != path.To || sum.Plus(leastAt(from, path.From)).Plus(leastAt(to, last)) != want) {
+					t.Fatalf("%v to %v: the path %v ends at %d after %v", from, to, path, last, sum)
 				}
 			}
 		}
 	})
+}
+
+func leastAt(ends []End, node int32) Weight {
+	least := Never
+	for _, e := range ends {
+		if e.Node == node && lessPlainly(e.Weight, least) {
+			least = e.Weight
+		}
+	}
+	return least
 }
 
 // walk ends at -1 if the edges do not follow each other.
@@ -98,7 +120,7 @@ func walk(edges []Edge, node int32, path []int32) (end int32, sum Weight) {
 		if edges[k].From != node {
 			return -1, sum
 		}
-		node, sum = edges[k].To, sum.plus(edges[k].Weight)
+		node, sum = edges[k].To, sum.Plus(edges[k].Weight)
 	}
 	return node, sum
 }

@@ -40,6 +40,17 @@ func (s *search) begin(nodes int, from int32) {
 	s.queue = append(s.queue, entry{node: from})
 }
 
+// beginAt starts from the best of several ends at each node.
+func (s *search) beginAt(nodes int, ends []End) {
+	s.reset(nodes)
+	for _, e := range ends {
+		if l := &s.labels[e.Node]; l.stamp != s.stamp || e.Less(l.Weight) {
+			*l = label{Weight: e.Weight, stamp: s.stamp, note: -1}
+			s.push(e.Node, e.Weight)
+		}
+	}
+}
+
 func (s *search) push(node int32, w Weight) {
 	e := entry{first: w.First, node: node, check: int32(w.Second)}
 	s.queue = append(s.queue, e)
@@ -76,7 +87,8 @@ func (s *search) relax(node int32, arcs []arc) {
 	labels, stamp, here := s.labels, s.stamp, s.labels[node].Weight
 	for k := range arcs {
 		a := &arcs[k]
-		if w, l := here.plus(a.Weight), &labels[a.other]; l.stamp != stamp || w.less(l.Weight) {
+		w, l := here.Plus(a.Weight), &labels[a.other]
+		if (l.stamp != stamp || w.Less(l.Weight)) && w.First < Never.First {
 			*l = label{Weight: w, stamp: stamp, note: node}
 			s.push(a.other, w)
 		}
@@ -88,30 +100,37 @@ type Finder struct {
 	up, down search
 }
 
-// Path returns the edges of a best path by their indices, and its weight, which is Never if there is none.
-func (f *Finder) Path(h *Hierarchy, from, to int32) ([]int32, Weight) {
-	f.up.begin(len(h.out), from)
-	f.down.begin(len(h.in), to)
+// Path is a way from one node to another, by the indices of its edges. Its weight includes both ends.
+type Path struct {
+	From, To int32
+	Edges    []int32
+	Weight
+}
+
+// Path returns a best path from any of some ends to any of others. Its weight is Never if there is none.
+func (f *Finder) Path(h *Hierarchy, from, to []End) Path {
+	f.up.beginAt(len(h.round), from)
+	f.down.beginAt(len(h.round), to)
 	best, top := Never, int32(-1)
-	advance := func(own, other *search, arcs [][]arc) {
+	advance := func(own, other *search, arcs *lists) {
 		node := own.pop()
 		if node < 0 || own.labels[node].First > best.First {
 			own.queue = own.queue[:0]
 			return
 		}
 		if rest := other.labels[node]; rest.stamp == other.stamp {
-			if w := own.labels[node].plus(rest.Weight); w.less(best) {
+			if w := own.labels[node].Plus(rest.Weight); w.Less(best) {
 				best, top = w, node
 			}
 		}
-		own.relax(node, arcs[node])
+		own.relax(node, arcs.of(node))
 	}
 	for len(f.up.queue)+len(f.down.queue) > 0 {
-		advance(&f.up, &f.down, h.out)
-		advance(&f.down, &f.up, h.in)
+		advance(&f.up, &f.down, &h.out)
+		advance(&f.down, &f.up, &h.in)
 	}
 	if top < 0 {
-		return nil, Never
+		return Path{Weight: Never}
 	}
 	var climb, edges []int32
 	for node := top; node >= 0; node = f.up.labels[node].note {
@@ -120,17 +139,18 @@ func (f *Finder) Path(h *Hierarchy, from, to int32) ([]int32, Weight) {
 	for k := len(climb) - 1; k > 0; k-- {
 		edges = h.unpack(edges, climb[k], climb[k-1])
 	}
-	for node := top; node != to; node = f.down.labels[node].note {
-		edges = h.unpack(edges, node, f.down.labels[node].note)
+	last := top
+	for ; f.down.labels[last].note >= 0; last = f.down.labels[last].note {
+		edges = h.unpack(edges, last, f.down.labels[last].note)
 	}
-	return edges, best
+	return Path{From: climb[len(climb)-1], To: last, Edges: edges, Weight: best}
 }
 
 // unpack appends the edges that the arc between two nodes stands for.
 func (h *Hierarchy) unpack(edges []int32, from, to int32) []int32 {
-	arcs, other := h.out[from], to
+	arcs, other := h.out.of(from), to
 	if h.round[to] < h.round[from] {
-		arcs, other = h.in[to], from
+		arcs, other = h.in.of(to), from
 	}
 	via := arcs[slices.IndexFunc(arcs, func(a arc) bool { return a.other == other })].via
 	if via < 0 {

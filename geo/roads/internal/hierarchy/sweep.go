@@ -14,12 +14,20 @@ const Lanes = 8
 // Bundle holds a weight for each lane.
 type Bundle struct{ First, Second [Lanes]int64 }
 
+// Lower gives a lane a weight, if that is less.
+func (b *Bundle) Lower(lane int, w Weight) {
+	if w.Less(Weight{First: b.First[lane], Second: b.Second[lane]}) {
+		b.First[lane], b.Second[lane] = w.First, w.Second
+	}
+}
+
 // Sweep is the part of a hierarchy that descends to some targets, laid out from the top down, so that one pass
 // over it gives the weights to all of them (RPHAST, after Delling, Goldberg and Werneck).
 type Sweep struct {
 	hierarchy *Hierarchy
-	slots     []int32 // by node: its place in the pass, or 0, which stays at Never
-	size      int
+	slots     []int32 // by node: its place in the pass, or 0
+	size      int     // of all slots; the last ones are those of the targets
+	targets   int
 	steps     []step
 	threads   []sweeper
 }
@@ -30,23 +38,28 @@ type step struct {
 	Weight
 }
 
-// NewSweep prepares the way to the targets. Negative ones are never reached.
-func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
-	s := &Sweep{hierarchy: h, slots: make([]int32, len(h.out))}
+// NewSweep prepares the way to so many targets.
+func (h *Hierarchy) NewSweep(r *backend.Run, targets int, endsOf Ends) (*Sweep, error) {
+	s := &Sweep{hierarchy: h, slots: make([]int32, len(h.round)), targets: targets}
 	var nodes []int32
 	meet := func(node int32) {
-		if node >= 0 && s.slots[node] == 0 {
+		if s.slots[node] == 0 {
 			s.slots[node] = 1
 			nodes = append(nodes, node)
 		}
 	}
-	for _, node := range targets {
-		meet(node)
-	}
+	var ends []End
 	steps := 0
+	for target := 0; target < targets && (target%(1<<14) != 0 || r.Err() == nil); target++ {
+		ends = endsOf(ends[:0], target)
+		steps += len(ends)
+		for _, e := range ends {
+			meet(e.Node)
+		}
+	}
 	for k := 0; k < len(nodes) && (k%(1<<14) != 0 || r.Err() == nil); k++ {
-		steps += len(h.in[nodes[k]])
-		for _, a := range h.in[nodes[k]] {
+		steps += len(h.in.of(nodes[k]))
+		for _, a := range h.in.of(nodes[k]) {
 			meet(a.other)
 		}
 	}
@@ -58,28 +71,26 @@ func (h *Hierarchy) NewSweep(r *backend.Run, targets []int32) (*Sweep, error) {
 		order[k] = int64(inCore-h.round[node])<<32 | int64(node)
 	}
 	slices.Sort(order)
-	s.size, s.steps = len(nodes)+1, make([]step, 0, steps)
+	s.size, s.steps = len(nodes)+1+targets, make([]step, 0, steps)
 	for k := 0; k < len(order) && (k%(1<<14) != 0 || r.Err() == nil); k++ {
 		node := int32(order[k])
 		s.slots[node] = int32(k + 1)
-		for _, a := range h.in[node] {
+		for _, a := range h.in.of(node) {
 			s.steps = append(s.steps, step{from: s.slots[a.other], to: int32(k + 1), Weight: a.Weight})
+		}
+	}
+	for target := 0; target < targets && (target%(1<<14) != 0 || r.Err() == nil); target++ {
+		ends = endsOf(ends[:0], target)
+		for _, e := range ends {
+			s.steps = append(s.steps, step{from: s.slots[e.Node], to: int32(len(nodes) + 1 + target), Weight: e.Weight})
 		}
 	}
 	return s, r.Err()
 }
 
-// Slot returns where Run puts the weights to a target.
-func (s *Sweep) Slot(target int32) int32 {
-	if target < 0 {
-		return 0
-	}
-	return s.slots[target]
-}
-
-// Run hands use the weights from up to Lanes origins at a time, from the first on, by slot, on all the run's
-// threads. Negative origins reach nothing. One Run at a time.
-func (s *Sweep) Run(r *backend.Run, origins []int32, use func(worker, first, lanes int, weights []Bundle)) error {
+// Run hands use the weights from up to Lanes origins at a time, from the first on, by target, on all the run's
+// threads. One Run at a time.
+func (s *Sweep) Run(r *backend.Run, origins int, endsOf Ends, use func(worker, first, lanes int, to []Bundle)) error {
 	if more := r.Threads() - len(s.threads); more > 0 {
 		bytes := more * (len(s.slots)*SearchBytesPerNode + s.size*16*Lanes)
 		if err := memory.Check("searching the roads", uint64(bytes)); err != nil {
@@ -87,14 +98,14 @@ func (s *Sweep) Run(r *backend.Run, origins []int32, use func(worker, first, lan
 		}
 		s.threads = append(s.threads, make([]sweeper, more)...)
 	}
-	r.For(len(origins), Lanes, func(id, lo, hi int) {
+	r.For(origins, Lanes, func(id, lo, hi int) {
 		t := &s.threads[id]
-		t.climb(s, origins[lo:hi])
+		t.climb(s, lo, hi, endsOf)
 		for lane := 0; lane < hi-lo && len(t.entrances) > 0; lane++ {
 			t.crossCore(s, lane, r)
 		}
 		t.relaxAll(s.steps)
-		use(id, lo, hi-lo, t.bundles)
+		use(id, lo, hi-lo, t.bundles[s.size-s.targets:s.size])
 	})
 	return r.Err()
 }
@@ -105,7 +116,7 @@ func descendPlainly(steps []step, bundles []Bundle) {
 		from, to := &bundles[s.from], &bundles[s.to]
 		for lane := range Lanes {
 			best := Weight{First: to.First[lane], Second: to.Second[lane]}
-			if w := (Weight{First: from.First[lane], Second: from.Second[lane]}).plus(s.Weight); w.less(best) {
+			if w := (Weight{First: from.First[lane], Second: from.Second[lane]}).Plus(s.Weight); w.Less(best) {
 				best = w
 			}
 			to.First[lane], to.Second[lane] = best.First, best.Second
@@ -117,6 +128,7 @@ func descendPlainly(steps []step, bundles []Bundle) {
 type sweeper struct {
 	search
 	bundles   []Bundle // by slot; those after the Sweep's own are for nodes that only the climb meets
+	ends      []End
 	climbs    []step
 	entrances []entrance
 	_         [64]byte
@@ -129,21 +141,21 @@ var unreached = Bundle{First: [Lanes]int64(slices.Repeat([]int64{Never.First}, L
 
 // climb starts the bundles afresh, with the weights of the paths that go up from the origins. Their lanes share
 // one pass over all the arcs above any of them.
-func (t *sweeper) climb(s *Sweep, origins []int32) {
+func (t *sweeper) climb(s *Sweep, lo, hi int, endsOf Ends) {
 	t.reset(len(s.slots))
 	t.bundles = slices.Grow(t.bundles[:0], s.size)[:s.size]
 	t.climbs, t.entrances = t.climbs[:0], t.entrances[:0]
 	for slot := range t.bundles {
 		t.bundles[slot] = unreached
 	}
-	for lane, origin := range origins {
-		if origin < 0 {
-			continue
+	for lane := range hi - lo {
+		t.ends = endsOf(t.ends[:0], lo+lane)
+		for _, e := range t.ends {
+			if t.labels[e.Node].stamp != t.stamp {
+				t.listAbove(s, e.Node)
+			}
+			t.bundles[t.labels[e.Node].note].Lower(lane, e.Weight)
 		}
-		if t.labels[origin].stamp != t.stamp {
-			t.listAbove(s, origin)
-		}
-		t.bundles[t.labels[origin].note].First[lane] = 0
 	}
 	slices.Reverse(t.climbs)
 	t.relaxAll(t.climbs)
@@ -156,7 +168,7 @@ func (t *sweeper) listAbove(s *Sweep, node int32) {
 		slot = int32(len(t.bundles))
 		t.bundles = append(t.bundles, unreached)
 	}
-	labels, arcs := t.labels, s.hierarchy.out[node]
+	labels, arcs := t.labels, s.hierarchy.out.of(node)
 	labels[node].stamp, labels[node].note = t.stamp, slot
 	if s.hierarchy.round[node] == inCore {
 		t.entrances = append(t.entrances, entrance{node: node, slot: slot})
@@ -187,7 +199,7 @@ func (t *sweeper) crossCore(s *Sweep, lane int, r *backend.Run) {
 		if slot := s.slots[node]; slot != 0 {
 			t.bundles[slot].First[lane], t.bundles[slot].Second[lane] = t.labels[node].First, t.labels[node].Second
 		}
-		t.relax(node, s.hierarchy.out[node])
+		t.relax(node, s.hierarchy.out.of(node))
 	}
 }
 

@@ -58,7 +58,7 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 		for k, out := range outs {
 			w.goals[k].reach = -1
 			if out.other != in.other {
-				through := in.plus(out.Weight)
+				through := in.Plus(out.Weight)
 				w.labels[out.other] = label{
 					Weight: Weight{First: through.First, Second: through.Second<<1 | 1}, stamp: w.stamp, note: int32(k),
 				}
@@ -67,8 +67,8 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 		}
 		c.seekWitnesses(w, budget)
 		for _, out := range outs {
-			if w.labels[out.other].note >= 0 {
-				w.shortcuts = append(w.shortcuts, shortcut{from: in.other, to: out.other, Weight: in.plus(out.Weight)})
+			if w.labels[out.other].note >= 0 && in.First+out.First < Never.First {
+				w.shortcuts = append(w.shortcuts, shortcut{from: in.other, to: out.other, Weight: in.Plus(out.Weight)})
 			}
 		}
 	}
@@ -89,7 +89,7 @@ func (c *contraction) seekWitnesses(w *worker, budget int) {
 			a := &arcs[k]
 			there, l := Weight{First: here.First + a.First, Second: here.Second + a.Second<<1}, &labels[a.other]
 			if l.stamp == stamp {
-				if !there.less(l.Weight) {
+				if !there.Less(l.Weight) {
 					continue
 				}
 				if l.note >= 0 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/paulmach/orb"
+	"github.com/paulmach/osm"
 
 	"geotour/geo/roads"
 	"geotour/internal/app/gather"
@@ -80,12 +81,11 @@ const (
 
 // ReadRoads adds the lines of a file to a layer of roads. It has to share the CRS of the stops, which may be nil.
 func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer *roads.Layer) error {
-	if err := gather.CheckLayerProfile(options.Profile); err != nil {
-		return err
-	}
+	layer.UseFields(options.DirectionField, options.SpeedField)
 	var (
 		memory           source.MemoryGuard
 		vertices, others int
+		tags             osm.Tags
 		names            = map[string]bool{}
 	)
 	err := eachFeature(s, options.Metric, func(feature *record, _ int) error {
@@ -100,14 +100,18 @@ func ReadRoads(s *source.File, options solve.Options, stops *solve.Input, layer 
 		if len(parts) == 0 {
 			others++
 		}
-		for name := range feature.Properties {
+		tags = tags[:0]
+		for name, value := range feature.Properties {
+			if roads.IsTagColumn(name) {
+				tags = append(tags, osm.Tag{Key: name, Value: source.JSONAsText(value)})
+			}
 			isWanted := strings.EqualFold(name, options.DirectionField) || strings.EqualFold(name, options.SpeedField)
 			if isWanted || len(names) < mostNames {
 				names[name] = true
 			}
 		}
-		layer.Add(parts, feature.property(cmp.Or(options.DirectionField, "oneway")),
-			feature.property(options.SpeedField))
+		layer.AddTagged(parts, feature.property(cmp.Or(options.DirectionField, "oneway")),
+			feature.property(options.SpeedField), tags)
 		return cmp.Or(gather.CheckVertices(vertices), memory.Check())
 	})
 	if err != nil {

@@ -18,24 +18,29 @@ import (
 
 // osmObject is a node, a way or a relation, from XML or PBF.
 type osmObject struct {
-	kind   osm.Type
-	id     int64
-	tags   osm.Tags
-	points []orb.Point // a node's position, or what Overpass adds to the others
-	nodes  []int64
-	ways   []int64
-	course osm.WayNodes // a way's nodes in order with their positions; may be empty if it carries none
-	line   int          // 0 in PBF
+	kind    osm.Type
+	id      int64
+	tags    osm.Tags
+	points  []orb.Point // a node's position, or what Overpass adds to the others
+	nodes   []int64
+	ways    []int64
+	course  osm.WayNodes // a way's nodes in order with their positions; may be empty if it carries none
+	members []member
+	line    int // 0 in PBF
 
 	version int32 // 0 if not known
 	deleted bool
 }
 
 // About what is kept of the objects.
-const bytesForObject, bytesForTag, bytesForID, bytesForWay, bytesForJoint = 256, 64, 8, 128, 96
+const bytesForObject, bytesForTag, bytesForID, bytesForWay, bytesForJoint = 256, 64, 8, 256, 96
 
-// nodesAndWays is a kind to ask a scan for.
-const nodesAndWays osm.Type = "node way"
+// member is a part of a relation.
+type member struct {
+	kind osm.Type
+	id   int64
+	role string
+}
 
 func (o *osmObject) kept() *osmObject {
 	return &osmObject{

@@ -132,6 +132,7 @@ func (d *pbfDecoder) fresh(kind osm.Type, id int64) *osmObject {
 	o.nodes = o.nodes[:0]
 	o.ways = o.ways[:0]
 	o.course = o.course[:0]
+	o.members = o.members[:0]
 	return o
 }
 
@@ -193,13 +194,19 @@ func (d *pbfDecoder) single(kind osm.Type, message []byte) {
 			object.course = append(object.course, osm.WayNode{ID: osm.NodeID(ref), Lon: p.Lon(), Lat: p.Lat()})
 		}
 	default:
-		for refs, kinds := &f[9], &f[10]; len(*refs) > 0; {
-			switch ref += d.nextSigned(refs); d.next(kinds) {
-			case 0:
-				object.nodes = append(object.nodes, ref)
-			case 1:
-				object.ways = append(object.ways, ref)
+		for roles, refs, kinds := &f[8], &f[9], &f[10]; len(*refs) > 0; {
+			ref += d.nextSigned(refs)
+			m := member{kind: osm.TypeRelation, id: ref}
+			if len(*roles) > 0 {
+				m.role = d.text(d.next(roles))
 			}
+			switch d.next(kinds) {
+			case 0:
+				m.kind, object.nodes = osm.TypeNode, append(object.nodes, ref)
+			case 1:
+				m.kind, object.ways = osm.TypeWay, append(object.ways, ref)
+			}
+			object.members = append(object.members, m)
 		}
 	}
 	info := d.split(f[4])

@@ -24,23 +24,31 @@ var heldChunks = 256
 
 // osmRoads gathers the ways that a profile may use, and then the positions of their nodes.
 type osmRoads struct {
-	profile roads.Profile
-	memory  source.MemoryGuard
+	driver *roads.Driver
+	memory source.MemoryGuard
 
 	ways   []roadWay
 	joints []int32         // of all ways, one after another
 	byID   map[int64]int32 // the joint of a node
 	places []roadNode      // by joint
 
-	held     [][]heldNode
-	tooMany  bool
-	barriers []int64
+	held    [][]heldNode
+	tooMany bool
+	marked  []markedNode
+
+	relations    []turnRelation
+	allRelations int     // with the restrictions that do not bind the vehicle
+	closedWays   []int64 // which a restriction might name
 }
 
 type roadWay struct {
-	id                int64
-	end               int // in joints
-	forward, backward float64
+	roads.Line     // without its vertices
+	end        int // in joints
+}
+
+type markedNode struct {
+	id int64
+	roads.Mark
 }
 
 type heldNode struct {
@@ -49,8 +57,10 @@ type heldNode struct {
 }
 
 type roadNode struct {
-	at             orb.Point
-	known, barrier bool
+	at     orb.Point
+	number int32 // its joint in the lines plus one, or 0
+	mark   int32 // among the marked plus one, or 0
+	known  bool
 }
 
 // ReadRoads adds the ways that the profile may use to a layer.
@@ -62,8 +72,8 @@ func ReadRoads(s *source.File, options solve.Options, layer *roads.Layer) error 
 		layer.Notes = append(layer.Notes, "the options for the directions and speeds of a line layer are not used, "+
 			"as OpenStreetMap's tags give them")
 	}
-	o := &osmRoads{profile: cmp.Or(options.Profile, roads.Car), byID: map[int64]int32{}}
-	if err := scan(s, nodesAndWays, o.visit); err != nil {
+	o := &osmRoads{driver: roads.NewDriver(options.RoadVehicle()), byID: map[int64]int32{}}
+	if err := scan(s, "", o.visit); err != nil {
 		return err
 	}
 	if o.tooMany && len(o.ways) > 0 {
@@ -76,21 +86,23 @@ func ReadRoads(s *source.File, options solve.Options, layer *roads.Layer) error 
 			o.locate(node)
 		}
 	}
-	for _, id := range o.barriers {
-		if joint, used := o.byID[id]; used {
-			o.places[joint].barrier = true
+	for k, node := range o.marked {
+		if joint, used := o.byID[node.id]; used {
+			o.places[joint].mark = int32(k + 1)
 		}
 	}
 	broken := o.addLines(s, layer)
 	switch {
 	case len(o.ways) == 0:
-		return fmt.Errorf("there are no roads for the profile %s", o.profile)
+		return fmt.Errorf("there are no roads for the profile %s", o.driver.Vehicle)
 	case len(layer.Lines) == 0 && broken > 0:
 		return errors.New("the file has roads but not their nodes; download them together")
 	case broken > 0:
 		layer.Notes = append(layer.Notes, fmt.Sprintf(
 			"%d of the %d roads have nodes that the file lacks, and are cut there", broken, len(o.ways)))
 	}
+	layer.TurnSeconds = o.driver.TurnSeconds()
+	o.addRestrictions(layer)
 	return nil
 }
 
@@ -98,11 +110,15 @@ func (o *osmRoads) visit(object *osmObject) error {
 	switch {
 	case object.kind == osm.TypeWay:
 		return o.addWay(object)
-	case object.kind != osm.TypeNode || len(object.points) == 0:
+	case object.kind == osm.TypeRelation:
+		return o.addRelation(object)
+	case len(object.points) == 0:
 		return nil
-	case len(object.tags) > 0 && o.profile.Blocks(object.tags):
-		o.barriers = append(o.barriers, object.id)
-		o.memory.Used += 2 * bytesForID
+	case len(object.tags) > 0:
+		if mark := o.driver.Node(object.tags); mark != (roads.Mark{}) {
+			o.marked = append(o.marked, markedNode{id: object.id, Mark: mark})
+			o.memory.Used += bytesForTag
+		}
 	}
 	if last := len(o.held) - 1; !o.tooMany && (last < 0 || len(o.held[last]) == nodeChunk) {
 		if o.held = append(o.held, make([]heldNode, 0, nodeChunk)); len(o.held) > heldChunks {
@@ -116,10 +132,15 @@ func (o *osmRoads) visit(object *osmObject) error {
 }
 
 func (o *osmRoads) addWay(way *osmObject) error {
-	forward, backward := o.profile.Speeds(way.tags)
-	if forward+backward == 0 {
-		return nil
+	line, isOpen := o.driver.Way(way.tags)
+	if !isOpen {
+		if cmp.Or(way.tags.Find("highway"), way.tags.Find("railway"), way.tags.Find("route")) != "" {
+			o.closedWays = source.Push(o.closedWays, way.id)
+			o.memory.Used += 2 * bytesForID
+		}
+		return o.memory.Check()
 	}
+	line.Feature = way.id
 	for k := len(way.course); k < len(way.nodes); k++ {
 		way.course = append(way.course, osm.WayNode{ID: osm.NodeID(way.nodes[k])})
 	}
@@ -138,7 +159,7 @@ func (o *osmRoads) addWay(way *osmObject) error {
 		}
 		o.joints = source.Push(o.joints, joint)
 	}
-	o.ways = source.Push(o.ways, roadWay{id: way.id, end: len(o.joints), forward: forward, backward: backward})
+	o.ways = source.Push(o.ways, roadWay{Line: line, end: len(o.joints)})
 	o.memory.Used += uint64(bytesForWay + bytesForJoint*len(way.course))
 	return cmp.Or(gather.CheckVertices(len(o.joints)), o.memory.Check())
 }
@@ -165,25 +186,32 @@ func (o *osmRoads) locate(node heldNode) {
 // the joints, so that those left out leave no gaps.
 func (o *osmRoads) addLines(s *source.File, layer *roads.Layer) (broken int) {
 	points, joints := make([]orb.Point, len(o.joints)), make([]int32, len(o.joints))
-	numbers, count, start := make([]int32, len(o.places)), int32(0), 0 // numbers: by joint, its new one plus one
+	count, start := int32(0), 0
 	add := func(way roadWay, lo, hi int) {
 		if hi-lo < 2 {
 			return
 		}
-		for k := lo; k < hi; k++ {
-			joint := o.joints[k]
-			if numbers[joint] == 0 && !o.places[joint].barrier {
-				count++
-				numbers[joint] = count
-			}
-			points[k], joints[k] = o.places[joint].at, numbers[joint]-1
+		line := way.Line
+		line.Points, line.Joints = points[lo:hi:hi], joints[lo:hi:hi]
+		if hi-lo < way.end-start { // the time is that of the whole way
+			line.Seconds = 0
 		}
-		layer.Lines = append(layer.Lines, roads.Line{
-			Points: points[lo:hi:hi], Joints: joints[lo:hi:hi], Forward: way.forward, Backward: way.backward,
-			Feature: way.id,
-		})
+		for k := lo; k < hi; k++ {
+			place := &o.places[o.joints[k]]
+			if place.number == 0 && !o.isBarrier(place) {
+				count++
+				place.number = count
+			}
+			points[k], joints[k] = place.at, place.number-1
+			if place.mark > 0 && !o.isBarrier(place) {
+				mark := o.marked[place.mark-1].Mark
+				mark.At = int32(k - lo)
+				line.Marks = append(line.Marks, mark)
+			}
+		}
+		layer.Lines = append(layer.Lines, line)
 	}
-	layer.Lines = slices.Grow(layer.Lines, len(o.ways)+min(len(o.barriers), len(o.ways)))
+	layer.Lines = slices.Grow(layer.Lines, len(o.ways)+min(len(o.marked), len(o.ways)))
 	for _, way := range o.ways {
 		if s.Context.Err() != nil {
 			break
@@ -193,7 +221,7 @@ func (o *osmRoads) addLines(s *source.File, layer *roads.Layer) (broken int) {
 			if place := &o.places[o.joints[k]]; !place.known {
 				add(way, lo, k)
 				lo, whole = k+1, false
-			} else if place.barrier {
+			} else if o.isBarrier(place) {
 				add(way, lo, k+1)
 				lo = k
 			}
@@ -205,4 +233,8 @@ func (o *osmRoads) addLines(s *source.File, layer *roads.Layer) (broken int) {
 		start = way.end
 	}
 	return broken
+}
+
+func (o *osmRoads) isBarrier(place *roadNode) bool {
+	return place.mark > 0 && o.marked[place.mark-1].Access == roads.Closed
 }

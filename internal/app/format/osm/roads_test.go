@@ -39,7 +39,7 @@ const (
 )
 
 func TestRoadFiles(t *testing.T) {
-	const byCar, noLine = "7:0/30[1 2 3][0 1 -1] 7:0/30[3 4][-1 2]", "1 of the 3 road features: no line, so left out"
+	const byCar, noLine = "7:0/24[1 2 3][0 1 -1] 7:0/24[3 4][-1 2]", "1 of the 3 road features: no line, so left out"
 	for _, c := range []struct {
 		name, content string
 		flags         string
@@ -82,7 +82,6 @@ func TestBadRoadFiles(t *testing.T) {
 		{`{"type":"Line","coordinates":[[1,5],[2,6]]}`, "", `feature 1: "Line" is no type of geometry`},
 		{`{"crs":{"properties":{"name":"EPSG:25832"}},` + filetest.UtmRoad + `}`, "", "EPSG:25832"},
 		{roadLayer, "--speed-field speed", `speed-field: there is no column "speed"; there are "OneWay", "dir", "kmh"`},
-		{roadLayer, "--profile foot", "needs OpenStreetMap"},
 	} {
 		_, err := (format.Reader{Options: filetest.Flags(c.flags)}).ReadRoads(t.Context(), filetest.FileWith(t, "roads", c.content), nil)
 		filetest.ExpectRefusal(t, err, c.want)
@@ -96,5 +95,38 @@ func TestALargeRoadFileIsReadTwiceToTheSameLines(t *testing.T) {
 	*osm.HeldChunks = 1
 	if twice := testkit.Must(format.Reader{}.ReadRoads(t.Context(), path, nil)); len(once.Lines) < 100 || !reflect.DeepEqual(once.Lines, twice.Lines) {
 		t.Errorf("%d lines, and %d when read twice", len(once.Lines), len(twice.Lines))
+	}
+}
+
+// The ways 1, 2, 3 and 4 run from node 1 through 2, 3 and 4 to 5. Way 6 leaves at node 2, and so does the footway 7.
+const turnRoads = `<node id="1" lon="1" lat="5"/><node id="2" lon="2" lat="5"/><node id="3" lon="3" lat="5"/>
+	<node id="4" lon="4" lat="5"/><node id="5" lon="5" lat="5"/><node id="6" lon="6" lat="6"/><node id="7" lon="7" lat="7"/>
+	<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="road"/></way><way id="2"><nd ref="3"/><nd ref="2"/><tag k="highway" v="road"/></way>
+	<way id="3"><nd ref="3"/><nd ref="4"/><tag k="highway" v="road"/></way><way id="4"><nd ref="4"/><nd ref="5"/><tag k="highway" v="road"/></way>
+	<way id="6"><nd ref="2"/><nd ref="6"/><tag k="highway" v="road"/></way><way id="7"><nd ref="2"/><nd ref="7"/><tag k="highway" v="footway"/></way>`
+
+func TestRestrictions(t *testing.T) {
+	for relation, want := range map[string]string{
+		"no_left_turn from:w1 via:n2 to:w6":            "{1 [1 5] [] [[6 6]] false}",
+		"no_u_turn from:w1 via:n2 to:w1":               "{1 [1 5] [] [[1 5]] false}",
+		"no_entry from:w1 from:w2 via:n2 to:w6":        "{1 [1 5] [] [[6 6]] false} {1 [3 5] [] [[6 6]] false}",
+		"only_straight_on from:w1 via:w3 via:w2 to:w4": "{1 [1 5] [[3 5] [4 5]] [[5 5]] true}",
+		"only_right_turn from:w1 via:n2 to:w7":         "{1 [1 5] [] [] true}",
+		"no_right_turn from:w1 via:n2 to:w7":           "",
+		"only_left_turn from:w1 via:n2 to:w99":         "1 of the 1 turn restrictions have members missing, and are skipped",
+		"no_left_turn from:w1 to:w6":                   "1 of the 1 turn restrictions have members missing, and are skipped",
+		"no_left_turn from:w1 via:n99 to:w6":           "1 of the 1 turn restrictions have members that do not meet, and are skipped",
+		"only_straight_on from:w1 via:w2 via:w4 to:w6": "1 of the 1 turn restrictions have members that do not meet, and are skipped",
+	} {
+		words := strings.Fields(relation)
+		text := `<relation id="1"><tag k="type" v="restriction"/><tag k="restriction" v="` + words[0] + `"/>`
+		for _, member := range words[1:] {
+			role, ref, _ := strings.Cut(member, ":")
+			text += fmt.Sprintf(`<member type=%q ref=%q role=%q/>`, map[byte]string{'n': "node", 'w': "way"}[ref[0]], ref[1:], role)
+		}
+		layer := testkit.Must(format.Reader{}.ReadRoads(t.Context(), filetest.FileWith(t, "roads", "<osm>"+text+"</relation>"+turnRoads+"</osm>"), nil))
+		if got := strings.Trim(fmt.Sprint(layer.Restrictions), "[]") + strings.Join(layer.Warnings(), ""); got != want {
+			t.Errorf("%s: %s, want %s", relation, got, want)
+		}
 	}
 }

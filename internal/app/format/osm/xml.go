@@ -37,7 +37,7 @@ func scanOSMXML(s *source.File, kind osm.Type, visit func(*osmObject) error) err
 		case "remark":
 			return checkRemark(r, start)
 		case osm.TypeNode, osm.TypeWay, osm.TypeRelation:
-			if kind != "" && !strings.Contains(string(kind), string(found)) {
+			if kind != "" && kind != found {
 				return r.Skip()
 			}
 			object, err := decodeOSMObject(r, start)
@@ -87,6 +87,9 @@ func decodeOSMObject(r *source.XMLReader, start *xml.StartElement) (*osmObject, 
 		return nil, err
 	}
 	object.tags, object.course = element.Tags, element.Nodes
+	for _, m := range element.Members {
+		object.members = append(object.members, member{kind: m.Type, id: m.Ref, role: m.Role})
+	}
 	switch bounds := element.Bounds; {
 	case element.Center != nil:
 		object.points = []orb.Point{element.Center.Point()}

@@ -1,0 +1,175 @@
+package roads
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/paulmach/osm"
+)
+
+// Profile is a way to travel on OpenStreetMap's roads. The zero value travels as Car.
+type Profile string
+
+// The profiles.
+const (
+	Car     Profile = "car"
+	Bicycle Profile = "bicycle"
+	Foot    Profile = "foot"
+	Truck   Profile = "truck"
+)
+
+// Vehicle says whose rules apply to OpenStreetMap's tags. The zero value is a usual car.
+type Vehicle struct {
+	Profile Profile
+	// Height, Width and Length are in metres and Weight is in tonnes. Each is the profile's usual one if 0. They
+	// count for cars and trucks.
+	Height, Width, Length, Weight float64
+}
+
+// heavyFrom is the tonnes above which a truck is a heavy goods vehicle.
+const heavyFrom = 3.5
+
+var usualSizes = map[Profile]Vehicle{
+	Car:   {Height: 1.8, Width: 1.8, Length: 4.8, Weight: 2},
+	Truck: {Height: 4, Width: 2.55, Length: 16.5, Weight: 40},
+}
+
+// Complete fills in what is left to the profile, so that vehicles which follow the same rules are equal.
+func (v Vehicle) Complete() Vehicle {
+	v.Profile = cmp.Or(v.Profile, Car)
+	if !v.HasMotor() {
+		return Vehicle{Profile: v.Profile}
+	}
+	usual := usualSizes[v.Profile]
+	v.Height, v.Width = cmp.Or(v.Height, usual.Height), cmp.Or(v.Width, usual.Width)
+	v.Length, v.Weight = cmp.Or(v.Length, usual.Length), cmp.Or(v.Weight, usual.Weight)
+	return v
+}
+
+// HasMotor reports whether limits on size and weight apply.
+func (v Vehicle) HasMotor() bool { return v.Profile != Bicycle && v.Profile != Foot }
+
+// String names the profile, with the measures that are not its usual ones.
+func (v Vehicle) String() string {
+	v = v.Complete()
+	var own []string
+	add := func(value, usual float64, format string) {
+		if value != usual {
+			own = append(own, fmt.Sprintf(format, value))
+		}
+	}
+	usual := usualSizes[v.Profile]
+	add(v.Height, usual.Height, "%.4g m high")
+	add(v.Width, usual.Width, "%.4g m wide")
+	add(v.Length, usual.Length, "%.4g m long")
+	add(v.Weight, usual.Weight, "%.4g t")
+	if own == nil {
+		return string(v.Profile)
+	}
+	return fmt.Sprintf("%s (%s)", v.Profile, strings.Join(own, ", "))
+}
+
+// Driver reads OpenStreetMap's tags for a vehicle.
+type Driver struct {
+	Vehicle
+	modes []string // the access keys that apply, the most specific first; the last is access
+}
+
+// NewDriver returns a vehicle's.
+func NewDriver(v Vehicle) *Driver {
+	d := &Driver{Vehicle: v.Complete(), modes: []string{"motorcar", "motor_vehicle", "vehicle", "access"}}
+	switch {
+	case d.Profile == Bicycle:
+		d.modes = []string{"bicycle", "vehicle", "access"}
+	case d.Profile == Foot:
+		d.modes = []string{"foot", "access"}
+	case d.Profile == Truck && d.Weight > heavyFrom:
+		d.modes = append([]string{"hgv"}, d.modes...)
+	case d.Profile == Truck:
+		d.modes = append([]string{"goods"}, d.modes...)
+	}
+	return d
+}
+
+// fit says how far the limits on size and weight let the vehicle in, in a direction such as ":forward".
+func (d *Driver) fit(tags osm.Tags, direction string) (access Access) {
+	for k := 0; k < len(tags) && d.HasMotor(); k++ {
+		key, isLimit := strings.CutPrefix(tags[k].Key, "max")
+		if !isLimit {
+			continue
+		}
+		measure, scope, _ := strings.Cut(strings.TrimSuffix(key, direction), ":")
+		if scope != "" && scope != "physical" && scope != d.modes[0] || !d.exceeds(measure, tags[k].Value) {
+			continue
+		}
+		if !exemptsVisitors(tags.Find(tags[k].Key + ":conditional")) {
+			return Closed
+		}
+		access = Destination
+	}
+	return access
+}
+
+// exemptsVisitors recognises "none @ destination" and "none @ (delivery)".
+func exemptsVisitors(conditional string) bool {
+	for rule := range strings.SplitSeq(conditional, ";") {
+		value, condition, _ := strings.Cut(rule, "@")
+		if condition = strings.Trim(condition, " ()"); strings.TrimSpace(value) == "none" &&
+			(condition == "destination" || condition == "delivery") {
+			return true
+		}
+	}
+	return false
+}
+
+func (d *Driver) exceeds(measure, limit string) bool {
+	var own, most float64
+	switch measure {
+	case "height":
+		own, most = d.Height, Metres(limit)
+	case "width":
+		own, most = d.Width, Metres(limit)
+	case "length":
+		own, most = d.Length, Metres(limit)
+	case "weight", "weightrating":
+		own, most = d.Weight, Tonnes(limit)
+	}
+	const rounding = 1e-9
+	return most > 0 && own > most+rounding
+}
+
+const footMetres, inchMetres = 0.3048, 0.0254
+
+var (
+	lengthUnits = map[string]float64{"": 1, "m": 1, "cm": 0.01, "mm": 0.001, "ft": footMetres, "feet": footMetres}
+	weightUnits = map[string]float64{
+		"": 1, "t": 1, "kg": 0.001, "st": 0.90718474, "lt": 1.0160469088, "lb": 0.00045359237, "lbs": 0.00045359237,
+	}
+)
+
+// Metres reads a length such as 3.5, 3,5 m, 12 ft or 12'6". It returns 0 for any other text.
+func Metres(text string) float64 {
+	if feet, inches, found := strings.Cut(text, "'"); found {
+		return footMetres*amount(feet, lengthUnits) + inchMetres*amount(strings.Trim(inches, `'" `), lengthUnits)
+	}
+	return amount(text, lengthUnits)
+}
+
+// Tonnes reads a weight such as 7.5, 7500 kg, 10 st or 6000 lbs. It returns 0 for any other text.
+func Tonnes(text string) float64 { return amount(text, weightUnits) }
+
+// amount reads a number, which one of some units may follow.
+func amount(text string, units map[string]float64) float64 {
+	text = strings.ToLower(strings.TrimSpace(text))
+	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz/ ")
+	if number == "" {
+		return 0
+	}
+	value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
+	if err != nil || value < 0 {
+		return 0
+	}
+	return value * units[strings.TrimSpace(text[len(number):])]
+}
