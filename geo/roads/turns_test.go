@@ -140,6 +140,9 @@ func (p *plainRoads) straightest(v *plainVertex) (first, second *plainArm, rank 
 		for _, b := range v.arms {
 			across := p.metric.Distance(a.to.at, b.to.at)
 			its := (a.metres*a.metres + b.metres*b.metres - across*across) / (2 * a.metres * b.metres)
+			if a.metres*b.metres == 0 {
+				its = 0
+			}
 			lower := int(min(a.rank, b.rank))
 			if a != b && !a.through && !b.through && a.back.kmh > 0 && b.kmh > 0 && (lower > rank || lower == rank && its < cosine) {
 				first, second, rank, cosine = a, b, lower, its
