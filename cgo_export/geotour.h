@@ -86,7 +86,8 @@ int32_t geotour_schroedinger_floats(int64_t n, float *phi, const float *energy, 
 /* Returns the library's version, such as "1.2.3". The text is the library's own and lasts for ever. */
 const char *geotour_version(void);
 
-/* Gives JSON on a topic: "options", the table of all options; or "devices", the cores and GPUs, for which
+/* Gives JSON on a topic: "options", the table of all options; "road-tags", the columns of roads that are
+ * read as OpenStreetMap's tags, alone or before a colon; or "devices", the cores and GPUs, for which
  * it loads the NVIDIA driver if there is one. */
 int32_t geotour_describe(const char *topic, char *json, int64_t size, int64_t *length);
 
@@ -122,7 +123,8 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *   "refuel"  optional, with the option leg-range: the only fields at which a hop may land, perhaps with ids
  *   "avoid"   optional, shapes: polygons that no leg enters, perhaps with a column "name"
  *   "roads"   optional, shapes: lines that legs follow, with the columns that the options direction-field and
- *             speed-field name. The options refuel, avoid and roads name files instead; see docs/travel.md.
+ *             speed-field name, or with OpenStreetMap's tags. The options refuel, avoid and roads name files
+ *             instead; see docs/travel.md and docs/roads.md.
  *   "targets" optional, for "matrix": other places than the origins. With ids and no positions, they are the
  *             origins under other ids.
  *   "costs"   optional, columns only: your own costs, matched to the stops by id, so that those need no

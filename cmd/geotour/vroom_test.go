@@ -53,7 +53,7 @@ var town, _ = filepath.Abs("../../testdata/town.osm")
 
 func TestVroomsErrors(t *testing.T) {
 	inFolderWith(t, "in.json", vroomRequest, "town.json", vroomInTown, "town.osm", contentOf(t, town),
-		"far.json", strings.Replace(vroomInTown, "9.031", "9.5", 1), "truck.json", strings.Replace(vroomInTown, "car", "truck", 1))
+		"far.json", strings.Replace(vroomInTown, "9.031", "9.5", 1), "tram.json", strings.Replace(vroomInTown, "car", "tram", 1))
 	for _, c := range []struct {
 		args, want string
 		code       int
@@ -62,7 +62,7 @@ func TestVroomsErrors(t *testing.T) {
 		{"-i absent.json", "absent.json", 2}, {"in.json", "name a file by -i", 2}, {"{", "not JSON", 2},
 		{"-i in.json -f", "-f", 2}, {"-i in.json -x -1", "-x", 2}, {"-i in.json -o no/out.json", "no folder", 2},
 		{"-i in.json -o in.json", "it is the input", 2}, {"-i town.json -a car:example", "-a (--host)", 2},
-		{"-i truck.json --roads town.osm", `profile "truck"`, 2}, {"-i in.json -g --roads town.osm", "need coordinates", 2},
+		{"-i tram.json --roads town.osm", `profile "tram"`, 2}, {"-i in.json -g --roads town.osm", "need coordinates", 2},
 		{"-i town.json", "--roads", 3}, {"-i far.json --roads town.osm", "[9.5 50.0102]", 3},
 	} {
 		got := geotour(t.Context(), strings.Fields("vroom "+c.args)...)

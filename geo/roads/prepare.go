@@ -3,6 +3,7 @@ package roads
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -17,13 +18,13 @@ type Network struct {
 	graph
 	hierarchy hierarchy.Hierarchy
 
+	// Reading is how long a Layer's Source has read its file.
+	Reading time.Duration
+
 	fastest bool
 	// isPlain says that each junction is one node, and nothing has a toll.
 	isPlain bool
 }
-
-// ReadingStage is that in which a Layer's Source reads.
-const ReadingStage = "read roads"
 
 // Warnings tell what was doubtful in the roads.
 func (n *Network) Warnings() []string { return n.warnings }

@@ -11,6 +11,9 @@ import (
 	"geotour/gpu"
 )
 
+// No test stores roads in the user's own cache, nor does a program that it starts.
+func init() { _ = os.Setenv("GEOTOUR_ROAD_CACHE", "off") }
+
 // Data returns the path of a file in the folder of public data that GEOTOUR_DATA names. Without that
 // folder the test is skipped, and under CI it fails.
 func Data(t testing.TB, name string) string {

@@ -106,6 +106,10 @@ class Library:
         """Return the table of options."""
         return list(self._describe("options"))
 
+    def road_tags(self) -> list[str]:
+        """Return the names of the columns that hold OpenStreetMap's tags, alone or before a colon."""
+        return list(self._describe("road-tags"))
+
     def devices(self) -> dict[str, Any]:
         """Return the cores and GPUs, or under no_gpu why there is none."""
         return dict(self._describe("devices"))

@@ -18,7 +18,7 @@ from qgis.core import (
     QgsProcessingParameterFile,
 )
 
-from . import options, reading
+from . import installation, options, reading
 from .binding import Job
 from .call import Call
 from .dialogs.groups import placed
@@ -29,7 +29,7 @@ _TYPES = QgsProcessing.SourceType
 _LAYERS = {
     "avoid": (_TYPES.TypeVectorPolygon, "Polygons that no leg may enter, in any CRS."),
     "refuel": (_TYPES.TypeVectorPoint, "The only fields at which a hop may land; the stops themselves if not given."),
-    "roads": (_TYPES.TypeVectorLine, "Lines that legs follow, in any CRS. They meet where they share a vertex."),
+    "roads": (_TYPES.TypeVectorLine, "Lines that legs follow, in any CRS. OpenStreetMap's tags in its fields count."),
 }
 _LAYER_OF_FIELD = {"direction-field": "ROADS", "speed-field": "ROADS", "refuel-id-field": "REFUEL"}
 _SHAPES_PER_LOOK = 200  # between two looks at the cancel button
@@ -47,7 +47,7 @@ def parameters(*topics: str) -> list[QgsProcessingParameterDefinition]:
         if option["name"] == "roads":
             kinds = "Roads (*.pbf *.osm *.gz *.bz2 *.geojson *.geojsonl *.geojsons *.geojsonseq)"
             file = QgsProcessingParameterFile("ROADS_FILE", "OpenStreetMap file", optional=True, fileFilter=kinds)
-            made.append(explained(file, "OpenStreetMap XML or PBF, whose tags give directions, access and speeds."))
+            made.append(explained(file, "OpenStreetMap XML or PBF, with its directions, access, turn restrictions and speeds."))
     return made
 
 
@@ -61,7 +61,7 @@ def _parameter(option: options.Option) -> QgsProcessingParameterDefinition:
         made = QgsProcessingParameterField(*named, parentLayerParameterName=_LAYER_OF_FIELD[name], optional=True)
     elif name == "tolerance":
         made = QgsProcessingParameterDistance(*named, 0, "ROADS", optional=True, minValue=0)
-        help_text = "Join the vertices of the roads that lie this close, in the layer's units."
+        help_text = "Close gaps of this size between the roads, in the layer's units."
     elif name == "values":
         made = QgsProcessingParameterEnum(*named, option["choices"], optional=True)
     else:
@@ -96,7 +96,9 @@ def _read_areas(call: Call, job: Job, frame: Frame) -> None:
 
 def _read_roads(call: Call, job: Job, frame: Frame) -> None:
     source = reading.open_source(call, "ROADS")
-    names = (call.text("DIRECTION_FIELD") or "oneway", call.text("SPEED_FIELD"))
+    tags = installation.library().road_tags()
+    names = [name for name in source.fields().names() if name.lower() in tags or name.lower().split(":")[0] in tags]
+    names += [call.text("DIRECTION_FIELD"), call.text("SPEED_FIELD")]
     enter = frame.shape_entry(source.sourceCrs(), call.label("ROADS"))
     _read_shapes(call, job, "ROADS", source, enter, dict(zip(names, names)))
     if tolerance := call.value("TOLERANCE", "Double"):

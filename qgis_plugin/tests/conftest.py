@@ -8,6 +8,7 @@ import pytest
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 os.environ["PROJ_NETWORK"] = "OFF"  # conda-forge's PROJ would fetch grids.
+os.environ["GEOTOUR_ROAD_CACHE"] = "off"
 
 
 @pytest.fixture(scope="session")

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.usefixtures("application")
 
 FLAT = {"METRIC": PLANE, "UNIT": METRES}
 FASTEST = 1
+BICYCLE, TRUCK = 1, 3
 
 
 def points(*rows, crs="EPSG:3857"):
@@ -201,6 +202,19 @@ def test_the_tolerance_is_in_the_units_of_the_roads():
     roads = layer("LineString (0 0,0.01 0)", "LineString (0.01001 0,0.02 0)", shape="LineString")
     unserved = [tour(stops, ROADS=roads, TOLERANCE=degrees, SNAP_LIMIT=0.1)["UNSERVED"] for degrees in (5e-6, 2e-5)]
     assert unserved == [1, 0]
+
+
+def test_an_osm_file_that_is_opened_as_lines_is_read_by_its_tags():
+    samples, log = Path(__file__).parents[2] / "testdata", Log()
+    rows = [line.split(",") for line in (samples / "shops.csv").read_text().splitlines()]
+    lon, lat = rows[0].index("lon"), rows[0].index("lat")
+    stops = points(*((f"{row[lon]} {row[lat]}", row[0]) for row in rows[1:]), crs="EPSG:4326")
+    file, lines = {"ROADS_FILE": str(samples / "town.osm")}, {"ROADS": f"{samples / 'town.osm'}|layername=lines"}
+    assert tour(stops, log, **lines)["TOTAL"] == pytest.approx(13.911, abs=0.001)
+    assert any("no turn restrictions" in warning for warning in log.warnings)
+    for vehicle in ({"PROFILE": BICYCLE}, {"PROFILE": TRUCK, "VEHICLE_WEIGHT": 7.5}):
+        by_lines, by_file = (tour(stops, STRATEGY=FASTEST, **vehicle, **roads)["TOTAL"] for roads in (lines, file))
+        assert by_lines == pytest.approx(by_file)
 
 
 def test_a_fleet_takes_its_times_from_the_roads():

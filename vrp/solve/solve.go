@@ -70,7 +70,7 @@ func solveOn(ctx context.Context, j job, kind backend.Kind, began time.Time, pro
 		return nil, err
 	}
 	meter.endLegs()
-	p, err := newPlanner(run, j, began)
+	p, err := newPlanner(run, j, began.Add(legs.Reading()))
 	if err != nil {
 		return nil, err
 	}

@@ -4,3 +4,5 @@ import "geotour/vrp/solve"
 
 func (f *MatrixFile) Path() string          { return f.path }
 func (f *MatrixFile) Matrix() *solve.Matrix { return f.matrix }
+
+var StoredFrom = &storedFrom

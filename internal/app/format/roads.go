@@ -11,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo/roads"
@@ -107,9 +108,9 @@ func (f *roadFile) prepareSmall(run *backend.Run, options roads.Options, searche
 }
 
 func (f *roadFile) prepareLarge(run *backend.Run, options roads.Options, _ int) (n *roads.Network, err error) {
-	run.Stage(roads.ReadingStage, run.Host())
+	run.Stage("read roads", run.Host())
 	run.Report(0)
-	store, key := cache.Usual(), ""
+	store, key, began := cache.Usual(), "", time.Now()
 	if store.Folder != "" {
 		key = f.key(run, options)
 	}
@@ -118,6 +119,7 @@ func (f *roadFile) prepareLarge(run *backend.Run, options roads.Options, _ int) 
 		return err
 	}
 	if key != "" && store.Read(key, load) {
+		n.Reading = time.Since(began)
 		return n, nil
 	}
 	layer, err := f.read(run.Context(), options.Vehicle)
@@ -125,11 +127,15 @@ func (f *roadFile) prepareLarge(run *backend.Run, options roads.Options, _ int) 
 		return nil, err
 	}
 	isUnchanged := key != "" && key == f.key(run, options)
-	if n, err = layer.Prepare(run, options, storedSearches); err == nil && isUnchanged {
+	reading := time.Since(began)
+	if n, err = layer.Prepare(run, options, storedSearches); err != nil {
+		return nil, err
+	}
+	if n.Reading = reading; isUnchanged {
 		run.Stage("store roads", run.Host())
 		store.Write(key, n.StoredSize(), func(w io.Writer) error { return n.Store(run, w) })
 	}
-	return n, err
+	return n, nil
 }
 
 // key spells all that a network depends on. It is empty if the file cannot be read.

@@ -34,7 +34,6 @@ _NEEDS = {
     "CLEARANCE": "AVOID",
     "REFUEL": "LEG_RANGE",
     "REFUEL_TIME": "LEG_RANGE",
-    "PROFILE": "ROADS_FILE",
     **dict.fromkeys(("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH", "DEFAULT_DIRECTION", "DEFAULT_SPEED"), "ROADS"),
     "ROUNDING": "METRIC=plane",
     "BATCH": "METHOD=search METHOD=exact",

@@ -59,6 +59,8 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 		lack := "the cost table lacks legs"
 		if places.In.Refuel != nil {
 			lack = "the refuelling fields do not join all stops"
+		} else if places.In.Roads != nil {
+			lack = "turn restrictions leave no way between some stops"
 		}
 		warnings.Add("%s, and the round trip found passes the depot on its way", lack)
 	}

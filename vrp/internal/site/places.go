@@ -232,7 +232,10 @@ func (p *Places) Costs(loop geo.Loop) (geo.Costs, error) {
 }
 
 // MayLackLegs reports whether two stops that a depot reaches may have no leg between them.
-func (p *Places) MayLackLegs() bool { return p.In.Table != nil || p.In.Refuel != nil }
+// By road, that takes a turn restriction which a stop at the depot gets round.
+func (p *Places) MayLackLegs() bool {
+	return p.In.Table != nil || p.In.Refuel != nil || p.In.Roads != nil
+}
 
 // Reach marks the places that some way leads to from a place, or backwards; all for vrp.Nowhere.
 func (p *Places) Reach(costs geo.Costs, start Place, backwards bool) []bool {

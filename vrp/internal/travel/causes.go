@@ -85,7 +85,7 @@ func (w *ways) noRoad(place int, bases []int, hub int) string {
 			return cause
 		}
 	}
-	return "one-way roads allow no route through it"
+	return "one-way roads or turn restrictions allow no route through it"
 }
 
 // enclosed returns the cause in the air, unless that is the range.

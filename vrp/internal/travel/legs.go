@@ -3,6 +3,7 @@ package travel
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -68,6 +69,14 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 		err = l.fillHops(run)
 	}
 	return l, err
+}
+
+// Reading returns how long the legs have waited for files.
+func (l *Legs) Reading() time.Duration {
+	if l.ways == nil || l.ways.router == nil {
+		return 0
+	}
+	return l.ways.router.Reading
 }
 
 func (m *Means) checkRoom() error {
