@@ -20,12 +20,24 @@ type DrivingLimit = timetable.DrivingLimit
 
 // Pause is a break, or if IsNight a night, from Begin to End. It comes before a Step of its route: 2k is leg k, and
 // 2k+1 the service that follows. On the road it comes after so much of that leg has been Driven.
+// At a Landing, which counts those of its leg from 1, it has the step of that leg.
 type Pause = timetable.Pause
 
 // Day is a route's work between two nights: the steps from First on and before Until.
 type Day struct {
 	First, Until int
 	Start, End   Time
+	// A night at a landing leaves a leg to the next day, with so much of its length flown.
+	flownAtStart, flownAtEnd geo.Cost
+}
+
+// LengthOn returns that of a day's way.
+func (e *RouteEval) LengthOn(day Day) geo.Cost {
+	length := day.flownAtEnd - day.flownAtStart
+	for _, leg := range e.Lengths[(day.First+1)/2 : (day.Until+1)/2] {
+		length += leg
+	}
+	return length
 }
 
 // Days yields the route's days.
@@ -35,10 +47,13 @@ func (e *RouteEval) Days() iter.Seq[Day] {
 		for _, p := range e.Pauses {
 			if p.IsNight {
 				day.Until, day.End = int(p.Step), p.Begin
+				if p.Landing > 0 {
+					day.flownAtEnd = e.Landings[p.Step/2][p.Landing-1].Length
+				}
 				if !yield(day) {
 					return
 				}
-				day = Day{First: day.Until, Start: p.End}
+				day = Day{First: day.Until, Start: p.End, flownAtStart: day.flownAtEnd}
 			}
 		}
 		day.Until, day.End = 2*len(e.Legs)-1, e.Return
@@ -64,12 +79,10 @@ func (e *RouteEval) checkDays(r walk) {
 }
 
 func (e *RouteEval) checkLimitsOn(day Day, r walk) {
-	var length geo.Cost
 	var stops, reloads int
 	for step := day.First; step < day.Until; step++ {
 		switch {
 		case step%2 == 0:
-			length += e.Lengths[step/2]
 		case r.stops[step/2] != Reload:
 			stops++
 		case step > day.First: // and not overnight
@@ -77,7 +90,7 @@ func (e *RouteEval) checkLimitsOn(day Day, r walk) {
 		}
 	}
 	e.violateIf(exceeds(stops, r.vehicle.MaxStops), TooMany, day.First/2)
-	e.violateIf(exceeds(length, r.vehicle.MaxLength), TooFar, day.First/2)
+	e.violateIf(exceeds(e.LengthOn(day), r.vehicle.MaxLength), TooFar, day.First/2)
 	e.violateIf(reloads > r.vehicle.Reloads, TooManyReloads, day.First/2)
 }
 

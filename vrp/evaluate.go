@@ -24,6 +24,8 @@ type RouteEval struct {
 	// Depart has the beginning of each leg. It is nil if that is always the end of the service before.
 	Depart []Time
 	Pauses []Pause // the breaks and nights, in their order
+	// Landings, if not nil, has by leg those at which the vehicle may pause.
+	Landings [][]TimedLanding
 
 	// Violations are all the rules that the route breaks, in the order of the reasons.
 	Violations []Violation
@@ -131,6 +133,7 @@ func (r *walk) clearOpenLegs(legs []geo.Cost) {
 func (e *RouteEval) check(r walk) {
 	e.Cost, e.Length = 0, 0
 	e.Violations = e.Violations[:0]
+	e.takeHops(r)
 	e.checkSkills(r)
 	e.checkLocks(r)
 	e.checkLoad(r)
@@ -177,6 +180,10 @@ func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
 		e.Legs[0], e.Legs[len(stops)] = r.cost(p.Costs, 0), r.cost(p.Costs, len(stops))
 		e.check(r)
 		rule := e.Violation().Rule
+		if !e.mayBeAlone() && len(stops) > 1 && r.vehicle.MayReload() {
+			_, route := p.RouteFor(k, stop)
+			rule = route.Violation().Rule
+		}
 		if rule == None || rule == OnlyCollects {
 			return None, k
 		}
@@ -185,6 +192,24 @@ func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
 		}
 	}
 	return reason, vehicle
+}
+
+// mayBeAlone is Holds for the route of one request.
+func (e *RouteEval) mayBeAlone() bool { return e.Holds() || e.Violation().Rule == OnlyCollects }
+
+// RouteFor returns a vehicle's route for a stop's request alone. It returns to the depot between the ends of a shipment
+// if it then keeps more rules, as where it has to spend a night there.
+func (p *Problem) RouteFor(vehicle, stop int) ([]int32, *RouteEval) {
+	stops := p.Fleet.RequestOf(stop).Stops()
+	direct := p.Evaluate(vehicle, stops)
+	if direct.mayBeAlone() || len(stops) == 1 || !p.Fleet.Vehicles[vehicle].MayReload() {
+		return stops, direct
+	}
+	apart := []int32{stops[0], Reload, stops[1]}
+	if e := p.Evaluate(vehicle, apart); e.mayBeAlone() || e.Violation().Rule > direct.Violation().Rule {
+		return apart, e
+	}
+	return stops, direct
 }
 
 // UnservedReason returns the reason that a fleet's plan gives for leaving a stop out, unless that is NotChosen.

@@ -51,6 +51,7 @@ const (
 	Locks
 	Positions // a lock fixes one in a route
 	FewestVehicles
+	OwnLegs   // vehicles have Hops
 	CostTable // the costs are a table, which may have gaps and shortcuts
 	endOfFeatures
 
@@ -103,6 +104,7 @@ var featureNames = map[Features]string{
 	Locks:           "locks",
 	Positions:       "locked positions",
 	FewestVehicles:  "the fewest vehicles",
+	OwnLegs:         "landings to refuel that depend on the vehicle",
 	CostTable:       "a cost table",
 }
 
@@ -198,6 +200,7 @@ func (v *Vehicle) features() Features {
 		Reloads.when(v.Reloads > 0 || v.NightsAtDepot) |
 		Days.when(v.LaterShifts != nil) |
 		Breaks.when(v.Breaks != nil || v.DrivingLimits != nil) |
+		OwnLegs.when(v.Hops != nil) |
 		TimePrices.when(v.TimeRate != 0) |
 		Prices.when(v.FixedCost != 0 || v.Rate != 1)
 	for _, capacity := range v.Capacity {

@@ -68,6 +68,7 @@ type Vehicle struct {
 	DrivingLimits []DrivingLimit // up to MaxDrivingLimits, by falling break
 	BreaksEnRoute bool           // and not only at stops
 	Pace          float64        // steps of time to a step of the way
+	Hops          *Hops          // of all vehicles, or of none
 
 	FixedCost geo.Cost
 	Rate      float64 // the price of a step of cost, from 0 to 1

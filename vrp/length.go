@@ -5,10 +5,10 @@ import "geotour/geo"
 // checkLength reports whether every leg can be travelled.
 func (e *RouteEval) checkLength(r walk) (isWhole bool) {
 	e.Lengths = e.Legs
-	if r.fleet.Lengths != nil {
+	if lengths := r.fleet.legs(r.vehicle).Lengths; lengths != nil {
 		e.Lengths = make([]geo.Cost, len(e.Legs))
 		for k := range e.Legs {
-			e.Lengths[k] = r.inTable(r.fleet.Lengths, k, 0)
+			e.Lengths[k] = r.cost(lengths, k)
 		}
 	}
 	isWhole = true

@@ -101,6 +101,9 @@ func (e *RouteEval) leaveAt(now Time, r walk) Time {
 }
 
 func (e *RouteEval) travelTime(r *walk, leg int) Time {
-	way := r.inTable(r.fleet.Times, leg, e.Legs[leg])
-	return r.vehicle.Drive(way) + Time(r.inTable(r.fleet.Halts, leg, 0))
+	times, halts := r.fleet.Times, r.fleet.Halts
+	if hops := r.vehicle.Hops; hops != nil {
+		times, halts = hops.Times, hops.Halts
+	}
+	return r.vehicle.Drive(r.inTable(times, leg, e.Legs[leg])) + Time(r.inTable(halts, leg, 0))
 }

@@ -64,12 +64,57 @@ func (e *RouteEval) takeTimetable(r walk) {
 			calls[delivery].Pickup, calls[delivery].MaxRide = int32(pickup), f.Requests[r.stops[pickup]].MaxRide
 		}
 	}
+	calls, ends := e.withLandings(r.vehicle, calls)
 	planner := timetable.Planner{Rota: r.vehicle.rota(), Calls: calls, Count: int32(len(calls))}
-	times := planner.Times()
-	e.Depart, e.Pauses = times.Depart, times.Pauses
-	e.Leave, e.Return = times.Depart[0], times.Arrive[last]
-	copy(e.Arrive, times.Arrive)
-	copy(e.Begin, times.Begin)
+	e.takeTimes(planner.Times(), ends)
+}
+
+// withLandings gives each landing a call, and returns the call at which each leg ends.
+func (e *RouteEval) withLandings(v *Vehicle, calls []timetable.Call) (all []timetable.Call, ends []int32) {
+	all, ends = make([]timetable.Call, 0, len(calls)), make([]int32, len(calls))
+	for leg, c := range calls {
+		var before Landing
+		for _, landing := range e.LandingsOn(leg) {
+			part := timetable.Call{
+				Drive: v.Drive(landing.Way) - v.Drive(before.Way), Length: landing.Length - before.Length,
+				Service: landing.Halt, Windows: calls[len(calls)-1].Windows, WindowCount: 1,
+				Pickup: timetable.None, Release: c.Release, IsLanding: true,
+			}
+			c.Drive, c.Length, c.Release = c.Drive-part.Drive-part.Service, c.Length-part.Length, -Forever
+			all, before = append(all, part), landing.Landing
+		}
+		if c.Pickup != timetable.None {
+			c.Pickup = ends[c.Pickup]
+		}
+		ends[leg] = int32(len(all))
+		all = append(all, c)
+	}
+	return all, ends
+}
+
+// takeTimes goes from calls back to legs.
+func (e *RouteEval) takeTimes(times *timetable.Table, ends []int32) {
+	e.Depart, e.Pauses = make([]Time, len(ends)), times.Pauses
+	pauses := e.Pauses
+	for leg, end := range ends {
+		landings := e.LandingsOn(leg)
+		first := end - int32(len(landings))
+		e.Depart[leg], e.Return = times.Depart[first], times.Arrive[end]
+		for k := range landings {
+			landings[k].Arrive, landings[k].Begin = times.Arrive[int(first)+k], times.Begin[int(first)+k]
+		}
+		if leg < len(e.Arrive) {
+			e.Arrive[leg], e.Begin[leg] = times.Arrive[end], times.Begin[end]
+		}
+		for ; len(pauses) > 0 && pauses[0].Step/2 <= end; pauses = pauses[1:] {
+			if p := &pauses[0]; p.Step == 2*end+1 {
+				p.Step = 2*int32(leg) + 1
+			} else {
+				p.Step, p.Landing = 2*int32(leg), (p.Step+1)/2-first
+			}
+		}
+	}
+	e.Leave = e.Depart[0]
 }
 
 // checkTimeline makes sure that the times leave room for each drive, service and pause, and that the vehicle never
@@ -104,17 +149,30 @@ func (e *RouteEval) checkTimeline(r walk) {
 	}
 	isNext := func(step int) bool { return len(pauses) > 0 && int(pauses[0].Step) == step }
 	for ; ; leg++ {
-		for isNext(2*leg) && pauses[0].Driven == 0 {
+		for isNext(2*leg) && pauses[0].Driven == 0 && pauses[0].Landing == 0 {
 			e.violateIf(pause() && v.NightsAtDepot, PastShift, leg)
 		}
 		goOnAt(e.Depart[leg])
-		var driven Time
+		var driven, halted Time
+		for k, landing := range e.LandingsOn(leg) {
+			drive(v.Drive(landing.Way) - driven)
+			goOnAt(landing.Arrive)
+			isHere := func() bool { return isNext(2*leg) && int(pauses[0].Landing) == k+1 }
+			for isHere() && pauses[0].End <= landing.Begin {
+				e.violateIf(pause() && v.NightsAtDepot, PastShift, leg)
+			}
+			goOnAt(landing.Begin)
+			now, driven, halted = now+landing.Halt, v.Drive(landing.Way), halted+landing.Halt
+			for isHere() {
+				e.violateIf(pause() && v.NightsAtDepot, PastShift, leg)
+			}
+		}
 		for isNext(2 * leg) {
 			drive(pauses[0].Driven - driven)
 			driven = pauses[0].Driven
 			e.violateIf(pause() || !v.BreaksEnRoute, NoBreak, leg)
 		}
-		drive(e.travelTime(&r, leg) - driven)
+		drive(e.travelTime(&r, leg) - halted - driven)
 		if leg == len(r.stops) {
 			goOnAt(e.Return)
 			e.violateIf(len(pauses) > 0, TooEarly, leg) // they are out of order

@@ -149,7 +149,9 @@ type Hop struct {
 // Landing is a halt to refuel, at a row of the result's Fields.
 type Landing struct {
 	Row          int
-	Leg, Minutes float64 // the way there, and the time on the ground
+	Leg, Minutes float64 // the way there, and the time to refuel
+	// Visits, if not nil, has the role, the day and the times of the refuelling, and of each pause before and after it.
+	Visits []Visit
 }
 
 // IdleVehicle is a vehicle without a route.

@@ -35,7 +35,7 @@ func (r *Result) visitTable(o Output, hasLandings bool) *Table {
 		length += max(len(route.Stops)+ends, len(route.Listed))
 		if hasLandings {
 			walk = r.Path
-			length += route.Landings + len(route.Pauses)
+			length += route.Landings + len(route.Pauses) + route.pausesOnLandings()
 		}
 	}
 	published, further := visitColumns, FurtherOfVisits
@@ -172,4 +172,13 @@ func (e *Entry) rowIf(applies bool) float64 {
 		return input.NoRow
 	}
 	return float64(e.Row)
+}
+
+func (r *Route) pausesOnLandings() (count int) {
+	for _, hop := range r.Hops {
+		for _, landing := range hop.Landings {
+			count += max(len(landing.Visits)-1, 0)
+		}
+	}
+	return count
 }

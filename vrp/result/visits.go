@@ -41,6 +41,8 @@ type Visit struct {
 	// IsLanding marks a landing to refuel, which only Result.Path yields. Its Row is one of Result.Fields, and its
 	// Order that of the visit before.
 	IsLanding bool
+	// IsOnLanding marks a break or a rest that is spent there, and has the same Row.
+	IsOnLanding bool
 	// Leg is the way here, and Distance the way so far.
 	Leg, Distance float64
 	// Arrival and Departure are minutes on the result's Clock. Between them the vehicle waits, then serves.
@@ -63,6 +65,9 @@ type OnRoad struct {
 	From, To int
 	Share    float64
 }
+
+// IsAtField reports whether the visit's Row is one of Result.Fields.
+func (v *Visit) IsAtField() bool { return v.IsLanding || v.IsOnLanding }
 
 // IsServed reports whether a visit is among its route's Stops.
 func (v *Visit) IsServed() bool { return v.Role == Stop || v.Role == Pickup || v.Role == Delivery }
@@ -202,7 +207,8 @@ func (v *Visit) reachedBefore(pauses []Pause, at int) Visit {
 	return reached
 }
 
-// each yields the landings between two visits, and shares the time in the air out by the lengths.
+// each yields the landings between two visits, and any pauses there. Unless they have times, it shares the time in
+// the air out by the lengths.
 func (h Hop) each(from, to Visit, yield func(Visit) bool) bool {
 	const aboveZero = 1e-300
 	inAir := to.Arrival - from.Departure
@@ -214,18 +220,28 @@ func (h Hop) each(from, to Visit, yield func(Visit) bool) bool {
 		flown += landing.Leg
 		arrival := from.Departure + onGround + inAir*flown/max(to.Leg, flown, aboveZero)
 		onGround += landing.Minutes
-		if !yield(Visit{
-			Row: landing.Row, Role: Refuel, Day: to.Day, Order: from.Order, IsLanding: true,
-			Leg: landing.Leg, Distance: from.Distance + flown, Arrival: arrival, Departure: arrival + landing.Minutes,
-			Loads: from.Loads, Load: from.Load, Aboard: from.Aboard,
-		}) {
-			return false
+		visits := landing.Visits
+		if visits == nil {
+			visits = []Visit{{Role: Refuel, Day: to.Day, Arrival: arrival, Departure: arrival + landing.Minutes}}
+		}
+		for k, v := range visits {
+			v.Row, v.Order, v.Distance = landing.Row, from.Order, from.Distance+flown
+			v.IsLanding, v.IsOnLanding = v.Role == Refuel, v.Role != Refuel
+			v.Loads, v.Load, v.Aboard = from.Loads, from.Load, from.Aboard
+			if k == 0 {
+				v.Leg = landing.Leg
+			}
+			if !yield(v) {
+				return false
+			}
 		}
 	}
 	return true
 }
 
-func (v *Visit) isAt(other Visit) bool { return v.Row == other.Row && !v.IsLanding && !other.IsLanding }
+func (v *Visit) isAt(other Visit) bool {
+	return v.Row == other.Row && !v.IsAtField() && !other.IsAtField()
+}
 
 // pointOnRoad goes by the length as drawn.
 func (r *Result) pointOnRoad(at OnRoad) (_ orb.Point, known bool) {
@@ -253,7 +269,7 @@ func (r *Result) pointOnRoad(at OnRoad) (_ orb.Point, known bool) {
 
 // Source returns the table that has a visit's row.
 func (r *Result) Source(v Visit) *input.Input {
-	if v.IsLanding {
+	if v.IsAtField() {
 		return r.Fields
 	}
 	return r.Input

@@ -171,7 +171,7 @@ func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budg
 		}
 		was, now := p.Evaluate(route.Vehicle, route.Stops), p.Evaluate(route.Vehicle, shorter.Stops)
 		if now.Holds() && !p.Fleet.ScoreOf(route.Vehicle, was).Beats(p.Fleet.ScoreOf(route.Vehicle, now)) {
-			routes[k] = shorter
+			routes[k].Stops, routes[k].Length = shorter.Stops, now.Cost
 		}
 	}
 	return &vrp.Plan{Routes: routes, Unserved: plan.Unserved}, nil

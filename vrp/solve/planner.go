@@ -101,7 +101,7 @@ func (p *planner) report(j job, legs *travel.Legs) (*Result, error) {
 	}
 	r.Method, r.Dense, r.Cancelled = o.Method, p.isDense, cancelled
 	r.Travel = j.means.Names
-	legs.AddTo(p.run, r)
+	legs.AddTo(p.run, r, p.KindOf)
 	p.run.Reached(r.Score.Cost)
 	for _, m := range p.run.History() {
 		r.History = append(r.History, backend.Milestone{Seconds: m.Seconds, Cost: m.Cost / p.PerCost})

@@ -57,12 +57,12 @@ var limitWordings = map[vrp.Reason]wording{
 		broken:  func(b breach) string { return b.nameAt(b.at) + " to " + b.nameAt(b.at+1) },
 		obstacle: func(b breach) string {
 			if len(b.stops) > 1 {
-				return "there is no way from " + b.nameAt(b.at) + " to " + b.nameAt(b.at+1)
+				return "there is no way from " + b.nameAt(b.at) + " to " + b.nameAt(b.at+1) + b.noWayByFields()
 			}
 			if b.at == 0 {
-				return "there is no way to it from " + b.Places.Name(b.group.Start)
+				return "there is no way to it from " + b.Places.Name(b.group.Start) + b.noWayByFields()
 			}
-			return "there is no way from it to " + b.Places.Name(b.group.End)
+			return "there is no way from it to " + b.Places.Name(b.group.End) + b.noWayByFields()
 		},
 	},
 	vrp.TooFar: {
@@ -77,14 +77,7 @@ var limitWordings = map[vrp.Reason]wording{
 	},
 }
 
-func (b breach) lengthToday() float64 {
-	var length geo.Cost
-	day := b.today()
-	for _, leg := range b.eval.Lengths[(day.First+1)/2 : (day.Until+1)/2] {
-		length += leg
-	}
-	return b.InUnit(length)
-}
+func (b breach) lengthToday() float64 { return b.InUnit(b.eval.LengthOn(b.today())) }
 
 func (l *limits) readOptions(r *reader) error {
 	l.ofOption = r.options.MaxLength

@@ -82,7 +82,7 @@ func (p *Problem) stateForMethods() {
 		if !p.AsNeeded && p.Full.HasGaps() { // the one round trip may have to pass the depot
 			p.Full.Fleet.Vehicles[0].Count = p.Places.Len()
 		}
-	case p.Places.Halts != nil:
+	case p.Full.Fleet.Halts != nil:
 		p.ForMethods = withHaltsInTimes(p.Full)
 	default:
 		p.ForMethods = p.Full
@@ -119,6 +119,7 @@ func (m *Model) stateFleet(places *site.Places, groups []Group, s Scale) (*vrp.F
 		}
 		fleet.Vehicles = append(fleet.Vehicles, v)
 	}
+	m.stateHops(places, groups, &fleet)
 	return &fleet, s
 }
 

@@ -17,9 +17,6 @@ import (
 	"geotour/vrp/internal/site"
 )
 
-// mostNeeds bounds the different lists of conditions where hops land to refuel, as each takes a bit.
-const mostNeeds = 64
-
 // condition is what a vehicle requires of a place. A stop that fails it needs a skill, which the other vehicles have.
 type condition struct {
 	column, operator string
@@ -131,10 +128,7 @@ func readConditions(r *reader) error {
 			}
 		}
 	}
-	if len(known) == 0 || r.options.LegRange == 0 {
-		return nil
-	}
-	return markFields(r)
+	return nil
 }
 
 func (c condition) asSkill(r *reader) func() error {
@@ -182,49 +176,4 @@ func (c condition) checkDepot(r *reader, v *vehicle) error {
 		}
 	}
 	return nil
-}
-
-// markFields tells the legs which kinds of vehicle may call at each place, and land at each field.
-func markFields(r *reader) (err error) {
-	var kinds []*vehicle
-	for k := range r.vehicles {
-		v := &r.vehicles[k]
-		if !slices.ContainsFunc(kinds, func(other *vehicle) bool { return slices.Equal(other.requires, v.requires) }) {
-			kinds = append(kinds, v)
-		}
-		if len(kinds) > mostNeeds {
-			return fault.TooLarge("with a leg range, vehicles may have %d different requirements", mostNeeds)
-		}
-	}
-	mark := func(table *ledger.Table, places *site.Places) []uint64 {
-		marks := make([]uint64, places.Len())
-		for bit, v := range kinds {
-			for place, row := range places.Stops(nil) {
-				fails := func(c condition) bool {
-					holds, errCell := c.holdsAt(table, row)
-					err = cmp.Or(err, errCell)
-					return !holds
-				}
-				if !slices.ContainsFunc(v.requires, fails) {
-					marks[place] |= 1 << bit
-				}
-			}
-		}
-		return marks
-	}
-	r.Travel.Landers = mark(r.columns.Stops, r.origins)
-	r.Travel.Callers = slices.Clone(r.Travel.Landers)
-	for _, depot := range r.Depots {
-		r.Travel.Callers[placeAmong(r.origins, r.places, depot)] = 1<<len(kinds) - 1
-	}
-	if r.fields == nil {
-		return err
-	}
-	for _, v := range kinds {
-		for _, c := range v.requires {
-			err = cmp.Or(err, c.take(r.columns.Refuel, "refuelling fields", v))
-		}
-	}
-	r.Travel.Landers = mark(r.columns.Refuel, r.fields)
-	return err
 }

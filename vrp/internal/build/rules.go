@@ -29,6 +29,7 @@ func newRules() []rule {
 		priceRule(),
 		skillRule(),
 		requiresRule(),
+		hopRule(),
 		choiceRule(),
 		lockRule(),
 	}

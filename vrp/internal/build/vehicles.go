@@ -66,6 +66,7 @@ type traits struct {
 	maxLength, speed, fixedCost, rate, perHour float64
 	// shiftsAway, if not nil, are the LaterShifts of the spec before the window of its start has put them off.
 	shiftsAway []vrp.Window
+	kind       int // among those of the Travel
 }
 
 // vehicle is a row of the fleet, or the vehicles that the options put at one depot.

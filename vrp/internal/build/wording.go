@@ -113,8 +113,8 @@ func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval
 
 // alone returns the first rule that a group breaks by serving a single stop, or its shipment.
 func (p *Problem) alone(group int, stop int32) (wording, breach) {
-	b := breach{Problem: p, group: &p.Groups[group], number: group, stops: p.Full.Fleet.RequestOf(int(stop)).Stops()}
-	b.eval = p.Full.Evaluate(group, b.stops)
+	b := breach{Problem: p, group: &p.Groups[group], number: group}
+	b.stops, b.eval = p.Full.RouteFor(group, int(stop))
 	b.at = b.eval.Violation().At
 	return p.wordingOf(b.eval.Violation().Rule), b
 }
@@ -128,7 +128,7 @@ func (p *Problem) Explain(left vrp.Unserved, group int) string {
 		return fmt.Sprintf("not worth it: it would cost more than its prize of %s, "+
 			"or than the stops that have the room",
 			say.Number(p.prizes[p.Full.Fleet.RequestOf(int(left.Stop)).First]))
-	case left.Reason == vrp.NoWay && p.Places.In.Refuel != nil:
+	case left.Reason == vrp.NoWay && p.Places.In.Refuel != nil && p.Places.OfKinds == nil:
 		return "within the leg range only other stops lead to it, and no route found passes them in turn; " +
 			"add stops to the refuelling fields"
 	case left.Reason == vrp.NoWay && p.IsShort:

@@ -131,20 +131,10 @@ func addTimes(route *result.Route, fleet *vrp.Fleet, from vrp.Route, eval *vrp.R
 	}
 	var moving vrp.Time
 	for leg := range eval.Legs {
-		moving += driveOn(fleet, from, eval, leg)
+		moving += fleet.DriveOn(from, eval, leg)
 	}
 	route.TravelTime = minutes(moving)
 	for range eval.Days() {
 		route.Days++
 	}
-}
-
-// driveOn returns the time of a leg, without its landings.
-func driveOn(fleet *vrp.Fleet, route vrp.Route, eval *vrp.RouteEval, leg int) vrp.Time {
-	v := &fleet.Vehicles[route.Vehicle]
-	way, from, to := eval.Legs[leg], v.PlaceAt(route.Stops, leg), v.PlaceAt(route.Stops, leg+1)
-	if fleet.Times != nil && min(from, to) != vrp.Nowhere {
-		way = fleet.Times.Cost(from, to)
-	}
-	return v.Drive(way)
 }

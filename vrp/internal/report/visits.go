@@ -39,7 +39,7 @@ func itemise(route *result.Route, p *build.Problem, from vrp.Route, eval *vrp.Ro
 		}
 	}
 	it.last = result.Visit{
-		Row: route.Depot, Role: result.Depot, IsDepot: true, Day: it.days[0], Arrival: route.Departure,
+		Row: route.Depot, Role: result.Depot, IsDepot: true, Day: it.dayAt(eval.Leave), Arrival: route.Departure,
 		Departure: route.Departure, Loads: make([]float64, len(p.Kinds)), Aboard: it.aboard[0],
 	}
 	if route.Listed = []result.Visit{}; route.Depot != vrp.Nowhere {
@@ -65,6 +65,7 @@ func (it *itinerary) addLeg(leg int, distance float64) {
 		Loads: before.Loads, Load: before.Load, Aboard: it.aboard[leg+1],
 	}
 	it.addPauses(2*leg, before, false)
+	it.addLandings(leg)
 	if leg == len(it.from.Stops) {
 		if v.Row != vrp.Nowhere {
 			it.route.Listed = append(it.route.Listed, v)
@@ -93,7 +94,7 @@ func (it *itinerary) serve(v *result.Visit, leg int) {
 	fleet, stop, begin := it.Full.Fleet, it.from.Stops[leg], it.eval.Begin[leg]
 	if stop == vrp.Reload {
 		loading := fleet.Vehicles[it.from.Vehicle].ReloadTime
-		if len(it.pauses) == 0 || int(it.pauses[0].Step) > 2*leg+2 { // it may wait for a release
+		if len(it.pauses) == 0 || int(it.pauses[0].Step) > 2*leg+2 || it.pauses[0].Landing > 0 { // it may wait for a release
 			begin = it.eval.Depart[leg+1] - loading
 		}
 		v.Role, v.Node = result.Reload, v.Row
@@ -118,18 +119,18 @@ func (it *itinerary) serve(v *result.Visit, leg int) {
 
 // addPauses adds those up to a step. They are spent where a visit has left the vehicle, or on the road from there.
 func (it *itinerary) addPauses(step int, at result.Visit, hasArrived bool) {
-	for ; len(it.pauses) > 0 && int(it.pauses[0].Step) <= step; it.pauses = it.pauses[1:] {
+	for ; len(it.pauses) > 0 && int(it.pauses[0].Step) <= step && it.pauses[0].Landing == 0; it.pauses = it.pauses[1:] {
 		p, begin := it.pauses[0], calendar.InMinutes(it.pauses[0].Begin)
 		v := result.Visit{
-			Row: at.Row, Role: result.Break, Order: at.Order, Day: it.days[p.Step], Distance: at.Distance,
+			Row: at.Row, Role: result.Break, Order: at.Order, Day: it.dayAt(p.Begin), Distance: at.Distance,
 			Arrival: at.Departure, Departure: calendar.InMinutes(p.End),
 			Loads: at.Loads, Load: at.Load, Aboard: at.Aboard,
 		}
 		if p.IsNight {
-			v.Role, v.Day = result.Rest, it.days[p.Step-1]
+			v.Role = result.Rest
 		}
 		if leg := step / 2; p.Driven > 0 {
-			share := float64(p.Driven) / float64(driveOn(it.Full.Fleet, it.from, it.eval, leg))
+			share := float64(p.Driven) / float64(it.Full.Fleet.DriveOn(it.from, it.eval, leg))
 			v.Row, v.Arrival = vrp.Nowhere, begin
 			v.OnRoad = &result.OnRoad{From: at.Row, To: it.rowAt(leg + 1), Share: share}
 		}
@@ -138,5 +139,42 @@ func (it *itinerary) addPauses(step int, at result.Visit, hasArrived bool) {
 			pause := result.Pause{Visit: v, Before: len(it.route.Listed), HasArrived: hasArrived}
 			it.route.Pauses = append(it.route.Pauses, pause)
 		}
+	}
+}
+
+func (it *itinerary) dayAt(moment vrp.Time) int { return it.DayAt(it.from.Vehicle, moment) }
+
+// addLandings says what is done at each landing of a leg, if its timetable knows them.
+func (it *itinerary) addLandings(leg int) {
+	var hop result.Hop
+	for k, landing := range it.eval.LandingsOn(leg) {
+		var visits []result.Visit
+		now := landing.Arrive
+		add := func(role result.Role, begin, end vrp.Time) {
+			minutes := calendar.InMinutes
+			visits = append(visits, result.Visit{
+				Role: role, Day: it.dayAt(begin), Arrival: minutes(now), Wait: minutes(begin - now), Departure: minutes(end),
+			})
+			now = end
+		}
+		addPauses := func(until vrp.Time) {
+			for ; len(it.pauses) > 0; it.pauses = it.pauses[1:] {
+				switch p := it.pauses[0]; {
+				case int(p.Step) != 2*leg || int(p.Landing) != k+1 || p.End > until:
+					return
+				case p.IsNight:
+					add(result.Rest, p.Begin, p.End)
+				default:
+					add(result.Break, p.Begin, p.End)
+				}
+			}
+		}
+		addPauses(landing.Begin)
+		add(result.Refuel, landing.Begin, landing.Begin+landing.Halt)
+		addPauses(vrp.Unlimited)
+		hop.Landings = append(hop.Landings, result.Landing{Visits: visits})
+	}
+	if hops := it.route.Hops; hop.Landings != nil {
+		it.route.Hops = append(append(hops, make([]result.Hop, len(it.route.Listed)-len(hops))...), hop)
 	}
 }

@@ -14,6 +14,7 @@ type Detour struct {
 	Holds        bool
 	segment      DurationSegment // of the route up to last
 	Cost, length geo.Cost        // what it adds
+	earlier      vrp.Time        // the work that it adds to the trips before its last
 }
 
 // Leave begins a detour at an edge. With a summary, the trip waits for the release of a stop.
@@ -28,15 +29,19 @@ func (r *Rules) Leave(e *Edge, s *Summary, stop int32) Detour {
 
 // Extend leads a detour on to a place.
 func (r *Rules) Extend(v *Vehicle, d *Detour, place int32) {
-	leg := r.Leg(d.last, place)
+	leg := r.LegOf(v, d.last, place)
 	d.Cost += leg
-	d.length += r.Length(d.last, place, leg)
+	d.length += r.LengthOf(v, d.last, place, leg)
 	d.Holds = d.Holds && leg < geo.Unreachable
 	if r.Has(vrp.TimeLimits) {
 		if r.releases != nil && !r.IsStop(d.last) {
 			d.segment.Ready = max(d.segment.Ready, r.releases[place])
 		}
-		r.arrive(d, r.Drive(v, d.last, place, leg), place)
+		drive := r.Drive(v, d.last, place, leg)
+		if r.Has(vrp.OwnLegs) {
+			drive = r.ownDrive(v, d.last, place, leg)
+		}
+		r.arrive(d, drive, place)
 	}
 	d.last = place
 }
@@ -52,7 +57,7 @@ func (r *Rules) Pass(v *Vehicle, d *Detour, e *Edge) {
 	if d.last != e.From {
 		r.Extend(v, d, e.To)
 		d.Cost -= e.Leg
-		d.length -= r.Length(e.From, e.To, e.Leg)
+		d.length -= r.LengthOf(v, e.From, e.To, e.Leg)
 		return
 	}
 	d.last = e.To
@@ -61,21 +66,40 @@ func (r *Rules) Pass(v *Vehicle, d *Detour, e *Edge) {
 	}
 }
 
+// Deliver leads a detour from a pickup straight to its delivery, or by way of the depot if the vehicle needs that.
+func (r *Rules) Deliver(v *Vehicle, d *Detour, delivery int32) {
+	if r.NeedsReturn(v, d.last) {
+		r.Extend(v, d, v.Reload)
+	}
+	r.Extend(v, d, delivery)
+}
+
+// EndTrip judges the trip that ends with an edge which a detour has passed.
+func (r *Rules) EndTrip(v *Vehicle, d *Detour, e *Edge, s *Summary) {
+	more := d.segment.Work - e.Before.Work - e.Drive - r.Visits[e.To].Work
+	d.Holds = d.Holds && (!v.nightsAtDepot || s.work+more-d.earlier <= v.longestDay)
+	d.earlier = more
+}
+
 // Rejoin ends a detour at the end of an edge, in place of that edge, and judges the route as far as the edge tells.
-// With a summary, the detour stays within that edge's trip. It returns how much longer the vehicle is on duty, about.
+// With a summary, the detour has no return to the depot of its own. It returns how much longer the vehicle is on duty,
+// about.
 func (r *Rules) Rejoin(v *Vehicle, length geo.Cost, d *Detour, e *Edge, s *Summary) vrp.Time {
-	leg := r.Leg(d.last, e.To)
+	leg := r.LegOf(v, d.last, e.To)
 	d.Cost += leg - e.Leg
-	length += d.length + r.Length(d.last, e.To, leg) - r.Length(e.From, e.To, e.Leg)
+	length += d.length + r.LengthOf(v, d.last, e.To, leg) - r.LengthOf(v, e.From, e.To, e.Leg)
 	d.Holds = d.Holds && leg < geo.Unreachable && length <= v.MaxLength
 	if !d.Holds || !r.Has(vrp.TimeLimits) {
 		return 0
 	}
 	drive := r.Drive(v, d.last, e.To, leg)
+	if r.Has(vrp.OwnLegs) {
+		drive = r.ownDrive(v, d.last, e.To, leg)
+	}
 	whole := d.segment.Then(drive, e.After)
 	more := whole.Work - e.Work()
 	d.Holds = d.segment.reaches(drive, e.After) && whole.duration() <= v.MaxDuration && whole.Work <= v.maxWork &&
-		(s == nil || !v.nightsAtDepot || s.work+more <= v.longestDay)
+		(s == nil || !v.nightsAtDepot || s.work+more-d.earlier <= v.longestDay)
 	if v.shiftCount > 1 {
 		return more
 	}

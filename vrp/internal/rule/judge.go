@@ -8,7 +8,8 @@ import (
 
 // Intricate are the features under which only a whole route tells whether it holds. An edge's Summary and loads then
 // rule most insertions out, and Judge has the last word on the rest.
-const Intricate = vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Reloads | vrp.Positions | vrp.Timetabled
+const Intricate = vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Reloads | vrp.Positions |
+	vrp.Timetabled | vrp.OwnLegs
 
 // BasicFeatures have kernels of their own, which are quicker to run and to compile for lack of the others. A new
 // feature is compiled into them, until it is named here.
@@ -64,7 +65,7 @@ func (r *Rules) Judge(v *Vehicle, t *Totals, w View, calls []timetable.Call, cou
 	if holds && r.needsTimetable() {
 		r.listCalls(v, &w, calls, count)
 		if lane.IsFirst() {
-			holds = r.keepsTimetable(v, t, calls, count)
+			holds = r.keepsTimetable(v, t, &w, calls, count)
 		}
 		holds = !lane.Any(!holds)
 	}

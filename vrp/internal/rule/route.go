@@ -31,6 +31,9 @@ type Edge struct {
 
 // setLeg works out an edge's leg and drive from its places, and returns its length.
 func (r *Rules) setLeg(v *Vehicle, e *Edge) geo.Cost {
+	if r.Has(vrp.OwnLegs) {
+		return r.setOwnLeg(v, e)
+	}
 	e.Leg, e.Drive = r.Leg(e.From, e.To), 0
 	if r.Has(vrp.TimeLimits) {
 		e.Drive = r.Drive(v, e.From, e.To, e.Leg)
@@ -133,12 +136,12 @@ func (r *Rules) Fits(v *Vehicle, length geo.Cost, e *Edge, stop int32, in, on ge
 // route keeps the rules, as far as that can be told without Judge.
 func (r *Rules) Alone(v *Vehicle, stop int32) (geo.Cost, vrp.Time, bool) {
 	e := Edge{From: v.Start, To: v.End, Before: v.Leaving, After: v.Ending}
-	length := r.Length(e.From, e.To, 0) // which is taken off again
+	length := r.LengthOf(v, e.From, e.To, 0) // which is taken off again
 	if r.Has(Intricate) {
 		d := r.Leave(&e, nil, stop)
 		r.Extend(v, &d, stop)
 		if second := r.PartnerOf(stop); second != vrp.NoStop {
-			r.Extend(v, &d, second)
+			r.Deliver(v, &d, second)
 		}
 		duty := r.Rejoin(v, length, &d, &e, nil)
 		return d.Cost, duty, d.Holds && r.Admits(v, nil, stop) && r.Carries(v, nil, stop)

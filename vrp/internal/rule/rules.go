@@ -22,6 +22,8 @@ type Rules struct {
 	skills
 	order
 	calendar
+	hops
+	returns
 	Requests []Request // by stop
 }
 
@@ -39,6 +41,7 @@ type Vehicle struct {
 	Capacity           [vrp.MaxKinds]vrp.Load
 	timeRate           float64
 	hours
+	own ownLegs
 }
 
 // New numbers some stops of a problem with a fleet from 0.
@@ -83,6 +86,8 @@ func New(run *backend.Run, p *vrp.Problem, stops []int32) *Rules {
 	r.readOrder(f)
 	r.readRequests(f)
 	r.readCalendar(f)
+	r.readHops(f)
+	r.readReturns(run, p)
 	return r
 }
 

@@ -153,8 +153,8 @@ func (r *Rules) needsTimetable() bool {
 func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int32) {
 	for k := range lane.Each(count) {
 		e, c := &w.Edges[k], &calls[k]
-		c.Drive, c.Length, c.Service = e.Drive, r.Length(e.From, e.To, e.Leg), 0
-		c.Pickup, c.Release, c.IsReload = timetable.None, -vrp.Forever, r.IsReload(e.To)
+		c.Drive, c.Length, c.Service = e.Drive, r.LengthOf(v, e.From, e.To, e.Leg), 0
+		c.Pickup, c.Release, c.IsReload, c.IsLanding = timetable.None, -vrp.Forever, r.IsReload(e.To), false
 		of := listPart{count: 1} // any, for an end
 		if k < count-1 {
 			c.Service, of = r.Visits[e.To].Work, r.windowsOf[e.To]
@@ -177,7 +177,10 @@ func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int
 }
 
 // keepsTimetable also fills in the route's duty and end.
-func (r *Rules) keepsTimetable(v *Vehicle, t *Totals, calls []timetable.Call, count int32) bool {
+func (r *Rules) keepsTimetable(v *Vehicle, t *Totals, w *View, calls []timetable.Call, count int32) bool {
+	if r.MostLandings > 0 {
+		count = r.addLandings(v, w, calls, count)
+	}
 	p := timetable.Planner{Calls: calls, Count: count, Rota: timetable.Rota{
 		Shifts: r.windows[v.firstShift:], ShiftCount: v.shiftCount,
 		Breaks: r.breaks[v.breaks.first:], BreakCount: v.breaks.count,

@@ -1,6 +1,9 @@
 package rule
 
 import (
+	"slices"
+
+	"geotour/backend"
 	"geotour/internal/lane"
 	"geotour/vrp"
 )
@@ -68,4 +71,41 @@ func (r *Rules) sumUpTrips(w *View, count int32) (reloads int32) {
 		first = last + 1
 	}
 	return reloads - 1
+}
+
+// returns has a bit for each stop and vehicle, if any is set.
+type returns struct {
+	returnBits  []uint64
+	returnWords int64 // for each stop
+}
+
+func (r *Rules) readReturns(run *backend.Run, p *vrp.Problem) {
+	const triesInTask = 256
+	if !r.Has(vrp.Shipments) || !r.Has(vrp.Reloads) {
+		return
+	}
+	words := len(r.Vehicles)/64 + 1
+	bits := make([]uint64, int(r.Stops)*words)
+	run.For(int(r.Stops), max(triesInTask/len(r.Vehicles), 1), func(_, lo, hi int) {
+		for stop := lo; stop < hi; stop++ {
+			isPickup := r.PartnerOf(int32(stop)) != vrp.NoStop && r.FirstOf(int32(stop)) == int32(stop)
+			for k := 0; isPickup && k < len(r.Vehicles); k++ {
+				if r.Vehicles[k].Reload == vrp.Nowhere {
+					continue
+				}
+				if stops, e := p.RouteFor(k, int(r.Places[stop])); e.Holds() && slices.Contains(stops, vrp.Reload) {
+					bits[stop*words+k/64] |= 1 << (k % 64)
+				}
+			}
+		}
+	})
+	if slices.ContainsFunc(bits, func(word uint64) bool { return word != 0 }) {
+		r.returnBits, r.returnWords = bits, int64(words)
+	}
+}
+
+// NeedsReturn reports whether a stop is the pickup of a shipment that a vehicle can carry alone only by way of its
+// depot.
+func (r *returns) NeedsReturn(v *Vehicle, stop int32) bool {
+	return r.returnBits != nil && r.returnBits[int64(stop)*r.returnWords+int64(v.Number>>6)]>>(v.Number&63)&1 == 1
 }

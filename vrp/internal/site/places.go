@@ -46,6 +46,8 @@ type Places struct {
 	// Table, if not nil, has the legs: the input's, or those worked out for areas, a range or roads. Times are beside
 	// it, and Halts is the time of each leg's landings; both may be nil.
 	Table, Times, Halts *geo.Table
+	// OfKinds, if not nil, has the hops of each kind of vehicle. The other tables then have the shortest of those.
+	OfKinds []*Tables
 	// CutOff says by row why it is no place though it has a position.
 	CutOff map[int]string
 
@@ -117,7 +119,7 @@ func (p *Places) only(keeps func(row int) bool) *Places {
 			}
 		}
 	}
-	rest.Table, rest.Times, rest.Halts = shrunk(p.Table, kept), shrunk(p.Times, kept), shrunk(p.Halts, kept)
+	rest.takeTables(p, func(table *geo.Table) *geo.Table { return shrunk(table, kept) })
 	return rest
 }
 
@@ -152,20 +154,12 @@ func (p *Places) WithLegsOf(origins *Places) *Places {
 		chosen[k] = int(place)
 	}
 	all := *p
-	all.Table, all.Times, all.Halts = origins.Table, origins.Times, origins.Halts
-	for _, table := range []**geo.Table{&all.Table, &all.Times, &all.Halts} {
-		if *table != nil {
-			*table = (*table).Select(chosen)
-		}
-	}
+	all.takeTables(origins, func(table *geo.Table) *geo.Table { return table.Select(chosen) })
 	return &all
 }
 
-// shrunk moves the costs between some rising places to the front of a table, which may be nil.
+// shrunk moves the costs between some rising places to the front of a table.
 func shrunk(table *geo.Table, places []int) *geo.Table {
-	if table == nil {
-		return nil
-	}
 	cells := table.Cells()[:0]
 	for _, from := range places {
 		for _, to := range places {

@@ -233,7 +233,7 @@ func (p *Planner) serve(s *state, out *outcome, isFinal bool) obstacle {
 	if begin > window.Closes && !p.lenient {
 		return late
 	}
-	isFull := c.IsReload && s.reloads >= p.Reloads || !c.IsReload && s.stops >= p.MaxStops
+	isFull := c.IsReload && s.reloads >= p.Reloads || !c.IsReload && !c.IsLanding && s.stops >= p.MaxStops
 	if c.Pickup != None && !p.lenient {
 		spare := c.MaxRide - (begin - p.Calls[c.Pickup].end)
 		if spare < 0 && end <= p.shift.Closes {
@@ -258,7 +258,7 @@ func (p *Planner) serve(s *state, out *outcome, isFinal bool) obstacle {
 	s.now, c.end = end, end
 	if c.IsReload {
 		s.reloads++
-	} else {
+	} else if !c.IsLanding {
 		s.stops++
 	}
 	s.step++

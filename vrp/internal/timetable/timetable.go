@@ -33,16 +33,16 @@ type Break struct {
 // DrivingLimit is the most driving between two breaks of some duration or longer.
 type DrivingLimit struct{ Driving, Break Time }
 
-// Call is a stop, a return to reload or the end of a route, with the leg that leads to it.
+// Call is a stop, a landing to refuel, a return to reload or the end of a route, with the leg that leads to it.
 type Call struct {
-	Drive, Service Time
-	Length         geo.Cost
-	Windows        []Window // rising and apart
-	WindowCount    int32
-	Pickup         int32 // for a delivery with a longest ride, its pickup's call; or None
-	MaxRide        Time
-	Release        Time // the leg begins no earlier
-	IsReload       bool
+	Drive, Service      Time
+	Length              geo.Cost
+	Windows             []Window // rising and apart
+	WindowCount         int32
+	Pickup              int32 // for a delivery with a longest ride, its pickup's call; or None
+	MaxRide             Time
+	Release             Time // the leg begins no earlier
+	IsReload, IsLanding bool
 
 	notBefore Time // holds a pickup back, to shorten its ride
 	end       Time // of the service, before the day's start is put off
@@ -92,6 +92,7 @@ type Table struct {
 // Pause is a break or a night.
 type Pause struct {
 	Step       int32 // that it comes before, or interrupts
+	Landing    int32 // is left to the caller
 	IsNight    bool
 	Driven     Time // of that step's leg
 	Begin, End Time
@@ -154,10 +155,14 @@ func (p *Planner) planDays() (out outcome) {
 
 // firstDay passes over the days on which the vehicle could only go and wait, but for the last if that gets it further.
 func (p *Planner) firstDay() (day int32) {
-	for c := &p.Calls[0]; day+1 < p.ShiftCount; day++ {
-		window := c.windowAt(p.Shifts[day].Opens + c.Drive)
+	first, way := int32(0), p.Calls[0].Drive
+	for ; p.Calls[first].IsLanding && !p.limitsDays(); first++ {
+		way += p.Calls[first].Service + p.Calls[first+1].Drive
+	}
+	for c := &p.Calls[first]; day+1 < p.ShiftCount; day++ {
+		window := c.windowAt(p.Shifts[day].Opens + way)
 		next := p.Shifts[day+1]
-		if next.Opens+c.Drive > min(max(window.Opens, c.notBefore), next.Closes) {
+		if next.Opens+way > min(max(window.Opens, c.notBefore), next.Closes) {
 			break
 		}
 	}
@@ -167,9 +172,14 @@ func (p *Planner) firstDay() (day int32) {
 	return day
 }
 
+// limitsDays reports whether more than the shift bounds a day's way.
+func (p *Planner) limitsDays() bool {
+	return p.MaxDuration < Forever || p.MaxLength < geo.Unreachable || p.BreakCount+p.LimitCount > 0
+}
+
 // gainsByGoingAhead reports whether a day gets further if its limits are spared the first leg.
 func (p *Planner) gainsByGoingAhead(day int32) bool {
-	if p.MaxDuration >= Forever && p.MaxLength >= geo.Unreachable && p.BreakCount+p.LimitCount == 0 {
+	if !p.limitsDays() {
 		return false
 	}
 	p.shift, p.forced, p.first = p.Shifts[day], false, 1

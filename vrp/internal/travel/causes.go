@@ -101,19 +101,40 @@ func (w *ways) enclosed(place int, bases []int) string {
 // leastRanges returns for each place the least range that joins it to some base, unless that would take too long.
 func (w *ways) leastRanges(run *backend.Run, bases []int) ([]geo.Cost, error) {
 	least := slices.Repeat([]geo.Cost{geo.Unreachable}, w.places)
-	if nodes := w.direct.Len(); len(bases)*nodes*nodes > mostRangeNodes*mostRangeNodes {
+	if nodes := w.direct.Len(); len(w.kinds)*len(bases)*nodes*nodes > mostRangeNodes*mostRangeNodes {
 		return least, nil
 	}
-	for _, base := range bases {
-		ranges, err := w.network.LeastRanges(run, base)
-		if err != nil {
-			return nil, err
-		}
-		for place, needed := range ranges {
-			least[place] = min(least[place], needed)
+	for kind, network := range w.networks {
+		for _, base := range bases {
+			ranges, err := network.LeastRanges(run, base)
+			if err != nil {
+				return nil, err
+			}
+			for place, needed := range ranges {
+				if w.counts(kind, place) {
+					least[place] = min(least[place], needed)
+				}
+			}
 		}
 	}
 	return least, nil
+}
+
+// counts reports whether a kind of vehicle may call at a place, or none may.
+func (w *ways) counts(kind, place int) bool {
+	calls := func(k Kind) bool { return allows(k.Calls, place) }
+	return calls(w.kinds[kind]) || !slices.ContainsFunc(w.kinds, calls)
+}
+
+// nearestField is refuel.Network.Nearest for the kinds of vehicle that count at a place.
+func (w *ways) nearestField(place int) (nearest int, least geo.Cost) {
+	nearest, least = -1, geo.Unreachable
+	for kind, network := range w.networks {
+		if field, cost := network.Nearest(place); cost < least && w.counts(kind, place) {
+			nearest, least = field, cost
+		}
+	}
+	return nearest, least
 }
 
 // isOverRange reports whether a range is known, and longer than the option's.
@@ -124,7 +145,7 @@ func (w *ways) isOverRange(steps geo.Cost) bool {
 func (w *ways) tooFar(place, base int, ranges []geo.Cost) string {
 	cause := fmt.Sprintf("it is beyond the leg range of %s %s from %q, even with landings",
 		say.Number(w.options.LegRange), w.origins.Unit, w.id(base))
-	if field, cost := w.network.Nearest(place); field >= 0 {
+	if field, cost := w.nearestField(place); field >= 0 {
 		away := say.Rounded(float64(cost) / w.perUnit())
 		cause += fmt.Sprintf("; its nearest field, %q, is %s %s away", w.id(field), away, w.origins.Unit)
 	}

@@ -27,9 +27,7 @@ type Fleet struct {
 	// Landing is how long a landing to refuel takes, unless LandingAt has that for each field.
 	Landing   vrp.Time
 	LandingAt []vrp.Time
-	// Callers has, by place, a bit for each kind of vehicle that may call there, and Landers by field for each that may
-	// land there. A hop lands only where all may that could fly it. Both are nil if vehicles require nothing.
-	Callers, Landers []uint64
+	Kinds     []Kind // with a leg range
 	// IsNeeded, if not nil, says by row whether anything is to be done there.
 	IsNeeded []bool
 }
@@ -41,8 +39,7 @@ type Legs struct {
 
 	ways  *ways // nil if nothing shapes the legs
 	fleet Fleet
-	// networks has those of a leg range, by the kinds of vehicle that fly in them.
-	networks map[uint64]*refuel.Network
+	flown []*refuel.Network // by kind of vehicle
 }
 
 // Fill works out the legs between all places.
@@ -206,8 +203,9 @@ func (l *Legs) hub(run *backend.Run, p *site.Places) (hub site.Place) {
 	return hub
 }
 
-// AddTo adds what the ways know of a plan: its snaps, its lines and its landings.
-func (l *Legs) AddTo(run *backend.Run, r *result.Result) {
+// AddTo adds what the ways know of a plan: its snaps, its lines and its landings. It is told the Kind of
+// each vehicle, by its number.
+func (l *Legs) AddTo(run *backend.Run, r *result.Result, kindOf func(vehicle int) int) {
 	w := l.ways
 	if w == nil {
 		return
@@ -223,9 +221,11 @@ func (l *Legs) AddTo(run *backend.Run, r *result.Result) {
 	run.Stage("landings", run.Host())
 	for k := range r.Routes {
 		route, rows := &r.Routes[k], r.Routes[k].Walk()
-		route.Hops = make([]result.Hop, len(rows))
+		network := l.flown[kindOf(route.Vehicle)]
+		route.Hops = append(route.Hops, make([]result.Hop, len(rows)-len(route.Hops))...)
 		run.For(len(rows)-1, 1, func(_, at, _ int) {
-			route.Hops[at+1] = l.hop(w.nodeOf(result.Visit{Row: rows[at]}), w.nodeOf(result.Visit{Row: rows[at+1]}))
+			from, to := w.nodeOf(result.Visit{Row: rows[at]}), w.nodeOf(result.Visit{Row: rows[at+1]})
+			l.fillHop(&route.Hops[at+1], network, from, to)
 		})
 		for _, hop := range route.Hops {
 			route.Landings += len(hop.Landings)
@@ -233,15 +233,16 @@ func (l *Legs) AddTo(run *backend.Run, r *result.Result) {
 	}
 }
 
-func (l *Legs) hop(from, to int) (hop result.Hop) {
+// fillHop keeps what a timetable has said of the landings.
+func (l *Legs) fillHop(hop *result.Hop, network *refuel.Network, from, to int) {
 	w := l.ways
-	landings, _ := l.networks[l.fleet.flying(from, to)].Landings(from, to)
-	for _, node := range landings {
-		_, row := w.owner(node)
-		leg, minutes := float64(w.direct.Cost(from, node))/w.perUnit(), calendar.InMinutes(l.haltAt(node))
-		hop.Landings = append(hop.Landings, result.Landing{Row: row, Leg: leg, Minutes: minutes})
+	landings, _ := network.Landings(from, to)
+	hop.Landings = append(hop.Landings, make([]result.Landing, len(landings)-len(hop.Landings))...)
+	for k, node := range landings {
+		landing := &hop.Landings[k]
+		_, landing.Row = w.owner(node)
+		landing.Leg, landing.Minutes = float64(w.direct.Cost(from, node))/w.perUnit(), calendar.InMinutes(l.haltAt(node))
 		from = node
 	}
 	hop.LastLeg = float64(w.direct.Cost(from, to)) / w.perUnit()
-	return hop
 }

@@ -31,9 +31,12 @@ type ways struct {
 	points  []orb.Point
 
 	space   *airspace.Space
-	direct  geo.Costs // of single legs, for the network
-	network *refuel.Network
-	router  *roads.Router
+	direct  geo.Costs       // of single legs, for the network
+	network *refuel.Network // the first of the networks
+	// By kind of vehicle: its legs within the range. A matrix has one kind.
+	kinds    []Kind
+	networks []*refuel.Network
+	router   *roads.Router
 }
 
 // newWays lays the roads or fences the areas. The longer part of the work is left to linkFields.
@@ -109,7 +112,8 @@ func (w *ways) linkFields(run *backend.Run) (err error) {
 		return nil
 	}
 	if err = w.measureLegs(run); err == nil {
-		w.network, err = w.link(run, func(int) bool { return true })
+		w.network, err = w.link(run, nil, w.options.LegRange)
+		w.kinds, w.networks = []Kind{{}}, []*refuel.Network{w.network}
 	}
 	return err
 }
@@ -129,15 +133,15 @@ func (w *ways) measureLegs(run *backend.Run) (err error) {
 }
 
 // link returns the network that lands at some of the fields, which without others are the places.
-func (w *ways) link(run *backend.Run, mayLand func(field int) bool) (*refuel.Network, error) {
+func (w *ways) link(run *backend.Run, mayLand []bool, legRange float64) (*refuel.Network, error) {
 	lands, first := make([]bool, w.direct.Len()), 0
 	if w.Fields != nil {
 		first = w.places
 	}
 	for field := range lands[first:] {
-		lands[first+field] = mayLand(field)
+		lands[first+field] = allows(mayLand, field)
 	}
-	steps := site.LimitInSteps[geo.Cost](w.options.LegRange * w.perUnit())
+	steps := site.LimitInSteps[geo.Cost](legRange * w.perUnit())
 	if steps == 0 {
 		return nil, fault.Input("option leg-range: %g is finer than the costs, which count in steps of %g",
 			w.options.LegRange, 1/w.perUnit())
@@ -215,7 +219,7 @@ func (w *ways) wayBetween(from, to result.Visit) []orb.Point {
 
 func (w *ways) nodeOf(v result.Visit) int {
 	owner, first := w.origins, 0
-	if v.IsLanding && w.Fields != nil {
+	if v.IsAtField() && w.Fields != nil {
 		owner, first = w.Fields, w.places
 	}
 	place, _ := owner.PlaceOf(v.Row)

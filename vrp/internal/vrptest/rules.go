@@ -11,6 +11,7 @@ import (
 type maker struct {
 	Dice
 	*vrp.Fleet
+	costs  geo.Costs
 	places int
 	stops  []int32
 	leg    vrp.Time // about that of a long one
@@ -50,6 +51,7 @@ var rules = map[string]func(m maker){
 			}
 		}
 	},
+	"hops": maker.addHops,
 	"locks": func(m maker) {
 		m.Locks = make([]vrp.Lock, m.places)
 		for _, stop := range m.stops {
@@ -60,7 +62,7 @@ var rules = map[string]func(m maker){
 		}
 	},
 	"lunch": eachVehicle(func(m maker, v *vrp.Vehicle) {
-		v.BreaksEnRoute = m.oneIn(2)
+		v.BreaksEnRoute = m.oneIn(2) && v.Hops == nil
 		for _, shift := range append([]vrp.Window{v.Shift}, v.LaterShifts...) {
 			span := min(shift.Closes-shift.Opens, 4*m.leg) / 4
 			start := vrp.Window{Opens: shift.Opens + span, Closes: shift.Opens + span + below(m.Dice, span+1)}
@@ -132,5 +134,34 @@ func (m maker) addShipments() {
 		if m.Prizes != nil {
 			m.Prizes[r.Second] = min(m.Prizes[r.First], 0)
 		}
+	}
+}
+
+// addHops gives each vehicle detours of its own, with up to two landings.
+func (m maker) addHops() {
+	n := m.places
+	for k := range m.Vehicles {
+		m.Vehicles[k].BreaksEnRoute = false
+		hops := &vrp.Hops{Times: m.Times, Lengths: m.Lengths, Landings: []vrp.Landing{{}}}
+		costs, halts, last := make([]geo.Cost, n*n), make([]geo.Cost, n*n), make([]geo.Cost, n*n)
+		for at := range costs {
+			if costs[at] = m.costs.Cost(at/n, at%n); at/n == at%n || costs[at] >= geo.Unreachable || m.oneIn(2) {
+				continue
+			}
+			costs[at] += below(m.Dice, geo.Cost(m.leg)/2)
+			way, length := costs[at], costs[at]
+			if m.Times != nil {
+				way, length = m.Times.Cells()[at], m.Lengths.Cells()[at]
+			}
+			for third := range geo.Cost(m.IntN(3)) {
+				halt := below(m.Dice, m.leg/4)
+				hops.Landings = append(hops.Landings,
+					vrp.Landing{Before: int32(last[at]), Way: way * (third + 1) / 3, Length: length * (third + 1) / 3, Halt: halt})
+				halts[at], last[at] = halts[at]+geo.Cost(halt), geo.Cost(len(hops.Landings)-1)
+			}
+		}
+		hops.Costs, hops.Halts = geo.FilledTable(n, costs, 1, false), geo.FilledTable(n, halts, 1, false)
+		hops.LastLandings = geo.FilledTable(n, last, 1, false)
+		m.Vehicles[k].Hops = hops
 	}
 }

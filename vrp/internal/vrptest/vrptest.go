@@ -152,7 +152,7 @@ func draw(t *rapid.T, mostRules int, sizes []int) *vrp.Problem {
 	}
 	names := rapid.SliceOfNDistinct(rapid.SampledFrom(slices.Sorted(maps.Keys(rules))), 0, mostRules, rapid.ID).Draw(t, "rules")
 	for _, name := range slices.Sorted(slices.Values(names)) {
-		rules[name](maker{Dice: d, Fleet: f, places: n, stops: p.StopsOutside(nil), leg: vrp.Time(leg)})
+		rules[name](maker{Dice: d, Fleet: f, costs: p.Costs, places: n, stops: p.StopsOutside(nil), leg: vrp.Time(leg)})
 	}
 	return p
 }

@@ -17,7 +17,7 @@ func (f *filler) bridgeOne() bool {
 				return false
 			}
 			v := &f.Vehicles[k]
-			lacksLeg := max(f.Leg(v.Start, stop), f.Leg(stop, v.End)) >= geo.Unreachable
+			lacksLeg := max(f.LegOf(v, v.Start, stop), f.LegOf(v, stop, v.End)) >= geo.Unreachable
 			if f.Idle[k] > 0 && lacksLeg && f.mayBridge(v, stop) && f.bridge(k, stop) {
 				return true
 			}
@@ -67,7 +67,7 @@ func (f *filler) way(v *rule.Vehicle, from, to int32, barred []int32) (between [
 	for last := 0; last+1 < len(labels) && f.mayGoOn(); last++ { // the labels up to last are settled
 		next := last + 1
 		for k := next; k < len(labels); k++ {
-			leg := f.Leg(labels[last].place, labels[k].place)
+			leg := f.LegOf(v, labels[last].place, labels[k].place)
 			if leg < geo.Unreachable && labels[last].cost+leg < labels[k].cost {
 				labels[k].before, labels[k].cost = int32(last), labels[last].cost+leg
 			}

@@ -41,7 +41,7 @@ func numbersUpTo(n int32) []int32 {
 // Supports are the features that this search knows. Halts have to be a part of the Times.
 const Supports = joinable&^vrp.Halts | vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Rides | vrp.Reloads |
 	vrp.Releases | vrp.LaterWindows | vrp.Days | vrp.Breaks | vrp.TimePrices | vrp.Prizes | vrp.Groups | vrp.Locks |
-	vrp.Positions
+	vrp.Positions | vrp.OwnLegs
 
 // Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher
 // one rather than pass the deadline, which may be zero.

@@ -94,7 +94,11 @@ func (d *Draft) tryDeliveries(best *Insertion, s *cursor, atPickup *rule.Detour,
 		if e.MayFit(&d.Visits[best.second]) && (shape == 0 || d.mayDeliverIn(best, e, detour.Cost)) &&
 			d.IsInOrder(e, &s.view.Summaries[at], best.second) {
 			delivered := detour
-			d.Extend(v, &delivered, best.second)
+			if shape == 0 {
+				d.Deliver(v, &delivered, best.second)
+			} else {
+				d.Extend(v, &delivered, best.second)
+			}
 			if delivered.Holds && !d.RidesTooLong(&delivered, atPickup) {
 				d.offer(best, s, &delivered, at, shape, least)
 			}
@@ -103,6 +107,9 @@ func (d *Draft) tryDeliveries(best *Insertion, s *cursor, atPickup *rule.Detour,
 			return
 		}
 		d.Pass(v, &detour, e)
+		if d.IsReload(e.To) {
+			d.EndTrip(v, &detour, e, &s.view.Summaries[at])
+		}
 		at++
 		if s.subroute == inPlan {
 			at = d.NodeAfter(e)
@@ -134,7 +141,7 @@ func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo
 	}
 	d.Extend(v, &detour, best.Stop)
 	if best.second != vrp.NoStop {
-		d.Extend(v, &detour, best.second)
+		d.Deliver(v, &detour, best.second)
 	}
 	if shape == reloadAfter {
 		d.Extend(v, &detour, v.Reload)
@@ -146,7 +153,7 @@ func (d *Draft) tryWithReload(best *Insertion, s *cursor, shape int32, least geo
 // so that it does not matter which edges a lane has ruled out by that. Of equal ones the lowest key wins.
 func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, shape int32, least geo.Cost) {
 	v, summary := &d.Vehicles[s.route.Vehicle], &s.view.Summaries[last]
-	if shape > farthest {
+	if shape > farthest || shape == 0 && d.NeedsReturn(v, best.Stop) {
 		summary = nil
 	}
 	longer := d.Rejoin(v, s.route.Length, detour, &s.view.Edges[last], summary)
@@ -176,9 +183,16 @@ func (d *Draft) putOnTrial(best *Insertion, s *subroute, edge int32) bool {
 	if best.second != vrp.NoStop {
 		d.split(s, ofSecond, best.second)
 	}
+	isApart := ofSecond == ofFirst+1 && d.NeedsReturn(&d.Vehicles[s.Vehicle], best.Stop)
+	if isApart {
+		d.split(s, ofSecond, reload)
+	}
 	d.settle(s, wasEmpty)
 	if s.holds {
 		return true
+	}
+	if isApart {
+		s.dropPlace(ofSecond + 1)
 	}
 	if best.second != vrp.NoStop {
 		s.dropPlace(ofSecond + 1)

@@ -52,7 +52,7 @@ func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
 	p.places, p.edges = d.room.places[first:], d.room.edges[first:]
 	if d.Has(rule.Intricate) {
 		p.summaries, p.segments = d.room.summaries[first:], d.room.segments[first*int64(d.Segments()):]
-		p.calls = d.room.calls[index*int64(d.width):]
+		p.calls = d.room.calls[index*int64(d.width)*int64(1+d.MostLandings):]
 	}
 	out := &d.moves[index]
 	if !p.propose(r, int(index), best.Longest) {

@@ -24,7 +24,7 @@ const (
 
 const (
 	widest    = 256 // places of a subroute, unless it has to be a whole route
-	mostAdded = 3   // by one insertion
+	mostAdded = 4   // by one insertion
 	// A string has as many stops as a route at most, within these bounds.
 	shortestLimit, longestLimit = 3, 10
 	// The longest strings of a proposal have so many stops together, and it has so many strings at most.

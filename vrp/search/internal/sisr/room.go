@@ -26,7 +26,7 @@ func (m *Model) roomFor(drafts, subroutes, width int) roomSizes {
 	if m.Has(rule.Intricate) {
 		sizes.summaries = sizes.places
 		sizes.segments = sizes.places * int(m.Segments())
-		sizes.calls = drafts * width
+		sizes.calls = drafts * width * int(1+m.MostLandings)
 	}
 	return sizes
 }

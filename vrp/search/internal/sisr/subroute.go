@@ -76,7 +76,7 @@ func (d *Draft) split(s *subroute, edge, place int32) {
 		copy(s.view.Edges[edge+1:], s.view.Edges[edge:s.size-2])
 		v, in, on := &d.Vehicles[s.Vehicle], &s.view.Edges[edge], &s.view.Edges[edge+1]
 		s.Cost -= in.Leg
-		s.Length -= d.Length(in.From, in.To, in.Leg)
+		s.Length -= d.LengthOf(v, in.From, in.To, in.Leg)
 		in.To, on.From = place, place
 		d.AddLeg(&s.Totals, v, in)
 		d.AddLeg(&s.Totals, v, on)
