@@ -56,10 +56,11 @@ func (e *RouteEval) violateIf(broken bool, rule Reason, at int) {
 
 // walk is a vehicle's way through some stops.
 type walk struct {
-	fleet   *Fleet
-	vehicle *Vehicle
-	number  int // of the vehicle
-	stops   []int32
+	fleet     *Fleet
+	vehicle   *Vehicle
+	number    int // of the vehicle
+	stops     []int32
+	mayMatter func(cost, leastPrice geo.Cost) bool // or nil
 }
 
 // valuesOn yields the position and the value of each stop of a walk. It yields none if no place has a value.
@@ -148,7 +149,14 @@ func (e *RouteEval) check(r walk) {
 
 // Evaluate works out the route of one of the fleet's Vehicles through some stops.
 func (p *Problem) Evaluate(vehicle int, stops []int32) *RouteEval {
+	return p.EvaluateIf(vehicle, stops, nil)
+}
+
+// EvaluateIf is Evaluate for one of many routes. It makes do with the searches' quick timetable unless the route keeps
+// the other rules, and may matter at its cost and the least price that it could have.
+func (p *Problem) EvaluateIf(vehicle int, stops []int32, mayMatter func(cost, leastPrice geo.Cost) bool) *RouteEval {
 	e, r := p.newEval(len(stops)), p.walk(vehicle, stops)
+	r.mayMatter = mayMatter
 	places := make([]int32, 1, len(stops)+2)
 	places[0] = int32(max(r.vehicle.Start, 0))
 	places = r.appendPlaces(places)

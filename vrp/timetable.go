@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"geotour/geo"
 	"geotour/vrp/internal/timetable"
 )
 
@@ -66,7 +67,18 @@ func (e *RouteEval) takeTimetable(r walk) {
 	}
 	calls, ends := e.withLandings(r.vehicle, calls)
 	planner := timetable.Planner{Rota: r.vehicle.rota(), Calls: calls, Count: int32(len(calls))}
-	e.takeTimes(planner.Times(), ends)
+	e.takeTimes(planner.Times(r.mayMatter == nil || e.Holds() && r.mayMatter(e.Cost, e.leastPrice(r, calls))), ends)
+}
+
+// leastPrice is that of a route without waits and breaks.
+func (e *RouteEval) leastPrice(r walk, calls []timetable.Call) geo.Cost {
+	var work Time
+	for _, c := range calls {
+		if work = min(work+c.Drive, endOfTime); !c.IsReload {
+			work += c.Service
+		}
+	}
+	return r.vehicle.Price(e.Cost, work)
 }
 
 // withLandings gives each landing a call, and returns the call at which each leg ends.

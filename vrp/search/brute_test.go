@@ -126,6 +126,13 @@ func TestEveryRouteGetsItsBestTimetable(t *testing.T) {
 		{"days", "windows", "length"},
 		{"days", "rides", "most stops"},
 		{"nights at depot", "rides", "several windows"},
+		{"lunch en route", "driving limits", "windows"},
+		{"lunch", "driving limits", "days", "duration"},
+		{"time price", "days", "lunch"},
+		{"time price", "days", "several windows"},
+		{"time price", "limits en route", "nights at depot"},
+		{"time price", "rides", "several windows"},
+		{"time price", "rides", "days", "windows"},
 	} {
 		for seed := range uint64(seeds) {
 			p, vehicle := smallProblem(seed, names...), int(seed%2)

@@ -1,7 +1,8 @@
 // Package timetable works out when a vehicle drives, serves, takes its breaks and spends its nights on a given route.
 //
-// It does each thing as early as it can, and then leaves as late as saves waiting. The searches ask it whether a route
-// can be driven, and so it is written for gpu/internal/gen. The checker takes its times as a claim, and verifies them.
+// Plan does each thing as early as it can, and then leaves as late as saves waiting. The searches ask it whether a
+// route can be driven, and so it is written for gpu/internal/gen. Times also seeks a better timetable among all, where
+// there may be one. The checker takes those times as a claim, and verifies them.
 package timetable
 
 import (
@@ -98,16 +99,26 @@ type Pause struct {
 	Begin, End Time
 }
 
-// Times returns the timetable. If none keeps the rules, it shows where they are broken.
-func (p *Planner) Times() *Table {
+// Times returns that of Plan, or if thorough the best timetable. If none keeps the rules, it shows where they are
+// broken.
+func (p *Planner) Times(isThorough bool) *Table {
 	holds := p.Plan()
+	if isThorough && p.mayMissBest() {
+		if better := p.seekBetter(holds); better != nil {
+			return better
+		}
+	}
 	if !holds {
 		p.releasePickups()
 	}
-	p.record = &Table{Depart: make([]Time, p.Count), Arrive: make([]Time, p.Count), Begin: make([]Time, p.Count)}
+	p.record = p.newTable()
 	p.lenient = !holds
 	p.planDays()
 	return p.record
+}
+
+func (p *Planner) newTable() *Table {
+	return &Table{Depart: make([]Time, p.Count), Arrive: make([]Time, p.Count), Begin: make([]Time, p.Count)}
 }
 
 // Plan reports whether the route keeps the rules. A ride that is too long holds its pickup back, and planning begins

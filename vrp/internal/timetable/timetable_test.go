@@ -40,7 +40,7 @@ func expect(t *testing.T, p *Planner, duty, end Time, pauses ...Pause) *Table {
 	if holds := p.count().Plan(); !holds || p.Duty != duty || p.End != end {
 		t.Errorf("holds: %t, with a duty of %d until %d; want %d until %d", holds, p.Duty, p.End, duty, end)
 	}
-	times := p.Times()
+	times := p.Times(true)
 	if !slices.Equal(times.Pauses, pauses) {
 		t.Errorf("got the pauses %+v, want %+v", times.Pauses, pauses)
 	}
@@ -132,4 +132,15 @@ func TestABreakIsTakenWhileWaiting(t *testing.T) {
 	p.Calls[0].Windows, p.Calls[1].Windows = []Window{between(9, 9)}, []Window{between(12, 13)}
 	p.Limits = []DrivingLimit{{Driving: 4*hour + 30, Break: 45}}
 	expect(t, p, 7*hour, 15*hour, Pause{Step: 3, Begin: 11 * hour, End: 11*hour + 45})
+}
+
+// Going on to the second stop at once means waiting there from 10:00 to 15:00. A night before it costs nothing.
+func TestANightIsCheaperThanWaiting(t *testing.T) {
+	p := planner(2, hour, hour, hour)
+	p.Calls[0].Windows, p.Calls[1].Windows = []Window{between(9, 9)}, []Window{between(15, 16), between(39, 40)}
+	p.TimeCounts = true
+	if times := p.count().Times(true); len(times.Pauses) != 1 || times.Arrive[2] != 40*hour ||
+		times.Pauses[0].End-times.Pauses[0].Begin != 29*hour { // of the 32 from 8:00 to 16:00 the next day
+		t.Errorf("got %+v", times)
+	}
 }

@@ -119,6 +119,11 @@ func (s *share) with(route, rival *share) *share {
 	return &share{routes: slices.Concat(s.routes, route.routes), score: score}
 }
 
+// mayLoseTo reports whether a share of one route is nil, or no better than a route of some cost and price.
+func (s *share) mayLoseTo(cost, price geo.Cost, byLongest bool) bool {
+	return s == nil || byLongest && cost <= s.score.Longest || !byLongest && price <= s.score.Cost
+}
+
 // bestRoutes returns a vehicle's best valid route through each set of stops, or nil for none.
 func (e *enumeration) bestRoutes(vehicle int) []*share {
 	best := make([]*share, 1<<len(e.stops))
@@ -132,7 +137,9 @@ func (e *enumeration) bestRoutes(vehicle int) []*share {
 				continue
 			}
 			set, order, places := set|1<<k, append(order, int32(k)), append(places, stop)
-			eval := e.Evaluate(vehicle, places)
+			eval := e.EvaluateIf(vehicle, places, func(cost, leastPrice geo.Cost) bool {
+				return cost <= e.longest && best[set].mayLoseTo(cost, leastPrice, e.byLongest)
+			})
 			if eval.Holds() && eval.Cost <= e.longest {
 				best[set] = e.better(vrp.Route{Stops: order, Length: eval.Cost, Vehicle: vehicle}, eval, best[set])
 			}

@@ -85,7 +85,9 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 			found.Routes[k].Length = p.Evaluate(r.Vehicle, r.Stops).Cost
 		}
 		found.Unserved = p.LeftOut(found.Routes)
-		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.Score {
+		// The checker may find a better timetable than the search's quick one.
+		isBetter := m.Has(vrp.Breaks|vrp.Rides|vrp.TimePrices) && p.Score(found).Beats(plan.Score)
+		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.Score && !isBetter {
 			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.Score)
 		}
 	})
