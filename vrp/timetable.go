@@ -21,6 +21,12 @@ func (r *walk) needsTimetable() bool {
 		v.DrivingLimits != nil || slices.Contains(r.stops, Reload)
 }
 
+// NeedsThoroughTimetable reports whether a route may hold though the searches' quick timetable breaks a rule.
+func (f *Fleet) NeedsThoroughTimetable() bool {
+	hasLimits := slices.ContainsFunc(f.Vehicles, func(v Vehicle) bool { return v.DrivingLimits != nil })
+	return hasLimits || f.features().Has(Rides)
+}
+
 // rota returns the vehicle's hours and daily limits, as package timetable takes them.
 func (v *Vehicle) rota() timetable.Rota {
 	return timetable.Rota{

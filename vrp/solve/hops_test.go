@@ -163,3 +163,12 @@ func TestAShipmentSpendsANightAtTheDepot(t *testing.T) {
 		t.Errorf("got %v", r.Unserved)
 	}
 }
+
+func TestALandingIsOpenOnEveryDay(t *testing.T) {
+	in := located("id,x,y,window", "home,0,0,", "near,0,39,", "far,-59,52,Tue 10:00-12:00")
+	r := solved(t, in, "--metric plane --speed 60 --shift 08:00-17:00 --leg-range 70 --days 3 --overnight depot "+
+		"--break '10min after 90min' --method savings")
+	if len(r.Unserved) > 0 {
+		t.Errorf("got %v", r.Unserved)
+	}
+}

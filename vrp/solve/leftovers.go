@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// triedEdges is how many edges a stop is tried in.
-	triedEdges = 64
+	// triedEdges is how many edges a stop is tried in, and timetabledEdges where each may take a search of timetables.
+	triedEdges, timetabledEdges = 64, 3
 	// mostMisses is after how many stops in a row that fit nowhere the fleet counts as full.
 	mostMisses = 50
 	// pricedEdges bounds the work, as each stop is priced in every edge. A search places the stops beyond.
@@ -27,10 +27,16 @@ type insertion struct {
 }
 
 // placeLeftovers serves stops that the methods had to leave out only because they take landings for as long as the
-// fastest vehicles would fly meanwhile.
+// fastest vehicles would fly meanwhile, or because their quick timetable misses one that holds.
 func (p *planner) placeLeftovers() {
 	fleet := p.Full.Fleet
-	if p.IsShort || fleet.Halts == nil || len(p.plan.Unserved) == 0 {
+	edges := 0
+	if fleet.Halts != nil && len(p.Groups) > 1 {
+		edges = triedEdges
+	} else if fleet.NeedsThoroughTimetable() {
+		edges = timetabledEdges
+	}
+	if p.IsShort || edges == 0 || len(p.plan.Unserved) == 0 {
 		return
 	}
 	waiting := slices.SortedStableFunc(slices.Values(p.plan.Unserved), func(a, b vrp.Unserved) int {
@@ -41,14 +47,14 @@ func (p *planner) placeLeftovers() {
 	misses, tries := 0, pricedEdges/p.Places.Len()
 	for _, left := range waiting {
 		stop := int(left.Stop)
-		if len(p.Groups) == 1 || misses == mostMisses || tries == 0 || clock.Halted() {
+		if misses == mostMisses || tries == 0 || clock.Halted() {
 			break
 		}
 		if fleet.RequestOf(stop).First != left.Stop || fleet.IsOptional(stop) || fleet.Spared(p.plan.Routes)(stop) {
 			continue
 		}
 		tries--
-		if p.insert(left.Stop) {
+		if p.insert(left.Stop, edges) {
 			misses = 0
 		} else if p.Full.UnservedReason(stop) == vrp.NoRoom {
 			misses++
@@ -58,13 +64,13 @@ func (p *planner) placeLeftovers() {
 }
 
 // insert puts a stop, or both ends of its shipment, into the cheapest edge that it is found to fit.
-func (p *planner) insert(stop int32) bool {
-	for _, into := range insertionsFor(p.Full, p.plan, stop) {
-		stops := p.Full.Fleet.RequestOf(int(stop)).Stops()
+func (p *planner) insert(stop int32, edges int) bool {
+	for _, into := range insertionsFor(p.Full, p.plan, stop, edges) {
+		stops, eval := p.Full.RouteFor(into.group, int(stop))
 		if into.route >= 0 {
 			stops = slices.Insert(slices.Clone(p.plan.Routes[into.route].Stops), into.at, stops...)
+			eval = p.Full.Evaluate(into.group, stops)
 		}
-		eval := p.Full.Evaluate(into.group, stops)
 		switch route := (vrp.Route{Stops: stops, Length: eval.Cost, Vehicle: into.group}); {
 		case !eval.Holds():
 			continue
@@ -79,7 +85,7 @@ func (p *planner) insert(stop int32) bool {
 }
 
 // insertionsFor returns the cheapest edges of routes, and the idle vehicles.
-func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
+func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32, most int) []insertion {
 	leg := func(from, to int32) geo.Cost {
 		if min(from, to) < 0 { // an open end, or a reload
 			return 0
@@ -107,7 +113,7 @@ func insertionsFor(p *vrp.Problem, plan *vrp.Plan, stop int32) []insertion {
 			idle = append(idle, insertion{route: -1, group: group, price: price})
 		}
 	}
-	all := append(cheapest(edges, triedEdges), idle...)
+	all := append(cheapest(edges, most), idle...)
 	return cheapest(all, len(all))
 }
 

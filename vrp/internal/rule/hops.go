@@ -138,7 +138,7 @@ func (r *Rules) splitLeg(v *Vehicle, e *Edge, calls []timetable.Call, first int3
 		c := &calls[first]
 		c.Drive, c.Length, c.Service = Drive(landing.Way, v.Pace), landing.Length, landing.Halt
 		c.Pickup, c.Release, c.IsReload, c.IsLanding = timetable.None, next.Release, false, true
-		c.Windows, c.WindowCount = r.windows, 1 // any
+		c.Windows, c.WindowCount = r.windows[r.always.first:], r.always.count
 		next.Drive -= c.Drive
 		next.Length -= c.Length
 		next.Release = -vrp.Forever

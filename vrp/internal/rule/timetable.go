@@ -13,7 +13,8 @@ import (
 type calendar struct {
 	windows   []vrp.Window // of the places and, as their shifts, of the vehicles
 	windowsOf []listPart   // by place
-	releases  []vrp.Time   // by place, or nil
+	always    listPart
+	releases  []vrp.Time // by place, or nil
 	breaks    []vrp.Break
 	limits    []vrp.DrivingLimit
 }
@@ -45,8 +46,8 @@ func (r *Rules) readCalendar(f *vrp.Fleet) {
 	if !r.Has(vrp.Timetabled) {
 		return
 	}
-	always := add(&r.windows, vrp.Window{Opens: -vrp.Forever, Closes: vrp.Forever})
-	r.windowsOf = slices.Repeat([]listPart{always}, len(r.Places))
+	r.always = add(&r.windows, vrp.Window{Opens: -vrp.Forever, Closes: vrp.Forever})
+	r.windowsOf = slices.Repeat([]listPart{r.always}, len(r.Places))
 	type key struct {
 		first vrp.Window
 		later *vrp.Window
@@ -155,7 +156,7 @@ func (r *Rules) listCalls(v *Vehicle, w *View, calls []timetable.Call, count int
 		e, c := &w.Edges[k], &calls[k]
 		c.Drive, c.Length, c.Service = e.Drive, r.LengthOf(v, e.From, e.To, e.Leg), 0
 		c.Pickup, c.Release, c.IsReload, c.IsLanding = timetable.None, -vrp.Forever, r.IsReload(e.To), false
-		of := listPart{count: 1} // any, for an end
+		of := r.always
 		if k < count-1 {
 			c.Service, of = r.Visits[e.To].Work, r.windowsOf[e.To]
 		}

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/internal/rule"
@@ -89,6 +90,30 @@ func TestRoundsKeepThePlanWhole(t *testing.T) {
 		isBetter := m.Has(vrp.Breaks|vrp.Rides|vrp.TimePrices) && p.Score(found).Beats(plan.Score)
 		if err := vrp.Check(p, found); err != nil || p.Score(found) != plan.Score && !isBetter {
 			t.Fatalf("%v; the score is %v, not %v", err, p.Score(found), plan.Score)
+		}
+	})
+}
+
+// The search's own arithmetic refuses no route that the checker passes with the same timetable.
+func TestARouteForOneRequestHoldsAsTheCheckerSays(t *testing.T) {
+	run := testkit.StartFor(t, backend.CPU)
+	testkit.Check(t, 300, func(t *rapid.T) {
+		p := vrptest.RichProblem(t, 4, 8)
+		m := NewModel(run, p, p.StopsOutside(nil))
+		d := NewFilling(m, nil)
+		for stop := range m.Stops {
+			for k := 0; k < len(m.Vehicles) && m.FirstOf(stop) == stop; k++ {
+				places, _ := p.RouteFor(k, int(m.Places[stop]))
+				route := vrp.Route{Vehicle: k, Stops: slices.Clone(places)}
+				route.Stops[0] = stop
+				if len(places) > 1 {
+					route.Stops[len(places)-1] = m.PartnerOf(stop)
+				}
+				e := p.EvaluateIf(k, places, func(_, _ geo.Cost) bool { return false })
+				if _, _, mayHold := m.Alone(&m.Vehicles[k], stop); d.Lay(0, route) != e.Holds() || e.Holds() && !mayHold {
+					t.Fatalf("vehicle %d through %v: %+v", k, places, e)
+				}
+			}
 		}
 	})
 }
