@@ -240,7 +240,7 @@ func (h Hop) each(from, to Visit, yield func(Visit) bool) bool {
 }
 
 func (v *Visit) isAt(other Visit) bool {
-	return v.Row == other.Row && !v.IsAtField() && !other.IsAtField()
+	return v.Row == other.Row && v.IsAtField() == other.IsAtField()
 }
 
 // pointOnRoad goes by the length as drawn.

@@ -49,7 +49,7 @@ func legsTable(r *result.Result) *Table {
 	}
 	legs := r.LegTable(result.Library)
 	ends := onDemand(legs, func(e *result.Entry) [2]end {
-		return [2]end{{row: e.From.Row, isLanding: e.From.IsLanding}, {row: e.Row, isLanding: e.IsLanding}}
+		return [2]end{{row: e.From.Row, isLanding: e.From.IsAtField()}, {row: e.Row, isLanding: e.IsAtField()}}
 	})
 	visit := func(at end) result.Visit { return result.Visit{Row: at.row, IsLanding: at.isLanding} }
 	t := render(legs, false)
