@@ -65,7 +65,8 @@ func (b breach) legOverDay() string {
 		longest = max(longest, shift.Closes-shift.Opens)
 	}
 	for leg, arrive := range append(slices.Clone(b.eval.Arrive), b.eval.Return) {
-		if taken := arrive - b.eval.Depart[leg]; taken > longest && b.eval.Legs[leg] > 0 && b.eval.LandingsOn(leg) == nil {
+		taken := arrive - b.eval.Depart[leg]
+		if taken > longest && b.eval.Legs[leg] > 0 && b.eval.LandingsOn(leg) == nil {
 			return fmt.Sprintf("the way from %s to %s takes %s minutes, which is more than a day's shift",
 				b.nameAt(leg), b.nameAt(leg+1), say.Rounded(calendar.InMinutes(taken)))
 		}

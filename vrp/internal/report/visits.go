@@ -94,8 +94,8 @@ func (it *itinerary) serve(v *result.Visit, leg int) {
 	fleet, stop, begin := it.Full.Fleet, it.from.Stops[leg], it.eval.Begin[leg]
 	if stop == vrp.Reload {
 		loading := fleet.Vehicles[it.from.Vehicle].ReloadTime
-		if len(it.pauses) == 0 || int(it.pauses[0].Step) > 2*leg+2 || it.pauses[0].Landing > 0 { // it may wait for a release
-			begin = it.eval.Depart[leg+1] - loading
+		if len(it.pauses) == 0 || int(it.pauses[0].Step) > 2*leg+2 || it.pauses[0].Landing > 0 {
+			begin = it.eval.Depart[leg+1] - loading // it may wait for a release
 		}
 		v.Role, v.Node = result.Reload, v.Row
 		v.Wait, v.Departure = calendar.InMinutes(begin-it.eval.Arrive[leg]), calendar.InMinutes(begin+loading)
@@ -153,7 +153,8 @@ func (it *itinerary) addLandings(leg int) {
 		add := func(role result.Role, begin, end vrp.Time) {
 			minutes := calendar.InMinutes
 			visits = append(visits, result.Visit{
-				Role: role, Day: it.dayAt(begin), Arrival: minutes(now), Wait: minutes(begin - now), Departure: minutes(end),
+				Role: role, Day: it.dayAt(begin),
+				Arrival: minutes(now), Wait: minutes(begin - now), Departure: minutes(end),
 			})
 			now = end
 		}

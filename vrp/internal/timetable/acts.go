@@ -293,7 +293,8 @@ func (s *search) outdoes(a, b *label) bool {
 		return false
 	}
 	isAbove := func(high int, handicap Time) bool {
-		return !slices.ContainsFunc(s.lowSlots, func(low int) bool { return a.most(high, low)-handicap < b.most(high, low) })
+		isBelow := func(low int) bool { return a.most(high, low)-handicap < b.most(high, low) }
+		return !slices.ContainsFunc(s.lowSlots, isBelow)
 	}
 	switch {
 	case s.TimeCounts && a.stance == asleep && a.duty > b.duty:

@@ -213,7 +213,8 @@ func (l *Legs) listLandings(run *backend.Run, network *refuel.Network, t *site.T
 	if err != nil || count == 1 {
 		return err
 	}
-	if err := run.ClaimMemory("the landings of the hops", uint64(count)*uint64(unsafe.Sizeof(vrp.Landing{}))); err != nil {
+	bytes := uint64(count) * uint64(unsafe.Sizeof(vrp.Landing{}))
+	if err := run.ClaimMemory("the landings of the hops", bytes); err != nil {
 		return err
 	}
 	direct, n := l.ways.direct, len(links)

@@ -155,8 +155,9 @@ func (m maker) addHops() {
 			}
 			for third := range geo.Cost(m.IntN(3)) {
 				halt := below(m.Dice, m.leg/4)
-				hops.Landings = append(hops.Landings,
-					vrp.Landing{Before: int32(last[at]), Way: way * (third + 1) / 3, Length: length * (third + 1) / 3, Halt: halt})
+				hops.Landings = append(hops.Landings, vrp.Landing{
+					Before: int32(last[at]), Way: way * (third + 1) / 3, Length: length * (third + 1) / 3, Halt: halt,
+				})
 				halts[at], last[at] = halts[at]+geo.Cost(halt), geo.Cost(len(hops.Landings)-1)
 			}
 		}
