@@ -7,7 +7,7 @@
 #include "timetable.h"
 #include "vrp.h"
 
-#define BASIC_FEATURES 18446744043645829119UL
+#define BASIC_FEATURES 18446744009286090751UL
 
 typedef struct Costs {
     int32_t stops;
@@ -85,6 +85,22 @@ HAS_OFFSET(Hours, reload_time, 64);
 HAS_OFFSET(Hours, nights_at_depot, 72);
 HAS_OFFSET(Hours, breaks_en_route, 73);
 
+typedef struct OwnLegs {
+    int64_t costs;
+    int64_t times;
+    int64_t lengths;
+    int64_t halts;
+    int64_t last_landings;
+    int32_t first_landing;
+} OwnLegs;
+HAS_SIZE(OwnLegs, 48);
+HAS_OFFSET(OwnLegs, costs, 0);
+HAS_OFFSET(OwnLegs, times, 8);
+HAS_OFFSET(OwnLegs, lengths, 16);
+HAS_OFFSET(OwnLegs, halts, 24);
+HAS_OFFSET(OwnLegs, last_landings, 32);
+HAS_OFFSET(OwnLegs, first_landing, 40);
+
 typedef struct Vehicle {
     int32_t number;
     int32_t start;
@@ -103,8 +119,9 @@ typedef struct Vehicle {
     int64_t capacity[8];
     double time_rate;
     Hours hours;
+    OwnLegs own;
 } Vehicle;
-HAS_SIZE(Vehicle, 272);
+HAS_SIZE(Vehicle, 320);
 HAS_OFFSET(Vehicle, number, 0);
 HAS_OFFSET(Vehicle, start, 4);
 HAS_OFFSET(Vehicle, end, 8);
@@ -122,6 +139,7 @@ HAS_OFFSET(Vehicle, max_reloads, 116);
 HAS_OFFSET(Vehicle, capacity, 120);
 HAS_OFFSET(Vehicle, time_rate, 184);
 HAS_OFFSET(Vehicle, hours, 192);
+HAS_OFFSET(Vehicle, own, 272);
 
 typedef struct Loads {
     int32_t kinds;
@@ -174,16 +192,36 @@ HAS_OFFSET(Order, never_alone, 48);
 typedef struct Calendar {
     Window *windows; int64_t windows_len, windows_cap;
     ListPart *windows_of; int64_t windows_of_len, windows_of_cap;
+    ListPart always;
     int64_t *releases; int64_t releases_len, releases_cap;
     Break *breaks; int64_t breaks_len, breaks_cap;
     DrivingLimit *limits; int64_t limits_len, limits_cap;
 } Calendar;
-HAS_SIZE(Calendar, 120);
+HAS_SIZE(Calendar, 128);
 HAS_OFFSET(Calendar, windows, 0);
 HAS_OFFSET(Calendar, windows_of, 24);
-HAS_OFFSET(Calendar, releases, 48);
-HAS_OFFSET(Calendar, breaks, 72);
-HAS_OFFSET(Calendar, limits, 96);
+HAS_OFFSET(Calendar, always, 48);
+HAS_OFFSET(Calendar, releases, 56);
+HAS_OFFSET(Calendar, breaks, 80);
+HAS_OFFSET(Calendar, limits, 104);
+
+typedef struct Hops {
+    int64_t *own_cells; int64_t own_cells_len, own_cells_cap;
+    Landing *landings; int64_t landings_len, landings_cap;
+    int32_t most_landings;
+} Hops;
+HAS_SIZE(Hops, 56);
+HAS_OFFSET(Hops, own_cells, 0);
+HAS_OFFSET(Hops, landings, 24);
+HAS_OFFSET(Hops, most_landings, 48);
+
+typedef struct Returns {
+    uint64_t *return_bits; int64_t return_bits_len, return_bits_cap;
+    int64_t return_words;
+} Returns;
+HAS_SIZE(Returns, 32);
+HAS_OFFSET(Returns, return_bits, 0);
+HAS_OFFSET(Returns, return_words, 24);
 
 typedef struct Request {
     int32_t leader;
@@ -209,9 +247,11 @@ typedef struct Rules {
     Skills skills;
     Order order;
     Calendar calendar;
+    Hops hops;
+    Returns returns;
     Request *requests; int64_t requests_len, requests_cap;
 } Rules;
-HAS_SIZE(Rules, 680);
+HAS_SIZE(Rules, 776);
 HAS_OFFSET(Rules, costs, 0);
 HAS_OFFSET(Rules, features, 256);
 HAS_OFFSET(Rules, vehicles, 264);
@@ -221,7 +261,9 @@ HAS_OFFSET(Rules, times, 400);
 HAS_OFFSET(Rules, skills, 424);
 HAS_OFFSET(Rules, order, 480);
 HAS_OFFSET(Rules, calendar, 536);
-HAS_OFFSET(Rules, requests, 656);
+HAS_OFFSET(Rules, hops, 664);
+HAS_OFFSET(Rules, returns, 720);
+HAS_OFFSET(Rules, requests, 752);
 
 typedef struct Edge {
     int32_t from;
@@ -313,13 +355,15 @@ typedef struct Detour {
     DurationSegment segment;
     int64_t cost;
     int64_t length;
+    int64_t earlier;
 } Detour;
-HAS_SIZE(Detour, 48);
+HAS_SIZE(Detour, 56);
 HAS_OFFSET(Detour, last, 0);
 HAS_OFFSET(Detour, holds, 4);
 HAS_OFFSET(Detour, segment, 8);
 HAS_OFFSET(Detour, cost, 32);
 HAS_OFFSET(Detour, length, 40);
+HAS_OFFSET(Detour, earlier, 48);
 
 DEVICE int32_t rules_segments(Rules *r) {
     if (features_has(r->features, 22020096UL)) {
@@ -372,6 +416,43 @@ DEVICE bool costs_is_reload(Costs *c, int32_t place) {
     return (place >= c->first_reload);
 }
 
+DEVICE int64_t rules_in_own(Rules *r, int64_t table, int32_t from, int32_t to, int64_t usual) {
+    if (((table == (-1L)) || ((from | to) < 0))) {
+        return usual;
+    }
+    return r->hops.own_cells[((table + (((int64_t)r->costs.places[from]) * r->costs.columns)) + ((int64_t)r->costs.places[to]))];
+}
+
+DEVICE int64_t rule_drive(int64_t steps, double pace) {
+    return ((int64_t)min_double((((double)(((double)steps) * pace)) + 5e-01), 1.125899906842624e+15));
+}
+
+DEVICE int64_t rules_own_drive(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
+    return (rule_drive(rules_in_own(r, v->own.times, from, to, cost), v->pace) + ((int64_t)rules_in_own(r, v->own.halts, from, to, 0L)));
+}
+
+DEVICE int64_t rules_set_own_leg(Rules *r, Vehicle *v, Edge *e) {
+    int64_t value = rules_in_own(r, v->own.costs, e->from, e->to, 0L);
+    int64_t *value_2 = &e->leg;
+    int64_t value_3 = 0L;
+    int64_t *value_4 = &e->drive;
+    lanes_sync();
+    if (lane_index() == 0) {
+        *value_2 = value; *value_4 = value_3;
+    }
+    lanes_sync();
+    if (features_has(r->features, 1048590336UL)) {
+        int64_t value_5 = rules_own_drive(r, v, e->from, e->to, e->leg);
+        int64_t *value_6 = &e->drive;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_6 = value_5;
+        }
+        lanes_sync();
+    }
+    return rules_in_own(r, v->own.lengths, e->from, e->to, e->leg);
+}
+
 DEVICE int64_t costs_in_table(Costs *c, int64_t *table, int32_t from, int32_t to, int64_t cost) {
     if (((table == 0) || ((from | to) < 0))) {
         return cost;
@@ -400,10 +481,6 @@ DEVICE int64_t costs_leg(Costs *c, int32_t from, int32_t to) {
     return costs_leg_without_rows(c, from, to);
 }
 
-DEVICE int64_t rule_drive(int64_t steps, double pace) {
-    return ((int64_t)min_double((((double)(((double)steps) * pace)) + 5e-01), 1.125899906842624e+15));
-}
-
 DEVICE int64_t rules_drive(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
     return rule_drive(costs_in_table(&r->costs, r->costs.time_table, from, to, cost), v->pace);
 }
@@ -413,6 +490,9 @@ DEVICE int64_t costs_length(Costs *c, int32_t from, int32_t to, int64_t cost) {
 }
 
 DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
+    if (features_has(r->features, 34359738368UL)) {
+        return rules_set_own_leg(r, v, e);
+    }
     int64_t value = costs_leg(&r->costs, e->from, e->to);
     int64_t *value_2 = &e->leg;
     int64_t value_3 = 0L;
@@ -434,7 +514,23 @@ DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
     return costs_length(&r->costs, e->from, e->to, e->leg);
 }
 
+DEVICE int64_t rules_set_own_leg_apart(Rules *r, Vehicle *v, Edge *e) {
+    int64_t value = rules_in_own(r, v->own.costs, e->from, e->to, 0L);
+    int64_t *value_2 = &e->leg;
+    int64_t value_3 = 0L;
+    int64_t *value_4 = &e->drive;
+    *value_2 = value;
+    *value_4 = value_3;
+    if (features_has(r->features, 1048590336UL)) {
+        e->drive = rules_own_drive(r, v, e->from, e->to, e->leg);
+    }
+    return rules_in_own(r, v->own.lengths, e->from, e->to, e->leg);
+}
+
 DEVICE int64_t rules_set_leg_apart(Rules *r, Vehicle *v, Edge *e) {
+    if (features_has(r->features, 34359738368UL)) {
+        return rules_set_own_leg_apart(r, v, e);
+    }
     int64_t value = costs_leg(&r->costs, e->from, e->to);
     int64_t *value_2 = &e->leg;
     int64_t value_3 = 0L;
@@ -930,6 +1026,20 @@ DEVICE bool rules_needs_timetable(Rules *r) {
     return (features_has(r->features, 947912704UL) || (features_has(r->features, 67108864UL) && features_has(r->features, 4096UL)));
 }
 
+DEVICE int64_t rules_length_in_table(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
+    if (features_has(r->features, 34359738368UL)) {
+        return rules_in_own(r, v->own.lengths, from, to, cost);
+    }
+    return costs_length(&r->costs, from, to, cost);
+}
+
+DEVICE int64_t rules_length_of(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
+    if ((r->costs.length_table == 0)) {
+        return cost;
+    }
+    return rules_length_in_table(r, v, from, to, cost);
+}
+
 DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
     int32_t value = count;
     lanes_sync();
@@ -938,7 +1048,7 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         Call *c = (&calls[k]);
         int64_t value_2 = e->drive;
         int64_t *value_3 = &c->drive;
-        int64_t value_4 = costs_length(&r->costs, e->from, e->to, e->leg);
+        int64_t value_4 = rules_length_of(r, v, e->from, e->to, e->leg);
         int64_t *value_5 = &c->length;
         int64_t value_6 = 0L;
         int64_t *value_7 = &c->service;
@@ -951,16 +1061,19 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         int64_t *value_11 = &c->release;
         bool value_12 = costs_is_reload(&r->costs, e->to);
         bool *value_13 = &c->is_reload;
+        bool value_14 = false;
+        bool *value_15 = &c->is_landing;
         *value_9 = value_8;
         *value_11 = value_10;
         *value_13 = value_12;
-        ListPart of = (MAKE(ListPart){0, 1});
+        *value_15 = value_14;
+        ListPart of = r->calendar.always;
         if ((k < (count - 1))) {
-            int64_t value_14 = r->times.visits[e->to].work;
-            int64_t *value_15 = &c->service;
-            ListPart value_16 = r->calendar.windows_of[e->to];
-            *value_15 = value_14;
-            of = value_16;
+            int64_t value_16 = r->times.visits[e->to].work;
+            int64_t *value_17 = &c->service;
+            ListPart value_18 = r->calendar.windows_of[e->to];
+            *value_17 = value_16;
+            of = value_18;
         }
         if (features_has(r->features, 33554432UL)) {
             c->release = w->summaries[k].release;
@@ -968,20 +1081,20 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
         if (c->is_reload) {
             c->service = v->hours.reload_time;
         }
-        Window *value_17 = (r->calendar.windows + of.first);
-        Window ** value_18 = &c->windows;
-        int32_t value_19 = of.count;
-        int32_t *value_20 = &c->window_count;
-        *value_18 = value_17;
+        Window *value_19 = (r->calendar.windows + of.first);
+        Window ** value_20 = &c->windows;
+        int32_t value_21 = of.count;
+        int32_t *value_22 = &c->window_count;
         *value_20 = value_19;
+        *value_22 = value_21;
         int32_t pickup = rules_partner_of(r, e->to);
         if ((((pickup != (-1)) && (r->requests[e->to].max_ride > 0L)) && (rules_first_of(r, e->to) == pickup))) {
-            int32_t value_21 = (k - 1);
-            int32_t *value_22 = &c->pickup;
-            int64_t value_23 = r->requests[e->to].max_ride;
-            int64_t *value_24 = &c->max_ride;
-            *value_22 = value_21;
+            int32_t value_23 = (k - 1);
+            int32_t *value_24 = &c->pickup;
+            int64_t value_25 = r->requests[e->to].max_ride;
+            int64_t *value_26 = &c->max_ride;
             *value_24 = value_23;
+            *value_26 = value_25;
             for (; (w->edges[c->pickup].to != pickup); ) {
                 c->pickup = c->pickup - 1;
             }
@@ -990,7 +1103,139 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
     lanes_sync();
 }
 
-DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, Call *calls, int32_t count) {
+DEVICE int32_t rules_last_landing(Rules *r, Vehicle *v, Edge *e) {
+    return ((int32_t)rules_in_own(r, v->own.last_landings, e->from, e->to, 0L));
+}
+
+DEVICE int32_t rules_count_landings(Rules *r, Vehicle *v, Edge *e) {
+    int32_t count = 0;
+    int32_t at = rules_last_landing(r, v, e);
+    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+        count = count + 1;
+    }
+    return count;
+}
+
+DEVICE int32_t rules_split_leg(Rules *r, Vehicle *v, Edge *e, Call *calls, int32_t first) {
+    if ((rules_last_landing(r, v, e) > 0)) {
+        int64_t value = (calls[first].drive - ((int64_t)rules_in_own(r, v->own.halts, e->from, e->to, 0L)));
+        int64_t *value_2 = &calls[first].drive;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_2 = value;
+        }
+        lanes_sync();
+    }
+    int32_t at = rules_last_landing(r, v, e);
+    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+        Landing *landing = (&r->hops.landings[(v->own.first_landing + at)]);
+        Call *next = (&calls[first]);
+        first = first - 1;
+        Call *c = (&calls[first]);
+        int64_t value_3 = rule_drive(landing->way, v->pace);
+        int64_t *value_4 = &c->drive;
+        int64_t value_5 = landing->length;
+        int64_t *value_6 = &c->length;
+        int64_t value_7 = landing->halt;
+        int64_t *value_8 = &c->service;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_4 = value_3; *value_6 = value_5; *value_8 = value_7;
+        }
+        lanes_sync();
+        int32_t value_9 = (-1);
+        int32_t *value_10 = &c->pickup;
+        int64_t value_11 = next->release;
+        int64_t *value_12 = &c->release;
+        bool value_13 = false;
+        bool *value_14 = &c->is_reload;
+        bool value_15 = true;
+        bool *value_16 = &c->is_landing;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_10 = value_9; *value_12 = value_11; *value_14 = value_13; *value_16 = value_15;
+        }
+        lanes_sync();
+        Window *value_17 = (r->calendar.windows + r->calendar.always.first);
+        Window ** value_18 = &c->windows;
+        int32_t value_19 = r->calendar.always.count;
+        int32_t *value_20 = &c->window_count;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_18 = value_17; *value_20 = value_19;
+        }
+        lanes_sync();
+        int64_t value_21 = (next->drive - c->drive);
+        int64_t *value_22 = &next->drive;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_22 = value_21;
+        }
+        lanes_sync();
+        int64_t value_23 = (next->length - c->length);
+        int64_t *value_24 = &next->length;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_24 = value_23;
+        }
+        lanes_sync();
+        int64_t value_25 = (-281474976710656L);
+        int64_t *value_26 = &next->release;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_26 = value_25;
+        }
+        lanes_sync();
+    }
+    return first;
+}
+
+OUTLINED int32_t rules_add_landings(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
+    int32_t total = count;
+    int32_t value = count;
+    for (int32_t k = 0; k < value; k++) {
+        total = (total + rules_count_landings(r, v, (&w->edges[k])));
+    }
+    int32_t to = total;
+    int32_t k_2 = (count - 1);
+    for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
+        to = to - 1;
+        Call value_2 = calls[k_2];
+        Call *value_3 = &calls[to];
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_3 = value_2;
+        }
+        lanes_sync();
+        int32_t pickup = calls[to].pickup;
+        if ((pickup != (-1))) {
+            int32_t value_4 = to;
+            int32_t *value_5 = &calls[to].pickup;
+            lanes_sync();
+            if (lane_index() == 0) {
+                *value_5 = value_4;
+            }
+            lanes_sync();
+            int32_t edge = k_2;
+            for (; (edge > pickup); edge = edge - 1) {
+                int32_t value_6 = (calls[to].pickup - (1 + rules_count_landings(r, v, (&w->edges[edge]))));
+                int32_t *value_7 = &calls[to].pickup;
+                lanes_sync();
+                if (lane_index() == 0) {
+                    *value_7 = value_6;
+                }
+                lanes_sync();
+            }
+        }
+        to = rules_split_leg(r, v, (&w->edges[k_2]), calls, to);
+    }
+    return total;
+}
+
+DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, View *w, Call *calls, int32_t count) {
+    if ((r->hops.most_landings > 0)) {
+        count = rules_add_landings(r, v, w, calls, count);
+    }
     Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
     bool holds = planner_plan(&p);
     int64_t value = p.duty;
@@ -1012,7 +1257,78 @@ DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, Call *calls, 
     return holds;
 }
 
-DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, Call *calls, int32_t count) {
+DEVICE int32_t rules_split_leg_apart(Rules *r, Vehicle *v, Edge *e, Call *calls, int32_t first) {
+    if ((rules_last_landing(r, v, e) > 0)) {
+        calls[first].drive = (calls[first].drive - ((int64_t)rules_in_own(r, v->own.halts, e->from, e->to, 0L)));
+    }
+    int32_t at = rules_last_landing(r, v, e);
+    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+        Landing *landing = (&r->hops.landings[(v->own.first_landing + at)]);
+        Call *next = (&calls[first]);
+        first = first - 1;
+        Call *c = (&calls[first]);
+        int64_t value = rule_drive(landing->way, v->pace);
+        int64_t *value_2 = &c->drive;
+        int64_t value_3 = landing->length;
+        int64_t *value_4 = &c->length;
+        int64_t value_5 = landing->halt;
+        int64_t *value_6 = &c->service;
+        *value_2 = value;
+        *value_4 = value_3;
+        *value_6 = value_5;
+        int32_t value_7 = (-1);
+        int32_t *value_8 = &c->pickup;
+        int64_t value_9 = next->release;
+        int64_t *value_10 = &c->release;
+        bool value_11 = false;
+        bool *value_12 = &c->is_reload;
+        bool value_13 = true;
+        bool *value_14 = &c->is_landing;
+        *value_8 = value_7;
+        *value_10 = value_9;
+        *value_12 = value_11;
+        *value_14 = value_13;
+        Window *value_15 = (r->calendar.windows + r->calendar.always.first);
+        Window ** value_16 = &c->windows;
+        int32_t value_17 = r->calendar.always.count;
+        int32_t *value_18 = &c->window_count;
+        *value_16 = value_15;
+        *value_18 = value_17;
+        next->drive = (next->drive - c->drive);
+        next->length = (next->length - c->length);
+        next->release = (-281474976710656L);
+    }
+    return first;
+}
+
+OUTLINED int32_t rules_add_landings_apart(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
+    int32_t total = count;
+    int32_t value = count;
+    for (int32_t k = 0; k < value; k++) {
+        total = (total + rules_count_landings(r, v, (&w->edges[k])));
+    }
+    int32_t to = total;
+    int32_t k_2 = (count - 1);
+    for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
+        to = to - 1;
+        calls[to] = calls[k_2];
+        int32_t pickup = calls[to].pickup;
+        if ((pickup != (-1))) {
+            calls[to].pickup = to;
+            int32_t edge = k_2;
+            for (; (edge > pickup); edge = edge - 1) {
+                calls[to].pickup = (calls[to].pickup - (1 + rules_count_landings(r, v, (&w->edges[edge]))));
+            }
+        }
+        to = rules_split_leg_apart(r, v, (&w->edges[k_2]), calls, to);
+    }
+    return total;
+}
+
+DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, View *w, Call *calls, int32_t count) {
+    if ((r->hops.most_landings > 0)) {
+        count = rules_add_landings_apart(r, v, w, calls, count);
+    }
     Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
     bool holds = planner_plan_apart(&p);
     t->duty = p.duty;
@@ -1057,7 +1373,7 @@ OUTLINED bool rules_judge(Warp warp, Rules *r, Vehicle *v, Totals *t, View w, Ca
         rules_list_calls(r, v, (&w), calls, count);
         lanes_sync();
         if (lane_index() == 0) {
-            holds = rules_keeps_timetable_apart(r, v, t, calls, count);
+            holds = rules_keeps_timetable_apart(r, v, t, (&w), calls, count);
         }
         lanes_sync();
         holds = (!(lanes_where((!holds)) != 0));
@@ -1135,12 +1451,19 @@ DEVICE bool rules_is_in_order(Rules *r, Edge *e, Summary *s, int32_t stop) {
 }
 
 DEVICE Detour rules_leave(Rules *r, Edge *e, Summary *s, int32_t stop) {
-    Detour d = (MAKE(Detour){e->from, true, e->before, 0, 0});
+    Detour d = (MAKE(Detour){e->from, true, e->before, 0, 0, 0});
     if (((r->calendar.releases != 0) && (s != 0))) {
         d.segment.ready = max_int64_t(d.segment.ready, (r->calendar.releases[stop] + s->since_start));
         d.holds = (r->calendar.releases[stop] <= s->latest_start);
     }
     return d;
+}
+
+DEVICE int64_t rules_leg_of(Rules *r, Vehicle *v, int32_t from, int32_t to) {
+    if (features_has(r->features, 34359738368UL)) {
+        return rules_in_own(r, v->own.costs, from, to, 0L);
+    }
+    return costs_leg(&r->costs, from, to);
 }
 
 DEVICE void rules_arrive(Rules *r, Detour *d, int64_t drive, int32_t place) {
@@ -1150,17 +1473,25 @@ DEVICE void rules_arrive(Rules *r, Detour *d, int64_t drive, int32_t place) {
 }
 
 DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
-    int64_t leg = costs_leg(&r->costs, d->last, place);
+    int64_t leg = rules_leg_of(r, v, d->last, place);
     d->cost = (d->cost + leg);
-    d->length = (d->length + costs_length(&r->costs, d->last, place, leg));
+    d->length = (d->length + rules_length_of(r, v, d->last, place, leg));
     d->holds = (d->holds && (leg < 1125899906842624L));
     if (features_has(r->features, 1048590336UL)) {
         if (((r->calendar.releases != 0) && (!costs_is_stop(&r->costs, d->last)))) {
             d->segment.ready = max_int64_t(d->segment.ready, r->calendar.releases[place]);
         }
-        rules_arrive(r, d, rules_drive(r, v, d->last, place, leg), place);
+        int64_t drive = rules_drive(r, v, d->last, place, leg);
+        if (features_has(r->features, 34359738368UL)) {
+            drive = rules_own_drive(r, v, d->last, place, leg);
+        }
+        rules_arrive(r, d, drive, place);
     }
     d->last = place;
+}
+
+DEVICE bool returns_needs_return(Returns *r, Vehicle *v, int32_t stop) {
+    return ((r->return_bits != 0) && (((r->return_bits[((((int64_t)stop) * r->return_words) + ((int64_t)(v->number >> 6)))] >> (v->number & 63)) & 1UL) == 1UL));
 }
 
 DEVICE int64_t edge_work(Edge *e) {
@@ -1168,17 +1499,20 @@ DEVICE int64_t edge_work(Edge *e) {
 }
 
 DEVICE int64_t rules_rejoin(Rules *r, Vehicle *v, int64_t length, Detour *d, Edge *e, Summary *s) {
-    int64_t leg = costs_leg(&r->costs, d->last, e->to);
+    int64_t leg = rules_leg_of(r, v, d->last, e->to);
     d->cost = (d->cost + (leg - e->leg));
-    length = (length + ((d->length + costs_length(&r->costs, d->last, e->to, leg)) - costs_length(&r->costs, e->from, e->to, e->leg)));
+    length = (length + ((d->length + rules_length_of(r, v, d->last, e->to, leg)) - rules_length_of(r, v, e->from, e->to, e->leg)));
     d->holds = ((d->holds && (leg < 1125899906842624L)) && (length <= v->max_length));
     if (((!d->holds) || (!features_has(r->features, 1048590336UL)))) {
         return 0L;
     }
     int64_t drive = rules_drive(r, v, d->last, e->to, leg);
+    if (features_has(r->features, 34359738368UL)) {
+        drive = rules_own_drive(r, v, d->last, e->to, leg);
+    }
     DurationSegment whole = duration_segment_then(d->segment, drive, e->after);
     int64_t more = (whole.work - edge_work(e));
-    d->holds = (((duration_segment_reaches(d->segment, drive, e->after) && (duration_segment_duration(whole) <= v->max_duration)) && (whole.work <= v->hours.max_work)) && (((s == 0) || (!v->hours.nights_at_depot)) || ((s->work + more) <= v->hours.longest_day)));
+    d->holds = (((duration_segment_reaches(d->segment, drive, e->after) && (duration_segment_duration(whole) <= v->max_duration)) && (whole.work <= v->hours.max_work)) && (((s == 0) || (!v->hours.nights_at_depot)) || (((s->work + more) - d->earlier) <= v->hours.longest_day)));
     if ((v->hours.shift_count > 1)) {
         return more;
     }
@@ -1187,6 +1521,13 @@ DEVICE int64_t rules_rejoin(Rules *r, Vehicle *v, int64_t length, Detour *d, Edg
 
 DEVICE bool detour_misses(Detour *d, DurationSegment *visit) {
     return (d->segment.ready > visit->latest);
+}
+
+DEVICE void rules_deliver(Rules *r, Vehicle *v, Detour *d, int32_t delivery) {
+    if (returns_needs_return(&r->returns, v, d->last)) {
+        rules_extend(r, v, d, v->reload);
+    }
+    rules_extend(r, v, d, delivery);
 }
 
 DEVICE bool rules_rides_too_long(Rules *r, Detour *d, Detour *at_pickup) {
@@ -1198,13 +1539,19 @@ DEVICE void rules_pass(Rules *r, Vehicle *v, Detour *d, Edge *e) {
     if ((d->last != e->from)) {
         rules_extend(r, v, d, e->to);
         d->cost = (d->cost - e->leg);
-        d->length = (d->length - costs_length(&r->costs, e->from, e->to, e->leg));
+        d->length = (d->length - rules_length_of(r, v, e->from, e->to, e->leg));
         return;
     }
     d->last = e->to;
     if (features_has(r->features, 1048590336UL)) {
         rules_arrive(r, d, e->drive, e->to);
     }
+}
+
+DEVICE void rules_end_trip(Rules *r, Vehicle *v, Detour *d, Edge *e, Summary *s) {
+    int64_t more = (((d->segment.work - e->before.work) - e->drive) - r->times.visits[e->to].work);
+    d->holds = (d->holds && ((!v->hours.nights_at_depot) || (((s->work + more) - d->earlier) <= v->hours.longest_day)));
+    d->earlier = more;
 }
 
 DEVICE bool rules_carries_in_part(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop, bool ends_part) {
@@ -1244,13 +1591,13 @@ DEVICE bool order_may_be_alone(Order *o, int32_t stop) {
 typedef struct { int64_t r0; int64_t r1; bool r2; } rules_alone_results;
 DEVICE rules_alone_results rules_alone(Rules *r, Vehicle *v, int32_t stop) {
     Edge e = (MAKE(Edge){v->start, v->end, 0, 0, v->leaving, v->ending});
-    int64_t length = costs_length(&r->costs, e.from, e.to, 0L);
-    if (features_has(r->features, 9662627840UL)) {
+    int64_t length = rules_length_of(r, v, e.from, e.to, 0L);
+    if (features_has(r->features, 44022366208UL)) {
         Detour d = rules_leave(r, (&e), 0, stop);
         rules_extend(r, v, (&d), stop);
         int32_t second = rules_partner_of(r, stop);
         if ((second != (-1))) {
-            rules_extend(r, v, (&d), second);
+            rules_deliver(r, v, (&d), second);
         }
         int64_t duty = rules_rejoin(r, v, length, (&d), (&e), 0);
         return MAKE(rules_alone_results){d.cost, duty, ((d.holds && rules_admits(r, v, 0, stop)) && rules_carries(r, v, 0, stop))};

@@ -67,12 +67,12 @@ typedef struct Model {
     double cost_per_price;
     Params params;
 } Model;
-HAS_SIZE(Model, 912);
+HAS_SIZE(Model, 1008);
 HAS_OFFSET(Model, rules, 0);
-HAS_OFFSET(Model, data, 680);
-HAS_OFFSET(Model, nearest, 704);
-HAS_OFFSET(Model, cost_per_price, 728);
-HAS_OFFSET(Model, params, 736);
+HAS_OFFSET(Model, data, 776);
+HAS_OFFSET(Model, nearest, 800);
+HAS_OFFSET(Model, cost_per_price, 824);
+HAS_OFFSET(Model, params, 832);
 
 typedef struct Link {
     int32_t prev;
@@ -102,17 +102,17 @@ typedef struct Plan {
     bool ejecting;
     Score score;
 } Plan;
-HAS_SIZE(Plan, 1176);
+HAS_SIZE(Plan, 1272);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 912);
-HAS_OFFSET(Plan, links, 920);
-HAS_OFFSET(Plan, view, 944);
-HAS_OFFSET(Plan, routes, 1016);
-HAS_OFFSET(Plan, idle, 1040);
-HAS_OFFSET(Plan, absence, 1064);
-HAS_OFFSET(Plan, waiting, 1088);
-HAS_OFFSET(Plan, ejecting, 1112);
-HAS_OFFSET(Plan, score, 1120);
+HAS_OFFSET(Plan, slots, 1008);
+HAS_OFFSET(Plan, links, 1016);
+HAS_OFFSET(Plan, view, 1040);
+HAS_OFFSET(Plan, routes, 1112);
+HAS_OFFSET(Plan, idle, 1136);
+HAS_OFFSET(Plan, absence, 1160);
+HAS_OFFSET(Plan, waiting, 1184);
+HAS_OFFSET(Plan, ejecting, 1208);
+HAS_OFFSET(Plan, score, 1216);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -199,14 +199,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1504);
+HAS_SIZE(DeviceState, 1600);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1176);
-HAS_OFFSET(DeviceState, best, 1200);
-HAS_OFFSET(DeviceState, seen, 1256);
-HAS_OFFSET(DeviceState, kept, 1312);
-HAS_OFFSET(DeviceState, moves, 1336);
-HAS_OFFSET(DeviceState, room, 1360);
+HAS_OFFSET(DeviceState, claims, 1272);
+HAS_OFFSET(DeviceState, best, 1296);
+HAS_OFFSET(DeviceState, seen, 1352);
+HAS_OFFSET(DeviceState, kept, 1408);
+HAS_OFFSET(DeviceState, moves, 1432);
+HAS_OFFSET(DeviceState, room, 1456);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -391,7 +391,7 @@ DEVICE BalancePenalty sisr_balance_penalty_at(int64_t longest, Round *r) {
 }
 
 DEVICE int32_t model_narrowest(Model *m) {
-    if (features_has(m->rules.features, 9662627840UL)) {
+    if (features_has(m->rules.features, 44022366208UL)) {
         return m->params.width;
     }
     return 40;
@@ -603,7 +603,7 @@ DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
         Edge ** value_18 = &s->view.edges;
         *value_16 = value_15;
         *value_18 = value_17;
-        if (features_has(d->plan->model.rules.features, 9662627840UL)) {
+        if (features_has(d->plan->model.rules.features, 44022366208UL)) {
             Summary *value_19 = (d->room.summaries + first);
             Summary ** value_20 = &s->view.summaries;
             LoadSegment *value_21 = (d->room.segments + (first * rules_segments(&d->plan->model.rules)));
@@ -888,7 +888,7 @@ OUTLINED void draft_measure(Warp warp, Draft *d, Subroute *s) {
         }
         lanes_sync();
     }
-    else if (features_has(d->plan->model.rules.features, 9662627840UL)) {
+    else if (features_has(d->plan->model.rules.features, 44022366208UL)) {
         bool value_9 = rules_judge(warp, &d->plan->model.rules, v, (&s->route.totals), s->view, d->room.calls, count);
         bool *value_10 = &s->holds;
         lanes_sync();
@@ -936,7 +936,7 @@ BULKY bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
             return false;
         }
         int32_t at = min_int32_t(max_int32_t((s->cut + random_below(&p->random, 2)), 1), (s->size - 2));
-        if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
+        if (features_has(p->draft.plan->model.rules.features, 44022366208UL)) {
             proposer_remove_requests(p, s, at, at, at, (at + 1));
         }
         else {
@@ -959,7 +959,7 @@ OUTLINED void proposer_remove_string(Warp warp, Proposer *p, int32_t around) {
     if ((kept > 0)) {
         head = (1 + random_below(&p->random, (length - 1)));
     }
-    if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
+    if (features_has(p->draft.plan->model.rules.features, 44022366208UL)) {
         proposer_remove_requests(p, s, lo, (lo + head), ((lo + head) + kept), ((lo + length) + kept));
         proposer_repair(warp, p, s);
         return;
@@ -1212,7 +1212,7 @@ DEVICE bool proposer_make_route_move(Warp warp, Proposer *p, RouteMove drawn, in
     Subroute *a = (&p->draft.move->subroutes[0L]);
     Subroute *b = (&p->draft.move->subroutes[1L]);
     int32_t k = 0;
-    for (; (features_has(p->draft.plan->model.rules.features, 9662627840UL) && (k < p->draft.move->count)); k = k + 1) {
+    for (; (features_has(p->draft.plan->model.rules.features, 44022366208UL) && (k < p->draft.move->count)); k = k + 1) {
         if ((!p->draft.move->subroutes[k].holds)) {
             return false;
         }
@@ -1344,7 +1344,7 @@ DEVICE Insertion model_new_insertion(Model *m, int32_t stop, int64_t price, uint
 }
 
 DEVICE bool model_admitted(Model *m, Route *r, int32_t stop) {
-    if ((features_has(m->rules.features, 9662627840UL) && ((((r->totals.stops + r->totals.reloads) + 2) + 3) > m->params.width))) {
+    if ((features_has(m->rules.features, 44022366208UL) && ((((r->totals.stops + r->totals.reloads) + 2) + 4) > m->params.width))) {
         return false;
     }
     return rules_admits(&m->rules, (&m->rules.vehicles[r->vehicle]), (&r->totals), stop);
@@ -1400,7 +1400,7 @@ DEVICE bool insertion_is_found(Insertion *best) {
 DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     Summary *summary = (&s->view.summaries[last]);
-    if ((shape > 124)) {
+    if (((shape > 124) || ((shape == 0) && returns_needs_return(&d->plan->model.rules.returns, v, best->stop)))) {
         summary = 0;
     }
     int64_t longer = rules_rejoin(&d->plan->model.rules, v, s->route->totals.length, detour, (&s->view.edges[last]), summary);
@@ -1455,7 +1455,12 @@ DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *a
         }
         if (((edge_may_fit(e, (&d->plan->model.rules.times.visits[best->second])) && ((shape == 0) || draft_may_deliver_in(d, best, e, detour.cost))) && rules_is_in_order(&d->plan->model.rules, e, (&s->view.summaries[at]), best->second))) {
             Detour delivered = detour;
-            rules_extend(&d->plan->model.rules, v, (&delivered), best->second);
+            if ((shape == 0)) {
+                rules_deliver(&d->plan->model.rules, v, (&delivered), best->second);
+            }
+            else {
+                rules_extend(&d->plan->model.rules, v, (&delivered), best->second);
+            }
             if ((delivered.holds && (!rules_rides_too_long(&d->plan->model.rules, (&delivered), at_pickup)))) {
                 draft_offer(d, best, s, (&delivered), at, shape, least);
             }
@@ -1464,6 +1469,9 @@ DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *a
             return;
         }
         rules_pass(&d->plan->model.rules, v, (&detour), e);
+        if (costs_is_reload(&d->plan->model.rules.costs, e->to)) {
+            rules_end_trip(&d->plan->model.rules, v, (&detour), e, (&s->view.summaries[at]));
+        }
         at = at + 1;
         if ((s->subroute == (-1))) {
             at = plan_node_after(d->plan, e);
@@ -1486,7 +1494,7 @@ DEVICE void draft_try_with_reload(Draft *d, Insertion *best, Cursor *s, int32_t 
     }
     rules_extend(&d->plan->model.rules, v, (&detour), best->stop);
     if ((best->second != (-1))) {
-        rules_extend(&d->plan->model.rules, v, (&detour), best->second);
+        rules_deliver(&d->plan->model.rules, v, (&detour), best->second);
     }
     if ((shape == 125)) {
         rules_extend(&d->plan->model.rules, v, (&detour), v->reload);
@@ -1581,7 +1589,7 @@ DEVICE void draft_try_side_by_side(Warp warp, Draft *d, Insertion *best) {
         Edge *e = (&s->view.edges[at]);
         if ((!insertion_may_beat(best, e))) {
         }
-        else if (features_has(d->plan->model.rules.features, 9662627840UL)) {
+        else if (features_has(d->plan->model.rules.features, 44022366208UL)) {
             Cursor where = draft_cursor_in(d, k_2, at);
             draft_try_detours(d, best, (&where));
         }
@@ -1614,7 +1622,7 @@ DEVICE Cursor draft_cursor_after(Draft *d, int32_t node) {
 }
 
 DEVICE void draft_try_after(Draft *d, Insertion *best, Route *r, int32_t node, int32_t turn) {
-    if (features_has(d->plan->model.rules.features, 9662627840UL)) {
+    if (features_has(d->plan->model.rules.features, 44022366208UL)) {
         Cursor where = draft_cursor_after(d, node);
         draft_try_detours(d, best, (&where));
     }
@@ -1729,7 +1737,7 @@ DEVICE Insertion proposer_cheapest_of_request(Warp warp, Proposer *p, int32_t st
         Insertion own = model_new_insertion(&p->draft.plan->model, member, price, salt);
         draft_try_subroutes(warp, &p->draft, (&own));
         draft_try_nearest(&p->draft, (&own));
-        insertion_agree(warp, &own, features_has(p->draft.plan->model.rules.features, 9662627840UL));
+        insertion_agree(warp, &own, features_has(p->draft.plan->model.rules.features, 44022366208UL));
         if ((((k == 0) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
             Insertion value_4 = own;
             int64_t value_5 = own.price;
@@ -1757,7 +1765,7 @@ DEVICE int32_t draft_cheapest_vehicle(Warp warp, Draft *d, Insertion *best, int3
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t vehicle = ((first + k) % d->plan->model.rules.vehicle_count);
-        if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 9662627840UL) && (((d->trials.vehicles >> (vehicle & 63)) & 1UL) == 1UL)))) {
+        if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 44022366208UL) && (((d->trials.vehicles >> (vehicle & 63)) & 1UL) == 1UL)))) {
             continue;
         }
         Vehicle *v = (&d->plan->model.rules.vehicles[vehicle]);
@@ -1858,9 +1866,16 @@ DEVICE bool draft_put_on_trial(Warp warp, Draft *d, Insertion *best, Subroute *s
     if ((best->second != (-1))) {
         draft_split(d, s, of_second, best->second);
     }
+    bool is_apart = ((of_second == (of_first + 1)) && returns_needs_return(&d->plan->model.rules.returns, (&d->plan->model.rules.vehicles[s->route.vehicle]), best->stop));
+    if (is_apart) {
+        draft_split(d, s, of_second, reload);
+    }
     draft_settle(warp, d, s, was_empty);
     if (s->holds) {
         return true;
+    }
+    if (is_apart) {
+        subroute_drop_place(s, (of_second + 1));
     }
     if ((best->second != (-1))) {
         subroute_drop_place(s, (of_second + 1));
@@ -1916,7 +1931,7 @@ DEVICE bool draft_put(Warp warp, Draft *d, Insertion *best) {
         edge = draft_open(warp, d, best->at)->cut;
     }
     Subroute *s = (&d->move->subroutes[subroute]);
-    if ((!features_has(d->plan->model.rules.features, 9662627840UL))) {
+    if ((!features_has(d->plan->model.rules.features, 44022366208UL))) {
         draft_insert(warp, d, s, edge, best->stop);
     }
     else {
@@ -1930,7 +1945,7 @@ DEVICE bool draft_put(Warp warp, Draft *d, Insertion *best) {
 
 DEVICE int32_t proposer_insert_request(Warp warp, Proposer *p, int32_t stop, int64_t price) {
     uint32_t salt = random_next(&p->random);
-    if (features_has(p->draft.plan->model.rules.features, 9662627840UL)) {
+    if (features_has(p->draft.plan->model.rules.features, 44022366208UL)) {
         p->draft.trials = sisr_no_trials();
     }
     int64_t value = 8L;
@@ -2106,7 +2121,7 @@ DEVICE bool proposer_propose(Warp warp, Proposer *p, Round *r, int64_t index, in
     p->limit = threshold;
     p->draft.balance = sisr_balance_penalty_at(longest, r);
     p->draft.breadth = model_narrowest(&p->draft.plan->model);
-    if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 9662627840UL)))) {
+    if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 44022366208UL)))) {
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
     if (features_has(p->draft.plan->model.rules.features, 1073741824UL)) {
@@ -2185,14 +2200,14 @@ DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t in
     Edge ** value_4 = &p.draft.room.edges;
     *value_2 = value;
     *value_4 = value_3;
-    if (features_has(d->plan.model.rules.features, 9662627840UL)) {
+    if (features_has(d->plan.model.rules.features, 44022366208UL)) {
         Summary *value_5 = (d->room.summaries + first);
         Summary ** value_6 = &p.draft.room.summaries;
         LoadSegment *value_7 = (d->room.segments + (first * ((int64_t)rules_segments(&d->plan.model.rules))));
         LoadSegment ** value_8 = &p.draft.room.segments;
         *value_6 = value_5;
         *value_8 = value_7;
-        p.draft.room.calls = (d->room.calls + (index * ((int64_t)d->plan.model.params.width)));
+        p.draft.room.calls = (d->room.calls + ((index * ((int64_t)d->plan.model.params.width)) * ((int64_t)(1 + d->plan.model.rules.hops.most_landings))));
     }
     Move *out = (&d->moves[index]);
     if ((!proposer_propose(warp, &p, r, ((int64_t)index), best.longest))) {
@@ -2289,7 +2304,7 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         if ((next >= 0)) {
             p->links[next].prev = node;
         }
-        if (features_has(p->model.rules.features, 9662627840UL)) {
+        if (features_has(p->model.rules.features, 44022366208UL)) {
             p->view.summaries[node] = s->view.summaries[k];
             int32_t value_6 = rules_segments(&p->model.rules);
             for (int32_t kind = 0; kind < value_6; kind++) {

@@ -38,6 +38,7 @@ typedef struct Call {
     int64_t max_ride;
     int64_t release;
     bool is_reload;
+    bool is_landing;
     int64_t not_before;
     int64_t end;
 } Call;
@@ -51,6 +52,7 @@ HAS_OFFSET(Call, pickup, 52);
 HAS_OFFSET(Call, max_ride, 56);
 HAS_OFFSET(Call, release, 64);
 HAS_OFFSET(Call, is_reload, 72);
+HAS_OFFSET(Call, is_landing, 73);
 HAS_OFFSET(Call, not_before, 80);
 HAS_OFFSET(Call, end, 88);
 
@@ -86,17 +88,19 @@ HAS_OFFSET(Rota, time_counts, 114);
 
 typedef struct Pause {
     int32_t step;
+    int32_t landing;
     bool is_night;
     int64_t driven;
     int64_t begin;
     int64_t end;
 } Pause;
-HAS_SIZE(Pause, 32);
+HAS_SIZE(Pause, 40);
 HAS_OFFSET(Pause, step, 0);
-HAS_OFFSET(Pause, is_night, 4);
-HAS_OFFSET(Pause, driven, 8);
-HAS_OFFSET(Pause, begin, 16);
-HAS_OFFSET(Pause, end, 24);
+HAS_OFFSET(Pause, landing, 4);
+HAS_OFFSET(Pause, is_night, 8);
+HAS_OFFSET(Pause, driven, 16);
+HAS_OFFSET(Pause, begin, 24);
+HAS_OFFSET(Pause, end, 32);
 
 typedef struct Table {
     int64_t *depart; int64_t depart_len, depart_cap;
@@ -252,6 +256,10 @@ DEVICE void planner_release_pickups(Planner *p) {
             p->rides = p->rides + 1;
         }
     }
+}
+
+DEVICE bool planner_limits_days(Planner *p) {
+    return (((p->rota.max_duration < 281474976710656L) || (p->rota.max_length < 1125899906842624L)) || ((p->rota.break_count + p->rota.limit_count) > 0));
 }
 
 DEVICE Window call_window_at(Call *c, int64_t now) {
@@ -423,7 +431,7 @@ DEVICE int32_t planner_serve(Planner *p, State *s, Outcome *out, bool is_final) 
     if (((begin > window.closes) && (!p->lenient))) {
         return (-3);
     }
-    bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || ((!c->is_reload) && (s->stops >= p->rota.max_stops)));
+    bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || (((!c->is_reload) && (!c->is_landing)) && (s->stops >= p->rota.max_stops)));
     if (((c->pickup != (-1)) && (!p->lenient))) {
         int64_t spare = (c->max_ride - (begin - p->calls[c->pickup].end));
         if (((spare < 0L) && (end <= p->shift.closes))) {
@@ -469,7 +477,9 @@ DEVICE int32_t planner_serve(Planner *p, State *s, Outcome *out, bool is_final) 
         s->reloads = s->reloads + 1;
     }
     else {
-        s->stops = s->stops + 1;
+        if ((!c->is_landing)) {
+            s->stops = s->stops + 1;
+        }
     }
     s->step = s->step + 1;
     return (-1);
@@ -703,7 +713,7 @@ DEVICE Outcome planner_best_day(Planner *p) {
 }
 
 DEVICE bool planner_gains_by_going_ahead(Planner *p, int32_t day) {
-    if ((((p->rota.max_duration >= 281474976710656L) && (p->rota.max_length >= 1125899906842624L)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+    if ((!planner_limits_days(p))) {
         return false;
     }
     Window value = p->rota.shifts[day];
@@ -722,11 +732,16 @@ DEVICE bool planner_gains_by_going_ahead(Planner *p, int32_t day) {
 
 DEVICE int32_t planner_first_day(Planner *p) {
     int32_t day = 0;
-    Call *c = (&p->calls[0L]);
+    int32_t first = 0;
+    int64_t way = p->calls[0L].drive;
+    for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
+        way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
+    }
+    Call *c = (&p->calls[first]);
     for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
-        Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
+        Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
-        if (((next.opens + c->drive) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
+        if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
             break;
         }
     }
@@ -840,7 +855,7 @@ DEVICE int32_t planner_serve_apart(Planner *p, State *s, Outcome *out, bool is_f
     if (((begin > window.closes) && (!p->lenient))) {
         return (-3);
     }
-    bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || ((!c->is_reload) && (s->stops >= p->rota.max_stops)));
+    bool is_full = ((c->is_reload && (s->reloads >= p->rota.reloads)) || (((!c->is_reload) && (!c->is_landing)) && (s->stops >= p->rota.max_stops)));
     if (((c->pickup != (-1)) && (!p->lenient))) {
         int64_t spare = (c->max_ride - (begin - p->calls[c->pickup].end));
         if (((spare < 0L) && (end <= p->shift.closes))) {
@@ -882,7 +897,9 @@ DEVICE int32_t planner_serve_apart(Planner *p, State *s, Outcome *out, bool is_f
         s->reloads = s->reloads + 1;
     }
     else {
-        s->stops = s->stops + 1;
+        if ((!c->is_landing)) {
+            s->stops = s->stops + 1;
+        }
     }
     s->step = s->step + 1;
     return (-1);
@@ -1050,7 +1067,7 @@ DEVICE Outcome planner_best_day_apart(Planner *p) {
 }
 
 DEVICE bool planner_gains_by_going_ahead_apart(Planner *p, int32_t day) {
-    if ((((p->rota.max_duration >= 281474976710656L) && (p->rota.max_length >= 1125899906842624L)) && ((p->rota.break_count + p->rota.limit_count) == 0))) {
+    if ((!planner_limits_days(p))) {
         return false;
     }
     Window value = p->rota.shifts[day];
@@ -1069,11 +1086,16 @@ DEVICE bool planner_gains_by_going_ahead_apart(Planner *p, int32_t day) {
 
 DEVICE int32_t planner_first_day_apart(Planner *p) {
     int32_t day = 0;
-    Call *c = (&p->calls[0L]);
+    int32_t first = 0;
+    int64_t way = p->calls[0L].drive;
+    for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
+        way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
+    }
+    Call *c = (&p->calls[first]);
     for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
-        Window window = call_window_at(c, (p->rota.shifts[day].opens + c->drive));
+        Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
-        if (((next.opens + c->drive) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
+        if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
             break;
         }
     }

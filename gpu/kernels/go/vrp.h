@@ -11,6 +11,18 @@ HAS_SIZE(Lock, 8);
 HAS_OFFSET(Lock, vehicle, 0);
 HAS_OFFSET(Lock, position, 4);
 
+typedef struct Landing {
+    int32_t before;
+    int64_t length;
+    int64_t way;
+    int64_t halt;
+} Landing;
+HAS_SIZE(Landing, 32);
+HAS_OFFSET(Landing, before, 0);
+HAS_OFFSET(Landing, length, 8);
+HAS_OFFSET(Landing, way, 16);
+HAS_OFFSET(Landing, halt, 24);
+
 typedef struct Score {
     int64_t locked;
     int64_t priority;
