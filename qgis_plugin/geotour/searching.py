@@ -14,6 +14,7 @@ _FIRST_PAUSE = 0.5  # seconds between two texts; it grows, as Processing also lo
 def run(call: Call, job: Job, kind: str) -> None:
     """Run the job, and show its progress. A cancel ends the algorithm only if there is no plan yet."""
     began, due, shown = time.monotonic(), 0.0, ""
+    limit = call.value("SECONDS", "Double") if kind == "solve" and call.has("SECONDS") else math.inf
 
     def show(fraction: float) -> None:
         nonlocal due, shown
@@ -26,7 +27,7 @@ def run(call: Call, job: Job, kind: str) -> None:
         if fraction < 1 and spent >= due and text not in ("", shown):
             due, shown = max(spent + _FIRST_PAUSE, spent * 1.1), text
             call.feedback.setProgressText(text)
-        call.show("solving", fraction)
+        call.show("solving", max(fraction, spent / limit))  # The clock goes on where a stage reports nothing.
 
     try:
         job.run(kind, show, call.feedback.isCanceled)

@@ -136,6 +136,12 @@ def test_a_plan_as_the_input_has_each_stop_once(settings, tmp_path):
     ].featureCount() == len(column(first["OUTPUT_STOPS"], "id"))
 
 
+def test_a_new_table_starts_with_the_stops(project, opened):
+    stops = project.addMapLayer(airports())
+    form = opened("fleettable")
+    assert (form.stops(), form.shown()) == (stops, {"INPUT", "ID_FIELD", "OUTPUT"})
+
+
 def test_the_new_button_makes_a_table_and_chooses_it(project, opened):
     project.addMapLayer(airports())
     form = opened("fleet")

@@ -24,14 +24,14 @@ class Panel(ParametersPanel):
 
     def initWidgets(self) -> None:
         super().initWidgets()
-        if "INPUT" in self.wrappers:
-            defaults.choose_stops(self.wrappers["INPUT"], self.processing_context)
         first_screen = [name for name in self.algorithm().first_screen.split() if name in self.wrappers]
         buttons = {name: self._button(name) for name in _TEMPLATES if name in self.wrappers}
         form = Form(list(self.wrappers.values()), first_screen, buttons)
         form.unfolded.connect(self._scroll_to)
         self.addOutputWidget(form)
         self.findChild(QWidget, "grpAdvanced").hide()
+        if "INPUT" in self.wrappers:
+            defaults.choose_stops(self.wrappers["INPUT"], self.processing_context)
 
     def _scroll_to(self, box: QWidget) -> None:
         """Show as much of a box as fits, from its title on."""

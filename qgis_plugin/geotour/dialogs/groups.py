@@ -35,6 +35,7 @@ _NEEDS = {
     "REFUEL": "LEG_RANGE",
     "REFUEL_TIME": "LEG_RANGE",
     **dict.fromkeys(("VALUE_FORWARD", "VALUE_BACKWARD", "VALUE_BOTH", "DEFAULT_DIRECTION", "DEFAULT_SPEED"), "ROADS"),
+    **{f"VEHICLE_{size}": "PROFILE=car PROFILE=truck" for size in ("HEIGHT", "WIDTH", "LENGTH", "WEIGHT")},
     "ROUNDING": "METRIC=plane",
     "BATCH": "METHOD=search METHOD=exact",
     "RELOAD_TIME": "RELOADS FLEET",
