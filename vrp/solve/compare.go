@@ -46,7 +46,7 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	if len(kinds) == 0 {
 		kinds = []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
 	}
-	runs := expectedRuns(c, kinds)
+	runs := expectedRuns(c, o, kinds)
 	for _, kind := range kinds {
 		r, err := timeOn(ctx, j, c, kind, func(p backend.Progress) {
 			if progress != nil {
@@ -70,8 +70,8 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 }
 
 // expectedRuns leaves out a GPU that is absent. Looking for it is a part of its start-up.
-func expectedRuns(c *Comparison, kinds []backend.Kind) int {
-	if len(kinds) == 1 || !slices.Contains(kinds, backend.GPU) {
+func expectedRuns(c *Comparison, o *Options, kinds []backend.Kind) int {
+	if len(kinds) == 1 || o.Device != nil || !slices.Contains(kinds, backend.GPU) {
 		return len(kinds)
 	}
 	paid := gpu.StartSeconds()

@@ -105,9 +105,10 @@ func (m *meter) pass(p backend.Progress) {
 func (p *planner) mayGetDearer() bool {
 	// Under these, a stop that is impossible alone may yet be served, or counts in the cost.
 	const reopening = vrp.CostTable | vrp.Days | vrp.Breaks | vrp.Halts | vrp.Prizes
-	features := p.Full.Features()
+	features, fleet := p.Full.Features(), p.Full.Fleet
+	reopens := features.Has(reopening) || fleet != nil && fleet.NeedsThoroughTimetable()
 	mayCome := func(left vrp.Unserved) bool {
-		return left.Reason == vrp.NoRoom || left.Reason < vrp.NoRoom && features.Has(reopening)
+		return left.Reason == vrp.NoRoom || left.Reason < vrp.NoRoom && reopens
 	}
 	return features.Has(vrp.Balance|vrp.FewestVehicles) || slices.ContainsFunc(p.plan.Unserved, mayCome)
 }
