@@ -2,7 +2,7 @@
 
 import pytest
 from helpers import Log, airports, column, run
-from qgis.core import QgsFeature, QgsField, QgsGeometry, QgsValueRelationFieldFormatter
+from qgis.core import QgsFeature, QgsField, QgsGeometry
 
 from geotour.fields import INTEGER
 
@@ -92,8 +92,9 @@ def test_blank_fields_and_rows_change_nothing(project, stops, tmp_path, file):
 def test_the_lists_offer_the_stops_and_the_choices(project, stops):
     vehicles = filled(project, stops, "fleet", {})
     setups = {field.name(): field.editorWidgetSetup() for field in vehicles.fields()}
-    offered = QgsValueRelationFieldFormatter.createCache(setups["depot"].config())
-    assert [item.key for item in offered] == sorted(column(stops, "id"))
+    for name in ("depot", "start", "end"):
+        config = setups[name].config()
+        assert (setups[name].type(), config["Layer"], config["Key"]) == ("ValueRelation", stops.id(), "id")
     assert [key for entry in setups["overnight"].config()["map"] for key in entry] == ["", "anywhere", "depot"]
     assert vehicles.fields().field("shift").alias() == "shift (like 08:00-17:00)"
 
