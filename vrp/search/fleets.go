@@ -91,7 +91,7 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	polishes := mayPolish(p.Features()) && slices.ContainsFunc(start.Routes, isLong)
 	if polishes && p.Features().Has(rule.Intricate) { // where long routes get few proposals
 		var err error
-		if start, err = polishedAndToppedUp(run, p, start, firstPart(budget)); err != nil {
+		if start, err = polishedAndToppedUp(run, p, start, firstPart(budget), thoroughKicks); err != nil {
 			return nil, work.Done{}, err
 		}
 	}
@@ -99,9 +99,9 @@ func improveFleet(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work
 	if polishes && !budget.Deadline.IsZero() {
 		annealing.Deadline = budget.Deadline.Add(-time.Until(budget.Deadline) / lastPolishShare)
 	}
-	plan, done, err := richvrp.Improve(run, p, start, annealing)
+	plan, done, err := richvrp.Improve(run, p, start, forLongRoutes(p, start, annealing, polishes))
 	if err == nil && polishes {
-		plan, err = polishedAndToppedUp(run, p, plan, budget)
+		plan, err = polishedAndToppedUp(run, p, plan, budget, quickKicks)
 	}
 	return plan, done, err
 }
@@ -134,9 +134,12 @@ func Fill(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) 
 }
 
 // polishedAndToppedUp gives the room that polishing frees to unserved stops, for as long as that serves more.
-func polishedAndToppedUp(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
+func polishedAndToppedUp(
+	run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget, kicks func(stops int) int64,
+) (*vrp.Plan, error) {
 	for range mostPolishes {
-		shorter, err := polished(run, p, plan, budget)
+		shorter, err := polished(run, p, plan, budget, kicks)
+		kicks = quickKicks
 		if err != nil || !lacksRoom(shorter) || p.Score(shorter) == p.Score(plan) || run.Err() != nil {
 			return shorter, err
 		}
@@ -154,14 +157,16 @@ func lacksRoom(plan *vrp.Plan) bool {
 }
 
 // polished reorders each long route on its own, where that keeps the rules.
-func polished(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget) (*vrp.Plan, error) {
+func polished(
+	run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budget, kicks func(stops int) int64,
+) (*vrp.Plan, error) {
 	routes := slices.Clone(plan.Routes)
 	for k, route := range routes {
 		if !isLong(route) || run.Err() != nil {
 			continue
 		}
 		v := &p.Fleet.Vehicles[route.Vehicle]
-		share := work.Budget{Seed: budget.Seed, Iterations: int64(len(route.Stops) / stopsPerKick), Quiet: true}
+		share := work.Budget{Seed: budget.Seed, Iterations: kicks(len(route.Stops)), Quiet: true}
 		if !budget.Deadline.IsZero() {
 			share.Deadline = time.Now().Add(time.Until(budget.Deadline) / time.Duration(len(routes)-k))
 		}

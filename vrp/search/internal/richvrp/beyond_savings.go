@@ -2,6 +2,7 @@ package richvrp
 
 import (
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -9,31 +10,69 @@ import (
 	"geotour/vrp/search/internal/sisr"
 )
 
-// planBeyondSavings joins the stops that savings can nearly judge, and serves the others one by one. It takes those
-// with a prize at any price, as the first stops of a route seldom pay for it.
-func planBeyondSavings(run *backend.Run, m *model) (*sisr.Plan, error) {
-	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
-		return m.Has(vrp.Reloads|vrp.Days|vrp.LaterWindows|vrp.Locks) || m.LeaderOf(stop) != stop ||
-			m.PartnerOf(stop) != vrp.NoStop || m.IsBackhaul(stop)
+// needTours are the features under which a route of savings is far from one that holds.
+const needTours = vrp.Reloads | vrp.Days | vrp.LaterWindows | vrp.Locks
+
+// A draft gives routes that hold, but may leave many stops to the filler.
+type draft func(*backend.Run, *model) ([]vrp.Route, error)
+
+// planBeyondSavings returns the best of the drafts that suit the rules and that there is time for, each filled up. It
+// takes stops with a prize at any price, as the first stops of a route seldom pay for it.
+func planBeyondSavings(run *backend.Run, m *model) (best *sisr.Plan, err error) {
+	drafts, began := m.drafts(), time.Now()
+	for k, draft := range drafts {
+		routes, err := draft(run, m)
+		if err != nil {
+			return nil, err
+		}
+		if len(routes) == 0 && k < len(drafts)-1 {
+			continue
+		}
+		f := newFiller(run, m, routes, nil)
+		f.isGreedy = true
+		if plan := f.serveAll(); best == nil || plan.Score.Beats(best.Score) {
+			best = plan
+		}
+		isEnough := m.Stops >= largeFrom && best.Score.Unserved == 0 && !m.Has(vrp.Shipments)
+		if isEnough || m.lacksTimeFor(time.Since(began)) {
+			break
+		}
+	}
+	return best, run.Err()
+}
+
+// drafts lists those that suit the rules, from the quickest on. Windows that recur seldom bind the order of stops.
+func (m *model) drafts() (drafts []draft) {
+	isOrderFree := !m.Has(vrp.Windows) || m.Has(vrp.Days)
+	if m.Has(vrp.Shipments) && isOrderFree && !m.Has(vrp.Rides) {
+		drafts = append(drafts, laps)
+	}
+	if !m.Has(needTours) {
+		return append(drafts, savingsCutBack)
+	}
+	if isOrderFree && !m.Has(vrp.Positions) {
+		drafts = append(drafts, tours)
+	}
+	return append(drafts, func(*backend.Run, *model) ([]vrp.Route, error) { return nil, nil })
+}
+
+// plainStops returns those that savings can nearly judge.
+func (m *model) plainStops() []int32 {
+	return slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
+		return m.LeaderOf(stop) != stop || m.PartnerOf(stop) != vrp.NoStop || m.IsBackhaul(stop)
 	})
-	routes, err := joined(run, m, pool, vrp.Unlimited)
+}
+
+// savingsCutBack returns as much of the routes of savings as holds.
+func savingsCutBack(run *backend.Run, m *model) ([]vrp.Route, error) {
+	routes, err := joined(run, m, m.plainStops(), vrp.Unlimited)
 	if err == nil && m.Has(vrp.DeliveriesFirst) {
 		err = addBackhauls(run, m, routes)
 	}
 	if err != nil {
 		return nil, err
 	}
-	const keptEighths = 7 // of a route that does not hold, for the next try
-	trial := sisr.NewFilling(m.Model, nil)
-	for k := range routes {
-		for r := &routes[k]; len(r.Stops) > 0 && !trial.Lay(0, *r); {
-			r.Stops = r.Stops[:len(r.Stops)*keptEighths/8]
-		}
-	}
-	routes = slices.DeleteFunc(routes, func(r vrp.Route) bool { return len(r.Stops) == 0 })
-	f := newFiller(run, m, routes, nil)
-	f.isGreedy = true
-	return f.serveAll(), run.Err()
+	return cutBack(run, sisr.NewFilling(m.Model, nil), routes), run.Err()
 }
 
 // addBackhauls joins them by savings too, and lets each of those routes follow the deliveries to which it adds least.
@@ -42,7 +81,7 @@ func addBackhauls(run *backend.Run, m *model, routes []vrp.Route) error {
 	if len(routes) == 0 || len(routes) > mostRoutes {
 		return nil
 	}
-	collecting := &model{Model: new(*m.Model), deadline: m.deadline, mostPaired: m.mostPaired}
+	collecting := m.with(m.Features, m.Vehicles)
 	collecting.Rules = m.Collecting()
 	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
 		return !m.IsBackhaul(stop) || m.LeaderOf(stop) != stop

@@ -11,7 +11,7 @@ import (
 // recentRoutes is how many of the routes that took the last stops a filler remembers.
 const recentRoutes = 8
 
-// longestWalk is the most edges that a try for a shipment counts as, once the deadline has passed.
+// longestWalk is the most edges that a try for a shipment counts as, in a long route or past the deadline.
 const longestWalk = 64
 
 // thrift is what a filler of a large plan needs to make its tries last for all stops.
@@ -62,7 +62,7 @@ func (f *filler) tryFar(best *sisr.Insertion) {
 // serveNear serves a stop if a route of its nearest stops has room.
 func (f *filler) serveNear(stop int32) {
 	f.serveBy(stop, func(best *sisr.Insertion) bool {
-		f.TryNearest(best)
+		f.tryNearest(best)
 		if !best.IsFound() && f.tries < mostTries {
 			f.tryNearRoutes(best)
 		}
@@ -113,11 +113,12 @@ func (f *filler) noteEdgesOf(stop int32) {
 func (f *filler) tryOpenEdges(best *sisr.Insertion, slot int32) {
 	r, edges := &f.Routes[slot], f.openEdges[slot]
 	f.tries++
-	if !f.Admitted(r, best.Stop) || f.lastsTooLong(slot, &best.Visit) {
+	if !f.Admitted(r, best.Stop) || f.lastsTooLong(slot, &best.Visit) || f.isSpared(slot) {
 		return
 	}
 	f.tries += len(edges)
-	if f.isOverdue && f.PartnerOf(best.Stop) != vrp.NoStop { // each try goes on along the route, for the delivery
+	if (f.isOverdue || r.Stops >= f.longFrom) && f.PartnerOf(best.Stop) != vrp.NoStop {
+		// Each try goes on along the route, for the delivery.
 		f.tries += len(edges) * min(len(edges), longestWalk)
 	}
 	kept := edges[:0]
@@ -151,7 +152,7 @@ func (f *filler) detoursTakeLonger() bool { return f.Table == nil && f.TimeTable
 func (f *filler) tryAll(best *sisr.Insertion) {
 	for slot := range f.used {
 		f.tries++
-		if r := &f.Routes[slot]; f.Admitted(r, best.Stop) {
+		if r := &f.Routes[slot]; f.Admitted(r, best.Stop) && !f.isSpared(slot) {
 			for node := range f.Nodes(slot) {
 				f.TryAfter(best, r, node)
 			}

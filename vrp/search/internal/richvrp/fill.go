@@ -2,6 +2,7 @@ package richvrp
 
 import (
 	"cmp"
+	"iter"
 	"math"
 	"slices"
 	"time"
@@ -21,6 +22,9 @@ const mostTries = 1 << 26
 // across a table's gaps does more with the rest.
 const fillingShare = 8
 
+// mostTrials bounds the edges that one request is put into and taken out of again.
+const mostTrials = 48
+
 // largeFrom is the number of stops from which filling goes by position, and is sparing with far edges.
 const largeFrom = 1024
 
@@ -36,6 +40,7 @@ type filler struct {
 	isGreedy bool        // it serves optional requests at any price
 	isLate   func() bool // to go on past the first pass
 	thrift
+	longRoutes
 }
 
 // filled lays out routes, and gives each unserved stop its cheapest edge or idle vehicle: first the favoured,
@@ -66,6 +71,10 @@ func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32)
 	if !m.deadline.IsZero() {
 		f.isLate = after(time.Now().Add(time.Until(m.deadline) / fillingShare))
 	}
+	f.longFrom = m.longFrom()
+	for slot := range f.used {
+		f.noteGain(slot, 0)
+	}
 	f.dropServed()
 	if f.isLarge() && m.Table == nil {
 		// Stops that come from all over each send a route on a long detour, which uses up its time.
@@ -82,6 +91,7 @@ func newFiller(run *backend.Run, m *model, routes []vrp.Route, favoured []int32)
 // serveCheapest serves the stops whose near edges are among the cheapest, and reports whether there were any.
 func (f *filler) serveCheapest() bool {
 	const margin = 1.25
+	const triesForJudging = 2 // an edge
 	priceOf := func(stop int32) float64 {
 		price := math.Inf(1)
 		f.Serve(stop, f.limitFor(stop), f.used, func(best *sisr.Insertion) bool {
@@ -95,7 +105,7 @@ func (f *filler) serveCheapest() bool {
 		return price
 	}
 	nearOnly := func(best *sisr.Insertion) bool {
-		f.TryNearest(best)
+		f.tryNearest(best)
 		return false
 	}
 	least := math.Inf(1)
@@ -104,8 +114,11 @@ func (f *filler) serveCheapest() bool {
 	}
 	served := false
 	for _, stop := range f.left {
-		if price := priceOf(stop); !math.IsInf(price, 1) && price <= least*margin {
+		if price := priceOf(stop); !math.IsInf(price, 1) && price <= least*margin && f.mayGoOn() {
 			served = f.serveBy(stop, nearOnly) || served
+			if f.hasLongRoute() {
+				f.tries += triesForJudging * int(f.longest)
+			}
 		}
 	}
 	const looks, sides = 2, 2 // at each stop, and of each of its nearest
@@ -115,13 +128,11 @@ func (f *filler) serveCheapest() bool {
 
 func (f *filler) serveAll() *sisr.Plan {
 	for more := true; more; {
-		for rest := f.left; len(rest) > 0; {
-			equals := 1
-			for equals < len(rest) && f.byWant(rest[0], rest[equals]) == 0 {
-				equals++
+		for tier := range runsOf(f.left, f.byTier) {
+			f.forBulk = tier
+			for equals := range runsOf(tier, f.byWant) {
+				f.serveEquals(equals)
 			}
-			f.serveEquals(rest[:equals])
-			rest = rest[equals:]
 		}
 		f.tries += len(f.left) * (2*sisr.Placed + len(f.Vehicles))
 		mayOpenWays := f.Table != nil || f.Has(rule.Intricate)
@@ -135,22 +146,44 @@ func (f *filler) serveAll() *sisr.Plan {
 // ones use up their time.
 func (f *filler) serveEquals(stops []int32) {
 	for _, stop := range stops {
-		if f.isLarge() && f.run.Err() == nil {
+		if f.isLarge() && f.stillWaits(stop) {
 			f.serveNear(stop)
 		}
 	}
 	for _, stop := range stops {
-		if f.IsWaiting(stop) && f.run.Err() == nil {
+		if f.stillWaits(stop) {
 			f.serve(stop)
+		}
+	}
+}
+
+// runsOf yields the runs of sorted stops that compare as equal.
+func runsOf(stops []int32, compare func(a, b int32) int) iter.Seq[[]int32] {
+	return func(yield func([]int32) bool) {
+		for rest := stops; len(rest) > 0; {
+			equals := 1
+			for equals < len(rest) && compare(rest[0], rest[equals]) == 0 {
+				equals++
+			}
+			if !yield(rest[:equals]) {
+				return
+			}
+			rest = rest[equals:]
 		}
 	}
 }
 
 // byWant orders stops from the most wanted on.
 func (f *filler) byWant(a, b int32) int {
-	return cmp.Or(
-		cmp.Compare(f.tier(a), f.tier(b)), cmp.Compare(f.favour[b], f.favour[a]),
-		cmp.Compare(f.Data[b].Priority, f.Data[a].Priority), cmp.Compare(f.PositionOf(a), f.PositionOf(b)))
+	return cmp.Or(f.byTier(a, b), f.byPriority(a, b), cmp.Compare(f.PositionOf(a), f.PositionOf(b)))
+}
+
+func (f *filler) byTier(a, b int32) int {
+	return cmp.Or(cmp.Compare(f.tier(a), f.tier(b)), cmp.Compare(f.favour[b], f.favour[a]))
+}
+
+func (f *filler) byPriority(a, b int32) int {
+	return cmp.Compare(f.Data[b].Priority, f.Data[a].Priority)
 }
 
 // tier puts locked stops first and optional ones last, and within each those first that can begin a route.
@@ -178,12 +211,19 @@ func (f *filler) dropServed() bool {
 // serve looks at far edges only if no near one fits.
 func (f *filler) serve(stop int32) {
 	f.serveBy(stop, func(best *sisr.Insertion) bool {
-		f.TryNearest(best)
+		f.tryNearest(best)
 		if !best.IsFound() && f.tries < mostTries {
 			f.tryFar(best)
 		}
 		return true
 	})
+}
+
+// tryNearest is TryNearest, unless that might lead to a route that is spared.
+func (f *filler) tryNearest(best *sisr.Insertion) {
+	if !f.hasLongRoute() || f.mayJudge() {
+		f.TryNearest(best)
+	}
 }
 
 // limitFor returns the price from which on a request is better left out.
@@ -196,11 +236,25 @@ func (f *filler) limitFor(stop int32) geo.Cost {
 
 // serveBy is sisr.Draft.Serve, and reports whether the plan took the request.
 func (f *filler) serveBy(leader int32, scan func(*sisr.Insertion) (mayStart bool)) bool {
-	stop := f.Serve(leader, f.limitFor(leader), f.used, scan)
+	trials := 0
+	stop := f.Serve(leader, f.limitFor(leader), f.used, func(best *sisr.Insertion) bool {
+		if best.Stop == leader {
+			trials++
+		}
+		if trials > mostTrials { // the rest are for idle vehicles
+			return true
+		}
+		mayStart := scan(best)
+		if best.IsFound() && f.hasLongRoute() {
+			f.judged += int(f.longest)
+		}
+		return mayStart
+	})
 	if stop == vrp.NoStop {
 		return false
 	}
 	f.used = max(f.used, f.Links[stop].Slot+1)
+	f.noteGain(f.Links[stop].Slot, 1)
 	f.noteEdgesOf(stop)
 	return true
 }

@@ -16,13 +16,14 @@ import (
 // model is a sisr.Model with what a first plan has to know of the time.
 type model struct {
 	*sisr.Model
+	fleet      *vrp.Fleet
 	deadline   time.Time // or zero
 	mostPaired int       // for mustHurry
 }
 
 // newModel numbers the given stops from 0. It returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool) (m *model, err error) {
-	m = &model{Model: sisr.NewModel(run, p, stops)}
+	m = &model{Model: sisr.NewModel(run, p, stops), fleet: p.Fleet}
 	m.Nearest, err = m.listNearest(run, m.AllStops(), false, late)
 	if m.Nearest == nil {
 		return nil, err
@@ -60,7 +61,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if hurried && isFormula {
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
-	m := &model{Model: sisr.NewModel(run, p, stops), deadline: deadline, mostPaired: mostPaired(p)}
+	m := &model{Model: sisr.NewModel(run, p, stops), fleet: p.Fleet, deadline: deadline, mostPaired: mostPaired(p)}
 	if err := m.listForStart(run, hurried); err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 	}
 	lo, hi := geo.Cost(0), best.Score.Longest
 	for range bisections {
-		if !m.deadline.IsZero() && time.Until(m.deadline) < searchLeft*took {
+		if m.lacksTimeFor(took) {
 			return evenedOut(run, m, best), run.Err()
 		}
 		middle := (lo + hi) / 2
@@ -73,6 +73,11 @@ func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 		}
 	}
 	return best, nil
+}
+
+// lacksTimeFor reports whether a further plan that takes so long would leave the search too little.
+func (m *model) lacksTimeFor(plan time.Duration) bool {
+	return !m.deadline.IsZero() && time.Until(m.deadline) < searchLeft*plan
 }
 
 // planBySavings joins some stops, and fills the others in.
