@@ -86,7 +86,7 @@ func TestRoomThatPolishingFreesGoesToUnservedStops(t *testing.T) {
 	start.Routes[0].Length = p.Evaluate(0, start.Routes[0].Stops).Cost
 	run := testkit.Start(backend.CPU)
 	defer run.Close()
-	plan, err := polishedAndToppedUp(run, p, start, work.Budget{})
+	plan, err := polishedAndToppedUp(run, p, start, work.Budget{}, quickKicks)
 	if err != nil || vrp.Check(p, plan) != nil || len(plan.Routes[0].Stops) != limit/2 {
 		t.Fatalf("%v, %v; %d stops are served, want %d", err, vrp.Check(p, plan), len(plan.Routes[0].Stops), limit/2)
 	}
