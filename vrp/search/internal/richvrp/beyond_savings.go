@@ -5,7 +5,6 @@ import (
 	"time"
 
 	"geotour/backend"
-	"geotour/geo"
 	"geotour/vrp"
 	"geotour/vrp/search/internal/sisr"
 )
@@ -13,28 +12,44 @@ import (
 // needTours are the features under which a route of savings is far from one that holds.
 const needTours = vrp.Reloads | vrp.Days | vrp.LaterWindows | vrp.Locks
 
-// A draft gives routes that hold, but may leave many stops to the filler.
-type draft func(*backend.Run, *model) ([]vrp.Route, error)
+const (
+	// From so many stops on, a plan that serves all and is likely to be the best is compared with no other.
+	trustedFrom = 4000
+	// Routes are full with this share of their vehicles' room.
+	fullShare = 0.9
+)
 
-// planBeyondSavings returns the best of the drafts that suit the rules and that there is time for, each filled up. It
-// takes stops with a prize at any price, as the first stops of a route seldom pay for it.
+// draft gives routes that hold, but may leave many stops to the filler.
+type draft struct {
+	routes   func(*backend.Run, *model) ([]vrp.Route, error)
+	isStrong bool // those after it seldom beat it
+}
+
+// planBeyondSavings returns the best of the drafts that there is time for, each filled up. It takes stops with a prize
+// at any price, as the first stops of a route seldom pay for it.
 func planBeyondSavings(run *backend.Run, m *model) (best *sisr.Plan, err error) {
 	drafts, began := m.drafts(), time.Now()
-	for k, draft := range drafts {
-		routes, err := draft(run, m)
+	for k, d := range drafts {
+		routes, err := d.routes(run, m)
 		if err != nil {
 			return nil, err
+		}
+		if best != nil && after(m.deadline)() {
+			break
 		}
 		if len(routes) == 0 && k < len(drafts)-1 {
 			continue
 		}
+		if m.Has(vrp.DeliveriesFirst) {
+			untangle(run, m, routes)
+		}
 		f := newFiller(run, m, routes, nil)
 		f.isGreedy = true
-		if plan := f.serveAll(); best == nil || plan.Score.Beats(best.Score) {
-			best = plan
+		plan := f.serveAll()
+		if best == nil || plan.Score.Beats(best.Score) {
+			best, m.hasPlan = plan, true
 		}
-		isEnough := m.Stops >= largeFrom && best.Score.Unserved == 0 && !m.Has(vrp.Shipments)
-		if isEnough || m.lacksTimeFor(time.Since(began)) {
+		if m.servesMany(plan) && (d.isStrong || isFull(plan)) || m.lacksTimeFor(time.Since(began)) {
 			break
 		}
 	}
@@ -45,15 +60,46 @@ func planBeyondSavings(run *backend.Run, m *model) (best *sisr.Plan, err error) 
 func (m *model) drafts() (drafts []draft) {
 	isOrderFree := !m.Has(vrp.Windows) || m.Has(vrp.Days)
 	if m.Has(vrp.Shipments) && isOrderFree && !m.Has(vrp.Rides) {
-		drafts = append(drafts, laps)
+		drafts = append(drafts, draft{routes: laps})
 	}
-	if !m.Has(needTours) {
-		return append(drafts, savingsCutBack)
+	if m.Has(needTours) && isOrderFree && !m.Has(vrp.Positions) {
+		drafts = append(drafts, draft{routes: tours, isStrong: !m.Has(vrp.Shipments)})
 	}
-	if isOrderFree && !m.Has(vrp.Positions) {
-		drafts = append(drafts, tours)
+	if m.Has(vrp.Shipments) && isOrderFree {
+		drafts = append(drafts, draft{routes: grownInPieces, isStrong: true})
+	} else if m.Has(vrp.Windows | vrp.DeliveriesFirst) {
+		drafts = append(drafts, draft{routes: grown, isStrong: m.Has(vrp.Shipments | needTours)})
 	}
-	return append(drafts, func(*backend.Run, *model) ([]vrp.Route, error) { return nil, nil })
+	if m.Has(needTours) {
+		return append(drafts, draft{routes: noRoutes})
+	}
+	return append(drafts, draft{routes: savingsCutBack})
+}
+
+func noRoutes(*backend.Run, *model) ([]vrp.Route, error) { return nil, nil }
+
+func (m *model) servesMany(p *sisr.Plan) bool { return m.Stops >= trustedFrom && p.Score.Unserved == 0 }
+
+// isFull reports whether a plan's vehicles have little room left, for stops or for some kind of load.
+func isFull(p *sisr.Plan) bool {
+	var taken, room [vrp.MaxKinds + 1]float64 // the stops come last
+	for k := range p.Routes {
+		if r := &p.Routes[k]; r.Stops > 0 {
+			v := &p.Vehicles[r.Vehicle]
+			taken[p.Kinds] += float64(r.Stops)
+			room[p.Kinds] += float64(v.MaxStops)
+			for kind := range p.Kinds {
+				taken[kind] += float64(r.Load[kind])
+				room[kind] += float64(v.Capacity[kind])
+			}
+		}
+	}
+	for kind := range p.Kinds + 1 {
+		if taken[kind] > fullShare*room[kind] {
+			return true
+		}
+	}
+	return false
 }
 
 // plainStops returns those that savings can nearly judge.
@@ -73,59 +119,4 @@ func savingsCutBack(run *backend.Run, m *model) ([]vrp.Route, error) {
 		return nil, err
 	}
 	return cutBack(run, sisr.NewFilling(m.Model, nil), routes), run.Err()
-}
-
-// addBackhauls joins them by savings too, and lets each of those routes follow the deliveries to which it adds least.
-func addBackhauls(run *backend.Run, m *model, routes []vrp.Route) error {
-	const mostRoutes = 2000 // for a look at all pairs
-	if len(routes) == 0 || len(routes) > mostRoutes {
-		return nil
-	}
-	collecting := m.with(m.Features, m.Vehicles)
-	collecting.Rules = m.Collecting()
-	pool := slices.DeleteFunc(m.AllStops(), func(stop int32) bool {
-		return !m.IsBackhaul(stop) || m.LeaderOf(stop) != stop
-	})
-	tails, err := joined(run, collecting, pool, vrp.Unlimited)
-	isTaken := make([]bool, len(routes))
-	for _, tail := range tails {
-		if run.Cancelled() {
-			return run.Err()
-		}
-		least, best, stops := geo.Unreachable, -1, []int32(nil)
-		for k, head := range routes {
-			if isTaken[k] {
-				continue
-			}
-			if cost, both := m.chained(head, tail.Stops, least); both != nil {
-				least, best, stops = cost, k, both
-			}
-		}
-		if best >= 0 {
-			routes[best].Stops, isTaken[best] = stops, true
-		}
-	}
-	return err
-}
-
-// chained returns a route's stops and then some more, each part in its better direction unless time may bind it, if
-// that adds less than some cost.
-func (m *model) chained(head vrp.Route, tail []int32, least geo.Cost) (cost geo.Cost, stops []int32) {
-	v, directions := &m.Vehicles[head.Vehicle], 4
-	if m.Has(vrp.TimeLimits) {
-		directions = 1
-	}
-	ends := func(stops []int32, turned int) (first, last int32) {
-		return stops[turned*(len(stops)-1)], stops[(1-turned)*(len(stops)-1)]
-	}
-	for turned := range directions {
-		_, from := ends(head.Stops, turned/2)
-		to, last := ends(tail, turned%2)
-		if cost = m.Leg(from, to) + m.Leg(last, v.End) - m.Leg(from, v.End); cost < least {
-			least, stops = cost, slices.Concat(head.Stops, tail)
-			slices.Reverse(stops[:turned/2*len(head.Stops)])
-			slices.Reverse(stops[len(stops)-turned%2*len(tail):])
-		}
-	}
-	return least, stops
 }

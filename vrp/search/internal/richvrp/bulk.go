@@ -27,6 +27,7 @@ type bulk struct {
 	refusedBy []int32 // by leader: a slot, or sisr.Unserved
 	retries   []int32
 	reach     reach
+	looks     int // at edges
 }
 
 // batch is a route as it stands, and what waits for it to be judged.

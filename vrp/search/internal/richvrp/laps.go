@@ -36,18 +36,24 @@ func laps(run *backend.Run, m *model) (routes []vrp.Route, err error) {
 		if err != nil {
 			return nil, err
 		}
-		slot := int32(len(routes))
-		for idle := v.Count; idle > 0 && len(ways) > 0 && run.Err() == nil; {
-			first := func(count int) vrp.Route { return vrp.Route{Stops: slices.Concat(ways[:count]...), Vehicle: k} }
-			count := mostThatHold(len(ways), func(count int) bool { return trial.Lay(slot, first(count)) })
-			if count > 0 && trial.Lay(slot, first(count)) {
-				trial.CommitLaid()
-				routes, idle, slot = append(routes, first(count)), idle-1, slot+1
-			}
-			ways = ways[max(count, 1):]
-		}
+		routes = appendChains(run, trial, routes, k, ways)
 	}
 	return routes, run.Err()
+}
+
+// appendChains gives each vehicle of a row as many of some ways in turn as hold. The trial has the routes so far.
+func appendChains(run *backend.Run, trial *sisr.Draft, routes []vrp.Route, row int, ways [][]int32) []vrp.Route {
+	for trial.Idle[row] > 0 && len(ways) > 0 && run.Err() == nil {
+		slot := int32(len(routes))
+		first := func(count int) vrp.Route { return vrp.Route{Stops: slices.Concat(ways[:count]...), Vehicle: row} }
+		count := mostThatHold(len(ways), func(count int) bool { return trial.Lay(slot, first(count)) })
+		if count > 0 && trial.Lay(slot, first(count)) {
+			trial.CommitLaid()
+			routes = append(routes, first(count))
+		}
+		ways = ways[max(count, 1):]
+	}
+	return routes
 }
 
 // loadsFor parts shipments until a vehicle can carry each part at once. Each cut runs between two that lie far apart.

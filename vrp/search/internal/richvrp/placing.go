@@ -24,11 +24,14 @@ type placing struct {
 	price                     geo.Cost
 }
 
+// noPlacing returns none yet, and a price that one has to beat.
+func noPlacing(price geo.Cost) placing { return placing{slot: sisr.Unserved, price: price} }
+
 func (p *placing) isFound() bool { return p.slot != sisr.Unserved }
 
 // cheapestPlacing returns the best that it finds below a price for a request, or for another of its group.
 func (b *bulk) cheapestPlacing(leader int32, price geo.Cost) placing {
-	best := placing{slot: sisr.Unserved, price: price}
+	best := noPlacing(price)
 	for member := leader; ; {
 		b.placeStop(&best, member)
 		if member = b.Requests[member].NextMember; member == leader {
@@ -90,6 +93,7 @@ func (b *bulk) edgesFor(stop int32, r *batch) (lo, hi int) {
 func (b *bulk) tryEdge(best *placing, stop, slot, edge int32) {
 	r, node := &b.Routes[slot], b.batches[slot].nodes[edge]
 	v, e := &b.Vehicles[r.Vehicle], &b.Edges[node]
+	b.looks++
 	if !e.MayFit(&b.Visits[stop]) || v.Fare(b.Leg(e.From, stop)+b.Leg(stop, e.To)-e.Leg) > best.price {
 		return
 	}
@@ -130,6 +134,7 @@ func (b *bulk) tryDeliveries(best *placing, here placing, atPickup *rule.Detour)
 		if !detour.Holds || detour.Misses(&b.Visits[second]) || !b.Carries(v, b.loadsOf(node), here.stop) {
 			return
 		}
+		b.looks++
 		e := &b.Edges[node]
 		mayBeat := here.last == here.first || v.Fare(detour.Cost+b.Leg(e.From, second)*2-e.Leg*2) <= best.price
 		if mayBeat && e.MayFit(&b.Visits[second]) && b.IsInOrder(e, b.summaryOf(node), second) {

@@ -16,14 +16,16 @@ import (
 // model is a sisr.Model with what a first plan has to know of the time.
 type model struct {
 	*sisr.Model
-	fleet      *vrp.Fleet
+	problem    *vrp.Problem
 	deadline   time.Time // or zero
+	isHurried  bool      // and so its lists of nearest stops are short
+	hasPlan    bool      // so another may be given up
 	mostPaired int       // for mustHurry
 }
 
 // newModel numbers the given stops from 0. It returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool) (m *model, err error) {
-	m = &model{Model: sisr.NewModel(run, p, stops), fleet: p.Fleet}
+	m = &model{Model: sisr.NewModel(run, p, stops), problem: p}
 	m.Nearest, err = m.listNearest(run, m.AllStops(), false, late)
 	if m.Nearest == nil {
 		return nil, err
@@ -44,7 +46,7 @@ const Supports = joinable&^vrp.Halts | vrp.Pickups | vrp.DeliveriesFirst | vrp.S
 	vrp.Releases | vrp.LaterWindows | vrp.Days | vrp.Breaks | vrp.TimePrices | vrp.Prizes | vrp.Groups | vrp.Locks |
 	vrp.Positions | vrp.OwnLegs
 
-// Start returns a plan by savings. Stops that it leaves over are put into any edge that they fit. It makes a rougher
+// Start returns a plan by savings or by growth. Stops that it leaves over are put into any edge that they fit. It makes a rougher
 // one rather than pass the deadline, which may be zero.
 func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
@@ -61,7 +63,9 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 	if hurried && isFormula {
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
-	m := &model{Model: sisr.NewModel(run, p, stops), fleet: p.Fleet, deadline: deadline, mostPaired: mostPaired(p)}
+	m := &model{
+		Model: sisr.NewModel(run, p, stops), problem: p, deadline: deadline, isHurried: hurried, mostPaired: mostPaired(p),
+	}
 	if err := m.listForStart(run, hurried); err != nil {
 		return nil, err
 	}

@@ -21,9 +21,7 @@ const (
 const joinable = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
 	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills | vrp.FewestVehicles
 
-// firstPlan returns the savings plan of all stops or of the shortlist, whichever is better.
-// For balance it seeks the lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it
-// has.
+// firstPlan returns the best plan of the methods that suit the rules, as far as there is time for them.
 func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 	if !m.Within(joinable) {
 		greedy, err := planBeyondSavings(run, m)
@@ -35,6 +33,31 @@ func firstPlan(run *backend.Run, m *model) (*sisr.Plan, error) {
 		}
 		return greedy, run.Err()
 	}
+	if !m.Has(vrp.Windows) || m.Has(vrp.Balance) || m.isHurried {
+		return planByJoins(run, m)
+	}
+	began := time.Now()
+	routes, err := grown(run, m)
+	if err != nil {
+		return nil, err
+	}
+	if len(routes) == 0 {
+		return planByJoins(run, m)
+	}
+	best := filled(run, m, routes, nil)
+	if m.servesMany(best) && isFull(best) || m.lacksTimeFor(time.Since(began)) {
+		return best, run.Err()
+	}
+	other, err := planByJoins(run, m)
+	if err != nil || !best.Score.Beats(other.Score) {
+		return other, err
+	}
+	return best, nil
+}
+
+// planByJoins returns the savings plan of all stops or of the shortlist, whichever is better. For balance it seeks the
+// lowest cap on routes that the fleet can meet. Near the deadline, it cuts the routes that it has.
+func planByJoins(run *backend.Run, m *model) (*sisr.Plan, error) {
 	pool, began := m.AllStops(), time.Now()
 	best, err := planBySavings(run, m, pool, vrp.Unlimited)
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 func tours(run *backend.Run, m *model) ([]vrp.Route, error) {
 	vehicles := slices.Clone(m.Vehicles)
 	for k := range vehicles {
-		limitToTrip(&vehicles[k], &m.fleet.Vehicles[k])
+		limitToTrip(&vehicles[k], &m.problem.Fleet.Vehicles[k])
 	}
 	trips, err := joined(run, m.with(m.Features, vehicles), m.plainStops(), vrp.Unlimited)
 	if err != nil {
