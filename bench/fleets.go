@@ -30,6 +30,7 @@ var fleetBenchmarks = []benchmark{
 	{"fleets-peer-windows", func() { smallWindows.measureORTools(10) }},
 	{"fleets-peer-large", func() { largeWindows.measureORTools(60) }},
 	{"fleets-gpu-large", onCard(func() { largeWindows.measure(backend.GPU, 10, 1) })},
+	{"fleets-made", func() { manyWindows(backend.MCPU) }},
 	{"fleets-gpu-made", onCard(func() { manyWindows(backend.GPU) })},
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"container/heap"
 	"slices"
+	"time"
 
 	"geotour/backend"
 	"geotour/geo"
@@ -38,10 +39,10 @@ type grower struct {
 	widened    int        // so many of those have been looked round
 }
 
-// grown returns no routes if they get long, if their windows leave too many choices, or if they are too late to be
-// needed.
+// grown returns no routes if they get long, or their windows leave too many choices. Nor does it if they are too late
+// to be needed, or if the vehicles run out with no time for another plan: far stops are the wrong ones to serve then.
 func grown(run *backend.Run, m *model) ([]vrp.Route, error) {
-	f := newFiller(run, m, nil, nil)
+	began, f := time.Now(), newFiller(run, m, nil, nil)
 	f.isGreedy = true
 	g := &grower{bulk: newBulk(f), keys: make([]geo.Cost, m.Stops), seenBy: make([]int32, m.Stops)}
 	slices.SortStableFunc(f.left, func(a, b int32) int {
@@ -52,6 +53,9 @@ func grown(run *backend.Run, m *model) ([]vrp.Route, error) {
 			continue
 		}
 		if f.Serve(seed, rule.NoLimit, f.used, func(*sisr.Insertion) bool { return true }) == vrp.NoStop {
+			if slices.Max(f.Idle) == 0 && m.lacksTimeFor(time.Since(began)) {
+				return nil, run.Err()
+			}
 			continue
 		}
 		g.slot = f.used
