@@ -104,7 +104,7 @@ var featureNames = map[Features]string{
 	Locks:           "locks",
 	Positions:       "locked positions",
 	FewestVehicles:  "the fewest vehicles",
-	OwnLegs:         "landings to refuel that depend on the vehicle",
+	OwnLegs:         "legs that depend on the vehicle",
 	CostTable:       "a cost table",
 }
 

@@ -6,8 +6,8 @@ import (
 	"geotour/geo"
 )
 
-// Hops are the legs of vehicles that land to refuel in their own way. The tables take the place of the problem's Costs
-// and of the fleet's tables, which have to be no dearer on any leg that the vehicle may fly.
+// Hops are the legs of vehicles that land to refuel in their own way, or have their own roads. The tables take the
+// place of the problem's Costs and of the fleet's tables, which have to be no dearer on any of its legs.
 type Hops struct {
 	Costs, Times, Lengths, Halts *geo.Table
 	// LastLandings, if not nil, has for each leg the index of its last among the Landings, or 0. A vehicle may spend

@@ -111,7 +111,7 @@ func (o Options) check() error {
 	case !(o.PlaneUnit >= 0) || math.IsInf(o.PlaneUnit, 1):
 		return fault.Input("a unit of the plane cannot be %g metres", o.PlaneUnit)
 	}
-	return nil
+	return o.Vehicle.Check()
 }
 
 func (s Stops) check(metric geo.Metric) error {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"github.com/paulmach/osm"
+
+	"geotour/internal/fault"
 )
 
 // Profile is a way to travel on OpenStreetMap's roads. The zero value travels as Car.
@@ -19,6 +21,16 @@ const (
 	Foot    Profile = "foot"
 	Truck   Profile = "truck"
 )
+
+// profileNames also has those of OSRM, Valhalla and openrouteservice.
+var profileNames = map[string]Profile{
+	"car": Car, "auto": Car, "driving-car": Car, "truck": Truck, "hgv": Truck, "lorry": Truck, "driving-hgv": Truck,
+	"bicycle": Bicycle, "bike": Bicycle, "cycling-regular": Bicycle, "foot": Foot, "pedestrian": Foot,
+	"foot-walking": Foot,
+}
+
+// ProfileNamed returns the profile with one of its usual names, in any letter case, or else the empty one.
+func ProfileNamed(name string) Profile { return profileNames[strings.ToLower(name)] }
 
 // Vehicle says whose rules apply to OpenStreetMap's tags. The zero value is a usual car.
 type Vehicle struct {
@@ -46,6 +58,15 @@ func (v Vehicle) Complete() Vehicle {
 	v.Height, v.Width = cmp.Or(v.Height, usual.Height), cmp.Or(v.Width, usual.Width)
 	v.Length, v.Weight = cmp.Or(v.Length, usual.Length), cmp.Or(v.Weight, usual.Weight)
 	return v
+}
+
+// Check refuses measures that can only be in another unit.
+func (v Vehicle) Check() error {
+	const mostAcross, mostAlong, mostTonnes = 20, 200, 500
+	if max(v.Height, v.Width) > mostAcross || v.Length > mostAlong || v.Weight > mostTonnes {
+		return fault.Input("there is no %s; its measures are in metres and tonnes", v)
+	}
+	return nil
 }
 
 // HasMotor reports whether limits on size and weight apply.

@@ -38,12 +38,26 @@ var (
 	Break       = named("break breaks", nil)
 	Days        = named("days maxdays", nil)
 	Overnight   = named("overnight", nil)
+
+	// These count by road.
+	Profile     = named("profile vehicleprofile travelmode", nil)
+	Height      = named("vehicleheight height", sizeUnits)
+	Width       = named("vehiclewidth width", sizeUnits)
+	Length      = named("vehiclelength length", sizeUnits)
+	GrossWeight = named("vehicleweight grossweight gvw", weightUnits)
+	Weight      = named("vehicleweight grossweight gvw weight", weightUnits)
+)
+
+// The units of a vehicle's measures, in metres and tonnes.
+var (
+	sizeUnits   = map[string]float64{"m": 1, "cm": 0.01, "mm": 0.001, "ft": 0.3048}
+	weightUnits = map[string]float64{"t": 1, "tonnes": 1, "kg": 0.001, "lb": 0.00045359237, "lbs": 0.00045359237}
 )
 
 // FleetNumbers are those that may hold numbers, beside the capacities.
 var FleetNumbers = []Heading{
 	Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance,
-	CostPerHour, CostPerTime, Reloads, ReloadTime, Days,
+	CostPerHour, CostPerTime, Reloads, ReloadTime, Days, Height, Width, Length, GrossWeight,
 }
 
 var (
@@ -95,7 +109,7 @@ func kindOf(words []string) string {
 // IsOfFleet reports whether a table of vehicles may have a column of that name.
 func IsOfFleet(column string) bool {
 	_, isCapacity := CapacityKind(column)
-	return isCapacity || fitsAny(column, Depot, Start, End, Name, Skills, Requires, Break, Overnight) ||
+	return isCapacity || fitsAny(column, Depot, Start, End, Name, Skills, Requires, Break, Overnight, Profile) ||
 		fitsAny(column, FleetNumbers...)
 }
 

@@ -104,6 +104,7 @@ type Seconds struct {
 type Route struct {
 	Vehicle    int    // from 1, in the fleet's order
 	Name       string // of the vehicle, if it has one
+	Network    int    // tells apart the vehicles whose ways by road may differ
 	Depot, End int    // where it starts and ends; NoRow if it is open there
 	Stops      []int  // in visiting order, without start, end and reloads; a row for each end of a shipment
 	// Legs has the way to each stop, then that to the end. At an open start or end it has a 0.

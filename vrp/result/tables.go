@@ -153,7 +153,7 @@ func (e *Entry) IsReturn() bool { return e.Order > 0 && e.IsDepot && e.Route.End
 // Point returns the position of the place, if it has one.
 func (e *Entry) Point() (p orb.Point, known bool) {
 	if e.OnRoad != nil {
-		return e.Result.pointOnRoad(*e.OnRoad)
+		return e.Result.pointOnRoad(*e.OnRoad, e.Network)
 	}
 	source := e.Result.Source(e.Visit)
 	if source.Points == nil || source.IsMissing(e.Row) {

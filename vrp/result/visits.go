@@ -56,6 +56,8 @@ type Visit struct {
 
 	// Node, in an Itemised result, names the visit as an input.GivenPlan does.
 	Node int
+	// Network is that of its route.
+	Network int
 	// OnRoad places a break that has no row.
 	OnRoad *OnRoad
 }
@@ -111,7 +113,22 @@ func (r *Route) Walk() []int {
 }
 
 // Visits yields a visit for each row of a route's Walk. They are made on the way, so that a result stays small.
-func (r *Result) Visits(route Route) iter.Seq[Visit] {
+func (r *Result) Visits(route Route) iter.Seq[Visit] { return route.inNetwork(r.visits(route)) }
+
+func (r *Route) inNetwork(visits iter.Seq[Visit]) iter.Seq[Visit] {
+	if network := r.Network; network != 0 {
+		return func(yield func(Visit) bool) {
+			for v := range visits {
+				if v.Network = network; !yield(v) {
+					return
+				}
+			}
+		}
+	}
+	return visits
+}
+
+func (r *Result) visits(route Route) iter.Seq[Visit] {
 	if route.Listed != nil {
 		return slices.Values(route.Listed)
 	}
@@ -158,9 +175,11 @@ func (r *Result) Visits(route Route) iter.Seq[Visit] {
 
 // Path is Visits with the landings to refuel, the breaks and the rests between them. Each leg then belongs to the first
 // of those at its end, and a visit's Arrival and Wait are from the end of any pause before its service.
-func (r *Result) Path(route Route) iter.Seq[Visit] {
+func (r *Result) Path(route Route) iter.Seq[Visit] { return route.inNetwork(r.path(route)) }
+
+func (r *Result) path(route Route) iter.Seq[Visit] {
 	if route.Landings == 0 && route.Pauses == nil {
-		return r.Visits(route)
+		return r.visits(route)
 	}
 	return func(yield func(Visit) bool) {
 		var last Visit
@@ -244,14 +263,14 @@ func (v *Visit) isAt(other Visit) bool {
 }
 
 // pointOnRoad goes by the length as drawn.
-func (r *Result) pointOnRoad(at OnRoad) (_ orb.Point, known bool) {
+func (r *Result) pointOnRoad(at OnRoad, network int) (_ orb.Point, known bool) {
 	in := r.Input
 	if in.Points == nil || in.IsMissing(at.From) || in.IsMissing(at.To) {
 		return orb.Point{}, false
 	}
 	way := []orb.Point{in.Points[at.From], in.Points[at.To]}
 	if r.Way != nil {
-		way = r.Way(Visit{Row: at.From}, Visit{Row: at.To})
+		way = r.Way(Visit{Row: at.From, Network: network}, Visit{Row: at.To})
 	}
 	line := r.Metric.Line(way)
 	left := at.Share * planar.Length(line)

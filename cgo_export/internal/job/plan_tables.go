@@ -46,12 +46,16 @@ func legsTable(r *result.Result) *Table {
 	type end struct {
 		row       int
 		isLanding bool
+		network   int
 	}
 	legs := r.LegTable(result.Library)
 	ends := onDemand(legs, func(e *result.Entry) [2]end {
-		return [2]end{{row: e.From.Row, isLanding: e.From.IsAtField()}, {row: e.Row, isLanding: e.IsAtField()}}
+		from := end{row: e.From.Row, isLanding: e.From.IsAtField(), network: e.From.Network}
+		return [2]end{from, {row: e.Row, isLanding: e.IsAtField()}}
 	})
-	visit := func(at end) result.Visit { return result.Visit{Row: at.row, IsLanding: at.isLanding} }
+	visit := func(at end) result.Visit {
+		return result.Visit{Row: at.row, IsLanding: at.isLanding, Network: at.network}
+	}
 	t := render(legs, false)
 	t.columns["line"] = func(k int) ([]byte, error) { return asWKB(r.LegLine(visit(ends(k)[0]), visit(ends(k)[1]))) }
 	return t

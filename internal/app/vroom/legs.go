@@ -28,14 +28,6 @@ type legs struct {
 	router                      *roads.Router // if the roads were needed
 }
 
-// roadProfiles has the names of OSRM, Valhalla and openrouteservice.
-var roadProfiles = map[string]roads.Profile{
-	"car": roads.Car, "auto": roads.Car, "driving-car": roads.Car,
-	"truck": roads.Truck, "driving-hgv": roads.Truck,
-	"bicycle": roads.Bicycle, "bike": roads.Bicycle, "cycling-regular": roads.Bicycle,
-	"foot": roads.Foot, "pedestrian": roads.Foot, "foot-walking": roads.Foot,
-}
-
 // findLegs gives each vehicle those of its profile, with distances only if the answer is to have them.
 func (r *request) findLegs(ctx context.Context, run *backend.Run, s Settings) error {
 	needsDistances := s.Geometry || slices.ContainsFunc(r.vehicles, func(v *vehicle) bool {
@@ -99,7 +91,7 @@ func (r *request) addRoads(
 	case s.Options.Roads == "":
 		return fmt.Errorf("%w: geotour asks no server; give a road network with --roads, or go without -g and give "+
 			"matrices of durations, and of distances for per_km or max_distance", ErrRouting)
-	case roadProfiles[profile] == "":
+	case roads.ProfileNamed(profile) == "":
 		return fault.Input("--roads knows only the profiles car, truck, bicycle and foot")
 	}
 	points := make([]orb.Point, len(r.sites))
@@ -113,7 +105,7 @@ func (r *request) addRoads(
 		}
 	}
 	o := s.Options
-	o.Profile = roadProfiles[profile]
+	o.Profile = roads.ProfileNamed(profile)
 	layer, err := format.Reader{Options: o}.OpenRoads(ctx, o.Roads, &solve.Input{Points: points})
 	if err != nil {
 		return err

@@ -30,6 +30,7 @@ func newRules() []rule {
 		skillRule(),
 		requiresRule(),
 		hopRule(),
+		profileRule(),
 		choiceRule(),
 		lockRule(),
 	}
@@ -160,7 +161,9 @@ func (r *reader) tellTravel() {
 		r.Travel.Depots = append(r.Travel.Depots, origin(depot))
 	}
 	for _, g := range r.Groups {
-		r.Travel.Ends = append(r.Travel.Ends, site.Ends{Start: origin(g.Start), End: origin(g.End)})
+		r.Travel.Ends = append(r.Travel.Ends, travel.Ends{
+			Ends: site.Ends{Start: origin(g.Start), End: origin(g.End)}, Kind: g.kind,
+		})
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"geotour/geo/roads"
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/column"
@@ -84,6 +85,7 @@ type vehicle struct {
 	overnight option.Overnight
 	breaks    []calendar.Break
 	requires  []condition
+	road      roads.Vehicle
 	// hours are its shifts, whatever the windows of its ends.
 	hours []vrp.Window
 	// hasOwnShift and hasOwnBreaks say that those come from the fleet's table, and not from the option.

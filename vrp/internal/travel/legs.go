@@ -3,13 +3,13 @@ package travel
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/refuel"
+	"geotour/geo/roads"
 	"geotour/internal/fault"
 	"geotour/internal/memory"
 	"geotour/vrp"
@@ -21,7 +21,9 @@ import (
 
 // Fleet is what the legs of a plan depend on.
 type Fleet struct {
-	Ends   []site.Ends // of the vehicles
+	Ends []Ends // of the vehicles
+	// OnRoad has the vehicles that differ on the roads, by their kind.
+	OnRoad []roads.Vehicle
 	Depots site.Depots
 	IsLone bool // there is one vehicle
 	// Landing is how long a landing to refuel takes, unless LandingAt has that for each field.
@@ -30,6 +32,12 @@ type Fleet struct {
 	Kinds     []Kind // with a leg range
 	// IsNeeded, if not nil, says by row whether anything is to be done there.
 	IsNeeded []bool
+}
+
+// Ends are those of some vehicles of one kind.
+type Ends struct {
+	site.Ends
+	Kind int
 }
 
 // Legs are the ways between a job's places.
@@ -48,10 +56,10 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 	if !m.ShapesLegs() {
 		return l, nil
 	}
-	if err := m.checkRoom(); err != nil {
+	if err := m.checkRoom(len(fleet.OnRoad)); err != nil {
 		return nil, err
 	}
-	if l.ways, err = m.newWays(run, nil, warnings); err != nil {
+	if l.ways, err = m.newWays(run, nil, fleet.OnRoad, warnings); err != nil {
 		return nil, err
 	}
 	if err := l.checkEndsUsable(); err != nil {
@@ -59,7 +67,7 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 	}
 	switch w := l.ways; {
 	case w.router != nil:
-		l.Places.Table, l.Places.Times, err = w.router.Tables(run)
+		err = l.fillRoads(run)
 	case w.options.LegRange == 0:
 		l.Places.Table, err = w.space.Table(run)
 	default:
@@ -68,20 +76,12 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 	return l, err
 }
 
-// Reading returns how long the legs have waited for files.
-func (l *Legs) Reading() time.Duration {
-	if l.ways == nil || l.ways.router == nil {
-		return 0
-	}
-	return l.ways.router.Reading
-}
-
-func (m *Means) checkRoom() error {
+func (m *Means) checkRoom(kinds int) error {
 	const bytesInCell = 8
 	in, n := m.origins.In, uint64(m.origins.Len())
 	cells := n * n
 	if in.Roads != nil {
-		cells *= 2
+		cells *= 2 * uint64(kinds)
 	} else if in.Avoid != nil && m.options.LegRange > 0 {
 		nodes := n + uint64(in.Refuel.Len())
 		cells += nodes * nodes
@@ -93,14 +93,14 @@ func (m *Means) checkRoom() error {
 func (l *Legs) checkEndsUsable() error {
 	for _, ends := range l.fleet.Ends {
 		for k, place := range []site.Place{ends.Start, ends.End} {
-			if place == vrp.Nowhere || l.ways.barred(int(place)) == "" {
+			if place == vrp.Nowhere || l.ways.by(ends.Kind).barred(int(place)) == "" {
 				continue
 			}
 			role := []string{"start", "end"}[k]
 			if ends.Start == ends.End {
 				role = "depot"
 			}
-			name, cause := l.Places.Name(place), l.ways.barred(int(place))
+			name, cause := l.Places.Name(place), l.ways.by(ends.Kind).barred(int(place))
 			return fault.Input("the %s, %s, cannot be used: %s; name another %[1]s", role, name, cause)
 		}
 	}
@@ -122,7 +122,7 @@ func (l *Legs) Reachable(run *backend.Run, warnings *say.Warnings) (*site.Places
 	var lost []int
 	for place, row := range p.Stops(l.fleet.Depots) {
 		isNeeded := l.fleet.IsNeeded == nil || l.fleet.IsNeeded[row]
-		if isNeeded && (!served[place] || l.ways.barred(int(place)) != "") {
+		if isNeeded && !served[place] {
 			lost = append(lost, int(place))
 		}
 	}
@@ -143,12 +143,12 @@ func (l *Legs) Reachable(run *backend.Run, warnings *say.Warnings) (*site.Places
 // checkEndsJoined refuses an end that no legs lead to from its start.
 func (l *Legs) checkEndsJoined(run *backend.Run, p *site.Places) error {
 	for _, ends := range l.fleet.Ends {
-		start, end := int(ends.Start), int(ends.End)
-		if min(start, end) == vrp.Nowhere || start == end || p.Table.Cost(start, end) < geo.Unreachable ||
-			run.Cancelled() || p.Reach(p.Table, ends.Start, false)[end] {
+		start, end, table := int(ends.Start), int(ends.End), tableOf(p, ends.Kind)
+		if min(start, end) == vrp.Nowhere || start == end || table.Cost(start, end) < geo.Unreachable ||
+			run.Cancelled() || p.Reach(table, ends.Start, false)[end] {
 			continue
 		}
-		causes, err := l.ways.causes(run, "ends", []int{end}, []int{start}, new(say.Warnings))
+		causes, err := l.ways.by(ends.Kind).causes(run, "ends", []int{end}, []int{start}, new(say.Warnings))
 		if err != nil {
 			return err
 		}
@@ -162,15 +162,15 @@ func (l *Legs) checkEndsJoined(run *backend.Run, p *site.Places) error {
 // vehicle without ends takes the largest group of places that reach each other.
 func (l *Legs) servable(run *backend.Run, p *site.Places) (served []bool, bases []int) {
 	served = make([]bool, p.Len())
-	known := map[site.Ends]bool{}
+	known := map[Ends]bool{}
 	for _, ends := range l.fleet.Ends {
 		if l.fleet.IsLone && max(ends.Start, ends.End) == vrp.Nowhere {
 			hub := l.hub(run, p)
-			ends = site.Ends{Start: hub, End: hub}
+			ends.Ends = site.Ends{Start: hub, End: hub}
 		}
 		if !known[ends] && slices.Contains(served, false) && !run.Cancelled() {
 			known[ends] = true
-			markBetween(p, ends, served)
+			l.markBetween(p, ends, served)
 			bases = append(bases, int(ends.Start), int(ends.End))
 		}
 	}
@@ -178,10 +178,11 @@ func (l *Legs) servable(run *backend.Run, p *site.Places) (served []bool, bases 
 }
 
 // markBetween marks the places that lie on a way between two ends, and counts them.
-func markBetween(p *site.Places, ends site.Ends, marks []bool) (n int) {
-	out, back := p.Reach(p.Table, ends.Start, false), p.Reach(p.Table, ends.End, true)
+func (l *Legs) markBetween(p *site.Places, ends Ends, marks []bool) (n int) {
+	table, ways := tableOf(p, ends.Kind), l.ways.by(ends.Kind)
+	out, back := p.Reach(table, ends.Start, false), p.Reach(table, ends.End, true)
 	for place := range marks {
-		if out[place] && back[place] {
+		if out[place] && back[place] && ways.barred(place) == "" {
 			marks[place] = true
 			n++
 		}
@@ -196,7 +197,7 @@ func (l *Legs) hub(run *backend.Run, p *site.Places) (hub site.Place) {
 		if grouped[place] || l.ways.barred(int(place)) != "" || run.Cancelled() {
 			continue
 		}
-		if size := markBetween(p, site.Ends{Start: place, End: place}, grouped); size > most {
+		if size := l.markBetween(p, Ends{Ends: site.Ends{Start: place, End: place}}, grouped); size > most {
 			hub, most = place, size
 		}
 	}
@@ -210,7 +211,10 @@ func (l *Legs) AddTo(run *backend.Run, r *result.Result, kindOf func(vehicle int
 	if w == nil {
 		return
 	}
-	r.Snaps = w.snaps()
+	for k := 0; k < len(r.Routes) && len(w.routers) > 1; k++ {
+		r.Routes[k].Network = kindOf(r.Routes[k].Vehicle)
+	}
+	r.Snaps = w.snapsOf(r.Routes)
 	if w.router != nil || w.space != nil {
 		r.Way = w.wayBetween
 	}

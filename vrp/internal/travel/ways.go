@@ -36,11 +36,15 @@ type ways struct {
 	// By kind of vehicle: its legs within the range. A matrix has one kind.
 	kinds    []Kind
 	networks []*refuel.Network
-	router   *roads.Router
+	// routers has one for each kind of vehicle, and router is the one at hand.
+	routers []*roads.Router
+	router  *roads.Router
 }
 
 // newWays lays the roads or fences the areas. The longer part of the work is left to linkFields.
-func (m *Means) newWays(run *backend.Run, targets *site.Places, warnings *say.Warnings) (*ways, error) {
+func (m *Means) newWays(run *backend.Run, targets *site.Places, onRoad []roads.Vehicle, warnings *say.Warnings) (
+	*ways, error,
+) {
 	w := &ways{Means: m, targets: targets, places: m.origins.Len(), points: slices.Clip(m.origins.Points)}
 	if targets != nil {
 		w.places += targets.Len()
@@ -51,7 +55,11 @@ func (m *Means) newWays(run *backend.Run, targets *site.Places, warnings *say.Wa
 	}
 	switch in := m.origins.In; {
 	case in.Roads != nil:
-		return w, w.layRoads(run, in.Roads, warnings)
+		for _, vehicle := range onRoad {
+			if err := w.layRoads(run, vehicle, warnings); err != nil {
+				return nil, err
+			}
+		}
 	case in.Avoid != nil:
 		return w, w.fenceAreas(run, in.Avoid, warnings)
 	}
@@ -60,10 +68,11 @@ func (m *Means) newWays(run *backend.Run, targets *site.Places, warnings *say.Wa
 
 func orZero(value *float64) float64 { return *cmp.Or(value, new(0.0)) }
 
-func (w *ways) layRoads(run *backend.Run, layer *roads.Layer, warnings *say.Warnings) (err error) {
+// layRoads adds a router.
+func (w *ways) layRoads(run *backend.Run, vehicle roads.Vehicle, warnings *say.Warnings) error {
 	p, stops := w.origins, roads.Stops{Points: w.points, Targets: w.places - w.origins.Len()}
-	w.router, err = layer.Route(run, stops, roads.Options{
-		Vehicle:   w.options.RoadVehicle(),
+	router, err := p.In.Roads.Route(run, stops, roads.Options{
+		Vehicle:   vehicle,
 		Metric:    p.Metric,
 		Fastest:   w.options.Strategy == option.Fastest,
 		SnapLimit: w.options.SnapLimit * p.CostsPerUnit(),
@@ -74,11 +83,17 @@ func (w *ways) layRoads(run *backend.Run, layer *roads.Layer, warnings *say.Warn
 	if err != nil {
 		return err
 	}
-	*warnings = append(*warnings, w.router.Warnings()...)
+	w.router, w.routers = cmp.Or(w.router, router), append(w.routers, router)
+	its := say.Warnings(slices.Clone(router.Warnings()))
 	passedScrap := func(snap roads.Snap) bool { return snap.PassedScrap }
-	if first := slices.IndexFunc(w.router.Snaps(), passedScrap); first >= 0 {
-		warnings.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+
-			"%d, the first in %s", say.Count(w.router.Snaps(), passedScrap), w.describe(first))
+	if first := slices.IndexFunc(router.Snaps(), passedScrap); first >= 0 {
+		its.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+
+			"%d, the first in %s", say.Count(router.Snaps(), passedScrap), w.describe(first))
+	}
+	for _, warning := range its {
+		if !slices.Contains(*warnings, warning) {
+			*warnings = append(*warnings, warning)
+		}
 	}
 	return nil
 }
@@ -198,14 +213,19 @@ func (w *ways) snaps() (all []result.Snap) {
 	if w.router == nil {
 		return nil
 	}
-	for node, snap := range w.router.Snaps() {
-		owner, row := w.owner(node)
-		all = append(all, result.Snap{
-			Row: row, ID: owner.In.ID(row), IsTarget: owner == w.targets,
-			Distance: snap.Distance / w.origins.CostsPerUnit(), Point: snap.Point, OnRoad: snap.OnRoad,
-		})
+	for node := range w.router.Snaps() {
+		all = append(all, w.snap(node))
 	}
 	return all
+}
+
+func (w *ways) snap(node int) result.Snap {
+	owner, row := w.owner(node)
+	snap := w.router.Snaps()[node]
+	return result.Snap{
+		Row: row, ID: owner.In.ID(row), IsTarget: owner == w.targets,
+		Distance: snap.Distance / w.origins.CostsPerUnit(), Point: snap.Point, OnRoad: snap.OnRoad,
+	}
 }
 
 // wayBetween is a result's Way.
@@ -213,7 +233,7 @@ func (w *ways) wayBetween(from, to result.Visit) []orb.Point {
 	if w.router == nil {
 		return w.space.Path(w.nodeOf(from), w.nodeOf(to))
 	}
-	points, _, _ := w.router.Path(w.nodeOf(from), w.nodeOf(to))
+	points, _, _ := w.routers[from.Network].Path(w.nodeOf(from), w.nodeOf(to))
 	return points
 }
 

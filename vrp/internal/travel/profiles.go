@@ -1,0 +1,101 @@
+package travel
+
+import (
+	"slices"
+	"time"
+
+	"geotour/backend"
+	"geotour/geo"
+	"geotour/vrp/internal/site"
+	"geotour/vrp/result"
+)
+
+// by returns the ways of one kind of vehicle.
+func (w *ways) by(kind int) *ways {
+	if w.router == nil {
+		return w
+	}
+	its := *w
+	its.router = w.routers[kind]
+	return &its
+}
+
+// fillRoads gives the places the tables of each kind of vehicle, unless all are equal, and the least of each leg.
+func (l *Legs) fillRoads(run *backend.Run) error {
+	var all, distinct []*site.Tables
+	for _, router := range l.ways.routers {
+		lengths, times, err := router.Tables(run)
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(distinct, func(other *site.Tables) bool {
+			return slices.Equal(other.Table.Cells(), lengths.Cells()) && slices.Equal(other.Times.Cells(), times.Cells())
+		})
+		if at < 0 {
+			at, distinct = len(distinct), append(distinct, &site.Tables{Table: lengths, Times: times})
+		}
+		all = append(all, distinct[at])
+	}
+	p := l.Places
+	if p.Table, p.Times = all[0].Table, all[0].Times; len(distinct) == 1 {
+		return nil
+	}
+	if err := run.ClaimMemory("the roads of all vehicles", all[0].Bytes()); err != nil {
+		return err
+	}
+	p.OfKinds = all
+	p.Table = leastOf(distinct, func(t *site.Tables) *geo.Table { return t.Table })
+	p.Times = leastOf(distinct, func(t *site.Tables) *geo.Table { return t.Times })
+	return nil
+}
+
+func leastOf(kinds []*site.Tables, tableOf func(*site.Tables) *geo.Table) *geo.Table {
+	first := tableOf(kinds[0])
+	cells, symmetric := slices.Clone(first.Cells()), true
+	for _, kind := range kinds {
+		symmetric = symmetric && tableOf(kind).Symmetric()
+		for at, cost := range tableOf(kind).Cells() {
+			cells[at] = min(cells[at], cost)
+		}
+	}
+	return geo.FilledTable(first.Len(), cells, first.Scale(), symmetric)
+}
+
+// tableOf returns the lengths by which a kind of vehicle reaches the places.
+func tableOf(p *site.Places, kind int) *geo.Table {
+	if p.In.Roads == nil || p.OfKinds == nil {
+		return p.Table
+	}
+	return p.OfKinds[kind].Table
+}
+
+// Reading returns how long the legs have waited for files.
+func (l *Legs) Reading() (sum time.Duration) {
+	if l.ways != nil {
+		for _, router := range l.ways.routers {
+			sum += router.Reading
+		}
+	}
+	return sum
+}
+
+// snapsOf returns where each place meets the roads of the last vehicle that calls there, or else of the first that has
+// a road near it.
+func (w *ways) snapsOf(routes []result.Route) []result.Snap {
+	all := w.snaps()
+	for kind := 1; kind < len(w.routers); kind++ {
+		its := w.by(kind).snaps()
+		for node := range all {
+			if !all[node].OnRoad && its[node].OnRoad {
+				all[node] = its[node]
+			}
+		}
+	}
+	for k := 0; k < len(routes) && len(w.routers) > 1; k++ {
+		for _, row := range routes[k].Walk() {
+			node := w.nodeOf(result.Visit{Row: row})
+			all[node] = w.by(routes[k].Network).snap(node)
+		}
+	}
+	return all
+}
