@@ -1,6 +1,6 @@
 # docs/building.md describes the targets. Each installs what it lacks, and says so.
 
-# auto: build with the GPU if CUDA 12 headers are present or can be fetched. yes: or fail. no: never.
+# auto: build with CUDA if CUDA 12 headers are present or can be fetched. yes: or fail. no: never.
 WITH_CUDA ?= auto
 
 VERSION := $(shell sed -n 's/^const Version = "\(.*\)"/\1/p' vrp/solve/solve.go)
@@ -16,10 +16,15 @@ CUDA_ENV = $(if $(CUDA_INCLUDE),CGO_CFLAGS="$(or $(CGO_CFLAGS),-O2 -g) '-I$(CUDA
 TAGS = $(if $(CUDA_INCLUDE),-tags cuda)
 
 export CGO_ENABLED := 1
+# On arm64 Go would fuse multiplications and additions, in its own sines too, which changes last bits.
+UNFUSED := -gcflags=all=-d=fmahash=qn
 # Programs then hold no path of the build, and copies of the source share Go's cache.
 export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS 2>/dev/null)) -trimpath
+ifeq ($(shell go env GOARCH 2>/dev/null),arm64)
+GOFLAGS += $(UNFUSED)
+endif
 
-.PHONY: all run install uninstall dist plugin windows test test-go test-qgis test-qgis-conda screenshots test-install test-windows stress mpi lint ptx promise bench clean toolchain
+.PHONY: all run install uninstall dist plugin windows macos test test-go test-opencl test-arm64 test-qgis test-qgis-conda screenshots test-install test-windows stress mpi lint ptx promise bench clean toolchain
 .NOTPARALLEL:
 
 all: build/geotour $(LIBRARY) build/geotour.h build/geotour_decoder.cuh build/NOTICES
@@ -66,11 +71,14 @@ windows: toolchain
 	@scripts/windows.sh $(if $(CUDA_INCLUDE),'$(CUDA_INCLUDE)')
 	@scripts/plugin.sh dist/$(NAME)-windows.zip $(addprefix build/windows/,geotour.dll geotour.exe NOTICES sdk)
 
+macos:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build $(UNFUSED) -buildvcs=false -o build/macos/geotour ./cmd/geotour
+
 mpi: $(LIBRARY)
 	@scripts/packages.sh libopenmpi-dev openmpi-bin
 	mpicc -std=c11 -O2 -Icgo_export cgo_export/mpi/*.c -o build/geotour-mpi -Lbuild -lgeotour -Wl,-rpath,'$$ORIGIN' -lm
 
-test: test-qgis test-go
+test: test-qgis test-go test-opencl
 
 # -count=1, as Go's test cache does not see the programs that tests compile and run.
 test-go: all
@@ -78,6 +86,13 @@ test-go: all
 	$(CUDA_ENV) GEOTOUR_COMMAND="$(CURDIR)/build/geotour" GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" go test $(TAGS) -count=1 ./...
 	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
 	go test -race -short -count=1 -run 'Backend|StressThreads' -skip OnePath ./cgo_export ./vrp/savings ./vrp/search/... ./vrp/exact
+
+test-opencl: build/geotour
+	@$(CUDA_ENV) scripts/test-opencl.sh $(TAGS)
+
+test-arm64:
+	@scripts/packages.sh qemu-user
+	CGO_ENABLED=0 GOARCH=arm64 go test $(UNFUSED) -count=1 -timeout 1h -exec qemu-aarch64 -run 'Pins/cpu' ./cmd/geotour
 
 stress: export GEOTOUR_STRESS = 1
 stress: export GEOTOUR_COMMAND = $(CURDIR)/build/geotour

@@ -41,7 +41,7 @@ func main() {
 	fmt.Printf("geotour %s, %s, %d cores, %s\n", solve.Version, runtime.Version(), machine.Cores, cardName(machine))
 	for _, b := range slices.Concat(savingsBenchmarks, matrixBenchmarks, roadBenchmarks, searchBenchmarks,
 		tourBenchmarks, fleetBenchmarks, ruleBenchmarks(), calibrateBenchmarks, travelBenchmarks, growthBenchmarks,
-		geneticBenchmarks, exactBenchmarks, pluginBenchmarks) {
+		geneticBenchmarks, exactBenchmarks, openCLBenchmarks, pluginBenchmarks) {
 		if picked.MatchString(b.name) {
 			fmt.Printf("\n%s\n", b.name)
 			b.run()

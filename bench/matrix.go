@@ -90,7 +90,7 @@ func nearestBesideBallTree() {
 func matrixOnCard() {
 	const n = 27_514
 	const bytes = 8.0 * n * n
-	card := must(gpu.Open(ctx, 0))
+	card := must(gpu.OpenChosen(ctx))
 	report := func(what string, seconds float64, note string) {
 		row(what, "%s  %6.1f GB/s  %s", duration(seconds), bytes/seconds/1e9, note)
 	}

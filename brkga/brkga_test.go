@@ -62,7 +62,7 @@ func TestFewestCoins(t *testing.T) {
 }
 
 func TestWorkersOnOneCard(t *testing.T) {
-	testkit.NeedGPU(t)
+	testkit.NeedCUDA(t)
 	s := brkga.Settings{Population: 40, Populations: 5, Exchange: 3, Generations: 20}
 	want := solved(t, backend.CPU, waiting(20), s)
 	for _, workers := range []int{1, 2, 3, 5, 7} {

@@ -82,7 +82,7 @@ func TestFailuresLeaveTheEngineUsable(t *testing.T) {
 
 // A crash spoils the card for the whole process, so this test runs in one of its own.
 func TestACrashOnTheCardLeavesTheHostUsable(t *testing.T) {
-	testkit.NeedGPU(t)
+	testkit.NeedCUDA(t)
 	const child = "GEOTOUR_TEST_CRASH"
 	if os.Getenv(child) == "" {
 		command := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")

@@ -21,7 +21,7 @@ func checkDecoders(t *testing.T, library string) {
 		}
 	})
 	t.Run("CUDA", func(t *testing.T) {
-		testkit.NeedGPU(t)
+		testkit.NeedCUDA(t)
 		t.Setenv("COINS_PTX", "../internal/examples/coins.ptx")
 		if got := run(t, compile(t, "examples/coins.c", library)); got != coinsOutput {
 			t.Errorf("it prints\n%s", got)

@@ -88,7 +88,7 @@ const char *geotour_version(void);
 
 /* Gives JSON on a topic: "options", the table of all options; "road-tags", the columns of roads that are
  * read as OpenStreetMap's tags, alone or before a colon; or "devices", the cores and GPUs, for which
- * it loads the NVIDIA driver if there is one. */
+ * it loads the drivers of CUDA and OpenCL, if there are any. */
 int32_t geotour_describe(const char *topic, char *json, int64_t size, int64_t *length);
 
 /* Gives the index of the column that a layer with these n columns takes its ids from, where no option names one;

@@ -100,7 +100,7 @@ func atEachCall(t *testing.T, work func(failing bool)) {
 }
 
 func TestStressTheCardFailsMidway(t *testing.T) {
-	testkit.NeedGPU(t)
+	testkit.NeedCUDA(t)
 	for k, e := range slices.Concat(cardErrands, namedCardErrands) {
 		t.Run(e.name, func(t *testing.T) {
 			want := e.alone(t)
@@ -147,7 +147,7 @@ func fillCard(t *testing.T, spare uint64) (release func()) {
 }
 
 func TestStressTheCardIsFull(t *testing.T) {
-	testkit.NeedGPU(t)
+	testkit.NeedCUDA(t)
 	needLong(t)
 	if !inChild(t, "") { // whose kernels are not loaded yet
 		return
@@ -184,7 +184,7 @@ func TestStressTheHostStandsInAfterAKernelCrashes(t *testing.T) {
 .address_size 64
 .visible .entry geotour_decode_threads_1(.param .u64 a, .param .u64 b, .param .u64 c, .param .u64 d,
 	.param .u64 e, .param .u64 f, .param .u64 g, .param .u64 h) { trap; }`
-	if testkit.NeedGPU(t); !inChild(t, "") {
+	if testkit.NeedCUDA(t); !inChild(t, "") {
 		return
 	}
 	e := errand{line: "evolve --keys 100 --population 1000 --iterations 3"}
@@ -202,7 +202,7 @@ func TestStressTheHostStandsInAfterAKernelCrashes(t *testing.T) {
 }
 
 func TestStressACancelDoesNotWaitForTheCompiler(t *testing.T) {
-	testkit.NeedGPU(t)
+	testkit.NeedCUDA(t)
 	if needLong(t); !inChild(t, "", "CUDA_CACHE_DISABLE=1") {
 		return
 	}

@@ -1,15 +1,15 @@
 #!/bin/bash
 # Usage: cuda.sh auto|yes|no
-# Prints a folder that holds CUDA 12's cuda.h, which is all that the GPU build needs, or nothing for a
-# build without the GPU. With "yes" it fails instead of going without.
+# Prints a folder that holds CUDA 12's cuda.h, which is all that the CUDA build needs, or nothing for a
+# build without CUDA. With "yes" it fails instead of going without.
 . scripts/common.sh
 
 wanted=$1
 failure_mark=$cache/cuda-fetch-failed
 
 go_without() {
-	[[ $wanted != yes ]] || die "cannot build with the GPU: $*"
-	say "building without the GPU: $*"
+	[[ $wanted != yes ]] || die "cannot build with CUDA: $*"
+	say "building without CUDA: $*"
 	exit 0
 }
 
@@ -28,7 +28,7 @@ use_first() {
 			cp "$header" "$folder/cuda.h.$$"
 			mv -f "$folder/cuda.h.$$" "$folder/cuda.h"
 		fi
-		say "building with the GPU (CUDA 12.$((version % 1000 / 10)) headers)"
+		say "building with CUDA (CUDA 12.$((version % 1000 / 10)) headers)"
 		echo "$folder"
 		exit 0
 	done

@@ -19,6 +19,7 @@ is_present() {
 	python3-pip) python3 -m pip --version &>/dev/null ;;
 	python3-pytest) has_module pytest ;;
 	python3-qgis) has_module qgis ;;
+	qemu-user) have qemu-aarch64 ;;
 	qgis) have qgis_process ;;
 	wine64) have wine64 || [[ -x /usr/lib/wine/wine64 ]] || { have wine && ! have apt-get; } ;;
 	xvfb) have xvfb-run ;;

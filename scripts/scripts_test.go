@@ -95,10 +95,10 @@ func TestInstalledCUDA(t *testing.T) {
 		t.Errorf("CUDA 13 gave the folder %q", got)
 	}
 	m.write("cuda/include/cuda.h", "#define CUDA_VERSION 12090\n")
-	if _, err := os.Stat(m.run("cuda.sh auto", 0, "with the GPU (CUDA 12.9") + "/cuda.h"); err != nil {
+	if _, err := os.Stat(m.run("cuda.sh auto", 0, "with CUDA (CUDA 12.9") + "/cuda.h"); err != nil {
 		t.Error(err)
 	}
-	if got := m.run("cuda.sh no", 0, "without the GPU"); got != "" {
+	if got := m.run("cuda.sh no", 0, "without CUDA"); got != "" {
 		t.Errorf("WITH_CUDA=no gave the folder %q", got)
 	}
 	m.run("cuda.sh maybe", 1, "auto, yes or no")
@@ -108,14 +108,14 @@ func TestFailedFetchIsRetriedOnlyOnRequest(t *testing.T) {
 	m := newMachine(t)
 	m.addTool("micromamba", "exit 1")
 	m.addTool("python3", `[[ $3 == --version ]]`)
-	m.run("cuda.sh auto", 0, "without the GPU")
+	m.run("cuda.sh auto", 0, "without CUDA")
 	m.run("cuda.sh auto", 0, "WITH_CUDA=yes")
 	m.wantCalls("micromamba create", 1)
 	m.wantCalls("pip download", 1)
-	m.run("cuda.sh yes", 1, "cannot build with the GPU")
+	m.run("cuda.sh yes", 1, "cannot build with CUDA")
 
 	m.addTool("micromamba", `in=$5/targets/x86_64-linux/include; mkdir -p "$in"; echo '#define CUDA_VERSION 12040' >"$in/cuda.h"`)
-	m.run("cuda.sh yes", 0, "with the GPU (CUDA 12.4")
-	m.run("cuda.sh auto", 0, "with the GPU (CUDA 12.4")
+	m.run("cuda.sh yes", 0, "with CUDA (CUDA 12.4")
+	m.run("cuda.sh auto", 0, "with CUDA (CUDA 12.4")
 	m.wantCalls("micromamba create", 3)
 }

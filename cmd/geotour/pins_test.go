@@ -19,6 +19,9 @@ import (
 // pinSeparator stands between a job and its outcome, on each line of testdata/pins.txt.
 const pinSeparator = " => "
 
+// hasGEOS is set in a build with cgo.
+var hasGEOS bool
+
 // TestPinsOnEachBackend holds a seeded job of each method, search and rule to its plan and its written files.
 // GEOTOUR_PIN=1 writes the outcomes anew, for a change that is meant to move them.
 func TestPinsOnEachBackend(t *testing.T) {
@@ -28,6 +31,10 @@ func TestPinsOnEachBackend(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		for k, pin := range pins {
 			job, want, _ := strings.Cut(pin, pinSeparator)
+			if !hasGEOS && strings.Contains(job, "--avoid") {
+				t.Logf("%s needs a build with cgo", job)
+				continue
+			}
 			got := outcomeOf(t, job, kind)
 			if os.Getenv("GEOTOUR_PIN") != "" && kind == backend.CPU {
 				pins[k] = job + pinSeparator + got
@@ -88,6 +95,9 @@ func outcomeOf(t *testing.T, job string, kind backend.Kind) string {
 	for _, key := range []string{"backend", "threads", "seconds", "stages", "history"} {
 		delete(result, key)
 	}
+	result["warnings"] = slices.DeleteFunc(result["warnings"].([]any), func(warning any) bool {
+		return strings.HasSuffix(fmt.Sprint(warning), "it needs CUDA") // and so ran on the host, beside OpenCL
+	})
 	outcome := []string{fmt.Sprint(result["cost"], " json:", digest(string(testkit.Must(json.Marshal(result)))))}
 	for _, format := range written {
 		outcome = append(outcome, format+":"+digest(contentOf(t, "plan."+format)))

@@ -15,6 +15,8 @@ import (
 	"geotour/internal/testkit"
 )
 
+func init() { hasGEOS = true }
+
 func TestATourOfTheUSEntersNoArea(t *testing.T) {
 	world, airspace := testkit.Data(t, "airports/world.csv.gz"), testkit.Data(t, "areas/us-special-use-airspace.geojson.gz")
 	inFolderWith(t)

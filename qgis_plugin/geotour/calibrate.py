@@ -21,7 +21,7 @@ class Calibrate(JobAlgorithm):
     keywords = "benchmark, speed, cores, gpu"
     first_screen = "BACKENDS THREADS OUTPUT_HTML"
     about = """
-<p>Measures whether more cores or an NVIDIA card would pay on this machine. It needs no layer and takes under 20
+<p>Measures whether more cores or a graphics card would pay on this machine. It needs no layer and takes under 20
 seconds. Close other busy programs first.</p>
 <p><b>Example:</b> run it as it is, and open the report in the results viewer.</p>
 <p>It counts primes, integrates and steps a wave on one core (cpu), on all cores (mcpu) and on the card (gpu), and

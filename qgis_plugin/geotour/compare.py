@@ -36,7 +36,7 @@ class Compare(Planner):
     first_screen = "INPUT DEPOT FLEET MAX_STOPS UNIT BACKENDS ITERATIONS SECONDS"
     section = "compare-back-ends"
     about = """
-<p>Plans a tour, or a fleet's routes, on one core (cpu), on all cores (mcpu) and on an NVIDIA card (gpu), in one of
+<p>Plans a tour, or a fleet's routes, on one core (cpu), on all cores (mcpu) and on a graphics card (gpu), in one of
 two views.</p>
 <p><b>Equal work: who is faster?</b> This is the default. Each back end makes the same iterations, and so the same
 tour.</p>

@@ -36,7 +36,7 @@ _MEANINGS = {
     "cost-unit": {"nm": "nautical miles", "own": "limits and results are in the table's own unit"},
     "metric": {"wgs84": "geodesics on the ellipsoid", "sphere": "great circles", "plane": "straight lines in the CRS"},
     "method": {"savings": "instant", "search": "shorter", "genetic": "evolves plans", "exact": "proves a single tour"},
-    "backend": {"auto": "the fastest", "cpu": "one core", "mcpu": "all cores", "gpu": "an NVIDIA card"},
+    "backend": {"auto": "the fastest", "cpu": "one core", "mcpu": "all cores", "gpu": "a graphics card"},
 }
 _LINES, _POINTS = QgsProcessing.SourceType.TypeVectorLine, QgsProcessing.SourceType.TypeVectorPoint
 _PLAN_OUTPUTS = {

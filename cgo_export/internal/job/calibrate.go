@@ -59,7 +59,9 @@ func Workload(
 			return calibrate.Result{}, err
 		}
 		defer run.Close()
-		defer run.Require("the workload", "calibrate")()
+		if err := calibrate.CheckDevice(run); err != nil {
+			return calibrate.Result{}, err
+		}
 		return work(run)
 	}
 	if cmp.Or(options.Backend, backend.Auto) != backend.Auto {

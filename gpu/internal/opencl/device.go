@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"errors"
+	"os"
 	"slices"
 	"strings"
 	"sync"
@@ -127,8 +128,8 @@ func describe(id uintptr) *Device {
 		HasAtomics64: slices.Contains(extensions, "cl_khr_int64_base_atomics") &&
 			slices.Contains(extensions, "cl_khr_int64_extended_atomics"),
 		ExactFloat32: wide(deviceFloat32Config)&exact == exact,
-		isPoCL:       strings.Contains(text(clGetDeviceInfo, id, deviceVersion), "PoCL"),
 	}
+	d.isPoCL = d.IsCPU && strings.Contains(text(clGetDeviceInfo, id, deviceVersion), "PoCL")
 	switch {
 	case strings.HasPrefix(text(clGetDeviceInfo, id, deviceLanguage), "OpenCL C 2."):
 		d.language = "-cl-std=CL2.0"
@@ -148,6 +149,11 @@ func describe(id uintptr) *Device {
 		d.Lacks = "work-groups of 256 items"
 	}
 	d.context = sync.OnceValues(func() (uintptr, error) { // it stays until the process ends
+		// PoCL's usual way with barriers copies the code behind each, and never ends for the larger kernels.
+		const method = "POCL_WORK_GROUP_METHOD"
+		if d.isPoCL && os.Getenv(method) == "" {
+			_ = os.Setenv(method, "cbs")
+		}
 		defer guardSignals()()
 		return clCreateContext.make(nil, 1, &id, nil, nil)
 	})

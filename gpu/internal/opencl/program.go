@@ -2,6 +2,7 @@ package opencl
 
 import (
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -27,7 +28,7 @@ func (d *Device) Build(source string) (*Program, error) {
 	if d.ExactFloat32 {
 		options += " -cl-fp32-correctly-rounded-divide-sqrt"
 	}
-	if d.isPoCL && d.IsCPU { // whose loops over the lanes go wrong in optimised code with barriers, as of 7.1
+	if d.isPoCL { // whose loops over the lanes go wrong in optimised code with barriers, as of 7.1
 		options += " -cl-opt-disable"
 	}
 	p := &Program{}
@@ -43,7 +44,11 @@ func (p *Program) build(d *Device, source, options string) error {
 		return err
 	}
 	defer guardSignals()()
-	if p.handle, err = clCreateProgramWithSource.make(context, 1, &[]*byte{&cString(source)[0]}[0], nil); err != nil {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	first := &cString(source)[0]
+	pinner.Pin(first)
+	if p.handle, err = clCreateProgramWithSource.make(context, 1, &first, nil); err != nil {
 		return err
 	}
 	if err := clBuildProgram.do(p.handle, 1, &d.id, cString(options), nil, nil); err != nil {

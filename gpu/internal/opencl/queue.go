@@ -14,6 +14,9 @@ const (
 	blocking, queued  = 1, 0
 )
 
+// mostPending keeps a driver's queue from filling up, as a launch might then wait where nothing watches it.
+const mostPending = 500
+
 // Queue is one goroutine's work on a device, which is done in order, and its memory.
 type Queue struct {
 	device          *Device
@@ -23,7 +26,7 @@ type Queue struct {
 	buffers         map[uint64]int64 // their sizes by their addresses
 	changes         int              // of buffers
 	pinned          map[unsafe.Pointer]uintptr
-	isBusy          bool
+	pending         int // commands since the last Finish
 	// failure is that of a wait. The device may still be at work after it, so nothing more is freed.
 	failure error
 }
@@ -78,10 +81,10 @@ func (q *Queue) wait(call func() error) error {
 
 // Finish waits for all that is queued.
 func (q *Queue) Finish() error {
-	if !q.isBusy {
+	if q.pending == 0 {
 		return q.failure
 	}
-	q.isBusy = false
+	q.pending = 0
 	return q.wait(func() error { return clFinish.do(q.handle) })
 }
 
@@ -112,6 +115,11 @@ func (m *Mark) Release() {
 
 // Launch queues a kernel with the blocks and threads that CUDA would get.
 func (q *Queue) Launch(p *Program, name string, blocks, threads int, args []int64) (err error) {
+	if q.pending >= mostPending {
+		if err := q.Finish(); err != nil {
+			return err
+		}
+	}
 	k := q.kernels[name]
 	if k == nil {
 		if k, err = p.newKernel(q.device, name); err != nil {
@@ -131,8 +139,9 @@ func (q *Queue) Launch(p *Program, name string, blocks, threads int, args []int6
 		return err
 	}
 	all, inBlock := shape(k.size, blocks, threads)
-	q.isBusy = true
-	return cmp.Or(clEnqueueNDRangeKernel.do(q.handle, k.handle, 1, nil, &all, &inBlock, 0, nil, nil), clFlush.do(q.handle))
+	q.pending++
+	err = clEnqueueNDRangeKernel.do(q.handle, k.handle, 1, nil, &all, &inBlock, 0, nil, nil)
+	return cmp.Or(err, clFlush.do(q.handle))
 }
 
 // Allocate returns the address of a new buffer.
@@ -187,7 +196,7 @@ func (q *Queue) Zero(address uint64, bytes int64) error {
 	if bytes == 0 {
 		return nil
 	}
-	q.isBusy = true
+	q.pending++
 	return clEnqueueSVMMemFill.do(q.handle, address, new(byte), 1, bytes, 0, nil, nil)
 }
 
@@ -196,7 +205,7 @@ func (q *Queue) Copy(to, from uint64, bytes int64) error {
 	if bytes == 0 {
 		return nil
 	}
-	q.isBusy = true
+	q.pending++
 	return clEnqueueSVMMemcpy.do(q.handle, queued, to, from, bytes, 0, nil, nil)
 }
 

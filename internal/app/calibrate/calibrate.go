@@ -1,6 +1,7 @@
 package calibrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -128,15 +129,11 @@ func (c *calibration) pickBackends(asked []backend.Kind) error {
 
 func (c *calibration) loadKernels(run *backend.Run) error {
 	card := run.Card()
-	if card == nil {
-		return run.Err()
-	}
-	device := card.Device()
-	if why := device.Shortfall("calibrate"); why != "" {
-		return fault.GPU("the calibration cannot run on %s: it %s", device.Name, why)
+	if err := CheckDevice(run); err != nil || card == nil {
+		return cmp.Or(err, run.Err())
 	}
 	if card.Compile(); run.Err() == nil {
-		c.Device, c.isNamed = &device, card.IsNamed()
+		c.Device, c.isNamed = new(card.Device()), card.IsNamed()
 	}
 	return run.Err()
 }

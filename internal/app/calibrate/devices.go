@@ -15,6 +15,18 @@ type CardRows struct {
 	Workloads []Row      `json:"workloads"`
 }
 
+// CheckDevice refuses a run whose device cannot take the workloads, as the host's time would pass for its own.
+func CheckDevice(run *backend.Run) error {
+	if run.Card() == nil {
+		return nil
+	}
+	device := run.Card().Device()
+	if why := device.Shortfall("calibrate"); why != "" {
+		return fault.GPU("the calibration cannot run on %s: it %s", device.Name, why)
+	}
+	return nil
+}
+
 func (c *calibration) otherCardSteps(tasks []task) (steps []func() error) {
 	if c.Device == nil || c.isNamed {
 		return nil
@@ -35,10 +47,12 @@ func (c *calibration) measureCard(device gpu.Device, tasks []task) error {
 	}
 	other := *c
 	other.ctx, other.OK = gpu.WithDevice(c.ctx, device.Number), true
-	other.Workloads = slices.DeleteFunc(slices.Clone(c.Workloads), func(row Row) bool { return row.Backend == backend.GPU })
+	isOnCard := func(row Row) bool { return row.Backend == backend.GPU }
+	other.Workloads = slices.DeleteFunc(slices.Clone(c.Workloads), isOnCard)
 	onHost := len(other.Workloads)
 	for _, t := range tasks {
-		if err := other.measureTask(t, backend.GPU); errors.Is(err, fault.ErrGPU) || errors.Is(err, fault.ErrTooLarge) {
+		err := other.measureTask(t, backend.GPU)
+		if errors.Is(err, fault.ErrGPU) || errors.Is(err, fault.ErrTooLarge) {
 			c.warn("%s was skipped: %v", device, err)
 			return nil
 		} else if err != nil {

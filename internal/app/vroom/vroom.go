@@ -56,6 +56,11 @@ func Solve(ctx context.Context, text []byte, s Settings) (_ *Answer, err error) 
 			return nil, err
 		}
 	}
+	for _, warning := range run.Warnings() {
+		if s.Warn != nil {
+			s.Warn(warning)
+		}
+	}
 	a, err := r.answer(run, s.PlanMode)
 	if err != nil {
 		return nil, err
