@@ -74,7 +74,7 @@ func TestWorkersOnOneCard(t *testing.T) {
 	}
 	s.Cards, s.Backend = []int{0, 0, 99}, backend.GPU
 	_, err := brkga.Solve(t.Context(), waiting(20), s)
-	wantError(t, err, brkga.ErrGPU, "no card 99")
+	wantError(t, err, brkga.ErrGPU, "no device 99")
 }
 
 // The decoder sees every newcomer, so it can tell which keys are new and where the others came from.

@@ -69,10 +69,14 @@ func find(enough func([]Device) bool) (devices []Device, whyNoCard error) {
 	if faultinject.Pretends() {
 		return []Device{{API: CUDA, Type: TypeGPU, Name: "pretended card", Float64Rate: math.MaxInt64}}, nil
 	}
-	defer bookStartUp(time.Now())
+	began := time.Now()
 	devices, errCUDA := listCUDA()
+	bookStartUp(began)
 	if enough(devices) {
 		return devices, nil
+	}
+	if errCUDA != nil { // so that CUDA's start-up is not charged with it
+		defer bookStartUp(time.Now())
 	}
 	others, errOpenCL := opencl.Devices()
 	for _, d := range others {

@@ -7,7 +7,8 @@
 //	if lane.IsFirst() { ... }
 //
 // after which each may hold its own values, until a function of this package combines them. Those have to be called
-// by all lanes together. On the host a group has one lane, so they all cost nothing.
+// by all lanes together. On the host a group has one lane, so they all cost nothing. OpenCL may give a CPU groups
+// of one lane too, and runs the code for Count > 1 on them.
 package lane
 
 // Integer is what lanes can exchange.

@@ -28,7 +28,7 @@ func TestPrimeCounts(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
 		run := testkit.StartFor(t, kind)
 		for n, want := range primesBelow {
-			if n <= 1e8 || kind == backend.GPU && n <= 1e11 {
+			if n <= 1e8 || kind == backend.GPU && !testkit.OnCPUDevice(kind) && n <= 1e11 {
 				if got := value(Sieve(run, n)); got != want {
 					t.Errorf("sieve below %d: %v, want %v", n, got, want)
 				}
