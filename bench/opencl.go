@@ -27,6 +27,8 @@ func openCLBesideCUDA() {
 		row("opencl", "left out: no card has both CUDA and OpenCL")
 		return
 	}
+	withBreak := solve.Options{Iterations: 1e6, Batch: 2048}
+	withBreak.Break = "30min after 4h"
 	for _, c := range []struct {
 		name   string
 		target int
@@ -47,8 +49,7 @@ func openCLBesideCUDA() {
 			planning(read("cvrplib/Flanders1.vrp"), solve.Options{Iterations: 2e7, Batch: 3072})},
 		{"fleet, 5,000 made stops with windows", searchShare,
 			planning(withWindows(5000), solve.Options{Iterations: 5e6, Batch: 2048})},
-		{"fleet, the same with a break", searchShare,
-			planning(withWindows(5000), solve.Options{Iterations: 1e6, Batch: 2048, Break: "30min after 4h"})},
+		{"fleet, the same with a break", searchShare, planning(withWindows(5000), withBreak)},
 	} {
 		var seconds, values [2]float64
 		for k, number := range []int{0, twin} {

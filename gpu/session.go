@@ -1,9 +1,9 @@
 // Package gpu runs geotour's kernels through CUDA or OpenCL. It loads the drivers when first asked, so a program
 // that imports it starts on any machine. CUDA needs the build tag cuda.
 //
-// For a CUDA kernel of your own, take the Session of a backend.Run from its Card, Load the PTX, put the data into Slices
-// and call the Module's Launch. Session.Launch, Lane.Launch and Session.Compile serve geotour's own kernels, whose
-// names and arguments may change in any release.
+// For a CUDA kernel of your own, take the Session of a backend.Run from its Card, Load the PTX, put the data into
+// Slices and call the Module's Launch. Session.Launch, Lane.Launch and Session.Compile serve geotour's own kernels,
+// whose names and arguments may change in any release.
 package gpu
 
 import (

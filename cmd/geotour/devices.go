@@ -12,7 +12,8 @@ import (
 var devicesCommand = command{
 	name:    "devices",
 	summary: "list the cores and GPUs that can be used",
-	details: "\nLists what each back end can use on this machine, or why there is no GPU, and the\nnumbers that --device takes.",
+	details: "\nLists what each back end can use on this machine, or why there is no GPU, " +
+		"and the\nnumbers that --device takes.",
 	run:     runDevices,
 }
 
