@@ -65,6 +65,7 @@ func (e *RouteEval) Days() iter.Seq[Day] {
 func (e *RouteEval) checkDays(r walk) {
 	v, opened := r.vehicle, -endOfTime
 	e.Duty = 0
+	e.violateIf(v.LeavesOnFirstDay && e.Leave > v.Shift.Closes, PastShift, 0)
 	for day := range e.Days() {
 		e.Duty += day.End - day.Start
 		sharesShift := opened > -endOfTime && anyHolds(v.Shift, v.LaterShifts, opened, day.End)

@@ -206,7 +206,7 @@ func (p *Problem) Alone(stop int) (reason Reason, vehicle int) {
 func (e *RouteEval) mayBeAlone() bool { return e.Holds() || e.Violation().Rule == OnlyCollects }
 
 // RouteFor returns a vehicle's route for a stop's request alone. It returns to the depot between the ends of a shipment
-// if it then keeps more rules, as where it has to spend a night there.
+// if it then keeps more rules or ends sooner, as where it has to spend a night there.
 func (p *Problem) RouteFor(vehicle, stop int) ([]int32, *RouteEval) {
 	stops := p.Fleet.RequestOf(stop).Stops()
 	direct := p.Evaluate(vehicle, stops)
@@ -214,7 +214,9 @@ func (p *Problem) RouteFor(vehicle, stop int) ([]int32, *RouteEval) {
 		return stops, direct
 	}
 	apart := []int32{stops[0], Reload, stops[1]}
-	if e := p.Evaluate(vehicle, apart); e.mayBeAlone() || e.Violation().Rule > direct.Violation().Rule {
+	e := p.Evaluate(vehicle, apart)
+	order := cmp.Or(cmp.Compare(e.Violation().Rule, direct.Violation().Rule), cmp.Compare(direct.Return, e.Return))
+	if e.mayBeAlone() || order > 0 {
 		return apart, e
 	}
 	return stops, direct

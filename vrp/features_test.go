@@ -11,9 +11,10 @@ import (
 // neutral are the fields that every method takes, whatever their values.
 var neutral = []string{
 	"Problem.Depot",
-	"Problem.Demand",        // binds only by a capacity
-	"Vehicle.Skills",        // by the stops' skills
-	"Vehicle.BreaksEnRoute", // by breaks
+	"Problem.Demand",           // binds only by a capacity
+	"Vehicle.Skills",           // by the stops' skills
+	"Vehicle.BreaksEnRoute",    // by breaks
+	"Vehicle.LeavesOnFirstDay", // by later shifts
 }
 
 // plainFleet asks for as little as a fleet can.

@@ -61,6 +61,8 @@ type Vehicle struct {
 
 	Shift       Window   // closes at Forever if it has no end
 	LaterShifts []Window // one for each further day, rising and apart
+	// LeavesOnFirstDay says that the LaterShifts are only for a vehicle that is under way.
+	LeavesOnFirstDay bool
 	// NightsAtDepot lets it rest only where its route has a Reload, which then does not count as one.
 	NightsAtDepot bool
 	ReloadTime    Time

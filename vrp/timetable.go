@@ -23,8 +23,8 @@ func (r *walk) needsTimetable() bool {
 
 // NeedsThoroughTimetable reports whether a route may hold though the searches' quick timetable breaks a rule.
 func (f *Fleet) NeedsThoroughTimetable() bool {
-	hasLimits := slices.ContainsFunc(f.Vehicles, func(v Vehicle) bool { return v.DrivingLimits != nil })
-	return hasLimits || f.features().Has(Rides)
+	hasRivals := slices.ContainsFunc(f.Vehicles, func(v Vehicle) bool { return new(v.rota()).HasRivalBreaks() })
+	return hasRivals || f.features().Has(Rides)
 }
 
 // rota returns the vehicle's hours and daily limits, as package timetable takes them.
@@ -37,6 +37,7 @@ func (v *Vehicle) rota() timetable.Rota {
 		Reloads:   int32(min(v.Reloads, math.MaxInt32)),
 		MaxLength: cmp.Or(v.MaxLength, Unlimited), MaxDuration: cmp.Or(v.MaxDuration, Unlimited),
 		NightsAtDepot: v.NightsAtDepot, BreaksEnRoute: v.BreaksEnRoute, TimeCounts: v.TimeRate > 0,
+		LeavesOnFirstDay: v.LeavesOnFirstDay,
 	}
 }
 

@@ -23,13 +23,16 @@ func randomRoute(seed uint64, mostStops int) (*Problem, []int32) {
 		days = 2 + upTo(Time(n/2))
 		longest = min(longest*days*2/3, 6*hour)
 	}
-	hasLunch := oneIn(3)
+	hasLunch, hasTea := oneIn(3), oneIn(4)
 	for d := range days {
 		if d > 0 {
 			v.LaterShifts = append(v.LaterShifts, Window{Opens: d*day + 7*hour, Closes: d*day + 19*hour})
 		}
 		if hasLunch {
 			v.Breaks = append(v.Breaks, Break{Start: Window{Opens: d*day + 11*hour, Closes: d*day + 13*hour}, Duration: 30})
+		}
+		if hasTea {
+			v.Breaks = append(v.Breaks, Break{Start: Window{Opens: d*day + 12*hour, Closes: d*day + 14*hour}, Duration: 40})
 		}
 	}
 	if oneIn(3) {

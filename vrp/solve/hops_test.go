@@ -11,6 +11,7 @@ import (
 	"github.com/paulmach/orb"
 	"pgregory.net/rapid"
 
+	"geotour/geo"
 	"geotour/internal/testkit"
 )
 
@@ -170,5 +171,23 @@ func TestALandingIsOpenOnEveryDay(t *testing.T) {
 		"--break '10min after 90min' --method savings")
 	if len(r.Unserved) > 0 {
 		t.Errorf("got %v", r.Unserved)
+	}
+}
+
+// On the first day the depot opens at 10:00, and the way out would meet lunch. From 6:00 on a later day it would not.
+func TestNoVehicleLeavesBeforeItsDepotOpens(t *testing.T) {
+	in := located("id,x,y,window", "home,0,0,10:00-18:00", "far,240,0,")
+	in.Table = testkit.Must(geo.NewTable(t.Context(), 2, []float64{0, 240, 240, 0}))
+	r := solved(t, in, byTheMinute+"--shift 06:00-15:30 --days 4 --cost-per-hour 60 --break '1h in 10:30-13:30'")
+	if len(r.Routes) != 1 || math.Mod(r.Routes[0].Departure, 24*60) < 10*60 {
+		t.Errorf("got %+v", r.Routes)
+	}
+}
+
+// A table saved by way of floating point has 2.0 for the vehicle 2.
+func TestALockNamesItsVehicleAsAnyNumber(t *testing.T) {
+	r := solved(t, located("id,x,y,vehicle", "home,0,0,", "a,1,0,2.0"), "--metric plane --vehicles 2 --lock")
+	if len(r.Routes) != 1 || r.Routes[0].Vehicle != 2 {
+		t.Errorf("got %+v", r.Routes)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"geotour/internal/fault"
@@ -90,7 +89,7 @@ func (r *reader) vehicleNamed(text string) (int32, error) {
 		}
 	}
 	if count == 0 {
-		number, _ = strconv.Atoi(text) // 0 is none
+		number, _ = cell{text: text}.count(1) // 0 is none
 	}
 	switch {
 	case r.AsNeeded:

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"geotour/geo"
 	"geotour/internal/fault"
 	"geotour/vrp"
 	"geotour/vrp/column"
@@ -203,8 +204,8 @@ func (s *schedule) bestDuring(spans []calendar.Span, shift vrp.Window) (vrp.Wind
 	return slices.MaxFunc(openings, func(a, b vrp.Window) int { return cmp.Compare(overlap(a), overlap(b)) }), nil
 }
 
-// startLaterDaysEarly lets a vehicle work in the mornings before its depot opens, if it is sure to be away by then.
-// Only a route's first stop decides whether it leaves on the first day.
+// startLaterDaysEarly lets a vehicle work in the mornings before its depot opens, if no stop keeps it from
+// leaving on the first day. It then has to.
 func startLaterDaysEarly(p *Problem) error {
 	for k, g := range p.Groups {
 		v := &p.Full.Fleet.Vehicles[k]
@@ -212,12 +213,14 @@ func startLaterDaysEarly(p *Problem) error {
 			continue
 		}
 		v.LaterShifts = g.shiftsAway
+		mayLeave, never := true, func(_, _ geo.Cost) bool { return false }
 		for place := range p.Places.Stops(p.Depots) {
-			if p.Full.Evaluate(k, []int32{int32(place)}).Leave > v.Shift.Closes {
-				v.LaterShifts = g.spec.LaterShifts
+			if p.Full.EvaluateIf(k, []int32{int32(place)}, never).Leave > v.Shift.Closes {
+				v.LaterShifts, mayLeave = g.spec.LaterShifts, false
 				break
 			}
 		}
+		v.LeavesOnFirstDay = mayLeave
 	}
 	return nil
 }

@@ -31,6 +31,7 @@ type hours struct {
 	dailyDuration                   vrp.Time
 	longestDay, maxWork, reloadTime vrp.Time
 	nightsAtDepot, breaksEnRoute    bool
+	leavesOnFirstDay                bool
 }
 
 func add[T any](list *[]T, more ...T) listPart {
@@ -79,7 +80,7 @@ func (r *Rules) readHours(v *Vehicle, from *vrp.Vehicle) {
 	v.hours = hours{
 		shiftCount: days, dailyStops: v.MaxStops, dailyReloads: int32(min(from.Reloads, geo.MaxPlaces)),
 		dailyLength: v.MaxLength, dailyDuration: v.MaxDuration, maxWork: vrp.Unlimited, reloadTime: from.ReloadTime,
-		nightsAtDepot: from.NightsAtDepot, breaksEnRoute: from.BreaksEnRoute,
+		nightsAtDepot: from.NightsAtDepot, breaksEnRoute: from.BreaksEnRoute, leavesOnFirstDay: from.LeavesOnFirstDay,
 	}
 	if v.Reload != vrp.Nowhere {
 		v.MaxReloads = int32(min(int64(v.dailyReloads+1)*int64(days)-1, geo.MaxPlaces))
@@ -188,6 +189,7 @@ func (r *Rules) keepsTimetable(v *Vehicle, t *Totals, w *View, calls []timetable
 		Limits: r.limits[v.limits.first:], LimitCount: v.limits.count,
 		MaxStops: v.dailyStops, Reloads: v.dailyReloads, MaxLength: v.dailyLength, MaxDuration: v.dailyDuration,
 		NightsAtDepot: v.nightsAtDepot, BreaksEnRoute: v.breaksEnRoute, TimeCounts: v.timeRate > 0,
+		LeavesOnFirstDay: v.leavesOnFirstDay,
 	}}
 	holds := p.Plan()
 	t.Duty = p.Duty

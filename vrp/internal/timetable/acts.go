@@ -82,7 +82,9 @@ func (s *search) eachAct(l *label, visit func(act)) {
 				visit(act{kind: wake, which: b})
 			}
 		}
-		visit(act{kind: sleepOn})
+		if l.step > 0 || !s.LeavesOnFirstDay {
+			visit(act{kind: sleepOn})
+		}
 		return
 	}
 	c, isLeg := &s.Calls[l.step/2], l.step%2 == 0

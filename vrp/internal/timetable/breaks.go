@@ -60,6 +60,12 @@ func (p *Planner) findBreak(r *resting, s *state, met obstacle, merges bool) boo
 	if r.next.step == None && !wanted.isListed && s.nextBreak < p.BreakCount { // which may be in its way
 		r.next = p.placeBreak(r.since, merged(wanted, p.restFor(s, breakIsDue)), s.step, met)
 	}
+	if wanted.isListed && s.nextBreak+1 < p.BreakCount && p.Breaks[s.nextBreak+1].Start.Closes < p.shift.Closes {
+		// The one after may fall due before the same step.
+		for due := s.step - 1; r.next.step == None && due >= max(r.since.step, s.step-mostStepsBack); due-- {
+			r.next = p.placeBreak(r.since, wanted, due, met)
+		}
+	}
 	if wasOnDuty := r.since.now > r.since.start; merges && wasOnDuty && mayMerge(r.last, wanted) {
 		both := p.placeBreak(r.before, merged(r.last, wanted), s.step, met)
 		if both.step != None && both.reached <= r.next.reached {

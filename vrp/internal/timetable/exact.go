@@ -48,7 +48,18 @@ type search struct {
 
 // mayMissBest reports whether the rules are such that Plan can miss the best timetable.
 func (p *Planner) mayMissBest() bool {
-	return p.LimitCount+p.rides > 0 || p.TimeCounts && p.ShiftCount > 1
+	return p.HasRivalBreaks() || p.rides > 0 || p.TimeCounts && p.ShiftCount > 1
+}
+
+// HasRivalBreaks reports whether the place of one break can bear on that of another.
+func (r *Rota) HasRivalBreaks() bool {
+	for k := int32(1); k < r.BreakCount; k++ {
+		shift := r.Shifts[FirstOpen(r.Shifts, r.ShiftCount, r.Breaks[k-1].Start.Closes)]
+		if r.Breaks[k].Start.Closes <= shift.Closes {
+			return true
+		}
+	}
+	return r.LimitCount > 0
 }
 
 // seekBetter returns the best timetable, unless that of Plan is as good. It is told whether that holds.

@@ -60,6 +60,7 @@ type Rota struct {
 	MaxDuration                        Time
 	NightsAtDepot                      bool // only where it returns to reload
 	BreaksEnRoute                      bool // and not only at stops
+	LeavesOnFirstDay                   bool
 	TimeCounts                         bool // a shorter duty is worth a later end
 }
 
@@ -157,7 +158,7 @@ func (p *Planner) planDays() (out outcome) {
 		if out.step > p.first {
 			p.keep(out)
 		}
-		if out.obstacle == nothing || out.obstacle == late {
+		if out.obstacle == nothing || out.obstacle == late || p.first == 0 && p.LeavesOnFirstDay && !p.lenient {
 			break
 		}
 	}
@@ -170,7 +171,7 @@ func (p *Planner) firstDay() (day int32) {
 	for ; p.Calls[first].IsLanding && !p.limitsDays(); first++ {
 		way += p.Calls[first].Service + p.Calls[first+1].Drive
 	}
-	for c := &p.Calls[first]; day+1 < p.ShiftCount; day++ {
+	for c := &p.Calls[first]; day+1 < p.ShiftCount && !p.LeavesOnFirstDay; day++ {
 		window := c.windowAt(p.Shifts[day].Opens + way)
 		next := p.Shifts[day+1]
 		if next.Opens+way > min(max(window.Opens, c.notBefore), next.Closes) {

@@ -144,3 +144,13 @@ func TestANightIsCheaperThanWaiting(t *testing.T) {
 		t.Errorf("got %+v", times)
 	}
 }
+
+// Both hours have to lie between 9:00 and 11:00, and so before the first service.
+func TestBreaksWhoseSpansOverlapFollowEachOther(t *testing.T) {
+	p := planner(1, hour, hour)
+	p.Calls[0].Service, p.Calls[0].Windows = 30, []Window{between(9, 11)}
+	p.Breaks = []Break{{Start: between(9, 10), Duration: hour}, {Start: between(9, 10), Duration: hour}}
+	if !p.count().Plan() || p.End != 12*hour+30 {
+		t.Errorf("it ends at %d", p.End)
+	}
+}
