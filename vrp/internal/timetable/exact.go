@@ -203,7 +203,7 @@ func (s *search) firstLabel() *label {
 func (s *search) run() *label {
 	s.queue, s.rivals = nil, map[situation][]*label{}
 	s.offer(s.firstLabel())
-	next := label{}
+	next, bounds := label{}, make([]Time, s.slots*s.slots)
 	for s.workLeft = min(workForStep*int(s.lastStep), mostWork); s.workLeft > 0 && len(s.queue) > 0; {
 		l := heap.Pop(&s.queue).(*label)
 		if l.isOutdone {
@@ -213,9 +213,9 @@ func (s *search) run() *label {
 			return l
 		}
 		s.eachAct(l, func(a act) {
-			bounds := append(next.bounds[:0], l.bounds...)
 			next = *l
 			next.bounds, next.before, next.act = bounds, l, a
+			copy(bounds, l.bounds)
 			if s.workLeft -= workOfAct; s.do(&next, a) {
 				s.offer(&next)
 			}

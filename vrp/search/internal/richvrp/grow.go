@@ -90,8 +90,10 @@ func grownInPieces(run *backend.Run, m *model) (routes []vrp.Route, err error) {
 func (g *grower) grow() {
 	g.listEdges(g.slot)
 	g.candidates, g.seen, g.widened = g.candidates[:0], g.seen[:0], 0
-	for _, stop := range g.batches[g.slot].nodes[1:] {
-		g.offerNearest(stop)
+	for _, node := range g.batches[g.slot].nodes {
+		if g.IsStop(node) { // and neither the start, nor a return between the ends of a shipment
+			g.offerNearest(node)
+		}
 	}
 	for g.Routes[g.slot].Stops < longestGrown && !g.run.Cancelled() && (len(g.candidates) > 0 || g.widen()) {
 		c := heap.Pop(&g.candidates).(candidate)
