@@ -69,6 +69,7 @@ typedef struct Hours {
     int64_t reload_time;
     bool nights_at_depot;
     bool breaks_en_route;
+    bool leaves_on_first_day;
 } Hours;
 HAS_SIZE(Hours, 80);
 HAS_OFFSET(Hours, first_shift, 0);
@@ -84,6 +85,7 @@ HAS_OFFSET(Hours, max_work, 56);
 HAS_OFFSET(Hours, reload_time, 64);
 HAS_OFFSET(Hours, nights_at_depot, 72);
 HAS_OFFSET(Hours, breaks_en_route, 73);
+HAS_OFFSET(Hours, leaves_on_first_day, 74);
 
 typedef struct OwnLegs {
     int64_t costs;
@@ -1236,7 +1238,7 @@ DEVICE bool rules_keeps_timetable(Rules *r, Vehicle *v, Totals *t, View *w, Call
     if ((r->hops.most_landings > 0)) {
         count = rules_add_landings(r, v, w, calls, count);
     }
-    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
+    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, v->hours.leaves_on_first_day, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
     bool holds = planner_plan(&p);
     int64_t value = p.duty;
     int64_t *value_2 = &t->duty;
@@ -1329,7 +1331,7 @@ DEVICE bool rules_keeps_timetable_apart(Rules *r, Vehicle *v, Totals *t, View *w
     if ((r->hops.most_landings > 0)) {
         count = rules_add_landings_apart(r, v, w, calls, count);
     }
-    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
+    Planner p = (MAKE(Planner){(MAKE(Rota){(r->calendar.windows + v->hours.first_shift), 0, 0, (r->calendar.breaks + v->hours.breaks.first), 0, 0, (r->calendar.limits + v->hours.limits.first), 0, 0, v->hours.shift_count, v->hours.breaks.count, v->hours.limits.count, v->hours.daily_stops, v->hours.daily_reloads, v->hours.daily_length, v->hours.daily_duration, v->hours.nights_at_depot, v->hours.breaks_en_route, v->hours.leaves_on_first_day, (v->time_rate > 0e+00)}), calls, 0, 0, count, 0, 0, 0, ZERO(Window), 0, 0, 0, 0, 0, 0});
     bool holds = planner_plan_apart(&p);
     t->duty = p.duty;
     if ((v->hours.shift_count > 1)) {

@@ -69,6 +69,7 @@ typedef struct Rota {
     int64_t max_duration;
     bool nights_at_depot;
     bool breaks_en_route;
+    bool leaves_on_first_day;
     bool time_counts;
 } Rota;
 HAS_SIZE(Rota, 120);
@@ -84,7 +85,8 @@ HAS_OFFSET(Rota, max_length, 96);
 HAS_OFFSET(Rota, max_duration, 104);
 HAS_OFFSET(Rota, nights_at_depot, 112);
 HAS_OFFSET(Rota, breaks_en_route, 113);
-HAS_OFFSET(Rota, time_counts, 114);
+HAS_OFFSET(Rota, leaves_on_first_day, 114);
+HAS_OFFSET(Rota, time_counts, 115);
 
 typedef struct Pause {
     int32_t step;
@@ -576,6 +578,12 @@ DEVICE bool planner_find_break(Planner *p, Resting *r, State *s, int32_t met, bo
     if ((((r->next.step == (-1)) && (!wanted.is_listed)) && (s->next_break < p->rota.break_count))) {
         r->next = planner_place_break(p, r->since, timetable_merged(wanted, planner_rest_for(p, s, (-5))), s->step, met);
     }
+    if (((wanted.is_listed && ((s->next_break + 1) < p->rota.break_count)) && (p->rota.breaks[(s->next_break + 1)].start.closes < p->shift.closes))) {
+        int32_t due = (s->step - 1);
+        for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
+            r->next = planner_place_break(p, r->since, wanted, due, met);
+        }
+    }
     bool was_on_duty = (r->since.now > r->since.start);
     if (((merges && was_on_duty) && timetable_may_merge(r->last, wanted))) {
         Rest both = planner_place_break(p, r->before, timetable_merged(r->last, wanted), s->step, met);
@@ -738,7 +746,7 @@ DEVICE int32_t planner_first_day(Planner *p) {
         way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
     }
     Call *c = (&p->calls[first]);
-    for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
+    for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
         if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
@@ -814,7 +822,7 @@ DEVICE Outcome planner_plan_days(Planner *p) {
         if ((out.step > p->first)) {
             planner_keep(p, out);
         }
-        if (((out.obstacle == (-1)) || (out.obstacle == (-3)))) {
+        if ((((out.obstacle == (-1)) || (out.obstacle == (-3))) || (((p->first == 0) && p->rota.leaves_on_first_day) && (!p->lenient)))) {
             break;
         }
     }
@@ -950,6 +958,12 @@ DEVICE bool planner_find_break_apart(Planner *p, Resting *r, State *s, int32_t m
     r->next = planner_place_break_apart(p, r->since, wanted, s->step, met);
     if ((((r->next.step == (-1)) && (!wanted.is_listed)) && (s->next_break < p->rota.break_count))) {
         r->next = planner_place_break_apart(p, r->since, timetable_merged(wanted, planner_rest_for(p, s, (-5))), s->step, met);
+    }
+    if (((wanted.is_listed && ((s->next_break + 1) < p->rota.break_count)) && (p->rota.breaks[(s->next_break + 1)].start.closes < p->shift.closes))) {
+        int32_t due = (s->step - 1);
+        for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
+            r->next = planner_place_break_apart(p, r->since, wanted, due, met);
+        }
     }
     bool was_on_duty = (r->since.now > r->since.start);
     if (((merges && was_on_duty) && timetable_may_merge(r->last, wanted))) {
@@ -1092,7 +1106,7 @@ DEVICE int32_t planner_first_day_apart(Planner *p) {
         way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
     }
     Call *c = (&p->calls[first]);
-    for (; ((day + 1) < p->rota.shift_count); day = day + 1) {
+    for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
         if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
@@ -1162,7 +1176,7 @@ DEVICE Outcome planner_plan_days_apart(Planner *p) {
         if ((out.step > p->first)) {
             planner_keep_apart(p, out);
         }
-        if (((out.obstacle == (-1)) || (out.obstacle == (-3)))) {
+        if ((((out.obstacle == (-1)) || (out.obstacle == (-3))) || (((p->first == 0) && p->rota.leaves_on_first_day) && (!p->lenient)))) {
             break;
         }
     }
