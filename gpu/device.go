@@ -18,8 +18,10 @@ import (
 
 // The values of a Device's API and Type.
 const (
-	CUDA, OpenCL     = "cuda", "opencl"
-	TypeGPU, TypeCPU = "gpu", "cpu"
+	CUDA    = "cuda"
+	OpenCL  = "opencl"
+	TypeGPU = "gpu"
+	TypeCPU = "cpu"
 )
 
 // Device describes a card, or a CPU that OpenCL offers.

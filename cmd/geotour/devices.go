@@ -14,7 +14,7 @@ var devicesCommand = command{
 	summary: "list the cores and GPUs that can be used",
 	details: "\nLists what each back end can use on this machine, or why there is no GPU, " +
 		"and the\nnumbers that --device takes.",
-	run:     runDevices,
+	run: runDevices,
 }
 
 func runDevices(_ context.Context, c *call) error {
