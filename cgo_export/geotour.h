@@ -132,12 +132,14 @@ int32_t geotour_error(geotour_job job, char *text, int64_t size, int64_t *length
  *             have; or square, with the origins' ids first and then a column named by each target's id.
  *             A name may end in a unit, as "distance_km" and "duration_s" do, and a long table may have both.
  *             The option costs names a file instead.
- *   "plan"    for "check", columns only: a row for each visit, in order, as in a result's table
+ *   "plan"    for "check" and "recount", columns only: a row for each visit, in order, as in a result's table
  *             "stops". "row" or else "id" names the stop. A change in the optional "vehicle" begins a new
  *             route, which belongs to the vehicle of that number. A route begins with its start, if it has
  *             one, unless the optional "order" is above 0 there. If there is a column "is_depot", a round
  *             trip also ends with its start. A depot on the way is a reload, "shipment" names the one that a
  *             visit is for, and rows whose "role" is refuel, break or rest are passed over.
+ *             With the columns "route", "order" and "role", it is the table fleet_stops as a planner has edited it,
+ *             and its rows may come in any order; docs/editing.md has the rules.
  *   "initial" optional, for "solve" and "compare": the plan that the search starts from, with columns as in
  *             "plan". It has to pass the check, but may lack stops, and name by "id" some that are gone.
  *             Columns without rows remove it. The option initial names a file instead.
@@ -209,8 +211,8 @@ int32_t geotour_set_option(geotour_job job, const char *name, const char *value)
 /* Sets options from flags, such as "--max-stops 20 --dense". If one is wrong, none is set. */
 int32_t geotour_set_flags(geotour_job job, const char *flags);
 
-/* Drops the last result and starts a run in the background. kind is "solve", "compare", "check" or "matrix".
- * "matrix" only checks the input; the calls below then work out any of its rows, as often as wanted.
+/* Drops the last result and starts a run in the background. kind is "solve", "compare", "check", "recount" or
+ * "matrix", which only checks the input; the calls below then work out any of its rows, as often as wanted.
  * The kind "calibrate" measures the machine; it needs no input, and takes the options backends, device and
  * threads.
  * The kind "evolve" needs a decoder and the option keys, and takes the options that list it among their jobs. */
@@ -282,7 +284,7 @@ int32_t geotour_cancel(geotour_job job);
  *               is beyond the limit), x n and y n (the nearest point of a road)
  *   unserved    row i, id t, reason t, which begins with "no room found" if a larger fleet would serve it;
  *               shipment t, which is the id if that is a shipment's. Its row is then that of its pickup.
- *   changes     text t: how the plan differs from "initial"
+ *   changes     text t: what a planner has edited, and how the plan differs from "initial"
  *   depots      all places that are no stops, used or not: row i, id t, x n, y n
  *   idle        the vehicles without a route, if their number is given: vehicle i, name t
  *   kinds       of load, in the order of their columns: name t
@@ -312,7 +314,11 @@ int32_t geotour_cancel(geotour_job job);
  *               one with the best plan in equal time, or ""), verdict t (that in a sentence)
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
- * After "check", with warnings, idle, kinds and columns:
+ * "recount" is "check" for a plan that is to be drawn or written as it stands. It has the tables of a plan, the table
+ * "broken" and the JSON of "check", valid i in "summary", and broken t in "routes", "stops" and "path". The plan may name
+ * stops that are gone.
+ *
+ * After "check", with warnings, changes, idle, kinds and columns:
  *
  *   summary     one row: valid i, cost n, cost_unit t, priced i, length n, unit t, metric t
  *   broken      text t, for each rule that the plan breaks

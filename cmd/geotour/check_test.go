@@ -68,3 +68,43 @@ func TestEveryTSPLIBProblemGetsAPlausibleTour(t *testing.T) {
 		}
 	}
 }
+
+// The plugin's stops in order, after a planner has given c to the van. The stops have a column route of their own.
+const editedLayer = `id,route,stop_id,route_2,vehicle,order,role,leg,reason,locked,oldroute,oldorder
+home,x,home,1,Van,0,depot,0,,,1,0
+a,x,a,1,Van,1,stop,3,,,1,1
+a,x,a,1,Van,,break,0,,,1,
+home,x,home,1,Van,2,depot,3,,,1,2
+home,x,home,2,Bus,0,depot,0,,,2,0
+b,x,b,2,Bus,1,stop,5,,,2,1
+c,x,c,2,Van,2,stop,3,,,2,2
+home,x,home,2,Bus,3,depot,4,,,2,3
+`
+
+func TestCheckTakesThePluginsLayerAsEdited(t *testing.T) {
+	var features []string
+	names := strings.Split(strings.Fields(editedLayer)[0], ",")
+	for _, row := range strings.Fields(editedLayer)[1:] {
+		var members []string
+		for k, cell := range strings.Split(row, ",") {
+			members = append(members, strconv.Quote(names[k])+":"+strings.Replace(strconv.Quote(cell), `""`, "null", 1))
+		}
+		features = append(features, `{"properties":{`+strings.Join(members, ",")+`}}`)
+	}
+	inFolderWith(t, "a.csv", "id,x,y,demand\nhome,0,0,\na,3,0,1\nb,3,4,1\nc,0,4,1\n", "fleet.csv", "name,capacity\nVan,1\nBus,2\n",
+		"plan.csv", editedLayer, "plan.geojson", `{"features":[`+strings.Join(features, ",")+`]}`,
+		"lines.geojson", `{"features":[{"properties":{"route":1,"stops":3,"length":12}}]}`)
+	check := func(plan string) outcome {
+		return geotour(t.Context(), "check", "a.csv", plan, "--metric", "plane", "--fleet", "fleet.csv", "-o", "crew.html", "-o", "now.csv")
+	}
+	for _, plan := range []string{"plan.csv", "plan.geojson"} {
+		got := check(plan)
+		expectIn(t, got.stdout, "22 units (plane): 2 routes through 3 stops", `"c" leaves route 2 and is now stop 2 of route 1`, "broken: route 1 carries 2")
+		expectIn(t, contentOf(t, "crew.html"), "Broken rule: route 1 carries 2")
+		expectIn(t, contentOf(t, "now.csv"), `1,2,c,0,4,5,8,units,,Van,2,0,"route 1 carries 2`)
+		if got.code != exitFailure {
+			t.Errorf("got %+v", got)
+		}
+	}
+	expectIn(t, check("lines.geojson").stderr, "give the stops in order")
+}

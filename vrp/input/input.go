@@ -65,6 +65,7 @@ type Input struct {
 
 	added         *added
 	depotFromPlan bool
+	calls         []Call
 }
 
 // Legend says what an Input's Table holds. The option cost-unit overrides its units.

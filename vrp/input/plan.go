@@ -12,6 +12,10 @@ type GivenPlan struct {
 	// A depot among them is a return to reload. Empty ones are passed over, but count.
 	// The end of a shipment is its stop's row, or if that is ambiguous what Input.PickupNode gives.
 	Routes [][]int
+	// Calls, if not nil, take the place of Routes and Vehicles. KnowsEdits says that they have their old routes and
+	// orders.
+	Calls      []Call
+	KnowsEdits bool
 	// Gone has the ids of stops that have left the input, which only a plan to start from may name. In Routes, the
 	// first is -1, the second -2, and so on.
 	Gone []string
@@ -48,6 +52,9 @@ func (p GivenPlan) CheckRows(n int) error {
 		return fault.Input("the plan does not give each of its %d routes a vehicle from 1 on", len(p.Routes))
 	}
 	rows := slices.Concat(p.Routes...)
+	for _, call := range p.Calls {
+		rows = append(rows, call.Node)
+	}
 	if p.Depot != nil {
 		rows = append(rows, *p.Depot)
 	}
@@ -56,3 +63,40 @@ func (p GivenPlan) CheckRows(n int) error {
 	}
 	return nil
 }
+
+// Call is a row of a plan's table, which a planner may have edited.
+type Call struct {
+	Node int // as in a GivenPlan's Routes
+	// IsEnd marks the start of a route, which has the order 0, or its end.
+	IsEnd bool
+	// Route is the number of its vehicle, or 0 for none. Order is NaN for wherever it fits best.
+	Route int
+	Order float64
+	// OldRoute and OldOrder are those before any edit. A table that does not say has Route and Order here.
+	OldRoute int
+	OldOrder float64
+	// Vehicle is a name or a number. If it is that of another vehicle than OldRoute, it takes the place of Route.
+	Vehicle string
+	// IsRenamed says that Vehicle differs from that in the first row of OldRoute.
+	IsRenamed bool
+	// IsLocked holds it to its vehicle and its place among the locked stops; off the routes, it stays out.
+	IsLocked bool
+}
+
+// IsTakenOut reports whether the planner wants the stop unserved.
+func (c *Call) IsTakenOut() bool {
+	return !c.IsEnd && c.Route == 0 && !c.IsRenamed && (c.OldRoute > 0 || c.IsLocked)
+}
+
+// WithCallsOf returns the input with the Calls of a plan, which may be nil.
+func (in *Input) WithCallsOf(given *GivenPlan) *Input {
+	if given == nil || given.Calls == nil {
+		return in
+	}
+	edited := *in
+	edited.calls = given.Calls
+	return &edited
+}
+
+// Calls returns those that WithCallsOf has set.
+func (in *Input) Calls() []Call { return in.calls }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"geotour/geo"
 	"geotour/vrp/input"
@@ -14,9 +15,18 @@ import (
 //
 //	{Name: "begin", Type: Time, Number: func(e *Entry) float64 { return e.Arrival + e.Wait }},
 var (
-	FurtherOfVisits = []Column{{Name: "aboard", Type: Loads, Loads: func(e *Entry) []float64 { return e.Aboard }}}
-	FurtherOfRoutes = []Column{}
+	FurtherOfVisits = []Column{
+		{Name: "aboard", Type: Loads, Loads: func(e *Entry) []float64 { return e.Aboard }},
+		{Name: "broken", Type: Text, When: isGiven, Text: (*Entry).Broken},
+	}
+	FurtherOfRoutes = []Column{
+		{Name: "broken", Type: Text, When: isGiven, Text: func(e *Entry) string {
+			return strings.Join(e.Route.Broken, "; ")
+		}},
+	}
 )
+
+func isGiven(r *Result) bool { return r.Verdict != nil }
 
 // visitColumns are those that the outputs have published under names and in places of their own.
 var visitColumns = []Column{
@@ -49,6 +59,7 @@ var visitColumns = []Column{
 	{Name: "load", Type: Loads, Loads: func(e *Entry) []float64 { return e.Loads }},
 	{Name: "first_load", Type: Number, Number: func(e *Entry) float64 { return e.Load }},
 	{Name: "known_load", Type: Number, Number: func(e *Entry) float64 { return given(e.Load, len(e.Loads) > 0) }},
+	{Name: "locked", Type: Integer, Number: func(e *Entry) float64 { return given(1, e.isLocked()) }},
 	{Name: "reason", Type: Text, Text: func(e *Entry) string { return e.Reason }},
 }
 
@@ -98,6 +109,8 @@ func (r *Result) visitLayout(o Output) string {
 	details := times + "load" + only(r.Fields != nil, "refuel=is_landing") + only(r.Snaps != nil, "snap") +
 		only(r.Itemised, "role") + work
 	hasRoads := slices.Contains(r.Travel, "roads")
+	// The old route and order tell a planner's edits from the rest.
+	const layerEnd = " reason locked oldroute=vehicle oldorder=stop_order $row=row $x=x $y=y"
 	switch o {
 	case JSON:
 		return "id leg distance load=first_load loads=load" + times + "role" + work
@@ -116,11 +129,11 @@ func (r *Result) visitLayout(o Output) string {
 			arrival wait departure role shipment day *`
 	case TourLayer: // a field of another layer has none of the stops' attributes
 		return only(r.Fields != nil, "stop_id=id") + "route=vehicle order=stop_order role leg distance unit" +
-			only(hasRoads, "snap arrival=arrival_minutes") + work + " reason $row=row $x=x $y=y"
+			only(hasRoads, "snap arrival=arrival_minutes") + work + layerEnd
 	case FleetLayer:
 		return "stop_id=id route=vehicle vehicle=vehicle_label order=stop_order role leg distance unit" +
 			only(hasRoads, "snap") + "arrival wait departure load=known_load" + only(len(r.Kinds) > 1, "load") +
-			work + " reason $row=row $x=x $y=y"
+			work + layerEnd
 	}
 	return "vehicle order=stop_order leg distance vehicle_name" + details
 }
@@ -134,7 +147,7 @@ type filled struct{ unusedDepots, unserved string }
 
 var inLayers = filled{
 	unusedDepots: "id row x y role snap unit stop_order leg distance",
-	unserved:     "id row role shipment snap reason",
+	unserved:     "id row role shipment snap reason locked",
 }
 
 func (r *Result) routeLayout(o Output) string {

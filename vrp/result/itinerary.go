@@ -24,10 +24,10 @@ func (r *Result) ItineraryTable() *Table {
 	names := map[*input.Input]*input.Column{r.Input: namesOf(r.Input), r.Fields: namesOf(r.Fields)}
 	layout := "vehicle" + only(isNamed, "vehicle_name") + only(r.HasDays, "day") + "order=stop_order role id" +
 		only(names[r.Input] != nil || names[r.Fields] != nil, "name") + only(r.hasShipments(), "shipment") +
-		"leg distance unit" + only(r.Clock != nil, "arrival wait departure") + "off on aboard" +
+		"leg distance unit" + only(r.Clock != nil, "arrival wait departure") + "off on aboard broken" +
 		only(len(r.Unserved) > 0, "unserved=reason")
 	columns := onRoutesOr(slices.Concat(visitColumns, FurtherOfVisits, itineraryColumns), "",
-		"id name role shipment reason")
+		"id name role shipment reason broken")
 	length := r.VisitTable(CSV).Len
 	for _, route := range r.Routes {
 		length += max(route.Days-1, 0)

@@ -61,7 +61,7 @@ func (r *Result) eachLeg(route *Route, yield func(*Entry) bool) (goesOn bool) {
 		if v.OnRoad != nil {
 			continue
 		}
-		if e.From != nil && !v.isAt(last) {
+		if e.From != nil && (v.Row != last.Row || r.Source(v) != r.Source(last)) {
 			legs++
 			e.Visit = v
 			e.Order = legs

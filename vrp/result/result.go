@@ -21,8 +21,8 @@ import (
 // MinutesUnit is the unit of a cost or of a matrix that is travel time.
 const MinutesUnit = "min"
 
-// Result is a plan that has passed vrp.Check. It names stops by their rows in Input, and gives lengths in
-// Unit. As JSON it names them by their ids.
+// Result is a plan that has passed vrp.Check, unless it has a Verdict. It names stops by their rows in Input, and gives
+// lengths in Unit. As JSON it names them by their ids.
 type Result struct {
 	Input *input.Input `json:"-"` // joined
 
@@ -81,6 +81,9 @@ type Result struct {
 	Warnings []string      `json:"warnings"`
 	// Changes says how the plan differs from the one that it started from.
 	Changes []string `json:"changes,omitempty"`
+	// Verdict is nil unless this is a given plan as it stands. A figure is then NaN if it depends on a leg that cannot
+	// be travelled.
+	Verdict *Verdict `json:"-"`
 	// Snaps has all rows with a position, rising, if there are roads.
 	Snaps []Snap `json:"snaps,omitempty"`
 	// Fields is the table of the places where hops land to refuel, which may be Input; nil without a leg range.
@@ -92,6 +95,21 @@ type Result struct {
 	Stages  []backend.Stage `json:"stages"`
 	// History is the best cost over time. Before the last, costs on the Earth are estimates.
 	History []backend.Milestone `json:"history"`
+
+	locked map[lockedStop]bool
+}
+
+type lockedStop struct {
+	row      int
+	shipment string
+}
+
+// Lock notes that a planner has locked a stop, or the end of a shipment there.
+func (r *Result) Lock(row int, shipment string) {
+	if r.locked == nil {
+		r.locked = map[lockedStop]bool{}
+	}
+	r.locked[lockedStop{row: row, shipment: shipment}] = true
 }
 
 // Seconds are a job's times. Whoever read the input fills in Read.
@@ -120,6 +138,9 @@ type Route struct {
 	// Landings counts those that only serve to refuel. Result.Path has them.
 	Landings int
 	Days     int // on which it works
+	// Broken has the rules that a given route breaks, and BrokenAt those of each stop, by its Order.
+	Broken   []string
+	BrokenAt map[int][]string
 
 	// Result.Visits and Result.Path put these together.
 	Served []float64   // the demands served so far: for each stop, one for each kind
@@ -166,6 +187,7 @@ type Unserved struct {
 	Row      int // of a shipment, where it would be picked up
 	Shipment string
 	Reason   string
+	Broken   string // the rule that a given plan breaks by it
 }
 
 // Snap is how far a place lies from the point where it meets the roads, or would if that were within the limit.

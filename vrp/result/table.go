@@ -63,6 +63,7 @@ type Entry struct {
 	Result *Result
 	Route  *Route // nil for a place that no route visits
 	Reason string // why a stop is unserved
+	broken string // by that
 
 	From *Visit // where a leg begins
 	// Name is the place's own, and Off and On are the loads that are moved there, by kind. Only an itinerary has them.

@@ -48,7 +48,7 @@ func (r *Result) visitTable(o Output, hasLandings bool) *Table {
 		others = append(others, r.depots(depots), r.unserved)
 		length += len(depots) + len(r.Unserved)
 		published = onRoutesOr(published, off.unusedDepots, off.unserved)
-		further = onRoutesOr(further, "", "")
+		further = onRoutesOr(further, "", "broken")
 	}
 	return r.table(o, layOut(r.visitLayout(o), published, further), length, func(yield func(*Entry) bool) {
 		goesOn := true
@@ -101,7 +101,8 @@ func (r *Result) entriesOf(route *Route, walk func(Route) iter.Seq[Visit]) iter.
 
 func (r *Result) unserved(yield func(*Entry) bool) {
 	for _, left := range r.Unserved {
-		if !yield(&Entry{Result: r, Visit: Visit{Row: left.Row, Shipment: left.Shipment}, Reason: left.Reason}) {
+		v := Visit{Row: left.Row, Shipment: left.Shipment}
+		if !yield(&Entry{Result: r, Visit: v, Reason: left.Reason, broken: left.Broken}) {
 			return
 		}
 	}
@@ -149,6 +150,21 @@ func (e *Entry) IsOfInput() bool {
 
 // IsReturn reports whether a visit is the end of a round trip, where a map has a point already.
 func (e *Entry) IsReturn() bool { return e.Order > 0 && e.IsDepot && e.Route.End == e.Route.Depot }
+
+// Broken returns the rules that a given plan breaks at a stop.
+func (e *Entry) Broken() string {
+	switch {
+	case e.Route == nil:
+		return e.broken
+	case e.Role.IsBetween():
+		return ""
+	}
+	return strings.Join(e.Route.BrokenAt[e.Order], "; ")
+}
+
+func (e *Entry) isLocked() bool {
+	return (e.IsServed() || e.Route == nil) && e.Result.locked[lockedStop{row: e.Row, shipment: e.Shipment}]
+}
 
 // Point returns the position of the place, if it has one.
 func (e *Entry) Point() (p orb.Point, known bool) {

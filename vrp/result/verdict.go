@@ -10,6 +10,8 @@ type Verdict struct {
 	Valid bool `json:"valid"`
 	// Broken says in the user's terms which rules the plan breaks.
 	Broken []string `json:"broken"`
+	// Changes says what a planner has edited, if the plan knows.
+	Changes []string `json:"changes,omitempty"`
 
 	Metric     string         `json:"metric"` // or "table"
 	Travel     []string       `json:"travel"` // the options that shape the legs

@@ -14,9 +14,10 @@ import (
 
 // takeInitial starts from the user's plan, and puts the stops in that it lacks.
 func (p *planner) takeInitial(ctx context.Context, given GivenPlan) error {
-	if err := report.Adopt(ctx, p.Problem, given); err != nil {
+	if err := report.Adopt(ctx, p.Problem, given, p.options.Keep); err != nil {
 		return err
 	}
+	p.Hold()
 	if p.options.Keep {
 		var draft []vrp.Route
 		if p.HasNewInOrder() {
@@ -45,6 +46,10 @@ func (p *planner) fillGiven() (err error) {
 	}
 	var routes []vrp.Route
 	for _, route := range p.Given {
+		if p.Places.In.Calls() != nil && route.Stops != nil && !p.Full.Evaluate(route.Vehicle, route.Stops).Holds() {
+			route.Stops = p.Mended(route.Route)
+			route.Length = p.Full.Evaluate(route.Vehicle, route.Stops).Cost
+		}
 		// The methods draw some landings out, and may take a route for too slow.
 		if route.Stops != nil && (p.Places.Halts == nil || problem.Evaluate(route.Vehicle, route.Stops).Holds()) {
 			routes = append(routes, route.Route)

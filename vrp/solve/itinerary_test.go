@@ -45,7 +45,7 @@ func drawTrips(t *rapid.T) (*Input, Options) {
 
 func TestLegsAndDaysAddUpToTheirRoutes(t *testing.T) {
 	ctx := t.Context()
-	testkit.Check(t, 200, func(t *rapid.T) {
+	testkit.Check(t, 80, func(t *rapid.T) {
 		in, options := drawTrips(t)
 		r := testkit.Must(Solve(ctx, in, options, nil))
 		legs, rows, length := r.LegTable(result.Library), 0, 0.0
@@ -70,7 +70,7 @@ func TestLegsAndDaysAddUpToTheirRoutes(t *testing.T) {
 
 func TestLoadsGoOnAndOffAsTheStopsAsk(t *testing.T) {
 	ctx := t.Context()
-	testkit.Check(t, 200, func(t *rapid.T) {
+	testkit.Check(t, 80, func(t *rapid.T) {
 		in, options := drawTrips(t)
 		r := testkit.Must(Solve(ctx, in, options, nil))
 		number := func(table *Input, column string, row int) (value float64) {

@@ -1,8 +1,8 @@
 // Package solve is the one way into geotour: a table of stops and options go in, and a checked plan comes
 // out. It picks the method and the back end, and compares back ends.
 //
-// Solve plans, Check recounts a plan from anywhere, Compare solves on each back end, and NewMatrix gives distances.
-// All take an Input and Options. Write their structs with the names of the fields, as releases add more.
+// Solve plans, Check and Recount take a plan from anywhere, Compare solves on each back end, and NewMatrix gives
+// distances. All take an Input and Options. Write their structs with the names of the fields, as releases add more.
 package solve
 
 import (
@@ -101,31 +101,63 @@ func closeRun(run *backend.Run, kind backend.Kind, began time.Time, r *Result) {
 
 // Check recounts a plan for the problem that the input and the options state. A plan that breaks rules is
 // no error: the verdict lists them.
-func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (_ *Verdict, err error) {
+func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (verdict *Verdict, err error) {
+	err = onGiven(ctx, in, options, given, func(_ *backend.Run, p *build.Problem, _ *travel.Legs) (*Verdict, error) {
+		verdict, err = report.Check(ctx, p, given)
+		return verdict, err
+	})
+	return verdict, err
+}
+
+// Recount is Check for a plan that is to be drawn or handed out as it stands. The result has the verdict, and the
+// broken rules on their routes and stops. Stops that have left the input are taken out.
+func Recount(ctx context.Context, in *Input, options Options, given GivenPlan) (r *Result, err error) {
+	began := time.Now()
+	err = onGiven(ctx, in, options, given, func(run *backend.Run, p *build.Problem, legs *travel.Legs) (*Verdict, error) {
+		if r, err = report.AsItStands(ctx, p, given); err != nil {
+			return nil, err
+		}
+		legs.AddTo(run, r, p.KindOf)
+		r.Backend, r.Threads = backend.MCPU, run.Threads()
+		return r.Verdict, run.Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	r.Travel, r.Warnings, r.Seconds.Solve = r.Verdict.Travel, r.Verdict.Warnings, time.Since(began).Seconds()
+	return r, nil
+}
+
+// onGiven states the problem for a given plan, has that judged, and adds to the verdict what the job knows.
+func onGiven(
+	ctx context.Context, in *Input, options Options, given GivenPlan,
+	judge func(*backend.Run, *build.Problem, *travel.Legs) (*Verdict, error),
+) (err error) {
 	defer fault.Recover(&err)
 	j, err := readJob(in, options, &given)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	run, err := backend.Start(ctx, backend.MCPU, j.options.Threads, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer run.Close()
-	if j, _, err = j.withLegs(run); err != nil {
-		return nil, err
+	j, legs, err := j.withLegs(run)
+	if err != nil {
+		return err
 	}
 	problem, err := j.model.State(j.places, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	verdict, err := report.Check(ctx, problem, given)
+	verdict, err := judge(run, problem, legs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	verdict.Travel = j.means.Names
 	verdict.Warnings = append(j.warnings.Clone(), verdict.Warnings...)
-	return verdict, nil
+	return nil
 }
 
 // job is what has been read and checked, before any run. Runs work on copies.
@@ -144,7 +176,7 @@ func readJob(in *Input, options Options, plan *GivenPlan) (j job, err error) {
 	if in, err = in.Joined(); err != nil {
 		return j, err
 	}
-	if j, err = readPlaces(in.WithDepotOf(plan), options); err != nil {
+	if j, err = readPlaces(in.WithDepotOf(plan).WithCallsOf(plan), options); err != nil {
 		return j, err
 	}
 	j.options.Method = cmp.Or(j.options.Method, Search)

@@ -45,7 +45,7 @@ type step func(context.Context, func(backend.Progress)) (*outcome, error)
 
 var kinds = map[string]work{
 	"solve": runSolve, "compare": runCompare, "check": runCheck, "matrix": runMatrix, "calibrate": runCalibrate,
-	"evolve": runEvolve,
+	"recount": runRecount, "evolve": runEvolve,
 }
 
 var errNotStarted = BadCall("the job has not been started")

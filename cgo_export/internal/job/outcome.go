@@ -36,10 +36,15 @@ func runSolve(ctx context.Context, p *problem, progress func(backend.Progress)) 
 		return nil, err
 	}
 	result.Warnings = p.withWarnings(result.Warnings)
-	o := newOutcome(result, planTables(result))
+	return planOutcome(result, result), nil
+}
+
+// planOutcome has a plan's tables and files, and some value as its JSON.
+func planOutcome(result *solve.Result, document any) *outcome {
+	o := newOutcome(document, planTables(result))
 	o.cost, o.costUnit, o.files[""] = &result.Cost, result.CostUnit, planWriter(result)
 	o.addDocument("html", func(w io.Writer) error { return itinerary.WritePage(w, result) })
-	return o, nil
+	return o
 }
 
 func runCompare(ctx context.Context, p *problem, progress func(backend.Progress)) (*outcome, error) {
@@ -79,6 +84,23 @@ func runCheck(ctx context.Context, p *problem, _ func(backend.Progress)) (*outco
 	}
 	verdict.Warnings = p.withWarnings(verdict.Warnings)
 	return newOutcome(verdict, verdictTables(verdict)), nil
+}
+
+func runRecount(ctx context.Context, p *problem, _ func(backend.Progress)) (*outcome, error) {
+	plan, err := sheet.PlanOfColumns(ctx, p.layers["plan"].Columns, p.stops, true)
+	if err != nil {
+		return nil, err
+	}
+	result, err := solve.Recount(ctx, p.stops, p.options, plan)
+	if err != nil {
+		return nil, err
+	}
+	result.Warnings = p.withWarnings(result.Warnings)
+	result.Verdict.Warnings = result.Warnings
+	o := planOutcome(result, result.Verdict)
+	o.tables["broken"] = textTable("text", result.Verdict.Broken)
+	o.tables["summary"].columns["valid"] = func(int) int { return oneIf(result.Verdict.Valid) }
+	return o, nil
 }
 
 func planWriter(result *solve.Result) func(path string) step {

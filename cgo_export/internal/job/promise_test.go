@@ -52,6 +52,7 @@ func TestPromiseOfTables(t *testing.T) {
 	note("compare", j.Start("compare"))
 	must(t, j.SetColumn("plan", solve.Column{Name: "row", Numbers: []float64{0, 1, 0}}))
 	note("check", j.Start("check"))
+	note("recount", j.Start("recount"))
 
 	j.SetDecoder(func(int, []float32) (float64, error) { return 0, nil })
 	set("--keys 1 --iterations 1")

@@ -79,6 +79,7 @@ func verdictTables(v *solve.Verdict) tables {
 	return tables{
 		"summary":  oneRow(v, "valid priced cost length unit cost_unit metric", nil),
 		"broken":   textTable("text", v.Broken),
+		"changes":  textTable("text", v.Changes),
 		"routes":   routes,
 		"idle":     tableOf(v.Idle, "vehicle name", nil),
 		"kinds":    textTable("name", v.Kinds),

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,17 +45,19 @@ type PlanFormat struct {
 	needs     need
 	// hasOnlyPoints says that it cannot hold a visit without a position.
 	hasOnlyPoints bool
+	// takesBlanks says that it can hold a given plan whose figures are unknown.
+	takesBlanks bool
 }
 
 // PlanFormats has the formats by their extensions.
 var PlanFormats = map[string]PlanFormat{
 	".geojson": {needs: positions, Write: geojson.WritePlan},
-	".csv":     {Attributes: true, Write: sheet.WritePlan},
+	".csv":     {Attributes: true, takesBlanks: true, Write: sheet.WritePlan},
 	".gpx":     {needs: degrees, hasOnlyPoints: true, Write: gpx.WritePlan},
 	".kml":     {Attributes: true, needs: degrees, Write: kml.WritePlan},
 	".osm":     {Attributes: true, needs: degrees, hasOnlyPoints: true, Write: osm.WritePlan},
-	".html":    {Attributes: true, Write: itinerary.WritePage},
-	".xlsx":    {Attributes: true, Write: itinerary.WriteWorkbook},
+	".html":    {Attributes: true, takesBlanks: true, Write: itinerary.WritePage},
+	".xlsx":    {Attributes: true, takesBlanks: true, Write: itinerary.WriteWorkbook},
 	".tour":    {Write: tsplib.WriteTour},
 	".sol":     {Write: tsplib.WriteSol},
 	".json":    {Write: func(w io.Writer, r *solve.Result) error { return json.NewEncoder(w).Encode(r) }},
@@ -99,6 +102,10 @@ func WritePlan(ctx context.Context, path string, r *solve.Result) error {
 	}
 	if err := format.Suits(r.Input, r.Metric); err != nil {
 		return err
+	}
+	if math.IsNaN(r.Length) && !format.takesBlanks {
+		return fault.Input("cannot write %s: the plan has no length, as a leg cannot be travelled; "+
+			"write .csv, .html or .xlsx", path)
 	}
 	return WriteFile(ctx, path, func(w io.Writer) error { return format.Write(w, r) })
 }

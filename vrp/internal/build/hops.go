@@ -154,6 +154,9 @@ func (m *Model) hopsIn(t *site.Tables, fleet *vrp.Fleet) *vrp.Hops {
 
 // KindOf returns the travel.Kind of the vehicle with some number.
 func (m *Model) KindOf(number int) int {
+	if group, isLacking := m.StandIns[number]; isLacking {
+		return m.Groups[group].rows[0].kind
+	}
 	if !m.Counted { // the options make all alike but for their depots
 		return m.vehicles[0].kind
 	}

@@ -39,8 +39,8 @@ func lockRule() rule {
 func lockedGroup(b breach) int { return int(b.Full.Fleet.LockOf(int(b.stops[b.at])).Vehicle) - 1 }
 
 func readLocks(r *reader) (err error) {
-	if !r.options.Lock && !r.options.Keep {
-		return nil
+	if err := readEdits(r); err != nil || !r.options.Lock && !r.options.Keep && len(r.Held) == 0 {
+		return err
 	}
 	r.byPlace.Locks = make([]vrp.Lock, r.places.Len())
 	if r.byPlace.Groups != nil {
@@ -62,9 +62,11 @@ func readLocks(r *reader) (err error) {
 		if place >= r.places.FirstEnd() && r.isDepotRow(row) {
 			continue
 		}
-		if lock.Vehicle, err = r.vehicleNamed(vehicles.Cell(row)); err != nil {
+		number, err := r.VehicleNamed(vehicles.Cell(row))
+		if err != nil {
 			return stops.BadCell(vehicles, row, err)
 		}
+		lock.Vehicle = int32(number)
 		if lock.Position, err = r.positionOf(place, positions.Value(row), lock.Vehicle); err != nil {
 			return stops.BadCell(positions, row, err)
 		}
@@ -77,13 +79,14 @@ func (r *reader) isDepotRow(row int) bool {
 	return isPlace && r.Depots.Has(place)
 }
 
-// vehicleNamed returns the number of the vehicle with a name or else a number, and 0 for a blank.
-func (r *reader) vehicleNamed(text string) (int32, error) {
+// VehicleNamed returns the number of the vehicle with a name or else a number, and 0 for a blank. Beside the error for
+// a name that several share, it returns the first of them.
+func (f *Fleet) VehicleNamed(text string) (int, error) {
 	if text == "" {
 		return 0, nil
 	}
 	number, count := 0, 0
-	for _, v := range r.vehicles {
+	for _, v := range f.vehicles {
 		if strings.EqualFold(v.name, text) {
 			number, count = cmp.Or(number, v.first), count+v.count
 		}
@@ -92,14 +95,14 @@ func (r *reader) vehicleNamed(text string) (int32, error) {
 		number, _ = cell{text: text}.count(1) // 0 is none
 	}
 	switch {
-	case r.AsNeeded:
+	case f.AsNeeded:
 		return 0, errors.New("needs vehicles that have numbers; give the option vehicles, or a fleet")
 	case count > 1:
-		return 0, fmt.Errorf("is the name of %d vehicles; give the number of one, such as %d", count, number)
-	case number < 1 || number > r.Size:
-		return 0, fmt.Errorf("is neither the name of a vehicle nor a number from 1 to %d", r.Size)
+		return number, fmt.Errorf("is the name of %d vehicles; give the number of one, such as %d", count, number)
+	case number < 1 || number > f.Size:
+		return 0, fmt.Errorf("is neither the name of a vehicle nor a number from 1 to %d", f.Size)
 	}
-	return int32(number), nil
+	return number, nil
 }
 
 func (r *reader) positionOf(place site.Place, text string, vehicle int32) (int32, error) {

@@ -28,6 +28,8 @@ type Problem struct {
 	Full, ForMethods *vrp.Problem
 	// Given has the routes of the plan that the search starts from.
 	Given []GivenRoute
+	// Edits says what a planner has changed in it, and Remarks what is to be warned of.
+	Edits, Remarks []string
 }
 
 // GivenRoute is a route of that plan.

@@ -89,6 +89,9 @@ type Model struct {
 	Columns            []input.ColumnUse
 
 	Travel travel.Fleet
+	// Held has the stops that a planner has locked in a given plan.
+	Held     map[int32]bool
+	takenOut map[int32]bool
 
 	byPlace vrp.Fleet // without its vehicles and tables
 	rules   []rule

@@ -53,6 +53,9 @@ type Fleet struct {
 	// HasRoomForAll says that some vehicle could serve any stops at all.
 	HasRoomForAll bool
 
+	// StandIns has a group for each vehicle of a given plan that the fleet lacks.
+	StandIns map[int]int
+
 	vehicles []vehicle
 	singles  map[int]int // the group of each vehicle that has one of its own, by its number
 }

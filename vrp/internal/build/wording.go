@@ -111,6 +111,43 @@ func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval
 	return slices.Compact(phrases)
 }
 
+// Breach words one violation as Broken does, and returns the index of the stop that it belongs to: for a rule of a whole
+// day or route the last one, and for a load the first that does not fit.
+func (p *Problem) Breach(violation vrp.Violation, route vrp.Route, eval *vrp.RouteEval) (at int, phrase string) {
+	b := breach{Problem: p, group: &p.Groups[route.Vehicle], number: route.Vehicle, stops: route.Stops, eval: eval}
+	b.at, at = violation.At, violation.At
+	switch violation.Rule {
+	case vrp.TooHeavy:
+		at = b.firstTooHeavy()
+	case vrp.TooMany, vrp.TooFar, vrp.PastShift, vrp.TooLong, vrp.NoBreak, vrp.TooManyReloads, vrp.OnlyCollects:
+		at = b.today().Until/2 - 1
+	default:
+	}
+	w := p.wordingOf(violation.Rule)
+	return max(min(at, len(route.Stops)-1), 0), w.heading + w.broken(b)
+}
+
+// firstTooHeavy returns the stop that overloads the vehicle, or the first whose delivery has no room as its trip begins.
+func (b breach) firstTooHeavy() int {
+	fleet, capacity := b.Full.Fleet, b.vehicle().Capacity[b.at]
+	for leg, load := range fleet.Aboard(b.at, b.stops) {
+		if load <= capacity {
+			continue
+		}
+		if leg > 0 && b.stops[leg-1] != vrp.Reload {
+			return leg - 1
+		}
+		last := leg + slices.Index(append(slices.Clone(b.stops[leg:]), vrp.Reload), vrp.Reload)
+		for last > leg && load > capacity {
+			if last--; !fleet.IsShipped(int(b.stops[last])) {
+				load -= fleet.Demand[b.at][b.stops[last]]
+			}
+		}
+		return last
+	}
+	return 0
+}
+
 // alone returns the first rule that a group breaks by serving a single stop, or its shipment.
 func (p *Problem) alone(group int, stop int32) (wording, breach) {
 	b := breach{Problem: p, group: &p.Groups[group], number: group}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"geotour/vrp"
+	"geotour/vrp/internal/build"
 	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
 	"geotour/vrp/result"
@@ -22,24 +23,16 @@ type calls struct {
 }
 
 // misfits name the visits that no plan may have.
-type misfits struct{ depots, repeated, unplaced, cutOff, idle []string }
+type misfits struct {
+	depots, repeated, unplaced, cutOff, idle []string
+	// What is wrong, for the map: with stops, and with rows that have no place.
+	byStop map[int32]string
+	byRow  map[int]string
+}
 
 // isOneStop reports whether a node is a row that a plan visits once.
 func (c *checker) isOneStop(node int) bool {
 	return node >= 0 && node < c.in.Len() && len(c.PlacesAt(node)) <= 1
-}
-
-// candidates returns a node's row, and the places that it may stand for.
-func (c *checker) candidates(node int) (row int, places []site.Place) {
-	if node < c.in.Len() {
-		return node, c.PlacesAt(node)
-	}
-	end := node - c.in.Len()
-	s := c.Shipments[end/2]
-	if row = []int{s.From, s.To}[end%2]; s.Pickup == vrp.Nowhere {
-		return row, nil
-	}
-	return row, []site.Place{s.Pickup + site.Place(end%2)}
 }
 
 // choose prefers a row's own place or the delivery of what is on board, and then any place that is not yet visited.
@@ -65,7 +58,7 @@ func (c *checker) resolve(given givenRoute) (r calls) {
 			r.gone = append(r.gone, strconv.Quote(c.gone[-1-node]))
 			continue
 		}
-		row, places := c.candidates(node)
+		row, places := c.PlacesOf(node)
 		name, isUnplaced := strconv.Quote(c.in.ID(row)), c.in.IsMissing(row) && c.in.Table == nil
 		switch {
 		case c.isDepotRow(node) && c.Features.Has(vrp.Reloads):
@@ -74,9 +67,9 @@ func (c *checker) resolve(given givenRoute) (r calls) {
 		case places != nil:
 			r.stops = append(r.stops, c.visit(c.choose(places, given.vehicle), given.vehicle))
 		case isUnplaced:
-			m.unplaced = append(m.unplaced, name)
+			m.unplaced, m.byRow[row] = append(m.unplaced, name), fmt.Sprint("route ", given.vehicle, " cannot visit it")
 		case c.Places.CutOff[row] != "":
-			c.lacksLeg, r.isCutOff = true, true
+			c.lacksLeg, r.isCutOff, m.byRow[row] = true, true, fmt.Sprint("route ", given.vehicle, " cannot reach it")
 			m.cutOff = append(m.cutOff, fmt.Sprintf("%s (%s)", name, c.Places.CutOff[row]))
 		case c.isInitial:
 			r.gone = append(r.gone, name)
@@ -87,7 +80,7 @@ func (c *checker) resolve(given givenRoute) (r calls) {
 		r.ids = append(r.ids, c.in.ID(row))
 	}
 	if r.gone != nil {
-		r.stops, r.gone = withoutEmptyTrips(r.stops), eachOnce(r.gone) // though a shipment has two ends
+		r.stops, r.gone = build.WithoutEmptyTrips(r.stops), eachOnce(r.gone) // though a shipment has two ends
 	}
 	return r
 }
@@ -97,9 +90,11 @@ func (c *checker) visit(place site.Place, vehicle int) int32 {
 	if first := c.firstOn[place]; c.Depots.Has(place) {
 		m.depots = append(m.depots,
 			fmt.Sprintf("route %d has the depot, %s, among its stops", vehicle, c.Places.Name(place)))
+		m.byStop[int32(place)] = "the depot is among the stops"
 	} else if first > 0 {
 		m.repeated = append(m.repeated,
 			fmt.Sprintf("%s (route %d, again on route %d)", c.Name(int32(place)), first, vehicle))
+		m.byStop[int32(place)] = "it is visited more than once"
 	}
 	c.firstOn[place] = cmp.Or(c.firstOn[place], vehicle)
 	return int32(place)
@@ -114,19 +109,11 @@ func eachOnce(names []string) []string {
 	})
 }
 
-func withoutEmptyTrips(stops []int32) (rest []int32) {
-	for k, stop := range stops {
-		if stop != vrp.Reload || rest != nil && k+1 < len(stops) && stops[k+1] != vrp.Reload {
-			rest = append(rest, stop)
-		}
-	}
-	return rest
-}
-
 // checkVisits makes sure that each stop that can be served is visited once, and no other.
 func (c *checker) checkVisits(ctx context.Context) {
 	var stops, shipments, rivals []string
 	var closest []int
+	var missing []int32
 	fleet, chosen := c.Full.Fleet, map[int]int32{}
 	hasRoomForAll := c.IsShort || c.HasRoomForAll && !c.Full.HasGaps()
 	spared := fleet.Spared(c.plan.Routes)
@@ -135,6 +122,7 @@ func (c *checker) checkVisits(ctx context.Context) {
 		if c.firstOn[place] > 0 && fleet.Groups != nil {
 			if other, isTaken := chosen[fleet.GroupOf(int(stop))]; isTaken {
 				rivals = append(rivals, c.Name(other)+" and "+c.Name(stop))
+				c.misfits.byStop[stop] = c.Name(other) + " of its group is visited too"
 			}
 			chosen[fleet.GroupOf(int(stop))] = stop
 		}
@@ -147,15 +135,23 @@ func (c *checker) checkVisits(ctx context.Context) {
 		case left.Reason != vrp.NoRoom || !hasRoomForAll && !c.isFreeFor(request):
 			c.plan.Unserved, closest = append(c.plan.Unserved, left), append(closest, group)
 		case request.Second == vrp.NoStop:
-			stops = append(stops, c.Name(stop))
+			stops, missing = append(stops, c.Name(stop)), append(missing, stop)
 		case request.First == stop:
 			shipments = append(shipments, strconv.Quote(c.ShipmentID(stop)))
+			missing = append(missing, stop)
 		}
 	}
-	for _, left := range listUnserved(c.Problem, c.plan.Unserved, closest, new(say.Warnings)) {
+	c.left = listUnserved(c.Problem, c.plan.Unserved, closest, new(say.Warnings))
+	for _, left := range c.left {
 		id := cmp.Or(left.Shipment, c.in.ID(left.Row))
 		c.verdict.Unserved = append(c.verdict.Unserved,
 			result.LeftOut{ID: id, Reason: left.Reason, Shipment: left.Shipment})
+	}
+	for _, stop := range missing {
+		c.left = append(c.left, result.Unserved{
+			Row: c.Places.Row(site.Place(stop)), Shipment: c.ShipmentID(stop),
+			Reason: "the plan lacks it, though a vehicle could serve it", Broken: "it is on no route",
+		})
 	}
 	name := func(what string, names []string) {
 		if names != nil {

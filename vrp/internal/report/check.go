@@ -38,6 +38,14 @@ type checker struct {
 	given     []build.GivenRoute
 	firstOn   []int // by place: the first route that has it
 	misfits   misfits
+
+	// mends lets the routes of an initial plan break rules, and toMend says which they do.
+	mends    bool
+	toMend   []string
+	edits    []string
+	warnings say.Warnings
+	counted  []countedRoute
+	left     []result.Unserved
 }
 
 // givenRoute is a route of a given plan. Start and end are rows, or input.NoRow where the plan names none.
@@ -52,8 +60,11 @@ func Check(ctx context.Context, p *build.Problem, given input.GivenPlan) (*resul
 		return nil, fault.Input("no stop has the id %q", given.Gone[0])
 	}
 	c := &checker{Problem: p}
-	err := c.check(ctx, given)
-	return c.verdict, err
+	if err := c.check(ctx, given); err != nil {
+		return nil, err
+	}
+	c.verdict.Warnings = append(c.warnings, c.verdict.Warnings...)
+	return c.verdict, nil
 }
 
 func (c *checker) check(ctx context.Context, given input.GivenPlan) error {
@@ -67,6 +78,13 @@ func (c *checker) check(ctx context.Context, given input.GivenPlan) error {
 		Broken: []string{}, Routes: []result.CheckedRoute{}, Unserved: []result.LeftOut{},
 	}
 	c.used, c.routesOf, c.firstOn = map[int]int{}, make([]int, len(c.Groups)), make([]int, c.Places.Len())
+	c.misfits.byStop, c.misfits.byRow, c.StandIns = map[int32]string{}, map[int]string{}, map[int]int{}
+	if given.Calls != nil {
+		if err := c.arrange(ctx, &given); err != nil {
+			return err
+		}
+		c.verdict.Changes = c.edits
+	}
 	start := c.takeDepot(&given)
 	for k, rows := range given.Routes {
 		if ctx.Err() != nil {
@@ -76,7 +94,7 @@ func (c *checker) check(ctx context.Context, given input.GivenPlan) error {
 		if given.Vehicles != nil {
 			route.vehicle = given.Vehicles[k]
 		}
-		c.addRoute(c.withoutEnds(route))
+		c.addRoute(route)
 	}
 	c.checkVisits(ctx)
 	c.conclude()
@@ -125,6 +143,8 @@ func (c *checker) withoutEnds(r givenRoute) givenRoute {
 }
 
 func (c *checker) addRoute(given givenRoute) {
+	before := len(c.verdict.Broken)
+	given = c.withoutEnds(given)
 	calls := c.resolve(given)
 	if len(calls.ids) == 0 {
 		c.given = append(c.given, build.GivenRoute{Number: given.vehicle, Gone: calls.gone})
@@ -145,19 +165,31 @@ func (c *checker) addRoute(given givenRoute) {
 	lacking := c.Broken(vrp.NoWay, route, eval)
 	c.lacksLeg = c.lacksLeg || lacking != nil
 	c.list(given, calls.ids, name, route, eval, !calls.isCutOff && lacking == nil)
-	phrases := lacking
+	c.breaksRules(given.vehicle, lacking)
 	if c.isOneWay && c.StartsAtFirstRow && eval.Legs[len(route.Stops)] > 0 {
-		phrases = append(phrases, fmt.Sprintf("ends at %q and does not return; "+
+		c.breaks("route %d ends at %q and does not return; "+
 			"give the options start, end or open that the plan was made with",
-			calls.ids[len(calls.ids)-1]))
+			given.vehicle, calls.ids[len(calls.ids)-1])
 	}
 	for k, violation := range eval.Violations {
 		if rule := violation.Rule; rule != vrp.NoWay && (k == 0 || rule != eval.Violations[k-1].Rule) {
-			phrases = append(phrases, c.Broken(rule, route, eval)...)
+			c.breaksRules(given.vehicle, c.Broken(rule, route, eval))
 		}
 	}
+	if route.Stops != nil {
+		broken := slices.Clone(c.verdict.Broken[before:])
+		c.counted = append(c.counted, countedRoute{Route: route, number: given.vehicle, eval: eval, broken: broken})
+	}
+}
+
+// breaksRules notes what a route does wrong that fewer stops might mend.
+func (c *checker) breaksRules(vehicle int, phrases []string) {
 	for _, phrase := range phrases {
-		c.breaks("route %d %s", given.vehicle, phrase)
+		if c.mends {
+			c.toMend = append(c.toMend, fmt.Sprint("route ", vehicle, " ", phrase))
+		} else {
+			c.breaks("route %d %s", vehicle, phrase)
+		}
 	}
 }
 
@@ -189,7 +221,8 @@ func (c *checker) groupFor(given givenRoute, stops []int32) (group int, name str
 	}
 	if given.vehicle > c.Size {
 		c.breaks("route %d has no vehicle, as the fleet has only %d", given.vehicle, c.Size)
-		return c.bestGroup(given, stops), ""
+		c.StandIns[given.vehicle] = c.bestGroup(given, stops)
+		return c.StandIns[given.vehicle], ""
 	}
 	if c.used[given.vehicle]++; c.used[given.vehicle] == 2 {
 		c.breaks("vehicle %d has more than one route", given.vehicle)

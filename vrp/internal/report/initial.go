@@ -18,9 +18,10 @@ import (
 // mostBroken is how many of its faults the refusal of an initial plan names.
 const mostBroken = 3
 
-// Adopt fills in the problem's Given routes. Those whose stops are all gone have none.
-func Adopt(ctx context.Context, p *build.Problem, given input.GivenPlan) error {
-	c := &checker{Problem: p, isInitial: true}
+// Adopt fills in the problem's Given routes. Those whose stops are all gone have none. Unless its stops are to be
+// kept, the routes of a plan that was open to edits may break rules.
+func Adopt(ctx context.Context, p *build.Problem, given input.GivenPlan, keeps bool) error {
+	c := &checker{Problem: p, isInitial: true, mends: given.Calls != nil && !keeps}
 	if err := c.check(ctx, given); err != nil {
 		return err
 	}
@@ -28,10 +29,15 @@ func Adopt(ctx context.Context, p *build.Problem, given input.GivenPlan) error {
 		return fault.Input("option initial: the plan does not fit the problem: %s",
 			strings.Join(broken[:min(len(broken), mostBroken)], "; "))
 	}
-	if len(given.Gone) > 0 && c.plan.Routes == nil {
-		return fault.Input("option initial: none of the plan's stops is in the input, such as %q; "+
-			"was it made with other ids?", given.Gone[0])
+	if err := c.checkSomeRemain("option initial"); err != nil {
+		return err
 	}
+	c.warnOfGone("initial plan")
+	if c.toMend != nil {
+		c.warnings.Add("the initial plan breaks rules, so stops have to move: %s",
+			strings.Join(c.toMend[:min(len(c.toMend), mostBroken)], "; "))
+	}
+	p.Edits, p.Remarks = c.edits, c.warnings
 	p.Given = slices.DeleteFunc(c.given, func(r build.GivenRoute) bool { return r.Stops == nil && r.Gone == nil })
 	taken, isOrderly := map[int]bool{}, true
 	for _, route := range p.Given {
@@ -46,15 +52,34 @@ func Adopt(ctx context.Context, p *build.Problem, given input.GivenPlan) error {
 	return nil
 }
 
-// listChanges says how a plan differs from the Given one, and warns of the stops that are gone.
-func listChanges(p *build.Problem, routes []vrp.Route, warnings *say.Warnings) (changes []string) {
+func (c *checker) checkSomeRemain(what string) error {
+	if len(c.gone) > 0 && c.plan.Routes == nil {
+		return fault.Input("%s: none of the plan's stops is in the input, such as %q; was it made with other ids?",
+			what, c.gone[0])
+	}
+	return nil
+}
+
+func (c *checker) warnOfGone(plan string) {
+	var gone []string
+	for _, route := range c.given {
+		gone = append(gone, route.Gone...)
+	}
+	if gone != nil {
+		c.warnings.Add("stops of the %s that have left the input are taken out: %s", plan, say.Some(gone))
+	}
+}
+
+// listChanges says how a plan differs from the Given one, after what a planner has changed in that.
+func listChanges(p *build.Problem, routes []vrp.Route) (changes []string) {
 	if p.Given == nil {
 		return nil
 	}
-	var all, gone []string
+	var all []string
+	changes = slices.Clone(p.Edits)
 	before, after := map[int]build.GivenRoute{}, map[int][]int32{}
 	for _, route := range p.Given {
-		before[route.Number], gone = route, append(gone, route.Gone...)
+		before[route.Number] = route
 	}
 	numbers := p.NumberRoutes(routes)
 	for k, number := range numbers {
@@ -70,9 +95,6 @@ func listChanges(p *build.Problem, routes []vrp.Route, warnings *say.Warnings) (
 		} else {
 			all = append(all, strconv.Itoa(number))
 		}
-	}
-	if gone != nil {
-		warnings.Add("stops of the initial plan that have left the input are taken out: %s", say.Some(gone))
 	}
 	if all != nil {
 		changes = append(changes, "routes that are as they were: "+say.Some(all))

@@ -21,51 +21,72 @@ const noPosition = "it has no position"
 func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warnings say.Warnings, loop geo.Loop) (
 	*result.Result, error,
 ) {
-	list := newRouteList(p, plan.Routes)
-	recount := vrp.RecountEach(p.Full, plan, loop, list.fill)
+	list := newRouteList(p, plan.Routes, p.NumberRoutes(plan.Routes))
+	recount := vrp.RecountEach(p.Full, plan, loop, func(k int, eval *vrp.RouteEval) {
+		if eval.Holds() { // or the plan fails its check
+			list.fill(k, eval)
+		}
+	})
 	if err := recount.Err(); err != nil {
 		return nil, fmt.Errorf("internal error: the plan fails its check: %w", err)
 	}
-	places := p.Places
-	r := &result.Result{
-		Input: places.In, Metric: places.Metric, Unit: places.Unit, CostUnit: p.CostUnit(), Priced: p.Priced,
-		Detailed: p.Detailed, Itemised: p.Itemised, HasDays: p.Features.Has(vrp.Days), Kinds: p.Kinds,
-		Columns: p.Columns, Clock: p.Clock, Depot: places.Row(p.Depot), MissedPrizes: p.MissedPrizes(plan.Unserved),
-		Score: p.ForMethods.Score(plan), Certificate: certificate,
-	}
-	for _, depot := range p.Depots {
-		r.Depots = append(r.Depots, places.Row(depot))
-	}
+	r := newResult(p, plan.Unserved)
+	r.Score, r.Certificate = p.ForMethods.Score(plan), certificate
 	switch direct := directWay(p); {
 	case direct == nil:
 		list.addTo(r)
 	case direct.Holds():
-		list = newRouteList(p, []vrp.Route{{Length: direct.Cost}})
+		list = newRouteList(p, []vrp.Route{{Length: direct.Cost}}, []int{1})
 		list.fill(0, direct)
 		list.addTo(r)
 		if r.Optimal {
 			r.LowerBound = new(r.Cost)
 		}
 	default:
-		newRouteList(p, nil).addTo(r)
+		newRouteList(p, nil, nil).addTo(r)
 		r.Certificate = result.Certificate{}
 		warnings.Add("there is no route, as the way from the start to the end is missing or breaks a limit")
 	}
 	r.Cost += r.MissedPrizes
 	r.Unserved = listUnserved(p, plan.Unserved, recount.Closest, &warnings)
 	warnOfPrizes(plan, &warnings)
-	r.Changes = listChanges(p, plan.Routes, &warnings)
+	r.Changes, warnings = listChanges(p, plan.Routes), append(warnings, p.Remarks...)
 	if len(plan.Routes) > 1 && p.IsShort && !p.AsNeeded {
 		lack := "the cost table lacks legs"
-		if places.In.Refuel != nil {
+		if p.Places.In.Refuel != nil {
 			lack = "the refuelling fields do not join all stops"
-		} else if places.In.Roads != nil {
+		} else if p.Places.In.Roads != nil {
 			lack = "turn restrictions leave no way between some stops"
 		}
 		warnings.Add("%s, and the round trip found passes the depot on its way", lack)
 	}
 	r.Warnings = warnings.Clone()
 	return r, nil
+}
+
+// newResult returns one without routes.
+func newResult(p *build.Problem, unserved []vrp.Unserved) *result.Result {
+	places := p.Places
+	r := &result.Result{
+		Input: places.In, Metric: places.Metric, Unit: places.Unit, CostUnit: p.CostUnit(), Priced: p.Priced,
+		Detailed: p.Detailed, Itemised: p.Itemised, HasDays: p.Features.Has(vrp.Days), Kinds: p.Kinds,
+		Columns: p.Columns, Clock: p.Clock, Depot: places.Row(p.Depot), MissedPrizes: p.MissedPrizes(unserved),
+	}
+	for _, depot := range p.Depots {
+		r.Depots = append(r.Depots, places.Row(depot))
+	}
+	lock := func(stop int32) {
+		r.Lock(places.Row(site.Place(stop)), p.ShipmentID(stop))
+	}
+	for stop := range p.Held {
+		lock(stop)
+	}
+	for _, left := range unserved {
+		if p.IsTakenOut(left.Stop) {
+			lock(left.Stop)
+		}
+	}
+	return r
 }
 
 // directWay returns the way from start to end of a single tour that has no stops, or nil for any other job. The
@@ -88,6 +109,10 @@ func listUnserved(p *build.Problem, left []vrp.Unserved, closest []int, warnings
 			continue
 		}
 		row := p.Places.Row(site.Place(stop.Stop))
+		if p.IsTakenOut(stop.Stop) {
+			all = append(all, result.Unserved{Row: row, Shipment: p.ShipmentID(stop.Stop), Reason: build.TakenOut})
+			continue
+		}
 		all = append(all,
 			result.Unserved{Row: row, Shipment: p.ShipmentID(stop.Stop), Reason: p.Explain(stop, closest[k])})
 		if stop.Reason == vrp.NoRoom {

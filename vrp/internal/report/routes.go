@@ -23,11 +23,14 @@ type routeList struct {
 	lengths []geo.Cost
 }
 
-func newRouteList(p *build.Problem, routes []vrp.Route) *routeList {
-	places, kinds := p.Places, len(p.Kinds)
-	rows, amounts := hugepage.Make[int](places.Len()), hugepage.Make[float64]((places.Len()+len(routes))*(1+kinds))
+func newRouteList(p *build.Problem, routes []vrp.Route, numbers []int) *routeList {
+	places, kinds, visits := p.Places, len(p.Kinds), 0
+	for _, route := range routes {
+		visits += len(route.Stops)
+	}
+	rows, amounts := hugepage.Make[int](visits), hugepage.Make[float64]((visits+len(routes))*(1+kinds))
 	l := &routeList{
-		problem: p, from: routes, numbers: p.NumberRoutes(routes),
+		problem: p, from: routes, numbers: numbers,
 		routes: make([]result.Route, len(routes)), lengths: make([]geo.Cost, len(routes)),
 	}
 	for k, from := range routes {
@@ -44,17 +47,13 @@ func newRouteList(p *build.Problem, routes []vrp.Route) *routeList {
 	return l
 }
 
-// fill passes over a route that breaks a rule, as its plan fails the check.
 func (l *routeList) fill(k int, eval *vrp.RouteEval) {
-	if !eval.Holds() {
-		return
-	}
 	p, from, route := l.problem, l.from[k], &l.routes[k]
 	l.lengths[k] = eval.Length
 	route.Length, route.Cost = p.InUnit(eval.Length), p.Price(from, eval.Duty)
 	addStops(route, p, from, eval)
 	route.Load = fillLoads(route.Loads, eval)
-	if p.Counted {
+	if p.Counted && route.Vehicle <= p.Size {
 		_, route.Name = p.Numbered(route.Vehicle)
 	}
 	if p.Clock != nil {

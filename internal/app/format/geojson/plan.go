@@ -135,7 +135,7 @@ func (r *jsonRoute) calls() (ids, shipments []json.RawMessage, err error) {
 
 // ReadPlan reads a plan in GeoJSON, or the JSON of a result.
 func ReadPlan(b *gather.Plan, s *source.File) error {
-	r, found := source.NewJSONReader(s), false
+	r, found, points := source.NewJSONReader(s), false, &layerReader{plan: b}
 	err := r.EachMember(func(key string) error {
 		switch key {
 		case "plan_format":
@@ -144,7 +144,7 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 			return r.Value(&b.Plan.Cost)
 		case "routes", "features":
 			found = true
-			return r.EachElement(func() error { return readJSONRoute(b, r) })
+			return r.EachElement(func() error { return readJSONRoute(b, r, points) })
 		}
 		return r.Value(new(json.RawMessage))
 	})
@@ -153,6 +153,9 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 	}
 	if !found {
 		return gather.ErrNoPlan
+	}
+	if points.layer != nil {
+		points.layer.Finish()
 	}
 	return r.Finish()
 }
@@ -165,17 +168,23 @@ func checkPlanFormat(r source.JSONReader) error {
 	return fmt.Errorf("the plan has the format %g, which needs a later geotour than %s", format, solve.Version)
 }
 
-func readJSONRoute(b *gather.Plan, r source.JSONReader) error {
+func readJSONRoute(b *gather.Plan, r source.JSONReader, points *layerReader) error {
 	var element struct {
 		jsonRoute
-		Properties *jsonRoute `json:"properties"`
+		Properties json.RawMessage `json:"properties"`
 	}
 	if err := r.Value(&element); err != nil {
 		return err
 	}
 	route := element.jsonRoute
-	if element.Properties != nil {
-		route = *element.Properties
+	if isGiven(element.Properties) {
+		if isPoint, err := points.add(element.Properties); isPoint || err != nil {
+			return r.Located(err)
+		}
+		route = jsonRoute{}
+		if err := json.Unmarshal(element.Properties, &route); err != nil {
+			return r.Located(err)
+		}
 	}
 	if route.Stops == nil {
 		return gather.ErrNoPlan

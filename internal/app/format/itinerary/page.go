@@ -23,6 +23,7 @@ type overview struct {
 	HasDays, Timed  bool
 	Unit            string
 	Sheets          []sheet
+	Broken          []string
 	Unserved        []unserved
 }
 
@@ -38,8 +39,9 @@ type sheet struct {
 type unserved struct{ ID, Name, Reason string }
 
 type row struct {
-	Class string
-	Cells []cell
+	Class  string
+	Cells  []cell
+	Broken string
 }
 
 type cell struct {
@@ -80,7 +82,7 @@ func WritePage(w io.Writer, r *solve.Result) error {
 			}
 			out.write("sheet", head)
 		}
-		line := row{Class: classOf(e)}
+		line := row{Class: classOf(e), Broken: e.Broken()}
 		for _, c := range columns {
 			line.Cells = append(line.Cells, cell{Text: c.spell(e, &days[at]), IsNumber: c.isNumber})
 		}
@@ -102,6 +104,9 @@ func classOf(e *result.Entry) string {
 
 func newOverview(r *solve.Result, table *result.Table, days []result.Day) *overview {
 	o := &overview{Version: solve.Version, HasDays: r.HasDays, Timed: r.Clock != nil, Unit: string(r.Unit)}
+	if r.Verdict != nil {
+		o.Broken = r.Verdict.Broken
+	}
 	stops := 0
 	for k := range days {
 		day := &days[k]

@@ -53,6 +53,9 @@ func (t *columnTable) rows(int) iter.Seq2[[]string, error] {
 }
 
 func (t *columnTable) errorf(format string, args ...any) error {
+	if at := t.header.Named("$feature"); at >= 0 {
+		return fmt.Errorf("feature %s: %w", source.CellText(&t.columns[at], t.row), fmt.Errorf(format, args...))
+	}
 	return fmt.Errorf("row %d: %w", t.row+1, fmt.Errorf(format, args...))
 }
 
@@ -79,7 +82,7 @@ func (r CostReader) ReadColumns(
 // The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
 // which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
 // With a column is_depot, as a result has it, a route that does not end with its start is one way.
-// The columns shipment and role are as in a result too.
+// The columns shipment and role are as in a result too. With a column route, it is read as a layer that is open to edits.
 func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input, isInitial bool) (
 	_ solve.GivenPlan, err error,
 ) {
@@ -97,6 +100,10 @@ func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input,
 	number, id, vehicle := h.Usual("row"), h.Usual("id"), h.Usual("vehicle")
 	if max(number, id) < 0 || table.length == 0 {
 		return b.Plan, errors.New("it needs a column row or id, with the depot at least")
+	}
+	if gather.HasEdits(h) {
+		err := readLayer(b.LayerInMemory(h), table.rows(0), table.errorf)
+		return b.Plan, err
 	}
 	order, role, shipment := h.Usual("order"), h.Usual("role"), h.Usual("shipment")
 	find := func(cells []string) (int, error) {

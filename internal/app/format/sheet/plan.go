@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
+	"iter"
 	"slices"
 
 	"geotour/internal/app/format/internal/render"
@@ -18,13 +19,20 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 	columns := func(h source.Header) []int {
 		return []int{h.Usual("vehicle", "route"), h.Usual("order"), h.Usual("id")}
 	}
-	isHeader := func(h source.Header) bool { return slices.Min(columns(h)) >= 0 }
+	isHeader := func(h source.Header) bool { return slices.Min(columns(h)) >= 0 || gather.IsLayer(h) }
 	table, err := openSheet(s, isHeader)
 	if err != nil {
 		return err
 	}
 	if !isHeader(table.header) {
 		return fmt.Errorf("%w; a CSV plan has the columns vehicle, order and id", gather.ErrNoPlan)
+	}
+	if gather.IsLayer(table.header) {
+		layer, err := b.LayerInFile(table.header)
+		if err != nil {
+			return err
+		}
+		return readLayer(layer, table.rows(0), table.errorf)
 	}
 	at := columns(table.header)
 	b.ListsReturns = min(table.header.Usual("leg"), table.header.Usual("distance"), table.header.Usual("unit")) >= 0
@@ -48,6 +56,19 @@ func ReadPlan(b *gather.Plan, s *source.File) error {
 		visits = append(visits, v)
 	}
 	b.AddVisits(visits)
+	return nil
+}
+
+func readLayer(layer *gather.Layer, rows iter.Seq2[[]string, error], errorf func(string, ...any) error) error {
+	for row, err := range rows {
+		if err != nil {
+			return err
+		}
+		if err := layer.Add(row); err != nil {
+			return errorf("%w", err)
+		}
+	}
+	layer.Finish()
 	return nil
 }
 
