@@ -101,7 +101,8 @@ stress: build/geotour
 	$(CUDA_ENV) go test $(TAGS) -count=1 -v -timeout 3h -run 'Stress.*($(value ONLY))' ./cgo_export
 	$(if $(ONLY),,go test -race -count=1 -timeout 1h -run StressThreads ./cgo_export)
 
-QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"
+QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_COMMAND="$(CURDIR)/build/geotour" \
+	GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"
 
 test-qgis: all plugin
 	@scripts/packages.sh qgis python3-qgis python3-pytest xvfb xauth

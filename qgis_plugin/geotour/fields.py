@@ -60,6 +60,12 @@ def ours(fields: QgsFields, name: str) -> int:
     return found[-1] if found else -1
 
 
+def of_plan(fields: QgsFields, name: str) -> int:
+    """Return as ours does a field that not all plans have, so that one of the stops' own does not pass for it."""
+    found = ours(fields, name)
+    return found if found > ours(fields, "route") else -1
+
+
 def has_ours(fields: QgsFields, *names: str) -> bool:
     """Tell whether there are fields of all those names."""
     return all(ours(fields, name) >= 0 for name in names)

@@ -10,7 +10,7 @@ from qgis.core import QgsProcessingOutputNumber
 from . import options
 from .binding import Job
 from .call import Call
-from .outputs import papers, styling, writing
+from .outputs import columns, papers, styling, writing
 from .outputs.loading import Group
 from .planner import Planner
 from .reading import Stops
@@ -68,8 +68,9 @@ not needed stay idle, unless you <b>balance</b> the routes. <b>Cancel</b> keeps 
         style = styling.PlanStyle(job, stops)
         group.add(outputs, OUTPUT_UNSERVED=styling.unserved, OUTPUT_STOPS=style.stops, OUTPUT=style.routes)
         group.add(outputs, is_checked=False, OUTPUT_LEGS=style.legs)
-        [length], [longest] = job.numbers("summary", "length"), job.numbers("summary", "longest")
-        minutes = math.fsum(job.numbers("routes", "duration")) if job.text("summary", "clock") else None
+        [length], [longest] = (columns.numbers(job, "summary", name) for name in ("length", "longest"))
+        is_timed = job.text("summary", "clock") and length is not None
+        minutes = math.fsum(job.numbers("routes", "duration")) if is_timed else None
         totals = length, longest, minutes, job.count("routes"), job.count("idle")
         return {**outputs, **dict(zip(_TOTALS, totals))}
 

@@ -1,4 +1,4 @@
-"""The plan that a search starts from, into a job."""
+"""A given plan into a job: one to start from, or one to check. The library reads what a planner has edited."""
 
 from __future__ import annotations
 
@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from qgis.core import (
     QgsFeature,
-    QgsFields,
     QgsProcessingException,
+    QgsProcessingFeatureSource,
     QgsProcessingParameterDefinition,
     QgsProcessingParameterFeatureSource,
     QgsProcessingParameterFile,
@@ -19,27 +19,25 @@ from . import ends, reading
 from .binding import Job
 from .call import Call
 from .dialogs.groups import placed
-from .fields import id_field, ours
+from .fields import id_field, of_plan, ours
 from .frame import Position
 from .options import explained
 from .outputs import sinks
 
 _DECIMALS = 6  # to which two positions agree if they are one stop's
+_NEEDED, _FURTHER = ("route", "order", "role"), ("vehicle", "shipment", "locked", "oldroute", "oldorder")  # fields
 
 Key = tuple[str, tuple[float, ...]]
-_SHARED = ("depot", "reload", "pickup", "delivery")  # the roles that may come to one row again
 
 
 class Turn(NamedTuple):
     """A feature of the plan."""
 
-    vehicle: float
-    order: float
-    feature: int
-    role: str
-    key: Key
+    feature: QgsFeature
+    key: Key | None  # None for an end that is no stop
+    is_end: bool
+    is_shared: bool  # whether other features may come to the same stop
     name: str  # for a place that is not in INPUT
-    shipment: str
 
 
 def parameters() -> list[QgsProcessingParameterDefinition]:
@@ -55,33 +53,48 @@ def parameters() -> list[QgsProcessingParameterDefinition]:
 
 
 def read(call: Call, job: Job, stops: reading.Stops) -> None:
-    """Give the job the plan, if there is one."""
+    """Give the job the plan to start from, if there is one."""
     call.at_most_one("INITIAL", "INITIAL_FILE")
     if call.has("INITIAL_FILE"):
         job.set_option("initial", call.value("INITIAL_FILE", "File"))
     elif call.has("INITIAL"):
-        turns, rows = _turns(call, stops)
-        job.set_numbers("initial", "vehicle", [turn.vehicle for turn in turns])
-        job.set_numbers("initial", "order", [turn.order for turn in turns])
-        job.set_numbers("initial", "is_depot", [turn.role == "depot" for turn in turns])
-        job.set_numbers("initial", "row", _matched(turns, rows, call.label("INITIAL")))
-        job.set_texts("initial", "id", [turn.name for turn in turns])
-        job.set_texts("initial", "shipment", [turn.shipment for turn in turns])
+        read_layer(call, job, stops, "INITIAL")
 
 
-def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, deque[int]]]:
-    """Return the visits in order, and the rows. Stops are known by id, or by position where that is not enough."""
-    source, label = reading.open_source(call, "INITIAL"), call.label("INITIAL")
-    route, order, role = (_our_field(source.fields(), name, label) for name in ("route", "order", "role"))
-    stop_id, shipment = ours(source.fields(), "stop_id"), ours(source.fields(), "shipment")
-    own_id, their_id = stops.source.fields().lookupField(stops.id_field), id_field(source.fields(), stops.id_field)
+def read_layer(call: Call, job: Job, stops: reading.Stops, name: str) -> None:
+    """Give the job a parameter's stops in order, as the layer of that name."""
+    source, layer = reading.open_source(call, name), name.lower()
+    for field in _NEEDED:
+        if ours(source.fields(), field) < 0:
+            raise QgsProcessingException(f"{call.label(name)} has no field {field}. Give a plan's stops in order.")
+    turns, rows = _turns(call, name, source, stops)
+    if not turns:
+        raise QgsProcessingException(
+            f"{call.label(name)} has no visits: the layer, its filter or its selection is empty."
+        )
+    features = [turn.feature for turn in turns]
+    for field in (*_NEEDED, *_FURTHER):
+        index = ours(source.fields(), field) if field in _NEEDED else of_plan(source.fields(), field)
+        if index >= 0:
+            job.set_texts(layer, field, reading.texts(call, features, index))
+    job.set_numbers(layer, "$feature", [feature.id() for feature in features])
+    job.set_numbers(layer, "row", _matched(turns, rows))
+    job.set_texts(layer, "id", [turn.name for turn in turns])
+
+
+def _turns(
+    call: Call, name: str, source: QgsProcessingFeatureSource, stops: reading.Stops
+) -> tuple[list[Turn], dict[Key, deque[int]]]:
+    """Return the plan's features and the stops' rows. A stop is known by id, and if need be by position."""
+    fields = source.fields()
+    role, stop_id, shipment = ours(fields, "role"), ours(fields, "stop_id"), of_plan(fields, "shipment")
+    own_id, their_id = stops.source.fields().lookupField(stops.id_field), id_field(fields, stops.id_field)
     by_id = min(own_id, their_id) >= 0
     unique = by_id and len({reading.text(feature[own_id]) for feature in stops.features}) == len(stops.features)
 
     def key(feature: QgsFeature, field: int, position: Position | None) -> Key:
         place = () if unique else tuple(round(value, _DECIMALS) for value in position or ())
-        name = reading.text(feature[field]) if by_id else ""
-        return sinks.without_apostrophe(name), place
+        return sinks.without_apostrophe(reading.text(feature[field]) if by_id else ""), place
 
     rows: defaultdict[Key, deque[int]] = defaultdict(deque)
     for row, (feature, position) in enumerate(reading.located(call, "INPUT", stops.source, stops.frame)):
@@ -89,51 +102,34 @@ def _turns(call: Call, stops: reading.Stops) -> tuple[list[Turn], dict[Key, dequ
     turns: list[Turn] = []
     # Ends that are no stops have no row here, and the library knows where each vehicle starts and ends.
     has_own_ends = any(map(call.has, (*ends.POINT_PARAMETERS, "DEPOT_LAYER", "FLEET")))
-    for feature, position in reading.located(call, "INITIAL", source, stops.frame):
+    for feature, position in reading.located(call, name, source, stops.frame):
         if len(turns) % reading.FEATURES_PER_LOOK == 0:
             call.progress("reading", 1)
-        is_end = feature[role] == "depot"
-        if feature[role] not in ("stop", *_SHARED) or (is_end and (has_own_ends or not reading.text(feature[route]))):
-            continue
-        its = key(feature, their_id, position)
-        name = its[0] if unique and its[0] else f"{its[0]} (feature {feature.id()})".lstrip()
-        if feature[role] != "stop" and stop_id >= 0:
-            name = reading.text(feature[stop_id])
-        carried = reading.text(feature[shipment]) if shipment >= 0 else ""
-        turn = _number(feature, route, label), _number(feature, order, label)
-        turns.append(Turn(*turn, feature.id(), feature[role], its, name, carried))
-    if not turns:
-        raise QgsProcessingException(f"{label} has no visits: the layer, its filter or its selection is empty.")
-    return sorted(turns), rows
+        its, is_end = key(feature, their_id, position), feature[role] == "depot"
+        is_shipment = shipment >= 0 and bool(reading.text(feature[shipment]))
+        is_shared = is_shipment or feature[role] in ("depot", "reload", "refuel", "break", "rest")
+        known_as = its[0] if unique and its[0] else f"{its[0]} (feature {feature.id()})".lstrip()
+        if is_shared and stop_id >= 0:
+            known_as = reading.text(feature[stop_id])
+        if is_end and has_own_ends:
+            turns.append(Turn(feature, None, is_end, is_shared, ""))
+        else:
+            turns.append(Turn(feature, its, is_end, is_shared, known_as))
+    return turns, rows
 
 
-def _matched(turns: list[Turn], rows: dict[Key, deque[int]], label: str) -> list[float]:
+def _matched(turns: list[Turn], rows: dict[Key, deque[int]]) -> list[float]:
     """Give each turn a row with its key, or NaN if there is none."""
-    firsts = {key: its[0] for key, its in rows.items()}
-    for key in {turn.key for turn in turns if turn.role == "depot"} & rows.keys():
+    firsts: dict[Key | None, float] = {key: its[0] for key, its in rows.items()}
+    for key in rows.keys() & {turn.key for turn in turns if turn.is_end}:
         rows[key].popleft()
 
     def row_of(turn: Turn) -> float:
-        if turn.role in _SHARED or turn.key not in rows:
-            return firsts.get(turn.key, math.nan)
-        if not rows[turn.key]:
+        if turn.key is not None and not turn.is_shared and turn.key in rows:
+            if rows[turn.key]:
+                return rows[turn.key].popleft()
             if turn.key[1]:  # one of several stops at a position has gone
                 return math.nan
-            raise QgsProcessingException(f"{label}, feature {turn.feature}: this stop is visited twice.")
-        return rows[turn.key].popleft()
+        return firsts.get(turn.key, math.nan)
 
     return [row_of(turn) for turn in turns]
-
-
-def _our_field(fields: QgsFields, name: str, label: str) -> int:
-    if (found := ours(fields, name)) < 0:
-        raise QgsProcessingException(f"{label} has no field {name}. Give an earlier run's stops in order.")
-    return found
-
-
-def _number(feature: QgsFeature, field: int, label: str) -> float:
-    try:
-        return float(reading.text(feature[field]))
-    except ValueError:
-        name = feature.fields()[field].name()
-        raise QgsProcessingException(f"{label}, feature {feature.id()}: its {name} is no number.") from None

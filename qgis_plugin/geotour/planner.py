@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, ClassVar
@@ -18,7 +17,7 @@ from . import binding, costs, ends, initial, options, reading, searching, summar
 from .base import JobAlgorithm
 from .call import Call
 from .options import explained
-from .outputs import exporting, papers
+from .outputs import columns, exporting, papers
 from .outputs.loading import Group
 
 # With these, any field of the stops may hold loads or times.
@@ -52,6 +51,14 @@ class Planner(JobAlgorithm):
             reading.set_names(call, job, stops)
         ends.read_one_depot(call, job, stops)
 
+    def settings(self, call: Call) -> dict[str, str]:
+        """Return the options for the job."""
+        return {option["name"]: options.value(option, call) for option in self._options()}
+
+    def read_plan(self, call: Call, job: binding.Job, stops: reading.Stops) -> None:
+        """Give the job the plan that it begins with, if there is one."""
+        initial.read(call, job, stops)
+
     def add_outputs(self) -> None:
         """Declare the outputs, apart from those that all have."""
         raise NotImplementedError
@@ -79,7 +86,7 @@ class Planner(JobAlgorithm):
         self.addOutput(QgsProcessingOutputBoolean("OPTIMAL", "The tour is proven optimal"))
 
     def work(self, call: Call, job: binding.Job) -> dict[str, Any]:
-        settings = {option["name"]: options.value(option, call) for option in self._options()}
+        settings = self.settings(call)
         exporting.check(call, settings["metric"])
         papers.check(call)
         stops = reading.read(call, job, settings)
@@ -87,7 +94,7 @@ class Planner(JobAlgorithm):
         self.read(call, job, stops)
         travel.read(call, job, stops.frame)
         costs.read(call, job)
-        initial.read(call, job, stops)
+        self.read_plan(call, job, stops)
         searching.run(call, job, self.kind)
         call = replace(call, keeps_result=call.feedback.isCanceled())
         call.log_warnings(job)
@@ -97,7 +104,7 @@ class Planner(JobAlgorithm):
         travel.log_snaps(call, job, job.text("summary", "unit"))
         if work := summary.of_work(job):
             call.feedback.pushInfo(work)
-        [total] = job.numbers("summary", "cost")
+        [total] = columns.numbers(job, "summary", "cost")
         group = Group(call, f"geotour: {self.group_name(job)}")
         outputs = {**self.write(call, job, stops, group), **_certificate(job)}
         call.staging.commit()
@@ -112,7 +119,7 @@ class Planner(JobAlgorithm):
         return (
             options.for_reading("id-field", "ignore", "encoding")
             + options.table(*self.topics)
-            + options.table(self.kind)
+            + options.table(self.kind if self.kind == "compare" else "solve")
         )
 
     def _inputs(self) -> Iterator[QgsProcessingParameterDefinition]:
@@ -125,9 +132,9 @@ class Planner(JobAlgorithm):
 
 
 def _certificate(job: binding.Job) -> dict[str, Any]:
-    bound, gap = (job.numbers("summary", name)[0] for name in ("lower_bound", "gap"))
+    bound, gap = (columns.numbers(job, "summary", name)[0] for name in ("lower_bound", "gap"))
     return {
-        "LOWER_BOUND": None if math.isnan(bound) else bound,
-        "GAP_PERCENT": None if math.isnan(gap) else gap,
+        "LOWER_BOUND": bound,
+        "GAP_PERCENT": gap,
         "OPTIMAL": bool(job.integers("summary", "optimal")[0]),
     }

@@ -10,8 +10,9 @@ from qgis.PyQt.QtCore import QUrl
 from qgis.PyQt.QtGui import QDesktopServices, QIcon
 
 from . import installation, sample
-from .actions import menu
+from .actions.menu import PlanMenu
 from .calibrate import Calibrate
+from .check import Check
 from .compare import Compare
 from .dialogs import manual
 from .fleet import Fleet
@@ -19,7 +20,7 @@ from .matrix import Matrix
 from .templates import FleetTable, ShipmentsTable
 from .tour import Tour
 
-_ALGORITHMS = (Tour, Fleet, FleetTable, ShipmentsTable, Matrix, Compare, Calibrate)
+_ALGORITHMS = (Tour, Fleet, Check, FleetTable, ShipmentsTable, Matrix, Compare, Calibrate)
 _PAGES = {"Tutorial": "docs/tutorial.html", "Help": "docs/qgis.html"}
 
 
@@ -53,6 +54,7 @@ class Plugin:
         self._iface = iface
         self._provider: Provider | None = None
         self._menu: Any = None
+        self._plan_menu: PlanMenu | None = None
         self._opener: manual.Opener | None = None
 
     def initProcessing(self) -> None:
@@ -70,7 +72,8 @@ class Plugin:
             action = self._menu.addAction(algorithm.icon(), f"{algorithm.title}…")
             action.triggered.connect(partial(_show_dialog, algorithm.name()))
         self._menu.addSeparator()
-        menu.add_to(self._menu, self._iface)
+        self._plan_menu = PlanMenu(self._iface, self._menu)
+        self._menu.addSeparator()
         for text, project in sample.PROJECTS.items():
             self._menu.addAction(text).triggered.connect(partial(sample.show, self._iface, project))
         self._opener = manual.Opener(self._iface.mainWindow())
@@ -80,6 +83,9 @@ class Plugin:
             self._iface.messageBar().pushCritical("geotour", trouble)
 
     def unload(self) -> None:
+        if self._plan_menu is not None:
+            self._plan_menu.remove()
+            self._plan_menu = None
         if self._menu is not None:
             self._iface.pluginMenu().removeAction(self._menu.menuAction())
             self._menu.deleteLater()

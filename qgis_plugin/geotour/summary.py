@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from .binding import Job
 
 _MEASURES = {"wgs84": "geodesics", "sphere": "great circles", "plane": "straight lines", "table": "your own costs"}
@@ -10,20 +12,27 @@ _WAYS = {"avoid": "round the areas", "leg-range": "with refuelling", "roads": "b
 
 def of_plan(job: Job, prefix: str = "") -> str:
     """Return the last line of a log, on the tables with that prefix: length, unit, gap, back end and time."""
+    table = prefix + "summary"
+    gap = job.text(table, "guarantee") or "gap unknown, as there is no lower bound"
+    work = (
+        f"{job.text(table, 'method')} on {job.text(table, 'backend')} in {duration(job.numbers(table, 'seconds')[0])}"
+    )
+    return f"{of_totals(job, prefix)}; {gap}; {work}."
+
+
+def of_totals(job: Job, prefix: str = "") -> str:
+    """Return how long a plan is, and what it serves."""
     table, visits = prefix + "summary", job.integers(prefix + "routes", "stops")
-    total = f"{job.numbers(table, 'length')[0]:,.3f} {job.text(table, 'unit')} {measure(job, prefix)}"
+    [length] = job.numbers(table, "length")
+    total = f"{length:,.3f} {job.text(table, 'unit')} {measure(job, prefix)}"
     if "roads" in job.text(table, "travel"):
         total += f" in {job.numbers(table, 'travel_time')[0]:,.1f} min"
     if job.integers(table, "priced")[0]:
         total += f", cost {job.numbers(table, 'cost')[0]:,.2f}"
     served = f"{counted(sum(visits), 'stop')} on {counted(len(visits), 'route')}"
-    if unserved := job.count(prefix + "unserved"):
-        served += f", {unserved:,} unserved"
-    gap = job.text(table, "guarantee") or "gap unknown, as there is no lower bound"
-    work = (
-        f"{job.text(table, 'method')} on {job.text(table, 'backend')} in {duration(job.numbers(table, 'seconds')[0])}"
-    )
-    return f"{total}; {served}; {gap}; {work}."
+    if left := job.count(prefix + "unserved"):
+        served += f", {left:,} unserved"
+    return served if math.isnan(length) else f"{total}; {served}"
 
 
 def of_work(job: Job) -> str:
@@ -41,7 +50,12 @@ def of_work(job: Job) -> str:
 def cost(job: Job, prefix: str = "") -> str:
     """Return a plan's length or cost in short, for the name of a layer or group."""
     [total] = job.numbers(prefix + "summary", "cost")
-    return f"{total:,.1f} {job.text(prefix + 'summary', 'cost_unit')}".strip()
+    return amount(total, job.text(prefix + "summary", "cost_unit"))
+
+
+def amount(total: float, unit: str) -> str:
+    """Return a length or a cost in short. A plan with a leg that cannot be travelled has none."""
+    return "no total" if math.isnan(total) else f"{total:,.1f} {unit}".strip()
 
 
 def unserved(job: Job) -> str:

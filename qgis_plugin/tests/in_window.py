@@ -12,14 +12,15 @@ import processing
 import pyplugin_installer
 from qgis.core import QgsApplication, QgsProject
 from qgis.PyQt.QtCore import QEventLoop, QTimer
-from qgis.PyQt.QtWidgets import QAction, QApplication, QDialogButtonBox
+from qgis.PyQt.QtWidgets import QApplication, QDialogButtonBox, QMenu, QPushButton
 from qgis.utils import iface
 
 folder, project, seen = Path(os.environ["GEOTOUR_TEST_FOLDER"]), QgsProject.instance(), {}
 
 
 def menu(text):
-    [entry] = [action for action in iface.pluginMenu().findChildren(QAction) if action.text() == text]
+    menus = iface.pluginMenu().findChildren(QMenu)
+    [entry] = [action for menu in menus for action in menu.actions() if action.text() == text]
     return entry
 
 
@@ -42,6 +43,49 @@ def press_help(dialog):
     return [pages.source().fragment(), pages.toPlainText().splitlines()[0]]
 
 
+def on_stop(name, entry):
+    """Select a stop of the uppermost plan, and choose an entry."""
+    stops = project.layerTreeRoot().findLayers()[0].layer()
+    iface.setActiveLayer(stops)
+    stops.selectByExpression(f"id = '{name}'")
+    menu(entry).trigger()
+
+
+def choose_vehicle():
+    question = QApplication.activeModalWidget()
+    question.setTextValue(question.comboBoxItems()[2])
+    question.accept()
+
+
+def press_in_bar(text):
+    """Press a button of the message bar, and return the name of the plan that follows and some of its stops."""
+    loop = QEventLoop()
+    QgsApplication.taskManager().allTasksFinished.connect(loop.quit)
+    next(b for b in iface.messageBar().currentItem().findChildren(QPushButton) if b.text() == text).click()
+    loop.exec()
+    QApplication.processEvents()
+    group = project.layerTreeRoot().children()[0]
+    stops = {f["id"]: (f["route"], f["order"] == 1, f["role"]) for f in group.children()[0].layer().getFeatures()}
+    return [group.name(), stops["EDDK"][1], stops["EDDE"][0], stops["EDAC"][2]]
+
+
+def change_a_plan():
+    given = {"INPUT": "sample_airports", "FLEET": project.mapLayersByName("aircraft")[0], "ITERATIONS": 3000}
+    press_run(processing.createAlgorithmDialog("geotour:fleet", given))
+    on_stop("EDDK", "Make first")
+    on_stop("EDDK", "Lock")
+    QTimer.singleShot(0, choose_vehicle)
+    on_stop("EDDE", "Move to a vehicle…")
+    on_stop("EDDE", "Lock")
+    on_stop("EDAC", "Take out")
+    seen["recounted"] = press_in_bar("Recount")
+    on_stop("EDDE", "Lock")
+    seen["planned again"] = press_in_bar("Plan again round the locks")
+    seen["shown"] = [group.isVisible() for group in project.layerTreeRoot().findGroups()][:3]
+    menu("Make a print layout of the plan").trigger()
+    seen["pages"] = [designer.layout().atlas().count() for designer in iface.openLayoutDesigners()]
+
+
 def run_the_open_dialog():
     [dialog] = [found for found in QApplication.allWidgets() if type(found).__name__ == "Dialog"]
     seen["tour"] = press_run(dialog)
@@ -59,6 +103,8 @@ def work():
     seen["help"] = press_help(processing.createAlgorithmDialog("geotour:fleet"))
     [model] = QgsApplication.processingRegistry().providerById("project").algorithms()
     seen["model"] = press_run(processing.createAlgorithmDialog(model.id(), {"INPUT": "sample_airports"}))
+
+    change_a_plan()
 
     pyplugin_installer.instance().installFromZipFile(str(folder / "upgrade.zip"))
     seen["messages"] = [item.text() for item in iface.messageBar().items()]

@@ -20,6 +20,7 @@ PAPERS = "OUTPUT_LEGS OUTPUT_HTML OUTPUT_XLSX"
 NAMES = {
     "tour": f"{PLANNING} BACKEND {PAPERS} OUTPUT OUTPUT_STOPS",
     "fleet": f"{PLANNING} {FLEET} BACKEND {PAPERS} OUTPUT OUTPUT_STOPS OUTPUT_UNSERVED",
+    "check": f"PLAN {PLANNING} {FLEET} BACKEND {PAPERS} OUTPUT OUTPUT_STOPS OUTPUT_UNSERVED",
     "compare": f"{PLANNING} {FLEET} BACKENDS PAIR OUTPUT_CPU OUTPUT_MCPU OUTPUT_GPU OUTPUT_STOPS OUTPUT_HTML",
     "matrix": f"""INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN {MEASURING} VALUES BACKEND
         OUTPUT OUTPUT_PLACES""",
@@ -64,7 +65,8 @@ def test_the_first_screen_is_short_and_needs_only_the_layer(algorithm):
     shown = [parameter.name() for parameter in inputs if not parameter.flags() & flags.FlagAdvanced]
     assert shown == [name for name in algorithm.first_screen.split() if not name.startswith("OUTPUT")]
     assert len(shown) <= 12
-    assert {p.name() for p in inputs if p.defaultValue() is None and not p.flags() & flags.FlagOptional} <= {"INPUT"}
+    needed = {p.name() for p in inputs if p.defaultValue() is None and not p.flags() & flags.FlagOptional}
+    assert needed <= {"INPUT", "PLAN"}
 
 
 def test_everything_has_help_and_an_icon_of_its_own(algorithm):

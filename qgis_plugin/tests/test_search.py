@@ -70,7 +70,7 @@ def test_an_earlier_plan_can_be_the_start(tmp_path, parameter, file):
     again = tour(airports(), MAX_STOPS=7, ITERATIONS=1, **start)
     assert again["TOTAL"] <= first["TOTAL"]
     assert column(again["OUTPUT_STOPS"], "id")[0] == "EDDM"
-    assert "does not fit" in refusal(airports(), MAX_STOPS=3, **start)
+    assert "does not fit" in refusal(airports(), MAX_STOPS=3, KEEP=True, **start)
     assert "use the method search" in refusal(airports(), METHOD=SAVINGS, **start)
 
 

@@ -64,6 +64,14 @@ def test_the_model_is_in_the_toolbox_and_runs(seen):
     assert seen["model"] == ["geotour: 1,689.7 km", ["Stops in order", 11], ["Routes", 1]]
 
 
+def test_the_actions_change_a_plan_and_the_locks_outlast_a_new_search(seen):
+    for step in ("recounted", "planned again"):
+        name, *stops = seen[step]
+        assert stops == [True, 3, "unserved"]  # EDDK is first, EDDE on vehicle 3, and EDAC out.
+        assert "1 of 70 stops unserved" in name
+    assert (seen["shown"], seen["pages"]) == ([True, False, False], [4])
+
+
 def test_an_upgrade_over_the_loaded_library_asks_for_a_restart(seen):
     assert any("restart QGIS" in message and "not 99.0" in message for message in seen["messages"])
     assert seen["menus"] == 1

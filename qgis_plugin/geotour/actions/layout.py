@@ -26,7 +26,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QRectF, Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..fields import has_ours, ours, quoted
+from ..fields import has_ours, of_plan, ours, quoted
 from ..outputs.loading import OURS
 from ..outputs.styling import ID_FIELD, clock_time
 
@@ -70,7 +70,7 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
     """
 
     def of(layer: QgsVectorLayer, name: str) -> str:
-        return quoted(layer.fields(), name) if has_ours(layer.fields(), name) else "NULL"
+        return quoted(layer.fields(), name) if name == "route" or of_plan(layer.fields(), name) >= 0 else "NULL"
 
     route, day, role, vehicle = (of(stops, name) for name in ("route", "day", "role", "vehicle"))
     same_day = f"{of(lines, 'day')} = d.page_day" if has_ours(lines.fields(), "day") else "1"
@@ -98,7 +98,7 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
 def _on_page(fields: QgsFields) -> str:
     """Return the condition for the features of a page: those of its day, and the night before that."""
     condition = f"{quoted(fields, 'route')} = attribute(@atlas_feature, 'route')"
-    if not has_ours(fields, "day"):
+    if of_plan(fields, "day") < 0:
         return condition
     days = f"{quoted(fields, 'day')} = attribute(@atlas_feature, 'day')"
     if has_ours(fields, "role"):
@@ -107,7 +107,7 @@ def _on_page(fields: QgsFields) -> str:
 
 
 def _is_eve(fields: QgsFields) -> str:
-    if not has_ours(fields, "day"):
+    if of_plan(fields, "day") < 0:
         return "FALSE"
     return f"{quoted(fields, 'role')} = 'rest' AND {quoted(fields, 'day')} = attribute(@atlas_feature, 'eve')"
 
@@ -227,16 +227,18 @@ def _columns(stops: QgsVectorLayer) -> dict[str, tuple[str, bool]]:
         columns["Place"] = f"concat({quoted(fields, place)})", False
     if (name := fields.lookupField("name")) not in (-1, place):
         columns["Name"] = f"left({quoted(fields, name)}, 40)", False
-    shipment = f"' ' || {quoted(fields, 'shipment')}" if has_ours(fields, "shipment") else "''"
+    shipment = f"' ' || {quoted(fields, 'shipment')}" if of_plan(fields, "shipment") >= 0 else "''"
     roles = "map('depot', 'End', 'rest', 'Night', 'stop', 'Visit', 'pickup', 'Pick up', 'delivery', 'Deliver')"
     columns["What"] = f"if({is_start}, 'Start', concat(coalesce({roles}[{role}], title({role})), {shipment}))", False
     columns["Leg"] = f"if({leg} = 0 OR {is_start}, NULL, format_number({leg}, 1))", True
     for heading, time, is_blank in (("Arrive", "arrival", is_start), ("Leave", "departure", is_end)):
-        if has_ours(fields, time) and any(stops.uniqueValues(ours(fields, time), 2)):
+        if of_plan(fields, time) >= 0 and any(stops.uniqueValues(ours(fields, time), 2)):
             cell = quoted(fields, time)
             shown = f"round({cell})" if fields[ours(fields, time)].isNumeric() else clock_time(cell)
             columns[heading] = f"if({is_blank}, NULL, {shown})", True
     for field in fields.names():
         if field.startswith("aboard"):
             columns[field.replace("_", " ").capitalize()] = f"round({quoted(fields, fields.indexOf(field))}, 3)", True
+    if of_plan(fields, "broken") >= 0 and any(stops.uniqueValues(of_plan(fields, "broken"), 2)):
+        columns["Rules"] = f"if({quoted(fields, 'broken')} != '', 'broken', '')", False
     return columns

@@ -5,11 +5,12 @@ from __future__ import annotations
 from qgis.core import QgsLayerTreeGroup, QgsMapLayer, QgsProject, QgsVectorLayer, QgsWkbTypes
 
 from ..fields import has_ours
+from ..replanning import is_plan
 
 
-def is_stops(layer: QgsMapLayer | None) -> bool:
+def is_stops(layer: QgsMapLayer) -> bool:
     """Tell whether a layer has the stops in order."""
-    return _has(layer, QgsWkbTypes.GeometryType.PointGeometry, "route", "order", "role", "leg")
+    return _has(layer, QgsWkbTypes.GeometryType.PointGeometry) and is_plan(layer.fields())
 
 
 def current(project: QgsProject, active: QgsMapLayer | None) -> QgsVectorLayer | None:

@@ -14,9 +14,10 @@ from qgis.core import (
 from qgis.gui import QgsAbstractProcessingParameterWidgetWrapper
 
 from .. import replanning
+from ..actions import plans
+from ..outputs.loading import OURS, PARAMETERS
 
 _LAST = "geotour/last_stops"  # a property of the layer tree: the id of the layer that a dialog last ran on
-_RESULTS = "geotour/results"  # a property of our groups
 
 
 def choose_stops(wrapper: QgsAbstractProcessingParameterWidgetWrapper, context: QgsProcessingContext) -> None:
@@ -27,6 +28,19 @@ def choose_stops(wrapper: QgsAbstractProcessingParameterWidgetWrapper, context: 
     layers += [node.layer() for node in tree.findLayers()]
     if (stops := next(filter(_may_be_stops, layers), None)) is not None:
         wrapper.setParameterValue(stops.id(), context)
+
+
+def choose_plan(
+    wrappers: dict[str, QgsAbstractProcessingParameterWidgetWrapper], context: QgsProcessingContext
+) -> None:
+    """Choose the plan at hand, and the parameters that it was made with."""
+    if (stops := plans.current(QgsProject.instance(), wrappers["PLAN"].widgetContext().activeLayer())) is not None:
+        made_with = plans.group_of(stops).customProperty(PARAMETERS) or {}
+        for name, value in sorted(
+            {**made_with, "PLAN": stops.id()}.items(), key=lambda given: given[0].endswith("FIELD")
+        ):
+            if name in wrappers:
+                wrappers[name].setParameterValue(value, context)
 
 
 def remember_stops(wrapper: QgsAbstractProcessingParameterWidgetWrapper, context: QgsProcessingContext) -> None:
@@ -48,6 +62,6 @@ def _may_be_stops(layer: QgsMapLayer | None) -> bool:
     if not isinstance(layer, QgsVectorLayer) or layer.geometryType() != QgsWkbTypes.GeometryType.PointGeometry:
         return False
     node = QgsProject.instance().layerTreeRoot().findLayer(layer)
-    is_among_results = node is not None and node.parent().customProperty(_RESULTS)
+    is_among_results = node is not None and node.parent().customProperty(OURS)
     is_matrix = layer.fields().lookupField("InputID") >= 0
     return not (is_among_results or is_matrix or replanning.is_plan(layer.fields()))

@@ -19,7 +19,7 @@ from qgis.core import (
 
 from ..call import Call
 
-_REPLACEABLE = ("INITIAL", "INITIAL_FILE")  # A plan may give way to the better one.
+_REPLACEABLE = ("INITIAL", "INITIAL_FILE", "PLAN")  # A plan may give way to its successor.
 
 
 class Place(NamedTuple):

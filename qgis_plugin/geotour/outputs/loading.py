@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from qgis.core import (
     QgsLayerTreeGroup,
+    QgsPointXY,
     QgsProcessingContext,
     QgsProcessingFeedback,
     QgsProcessingLayerPostProcessorInterface,
@@ -19,6 +22,7 @@ from .saved_styles import Style
 
 _MOST_UNFOLDED = 10  # entries of a legend
 OURS = "geotour/results"  # a property of our groups
+PARAMETERS = "geotour/parameters"  # another: the inputs of their run
 _USERS_GROUP = "Processing/Configuration/RESULTS_GROUP_NAME"
 
 # QGIS holds only the C++ half of these objects, and the Python half would be collected before its turn.
@@ -30,6 +34,7 @@ class Group:
 
     def __init__(self, call: Call, name: str) -> None:
         self._call, self._name = call, name
+        self._inputs = _inputs_of(call)
         self._node: QgsLayerTreeGroup | None = None
         self._styles: list[Style] = []  # by rank, from the top
         self._sources: list[tuple[str, str]] = []  # by rank, each with its name
@@ -83,6 +88,7 @@ class Group:
             parent = root.findGroup(chosen) if chosen else None
             self._node = (root if parent is None else parent).insertGroup(0, self._name)
             self._node.setCustomProperty(OURS, True)
+            self._node.setCustomProperty(PARAMETERS, self._inputs)
         present = enumerate(self._node.findLayerIds(), 1)  # QGIS may have loaded this layer there, too.
         above = max((at for at, key in present if self._ranks.get(key, rank) < rank), default=0)
         node = self._node.insertLayer(above, layer)
@@ -94,6 +100,23 @@ class Group:
             former.removeChildNode(loaded)
             if former.customProperty(OURS) and not former.children():
                 former.parent().removeChildNode(former)
+
+
+def _inputs_of(call: Call) -> dict[str, Any]:
+    """Return the parameters that a run was given, as a project can store them."""
+    inputs = {}
+    for name in (
+        parameter.name() for parameter in call.algorithm.parameterDefinitions() if not parameter.isDestination()
+    ):
+        value = call.given(name)
+        if isinstance(value, QgsVectorLayer):
+            value = value.source() if value.project() is None else value.id()
+        elif isinstance(value, QgsPointXY):
+            crs = call.value(name, "PointCrs").authid()
+            value = f"{value.x()!r},{value.y()!r}" + (f" [{crs}]" if crs else "")
+        if call.has(name):
+            inputs[name] = value
+    return inputs
 
 
 class _PostProcessor(QgsProcessingLayerPostProcessorInterface):

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import math
 import statistics
+from itertools import compress
 from typing import Any
 
 from qgis.core import (
     QgsCategorizedSymbolRenderer,
+    QgsEditorWidgetSetup,
     QgsLineSymbol,
     QgsMarkerSymbol,
     QgsPalLayerSettings,
     QgsProperty,
+    QgsPropertyCollection,
     QgsRendererCategory,
     QgsSingleSymbolRenderer,
     QgsSymbol,
@@ -23,26 +26,29 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QColor
 
 from ..binding import Job
-from ..fields import has_ours, id_field, quoted
+from ..fields import has_ours, id_field, of_plan, quoted
 from ..frame import metres_in
 from ..reading import Stops
-from ..summary import counted, vehicle_name
+from ..summary import amount, counted, vehicle_name
 from . import symbols
 from .saved_styles import Style
 from .symbols import COLOURS, INK, LINE, MOST_COLOURS, RED, colour
 
 Entry = tuple[Any, QgsSymbol, str]  # of a legend: the value, its symbol and its label
 
-ID_FIELD = "geotour/id_field"  # a property of a layer of stops
+# Properties of a layer of stops.
+ID_FIELD, VEHICLES = "geotour/id_field", "geotour/vehicles"
+_MOST_LISTED = 1000  # vehicles
 _CROWD = 1000  # More stops get hairlines, small dots, and their numbers only in a close view.
 # Sizes are millimetres on the screen.
-_LANE, _LEG_WITH_NUMBER = 0.8, 6
+_LANE, _LEG_WITH_NUMBER, _GLOW = 0.8, 6, 2.4
 _DOT, _LEAST_DOT, _DOT_PER_LEG = 1.9, 0.25, 0.07  # of a comparison's stops
 _THIN_LANE = 0.3  # a hairline's pixel at 96 dpi, and a little more
 _DEPOT = {"name": "square", "color": INK, "outline_color": "white", "outline_width": "0.4", "size": "3.8"}
 _UNSERVED = {"name": "cross2", "outline_color": RED, "outline_width": "0.7", "size": "2.6"}
 # Hollow and wider than a stop, on which it may lie.
 _LANDING = {"name": "triangle", "color": "0,0,0,0", "outline_color": INK, "outline_width": "0.4", "size": "4.6"}
+_BROKEN = {"name": "circle", "color": RED, "outline_color": "#60c00000", "outline_width": "2.4", "size": "4.4"}
 _ON_THE_WAY = {  # by role
     "refuel": (_LANDING, "Landing to refuel"),
     "reload": ({**_LANDING, "name": "diamond", "size": "6.4"}, "Reload"),
@@ -63,10 +69,19 @@ class PlanStyle:
         else:
             rows = zip(routes, job.texts("routes", "name"), job.integers("routes", "stops"))
             self._names = {
-                route: f"Route {vehicle_name(route, name)}: {counted(n, 'stop')}, {length:,.1f} {unit}"
+                route: f"Route {vehicle_name(route, name)}: {counted(n, 'stop')}, {amount(length, unit)}"
                 for (route, name, n), length in zip(rows, job.numbers("routes", "length"))
             }
-        self._vehicles = max([1, *routes, len(routes) + job.count("idle")])
+        vehicles = {
+            number: name
+            for table in ("routes", "idle")
+            for number, name in zip(job.integers(table, "vehicle"), job.texts(table, "name"))
+        }
+        self._vehicles = [vehicle_name(*vehicle) for vehicle in sorted(vehicles.items())[:_MOST_LISTED]]
+        self._colours = min(max(vehicles, default=1), MOST_COLOURS)
+        self._broken: set[int] = set()  # routes
+        if "broken" in job.texts("fields", "name"):
+            self._broken = set(compress(routes, job.texts("routes", "broken")))
         self._is_crowded = job.count("path") > _CROWD
         self._leg_metres = _usual_leg_metres(job, stops) if self._is_crowded else 0
         self._winds = self._is_crowded or "roads" in job.text("summary", "travel")
@@ -79,6 +94,8 @@ class PlanStyle:
         self._marks |= {role: mark for role, mark in _ON_THE_WAY.items() if role in roles}
         if job.count("unserved"):
             self._marks["unserved"] = _UNSERVED, "Unserved"
+        if "broken" in job.texts("fields", "name") and any(job.texts("fleet_stops", "broken")):
+            self._marks["broken"] = _BROKEN, "Breaks a rule"
 
     def routes(self, layer: QgsVectorLayer) -> None:
         """Draw lines with arrows, with a row of the legend for each. A format without our fields gets one colour."""
@@ -87,6 +104,9 @@ class PlanStyle:
             return
         route = quoted(layer.fields(), "route")
         entries = [(at, self._route(at), name) for at, name in self._names.items()]
+        for at, symbol, _ in entries:
+            if at in self._broken and not self._repeats:
+                symbol.insertSymbolLayer(0, symbols.line(_BROKEN["outline_color"], _GLOW).takeSymbolLayer(0))
         _categorize(layer, f"({route} - 1) % {MOST_COLOURS} + 1" if self._repeats else route, entries)
 
     def legs(self, layer: QgsVectorLayer) -> None:
@@ -103,6 +123,8 @@ class PlanStyle:
             layer.setRenderer(QgsSingleSymbolRenderer(dot))
             return
         layer.setCustomProperty(ID_FIELD, self._id_field)
+        layer.setCustomProperty(VEHICLES, self._vehicles)
+        _hide_old_places(layer)
         self._tint(dot, layer)
         self._draw_stops(layer, dot, self._label(layer))
 
@@ -112,9 +134,13 @@ class PlanStyle:
             symbol.symbolLayer(0).setRenderingPass(1)
         role = quoted(layer.fields(), "role")
         is_served = f"{role} IN ('stop', 'pickup', 'delivery')"
-        _categorize(layer, f"if({is_served}, 'stop', {role})", [*entries, ("stop", dot, "Stop")])
+        key, labels = f"if({is_served}, 'stop', {role})", _labels(f"if({is_served}, {label}, NULL)")
+        if "broken" in self._marks:
+            broken = quoted(layer.fields(), "broken")
+            key = f"if({broken} != '', 'broken', {key})"
+            _tell_rules(labels, broken)
+        _categorize(layer, key, [*entries, ("stop", dot, "Stop")])
         layer.renderer().setUsingSymbolLevels(self._is_crowded)
-        labels = _labels(f"if({is_served}, {label}, NULL)")
         if self._is_crowded:
             labels.scaleVisibility, labels.minimumScale = True, self._leg_metres * 1000 / _LEG_WITH_NUMBER
         layer.setLabeling(QgsVectorLayerSimpleLabeling(labels))
@@ -129,7 +155,8 @@ class PlanStyle:
         if self._has_times and has_ours(fields, "arrival"):
             parts.append(clock_time(quoted(fields, "arrival")))
         spaced = ", ' ', ".join(parts)
-        return f"concat({spaced})"
+        lock = f", if({quoted(fields, 'locked')} = 1, ' (locked)', '')" if of_plan(fields, "locked") >= 0 else ""
+        return f"concat({spaced}{lock})"
 
     def _route(self, route: int) -> QgsLineSymbol:
         width = 0 if self._is_crowded else LINE  # Qt draws a long hairline 50 times as fast as a wider one.
@@ -140,9 +167,9 @@ class PlanStyle:
 
     def _tint(self, symbol: QgsSymbol, layer: QgsVectorLayer) -> None:
         """Give a symbol the colour of each feature's route, also of one that is typed in later."""
-        if self._vehicles == 1:
+        if self._colours == 1:
             return
-        colours = ", ".join(f"'{colour(at)}'" for at in range(1, min(self._vehicles, MOST_COLOURS) + 1))
+        colours = ", ".join(f"'{colour(at)}'" for at in range(1, self._colours + 1))
         ink = f"coalesce(array_get(array({colours}), ({quoted(layer.fields(), 'route')} - 1) % {MOST_COLOURS}), 'grey')"
         for part in symbol.symbolLayers():
             if part.subSymbol() is not None:
@@ -221,6 +248,31 @@ def _labels(expression: str) -> QgsPalLayerSettings:
     text.buffer().setSize(0.7)
     labels.setFormat(text)
     return labels
+
+
+def _tell_rules(labels: QgsPalLayerSettings, broken: str) -> None:
+    """Put the rules that a stop breaks below its label, in red, and before other labels."""
+    labels.fieldName = (
+        f"if({broken} != '', concat({labels.fieldName} || '\\n', wordwrap({broken}, 30)), {labels.fieldName})"
+    )
+    keys, properties = QgsPalLayerSettings.Property, QgsPropertyCollection()
+    for key, marked, plain in (
+        (keys.Color, f"'{RED}'", f"'{INK}'"),
+        (keys.Priority, 10, 5),
+        (keys.LabelDistance, 4, 2),
+    ):
+        properties.setProperty(key, QgsProperty.fromExpression(f"if({broken} != '', {marked}, {plain})"))
+    labels.setDataDefinedProperties(properties)
+
+
+def _hide_old_places(layer: QgsVectorLayer) -> None:
+    """Keep the fields by which edits are known out of the table and the form."""
+    table = layer.attributeTableConfig()
+    table.update(layer.fields())
+    for index in {of_plan(layer.fields(), name) for name in ("oldroute", "oldorder")} - {-1}:
+        layer.setEditorWidgetSetup(index, QgsEditorWidgetSetup("Hidden", {}))
+        table.setColumnHidden(index, True)
+    layer.setAttributeTableConfig(table)
 
 
 def _usual_leg_metres(job: Job, stops: Stops) -> float:
