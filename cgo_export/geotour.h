@@ -232,9 +232,9 @@ int32_t geotour_start_fill_floats(geotour_job job, int64_t first, int64_t rows, 
 /* Makes the table "pairs", or with the option form=summary "statistics", for those rows of the matrix. */
 int32_t geotour_start_rows(geotour_job job, int64_t first, int64_t rows);
 
-/* Writes the result, whole or not at all, in the format of the path's extension: a matrix as .csv or .npy, a
- * plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json, and its itinerary as .html or .xlsx. part is NULL,
- * or after "compare" a back end. */
+/* Writes the result, whole or not at all, in the format of the path's extension: a matrix as .csv, .npy or
+ * .geojson, a plan as .gpx, .kml, .geojson, .csv, .osm, .tour, .sol or .json, and its itinerary as .html or .xlsx. part
+ * is NULL, or after "compare" a back end. */
 int32_t geotour_start_write(geotour_job job, const char *path, const char *part);
 
 /* Waits until the run ends and returns its status, or GEOTOUR_RUNNING once the seconds have passed. 0 only
@@ -315,8 +315,8 @@ int32_t geotour_cancel(geotour_job job);
  *   pair        one row if the option pair is set: from t, to t, distance n, saving n
  *
  * "recount" is "check" for a plan that is to be drawn or written as it stands. It has the tables of a plan, the table
- * "broken" and the JSON of "check", valid i in "summary", and broken t in "routes", "stops" and "path". The plan may name
- * stops that are gone.
+ * "broken" and the JSON of "check", valid i in "summary", and broken t in "routes", "stops" and "path". The plan may
+ * name stops that are gone.
  *
  * After "check", with warnings, changes, idle, kinds and columns:
  *
@@ -332,10 +332,14 @@ int32_t geotour_cancel(geotour_job job);
  *               precision t (the option's value), travel t, has_minutes i
  *   snaps       as above
  *   unreachable row i, is_target i, id t, reason t, where areas, a range or roads cut a place off from most others
+ *   places      those two as one layer: id t, layer t ("INPUT" or "TARGET"), snap n, reason t
+ *   fields      of the layers "matrix", "lines" and "places": table t, name t, type t (also "origin" and "target", for
+ *               their ids), column t (of pairs, statistics or places)
  *   size        one row, estimated from a sample when first read: pairs n, csv_bytes n
  *   pairs       origin_row i, target_row i, distance n; by origin, and with the options nearest or within the
  *               nearest first. With form=square it has every cell, NaN where those options leave one out.
  *               minutes n is the travel time if has_minutes is 1; see the option values.
+ *               rank n (from 1 for each origin), unit t and line b (as a route's) are for a map.
  *   statistics  origin_row i, mean n, stddev n, min n, max n
  *
  * After "calibrate", with warnings; the documents have the rest:

@@ -176,7 +176,7 @@ contains
     if (ready(job)) call note(job, c_set_flags(job%handle, c_text(flags)))
   end subroutine
 
-  ! Runs 'solve', 'compare', 'check', 'matrix', 'calibrate' or 'evolve' to its end.
+  ! Runs 'solve', 'compare', 'check', 'recount', 'matrix', 'calibrate' or 'evolve' to its end.
   subroutine run(job, kind)
     class(geotour_job), intent(inout) :: job
     character(*), intent(in) :: kind

@@ -26,7 +26,7 @@ var matrixCommand = command{
 Writes the distances from each place in FILE to the others, or to each of the targets: all, or the nearest.` +
 		stopsHelp,
 	jobs:   []string{"matrix", "matrix-file", "travel", "travel-file", "travel-matrix", "read"},
-	output: "write the matrix to a `FILE` ending in .csv or .npy",
+	output: "write the matrix to a `FILE` ending in .csv or .npy, or its pairs as lines to .geojson",
 	more:   addTargetFlags,
 	run:    runMatrix,
 }

@@ -278,3 +278,24 @@ func TestWaysToTravelThatAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLinesOfAMatrixAreAsLongAsItsDistances(t *testing.T) {
+	inFolderWith(t, "stops.csv", "id,x,y\nA,0,0\nB,10,0\nC,5,4\nD,90,90\n", "targets.csv", "id,x,y\nT,10,1\nU,0,1\n",
+		"wall.csv", "wkt\n\"POLYGON((4 -9,6 -9,6 2,4 2,4 -9))\"\n",
+		"roads.geojson", `{"type":"LineString","coordinates":[[0,0],[0,1],[0,4],[5,4],[10,4],[10,1],[10,0]]}`)
+	for _, way := range []string{"", "--avoid wall.csv", "--leg-range 7", "--avoid wall.csv --leg-range 7 --targets targets.csv",
+		"--roads roads.geojson --snap-limit 1 --strategy fastest --targets targets.csv"} {
+		asJSON[any](t, strings.Fields("matrix stops.csv --metric plane -o lines.geojson "+way)...)
+		ranks := map[any][]any{}
+		for _, f := range testkit.Must(geojson.UnmarshalFeatureCollection([]byte(contentOf(t, "lines.geojson")))).Features {
+			ranks[f.Properties["InputID"]] = append(ranks[f.Properties["InputID"]], f.Properties["rank"])
+			if distance, hasWay := f.Properties["Distance"].(float64); hasWay != (f.Geometry != nil) ||
+				hasWay && math.Abs(planar.Length(f.Geometry)-distance) > 1e-5 {
+				t.Errorf("%s: %v has the line %v", way, f.Properties, f.Geometry)
+			}
+		}
+		if ranks["A"][0] != 2.0 || ranks["A"][1] != 1.0 {
+			t.Errorf("%s: the ranks are %v", way, ranks)
+		}
+	}
+}

@@ -26,8 +26,10 @@ from . import binding, options, reading, summary, travel
 from .base import JobAlgorithm
 from .call import Call
 from .fields import LONG_INTEGER
+from .frame import Frame
 from .options import explained
-from .outputs import matrix_layer
+from .outputs import matrix_layer, styling
+from .outputs.loading import Group
 from .outputs.matrix_layer import Side
 from .reading import POINTS
 
@@ -53,6 +55,7 @@ nearest 3 targets.</p>
 The nearest targets are the nearest by that distance, and come first.</p>
 <p>Under <b>Travel</b>, distances can go round areas, land to refuel within a leg range, or follow roads, which also
 give travel times. A pair with no way between them is NULL.</p>
+<p>Choose the output <b>Lines</b> to see each pair on the map.</p>
 <p>Save to a .csv file for speed: that is written directly, at any size. Other outputs get a feature at a time.</p>
 """
 
@@ -60,6 +63,9 @@ give travel times. A pair with no way between them is NULL.</p>
         self.add_inputs([*_own_inputs(), *travel.parameters("travel-matrix"), *map(options.parameter, _options())])
         matrix = QgsProcessingParameterFeatureSink("OUTPUT", "Distance matrix", POINTS[0])
         self.addParameter(explained(matrix, "The table. A .csv file is the fastest, and may have any size."))
+        shape = QgsProcessing.SourceType.TypeVectorLine
+        lines = QgsProcessingParameterFeatureSink("OUTPUT_LINES", "Lines", shape, optional=True, createByDefault=False)
+        self.addParameter(explained(lines, "The way of each pair, with its rank. Best with a few nearest targets."))
         label, table = "Snap distances and unreachable points", QgsProcessing.SourceType.TypeVector
         places = QgsProcessingParameterFeatureSink("OUTPUT_PLACES", label, table, optional=True, createByDefault=False)
         self.addParameter(explained(places, "How far each point lies from its road, and why it is cut off, if it is."))
@@ -68,7 +74,7 @@ give travel times. A pair with no way between them is NULL.</p>
         began, form = time.monotonic(), list(_FORMS)[call.value("MATRIX_TYPE", "Enum")]
         settings = {option["name"]: options.value(option, call) for option in _options()}
         settings.update(form=form, nearest=str(call.value("NEAREST_POINTS", "Int") or ""))
-        origins, targets = _read(call, job, settings)
+        frame, origins, targets = _read(call, job, settings)
         job.run("matrix", progress=lambda _: call.progress("measuring", 0))
         call.log_warnings(job)
         unit = job.text("summary", "unit")
@@ -76,9 +82,12 @@ give travel times. A pair with no way between them is NULL.</p>
         [pairs], [csv_bytes] = job.numbers("size", "pairs"), job.numbers("size", "csv_bytes")
         size = f"{csv_bytes / 1e9:,.1f} GB" if csv_bytes >= 1e9 else f"{csv_bytes / 1e6:,.1f} MB"
         call.feedback.pushInfo(f"There are about {pairs:,.0f} distances, or {size} as CSV.")
+        matrix_layer.check_lines(call, job)
         is_csv = call.extension("OUTPUT") == ".csv"
         destination = _write_csv(call, job) if is_csv else matrix_layer.write(call, job, form, origins, targets)
-        outputs = {"OUTPUT": destination, **matrix_layer.write_places(call, job)}
+        outputs = {"OUTPUT": destination, **matrix_layer.write_places(call, job, origins, targets)}
+        if call.has("OUTPUT_LINES"):
+            outputs |= _draw(call, job, form, frame, origins, targets)
         call.feedback.pushInfo(
             f"{summary.counted(len(origins.features), 'origin')} by {summary.counted(len(targets.features), 'target')}"
             f", in {unit} {summary.measure(job)}; "
@@ -110,6 +119,19 @@ def _options() -> list[options.Option]:
     return [{**option, "default": "m"} if option["name"] == "unit" else option for option in others]
 
 
+def _draw(call: Call, job: binding.Job, form: str, frame: Frame, origins: Side, targets: Side) -> dict[str, str]:
+    """Write the lines, and have them styled. Only the long form lists pairs."""
+    if form != "long":
+        job.set_option("form", "long")
+        job.run("matrix", progress=lambda _: call.progress("measuring", 0))
+    outputs = matrix_layer.write_lines(call, job, frame, origins, targets)
+    group = Group(call, f"geotour: lines from {summary.counted(len(origins.features), 'origin')}")
+    group.add(outputs, OUTPUT_LINES=styling.pairs)
+    call.staging.commit()
+    group.load()
+    return outputs
+
+
 def _write_csv(call: Call, job: binding.Job) -> str:
     path = str(call.value("OUTPUT", "OutputLayer"))
     try:
@@ -121,7 +143,7 @@ def _write_csv(call: Call, job: binding.Job) -> str:
     return path
 
 
-def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Side, Side]:
+def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Frame, Side, Side]:
     source = reading.open_source(call, "INPUT")
     frame, settings = reading.frame_of(call, source, settings)
     for name, value in settings.items():
@@ -136,7 +158,7 @@ def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Side,
     travel.read(call, job, frame, "travel-matrix")
     job.set_texts("stops", "id", origins.names)
     job.set_texts("targets", "id", targets.names)
-    return origins, targets
+    return frame, origins, targets
 
 
 def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, features: list[QgsFeature]) -> Side:

@@ -47,7 +47,9 @@ def parameters(*topics: str) -> list[QgsProcessingParameterDefinition]:
         if option["name"] == "roads":
             kinds = "Roads (*.pbf *.osm *.gz *.bz2 *.geojson *.geojsonl *.geojsons *.geojsonseq)"
             file = QgsProcessingParameterFile("ROADS_FILE", "OpenStreetMap file", optional=True, fileFilter=kinds)
-            made.append(explained(file, "OpenStreetMap XML or PBF, with its directions, access, turn restrictions and speeds."))
+            made.append(
+                explained(file, "OpenStreetMap XML or PBF, with its directions, access, turn restrictions and speeds.")
+            )
     return made
 
 

@@ -83,7 +83,7 @@ def change_a_plan():
     seen["planned again"] = press_in_bar("Plan again round the locks")
     seen["shown"] = [group.isVisible() for group in project.layerTreeRoot().findGroups()][:3]
     menu("Make a print layout of the plan").trigger()
-    seen["pages"] = [designer.layout().atlas().count() for designer in iface.openLayoutDesigners()]
+    seen["pages"] = [made.atlas().count() for made in project.layoutManager().printLayouts()]
 
 
 def run_the_open_dialog():

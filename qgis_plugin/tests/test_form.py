@@ -45,7 +45,8 @@ def opened(application, project):
 def test_each_dialog_is_one_screen_and_has_all_parameters(application, opened):
     for algorithm in application.processingRegistry().providerById("geotour").algorithms():
         form = opened(algorithm.name())
-        assert set(form.wrappers) == {parameter.name() for parameter in algorithm.parameterDefinitions()}
+        shown = (p for p in algorithm.parameterDefinitions() if not p.flags() & p.Flag.FlagHidden)
+        assert set(form.wrappers) == {parameter.name() for parameter in shown}
         assert form.shown() <= set(algorithm.first_screen.split())
         lines = form.dialog.findChild(QScrollArea).widget().sizeHint().height() / form.dialog.fontMetrics().height()
         assert lines < 40, algorithm.name()  # A screen of 768 pixels has room for so many.

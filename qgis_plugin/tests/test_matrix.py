@@ -20,6 +20,8 @@ from helpers import (
     layer,
     matrix,
     reprojected,
+    run,
+    shapes,
 )
 from qgis.core import (
     QgsProcessingContext,
@@ -174,3 +176,14 @@ def test_cancel_keeps_an_older_csv_file(tmp_path):
     log.progressChanged.connect(lambda done: done > 20 and log.cancel())
     assert "nothing was written" in refusal(airports("airports.csv"), log, OUTPUT=str(path))
     assert [file.read_text() for file in tmp_path.iterdir()] == ["older"]
+
+
+@pytest.mark.parametrize("form", [LONG, SQUARE, SUMMARY])
+def test_lines_are_split_at_180_degrees_and_ranked_in_any_form(form):
+    points = layer(("179 0", 7), ("-178 0", 8), ("178 0", 9), (None, 10), fields="id:int")
+    given = {"INPUT": points, "MATRIX_TYPE": form, "UNIT": KM, "OUTPUT": "memory:", "OUTPUT_LINES": "memory:"}
+    lines = run("geotour:matrix", given)["OUTPUT_LINES"]
+    assert lines.fields().names() == ["InputID", "TargetID", "Distance", "rank", "unit"]
+    found = list(zip(column(lines, "TargetID"), column(lines, "rank"), column(lines, "unit"), shapes(lines)))[:3]
+    assert [row[:3] for row in found] == [(8, 2, "km"), (9, 1, "km"), (10, None, "km")]
+    assert [(len(line.asGeometryCollection()), max(line.length(), 0)) for *_, line in found] == [(2, 3), (1, 1), (0, 0)]

@@ -75,6 +75,8 @@ func (m *matrixJob) outcome(run *solve.MatrixRun, err error) (*outcome, error) {
 			"pairs":     func(int) float64 { return m.size().Pairs },
 			"csv_bytes": func(int) float64 { return m.size().Bytes },
 		}),
+		"fields":      m.fieldsTable(),
+		"places":      placesTable(run),
 		"snaps":       snapsTable(run.Snaps),
 		"unreachable": tableOf(run.Unreachable, "row id is_target reason", nil),
 		"stages":      tableOf(run.Stages, "name backend seconds", nil),

@@ -3,6 +3,7 @@ package job
 import (
 	"context"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 
@@ -22,6 +23,7 @@ type pair struct {
 
 // gathered is some rows of a matrix, as pairs or as statistics.
 type gathered struct {
+	matrix     *matrixJob
 	form       solve.Form
 	first      int
 	pairs      []pair
@@ -33,7 +35,7 @@ type gathered struct {
 func (j *Job) StartRows(first, n int) error {
 	return j.onRows(first, n, func(m *matrixJob) (step, error) {
 		return func(ctx context.Context, progress func(backend.Progress)) (*outcome, error) {
-			g := &gathered{form: m.Options.Form, first: first}
+			g := &gathered{matrix: m, form: m.Options.Form, first: first}
 			name, table, visit := "pairs", pairsTable, g.addPairs
 			if g.form == solve.Summary {
 				name, table, visit = "statistics", statisticsTable, g.addStatistics
@@ -95,7 +97,7 @@ func (g *gathered) addStatistics(batch []matrix.Row, loop geo.Loop) error {
 }
 
 func pairsTable(g *gathered) *Table {
-	return tableOf(g.pairs, "", columns{
+	t := tableOf(g.pairs, "", columns{
 		"origin_row": func(k int) int { return int(g.pairs[k].origin) },
 		"target_row": func(k int) int { return int(g.pairs[k].target) },
 		"distance":   func(k int) float64 { return g.pairs[k].distance },
@@ -106,6 +108,8 @@ func pairsTable(g *gathered) *Table {
 			return g.minutes[k]
 		},
 	})
+	maps.Copy(t.columns, tableOf(g.pairs, "", g.lineColumns()).columns)
+	return t
 }
 
 func statisticsTable(g *gathered) *Table {

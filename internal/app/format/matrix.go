@@ -6,6 +6,7 @@ import (
 	"io"
 	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
@@ -14,6 +15,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
+	"geotour/internal/app/format/geojson"
 	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/format/npy"
 	"geotour/internal/app/format/sheet"
@@ -39,9 +41,9 @@ type MatrixFile struct {
 
 // CheckMatrixPath refuses a file name whose extension names no format for matrices.
 func CheckMatrixPath(path string) error {
-	if extension := strings.ToLower(filepath.Ext(path)); extension != ".csv" && extension != ".npy" {
-		return fault.Input("cannot write %s: a matrix's file name ends in .csv or .npy; QGIS writes other formats",
-			path)
+	if !slices.Contains([]string{".csv", ".npy", ".geojson"}, strings.ToLower(filepath.Ext(path))) {
+		return fault.Input("cannot write %s: a matrix's file name ends in .csv or .npy, or for lines in .geojson; "+
+			"QGIS writes other formats", path)
 	}
 	return nil
 }
@@ -66,15 +68,40 @@ func NewMatrixFile(ctx context.Context, path string, m *solve.Matrix) (_ *Matrix
 	if err := CheckMatrixIDs(ctx, m); err != nil {
 		return nil, err
 	}
-	table := sheet.NewMatrix(m)
-	f.encoder = table
-	f.MatrixSize, err = table.Size(ctx, m)
+	if f.encoder = sheet.NewMatrix(m); strings.EqualFold(filepath.Ext(path), ".geojson") {
+		if m.Options.Form != solve.Long || m.Origins.Points == nil {
+			return nil, fault.Input("cannot write %s: lines need positions, and the option form as long", path)
+		}
+		f.encoder = geojson.NewLines(m)
+	}
+	f.MatrixSize, err = sampledSize(ctx, f.encoder, m)
 	return f, err
+}
+
+// sampledSize estimates a size from a sample of rows.
+func sampledSize(ctx context.Context, e matrixEncoder, m *solve.Matrix) (render.MatrixSize, error) {
+	var bytes, pairs float64
+	counter := render.WriterFunc(func(p []byte) (int, error) {
+		bytes += float64(len(p))
+		return len(p), ctx.Err()
+	})
+	e.Head(counter)
+	head := bytes
+	weight, err := m.Sample(ctx, func(row matrix.Row) {
+		inTurn := func(n int, body func(lo, hi int)) { body(0, n) }
+		_ = e.Rows(counter, []matrix.Row{row}, inTurn) // Sample reports a cancel
+		for _, distance := range row.Pairs() {
+			if !render.IsChosen(m) || !math.IsNaN(distance) {
+				pairs++
+			}
+		}
+	})
+	return render.MatrixSize{Pairs: math.Round(pairs * weight), Bytes: math.Round(head + (bytes-head)*weight)}, err
 }
 
 // CSVSize returns the size of a matrix as CSV.
 func CSVSize(ctx context.Context, m *solve.Matrix) (render.MatrixSize, error) {
-	return sheet.NewMatrix(m).Size(ctx, m)
+	return sampledSize(ctx, sheet.NewMatrix(m), m)
 }
 
 // String states the size for people.
@@ -120,6 +147,9 @@ func (f *MatrixFile) Write(ctx context.Context, progress func(backend.Progress))
 			Count: f.matrix.Origins.Len(), Stage: "write",
 			Visit: func(batch []matrix.Row, loop geo.Loop) error { return f.encoder.Rows(w, batch, loop) },
 		}, progress)
+		if lines, hasTail := f.encoder.(*geojson.Lines); hasTail {
+			lines.Tail(w)
+		}
 		return err
 	})
 	return run, err

@@ -32,6 +32,8 @@ class Panel(ParametersPanel):
         self.findChild(QWidget, "grpAdvanced").hide()
         if "INPUT" in self.wrappers:
             defaults.choose_stops(self.wrappers["INPUT"], self.processing_context)
+        if "PLAN" in self.wrappers:
+            defaults.choose_plan(self.wrappers, self.processing_context)
 
     def _scroll_to(self, box: QWidget) -> None:
         """Show as much of a box as fits, from its title on."""

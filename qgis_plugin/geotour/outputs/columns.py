@@ -26,10 +26,15 @@ def of(job: Job, table: str, prefix: str = "") -> list[Column]:
     """Return the columns of a layer's table, among the tables with that prefix."""
     fields = zip(*(job.texts(prefix + "fields", column) for column in ("table", "name", "type")))
     return [
-        Column(name, _KINDS.get(kind, NUMBER), _values(job, prefix + table, name, kind))
+        Column(name, type_of(kind), values(job, prefix + table, name, kind))
         for owner, name, kind in fields
         if owner == table
     ]
+
+
+def type_of(kind: str) -> Any:
+    """Return the type of a field for one of the library's."""
+    return _KINDS.get(kind, NUMBER)
 
 
 def numbers(job: Job, table: str, column: str) -> list[Any]:
@@ -38,12 +43,13 @@ def numbers(job: Job, table: str, column: str) -> list[Any]:
     return [None if math.isnan(value) else value for value in values] if math.isnan(sum(values)) else values
 
 
-def _values(job: Job, table: str, column: str, kind: str) -> Iterable[Any]:
+def values(job: Job, table: str, column: str, kind: str) -> Iterable[Any]:
+    """Return a column as attributes of that type."""
     if kind in ("text", "date-time"):
         texts = (text or None for text in job.texts(table, column))
         return texts if kind == "text" else map(_moment, texts)
-    values = numbers(job, table, column)
-    return [None if value is None else int(value) for value in values] if kind == "integer" else values
+    cells = numbers(job, table, column)
+    return [None if cell is None else int(cell) for cell in cells] if kind == "integer" else cells
 
 
 def _moment(text: str | None) -> QDateTime:

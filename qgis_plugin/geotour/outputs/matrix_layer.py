@@ -6,12 +6,12 @@ import math
 import shutil
 import struct
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from qgis.core import (
     QgsCoordinateReferenceSystem,
@@ -30,12 +30,15 @@ from qgis.core import (
 from .. import reading
 from ..binding import Job
 from ..call import Call
-from ..fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH, TEXT, joined
-from . import sinks
-from .columns import numbers
+from ..fields import GEOPACKAGE_NAMES, NUMBER, SHAPEFILE_NAME_LENGTH
+from ..frame import Frame
+from . import columns, sinks
 from .sinks import Row
+from .writing import line_of
 
-_STATISTICS = ("MEAN", "STDDEV", "MIN", "MAX")
+Rows = Callable[[int, int], Iterator[Row]]  # of the origins from one on, and before another
+
+_CELLS_OF_LINE = 100  # as many bytes as its vertices may take
 _BLOCK_CELLS = 200_000  # that the library works out at a time
 _LEAST_BLOCKS = 20  # so that the bar also moves where rows are short but slow, as a summary's
 _BATCH_CELLS = 10_000  # between two looks at the cancel button
@@ -67,39 +70,69 @@ class Side:
         return field
 
 
+class Field(NamedTuple):
+    """A field of one of the library's layers, and the column that fills it."""
+
+    field: QgsField
+    kind: str
+    column: str
+    ids: list[Any] | None  # by row, if it holds those
+
+
 def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
     """Write OUTPUT, and return where it is."""
-    count, shape = len(origins.features), QgsWkbTypes.singleType(origins.source.wkbType())
-    records, cells_in_row = count, len(targets.features)
+    fields, shape = _fields(job, "matrix", origins, targets), origins.source.wkbType()
+    declared = [field.field for field in fields]
     if form == "square":
         _check_columns(call, targets.names)
-        columns = [origins.field("ID"), *(QgsField(name, NUMBER) for name in targets.names)]
-    elif form == "summary":
-        columns = [origins.field("InputID"), *(QgsField(name, NUMBER) for name in _STATISTICS)]
-        cells_in_row = len(_STATISTICS)
-    else:
-        columns = [origins.field("InputID"), targets.field("TargetID")]
-        columns += [QgsField(name, NUMBER) for name in _long_values(job)]
-        records = int(job.numbers("size", "pairs")[0])
-        cells_in_row = records // count + 1
-    _check_size(call, records, len(columns))
+        declared += [QgsField(name, NUMBER) for name in targets.names]
+    records = _pairs(job) if form == "long" else len(origins.features)
+    _check_size(call, "OUTPUT", records, len(declared))
     if any("" in side.names or len(set(side.names)) < len(side.names) for side in (origins, targets)):
         call.feedback.pushWarning("Some ids are blank or repeat, so they do not tell the points apart.")
-    rows = _long_rows(call, job, origins, targets, shape) if form == "long" else _wide_rows(job, form, origins)
-    fields = QgsFields()
-    for column in columns:
-        fields.append(column)
-    shape = QgsWkbTypes.multiType(shape) if form == "long" else origins.source.wkbType()
-    done = 0.0
+    if form == "long":
+        rows = _long_rows(call, job, fields, origins, targets)
+        shape = QgsWkbTypes.multiType(shape)
+    else:
+        rows = _wide_rows(job, form, fields, origins)
+    if (destination := _write(call, "OUTPUT", job, declared, shape, origins, rows, records)) is None:
+        raise QgsProcessingException(call.algorithm.invalidSinkError(call.parameters, "OUTPUT"))
+    return destination
+
+
+def check_lines(call: Call, job: Job) -> None:
+    """Refuse more lines than their output has room for."""
+    if call.has("OUTPUT_LINES"):
+        _check_size(call, "OUTPUT_LINES", _pairs(job), _CELLS_OF_LINE)
+
+
+def write_lines(call: Call, job: Job, frame: Frame, origins: Side, targets: Side) -> dict[str, str]:
+    """Write OUTPUT_LINES of a matrix in the long form, and return it."""
+    fields = _fields(job, "lines", origins, targets)
+
+    def rows(*_: int) -> Iterator[Row]:
+        for row, cells in enumerate(_cells(job, "pairs", fields)):
+            yield line_of(job, frame, "pairs", row), cells
+
+    declared, shape = [field.field for field in fields], QgsWkbTypes.Type.MultiLineString
+    destination = _write(call, "OUTPUT_LINES", job, declared, shape, origins, rows, _pairs(job))
+    return {} if destination is None else {"OUTPUT_LINES": destination}
+
+
+def _write(
+    call: Call, name: str, job: Job, declared: list[QgsField], shape: Any, origins: Side, rows: Rows, records: int
+) -> str | None:
+    count, done = len(origins.features), 0.0
 
     def look(_: float = 0) -> None:
         call.progress("measuring", done)
 
+    cells_in_row = max(records // count + 1, len(declared))
     in_block = max(min(_BLOCK_CELLS // cells_in_row, count // _LEAST_BLOCKS), 1)
-    in_batch = max(_BATCH_CELLS // len(columns), 1)
-    with sinks.opened(call, "OUTPUT", fields, shape, origins.source.sourceCrs()) as sink:
+    in_batch = max(_BATCH_CELLS // (_CELLS_OF_LINE if name == "OUTPUT_LINES" else len(declared)), 1)
+    with sinks.opened(call, name, _as_fields(declared), shape, origins.source.sourceCrs()) as sink:
         if sink is None:
-            raise QgsProcessingException(call.algorithm.invalidSinkError(call.parameters, "OUTPUT"))
+            return None
         for first in range(0, count, in_block):
             last = min(first + in_block, count)
             job.list_rows(first, last - first, look)
@@ -108,6 +141,38 @@ def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
                 done = sink.count / max(records, 1)
                 look()
     return sink.destination
+
+
+def _pairs(job: Job) -> int:
+    return int(job.numbers("size", "pairs")[0])
+
+
+def _fields(job: Job, layer: str, origins: Side, targets: Side) -> list[Field]:
+    sides, fields = {"origin": origins, "target": targets}, []
+    for owner, name, kind, column in zip(*(job.texts("fields", key) for key in ("table", "name", "type", "column"))):
+        if owner == layer and kind in sides:
+            fields.append(Field(sides[kind].field(name), kind, column, sides[kind].ids))
+        elif owner == layer:
+            fields.append(Field(QgsField(name, columns.type_of(kind)), kind, column, None))
+    return fields
+
+
+def _as_fields(declared: Iterable[QgsField]) -> QgsFields:
+    fields = QgsFields()
+    for field in declared:
+        fields.append(field)
+    return fields
+
+
+def _cells(job: Job, table: str, fields: list[Field]) -> Iterator[list[Any]]:
+    """Yield the attributes for each row of a table."""
+
+    def values(field: Field) -> Iterable[Any]:
+        if field.ids is None:
+            return columns.values(job, table, field.column, field.kind)
+        return map(field.ids.__getitem__, job.integers(table, field.column))
+
+    return map(list, zip(*map(values, fields)))
 
 
 def _check_columns(call: Call, names: list[str]) -> None:
@@ -135,67 +200,47 @@ def _check_columns(call: Call, names: list[str]) -> None:
         seen[key] = name
 
 
-def _check_size(call: Call, records: int, columns: int) -> None:
-    place = str(call.given("OUTPUT") or "memory:")
+def _check_size(call: Call, name: str, records: int, cells: int) -> None:
+    place = str(call.given(name) or "memory:")
     in_memory = place == QgsProcessing.TEMPORARY_OUTPUT or place.startswith("memory:")
     (for_feature, for_cell), room = (_IN_MEMORY, _MOST_IN_MEMORY) if in_memory else (_IN_FILE, _MOST_IN_FILE)
-    if call.extension("OUTPUT") and Path(place).parent.is_dir():
+    if call.extension(name) and Path(place).parent.is_dir():
         room = min(room, shutil.disk_usage(Path(place).parent).free)
-    if (size := records * (for_feature + for_cell * columns)) > room:
+    if (size := records * (for_feature + for_cell * cells)) > room:
         raise QgsProcessingException(
-            f"{call.label('OUTPUT')}: {records:,} features with {columns:,} fields take about {size / 1e9:,.1f} GB, "
+            f"{call.label(name)}: {records:,} features take about {size / 1e9:,.1f} GB, "
             f"and this {'temporary layer' if in_memory else 'output'} may take {room / 1e9:,.1f} GB. "
             f"Keep fewer pairs with {call.label('NEAREST_POINTS')} or {call.label('WITHIN')}, or write a .csv file. "
             "A tour needs no matrix."
         )
 
 
-def write_places(call: Call, job: Job) -> dict[str, str]:
+def write_places(call: Call, job: Job, origins: Side, targets: Side) -> dict[str, str]:
     """Write OUTPUT_PLACES, a row for each point that has a snap distance or is cut off. Return it, unless skipped."""
-    fields = joined([], [("id", TEXT), ("layer", TEXT), ("snap", NUMBER), ("reason", TEXT)])
-    with sinks.opened(
-        call, "OUTPUT_PLACES", fields, QgsWkbTypes.Type.NoGeometry, QgsCoordinateReferenceSystem()
-    ) as sink:
+    fields, shape = _fields(job, "places", origins, targets), QgsWkbTypes.Type.NoGeometry
+    declared = _as_fields(field.field for field in fields)
+    with sinks.opened(call, "OUTPUT_PLACES", declared, shape, QgsCoordinateReferenceSystem()) as sink:
         if sink is None:
             return {}
-        sink.add(_place_rows(job))
+        sink.add((QgsGeometry(), cells) for cells in _cells(job, "places", fields))
     return {"OUTPUT_PLACES": sink.destination}
 
 
-def _place_rows(job: Job) -> Iterator[Row]:
-    rows: dict[tuple[int, int], list[Any]] = {}
-    for table, index, values in (
-        ("snaps", 2, job.numbers("snaps", "distance")),
-        ("unreachable", 3, job.texts("unreachable", "reason")),
-    ):
-        places = zip(job.integers(table, "is_target"), job.integers(table, "row"))
-        for place, name, value in zip(places, job.texts(table, "id"), values):
-            rows.setdefault(place, [name, ("INPUT", "TARGET")[place[0]], None, None])[index] = value
-    return ((QgsGeometry(), row) for row in rows.values())
-
-
-def _long_values(job: Job) -> dict[str, str]:
-    """Return the long form's fields of numbers, each with its column of the table pairs."""
-    if job.integers("summary", "has_minutes")[0]:
-        return {"Distance": "distance", "Minutes": "minutes"}
-    return {"Minutes" if job.text("summary", "unit") == "min" else "Distance": "distance"}
-
-
-def _wide_rows(job: Job, form: str, origins: Side) -> Callable[[int, int], Iterator[Row]]:
+def _wide_rows(job: Job, form: str, fields: list[Field], origins: Side) -> Rows:
     def rows(first: int, last: int) -> Iterator[Row]:
         if form == "summary":
-            lines = list(zip(*(numbers(job, "statistics", name.lower()) for name in _STATISTICS)))
+            lines = _cells(job, "statistics", fields)
         else:
-            cells = numbers(job, "pairs", "distance")
+            cells = columns.numbers(job, "pairs", "distance")
             width = len(cells) // (last - first)
-            lines = [tuple(cells[at : at + width]) for at in range(0, len(cells), width)]
-        for origin, line in enumerate(lines, first):
-            yield origins.features[origin].geometry(), [origins.ids[origin], *line]
+            lines = ([name, *cells[k * width : (k + 1) * width]] for k, name in enumerate(origins.ids[first:last]))
+        return zip((feature.geometry() for feature in origins.features[first:last]), lines)
 
     return rows
 
 
-def _long_rows(call: Call, job: Job, origins: Side, targets: Side, shape: Any) -> Callable[[int, int], Iterator[Row]]:
+def _long_rows(call: Call, job: Job, fields: list[Field], origins: Side, targets: Side) -> Rows:
+    shape = QgsWkbTypes.singleType(origins.source.wkbType())
     starts = _points(call, origins, origins, shape)
     ends = starts if targets.features is origins.features else _points(call, targets, origins, shape)
     multipoint = 4 + 1000 * QgsWkbTypes.hasZ(shape) + 2000 * QgsWkbTypes.hasM(shape)  # as WKB numbers its types
@@ -203,11 +248,10 @@ def _long_rows(call: Call, job: Job, origins: Side, targets: Side, shape: Any) -
 
     def rows(*_: int) -> Iterator[Row]:
         pairs = job.integers("pairs", "origin_row"), job.integers("pairs", "target_row")
-        columns = (numbers(job, "pairs", column) for column in _long_values(job).values())
-        for origin, target, values in zip(*pairs, zip(*columns)):
+        for origin, target, cells in zip(*pairs, _cells(job, "pairs", fields)):
             start, end, both = starts[origin], ends[target], QgsGeometry()
             both.fromWkb(heads[bool(start) + bool(end)] + start + end)
-            yield both, [origins.ids[origin], targets.ids[target], *values]
+            yield both, cells
 
     return rows
 

@@ -213,6 +213,14 @@ def unserved(layer: QgsVectorLayer) -> None:
     layer.setRenderer(QgsSingleSymbolRenderer(QgsMarkerSymbol.createSimple(_UNSERVED)))
 
 
+def pairs(layer: QgsVectorLayer) -> None:
+    """Draw a matrix's lines, those to the nearest target widest."""
+    symbol = symbols.line(colour(1), _THIN_LANE)
+    width = QgsProperty.fromExpression(f'if("rank" = 1, {LINE}, {_THIN_LANE})')
+    symbol.symbolLayer(0).setDataDefinedProperty(QgsSymbolLayer.Property.PropertyStrokeWidth, width)
+    layer.setRenderer(QgsSingleSymbolRenderer(symbol))
+
+
 def in_lane(ink: str, lane: float, is_crowded: bool) -> Style:
     """Return the style that draws routes in one colour, a number of lanes to the side of their geometry."""
 

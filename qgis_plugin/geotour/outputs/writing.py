@@ -18,6 +18,7 @@ from qgis.PyQt.QtCore import QIODevice, QSaveFile
 from ..binding import Job
 from ..call import Call
 from ..fields import joined
+from ..frame import Frame
 from ..reading import Stops
 from . import columns, destinations, exporting, sinks
 from .sinks import Row
@@ -43,13 +44,18 @@ def write_lines(
 
     def rows() -> Iterator[Row]:
         for row, values in enumerate(zip(*(column.values for column in ours))):
-            line = QgsGeometry()
-            if drawn := job.blob(prefix + shapes, "line", row):
-                line.fromWkb(drawn)
-            yield stops.frame.leave(line), list(values)
+            yield line_of(job, stops.frame, prefix + shapes, row), list(values)
 
     fields = joined([], (column[:2] for column in ours))
     return _write(call, name, fields, QgsWkbTypes.Type.MultiLineString, stops, rows(), job.count(prefix + table))
+
+
+def line_of(job: Job, frame: Frame, table: str, row: int) -> QgsGeometry:
+    """Return a row's line in the stops' CRS, or no geometry."""
+    line = QgsGeometry()
+    if drawn := job.blob(table, "line", row):
+        line.fromWkb(drawn)
+    return frame.leave(line)
 
 
 def write_stops(call: Call, name: str, job: Job, stops: Stops, table: str) -> dict[str, str]:

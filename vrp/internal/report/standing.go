@@ -87,6 +87,7 @@ func blankFigures(route *result.Route, from countedRoute) {
 	blank, at := math.NaN(), 0
 	route.Length, route.Cost, route.TravelTime = blank, blank, blank
 	route.Departure, route.Return, route.Duration = blank, blank, blank
+	route.Hops = nil // with their times; the landings are added later
 	for k := range route.Times {
 		route.Times[k] = result.StopTimes{Arrival: blank, Wait: blank, Departure: blank}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/paulmach/orb"
+
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/geo/matrix"
@@ -249,4 +251,31 @@ func (x *Matrix) choose(r legRow) (chosen []site.Place) {
 	}
 	cut()
 	return chosen
+}
+
+// Way returns the points from an origin to a target that have positions, by any landings; nil if there is no way.
+func (x *Matrix) Way(origin, target int) (points []orb.Point) {
+	start, _ := x.origins.PlaceOf(origin)
+	end, _ := x.columns.PlaceOf(target)
+	nodes := []int{int(start), int(x.columnNodes[end])}
+	if x.network != nil {
+		landings, isPossible := x.network.Landings(nodes[0], nodes[1])
+		if !isPossible {
+			return nil
+		}
+		nodes = slices.Insert(nodes, 1, landings...)
+	}
+	for k, to := range nodes[1:] {
+		leg := []orb.Point{x.points[nodes[k]], x.points[to]}
+		if x.router != nil {
+			leg, _, _ = x.router.Path(nodes[k], to)
+		} else if x.space != nil {
+			leg = x.space.Path(nodes[k], to)
+		}
+		if leg == nil {
+			return nil
+		}
+		points = append(points[:max(len(points)-1, 0)], leg...)
+	}
+	return points
 }

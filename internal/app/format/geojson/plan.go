@@ -31,10 +31,7 @@ func members(fields ...any) (text []byte) {
 // WritePlan writes a feature for each route and nothing else, so that it opens as one line layer. It
 // leaves out the back end and the seconds, so that equal plans give equal files.
 func WritePlan(w io.Writer, r *solve.Result) error {
-	fmt.Fprint(w, `{"type":"FeatureCollection"`)
-	if crs := source.CRSOfPlan(r.Input); crs != "" {
-		fmt.Fprintf(w, `,"crs":{"type":"name"%s}`, members("properties", map[string]string{"name": crs}))
-	}
+	beginCollection(w, r.Input)
 	cost := json.Number(source.FormatNumber(r.Cost))
 	head := members("plan_format", r.Format(), "metric", r.Measure(), "unit", r.Unit, "cost", cost)
 	fmt.Fprintf(w, `%s,"features":[`, head)

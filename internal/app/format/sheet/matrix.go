@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"context"
 	"fmt"
 	"io"
 	"math"
@@ -11,9 +10,7 @@ import (
 
 	"geotour/geo"
 	"geotour/geo/matrix"
-	"geotour/internal/app/format/internal/render"
 	"geotour/internal/app/source"
-	"geotour/vrp/result"
 	"geotour/vrp/solve"
 )
 
@@ -29,7 +26,7 @@ const (
 type Matrix struct {
 	form             solve.Form
 	origins, targets []string // ids as cells
-	values           string   // the long form's headings
+	headings         string
 	decimals         int
 	steps            float64 // of the last decimal in one unit
 	pieceCells       int
@@ -39,12 +36,8 @@ type Matrix struct {
 // NewMatrix returns the writer of a matrix, in its form.
 func NewMatrix(m *solve.Matrix) *Matrix {
 	e := &Matrix{form: m.Options.Form, origins: idCells(m.Origins), decimals: decimalsOf(m.Unit())}
-	switch e.values = "Distance"; {
-	case m.HasMinutes():
-		e.values = "Distance,Minutes"
-	case m.Unit() == result.MinutesUnit:
-		e.values = "Minutes"
-	}
+	ids, numbers := m.Headings(e.form)
+	e.headings = strings.Join(append(ids, numbers...), ",")
 	e.targets, e.steps = e.origins, math.Pow10(e.decimals)
 	if m.Targets != m.Origins {
 		e.targets = idCells(m.Targets)
@@ -87,44 +80,17 @@ func longest(cells []string) (bytes int) {
 	return bytes
 }
 
-// Size estimates the size from a sample of rows.
-func (e *Matrix) Size(ctx context.Context, m *solve.Matrix) (render.MatrixSize, error) {
-	var bytes, pairs float64
-	counter := render.WriterFunc(func(p []byte) (int, error) {
-		bytes += float64(len(p))
-		return len(p), ctx.Err()
-	})
-	e.Head(counter)
-	head := bytes
-	weight, err := m.Sample(ctx, func(row matrix.Row) {
-		inTurn := func(n int, body func(lo, hi int)) { body(0, n) }
-		_ = e.Rows(counter, []matrix.Row{row}, inTurn) // Sample reports a cancel
-		for _, distance := range row.Pairs() {
-			if !render.IsChosen(m) || !math.IsNaN(distance) {
-				pairs++
-			}
-		}
-	})
-	return render.MatrixSize{Pairs: math.Round(pairs * weight), Bytes: math.Round(head + (bytes-head)*weight)}, err
-}
-
 // Head writes the header.
 func (e *Matrix) Head(w io.Writer) {
-	switch e.form {
-	case solve.Long:
-		fmt.Fprintln(w, "InputID,TargetID,"+e.values)
-	case solve.Summary:
-		fmt.Fprintln(w, "InputID,MEAN,STDDEV,MIN,MAX")
-	default:
-		fmt.Fprint(w, "ID")
-		for _, id := range e.targets {
-			if source.IsNumber(id) { // GDAL would take the header for data
-				id = quotedCell(id)
-			}
-			fmt.Fprint(w, ",", id)
+	fmt.Fprint(w, e.headings)
+	for k := 0; k < len(e.targets) && e.form == solve.Square; k++ {
+		id := e.targets[k]
+		if source.IsNumber(id) { // GDAL would take the header for data
+			id = quotedCell(id)
 		}
-		fmt.Fprintln(w)
+		fmt.Fprint(w, ",", id)
 	}
+	fmt.Fprintln(w)
 }
 
 // Rows numbers the batch's cells through, so that a piece may be many short rows or a part of a long one.
