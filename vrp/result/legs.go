@@ -38,7 +38,10 @@ func (r *Result) LegTable(o Output) *Table {
 		length += r.Routes[k].countLegs()
 	}
 	return r.table(o, layOut(layout, legColumns, nil), length, func(yield func(*Entry) bool) {
-		for k := 0; k < len(r.Routes) && r.eachLeg(&r.Routes[k], yield); k++ {
+		for k := range r.Routes {
+			if !r.eachLeg(&r.Routes[k], yield) {
+				return
+			}
 		}
 	})
 }

@@ -113,15 +113,15 @@ func Check(ctx context.Context, in *Input, options Options, given GivenPlan) (ve
 // broken rules on their routes and stops. Stops that have left the input are taken out.
 func Recount(ctx context.Context, in *Input, options Options, given GivenPlan) (r *Result, err error) {
 	began := time.Now()
-	err = onGiven(ctx, in, options, given, func(run *backend.Run, p *build.Problem, legs *travel.Legs) (*Verdict, error) {
+	judge := func(run *backend.Run, p *build.Problem, legs *travel.Legs) (*Verdict, error) {
 		if r, err = report.AsItStands(ctx, p, given); err != nil {
 			return nil, err
 		}
 		legs.AddTo(run, r, p.KindOf)
 		r.Backend, r.Threads = backend.MCPU, run.Threads()
 		return r.Verdict, run.Err()
-	})
-	if err != nil {
+	}
+	if err := onGiven(ctx, in, options, given, judge); err != nil {
 		return nil, err
 	}
 	r.Travel, r.Warnings, r.Seconds.Solve = r.Verdict.Travel, r.Verdict.Warnings, time.Since(began).Seconds()

@@ -77,8 +77,10 @@ func (p *Problem) Hold() {
 		stops := WithoutReloads(route.Stops)
 		for at, stop := range stops {
 			lock := vrp.Lock{Vehicle: int32(route.Vehicle) + 1, Position: int32(at) + 1}
+			// The option lock's orders on this vehicle are numbered anew, to go with ours.
+			hasOrder := isOrder(locks[stop]) && (locks[stop].Vehicle == 0 || locks[stop].Vehicle == lock.Vehicle)
 			switch {
-			case !p.Held[stop] && (!isOrder(locks[stop]) || locks[stop].Vehicle > 0 && locks[stop].Vehicle != lock.Vehicle):
+			case !p.Held[stop] && !hasOrder:
 				continue
 			case !p.Held[stop], len(stops) == 1:
 			case at == 0:
@@ -98,7 +100,8 @@ func (p *Problem) Mended(route vrp.Route) []int32 {
 	const mostStops = 2000 // as each is tried on the whole route
 	fleet, keeps := p.Full.Fleet, map[int32]bool{vrp.Reload: true}
 	kept := func() []int32 {
-		return WithoutEmptyTrips(slices.DeleteFunc(slices.Clone(route.Stops), func(stop int32) bool { return !keeps[stop] }))
+		isDropped := func(stop int32) bool { return !keeps[stop] }
+		return WithoutEmptyTrips(slices.DeleteFunc(slices.Clone(route.Stops), isDropped))
 	}
 	stops := WithoutReloads(route.Stops)
 	if len(stops) > mostStops {
@@ -113,7 +116,7 @@ func (p *Problem) Mended(route vrp.Route) []int32 {
 			for _, end := range ends {
 				keeps[end] = true
 			}
-			if holds := p.Full.Evaluate(route.Vehicle, kept()).Holds(); !holds {
+			if !p.Full.Evaluate(route.Vehicle, kept()).Holds() {
 				for _, end := range ends {
 					delete(keeps, end)
 				}

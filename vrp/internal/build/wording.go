@@ -111,8 +111,8 @@ func (p *Problem) Broken(reason vrp.Reason, route vrp.Route, eval *vrp.RouteEval
 	return slices.Compact(phrases)
 }
 
-// Breach words one violation as Broken does, and returns the index of the stop that it belongs to: for a rule of a whole
-// day or route the last one, and for a load the first that does not fit.
+// Breach words one violation as Broken does, and returns the index of the stop that it belongs to: for a rule of a
+// whole day or route the last one, and for a load the first that does not fit.
 func (p *Problem) Breach(violation vrp.Violation, route vrp.Route, eval *vrp.RouteEval) (at int, phrase string) {
 	b := breach{Problem: p, group: &p.Groups[route.Vehicle], number: route.Vehicle, stops: route.Stops, eval: eval}
 	b.at, at = violation.At, violation.At
@@ -127,7 +127,7 @@ func (p *Problem) Breach(violation vrp.Violation, route vrp.Route, eval *vrp.Rou
 	return max(min(at, len(route.Stops)-1), 0), w.heading + w.broken(b)
 }
 
-// firstTooHeavy returns the stop that overloads the vehicle, or the first whose delivery has no room as its trip begins.
+// firstTooHeavy returns the stop that overloads the vehicle, or the first whose delivery has no room at the depot.
 func (b breach) firstTooHeavy() int {
 	fleet, capacity := b.Full.Fleet, b.vehicle().Capacity[b.at]
 	for leg, load := range fleet.Aboard(b.at, b.stops) {

@@ -201,7 +201,7 @@ func (c *checker) bestPlace(number int, d *draft, call input.Call, tries int) in
 			stops, places = append(stops, vrp.Reload), append(places, k+1)
 		}
 	}
-	group := 0
+	var group int
 	if c.Counted && number <= c.Size {
 		group, _ = c.Numbered(number)
 	} else {

@@ -35,9 +35,8 @@ func columnsOf(r *solve.Result, hasNames bool) []column {
 	if hasNames {
 		columns = append(columns, textColumn("Name", func(e *result.Entry) string { return e.Name }))
 	}
-	columns = append(columns,
-		textColumn("What", taskOf),
-		numberColumn(fmt.Sprintf("Leg (%s)", r.Unit), func(e *result.Entry) string { return unlessZero(e.Leg, length) }))
+	leg := func(e *result.Entry) string { return unlessZero(e.Leg, length) }
+	columns = append(columns, textColumn("What", taskOf), numberColumn(fmt.Sprintf("Leg (%s)", r.Unit), leg))
 	if r.Clock != nil {
 		unit := timeUnit(r, " (min)")
 		columns = append(columns,

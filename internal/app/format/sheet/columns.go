@@ -82,7 +82,7 @@ func (r CostReader) ReadColumns(
 // The column row, from 0, or else id names the stop. A new value in the column vehicle begins a new route,
 // which a number gives to that vehicle. One that begins above 0 in the column order leaves out its start.
 // With a column is_depot, as a result has it, a route that does not end with its start is one way.
-// The columns shipment and role are as in a result too. With a column route, it is read as a layer that is open to edits.
+// The columns shipment and role are as in a result too. With a column route, it is a layer open to edits.
 func PlanOfColumns(ctx context.Context, columns []solve.Column, in *solve.Input, isInitial bool) (
 	_ solve.GivenPlan, err error,
 ) {
