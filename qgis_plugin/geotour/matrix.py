@@ -45,7 +45,7 @@ class Matrix(JobAlgorithm):
 
     title = "Distance matrix"
     keywords = "nearest, neighbour, origin, destination, geodesic, travel time"
-    first_screen = "INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN UNIT OUTPUT"
+    first_screen = "INPUT INPUT_FIELD TARGET TARGET_FIELD MATRIX_TYPE NEAREST_POINTS WITHIN UNIT OUTPUT OUTPUT_LINES"
     about = """
 <p>Measures the distances from each input point to each target, or among the input points. It takes the place of
 QGIS's own <i>Distance matrix</i> in a model: the parameters and fields are the same.</p>

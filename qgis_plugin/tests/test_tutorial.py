@@ -32,6 +32,7 @@ def step(sample, algorithm, **parameters):
     *_, last = (line for line in log.infos if not line.startswith("Results:"))
     shown = re.fullmatch(r"(.*); (search )?on \w+ in [\d.,]+ m?s\.", last)[1]
     assert shown in PAGE
+    assert result["UNSERVED"] or not log.warnings
     return result
 
 
