@@ -70,7 +70,8 @@ class PlanMenu(QObject):
             menu.addMenu(self._menu)
 
     def _offer_in_tables(self, layers: list[QgsMapLayer]) -> None:
-        targets = QgsMapLayerAction.Target.SingleFeature | QgsMapLayerAction.Target.MultipleFeatures
+        kinds = QgsMapLayerAction.Target
+        targets = QgsMapLayerAction.Targets(kinds.SingleFeature | kinds.MultipleFeatures)
         for stops in filter(plans.is_stops, layers):
             for title in self._edits:
                 action = QgsMapLayerAction(title, self, stops, targets)
