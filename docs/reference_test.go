@@ -63,7 +63,7 @@ func TestProceduresOfFortran(t *testing.T) {
 
 func TestTargetsOfMake(t *testing.T) {
 	targets := without(strings.Fields(found(`\.PHONY:(.*)`, read(t, "Makefile"))[0]), []string{"all", "toolchain"})
-	checkNames(t, `\bmake ([a-z-]+)`, readPage(t, "docs/building.md").prose, targets)
+	checkNames(t, `\bmake ([a-z0-9-]+)`, readPage(t, "docs/building.md").prose, targets)
 }
 
 // checkKeys wants the first cells of a section's tables to name only real keys, and the section to name all, but for
