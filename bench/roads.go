@@ -54,20 +54,24 @@ type roadCase struct {
 	Stops    []orb.Point
 	Segments [][2]int // by stop: its line, and its segment there
 
-	plain, full *roads.Layer
-	reading     float64
+	// The lines as they are; with the file's joints; and with its turns, signals and access too.
+	plain, joined, full *roads.Layer
+	reading             float64
 }
 
 func readRoadCase(place string) roadCase {
 	seconds, layer := timed(func() *roads.Layer {
 		return must(format.Reader{}.ReadRoads(ctx, dataFile("roads/"+strings.ToLower(place)+".osm.pbf"), nil))
 	})
-	c, r := roadCase{full: layer, reading: seconds}, seeded()
+	c, r := roadCase{joined: new(roads.Layer), full: layer, reading: seconds}, seeded()
 	for _, line := range layer.Lines { // a layer's lines join by position, and have one speed
 		if line.Forward > 0 && line.Backward > 0 {
 			line.Backward = line.Forward
 		}
-		c.Lines = append(c.Lines, roads.Line{Points: line.Points, Forward: line.Forward, Backward: line.Backward})
+		bare := roads.Line{Points: line.Points, Forward: line.Forward, Backward: line.Backward}
+		c.Lines = append(c.Lines, bare)
+		bare.Joints = line.Joints
+		c.joined.Lines = append(c.joined.Lines, bare)
 	}
 	c.plain = &roads.Layer{Lines: c.Lines}
 	for len(c.Stops) < roadStops {
@@ -96,15 +100,17 @@ func roadsBesideScipy(place string) {
 		}
 	})
 	for _, kind := range []backend.Kind{backend.CPU, backend.MCPU} {
-		without, m := timeRoads(kind, c.plain, c.Stops, roads.Options{SnapToScraps: true})
+		asLayer, m := timeRoads(kind, c.plain, c.Stops, roads.Options{SnapToScraps: true})
 		sum := 0.0
 		for _, length := range m.lengths.Cells() {
 			if length != geo.Unreachable {
 				sum += float64(length) / 1e6
 			}
 		}
-		row(fmt.Sprintf("%s 1,000², without turns, %s", place, kind), "%s  sum %.0f km", duration(without), sum)
+		row(fmt.Sprintf("%s 1,000², as a line layer, %s", place, kind), "%s  sum %.0f km", duration(asLayer), sum)
 		printStages(m.stages)
+		without, _ := timeRoads(kind, c.joined, c.Stops, roads.Options{})
+		row(fmt.Sprintf("%s 1,000², without turns, %s", place, kind), "%s", duration(without))
 		with, m := timeRoads(kind, c.full, c.Stops, roads.Options{})
 		row(fmt.Sprintf("%s 1,000², with turns, %s", place, kind), "%s  %.1f times as long (target 3 at most)%s",
 			duration(with), with/without, timesPeer(other, with, 5))

@@ -32,8 +32,8 @@ type arrival struct {
 	toll
 }
 
-// entryBit is where a weight's First begins to count entries, above its length or time.
-const entryBit = 44
+// entryWeight is what an entry adds to a weight's First, above any length or time.
+const entryWeight = hierarchy.Far
 
 // weigh returns the weight of a toll and of a part of an arc, between two distances from its beginning. Times are
 // rounded from a link's start, so that the parts of an arc add up to the whole.
@@ -50,7 +50,7 @@ func (n *Network) weigh(t toll, a arc, from, to geo.Cost) hierarchy.Weight {
 	if n.fastest {
 		w.First, w.Second = w.Second, w.First
 	}
-	w.First += int64(t.entries) << entryBit
+	w.First += int64(t.entries) * entryWeight
 	return w
 }
 

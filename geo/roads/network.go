@@ -228,7 +228,7 @@ func (b *builder) measure() (*index, error) {
 		total += b.along[l.last]*max(1, l.pace[0], l.pace[1]) + float64(l.waits[0]+l.waits[1])
 		b.hasLevels = b.hasLevels || max(l.access, l.gates[0], l.gates[1]) != Public
 	}
-	if total > mostSteps || b.hasLevels && total > 1<<entryBit/4 {
+	if total > mostSteps || b.hasLevels && total > entryWeight/4 {
 		return nil, fault.TooLarge("the roads are too long or too slow to add up; check their unit and speeds")
 	}
 	if err := b.run.Err(); err != nil {

@@ -76,7 +76,7 @@ func (l *Layer) Prepare(run *backend.Run, options Options, searches int) (*Netwo
 // costMask returns the bits of a weight's First that are no entries.
 func (n *Network) costMask() int64 {
 	if n.hasLevels {
-		return 1<<entryBit - 1
+		return entryWeight - 1
 	}
 	return -1
 }

@@ -19,7 +19,7 @@ import (
 
 // StoredFormat numbers the layout of a stored network, and the rules by which one is made. Raise it with any change to
 // either: only the same format on the same kind of machine can be read.
-const StoredFormat = 1
+const StoredFormat = 2
 
 // A stored network is its arrays as they lie in memory, each after its length, and then a checksum of all that.
 

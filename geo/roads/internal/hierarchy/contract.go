@@ -1,15 +1,19 @@
 package hierarchy
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"geotour/backend"
+	"geotour/internal/hugepage"
 )
 
 const (
 	// mostPairs bounds the arcs in times the arcs out of a node that is taken out.
 	mostPairs = 1 << 14
+	// sortedFrom is the length from which a list has its lightest arcs first, so that a search can leave out the rest.
+	sortedFrom = 16
 	// nodeWork is what settling a node takes, in arcs looked at.
 	nodeWork = 12
 	// patience lets a round go on that does not pay for itself, if so many like it are less work than the
@@ -46,6 +50,7 @@ func New(r *backend.Run, nodes int, edges []Edge, searches int) (*Hierarchy, err
 		left: make([]int32, nodes), priority: make([]uint64, nodes), depth: make([]int32, nodes),
 		found: make([]span, nodes),
 	}
+	hugepage.Advise(c.round)
 	for k := range c.workers {
 		c.workers[k].id = int32(k)
 	}
@@ -90,8 +95,8 @@ func (c *contraction) list(nodes int, edges []Edge) {
 			}
 			return e.To, e.From
 		}
-		counts, lists := make([]int32, nodes), make([][]arc, nodes)
-		room := make([]arc, len(edges)+nodes)
+		counts, lists := make([]int32, nodes), hugepage.Make[[]arc](nodes)
+		room := hugepage.Make[arc](len(edges) + nodes)
 		for k := range edges {
 			own, _ := ends(&edges[k])
 			counts[own]++
@@ -129,6 +134,9 @@ func (w *worker) bestOf(arcs []arc, nodes int) []arc {
 			kept[l.note] = a
 		}
 	}
+	if len(kept) >= sortedFrom {
+		slices.SortFunc(kept, func(a, b arc) int { return cmp.Or(cmp.Compare(a.First, b.First), int(a.other-b.other)) })
+	}
 	return kept
 }
 
@@ -139,7 +147,7 @@ func (c *contraction) rate(node int32) {
 		c.priority[node] = math.MaxUint64
 		return
 	}
-	const forArcs, forDepth, shuffle = 256, 48, 2654435761
+	const forArcs, forDepth, shuffle = 256, 24, 2654435761
 	rating := forArcs*in*out/max(in+out, 1) + forDepth*int(c.depth[node])
 	c.priority[node] = uint64(rating)<<32 | uint64(uint32(node)*shuffle) // without ties
 }

@@ -10,6 +10,9 @@ import "math"
 // stays below 2⁵⁶. A path whose First reaches Never's is none.
 type Weight struct{ First, Second int64 }
 
+// Far is a First that few edges have, and that no sum of the others comes near.
+const Far = 1 << 44
+
 // Never is the weight where there is no path. It can be added to.
 var Never = Weight{First: 1 << 61, Second: 0}
 

@@ -3,6 +3,8 @@ package hierarchy
 import (
 	"math"
 	"slices"
+
+	"geotour/internal/hugepage"
 )
 
 // search is the state of Dijkstra's algorithm, for one thread.
@@ -29,7 +31,7 @@ type entry struct {
 // reset makes all labels stale.
 func (s *search) reset(nodes int) {
 	if s.labels == nil || s.stamp == math.MaxUint32 {
-		s.labels, s.stamp = make([]label, nodes), 0
+		s.labels, s.stamp = hugepage.Make[label](nodes), 0
 	}
 	s.stamp, s.queue = s.stamp+1, s.queue[:0]
 }

@@ -1,5 +1,7 @@
 package hierarchy
 
+import "sort"
+
 // shortcut stands for two arcs through a node that is taken out.
 type shortcut struct {
 	from, to int32
@@ -24,8 +26,9 @@ type goal struct {
 	reach   int64 // no witness for it passes a node further than this; negative once one is found
 }
 
-// witnessArcs bounds the arcs of a witness search, for each arc of the node.
-const witnessArcs = 200
+// witnessArcs bounds the arcs of a witness search, for each arc of the node. A search for what is Far away could cover
+// all that is not, and gets only one in farShare of them.
+const witnessArcs, farShare = 800, 80
 
 // findShortcuts appends the shortcuts that taking a node out calls for: those for which a short search finds
 // no witness, which is another path that is as good.
@@ -77,11 +80,18 @@ func (c *contraction) findShortcuts(w *worker, node int32) {
 // seekWitnesses clears the note of each goal whose label it improves on. Labels hold twice their Second,
 // plus one if the path passes a node that leaves in this round: two such nodes must not rely on each other.
 func (c *contraction) seekWitnesses(w *worker, budget int) {
-	labels, stamp, reach, left := w.labels, w.stamp, w.reach(), budget
+	reach, beyond := w.reach()
+	if reach >= Far/2 {
+		budget /= farShare
+	}
+	labels, stamp, left := w.labels, w.stamp, budget
 	for node := w.pop(); node >= 0 && labels[node].First <= reach && left > 0; node = w.pop() {
 		here, arcs := labels[node].Weight, c.out[node]
 		if c.round[node] != inCore {
 			here.Second |= 1
+		}
+		if len(arcs) >= sortedFrom {
+			arcs = arcs[:sort.Search(len(arcs), func(k int) bool { return here.First+arcs[k].First > beyond })]
 		}
 		arcs = arcs[:min(len(arcs), left)]
 		left -= len(arcs)
@@ -93,8 +103,10 @@ func (c *contraction) seekWitnesses(w *worker, budget int) {
 					continue
 				}
 				if l.note >= 0 {
-					w.goals[l.note].reach = -1
-					reach = w.reach()
+					was := w.goals[l.note].reach
+					if w.goals[l.note].reach = -1; was == reach {
+						reach, beyond = w.reach()
+					}
 				}
 			}
 			*l = label{Weight: there, stamp: stamp, note: -1}
@@ -106,10 +118,13 @@ func (c *contraction) seekWitnesses(w *worker, budget int) {
 	w.work += int64(budget - left)
 }
 
-func (w *worker) reach() int64 {
-	reach := int64(-1)
+// reach returns how far the witnesses that are still sought can pass a node, and how far they can end.
+func (w *worker) reach() (reach, beyond int64) {
+	reach = -1
 	for _, g := range w.goals {
-		reach = max(reach, g.reach)
+		if g.reach >= 0 {
+			reach, beyond = max(reach, g.reach), max(beyond, g.reach+g.lastArc)
+		}
 	}
-	return reach
+	return reach, beyond
 }
