@@ -2,6 +2,7 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"io"
@@ -29,6 +30,23 @@ func (r *XMLReader) DecodeElement(into any, start *xml.StartElement) error {
 func (r *XMLReader) Skip() error {
 	r.depth--
 	return r.Decoder.Skip()
+}
+
+// EachChild reads the rest of the current element, and calls visit with the start tag of each child. It is quicker
+// than DecodeElement.
+func (r *XMLReader) EachChild(visit func(*xml.StartElement) error) error {
+	for r.depth--; ; {
+		token, err := r.Token()
+		switch token := token.(type) {
+		case xml.EndElement:
+			return nil
+		case xml.StartElement:
+			err = cmp.Or(visit(&token), r.Decoder.Skip())
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 func newXMLDecoder(text io.Reader) *xml.Decoder {

@@ -1,8 +1,8 @@
 package osm
 
 import (
+	"cmp"
 	"encoding/xml"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,11 +16,45 @@ import (
 // osmElement is what geotour needs of a node, way or relation in XML, with the positions that Overpass
 // adds for "out center", "out bb" and "out geom".
 type osmElement struct {
-	Tags    osm.Tags     `xml:"tag"`
-	Nodes   osm.WayNodes `xml:"nd"`
-	Members osm.Members  `xml:"member"`
-	Center  *osm.WayNode `xml:"center"`
-	Bounds  *osm.Bounds  `xml:"bounds"`
+	object  *osmObject
+	nodes   osm.WayNodes
+	members []member
+	points  []orb.Point // its centre, or else two corners
+}
+
+func (e *osmElement) addChild(start *xml.StartElement) (err error) {
+	text := func(name string) string { return strings.TrimSpace(source.Attribute(start, name)) }
+	refuse := func(name string, cause error) {
+		if cause != nil && text(name) != "" {
+			err = fmt.Errorf("%s %d has %s in place of a number", e.object.kind, e.object.id, source.Quote(text(name)))
+		}
+	}
+	ref := func() int64 {
+		id, cause := strconv.ParseInt(text("ref"), 10, 64)
+		refuse("ref", cause)
+		return id
+	}
+	degrees := func(name string) float64 {
+		value, cause := strconv.ParseFloat(cmp.Or(text(name), "0"), 64)
+		refuse(name, cause)
+		return value
+	}
+	switch start.Name.Local {
+	case "tag":
+		tag := osm.Tag{Key: source.Attribute(start, "k"), Value: source.Attribute(start, "v")}
+		e.object.tags = append(e.object.tags, tag)
+	case "nd":
+		e.nodes = append(e.nodes, osm.WayNode{ID: osm.NodeID(ref()), Lon: degrees("lon"), Lat: degrees("lat")})
+	case "member":
+		e.members = append(e.members, member{kind: osm.Type(text("type")), id: ref(), role: text("role")})
+	case "center":
+		e.points = []orb.Point{{degrees("lon"), degrees("lat")}}
+	case "bounds":
+		if e.points == nil {
+			e.points = []orb.Point{{degrees("minlon"), degrees("minlat")}, {degrees("maxlon"), degrees("maxlat")}}
+		}
+	}
+	return err
 }
 
 // scanOSMXML stands in for osmxml.Scanner, which tells no lines and puts a node without
@@ -78,30 +112,19 @@ func decodeOSMObject(r *source.XMLReader, start *xml.StartElement) (*osmObject, 
 	if object.points, err = source.XMLPosition(start); err != nil {
 		return nil, err
 	}
-	var element osmElement
-	if err := r.DecodeElement(&element, start); err != nil {
-		if number, ok := errors.AsType[*strconv.NumError](err); ok {
-			return nil, fmt.Errorf("%s %d has %s in place of a number",
-				object.kind, object.id, source.Quote(number.Num))
-		}
+	element := osmElement{object: object}
+	if err := r.EachChild(element.addChild); err != nil {
 		return nil, err
 	}
-	object.tags, object.course = element.Tags, element.Nodes
-	for _, m := range element.Members {
-		object.members = append(object.members, member{kind: m.Type, id: m.Ref, role: m.Role})
-	}
-	switch bounds := element.Bounds; {
-	case element.Center != nil:
-		object.points = []orb.Point{element.Center.Point()}
-	case bounds != nil:
-		object.points = []orb.Point{{bounds.MinLon, bounds.MinLat}, {bounds.MaxLon, bounds.MaxLat}}
-	default:
-		object.addParts(element.Nodes, element.Members)
+	if object.course, object.members = element.nodes, element.members; element.points != nil {
+		object.points = element.points
+	} else {
+		object.addParts(element.nodes, element.members)
 	}
 	return object, nil
 }
 
-func (o *osmObject) addParts(nodes osm.WayNodes, members osm.Members) {
+func (o *osmObject) addParts(nodes osm.WayNodes, members []member) {
 	for _, node := range nodes {
 		if node.Lon != 0 || node.Lat != 0 {
 			o.points = append(o.points, node.Point())
@@ -110,11 +133,11 @@ func (o *osmObject) addParts(nodes osm.WayNodes, members osm.Members) {
 		}
 	}
 	for _, member := range members {
-		switch member.Type {
+		switch member.kind {
 		case osm.TypeNode:
-			o.nodes = append(o.nodes, member.Ref)
+			o.nodes = append(o.nodes, member.id)
 		case osm.TypeWay:
-			o.ways = append(o.ways, member.Ref)
+			o.ways = append(o.ways, member.id)
 		}
 	}
 }
