@@ -63,7 +63,7 @@ func (b *builder) findNearMisses(x *index, within float64) []nearMiss {
 	b.run.For(len(b.junctions), 1024, func(worker, lo, hi int) {
 		for junction := int32(lo); junction < int32(hi); junction++ {
 			its, reach := arms.of(junction), within
-			if len(its) > 2 {
+			if len(its) == 0 || len(its) > 2 || b.isNumbered && (len(its) == 2 || b.atBarrier[b.junctions[junction]]) {
 				continue
 			}
 			if len(its) == 2 { // two lines that end together may as well be a bridge
@@ -115,7 +115,7 @@ func (b *builder) gapOnEarth(vertex int32, f foot) float64 {
 	return min(math.Sqrt(kd.Square(&onGeodesic, &b.positions[vertex])), metresInDegree*math.Sqrt(inDegrees))
 }
 
-func (b *builder) warnOf(missed []nearMiss) {
+func (b *builder) warnOf(missed []nearMiss, advice string) {
 	const shown = 10
 	if len(missed) == 0 {
 		return
@@ -129,6 +129,6 @@ func (b *builder) warnOf(missed []nearMiss) {
 		places = append(places, "...")
 	}
 	b.warnings = append(b.warnings, fmt.Sprintf("dead ends that miss another line by %.2g m or less, and are not "+
-		"joined to it: %d, at %s; if they should be, mend them or give the option tolerance",
-		b.stride*b.metres, len(missed), strings.Join(places, ", ")))
+		"joined to it: %d, at %s; if they should be, %s",
+		b.stride*b.metres, len(missed), strings.Join(places, ", "), advice))
 }

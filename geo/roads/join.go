@@ -10,9 +10,10 @@ import (
 // joinByNumber returns, for each vertex, the first one with its joint.
 func (b *builder) joinByNumber() []int32 {
 	same, first, vertex := make([]int32, len(b.positions)), make([]int32, len(b.positions)), int32(0)
+	b.atBarrier = make([]bool, len(same))
 	b.inOrder(len(b.lines), func(k int) {
 		for _, joint := range b.lines[k].Joints {
-			same[vertex] = vertex
+			same[vertex], b.atBarrier[vertex] = vertex, joint < 0
 			if joint >= 0 {
 				if first[joint] == 0 {
 					first[joint] = vertex + 1

@@ -70,6 +70,7 @@ type builder struct {
 	hair, stride float64
 	isNumbered   bool
 	firstOf      []int32 // by joint: its first vertex plus one
+	atBarrier    []bool  // by vertex, if the lines have joints
 	numbers      []int32 // by vertex: its junction plus one
 }
 
@@ -120,8 +121,12 @@ func (b *builder) fitToPlane(metres float64) {
 // finish joins the dead ends that lie on other lines, and returns the index.
 func (b *builder) finish(tolerance float64) (*index, error) {
 	x, err := b.measure()
-	if err != nil || b.isNumbered {
-		return x, err
+	if err != nil {
+		return nil, err
+	}
+	if b.isNumbered {
+		b.warnOf(b.findNearMisses(x, b.stride), "give them a node in common")
+		return x, b.run.Err()
 	}
 	joined, missed := b.joinDeadEnds(x, max(tolerance, b.hair))
 	if joined {
@@ -130,7 +135,7 @@ func (b *builder) finish(tolerance float64) (*index, error) {
 		}
 		missed = b.findNearMisses(x, b.stride)
 	}
-	b.warnOf(missed)
+	b.warnOf(missed, "mend them or give the option tolerance")
 	return x, b.run.Err()
 }
 

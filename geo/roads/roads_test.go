@@ -163,6 +163,17 @@ func TestADeadEndOnTheEarth(t *testing.T) {
 	}
 }
 
+func TestLinesWithJointsAreNotJoinedByPosition(t *testing.T) {
+	for joint, want := range map[int32]int{2: 1, -1: 0} { // a barrier is no mistake
+		a, b := twoWay(0, 0, 500, 0), twoWay(200, 0, 200, 500)
+		a.Joints, b.Joints = []int32{0, 1}, []int32{joint, 3}
+		r, lengths, _ := route(backend.CPU, []Line{a, b}, Stops{Points: points(0, 0, 200, 500)}, onPlane)
+		if lengths[1] != never || len(r.Warnings()) != want {
+			t.Errorf("%d steps, with the warnings %q", lengths[1], r.Warnings())
+		}
+	}
+}
+
 func TestTurnsAtACrossroads(t *testing.T) {
 	// Each arm takes 10 s. The minor road has to give way to the main one.
 	stops := Stops{Points: points(-100, 0, 100, 0, 0, -100, 0, 100)}
