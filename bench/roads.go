@@ -48,7 +48,7 @@ func timeRoads(kind backend.Kind, layer *roads.Layer, stops []orb.Point, options
 	})
 }
 
-// roadCase is a place's roads for cars as a line layer without turns or access, with stops in the middle of random segments.
+// roadCase is a place's roads for cars as a line layer, with stops in the middle of random segments.
 type roadCase struct {
 	Lines    []roads.Line
 	Stops    []orb.Point

@@ -175,7 +175,8 @@ func (t *madeTown) pbf() []byte {
 			ids = append(ids, lo+k+1)
 			lats, lons = append(lats, int(math.Round(p[1]*perDegree))), append(lons, int(math.Round(p[0]*perDegree)))
 		}
-		return pbfMessage{}.with(2, pbfMessage{}.with(1, deltas(ids...)).with(8, deltas(lats...)).with(9, deltas(lons...)))
+		dense := pbfMessage{}.with(1, deltas(ids...)).with(8, deltas(lats...)).with(9, deltas(lons...))
+		return pbfMessage{}.with(2, dense)
 	})
 	inBlocks(len(t.blocks), func(lo, hi int) (group pbfMessage) {
 		for k, b := range t.blocks[lo:hi] {

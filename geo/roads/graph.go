@@ -100,7 +100,8 @@ func (n *Network) makeGraph(run *backend.Run, r *restrictions, turnSeconds float
 	}
 	const bytesPerEdge = hierarchy.BytesPerEdge + 40 // with the edge itself and its turn
 	bytes := len(g.states)*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + most*bytesPerEdge
-	if err := run.ClaimMemory(fmt.Sprintf("a road network of %d junctions", len(n.junctions)), uint64(bytes)); err != nil {
+	what := fmt.Sprintf("a road network of %d junctions", len(n.junctions))
+	if err := run.ClaimMemory(what, uint64(bytes)); err != nil {
 		return nil, err
 	}
 	edges := make([]hierarchy.Edge, 0, most)

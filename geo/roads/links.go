@@ -6,7 +6,8 @@ import "slices"
 func (b *builder) cut(same []int32, restrictions []Restriction) {
 	const junction = 2
 	uses, courses := make([]uint8, len(same)), make([]int32, len(b.lines)) // courses: by line, its distinct vertices
-	marks := map[int][]Mark{}                                              // by line, each at the vertex that stands for its own
+
+	marks := map[int][]Mark{} // by line, each at the vertex that stands for its own
 	b.inOrder(len(b.lines), func(k int) {
 		for _, m := range b.lines[k].Marks {
 			m.At = same[b.starts[k]+m.At]

@@ -49,7 +49,8 @@ func (l *Layer) AddTagged(parts orb.MultiLineString, direction, speed string, co
 		l.tags = &tagSets{numbers: map[string]int32{}}
 	}
 	l.Add(parts, direction, speed)
-	for line := (taggedLine{set: l.tags.number(columns), isWhole: len(parts) == 1}); len(l.tags.byLine) < len(l.Lines); {
+	line := taggedLine{set: l.tags.number(columns), isWhole: len(parts) == 1}
+	for len(l.tags.byLine) < len(l.Lines) {
 		l.tags.byLine = append(l.tags.byLine, line)
 	}
 }

@@ -57,7 +57,7 @@ var (
 // FleetNumbers are those that may hold numbers, beside the capacities.
 var FleetNumbers = []Heading{
 	Count, MaxStops, MaxLength, MaxDuration, Speed, Shift, ShiftStart, ShiftEnd, FixedCost, CostPerDistance,
-	CostPerHour, CostPerTime, Reloads, ReloadTime, Days, Height, Width, Length, GrossWeight,
+	CostPerHour, CostPerTime, Reloads, ReloadTime, Days, Height, Width, Length, Weight,
 }
 
 var (

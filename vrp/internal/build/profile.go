@@ -15,15 +15,13 @@ import (
 // profileRule gives each vehicle the roads that are open to it.
 func profileRule() rule {
 	return rule{
-		steps: steps{
-			onOptions: func(r *reader) error {
-				r.usual.road = r.options.RoadVehicle()
-				return nil
-			},
-			onFleet:  readProfiles,
-			onPlaces: numberProfiles,
-		},
+		steps: steps{onOptions: readProfileOptions, onFleet: readProfiles, onPlaces: numberProfiles},
 	}
+}
+
+func readProfileOptions(r *reader) error { //nolint:unparam // as any step may fail
+	r.usual.road = r.options.RoadVehicle()
+	return nil
 }
 
 func readProfiles(r *reader) error {

@@ -79,6 +79,9 @@ func checkOptions(places *site.Places, o *option.Options) error {
 	case in.Roads == nil && len(forRoads) > 0:
 		return fault.Input("option %s needs the option roads", forRoads[0].Name)
 	}
+	if err := o.RoadVehicle().Check(); err != nil {
+		return fmt.Errorf("option vehicle-height, vehicle-width, vehicle-length or vehicle-weight: %w", err)
+	}
 	return nil
 }
 

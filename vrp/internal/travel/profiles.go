@@ -29,7 +29,8 @@ func (l *Legs) fillRoads(run *backend.Run) error {
 			return err
 		}
 		at := slices.IndexFunc(distinct, func(other *site.Tables) bool {
-			return slices.Equal(other.Table.Cells(), lengths.Cells()) && slices.Equal(other.Times.Cells(), times.Cells())
+			return slices.Equal(other.Table.Cells(), lengths.Cells()) &&
+				slices.Equal(other.Times.Cells(), times.Cells())
 		})
 		if at < 0 {
 			at, distinct = len(distinct), append(distinct, &site.Tables{Table: lengths, Times: times})

@@ -85,13 +85,7 @@ func TestEqualsDijkstra(t *testing.T) {
 		for i, from := range origins {
 			best := dijkstra(nodes, edges, from)
 			for j, to := range targets {
-				want := Never
-				for _, e := range to {
-					if w := best[e.Node].Plus(e.Weight); lessPlainly(w, want) {
-						want = w
-					}
-				}
-				path := finder.Path(h, from, to)
+				want, path := leastTo(to, best), finder.Path(h, from, to)
 				if err != nil || got[i][j] != want || path.Weight != want {
 					t.Fatalf("%v to %v: swept %v, path %v, want %v; %v", from, to, got[i][j], path, want, err)
 				}
@@ -102,6 +96,16 @@ func TestEqualsDijkstra(t *testing.T) {
 			}
 		}
 	})
+}
+
+func leastTo(ends []End, best []Weight) Weight {
+	least := Never
+	for _, e := range ends {
+		if w := best[e.Node].Plus(e.Weight); lessPlainly(w, least) {
+			least = w
+		}
+	}
+	return least
 }
 
 func leastAt(ends []End, node int32) Weight {

@@ -119,12 +119,12 @@ func TestRestrictions(t *testing.T) {
 		"only_straight_on from:w1 via:w2 via:w4 to:w6": "1 of the 1 turn restrictions have members that do not meet, and are skipped",
 	} {
 		words := strings.Fields(relation)
-		text := `<relation id="1"><tag k="type" v="restriction"/><tag k="restriction" v="` + words[0] + `"/>`
+		parts := []string{`<osm><relation id="1"><tag k="type" v="restriction"/><tag k="restriction" v="`, words[0], `"/>`}
 		for _, member := range words[1:] {
 			role, ref, _ := strings.Cut(member, ":")
-			text += fmt.Sprintf(`<member type=%q ref=%q role=%q/>`, map[byte]string{'n': "node", 'w': "way"}[ref[0]], ref[1:], role)
+			parts = append(parts, fmt.Sprintf(`<member type=%q ref=%q role=%q/>`, map[byte]string{'n': "node", 'w': "way"}[ref[0]], ref[1:], role))
 		}
-		layer := testkit.Must(format.Reader{}.ReadRoads(t.Context(), filetest.FileWith(t, "roads", "<osm>"+text+"</relation>"+turnRoads+"</osm>"), nil))
+		layer := testkit.Must(format.Reader{}.ReadRoads(t.Context(), filetest.FileWith(t, "roads", strings.Join(parts, "")+"</relation>"+turnRoads+"</osm>"), nil))
 		if got := strings.Trim(fmt.Sprint(layer.Restrictions), "[]") + strings.Join(layer.Warnings(), ""); got != want {
 			t.Errorf("%s: %s, want %s", relation, got, want)
 		}
