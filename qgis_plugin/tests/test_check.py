@@ -81,6 +81,14 @@ def test_a_stop_that_is_taken_out_stays_out_until_it_is_given_a_route(job):
     assert check(**job, PLAN=edited(again, d={"vehicle_2": "Van"}))["UNSERVED"] == 0
 
 
+def test_a_layer_without_the_old_routes_goes_by_route_and_says_so(job):
+    stops, log = edited(fleet(**job), a={"route": 2, "order": 0}, d={"route": 1, "order": 0}, b={"route": 2}), Log()
+    stops.deleteAttributes([stops.fields().indexOf(name) for name in ("locked", "oldroute", "oldorder")])
+    result = check(log=log, **job, PLAN=stops)
+    assert (result["VALID"], column(result["OUTPUT"], "stops")) == (True, [1, 3])
+    assert "goes by the numbers of its routes" in log.warnings[0]
+
+
 def test_a_shipment_moves_whole(job):
     job |= {"SHIPMENTS": table("id:string from:string to:string", ("box", "a", "d")), "IGNORE": "demand"}
     plan = fleet(**job)

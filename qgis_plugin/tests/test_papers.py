@@ -60,7 +60,9 @@ def test_the_atlas_has_a_page_for_each_day_also_in_a_saved_project(project, tmp_
     import processing
 
     outputs = {name: str(tmp_path / f"{name}.gpkg") for name in ("OUTPUT", "OUTPUT_STOPS", "OUTPUT_LEGS")}
-    processing.runAndLoadResults("geotour:fleet", {"INPUT": islands(), **DAYS, **outputs}, Log())
+    processing.runAndLoadResults(
+        "geotour:fleet", {"INPUT": islands(), **DAYS, "FIRST_DAY": "2026-04-02", **outputs}, Log()
+    )
     stops = plans.current(project, None)
     assert [layout.create(stops, plans.lines_of(stops), "Plan").name() for _ in range(2)] == ["Plan", "Plan (2)"]
     assert project.write(str(tmp_path / "plan.qgs"))
@@ -69,8 +71,8 @@ def test_the_atlas_has_a_page_for_each_day_also_in_a_saved_project(project, tmp_
     first = ["home Base Start 08:00", "1 a =1+1 Visit 111.3 09:00 12:00", "b <b>Isle</b> Night 111.3 13:00"]
     second = ["b <b>Isle</b> Start 08:00", "2 b <b>Isle</b> Visit 08:00 11:00"]
     assert pages_of(made) == [  # The map is 300 km wide, though the day crosses 180°.
-        (["1 stop, 222.6 km", "Route 1, day 1"], first, 3),
-        (["1 stop, 0.0 km", "Route 1, day 2"], second, 3),
+        (["1 stop, 222.6 km", "Route 1, day 1, 2026-04-02"], first, 3),
+        (["1 stop, 0.0 km", "Route 1, day 2, 2026-04-03"], second, 3),
     ]
     settings = QgsLayoutExporter.PdfExportSettings()
     assert QgsLayoutExporter.exportToPdf(made.atlas(), str(tmp_path / "plan.pdf"), settings) == (0, "")

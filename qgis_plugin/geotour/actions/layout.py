@@ -75,18 +75,22 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
     route, day, role, vehicle = (of(stops, name) for name in ("route", "day", "role", "vehicle"))
     same_day = f"{of(lines, 'day')} = d.page_day" if has_ours(lines.fields(), "day") else "1"
     of_route = f"SELECT CastToMulti(ST_Collect(geometry)) FROM lines WHERE {of(lines, 'route')} = d.page_route"
+    arrival = of_plan(stops.fields(), "arrival")
+    has_dates = arrival >= 0 and stops.fields()[arrival].isDateOrTime()
+    date = f"substr(min({of(stops, 'arrival')}), 1, 10)" if has_dates else "NULL"
     definition = QgsVirtualLayerDefinition()
     definition.addSource("visits", stops.id())
     definition.addSource("lines", lines.id())
     definition.setQuery(f"""
         WITH days AS (
             SELECT {route} AS page_route, {day} AS page_day, max({vehicle}) AS label, max({of(stops, "unit")}) AS unit,
-                sum({role} IN ('stop', 'pickup', 'delivery')) AS stops, total({of(stops, "leg")}) AS length
+                sum({role} IN ('stop', 'pickup', 'delivery')) AS stops, total({of(stops, "leg")}) AS length,
+                {date} AS date
             FROM visits WHERE {route} IS NOT NULL GROUP BY 1, 2)
         SELECT page_route AS route /*:int*/, page_day AS day /*:int*/,
             (SELECT max(page_day) FROM days WHERE page_route = d.page_route AND page_day < d.page_day) AS eve /*:int*/,
             'Route ' || page_route || coalesce(' (' || nullif(label, CAST(page_route AS TEXT)) || ')', '')
-                || coalesce(', day ' || page_day, '') AS title /*:text*/,
+                || coalesce(', day ' || page_day, '') || coalesce(', ' || date, '') AS title /*:text*/,
             stops /*:int*/, length /*:real*/, unit /*:text*/,
             coalesce(({of_route} AND {same_day}), ({of_route})) AS geometry /*:multilinestring:0*/
         FROM days d ORDER BY 1, 2""")
@@ -228,7 +232,9 @@ def _columns(stops: QgsVectorLayer) -> dict[str, tuple[str, bool]]:
     if (name := fields.lookupField("name")) not in (-1, place):
         columns["Name"] = f"left({quoted(fields, name)}, 40)", False
     shipment = f"' ' || {quoted(fields, 'shipment')}" if of_plan(fields, "shipment") >= 0 else "''"
-    roles = "map('depot', 'End', 'rest', 'Night', 'stop', 'Visit', 'pickup', 'Pick up', 'delivery', 'Deliver')"
+    reload = "Reload" if any(name.startswith("aboard") for name in fields.names()) else "Return"
+    roles = f"map('reload', '{reload}', "
+    roles += "'depot', 'End', 'rest', 'Night', 'stop', 'Visit', 'pickup', 'Pick up', 'delivery', 'Deliver')"
     columns["What"] = f"if({is_start}, 'Start', concat(coalesce({roles}[{role}], title({role})), {shipment}))", False
     columns["Leg"] = f"if({leg} = 0 OR {is_start}, NULL, format_number({leg}, 1))", True
     for heading, time, is_blank in (("Arrive", "arrival", is_start), ("Leave", "departure", is_end)):

@@ -92,6 +92,9 @@ func taskOf(e *result.Entry) string {
 		}
 		return "Break"
 	case result.Reload:
+		if len(e.Result.Kinds) == 0 { // as for the night
+			return "Return"
+		}
 		return "Reload"
 	case result.Refuel:
 		return "Refuel"
