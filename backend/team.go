@@ -20,6 +20,7 @@ type team struct {
 	loop      atomic.Pointer[loop]
 	helping   []atomic.Bool // by worker
 	dismissed atomic.Bool
+	crews     []*team
 }
 
 type loop struct {
@@ -79,7 +80,12 @@ func (t *team) help(worker int) {
 	}
 }
 
-func (t *team) dismiss() { t.dismissed.Store(true) }
+func (t *team) dismiss() {
+	t.dismissed.Store(true)
+	for _, crew := range t.crews {
+		crew.dismiss()
+	}
+}
 
 func (l *loop) work(worker int) {
 	finished := 0
@@ -106,6 +112,20 @@ func (l *loop) guarded(worker, lo, hi int) {
 		}
 	}()
 	l.body(worker, lo, hi)
+}
+
+// Crews shares the run's threads out among so many jobs that For runs side by side. Each gets a run that is good for
+// its loops alone, until this one is closed.
+func (r *Run) Crews(jobs int) []*Run {
+	if jobs == 1 {
+		return []*Run{r}
+	}
+	crews := make([]*Run, jobs)
+	for k := range crews {
+		crews[k] = &Run{ctx: r.ctx, kind: r.Host(), team: newTeam(max(r.Threads()/jobs, 1)), current: -1}
+		r.team.crews = append(r.team.crews, crews[k].team)
+	}
+	return crews
 }
 
 const (

@@ -52,7 +52,7 @@ DEVICE double double_of_bits(int64_t bits) { return __longlong_as_double(bits); 
 DEVICE int32_t atomic_add32(int32_t *to, int32_t value) { return atomicAdd(to, value); }
 DEVICE uint32_t atomic_count(uint32_t *to, uint32_t value) { return atomicAdd(to, value); }
 DEVICE uint32_t atomic_or32(uint32_t *to, uint32_t bits) { return atomicOr(to, bits); }
-DEVICE void atomic_add64(int64_t *to, int64_t value) { atomicAdd((unsigned long long *)to, value); }
+DEVICE int64_t atomic_add64(int64_t *to, int64_t value) { return atomicAdd((unsigned long long *)to, value); }
 DEVICE void atomic_min64(uint64_t *to, uint64_t value) { atomicMin((unsigned long long *)to, value); }
 DEVICE void atomic_max64(uint64_t *to, uint64_t value) { atomicMax((unsigned long long *)to, value); }
 DEVICE void shared_count(uint32_t *to, uint32_t value) { atomicAdd(to, value); }

@@ -32,11 +32,24 @@ DEVICE void record_and_claim(const Draft *d, GLOBAL DeviceMove *move, const Clai
     }
 }
 
+// Each chain has an equal share of the blocks, and its part of each array.
+typedef struct Chain {
+    int number, thread, threads;
+    int first_node, first_slack, first_claim, first_move;
+} Chain;
+
+DEVICE Chain own_chain(int chains, int stops, int routes, int batch) {
+    const int blocks = block_count() / chains, number = block_index() / blocks;
+    const int thread = block_index() % blocks * block_size() + thread_in_block(), threads = blocks * block_size();
+    return MAKE(Chain){number, thread, threads,
+                       number * (stops + routes), number * (routes + 1), number * (stops + 2 * routes), number * batch};
+}
+
 // Keeps the plan if it is the best so far. Then each warp proposes, and claims if it is accepted.
 RESIDENT_KERNEL(GROUPS * LANES, RESIDENT_BLOCKS)
-cvrp_propose(GLOBAL const Node *__restrict__ nodes, GLOBAL const Slack *__restrict__ slacks, GLOBAL Claim *node_claims,
-             GLOBAL Claim *route_claims, GLOBAL DeviceMove *moves, GLOBAL Totals *totals, int64_t load_limited,
-             int64_t length_limited, int64_t stops_limited, int64_t stops, int64_t routes,
+cvrp_propose(GLOBAL const Node *__restrict__ nodes, GLOBAL const Slack *__restrict__ slacks, GLOBAL Claim *tickets,
+             GLOBAL DeviceMove *moves, GLOBAL Totals *totals, int64_t stops, int64_t routes, int64_t chains,
+             int64_t give, int64_t load_limited, int64_t length_limited, int64_t stops_limited,
              GLOBAL const StopData *__restrict__ stop_data, GLOBAL const int32_t *__restrict__ nearest,
              int64_t symmetric, int64_t empty_stops, int64_t mean_demand, int64_t most_strings, int64_t longest_string,
              GLOBAL const Site *__restrict__ places, int64_t rule, double scale, double bend,
@@ -45,40 +58,47 @@ cvrp_propose(GLOBAL const Node *__restrict__ nodes, GLOBAL const Slack *__restri
     DECLARE_WARP(LANES);
     SHARED Edits edits[GROUPS];
     SHARED int32_t scratch[GROUPS][LANES];
-    int thread = block_index() * block_size() + thread_in_block(), index = thread / LANES;
-    if (thread == 0) totals->seen = totals->cost;
-    if (totals->cost < totals->best) {
-        for (int at = thread; at < stops + routes; at += block_count() * block_size()) best_next[at] = nodes[at].next;
+    const Chain chain = own_chain(chains, stops, routes, batch);
+    const int index = chain.thread / LANES;
+    nodes += chain.first_node, slacks += chain.first_slack, best_next += chain.first_node, totals += chain.number;
+    if (totals_is_best(totals)) {
+        if (chain.thread == 0) totals->seen = totals->cost;
+        for (int at = chain.thread; at < stops + routes; at += chain.threads) best_next[at] = nodes[at].next;
     }
     if (index >= batch) return;
 
-    Model model = {(int)stops, (int)routes, stop_data, nearest, symmetric != 0, (int)empty_stops, mean_demand,
+    Model model = {(int)stops, (int)routes, stop_data, nearest, symmetric != 0, (int)empty_stops, mean_demand, give,
                    (int)most_strings, (int)longest_string, places, (int)rule, scale, bend, table, rows, width};
     Draft draft = {model, nodes, slacks, &edits[group_in_block()], 0, 0, 0};
     clear_edits(draft.edits);
     Proposer p = {draft, scratch[group_in_block()], 0, 0, 0, 0, 0, 0, 0};
-    Round round = {seed, number, batch, temperature};
+    Round round = round_in_chain(MAKE(Round){seed, number, batch, temperature}, chain.number);
+    GLOBAL DeviceMove *move = &moves[chain.first_move + index];
     if (propose(warp, &p, &round, index)) {
-        Claims claims = {node_claims, route_claims, {load_limited, length_limited, (int)stops_limited, 0}};
-        record_and_claim(&p.draft, &moves[index], &claims, round_ticket(&round, p.draft.change, p.spacing, index));
+        tickets += chain.first_claim;
+        Claims claims = {tickets, tickets + stops + routes, {load_limited, length_limited, (int)stops_limited, 0, 0}};
+        record_and_claim(&p.draft, move, &claims, round_ticket(&round, p.draft.change, p.spacing, index));
     } else if (lane_index() == 0) {
-        moves[index].node_count = 0;
+        move->node_count = 0;
     }
 }
 
 // Each warp applies its move if that has won all its claims.
 SIZED_KERNEL(GROUPS * LANES)
-cvrp_apply(GLOBAL Node *nodes, GLOBAL Slack *slacks, GLOBAL const Claim *node_claims, GLOBAL const Claim *route_claims,
-           GLOBAL const DeviceMove *moves, GLOBAL Totals *totals, int64_t load_limited, int64_t length_limited,
-           int64_t stops_limited, int64_t batch) {
+cvrp_apply(GLOBAL Node *nodes, GLOBAL Slack *slacks, GLOBAL const Claim *tickets, GLOBAL const DeviceMove *moves,
+           GLOBAL Totals *totals, int64_t stops, int64_t routes, int64_t chains, int64_t give, int64_t load_limited,
+           int64_t length_limited, int64_t stops_limited, int64_t batch) {
     DECLARE_WARP(LANES);
-    int thread = block_index() * block_size() + thread_in_block(), index = thread / LANES, lane = lane_index();
-    if (thread == 0 && totals->seen < totals->best) totals->best = totals->seen;
+    const Chain chain = own_chain(chains, stops, routes, batch);
+    const int index = chain.thread / LANES, lane = lane_index();
+    nodes += chain.first_node, slacks += chain.first_slack, moves += chain.first_move, totals += chain.number;
+    if (chain.thread == 0) totals->best = totals->seen;
     if (index >= batch || moves[index].node_count == 0) return;
 
     GLOBAL const DeviceMove *move = &moves[index];
+    GLOBAL const Claim *node_claims = tickets + chain.first_claim, *route_claims = node_claims + stops + routes;
     Claim ticket = move->ticket;
-    const Slack limited = {load_limited, length_limited, (int)stops_limited, 0};
+    const Slack limited = {load_limited, length_limited, (int)stops_limited, 0, 0};
     bool lost = lane < move->slack_count && slack_grows(move->used[lane], limited) &&
                 route_claims[move->route[lane]] != ticket;
     for (int k = lane; k < move->node_count; k += LANES) lost |= node_claims[move->at[k]] != ticket;
@@ -87,7 +107,9 @@ cvrp_apply(GLOBAL Node *nodes, GLOBAL Slack *slacks, GLOBAL const Claim *node_cl
     for (int k = lane; k < move->node_count; k += LANES) nodes[move->at[k]] = move->nodes[k];
     if (lane < move->slack_count) {
         GLOBAL Slack *r = &slacks[move->route[lane]];
-        atomic_add64(&r->load, -move->used[lane].load);
+        const int64_t load = move->used[lane].load;
+        const int64_t overloaded = cvrp_overloads_more(atomic_add64(&r->load, -load), load, give);
+        if (overloaded != 0) atomic_add64(&totals->overloaded, overloaded);
         atomic_add64(&r->length, -move->used[lane].length);
         atomic_add32(&r->stops, -move->used[lane].stops);
     }

@@ -17,7 +17,7 @@ typedef struct Model {
     GLOBAL const int32_t *nearest;
     bool symmetric;
     int empty_stops;
-    int64_t mean_demand;
+    int64_t mean_demand, give;
     int most_strings, longest_string;
     GLOBAL const Site *places;
     int rule;
@@ -150,6 +150,16 @@ DEVICE void point(Draft *d, int at, Side s, int other, int64_t cost, int route) 
 DEVICE void join_on(Draft *d, int at, Side s, int other, int64_t cost, int route) {
     point(d, at, s, other, cost, route);
     point(d, other, opposite(s), at, cost, route);
+}
+
+DEVICE int64_t more_fines(Warp warp, const Draft *d) {
+    if (d->model.give == 0) return 0;
+    int64_t more = 0;
+    if (lane_index() < d->slack_count) {
+        const Slack before = d->plan_slacks[d->edits->route[lane_index()]];
+        more = slack_fine(d->edits->slacks[lane_index()], d->model.give) - slack_fine(before, d->model.give);
+    }
+    return lanes_sum(more);
 }
 
 DEVICE bool is_valid(Warp warp, const Draft *d) {

@@ -34,8 +34,10 @@ DEVICE Tail measure_tail(const Draft *d, int at, Side s) {
     return t;
 }
 
-DEVICE Slack slack_of_lane(Warp warp, const Slack *r, int lane) {
-    Slack copy = {lanes_from64(r->load, lane), lanes_from64(r->length, lane), lanes_from(r->stops, lane), UNTOUCHED};
+// Returns the slack that a lane has worked out for a route.
+DEVICE Slack slack_of_lane(Warp warp, const Draft *d, int route, const Slack *r, int lane) {
+    Slack copy = {lanes_from64(r->load, lane), lanes_from64(r->length, lane), lanes_from(r->stops, lane), UNTOUCHED,
+                  d->plan_slacks[route].rate};
     return copy;
 }
 
@@ -89,8 +91,8 @@ DEVICE bool two_opt_star(Warp warp, Proposer *p, int seed) {
 
     int other_route = lanes_from(theirs.route, lane);
     way = (Side)lanes_from((int)way, lane);
-    set_slack(d, mine.route, slack_of_lane(warp, &a, lane));
-    set_slack(d, other_route, slack_of_lane(warp, &b, lane));
+    set_slack(d, mine.route, slack_of_lane(warp, d, mine.route, &a, lane));
+    set_slack(d, other_route, slack_of_lane(warp, d, other_route, &b, lane));
     carry(d, seed, s, lanes_from(other, lane), way, lanes_from64(joined, lane), mine.route);
     carry(d, lanes_from(behind, lane), way, follower, s, lanes_from64(closed, lane), other_route);
     d->change = lanes_from64(star_change, lane);
@@ -223,6 +225,7 @@ DEVICE bool reinsert(Warp warp, Proposer *p, int stop) {
     Draft *d = &p->draft;
     if (is_full(d, 0)) return false;
     const StopData f = d->model.stop_data[stop];
+    const int64_t give = d->model.give;
     int64_t key = (p->limit - d->change + 1) * KEY_STEP, in = 0, on = 0;
     int from = 0, to = 0, route = 0;
     for (int k = lane_index(), count = list_insertions(warp, p, stop, f.demand); k < 2 * count; k += LANES) {
@@ -231,8 +234,10 @@ DEVICE bool reinsert(Warp warp, Proposer *p, int stop) {
         int before = k % 2 ? n.prev : at, after = k % 2 ? at : n.next;
         int64_t leg_in = leg_between(&d->model, before, stop), leg_on = leg_between(&d->model, stop, after);
         int64_t added = leg_in + leg_on - (k % 2 ? n.from_prev : n.to_next);
-        if (added <= slack_of(d, n.route).length && added * KEY_STEP + k < key) {
-            key = added * KEY_STEP + k;
+        const Slack r = slack_of(d, n.route);
+        const int64_t price = added + (give > 0 ? slack_fine_with(r, f.demand, give) : 0);
+        if (added <= r.length && price * KEY_STEP + k < key) {
+            key = price * KEY_STEP + k;
             in = leg_in;
             on = leg_on;
             from = before;
@@ -263,9 +268,11 @@ DEVICE bool reinsert(Warp warp, Proposer *p, int stop) {
     if (lane_index() == 0) *n = MAKE(Node){from, to, route, 0, in, on};
     lanes_sync();
     Slack r = slack_of(d, route);
-    slack_add(&r, f.demand, added, 1);
+    const int64_t fine = give > 0 ? slack_fine_with(r, f.demand, give) : 0;
+    slack_add(&r, f.demand, added - fine, 1);
     set_slack(d, route, r);
-    d->change += added;
+    d->change += added - fine;
+    p->limit -= fine;
     return true;
 }
 
@@ -278,12 +285,13 @@ DEVICE bool propose(Warp warp, Proposer *p, Round *r, int64_t index) {
     p->limit = round_threshold(r, p->spacing, random_next(&p->random));
     if (random_below(&p->random, 100) < TWO_OPT_STAR_SHARE) {
         if (!two_opt_star(warp, p, seed)) return false;
-        if (d->change <= p->limit && is_valid(warp, d)) return true;
+        if (d->change + more_fines(warp, d) <= p->limit && is_valid(warp, d)) return true;
     }
     ruin(warp, p, seed);
     if (lanes_where(lane_index() < d->slack_count && overfilled(&d->model, &d->edits->slacks[lane_index()], 0))) {
         return false;
     }
+    p->limit -= more_fines(warp, d);
     order_removed(warp, p);
     for (int k = 0; k < p->removed_count; k++) {
         if (!reinsert(warp, p, lanes_from(p->removed, k))) return false;

@@ -64,7 +64,7 @@ DEVICE void shared_or(LOCAL uint32_t *to, uint32_t bits) { atomic_or(to, bits); 
 #ifdef HAS_ATOMICS64 // by the driver
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
-DEVICE void atomic_add64(int64_t *to, int64_t value) { atom_add((GLOBAL int64_t *)to, value); }
+DEVICE int64_t atomic_add64(int64_t *to, int64_t value) { return atom_add((GLOBAL int64_t *)to, value); }
 DEVICE void atomic_min64(uint64_t *to, uint64_t value) { atom_min((GLOBAL uint64_t *)to, value); }
 DEVICE void atomic_max64(uint64_t *to, uint64_t value) { atom_max((GLOBAL uint64_t *)to, value); }
 #endif

@@ -1,131 +1,187 @@
 // Package anneal plays the rounds of a simulated annealing, cooling as its budget is used up. In a round,
 // proposals are made against one frozen plan; those accepted claim what they touch, and the winners are applied.
+//
+// Several chains may anneal side by side, and routes may be overloaded at a fine. Both are steered from here, between
+// rounds and by their numbers alone, so that they too are the same on every back end.
 package anneal
 
 import (
-	"math/bits"
+	"slices"
 	"time"
 
 	"geotour/backend"
 	"geotour/geo"
-	"geotour/gpu"
-	"geotour/internal/integers"
+	"geotour/vrp"
 	"geotour/vrp/internal/work"
 )
 
-// So many proposals, or on a card so many rounds at most, pass between two looks at the clock.
 const (
-	proposalsInStint = 256
-	deviceStint      = 32
+	// So many proposals of a chain, or on a card so many rounds at most, pass between two looks at the clock.
+	proposalsInStint, deviceStint = 256, 32
+	// A stint grows with the chains up to so many, so that their threads wait little for each other.
+	chainsInStint = 8
+	// The chains are steered after whole stints, of so many rounds together at least.
+	roundsInLook = 16
 )
 
 // longestStint bounds the wait for a card, whose rounds are slow where long routes have timetables.
 const longestStint = 100 * time.Millisecond
 
-const (
-	//kernel:share
-	proposalWarps = 4  // to a block of a kernel
-	seedWindow    = 64 // stops among which a proposal draws its seed
-	// The fixed point of a spacing, of a temperature and of a logarithm.
-	spacingBits, temperatureBits, logBits = 4, 16, 8
-	thresholdBits                         = spacingBits + temperatureBits + logBits
-	// A ticket holds the round, the size of the change in spacings, and the index.
-	sizeBits, largestSize, largestChange = 8, 254, 1 << 54
-)
-
-// Round is what all proposals of one round share.
-type Round struct {
-	Seed        uint64
-	Number      int64
-	Batch       int64
-	Temperature int64 // in 65,536ths of a stop's spacing
+// Chain is one plan that is annealed, on the host or on the card. Its routes lie in slots, some of them empty.
+type Chain interface {
+	// Begin starts again from routes by slot. If it is lenient, they may come to be overloaded.
+	Begin(routes []vrp.Route, lenient bool)
+	// Scores returns that of the plan, and that of the best one without overloads since Begin.
+	Scores() (now, best vrp.Score)
+	// Routes and BestRoutes return those plans, by slot.
+	Routes() []vrp.Route
+	BestRoutes() []vrp.Route
+	// Overloads returns each slot's, in average stops, or Idle. It may reuse a list.
+	Overloads(list []float64) []float64
+	// Fine sets what a load of one average stop too many costs in each slot. It follows Overloads.
+	Fine(rates []float64)
 }
 
-// Engine plays rounds, on the host or on the card.
-type Engine interface {
-	Play(r *Round)
-	// LowestCost returns the cost of the best plan, as of a few rounds ago at most.
-	LowestCost() geo.Cost
+// Engine is some chains, and the way to play rounds in all of them.
+type Engine struct {
+	Chains []Chain
+	// Play plays so many rounds from one on.
+	Play func(first Round, rounds int64)
 }
 
-// Run plays rounds until the budget is used up or the run ends. Reported costs are shifted by so much.
-func Run(run *backend.Run, engine Engine, s *Schedule, shift geo.Cost) work.Done {
-	// The temperature changes after the same rounds on every back end.
-	cooled := max(proposalsInStint/int64(s.Batch), 1)
-	stint, on := cooled, run.Host()
-	if run.Card() != nil {
-		stint, on = 1, backend.GPU
+// Annealer anneals an engine's chains, and keeps the best plan that any of them has had.
+type Annealer struct {
+	Engine
+	run   *backend.Run
+	shift geo.Cost // the prizes outside the chains' model, whose estimates are never too low
+
+	best      []vrp.Route
+	bestScore vrp.Score
+	isBegun   bool
+	fines     []*fines // by chain; nil unless they are lenient
+	stopCost  float64  // what a stop of the first plan costs on average
+}
+
+// NewAnnealer takes a plan through so many stops as the best so far. It truly costs so much.
+func NewAnnealer(run *backend.Run, engine Engine, routes []vrp.Route, score vrp.Score, cost geo.Cost,
+	stops int32) *Annealer {
+	return &Annealer{
+		Engine: engine, run: run, shift: max(cost-score.Cost, 0), best: routes, bestScore: score,
+		stopCost: float64(score.Cost)/float64(stops) + 1,
 	}
-	run.Stage("search", on)
+}
+
+// Begin starts every chain from some routes.
+func (a *Annealer) Begin(routes []vrp.Route, lenient bool) {
+	a.keepBest()
+	a.isBegun, a.fines = true, nil
+	for _, chain := range a.Chains {
+		chain.Begin(routes, lenient)
+		if lenient {
+			a.fines = append(a.fines, newFines(chain, a.stopCost))
+		}
+	}
+}
+
+// Lowest returns the score of the best plan.
+func (a *Annealer) Lowest() vrp.Score {
+	lowest := a.bestScore
+	for k := 0; a.isBegun && k < len(a.Chains); k++ {
+		if _, best := a.Chains[k].Scores(); best.Beats(lowest) {
+			lowest = best
+		}
+	}
+	return lowest
+}
+
+// Best returns the routes of the best plan, without the empty ones, and its score.
+func (a *Annealer) Best() ([]vrp.Route, vrp.Score) {
+	a.keepBest()
+	return slices.DeleteFunc(slices.Clone(a.best), func(r vrp.Route) bool { return len(r.Stops) == 0 }), a.bestScore
+}
+
+func (a *Annealer) keepBest() {
+	for k := 0; a.isBegun && k < len(a.Chains); k++ {
+		a.keepBestOf(a.Chains[k])
+	}
+}
+
+func (a *Annealer) keepBestOf(chain Chain) {
+	if _, best := chain.Scores(); best.Beats(a.bestScore) {
+		a.best, a.bestScore = chain.BestRoutes(), best
+	}
+}
+
+// Anneal plays rounds from some routes until the budget is used up or the run ends.
+func (a *Annealer) Anneal(routes []vrp.Route, s *Schedule) work.Done {
+	a.run.Stage("search", a.On())
+	a.Begin(routes, s.Lenient)
+	pace, rivals, lastShare := a.newPace(s.Batch), newSelection(len(a.Chains)), 0.0
 	s.begin()
-	nextLook, lastLook := int64(0), time.Now()
-	for r := (Round{Seed: s.Seed}); s.share() < 1; r.Number++ {
-		if r.Number%cooled == 0 {
+	for r := (Round{Seed: s.Seed}); s.share() < 1; {
+		if r.Number%pace.stint == 0 {
 			r.Temperature = s.temperature()
 		}
-		r.Batch = int64(s.Batch)
-		if s.Iterations > 0 {
-			r.Batch = min(r.Batch, s.Iterations-s.done)
+		s.done += a.step(&r, pace, s.left())
+		if r.Number%pace.look == 0 {
+			share := s.share()
+			a.steer(rivals, share, share-lastShare)
+			lastShare = share
 		}
-		engine.Play(&r)
-		s.done += r.Batch
-		if r.Number < nextLook {
-			continue
+		if pace.isDue(r.Number) {
+			cost := a.Lowest().Cost
+			pace.note()
+			s.readClock()
+			if a.run.Err() != nil {
+				break
+			}
+			a.run.Reached(cost + a.shift)
+			a.run.Report(s.progress())
 		}
-		cost := engine.LowestCost()
-		if on == backend.GPU {
-			stint, lastLook = nextDeviceStint(stint, time.Since(lastLook)), time.Now()
-		}
-		nextLook += stint
-		s.readClock()
-		if run.Err() != nil {
-			break
-		}
-		run.Reached(cost + shift)
-		run.Report(s.progress())
 	}
 	return s.Done()
 }
 
-// nextDeviceStint returns how many rounds follow some that took so long.
-func nextDeviceStint(rounds int64, took time.Duration) int64 {
-	fitting := rounds * int64(longestStint) / max(int64(took), 1)
-	return max(min(fitting, 2*rounds, deviceStint), 1)
+// On returns the back end that plays the rounds.
+func (a *Annealer) On() backend.Kind {
+	if a.run.Card() != nil {
+		return backend.GPU
+	}
+	return a.run.Host()
 }
 
-// Grid returns the blocks and threads of a kernel in which each warp takes one proposal. There is a block even
-// for a batch of none.
-func (r *Round) Grid() (blocks, threads int) {
-	return max(integers.CeilDiv(int(r.Batch), proposalWarps), 1), proposalWarps * gpu.Lanes
+// step plays the next rounds, with no more proposals than are left, and returns how many it has made.
+func (a *Annealer) step(r *Round, p *pace, left int64) int64 {
+	chains := int64(len(a.Chains))
+	r.Batch = min(p.batch, (left-1)/chains+1)
+	rounds := max(min(p.step, left/(p.batch*chains)), 1)
+	a.Play(*r, rounds)
+	r.Number += rounds
+	return min(rounds*r.Batch*chains, left)
 }
 
-// Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are
-// spread over the stops, and each index creeps on from round to round.
-//
-//kernel:share
-func (r *Round) Begin(index int64, stops int32) (random work.Random, seed int32) {
-	random = work.Stream(r.Seed, r.Number, index)
-	seed = int32((index*int64(stops)/r.Batch + r.Number/2 + int64(random.Below(seedWindow))) % int64(stops))
-	return random, seed
+// steer is for when a share of the annealing is over, of which some has passed since the last time.
+func (a *Annealer) steer(rivals *selection, share, passed float64) {
+	for _, f := range a.fines {
+		f.adapt(pressureAt(share, passed))
+	}
+	if a.fines != nil && share >= strictFrom {
+		a.turnStrict()
+	}
+	if len(a.Chains) > 1 {
+		a.selectChains(rivals, share)
+	}
 }
 
-// Threshold returns the most that a proposal may add: spacing × temperature × -log2 of a random share, in
-// integers. Spacing is in sixteenths of a step.
-//
-//kernel:share
-func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
-	zeros := bits.LeadingZeros32(random | 1)
-	log := int64(zeros+1)<<logBits - int64(random<<zeros>>(31-logBits)%(1<<logBits)) // straight between powers of two
-	hi, lo := bits.Mul64(uint64(spacing), uint64(r.Temperature*log))
-	return geo.Cost(hi<<(64-thresholdBits) | lo>>thresholdBits)
-}
-
-// Ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
-// by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in
-// both directions, as favouring gains would cool the search.
-//
-//kernel:share
-func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
-	size := min(min(max(change, -change), largestChange)<<sizeBits/spacing, largestSize) + 1
-	return (r.Number<<sizeBits+int64(size))*work.MaxBatch + int64(index)
+// Press plays a few rounds at the temperature that they have, with so many proposals at most, and presses overloads
+// out. It returns how many it has made.
+func (a *Annealer) Press(r *Round, batch int, most int64) (done int64) {
+	pace := a.newPace(batch)
+	for end := r.Number + pace.look; r.Number < end && done < most; {
+		done += a.step(r, pace, most-done)
+	}
+	for _, f := range a.fines {
+		f.adapt(steadyPressure)
+	}
+	return done
 }

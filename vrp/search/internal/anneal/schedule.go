@@ -13,6 +13,8 @@ type Schedule struct {
 	work.Budget
 	Stops            int32
 	Hottest, Coldest float64 // in a stop's spacing
+	Chains           int
+	Lenient          bool // routes may be overloaded for a while
 
 	whole     *Schedule // of which this is a part, or nil
 	began     time.Time
@@ -27,7 +29,8 @@ func (s *Schedule) begin() { s.began = time.Now() }
 func (s *Schedule) Parts(length int64) iter.Seq[*Schedule] {
 	return func(yield func(*Schedule) bool) {
 		for s.begin(); s.share() < 1; s.readClock() {
-			part := &Schedule{Budget: s.Budget, Stops: s.Stops, Hottest: s.Hottest, Coldest: s.Coldest, whole: s}
+			part := new(*s)
+			part.whole, part.done, part.timeShare = s, 0, 0
 			part.Seed, part.Iterations = s.Seed+uint64(s.done)<<20, length
 			if s.Iterations > 0 {
 				part.Iterations = min(length, s.Iterations-s.done)
@@ -43,6 +46,14 @@ func (s *Schedule) Parts(length int64) iter.Seq[*Schedule] {
 
 // Done returns the work so far.
 func (s *Schedule) Done() work.Done { return work.Done{Iterations: s.done, Batch: s.Batch} }
+
+// left returns how many proposals may yet be made.
+func (s *Schedule) left() int64 {
+	if s.Iterations == 0 {
+		return math.MaxInt64
+	}
+	return s.Iterations - s.done
+}
 
 // progress is the share of the whole budget.
 func (s *Schedule) progress() float64 {
@@ -78,7 +89,7 @@ func (s *Schedule) temperature() int64 {
 	if s.timeShare > 0 {
 		expected = float64(s.done) / share
 	}
-	visits := expected / float64(s.Stops)
+	visits := expected / float64(s.Stops) / float64(s.Chains)
 	hot := min(s.Hottest, max(math.Sqrt(visits)/rootVisitsPerHeat, s.Coldest))
 	return int64(1 << temperatureBits * hot * power(s.Coldest/hot, share))
 }
@@ -86,6 +97,9 @@ func (s *Schedule) temperature() int64 {
 // power is math.Pow for an exponent from 0 to 1. Square roots and products round alike on every processor.
 func power(base, exponent float64) float64 {
 	const exponentBits = 12
+	if exponent == 1 {
+		return base
+	}
 	result := 1.0
 	for range exponentBits {
 		base, exponent = math.Sqrt(base), 2*exponent

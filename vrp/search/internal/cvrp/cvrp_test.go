@@ -98,11 +98,47 @@ func TestEveryBackendGivesOnePlan(t *testing.T) {
 	})
 }
 
+func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
+	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
+		shortened := 0
+		testkit.Check(t, 8, func(t *rapid.T) {
+			p, start := drawProblem(t, 60, 20, 200)
+			if len(start.Routes) == 0 {
+				return
+			}
+			chains := rapid.SampledFrom([]int{3, 1, 2}).Draw(t, "chains")
+			on := func(kind backend.Kind) *vrp.Plan {
+				run := testkit.Start(kind)
+				defer run.Close()
+				m := testkit.Must(newModel(run, p, start, func() bool { return false }))
+				s := newSchedule(run, m, work.Budget{Seed: 1, Iterations: 10_001, Batch: 50}, len(start.Routes))
+				s.Chains, s.Lenient = chains, m.meanDemand > 0
+				plan, done, err := m.improve(run, p, start, s, geo.MaxPlaces)
+				if err != nil || done.Iterations != 10_001 || vrp.Check(p, plan) != nil {
+					t.Fatalf("%v after %+v; %v", err, done, vrp.Check(p, plan))
+				}
+				return plan
+			}
+			got, want := on(kind), on(backend.CPU)
+			if !got.Equal(want) {
+				t.Fatalf("got the cost %d, and %d on cpu", got.Cost(), want.Cost())
+			}
+			if got.Cost() < start.Cost() {
+				shortened++
+			}
+		})
+		if shortened < 3 {
+			t.Errorf("only %d plans became shorter", shortened)
+		}
+	})
+}
+
 // recount works out what a plan's nodes and slacks should hold, from the order of its stops alone.
 func recount(t rapid.TB, m *model, p *plan) (cost geo.Cost) {
 	visited := int32(0)
 	for route := range p.routes() {
 		want := m.empty
+		want.load += p.give
 		for at, first := m.stops+route, true; first || at != m.stops+route; at, first = p.nodes[at].next, false {
 			n, next := p.nodes[at], p.nodes[p.nodes[at].next]
 			if leg := m.leg(at, n.next); n.route != route || next.prev != at || n.toNext != leg || next.fromPrev != leg {
@@ -124,8 +160,13 @@ func recount(t rapid.TB, m *model, p *plan) (cost geo.Cost) {
 	return cost
 }
 
+func thresholdOf(m *model, r *anneal.Round, index int64) geo.Cost {
+	random, seed := r.Begin(index, m.stops)
+	return r.Threshold(m.stopData[seed].spacing, random.Next())
+}
+
 func TestPredictedChangesEqualARecount(t *testing.T) {
-	accepted := 0
+	accepted, overloaded := 0, int64(0)
 	testkit.Check(t, 40, func(t *rapid.T) {
 		p, start := drawProblem(t, 60, 9, 300)
 		if len(start.Routes) == 0 {
@@ -134,12 +175,18 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 		run := testkit.Start(backend.MCPU)
 		defer run.Close()
 		m := testkit.Must(newModel(run, p, start, func() bool { return false }))
-		first, cost := newPlan(m, start, geo.MaxPlaces)
-		h := newHostRounds(run, m, first, cost, 40)
+		h := newHostRounds(run, m, slotsFor(len(start.Routes), geo.MaxPlaces), 40)
+		h.Begin(numbered(start, m.stops), m.meanDemand > 0 && rapid.Bool().Draw(t, "lenient"))
+		if h.workers[0].give > 0 {
+			h.Fine(slices.Repeat([]float64{float64(h.cost) / float64(m.stops)}, h.slots))
+		}
 		for w, r := h.workers[0], (anneal.Round{Seed: 1, Batch: 40, Temperature: 1 << 17}); r.Number < 10; r.Number++ {
 			for index := range r.Batch {
 				if w.propose(&r, index) {
 					accepted++
+					if limit := thresholdOf(m, &r, index); w.change+w.moreFines() > limit+maxRemoved { // each fine is rounded
+						t.Fatalf("a proposal adds %d and fines of %d, with a threshold of %d", w.change, w.moreFines(), limit)
+					}
 					if got := recount(t, m, &w.plan); got != h.cost+w.change {
 						t.Fatalf("a proposal changes the cost by %d, and predicts %d", got-h.cost, w.change)
 					}
@@ -147,13 +194,14 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 				w.undo()
 			}
 			h.Play(&r)
-			if h.catchUp(0); recount(t, m, &w.plan) != h.cost {
-				t.Fatalf("after round %d the cost is not %d", r.Number, h.cost)
+			if h.catchUp(0); recount(t, m, &w.plan) != h.cost || w.totals(m).overloaded != h.overloaded {
+				t.Fatalf("after round %d the cost is not %d, with %d overloads", r.Number, h.cost, h.overloaded)
 			}
+			overloaded += h.overloaded
 		}
 	})
-	if accepted < 1000 {
-		t.Errorf("only %d proposals were accepted", accepted)
+	if accepted < 1000 || overloaded < 10 {
+		t.Errorf("only %d proposals were accepted, and %d routes overloaded", accepted, overloaded)
 	}
 }
 

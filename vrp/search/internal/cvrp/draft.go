@@ -73,6 +73,15 @@ func (d *draft) isValid() bool {
 	return false
 }
 
+// moreFines returns what the edits add to the fines.
+func (d *draft) moreFines() (more geo.Cost) {
+	for k := 0; d.give > 0 && k < len(d.savedSlacks); k++ {
+		before := &d.savedSlacks[k]
+		more += d.slacks[before.route].fine(d.give) - before.fine(d.give)
+	}
+	return more
+}
+
 func (d *draft) undo() {
 	for k := range d.savedNodes {
 		before := &d.savedNodes[k]
@@ -121,12 +130,16 @@ func (m *moves) record(d *draft, ticket int64) *move {
 	return &m.list[len(m.list)-1]
 }
 
-func (p *plan) apply(m *move) {
+// apply returns how many more routes are overloaded.
+func (p *plan) apply(m *move) (overloaded int64) {
 	for k := range m.nodes {
 		p.nodes[m.nodes[k].at] = m.nodes[k].node
 	}
 	for k := range m.slacks {
 		used := &m.slacks[k]
-		p.slacks[used.route].add(used.load, used.length, used.stops)
+		r := &p.slacks[used.route]
+		overloaded += overloadsMore(r.load, used.load, p.give)
+		r.add(used.load, used.length, used.stops)
 	}
+	return overloaded
 }

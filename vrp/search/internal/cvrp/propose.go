@@ -14,7 +14,7 @@ type proposer struct {
 	draft
 	random  work.Random
 	spacing geo.Cost // at the seed
-	limit   geo.Cost // the most that the change may be
+	limit   geo.Cost // the most that the change may be; recreate takes the fines off it
 
 	removed    []int32
 	anchors    []int32 // the nodes that removed strings came after
@@ -32,7 +32,7 @@ func (p *proposer) propose(r *anneal.Round, index int64) bool {
 		if !p.twoOptStar(seed) {
 			return false
 		}
-		if p.change <= p.limit && p.isValid() {
+		if p.change+p.moreFines() <= p.limit && p.isValid() {
 			return true
 		}
 	}
@@ -42,5 +42,6 @@ func (p *proposer) propose(r *anneal.Round, index int64) bool {
 			return false
 		}
 	}
+	p.limit -= p.moreFines()
 	return p.recreate() && p.change <= p.limit && p.isValid()
 }

@@ -5,6 +5,7 @@ import (
 
 	"geotour/geo"
 	"geotour/internal/integers"
+	"geotour/vrp"
 )
 
 //kernel:share
@@ -29,7 +30,7 @@ type insertions struct {
 type insertionSide struct {
 	other [maxInsertions]int32    // the node on that side
 	near  [maxInsertions]geo.Cost // between the stop and the insertion's node
-	base  [maxInsertions]geo.Cost // near, less the leg that is broken
+	base  [maxInsertions]geo.Cost // near and the fine, less the leg that is broken
 	far   [maxInsertions]geo.Cost // between the stop and other
 }
 
@@ -80,11 +81,13 @@ func (p *proposer) reinsert(stop int32) bool {
 		return false
 	}
 	next, route := p.nodes[from].next, p.nodes[from].route
+	fine := p.slacks[route].fineWith(f.demand, p.give)
 	p.join(from, stop, in)
 	p.join(stop, next, on)
 	p.nodes[stop].route = route
-	p.editSlack(route).add(f.demand, added, 1)
-	p.change += added
+	p.editSlack(route).add(f.demand, added-fine, 1)
+	p.change += added - fine
+	p.limit -= fine
 	return true
 }
 
@@ -103,11 +106,11 @@ func (p *proposer) listInsertions(stop int32) {
 	usable := ^(refused | 1<<p.random.Below(blinkOdds))
 	for ; usable != 0 && p.insertions.count < nearInsertions; usable &= usable - 1 {
 		k := bits.TrailingZeros32(usable) & (placed - 1)
-		p.addInsertion(nearest[k], p.fromNearest[stop][k], p.toNearest[stop][k])
+		p.addInsertion(f.demand, nearest[k], p.fromNearest[stop][k], p.toNearest[stop][k])
 	}
 	for k := range p.savedSlacks {
 		if route := p.savedSlacks[k].route; slacks[route].refuses(f.demand) == 0 {
-			p.addInsertion(p.stops+route, f.out, f.back)
+			p.addInsertion(f.demand, p.stops+route, f.out, f.back)
 		}
 	}
 	for _, anchor := range p.anchors {
@@ -115,20 +118,24 @@ func (p *proposer) listInsertions(stop int32) {
 			continue
 		}
 		if in := p.between(anchor, stop); p.symmetric {
-			p.addInsertion(anchor, in, in)
+			p.addInsertion(f.demand, anchor, in, in)
 		} else {
-			p.addInsertion(anchor, in, p.between(stop, anchor))
+			p.addInsertion(f.demand, anchor, in, p.between(stop, anchor))
 		}
 	}
 }
 
-// addInsertion lists a node, given the legs from it to the stop and back.
-func (p *proposer) addInsertion(at int32, in, on geo.Cost) {
+// addInsertion lists a node for a stop, given its demand and the legs to it and back.
+func (p *proposer) addInsertion(demand vrp.Load, at int32, in, on geo.Cost) {
 	s, n, k := &p.insertions, &p.nodes[at], p.insertions.count&(maxInsertions-1)
 	s.node[k] = at
-	s.slack[k], s.count = p.slacks[n.route].length, k+1
-	s.after.other[k], s.after.near[k], s.after.base[k] = min(n.next, p.stops), in, in-n.toNext
-	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev
+	r, fine := &p.slacks[n.route], geo.Cost(0)
+	if p.give > 0 {
+		fine = r.fineWith(demand, p.give)
+	}
+	s.slack[k], s.count = r.length+fine, k+1
+	s.after.other[k], s.after.near[k], s.after.base[k] = min(n.next, p.stops), in, in-n.toNext+fine
+	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev+fine
 }
 
 // findEmpty looks at some routes, evenly spread from a random one on, and returns the first empty one or -1.

@@ -7,6 +7,7 @@ import (
 	"geotour/geo"
 	"geotour/gpu"
 	"geotour/internal/geodesy"
+	"geotour/vrp"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -24,37 +25,37 @@ type deviceMove struct {
 	Nodes                 [maxNodes]node
 }
 
-// totals are the plan's costs on the card.
-//
-//kernel:share
-type totals struct {
-	cost, best geo.Cost
-	seen       geo.Cost // the cost as the last round began, which best takes on once that plan is kept
-}
-
-// deviceRounds plays rounds on the GPU, where the plan stays. A warp makes a proposal.
+// deviceRounds plays the rounds of all chains on the GPU, where their plans stay, one after the other in each array. A
+// warp makes a proposal.
 type deviceRounds struct {
-	device      *gpu.Session
-	model, plan gpu.Args // the kernels' arguments
-	bestNext    gpu.Slice[int32]
-	totals      gpu.Slice[totals]
+	device *gpu.Session
+	model  *model
+	slots  int
+	chains int
+	give   vrp.Load // of all chains
+
+	nodes    gpu.Slice[node]
+	slacks   gpu.Slice[slack]
+	claims   gpu.Slice[int64] // of a chain's nodes, then of its routes
+	moves    gpu.Slice[deviceMove]
+	totals   gpu.Slice[totals]
+	bestNext gpu.Slice[int32]
+	costs    gpu.Args // and the rest of the model, for the kernels
 }
 
-func newDeviceRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch int) (*deviceRounds, error) {
+func onDevice(run *backend.Run, m *model, slots, batch, chains int) (anneal.Engine, error) {
 	run.Stage("upload", backend.GPU)
-	device := run.Card()
+	device, nodes := run.Card(), chains*(int(m.stops)+slots)
 	const bytesPerCell, bytesPerNode = 8, 400
-	bytes := bytesPerCell*len(m.table) + batch*int(unsafe.Sizeof(deviceMove{})) + bytesPerNode*len(start.nodes)
+	bytes := bytesPerCell*len(m.table) + batch*int(unsafe.Sizeof(deviceMove{})) + bytesPerNode*nodes
 	if err := device.CheckMemory("the search", uint64(bytes)); err != nil {
-		return nil, err
+		return anneal.Engine{}, err
 	}
-	c := &deviceRounds{device: device, bestNext: gpu.Copy(device, start.successors())}
-	c.totals = gpu.Copy(device, []totals{{cost: cost, best: cost, seen: cost}})
-	claims := gpu.Make[int64](device, len(start.nodes)+len(start.slacks))
-	claims.Clear()
-	c.plan = gpu.Args{
-		gpu.Copy(device, start.nodes), gpu.Copy(device, start.slacks), claims, claims.From(len(start.nodes)),
-		gpu.Make[deviceMove](device, batch), c.totals, m.limited.load, m.limited.length, m.limited.stops,
+	d := &deviceRounds{
+		device: device, model: m, slots: slots, chains: chains,
+		nodes: gpu.Make[node](device, nodes), slacks: gpu.Make[slack](device, chains*(slots+1)),
+		claims: gpu.Make[int64](device, nodes+chains*slots), moves: gpu.Make[deviceMove](device, batch),
+		totals: gpu.Make[totals](device, chains), bestNext: gpu.Make[int32](device, nodes),
 	}
 	var estimate geodesy.Estimate
 	var places, table, rows any = 0, 0, 0
@@ -63,35 +64,95 @@ func newDeviceRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batc
 	} else {
 		estimate, places = *m.estimate, gpu.Copy(device, m.estimate.Places)
 	}
-	c.model = gpu.Args{
-		m.stops, start.routes(), gpu.Copy(device, m.stopData), gpu.Copy(device, m.nearest), m.symmetric,
+	d.costs = gpu.Args{
+		gpu.Copy(device, m.stopData), gpu.Copy(device, m.nearest), m.symmetric,
 		m.empty.stops, m.meanDemand, m.mostStrings, m.longestString,
-		places, estimate.Rule, estimate.Scale, estimate.Bend, table, rows, m.width, c.bestNext,
+		places, estimate.Rule, estimate.Scale, estimate.Bend, table, rows, m.width, d.bestNext,
 	}
-	return c, run.Err()
+	engine := anneal.Engine{Play: d.play}
+	for number := range chains {
+		engine.Chains = append(engine.Chains, &deviceChain{deviceRounds: d, number: number})
+	}
+	return engine, run.Err()
 }
 
-func (c *deviceRounds) Play(r *anneal.Round) {
-	c.propose(r)
-	blocks, threads := r.Grid()
-	c.device.Launch("cvrp_apply", blocks, threads, c.plan, r.Batch)
+// plans returns the first arguments of both kernels.
+func (d *deviceRounds) plans() gpu.Args {
+	limited := d.model.limited
+	return gpu.Args{
+		d.nodes, d.slacks, d.claims, d.moves, d.totals, d.model.stops, d.slots, d.chains, d.give,
+		limited.load, limited.length, limited.stops,
+	}
 }
 
-// propose also keeps the plan if it is the best so far, even with a batch of none.
-func (c *deviceRounds) propose(r *anneal.Round) {
-	blocks, threads := r.Grid()
-	c.device.Launch("cvrp_propose", blocks, threads, c.plan, c.model, r.Seed, r.Number, r.Batch, r.Temperature)
+func (d *deviceRounds) play(r anneal.Round, rounds int64) {
+	for end := r.Number + rounds; r.Number < end; r.Number++ {
+		blocks, threads := r.Grid()
+		d.device.Launch("cvrp_propose", d.chains*blocks, threads, d.plans(), d.costs,
+			r.Seed, r.Number, r.Batch, r.Temperature)
+		d.device.Launch("cvrp_apply", d.chains*blocks, threads, d.plans(), r.Batch)
+	}
 }
 
-func (c *deviceRounds) LowestCost() geo.Cost {
+// deviceChain is one of the plans on the card.
+type deviceChain struct {
+	*deviceRounds
+	number int
+	seen   plan // its slacks as of Overloads
+}
+
+func (c *deviceChain) nodeCount() int { return int(c.model.stops) + c.slots }
+
+func (c *deviceChain) ownSlacks() gpu.Slice[slack] { return c.slacks.From(c.number * (c.slots + 1)) }
+
+func (c *deviceChain) Begin(routes []vrp.Route, lenient bool) {
+	p, claims := newPlan(c.model, routes, c.slots, lenient), c.nodeCount()+c.slots
+	c.give, c.seen = p.give, plan{slacks: p.slacks, give: p.give}
+	c.nodes.From(c.number * len(p.nodes)).Upload(p.nodes)
+	c.bestNext.From(c.number * len(p.nodes)).Upload(p.successors())
+	c.ownSlacks().Upload(p.slacks)
+	c.claims.From(c.number * claims).Upload(make([]int64, claims))
+	c.totals.From(c.number).Upload([]totals{p.totals(c.model)})
+}
+
+func (c *deviceChain) ownTotals() totals {
 	var t [1]totals
-	c.totals.Download(t[:])
-	return min(t[0].cost, t[0].best)
+	c.totals.From(c.number).Download(t[:])
+	return t[0]
 }
 
-func (c *deviceRounds) best() []int32 {
-	c.propose(&anneal.Round{})
-	next := make([]int32, c.bestNext.Len())
-	c.bestNext.Download(next)
-	return next
+func (c *deviceChain) Scores() (now, best vrp.Score) { return c.ownTotals().scores() }
+
+func (c *deviceChain) Routes() []vrp.Route {
+	p := plan{nodes: make([]node, c.nodeCount())}
+	c.nodes.From(c.number * len(p.nodes)).Download(p.nodes)
+	return c.routesOf(p.successors())
+}
+
+// BestRoutes knows that the card keeps a plan only as the next round begins.
+func (c *deviceChain) BestRoutes() []vrp.Route {
+	if t := c.ownTotals(); t.isBest() {
+		return c.Routes()
+	}
+	next := make([]int32, c.nodeCount())
+	c.bestNext.From(c.number * len(next)).Download(next)
+	return c.routesOf(next)
+}
+
+// routesOf gives none if the card has failed, as nothing was downloaded then.
+func (c *deviceChain) routesOf(next []int32) []vrp.Route {
+	if c.device.Err() != nil {
+		return nil
+	}
+	return c.model.routesOf(next)
+}
+
+func (c *deviceChain) Overloads(list []float64) []float64 {
+	c.ownSlacks().Download(c.seen.slacks)
+	return c.seen.overloads(c.model, list)
+}
+
+func (c *deviceChain) Fine(rates []float64) {
+	c.seen.setFines(c.model, rates)
+	c.ownSlacks().Upload(c.seen.slacks)
 }

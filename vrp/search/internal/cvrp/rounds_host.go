@@ -4,7 +4,7 @@ import (
 	"sync/atomic"
 
 	"geotour/backend"
-	"geotour/geo"
+	"geotour/vrp"
 	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -18,16 +18,18 @@ const (
 // round's winners to it before its next proposal. So the workers share nothing but claims and winners.
 type hostRounds struct {
 	run     *backend.Run
+	model   *model
+	slots   int
 	workers []*worker
 	played  int64 // rounds
 
 	nodeClaims, routeClaims []atomic.Int64 // the highest ticket
 
-	// The first worker follows the plan's cost, and keeps the best plan.
-	cost, bestCost geo.Cost
-	bestNext       []int32
-	changed        []int32 // the nodes that have changed since then
-	isChanged      []bool
+	// The first worker follows the plan's totals, and keeps the best plan.
+	totals
+	bestNext  []int32
+	changed   []int32 // the nodes that have changed since then
+	isChanged []bool
 }
 
 type worker struct {
@@ -37,19 +39,24 @@ type worker struct {
 	moves   [keptRounds]moves // accepted in the last rounds
 }
 
-func newHostRounds(run *backend.Run, m *model, start plan, cost geo.Cost, batch int) *hostRounds {
-	h := &hostRounds{
-		run: run, workers: make([]*worker, max(min(run.Threads(), maxWorkers, batch/work.FewProposals), 1)),
+func newHostRounds(run *backend.Run, m *model, slots, batch int) *hostRounds {
+	workers := max(min(run.Threads(), maxWorkers, batch/work.FewProposals), 1)
+	return &hostRounds{run: run, model: m, slots: slots, workers: make([]*worker, workers)}
+}
+
+func (h *hostRounds) Begin(routes []vrp.Route, lenient bool) {
+	start := newPlan(h.model, routes, h.slots, lenient)
+	*h = hostRounds{
+		run: h.run, model: h.model, slots: h.slots, workers: h.workers,
 		nodeClaims: make([]atomic.Int64, len(start.nodes)), routeClaims: make([]atomic.Int64, len(start.slacks)),
-		cost: cost, bestCost: cost, bestNext: start.successors(), isChanged: make([]bool, len(start.nodes)),
+		totals: start.totals(h.model), bestNext: start.successors(), isChanged: make([]bool, len(start.nodes)),
 	}
 	for k := range h.workers {
-		h.workers[k] = &worker{proposer: proposer{draft: draft{model: m, plan: start}}}
+		h.workers[k] = &worker{proposer: proposer{draft: draft{model: h.model, plan: start}}}
 		if k > 0 {
 			h.workers[k].plan = start.clone()
 		}
 	}
-	return h
 }
 
 func (h *hostRounds) Play(r *anneal.Round) {
@@ -136,13 +143,13 @@ func (h *hostRounds) catchUp(worker int) {
 				if !list[k].won {
 					continue
 				}
-				w.apply(&list[k])
-				if worker == 0 {
+				if overloaded := w.apply(&list[k]); worker == 0 {
+					h.overloaded += overloaded
 					h.follow(&list[k])
 				}
 			}
 		}
-		if worker == 0 && h.cost < h.bestCost {
+		if worker == 0 && h.isBest() {
 			h.keepBest()
 		}
 	}
@@ -163,12 +170,31 @@ func (h *hostRounds) keepBest() {
 	for _, at := range h.changed {
 		h.bestNext[at], h.isChanged[at] = nodes[at].next, false
 	}
-	h.bestCost, h.changed = h.cost, h.changed[:0]
+	h.best, h.changed = h.cost, h.changed[:0]
 }
 
-func (h *hostRounds) LowestCost() geo.Cost { return h.bestCost }
-
-func (h *hostRounds) best() []int32 {
+func (h *hostRounds) Scores() (now, best vrp.Score) {
 	h.catchUp(0)
-	return h.bestNext
+	return h.scores()
+}
+
+func (h *hostRounds) Routes() []vrp.Route {
+	h.catchUp(0)
+	return h.model.routesOf(h.workers[0].successors())
+}
+
+func (h *hostRounds) BestRoutes() []vrp.Route {
+	h.catchUp(0)
+	return h.model.routesOf(h.bestNext)
+}
+
+func (h *hostRounds) Overloads(list []float64) []float64 {
+	h.catchUp(0)
+	return h.workers[0].overloads(h.model, list)
+}
+
+func (h *hostRounds) Fine(rates []float64) {
+	for _, w := range h.workers {
+		w.setFines(h.model, rates)
+	}
 }

@@ -11,10 +11,11 @@ import (
 //
 //kernel:private
 type slack struct {
-	load   vrp.Load
+	load   vrp.Load // counts the plan's give in
 	length geo.Cost
 	stops  int32
-	mark   int32 // how far a draft has come with the route
+	mark   int32   // how far a draft has come with the route
+	rate   float64 // the fine for each step of overload
 }
 
 // The marks of a slack.
@@ -45,6 +46,36 @@ func (r slack) refuses(demand vrp.Load) uint32 {
 
 //kernel:share
 func (r slack) holds() bool { return r.load >= 0 && r.length >= 0 && r.stops >= 0 }
+
+// highestFine keeps the sums of fines from wrapping.
+const highestFine = 1 << 50
+
+// fine returns what it costs that the route has taken some of a plan's give.
+//
+//kernel:share
+func (r slack) fine(give vrp.Load) geo.Cost { return r.fineFor(give - r.load) }
+
+// fineWith returns what one more stop with that demand adds to the fine.
+//
+//kernel:share
+func (r slack) fineWith(demand, give vrp.Load) geo.Cost {
+	return r.fineFor(min(give+demand-r.load, demand))
+}
+
+func (r slack) fineFor(overload vrp.Load) geo.Cost {
+	fine := float64(max(overload, 0)) * r.rate
+	if fine > highestFine {
+		return highestFine
+	}
+	return geo.Cost(fine)
+}
+
+// overloadsMore returns 1 if what is added overloads a route that had so much room, -1 if it ends an overload, else 0.
+//
+//kernel:share
+func overloadsMore(room, added, give vrp.Load) int64 {
+	return int64((room-give)>>63 - (room-added-give)>>63)
+}
 
 // add puts more on the route.
 //

@@ -10,74 +10,96 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// rounds plays rounds, on the host or on the card.
-type rounds interface {
-	Play(r *anneal.Round)
-	// begin starts again from a plan with as many slots as the first.
-	begin(p *Plan)
-	// lowest returns the score of the best plan since then, as of a few rounds ago at most.
-	lowest() vrp.Score
-	best() outline
+// layout returns a chain's plan for some routes, as the search stands.
+type layout func(routes []vrp.Route, lenient bool) *Plan
+
+// search is the stages of one call of Anneal.
+type search struct {
+	*anneal.Annealer
+	run             *backend.Run
+	strict, lenient *Model
+	width           work.Width
+	slots           int
+	aim             aim
+
+	budget work.Budget
+	began  time.Time
+	done   int64 // proposals before the annealing
 }
 
-// attempts remembers the best plan of several annealings.
-type attempts struct {
-	rounds
-	score vrp.Score
-	kept  outline
-}
-
-func (a *attempts) LowestCost() geo.Cost {
-	if score := a.lowest(); score.Beats(a.score) {
-		return score.Cost
+func newSearch(run *backend.Run, m *Model, routes int, budget work.Budget) *search {
+	return &search{
+		run: run, strict: m, lenient: m.withGive(), slots: slotsFor(m, routes), width: m.widthFor(routes),
+		budget: budget, began: time.Now(),
 	}
-	return a.score.Cost
 }
 
-// Anneal starts from the same routes, which truly cost so much, until the budget is used up. It returns the best
-// routes.
+func (s *search) lay(routes []vrp.Route, lenient bool) *Plan {
+	m := s.strict
+	if lenient {
+		m = s.lenient
+	}
+	p := NewPlan(m, routes, s.slots)
+	p.aim = s.aim
+	return p
+}
+
+// Anneal improves routes which truly cost so much, until the budget is used up. It returns the best routes.
 func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) (
 	[]vrp.Route, work.Done, error,
 ) {
 	defer run.Require("the search", "sisr", "sisr_basic")()
 	m.weighStops(routes)
-	budget = m.withDefaults(run, budget, routes)
-	slots := slotsFor(m, len(routes))
-	first := NewPlan(m, routes, slots)
-	a := &attempts{score: first.Score, kept: first.outline()}
-	shift := max(cost-first.Score.Cost, 0) // for prizes outside the model; its estimates are never too low
-	var err error
-	on := backend.GPU
-	if run.Card() == nil {
-		on = run.Host()
-		a.rounds = newHostRounds(run, first, budget.Batch)
-	} else if a.rounds, err = newDeviceRounds(run, first, budget.Batch); err != nil {
+	m = m.simplified(routes)
+	isDefault := budget.Iterations == 0 && budget.Deadline.IsZero()
+	budget, chains := m.withDefaults(run, budget, routes)
+	s := newSearch(run, m, len(routes), budget)
+	engine, err := s.newEngine(routes, chains)
+	if err != nil {
 		return nil, work.Done{}, err
 	}
-	e := ejector{run: run, rounds: a.rounds, model: m, slots: slots, budget: budget, began: time.Now()}
+	s.Annealer = anneal.NewAnnealer(run, engine, routes, s.lay(routes, false).Score, cost, m.Stops)
+	s.serveAll(isDefault)
 	if m.Has(vrp.FewestVehicles) {
-		run.Stage("fewer routes", on)
-		routes = e.withFewerRoutes(routes, a.score)
-		fewer := NewPlan(m, routes, slots)
-		a.score, a.kept = fewer.Score, fewer.outline()
+		s.removeRoutes()
 	}
+	done := s.shorten()
+	routes, _ = s.Best()
+	return listed(routes), done, run.Failure(run.Err())
+}
+
+func (s *search) newEngine(routes []vrp.Route, chains int) (anneal.Engine, error) {
+	batch := s.budget.Batch / chains
+	if s.run.Card() != nil {
+		return onDevice(s.run, s.lay, routes, batch, chains)
+	}
+	return anneal.OnHost(s.run, chains, func(crew *backend.Run) anneal.HostChain {
+		return newHostRounds(crew, s.lay, batch)
+	}), nil
+}
+
+// shorten spends the rest of the budget on annealings, each from the best plan so far as that was before the first.
+func (s *search) shorten() work.Done {
+	m, budget, chains := s.strict, s.budget, len(s.Chains)
+	routes, score := s.Best()
 	if budget.Iterations > 0 {
-		budget.Iterations -= e.done
+		budget.Iterations -= s.done
 	}
-	whole := anneal.Schedule{Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest}
-	for part := range whole.Parts(attemptLength(budget, int(m.Stops))) {
-		a.begin(NewPlan(m, routes, slots))
-		anneal.Run(run, a, part, shift)
-		if best := a.best(); a.lowest().Beats(a.score) {
-			a.score, a.kept = a.lowest(), best
-		}
-		if run.Err() != nil {
+	length := attemptLength(budget, int(m.Stops), chains)
+	proposals := min(s.width.Expected(budget, s.run.Threads(), s.run.Card() != nil), float64(length))
+	whole := anneal.Schedule{
+		Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains,
+		Lenient: m.mayOverload() && score.Unserved == 0 && s.width.MayOverload(proposals, budget.Batch, chains),
+	}
+	s.aim = aim{}
+	for part := range whole.Parts(length) {
+		if s.Anneal(routes, part); s.run.Err() != nil {
 			break
 		}
 	}
 	done := whole.Done()
-	done.Iterations += e.done
-	return first.routesOf(a.kept), done, run.Failure(run.Err())
+	done.Iterations += s.done
+	return done
 }
 
 // slotsFor leaves room for the routes to double, and enough empty slots that a few probes find one.

@@ -60,7 +60,7 @@ func (d *Draft) tripBit(s *cursor) uint64 {
 func (d *Draft) tryDetours(best *Insertion, s *cursor) {
 	v, e := &d.Vehicles[s.route.Vehicle], &s.view.Edges[s.at]
 	summary, loads := &s.view.Summaries[s.at], s.view.Loads[s.at*d.Segments():]
-	least := d.priceOfMore(s.route, d.detourTo(best, e))
+	least := d.priceOfMore(s.route, best.Stop, d.detourTo(best, e))
 	if least > best.Price || best.blinksAt(e.From) {
 		return
 	}
@@ -160,7 +160,7 @@ func (d *Draft) offer(best *Insertion, s *cursor, detour *rule.Detour, last, sha
 	if !detour.Holds {
 		return
 	}
-	price := max(d.priceOfMore(s.route, detour.Cost), least) + v.Wage(longer)
+	price := max(d.priceOfMore(s.route, best.Stop, detour.Cost), least) + v.Wage(longer)
 	key := (int64(best.Stop)*int64(d.NodeCount())+int64(s.node))*shapes + int64(shape)
 	isUntried := price > d.trials.price || price == d.trials.price && key > d.trials.key
 	if isUntried && (price < best.Price || price == best.Price && best.IsFound() && key < best.turn) {

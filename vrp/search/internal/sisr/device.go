@@ -7,12 +7,12 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// deviceState is all that the kernels work on. In each of them a group of lanes takes one proposal.
+// deviceState is all that the kernels know of one chain. In each of them a group of lanes takes one proposal.
 type deviceState struct {
 	Plan
 	claims claims
 	best   vrp.Score
-	seen   vrp.Score // as the last round began, which best takes on once that plan is kept
+	seen   vrp.Score // of the plan that is being kept, which best takes on afterwards
 	kept   []int32   // the best plan's outline
 
 	// By proposal. A move without subroutes was not accepted.
@@ -25,11 +25,11 @@ var _, _ = (*deviceState).propose, (*deviceState).applyIfWon
 
 // keepBest has one of so many groups copy its share of the plan, if that is the best so far. It returns the best score.
 func (d *deviceState) keepBest(group, groups int64) vrp.Score {
+	if !d.beats(d.best) {
+		return d.best
+	}
 	if group == 0 {
 		d.seen = d.Score
-	}
-	if !d.Score.Beats(d.best) {
-		return d.best
 	}
 	size := int64(d.outlineSize())
 	lo, hi := int32(group*size/groups), int32((group+1)*size/groups)
@@ -43,10 +43,7 @@ func (d *deviceState) keepBest(group, groups int64) vrp.Score {
 //
 //kernel:share
 func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
-	best := d.keepBest(index, max(r.Batch, 1))
-	if index >= r.Batch {
-		return
-	}
+	best := d.keepBest(index, r.Batch)
 	first := index * maxSubroutes * int64(d.width)
 	p := proposer{Draft: Draft{Plan: &d.Plan, move: quick}}
 	p.places, p.edges = d.room.places[first:], d.room.edges[first:]
@@ -72,7 +69,7 @@ func (d *deviceState) propose(r *anneal.Round, index int64, quick *move) {
 //
 //kernel:share
 func (d *deviceState) applyIfWon(number, index int64) {
-	if index == 0 && d.seen.Beats(d.best) {
+	if index == 0 {
 		d.best = d.seen
 	}
 	if m := &d.moves[index]; m.count > 0 && d.claims.areWonBy(&d.Plan, m) {

@@ -35,8 +35,10 @@ func TestTheKernelsEqualTheGo(t *testing.T) {
 	playRound, run, changed := compileKernels(t), testkit.StartFor(t, backend.CPU), 0
 	testkit.Check(t, 60, func(t *rapid.T) {
 		m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
-		h := onHost(run, m, routes, rounds, batch)
-		state := newState(NewPlan(m, routes, int(h.plan.Slots)))
+		m = m.simplified(routes)
+		first, h := begun(run, m, routes, m.mayOverload() && rapid.Bool().Draw(t, "lenient"), batch)
+		play(rounds, batch, h.Play)
+		state := newState(first)
 		words := make([]int64, batch*unsafe.Sizeof(move{})/8) // in which the collector does not look for pointers
 		state.moves = unsafe.Slice((*move)(unsafe.Pointer(&words[0])), batch)
 		state.room = m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
@@ -49,8 +51,10 @@ func TestTheKernelsEqualTheGo(t *testing.T) {
 			}
 		})
 		expectSame(t, &state.Plan, h.plan)
-		playRound(&state, &anneal.Round{})
-		if got, want := state.routesOf(state.kept), state.routesOf(h.best()); !reflect.DeepEqual(got, want) || !slices.Equal(state.absence, h.plan.absence) {
+		if state.beats(state.best) {
+			state.kept = state.outline()
+		}
+		if got, want := state.routesOf(state.kept), h.BestRoutes(); !reflect.DeepEqual(got, want) || !slices.Equal(state.absence, h.plan.absence) {
 			t.Fatalf("the best routes are %v, want %v", got, want)
 		}
 	})

@@ -16,31 +16,46 @@ const (
 	hottest, coldest = 2.5, 0.06
 )
 
-// batchFor suits the back end when there is a deadline: one core loses no claim with a batch of 1, and a card
-// needs thousands of proposals to be busy.
-func batchFor(run *backend.Run, timed bool, stops, routes int) int {
-	switch {
-	case !timed:
-		return work.ForFleet(stops, routes).Batch
-	case run.Card() != nil:
-		return min(deviceBatch, batchPerStop*stops)
-	case run.Threads() == 1:
-		return 1
-	default:
-		return min(max(routes, 2*fewProposals), batchPerThread*run.Threads())
+func (m *Model) widthFor(routes int) work.Width {
+	const (
+		routesPerNarrow, widePerRoute = 2, 8
+		coreRate, cardRounds          = 80e3, 3e3
+	)
+	return work.Width{
+		Stops: int(m.Stops), Narrow: max(routes/routesPerNarrow, 1), Wide: widePerRoute * max(routes, 1),
+		ForThread: fewProposals, ForCard: deviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
 	}
 }
 
-// withDefaults fills in a budget. Where a proposal works on whole routes, long ones get fewer, and fewer side by side.
-func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.Route) work.Budget {
+// batchFor suits the back end when there is a deadline: one core loses no claim with a batch of 1, and a card
+// needs thousands of proposals to be busy.
+func (m *Model) batchFor(run *backend.Run, timed bool, routes int) int {
+	w := m.widthFor(routes)
+	switch chains := w.ChainsOn(run.Threads()); {
+	case !timed:
+		return work.ForFleet(w.Stops, routes).Batch
+	case run.Card() != nil:
+		return deviceBatch
+	case run.Threads() == 1:
+		return 1
+	case chains > 1:
+		return chains * w.Narrow
+	default: // just too few for two chains
+		return min(2*w.Narrow-1, batchPerThread*run.Threads())
+	}
+}
+
+// withDefaults fills in a budget, and returns its chains. Where a proposal works on whole routes, long ones get fewer,
+// and fewer side by side.
+func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.Route) (work.Budget, int) {
 	const (
 		leastBatchLimit   = 64
 		mostPlacesInBatch = 400_000 // for each subroute
 		usualRoute        = 60      // stops
 	)
 	timed, stops := !budget.Deadline.IsZero(), int(m.Stops)
-	budget.Batch = cmp.Or(budget.Batch, batchFor(run, timed, stops, len(routes)))
-	budget.Batch = min(budget.Batch, max(batchPerStop*stops, leastBatchLimit), 2*deviceBatch)
+	budget.Batch = cmp.Or(budget.Batch, m.batchFor(run, timed, len(routes)))
+	budget.Batch = min(budget.Batch, 2*deviceBatch)
 	usual := work.ForFleet(stops, len(routes)).Iterations
 	if m.Has(rule.Intricate) {
 		budget.Batch = max(min(budget.Batch, mostPlacesInBatch/int(m.width)), 1)
@@ -54,14 +69,16 @@ func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.
 	if !timed {
 		budget.Iterations = cmp.Or(budget.Iterations, usual)
 	}
-	return budget
+	chains := m.widthFor(len(routes)).ChainsIn(budget)
+	budget.Batch = min(budget.Batch, chains*max(batchPerStop*stops, leastBatchLimit))
+	return budget, chains
 }
 
-// attemptLength returns the proposals of one annealing. On a small problem, a slower cooling seldom leaves the
+// attemptLength returns the proposals of all chains in one annealing. On a small problem, a slower cooling seldom leaves the
 // shape that it has first found, so a large budget goes further in several attempts.
-func attemptLength(budget work.Budget, stops int) int64 {
+func attemptLength(budget work.Budget, stops, chains int) int64 {
 	const proposalsPerPair, leastRounds = 15, 40_000
-	enough := max(proposalsPerPair*int64(stops)*int64(stops), leastRounds*int64(budget.Batch))
+	enough := max(proposalsPerPair*int64(stops*stops*chains), leastRounds*int64(budget.Batch))
 	if budget.Iterations == 0 {
 		return enough
 	}

@@ -97,7 +97,7 @@ func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 	} else {
 		in, on = d.Leg(e.From, best.Stop), d.Leg(best.Stop, e.To)
 	}
-	price := d.priceOfMore(r, in+on-e.Leg)
+	price := d.priceOfMore(r, best.Stop, in+on-e.Leg)
 	if price >= best.Price || best.blinksAt(e.From) {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 	"geotour/vrp/internal/rule"
 )
 
-// NewPlan lays out routes through the model's stops, in the first of so many slots.
+// NewPlan lays out routes through the model's stops, in the first of so many slots. Some may be empty.
 func NewPlan(m *Model, routes []vrp.Route, slots int) *Plan {
 	p := &Plan{
 		Model: *m, Slots: int32(slots), Routes: make([]Route, slots), Idle: m.Counts(),
@@ -34,8 +34,10 @@ func NewPlan(m *Model, routes []vrp.Route, slots int) *Plan {
 	}
 	d := newDraft(p, 1)
 	for slot, r := range routes {
-		d.Lay(int32(slot), r)
-		d.CommitLaid()
+		if len(r.Stops) > 0 {
+			d.Lay(int32(slot), r)
+			d.CommitLaid()
+		}
 	}
 	p.MeasurePeaks()
 	return p
@@ -167,11 +169,21 @@ func (p *Plan) inOutline(at int32) int32 {
 }
 
 // List returns the routes through the model's stops, without their lengths.
-func (p *Plan) List() []vrp.Route { return p.routesOf(p.outline()) }
+func (p *Plan) List() []vrp.Route { return listed(p.routesOf(p.outline())) }
 
-func (p *Plan) routesOf(o outline) (routes []vrp.Route) {
+// listed drops the empty ones of some routes, and sorts the rest by their vehicles.
+func listed(routes []vrp.Route) []vrp.Route {
+	routes = slices.DeleteFunc(routes, func(r vrp.Route) bool { return len(r.Stops) == 0 })
+	slices.SortStableFunc(routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
+	return routes
+}
+
+// routesOf returns the routes by slot.
+func (p *Plan) routesOf(o outline) []vrp.Route {
+	routes := make([]vrp.Route, p.Slots)
 	for slot := range p.Slots {
-		r := vrp.Route{Vehicle: int(o[p.NodeCount()+slot])}
+		r := &routes[slot]
+		r.Vehicle = int(o[p.NodeCount()+slot])
 		for node := p.nodeOf(0, o[p.Stops+slot]); node >= 0; node = p.nodeOf(node, o[node]) {
 			if p.IsStop(node) {
 				r.Stops = append(r.Stops, node)
@@ -179,10 +191,6 @@ func (p *Plan) routesOf(o outline) (routes []vrp.Route) {
 				r.Stops = append(r.Stops, vrp.Reload)
 			}
 		}
-		if r.Stops != nil {
-			routes = append(routes, r)
-		}
 	}
-	slices.SortStableFunc(routes, func(a, b vrp.Route) int { return cmp.Compare(a.Vehicle, b.Vehicle) })
 	return routes
 }

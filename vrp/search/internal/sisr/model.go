@@ -31,6 +31,8 @@ type Model struct {
 	Nearest      []Nearest
 	costPerPrice float64 // a little over the most, of all vehicles
 	params
+	leniency
+	aim
 }
 
 // StopData is what a proposal needs to know of a stop beyond the rules.

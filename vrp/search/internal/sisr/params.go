@@ -67,6 +67,19 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.chooseRouteMoves()
 }
 
+// simplified returns the model with the quickest rules that allow the same plans.
+func (m *Model) simplified(routes []vrp.Route) *Model {
+	rules, isSimpler := m.WithoutOrder()
+	if !isSimpler {
+		return m
+	}
+	simple := *m
+	simple.Rules, simple.symmetric = rules, false
+	simple.FitTo(routes)
+	simple.placed = m.placed
+	return &simple
+}
+
 // widthForAll has room for any route, and for the places of one more insertion.
 func (m *Model) widthForAll() int {
 	if m.Has(vrp.Reloads) {

@@ -1,6 +1,8 @@
 package sisr
 
 import (
+	"math"
+
 	"geotour/geo"
 	"geotour/internal/lane"
 	"geotour/vrp"
@@ -22,9 +24,13 @@ type Plan struct {
 	// absence counts a request's rounds on no route, less the number of this round while that goes on.
 	absence []int64
 	waiting []bool // by the leader of a request: it is on no route
-	// ejecting bars new routes, and lets requests that have waited long push others out at any price.
-	ejecting bool
-	Score    vrp.Score
+	standing
+}
+
+// standing is how good a plan is.
+type standing struct {
+	Score      vrp.Score
+	overloaded int64 // routes
 }
 
 // Link says where a node is.
@@ -34,6 +40,7 @@ type Link struct{ prev, Slot int32 }
 type Route struct {
 	Vehicle int32
 	rule.Totals
+	rate float64 // the slot's fine for an overload of one average stop
 }
 
 // NodeCount returns how many there are.
@@ -147,7 +154,21 @@ func (p *Plan) book(r *Route, sign int32) {
 		if p.Has(vrp.FewestVehicles) {
 			lane.Add(&p.Score.Routes, int64(sign))
 		}
+		if p.isLenient && p.overload(r) > 0 {
+			lane.Add(&p.overloaded, int64(sign))
+		}
 	}
+}
+
+// beats reports whether the plan keeps the rules, and is better than a score.
+func (s *standing) beats(score vrp.Score) bool { return s.overloaded == 0 && s.Score.Beats(score) }
+
+// bestAtFirst returns the score of the best plan, if there has been no other.
+func (p *Plan) bestAtFirst() vrp.Score {
+	if p.overloaded > 0 {
+		return vrp.Score{Locked: math.MaxInt64}
+	}
+	return p.Score
 }
 
 // peaked are the features under which a score has a maximum over all routes.

@@ -46,12 +46,12 @@ func (d *Draft) priceOf(r *Route) geo.Cost {
 		return 0
 	}
 	v := &d.Vehicles[r.Vehicle]
-	return d.steer(v, r.Cost) + v.Wage(r.Duty)
+	return d.steer(v, r.Cost) + v.Wage(r.Duty) + d.fine(r)
 }
 
-// priceOfMore returns what a route's price rises by with so much more cost, but for rounding.
-func (d *Draft) priceOfMore(r *Route, more geo.Cost) geo.Cost {
-	return d.Vehicles[r.Vehicle].Fare(more) + d.balance.on(r.Cost+more) - d.balance.on(r.Cost)
+// priceOfMore returns what a route's price rises by with a stop and so much more cost, but for rounding.
+func (d *Draft) priceOfMore(r *Route, stop int32, more geo.Cost) geo.Cost {
+	return d.Vehicles[r.Vehicle].Fare(more) + d.balance.on(r.Cost+more) - d.balance.on(r.Cost) + d.fineWith(r, stop)
 }
 
 // boundFor returns a cost from which on priceOfMore is so much at least, on any route.

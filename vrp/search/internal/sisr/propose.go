@@ -49,14 +49,16 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	if p.Has(vrp.Prizes) {
 		p.drawGreed()
 	}
-	if p.ejecting {
+	if p.ejecting && p.Score.Unserved > 0 {
 		seed = p.nearWaiting(seed)
+	} else if p.ejecting && p.overloaded > 0 {
+		seed = p.nearOverload(seed)
 	}
 	p.takeWaiting(seed)
 	if !p.ruin(seed) || !p.recreate() || !p.accepts(r, threshold) || !p.isValid() {
 		return false
 	}
-	if p.ejecting {
+	if p.ejecting && p.Score.Unserved > 0 {
 		p.ticket = r.Ticket(geo.Cost(max(p.merit, 0)), 1<<shareBits, index)
 	} else {
 		p.ticket = r.Ticket(p.change, spacing, index)

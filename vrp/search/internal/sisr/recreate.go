@@ -174,7 +174,7 @@ func (p *proposer) tryAlone(best *Insertion) {
 			return
 		}
 	}
-	if p.isFull() || p.ejecting {
+	if p.isFull() || p.barsRoutes {
 		return
 	}
 	if slot := p.findSlot(true); slot >= 0 {

@@ -13,69 +13,116 @@ import (
 // groupLanes is lane.Count on the card.
 const groupLanes = 32
 
-// deviceRounds plays rounds on the GPU, where the plan stays.
+// deviceRounds plays the rounds of all chains on the GPU, where their plans stay.
 type deviceRounds struct {
 	card   *gpu.Session
 	mirror *gpu.Mirror[deviceState]
 	module string
-	state  deviceState // as the card has it at the beginning
+	lay    layout
+	states []deviceState // by chain, as the card has them at the beginning
 }
 
 // newState returns what the kernels begin with, but for the room of the proposals.
 func newState(p *Plan) deviceState {
-	return deviceState{Plan: *p, claims: newClaims(p), best: p.Score, seen: p.Score, kept: p.outline()}
+	best := p.bestAtFirst()
+	return deviceState{Plan: *p, claims: newClaims(p), best: best, seen: best, kept: p.outline()}
 }
 
-func newDeviceRounds(run *backend.Run, p *Plan, batch int) (*deviceRounds, error) {
+// onDevice returns so many chains for plans like that of some routes, each with such a batch.
+func onDevice(run *backend.Run, lay layout, routes []vrp.Route, batch, chains int) (anneal.Engine, error) {
 	run.Stage("upload", backend.GPU)
-	d := &deviceRounds{card: run.Card(), module: "sisr", state: newState(p)}
-	if p.Within(rule.BasicFeatures) {
+	d := &deviceRounds{card: run.Card(), module: "sisr", lay: lay}
+	for range chains {
+		d.states = append(d.states, newState(lay(routes, false)))
+	}
+	m := &d.states[0].Model
+	if m.Within(rule.BasicFeatures) {
 		d.module = "sisr_basic"
 	}
-	room := p.roomFor(batch, maxSubroutes, int(p.width))
-	scratch := room.bytes() + batch*int(unsafe.Sizeof(move{}))
-	if err := d.card.CheckMemory("the search", gpu.BytesOf(&d.state)+uint64(scratch)); err != nil {
-		return nil, err
+	room := m.roomFor(batch, maxSubroutes, int(m.width))
+	scratch := chains * (room.bytes() + batch*int(unsafe.Sizeof(move{})))
+	if err := d.card.CheckMemory("the search", gpu.BytesOf(d.states)+uint64(scratch)); err != nil {
+		return anneal.Engine{}, err
 	}
-	d.mirror = gpu.NewMirror(d.card, &d.state)
-	gpu.Scratch(d.mirror, &d.state.moves, batch)
-	gpu.Scratch(d.mirror, &d.state.room.places, room.places)
-	gpu.Scratch(d.mirror, &d.state.room.edges, room.places)
-	gpu.Scratch(d.mirror, &d.state.room.summaries, room.summaries)
-	gpu.Scratch(d.mirror, &d.state.room.segments, room.segments)
-	gpu.Scratch(d.mirror, &d.state.room.calls, room.calls)
-	return d, run.Err()
+	d.mirror = gpu.NewMirror(d.card, d.states)
+	engine := anneal.Engine{Play: d.play}
+	for k := range d.states {
+		state := &d.states[k]
+		gpu.Scratch(d.mirror, &state.moves, batch)
+		gpu.Scratch(d.mirror, &state.room.places, room.places)
+		gpu.Scratch(d.mirror, &state.room.edges, room.places)
+		gpu.Scratch(d.mirror, &state.room.summaries, room.summaries)
+		gpu.Scratch(d.mirror, &state.room.segments, room.segments)
+		gpu.Scratch(d.mirror, &state.room.calls, room.calls)
+		engine.Chains = append(engine.Chains, deviceChain{deviceRounds: d, state: state})
+	}
+	return engine, run.Err()
 }
 
-func (d *deviceRounds) begin(p *Plan) {
-	d.state = newState(p)
-	d.mirror.Upload()
-}
-
-func (d *deviceRounds) Play(r *anneal.Round) {
-	d.propose(r)
-	d.card.Launch(d.module+"_apply", int(r.Batch), groupLanes, d.mirror.Arg(), r.Number)
-	if d.state.Has(peaked) {
-		d.card.Launch(d.module+"_peaks", 1, groupLanes, d.mirror.Arg())
+func (d *deviceRounds) play(r anneal.Round, rounds int64) {
+	groups, states := len(d.states)*int(r.Batch), d.mirror.Arg()
+	for end := r.Number + rounds; r.Number < end; r.Number++ {
+		d.card.Launch(d.module+"_propose", groups, groupLanes, states, r.Seed, r.Number, r.Batch, r.Temperature)
+		d.card.Launch(d.module+"_apply", groups, groupLanes, states, r.Number, r.Batch)
+		if d.states[0].Has(peaked) {
+			d.card.Launch(d.module+"_peaks", len(d.states), groupLanes, states)
+		}
 	}
 }
 
-// propose also keeps the plan if it is the best so far, even with a batch of none.
-func (d *deviceRounds) propose(r *anneal.Round) {
-	d.card.Launch(d.module+"_propose", int(max(r.Batch, 1)), groupLanes, d.mirror.Arg(),
-		r.Seed, r.Number, r.Batch, r.Temperature)
+// deviceChain is one of the plans on the card.
+type deviceChain struct {
+	*deviceRounds
+	state *deviceState
 }
 
-func (d *deviceRounds) lowest() vrp.Score {
-	score, best := gpu.Field(d.mirror, &d.state.Score), gpu.Field(d.mirror, &d.state.best)
-	if score.Beats(best) {
-		return score
+func (c deviceChain) Begin(routes []vrp.Route, lenient bool) {
+	*c.state = newState(c.lay(routes, lenient))
+	c.mirror.Upload(c.state)
+}
+
+// standing returns how the plan stands, and whether it is yet to be kept, as that waits for the next round.
+func (c deviceChain) standing() (now standing, best vrp.Score, isUnkept bool) {
+	now, best = gpu.Field(c.mirror, &c.state.standing), gpu.Field(c.mirror, &c.state.best)
+	if now.beats(best) {
+		return now, now.Score, true
 	}
-	return best
+	return now, best, false
 }
 
-func (d *deviceRounds) best() outline {
-	d.propose(&anneal.Round{})
-	gpu.Download(d.mirror, &d.state.kept)
-	return d.state.kept
+func (c deviceChain) Scores() (now, best vrp.Score) {
+	standing, best, _ := c.standing()
+	return standing.Score, best
+}
+
+func (c deviceChain) Routes() []vrp.Route {
+	gpu.Download(c.mirror, &c.state.Edges)
+	gpu.Download(c.mirror, &c.state.Routes)
+	return c.routesOf(c.state.outline())
+}
+
+func (c deviceChain) BestRoutes() []vrp.Route {
+	if _, _, isUnkept := c.standing(); isUnkept {
+		return c.Routes()
+	}
+	gpu.Download(c.mirror, &c.state.kept)
+	return c.routesOf(c.state.kept)
+}
+
+// routesOf gives none if the card has failed, as what was downloaded is void then.
+func (c deviceChain) routesOf(o outline) []vrp.Route {
+	if c.card.Err() != nil {
+		return nil
+	}
+	return c.state.routesOf(o)
+}
+
+func (c deviceChain) Overloads(list []float64) []float64 {
+	gpu.Download(c.mirror, &c.state.Routes)
+	return c.state.overloads(list)
+}
+
+func (c deviceChain) Fine(rates []float64) {
+	c.state.setFines(rates)
+	gpu.Update(c.mirror, &c.state.Routes)
 }

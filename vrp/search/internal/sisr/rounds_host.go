@@ -14,6 +14,7 @@ const (
 // hostRounds plays rounds on the CPU. The workers propose; one of them claims and applies.
 type hostRounds struct {
 	run     *backend.Run
+	lay     layout
 	plan    *Plan
 	workers []*worker
 	claims  claims
@@ -30,18 +31,19 @@ type worker struct {
 	_         [96]byte // keeps workers out of each other's cache lines
 }
 
-func newHostRounds(run *backend.Run, p *Plan, batch int) *hostRounds {
-	h := &hostRounds{run: run, plan: p, claims: newClaims(p), isStale: make([]bool, p.Slots)}
+func newHostRounds(run *backend.Run, lay layout, batch int) *hostRounds {
+	h := &hostRounds{run: run, lay: lay, plan: &Plan{}}
 	for range max(min(run.Threads(), batch/fewProposals), 1) {
 		h.workers = append(h.workers, &worker{})
 	}
 	return h
 }
 
-func (h *hostRounds) begin(p *Plan) {
-	*h.plan = *p
-	h.bestScore, h.kept = p.Score, p.outline()
-	clear(h.claims.tickets)
+func (h *hostRounds) Begin(routes []vrp.Route, lenient bool) {
+	p := h.lay(routes, lenient)
+	*h.plan = *p // which the workers point to
+	h.claims, h.bestScore, h.kept = newClaims(p), p.bestAtFirst(), p.outline()
+	h.stale, h.isStale = nil, make([]bool, p.Slots)
 }
 
 func (h *hostRounds) Play(r *anneal.Round) {
@@ -72,7 +74,7 @@ func (h *hostRounds) Play(r *anneal.Round) {
 		return
 	}
 	h.plan.MeasurePeaks()
-	if h.plan.Score.Beats(h.bestScore) {
+	if h.plan.beats(h.bestScore) {
 		h.keepBest()
 	}
 }
@@ -110,6 +112,12 @@ func (h *hostRounds) keepBest() {
 	h.bestScore, h.stale = p.Score, h.stale[:0]
 }
 
-func (h *hostRounds) lowest() vrp.Score { return h.bestScore }
+func (h *hostRounds) Scores() (now, best vrp.Score) { return h.plan.Score, h.bestScore }
 
-func (h *hostRounds) best() outline { return h.kept }
+func (h *hostRounds) Routes() []vrp.Route { return h.plan.routesOf(h.plan.outline()) }
+
+func (h *hostRounds) BestRoutes() []vrp.Route { return h.plan.routesOf(h.kept) }
+
+func (h *hostRounds) Overloads(list []float64) []float64 { return h.plan.overloads(list) }
+
+func (h *hostRounds) Fine(rates []float64) { h.plan.setFines(rates) }

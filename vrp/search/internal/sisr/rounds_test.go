@@ -13,6 +13,7 @@ import (
 	"geotour/vrp"
 	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/vrptest"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -48,17 +49,27 @@ func play(rounds, batch int64, play func(*anneal.Round)) {
 	}
 }
 
+// begun returns the plan of some routes, and rounds that begin with the same.
+func begun(run *backend.Run, m *Model, routes []vrp.Route, lenient bool, batch int) (*Plan, *hostRounds) {
+	s := newSearch(run, m, len(routes), work.Budget{})
+	s.aim.ejecting = lenient && len(routes)%2 == 0
+	plan, h := s.lay(routes, lenient), newHostRounds(run, s.lay, batch)
+	h.Begin(routes, lenient)
+	rates := slices.Repeat([]float64{float64(m.Data[0].spacing) / 16}, s.slots)
+	plan.setFines(rates)
+	h.Fine(rates)
+	return plan, h
+}
+
 func onHost(run *backend.Run, m *Model, routes []vrp.Route, rounds, batch int64) *hostRounds {
-	plan := NewPlan(m, routes, slotsFor(m, len(routes)))
-	h := newHostRounds(run, plan, int(batch))
-	h.begin(plan)
+	_, h := begun(run, m, routes, false, int(batch))
 	play(rounds, batch, h.Play)
 	return h
 }
 
 func expectSame(t *rapid.T, got, want *Plan) {
-	if got.Score != want.Score || !slices.Equal(got.Idle, want.Idle) {
-		t.Fatalf("the score is %v with %v idle, want %v with %v", got.Score, got.Idle, want.Score, want.Idle)
+	if got.standing != want.standing || !slices.Equal(got.Idle, want.Idle) {
+		t.Fatalf("the score is %v with %v idle, want %v with %v", got.standing, got.Idle, want.standing, want.Idle)
 	}
 	for stop := range got.Stops {
 		slot := want.Links[stop].Slot

@@ -34,7 +34,7 @@ const probes = 32
 func (p *proposer) drawRouteMove() routeMove {
 	const farOneIn = 3 // of the proposals that try unserved stops, those that also make room on any route
 	drawn := p.routeMoves[p.random.Below(moveDraws)]
-	if p.limit == rule.NoLimit && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
+	if (p.limit == rule.NoLimit || p.ejecting && p.isLenient) && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
 		drawn.partner = anywhere
 	}
 	return drawn
@@ -49,11 +49,7 @@ func (p *proposer) openPartner(partner uint8) {
 		return
 	}
 	if slot := p.findSlot(false); slot >= 0 {
-		stop := p.Edges[p.Stops+slot].To
-		for range p.random.Below(min(p.Routes[slot].Stops, p.width)) {
-			stop = p.NodeAfter(&p.Edges[stop])
-		}
-		p.removeString(stop)
+		p.removeString(p.anyStopOf(slot))
 	}
 }
 
@@ -179,7 +175,7 @@ func (p *proposer) twoOpt(s *subroute, to int32) bool {
 		return true
 	}
 	lo, hi := min(at, s.cut+1), max(at, s.cut)+1
-	if p.Has(vrp.DeliveriesFirst) && p.IsBackhaul(s.places[lo]) != p.IsBackhaul(s.places[hi-1]) {
+	if p.IsBackhaul(s.places[lo]) != p.IsBackhaul(s.places[hi-1]) {
 		return true
 	}
 	s.reverse(lo, hi)

@@ -9,14 +9,15 @@ import (
 )
 
 const (
-	mostTaken    = 6  // unserved stops that a proposal tries
-	splitPercent = 50 // of the strings, those that leave some stops in their middle
-	mostKept     = 30 // in that middle
+	mostTaken    = 6    // unserved stops that a proposal tries
+	splitPercent = 50   // of the strings, those that leave some stops in their middle
+	mostKept     = 30   // in that middle
+	mostLooks    = 1024 // for a waiting stop or an overloaded route
 )
 
 // nearWaiting moves most seeds to a stop whose request is on no route, if one is found, or to one of its nearest.
 func (p *proposer) nearWaiting(seed int32) int32 {
-	const mostLooks, stayOneIn = 1024, 8
+	const stayOneIn = 8
 	found := int32(mostLooks)
 	if p.random.Below(stayOneIn) == 0 {
 		return seed
@@ -37,6 +38,35 @@ func (p *proposer) nearWaiting(seed int32) int32 {
 		return stop
 	}
 	return p.Nearest[stop][p.random.Below(Listed)]
+}
+
+// nearOverload moves most seeds to a stop of an overloaded route, if one is found.
+func (p *proposer) nearOverload(seed int32) int32 {
+	const stayOneIn = 4
+	found, first := int32(mostLooks), p.random.Below(p.Slots)
+	if p.random.Below(stayOneIn) == 0 {
+		return seed
+	}
+	for k := range lane.Each(min(p.Slots, mostLooks)) {
+		if p.overload(&p.Routes[(first+k)%p.Slots]) > 0 {
+			found = k
+			break
+		}
+	}
+	found = lane.Min(found)
+	if found == mostLooks {
+		return seed
+	}
+	return p.anyStopOf((first + found) % p.Slots)
+}
+
+// anyStopOf draws a stop among the first of a route.
+func (p *proposer) anyStopOf(slot int32) int32 {
+	stop := p.Edges[p.Stops+slot].To
+	for range p.random.Below(min(p.Routes[slot].Stops, p.width)) {
+		stop = p.NodeAfter(&p.Edges[stop])
+	}
+	return stop
 }
 
 // takeWaiting adds the seed and about half of its nearest to the removed stops, if their requests are on no route.

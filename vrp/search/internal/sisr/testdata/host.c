@@ -101,11 +101,11 @@ static DeviceState *state;
 static Round now;
 
 static void propose(void) { sisr_propose(state, now.seed, now.number, now.batch, now.temperature); }
-static void apply(void) { sisr_apply(state, now.number); }
+static void apply(void) { sisr_apply(state, now.number, now.batch); }
 static void peaks(void) { sisr_peaks(state); }
 
 bool play_round(DeviceState *on, const Round *round) {
     state = on, now = *round;
     make_lanes();
-    return launch(propose, now.batch > 0 ? now.batch : 1) && launch(apply, now.batch) && launch(peaks, 1);
+    return launch(propose, now.batch) && launch(apply, now.batch) && launch(peaks, 1);
 }

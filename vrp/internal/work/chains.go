@@ -1,0 +1,62 @@
+package work
+
+import (
+	"time"
+)
+
+// MostChains anneal side by side, with so many stops together at most.
+const MostChains, mostChainedStops = 16, 64_000
+
+// Width says how the annealing of some stops spreads over a machine.
+type Width struct {
+	Stops int
+	// One chain loses few claims in a Narrow batch, and gains little from one beyond Wide.
+	Narrow, Wide int
+	// A thread needs so many proposals of a round, and a card works on so many at once.
+	ForThread, ForCard int
+	// A core makes about so many proposals in a second, and a card so many rounds.
+	CoreRate, CardRounds float64
+}
+
+// MostChains returns how many it takes to fill a card.
+func (w Width) MostChains() int {
+	return max(min(w.ForCard/w.Wide, MostChains, mostChainedStops/w.Stops), 1)
+}
+
+// ChainsOn returns how many chains it takes to keep so many threads busy.
+func (w Width) ChainsOn(threads int) int {
+	return max(min(threads/max(w.Narrow/w.ForThread, 1), w.MostChains()), 1)
+}
+
+// ChainsIn returns among how many chains a budget's batch is shared. Counted work is split only where each chain
+// still cools slowly.
+func (w Width) ChainsIn(b Budget) int {
+	const leastPerStop = 2000
+	chains := min(b.Batch/w.Narrow, w.MostChains())
+	if b.Iterations > 0 {
+		chains = int(min(int64(chains), b.Iterations/(leastPerStop*int64(w.Stops))))
+	}
+	return max(chains, 1)
+}
+
+// Expected returns about how many proposals a budget allows, on so many threads or on a card.
+func (w Width) Expected(b Budget, threads int, onCard bool) float64 {
+	if b.Deadline.IsZero() {
+		return float64(b.Iterations)
+	}
+	rate := w.CoreRate * float64(min(threads, b.Batch))
+	if onCard {
+		rate = w.CardRounds * float64(min(b.Batch, w.ForCard))
+	}
+	inTime := rate * time.Until(b.Deadline).Seconds()
+	if b.Iterations > 0 {
+		return min(inTime, float64(b.Iterations))
+	}
+	return inTime
+}
+
+// MayOverload reports whether so many proposals, in chains that share a batch, have the time to work overloads off.
+func (w Width) MayOverload(proposals float64, batch, chains int) bool {
+	const leastPerStop, leastRounds = 300, 2000
+	return proposals >= float64(max(leastPerStop*w.Stops*chains, leastRounds*batch))
+}
