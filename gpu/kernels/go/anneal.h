@@ -19,6 +19,11 @@ HAS_OFFSET(Round, number, 8);
 HAS_OFFSET(Round, batch, 16);
 HAS_OFFSET(Round, temperature, 24);
 
+DEVICE Round round_in_chain(Round r, int64_t chain) {
+    r.seed = (r.seed + (((uint64_t)chain) << 44));
+    return r;
+}
+
 typedef struct { uint64_t r0; int32_t r1; } round_begin_results;
 DEVICE round_begin_results round_begin(Round *r, int64_t index, int32_t stops) {
     uint64_t random = 0;

@@ -65,17 +65,31 @@ HAS_OFFSET(Node, saved, 12);
 HAS_OFFSET(Node, from_prev, 16);
 HAS_OFFSET(Node, to_next, 24);
 
+typedef struct Totals {
+    int64_t cost;
+    int64_t best;
+    int64_t overloaded;
+    int64_t seen;
+} Totals;
+HAS_SIZE(Totals, 32);
+HAS_OFFSET(Totals, cost, 0);
+HAS_OFFSET(Totals, best, 8);
+HAS_OFFSET(Totals, overloaded, 16);
+HAS_OFFSET(Totals, seen, 24);
+
 typedef struct Slack {
     int64_t load;
     int64_t length;
     int32_t stops;
     int32_t mark;
+    double rate;
 } Slack;
-HAS_SIZE(Slack, 24);
+HAS_SIZE(Slack, 32);
 HAS_OFFSET(Slack, load, 0);
 HAS_OFFSET(Slack, length, 8);
 HAS_OFFSET(Slack, stops, 16);
 HAS_OFFSET(Slack, mark, 20);
+HAS_OFFSET(Slack, rate, 24);
 
 typedef struct DeviceMove {
     int64_t ticket;
@@ -88,7 +102,7 @@ typedef struct DeviceMove {
     Slack used[12];
     Node nodes[224];
 } DeviceMove;
-HAS_SIZE(DeviceMove, 8432);
+HAS_SIZE(DeviceMove, 8528);
 HAS_OFFSET(DeviceMove, ticket, 0);
 HAS_OFFSET(DeviceMove, change, 8);
 HAS_OFFSET(DeviceMove, node_count, 16);
@@ -97,17 +111,11 @@ HAS_OFFSET(DeviceMove, unused_24, 24);
 HAS_OFFSET(DeviceMove, at, 32);
 HAS_OFFSET(DeviceMove, route, 928);
 HAS_OFFSET(DeviceMove, used, 976);
-HAS_OFFSET(DeviceMove, nodes, 1264);
+HAS_OFFSET(DeviceMove, nodes, 1360);
 
-typedef struct Totals {
-    int64_t cost;
-    int64_t best;
-    int64_t seen;
-} Totals;
-HAS_SIZE(Totals, 24);
-HAS_OFFSET(Totals, cost, 0);
-HAS_OFFSET(Totals, best, 8);
-HAS_OFFSET(Totals, seen, 16);
+DEVICE bool totals_is_best(Totals *t) {
+    return ((t->overloaded == 0L) && (t->cost < t->best));
+}
 
 DEVICE uint32_t slack_refuses(Slack r, int64_t demand) {
     return ((uint32_t)(((uint64_t)(((int64_t)(r.load - demand)) | ((int64_t)(r.stops - 1)))) >> 63));
@@ -117,6 +125,26 @@ DEVICE bool slack_holds(Slack r) {
     return (((r.load >= 0L) && (r.length >= 0L)) && (r.stops >= 0));
 }
 
+DEVICE int64_t slack_fine_for(Slack r, int64_t overload) {
+    double fine = (((double)max_int64_t(overload, 0L)) * r.rate);
+    if ((fine > 1.125899906842624e+15)) {
+        return 1125899906842624L;
+    }
+    return ((int64_t)fine);
+}
+
+DEVICE int64_t slack_fine(Slack r, int64_t give) {
+    return slack_fine_for(r, (give - r.load));
+}
+
+DEVICE int64_t slack_fine_with(Slack r, int64_t demand, int64_t give) {
+    return slack_fine_for(r, min_int64_t(((give + demand) - r.load), demand));
+}
+
+DEVICE int64_t cvrp_overloads_more(int64_t room, int64_t added, int64_t give) {
+    return ((int64_t)(((room - give) >> 63) - (((room - added) - give) >> 63)));
+}
+
 DEVICE void slack_add(Slack *r, int64_t load, int64_t length, int32_t stops) {
     r->load = (r->load - load);
     r->length = (r->length - length);
@@ -124,7 +152,7 @@ DEVICE void slack_add(Slack *r, int64_t load, int64_t length, int32_t stops) {
 }
 
 DEVICE Slack slack_used_since(Slack r, Slack before) {
-    return (MAKE(Slack){(before.load - r.load), (before.length - r.length), (before.stops - r.stops), 0});
+    return (MAKE(Slack){(before.load - r.load), (before.length - r.length), (before.stops - r.stops), 0, 0});
 }
 
 DEVICE bool slack_grows(Slack r, Slack limited) {

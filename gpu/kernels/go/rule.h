@@ -399,6 +399,10 @@ DEVICE int32_t rules_first_of(Rules *r, int32_t stop) {
     return r->requests[stop].first;
 }
 
+DEVICE bool costs_is_reload(Costs *c, int32_t place) {
+    return (place >= c->first_reload);
+}
+
 DEVICE int64_t vehicle_fare(Vehicle *v, int64_t cost) {
     return ((int64_t)(((double)cost) * v->rate));
 }
@@ -412,10 +416,6 @@ DEVICE int64_t vehicle_wage(Vehicle *v, int64_t duty) {
         return 0L;
     }
     return ((int64_t)min_double((((double)duty) * v->time_rate), 1.125899906842624e+15));
-}
-
-DEVICE bool costs_is_reload(Costs *c, int32_t place) {
-    return (place >= c->first_reload);
 }
 
 DEVICE int64_t rules_in_own(Rules *r, int64_t table, int32_t from, int32_t to, int64_t usual) {

@@ -60,19 +60,41 @@ HAS_OFFSET(Params, absence_weight, 24);
 HAS_OFFSET(Params, orders, 32);
 HAS_OFFSET(Params, route_moves, 48);
 
+typedef struct Leniency {
+    bool is_lenient;
+    int64_t give[8];
+    double per_load[8];
+} Leniency;
+HAS_SIZE(Leniency, 136);
+HAS_OFFSET(Leniency, is_lenient, 0);
+HAS_OFFSET(Leniency, give, 8);
+HAS_OFFSET(Leniency, per_load, 72);
+
+typedef struct Aim {
+    bool ejecting;
+    bool bars_routes;
+} Aim;
+HAS_SIZE(Aim, 2);
+HAS_OFFSET(Aim, ejecting, 0);
+HAS_OFFSET(Aim, bars_routes, 1);
+
 typedef struct Model {
     Rules rules;
     StopData *data; int64_t data_len, data_cap;
     Nearest *nearest; int64_t nearest_len, nearest_cap;
     double cost_per_price;
     Params params;
+    Leniency leniency;
+    Aim aim;
 } Model;
-HAS_SIZE(Model, 1008);
+HAS_SIZE(Model, 1152);
 HAS_OFFSET(Model, rules, 0);
 HAS_OFFSET(Model, data, 776);
 HAS_OFFSET(Model, nearest, 800);
 HAS_OFFSET(Model, cost_per_price, 824);
 HAS_OFFSET(Model, params, 832);
+HAS_OFFSET(Model, leniency, 1008);
+HAS_OFFSET(Model, aim, 1144);
 
 typedef struct Link {
     int32_t prev;
@@ -85,10 +107,20 @@ HAS_OFFSET(Link, slot, 4);
 typedef struct Route {
     int32_t vehicle;
     Totals totals;
+    double rate;
 } Route;
-HAS_SIZE(Route, 120);
+HAS_SIZE(Route, 128);
 HAS_OFFSET(Route, vehicle, 0);
 HAS_OFFSET(Route, totals, 8);
+HAS_OFFSET(Route, rate, 120);
+
+typedef struct Standing {
+    Score score;
+    int64_t overloaded;
+} Standing;
+HAS_SIZE(Standing, 64);
+HAS_OFFSET(Standing, score, 0);
+HAS_OFFSET(Standing, overloaded, 56);
 
 typedef struct Plan {
     Model model;
@@ -99,20 +131,18 @@ typedef struct Plan {
     int32_t *idle; int64_t idle_len, idle_cap;
     int64_t *absence; int64_t absence_len, absence_cap;
     bool *waiting; int64_t waiting_len, waiting_cap;
-    bool ejecting;
-    Score score;
+    Standing standing;
 } Plan;
-HAS_SIZE(Plan, 1272);
+HAS_SIZE(Plan, 1416);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 1008);
-HAS_OFFSET(Plan, links, 1016);
-HAS_OFFSET(Plan, view, 1040);
-HAS_OFFSET(Plan, routes, 1112);
-HAS_OFFSET(Plan, idle, 1136);
-HAS_OFFSET(Plan, absence, 1160);
-HAS_OFFSET(Plan, waiting, 1184);
-HAS_OFFSET(Plan, ejecting, 1208);
-HAS_OFFSET(Plan, score, 1216);
+HAS_OFFSET(Plan, slots, 1152);
+HAS_OFFSET(Plan, links, 1160);
+HAS_OFFSET(Plan, view, 1184);
+HAS_OFFSET(Plan, routes, 1256);
+HAS_OFFSET(Plan, idle, 1280);
+HAS_OFFSET(Plan, absence, 1304);
+HAS_OFFSET(Plan, waiting, 1328);
+HAS_OFFSET(Plan, standing, 1352);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -136,21 +166,21 @@ typedef struct Subroute {
     int32_t *places; int64_t places_len, places_cap;
     View view;
 } Subroute;
-HAS_SIZE(Subroute, 408);
+HAS_SIZE(Subroute, 416);
 HAS_OFFSET(Subroute, route, 0);
-HAS_OFFSET(Subroute, slot, 120);
-HAS_OFFSET(Subroute, first, 124);
-HAS_OFFSET(Subroute, size, 128);
-HAS_OFFSET(Subroute, cut, 132);
-HAS_OFFSET(Subroute, holds, 136);
-HAS_OFFSET(Subroute, changed, 137);
-HAS_OFFSET(Subroute, scarce, 138);
-HAS_OFFSET(Subroute, price, 144);
-HAS_OFFSET(Subroute, rest, 152);
-HAS_OFFSET(Subroute, head, 264);
-HAS_OFFSET(Subroute, tail, 288);
-HAS_OFFSET(Subroute, places, 312);
-HAS_OFFSET(Subroute, view, 336);
+HAS_OFFSET(Subroute, slot, 128);
+HAS_OFFSET(Subroute, first, 132);
+HAS_OFFSET(Subroute, size, 136);
+HAS_OFFSET(Subroute, cut, 140);
+HAS_OFFSET(Subroute, holds, 144);
+HAS_OFFSET(Subroute, changed, 145);
+HAS_OFFSET(Subroute, scarce, 146);
+HAS_OFFSET(Subroute, price, 152);
+HAS_OFFSET(Subroute, rest, 160);
+HAS_OFFSET(Subroute, head, 272);
+HAS_OFFSET(Subroute, tail, 296);
+HAS_OFFSET(Subroute, places, 320);
+HAS_OFFSET(Subroute, view, 344);
 
 typedef struct Move {
     int64_t ticket;
@@ -163,7 +193,7 @@ typedef struct Move {
     int64_t keys[32];
     Subroute subroutes[10];
 } Move;
-HAS_SIZE(Move, 4496);
+HAS_SIZE(Move, 4576);
 HAS_OFFSET(Move, ticket, 0);
 HAS_OFFSET(Move, count, 8);
 HAS_OFFSET(Move, removed_count, 12);
@@ -199,14 +229,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1600);
+HAS_SIZE(DeviceState, 1744);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1272);
-HAS_OFFSET(DeviceState, best, 1296);
-HAS_OFFSET(DeviceState, seen, 1352);
-HAS_OFFSET(DeviceState, kept, 1408);
-HAS_OFFSET(DeviceState, moves, 1432);
-HAS_OFFSET(DeviceState, room, 1456);
+HAS_OFFSET(DeviceState, claims, 1416);
+HAS_OFFSET(DeviceState, best, 1440);
+HAS_OFFSET(DeviceState, seen, 1496);
+HAS_OFFSET(DeviceState, kept, 1552);
+HAS_OFFSET(DeviceState, moves, 1576);
+HAS_OFFSET(DeviceState, room, 1600);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -308,6 +338,10 @@ HAS_OFFSET(Cursor, subroute, 84);
 HAS_OFFSET(Cursor, at, 88);
 HAS_OFFSET(Cursor, node, 92);
 
+DEVICE bool standing_beats(Standing *s, Score score) {
+    return ((s->overloaded == 0L) && score_beats(s->score, score));
+}
+
 DEVICE int32_t plan_node_count(Plan *p) {
     if (features_has(p->model.rules.features, 16777216UL)) {
         return ((2 * p->model.rules.costs.stops) + p->slots);
@@ -328,17 +362,17 @@ DEVICE int32_t plan_in_outline(Plan *p, int32_t at) {
 }
 
 DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t groups) {
+    if ((!standing_beats(&d->plan.standing, d->best))) {
+        return d->best;
+    }
     if ((group == 0L)) {
-        Score value = d->plan.score;
+        Score value = d->plan.standing.score;
         Score *value_2 = &d->seen;
         lanes_sync();
         if (lane_index() == 0) {
             *value_2 = value;
         }
         lanes_sync();
-    }
-    if ((!score_beats(d->plan.score, d->best))) {
-        return d->best;
     }
     int64_t size = ((int64_t)plan_outline_size(&d->plan));
     int32_t lo = ((int32_t)((group * size) / groups));
@@ -349,7 +383,7 @@ DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t group
         d->kept[(lo + k)] = plan_in_outline(&d->plan, (lo + k));
     }
     lanes_sync();
-    return d->plan.score;
+    return d->plan.standing.score;
 }
 
 DEVICE void draft_reset(Draft *d) {
@@ -447,6 +481,65 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     return p->draft.plan->model.nearest[stop_2].v[random_below(&p->random, 64)];
 }
 
+DEVICE double model_overload(Model *m, Route *r) {
+    double stops = 0;
+    int32_t value = m->rules.loads.kinds;
+    for (int32_t kind = 0; kind < value; kind++) {
+        int64_t excess = ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
+        if ((excess > 0L)) {
+            stops = (stops + ((double)(((double)excess) * m->leniency.per_load[kind])));
+        }
+    }
+    return stops;
+}
+
+DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
+    if (costs_is_stop(&p->model.rules.costs, place)) {
+        return place;
+    }
+    else if ((features_has(p->model.rules.features, 16777216UL) && costs_is_reload(&p->model.rules.costs, place))) {
+        return ((p->model.rules.costs.stops + p->slots) + before);
+    }
+    else {
+        return (-1);
+    }
+}
+
+DEVICE int32_t plan_node_after(Plan *p, Edge *e) {
+    return plan_node_of(p, e->from, e->to);
+}
+
+DEVICE int32_t proposer_any_stop_of(Proposer *p, int32_t slot) {
+    int32_t stop = p->draft.plan->view.edges[(p->draft.plan->model.rules.costs.stops + slot)].to;
+    int32_t value = random_below(&p->random, min_int32_t(p->draft.plan->routes[slot].totals.stops, p->draft.plan->model.params.width));
+    for (int32_t turn = 0; turn < value; turn++) {
+        stop = plan_node_after(p->draft.plan, (&p->draft.plan->view.edges[stop]));
+    }
+    return stop;
+}
+
+DEVICE int32_t proposer_near_overload(Warp warp, Proposer *p, int32_t seed) {
+    int32_t found = 1024;
+    int32_t first = random_below(&p->random, p->draft.plan->slots);
+    if ((random_below(&p->random, 4) == 0)) {
+        return seed;
+    }
+    int32_t value = min_int32_t(p->draft.plan->slots, 1024);
+    lanes_sync();
+    for (int32_t k = lane_index(); k < value; k += LANES) {
+        if ((model_overload(&p->draft.plan->model, (&p->draft.plan->routes[((first + k) % p->draft.plan->slots)])) > 0e+00)) {
+            found = k;
+            break;
+        }
+    }
+    lanes_sync();
+    found = ((int32_t)lanes_min32(found));
+    if ((found == 1024)) {
+        return seed;
+    }
+    return proposer_any_stop_of(p, ((first + found) % p->draft.plan->slots));
+}
+
 DEVICE bool draft_is_listed(Draft *d, int32_t stop, int32_t from) {
     int32_t leader = rules_leader_of(&d->plan->model.rules, stop);
     int32_t k = from;
@@ -485,7 +578,7 @@ DEVICE void draft_list_apart(Draft *d, int32_t stop, int32_t from) {
 }
 
 DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
-    if (((p->draft.plan->score.unserved == 0L) && (!features_has(p->draft.plan->model.rules.features, 1073741824UL)))) {
+    if (((p->draft.plan->standing.score.unserved == 0L) && (!features_has(p->draft.plan->model.rules.features, 1073741824UL)))) {
         return;
     }
     Nearest *nearest = (&p->draft.plan->model.nearest[seed]);
@@ -524,7 +617,7 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
 
 DEVICE RouteMove proposer_draw_route_move(Proposer *p) {
     RouteMove drawn = p->draft.plan->model.params.route_moves[random_below(&p->random, 64)];
-    if ((((p->limit == 1152921504606846976L) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
+    if (((((p->limit == 1152921504606846976L) || (p->draft.plan->model.aim.ejecting && p->draft.plan->model.leniency.is_lenient)) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
         drawn.partner = 1U;
     }
     return drawn;
@@ -561,12 +654,19 @@ DEVICE int64_t draft_steer(Draft *d, Vehicle *v, int64_t cost) {
     return (vehicle_price(v, min_int64_t(cost, 36028797018963968L)) + balance_penalty_on(&d->balance, cost));
 }
 
+DEVICE int64_t model_fine(Model *m, Route *r) {
+    if ((!m->leniency.is_lenient)) {
+        return 0L;
+    }
+    return ((int64_t)min_double((model_overload(m, r) * r->rate), 3.602879701896397e+16));
+}
+
 DEVICE int64_t draft_price_of(Draft *d, Route *r) {
     if ((r->totals.stops == 0)) {
         return 0L;
     }
     Vehicle *v = (&d->plan->model.rules.vehicles[r->vehicle]);
-    return (draft_steer(d, v, r->totals.cost) + vehicle_wage(v, r->totals.duty));
+    return ((draft_steer(d, v, r->totals.cost) + vehicle_wage(v, r->totals.duty)) + model_fine(&d->plan->model, r));
 }
 
 DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
@@ -615,22 +715,6 @@ DEVICE Subroute * draft_add(Draft *d, int32_t slot) {
     }
     lanes_sync();
     return s;
-}
-
-DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
-    if (costs_is_stop(&p->model.rules.costs, place)) {
-        return place;
-    }
-    else if ((features_has(p->model.rules.features, 16777216UL) && costs_is_reload(&p->model.rules.costs, place))) {
-        return ((p->model.rules.costs.stops + p->slots) + before);
-    }
-    else {
-        return (-1);
-    }
-}
-
-DEVICE int32_t plan_node_after(Plan *p, Edge *e) {
-    return plan_node_of(p, e->from, e->to);
 }
 
 DEVICE void draft_copy_places(Draft *d, Subroute *s, int32_t around) {
@@ -1069,12 +1153,7 @@ DEVICE void proposer_open_partner(Warp warp, Proposer *p, uint8_t partner) {
     }
     int32_t slot_2 = proposer_find_slot(warp, p, false);
     if ((slot_2 >= 0)) {
-        int32_t stop = p->draft.plan->view.edges[(p->draft.plan->model.rules.costs.stops + slot_2)].to;
-        int32_t value = random_below(&p->random, min_int32_t(p->draft.plan->routes[slot_2].totals.stops, p->draft.plan->model.params.width));
-        for (int32_t turn = 0; turn < value; turn++) {
-            stop = plan_node_after(p->draft.plan, (&p->draft.plan->view.edges[stop]));
-        }
-        proposer_remove_string(warp, p, stop);
+        proposer_remove_string(warp, p, proposer_any_stop_of(p, slot_2));
     }
 }
 
@@ -1108,7 +1187,7 @@ DEVICE bool proposer_two_opt(Warp warp, Proposer *p, Subroute *s, int32_t to) {
     }
     int32_t lo = min_int32_t(at, (s->cut + 1));
     int32_t hi = (max_int32_t(at, s->cut) + 1);
-    if ((features_has(p->draft.plan->model.rules.features, 2097152UL) && (order_is_backhaul(&p->draft.plan->model.rules.order, s->places[lo]) != order_is_backhaul(&p->draft.plan->model.rules.order, s->places[(hi - 1)])))) {
+    if ((order_is_backhaul(&p->draft.plan->model.rules.order, s->places[lo]) != order_is_backhaul(&p->draft.plan->model.rules.order, s->places[(hi - 1)]))) {
         return true;
     }
     subroute_reverse(s, lo, hi);
@@ -1377,8 +1456,22 @@ DEVICE int64_t draft_detour_to(Draft *d, Insertion *best, Edge *e) {
     return ((costs_leg(&d->plan->model.rules.costs, e->from, best->stop) + costs_leg(&d->plan->model.rules.costs, best->stop, e->to)) - e->leg);
 }
 
-DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int64_t more) {
-    return ((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + balance_penalty_on(&d->balance, (r->totals.cost + more))) - balance_penalty_on(&d->balance, r->totals.cost));
+DEVICE int64_t model_fine_with(Model *m, Route *r, int32_t stop) {
+    if ((!m->leniency.is_lenient)) {
+        return 0L;
+    }
+    double stops = 0e+00;
+    int32_t value = m->rules.loads.kinds;
+    for (int32_t kind = 0; kind < value; kind++) {
+        int64_t demand = loads_demand(&m->rules.loads, stop, kind);
+        int64_t excess = (((r->totals.load[kind] + demand) + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
+        stops = (stops + ((double)(((double)max_int64_t(min_int64_t(excess, demand), 0L)) * m->leniency.per_load[kind])));
+    }
+    return ((int64_t)min_double((stops * r->rate), 3.602879701896397e+16));
+}
+
+DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int32_t stop, int64_t more) {
+    return (((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + balance_penalty_on(&d->balance, (r->totals.cost + more))) - balance_penalty_on(&d->balance, r->totals.cost)) + model_fine_with(&d->plan->model, r, stop));
 }
 
 DEVICE bool insertion_blinks_at(Insertion *best, int32_t place) {
@@ -1407,7 +1500,7 @@ DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, in
     if ((!detour->holds)) {
         return;
     }
-    int64_t price = (max_int64_t(draft_price_of_more(d, s->route, detour->cost), least) + vehicle_wage(v, longer));
+    int64_t price = (max_int64_t(draft_price_of_more(d, s->route, best->stop, detour->cost), least) + vehicle_wage(v, longer));
     int64_t key = ((((((int64_t)best->stop) * ((int64_t)plan_node_count(d->plan))) + ((int64_t)s->node)) * 127L) + ((int64_t)shape));
     bool is_untried = ((price > d->trials.price) || ((price == d->trials.price) && (key > d->trials.key)));
     if ((is_untried && ((price < best->price) || (((price == best->price) && insertion_is_found(best)) && (key < best->turn))))) {
@@ -1507,7 +1600,7 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
     Edge *e = (&s->view.edges[s->at]);
     Summary *summary = (&s->view.summaries[s->at]);
     LoadSegment *loads = (s->view.loads + (s->at * rules_segments(&d->plan->model.rules)));
-    int64_t least = draft_price_of_more(d, s->route, draft_detour_to(d, best, e));
+    int64_t least = draft_price_of_more(d, s->route, best->stop, draft_detour_to(d, best, e));
     if (((least > best->price) || insertion_blinks_at(best, e->from))) {
         return;
     }
@@ -1546,7 +1639,7 @@ DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
         in = value_3;
         on = value_4;
     }
-    int64_t price = draft_price_of_more(d, r, ((in + on) - e->leg));
+    int64_t price = draft_price_of_more(d, r, best->stop, ((in + on) - e->leg));
     if (((price >= best->price) || insertion_blinks_at(best, e->from))) {
         return false;
     }
@@ -1817,7 +1910,7 @@ DEVICE void proposer_try_alone(Warp warp, Proposer *p, Insertion *best) {
             return;
         }
     }
-    if ((draft_is_full(&p->draft) || p->draft.plan->ejecting)) {
+    if ((draft_is_full(&p->draft) || p->draft.plan->model.aim.bars_routes)) {
         return;
     }
     int32_t slot = proposer_find_slot(warp, p, true);
@@ -2050,7 +2143,7 @@ DEVICE bool proposer_accepts(Warp warp, Proposer *p, Round *r, int64_t threshold
     if (features_has(p->draft.plan->model.rules.features, 17179869184UL)) {
         lost.routes = draft_more_routes(&p->draft);
     }
-    if ((p->draft.plan->ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0L)))) {
+    if ((p->draft.plan->model.aim.ejecting && ((p->draft.move->was_out != p->draft.move->is_out) || (lost.routes > 0L)))) {
         absence = ((int64_t)lanes_sum(absence));
         p->merit = ((1L + min_int64_t((((-absence) * 40L) / (r->number + 1L)), 40L)) - (lost.unserved * 40L));
         return (((lost.routes <= 0L) && (lost.locked <= 0L)) && ((lost.unserved < 0L) || (absence < 0L)));
@@ -2127,14 +2220,19 @@ DEVICE bool proposer_propose(Warp warp, Proposer *p, Round *r, int64_t index, in
     if (features_has(p->draft.plan->model.rules.features, 1073741824UL)) {
         proposer_draw_greed(p);
     }
-    if (p->draft.plan->ejecting) {
+    if ((p->draft.plan->model.aim.ejecting && (p->draft.plan->standing.score.unserved > 0L))) {
         seed = proposer_near_waiting(warp, p, seed);
+    }
+    else {
+        if ((p->draft.plan->model.aim.ejecting && (p->draft.plan->standing.overloaded > 0L))) {
+            seed = proposer_near_overload(warp, p, seed);
+        }
     }
     proposer_take_waiting(warp, p, seed);
     if (((((!proposer_ruin(warp, p, seed)) || (!proposer_recreate(warp, p))) || (!proposer_accepts(warp, p, r, threshold))) || (!draft_is_valid(warp, &p->draft)))) {
         return false;
     }
-    if (p->draft.plan->ejecting) {
+    if ((p->draft.plan->model.aim.ejecting && (p->draft.plan->standing.score.unserved > 0L))) {
         int64_t value_4 = round_ticket(r, ((int64_t)max_int64_t(p->merit, 0L)), 256L, index);
         int64_t *value_5 = &p->draft.move->ticket;
         lanes_sync();
@@ -2188,10 +2286,7 @@ DEVICE void claims_claim(Claims *c, Plan *p, Move *m) {
 }
 
 DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t index, Move *quick) {
-    Score best = device_state_keep_best(d, index, max_int64_t(r->batch, 1L));
-    if ((index >= r->batch)) {
-        return;
-    }
+    Score best = device_state_keep_best(d, index, r->batch);
     int64_t first = ((index * 10L) * ((int64_t)d->plan.model.params.width));
     Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0});
     int32_t *value = (d->room.places + first);
@@ -2243,7 +2338,7 @@ DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t in
     }
     lanes_sync();
     lanes_copy((int32_t *)out->removed, (int32_t *)quick->removed, (quick->removed_count) * 1);
-    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 102);
+    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 104);
     claims_claim(&d->claims, (&d->plan), quick);
 }
 
@@ -2263,9 +2358,12 @@ DEVICE void plan_book(Plan *p, Route *r, int32_t sign) {
     if ((r->totals.stops > 0)) {
         Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         if (lane_index() == 0) atomic_add32((&p->idle[r->vehicle]), (-sign));
-        if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
+        if (lane_index() == 0) atomic_add64((&p->standing.score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
         if (features_has(p->model.rules.features, 17179869184UL)) {
-            if (lane_index() == 0) atomic_add64((&p->score.routes), ((int64_t)sign));
+            if (lane_index() == 0) atomic_add64((&p->standing.score.routes), ((int64_t)sign));
+        }
+        if ((p->model.leniency.is_lenient && (model_overload(&p->model, r) > 0e+00))) {
+            if (lane_index() == 0) atomic_add64((&p->standing.overloaded), ((int64_t)sign));
         }
     }
 }
@@ -2274,9 +2372,12 @@ DEVICE void plan_book_apart(Plan *p, Route *r, int32_t sign) {
     if ((r->totals.stops > 0)) {
         Vehicle *v = (&p->model.rules.vehicles[r->vehicle]);
         atomic_add32((&p->idle[r->vehicle]), (-sign));
-        atomic_add64((&p->score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
+        atomic_add64((&p->standing.score.cost), (((int64_t)sign) * (vehicle_price(v, r->totals.cost) + vehicle_wage(v, r->totals.duty))));
         if (features_has(p->model.rules.features, 17179869184UL)) {
-            atomic_add64((&p->score.routes), ((int64_t)sign));
+            atomic_add64((&p->standing.score.routes), ((int64_t)sign));
+        }
+        if ((p->model.leniency.is_lenient && (model_overload(&p->model, r) > 0e+00))) {
+            atomic_add64((&p->standing.overloaded), ((int64_t)sign));
         }
     }
 }
@@ -2350,10 +2451,10 @@ DEVICE void plan_set_served(Plan *p, int32_t leader, bool served, int64_t number
         *value_4 = value_3;
     }
     lanes_sync();
-    if (lane_index() == 0) atomic_add64((&p->score.locked), (sign * ((int64_t)data->locked)));
-    if (lane_index() == 0) atomic_add64((&p->score.priority), (sign * data->priority));
-    if (lane_index() == 0) atomic_add64((&p->score.unserved), (sign * ((int64_t)data->count)));
-    if (lane_index() == 0) atomic_add64((&p->score.cost), (((int64_t)sign) * data->prize));
+    if (lane_index() == 0) atomic_add64((&p->standing.score.locked), (sign * ((int64_t)data->locked)));
+    if (lane_index() == 0) atomic_add64((&p->standing.score.priority), (sign * data->priority));
+    if (lane_index() == 0) atomic_add64((&p->standing.score.unserved), (sign * ((int64_t)data->count)));
+    if (lane_index() == 0) atomic_add64((&p->standing.score.cost), (((int64_t)sign) * data->prize));
 }
 
 DEVICE void plan_set_served_apart(Plan *p, int32_t leader, bool served, int64_t number) {
@@ -2364,10 +2465,10 @@ DEVICE void plan_set_served_apart(Plan *p, int32_t leader, bool served, int64_t 
     }
     p->waiting[leader] = (!served);
     p->absence[leader] = (p->absence[leader] - (sign * number));
-    atomic_add64((&p->score.locked), (sign * ((int64_t)data->locked)));
-    atomic_add64((&p->score.priority), (sign * data->priority));
-    atomic_add64((&p->score.unserved), (sign * ((int64_t)data->count)));
-    atomic_add64((&p->score.cost), (((int64_t)sign) * data->prize));
+    atomic_add64((&p->standing.score.locked), (sign * ((int64_t)data->locked)));
+    atomic_add64((&p->standing.score.priority), (sign * data->priority));
+    atomic_add64((&p->standing.score.unserved), (sign * ((int64_t)data->count)));
+    atomic_add64((&p->standing.score.cost), (((int64_t)sign) * data->prize));
 }
 
 DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
@@ -2398,7 +2499,7 @@ DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
 }
 
 DEVICE void device_state_apply_if_won(Warp warp, DeviceState *d, int64_t number, int64_t index) {
-    if (((index == 0L) && score_beats(d->seen, d->best))) {
+    if ((index == 0L)) {
         Score value = d->seen;
         Score *value_2 = &d->best;
         lanes_sync();
@@ -2429,7 +2530,7 @@ DEVICE void plan_measure_peaks(Warp warp, Plan *p) {
     }
     lanes_sync();
     int64_t value_4 = (-((int64_t)lanes_min((-end))));
-    int64_t *value_5 = &p->score.end;
+    int64_t *value_5 = &p->standing.score.end;
     lanes_sync();
     if (lane_index() == 0) {
         *value_5 = value_4;
@@ -2437,7 +2538,7 @@ DEVICE void plan_measure_peaks(Warp warp, Plan *p) {
     lanes_sync();
     if (features_has(p->model.rules.features, 262144UL)) {
         int64_t value_6 = (-((int64_t)lanes_min((-longest))));
-        int64_t *value_7 = &p->score.longest;
+        int64_t *value_7 = &p->standing.score.longest;
         lanes_sync();
         if (lane_index() == 0) {
             *value_7 = value_6;
