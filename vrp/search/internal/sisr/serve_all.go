@@ -4,7 +4,9 @@ import (
 	"math"
 	"time"
 
+	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -51,33 +53,52 @@ func (s *search) eject(routes []vrp.Route, lenient bool, goesOn func() bool) {
 // default work, and else takes a share of the budget.
 func (s *search) serveAll(isDefault bool) {
 	const (
-		servingShare = 3
 		// The proposals on top: so many for a stop up to a limit, or so many times the default.
 		perStop, mostByStops, timesDefault = 15_000, 600_000, 2
+		mostTimesUsual                     = 25 // the default is smaller where proposals are slow
+		// Of another budget it takes one in servingShare, and for each chain so many times those at most.
+		servingShare, timesOnTop = 3, 20
 		// It gives up when no fewer wait for one in patience of its work, and sooner the more are waiting.
 		patience = 4
 	)
-	m, usual, share := s.strict, s.budget.Iterations, 1.0/servingShare
+	m, usual := s.strict, s.budget.Iterations
 	routes, score := s.Best()
 	if score.Unserved == 0 || !m.mayServeAll() {
 		return
 	}
-	if isDefault {
-		s.budget.Iterations, share = max(min(perStop*int64(m.Stops), mostByStops), timesDefault*usual), 1
+	beyond := s.lay(routes, false).waitingWithoutAWay()
+	if score.Unserved == beyond {
+		return
 	}
-	s.run.Stage("serve all", s.On())
+	onTop := max(min(perStop*int64(m.Stops), mostByStops), timesDefault*work.ForFleet(int(m.Stops), 0).Iterations)
+	most := float64(timesOnTop * onTop * int64(len(s.Chains)))
+	if isDefault {
+		most = float64(min(onTop, mostTimesUsual*usual))
+		s.budget.Iterations = servingShare * int64(most)
+	}
+	s.run.Stage("search", s.On())
 	s.aim = aim{ejecting: true}
 	fewest, since := score.Unserved, 0.0
 	s.eject(routes, m.mayOverload(), func() bool {
-		spent := s.spent() / share
+		spent := max(servingShare*s.spent(), float64(s.done)/most)
 		if waiting := s.fewestWaiting(); waiting < fewest {
 			fewest, since = waiting, spent
 		}
-		return spent < 1 && (spent-since)*float64(patience*fewest) < 1 && s.Lowest().Unserved > 0
+		return spent < 1 && (spent-since)*float64(patience*(fewest-beyond)) < 1 && s.Lowest().Unserved > beyond
 	})
 	if isDefault {
 		s.budget.Iterations = s.done + usual
 	}
+}
+
+// waitingWithoutAWay counts the unserved requests that no vehicle could serve alone.
+func (p *Plan) waitingWithoutAWay() (count int64) {
+	for stop := range p.Stops {
+		if p.waiting[stop] && p.Data[stop].Alone >= geo.Unreachable {
+			count += int64(p.Data[stop].count)
+		}
+	}
+	return count
 }
 
 // fewestWaiting returns the unserved requests of the chain that has the fewest now.
