@@ -134,7 +134,7 @@ func (l *Layer) For(v Vehicle) (*Layer, error) {
 	}
 	if !slices.ContainsFunc(l.tags.sets, isRoad) {
 		if v.Complete() != (Vehicle{}).Complete() {
-			return nil, fault.Input("the profile %s needs OpenStreetMap's tags, such as a column highway; "+
+			return nil, fault.Input("the profile %s needs OpenStreetMap data, such as a column highway; "+
 				"other line layers take their speeds from the options speed-field and default-speed", v)
 		}
 		return l, nil
