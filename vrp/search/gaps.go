@@ -38,7 +38,11 @@ func connect(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Budge
 	if routes == nil {
 		return plan, err
 	}
-	return planOf(p, routes), nil
+	found := planOf(p, routes)
+	if p.Fleet != nil && !p.Score(found).Beats(p.Score(plan)) {
+		return plan, nil
+	}
+	return found, nil
 }
 
 // asOneTrip extends the route with the most stops, unless the plan is better as it is: it serves more, or has fewer
@@ -67,11 +71,11 @@ func asOneTrip(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, budget work.Bud
 // planOf gives reasons for the stops that some routes leave out. In the short form, one without gets a trip of its own.
 func planOf(p *vrp.Problem, routes []vrp.Route) *vrp.Plan {
 	plan := &vrp.Plan{Routes: slices.Clone(routes)}
+	if p.Fleet != nil {
+		plan.Unserved = p.LeftOut(routes)
+		return plan
+	}
 	for _, stop := range p.StopsOutside(routes) {
-		if p.Fleet != nil {
-			plan.Unserved = append(plan.Unserved, vrp.Unserved{Stop: stop, Reason: p.UnservedReason(int(stop))})
-			continue
-		}
 		trip := p.Costs.Cost(p.Depot, int(stop)) + p.Costs.Cost(int(stop), p.Depot)
 		switch reason := p.Obstacle(int(stop), trip); {
 		case reason != vrp.None:

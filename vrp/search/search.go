@@ -53,9 +53,11 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 	if err := checkMemory(run, p, budget.Batch); err != nil {
 		return nil, work.Done{}, err
 	}
-	start, err := connect(run, p, start, budget)
-	if err != nil {
-		return nil, work.Done{}, err
+	if p.Fleet == nil || !richvrp.IsSmall(p) { // which has all its plans tried
+		var err error
+		if start, err = connect(run, p, start, budget); err != nil {
+			return nil, work.Done{}, err
+		}
 	}
 	run.Reached(p.Score(start).Cost)
 	if p.Fleet != nil {

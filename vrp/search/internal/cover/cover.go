@@ -1,7 +1,7 @@
 // Package cover finds routes through as many stops as it can, in a table with so few legs that putting in one stop at a
 // time gets stuck.
 //
-// It covers all stops with cycles of legs that exist. A cycle through vehicles is their routes; the other cycles are
+// It covers all stops with cycles of legs that exist. A cycle through vehicles is their trips; the other cycles are
 // strays, and their stops unserved. An excursion opens one cycle into a path, walks the path's head about (walk.go),
 // and offers the cover to a goal wherever the path can close again. The goals are in turn: no strays, routes that keep
 // the rules with all stops, and as many stops as the rules allow.
@@ -24,8 +24,8 @@ const (
 	mostAttempts, mostWork = 8, 1_000_000_000
 	// While over one stop in manyMissed is unserved, that work is so many times more: one attempt can go far astray.
 	manyMissed, moreWork = 20, 3
-	// mostIdle bounds the vehicles that are tried beside those of the start.
-	mostIdle = 256
+	// The beam of the first attempt works for so many patiences, and that of each further one for so many more.
+	beamPatiences = 3
 	// Under limits, a stop that has all but one in fewGaps of its legs is left out for lack of room, unless the problem
 	// is smallProblem stops at most.
 	fewGaps, smallProblem = 4, 50
@@ -33,9 +33,10 @@ const (
 
 // Supports are the features that this search knows.
 const Supports = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops | vrp.MaxLength | vrp.OwnLengths |
-	vrp.Windows | vrp.MaxDuration | vrp.Shifts | vrp.Skills
+	vrp.TimeLimits | vrp.Skills | vrp.Pickups | ordered | vrp.Reloads | vrp.Prizes | vrp.Groups | vrp.Locks |
+	vrp.FewestVehicles | vrp.OwnLegs
 
-// Routes returns routes that keep a fleet's rules and serve more than a valid start, or nil if it finds none. The costs
+// Routes returns routes that keep a fleet's rules and serve more or pay better than a valid start, or nil if it finds none. The costs
 // are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that
 // memory is short, or that the card failed.
 func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) ([]vrp.Route, error) {
@@ -49,17 +50,20 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 		return nil, nil
 	}
 	run.Stage("gaps", backend.CPU)
-	vehicles := vehiclesFor(p, start, stops, len(missed))
-	if err := run.ClaimMemory("the search across a table's gaps", bytesFor(len(vehicles), len(stops))); err != nil {
+	trips := tripsFor(p, start, stops, len(missed))
+	bytes := bytesFor(len(trips), len(stops))
+	if p.Features().Has(picky) {
+		bytes += bytesForBeam
+	}
+	if err := run.ClaimMemory("the search across a table's gaps", bytes); err != nil {
 		return nil, err
 	}
-	g := newGraph(p, vehicles, stops, until(run, limit.deadlineAfter(0)))
+	g := newGraph(p, trips, stops, until(run, limit.deadlineAfter(0)))
 	if g == nil {
 		return nil, nil
 	}
 	first := g.coverOf(start.Routes)
 	s := newSearch(g, first, budget.Seed)
-	before := s.bestWorth
 
 	for attempt := range mostAttempts {
 		if s.work >= s.workLimit() || s.isDone() || limit.isUp(s.work) {
@@ -68,11 +72,26 @@ func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budge
 		if err := s.attempt(limit, budget.Seed, attempt); err != nil {
 			return nil, err
 		}
+		if s.lacksOnlyPrizes() {
+			break
+		}
 	}
-	if !s.bestWorth.beats(before) {
-		return nil, nil
+	return s.gain(first), nil
+}
+
+// gain returns the routes of the best cover, or nil if that is plainly no better than the first.
+func (s *search) gain(first []int32) []vrp.Route {
+	best := s.best
+	if before, _ := s.judge.weigh(first); s.Has(picky) {
+		best = s.kept
+	} else if !s.bestWorth.beats(before) {
+		return nil
 	}
-	return g.routesOf(s.best), nil
+	routes := s.routesOf(best)
+	for k, r := range routes {
+		routes[k].Length = s.problem.Evaluate(r.Vehicle, r.Stops).Cost
+	}
+	return routes
 }
 
 func (s *search) workLimit() int64 {
@@ -91,16 +110,33 @@ func (s *search) attempt(limit clock, seed uint64, number int) (err error) {
 		s.graph = s.withoutWaits(s.dead, s.stopped)
 	}
 	unpruned := s.graph
+	if s.startsByBeam(number) {
+		work := beamPatiences * int64(1+number) * s.patience()
+		if number == 0 && !limit.deadline.IsZero() {
+			work = min(work, limit.owed/2)
+		}
+		s.annealAll(s.byBeam(work), fitting[len(fitting)-1:], unpruned, limit)
+		return nil
+	}
 	joined := s.joinAll(number%2 == 0)
 	if !s.isDone() && s.judge.limited {
 		if joined, err = s.shortened(joined, limit, seed); err != nil {
 			return err
+		}
+		if s.Has(picky) {
+			s.annealAll(joined, fitting, unpruned, limit)
+			return nil
 		}
 		joined = s.fitAll(joined)
 	}
 	s.graph, s.clock = unpruned, limit
 	s.serveMost(joined)
 	return nil
+}
+
+// startsByBeam holds for every other attempt under picky features, and with shipments for the first.
+func (s *search) startsByBeam(attempt int) bool {
+	return s.Has(picky) && !s.Has(vrp.Groups) && s.Has(vrp.Shipments) == (attempt%2 == 0)
 }
 
 func bytesFor(vehicles, stops int) uint64 {
@@ -113,7 +149,7 @@ func servedBy(plan *vrp.Plan) (stops []int32) {
 	for _, route := range plan.Routes {
 		stops = append(stops, route.Stops...)
 	}
-	return stops
+	return slices.DeleteFunc(stops, func(stop int32) bool { return stop == vrp.Reload })
 }
 
 // mayBlameGaps reports whether missing legs may be why some of the stops are missed.
@@ -139,89 +175,15 @@ func mayBlameGaps(p *vrp.Problem, stops, missed []int32) bool {
 	})
 }
 
-// vehiclesFor returns a row of the fleet, rising, for each vehicle of the start and for idle ones that could help.
-func vehiclesFor(p *vrp.Problem, start *vrp.Plan, stops []int32, missed int) (vehicles []int) {
-	counts := make([]int, len(p.Fleet.Vehicles))
-	for _, route := range start.Routes {
-		counts[route.Vehicle]++
-	}
-	most := make([]int, len(counts))
-	for row, v := range p.Fleet.Vehicles {
-		var firsts, lasts int // the stops that a route can begin and end with
-		for _, stop := range stops {
-			if v.Start == vrp.Nowhere || p.Costs.Cost(v.Start, int(stop)) < geo.Unreachable {
-				firsts++
-			}
-			if v.End == vrp.Nowhere || p.Costs.Cost(int(stop), v.End) < geo.Unreachable {
-				lasts++
-			}
-		}
-		most[row] = min(v.Count, firsts, lasts, counts[row]+missed)
-	}
-	for idle, before := 0, -1; idle > before; { // the rows take turns
-		before = idle
-		for row := range counts {
-			if counts[row] < most[row] && idle < mostIdle {
-				counts[row]++
-				idle++
-			}
-		}
-	}
-	for row, count := range counts {
-		vehicles = append(vehicles, slices.Repeat([]int{row}, count)...)
-	}
-	return vehicles
-}
-
-// coverOf makes a cycle of each route, and leaves the other nodes alone.
-func (g *graph) coverOf(routes []vrp.Route) []int32 {
-	next := make([]int32, g.nodes())
-	for node := range g.nodes() {
-		next[node] = node
-	}
-	used := map[int]int{}
-	for _, route := range routes {
-		home := int32(slices.Index(g.vehicles, route.Vehicle) + used[route.Vehicle])
-		used[route.Vehicle]++
-		g.link(next, home, route.Stops, home)
-	}
-	return next
-}
-
-// link leads from one node through some places to another.
-func (g *graph) link(next []int32, from int32, places []int32, to int32) {
-	for _, place := range places {
-		next[from] = g.nodeOf[place]
-		from = next[from]
-	}
-	next[from] = to
-}
-
-// routeFrom appends the places of a vehicle's route, and also returns the vehicle that comes after them.
-func (g *graph) routeFrom(next []int32, vehicle int32, places []int32) (_ []int32, end int32) {
-	for end = next[vehicle]; !g.isVehicle(end); end = next[end] {
-		places = append(places, g.places[end])
-	}
-	return places, end
-}
-
-func (g *graph) routesOf(next []int32) (routes []vrp.Route) {
-	for node, row := range g.vehicles {
-		if stops, _ := g.routeFrom(next, int32(node), nil); stops != nil {
-			routes = append(routes, vrp.Route{Stops: stops, Length: g.problem.Evaluate(row, stops).Cost, Vehicle: row})
-		}
-	}
-	return routes
-}
-
 // shortened reorders the routes that are too long or too slow, so that no stop is dropped for a detour.
 func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, error) {
 	g, run, next := s.graph, limit.run, slices.Clone(cover)
-	for node, row := range g.vehicles {
-		stops, end := g.routeFrom(cover, int32(node), nil)
-		v, eval := g.vehicle(int32(node)), g.problem.Evaluate(row, stops)
+	for node, t := range g.trips {
+		stops, end := g.tripFrom(cover, int32(node), nil)
+		eval := g.problem.EvaluateIf(t.row, stops, quickly)
 		rule := eval.Violation().Rule
-		if len(stops) == 0 || rule <= vrp.NoWay || rule == vrp.TooLate || v.End != g.vehicle(end).End {
+		isTooLong := rule == vrp.TooFar || rule == vrp.PastShift || rule == vrp.TooLong
+		if len(stops) == 0 || !isTooLong || g.Has(ordered) || t.end != g.trips[end].end {
 			continue
 		}
 		share := work.Budget{
@@ -229,7 +191,7 @@ func (s *search) shortened(cover []int32, limit clock, seed uint64) ([]int32, er
 			Deadline: limit.early().deadlineAfter(s.work),
 		}
 		route := vrp.Route{Stops: stops, Length: eval.Cost}
-		shorter, _, err := lk.ImprovePath(run, g.problem.Costs, v.Start, v.End, route, share)
+		shorter, _, err := lk.ImprovePath(run, g.problem.Costs, t.start, t.end, route, share)
 		if err != nil {
 			return nil, err
 		}

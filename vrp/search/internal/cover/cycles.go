@@ -22,7 +22,7 @@ const onPath = 0
 func newCycles(g *graph) *cycles {
 	n := g.nodes()
 	return &cycles{
-		positions: make([]position, n), lists: make([][]int32, 1), firstStop: int32(len(g.vehicles)),
+		positions: make([]position, n), lists: make([][]int32, 1), firstStop: int32(len(g.trips)),
 		stamps: make([]int64, n+2),
 	}
 }

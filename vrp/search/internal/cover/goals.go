@@ -9,7 +9,7 @@ type goal func(closeAt int) bool
 // straysWith counts the strays of the cover in which the path closes at a place.
 func (s *search) straysWith(closeAt int) int {
 	strays, hasVehicle := s.strays()+closeAt, false
-	for _, vehicle := range s.positions[:len(s.vehicles)] {
+	for _, vehicle := range s.positions[:len(s.trips)] {
 		switch {
 		case vehicle.list != onPath:
 		case int(vehicle.at) < closeAt:
@@ -39,13 +39,16 @@ func (s *search) fewerStrays(closeAt int) bool {
 }
 
 func (s *search) moreWorth(closeAt int) bool {
-	floor := s.lowered(s.top, s.rates.loss*grain*s.rates.served)
-	if s.isPlainlyBelow(floor, closeAt) {
+	floor, anneals := s.lowered(s.top, s.rates.loss*grain*s.rates.served), s.rates.heat > 0
+	if anneals && closeAt > mostShed || !anneals && s.isPlainlyBelow(floor, closeAt) {
 		return false
 	}
 	s.save(s.trial, closeAt)
 	value := s.weigh(s.trial)
-	if floor.beats(value) || s.value.beats(value) && s.oneIn(dropsStopsOneIn) {
+	if anneals && !s.isAnnealedIn(value) {
+		return false
+	}
+	if !anneals && (floor.beats(value) || s.value.beats(value) && s.oneIn(dropsStopsOneIn)) {
 		return false
 	}
 	s.current, s.trial, s.value = s.trial, s.current, value
@@ -58,7 +61,7 @@ func (s *search) moreWorth(closeAt int) bool {
 
 // isPlainlyBelow reports, without a look at each stop, whether a lone vehicle's cycle would be too short.
 func (s *search) isPlainlyBelow(floor worth, closeAt int) bool {
-	if len(s.vehicles) > 1 || s.all.priority > 0 {
+	if len(s.trips) > 1 || s.all.priority > 0 {
 		return false
 	}
 	nodes := len(s.listOf(0))

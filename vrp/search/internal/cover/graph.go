@@ -12,14 +12,16 @@ import (
 // mostLegs bounds the legs between stops that are listed out of a stop, and into one.
 const mostLegs = 24
 
-// graph lists legs that exist. Its first nodes stand for vehicles: a route leaves its vehicle's node as from its start,
-// and comes to the next one as to its end. The other nodes are stops.
+// graph lists legs that exist. Its first nodes stand for vehicles, with one for each trip. A trip leaves its node
+// as from its start, and comes to the next one as to its end. The other nodes are stops.
 type graph struct {
-	problem  *vrp.Problem
-	vehicles []int   // by node: the row of the fleet
-	places   []int32 // by node; vrp.Nowhere for a vehicle
-	nodeOf   []int32 // by place, for the stops
-	pace     float64 // the quickest of the vehicles
+	problem *vrp.Problem
+	vrp.Features
+	trips  []trip      // by node
+	rules  []stopRules // by node
+	places []int32     // by node; vrp.Nowhere for a vehicle
+	nodeOf []int32     // by place, for the stops
+	pace   float64     // the quickest of the vehicles
 
 	out       [][]int32 // by node: where its legs lead, from the cheapest on
 	exists    []uint64  // a bit for each pair of nodes, listed or not
@@ -27,23 +29,24 @@ type graph struct {
 }
 
 // newGraph returns nil if stopped comes to hold.
-func newGraph(p *vrp.Problem, vehicles []int, stops []int32, stopped func() bool) *graph {
-	places := slices.Concat(slices.Repeat([]int32{vrp.Nowhere}, len(vehicles)), stops)
+func newGraph(p *vrp.Problem, trips []trip, stops []int32, stopped func() bool) *graph {
+	places := slices.Concat(slices.Repeat([]int32{vrp.Nowhere}, len(trips)), stops)
 	n := len(places)
 	g := &graph{
-		problem: p, vehicles: vehicles, places: places, pace: math.Inf(1),
+		problem: p, Features: p.Features(), trips: trips, places: places, pace: math.Inf(1),
 		out: make([][]int32, n), exists: make([]uint64, n*n/64+1),
 	}
-	g.symmetric = p.Costs.Symmetric() && p.Fleet.Windows == nil
-	for _, row := range vehicles {
-		v := &p.Fleet.Vehicles[row]
+	g.symmetric = p.Costs.Symmetric() && !g.Has(vrp.Windows|vrp.Skills|vrp.Locks|ordered)
+	for _, t := range trips {
+		v := &p.Fleet.Vehicles[t.row]
 		g.pace = min(g.pace, v.Pace)
 		g.symmetric = g.symmetric && v.Start == v.End
 	}
 	g.nodeOf = make([]int32, p.Costs.Len())
 	for k, stop := range stops {
-		g.nodeOf[stop] = int32(len(vehicles) + k)
+		g.nodeOf[stop] = int32(len(trips) + k)
 	}
+	g.readRules()
 	into := make([]cheapest, n)
 	for from := range g.nodes() {
 		if stopped() {
@@ -70,7 +73,7 @@ func (g *graph) listFrom(from int32, into []cheapest) {
 	var near cheapest
 	for to := range g.nodes() {
 		cost := g.cost(from, to)
-		if from == to || cost >= geo.Unreachable || g.isTooLate(from, to) {
+		if from == to || cost >= geo.Unreachable || g.isTooLate(from, to) || g.isRuledOut(from, to) {
 			continue
 		}
 		bit := g.bitOf(from, to)
@@ -107,9 +110,9 @@ func (c *cheapest) offer(n neighbour) {
 
 func (g *graph) nodes() int32 { return int32(len(g.places)) }
 
-func (g *graph) isVehicle(node int32) bool { return int(node) < len(g.vehicles) }
+func (g *graph) isVehicle(node int32) bool { return int(node) < len(g.trips) }
 
-func (g *graph) vehicle(node int32) *vrp.Vehicle { return &g.problem.Fleet.Vehicles[g.vehicles[node]] }
+func (g *graph) vehicle(node int32) *vrp.Vehicle { return &g.problem.Fleet.Vehicles[g.trips[node].row] }
 
 // endsOf returns the places of a leg. Between two vehicles, of which the first then stays idle, they are vrp.Nowhere.
 func (g *graph) endsOf(from, to int32) (origin, target int) {
@@ -117,9 +120,9 @@ func (g *graph) endsOf(from, to int32) (origin, target int) {
 	switch {
 	case g.isVehicle(from) && g.isVehicle(to):
 	case g.isVehicle(from):
-		origin = g.vehicle(from).Start
+		origin = g.trips[from].start
 	case g.isVehicle(to):
-		target = g.vehicle(to).End
+		target = g.trips[to].end
 	}
 	return origin, target
 }

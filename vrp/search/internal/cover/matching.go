@@ -21,7 +21,7 @@ func (g *graph) match(next []int32, givenUp []bool, stopped func() bool) (alone 
 		graph: g, next: next, before: inverse(next),
 		cameFrom: make([]int32, len(next)), seenBy: make([]int32, len(next)),
 	}
-	for stop := int32(len(g.vehicles)); stop < g.nodes() && len(alone) < mostFailures; stop++ {
+	for stop := int32(len(g.trips)); stop < g.nodes() && len(alone) < mostFailures; stop++ {
 		if next[stop] == stop && !givenUp[stop] && (stopped() || !m.augment(stop)) {
 			alone = append(alone, stop)
 		}

@@ -1,6 +1,10 @@
 package cover
 
-import "slices"
+import (
+	"slices"
+
+	"geotour/vrp"
+)
 
 const (
 	// mostPrunings bounds the passes of prune. Each is helped by the last, but less and less.
@@ -64,7 +68,7 @@ func (g *graph) prune(givenUp []bool, stopped func() bool) (next, conflicts []in
 // returns the stops that need a neighbour which two others have.
 func (g *graph) dropBesideForced() (dropped bool, conflicts []int32) {
 	in, forced := reversed(g.out), make([][]int32, len(g.out))
-	for stop := int32(len(g.vehicles)); stop < g.nodes(); stop++ {
+	for stop := int32(len(g.trips)); stop < g.nodes(); stop++ {
 		for _, other := range g.forcedNeighbours(in[stop], g.out[stop]) {
 			switch {
 			case slices.Contains(forced[stop], other):
@@ -109,10 +113,13 @@ func (g *graph) forcedNeighbours(in, out []int32) (forced []int32) {
 }
 
 // markDeadEnds marks the stops that could only be left by the stop that leads to them, or only by way of other dead
-// ends.
+// ends, and the other ends of their shipments.
 func (g *graph) markDeadEnds(dead []bool) {
 	in := reversed(g.out)
 	isPassable := func(stop int32) bool {
+		if other := g.rules[stop].partner; other != vrp.NoStop && dead[other] {
+			return false
+		}
 		return slices.ContainsFunc(in[stop], func(from int32) bool {
 			leadsOn := func(to int32) bool { return !dead[to] && (to != from || g.isVehicle(to)) }
 			return !dead[from] && slices.ContainsFunc(g.out[stop], leadsOn)
@@ -125,6 +132,9 @@ func (g *graph) markDeadEnds(dead []bool) {
 	for ; len(waiting) > 0; waiting = waiting[1:] {
 		if stop := waiting[0]; !g.isVehicle(stop) && !dead[stop] && !isPassable(stop) {
 			dead[stop] = true
+			if other := g.rules[stop].partner; other != vrp.NoStop {
+				waiting = append(waiting, other)
+			}
 			waiting = append(append(waiting, in[stop]...), g.out[stop]...)
 		}
 	}

@@ -29,7 +29,7 @@ func graphOf(n int, exists func(from, to int) bool) *graph {
 		stops = append(stops, int32(stop))
 	}
 	fleet := &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{{Count: 1, Rate: 1, Shift: vrp.Window{Closes: vrp.Forever}}}}
-	return newGraph(&vrp.Problem{Costs: testkit.Must(geo.NewTable(context.Background(), n, lengths)), Fleet: fleet}, []int{0}, stops, never)
+	return newGraph(&vrp.Problem{Costs: testkit.Must(geo.NewTable(context.Background(), n, lengths)), Fleet: fleet}, []trip{{}}, stops, never)
 }
 
 // countTours counts the ways to finish a path by listed legs, through all other nodes and back to the vehicle.

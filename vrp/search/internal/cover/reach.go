@@ -1,7 +1,6 @@
 package cover
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -10,13 +9,13 @@ import (
 	"geotour/vrp"
 )
 
-// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle can carry them, and the
+// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle suits and carries them, and the
 // shortest way from a start by them to an end is within some limit. It is nil after a cancel or the deadline.
 func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) (missed []int32) {
 	stops, stopped := servedBy(plan), until(run, deadline)
 	served := len(stops)
 	for _, left := range plan.Unserved {
-		if left.Reason != vrp.TooHeavy {
+		if left.Reason >= vrp.NoWay {
 			stops = append(stops, left.Stop)
 		}
 	}
@@ -31,7 +30,7 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 	var longest geo.Cost
 	for _, v := range p.Fleet.Vehicles {
 		starts, ends = append(starts, v.Start), append(ends, v.End)
-		longest = max(longest, cmp.Or(v.MaxLength, vrp.Unlimited))
+		longest = max(longest, forDays(&v, v.MaxLength))
 	}
 	backwards := lengths.Cost
 	if !lengths.Symmetric() {
@@ -46,7 +45,22 @@ func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time
 			missed = append(missed, stops[k])
 		}
 	}
-	return missed
+	return inWholeRequests(p, plan, missed)
+}
+
+// inWholeRequests drops the ends of shipments that lack the other. It keeps no stop if all belong to served groups.
+func inWholeRequests(p *vrp.Problem, plan *vrp.Plan, stops []int32) []int32 {
+	isListed, isSpared := make([]bool, p.Costs.Len()), p.Fleet.Spared(plan.Routes)
+	for _, stop := range stops {
+		isListed[stop] = true
+	}
+	stops = slices.DeleteFunc(stops, func(stop int32) bool {
+		return slices.ContainsFunc(p.Fleet.RequestOf(int(stop)).Stops(), func(end int32) bool { return !isListed[end] })
+	})
+	if !slices.ContainsFunc(stops, func(stop int32) bool { return !isSpared(int(stop)) }) {
+		return nil
+	}
+	return stops
 }
 
 // shortestWays returns for each stop the length of the shortest way from any of some depots (Dijkstra), or

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"geotour/geo"
+	"geotour/vrp"
 	"geotour/vrp/internal/work"
 )
 
@@ -36,8 +37,9 @@ type search struct {
 	rates rates
 
 	current, trial []int32
-	value          worth // of current
-	top            worth // the greatest value since begin
+	misplaced      []int32 // stops of current
+	value          worth   // of current
+	top            worth   // the greatest value since begin
 
 	// For the goal fewerStrays: those of current, and the cover with the fewest since begin.
 	strayCount, fewestStrays int
@@ -47,6 +49,10 @@ type search struct {
 	best      []int32
 	bestWorth worth
 	bestCost  geo.Cost
+
+	// Where the worth is in weights: the cover with the best score that keeps the rules.
+	kept      []int32
+	keptScore vrp.Score
 }
 
 func newSearch(g *graph, first []int32, seed uint64) *search {
@@ -54,13 +60,14 @@ func newSearch(g *graph, first []int32, seed uint64) *search {
 		walker: walker{
 			graph: g, cycles: newCycles(g), random: work.Stream(seed, 0, 0), visits: make([]int32, g.nodes()),
 		},
-		judge: newJudge(g), best: first, trial: make([]int32, g.nodes()),
+		judge: newJudge(g), best: slices.Clone(first), trial: make([]int32, g.nodes()),
 	}
 	s.dead = make([]bool, g.nodes())
 	g.markDeadEnds(s.dead)
 	s.all = s.judge.worthBut(s.dead)
 	s.bestWorth, _ = s.judge.weigh(first)
 	s.bestCost = s.judge.costOf(first)
+	s.kept, s.keptScore = first, s.judge.scoreOf(first)
 	return s
 }
 
@@ -78,6 +85,9 @@ func (s *search) patience() int64 {
 // joinAll returns a cover with as few strays as it can find. It leaves the graph pruned.
 func (s *search) joinAll(mayGiveUp bool) []int32 {
 	first, wanted, givenUp := s.best, s.all, slices.Clone(s.dead)
+	if s.Has(vrp.Groups) { // of which most stops have to stay strays
+		return first
+	}
 	if tight, matched := s.pruned(givenUp, s.stopped); tight != nil && (mayGiveUp || slices.Equal(givenUp, s.dead)) {
 		s.graph, first, wanted = tight, matched, s.judge.worthBut(givenUp)
 	}
@@ -113,6 +123,7 @@ func (s *search) serveMost(from []int32) {
 type rates struct {
 	served, excess int64
 	loss           int64 // the stops by which a cover may be worse than the best
+	heat           int64 // in grains; if it is not 0, it takes the place of the loss
 }
 
 func (r rates) value(served, excess worth) worth {
@@ -123,7 +134,7 @@ func (s *search) begin(cover []int32) {
 	s.current = slices.Clone(cover)
 	s.load(cover)
 	s.strayCount, s.value = s.strays(), s.weigh(cover)
-	s.top = s.value
+	s.top, s.misplaced = s.value, slices.Clone(s.judge.misplaced)
 	s.fewestStrays, s.fewest = s.strayCount, slices.Clone(cover)
 }
 
@@ -131,13 +142,18 @@ func (s *search) begin(cover []int32) {
 func (s *search) weigh(cover []int32) worth {
 	served, excess := s.judge.weigh(cover)
 	s.work += weighWork * int64(len(cover))
+	if excess == (worth{}) && s.Has(picky) {
+		s.keepIfBetter(cover)
+	}
 	if excess != (worth{}) || s.bestWorth.beats(served) {
 		return s.rates.value(served, excess)
 	}
 	s.work += costWork * int64(len(cover))
 	if cost := s.judge.costOf(cover); served != s.bestWorth || cost < s.bestCost {
 		s.work += testWork * int64(len(cover))
-		if !s.judge.keepsRules(cover) {
+		if breaches := s.judge.breaches(cover); breaches > 0 && s.Has(vrp.Timetabled) {
+			return s.rates.value(served, worth{}.plus(s.all.average(), grain*breaches))
+		} else if breaches > 0 {
 			return s.rates.value(served, served.plus(s.bestWorth, -1))
 		}
 		s.bestWorth, s.bestCost = served, cost
@@ -158,7 +174,7 @@ func (s *search) improve(offer goal, patience int64, isReached func() bool) {
 
 // lowered takes so many grains of an average stop off a value.
 func (s *search) lowered(value worth, grains int64) worth {
-	return value.plus(worth{priority: s.all.priority / s.all.stops, stops: 1}, -grains)
+	return value.plus(s.all.average(), -grains)
 }
 
 // excursion offers the cover after each of so many chains, and reports whether one was a gain.
@@ -169,7 +185,7 @@ func (s *search) excursion(offer goal, chains int) bool {
 		list := s.lists[1+s.random.Below(int32(s.count()))]
 		from = list[s.random.Below(int32(len(list)))]
 	}
-	s.open(from)
+	s.open(s.nearMisplaced(from))
 	ceiling := s.strays() + bits.TrailingZeros32(s.random.Next()|1<<mostRise)
 	for k := 1; k <= chains; k++ {
 		allowed := s.strays()

@@ -16,7 +16,17 @@ func (g *graph) windowsOf(from, to int32) (arrival, window vrp.Window) {
 	}
 	a, b := int(g.places[from]), int(g.places[to])
 	takes := f.ServiceOf(a) + rule.Drive(times.Cost(a, b), g.pace)
-	return vrp.Window{Opens: f.Windows[a].Opens + takes, Closes: f.Windows[a].Closes + takes}, f.Windows[b]
+	left := spanOf(f, a)
+	return vrp.Window{Opens: left.Opens + takes, Closes: left.Closes + takes}, spanOf(f, b)
+}
+
+// spanOf returns the time from a stop's first window to its last.
+func spanOf(f *vrp.Fleet, stop int) vrp.Window {
+	span := f.WindowOf(stop)
+	if later := f.LaterWindowsOf(stop); len(later) > 0 {
+		span.Closes = later[len(later)-1].Closes
+	}
+	return span
 }
 
 func (g *graph) hasWindows(from, to int32) bool {
@@ -44,7 +54,7 @@ func (g *graph) isTooEarly(from, to int32) bool {
 // withoutWaits returns the graph less the legs that always end in a wait, which a tight fleet has no time for. It
 // returns the graph itself if some stop that is no dead end needs one.
 func (g *graph) withoutWaits(dead []bool, stopped func() bool) *graph {
-	if g.problem.Fleet.Windows == nil {
+	if !g.Has(vrp.Windows) || g.Has(vrp.Days|vrp.Breaks) {
 		return g
 	}
 	prompt := g.without(dead)

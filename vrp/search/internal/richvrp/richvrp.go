@@ -46,8 +46,8 @@ const Supports = joinable&^vrp.Halts | vrp.Pickups | vrp.DeliveriesFirst | vrp.S
 	vrp.Releases | vrp.LaterWindows | vrp.Days | vrp.Breaks | vrp.TimePrices | vrp.Prizes | vrp.Groups | vrp.Locks |
 	vrp.Positions | vrp.OwnLegs
 
-// Start returns a plan by savings or by growth. Stops that it leaves over are put into any edge that they fit. It makes a rougher
-// one rather than pass the deadline, which may be zero.
+// Start returns a plan by savings or by growth. Stops that it leaves over are put into any edge that they fit. It
+// makes a rougher one rather than pass the deadline, which may be zero.
 func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, error) {
 	run.Stage("savings", run.Host())
 	all := withReasons(run, p, p.StopsOutside(nil), nil)
