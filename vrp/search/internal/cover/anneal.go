@@ -72,12 +72,32 @@ func (s *search) nearMisplaced(other int32) int32 {
 
 func (s *search) keepIfBetter(cover []int32) {
 	s.work += costWork * int64(len(cover))
+	if s.Has(vrp.Prizes) {
+		cover = s.withoutLosses(cover)
+	}
 	if score := s.judge.scoreOf(cover); score.Beats(s.keptScore) {
 		s.work += testWork * int64(len(cover))
 		if s.judge.breaches(cover) == 0 {
 			s.kept, s.keptScore = slices.Clone(cover), score
 		}
 	}
+}
+
+// withoutLosses returns a cover less the trips that have only optional stops, and cost more than those are worth. It is
+// only good for reading its routes.
+func (g *graph) withoutLosses(cover []int32) []int32 {
+	cover = slices.Clone(cover)
+	for node := range int32(len(g.trips)) {
+		var loss vrp.Score
+		cost := g.cost(node, cover[node])
+		for stop := cover[node]; !g.isVehicle(stop); stop = cover[stop] {
+			loss, cost = loss.Plus(g.rules[stop].loss), cost+g.cost(stop, cover[stop])
+		}
+		if loss.Unserved == 0 && loss.Cost < g.vehicle(node).Price(cost, 0) {
+			cover[node] = node
+		}
+	}
+	return cover
 }
 
 // lacksOnlyPrizes reports whether the cover that is kept has all stops but optional ones and dead ends.

@@ -91,8 +91,10 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 		if err != nil {
 			return start, work.Done{}, run.Failure(err)
 		}
-		routes = greedy.List()
-		cost = p.Score(planFrom(run, p, m.Places, greedy.List(), start.Unserved)).Cost
+		score := p.Score(planFrom(run, p, m.Places, greedy.List(), start.Unserved))
+		if m.Table == nil || score.Unserved <= p.Score(start).Unserved { // the start may have bridged gaps
+			routes, cost = greedy.List(), score.Cost
+		}
 		m.deadline = time.Time{}
 		m.FitTo(routes)
 	}
