@@ -208,7 +208,8 @@ func (b *beam) strandedBy(w *partial, to int32) (count int64, isFatal bool) {
 	return count, isFatal
 }
 
-// taken appends the walks of the first so many extensions that keep the rules, and that differ in more than their order.
+// taken appends the walks of the first so many extensions that keep the rules, and that differ in more than their
+// order.
 func (b *beam) taken(all []extension, width int, walks []partial) []partial {
 	var steps []beamStep
 	isKnown := make(map[uint64]bool, width)
@@ -223,10 +224,11 @@ func (b *beam) taken(all []extension, width int, walks []partial) []partial {
 		}
 		walks = slices.Grow(walks, 1)[:len(walks)+1]
 		w := &walks[len(walks)-1]
-		visited, rides := append(w.visited[:0], from.visited...), append(w.rides[:0], from.rides...)
+		visited, rides := w.visited[:0], w.rides[:0]
 		*w = *from
-		w.visited, w.rides, w.hash, w.charge = visited, rides, hash, e.charge
-		b.work += workForStep + int64(len(visited))
+		w.visited, w.rides = slices.Insert(visited, 0, from.visited...), slices.Insert(rides, 0, from.rides...)
+		w.hash, w.charge = hash, e.charge
+		b.work += workForStep + int64(len(w.visited))
 		if !b.goOn(w, e.node) {
 			walks = walks[:len(walks)-1]
 			continue

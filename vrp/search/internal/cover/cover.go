@@ -36,9 +36,9 @@ const Supports = vrp.AnyOrder | vrp.Capacity | vrp.ZeroCapacity | vrp.MaxStops |
 	vrp.TimeLimits | vrp.Skills | vrp.Pickups | ordered | vrp.Reloads | vrp.Prizes | vrp.Groups | vrp.Locks |
 	vrp.FewestVehicles | vrp.OwnLegs
 
-// Routes returns routes that keep a fleet's rules and serve more or pay better than a valid start, or nil if it finds none. The costs
-// are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An error means that
-// memory is short, or that the card failed.
+// Routes returns routes that keep a fleet's rules and serve more or pay better than a valid start, or nil if it finds
+// none. The costs are a table. It passes the deadline rather than lose stops to gaps, by a counted amount of work. An
+// error means that memory is short, or that the card failed.
 func Routes(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budget) ([]vrp.Route, error) {
 	limit := clock{run: run, deadline: budget.Deadline, owed: owedWork(p, start)}
 	missed := Missed(run, p, start, limit.deadlineAfter(0))

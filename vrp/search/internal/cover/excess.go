@@ -47,7 +47,8 @@ type tally struct {
 	visits, misplaced int64
 	order
 	length geo.Cost
-	// By kind: what this trip brings from the depot, what it has taken on since, the most of that, and the route's peak.
+	// By kind: what this trip brings from the depot, what it has taken on since, the most of that, and the route's
+	// peak.
 	brought, gained, mostGained, peak [vrp.MaxKinds]vrp.Load
 	shipped                           [vrp.MaxKinds]vrp.Load // on board
 	// A vehicle that is late goes back in time to the end of the window, by warp in all (after Nagata, Bräysy and

@@ -9,8 +9,8 @@ import (
 	"geotour/vrp"
 )
 
-// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle suits and carries them, and the
-// shortest way from a start by them to an end is within some limit. It is nil after a cancel or the deadline.
+// Missed returns the stops that a fleet's plan leaves out, but might serve: some vehicle suits and carries them, and
+// the shortest way from a start by them to an end is within some limit. It is nil after a cancel or the deadline.
 func Missed(run *backend.Run, p *vrp.Problem, plan *vrp.Plan, deadline time.Time) (missed []int32) {
 	stops, stopped := servedBy(plan), until(run, deadline)
 	served := len(stops)

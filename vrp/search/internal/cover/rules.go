@@ -97,8 +97,8 @@ type order struct {
 	reached              int32 // the last locked position
 }
 
-// pair counts a stop as misplaced if its group has been served, and an end of a shipment until the delivery has followed
-// the pickup in time.
+// pair counts a stop as misplaced if its group has been served, and an end of a shipment until the delivery has
+// followed the pickup in time.
 func (j *judge) pair(t *tally, stop int32) {
 	r := &j.rules[stop]
 	if j.Has(vrp.Groups) {

@@ -64,7 +64,8 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
 	m := &model{
-		Model: sisr.NewModel(run, p, stops), problem: p, deadline: deadline, isHurried: hurried, mostPaired: mostPaired(p),
+		Model: sisr.NewModel(run, p, stops), problem: p,
+		deadline: deadline, isHurried: hurried, mostPaired: mostPaired(p),
 	}
 	if err := m.listForStart(run, hurried); err != nil {
 		return nil, err
