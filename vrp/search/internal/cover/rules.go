@@ -66,7 +66,8 @@ func (g *graph) suits(row, stop int) bool {
 			break
 		}
 		lock := f.LockOf(int(end)).Vehicle
-		if lock != 0 && int(lock) != row+1 || f.Skills != nil && f.Vehicles[row].Skills.FirstMissing(f.Skills[end]) >= 0 {
+		lacksSkill := f.Skills != nil && f.Vehicles[row].Skills.FirstMissing(f.Skills[end]) >= 0
+		if lacksSkill || lock != 0 && int(lock) != row+1 {
 			return false
 		}
 	}
