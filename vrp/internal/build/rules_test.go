@@ -54,8 +54,12 @@ func TestAnyFieldOfASpecTellsVehiclesApart(t *testing.T) {
 	for k := range fields.NumField() {
 		f := Fleet{vehicles: make([]vehicle, 3)}
 		field := reflect.ValueOf(&f.vehicles[1].spec).Elem().Field(k)
-		other, _ := quick.Value(field.Type(), rand.New(rand.NewSource(1)))
-		field.Set(other)
+		if field.Kind() == reflect.Pointer { // to tables, which quick cannot fill
+			field.Set(reflect.New(field.Type().Elem()))
+		} else {
+			other, _ := quick.Value(field.Type(), rand.New(rand.NewSource(1)))
+			field.Set(other)
+		}
 		f.groupVehicles(1)
 		if len(f.Groups) != 2 || len(f.Groups[0].rows) != 2 {
 			t.Errorf("with another %s there are the groups %+v", fields.Field(k).Name, f.Groups)
