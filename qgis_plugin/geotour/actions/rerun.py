@@ -17,7 +17,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 from qgis.gui import QgsMessageViewer
-from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtCore import QTimer, QUrl
 from qgis.PyQt.QtWidgets import QWidget
 
 from ..outputs.loading import PARAMETERS
@@ -72,7 +72,7 @@ class _Run:
     def _finish(self, is_done: bool, results: dict[str, Any]) -> None:
         from processing.gui.Postprocessing import handleAlgorithmResults
 
-        _running.remove(self)
+        QTimer.singleShot(0, partial(_running.remove, self))  # The task that calls this still has the context.
         QgsMessageLog.logMessage(html.escape(self._log.textLog(), False), "geotour", Qgis.MessageLevel.Info, False)
         if not is_done:
             self._tell(html.escape(" ".join(self._log.errors)) or "The run was cancelled.", Qgis.MessageLevel.Critical)
