@@ -68,8 +68,8 @@ func classOf(tags osm.Tags) (c class, isFerry, known bool) {
 	switch route := tags.Find("route"); {
 	case route == "ferry":
 		c = class{limit: ferrying}
-		if cmp.Or(tags.Find("foot"), tags.Find("bicycle"), "no") != "no" { // it names whom it carries
-			c.car = Closed
+		if cmp.Or(tags.Find("foot"), "no") != "no" || cmp.Or(tags.Find("bicycle"), "no") != "no" {
+			c.car = Closed // it names whom it carries
 		}
 		return c, true, true
 	case route == "shuttle_train":
@@ -129,7 +129,8 @@ func directed(tags osm.Tags, key, direction string) (value string) {
 // accessTag returns the most specific one.
 func (d *Driver) accessTag(tags osm.Tags, direction string) (mode, value string) {
 	for _, mode := range d.modes {
-		if value := directed(tags, mode, direction); value != "" && value != "unknown" {
+		value := cmp.Or(d.byMeasures(tags, mode), directed(tags, mode, direction))
+		if value != "" && value != "unknown" {
 			return mode, value
 		}
 	}
@@ -252,12 +253,12 @@ func (d *Driver) Restriction(tags osm.Tags) (value string) {
 		return ""
 	}
 	for _, mode := range d.modes {
-		value = cmp.Or(value, tags.Find("restriction:"+mode))
+		value = cmp.Or(value, d.byMeasures(tags, "restriction:"+mode), tags.Find("restriction:"+mode))
 	}
 	if value == "" && (d.Profile != Foot || forMode != "") {
-		value = tags.Find("restriction")
+		value = cmp.Or(d.byMeasures(tags, "restriction"), tags.Find("restriction"))
 	}
-	for mode := range strings.SplitSeq(tags.Find("except"), ";") {
+	for mode := range strings.SplitSeq(strings.ReplaceAll(tags.Find("except"), ",", ";"), ";") {
 		if mode = strings.TrimSpace(mode); slices.Contains(d.modes, mode) && (mode != "motorcar" || d.Profile == Car) {
 			return ""
 		}

@@ -85,6 +85,16 @@ func TestWayTags(t *testing.T) {
 		"highway=primary,maxweight:forward=7500 kg":                                "70 0/70 15 5",
 		"highway=primary,maxweightrating:hgv=1,maxweight:bus=1":                    "70 0 15 5",
 		"highway=primary,maxweight=7.5,maxweight:conditional=none @ (destination)": "70 70d 15 5",
+
+		"highway=primary,maxweight=7.5,maxweight:conditional=12 @ delivery":             "70 0 15 5",
+		"highway=primary,maxweight=7.5,maxweight:conditional=44 @ delivery":             "70 70d 15 5",
+		"highway=primary,maxweight=7.5,maxweight:destination=none":                      "70 70d 15 5",
+		"highway=primary,maxheight=4.2;3.8":                                             "70 0 15 5",
+		"highway=primary,hgv:conditional=no @ (weight>7.5)":                             "70 0 15 5",
+		"highway=primary,hgv:conditional=no @ (weight>7.5 AND 22:00-06:00)":             "70 70 15 5",
+		"highway=primary,vehicle:conditional=destination @ length >= 16.5 m":            "70 70d 15 5",
+		"highway=primary,motor_vehicle=no,motor_vehicle:conditional=yes @ (weight<3.5)": "70 0 15 5",
+		"route=ferry,foot=no,bicycle=yes":                                               "0 0 15 0",
 	} {
 		var got []string
 		for _, v := range everyone {
@@ -101,9 +111,29 @@ func TestWayTags(t *testing.T) {
 	}
 }
 
+func TestMeasures(t *testing.T) {
+	for text, want := range map[string]float64{
+		"3,5m": 3.5, "3.5 metres": 3.5, "3.500": 3.5, "3,500 mm": 3.5, "12'": 3.6576, `12'6"`: 3.81, "12' 6''": 3.81,
+		"12’6”": 3.81, "12 ft 6 in": 3.81, "12'6": 3.81, `150"`: 3.81, "12.5 ft.": 3.81, "default": 0, "3 yd": 0,
+	} {
+		if got := Metres(text); float32(got) != float32(want) {
+			t.Errorf("%q: %g m, want %g", text, got, want)
+		}
+	}
+	for text, want := range map[string]float64{
+		"7,5T": 7.5, "7.5 tonnes": 7.5, "7.500": 7.5, "7,500 kg": 7.5, "7.500 kg": 7.5, "7 500 kg": 7.5,
+		"10,000 lbs": 4.5359237, "5 st": 4.5359237, "none": 0,
+	} {
+		if got := Tonnes(text); float32(got) != float32(want) {
+			t.Errorf("%q: %g t, want %g", text, got, want)
+		}
+	}
+}
+
 func TestDurations(t *testing.T) {
 	for text, want := range map[string]float64{
 		"45": 2700, "00:45": 2700, "1:30:20": 5420, "PT1H30M": 5400, "P1DT2H": 93600, "20 min": 1200, "1.5 h": 5400,
+		"1:30 h": 5400, "90 mins": 5400, "2 hours": 7200, "1h30m": 5400,
 		"": 0, "soon": 0, "-5": 0, "1..2": 0,
 	} {
 		if got := seconds(text); got != want {
@@ -141,16 +171,18 @@ func TestNodeTags(t *testing.T) {
 
 func TestWhomARestrictionBinds(t *testing.T) {
 	for tags, want := range map[string][]Profile{
-		"type=restriction,restriction=no_left_turn":                       {Car, Truck, Bicycle},
-		"type=restriction,restriction=only_left_turn,except=psv; bicycle": {Car, Truck},
-		"type=restriction,restriction=no_entry,except=motorcar":           {Truck, Bicycle},
-		"type=restriction,restriction=no_u_turn,except=motor_vehicle":     {Bicycle},
-		"type=restriction,restriction:hgv=no_right_turn":                  {Truck},
-		"type=restriction:hgv,restriction=no_right_turn":                  {Truck},
-		"type=restriction,restriction:foot=no_left_turn":                  {Foot},
-		"type=restriction,restriction:bicycle=give_way":                   nil,
-		"type=restriction,restriction=no_right_turn_on_red":               nil,
-		"type=route,restriction=no_left_turn":                             nil,
+		"type=restriction,restriction=no_left_turn":                             {Car, Truck, Bicycle},
+		"type=restriction,restriction=only_left_turn,except=psv; bicycle":       {Car, Truck},
+		"type=restriction,restriction=no_entry,except=motorcar":                 {Truck, Bicycle},
+		"type=restriction,restriction=no_u_turn,except=motor_vehicle":           {Bicycle},
+		"type=restriction,restriction:hgv=no_right_turn":                        {Truck},
+		"type=restriction:hgv,restriction=no_right_turn":                        {Truck},
+		"type=restriction,restriction:foot=no_left_turn":                        {Foot},
+		"type=restriction,restriction:bicycle=give_way":                         nil,
+		"type=restriction,restriction=no_right_turn_on_red":                     nil,
+		"type=restriction,restriction:conditional=no_left_turn @ (length>12)":   {Truck},
+		"type=restriction,restriction:conditional=no_left_turn @ (07:00-09:00)": nil,
+		"type=route,restriction=no_left_turn":                                   nil,
 	} {
 		var got []Profile
 		for _, v := range everyone {
@@ -189,6 +221,16 @@ func TestALayerWithTags(t *testing.T) {
 		if len(its.Lines) != 1 || spellLine(its.Lines[0]) != c.want || isWarned != (errOnFoot == nil) {
 			t.Errorf("%q: %+v with %q and %v, want %s", c.columns, its.Lines, its.Warnings(), errOnFoot, c.want)
 		}
+	}
+}
+
+func TestAFerryAloneMakesNoLayerOpenStreetMaps(t *testing.T) {
+	layer := testkit.Must(NewLayer(Rules{}))
+	for _, columns := range []string{"route=A7", "route=Ferry"} {
+		layer.AddTagged(orb.MultiLineString{points(0, 0, 1, 1)}, "", "", tagsOf(columns))
+	}
+	if its := testkit.Must(layer.For(Vehicle{})); len(its.Lines) != 2 {
+		t.Errorf("%+v", its.Lines)
 	}
 }
 

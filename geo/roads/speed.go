@@ -119,8 +119,8 @@ func isSpeed(kmh float64) bool { return kmh >= leastSpeed && kmh <= mostSpeed }
 
 // durationForms each have the days, hours, minutes and seconds as their groups.
 var durationForms = []*regexp.Regexp{
-	regexp.MustCompile(`^()(\d{1,3}):(\d\d?)(?::(\d\d?))?$`),
-	regexp.MustCompile(`^()(?:([\d.]{1,5}) ?h)? ?(?:([\d.]{1,6}) ?(?:min|minutes)?)?()$`),
+	regexp.MustCompile(`^()(\d{1,3}):(\d\d?)(?::(\d\d?))?(?: ?h)?$`),
+	regexp.MustCompile(`^()(?:([\d.]{1,5}) ?(?:h|hrs?|hours?))? ?(?:([\d.]{1,6}) ?(?:m|mins?|minutes?)?)?()$`),
 	regexp.MustCompile(`^P(?:(\d{1,2})D)?(?:T(?:(\d{1,3})H)?(?:(\d{1,5})M)?(?:(\d{1,6})S)?)?$`),
 }
 

@@ -123,16 +123,26 @@ func (l *Layer) UseFields(direction, speed string) {
 // IsFixed reports whether all vehicles get the same lines.
 func (l *Layer) IsFixed() bool { return l.Source == nil && l.tags == nil }
 
+// areOSM reports whether some line has a class of highway. A column route that says ferry may be anybody's, and counts
+// only if all lines have such a tag.
+func (t *tagSets) areOSM() bool {
+	all := len(t.sets) > 0
+	for _, tags := range t.sets {
+		if _, isHighway := classes[tags.Find("highway")]; isHighway {
+			return true
+		}
+		_, _, known := classOf(tags)
+		all = all && known
+	}
+	return all
+}
+
 // For returns the layer as a vehicle may travel it by its tags.
 func (l *Layer) For(v Vehicle) (*Layer, error) {
 	if l.tags == nil {
 		return l, nil
 	}
-	isRoad := func(tags osm.Tags) bool {
-		_, _, known := classOf(tags)
-		return known
-	}
-	if !slices.ContainsFunc(l.tags.sets, isRoad) {
+	if !l.tags.areOSM() {
 		if v.Complete() != (Vehicle{}).Complete() {
 			return nil, fault.Input("the profile %s needs OpenStreetMap data, such as a column highway; "+
 				"other line layers take their speeds from the options speed-field and default-speed", v)

@@ -3,7 +3,8 @@ package roads
 import (
 	"cmp"
 	"fmt"
-	"strconv"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/paulmach/osm"
@@ -63,7 +64,10 @@ func (v Vehicle) Complete() Vehicle {
 // Check refuses measures that can only be in another unit.
 func (v Vehicle) Check() error {
 	const mostAcross, mostAlong, mostTonnes = 20, 200, 500
-	if max(v.Height, v.Width) > mostAcross || v.Length > mostAlong || v.Weight > mostTonnes {
+	const least = 0.1
+	isTiny := func(measure float64) bool { return measure != 0 && !(measure >= least) }
+	if max(v.Height, v.Width) > mostAcross || v.Length > mostAlong || v.Weight > mostTonnes ||
+		slices.ContainsFunc([]float64{v.Height, v.Width, v.Length, v.Weight}, isTiny) {
 		return fault.Input("there is no %s; its measures are in metres and tonnes", v)
 	}
 	return nil
@@ -125,7 +129,7 @@ func (d *Driver) fit(tags osm.Tags, direction string) (access Access) {
 		if scope != "" && scope != "physical" && scope != d.modes[0] || !d.exceeds(measure, tags[k].Value) {
 			continue
 		}
-		if !exemptsVisitors(tags.Find(tags[k].Key + ":conditional")) {
+		if !d.exemptsVisitors(tags, tags[k].Key, measure) {
 			return Closed
 		}
 		access = Destination
@@ -133,19 +137,18 @@ func (d *Driver) fit(tags osm.Tags, direction string) (access Access) {
 	return access
 }
 
-// exemptsVisitors recognises "none @ destination" and "none @ (delivery)".
-func exemptsVisitors(conditional string) bool {
-	for rule := range strings.SplitSeq(conditional, ";") {
-		value, condition, _ := strings.Cut(rule, "@")
-		if condition = strings.Trim(condition, " ()"); strings.TrimSpace(value) == "none" &&
-			(condition == "destination" || condition == "delivery") {
+// exceeds reports whether a measure of the vehicle passes a limit, or any of a list such as "3.5;4".
+func (d *Driver) exceeds(measure, limits string) bool {
+	for limit := range strings.SplitSeq(limits, ";") {
+		if order, isKnown := d.compare(measure, limit); isKnown && order > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func (d *Driver) exceeds(measure, limit string) bool {
+// compare holds a measure of the vehicle against a limit, as cmp.Compare does.
+func (d *Driver) compare(measure, limit string) (order int, isKnown bool) {
 	var own, most float64
 	switch measure {
 	case "height":
@@ -158,39 +161,8 @@ func (d *Driver) exceeds(measure, limit string) bool {
 		own, most = d.Weight, Tonnes(limit)
 	}
 	const rounding = 1e-9
-	return most > 0 && own > most+rounding
-}
-
-const footMetres, inchMetres = 0.3048, 0.0254
-
-var (
-	lengthUnits = map[string]float64{"": 1, "m": 1, "cm": 0.01, "mm": 0.001, "ft": footMetres, "feet": footMetres}
-	weightUnits = map[string]float64{
-		"": 1, "t": 1, "kg": 0.001, "st": 0.90718474, "lt": 1.0160469088, "lb": 0.00045359237, "lbs": 0.00045359237,
+	if math.Abs(own-most) > rounding {
+		order = cmp.Compare(own, most)
 	}
-)
-
-// Metres reads a length such as 3.5, 3,5 m, 12 ft or 12'6". It returns 0 for any other text.
-func Metres(text string) float64 {
-	if feet, inches, found := strings.Cut(text, "'"); found {
-		return footMetres*amount(feet, lengthUnits) + inchMetres*amount(strings.Trim(inches, `'" `), lengthUnits)
-	}
-	return amount(text, lengthUnits)
-}
-
-// Tonnes reads a weight such as 7.5, 7500 kg, 10 st or 6000 lbs. It returns 0 for any other text.
-func Tonnes(text string) float64 { return amount(text, weightUnits) }
-
-// amount reads a number, which one of some units may follow.
-func amount(text string, units map[string]float64) float64 {
-	text = strings.ToLower(strings.TrimSpace(text))
-	number := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz/ ")
-	if number == "" {
-		return 0
-	}
-	value, err := strconv.ParseFloat(strings.Replace(number, ",", ".", 1), 64)
-	if err != nil || value < 0 {
-		return 0
-	}
-	return value * units[strings.TrimSpace(text[len(number):])]
+	return order, most > 0
 }
