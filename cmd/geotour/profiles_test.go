@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -47,6 +48,7 @@ func TestProfilesThatAreRefused(t *testing.T) {
 	for fleet, want := range map[string]string{
 		"name,profile\na,tram\n":          `line 2`,
 		"name,gross_weight\na,7500\n":     "metres and tonnes",
+		"name,gross_weight_kg\na,7.5\n":   "metres and tonnes",
 		"name,height\na,tall\n":           "is no measure",
 		"name,profile,weight\na,truck,12": `"weight"`,
 	} {
@@ -54,6 +56,37 @@ func TestProfilesThatAreRefused(t *testing.T) {
 		got := geotour(t.Context(), strings.Fields("solve --ignore skills"+byBridge)...)
 		if got.code != exitBadInput || !strings.Contains(got.stderr, want) {
 			t.Errorf("%s: %+v", fleet, got)
+		}
+	}
+}
+
+// From A by W and M to E and B is 3 km, and the way round from W by N to E adds 0.828 km.
+func TestAStopGivesNoBannedTurn(t *testing.T) {
+	const roads = `<osm><node id="1" lon="8.993026" lat="50"/><node id="2" lon="9" lat="50"/><node id="3" lon="9.027896" lat="50"/>
+		<node id="4" lon="9.03487" lat="50"/><node id="5" lon="9.013948" lat="50.00899"/>
+		<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/></way>
+		<way id="2"><nd ref="2"/><nd ref="3"/><tag k="highway" v="primary"/></way>
+		<way id="3"><nd ref="3"/><nd ref="4"/><tag k="highway" v="primary"/></way>
+		<way id="4"><nd ref="2"/><nd ref="5"/><nd ref="3"/><tag k="highway" v="primary"/></way>
+		<relation id="1"><member type="way" ref="1" role="from"/>%s<tag k="type" v="restriction"/><tag k="restriction" v="no_straight_on"/></relation></osm>`
+	const (
+		byNode = `<member type="node" ref="2" role="via"/><member type="way" ref="2" role="to"/>`
+		byWay  = `<member type="way" ref="2" role="via"/><member type="way" ref="3" role="to"/>`
+		a, w   = "8.993026,50", "9,50"
+	)
+	for _, c := range []struct {
+		name, members, start, stop string
+		want                       float64
+	}{
+		{name: "on the via node", members: byNode, start: a, stop: w, want: 3.828},
+		{name: "a step from it", members: byNode, start: a, stop: "9.00001,50.00001", want: 3.828},
+		{name: "it turns round on the via way", members: byWay, start: a, stop: "9.001395,50", want: 4.028},
+		{name: "a start has come from nowhere", members: byNode, start: w, stop: "9.027896,50", want: 2.5},
+	} {
+		stops := fmt.Sprintf("id,lon,lat\nA,%s\nS,%s\nB,9.03487,50\n", c.start, c.stop)
+		inFolderWith(t, "stops.csv", stops, "roads.osm", fmt.Sprintf(roads, c.members))
+		if got := travel(t, "solve stops.csv --roads roads.osm --start A --end B"); math.Abs(got.Cost-c.want) > 0.001 {
+			t.Errorf("%s: %g km, want %g", c.name, got.Cost, c.want)
 		}
 	}
 }

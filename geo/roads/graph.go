@@ -23,6 +23,7 @@ type toll struct{ milliseconds, entries int32 }
 
 type turn struct {
 	into arc
+	node int32 // that it leads to
 	toll
 }
 
@@ -77,7 +78,6 @@ type grapher struct {
 	roles    []role
 	isStrict []bool  // by junction
 	states   []state // by node
-	nodeOf   []int32 // by history
 }
 
 // makeGraph returns the edges.
@@ -85,8 +85,8 @@ func (n *Network) makeGraph(run *backend.Run, r *restrictions, turnSeconds float
 	g := &grapher{
 		Network: n, restrictions: r, turnTime: int32(rounded(turnSeconds * TimeScale)),
 		roles: make([]role, len(n.arms.items)), isStrict: r.markStrict(n.network, &n.arms),
-		nodeOf: make([]int32, len(r.histories)),
 	}
+	r.nodeOf = make([]int32, len(r.histories))
 	if g.turnTime > 0 {
 		run.For(len(n.junctions), 1024, func(_, lo, hi int) {
 			for junction := lo; junction < hi; junction++ {
@@ -98,7 +98,7 @@ func (n *Network) makeGraph(run *backend.Run, r *restrictions, turnSeconds float
 	if err := run.Err(); err != nil {
 		return nil, err
 	}
-	const bytesPerEdge = hierarchy.BytesPerEdge + 40 // with the edge itself and its turn
+	const bytesPerEdge = hierarchy.BytesPerEdge + 44 // with the edge itself and its turn
 	bytes := len(g.states)*(hierarchy.BytesPerNode+run.Threads()*hierarchy.SearchBytesPerNode) + most*bytesPerEdge
 	what := fmt.Sprintf("a road network of %d junctions", len(n.junctions))
 	if err := run.ClaimMemory(what, uint64(bytes)); err != nil {
@@ -209,7 +209,7 @@ func (g *grapher) addEdges(edges []hierarchy.Edge, node int32, arms []arc) []hie
 			}
 		}
 		w := g.weigh(t.plus(there.toll), arm, 0, g.lengthOf(&g.links[arm.link()]))
-		g.turns.items = append(g.turns.items, turn{into: arm, toll: t})
+		g.turns.items = append(g.turns.items, turn{into: arm, node: there.node, toll: t})
 		edges = append(edges, hierarchy.Edge{From: node, To: there.node, Weight: w})
 	}
 	return edges

@@ -97,8 +97,11 @@ func (n *network) findParts(r *backend.Run) parts {
 	return p
 }
 
+// mainPart says by node whether the largest group of nodes that reach each other leads to it, and it to that group.
+type mainPart struct{ fed, drained []bool }
+
 // findTraps takes links for scraps that would be a part of the largest group but for restrictions.
-func (n *Network) findTraps(r *backend.Run, edges []hierarchy.Edge) {
+func (n *Network) findTraps(r *backend.Run, edges []hierarchy.Edge) mainPart {
 	nodes, arcs := len(n.turns.starts)-1, make([][2]int32, len(edges))
 	for k, e := range edges {
 		arcs[k] = [2]int32{e.From, e.To}
@@ -123,6 +126,7 @@ func (n *Network) findTraps(r *backend.Run, edges []hierarchy.Edge) {
 			n.standing[k] = scrap
 		}
 	}
+	return mainPart{fed: fed, drained: drained}
 }
 
 // reachedFrom marks the nodes that arcs lead to from one. They begin at their side 0, or backwards at side 1.

@@ -15,6 +15,9 @@ type port struct {
 	arc
 	at      geo.Cost // from the arc's beginning
 	entries int32    // to get onto the arc from a junction
+	spot    spot
+	goesOn  bool  // a route does, from the stop
+	node    int32 // that a leg heads for, if it leaves here
 }
 
 // junctionOf returns the junction that a berth is at, or -1.
@@ -32,12 +35,21 @@ func (n *Network) junctionOf(b berth) int32 {
 // restrictions, a junction has none, as its one node stands for them.
 func (r *Router) eachPort(stop int, leaving bool, visit func(port)) {
 	b := r.berths[stop]
+	offer := func(p port) {
+		p.goesOn, p.node = r.goesOn[stop], r.arrivals[p.arc].node
+		if leaving && p.goesOn {
+			p.node = r.exitNode(p.spot, p.node)
+		}
+		if p.node != noNode {
+			visit(p)
+		}
+	}
 	switch junction := r.junctionOf(b); {
 	case !r.snaps[stop].OnRoad || junction >= 0 && r.isPlain:
 	case junction < 0:
 		for side, at := range [2]geo.Cost{b.offset, r.lengthOf(&r.links[b.link]) - b.offset} {
 			if a := arcOf(b.link, side); r.isOpen(a) {
-				visit(port{arc: a, at: at})
+				offer(port{arc: a, at: at, spot: onArc(a)})
 			}
 		}
 	default:
@@ -47,9 +59,9 @@ func (r *Router) eachPort(stop int, leaving bool, visit func(port)) {
 		}
 		for _, arm := range arms {
 			if leaving && r.isOpen(arm) {
-				visit(port{arc: arm, entries: entries(here, r.accessOf(arm))})
-			} else if !leaving && r.isOpen(arm.reversed()) {
-				visit(port{arc: arm.reversed(), at: r.lengthOf(&r.links[arm.link()])})
+				offer(port{arc: arm, entries: entries(here, r.accessOf(arm)), spot: atJunction(arm)})
+			} else if by := arm.reversed(); !leaving && r.isOpen(by) {
+				offer(port{arc: by, at: r.lengthOf(&r.links[arm.link()]), spot: atJunction(by)})
 			}
 		}
 	}
@@ -64,16 +76,22 @@ func (r *Router) eachEnd(stop int, leaving bool, visit func(hierarchy.End, port)
 	r.eachPort(stop, leaving, func(p port) {
 		if there := r.arrivals[p.arc]; leaving {
 			w := r.weigh(there.plus(toll{entries: p.entries}), p.arc, p.at, r.lengthOf(&r.links[p.link()]))
-			visit(hierarchy.End{Node: there.node, Weight: w}, p)
+			visit(hierarchy.End{Node: p.node, Weight: w}, p)
 			return
 		}
 		byArc := func(t turn, a arc) int { return int(t.into - a) }
 		for node := r.firstNode[r.tail(p.arc)]; node < r.firstNode[r.tail(p.arc)+1]; node++ {
-			if k, found := slices.BinarySearchFunc(r.turns.of(node), p.arc, byArc); found {
-				visit(hierarchy.End{Node: node, Weight: r.weigh(r.turns.of(node)[k].toll, p.arc, 0, p.at)}, p)
+			turns := r.turns.of(node)
+			if k, found := slices.BinarySearchFunc(turns, p.arc, byArc); found && r.admits(p, turns[k].node) {
+				visit(hierarchy.End{Node: node, Weight: r.weigh(turns[k].toll, p.arc, 0, p.at)}, p)
 			}
 		}
 	})
+}
+
+// admits reports whether a leg that heads for a node may end at a port on its way.
+func (r *Router) admits(p port, node int32) bool {
+	return !p.goesOn || !r.refuses(passage{spot: p.spot, node: node})
 }
 
 // endsFrom returns those of the stops from one on.
@@ -107,7 +125,7 @@ func (r *Router) eachMooring(stop int, leaving bool, visit func(port)) {
 // direct returns the weight between two moorings along their arc, or Never.
 func (r *Router) direct(from, to port) hierarchy.Weight {
 	switch {
-	case from.arc != to.arc || from.at > to.at:
+	case from.arc != to.arc || from.at > to.at || !r.admits(to, from.node):
 		return hierarchy.Never
 	case from.arc < 0:
 		return hierarchy.Weight{}

@@ -16,6 +16,7 @@ type Network struct {
 	index *index
 	parts
 	graph
+	calls
 	hierarchy hierarchy.Hierarchy
 
 	// Reading is how long a Layer's Source has read its file.
@@ -62,7 +63,7 @@ func (l *Layer) Prepare(run *backend.Run, options Options, searches int) (*Netwo
 	n.isPlain = l.TurnSeconds == 0 && restricted.histories == nil && !n.hasLevels &&
 		!slices.ContainsFunc(n.links, func(l link) bool { return l.waits != [2]int32{} })
 	if restricted.histories != nil {
-		n.findTraps(run, edges)
+		n.planCalls(restricted, n.findTraps(run, edges))
 	}
 	run.Stage("road hierarchy", run.Host())
 	h, err := hierarchy.New(run, len(n.turns.starts)-1, edges, searches)

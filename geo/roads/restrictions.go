@@ -29,6 +29,7 @@ const noHistory = -1
 type restrictions struct {
 	histories []history
 	next      map[[2]int32]int32 // by history and arc
+	nodeOf    []int32            // by history, once there is a graph
 }
 
 // placeRestrictions drops those along lines that cannot be travelled.
@@ -136,6 +137,14 @@ func (r *restrictions) after(state int32, a arc) int32 {
 		}
 		state = r.histories[state].shorter
 	}
+}
+
+// endsIn reports whether the last arcs of a history are another one.
+func (r *restrictions) endsIn(state, end int32) bool {
+	for state != end && state != noHistory {
+		state = r.histories[state].shorter
+	}
+	return state == end
 }
 
 func (r *restrictions) allows(state int32, a arc) bool {

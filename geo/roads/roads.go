@@ -1,7 +1,8 @@
 // Package roads finds the shortest or fastest ways between stops on a network of lines, with the length and
 // the travel time of each.
 //
-// A leg runs between the points where its stops meet the roads, and may leave them in any direction that is open.
+// A leg runs between the points where its stops meet the roads, and may leave them in any direction that is open,
+// unless routes go on from them.
 package roads
 
 import (
@@ -44,6 +45,9 @@ type Stops struct {
 	Points []orb.Point
 	// Missing, which may be nil, marks those without a position.
 	Missing []bool
+	// GoesOn, which may be nil, marks those that a route may reach and then leave. Their legs can be joined without
+	// breaking a turn restriction.
+	GoesOn []bool
 	// Targets, if not 0, makes so many of the last stops the columns of Rows, and the others its rows.
 	Targets int
 }
@@ -57,6 +61,7 @@ type Router struct {
 
 	snaps                []Snap
 	berths               []berth
+	goesOn               []bool
 	origins, firstTarget int
 	finders              sync.Pool
 
@@ -85,8 +90,9 @@ func (l *Layer) Route(run *backend.Run, stops Stops, options Options) (*Router, 
 	r := &Router{
 		Network: n, limit: options.SnapLimit, unit: options.Unit,
 		snaps: make([]Snap, count), berths: make([]berth, count), origins: count - stops.Targets,
-		finders: sync.Pool{New: func() any { return new(hierarchy.Finder) }},
+		goesOn: make([]bool, count), finders: sync.Pool{New: func() any { return new(hierarchy.Finder) }},
 	}
+	copy(r.goesOn, stops.GoesOn)
 	if stops.Targets > 0 {
 		r.firstTarget = r.origins
 	}
@@ -96,6 +102,7 @@ func (l *Layer) Route(run *backend.Run, stops Stops, options Options) (*Router, 
 			r.snaps[k].Distance = math.NaN()
 			if stops.Missing == nil || !stops.Missing[k] {
 				r.snaps[k], r.berths[k] = n.snap(stops.Points[k], options)
+				r.pullToJunction(k, stops.Points[k])
 			}
 		}
 	})
@@ -123,6 +130,8 @@ func (s Stops) check(metric geo.Metric) error {
 		return fault.TooLarge("there are over %d origins and targets, which is the limit", 2*geo.MaxPlaces)
 	case s.Missing != nil && len(s.Missing) != n || s.Targets < 0 || s.Targets >= n:
 		return fault.Input("%d stops cannot have %d marks and %d targets", n, len(s.Missing), s.Targets)
+	case s.GoesOn != nil && len(s.GoesOn) != n:
+		return fault.Input("%d stops cannot have %d marks", n, len(s.GoesOn))
 	}
 	for k, p := range s.Points {
 		if err := metric.Validate(p); err != nil && (s.Missing == nil || !s.Missing[k]) {

@@ -3,6 +3,7 @@ package roads
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/paulmach/orb"
 
@@ -16,6 +17,8 @@ const (
 	scrapDetour = 200
 	// privateFactor is how many times as far a stop may snap, to keep off private roads and tracks.
 	privateFactor = 2
+	// junctionMetres is how far into a road a vehicle is still on the junction.
+	junctionMetres = 5
 )
 
 // Snap is where a stop meets the roads.
@@ -84,6 +87,22 @@ func (x *index) snapTo(f foot, p orb.Point, limit float64) (Snap, berth) {
 	return snap, berth{link: f.link, offset: offset}
 }
 
+// pullToJunction puts a stop onto a restricted junction, if to turn round at the stop would be a banned turn in all but
+// name.
+func (r *Router) pullToJunction(stop int, p orb.Point) {
+	b, snap := &r.berths[stop], &r.snaps[stop]
+	l := &r.links[b.link]
+	side, away, offset := 0, b.offset, geo.Cost(0)
+	if length := r.lengthOf(l); 2*b.offset > length {
+		side, away, offset = 1, length-b.offset, length
+	}
+	if r.goesOn[stop] && l.isTwoWay() && float64(away) <= junctionMetres*r.scale/r.metres &&
+		slices.ContainsFunc(r.arms.of(l.ends[side]), r.differsAtJunction) {
+		b.offset, snap.Point = offset, r.points[r.junctions[l.ends[side]]]
+		snap.Distance = r.Distance(p, snap.Point)
+	}
+}
+
 // Snaps returns where each stop meets the roads, to be read only.
 func (r *Router) Snaps() []Snap { return r.snaps }
 
@@ -124,6 +143,15 @@ func (r *Router) inMain(stop int) bool {
 	return len(r.isInMain) == 0 || r.isInMain[r.berths[stop].link]
 }
 
+// refusesSome reports whether some legs may not end at a stop, as a route could not go on.
+func (r *Router) refusesSome(stop int) (refuses bool) {
+	r.eachPort(stop, false, func(p port) {
+		_, found := firstAt(r.refusals, p.spot)
+		refuses = refuses || found && p.goesOn
+	})
+	return refuses
+}
+
 func (r *Router) hasWay(from, to int) bool {
 	_, w := r.bestWay(from, to)
 	return w != hierarchy.Never
@@ -145,7 +173,7 @@ func (r *Router) Reason(stop, base int) string {
 		return "its road is on an island, not joined to the rest of the network"
 	case r.groupOf(stop) != r.groupOf(base):
 		return "one-way roads allow no round trip to it"
-	case stop == base || r.inMain(stop) && r.inMain(base):
+	case stop == base || r.inMain(stop) && r.inMain(base) && !r.refusesSome(stop) && !r.refusesSome(base):
 	case !r.hasWay(base, stop) || !r.hasWay(stop, base):
 		return "turn restrictions allow no round trip to it"
 	}

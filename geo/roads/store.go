@@ -19,7 +19,7 @@ import (
 
 // StoredFormat numbers the layout of a stored network, and the rules by which one is made. Raise it with any change to
 // either: only the same format on the same kind of machine can be read.
-const StoredFormat = 2
+const StoredFormat = 3
 
 // A stored network is its arrays as they lie in memory, each after its length, and then a checksum of all that.
 
@@ -37,6 +37,7 @@ func (n *Network) arrays(head *[]byte) []any {
 		&n.index.runs, &n.index.tree.Entries, &n.index.tree.Boxes,
 		&n.island, &n.part, &n.standing, &n.isInMain,
 		&n.arms.starts, &n.arms.items, &n.firstNode, &n.turns.starts, &n.turns.items, &n.arrivals,
+		&n.exits, &n.refusals,
 	}, n.hierarchy.Arrays()...)
 }
 

@@ -100,7 +100,7 @@ func (r *Router) Rows(run *backend.Run, first int, lengths, times []geo.Cost) er
 // mooredTarget is a column's place on some arc.
 type mooredTarget struct {
 	column int32
-	at     geo.Cost
+	port
 }
 
 func (r *Router) aimAtTargets(run *backend.Run) error {
@@ -115,7 +115,7 @@ func (r *Router) aimAtTargets(run *backend.Run) error {
 	r.moored = map[arc][]mooredTarget{}
 	inOrder(run, columns, func(column int) {
 		r.eachMooring(r.firstTarget+column, false, func(p port) {
-			r.moored[p.arc] = append(r.moored[p.arc], mooredTarget{column: int32(column), at: p.at})
+			r.moored[p.arc] = append(r.moored[p.arc], mooredTarget{column: int32(column), port: p})
 		})
 	})
 	if run.Err() == nil {
@@ -128,7 +128,7 @@ func (r *Router) aimAtTargets(run *backend.Run) error {
 func (r *Router) addDirect(weights []hierarchy.Bundle, origin, lane int) {
 	r.eachMooring(origin, true, func(start port) {
 		for _, target := range r.moored[start.arc] {
-			weights[target.column].Lower(lane, r.direct(start, port{arc: start.arc, at: target.at}))
+			weights[target.column].Lower(lane, r.direct(start, target.port))
 		}
 	})
 }

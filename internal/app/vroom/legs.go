@@ -115,7 +115,7 @@ func (r *request) addRoads(
 		Metric: geo.WGS84, Vehicle: o.RoadVehicle(), Fastest: true, SnapLimit: o.SnapLimit * metres,
 		Unit: geo.Kilometres,
 	}
-	if l.router, err = layer.Route(run, roads.Stops{Points: points}, options); err != nil {
+	if l.router, err = layer.Route(run, roads.Stops{Points: points, GoesOn: r.sitesOfTasks()}, options); err != nil {
 		return err
 	}
 	for _, warning := range l.router.Warnings() {
@@ -136,6 +136,15 @@ func (r *request) addRoads(
 		l.distances = inWholeUnits(lengths)
 	}
 	return err
+}
+
+// sitesOfTasks marks those that a route may reach and then leave.
+func (r *request) sitesOfTasks() []bool {
+	marks := make([]bool, len(r.sites))
+	for _, t := range r.tasks {
+		marks[t.site] = true
+	}
+	return marks
 }
 
 func inWholeUnits(t *geo.Table) (rows []numbers) {

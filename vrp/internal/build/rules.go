@@ -147,6 +147,7 @@ func Read(places, fields *site.Places, o *option.Options, warnings *say.Warnings
 	m.Columns = columns.Uses
 	m.Detailed = r.isDetailed()
 	m.Outline, m.Features = r.outlineAll()
+	m.Travel.PassesDepots = m.Features.Has(vrp.Shipments | vrp.Reloads | vrp.Days)
 	m.Itemised = m.Features.Has(itemised) || m.Travel.HasHalts()
 	// One counted vehicle takes the short form too, if one tour is sure to exist.
 	m.IsShort = m.Features.Within(vrp.ShortForm) ||

@@ -26,6 +26,8 @@ type Fleet struct {
 	OnRoad []roads.Vehicle
 	Depots site.Depots
 	IsLone bool // there is one vehicle
+	// PassesDepots says that a route may call at a depot and go on.
+	PassesDepots bool
 	// Landing is how long a landing to refuel takes, unless LandingAt has that for each field.
 	Landing   vrp.Time
 	LandingAt []vrp.Time
@@ -59,7 +61,7 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 	if err := m.checkRoom(len(fleet.OnRoad)); err != nil {
 		return nil, err
 	}
-	if l.ways, err = m.newWays(run, nil, fleet.OnRoad, warnings); err != nil {
+	if l.ways, err = m.newWays(run, nil, fleet.OnRoad, fleet.goesOn(m.origins.Len()), warnings); err != nil {
 		return nil, err
 	}
 	if err := l.checkEndsUsable(); err != nil {
@@ -74,6 +76,15 @@ func (m *Means) Fill(run *backend.Run, fleet Fleet, warnings *say.Warnings) (l *
 		err = l.fillHops(run)
 	}
 	return l, err
+}
+
+// goesOn marks the places that a route may reach and then leave.
+func (f *Fleet) goesOn(places int) []bool {
+	marks := slices.Repeat([]bool{true}, places)
+	for _, depot := range f.Depots {
+		marks[depot] = f.PassesDepots
+	}
+	return marks
 }
 
 func (m *Means) checkRoom(kinds int) error {
@@ -245,7 +256,8 @@ func (l *Legs) fillHop(hop *result.Hop, network *refuel.Network, from, to int) {
 	for k, node := range landings {
 		landing := &hop.Landings[k]
 		_, landing.Row = w.owner(node)
-		landing.Leg, landing.Minutes = float64(w.direct.Cost(from, node))/w.perUnit(), calendar.InMinutes(l.haltAt(node))
+		landing.Leg = float64(w.direct.Cost(from, node)) / w.perUnit()
+		landing.Minutes = calendar.InMinutes(l.haltAt(node))
 		from = node
 	}
 	hop.LastLeg = float64(w.direct.Cost(from, to)) / w.perUnit()

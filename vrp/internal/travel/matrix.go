@@ -40,7 +40,7 @@ type Matrix struct {
 // NewMatrix does the work that all rows share. With nil targets, the origins are the targets too.
 func (m *Means) NewMatrix(run *backend.Run, targets *site.Places, choice Choice) (x *Matrix, err error) {
 	x = &Matrix{choice: choice, columns: cmp.Or(targets, m.origins)}
-	if x.ways, err = m.newWays(run, targets, []roads.Vehicle{m.options.RoadVehicle()}, &x.Warnings); err != nil {
+	if x.ways, err = m.newWays(run, targets, []roads.Vehicle{m.options.RoadVehicle()}, nil, &x.Warnings); err != nil {
 		return nil, err
 	}
 	if err := x.linkFields(run); err != nil {

@@ -42,9 +42,9 @@ type ways struct {
 }
 
 // newWays lays the roads or fences the areas. The longer part of the work is left to linkFields.
-func (m *Means) newWays(run *backend.Run, targets *site.Places, onRoad []roads.Vehicle, warnings *say.Warnings) (
-	*ways, error,
-) {
+func (m *Means) newWays(
+	run *backend.Run, targets *site.Places, onRoad []roads.Vehicle, goesOn []bool, warnings *say.Warnings,
+) (*ways, error) {
 	w := &ways{Means: m, targets: targets, places: m.origins.Len(), points: slices.Clip(m.origins.Points)}
 	if targets != nil {
 		w.places += targets.Len()
@@ -56,7 +56,7 @@ func (m *Means) newWays(run *backend.Run, targets *site.Places, onRoad []roads.V
 	switch in := m.origins.In; {
 	case in.Roads != nil:
 		for _, vehicle := range onRoad {
-			if err := w.layRoads(run, vehicle, warnings); err != nil {
+			if err := w.layRoads(run, vehicle, goesOn, warnings); err != nil {
 				return nil, err
 			}
 		}
@@ -69,8 +69,8 @@ func (m *Means) newWays(run *backend.Run, targets *site.Places, onRoad []roads.V
 func orZero(value *float64) float64 { return *cmp.Or(value, new(0.0)) }
 
 // layRoads adds a router.
-func (w *ways) layRoads(run *backend.Run, vehicle roads.Vehicle, warnings *say.Warnings) error {
-	p, stops := w.origins, roads.Stops{Points: w.points, Targets: w.places - w.origins.Len()}
+func (w *ways) layRoads(run *backend.Run, vehicle roads.Vehicle, goesOn []bool, warnings *say.Warnings) error {
+	p, stops := w.origins, roads.Stops{Points: w.points, GoesOn: goesOn, Targets: w.places - w.origins.Len()}
 	router, err := p.In.Roads.Route(run, stops, roads.Options{
 		Vehicle:   vehicle,
 		Metric:    p.Metric,
