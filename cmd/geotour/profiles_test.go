@@ -44,6 +44,15 @@ func TestEachVehicleTakesItsOwnRoads(t *testing.T) {
 	}
 }
 
+func TestAWarningNamesTheProfilesThatItHoldsFor(t *testing.T) {
+	const stub = `<node id="5" lon="9.000005" lat="49.99"/><node id="6" lon="9.001" lat="49.99"/>
+		<way id="4"><nd ref="5"/><nd ref="6"/><tag k="highway" v="cycleway"/></way></osm>`
+	inFolderWith(t, "stops.csv", bridgeStops, "roads.osm", strings.Replace(bridgeRoads, "</osm>", stub, 1),
+		"fleet.csv", "name,profile\na,car\nb,bike\nc,foot\n")
+	got := travel(t, "solve --ignore skills"+byBridge)
+	expectIn(t, strings.Join(got.Warnings, "\n"), "by bicycle or foot, dead ends that miss")
+}
+
 func TestProfilesThatAreRefused(t *testing.T) {
 	for fleet, want := range map[string]string{
 		"name,profile\na,tram\n":          `line 2`,

@@ -46,6 +46,9 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	if len(kinds) == 0 {
 		kinds = []backend.Kind{backend.CPU, backend.MCPU, backend.GPU}
 	}
+	if err := readRoads(ctx, j, progress); err != nil {
+		return nil, err
+	}
 	runs := expectedRuns(c, o, kinds)
 	for _, kind := range kinds {
 		r, err := timeOn(ctx, j, c, kind, func(p backend.Progress) {
@@ -67,6 +70,23 @@ func Compare(ctx context.Context, in *Input, options Options, progress func(back
 	}
 	c.Conclude()
 	return c, nil
+}
+
+// readRoads comes before the timed runs, as the first would otherwise pay for all.
+func readRoads(ctx context.Context, j job, progress func(backend.Progress)) error {
+	if !j.means.ReadsRoads() {
+		return nil
+	}
+	run, err := backend.Start(ctx, backend.MCPU, j.options.Threads, func(p backend.Progress) {
+		if p.Fraction = 0; progress != nil {
+			progress(p)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+	return j.means.ReadRoads(run, j.model.Travel)
 }
 
 // expectedRuns leaves out a GPU that is absent. Looking for it is a part of its start-up.

@@ -1,6 +1,16 @@
 package solve
 
-import "testing"
+import (
+	"slices"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/paulmach/orb"
+
+	"geotour/backend"
+	"geotour/geo/roads"
+)
 
 func TestTheLimitsPickTheView(t *testing.T) {
 	for flags, want := range map[string][2]bool{
@@ -39,5 +49,24 @@ func TestCompareAFleet(t *testing.T) {
 		if err != nil || !c.Equal || *c.Pair.Distance != 3 || (c.Pair.Saving != nil) != hasSaving {
 			t.Errorf("%s: got %+v and %v", flags, c, err)
 		}
+	}
+}
+
+func TestNoBackEndPaysForReadingTheRoads(t *testing.T) {
+	in, read := square(), sync.Once{}
+	layer := &roads.Layer{Lines: []roads.Line{{Points: []orb.Point{{}, {9, 9}}, Forward: 9, Backward: 9}}}
+	in.Roads = &roads.Layer{Source: func(run *backend.Run, o roads.Options, searches int) (*roads.Network, error) {
+		read.Do(func() {
+			run.Stage("read roads", run.Host())
+			time.Sleep(briefRun * 1000 * time.Millisecond) // so that the run is not repeated
+		})
+		return layer.Prepare(run, o, searches)
+	}}
+	c, err := Compare(t.Context(), in, withFlags(t, "--metric plane --backends cpu,mcpu"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if stages := c.Runs[0].Stages; slices.ContainsFunc(stages, func(s backend.Stage) bool { return s.Name == "read roads" }) {
+		t.Errorf("the first run has the stages %v", stages)
 	}
 }

@@ -100,11 +100,21 @@ func (f *roadFile) kept(ctx context.Context, v roads.Vehicle) (layer *roads.Laye
 }
 
 func (f *roadFile) prepareSmall(run *backend.Run, options roads.Options, searches int) (*roads.Network, error) {
+	if f.stops.Fleet != nil { // or else it has been read
+		run.Stage("read roads", run.Host())
+	}
+	began := time.Now()
 	layer, err := f.kept(run.Context(), options.Vehicle)
 	if err != nil {
 		return nil, err
 	}
-	return layer.Prepare(run, options, searches)
+	reading := time.Since(began)
+	n, err := layer.Prepare(run, options, searches)
+	if err != nil {
+		return nil, err
+	}
+	n.Reading = reading
+	return n, nil
 }
 
 func (f *roadFile) prepareLarge(run *backend.Run, options roads.Options, _ int) (n *roads.Network, err error) {

@@ -2,13 +2,83 @@ package travel
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"geotour/backend"
 	"geotour/geo"
+	"geotour/geo/roads"
+	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
+	"geotour/vrp/option"
 	"geotour/vrp/result"
 )
+
+func (m *Means) roadOptions(vehicle roads.Vehicle) roads.Options {
+	p := m.origins
+	return roads.Options{
+		Vehicle:   vehicle,
+		Metric:    p.Metric,
+		Fastest:   m.options.Strategy == option.Fastest,
+		SnapLimit: m.options.SnapLimit * p.CostsPerUnit(),
+		Tolerance: orZero(m.options.Tolerance) / p.MetresPerCost,
+		Unit:      p.Unit,
+		PlaneUnit: p.MetresPerCost,
+	}
+}
+
+// ReadsRoads reports whether the roads come from a file, which the first run may have to read or store for the others.
+func (m *Means) ReadsRoads() bool {
+	return m.origins.In.Roads != nil && m.origins.In.Roads.Source != nil
+}
+
+// ReadRoads does that part of a first run.
+func (m *Means) ReadRoads(run *backend.Run, fleet Fleet) error {
+	for _, vehicle := range fleet.OnRoad {
+		if _, err := m.origins.In.Roads.Prepare(run, m.roadOptions(vehicle), 1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// layRoads adds a router for each vehicle. A warning that does not hold for all of them says for which.
+func (w *ways) layRoads(run *backend.Run, vehicles []roads.Vehicle, goesOn []bool, warnings *say.Warnings) error {
+	stops := roads.Stops{Points: w.points, GoesOn: goesOn, Targets: w.places - w.origins.Len()}
+	var distinct []string
+	concerned := map[string][]string{}
+	for _, vehicle := range vehicles {
+		router, err := w.origins.In.Roads.Route(run, stops, w.roadOptions(vehicle))
+		if err != nil {
+			return err
+		}
+		w.routers = append(w.routers, router)
+		for _, warning := range w.warningsOf(router) {
+			if concerned[warning] == nil {
+				distinct = append(distinct, warning)
+			}
+			concerned[warning] = append(concerned[warning], vehicle.String())
+		}
+	}
+	w.router = w.routers[0]
+	for _, warning := range distinct {
+		if some := concerned[warning]; len(some) < len(vehicles) {
+			warning = "by " + strings.Join(some, " or ") + ", " + warning
+		}
+		*warnings = append(*warnings, warning)
+	}
+	return nil
+}
+
+func (w *ways) warningsOf(router *roads.Router) say.Warnings {
+	warnings := say.Warnings(slices.Clone(router.Warnings()))
+	passedScrap := func(snap roads.Snap) bool { return snap.PassedScrap }
+	if first := slices.IndexFunc(router.Snaps(), passedScrap); first >= 0 {
+		warnings.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+
+			"%d, the first in %s", say.Count(router.Snaps(), passedScrap), w.describe(first))
+	}
+	return warnings
+}
 
 // by returns the ways of one kind of vehicle.
 func (w *ways) by(kind int) *ways {

@@ -18,7 +18,6 @@ import (
 	"geotour/vrp/input"
 	"geotour/vrp/internal/say"
 	"geotour/vrp/internal/site"
-	"geotour/vrp/option"
 	"geotour/vrp/result"
 )
 
@@ -55,11 +54,7 @@ func (m *Means) newWays(
 	}
 	switch in := m.origins.In; {
 	case in.Roads != nil:
-		for _, vehicle := range onRoad {
-			if err := w.layRoads(run, vehicle, goesOn, warnings); err != nil {
-				return nil, err
-			}
-		}
+		return w, w.layRoads(run, onRoad, goesOn, warnings)
 	case in.Avoid != nil:
 		return w, w.fenceAreas(run, in.Avoid, warnings)
 	}
@@ -67,36 +62,6 @@ func (m *Means) newWays(
 }
 
 func orZero(value *float64) float64 { return *cmp.Or(value, new(0.0)) }
-
-// layRoads adds a router.
-func (w *ways) layRoads(run *backend.Run, vehicle roads.Vehicle, goesOn []bool, warnings *say.Warnings) error {
-	p, stops := w.origins, roads.Stops{Points: w.points, GoesOn: goesOn, Targets: w.places - w.origins.Len()}
-	router, err := p.In.Roads.Route(run, stops, roads.Options{
-		Vehicle:   vehicle,
-		Metric:    p.Metric,
-		Fastest:   w.options.Strategy == option.Fastest,
-		SnapLimit: w.options.SnapLimit * p.CostsPerUnit(),
-		Tolerance: orZero(w.options.Tolerance) / p.MetresPerCost,
-		Unit:      p.Unit,
-		PlaneUnit: p.MetresPerCost,
-	})
-	if err != nil {
-		return err
-	}
-	w.router, w.routers = cmp.Or(w.router, router), append(w.routers, router)
-	its := say.Warnings(slices.Clone(router.Warnings()))
-	passedScrap := func(snap roads.Snap) bool { return snap.PassedScrap }
-	if first := slices.IndexFunc(router.Snaps(), passedScrap); first >= 0 {
-		its.Add("places whose nearest road is a short island or a one-way dead end snap to one a little further: "+
-			"%d, the first in %s", say.Count(router.Snaps(), passedScrap), w.describe(first))
-	}
-	for _, warning := range its {
-		if !slices.Contains(*warnings, warning) {
-			*warnings = append(*warnings, warning)
-		}
-	}
-	return nil
-}
 
 func (w *ways) fenceAreas(run *backend.Run, areas *input.Areas, warnings *say.Warnings) (err error) {
 	clearance := orZero(w.options.Clearance) * w.origins.CostsPerUnit()
