@@ -242,7 +242,7 @@ func checkOtherColumns(table *ledger.Table, warnings *say.Warnings) error {
 	isNoPosition := func(c *input.Column) bool { return table.Points == nil || !ledger.IsCoordinate(c.Name) }
 	var others []string
 	for _, c := range table.Unused(isNoPosition) {
-		if !slices.Contains(bystanders, column.Fold(c.Name)) {
+		if !slices.Contains(bystanders, column.Fold(c.Name)) && ledger.Sample(c) != nil {
 			others = append(others, strconv.Quote(c.Name))
 		}
 	}
