@@ -75,7 +75,7 @@ class Template(JobAlgorithm):
 
     def _lists(self, call: Call) -> dict[str, QgsEditorWidgetSetup]:
         """Return the drop-down lists, by field."""
-        choices = (option for option in options.table("fleet") if option["type"] == "choice")
+        choices = (option for option in options.table("fleet", "travel") if option["type"] == "choice")
         lists = {_field(option): _list_of(option["choices"]) for option in choices}
         stops = call.layer("INPUT") if call.has("INPUT") else None
         if stops is None or not (key := call.text("ID_FIELD") or reading.usual_id_field(stops.fields())):
@@ -113,6 +113,11 @@ as the <i>Fleet table</i> of a plan.</p>
             *((_field(option), _KINDS.get(option["type"], TEXT), _hint(option)) for option in rules),
             ("start", TEXT, "if not the depot"),
             ("end", TEXT, "if not the depot"),
+            ("profile", TEXT, "by road"),
+            ("vehicle_height", NUMBER, "in metres"),
+            ("vehicle_width", NUMBER, "in metres"),
+            ("vehicle_length", NUMBER, "in metres"),
+            ("vehicle_weight", NUMBER, "in tonnes, with the load"),
         ]
 
 

@@ -1,11 +1,14 @@
 """The empty tables, filled in as a user would."""
 
+from pathlib import Path
+
 import pytest
-from helpers import Log, airports, column, run
+from helpers import Log, airports, column, layer, run
 from qgis.core import QgsFeature, QgsField, QgsGeometry
 
 from geotour.fields import INTEGER
 
+FASTEST, BY_TRUCK = 1, 3
 FLEET = {
     "name": "Twin",
     "count": 2,
@@ -27,6 +30,7 @@ FLEET = {
     "cost_per_distance": 2,
     "cost_per_hour": 50,
 }
+TRUCK = {"profile": "truck", "vehicle_height": 3.4, "vehicle_width": 2.5, "vehicle_length": 9, "vehicle_weight": 12}
 SHIPMENT = {
     "id": "fish",
     "from": "EDDH",
@@ -66,13 +70,25 @@ def fleet(stops, log=None, **parameters):
 
 def test_the_library_takes_every_field(project, stops):
     vehicles, shipments = filled(project, stops, "fleet", FLEET), filled(project, stops, "shipments", SHIPMENT)
-    assert set(vehicles.fields().names()) == {*FLEET, "start", "end"}
+    assert set(vehicles.fields().names()) == {*FLEET, *TRUCK, "start", "end"}
     assert set(shipments.fields().names()) == set(SHIPMENT)
     log = Log()
     result = fleet(stops, log, FLEET=vehicles, SHIPMENTS=shipments)
     assert (column(result["OUTPUT"], "vehicle"), result["UNSERVED"], log.warnings) == (["Twin"], 0, [])
     used = " ".join(line for line in log.infos if line.startswith("Fields of"))
     assert [field for field in (*FLEET, *SHIPMENT) if field not in used and field != "id"] == []
+
+
+def test_a_truck_takes_its_own_roads(project, stops):
+    shops = layer(("9 50", "W"), ("9.02 50.015", "E"), fields="id:string", crs="EPSG:4326")
+    town = {"INPUT": shops, "ROADS_FILE": str(Path(__file__).parents[2] / "testdata" / "town.osm"), "STRATEGY": FASTEST}
+    log = Log()
+    result = fleet(stops, log, FLEET=filled(project, stops, "fleet", TRUCK), **town)
+    measures = {name.upper(): value for name, value in TRUCK.items() if name != "profile"}
+    truck, car = fleet(stops, PROFILE=BY_TRUCK, VEHICLES=1, **measures, **town), fleet(stops, VEHICLES=1, **town)
+    assert result["TOTAL"] == truck["TOTAL"] != car["TOTAL"]
+    used = " ".join(line for line in log.infos if line.startswith("Fields of"))
+    assert ([field for field in TRUCK if field not in used], log.warnings) == ([], [])
 
 
 @pytest.mark.parametrize("file", ["", "fleet.gpkg", "fleet.xlsx"])
@@ -96,6 +112,8 @@ def test_the_lists_offer_the_stops_and_the_choices(project, stops):
         config = setups[name].config()
         assert (setups[name].type(), config["Layer"], config["Key"]) == ("ValueRelation", stops.id(), "id")
     assert [key for entry in setups["overnight"].config()["map"] for key in entry] == ["", "anywhere", "depot"]
+    profiles = [key for entry in setups["profile"].config()["map"] for key in entry]
+    assert profiles == ["", "car", "bicycle", "foot", "truck"]
     assert vehicles.fields().field("shift").alias() == "shift (like 08:00-17:00)"
 
 
