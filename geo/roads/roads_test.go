@@ -87,6 +87,7 @@ func TestSmallNetworks(t *testing.T) {
 		{name: "tiny island", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), there: 320, back: 320, passed: true},
 		{name: "tiny island on request", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), options: Options{SnapToScraps: true}, there: never, back: never, reason: "island"},
 		{name: "tiny island far out", lines: []Line{town, twoWay(300, 500, 350, 500)}, stops: points(0, 0, 320, 500), there: never, back: never, reason: "island"},
+		{name: "a track that leads nowhere", lines: []Line{town, track(300, 500, 350, 500)}, stops: points(0, 0, 320, 500), there: 320, back: 320, passed: true},
 		{name: "tiny island and a tight limit", lines: []Line{town, twoWay(300, 50, 350, 50)}, stops: points(0, 0, 320, 45), options: Options{SnapLimit: 20}, there: never, back: never, reason: "island"},
 		{name: "large island", lines: []Line{town, twoWay(0, 50, 3000, 50)}, stops: points(0, 0, 320, 45), there: never, back: never, reason: "island"},
 		{name: "short one-way dead end", lines: []Line{town, oneWay(0, 0, 0, 90)}, stops: points(500, 0, 0, 80), there: 500, back: 500, passed: true},

@@ -59,7 +59,11 @@ func (n *Network) snap(p orb.Point, options Options) (Snap, berth) {
 		prefer(options.SnapLimit, func(*link, standing) bool { return true })
 	}
 	if nearest := chosen.square; n.standing[chosen.link] == scrap && !options.SnapToScraps {
-		prefer(math.Sqrt(nearest)+scrapDetour/n.metres, func(_ *link, s standing) bool { return s == sound })
+		within := math.Sqrt(nearest) + scrapDetour/n.metres
+		if n.links[chosen.link].access == Private { // it is open only as a last stretch, and is none
+			within = max(within, options.SnapLimit)
+		}
+		prefer(within, func(_ *link, s standing) bool { return s == sound })
 		snap.PassedScrap = chosen.square > nearest
 	}
 	if n.links[chosen.link].access == Private {
