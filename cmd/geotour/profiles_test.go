@@ -58,6 +58,7 @@ func TestProfilesThatAreRefused(t *testing.T) {
 		"name,profile\na,tram\n":          `line 2`,
 		"name,gross_weight\na,7500\n":     "metres and tonnes",
 		"name,gross_weight_kg\na,7.5\n":   "metres and tonnes",
+		"profile,depot\nbike,P\ncar,P\n":  `"P", cannot be used by car: the nearest road`,
 		"name,height\na,tall\n":           "is no measure",
 		"name,profile,weight\na,truck,12": `"weight"`,
 	} {

@@ -112,7 +112,8 @@ func (l *Legs) checkEndsUsable() error {
 				role = "depot"
 			}
 			name, cause := l.Places.Name(place), l.ways.by(ends.Kind).barred(int(place))
-			return fault.Input("the %s, %s, cannot be used: %s; name another %[1]s", role, name, cause)
+			return fault.Input("the %s, %s, cannot be used%s: %s; name another %[1]s",
+				role, name, l.byWhom(ends.Kind), cause)
 		}
 	}
 	return nil
@@ -163,8 +164,8 @@ func (l *Legs) checkEndsJoined(run *backend.Run, p *site.Places) error {
 		if err != nil {
 			return err
 		}
-		return fault.Input("the end, %s, cannot be reached from the start, %s: %s",
-			p.Name(ends.End), p.Name(ends.Start), causes[0])
+		return fault.Input("the end, %s, cannot be reached from the start, %s%s: %s",
+			p.Name(ends.End), p.Name(ends.Start), l.byWhom(ends.Kind), causes[0])
 	}
 	return run.Err()
 }

@@ -90,6 +90,14 @@ func (w *ways) by(kind int) *ways {
 	return &its
 }
 
+// byWhom names a kind of vehicle within a message, if the kinds differ on the roads.
+func (l *Legs) byWhom(kind int) string {
+	if len(l.fleet.OnRoad) < 2 {
+		return ""
+	}
+	return " by " + l.fleet.OnRoad[kind].String()
+}
+
 // fillRoads gives the places the tables of each kind of vehicle, unless all are equal, and the least of each leg.
 func (l *Legs) fillRoads(run *backend.Run) error {
 	var all, distinct []*site.Tables
