@@ -2,22 +2,15 @@ package search
 
 import (
 	"slices"
-	"time"
 
 	"geotour/vrp"
 	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/work"
 )
 
-// Under rule.Intricate features, a proposal looks at each stop of its routes.
-const (
-	// From so many stops on, a route owes more to polishing than to annealing. By default, the proposals then look at
-	// so many stops in all.
-	thoroughFrom, looksAfterPolish = 1000, 4_000_000
-	// From so many stops on, proposals are too slow for the annealing to see its deadline. So they are counted out, by
-	// the time for a look.
-	countedFrom, timeForLook = 4000, 2 * time.Microsecond
-)
+// Under rule.Intricate features, a proposal looks at each stop of its routes. From thoroughFrom stops on, a route owes
+// more to polishing than to annealing. By default, the proposals then look at so many stops in all.
+const thoroughFrom, looksAfterPolish = 1000, 4_000_000
 
 // quickKicks and thoroughKicks return those for polishing a route of so many stops.
 func quickKicks(stops int) int64 { return int64(stops / stopsPerKick) }
@@ -31,7 +24,8 @@ func thoroughKicks(stops int) int64 {
 
 // forLongRoutes returns the budget for annealing a plan, whose long routes may have been polished.
 func forLongRoutes(p *vrp.Problem, plan *vrp.Plan, budget work.Budget, isPolished bool) work.Budget {
-	if !p.Features().Has(rule.Intricate) {
+	isDefault := budget.Deadline.IsZero() && budget.Iterations == 0
+	if !isDefault || !isPolished || !p.Features().Has(rule.Intricate) {
 		return budget
 	}
 	var served, squares int64
@@ -41,16 +35,8 @@ func forLongRoutes(p *vrp.Problem, plan *vrp.Plan, budget work.Budget, isPolishe
 	}
 	looks := squares / max(served, 1) // the stops of the average stop's route
 	reloads := func(r vrp.Route) bool { return slices.Contains(r.Stops, vrp.Reload) }
-	switch {
-	case !budget.Deadline.IsZero() && looks >= countedFrom:
-		inTime := max(int64(time.Until(budget.Deadline)/timeForLook)/looks, 1)
-		if budget.Iterations == 0 || budget.Iterations > inTime {
-			budget.Iterations = inTime
-		}
-	case budget.Deadline.IsZero() && budget.Iterations == 0 && looks >= thoroughFrom:
-		if isPolished && !lacksRoom(plan) && !slices.ContainsFunc(plan.Routes, reloads) {
-			budget.Iterations = max(looksAfterPolish/looks, 1)
-		}
+	if looks >= thoroughFrom && !lacksRoom(plan) && !slices.ContainsFunc(plan.Routes, reloads) {
+		budget.Iterations = max(looksAfterPolish/looks, 1)
 	}
 	return budget
 }

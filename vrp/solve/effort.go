@@ -156,26 +156,33 @@ const stopsOnRoute = 10
 // routesEffort is that of the searches for several routes.
 func routesEffort(o *Options, model *build.Model, n int) effort {
 	const toList, shortProposal, shortCardRound, fleetProposal, fleetCardRound = 10e-6, 5e-6, 150e-6, 10e-6, 280e-6
-	const intricateFactor = 4
+	const intricateFactor, fewestChained = 4, 8 // so few stops are soon solved
 	proposal, cardRound, widest, usual := shortProposal, shortCardRound, float64(n)/stopsOnRoute, work.ForRoutes(n)
+	width := work.WidthForRoutes(n)
 	if !model.IsShort { // a proposal claims whole routes
 		proposal, cardRound, widest = fleetProposal, fleetCardRound, likelyRoutes(model, float64(n))
-		usual = work.ForFleet(n, int(widest))
+		usual, width = work.ForFleet(n, int(widest)), work.WidthForFleet(n, int(widest))
 		if model.Features.Has(vrp.Timetabled | vrp.Shipments | vrp.Reloads) { // which walk through routes
 			proposal, cardRound = proposal*intricateFactor, cardRound*intricateFactor
 		}
 	}
 	iterations, batch := float64(cmp.Or(int64(o.Iterations), usual.Iterations)), float64(cmp.Or(o.Batch, usual.Batch))
 	onHost, onCard := iterations*proposal, iterations/min(batch, work.DeviceBatch)*cardRound
+	chains := float64(width.ChainsIn(work.Budget{Iterations: int64(iterations), Batch: int(batch)}))
+	busy := max(batch/work.FewProposals, chains) // threads
+	if isByTheClock(o) && o.Batch == 0 && n > fewestChained {
+		chains = float64(width.MostChains())
+		busy *= chains
+	}
 	if isByTheClock(o) {
-		onHost = o.Seconds * min(threadsFor(o.Threads), max(batch/work.FewProposals, 1))
-		onCard = onHost / proposal / min(widest, work.DeviceBatch) * cardRound
+		onHost = o.Seconds * min(threadsFor(o.Threads), busy)
+		onCard = onHost / proposal / min(chains*widest, work.DeviceBatch) * cardRound
 	}
 	e := effort{shared: float64(n) * toList, gpuSeconds: onCard}
-	if batch < 2*work.FewProposals { // too few to share out
+	if busy < 2 {
 		e.serial = onHost
 	} else {
-		e.shared += onHost * max(threadsFor(o.Threads)*work.FewProposals/batch, 1)
+		e.shared += onHost * max(threadsFor(o.Threads)/busy, 1)
 	}
 	return e
 }

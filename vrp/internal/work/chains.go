@@ -4,8 +4,8 @@ import (
 	"time"
 )
 
-// MostChains anneal side by side, with so many stops together at most.
-const MostChains, mostChainedStops = 16, 64_000
+// So many chains anneal side by side, with so many stops together at most.
+const mostChains, mostChainedStops = 16, 64_000
 
 // Width says how the annealing of some stops spreads over a machine.
 type Width struct {
@@ -20,7 +20,7 @@ type Width struct {
 
 // MostChains returns how many it takes to fill a card.
 func (w Width) MostChains() int {
-	return max(min(w.ForCard/w.Wide, MostChains, mostChainedStops/w.Stops), 1)
+	return max(min(w.ForCard/w.Wide, mostChains, mostChainedStops/max(w.Stops, 1)), 1)
 }
 
 // ChainsOn returns how many chains it takes to keep so many threads busy.
@@ -59,4 +59,25 @@ func (w Width) Expected(b Budget, threads int, onCard bool) float64 {
 func (w Width) MayOverload(proposals float64, batch, chains int) bool {
 	const leastPerStop, leastRounds = 300, 2000
 	return proposals >= float64(max(leastPerStop*w.Stops*chains, leastRounds*batch))
+}
+
+// WidthForRoutes is that of the search for routes, whose proposals claim stops.
+func WidthForRoutes(stops int) Width {
+	const coreRate, cardRounds = 150e3, 6e3
+	return Width{
+		Stops: stops, Narrow: ForRoutes(stops).Batch, Wide: max(3*stops/4, 1),
+		ForThread: FewProposals, ForCard: DeviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
+	}
+}
+
+// WidthForFleet is that of the search for fleets, whose proposals claim whole routes.
+func WidthForFleet(stops, routes int) Width {
+	const (
+		routesPerNarrow, widePerRoute = 2, 8
+		coreRate, cardRounds          = 80e3, 3e3
+	)
+	return Width{
+		Stops: stops, Narrow: max(routes/routesPerNarrow, 1), Wide: widePerRoute * max(routes, 1),
+		ForThread: FewFleetProposals, ForCard: FleetDeviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
+	}
 }

@@ -40,8 +40,10 @@ const (
 	DeviceBatch = 3072
 	// FewProposals for routes are not worth another thread.
 	FewProposals = 8
-	// StopsPerProposal in a round keep the proposals for routes from losing many claims.
-	StopsPerProposal = 20
+	// FleetDeviceBatch and FewFleetProposals are the same for fleets.
+	FleetDeviceBatch, FewFleetProposals = 2048, 4
+	// stopsPerProposal in a round keep the proposals for routes from losing many claims.
+	stopsPerProposal = 20
 
 	iterationsPerStop, largestDefaultBatch = 600, 4096
 )
@@ -50,7 +52,7 @@ const (
 // batch is small enough that few accepted proposals lose a claim.
 func ForRoutes(stops int) Done {
 	const perRoot, most = 20_000, 6_000_000
-	return defaultWork(stops, perRoot, most, stops/StopsPerProposal)
+	return defaultWork(stops, perRoot, most, stops/stopsPerProposal)
 }
 
 // ForFleet returns the default work of the search for fleets: instant for a few dozen stops, and seconds for

@@ -15,18 +15,6 @@ import (
 	"geotour/vrp/internal/work"
 )
 
-const (
-	// So many proposals of a chain, or on a card so many rounds at most, pass between two looks at the clock.
-	proposalsInStint, deviceStint = 256, 32
-	// A stint grows with the chains up to so many, so that their threads wait little for each other.
-	chainsInStint = 8
-	// The chains are steered after whole stints, of so many rounds together at least.
-	roundsInLook = 16
-)
-
-// longestStint bounds the wait for a card, whose rounds are slow where long routes have timetables.
-const longestStint = 100 * time.Millisecond
-
 // Chain is one plan that is annealed, on the host or on the card. Its routes lie in slots, some of them empty.
 type Chain interface {
 	// Begin starts again from routes by slot. If it is lenient, they may come to be overloaded.
@@ -45,6 +33,7 @@ type Chain interface {
 // Engine is some chains, and the way to play rounds in all of them.
 type Engine struct {
 	Chains []Chain
+	Batch  int // of all chains together
 	// Play plays so many rounds from one on.
 	Play func(first Round, rounds int64)
 }
@@ -53,6 +42,7 @@ type Engine struct {
 type Annealer struct {
 	Engine
 	run   *backend.Run
+	pace  pace
 	shift geo.Cost // the prizes outside the chains' model, whose estimates are never too low
 
 	best      []vrp.Route
@@ -67,6 +57,7 @@ func NewAnnealer(run *backend.Run, engine Engine, routes []vrp.Route, score vrp.
 	stops int32) *Annealer {
 	return &Annealer{
 		Engine: engine, run: run, shift: max(cost-score.Cost, 0), best: routes, bestScore: score,
+		pace:     newPace(engine.Batch, len(engine.Chains), run.Card() != nil),
 		stopCost: float64(score.Cost)/float64(stops) + 1,
 	}
 }
@@ -116,19 +107,19 @@ func (a *Annealer) keepBestOf(chain Chain) {
 func (a *Annealer) Anneal(routes []vrp.Route, s *Schedule) work.Done {
 	a.run.Stage("search", a.On())
 	a.Begin(routes, s.Lenient)
-	pace, rivals, lastShare := a.newPace(s.Batch), newSelection(len(a.Chains)), 0.0
+	pace, rivals, lastShare := &a.pace, newSelection(len(a.Chains)), 0.0
 	s.begin()
 	for r := (Round{Seed: s.Seed}); s.share() < 1; {
 		if r.Number%pace.stint == 0 {
 			r.Temperature = s.temperature()
 		}
-		s.done += a.step(&r, pace, s.left())
+		s.done += a.step(&r, s.left())
 		if r.Number%pace.look == 0 {
 			share := s.share()
 			a.steer(rivals, share, share-lastShare)
 			lastShare = share
 		}
-		if pace.isDue(r.Number) {
+		if pace.isDue() {
 			cost := a.Lowest().Cost
 			pace.note()
 			s.readClock()
@@ -151,10 +142,10 @@ func (a *Annealer) On() backend.Kind {
 }
 
 // step plays the next rounds, with no more proposals than are left, and returns how many it has made.
-func (a *Annealer) step(r *Round, p *pace, left int64) int64 {
-	chains := int64(len(a.Chains))
+func (a *Annealer) step(r *Round, left int64) int64 {
+	chains, p := int64(len(a.Chains)), &a.pace
 	r.Batch = min(p.batch, (left-1)/chains+1)
-	rounds := max(min(p.step, left/(p.batch*chains)), 1)
+	rounds := p.atOnce(r.Number, max(left/(p.batch*chains), 1))
 	a.Play(*r, rounds)
 	r.Number += rounds
 	return min(rounds*r.Batch*chains, left)
@@ -173,12 +164,18 @@ func (a *Annealer) steer(rivals *selection, share, passed float64) {
 	}
 }
 
-// Press plays a few rounds at the temperature that they have, with so many proposals at most, and presses overloads
-// out. It returns how many it has made.
-func (a *Annealer) Press(r *Round, batch int, most int64) (done int64) {
-	pace := a.newPace(batch)
-	for end := r.Number + pace.look; r.Number < end && done < most; {
-		done += a.step(r, pace, most-done)
+// Press plays a few rounds at the temperature that they have, and presses overloads out. It makes so many proposals at
+// most, ends at a deadline unless that is zero, and returns how many it has made.
+func (a *Annealer) Press(r *Round, most int64, deadline time.Time) (done int64) {
+	for end := r.Number + a.pace.look; r.Number < end && done < most; {
+		done += a.step(r, most-done)
+		if a.pace.isDue() {
+			a.Chains[0].Scores() // waits for a card
+			a.pace.note()
+			if a.run.Err() != nil || !deadline.IsZero() && time.Now().After(deadline) {
+				return done
+			}
+		}
 	}
 	for _, f := range a.fines {
 		f.adapt(steadyPressure)

@@ -83,9 +83,9 @@ type HostChain interface {
 	Play(r *Round)
 }
 
-// OnHost returns so many chains that share the run's threads. Each is made for the run of its crew.
-func OnHost(run *backend.Run, count int, newChain func(crew *backend.Run) HostChain) Engine {
-	var e Engine
+// OnHost returns so many chains that share the run's threads and a batch. Each is made for the run of its crew.
+func OnHost(run *backend.Run, count, batch int, newChain func(crew *backend.Run) HostChain) Engine {
+	e := Engine{Batch: batch}
 	var chains []HostChain
 	for _, crew := range run.Crews(count) {
 		chain := newChain(crew)

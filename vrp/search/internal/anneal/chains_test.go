@@ -53,7 +53,7 @@ func (c *stiffChain) Overloads([]float64) []float64 {
 
 func annealed(t *testing.T, lenient bool, chains ...*stiffChain) (vrp.Score, work.Done) {
 	run, made := testkit.StartFor(t, backend.MCPU), 0
-	engine := OnHost(run, len(chains), func(*backend.Run) HostChain {
+	engine := OnHost(run, len(chains), 6, func(*backend.Run) HostChain {
 		made++
 		return chains[made-1]
 	})

@@ -60,7 +60,7 @@ func newEngine(run *backend.Run, m *model, slots int, s *anneal.Schedule) (annea
 	if run.Card() != nil {
 		return onDevice(run, m, slots, s.Batch, s.Chains)
 	}
-	return anneal.OnHost(run, s.Chains, func(crew *backend.Run) anneal.HostChain {
+	return anneal.OnHost(run, s.Chains, s.Batch, func(crew *backend.Run) anneal.HostChain {
 		return newHostRounds(crew, m, slots, s.Batch/s.Chains)
 	}), nil
 }

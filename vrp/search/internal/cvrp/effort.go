@@ -11,14 +11,6 @@ import (
 // fewStops need no more than the default work, however much time there is.
 const fewStops = 6
 
-func widthFor(stops int) work.Width {
-	const coreRate, cardRounds = 150e3, 6e3
-	return work.Width{
-		Stops: stops, Narrow: work.ForRoutes(stops).Batch, Wide: max(3*stops/4, 1),
-		ForThread: work.FewProposals, ForCard: work.DeviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
-	}
-}
-
 // defaultBatch suits the back end when there is a deadline:
 // one core loses none with a batch of 1, and a card needs thousands of proposals to be busy.
 func defaultBatch(run *backend.Run, w work.Width, timed bool) int {
@@ -45,7 +37,7 @@ func newSchedule(run *backend.Run, m *model, budget work.Budget, routes int) *an
 		leastBatchLimit             = 64
 	)
 	stops, timed := int(m.stops), !budget.Deadline.IsZero()
-	w := widthFor(stops)
+	w := work.WidthForRoutes(stops)
 	if !timed || stops <= fewStops {
 		budget.Iterations = cmp.Or(budget.Iterations, work.ForRoutes(stops).Iterations)
 	}

@@ -69,7 +69,7 @@ func onDevice(run *backend.Run, m *model, slots, batch, chains int) (anneal.Engi
 		m.empty.stops, m.meanDemand, m.mostStrings, m.longestString,
 		places, estimate.Rule, estimate.Scale, estimate.Bend, table, rows, m.width, d.bestNext,
 	}
-	engine := anneal.Engine{Play: d.play}
+	engine := anneal.Engine{Batch: batch, Play: d.play}
 	for number := range chains {
 		engine.Chains = append(engine.Chains, &deviceChain{deviceRounds: d, number: number})
 	}

@@ -73,7 +73,7 @@ func (s *search) newEngine(routes []vrp.Route, chains int) (anneal.Engine, error
 	if s.run.Card() != nil {
 		return onDevice(s.run, s.lay, routes, batch, chains)
 	}
-	return anneal.OnHost(s.run, chains, func(crew *backend.Run) anneal.HostChain {
+	return anneal.OnHost(s.run, chains, s.budget.Batch, func(crew *backend.Run) anneal.HostChain {
 		return newHostRounds(crew, s.lay, batch)
 	}), nil
 }

@@ -10,22 +10,12 @@ import (
 )
 
 const (
-	deviceBatch                  = 2048  // about the warps of this kernel that the largest cards run at once
 	batchPerStop, batchPerThread = 4, 32 // at most
 	// Temperatures, in a stop's spacing.
 	hottest, coldest = 2.5, 0.06
 )
 
-func (m *Model) widthFor(routes int) work.Width {
-	const (
-		routesPerNarrow, widePerRoute = 2, 8
-		coreRate, cardRounds          = 80e3, 3e3
-	)
-	return work.Width{
-		Stops: int(m.Stops), Narrow: max(routes/routesPerNarrow, 1), Wide: widePerRoute * max(routes, 1),
-		ForThread: fewProposals, ForCard: deviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
-	}
-}
+func (m *Model) widthFor(routes int) work.Width { return work.WidthForFleet(int(m.Stops), routes) }
 
 // batchFor suits the back end when there is a deadline: one core loses no claim with a batch of 1, and a card
 // needs thousands of proposals to be busy.
@@ -35,7 +25,7 @@ func (m *Model) batchFor(run *backend.Run, timed bool, routes int) int {
 	case !timed:
 		return work.ForFleet(w.Stops, routes).Batch
 	case run.Card() != nil:
-		return deviceBatch
+		return w.ForCard
 	case run.Threads() == 1:
 		return 1
 	case chains > 1:
@@ -55,7 +45,7 @@ func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.
 	)
 	timed, stops := !budget.Deadline.IsZero(), int(m.Stops)
 	budget.Batch = cmp.Or(budget.Batch, m.batchFor(run, timed, len(routes)))
-	budget.Batch = min(budget.Batch, 2*deviceBatch)
+	budget.Batch = min(budget.Batch, 2*work.FleetDeviceBatch)
 	usual := work.ForFleet(stops, len(routes)).Iterations
 	if m.Has(rule.Intricate) {
 		budget.Batch = max(min(budget.Batch, mostPlacesInBatch/int(m.width)), 1)

@@ -45,7 +45,7 @@ func onDevice(run *backend.Run, lay layout, routes []vrp.Route, batch, chains in
 		return anneal.Engine{}, err
 	}
 	d.mirror = gpu.NewMirror(d.card, d.states)
-	engine := anneal.Engine{Play: d.play}
+	engine := anneal.Engine{Batch: chains * batch, Play: d.play}
 	for k := range d.states {
 		state := &d.states[k]
 		gpu.Scratch(d.mirror, &state.moves, batch)

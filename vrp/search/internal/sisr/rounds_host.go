@@ -3,13 +3,11 @@ package sisr
 import (
 	"geotour/backend"
 	"geotour/vrp"
+	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
 )
 
-const (
-	fewProposals   = 4  // are not worth another thread
-	tasksPerWorker = 16 // in a round, so that the workers end together
-)
+const tasksPerWorker = 16 // in a round, so that the workers end together
 
 // hostRounds plays rounds on the CPU. The workers propose; one of them claims and applies.
 type hostRounds struct {
@@ -33,7 +31,7 @@ type worker struct {
 
 func newHostRounds(run *backend.Run, lay layout, batch int) *hostRounds {
 	h := &hostRounds{run: run, lay: lay, plan: &Plan{}}
-	for range max(min(run.Threads(), batch/fewProposals), 1) {
+	for range max(min(run.Threads(), batch/work.FewFleetProposals), 1) {
 		h.workers = append(h.workers, &worker{})
 	}
 	return h

@@ -43,7 +43,7 @@ func (s *search) eject(routes []vrp.Route, lenient bool, goesOn func() bool) {
 		if most == 0 {
 			return
 		}
-		s.done += s.Press(&r, s.budget.Batch, most)
+		s.done += s.Press(&r, most, s.budget.Deadline)
 		s.run.Report(s.spent())
 	}
 }
