@@ -24,12 +24,15 @@ var fleetTime = flag.Float64("fleet-time", 1, "factor on the fleets' time limits
 
 var fleetBenchmarks = []benchmark{
 	{"fleets-windows", func() { smallWindows.measure(backend.CPU, 10, 0.2) }},
-	{"fleets-depots", func() { severalDepots.measure(backend.CPU, 10, 2) }},
-	{"fleets-mixed", func() { mixedFleets.measure(backend.CPU, 10, 1.5) }},
-	{"fleets-large", func() { largeWindows.measure(backend.CPU, 60, 1.5) }},
+	{"fleets-depots", func() { severalDepots.measure(backend.CPU, 10, 0.9) }},
+	{"fleets-mixed", func() { mixedFleets.measure(backend.CPU, 10, 0.6) }},
+	{"fleets-large", func() { largeWindows.measure(backend.CPU, 60, 0.5) }},
+	{"fleets-full", fullTrucks},
 	{"fleets-peer-windows", func() { smallWindows.measureORTools(10) }},
 	{"fleets-peer-large", func() { largeWindows.measureORTools(60) }},
-	{"fleets-gpu-large", onCard(func() { largeWindows.measure(backend.GPU, 10, 1) })},
+	{"fleets-gpu-large", onCard(func() { largeWindows.measure(backend.GPU, 10, 0.35) })},
+	{"fleets-gpu-depots", onCard(func() { severalDepots.measure(backend.GPU, 10, 0.5) })},
+	{"fleets-gpu-mixed", onCard(func() { mixedFleets.measure(backend.GPU, 10, 0.4) })},
 	{"fleets-made", func() { manyWindows(backend.MCPU) }},
 	{"fleets-gpu-made", onCard(func() { manyWindows(backend.GPU) })},
 }

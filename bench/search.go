@@ -23,6 +23,8 @@ var searchBenchmarks = []benchmark{
 	{"search-peer", smallRoutesByORTools},
 	{"search-large", largeRoutes},
 	{"search-threads", searchOnAllThreads},
+	{"search-chains", chainsAgainstOneCore},
+	{"search-gpu-small", onCard(smallRoutesOnCard)},
 	{"search-gpu", onCard(routesOnCard)},
 }
 
@@ -96,7 +98,21 @@ func searchMemory() {
 	}
 }
 
-func smallRoutes() { meanGap(smallFiles, backend.CPU, "(target 0.5%)") }
+func smallRoutes() { meanGap(smallFiles, backend.CPU, "(target 0.28%)") }
+
+func smallRoutesOnCard() {
+	meanGap(smallFiles, backend.GPU, "(target 0.12%)")
+	gapOf("xl/XL-n1048-k237.vrp", backend.GPU, 10, "(target 0.4%)")
+	gapOf("xl/XL-n9571-k55.vrp", backend.GPU, 10, "(target 0.8%)")
+}
+
+// chainsAgainstOneCore gives one core ten times the time of all.
+func chainsAgainstOneCore() {
+	for _, name := range smallFiles[1:] {
+		gapOf("cvrplib/"+name+".vrp", backend.CPU, 100, "")
+		gapOf("cvrplib/"+name+".vrp", backend.MCPU, 10, "(target: as low, with 16 cores)")
+	}
+}
 
 func smallRoutesByORTools() {
 	for _, name := range smallFiles {
@@ -128,8 +144,8 @@ func searchOnAllThreads() {
 }
 
 func routesOnCard() {
-	meanGap([]string{"Leuven1", "Antwerp1", "Ghent1", "Brussels1", "Flanders1"}, backend.GPU, "(target 0.25%)")
-	meanGap([]string{"Antwerp2", "Ghent2"}, backend.GPU, "(target 0.6%)")
+	meanGap([]string{"Leuven1", "Antwerp1", "Ghent1", "Brussels1", "Flanders1"}, backend.GPU, "(target 0.12%)")
+	meanGap([]string{"Antwerp2", "Ghent2"}, backend.GPU, "(target 0.35%)")
 	gapOf("cvrplib/Trentino-Alto-Adige.vrp.gz", backend.GPU, 10, "(target 0.5%)")
 	options := solve.Options{Method: solve.Savings, MaxStops: 150}
 	row("85,836 airports, 150 a route, savings", "%.0f km", solved(airports(allAirports), options).Cost)

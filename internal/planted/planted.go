@@ -12,6 +12,7 @@ import (
 
 // The trucks drive one unit in a minute within a square round the depot, and serve a stop for Service minutes.
 const (
+	Speed    = 60 // in an hour
 	Service  = 10
 	halfSide = 50
 	horizon  = 5000

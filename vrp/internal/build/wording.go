@@ -161,6 +161,8 @@ func (p *Problem) Explain(left vrp.Unserved, group int) string {
 	switch {
 	case left.Reason == vrp.NoRoom:
 		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+	case left.Reason == vrp.NotWorth && p.GoalBeforePrizes() != "":
+		return "not worth it: its prize does not pay, or the routes have no room, as " + p.GoalBeforePrizes()
 	case left.Reason == vrp.NotWorth:
 		return fmt.Sprintf("not worth it: it would cost more than its prize of %s, "+
 			"or than the stops that have the room",
@@ -205,4 +207,16 @@ func (m *Model) Beyond(supported vrp.Features) string {
 		names = append(names, feature.String()+" ("+options[feature]+")")
 	}
 	return strings.Join(names, ", ")
+}
+
+// GoalBeforePrizes names the goal that ranks above the cost and its prizes, if there is one.
+func (p *Problem) GoalBeforePrizes() string {
+	switch f := p.Full.Fleet; {
+	case f.FewestVehicles:
+		return "the fewest vehicles come before any prize"
+	case f.Balance:
+		return "balance comes before any prize"
+	default:
+		return ""
+	}
 }

@@ -49,7 +49,7 @@ func Plan(p *build.Problem, plan *vrp.Plan, certificate result.Certificate, warn
 	}
 	r.Cost += r.MissedPrizes
 	r.Unserved = listUnserved(p, plan.Unserved, recount.Closest, &warnings)
-	warnOfPrizes(plan, &warnings)
+	warnOfPrizes(p, plan, &warnings)
 	r.Changes, warnings = listChanges(p, plan.Routes), append(warnings, p.Remarks...)
 	if len(plan.Routes) > 1 && p.IsShort && !p.AsNeeded {
 		lack := "the cost table lacks legs"
@@ -167,10 +167,16 @@ func listPlaceless(p *build.Problem) (all []result.Unserved) {
 	return all
 }
 
-// warnOfPrizes speaks up where prizes are so small beside the lengths that they were hardly meant in their unit.
-func warnOfPrizes(plan *vrp.Plan, warnings *say.Warnings) {
+// warnOfPrizes speaks up where no stop is served for its prize: another goal comes first, or prizes are so small beside
+// the lengths that they were hardly meant in their unit.
+func warnOfPrizes(p *build.Problem, plan *vrp.Plan, warnings *say.Warnings) {
 	isNotWorth := func(left vrp.Unserved) bool { return left.Reason == vrp.NotWorth }
-	if len(plan.Routes) == 0 && slices.ContainsFunc(plan.Unserved, isNotWorth) {
+	switch {
+	case len(plan.Routes) > 0 || !slices.ContainsFunc(plan.Unserved, isNotWorth):
+	case p.GoalBeforePrizes() != "":
+		warnings.Add("no stop has to be served, and %s; give the stops priorities in place of prizes",
+			p.GoalBeforePrizes())
+	default:
 		warnings.Add("no prize pays for the way to it; to collect the most within the limits, " +
 			"give the option cost-per-distance as 0")
 	}

@@ -156,7 +156,7 @@ func (a *Annealer) steer(rivals *selection, share, passed float64) {
 	for _, f := range a.fines {
 		f.adapt(pressureAt(share, passed))
 	}
-	if a.fines != nil && share >= strictFrom {
+	if a.fines != nil && (share >= strictFrom && !a.isOverloaded() || share >= strictAtLatest) {
 		a.turnStrict()
 	}
 	if len(a.Chains) > 1 {

@@ -15,6 +15,8 @@ const (
 	// The lowest rate rises from one of these to the other, between the shares tightensFrom and strictFrom.
 	mildRate, harshRate      = 0.5, 30
 	tightensFrom, strictFrom = 0.4, 0.8
+	// From strictFrom on, overloads are barred as soon as there are none.
+	strictAtLatest = 0.9
 	// firstTolerance is the share of its time that a route is to be overloaded at first.
 	firstTolerance = 0.3
 	// A rate would grow by e to the power of agility in a whole annealing, and grows by largestStep at once at most.
@@ -93,6 +95,8 @@ func (f *fines) count() (overloaded, used int) {
 	return overloaded, used
 }
 
+func (f *fines) isOverloaded() bool { return slices.Max(f.overloads) > 0 }
+
 // total returns what the overloads cost at the last change.
 func (f *fines) total() (cost float64) {
 	for slot, overload := range f.overloads {
@@ -108,12 +112,14 @@ func (f *fines) follow(other *fines) {
 	f.impose()
 }
 
+func (a *Annealer) isOverloaded() bool { return slices.ContainsFunc(a.fines, (*fines).isOverloaded) }
+
 // turnStrict lets a chain that is still overloaded go on from the best plan.
 func (a *Annealer) turnStrict() {
 	a.keepBest()
 	for k, chain := range a.Chains {
 		var routes []vrp.Route
-		if overloaded, _ := a.fines[k].count(); overloaded > 0 {
+		if a.fines[k].isOverloaded() {
 			routes = a.best
 		} else {
 			routes = chain.Routes()
