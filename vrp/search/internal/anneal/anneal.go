@@ -116,7 +116,7 @@ func (a *Annealer) Anneal(routes []vrp.Route, s *Schedule) work.Done {
 		s.done += a.step(&r, s.left())
 		if r.Number%pace.look == 0 {
 			share := s.share()
-			a.steer(rivals, share, share-lastShare)
+			a.steer(rivals, share, pressureAt(share, share-lastShare, s.visits()))
 			lastShare = share
 		}
 		if pace.isDue() {
@@ -151,10 +151,10 @@ func (a *Annealer) step(r *Round, left int64) int64 {
 	return min(rounds*r.Batch*chains, left)
 }
 
-// steer is for when a share of the annealing is over, of which some has passed since the last time.
-func (a *Annealer) steer(rivals *selection, share, passed float64) {
+// steer is for when a share of the annealing is over.
+func (a *Annealer) steer(rivals *selection, share float64, p pressure) {
 	for _, f := range a.fines {
-		f.adapt(pressureAt(share, passed))
+		f.adapt(p)
 	}
 	if a.fines != nil && (share >= strictFrom && !a.isOverloaded() || share >= strictAtLatest) {
 		a.turnStrict()

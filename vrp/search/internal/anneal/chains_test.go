@@ -16,7 +16,7 @@ type stiffChain struct {
 	cost             geo.Cost
 	drift            geo.Cost // by which the first round changes the cost
 	isHeavy, lenient bool
-	rates            []float64
+	spread           float64 // of the first two rates
 	proposals        int64
 	seed             uint64
 }
@@ -42,7 +42,7 @@ func (c *stiffChain) Scores() (now, best vrp.Score) {
 
 func (c *stiffChain) Routes() []vrp.Route     { return routesOf(c.cost) }
 func (c *stiffChain) BestRoutes() []vrp.Route { return routesOf(c.cost) }
-func (c *stiffChain) Fine(rates []float64)    { c.rates = rates }
+func (c *stiffChain) Fine(rates []float64)    { c.spread = max(c.spread, rates[0]/rates[1]) }
 
 func (c *stiffChain) Overloads([]float64) []float64 {
 	if c.isHeavy {
@@ -82,7 +82,7 @@ func TestAnOverloadThatStaysGrowsDearAndIsGivenUp(t *testing.T) {
 	if score, _ := annealed(t, true, heavy); score.Cost != 1000 || heavy.lenient || heavy.cost != 1000 {
 		t.Errorf("got %v from %+v", score, *heavy)
 	}
-	if heavy.rates[0] < 100*heavy.rates[1] {
-		t.Errorf("the rates end as %v", heavy.rates)
+	if heavy.spread < 100 {
+		t.Errorf("its rate was at most %v times the others", heavy.spread)
 	}
 }

@@ -9,14 +9,17 @@ import (
 // Idle is the overload of a slot without a route.
 const Idle = -1
 
-// Rates are in the cost of an average stop, for a load of one average stop.
+// TollShare makes any overload count as one in so much of an average stop more, so that the least is worth removing.
+const TollShare = 32
+
 const (
+	// Rates are in the cost of an average stop, for a load of one average stop.
 	firstRate, highestRate = 3, 1e4
-	// The lowest rate rises from one of these to the other, between the shares tightensFrom and strictFrom.
-	mildRate, harshRate      = 0.5, 30
-	tightensFrom, strictFrom = 0.4, 0.8
-	// From strictFrom on, overloads are barred as soon as there are none.
-	strictAtLatest = 0.9
+	// The lowest rate is at first mild, and up to stern with fewer than mildFromVisits proposals for a stop.
+	mildRate, sternRate, mildFromVisits = 0.5, 2, 2400
+	// Between these shares of an annealing, it rises ever faster to the highest. Overloads are barred then, or from
+	// strictFrom on as soon as there are none.
+	tightensFrom, strictFrom, strictAtLatest = 0.3, 0.8, 0.9
 	// firstTolerance is the share of its time that a route is to be overloaded at first.
 	firstTolerance = 0.3
 	// A rate would grow by e to the power of agility in a whole annealing, and grows by largestStep at once at most.
@@ -38,13 +41,15 @@ type pressure struct{ step, tolerance, lowestRate float64 }
 // steadyPressure is for finding any plan without overloads.
 var steadyPressure = pressure{step: 0.2, tolerance: 0.05, lowestRate: firstRate}
 
-// pressureAt is for a share of an annealing, of which some has passed since the last change.
-func pressureAt(share, passed float64) pressure {
-	tightened := min(max(share-tightensFrom, 0)/(strictFrom-tightensFrom), 1)
+// pressureAt is for a share of an annealing, of which some has passed since the last change. With few visits to a
+// stop, it could not win back a route that cheap overloads have emptied.
+func pressureAt(share, passed, visits float64) pressure {
+	lowest := min(max(mildRate*mildFromVisits/visits, mildRate), sternRate)
+	tightened := min(max(share-tightensFrom, 0)/(strictAtLatest-tightensFrom), 1)
 	return pressure{
 		step:       min(agility*passed, largestStep),
 		tolerance:  firstTolerance * max(1-share/strictFrom, 0),
-		lowestRate: mildRate * power(harshRate/mildRate, tightened),
+		lowestRate: lowest * power(highestRate/lowest, tightened*tightened),
 	}
 }
 

@@ -84,14 +84,17 @@ func (s *Schedule) readClock() {
 // search with few proposals for each stop starts cooler, as it could not mend what heat undoes.
 func (s *Schedule) temperature() int64 {
 	const rootVisitsPerHeat = 10
-	share := s.share()
+	hot := min(s.Hottest, max(math.Sqrt(s.visits())/rootVisitsPerHeat, s.Coldest))
+	return int64(1 << temperatureBits * hot * power(s.Coldest/hot, s.share()))
+}
+
+// visits returns how many proposals a chain is expected to make for each stop.
+func (s *Schedule) visits() float64 {
 	expected := float64(s.Iterations)
 	if s.timeShare > 0 {
-		expected = float64(s.done) / share
+		expected = float64(s.done) / s.share()
 	}
-	visits := expected / float64(s.Stops) / float64(s.Chains)
-	hot := min(s.Hottest, max(math.Sqrt(visits)/rootVisitsPerHeat, s.Coldest))
-	return int64(1 << temperatureBits * hot * power(s.Coldest/hot, share))
+	return expected / float64(s.Stops) / float64(s.Chains)
 }
 
 // power is math.Pow for an exponent from 0 to 1. Square roots and products round alike on every processor.

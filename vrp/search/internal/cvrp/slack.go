@@ -5,6 +5,7 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/search/internal/anneal"
 )
 
 // slack is what a route can still take. The limits are enforced here and nowhere else.
@@ -53,17 +54,18 @@ const highestFine = 1 << 50
 // fine returns what it costs that the route has taken some of a plan's give.
 //
 //kernel:share
-func (r slack) fine(give vrp.Load) geo.Cost { return r.fineFor(give - r.load) }
+func (r slack) fine(give vrp.Load) geo.Cost { return r.fineFor(give-r.load, give) }
 
 // fineWith returns what one more stop with that demand adds to the fine.
 //
 //kernel:share
 func (r slack) fineWith(demand, give vrp.Load) geo.Cost {
-	return r.fineFor(min(give+demand-r.load, demand))
+	return r.fineFor(give+demand-r.load, give) - r.fine(give)
 }
 
-func (r slack) fineFor(overload vrp.Load) geo.Cost {
-	fine := float64(max(overload, 0)) * r.rate
+func (r slack) fineFor(overload, give vrp.Load) geo.Cost {
+	counted := (overload + give/anneal.TollShare) & (-overload >> 63)
+	fine := float64(counted) * r.rate
 	if fine > highestFine {
 		return highestFine
 	}

@@ -36,22 +36,28 @@ func (m Model) withGive() *Model {
 	return &m
 }
 
-// overload returns that of a route, in average stops.
-func (m *Model) overload(r *Route) (stops float64) {
+// overload returns that of a route, in average stops, with one more stop or vrp.NoStop. Each kind's counts a toll.
+func (m *Model) overload(r *Route, stop int32) (stops float64) {
 	for kind := range m.Kinds {
-		if excess := r.Load[kind] + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]; excess > 0 {
-			stops += float64(float64(excess) * m.perLoad[kind])
+		excess := r.Load[kind] + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]
+		if stop != vrp.NoStop {
+			excess += m.Demand(stop, kind)
+		}
+		if excess > 0 {
+			stops += float64(float64(excess+m.give[kind]/anneal.TollShare) * m.perLoad[kind])
 		}
 	}
 	return stops
 }
+
+func (m *Model) isOverloaded(r *Route) bool { return m.isLenient && m.overload(r, vrp.NoStop) > 0 }
 
 // fine returns what a route's overload costs.
 func (m *Model) fine(r *Route) geo.Cost {
 	if !m.isLenient {
 		return 0
 	}
-	return geo.Cost(min(m.overload(r)*r.rate, dearest))
+	return geo.Cost(min(m.overload(r, vrp.NoStop)*r.rate, dearest))
 }
 
 // fineWith returns what one more stop adds to that.
@@ -59,13 +65,7 @@ func (m *Model) fineWith(r *Route, stop int32) geo.Cost {
 	if !m.isLenient {
 		return 0
 	}
-	stops := 0.0
-	for kind := range m.Kinds {
-		demand := m.Demand(stop, kind)
-		excess := r.Load[kind] + demand + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]
-		stops += float64(float64(max(min(excess, demand), 0)) * m.perLoad[kind])
-	}
-	return geo.Cost(min(stops*r.rate, dearest))
+	return geo.Cost(min(m.overload(r, stop)*r.rate, dearest)) - m.fine(r)
 }
 
 // overloads are those of an anneal.Chain.
@@ -75,7 +75,7 @@ func (p *Plan) overloads(list []float64) []float64 {
 		if r := &p.Routes[slot]; r.Stops == 0 {
 			list = append(list, anneal.Idle)
 		} else {
-			list = append(list, p.overload(r))
+			list = append(list, p.overload(r, vrp.NoStop))
 		}
 	}
 	return list

@@ -154,7 +154,7 @@ func (p *Plan) book(r *Route, sign int32) {
 		if p.Has(vrp.FewestVehicles) {
 			lane.Add(&p.Score.Routes, int64(sign))
 		}
-		if p.isLenient && p.overload(r) > 0 {
+		if p.isOverloaded(r) {
 			lane.Add(&p.overloaded, int64(sign))
 		}
 	}

@@ -48,7 +48,7 @@ func (p *proposer) nearOverload(seed int32) int32 {
 		return seed
 	}
 	for k := range lane.Each(min(p.Slots, mostLooks)) {
-		if p.overload(&p.Routes[(first+k)%p.Slots]) > 0 {
+		if p.isOverloaded(&p.Routes[(first+k)%p.Slots]) {
 			found = k
 			break
 		}
