@@ -29,7 +29,8 @@ type buffer struct {
 
 // NewMirror allocates room for structs that the host keeps using. It uploads nothing yet.
 func NewMirror[T any](s *Session, values []T) *Mirror[T] {
-	m := &Mirror[T]{session: s, values: values, onDevice: As[byte](Make[T](s, len(values))), buffers: map[uintptr]*buffer{}}
+	onDevice := As[byte](Make[T](s, len(values)))
+	m := &Mirror[T]{session: s, values: values, onDevice: onDevice, buffers: map[uintptr]*buffer{}}
 	known := map[extent]*buffer{} // the same slice twice has one buffer
 	for offset, bytes := range slicesIn(reflect.ValueOf(values), 0) {
 		key := extent{first: &bytes[0], size: len(bytes)}

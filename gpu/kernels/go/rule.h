@@ -399,6 +399,10 @@ DEVICE int32_t rules_first_of(Rules *r, int32_t stop) {
     return r->requests[stop].first;
 }
 
+DEVICE int64_t loads_demand(Loads *l, int32_t stop, int32_t kind) {
+    return l->demand[((stop * l->kinds) + kind)];
+}
+
 DEVICE bool costs_is_reload(Costs *c, int32_t place) {
     return (place >= c->first_reload);
 }
@@ -543,10 +547,6 @@ DEVICE int64_t rules_set_leg_apart(Rules *r, Vehicle *v, Edge *e) {
         e->drive = rules_drive(r, v, e->from, e->to, e->leg);
     }
     return costs_length(&r->costs, e->from, e->to, e->leg);
-}
-
-DEVICE int64_t loads_demand(Loads *l, int32_t stop, int32_t kind) {
-    return l->demand[((stop * l->kinds) + kind)];
 }
 
 DEVICE void loads_add_loads(Warp warp, Loads *l, Totals *t, int32_t *stops, int32_t count, int32_t sign) {

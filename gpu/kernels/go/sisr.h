@@ -481,16 +481,23 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     return p->draft.plan->model.nearest[stop_2].v[random_below(&p->random, 64)];
 }
 
-DEVICE double model_overload(Model *m, Route *r) {
+DEVICE double model_overload(Model *m, Route *r, int32_t stop) {
     double stops = 0;
     int32_t value = m->rules.loads.kinds;
     for (int32_t kind = 0; kind < value; kind++) {
         int64_t excess = ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
+        if ((stop != (-1))) {
+            excess = (excess + loads_demand(&m->rules.loads, stop, kind));
+        }
         if ((excess > 0L)) {
-            stops = (stops + ((double)(((double)excess) * m->leniency.per_load[kind])));
+            stops = (stops + ((double)(((double)(excess + (m->leniency.give[kind] / 32L))) * m->leniency.per_load[kind])));
         }
     }
     return stops;
+}
+
+DEVICE bool model_is_overloaded(Model *m, Route *r) {
+    return (m->leniency.is_lenient && (model_overload(m, r, (-1)) > 0e+00));
 }
 
 DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
@@ -527,7 +534,7 @@ DEVICE int32_t proposer_near_overload(Warp warp, Proposer *p, int32_t seed) {
     int32_t value = min_int32_t(p->draft.plan->slots, 1024);
     lanes_sync();
     for (int32_t k = lane_index(); k < value; k += LANES) {
-        if ((model_overload(&p->draft.plan->model, (&p->draft.plan->routes[((first + k) % p->draft.plan->slots)])) > 0e+00)) {
+        if (model_is_overloaded(&p->draft.plan->model, (&p->draft.plan->routes[((first + k) % p->draft.plan->slots)]))) {
             found = k;
             break;
         }
@@ -658,7 +665,7 @@ DEVICE int64_t model_fine(Model *m, Route *r) {
     if ((!m->leniency.is_lenient)) {
         return 0L;
     }
-    return ((int64_t)min_double((model_overload(m, r) * r->rate), 3.602879701896397e+16));
+    return ((int64_t)min_double((model_overload(m, r, (-1)) * r->rate), 3.602879701896397e+16));
 }
 
 DEVICE int64_t draft_price_of(Draft *d, Route *r) {
@@ -1460,14 +1467,7 @@ DEVICE int64_t model_fine_with(Model *m, Route *r, int32_t stop) {
     if ((!m->leniency.is_lenient)) {
         return 0L;
     }
-    double stops = 0e+00;
-    int32_t value = m->rules.loads.kinds;
-    for (int32_t kind = 0; kind < value; kind++) {
-        int64_t demand = loads_demand(&m->rules.loads, stop, kind);
-        int64_t excess = (((r->totals.load[kind] + demand) + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
-        stops = (stops + ((double)(((double)max_int64_t(min_int64_t(excess, demand), 0L)) * m->leniency.per_load[kind])));
-    }
-    return ((int64_t)min_double((stops * r->rate), 3.602879701896397e+16));
+    return (((int64_t)min_double((model_overload(m, r, stop) * r->rate), 3.602879701896397e+16)) - model_fine(m, r));
 }
 
 DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int32_t stop, int64_t more) {
@@ -2362,7 +2362,7 @@ DEVICE void plan_book(Plan *p, Route *r, int32_t sign) {
         if (features_has(p->model.rules.features, 17179869184UL)) {
             if (lane_index() == 0) atomic_add64((&p->standing.score.routes), ((int64_t)sign));
         }
-        if ((p->model.leniency.is_lenient && (model_overload(&p->model, r) > 0e+00))) {
+        if (model_is_overloaded(&p->model, r)) {
             if (lane_index() == 0) atomic_add64((&p->standing.overloaded), ((int64_t)sign));
         }
     }
@@ -2376,7 +2376,7 @@ DEVICE void plan_book_apart(Plan *p, Route *r, int32_t sign) {
         if (features_has(p->model.rules.features, 17179869184UL)) {
             atomic_add64((&p->standing.score.routes), ((int64_t)sign));
         }
-        if ((p->model.leniency.is_lenient && (model_overload(&p->model, r) > 0e+00))) {
+        if (model_is_overloaded(&p->model, r)) {
             atomic_add64((&p->standing.overloaded), ((int64_t)sign));
         }
     }

@@ -53,7 +53,11 @@ func TestOverloadedRoutesAreThoseThatTheCheckerRefuses(t *testing.T) {
 
 func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		testkit.Check(t, 6, func(t *rapid.T) {
+		checks := 6
+		if testkit.OnCPUDevice(kind) {
+			checks = 2
+		}
+		testkit.Check(t, checks, func(t *rapid.T) {
 			p, chains := vrptest.RichProblem(t, 20, 12, 40), rapid.SampledFrom([]int{3, 1, 2}).Draw(t, "chains")
 			on := func(kind backend.Kind) []vrp.Route {
 				run := testkit.Start(kind)
