@@ -81,6 +81,9 @@ func checkKeys(t *testing.T, section string, keys, describedElsewhere []string) 
 
 func TestKeysOfJSON(t *testing.T) {
 	const fleet, town = " testdata/orders.csv --fleet testdata/fleet.csv", " testdata/shops.csv --roads testdata/town.osm"
+	const stops = `id,x,y\na,0,0\nb,1,0\nc,1,1\n`
+	const editedLayer = `id,route,order,role,reason,oldroute,oldorder\n` +
+		`a,1,0,depot,,1,0\nb,1,1,stop,,1,1\nc,1,1,stop,,1,2\na,1,3,depot,,1,3\n`
 	reference := readPage(t, "docs/json.md")
 	ofSolve := inCode(`(?m)^(\w+)$`, reference.section(t, "solve"))
 	for command, lines := range map[string][]string{
@@ -90,11 +93,12 @@ func TestKeysOfJSON(t *testing.T) {
 		},
 		"matrix":  {town + " --targets testdata/orders.csv -o m.csv"},
 		"compare": {fleet + " --pair EDDH,EDDB"},
-		"check":   {fleet + " plan.json"},
+		"check":   {fleet + " plan.json", " stops.csv layer.csv --metric plane"},
 	} {
 		t.Run(command, func(t *testing.T) {
 			s := newShell(t)
 			s.run("bash", "-c", "geotour solve"+fleet+" -o plan.json")
+			s.run("bash", "-c", "printf '"+stops+"' >stops.csv; printf '"+editedLayer+"' >layer.csv")
 			var keys []string
 			for _, line := range lines {
 				keys = append(keys, found(`"(\w+)":`, s.run("bash", "-c", "geotour "+command+line+" --json 2>/dev/null"))...)
