@@ -153,6 +153,27 @@ func TestEditsMeanWhatAPlannerExpects(t *testing.T) {
 	}
 }
 
+func TestAVehiclesNameCountsBeforeAnothersNumber(t *testing.T) {
+	in, calls := onLine()
+	in.Fleet = table("name,capacity", "7,3", "1,3")
+	for k, name := range []string{"7", "1", "1", "1"} {
+		calls[k].Vehicle, calls[k].IsRenamed = name, k == 1
+	}
+	r := testkit.Must(Recount(t.Context(), in, Options{Metric: geo.Plane}, GivenPlan{Calls: calls, KnowsEdits: true}))
+	if got := stopsOf(r); got != "1 [1] 2 [3 2 4]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestARecountDoesNotSayThatANewStopWouldNotFit(t *testing.T) {
+	in, calls := onLine()
+	in.Fleet = table("name,capacity", "Van,2", "Bus,3")
+	r := testkit.Must(Recount(t.Context(), in, Options{Metric: geo.Plane}, GivenPlan{Calls: calls[:3], KnowsEdits: true}))
+	if len(r.Unserved) != 1 || !strings.Contains(r.Unserved[0].Reason, "the plan leaves it out") {
+		t.Errorf("got %+v", r.Unserved)
+	}
+}
+
 func TestAnOverloadIsShownAndThenPlannedAwayRoundTheLocks(t *testing.T) {
 	in, calls := onLine()
 	calls[3].Route, calls[3].Order, calls[3].IsLocked = 1, 0, true

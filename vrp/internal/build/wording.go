@@ -156,11 +156,14 @@ func (p *Problem) alone(group int, stop int32) (wording, breach) {
 	return p.wordingOf(b.eval.Violation().Rule), b
 }
 
+// NoRoomFound is the reason of a stop that a search could not fit in.
+const NoRoomFound = "no room found: a vehicle could serve it alone, but not beside the other stops"
+
 // Explain says why a stop is unserved, with the figures of the group of vehicles that comes closest to serving it.
 func (p *Problem) Explain(left vrp.Unserved, group int) string {
 	switch {
 	case left.Reason == vrp.NoRoom:
-		return "no room found: a vehicle could serve it alone, but not beside the other stops"
+		return NoRoomFound
 	case left.Reason == vrp.NotWorth && p.GoalBeforePrizes() != "":
 		return "not worth it: its prize does not pay, or the routes have no room, as " + p.GoalBeforePrizes()
 	case left.Reason == vrp.NotWorth:

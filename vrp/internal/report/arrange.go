@@ -117,16 +117,21 @@ func (c *checker) takeNames(calls []input.Call, knowsEdits bool) error {
 	return nil
 }
 
-// isNamed reports whether a text is the number or the name of a route's vehicle.
+// isNamed reports whether a text is the name of a route's vehicle, or its number and no other vehicle's name.
 func (c *checker) isNamed(route int, text string) bool {
-	if route == 0 || text == strconv.Itoa(route) {
-		return route > 0
-	}
-	if !c.Counted || route > c.Size {
+	if route == 0 {
 		return false
 	}
+	isNumber := text == strconv.Itoa(route)
+	if !c.Counted || route > c.Size {
+		return isNumber
+	}
 	_, name := c.Numbered(route)
-	return strings.EqualFold(name, text)
+	if isNumber && name != "" {
+		meant, _ := c.VehicleNamed(text)
+		isNumber = meant == route
+	}
+	return isNumber || strings.EqualFold(name, text)
 }
 
 // withOtherEnds lets the one end of a shipment follow the other to its new vehicle, unless it was edited too.

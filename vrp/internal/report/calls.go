@@ -142,7 +142,11 @@ func (c *checker) checkVisits(ctx context.Context) {
 		}
 	}
 	c.left = listUnserved(c.Problem, c.plan.Unserved, closest, new(say.Warnings))
-	for _, left := range c.left {
+	for k := range c.left {
+		left := &c.left[k]
+		if left.Reason == build.NoRoomFound { // A check does not look for room on the routes.
+			left.Reason = "no room found: the plan leaves it out, and no idle vehicle could serve it"
+		}
 		id := cmp.Or(left.Shipment, c.in.ID(left.Row))
 		c.verdict.Unserved = append(c.verdict.Unserved,
 			result.LeftOut{ID: id, Reason: left.Reason, Shipment: left.Shipment})

@@ -282,7 +282,7 @@ func (c *checker) conclude() {
 		c.list(givenRoute{vehicle: 1, start: input.NoRow, end: input.NoRow}, []string{}, "", routes[0], direct, true)
 	}
 	if slices.ContainsFunc(c.plan.Unserved, func(left vrp.Unserved) bool { return left.Reason == vrp.NoRoom }) {
-		v.Warnings = append(v.Warnings, "the plan leaves out stops for which it has no vehicle left")
+		v.Warnings = append(v.Warnings, "the plan leaves out stops, and has no idle vehicle that could serve them")
 	}
 	if !c.lacksLeg {
 		v.Cost, v.Length = new(c.Total(routes...)+c.MissedPrizes(c.plan.Unserved)), new(c.InUnit(c.length))
