@@ -128,8 +128,11 @@ def _sheet_name(path: Path, index: int) -> str:
 
 def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: list[QgsFeature]) -> None:
     """Give the job all fields of a layer, among which the library finds those that it knows by name."""
+    results = replanning.results_among(fields) - {name.strip() for name in call.text("IGNORE").split(",")}
+    if call.value("LOCK", "Bool"):
+        results.discard("vehicle")
     for index, name in enumerate(fields.names()):
-        if not name.startswith("$"):  # Such columns, as $depot, are ours to set.
+        if name not in results and not name.startswith("$"):  # Such columns, as $depot, are ours to set.
             job.set_texts(layer, name, texts(call, features, index))
 
 

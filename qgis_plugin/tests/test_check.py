@@ -97,6 +97,16 @@ def test_a_shipment_moves_whole(job):
     assert (result["VALID"], cells(result, "route", "role")["a"]) == (True, [other, "pickup"])
 
 
+@pytest.mark.parametrize("generations", [1, 2])
+def test_a_plan_as_the_stops_has_their_demands_and_not_its_own_loads(generations):
+    stops = on_line(("home", 0, 0), ("a", 1, 2), ("b", 2, 3), fields="kg:int")
+    for _ in range(generations + 1):
+        plan = fleet(stops, CAPACITIES="kg=9", SPEED=60, SHIFT="08:00-18:00")
+        stops = plan["OUTPUT_STOPS"]
+    assert column(plan["OUTPUT"], "load") == [5]
+    assert column(fleet(stops, CAPACITY=9, IGNORE="kg,load")["OUTPUT"], "load") == [2]
+
+
 def test_a_leg_that_cannot_be_travelled_has_no_total():
     stops = on_line(("home", 0), ("a", 1), ("b", 2))
     costs = table("from:string to:string cost:int", ("home", "a", 1), ("a", "b", 1), ("b", "home", 1))
