@@ -94,8 +94,10 @@ class PlanMenu(QObject):
             return
         self._iface.setActiveLayer(stops)
         text = f"{counted(len(features), 'stop')} changed. The lines and times are still the old ones."
-        buttons = {run: partial(self._on_plan, partial(self._run, run)) for run in list(_RUNS)[:2]}
-        bar.tell(self._iface, text, Qgis.MessageLevel.Info, buttons)
+        bar.tell(self._iface, text, Qgis.MessageLevel.Info, self._buttons("Recount", "Plan again round the locks"))
+
+    def _buttons(self, *runs: str) -> dict[str, Callable[[], object]]:
+        return {run: partial(self._on_plan, partial(self._run, run)) for run in runs}
 
     def _warn(self, text: str) -> None:
         bar.tell(self._iface, html.escape(text), Qgis.MessageLevel.Warning)
@@ -107,6 +109,10 @@ class PlanMenu(QObject):
     def _show_layout(self, stops: QgsVectorLayer) -> None:
         if (lines := plans.lines_of(stops)) is None:
             self._warn(_NO_PLAN)
+            return
+        if plans.is_edited(stops):
+            text = "The plan has been edited, and its lines and times are still the old ones. Recount it to print it."
+            bar.tell(self._iface, text, Qgis.MessageLevel.Warning, self._buttons("Recount"))
             return
         made = layout.create(stops, lines, plans.group_of(stops).name() or stops.name())
         self._iface.openLayoutDesigner(made).setAtlasPreviewEnabled(True)

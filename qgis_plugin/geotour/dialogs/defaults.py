@@ -15,7 +15,7 @@ from qgis.gui import QgsAbstractProcessingParameterWidgetWrapper
 
 from .. import replanning
 from ..actions import plans
-from ..outputs.loading import OURS, PARAMETERS
+from ..outputs.loading import OURS
 
 _LAST = "geotour/last_stops"  # a property of the layer tree: the id of the layer that a dialog last ran on
 
@@ -34,8 +34,9 @@ def choose_plan(
     wrappers: dict[str, QgsAbstractProcessingParameterWidgetWrapper], context: QgsProcessingContext
 ) -> None:
     """Choose the plan at hand, and the parameters that it was made with."""
-    if (stops := plans.current(QgsProject.instance(), wrappers["PLAN"].widgetContext().activeLayer())) is not None:
-        made_with = plans.group_of(stops).customProperty(PARAMETERS) or {}
+    plan = wrappers["PLAN"]
+    if (stops := plans.current(QgsProject.instance(), plan.widgetContext().activeLayer())) is not None:
+        made_with, _ = plans.made_with(stops, plan.parameterDefinition().algorithm())
         for name, value in sorted(
             {**made_with, "PLAN": stops.id()}.items(), key=lambda given: given[0].endswith("FIELD")
         ):
