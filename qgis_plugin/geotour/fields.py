@@ -66,6 +66,11 @@ def of_plan(fields: QgsFields, name: str) -> int:
     return found if found > ours(fields, "route") else -1
 
 
+def loads_aboard(fields: QgsFields) -> list[int]:
+    """Return a plan's fields for the load on board, one for each kind."""
+    return [at for at in range(ours(fields, "route") + 1, len(fields)) if fields[at].name().startswith("aboard")]
+
+
 def has_ours(fields: QgsFields, *names: str) -> bool:
     """Tell whether there are fields of all those names."""
     return all(ours(fields, name) >= 0 for name in names)

@@ -2,7 +2,14 @@
 
 import pytest
 from helpers import Log, column, layer, refusal, run, tour
-from qgis.core import QgsLayoutExporter, QgsLayoutItemLabel, QgsLayoutItemMap, QgsVectorLayer
+from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsLayoutExporter,
+    QgsLayoutItemLabel,
+    QgsLayoutItemMap,
+    QgsLayoutItemScaleBar,
+    QgsVectorLayer,
+)
 
 from geotour.actions import layout, plans
 
@@ -76,3 +83,46 @@ def test_the_atlas_has_a_page_for_each_day_also_in_a_saved_project(project, tmp_
     ]
     settings = QgsLayoutExporter.PdfExportSettings()
     assert QgsLayoutExporter.exportToPdf(made.atlas(), str(tmp_path / "plan.pdf"), settings) == (0, "")
+
+
+def layout_of(project, stops, **parameters):
+    import processing
+
+    outputs = dict.fromkeys(("OUTPUT", "OUTPUT_STOPS", "OUTPUT_LEGS"), "memory:")
+    processing.runAndLoadResults("geotour:fleet", {"INPUT": stops, **outputs, **parameters}, Log())
+    plan = plans.current(project, None)
+    return layout.create(plan, plans.lines_of(plan), "Plan")
+
+
+@pytest.mark.parametrize("first_day", [None, "2026-04-02"])
+def test_the_table_has_whole_names_and_marks_times_past_midnight(project, first_day):
+    stops, name = islands(), "Stores of the Harbour Board, Example Street 123, Gate 7"
+    stops.dataProvider().changeAttributeValues({2: {1: name}})
+    made = layout_of(project, stops, **{**DAYS, "SHIFT": "22:00-03:30"}, FIRST_DAY=first_day)
+    first, second = ([" ".join(row.split()) for row in rows] for _, rows, _ in pages_of(made))
+    assert first[1:] == [f"1 a {name} Visit 111.3 23:00 02:00+1", "b <b>Isle</b> Night 111.3 03:00+1"]
+    assert second == ["b <b>Isle</b> Start 22:00", "2 b <b>Isle</b> Visit 22:00 01:00+1"]
+
+
+def test_the_table_names_each_kind_of_load_in_full(project):
+    stops = layer(("0 0", 0, 0), ("1 0", 2, 3), fields="kg:int passengers:int")
+    [table] = layout_of(project, stops, CAPACITIES="kg=9,passengers=9").multiFrames()
+    assert [its.heading() for its in table.columns()][-2:] == ["Aboard kg", "Aboard passengers"]
+
+
+@pytest.mark.parametrize(
+    ("crs", "ellipsoid", "has_bar"),
+    [("EPSG:4326", "EPSG:7030", True), ("EPSG:25833", "NONE", True), ("EPSG:3857", "NONE", False)],
+)
+def test_the_scale_bar_is_true_or_absent(project, crs, ellipsoid, has_bar):
+    project.setCrs(QgsCoordinateReferenceSystem(crs))
+    project.setEllipsoid(ellipsoid)
+    made = layout_of(project, layer("15 60", "16 60"), UNIT=2)
+    bars = [item for item in made.items() if isinstance(item, QgsLayoutItemScaleBar)]
+    assert len(bars) == has_bar
+    assert made.atlas().beginRender()
+    assert made.atlas().first()
+    for bar in bars:  # The leg is 30.1 nm long, and the map, 182 mm wide, is 30% wider.
+        assert bar.unitLabel() == "nm"
+        millimetres = bar.unitsPerSegment() * bar.numberOfSegments() * 182 / (30.1 * 1.3)
+        assert millimetres < bar.rect().width() < millimetres + 12

@@ -5,6 +5,7 @@ from __future__ import annotations
 from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
+    QgsDistanceArea,
     QgsFields,
     QgsLayoutFrame,
     QgsLayoutItem,
@@ -12,13 +13,16 @@ from qgis.core import (
     QgsLayoutItemLabel,
     QgsLayoutItemMap,
     QgsLayoutItemPage,
+    QgsLayoutItemScaleBar,
     QgsLayoutMultiFrame,
     QgsLayoutTable,
     QgsLayoutTableColumn,
     QgsMapLayerStyle,
     QgsPrintLayout,
     QgsRuleBasedRenderer,
+    QgsScaleBarSettings,
     QgsTextFormat,
+    QgsUnitTypes,
     QgsVectorLayer,
     QgsVectorLayerSimpleLabeling,
     QgsVirtualLayerDefinition,
@@ -26,13 +30,24 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QRectF, Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..fields import has_ours, of_plan, ours, quoted
+from ..fields import has_ours, loads_aboard, of_plan, ours, quoted
 from ..outputs.loading import OURS
 from ..outputs.styling import ID_FIELD, clock_time
 
 # On an upright A4 page, in millimetres.
 _TITLE, _TOTALS = QRectF(14, 12, 182, 9), QRectF(14, 21, 182, 6)
 _MAP, _TABLE = QRectF(14, 28, 182, 130), QRectF(14, 162, 182, 125)
+_SCALE_BAR = QRectF(16, 149, 1, 1)  # It grows to fit. It lies at the map's lower edge, along which QGIS measures.
+_LEAST_BAR, _MOST_BAR = 16, 44
+_TRUE_TO_SCALE = 0.02  # the most by which a projection may stretch lengths
+_UNITS = QgsUnitTypes.DistanceUnit
+_BAR_UNITS = {
+    "km": _UNITS.DistanceKilometers,
+    "m": _UNITS.DistanceMeters,
+    "nm": _UNITS.DistanceNauticalMiles,
+    "mi": _UNITS.DistanceMiles,
+}
+_NAME_LETTERS = 36  # in a line of the table
 _MARGIN = 0.3  # of the day's extent, which leaves room for labels
 _TOTALS_TEXT = """[% "stops" || if("stops" = 1, ' stop, ', ' stops, ') || format_number("length", 1) %] [% "unit" %]"""
 _MOST_ROWS = 1_000_000
@@ -57,7 +72,9 @@ def create(stops: QgsVectorLayer, lines: QgsVectorLayer, name: str) -> QgsPrintL
     atlas.setEnabled(True)
     _add_label(layout, _TITLE, '[% "title" %]', 16)
     _add_label(layout, _TOTALS, _TOTALS_TEXT, 10)
-    _add_map(layout, stops, lines)
+    view = _add_map(layout, stops, lines)
+    if _can_be_measured(view):
+        _add_scale_bar(view, stops)
     _add_table(layout, stops)
     project.layoutManager().addLayout(layout)
     return layout
@@ -91,7 +108,7 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
             (SELECT max(page_day) FROM days WHERE page_route = d.page_route AND page_day < d.page_day) AS eve /*:int*/,
             'Route ' || page_route || coalesce(' (' || nullif(label, CAST(page_route AS TEXT)) || ')', '')
                 || coalesce(', day ' || page_day, '') || coalesce(', ' || date, '') AS title /*:text*/,
-            stops /*:int*/, length /*:real*/, unit /*:text*/,
+            stops /*:int*/, length /*:real*/, unit /*:text*/, date /*:text*/,
             coalesce(({of_route} AND {same_day}), ({of_route})) AS geometry /*:multilinestring:0*/
         FROM days d ORDER BY 1, 2""")
     pages = QgsVectorLayer(definition.toString(), "Pages of the plan", "virtual")
@@ -137,7 +154,7 @@ def _add_label(layout: QgsPrintLayout, where: QRectF, text: str, size: float) ->
     _place(layout, label, where)
 
 
-def _add_map(layout: QgsPrintLayout, stops: QgsVectorLayer, lines: QgsVectorLayer) -> None:
+def _add_map(layout: QgsPrintLayout, stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsLayoutItemMap:
     """Show the page's part of the plan above those of the project's visible layers that are no plan's."""
     root, view = layout.project().layerTreeRoot(), QgsLayoutItemMap(layout)
     nodes = map(root.findLayer, root.layerOrder())
@@ -153,6 +170,44 @@ def _add_map(layout: QgsPrintLayout, stops: QgsVectorLayer, lines: QgsVectorLaye
     view.setAtlasDriven(True)
     view.setAtlasScalingMode(QgsLayoutItemMap.AtlasScalingMode.Auto)
     view.setAtlasMargin(_MARGIN)
+    return view
+
+
+def _can_be_measured(view: QgsLayoutItemMap) -> bool:
+    """Tell whether a scale bar would be true. Without an ellipsoid, QGIS takes the projection's lengths for real."""
+    project, crs, extent = view.layout().project(), view.crs(), view.extent()
+    if not crs.isValid() or crs.isGeographic():
+        return False
+    ruler = QgsDistanceArea()
+    ruler.setSourceCrs(crs, project.transformContext())
+    ruler.setEllipsoid(project.ellipsoid())
+    if ruler.willUseEllipsoid():
+        return True
+    ruler.setEllipsoid(crs.ellipsoidAcronym())
+    middle = extent.center()
+    metre = QgsUnitTypes.fromUnitToUnitFactor(_UNITS.DistanceMeters, crs.mapUnits())
+    return bool(abs(ruler.measureLine(middle, middle.project(metre, 90)) - 1) <= _TRUE_TO_SCALE)
+
+
+def _add_scale_bar(view: QgsLayoutItemMap, stops: QgsVectorLayer) -> None:
+    """Add a bar in the plan's unit, with a round length that suits each page."""
+    unit = next(filter(_BAR_UNITS.get, map(str, stops.uniqueValues(ours(stops.fields(), "unit")))), "km")
+    scale = QgsLayoutItemScaleBar(view.layout())
+    scale.setLinkedMap(view)
+    scale.setStyle("Line Ticks Up")
+    scale.setTextFormat(_font(7))
+    scale.setUnits(_BAR_UNITS[unit])
+    scale.setUnitLabel(unit)
+    scale.setNumberOfSegmentsLeft(0)
+    scale.setNumberOfSegments(2)
+    scale.setMinimumBarWidth(_LEAST_BAR)
+    scale.setMaximumBarWidth(_MOST_BAR)
+    scale.setSegmentSizeMode(QgsScaleBarSettings.SegmentSizeMode.SegmentSizeFitWidth)
+    scale.setHeight(1.5)
+    scale.setLabelBarSpace(1)
+    scale.setBackgroundEnabled(True)
+    _place(view.layout(), scale, _SCALE_BAR)
+    view.addLabelBlockingItem(scale)
 
 
 def _crs_for(stops: QgsVectorLayer) -> QgsCoordinateReferenceSystem:
@@ -230,21 +285,31 @@ def _columns(stops: QgsVectorLayer) -> dict[str, tuple[str, bool]]:
     if place >= 0:
         columns["Place"] = f"concat({quoted(fields, place)})", False
     if (name := fields.lookupField("name")) not in (-1, place):
-        columns["Name"] = f"left({quoted(fields, name)}, 40)", False
+        columns["Name"] = f"wordwrap(concat({quoted(fields, name)}), {_NAME_LETTERS})", False
     shipment = f"' ' || {quoted(fields, 'shipment')}" if of_plan(fields, "shipment") >= 0 else "''"
-    reload = "Reload" if any(name.startswith("aboard") for name in fields.names()) else "Return"
+    reload = "Reload" if loads_aboard(fields) else "Return"
     roles = f"map('reload', '{reload}', "
     roles += "'depot', 'End', 'rest', 'Night', 'stop', 'Visit', 'pickup', 'Pick up', 'delivery', 'Deliver')"
     columns["What"] = f"if({is_start}, 'Start', concat(coalesce({roles}[{role}], title({role})), {shipment}))", False
     columns["Leg"] = f"if({leg} = 0 OR {is_start}, NULL, format_number({leg}, 1))", True
     for heading, time, is_blank in (("Arrive", "arrival", is_start), ("Leave", "departure", is_end)):
         if of_plan(fields, time) >= 0 and any(stops.uniqueValues(ours(fields, time), 2)):
-            cell = quoted(fields, time)
-            shown = f"round({cell})" if fields[ours(fields, time)].isNumeric() else clock_time(cell)
-            columns[heading] = f"if({is_blank}, NULL, {shown})", True
-    for field in fields.names():
-        if field.startswith("aboard"):
-            columns[field.replace("_", " ").capitalize()] = f"round({quoted(fields, fields.indexOf(field))}, 3)", True
+            columns[heading] = f"if({is_blank}, NULL, {_time(fields, time)})", True
+    for at in loads_aboard(fields):
+        columns[fields[at].displayName().replace("_", " ").capitalize()] = f"round({quoted(fields, at)}, 3)", True
     if of_plan(fields, "broken") >= 0 and any(stops.uniqueValues(of_plan(fields, "broken"), 2)):
         columns["Rules"] = f"if({quoted(fields, 'broken')} != '', 'broken', '')", False
     return columns
+
+
+def _time(fields: QgsFields, name: str) -> str:
+    """Return the expression for a time, with +1 after one that falls on the day after the page's."""
+    cell, field = quoted(fields, name), fields[ours(fields, name)]
+    if field.isNumeric():
+        return f"round({cell})"
+    if field.isDateOrTime():
+        later = f"round(day(to_date({cell}) - to_date(attribute(@atlas_feature, 'date'))))"
+    else:
+        since_first = f"to_int(nullif(regexp_substr({cell}, '[+]([0-9]+)$'), ''))"
+        later = f"{since_first} + 1 - coalesce(attribute(@atlas_feature, 'day'), 1)"
+    return f"concat({clock_time(cell)}, if({later} > 0, '+' || to_string({later}), ''))"

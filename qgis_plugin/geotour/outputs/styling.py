@@ -26,7 +26,7 @@ from qgis.core import (
 from qgis.PyQt.QtGui import QColor
 
 from ..binding import Job
-from ..fields import has_ours, id_field, of_plan, quoted
+from ..fields import has_ours, id_field, loads_aboard, of_plan, quoted
 from ..frame import metres_in
 from ..reading import Stops
 from ..summary import amount, counted, vehicle_name
@@ -79,6 +79,7 @@ class PlanStyle:
         }
         self._vehicles = [vehicle_name(*vehicle) for vehicle in sorted(vehicles.items())[:_MOST_LISTED]]
         self._colours = min(max(vehicles, default=1), MOST_COLOURS)
+        self._aboard = list(dict.fromkeys(name for name in job.texts("fields", "name") if name.startswith("aboard")))
         self._broken: set[int] = set()  # routes
         if "broken" in job.texts("fields", "name"):
             self._broken = set(compress(routes, job.texts("routes", "broken")))
@@ -125,6 +126,8 @@ class PlanStyle:
         layer.setCustomProperty(ID_FIELD, self._id_field)
         layer.setCustomProperty(VEHICLES, self._vehicles)
         _hide_old_places(layer)
+        for at, whole_name in zip(loads_aboard(layer.fields()), self._aboard):  # Fields' names are cut to ten letters.
+            layer.setFieldAlias(at, whole_name)
         self._tint(dot, layer)
         self._draw_stops(layer, dot, self._label(layer))
 
