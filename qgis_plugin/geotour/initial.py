@@ -88,7 +88,7 @@ def _turns(
     """Return the plan's features and the stops' rows. A stop is known by id, and if need be by position."""
     fields = source.fields()
     role, stop_id, shipment = ours(fields, "role"), ours(fields, "stop_id"), of_plan(fields, "shipment")
-    own_id, their_id = stops.source.fields().lookupField(stops.id_field), id_field(fields, stops.id_field)
+    own_id, their_id = stops.fields.lookupField(stops.id_field), id_field(fields, stops.id_field)
     by_id = min(own_id, their_id) >= 0
     unique = by_id and len({reading.text(feature[own_id]) for feature in stops.features}) == len(stops.features)
 

@@ -163,12 +163,12 @@ def _read(call: Call, job: binding.Job, settings: dict[str, str]) -> tuple[Frame
 
 def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, features: list[QgsFeature]) -> Side:
     fields: QgsFields = source.fields()
-    name = call.text(parameter)
+    name, shape, crs = call.text(parameter), source.wkbType(), source.sourceCrs()
     if not name:
         name = reading.usual_id_field(fields)
         call.feedback.pushInfo(f"{call.label(parameter)} is not given, so ids come from {name or 'QGIS'}.")
     if not name:
-        return Side(source, features, QgsField("id", LONG_INTEGER), [feature.id() for feature in features])
+        return Side(shape, crs, features, QgsField("id", LONG_INTEGER), [feature.id() for feature in features])
     index = fields.lookupField(name)
     if index < 0:
         raise QgsProcessingException(
@@ -177,4 +177,4 @@ def _side(call: Call, parameter: str, source: QgsProcessingFeatureSource, featur
     field = QgsField(fields[index])
     field.setConstraints(QgsFieldConstraints())  # Its values are going to repeat.
     field.setAlias("")
-    return Side(source, features, field, [feature[index] for feature in features])
+    return Side(shape, crs, features, field, [feature[index] for feature in features])

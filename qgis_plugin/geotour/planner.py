@@ -46,7 +46,7 @@ class Planner(JobAlgorithm):
             vehicles.read(call, job, stops)
             return
         if any(map(call.has, _WITH_RULES)):
-            reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
+            reading.set_fields(call, job, "stops", stops.fields, stops.features)
         elif any(map(call.has, papers.ITINERARIES)):
             reading.set_names(call, job, stops)
         ends.read_one_depot(call, job, stops)

@@ -42,7 +42,9 @@ FEATURES_PER_LOOK = 2000  # between two looks at the cancel button
 class Stops:
     """The input, as far as the results need it. The features are the job's rows."""
 
-    source: QgsProcessingFeatureSource
+    source: QgsProcessingFeatureSource  # only for reading: it points to a layer, which may be removed during the work
+    fields: QgsFields
+    shape: QgsWkbTypes.Type
     frame: Frame
     features: list[QgsFeature]
     id_field: str = ""  # empty if the ids are the features' own
@@ -62,7 +64,7 @@ def read(call: Call, job: Job, settings: dict[str, str]) -> Stops:
         settings["id-field"] = "" if id_field else "$feature"
     for name, value in settings.items():
         job.set_option(name, value)
-    return Stops(source, frame, features, id_field)
+    return Stops(source, fields, source.wkbType(), frame, features, id_field)
 
 
 def read_layer(call: Call, job: Job, name: str, layer: str, frame: Frame) -> tuple[QgsFields, list[QgsFeature]]:
@@ -138,7 +140,7 @@ def set_fields(call: Call, job: Job, layer: str, fields: QgsFields, features: li
 
 def set_names(call: Call, job: Job, stops: Stops) -> None:
     """Give the job the fields in which it may find the stops' names."""
-    for index, name in enumerate(stops.source.fields().names()):
+    for index, name in enumerate(stops.fields.names()):
         if name.lower().endswith("name"):
             job.set_texts("stops", name, texts(call, stops.features, index))
 

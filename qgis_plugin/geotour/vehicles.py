@@ -39,7 +39,7 @@ def are_given(call: Call) -> bool:
 
 def read(call: Call, job: Job, stops: reading.Stops) -> None:
     """Give the job the stops' fields, the depots and the tables."""
-    reading.set_fields(call, job, "stops", stops.source.fields(), stops.features)
+    reading.set_fields(call, job, "stops", stops.fields, stops.features)
     ends.read_depots(call, job, stops)
     for name in _TABLES:
         if call.has(name) and not reading.pass_file(call, job, name):

@@ -3,7 +3,7 @@
 import threading
 
 import pytest
-from helpers import SAVINGS, Log, airports, column, layer, refusal, tour
+from helpers import SAVINGS, Log, airports, column, layer, refusal, run, tour
 from qgis.core import QgsProcessingAlgRunnerTask, QgsProcessingContext, QgsProcessingOutputLayerDefinition
 from qgis.PyQt.QtCore import QEventLoop, Qt, QTimer
 
@@ -79,3 +79,11 @@ def test_cancel_ends_the_reading_of_any_layer(parameter):
     shape = {"ROADS": "LineString (0 0,1 1)", "AVOID": "Polygon ((2 2,3 3,2 3,2 2))"}.get(parameter, "Point (0 1)")
     other = layer((shape, "a"), shape=shape.split()[0], fields="id:string")
     assert "Cancelled while reading" in refusal(layer("0 0", "1 1"), Hasty(), **{parameter: other})
+
+
+@pytest.mark.parametrize(("name", "output", "rows"), [("tour", "OUTPUT_STOPS", 4), ("matrix", "OUTPUT", 6)])
+def test_the_stops_may_be_removed_once_they_are_read(project, name, output, rows):
+    key, log = project.addMapLayer(layer("0 0", "1 1", "2 0")).id(), Log()
+    log.progressChanged.connect(lambda done: done > 20 and project.removeMapLayer(key))
+    result = run(f"geotour:{name}", {"INPUT": key, "OUTPUT": "memory:", output: "memory:"}, log)
+    assert (project.count(), result[output].featureCount()) == (0, rows)

@@ -23,7 +23,6 @@ from qgis.core import (
     QgsGeometry,
     QgsProcessing,
     QgsProcessingException,
-    QgsProcessingFeatureSource,
     QgsWkbTypes,
 )
 
@@ -53,7 +52,8 @@ _MOST_IN_MEMORY, _MOST_IN_FILE = 2e9, 20e9
 class Side:
     """The origins or the targets."""
 
-    source: QgsProcessingFeatureSource
+    shape: QgsWkbTypes.Type
+    crs: QgsCoordinateReferenceSystem
     features: list[QgsFeature]
     id_field: QgsField
     ids: list[Any]
@@ -81,7 +81,7 @@ class Field(NamedTuple):
 
 def write(call: Call, job: Job, form: str, origins: Side, targets: Side) -> str:
     """Write OUTPUT, and return where it is."""
-    fields, shape = _fields(job, "matrix", origins, targets), origins.source.wkbType()
+    fields, shape = _fields(job, "matrix", origins, targets), origins.shape
     declared = [field.field for field in fields]
     if form == "square":
         _check_columns(call, targets.names)
@@ -130,7 +130,7 @@ def _write(
     cells_in_row = max(records // count + 1, len(declared))
     in_block = max(min(_BLOCK_CELLS // cells_in_row, count // _LEAST_BLOCKS), 1)
     in_batch = max(_BATCH_CELLS // (_CELLS_OF_LINE if name == "OUTPUT_LINES" else len(declared)), 1)
-    with sinks.opened(call, name, _as_fields(declared), shape, origins.source.sourceCrs()) as sink:
+    with sinks.opened(call, name, _as_fields(declared), shape, origins.crs) as sink:
         if sink is None:
             return None
         for first in range(0, count, in_block):
@@ -240,7 +240,7 @@ def _wide_rows(job: Job, form: str, fields: list[Field], origins: Side) -> Rows:
 
 
 def _long_rows(call: Call, job: Job, fields: list[Field], origins: Side, targets: Side) -> Rows:
-    shape = QgsWkbTypes.singleType(origins.source.wkbType())
+    shape = QgsWkbTypes.singleType(origins.shape)
     starts = _points(call, origins, origins, shape)
     ends = starts if targets.features is origins.features else _points(call, targets, origins, shape)
     multipoint = 4 + 1000 * QgsWkbTypes.hasZ(shape) + 2000 * QgsWkbTypes.hasM(shape)  # as WKB numbers its types
@@ -258,9 +258,7 @@ def _long_rows(call: Call, job: Job, fields: list[Field], origins: Side, targets
 
 def _points(call: Call, side: Side, origins: Side, shape: Any) -> list[bytes]:
     """Return a side's points as WKB, in the origins' CRS and shape; empty where that has no position for them."""
-    transform = QgsCoordinateTransform(
-        side.source.sourceCrs(), origins.source.sourceCrs(), call.context.transformContext()
-    )
+    transform = QgsCoordinateTransform(side.crs, origins.crs, call.context.transformContext())
     points = []
     for row, feature in enumerate(side.features):
         if row % reading.FEATURES_PER_LOOK == 0:

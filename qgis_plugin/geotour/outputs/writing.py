@@ -63,9 +63,9 @@ def write_stops(call: Call, name: str, job: Job, stops: Stops, table: str) -> di
     if exporting.wanted(call, name):
         return exporting.write(call, name, job)
     ours = columns.of(job, table)
-    fields = joined(stops.source.fields(), (column[:2] for column in ours), call.extension(name))
+    fields = joined(stops.fields, (column[:2] for column in ours), call.extension(name))
     rows = _stop_rows(job, stops, table, ours)
-    return _write(call, name, fields, stops.source.wkbType(), stops, rows, job.count(table))
+    return _write(call, name, fields, stops.shape, stops, rows, job.count(table))
 
 
 def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
@@ -82,7 +82,7 @@ def write_report(call: Call, name: str, job: Job) -> dict[str, str]:
 
 
 def _stop_rows(job: Job, stops: Stops, table: str, ours: list[columns.Column]) -> Iterator[Row]:
-    blank, shape, features = [None] * len(stops.source.fields()), stops.source.wkbType(), stops.features
+    blank, shape, features = [None] * len(stops.fields), stops.shape, stops.features
     rows, xs, ys = (job.numbers(table, column) for column in ("$row", "$x", "$y"))
     for row, x, y, values in zip(map(int, rows), xs, ys, zip(*(column.values for column in ours))):
         if 0 <= row < len(features):
