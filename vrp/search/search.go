@@ -27,6 +27,8 @@ type Budget struct {
 	// problem alone unless there is a Deadline.
 	Batch    int
 	Deadline time.Time // zero for none
+	// Resumes goes on from the start as it is. Otherwise long routes may be laid out anew, which suits a savings plan.
+	Resumes bool
 }
 
 // Done is what a search did. Without a deadline, the same seed with these numbers repeats it.
@@ -41,7 +43,7 @@ type Done struct {
 func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget Budget) (*vrp.Plan, Done, error) {
 	plan, done, err := improve(run, p, start, work.Budget{
 		Seed: budget.Seed, Iterations: budget.Iterations, Batch: min(budget.Batch, work.MaxBatch),
-		Deadline: budget.Deadline,
+		Deadline: budget.Deadline, Resumes: budget.Resumes,
 	})
 	return plan, Done(done), err
 }

@@ -65,7 +65,10 @@ func (p *planner) start(ctx context.Context) (err error) {
 		return err
 	}
 	o := p.options
-	p.budget = search.Budget{Seed: seedOf(o), Iterations: int64(o.Iterations), Batch: o.Batch, Deadline: p.deadline()}
+	p.budget = search.Budget{
+		Seed: seedOf(o), Iterations: int64(o.Iterations), Batch: o.Batch, Deadline: p.deadline(),
+		Resumes: p.Places.In.Initial != nil,
+	}
 	p.leaveTimeForProof()
 	if o.Method == Savings || o.Method == Genetic { // the search begins with this itself
 		p.plan, err = search.Connect(p.run, p.ForMethods, p.plan, p.budget)

@@ -15,6 +15,7 @@ type Budget struct {
 	Iterations int64
 	Batch      int
 	Deadline   time.Time
+	Resumes    bool
 	// Quiet keeps the search for one tour from reporting its lengths and progress, as when that is one route of many.
 	Quiet bool
 	// Price, if not nil, turns the lengths that it reports into the plan's cost.

@@ -43,7 +43,7 @@ func (m *model) improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s *an
 		return start, work.Done{}, run.Failure(err)
 	}
 	a := anneal.NewAnnealer(run, engine, routes, vrp.Score{Cost: m.costOf(routes)}, start.Cost(), m.stops)
-	done := a.Anneal(routes, s)
+	done := a.Anneal(m.bestStart(run, routes, slots, s.Budget), s)
 	routes, _ = a.Best()
 	if err := run.Failure(run.Err()); err != nil {
 		return nil, done, err

@@ -110,7 +110,7 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 			on := func(kind backend.Kind) *vrp.Plan {
 				run := testkit.Start(kind)
 				defer run.Close()
-				m := testkit.Must(newModel(run, p, start, func() bool { return false }))
+				m := testkit.Must(newModel(run, p, start, never))
 				s := newSchedule(run, m, work.Budget{Seed: 1, Iterations: 10_001, Batch: 50}, len(start.Routes))
 				s.Chains, s.Lenient = chains, m.meanDemand > 0
 				plan, done, err := m.improve(run, p, start, s, geo.MaxPlaces)
@@ -174,7 +174,7 @@ func TestPredictedChangesEqualARecount(t *testing.T) {
 		}
 		run := testkit.Start(backend.MCPU)
 		defer run.Close()
-		m := testkit.Must(newModel(run, p, start, func() bool { return false }))
+		m := testkit.Must(newModel(run, p, start, never))
 		h := newHostRounds(run, m, slotsFor(len(start.Routes), geo.MaxPlaces), 40)
 		h.Begin(numbered(start, m.stops), m.meanDemand > 0 && rapid.Bool().Draw(t, "lenient"))
 		if h.workers[0].give > 0 {
