@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"geotour/backend"
@@ -81,6 +82,7 @@ func (r *request) plan(run *backend.Run, s Settings, began time.Time) error {
 		return err
 	}
 	budget := search.Budget{Seed: uint64(*cmp.Or(s.Options.Seed, new(int64(1)))), Iterations: m.iterations(s.Explore)}
+	budget.Resumes = slices.ContainsFunc(r.vehicles, (*vehicle).hasTasks)
 	if seconds := s.Options.Seconds; seconds > 0 {
 		budget.Deadline = began.Add(time.Duration(min(seconds, math.MaxUint32) * float64(time.Second)))
 	}
