@@ -36,7 +36,8 @@ func (s Shape) Stops(seed uint64) Stops {
 	r := rand.New(rand.NewPCG(seed, 0))
 	all := Stops{Points: []orb.Point{{}}, Demands: []float64{0}, Opens: []float64{0}, Closes: []float64{horizon}}
 	for range s.Trucks {
-		cuts := append(r.Perm(s.Load - 1)[:s.StopsEach-1], -1, s.Load-1)
+		cuts := r.Perm(s.Load - 1)[:s.StopsEach-1]
+		cuts = append(cuts, -1, s.Load-1)
 		slices.Sort(cuts)
 		last, now := orb.Point{}, 0.0
 		for k := range s.StopsEach {

@@ -41,8 +41,10 @@ const (
 	DeviceBatch = 3072
 	// FewProposals for routes are not worth another thread.
 	FewProposals = 8
-	// FleetDeviceBatch and FewFleetProposals are the same for fleets.
-	FleetDeviceBatch, FewFleetProposals = 2048, 4
+	// FleetDeviceBatch is DeviceBatch for the search for fleets.
+	FleetDeviceBatch = 2048
+	// FewFleetProposals is FewProposals for that search.
+	FewFleetProposals = 4
 	// stopsPerProposal in a round keep the proposals for routes from losing many claims.
 	stopsPerProposal = 20
 
