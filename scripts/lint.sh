@@ -7,7 +7,8 @@ scripts/packages.sh shellcheck
 bin=$(scripts/tools.sh linters)/bin
 status=0
 # With -trimpath, checkouts share cgo's cached output, whose line directives name the checkout that came first.
-GOFLAGS="$(go env GOFLAGS) -trimpath=false"
+# The linters need only types of what they compile.
+GOFLAGS="$(go env GOFLAGS) -trimpath=false '-gcflags=all=-N -l -dwarf=false'"
 export GOFLAGS
 
 lint() {

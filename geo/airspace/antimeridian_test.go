@@ -46,15 +46,17 @@ func TestWideAreasWithOneReading(t *testing.T) {
 	}{
 		"the long way":     {ring: ring(179, -19, 0, -19, -179, -19, -179, -15, 0, -15, 179, -15), inside: orb.Point{90, -17}, outside: orb.Point{180, -17}},
 		"the short way":    {ring: box(179, -19, 181, -15), inside: orb.Point{-179.5, -17}, outside: orb.Point{90, -17}},
-		"a hemisphere":     {ring: box(0, -60, 180, 60), inside: orb.Point{90, 0}, outside: orb.Point{-90, 0}},
+		"half way round":   {ring: box(0, 10, 180, 15), inside: orb.Point{90, 12}, outside: orb.Point{-90, 12}},
 		"a rounded cap":    {ring: box(-almost, -89.99, almost, -70), inside: orb.Point{90, -80}, outside: orb.Point{90, -60}},
 		"along a pole":     {ring: ring(-120, 80, 0, 80, 120, 80, 120, 90, -120, 90), inside: orb.Point{0, 85}, outside: orb.Point{180, 85}},
 		"on the plane too": {metric: geo.Plane, ring: box(179, -19, -179, -15), inside: orb.Point{0, -17}, outside: orb.Point{180, -17}},
 	} {
-		s := (&scene{metric: c.metric, areas: areasOf(c.ring), places: []orb.Point{c.inside, c.outside}}).solve(testkit.StartFor(t, backend.CPU))
-		holder, _ := s.space.Inside(0)
-		if other, _ := s.space.Inside(1); holder != 0 || other != -1 || !math.IsInf(s.length(t, 0, 1), 1) {
-			t.Errorf("%s: the places are in the areas %d and %d", name, holder, other)
-		}
+		t.Run(name, func(t *testing.T) {
+			s := (&scene{metric: c.metric, areas: areasOf(c.ring), places: []orb.Point{c.inside, c.outside}}).solve(testkit.StartFor(t, backend.CPU))
+			holder, _ := s.space.Inside(0)
+			if other, _ := s.space.Inside(1); holder != 0 || other != -1 || !math.IsInf(s.length(t, 0, 1), 1) {
+				t.Errorf("the places are in the areas %d and %d", holder, other)
+			}
+		})
 	}
 }

@@ -77,7 +77,7 @@ func TestEveryPairOfRulesEqualsBruteForce(t *testing.T) {
 				t.Errorf("%s: got %+v, want %+v", name, got, want)
 			}
 			// Larger problems get the annealing, which promises no optimum.
-			plan, _, err := richvrp.Improve(s.run, p, testkit.Must(search.Start(s.run, p)), work.Budget{Seed: 1})
+			plan, _, err := richvrp.Improve(s.run, p, testkit.Must(search.Start(s.run, p)), work.Budget{Seed: 1, Iterations: 4000})
 			if got := checkedScore(t, p, plan, err); got.Beats(want) {
 				t.Errorf("%s: the annealing's %+v beats %+v", name, got, want)
 			} else if got != want {

@@ -121,7 +121,7 @@ func TestAnyRulesGiveAPlanThatAddsUpAndCanBeKept(t *testing.T) {
 func TestAGoalThatOutranksPrizesIsNamed(t *testing.T) {
 	in := square()
 	in.Columns = []Column{{Name: "prize", Numbers: slices.Repeat([]float64{1e6}, len(in.Points))}}
-	for flags, goal := range map[string]string{"--objective vehicles": "the fewest vehicles", "--vehicles 2 --balance": "balance"} {
+	for flags, goal := range map[string]string{"--vehicles 2 --objective vehicles": "the fewest vehicles", "--vehicles 2 --balance": "balance"} {
 		r := solved(t, in, "--metric plane "+flags)
 		if told := fmt.Sprint(r.Warnings); !strings.Contains(told, goal) || !strings.Contains(fmt.Sprint(r.Unserved), goal) {
 			t.Errorf("%s: got %s and %v", flags, told, r.Unserved)

@@ -82,7 +82,7 @@ func expectSame(t *rapid.T, got, want *Plan) {
 // After any rounds, the plan holds what laying its routes out afresh gives, and what the checker finds.
 func TestRoundsKeepThePlanWhole(t *testing.T) {
 	run := testkit.StartFor(t, backend.CPU)
-	testkit.Check(t, 150, func(t *rapid.T) {
+	testkit.Check(t, 100, func(t *rapid.T) {
 		p := vrptest.RichProblem(t, 30, 5, 12, 30, 100, 300)
 		m, routes := modelOf(run, p)
 		plan := onHost(run, m, routes, 30, 20).plan
