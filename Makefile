@@ -78,14 +78,17 @@ mpi: $(LIBRARY)
 	@scripts/packages.sh libopenmpi-dev openmpi-bin
 	mpicc -std=c11 -O2 -Icgo_export cgo_export/mpi/*.c -o build/geotour-mpi -Lbuild -lgeotour -Wl,-rpath,'$$ORIGIN' -lm
 
+# The race detector allows no other build mode that GOFLAGS may name.
+RACE_TEST := go test -race -buildmode=default -count=1
+
 test: test-qgis test-go test-opencl
 
 # -count=1, as Go's test cache does not see the programs that tests compile and run.
 test-go: all
 	@scripts/packages.sh gfortran gdal-bin
 	$(CUDA_ENV) GEOTOUR_COMMAND="$(CURDIR)/build/geotour" GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" go test $(TAGS) -count=1 ./...
-	go test -race -short -count=1 ./backend ./brkga ./cgo_export/internal/...
-	go test -race -short -count=1 -run 'Backend|StressThreads' -skip OnePath ./cgo_export ./vrp/savings ./vrp/search/... ./vrp/exact
+	$(RACE_TEST) -short ./backend ./brkga ./cgo_export/internal/...
+	$(RACE_TEST) -short -run 'Backend|StressThreads' -skip OnePath ./cgo_export ./vrp/savings ./vrp/search/... ./vrp/exact
 
 test-opencl: build/geotour
 	@$(CUDA_ENV) scripts/test-opencl.sh $(TAGS)
@@ -99,7 +102,7 @@ stress: export GEOTOUR_COMMAND = $(CURDIR)/build/geotour
 stress: export GEOTOUR_DATA := $(abspath $(or $(patsubst ~/%,$(HOME)/%,$(DATA)),$(GEOTOUR_DATA)))
 stress: build/geotour
 	$(CUDA_ENV) go test $(TAGS) -count=1 -v -timeout 3h -run 'Stress.*($(value ONLY))' ./cgo_export
-	$(if $(ONLY),,go test -race -count=1 -timeout 1h -run StressThreads ./cgo_export)
+	$(if $(ONLY),,$(RACE_TEST) -timeout 1h -run StressThreads ./cgo_export)
 
 QGIS_ENV = QT_QPA_PLATFORM=offscreen GEOTOUR_COMMAND="$(CURDIR)/build/geotour" \
 	GEOTOUR_LIBRARY="$(CURDIR)/$(LIBRARY)" GEOTOUR_PLUGIN_ZIP="$(CURDIR)/$(PLUGIN)"

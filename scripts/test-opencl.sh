@@ -27,11 +27,11 @@ tests=(
 	NearestEqualsScan QuadrantsEqualScan
 	BothWaysEqualTheTextbook TablesEqualTheTextbook BackendsAgreeOnManyStops
 	CardChoosesTheHostsCandidates CardPlaysTheHostsRounds
-	EveryBackendGivesOnePlan
+	EveryBackendGivesOnePlan ChainsWithOverloadsGiveOnePlanOnEveryBackend
 	PrimeCounts Trapezoid Schroedinger
 	PinsOnEachBackend
 )
 # Near go test's own deadline, rapid would pass after one slow check.
 timeout 30m go test "$@" -count=1 -timeout 0 -run "^Test($(IFS='|' && echo "${tests[*]}"))\$/gpu" \
-	./vrp/search/internal/{richvrp,lk,cvrp} ./vrp/savings ./vrp/internal/neighbours ./geo/matrix \
+	./vrp/search/internal/{richvrp,sisr,lk,cvrp} ./vrp/savings ./vrp/internal/neighbours ./geo/matrix \
 	./internal/app/calibrate ./cmd/geotour

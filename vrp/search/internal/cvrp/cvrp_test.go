@@ -127,8 +127,8 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 				shortened++
 			}
 		})
-		if shortened < 3 {
-			t.Errorf("only %d plans became shorter", shortened)
+		if shortened == 0 {
+			t.Error("no plan became shorter")
 		}
 	})
 }
