@@ -128,6 +128,8 @@ func largeRoutes() {
 	gapOf("cvrplib/Flanders1.vrp", backend.CPU, 60, "(target 0.7%)")
 	gapOf("cvrplib/Antwerp2.vrp", backend.CPU, 60, "(target 1.2%)")
 	gapOf("cvrplib/Ghent2.vrp", backend.CPU, 60, "(target 1.6%)")
+	gapOf("xl/XL-n1048-k237.vrp", backend.CPU, 60, "")
+	gapOf("xl/XL-n9571-k55.vrp", backend.CPU, 60, "")
 }
 
 // searchOnAllThreads times the default work, which is the same on every back end.
