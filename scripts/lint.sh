@@ -8,8 +8,8 @@ bin=$(scripts/tools.sh linters)/bin
 status=0
 # With -trimpath, checkouts share cgo's cached output, whose line directives name the checkout that came first.
 # The linters need only types of what they compile.
-GOFLAGS="$(go env GOFLAGS) -trimpath=false '-gcflags=all=-N -l -dwarf=false'"
-export GOFLAGS
+flags=$(go env GOFLAGS)
+export GOFLAGS="$flags -trimpath=false '-gcflags=all=-N -l -dwarf=false'"
 
 lint() {
 	say "${*#"$bin/"}"
