@@ -46,7 +46,7 @@ func TestWideAreasWithOneReading(t *testing.T) {
 	}{
 		"the long way":     {ring: ring(179, -19, 0, -19, -179, -19, -179, -15, 0, -15, 179, -15), inside: orb.Point{90, -17}, outside: orb.Point{180, -17}},
 		"the short way":    {ring: box(179, -19, 181, -15), inside: orb.Point{-179.5, -17}, outside: orb.Point{90, -17}},
-		"half way round":   {ring: box(0, 10, 180, 15), inside: orb.Point{90, 12}, outside: orb.Point{-90, 12}},
+		"a hemisphere":     {ring: box(0, -60, 180, 60), inside: orb.Point{90, 0}, outside: orb.Point{-90, 0}},
 		"a rounded cap":    {ring: box(-almost, -89.99, almost, -70), inside: orb.Point{90, -80}, outside: orb.Point{90, -60}},
 		"along a pole":     {ring: ring(-120, 80, 0, 80, 120, 80, 120, 90, -120, 90), inside: orb.Point{0, 85}, outside: orb.Point{180, 85}},
 		"on the plane too": {metric: geo.Plane, ring: box(179, -19, -179, -15), inside: orb.Point{0, -17}, outside: orb.Point{180, -17}},

@@ -75,6 +75,10 @@ func (f *fence) turn(wall []vec, before, at, next vec) []vec {
 	if angle < 1e-6-math.Pi { // the tip of a spike
 		angle += 2 * math.Pi
 	}
+	if f.round && followsGeodesic(in, angle) {
+		post, _ := f.step(at, in, f.distance)
+		return append(wall, post)
+	}
 	// On the Earth, walls and geodesics curve a little against the outline.
 	doubt := 1e-9
 	if f.round {
@@ -98,6 +102,14 @@ func (f *fence) turn(wall []vec, before, at, next vec) []vec {
 		wall, f.corners = append(wall, post), append(f.corners, c)
 	}
 	return wall
+}
+
+// followsGeodesic reports whether an outline with that normal and turn runs on along a meridian or the equator. No path
+// turns there, and corners would all see each other by a hair, which is slow to tell.
+func followsGeodesic(normal vec, angle float64) bool {
+	const rounding = 1e-9
+	isMeridian, isEquator := math.Abs(normal.z) < rounding, math.Hypot(normal.x, normal.y) < rounding
+	return math.Abs(angle) < rounding && (isMeridian || isEquator)
 }
 
 // touches reports whether the shortest way from a corner to some position in a ball may be a tangent there.
