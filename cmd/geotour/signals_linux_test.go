@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"os/signal"
 	"strings"
 	"syscall"
 	"testing"
@@ -51,19 +52,21 @@ func TestAClosedPipeLosesNoFile(t *testing.T) {
 }
 
 func TestASignalWhileWritingLeavesOnlyTheOlderFile(t *testing.T) {
-	for _, signal := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGKILL} {
+	_, stop := signal.NotifyContext(t.Context(), syscall.SIGHUP) // or under nohup the program would ignore it too
+	defer stop()
+	for _, ending := range []syscall.Signal{syscall.SIGHUP, syscall.SIGTERM, syscall.SIGKILL} {
 		inFolderWith(t, "m.csv", "older")
 		probe, err := os.OpenFile(".", os.O_WRONLY|unix.O_TMPFILE, 0o600)
-		if _ = probe.Close(); err != nil && signal == syscall.SIGKILL {
+		if _ = probe.Close(); err != nil && ending == syscall.SIGKILL {
 			continue // only a file without a name vanishes then
 		}
 		process := program(t, "matrix", manyAirports, "-o", "m.csv")
 		testkit.Must(0, process.Start())
 		awaitWriting(t.Context(), process.Process.Pid)
-		_, _ = process.Process.Signal(signal), process.Process.Signal(signal)
+		_, _ = process.Process.Signal(ending), process.Process.Signal(ending)
 		err = process.Wait()
 		if files, _ := os.ReadDir("."); err == nil || len(files) != 1 || contentOf(t, "m.csv") != "older" {
-			t.Errorf("%v: got %v and the files %v", signal, err, files)
+			t.Errorf("%v: got %v and the files %v", ending, err, files)
 		}
 	}
 }
