@@ -23,6 +23,15 @@ quietly() {
 	return 1
 }
 
+# keep_cgo_apart keeps cgo's cached output to this state of this checkout. Linters open the files that its line
+# directives name, and with -trimpath those would be of whichever copy of the source came first.
+keep_cgo_apart() {
+	local state
+	[[ ${CGO_CPPFLAGS:-} != *GEOTOUR_CHECKOUT* ]] || return 0
+	state=$({ pwd && git status --porcelain && git diff HEAD; } 2>/dev/null | cksum) || true # a tarball has no git
+	export CGO_CPPFLAGS="${CGO_CPPFLAGS:-} -DGEOTOUR_CHECKOUT=${state% *}"
+}
+
 # conda_client prints the name of an installed conda client, or fails.
 conda_client() {
 	local client

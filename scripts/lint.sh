@@ -6,10 +6,7 @@
 scripts/packages.sh shellcheck
 bin=$(scripts/tools.sh linters)/bin
 status=0
-# With -trimpath, checkouts share cgo's cached output, whose line directives name the checkout that came first.
-# The linters need only types of what they compile.
-flags=$(go env GOFLAGS)
-export GOFLAGS="$flags -trimpath=false '-gcflags=all=-N -l -dwarf=false'"
+keep_cgo_apart
 
 lint() {
 	say "${*#"$bin/"}"
