@@ -156,8 +156,9 @@ DEVICE int64_t more_fines(Warp warp, const Draft *d) {
     if (d->model.give == 0) return 0;
     int64_t more = 0;
     if (lane_index() < d->slack_count) {
-        const Slack before = d->plan_slacks[d->edits->route[lane_index()]];
-        more = slack_fine(d->edits->slacks[lane_index()], d->model.give) - slack_fine(before, d->model.give);
+        Slack before = d->plan_slacks[d->edits->route[lane_index()]];
+        Slack after = d->edits->slacks[lane_index()];
+        more = slack_fine(&after, d->model.give) - slack_fine(&before, d->model.give);
     }
     return lanes_sum(more);
 }

@@ -195,8 +195,10 @@ DEVICE void add_insertions(Warp warp, Proposer *p, int at, bool wanted, int *cou
     *count = min(*count + count_bits(mask), most);
 }
 
+DEVICE bool has_room(Slack r, int64_t demand) { return !slack_refuses(&r, demand); }
+
 DEVICE bool takes(const Draft *d, int at, int64_t demand) {
-    return !slack_refuses(slack_of(d, node_at(d, at).route), demand);
+    return has_room(slack_of(d, node_at(d, at).route), demand);
 }
 
 DEVICE int list_insertions(Warp warp, Proposer *p, int stop, int64_t demand) {
@@ -204,7 +206,7 @@ DEVICE int list_insertions(Warp warp, Proposer *p, int stop, int64_t demand) {
     int count = 0, near = d->model.nearest[(int64_t)stop * LISTED + lane_index()];
     int blink = random_below(&p->random, BLINK_ODDS);
     add_insertions(warp, p, near, lane_index() != blink && takes(d, near, demand), &count, NEAR_INSERTIONS);
-    bool touched = lane_index() < d->slack_count && !slack_refuses(d->edits->slacks[lane_index()], demand);
+    bool touched = lane_index() < d->slack_count && has_room(d->edits->slacks[lane_index()], demand);
     add_insertions(warp, p, touched ? d->model.stops + d->edits->route[lane_index()] : 0, touched, &count, LANES);
     add_insertions(warp, p, p->anchor, lane_index() < p->anchor_count && takes(d, p->anchor, demand), &count, LANES);
     lanes_sync();
@@ -234,8 +236,8 @@ DEVICE bool reinsert(Warp warp, Proposer *p, int stop) {
         int before = k % 2 ? n.prev : at, after = k % 2 ? at : n.next;
         int64_t leg_in = leg_between(&d->model, before, stop), leg_on = leg_between(&d->model, stop, after);
         int64_t added = leg_in + leg_on - (k % 2 ? n.from_prev : n.to_next);
-        const Slack r = slack_of(d, n.route);
-        const int64_t price = added + (give > 0 ? slack_fine_with(r, f.demand, give) : 0);
+        Slack r = slack_of(d, n.route);
+        const int64_t price = added + (give > 0 ? slack_fine_with(&r, f.demand, give) : 0);
         if (added <= r.length && price * KEY_STEP + k < key) {
             key = price * KEY_STEP + k;
             in = leg_in;
@@ -268,7 +270,7 @@ DEVICE bool reinsert(Warp warp, Proposer *p, int stop) {
     if (lane_index() == 0) *n = MAKE(Node){from, to, route, 0, in, on};
     lanes_sync();
     Slack r = slack_of(d, route);
-    const int64_t fine = give > 0 ? slack_fine_with(r, f.demand, give) : 0;
+    const int64_t fine = give > 0 ? slack_fine_with(&r, f.demand, give) : 0;
     slack_add(&r, f.demand, added - fine, 1);
     set_slack(d, route, r);
     d->change += added - fine;

@@ -117,29 +117,29 @@ DEVICE bool totals_is_best(Totals *t) {
     return ((t->overloaded == 0L) && (t->cost < t->best));
 }
 
-DEVICE uint32_t slack_refuses(Slack r, int64_t demand) {
-    return ((uint32_t)(((uint64_t)(((int64_t)(r.load - demand)) | ((int64_t)(r.stops - 1)))) >> 63));
+DEVICE uint32_t slack_refuses(Slack *r, int64_t demand) {
+    return ((uint32_t)(((uint64_t)(((int64_t)(r->load - demand)) | ((int64_t)(r->stops - 1)))) >> 63));
 }
 
 DEVICE bool slack_holds(Slack r) {
     return (((r.load >= 0L) && (r.length >= 0L)) && (r.stops >= 0));
 }
 
-DEVICE int64_t slack_fine_for(Slack r, int64_t overload, int64_t give) {
+DEVICE int64_t slack_fine_for(Slack *r, int64_t overload, int64_t give) {
     int64_t counted = ((overload + (give / 32L)) & ((-overload) >> 63));
-    double fine = (((double)counted) * r.rate);
+    double fine = (((double)counted) * r->rate);
     if ((fine > 1.125899906842624e+15)) {
         return 1125899906842624L;
     }
     return ((int64_t)fine);
 }
 
-DEVICE int64_t slack_fine(Slack r, int64_t give) {
-    return slack_fine_for(r, (give - r.load), give);
+DEVICE int64_t slack_fine(Slack *r, int64_t give) {
+    return slack_fine_for(r, (give - r->load), give);
 }
 
-DEVICE int64_t slack_fine_with(Slack r, int64_t demand, int64_t give) {
-    return (slack_fine_for(r, ((give + demand) - r.load), give) - slack_fine(r, give));
+DEVICE int64_t slack_fine_with(Slack *r, int64_t demand, int64_t give) {
+    return (slack_fine_for(r, ((give + demand) - r->load), give) - slack_fine(r, give));
 }
 
 DEVICE int64_t cvrp_overloads_more(int64_t room, int64_t added, int64_t give) {

@@ -8,7 +8,8 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// slack is what a route can still take. The limits are enforced here and nowhere else.
+// slack is what a route can still take. The limits are enforced here and nowhere else. Hot methods take a pointer, as
+// Go keeps no struct of five fields in registers.
 //
 //kernel:private
 type slack struct {
@@ -41,7 +42,7 @@ func slacksOf(l vrp.Limits) (empty, limited slack) {
 // refuses returns 1 if the route has no room for one more stop with that demand, else 0.
 //
 //kernel:share
-func (r slack) refuses(demand vrp.Load) uint32 {
+func (r *slack) refuses(demand vrp.Load) uint32 {
 	return uint32(uint64(int64(r.load-demand)|int64(r.stops-1)) >> 63)
 }
 
@@ -54,16 +55,16 @@ const highestFine = 1 << 50
 // fine returns what it costs that the route has taken some of a plan's give.
 //
 //kernel:share
-func (r slack) fine(give vrp.Load) geo.Cost { return r.fineFor(give-r.load, give) }
+func (r *slack) fine(give vrp.Load) geo.Cost { return r.fineFor(give-r.load, give) }
 
 // fineWith returns what one more stop with that demand adds to the fine.
 //
 //kernel:share
-func (r slack) fineWith(demand, give vrp.Load) geo.Cost {
+func (r *slack) fineWith(demand, give vrp.Load) geo.Cost {
 	return r.fineFor(give+demand-r.load, give) - r.fine(give)
 }
 
-func (r slack) fineFor(overload, give vrp.Load) geo.Cost {
+func (r *slack) fineFor(overload, give vrp.Load) geo.Cost {
 	counted := (overload + give/anneal.TollShare) & (-overload >> 63)
 	fine := float64(counted) * r.rate
 	if fine > highestFine {
