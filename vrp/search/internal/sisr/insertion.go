@@ -12,6 +12,8 @@ import (
 const (
 	// Placed is how many of a stop's nearest it may be put next to.
 	Placed = 16
+	// mostPlaced is that where fewer of them are on routes, or suit.
+	mostPlaced = 32
 	// One in 2^blinkBits edges is passed over.
 	blinkBits = 7
 	// inPlan stands for the subroute of an edge whose route is not open.
@@ -191,6 +193,10 @@ func (d *Draft) tryInTurn(best *Insertion, k int32) {
 func (d *Draft) TryNearest(best *Insertion) {
 	const sides = 2 / min(lane.Count, 2)
 	if d.isFull() {
+		return
+	}
+	if lane.Count == 1 && best.into != nil {
+		d.siftNearest(best)
 		return
 	}
 	nearest := &d.Nearest[best.Stop]

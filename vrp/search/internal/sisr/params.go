@@ -58,7 +58,7 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
 	m.placed = Placed
 	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments | vrp.DeliveriesFirst | vrp.Skills) {
-		m.placed = 2 * Placed // as fewer of them are on routes, or suit
+		m.placed = mostPlaced
 	}
 	if m.Has(rule.Intricate) {
 		m.width = int32(min(max(growth*longest, narrow)+maxRemoved, m.widthForAll()))
