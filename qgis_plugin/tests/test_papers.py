@@ -104,6 +104,18 @@ def test_the_table_has_whole_names_and_marks_times_past_midnight(project, first_
     assert second == ["b <b>Isle</b> Start 22:00", "2 b <b>Isle</b> Visit 22:00 01:00+1"]
 
 
+@pytest.mark.parametrize(("ends", "names"), [({}, ["home"]), ({"END": "b"}, ["b", "home"])])
+def test_the_map_names_each_depot_once(project, tmp_path, ends, names):
+    made = layout_of(project, islands(), DEPOT="home", VEHICLES=1, **ends)
+    [view] = (item for item in made.items() if isinstance(item, QgsLayoutItemMap))
+    assert made.atlas().beginRender()
+    assert made.atlas().first()
+    exporter = QgsLayoutExporter(made)
+    assert exporter.exportToPdf(str(tmp_path / "page.pdf"), QgsLayoutExporter.PdfExportSettings()) == 0
+    labels = exporter.labelingResults()[view.uuid()].allLabels()
+    assert sorted(label.labelText for label in labels if label.labelText.isalpha()) == names
+
+
 def test_the_table_names_each_kind_of_load_in_full(project):
     stops = layer(("0 0", 0, 0), ("1 0", 2, 3), fields="kg:int passengers:int")
     [table] = layout_of(project, stops, CAPACITIES="kg=9,passengers=9").multiFrames()

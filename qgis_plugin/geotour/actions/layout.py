@@ -95,6 +95,8 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
     arrival = of_plan(stops.fields(), "arrival")
     has_dates = arrival >= 0 and stops.fields()[arrival].isDateOrTime()
     date = f"substr(min({of(stops, 'arrival')}), 1, 10)" if has_dates else "NULL"
+    place = quoted(stops.fields(), "stop_id") if has_ours(stops.fields(), "stop_id") else "NULL"
+    home = f"max(CASE WHEN {role} = 'depot' AND {of(stops, 'order')} = 0 THEN {place} END)"
     definition = QgsVirtualLayerDefinition()
     definition.addSource("visits", stops.id())
     definition.addSource("lines", lines.id())
@@ -102,13 +104,13 @@ def _pages(stops: QgsVectorLayer, lines: QgsVectorLayer) -> QgsVectorLayer:
         WITH days AS (
             SELECT {route} AS page_route, {day} AS page_day, max({vehicle}) AS label, max({of(stops, "unit")}) AS unit,
                 sum({role} IN ('stop', 'pickup', 'delivery')) AS stops, total({of(stops, "leg")}) AS length,
-                {date} AS date
+                {date} AS date, {home} AS home
             FROM visits WHERE {route} IS NOT NULL GROUP BY 1, 2)
         SELECT page_route AS route /*:int*/, page_day AS day /*:int*/,
             (SELECT max(page_day) FROM days WHERE page_route = d.page_route AND page_day < d.page_day) AS eve /*:int*/,
             'Route ' || page_route || coalesce(' (' || nullif(label, CAST(page_route AS TEXT)) || ')', '')
                 || coalesce(', day ' || page_day, '') || coalesce(', ' || date, '') AS title /*:text*/,
-            stops /*:int*/, length /*:real*/, unit /*:text*/, date /*:text*/,
+            stops /*:int*/, length /*:real*/, unit /*:text*/, date /*:text*/, home /*:text*/,
             coalesce(({of_route} AND {same_day}), ({of_route})) AS geometry /*:multilinestring:0*/
         FROM days d ORDER BY 1, 2""")
     pages = QgsVectorLayer(definition.toString(), "Pages of the plan", "virtual")
@@ -236,14 +238,20 @@ def _page_style(layer: QgsVectorLayer) -> str:
         copy.setLabeling(layer.labeling().clone())
         copy.setLabelsEnabled(True)
     if isinstance(copy.labeling(), QgsVectorLayerSimpleLabeling) and has_ours(layer.fields(), "stop_id", "role"):
-        labels, role = copy.labeling().settings(), quoted(layer.fields(), "role")
-        place = f"if({role} IN ('depot', 'rest', 'refuel'), {quoted(layer.fields(), 'stop_id')}, NULL)"
-        labels.fieldName = f"coalesce({labels.fieldName}, {place})"
+        labels = copy.labeling().settings()
+        labels.fieldName = f"coalesce({labels.fieldName}, {_place_name(layer.fields())})"
         labels.isExpression = True
         copy.setLabeling(QgsVectorLayerSimpleLabeling(labels))
     style = QgsMapLayerStyle()
     style.readFromLayer(copy)
     return str(style.xmlData())
+
+
+def _place_name(fields: QgsFields) -> str:
+    """Return the expression that labels depots, nights and landings. A depot that starts the page is named once."""
+    role, order, place = (quoted(fields, name) for name in ("role", "order", "stop_id"))
+    is_return = f"{role} = 'depot' AND {order} > 0 AND {place} IS attribute(@atlas_feature, 'home')"
+    return f"if({role} IN ('depot', 'rest', 'refuel') AND NOT ({is_return}), {place}, NULL)"
 
 
 def _add_table(layout: QgsPrintLayout, stops: QgsVectorLayer) -> None:
