@@ -116,7 +116,12 @@ func (a *Annealer) Anneal(routes []vrp.Route, s *Schedule) work.Done {
 		s.done += a.step(&r, s.left())
 		if r.Number%pace.look == 0 {
 			share := s.share()
-			a.steer(rivals, share, pressureAt(share, share-lastShare, s.visits()))
+			if a.fines != nil {
+				a.steerFines(s, share, share-lastShare)
+			}
+			if len(a.Chains) > 1 {
+				a.selectChains(rivals, share)
+			}
 			lastShare = share
 		}
 		if pace.isDue() {
@@ -149,19 +154,6 @@ func (a *Annealer) step(r *Round, left int64) int64 {
 	a.Play(*r, rounds)
 	r.Number += rounds
 	return min(rounds*r.Batch*chains, left)
-}
-
-// steer is for when a share of the annealing is over.
-func (a *Annealer) steer(rivals *selection, share float64, p pressure) {
-	for _, f := range a.fines {
-		f.adapt(p)
-	}
-	if a.fines != nil && (share >= strictFrom && !a.isOverloaded() || share >= strictAtLatest) {
-		a.turnStrict()
-	}
-	if len(a.Chains) > 1 {
-		a.selectChains(rivals, share)
-	}
 }
 
 // Press plays a few rounds at the temperature that they have, and presses overloads out. It makes so many proposals at

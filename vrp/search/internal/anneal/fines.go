@@ -17,12 +17,12 @@ const (
 	firstRate, highestRate = 3, 1e4
 	// The lowest rate is at first mild, and up to stern with fewer than mildFromVisits proposals for a stop.
 	mildRate, sternRate, mildFromVisits = 0.5, 2, 2400
-	// Between these shares of an annealing, it rises ever faster to the highest. Overloads are barred then, or from
+	// Between these shares of the time for overloads, it rises ever faster to the highest. Overloads are barred then, or from
 	// strictFrom on as soon as there are none.
 	tightensFrom, strictFrom, strictAtLatest = 0.3, 0.8, 0.9
 	// firstTolerance is the share of its time that a route is to be overloaded at first.
 	firstTolerance = 0.3
-	// A rate would grow by e to the power of agility in a whole annealing, and grows by largestStep at once at most.
+	// A rate would grow by e to the power of agility in that whole time, and grows by largestStep at once at most.
 	agility, largestStep = 100, 0.3
 )
 
@@ -41,7 +41,7 @@ type pressure struct{ step, tolerance, lowestRate float64 }
 // steadyPressure is for finding any plan without overloads.
 var steadyPressure = pressure{step: 0.2, tolerance: 0.05, lowestRate: firstRate}
 
-// pressureAt is for a share of an annealing, of which some has passed since the last change. With few visits to a
+// pressureAt is for a share of the time for overloads, of which some has passed since the last change. With few visits to a
 // stop, it could not win back a route that cheap overloads have emptied.
 func pressureAt(share, passed, visits float64) pressure {
 	lowest := min(max(mildRate*mildFromVisits/visits, mildRate), sternRate)
@@ -115,6 +115,18 @@ func (f *fines) follow(other *fines) {
 	f.overloads = f.chain.Overloads(f.overloads)
 	copy(f.rates, other.rates)
 	f.impose()
+}
+
+// steerFines is for when a share of the annealing is over, of which some has passed since the last time.
+func (a *Annealer) steerFines(s *Schedule, share, passed float64) {
+	share, passed = s.lenientShare(share), s.lenientShare(passed)
+	p := pressureAt(share, passed, s.visits()*(1-s.StrictShare))
+	for _, f := range a.fines {
+		f.adapt(p)
+	}
+	if share >= strictFrom && !a.isOverloaded() || share >= strictAtLatest {
+		a.turnStrict()
+	}
 }
 
 func (a *Annealer) isOverloaded() bool { return slices.ContainsFunc(a.fines, (*fines).isOverloaded) }

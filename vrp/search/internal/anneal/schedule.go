@@ -14,7 +14,8 @@ type Schedule struct {
 	Stops            int32
 	Hottest, Coldest float64 // in a stop's spacing
 	Chains           int
-	Lenient          bool // routes may be overloaded for a while
+	Lenient          bool    // routes may be overloaded for a while
+	StrictShare      float64 // at the end, which is kept free for annealing without overloads
 
 	whole     *Schedule // of which this is a part, or nil
 	began     time.Time
@@ -73,6 +74,9 @@ func (s *Schedule) share() float64 {
 	}
 	return max(s.timeShare, float64(s.done)/float64(s.Iterations))
 }
+
+// lenientShare returns how much of the time for overloads is over after a share of the annealing.
+func (s *Schedule) lenientShare(share float64) float64 { return share / (1 - s.StrictShare) }
 
 func (s *Schedule) readClock() {
 	if !s.Deadline.IsZero() {

@@ -49,6 +49,15 @@ func newSchedule(run *backend.Run, m *model, budget work.Budget, routes int) *an
 	proposals := w.Expected(budget, run.Threads(), run.Card() != nil)
 	return &anneal.Schedule{
 		Budget: budget, Stops: m.stops, Chains: chains, Hottest: hottest + forRoutes + forBatch, Coldest: coldest,
-		Lenient: m.meanDemand > 0 && w.MayOverload(proposals, budget.Batch, chains),
+		Lenient:     m.meanDemand > 0 && w.MayOverload(proposals, budget.Batch, chains),
+		StrictShare: strictShareOf(proposals/float64(chains), budget.Batch/chains),
 	}
+}
+
+// strictShareOf is for a chain's proposals and batch. A long one ends its overloads while it is still hot enough to
+// mend what pressing them out has done; a short one needs all its time to work them off.
+func strictShareOf(proposals float64, batch int) float64 {
+	const lenientProposals, lenientRounds, mostStrict = 1e6, 1e5, 0.7
+	lenient := max(lenientProposals, lenientRounds*float64(batch))
+	return min(1-lenient/max(proposals, lenient), mostStrict)
 }
