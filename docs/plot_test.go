@@ -46,7 +46,7 @@ var panels = []panel{
 	}},
 	{"Faster matrices", "Time beside other tools; mcpu has 2 cores", false, []group{
 		{"Geodesics among 10,317 airports", "Matrix", across("10,317², `wgs84`", "pyproj", "Peer's time", "cpu", "cpu", "mcpu", "mcpu")},
-		{"Roads among 1,000 stops", "Road matrix", []bar{{"scipy", "scipy", "Time"}, {"cpu", "cpu", "Time"}, {"mcpu", "mcpu", "Time"}}},
+		{"Roads among 1,000 stops", "Road matrix", []bar{{"scipy", "scipy", "Heidelberg"}, {"cpu", "cpu", "Heidelberg"}, {"mcpu", "mcpu", "Heidelberg"}}},
 		{"1,000 by 1,000 to a CSV file, in QGIS", "Matrix", across("1,000² to a long CSV", "QGIS", "Peer's time", "mcpu", "mcpu")},
 	}},
 	{"One plan, sooner", "Time on one core, 16 cores and an H200", false, []group{
