@@ -60,8 +60,8 @@ func (c *compilation) ended() bool {
 }
 
 type moduleOnDevice struct {
-	name   string
-	device int
+	name, settled string
+	device        int
 }
 
 var (
@@ -70,13 +70,13 @@ var (
 )
 
 // compileOwn starts on one of geotour's modules, unless that is done or under way.
-func (s *Session) compileOwn(name string) *compilation {
+func (s *Session) compileOwn(name string, settled Settled) *compilation {
 	compiledLock.Lock()
 	defer compiledLock.Unlock()
-	key := moduleOnDevice{name: name, device: s.device.Number}
+	key := moduleOnDevice{name: name, settled: fmt.Sprint(settled), device: s.device.Number}
 	if c := compiled[key]; c == nil || c.ended() && c.err != nil { // the card may have been full
 		d := s.driver
-		compiled[key] = compile(d, func() (program, error) { return d.loadOwn(name) })
+		compiled[key] = compile(d, func() (program, error) { return d.loadOwn(name, settled) })
 	}
 	return compiled[key]
 }
@@ -111,13 +111,15 @@ func (s *Session) finish(c *compilation) error {
 }
 
 // Compile loads the modules of the named files in kernels, such as "cvrp", or else all that the device can
-// run. A launch loads its own module, so this is for keeping that out of a measurement.
-func (s *Session) Compile(modules ...string) {
+// run without Settle. A launch loads its own module, so this is for keeping that out of a measurement.
+func (s *Session) Compile(modules ...string) { s.load(nil, modules...) }
+
+func (s *Session) load(settled Settled, modules ...string) {
 	wanted := map[string]*compilation{}
 	s.do("to load its kernels", func() error {
 		for _, name := range s.driver.modules() {
-			if len(modules) == 0 || slices.Contains(modules, name) {
-				wanted[name] = s.compileOwn(name)
+			if len(modules) == 0 && name != settledModule || slices.Contains(modules, name) {
+				wanted[name] = s.compileOwn(name, settled)
 			}
 		}
 		for name, c := range wanted {

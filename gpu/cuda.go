@@ -141,8 +141,8 @@ func (cudaDriver) moduleOf(kernel string) string {
 	return ""
 }
 
-func (d cudaDriver) loadOwn(module string) (program, error) {
-	p, _, _, err := d.loadPTX(sources()[module].ptx, sources()[module].kernels)
+func (d cudaDriver) loadOwn(module string, settled Settled) (program, error) {
+	p, _, _, err := d.loadPTX(settled.putInto(sources()[module].ptx), sources()[module].kernels)
 	return p, err
 }
 

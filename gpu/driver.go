@@ -17,7 +17,7 @@ type driver interface {
 	// modules names those of geotour's own that the device can run, and moduleOf the one that has a kernel.
 	modules() []string
 	moduleOf(kernel string) string
-	loadOwn(module string) (program, error)
+	loadOwn(module string, settled Settled) (program, error)
 	// loadPTX also returns those of the named kernels that it finds.
 	loadPTX(ptx string, names []string) (p program, found []string, unload func(), err error)
 	launch(q queue, p program, kernel string, blocks, threads int, args []int64) error

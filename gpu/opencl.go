@@ -21,8 +21,6 @@ type portable struct {
 	prefixes                []string
 	atomics64, exactFloat32 bool
 	localKiB                int64
-	// oneLaneOnCPU gives a CPU device groups of one lane. Its compiler takes many minutes over thousands of barriers.
-	oneLaneOnCPU bool
 }
 
 var portables = map[string]portable{
@@ -36,8 +34,7 @@ var portables = map[string]portable{
 	"neighbours": {prefixes: []string{"neighbours_"}},
 	"savings":    {prefixes: []string{"savings_"}, localKiB: 11},
 	"cvrp":       {prefixes: []string{"cvrp_"}, atomics64: true, localKiB: 10},
-	"sisr":       {prefixes: []string{"sisr_"}, atomics64: true, localKiB: 8, oneLaneOnCPU: true},
-	"sisr_basic": {prefixes: []string{"sisr_basic_"}, atomics64: true, localKiB: 8},
+	"sisr":       {prefixes: []string{"sisr_"}, atomics64: true, localKiB: 8},
 }
 
 func (p portable) lackedBy(d *opencl.Device) string {
@@ -115,12 +112,12 @@ func (*openCLDriver) moduleOf(kernel string) (module string) {
 	return module
 }
 
-func (o *openCLDriver) loadOwn(module string) (program, error) {
+func (o *openCLDriver) loadOwn(module string, settled Settled) (program, error) {
 	source := sourceOf("kernels/"+module+".cu", map[string]bool{"kernels/cuda.cuh": true})
-	if o.device.IsCPU && portables[module].oneLaneOnCPU {
-		source = "#define LANES 1\n" + source
+	if o.device.IsCPU && module == settledModule { // its compiler takes many minutes over thousands of barriers
+		source = "#define LANES 1\n#define IS_GENERAL\n" + source
 	}
-	return o.device.Build(source)
+	return o.device.Build(settled.putInto(source))
 }
 
 func (*openCLDriver) loadPTX(string, []string) (program, []string, func(), error) {

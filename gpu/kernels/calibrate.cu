@@ -24,7 +24,11 @@ KERNEL trial_count(int64_t first, int64_t end, GLOBAL int64_t *total) {
 
 #define SEGMENT_BYTES CARD_SEGMENT
 #define SEGMENT_WORDS (SEGMENT_BYTES / 4)
+#ifdef HAS_LARGE_BLOCKS
+#define SEGMENT_THREADS SIEVE_THREADS
+#else
 #define SEGMENT_THREADS THREADS_UP_TO(SIEVE_THREADS)
+#endif
 
 DEVICE uint32_t spoke(int k) { return 0x1d1713110d0b0701UL >> 8 * k & 0xff; }
 

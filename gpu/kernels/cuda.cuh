@@ -31,6 +31,13 @@
 #define THREADS_UP_TO(threads) (threads)
 #define GROUPS_UP_TO(groups) (groups)
 #define GROUPS_IN_STEP false
+#define HAS_LARGE_BLOCKS
+#define SETTLED(name, value)                             \
+    ({                                                   \
+        int32_t settled;                                 \
+        asm("mov.b32 %0, " #name ";" : "=r"(settled));   \
+        settled;                                         \
+    })
 
 DEVICE uint32_t thread_in_block(void) { return threadIdx.x; }
 DEVICE uint32_t block_size(void) { return blockDim.x; }

@@ -11,6 +11,15 @@ DEVICE Side opposite(Side s) { return s == FORWARD ? BACKWARD : FORWARD; }
 DEVICE int step_of(const Node *n, Side s) { return s == FORWARD ? n->next : n->prev; }
 DEVICE int64_t leg_of(const Node *n, Side s) { return s == FORWARD ? n->to_next : n->from_prev; }
 
+// Gives a node another neighbour on one side.
+DEVICE void point(Node *n, Side s, int other, int64_t leg) {
+    if (s == FORWARD) {
+        n->next = other, n->to_next = leg;
+    } else {
+        n->prev = other, n->from_prev = leg;
+    }
+}
+
 typedef struct Model {
     int stops, routes;
     GLOBAL const StopData *stop_data;
@@ -18,7 +27,7 @@ typedef struct Model {
     bool symmetric;
     int empty_stops;
     int64_t mean_demand, give;
-    int most_strings, longest_string;
+    int most_strings, longest_string, most_removed;
     GLOBAL const Site *places;
     int rule;
     double scale, bend;
@@ -27,6 +36,7 @@ typedef struct Model {
     int64_t width;
 } Model;
 
+// Takes the number `stops` for the depot, whose legs it may only estimate.
 DEVICE int64_t between(const Model *m, int from, int to) {
     if (m->table) return m->table[m->rows[from] * m->width + m->rows[to]];
     return estimated_cost(&m->places[from], &m->places[to], m->rule, m->scale, m->bend);
@@ -37,6 +47,25 @@ DEVICE int64_t leg_between(const Model *m, int from, int to) {
     return from < m->stops ? m->stop_data[from].back : to < m->stops ? m->stop_data[to].out : 0;
 }
 
+// The legs into a stop and on from it.
+typedef struct Legs {
+    int64_t in, on;
+} Legs;
+
+// Reads all three places before it works on any, so that it waits for memory only once.
+DEVICE Legs legs_through(const Model *m, int from, int stop, const StopData *f, int to) {
+    const int before = min(from, m->stops), after = min(to, m->stops);
+    Legs legs;
+    if (m->table) {
+        legs = MAKE(Legs){between(m, before, stop), between(m, stop, after)};
+    } else {
+        const Site a = m->places[before], b = m->places[stop], c = m->places[after];
+        legs.in = estimated_cost(&a, &b, m->rule, m->scale, m->bend);
+        legs.on = estimated_cost(&b, &c, m->rule, m->scale, m->bend);
+    }
+    return MAKE(Legs){from < m->stops ? legs.in : f->out, to < m->stops ? legs.on : f->back};
+}
+
 // No max(max(-a, b), c) here or in its callers: CUDA 13.0 drops that negation when it compiles for sm_90.
 DEVICE bool overfilled(const Model *m, const Slack *r, int lost) {
     return r->stops + lost < 0 || r->load + lost * m->mean_demand < 0;
@@ -44,18 +73,20 @@ DEVICE bool overfilled(const Model *m, const Slack *r, int lost) {
 
 #define SLOT_BITS 9
 #define SLOTS (1 << SLOT_BITS)
+#define NONE (-1)
+// So many routes are compared at once.
+#define ROUTES_IN_LOAD 4
+static_assert(MAX_ROUTES % ROUTES_IN_LOAD == 0, "no load goes past the end");
 
 // The nodes and slacks that a warp's proposal has touched, in shared memory.
 typedef struct Edits {
     Node nodes[MAX_NODES];
-    ALIGNED(16) uint8_t slots[SLOTS]; // a hash table of places in `nodes`, counted from 1
-    int32_t at[MAX_NODES];
+    ALIGNED(16) uint8_t slots[SLOTS];      // a hash table of places in `nodes`, counted from 1
+    ALIGNED(16) int32_t route[MAX_ROUTES]; // of each slack, or NONE
     Slack slacks[MAX_ROUTES];
-    int32_t route[MAX_ROUTES];
 } Edits;
 
-// Edits laid over the shared plan. Each lane may read another node or slack. An edit is made by all lanes
-// together, with the same arguments.
+// Edits laid over the shared plan. Each lane may read another node or slack. All lanes make an edit together.
 typedef struct Draft {
     Model model;
     GLOBAL const Node *plan_nodes;
@@ -67,89 +98,76 @@ typedef struct Draft {
 
 DEVICE void clear_edits(LOCAL Edits *edits) {
     for (int k = lane_index(); k < SLOTS / 4; k += LANES) ((LOCAL uint32_t *)edits->slots)[k] = 0;
+    if (lane_index() < MAX_ROUTES) edits->route[lane_index()] = NONE;
     lanes_sync();
 }
 
-// Returns the slot that has a node, or else the free one for it.
-DEVICE int slot_of(const Draft *d, int at, int *place) {
-    int slot = (uint32_t)at * (uint32_t)GOLDEN_RATIO32 >> (32 - SLOT_BITS);
-    while ((*place = d->edits->slots[slot] - 1) >= 0 && d->edits->at[*place] != at) slot = (slot + 1) % SLOTS;
-    return slot;
+// A node as the draft has it, and where: its place among the edits or NONE, and its slot or else a free one for it.
+typedef struct Found {
+    Node node;
+    int place;
+    uint32_t slot;
+} Found;
+
+DEVICE Found find_node(const Draft *d, int at) {
+    Found f = {d->plan_nodes[at], NONE, (uint32_t)at * (uint32_t)GOLDEN_RATIO32 >> (32 - SLOT_BITS)};
+    while ((f.place = d->edits->slots[f.slot] - 1) != NONE && d->edits->nodes[f.place].tag != at) {
+        f.slot = (f.slot + 1) % SLOTS;
+    }
+    if (f.place != NONE) f.node = d->edits->nodes[f.place];
+    f.node.tag = at;
+    return f;
 }
 
-DEVICE Node node_at(const Draft *d, int at) {
-    int place;
-    slot_of(d, at, &place);
-    return place >= 0 ? d->edits->nodes[place] : d->plan_nodes[at];
+DEVICE Node node_at(const Draft *d, int at) { return find_node(d, at).node; }
+
+// Stores the nodes of the lanes that want it, which differ, and were found since the last edit.
+DEVICE void set_nodes(Warp warp, Draft *d, Found f, bool wanted) {
+    LOCAL uint8_t *slots = d->edits->slots;
+    bool lacks_slot = wanted && f.place == NONE;
+    const uint32_t added = lanes_where(lacks_slot);
+    if (lacks_slot) f.place = d->node_count + count_before_lane(added);
+    d->node_count += count_bits(added);
+    lanes_sync();
+    if (wanted) d->edits->nodes[f.place] = f.node;
+    do { // of several lanes that write to one slot, one succeeds
+        if (lacks_slot) slots[f.slot] = f.place + 1;
+        lanes_sync();
+        lacks_slot = lacks_slot && slots[f.slot] != f.place + 1;
+        while (lacks_slot && slots[f.slot] != 0) f.slot = (f.slot + 1) % SLOTS;
+        lanes_sync();
+    } while (lanes_any(lacks_slot));
 }
 
 DEVICE int place_of_slack(const Draft *d, int route) {
-    int place = -1;
-    for (int k = 0; k < d->slack_count; k++) place = d->edits->route[k] == route ? k : place;
+    int place = NONE;
+    ROLLED for (int first = 0; first < d->slack_count; first += ROUTES_IN_LOAD) {
+        UNROLLED for (int k = 0; k < ROUTES_IN_LOAD; k++) {
+            place = d->edits->route[first + k] == route ? first + k : place;
+        }
+    }
     return place;
 }
 
 DEVICE Slack slack_of(const Draft *d, int route) {
+    Slack r = d->plan_slacks[route];
+    const int place = place_of_slack(d, route);
+    if (place != NONE) r = d->edits->slacks[place];
+    return r;
+}
+
+// Stores the slack that one lane has for a route.
+DEVICE void set_slack(Draft *d, int route, Slack r, int lane) {
     int place = place_of_slack(d, route);
-    return place >= 0 ? d->edits->slacks[place] : d->plan_slacks[route];
-}
-
-// Returns a node for lane 0 to change; a lanes_sync has to follow that.
-DEVICE LOCAL Node *edit_node(Draft *d, int at) {
-    int place, slot = slot_of(d, at, &place);
-    lanes_sync();
-    if (place < 0) {
-        place = d->node_count++;
-        if (lane_index() == 0) {
-            d->edits->slots[slot] = place + 1;
-            d->edits->at[place] = at;
-            d->edits->nodes[place] = d->plan_nodes[at];
-        }
-    }
-    return &d->edits->nodes[place];
-}
-
-// Sets a node that has no edits yet. Lane 0 alone looks at the table, so a run of these needs one lanes_sync.
-DEVICE void add_node(Draft *d, int at, const Node *n) {
-    int place, added = d->node_count++;
-    if (lane_index() == 0) {
-        d->edits->slots[slot_of(d, at, &place)] = added + 1;
-        d->edits->at[added] = at;
-        d->edits->nodes[added] = *n;
-    }
-}
-
-DEVICE void set_slack(Draft *d, int route, Slack r) {
-    int place = place_of_slack(d, route);
-    if (place < 0) place = d->slack_count++;
+    if (place == NONE) place = d->slack_count++;
     r.mark = max(r.mark, EDITED);
     lanes_sync();
-    if (lane_index() == 0) d->edits->route[place] = route, d->edits->slacks[place] = r;
+    if (lane_index() == lane) d->edits->route[place] = route, d->edits->slacks[place] = r;
     lanes_sync();
 }
 
 DEVICE bool is_full(const Draft *d, int more_stops) {
     return d->node_count + more_stops + 2 > MAX_NODES || d->slack_count == MAX_ROUTES;
-}
-
-// Sets one side of a node, and its route.
-DEVICE void point(Draft *d, int at, Side s, int other, int64_t cost, int route) {
-    LOCAL Node *n = edit_node(d, at);
-    if (lane_index() == 0) {
-        if (s == FORWARD) {
-            n->next = other, n->to_next = cost;
-        } else {
-            n->prev = other, n->from_prev = cost;
-        }
-        n->route = route;
-    }
-    lanes_sync();
-}
-
-// Makes `other` the neighbour of `at` on one side, both on a route.
-DEVICE void join_on(Draft *d, int at, Side s, int other, int64_t cost, int route) {
-    point(d, at, s, other, cost, route);
-    point(d, other, opposite(s), at, cost, route);
 }
 
 DEVICE int64_t more_fines(Warp warp, const Draft *d) {
@@ -165,8 +183,8 @@ DEVICE int64_t more_fines(Warp warp, const Draft *d) {
 
 DEVICE bool is_valid(Warp warp, const Draft *d) {
     bool broken = lane_index() < d->slack_count && !slack_holds(d->edits->slacks[lane_index()]), changed = false;
-    for (int k = lane_index(); k < d->node_count; k += LANES) {
-        changed |= d->edits->nodes[k].next != d->plan_nodes[d->edits->at[k]].next;
+    ROLLED for (int k = lane_index(); k < d->node_count; k += LANES) {
+        changed |= d->edits->nodes[k].next != d->plan_nodes[d->edits->nodes[k].tag].next;
     }
     return !lanes_any(broken) && lanes_any(changed);
 }

@@ -6,8 +6,11 @@
 //   SIZED_KERNEL         runs in blocks of so many threads, and a BOUNDED_KERNEL in those of no more. Of a
 //                        RESIDENT_KERNEL, so many blocks should fit a multiprocessor.
 //   THREADS_UP_TO        the threads of a block that can do with fewer. The number of blocks stays.
+//   HAS_LARGE_BLOCKS     is defined where a kernel with few registers may have 512 threads in a block
 //   GROUPS_UP_TO         the groups of a block whose groups work on their own. The number of groups stays.
 //   GROUPS_IN_STEP       whether all groups of a block have to make the same calls of lanes.cuh
+//   SETTLED              a value of 32 bits that one job never changes. gpu.Session.Settle puts a number in place of
+//                        its name, so the driver's compiler drops the code for all others; but not if IS_GENERAL.
 //   block_sync           a barrier that all threads of a block have to reach
 //   atomic_*, shared_*   change a value in a buffer, or a SHARED one. Those that return a value return the one before.
 #pragma once
@@ -22,11 +25,13 @@
 #include "cuda.cuh"
 #endif
 
-// A module that would take too long to compile defines this as OUTLINED.
-#ifndef BULKY
-#define BULKY DEVICE
+#ifdef IS_GENERAL
+#undef SETTLED
+#define SETTLED(name, value) (value)
 #endif
+
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1") // the searches wait more for their own code than for their loops
 
 #define HAS_SIZE(type, bytes) static_assert(sizeof(type) == bytes, #type " differs from Go's")
 #define HAS_OFFSET(type, field, bytes) static_assert(offsetof(type, field) == bytes, #type " differs from Go's")

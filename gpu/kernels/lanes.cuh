@@ -23,7 +23,7 @@ DEVICE int group_index(void) { return block_index(); }
 
 // Go's copy, of words that may overlap.
 DEVICE void lanes_copy(int32_t *to, const int32_t *from, int words) {
-    for (int done = 0; done < words; done += LANES) {
+    ROLLED for (int done = 0; done < words; done += LANES) {
         int k = done + lane_index(), at = to > from ? words - 1 - k : k;
         lanes_sync();
         int32_t word = k < words ? from[at] : 0;

@@ -37,6 +37,7 @@ typedef ulong uint64_t;
 #define THREADS_UP_TO(threads) ((threads) < MOST_THREADS ? (threads) : MOST_THREADS)
 #define GROUPS_UP_TO(groups) 1 // as the only barrier is that of a whole block
 #define GROUPS_IN_STEP true
+#define SETTLED(name, value) (name)
 
 DEVICE uint32_t thread_in_block(void) { return get_local_id(0); }
 DEVICE uint32_t block_size(void) { return get_local_size(0); }

@@ -121,11 +121,20 @@ func timeOn(ctx context.Context, j job, c *Comparison, kind backend.Kind, progre
 		}
 		c.GPUStartSeconds += gpu.StartSeconds() - paid
 	}
+	paid := gpu.StartSeconds()
 	r, err := solveOn(ctx, j, kind, time.Now(), progress)
-	if err == nil && !r.Cancelled && r.Seconds.Solve < briefRun {
+	compiling := gpu.StartSeconds() - paid // for this job's rules
+	c.GPUStartSeconds += compiling
+	switch {
+	case err != nil || r.Cancelled:
+		return r, err
+	case r.Seconds.Solve < briefRun:
 		return solveOn(context.WithoutCancel(ctx), j, kind, time.Now(), nil)
+	case compiling > 0:
+		return solveOn(ctx, j, kind, time.Now(), nil)
+	default:
+		return r, nil
 	}
-	return r, err
 }
 
 // addPairs fills in the pair with two ids, which may be nil, and the tables.

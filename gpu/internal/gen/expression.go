@@ -30,6 +30,9 @@ func (f *function) expression(e ast.Expr) string {
 	case *ast.SelectorExpr:
 		if selection := f.info.Selections[e]; selection != nil && selection.Kind() == types.FieldVal {
 			text, _, _ := f.follow(f.expression(e.X), selection.Recv(), selection.Index())
+			if f.isMarked(selection.Obj(), "//kernel:settled") {
+				return fmt.Sprintf("SETTLED(SETTLED_%s, %s)", strings.ToUpper(snakeCase(e.Sel.Name)), text)
+			}
 			return text
 		}
 	case *ast.StarExpr:

@@ -87,10 +87,8 @@ func (f *function) translate(declaration *ast.FuncDecl) {
 	}
 	f.declareResult(signature.Results())
 	kind := "DEVICE"
-	if f.isMarked(f.object, "//go:noinline") {
+	if f.isMarked(f.object, "//go:noinline") || f.isMarked(f.object, "//kernel:bulky") {
 		kind = "OUTLINED"
-	} else if f.isMarked(f.object, "//kernel:bulky") {
-		kind = "BULKY"
 	}
 	head := len(f.lines)
 	f.block("", func() {

@@ -37,6 +37,7 @@ func TestTranslations(t *testing.T) {
 		"func f(a []int32) { a[0] = 1 }":                                                        "lanes_sync(); if (lane_index() == 0) { *value_2 = value; } lanes_sync();",
 		"func f(a []int32) { for k := range lane.Each(9) { a[k] = 1 } }":                        "k += LANES) { a[k] = 1; } lanes_sync();",
 		"func f(a int32) bool { return g(a) }\nfunc g(a int32) bool { return lane.Any(a > 0) }": "sample_f(Warp warp, int32_t a) { return sample_g(warp, a); }",
+		"func f(a *t) bool { return a.isOn }\ntype t struct {\n//kernel:settled\nisOn bool }":   "return SETTLED(SETTLED_IS_ON, a->is_on);",
 		"func f() { if lane.Count == 1 { go f() } }":                                            "sample_f() { }",
 	} {
 		if got, err := translated(t, declarations); err != nil || !strings.Contains(got, want) {

@@ -106,10 +106,21 @@ func (s *source) note(declaration ast.Decl) {
 			switch spec := spec.(type) {
 			case *ast.TypeSpec:
 				s.noteComments(spec.Name, d.Doc, spec.Doc)
+				s.noteFields(spec.Type)
 			case *ast.ValueSpec:
 				for _, name := range spec.Names {
 					s.noteComments(name, d.Doc, spec.Doc, spec.Comment)
 				}
+			}
+		}
+	}
+}
+
+func (s *source) noteFields(of ast.Expr) {
+	if fields, isStruct := of.(*ast.StructType); isStruct {
+		for _, field := range fields.Fields.List {
+			for _, name := range field.Names {
+				s.noteComments(name, field.Doc, field.Comment)
 			}
 		}
 	}

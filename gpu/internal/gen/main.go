@@ -7,8 +7,9 @@
 //
 // Where lanes run together, it lets one of them make each write to memory, between barriers. The line //kernel:private
 // marks a type of which each lane has its own, and //kernel:aligned one that lies at multiples of 16 bytes. A function
-// with //go:noinline is not inlined on the card either, and one with //kernel:bulky is not where a module says so.
-// One in which lanes exchange values takes a Warp first; see lanes.cuh.
+// with //go:noinline is not inlined on the card either, and one with //kernel:bulky is not there alone.
+// One in which lanes exchange values takes a Warp first; see lanes.cuh. A field with //kernel:settled is read through
+// SETTLED; see device.cuh.
 package main
 
 import (

@@ -208,7 +208,7 @@ func (f *function) forStatement(s *ast.ForStmt) {
 	}
 	post := strings.Trim(strings.Join(f.lines[first:], ""), " ;")
 	f.lines = f.lines[:first]
-	f.block(fmt.Sprintf("for (; %s; %s)", condition, post), f.loopBody(s.Body))
+	f.block(fmt.Sprintf("ROLLED for (; %s; %s)", condition, post), f.loopBody(s.Body))
 }
 
 func (f *function) rangeStatement(s *ast.RangeStmt) {
@@ -229,7 +229,7 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 	f.counters = append(f.counters, counter)
 	if inStep != nil {
 		done := f.fresh("done")
-		f.parted(s, fmt.Sprintf("for (int32_t %s = 0; %[1]s < %s; %[1]s += LANES)", done, end), func() {
+		f.parted(s, fmt.Sprintf("ROLLED for (int32_t %s = 0; %[1]s < %s; %[1]s += LANES)", done, end), func() {
 			f.line("%s = min_int32_t(%s + lane_index(), %s - 1);", declared, done, end)
 			f.isLive = fmt.Sprintf("%s + lane_index() < %s", done, end)
 			f.statement(s.Body)
@@ -238,11 +238,12 @@ func (f *function) rangeStatement(s *ast.RangeStmt) {
 		return
 	}
 	if each != nil {
-		head := fmt.Sprintf("for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end)
+		head := fmt.Sprintf("ROLLED for (%s = lane_index(); %s < %s; %[2]s += LANES)", declared, f.names[counter], end)
 		f.parted(s, head, f.loopBody(s.Body))
 		return
 	}
-	f.block(fmt.Sprintf("for (%s = 0; %s < %s; %[2]s++)", declared, f.names[counter], end), f.loopBody(s.Body))
+	head := fmt.Sprintf("ROLLED for (%s = 0; %s < %s; %[2]s++)", declared, f.names[counter], end)
+	f.block(head, f.loopBody(s.Body))
 }
 
 func (f *function) returnStatement(s *ast.ReturnStmt) {

@@ -12,6 +12,9 @@ import (
 // MostThreads is the size of the largest blocks, which is the limit of many cards.
 const MostThreads = 256
 
+// A simple kernel may have large blocks where a card allows them, and has this much local memory.
+const largeBlock, localForLargeBlocks = 512, 48 << 10
+
 // The questions to clGetDeviceInfo.
 const (
 	deviceType          = 0x1000
@@ -51,12 +54,13 @@ type Device struct {
 	Lacks                      string
 	HasAtomics64, ExactFloat32 bool
 
-	id       uintptr
-	language string // the option that selects it
-	isPoCL   bool
-	context  func() (uintptr, error)
-	used     atomic.Int64 // bytes
-	isLost   atomic.Bool  // it did not answer, and is not asked again
+	id                     uintptr
+	language               string // the option that selects it
+	isPoCL, hasLargeBlocks bool
+	context                func() (uintptr, error)
+	used                   atomic.Int64 // bytes
+	spares                 spares
+	isLost                 atomic.Bool // it did not answer, and is not asked again
 }
 
 // Devices lists the devices of all drivers, cards first, and first of those the ones that lack nothing.
@@ -129,6 +133,7 @@ func describe(id uintptr) *Device {
 			slices.Contains(extensions, "cl_khr_int64_extended_atomics"),
 		ExactFloat32: wide(deviceFloat32Config)&exact == exact,
 	}
+	d.hasLargeBlocks = !d.IsCPU && wide(deviceMostThreads) >= largeBlock && d.LocalBytes >= localForLargeBlocks
 	d.isPoCL = d.IsCPU && strings.Contains(text(clGetDeviceInfo, id, deviceVersion), "PoCL")
 	switch {
 	case strings.HasPrefix(text(clGetDeviceInfo, id, deviceLanguage), "OpenCL C 2."):

@@ -25,6 +25,9 @@ func (d *Device) Build(source string) (*Program, error) {
 	if d.HasAtomics64 {
 		options += " -D HAS_ATOMICS64"
 	}
+	if d.hasLargeBlocks {
+		options += " -D HAS_LARGE_BLOCKS"
+	}
 	if d.ExactFloat32 {
 		options += " -cl-fp32-correctly-rounded-divide-sqrt"
 	}
@@ -66,7 +69,7 @@ type kernel struct {
 	isPointer []bool
 	size      int     // of its blocks, or 0 for any
 	args      []int64 // as they were set last
-	buffers   int     // the queue's changes of its buffers that it has been told
+	slabs     int     // the queue's changes of its slabs that it has been told
 }
 
 func (p *Program) newKernel(d *Device, name string) (*kernel, error) {
@@ -90,7 +93,7 @@ func (k *kernel) set(args []int64) error {
 		var err error
 		switch {
 		case k.args != nil && k.args[index] == arg:
-		case k.isPointer[index]:
+		case k.isPointer[index] && arg != 0: // NVIDIA's driver takes a null pointer only as a buffer, below
 			err = clSetKernelArgSVMPointer.do(k.handle, index, arg)
 		default:
 			err = clSetKernelArg.do(k.handle, index, 8, &args[index])

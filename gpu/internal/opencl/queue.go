@@ -2,9 +2,6 @@ package opencl
 
 import (
 	"cmp"
-	"errors"
-	"maps"
-	"slices"
 	"unsafe"
 )
 
@@ -23,8 +20,8 @@ type Queue struct {
 	context, handle uintptr
 	cancel          <-chan struct{}
 	kernels         map[string]*kernel
-	buffers         map[uint64]int64 // their sizes by their addresses
-	changes         int              // of buffers
+	slabs           []*slab
+	changes         int // of slabs
 	pinned          map[unsafe.Pointer]uintptr
 	pending         int // commands since the last Finish
 	// failure is that of a wait. The device may still be at work after it, so nothing more is freed.
@@ -33,10 +30,7 @@ type Queue struct {
 
 // Open makes a queue. A cancel shortens its patience with the driver.
 func (d *Device) Open(cancel <-chan struct{}) (*Queue, error) {
-	q := &Queue{
-		device: d, cancel: cancel, kernels: map[string]*kernel{}, buffers: map[uint64]int64{},
-		pinned: map[unsafe.Pointer]uintptr{},
-	}
+	q := &Queue{device: d, cancel: cancel, kernels: map[string]*kernel{}, pinned: map[unsafe.Pointer]uintptr{}}
 	err := d.watch(startLimit, nil, func() (err error) {
 		if q.context, err = d.context(); err == nil {
 			q.handle, err = clCreateCommandQueue.make(q.context, d.id, 0)
@@ -60,8 +54,8 @@ func (q *Queue) Close() {
 			_ = clReleaseMemoryObject.do(buffer)
 		}
 		_ = clFinish.do(q.handle)
-		for address := range q.buffers {
-			q.drop(address)
+		for _, s := range q.slabs {
+			q.drop(s)
 		}
 		_ = clReleaseCommandQueue.do(q.handle)
 	}
@@ -127,13 +121,13 @@ func (q *Queue) Launch(p *Program, name string, blocks, threads int, args []int6
 		}
 		q.kernels[name] = k
 	}
-	if k.buffers != q.changes && len(q.buffers) > 0 {
+	if k.slabs != q.changes && len(q.slabs) > 0 {
 		// A kernel may reach any buffer through a struct. An address may now also be that of another buffer.
-		all := slices.Collect(maps.Keys(q.buffers))
+		all := q.addresses()
 		if err := clSetKernelExecInfo.do(k.handle, kernelIndirect, 8*len(all), all); err != nil {
 			return err
 		}
-		k.buffers, k.args = q.changes, nil
+		k.slabs, k.args = q.changes, nil
 	}
 	if err := k.set(args); err != nil {
 		return err
@@ -142,34 +136,6 @@ func (q *Queue) Launch(p *Program, name string, blocks, threads int, args []int6
 	q.pending++
 	err = clEnqueueNDRangeKernel.do(q.handle, k.handle, 1, nil, &all, &inBlock, 0, nil, nil)
 	return cmp.Or(err, clFlush.do(q.handle))
-}
-
-// Allocate returns the address of a new buffer.
-func (q *Queue) Allocate(bytes int64) (uint64, error) {
-	address := uint64(clSVMAlloc.call(q.context, readWrite, bytes, 0))
-	if address == 0 {
-		return 0, errors.New("the device has no room for it")
-	}
-	q.buffers[address] = bytes
-	q.changes++
-	q.device.used.Add(bytes)
-	return address, nil
-}
-
-// Free waits for the queue, and gives a buffer back.
-func (q *Queue) Free(address uint64) error {
-	if err := q.Finish(); err != nil {
-		return err
-	}
-	q.drop(address)
-	return nil
-}
-
-func (q *Queue) drop(address uint64) {
-	clSVMFree.call(q.context, address)
-	q.device.used.Add(-q.buffers[address])
-	delete(q.buffers, address)
-	q.changes++
 }
 
 // Pin returns host memory that the device copies into quickly. It lives until Close.

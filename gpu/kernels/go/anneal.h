@@ -5,8 +5,6 @@
 #include "splitmix.h"
 #include "work.h"
 
-#define PROPOSAL_WARPS 4
-
 typedef struct Round {
     uint64_t seed;
     int64_t number;

@@ -53,7 +53,7 @@ typedef struct ALIGNED(16) Node {
     int32_t prev;
     int32_t next;
     int32_t route;
-    int32_t saved;
+    int32_t tag;
     int64_t from_prev;
     int64_t to_next;
 } Node;
@@ -61,7 +61,7 @@ HAS_SIZE(Node, 32);
 HAS_OFFSET(Node, prev, 0);
 HAS_OFFSET(Node, next, 4);
 HAS_OFFSET(Node, route, 8);
-HAS_OFFSET(Node, saved, 12);
+HAS_OFFSET(Node, tag, 12);
 HAS_OFFSET(Node, from_prev, 16);
 HAS_OFFSET(Node, to_next, 24);
 
@@ -97,21 +97,19 @@ typedef struct DeviceMove {
     int32_t node_count;
     int32_t slack_count;
     int64_t unused_24;
-    int32_t at[224];
     int32_t route[12];
     Slack used[12];
     Node nodes[224];
 } DeviceMove;
-HAS_SIZE(DeviceMove, 8528);
+HAS_SIZE(DeviceMove, 7632);
 HAS_OFFSET(DeviceMove, ticket, 0);
 HAS_OFFSET(DeviceMove, change, 8);
 HAS_OFFSET(DeviceMove, node_count, 16);
 HAS_OFFSET(DeviceMove, slack_count, 20);
 HAS_OFFSET(DeviceMove, unused_24, 24);
-HAS_OFFSET(DeviceMove, at, 32);
-HAS_OFFSET(DeviceMove, route, 928);
-HAS_OFFSET(DeviceMove, used, 976);
-HAS_OFFSET(DeviceMove, nodes, 1360);
+HAS_OFFSET(DeviceMove, route, 32);
+HAS_OFFSET(DeviceMove, used, 80);
+HAS_OFFSET(DeviceMove, nodes, 464);
 
 DEVICE bool totals_is_best(Totals *t) {
     return ((t->overloaded == 0L) && (t->cost < t->best));

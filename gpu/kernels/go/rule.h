@@ -7,12 +7,16 @@
 #include "timetable.h"
 #include "vrp.h"
 
-#define BASIC_FEATURES 18446744009286090751UL
+#define FIXED_FEATURES 68719216640UL
 
 typedef struct Costs {
     int32_t stops;
     int32_t first_reload;
     int32_t *places; int64_t places_len, places_cap;
+    bool has_rows;
+    bool has_table;
+    bool has_times;
+    bool has_lengths;
     int64_t *out_of; int64_t out_of_len, out_of_cap;
     int64_t *into; int64_t into_len, into_cap;
     int32_t stride;
@@ -23,19 +27,23 @@ typedef struct Costs {
     Estimate estimate;
     int64_t *depot_legs; int64_t depot_legs_len, depot_legs_cap;
 } Costs;
-HAS_SIZE(Costs, 256);
+HAS_SIZE(Costs, 264);
 HAS_OFFSET(Costs, stops, 0);
 HAS_OFFSET(Costs, first_reload, 4);
 HAS_OFFSET(Costs, places, 8);
-HAS_OFFSET(Costs, out_of, 32);
-HAS_OFFSET(Costs, into, 56);
-HAS_OFFSET(Costs, stride, 80);
-HAS_OFFSET(Costs, table, 88);
-HAS_OFFSET(Costs, time_table, 112);
-HAS_OFFSET(Costs, length_table, 136);
-HAS_OFFSET(Costs, columns, 160);
-HAS_OFFSET(Costs, estimate, 168);
-HAS_OFFSET(Costs, depot_legs, 232);
+HAS_OFFSET(Costs, has_rows, 32);
+HAS_OFFSET(Costs, has_table, 33);
+HAS_OFFSET(Costs, has_times, 34);
+HAS_OFFSET(Costs, has_lengths, 35);
+HAS_OFFSET(Costs, out_of, 40);
+HAS_OFFSET(Costs, into, 64);
+HAS_OFFSET(Costs, stride, 88);
+HAS_OFFSET(Costs, table, 96);
+HAS_OFFSET(Costs, time_table, 120);
+HAS_OFFSET(Costs, length_table, 144);
+HAS_OFFSET(Costs, columns, 168);
+HAS_OFFSET(Costs, estimate, 176);
+HAS_OFFSET(Costs, depot_legs, 240);
 
 typedef struct DurationSegment {
     int64_t work;
@@ -253,19 +261,19 @@ typedef struct Rules {
     Returns returns;
     Request *requests; int64_t requests_len, requests_cap;
 } Rules;
-HAS_SIZE(Rules, 776);
+HAS_SIZE(Rules, 784);
 HAS_OFFSET(Rules, costs, 0);
-HAS_OFFSET(Rules, features, 256);
-HAS_OFFSET(Rules, vehicles, 264);
-HAS_OFFSET(Rules, vehicle_count, 288);
-HAS_OFFSET(Rules, loads, 296);
-HAS_OFFSET(Rules, times, 400);
-HAS_OFFSET(Rules, skills, 424);
-HAS_OFFSET(Rules, order, 480);
-HAS_OFFSET(Rules, calendar, 536);
-HAS_OFFSET(Rules, hops, 664);
-HAS_OFFSET(Rules, returns, 720);
-HAS_OFFSET(Rules, requests, 752);
+HAS_OFFSET(Rules, features, 264);
+HAS_OFFSET(Rules, vehicles, 272);
+HAS_OFFSET(Rules, vehicle_count, 296);
+HAS_OFFSET(Rules, loads, 304);
+HAS_OFFSET(Rules, times, 408);
+HAS_OFFSET(Rules, skills, 432);
+HAS_OFFSET(Rules, order, 488);
+HAS_OFFSET(Rules, calendar, 544);
+HAS_OFFSET(Rules, hops, 672);
+HAS_OFFSET(Rules, returns, 728);
+HAS_OFFSET(Rules, requests, 760);
 
 typedef struct Edge {
     int32_t from;
@@ -369,7 +377,7 @@ HAS_OFFSET(Detour, earlier, 48);
 
 DEVICE int32_t rules_segments(Rules *r) {
     if (features_has(r->features, 22020096UL)) {
-        return r->loads.kinds;
+        return SETTLED(SETTLED_KINDS, r->loads.kinds);
     }
     return 0;
 }
@@ -400,7 +408,7 @@ DEVICE int32_t rules_first_of(Rules *r, int32_t stop) {
 }
 
 DEVICE int64_t loads_demand(Loads *l, int32_t stop, int32_t kind) {
-    return l->demand[((stop * l->kinds) + kind)];
+    return l->demand[((stop * SETTLED(SETTLED_KINDS, l->kinds)) + kind)];
 }
 
 DEVICE bool costs_is_reload(Costs *c, int32_t place) {
@@ -459,18 +467,18 @@ DEVICE int64_t rules_set_own_leg(Rules *r, Vehicle *v, Edge *e) {
     return rules_in_own(r, v->own.lengths, e->from, e->to, e->leg);
 }
 
-DEVICE int64_t costs_in_table(Costs *c, int64_t *table, int32_t from, int32_t to, int64_t cost) {
-    if (((table == 0) || ((from | to) < 0))) {
-        return cost;
-    }
+DEVICE int64_t costs_in_table(Costs *c, int64_t *table, int32_t from, int32_t to) {
     return table[((((int64_t)c->places[from]) * c->columns) + ((int64_t)c->places[to]))];
 }
 
-BULKY int64_t costs_leg_without_rows(Costs *c, int32_t from, int32_t to) {
+OUTLINED int64_t costs_leg_without_rows(Costs *c, int32_t from, int32_t to) {
     int32_t lo = min_int32_t(from, to);
     int32_t hi = max_int32_t(from, to);
-    if (((lo < 0) || (c->table != 0))) {
-        return costs_in_table(c, c->table, from, to, 0L);
+    if ((lo < 0)) {
+        return 0L;
+    }
+    else if (SETTLED(SETTLED_HAS_TABLE, c->has_table)) {
+        return costs_in_table(c, c->table, from, to);
     }
     else if ((((c->depot_legs != 0) && (lo < c->stops)) && (hi >= c->stops))) {
         return c->depot_legs[(((hi - c->stops) * c->stops) + lo)];
@@ -481,18 +489,28 @@ BULKY int64_t costs_leg_without_rows(Costs *c, int32_t from, int32_t to) {
 }
 
 DEVICE int64_t costs_leg(Costs *c, int32_t from, int32_t to) {
-    if ((c->out_of != 0)) {
+    if (SETTLED(SETTLED_HAS_ROWS, c->has_rows)) {
         return c->out_of[((((from + 1) * c->stride) + to) + 1)];
     }
     return costs_leg_without_rows(c, from, to);
 }
 
+DEVICE int64_t costs_driven(Costs *c, int32_t from, int32_t to, int64_t cost) {
+    if (((!SETTLED(SETTLED_HAS_TIMES, c->has_times)) || ((from | to) < 0))) {
+        return cost;
+    }
+    return costs_in_table(c, c->time_table, from, to);
+}
+
 DEVICE int64_t rules_drive(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
-    return rule_drive(costs_in_table(&r->costs, r->costs.time_table, from, to, cost), v->pace);
+    return rule_drive(costs_driven(&r->costs, from, to, cost), v->pace);
 }
 
 DEVICE int64_t costs_length(Costs *c, int32_t from, int32_t to, int64_t cost) {
-    return costs_in_table(c, c->length_table, from, to, cost);
+    if (((!SETTLED(SETTLED_HAS_LENGTHS, c->has_lengths)) || ((from | to) < 0))) {
+        return cost;
+    }
+    return costs_in_table(c, c->length_table, from, to);
 }
 
 DEVICE int64_t rules_set_leg(Rules *r, Vehicle *v, Edge *e) {
@@ -550,12 +568,12 @@ DEVICE int64_t rules_set_leg_apart(Rules *r, Vehicle *v, Edge *e) {
 }
 
 DEVICE void loads_add_loads(Warp warp, Loads *l, Totals *t, int32_t *stops, int32_t count, int32_t sign) {
-    int32_t value = l->kinds;
-    for (int32_t kind = 0; kind < value; kind++) {
+    int32_t value = SETTLED(SETTLED_KINDS, l->kinds);
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         int64_t load = 0;
         int32_t value_2 = count;
         lanes_sync();
-        for (int32_t k = lane_index(); k < value_2; k += LANES) {
+        ROLLED for (int32_t k = lane_index(); k < value_2; k += LANES) {
             load = (load + loads_demand(l, stops[k], kind));
         }
         lanes_sync();
@@ -569,12 +587,12 @@ DEVICE void loads_add_loads(Warp warp, Loads *l, Totals *t, int32_t *stops, int3
     }
 }
 
-BULKY void rules_add_up(Warp warp, Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
+OUTLINED void rules_add_up(Warp warp, Rules *r, Totals *t, Vehicle *v, int32_t *places, Edge *edges, int32_t count, int32_t sign) {
     int64_t cost = 0;
     int64_t length = 0;
     int32_t value = count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         Edge *e = (&edges[k]);
         int32_t value_2 = places[k];
         int32_t *value_3 = &e->from;
@@ -587,7 +605,7 @@ BULKY void rules_add_up(Warp warp, Rules *r, Totals *t, Vehicle *v, int32_t *pla
     }
     lanes_sync();
     cost = ((int64_t)lanes_sum(cost));
-    if ((r->costs.length_table == 0)) {
+    if ((!SETTLED(SETTLED_HAS_LENGTHS, r->costs.has_lengths))) {
         length = cost;
     }
     else {
@@ -610,7 +628,7 @@ DEVICE int32_t rules_trip_end(Warp warp, Rules *r, View *w, int32_t first, int32
     }
     int32_t value = (last - first);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         if (costs_is_reload(&r->costs, w->edges[(first + k)].to)) {
             last = (first + k);
             break;
@@ -625,12 +643,12 @@ DEVICE rules_sum_up_loads_results rules_sum_up_loads(Warp warp, Rules *r, View *
     int64_t next = 0;
     int64_t peak = 0;
     Edge *edges = (w->edges + first);
-    LoadSegment *segments = (w->loads + ((first * r->loads.kinds) + kind));
+    LoadSegment *segments = (w->loads + ((first * SETTLED(SETTLED_KINDS, r->loads.kinds)) + kind));
     int64_t brought = 0;
     int32_t value = (last - first);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t at = ((edges[k].to * r->loads.kinds) + kind);
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
+        int32_t at = ((edges[k].to * SETTLED(SETTLED_KINDS, r->loads.kinds)) + kind);
         brought = (brought + r->loads.demand[at]);
         next = (next + r->loads.shipped[at]);
     }
@@ -638,22 +656,22 @@ DEVICE rules_sum_up_loads_results rules_sum_up_loads(Warp warp, Rules *r, View *
     int64_t load = (shipped + ((int64_t)lanes_sum(brought)));
     int32_t value_2 = ((last - first) + 1);
     lanes_sync();
-    for (int32_t done = 0; done < value_2; done += LANES) {
+    ROLLED for (int32_t done = 0; done < value_2; done += LANES) {
         int32_t k_2 = min_int32_t(done + lane_index(), value_2 - 1);
         int64_t change = 0;
         if ((k_2 > 0)) {
-            change = r->loads.change[((edges[k_2].from * r->loads.kinds) + kind)];
+            change = r->loads.change[((edges[k_2].from * SETTLED(SETTLED_KINDS, r->loads.kinds)) + kind)];
         }
         int64_t aboard = carry_sum64((&load), change, done + lane_index() < value_2);
-        segments[(k_2 * r->loads.kinds)] = (MAKE(LoadSegment){aboard, carry_max64((&peak), aboard, done + lane_index() < value_2), 0});
+        segments[(k_2 * SETTLED(SETTLED_KINDS, r->loads.kinds))] = (MAKE(LoadSegment){aboard, carry_max64((&peak), aboard, done + lane_index() < value_2), 0});
     }
     lanes_sync();
     int64_t after = 0;
     int32_t value_3 = ((last - first) + 1);
     lanes_sync();
-    for (int32_t done_2 = 0; done_2 < value_3; done_2 += LANES) {
+    ROLLED for (int32_t done_2 = 0; done_2 < value_3; done_2 += LANES) {
         int32_t k_3 = min_int32_t(done_2 + lane_index(), value_3 - 1);
-        LoadSegment *s = (&segments[(((last - first) - k_3) * r->loads.kinds)]);
+        LoadSegment *s = (&segments[(((last - first) - k_3) * SETTLED(SETTLED_KINDS, r->loads.kinds))]);
         s->after = carry_max64((&after), s->aboard, done_2 + lane_index() < value_3);
     }
     lanes_sync();
@@ -666,11 +684,11 @@ DEVICE rules_sum_up_loads_results rules_sum_up_loads(Warp warp, Rules *r, View *
 DEVICE bool rules_keeps_capacity(Warp warp, Rules *r, Vehicle *v, View *w, int32_t count) {
     bool holds = true;
     int32_t value = rules_segments(r);
-    for (int32_t kind = 0; kind < value; kind++) {
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         int64_t shipped = 0;
         int64_t peak = 0;
         int32_t first = 0;
-        for (; (first < count); ) {
+        ROLLED for (; (first < count); ) {
             int32_t last = rules_trip_end(warp, r, w, first, count);
             rules_sum_up_loads_results results = rules_sum_up_loads(warp, r, w, kind, first, last, shipped);
             int64_t value_2 = results.r0;
@@ -686,12 +704,12 @@ DEVICE bool rules_keeps_capacity(Warp warp, Rules *r, Vehicle *v, View *w, int32
 
 DEVICE void rules_find_releases(Warp warp, Rules *r, View *w, int32_t count) {
     int32_t first = 0;
-    for (; (first < count); ) {
+    ROLLED for (; (first < count); ) {
         int32_t last = rules_trip_end(warp, r, w, first, count);
         int64_t release = (-281474976710656L);
         int32_t value = (last - first);
         lanes_sync();
-        for (int32_t k = lane_index(); k < value; k += LANES) {
+        ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
             release = max_int64_t(release, r->calendar.releases[w->edges[(first + k)].to]);
             w->summaries[((first + k) + 1)].release = (-281474976710656L);
         }
@@ -743,7 +761,7 @@ DEVICE DurationSegment rules_visit_at(Rules *r, int32_t place, int64_t arrival) 
 
 DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
     int32_t k = (count - 1);
-    for (; (k > 0); k = k - 1) {
+    ROLLED for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
         DurationSegment after = times_backward(&r->times, e);
         if (features_has(r->features, 67108864UL)) {
@@ -758,7 +776,7 @@ DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
         lanes_sync();
     }
     int32_t value_3 = (count - 1);
-    for (int32_t k_2 = 0; k_2 < value_3; k_2++) {
+    ROLLED for (int32_t k_2 = 0; k_2 < value_3; k_2++) {
         Edge *e_2 = (&w->edges[k_2]);
         DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
         if ((features_has(r->features, 33554432UL) && costs_is_reload(&r->costs, e_2->to))) {
@@ -776,7 +794,7 @@ DEVICE void rules_spread_by_windows(Rules *r, View *w, int32_t count) {
 
 DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, int32_t count) {
     int32_t k = (count - 1);
-    for (; (k > 0); k = k - 1) {
+    ROLLED for (; (k > 0); k = k - 1) {
         Edge *e = (&w->edges[k]);
         DurationSegment after = times_backward(&r->times, e);
         if (features_has(r->features, 67108864UL)) {
@@ -785,7 +803,7 @@ DEVICE void rules_spread_by_windows_apart(Rules *r, View *w, int32_t count) {
         w->edges[(k - 1)].after = after;
     }
     int32_t value = (count - 1);
-    for (int32_t k_2 = 0; k_2 < value; k_2++) {
+    ROLLED for (int32_t k_2 = 0; k_2 < value; k_2++) {
         Edge *e_2 = (&w->edges[k_2]);
         DurationSegment before = duration_segment_then(e_2->before, e_2->drive, rules_visit_at(r, e_2->to, (e_2->before.ready + e_2->drive)));
         if ((features_has(r->features, 33554432UL) && costs_is_reload(&r->costs, e_2->to))) {
@@ -799,11 +817,11 @@ DEVICE DurationSegment duration_segment_from_lane(Warp warp, DurationSegment a, 
     return (MAKE(DurationSegment){((int64_t)lanes_from64(a.work, k)), ((int64_t)lanes_from64(a.ready, k)), ((int64_t)lanes_from64(a.latest, k))});
 }
 
-BULKY void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int32_t count) {
+OUTLINED void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int32_t count) {
     DurationSegment before = edges[0L].before;
     DurationSegment after = edges[(count - 1)].after;
     int32_t done = 1;
-    for (; (done < count); done = (done + LANES)) {
+    ROLLED for (; (done < count); done = (done + LANES)) {
         int32_t lanes = min_int32_t((count - done), LANES);
         if (features_has(r->features, 1048590336UL)) {
             int32_t k = (done + min_int32_t(lane_index(), (lanes - 1)));
@@ -819,7 +837,7 @@ BULKY void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int3
             backward.work = (backward.work + on->drive);
             backward.ready = (backward.ready + on->drive);
             int32_t distance = 1;
-            for (; (distance < lanes); distance = (distance * 2)) {
+            ROLLED for (; (distance < lanes); distance = (distance * 2)) {
                 DurationSegment earlier = duration_segment_from_lane(warp, forward, (lane_index() - distance));
                 DurationSegment later = duration_segment_from_lane(warp, backward, (lane_index() - distance));
                 if ((lane_index() >= distance)) {
@@ -836,7 +854,7 @@ BULKY void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int3
         }
         int32_t value_5 = lanes;
         lanes_sync();
-        for (int32_t k_2 = lane_index(); k_2 < value_5; k_2 += LANES) {
+        ROLLED for (int32_t k_2 = lane_index(); k_2 < value_5; k_2 += LANES) {
             DurationSegment value_6 = before;
             DurationSegment *value_7 = &edges[(done + k_2)].before;
             DurationSegment value_8 = after;
@@ -857,13 +875,13 @@ BULKY void rules_scan(Warp warp, Rules *r, Edge *edges, Summary *summaries, int3
 DEVICE int32_t rules_sum_up_trips(Warp warp, Rules *r, View *w, int32_t count) {
     int32_t reloads = 0;
     int32_t first = 0;
-    for (; (first < count); reloads = reloads + 1) {
+    ROLLED for (; (first < count); reloads = reloads + 1) {
         int32_t last = rules_trip_end(warp, r, w, first, count);
         Edge *start = (&w->edges[first]);
         Edge *end = (&w->edges[last]);
         int32_t value = ((last - first) + 1);
         lanes_sync();
-        for (int32_t k = lane_index(); k < value; k += LANES) {
+        ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
             Summary *s = (&w->summaries[(first + k)]);
             int32_t value_2 = reloads;
             int32_t *value_3 = &s->trip;
@@ -920,7 +938,7 @@ DEVICE bool rules_sum_up_order(Warp warp, Rules *r, Totals *t, View *w, int32_t 
     bool delivers = 0;
     int32_t value = count;
     lanes_sync();
-    for (int32_t done = 0; done < value; done += LANES) {
+    ROLLED for (int32_t done = 0; done < value; done += LANES) {
         int32_t k = min_int32_t(done + lane_index(), value - 1);
         Edge *e = (&w->edges[k]);
         Ordering *o = (&w->summaries[k].ordering);
@@ -941,7 +959,7 @@ DEVICE bool rules_sum_up_order(Warp warp, Rules *r, Totals *t, View *w, int32_t 
     lanes_sync();
     int32_t value_2 = count;
     lanes_sync();
-    for (int32_t done_2 = 0; done_2 < value_2; done_2 += LANES) {
+    ROLLED for (int32_t done_2 = 0; done_2 < value_2; done_2 += LANES) {
         int32_t k_2 = min_int32_t(done_2 + lane_index(), value_2 - 1);
         int32_t to = w->edges[((count - 1) - k_2)].to;
         Ordering *o_2 = (&w->summaries[((count - 1) - k_2)].ordering);
@@ -970,8 +988,8 @@ DEVICE bool rules_sum_up_order(Warp warp, Rules *r, Totals *t, View *w, int32_t 
 }
 
 DEVICE bool loads_is_overloaded(Loads *l, Vehicle *v, Totals *t) {
-    int32_t value = l->kinds;
-    for (int32_t kind = 0; kind < value; kind++) {
+    int32_t value = SETTLED(SETTLED_KINDS, l->kinds);
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         if (((t->load[kind] > v->capacity[kind]) && (v->max_reloads == 0))) {
             return true;
         }
@@ -997,7 +1015,7 @@ DEVICE bool edge_passes(Edge *e) {
 
 DEVICE bool skills_is_skilled(Skills *s, Vehicle *v, int32_t stop) {
     int32_t value = s->words;
-    for (int32_t word = 0; word < value; word++) {
+    ROLLED for (int32_t word = 0; word < value; word++) {
         if (((s->needs[((stop * s->words) + word)] & s->lacks[((v->number * s->words) + word)]) != 0UL)) {
             return false;
         }
@@ -1017,7 +1035,7 @@ DEVICE bool rules_holds(Warp warp, Rules *r, Vehicle *v, Totals *t, Edge *edges,
     bool holds = rules_allows(r, v, t, (&edges[0L]));
     int32_t value = count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         holds = ((holds && edge_passes(&edges[k])) && ((k == 0) || rules_suits(r, v, edges[k].from)));
     }
     lanes_sync();
@@ -1036,7 +1054,7 @@ DEVICE int64_t rules_length_in_table(Rules *r, Vehicle *v, int32_t from, int32_t
 }
 
 DEVICE int64_t rules_length_of(Rules *r, Vehicle *v, int32_t from, int32_t to, int64_t cost) {
-    if ((r->costs.length_table == 0)) {
+    if ((!SETTLED(SETTLED_HAS_LENGTHS, r->costs.has_lengths))) {
         return cost;
     }
     return rules_length_in_table(r, v, from, to, cost);
@@ -1045,7 +1063,7 @@ DEVICE int64_t rules_length_of(Rules *r, Vehicle *v, int32_t from, int32_t to, i
 DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
     int32_t value = count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         Edge *e = (&w->edges[k]);
         Call *c = (&calls[k]);
         int64_t value_2 = e->drive;
@@ -1097,7 +1115,7 @@ DEVICE void rules_list_calls(Rules *r, Vehicle *v, View *w, Call *calls, int32_t
             int64_t *value_26 = &c->max_ride;
             *value_24 = value_23;
             *value_26 = value_25;
-            for (; (w->edges[c->pickup].to != pickup); ) {
+            ROLLED for (; (w->edges[c->pickup].to != pickup); ) {
                 c->pickup = c->pickup - 1;
             }
         }
@@ -1112,7 +1130,7 @@ DEVICE int32_t rules_last_landing(Rules *r, Vehicle *v, Edge *e) {
 DEVICE int32_t rules_count_landings(Rules *r, Vehicle *v, Edge *e) {
     int32_t count = 0;
     int32_t at = rules_last_landing(r, v, e);
-    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+    ROLLED for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
         count = count + 1;
     }
     return count;
@@ -1129,7 +1147,7 @@ DEVICE int32_t rules_split_leg(Rules *r, Vehicle *v, Edge *e, Call *calls, int32
         lanes_sync();
     }
     int32_t at = rules_last_landing(r, v, e);
-    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+    ROLLED for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
         Landing *landing = (&r->hops.landings[(v->own.first_landing + at)]);
         Call *next = (&calls[first]);
         first = first - 1;
@@ -1195,12 +1213,12 @@ DEVICE int32_t rules_split_leg(Rules *r, Vehicle *v, Edge *e, Call *calls, int32
 OUTLINED int32_t rules_add_landings(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
     int32_t total = count;
     int32_t value = count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         total = (total + rules_count_landings(r, v, (&w->edges[k])));
     }
     int32_t to = total;
     int32_t k_2 = (count - 1);
-    for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
+    ROLLED for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
         to = to - 1;
         Call value_2 = calls[k_2];
         Call *value_3 = &calls[to];
@@ -1219,7 +1237,7 @@ OUTLINED int32_t rules_add_landings(Rules *r, Vehicle *v, View *w, Call *calls, 
             }
             lanes_sync();
             int32_t edge = k_2;
-            for (; (edge > pickup); edge = edge - 1) {
+            ROLLED for (; (edge > pickup); edge = edge - 1) {
                 int32_t value_6 = (calls[to].pickup - (1 + rules_count_landings(r, v, (&w->edges[edge]))));
                 int32_t *value_7 = &calls[to].pickup;
                 lanes_sync();
@@ -1264,7 +1282,7 @@ DEVICE int32_t rules_split_leg_apart(Rules *r, Vehicle *v, Edge *e, Call *calls,
         calls[first].drive = (calls[first].drive - ((int64_t)rules_in_own(r, v->own.halts, e->from, e->to, 0L)));
     }
     int32_t at = rules_last_landing(r, v, e);
-    for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
+    ROLLED for (; (at > 0); at = r->hops.landings[(v->own.first_landing + at)].before) {
         Landing *landing = (&r->hops.landings[(v->own.first_landing + at)]);
         Call *next = (&calls[first]);
         first = first - 1;
@@ -1306,19 +1324,19 @@ DEVICE int32_t rules_split_leg_apart(Rules *r, Vehicle *v, Edge *e, Call *calls,
 OUTLINED int32_t rules_add_landings_apart(Rules *r, Vehicle *v, View *w, Call *calls, int32_t count) {
     int32_t total = count;
     int32_t value = count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         total = (total + rules_count_landings(r, v, (&w->edges[k])));
     }
     int32_t to = total;
     int32_t k_2 = (count - 1);
-    for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
+    ROLLED for (; (to > (k_2 + 1)); k_2 = k_2 - 1) {
         to = to - 1;
         calls[to] = calls[k_2];
         int32_t pickup = calls[to].pickup;
         if ((pickup != (-1))) {
             calls[to].pickup = to;
             int32_t edge = k_2;
-            for (; (edge > pickup); edge = edge - 1) {
+            ROLLED for (; (edge > pickup); edge = edge - 1) {
                 calls[to].pickup = (calls[to].pickup - (1 + rules_count_landings(r, v, (&w->edges[edge]))));
             }
         }
@@ -1400,8 +1418,8 @@ DEVICE int64_t * costs_out_of(Costs *c, int32_t place) {
 }
 
 DEVICE bool loads_has_room(Loads *l, Vehicle *v, Totals *t, int32_t stop) {
-    int32_t value = l->kinds;
-    for (int32_t kind = 0; kind < value; kind++) {
+    int32_t value = SETTLED(SETTLED_KINDS, l->kinds);
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         int64_t load = loads_demand(l, stop, kind);
         if ((t != 0)) {
             load = (load + t->load[kind]);
@@ -1427,12 +1445,12 @@ DEVICE bool edge_may_fit(Edge *e, DurationSegment *visit) {
 
 DEVICE bool rules_carries(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop) {
     int32_t value = rules_segments(r);
-    for (int32_t kind = 0; kind < value; kind++) {
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         LoadSegment s = ZERO(LoadSegment);
         if ((segments != 0)) {
             s = segments[kind];
         }
-        int32_t at = ((stop * r->loads.kinds) + kind);
+        int32_t at = ((stop * SETTLED(SETTLED_KINDS, r->loads.kinds)) + kind);
         if ((max_int64_t(max_int64_t((s.before + r->loads.demand[at]), (s.after + r->loads.pickup[at])), (s.aboard + r->loads.shipped[at])) > v->capacity[kind])) {
             return false;
         }
@@ -1454,7 +1472,7 @@ DEVICE bool rules_is_in_order(Rules *r, Edge *e, Summary *s, int32_t stop) {
 
 DEVICE Detour rules_leave(Rules *r, Edge *e, Summary *s, int32_t stop) {
     Detour d = (MAKE(Detour){e->from, true, e->before, 0, 0, 0});
-    if (((r->calendar.releases != 0) && (s != 0))) {
+    if ((features_has(r->features, 33554432UL) && (s != 0))) {
         d.segment.ready = max_int64_t(d.segment.ready, (r->calendar.releases[stop] + s->since_start));
         d.holds = (r->calendar.releases[stop] <= s->latest_start);
     }
@@ -1480,7 +1498,7 @@ DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
     d->length = (d->length + rules_length_of(r, v, d->last, place, leg));
     d->holds = (d->holds && (leg < 1125899906842624L));
     if (features_has(r->features, 1048590336UL)) {
-        if (((r->calendar.releases != 0) && (!costs_is_stop(&r->costs, d->last)))) {
+        if ((features_has(r->features, 33554432UL) && (!costs_is_stop(&r->costs, d->last)))) {
             d->segment.ready = max_int64_t(d->segment.ready, r->calendar.releases[place]);
         }
         int64_t drive = rules_drive(r, v, d->last, place, leg);
@@ -1492,8 +1510,8 @@ DEVICE void rules_extend(Rules *r, Vehicle *v, Detour *d, int32_t place) {
     d->last = place;
 }
 
-DEVICE bool returns_needs_return(Returns *r, Vehicle *v, int32_t stop) {
-    return ((r->return_bits != 0) && (((r->return_bits[((((int64_t)stop) * r->return_words) + ((int64_t)(v->number >> 6)))] >> (v->number & 63)) & 1UL) == 1UL));
+DEVICE bool rules_needs_return(Rules *r, Vehicle *v, int32_t stop) {
+    return ((features_has(r->features, 16777216UL) && (r->returns.return_bits != 0)) && (((r->returns.return_bits[((((int64_t)stop) * r->returns.return_words) + ((int64_t)(v->number >> 6)))] >> (v->number & 63)) & 1UL) == 1UL));
 }
 
 DEVICE int64_t edge_work(Edge *e) {
@@ -1526,7 +1544,7 @@ DEVICE bool detour_misses(Detour *d, DurationSegment *visit) {
 }
 
 DEVICE void rules_deliver(Rules *r, Vehicle *v, Detour *d, int32_t delivery) {
-    if (returns_needs_return(&r->returns, v, d->last)) {
+    if (rules_needs_return(r, v, d->last)) {
         rules_extend(r, v, d, v->reload);
     }
     rules_extend(r, v, d, delivery);
@@ -1558,7 +1576,7 @@ DEVICE void rules_end_trip(Rules *r, Vehicle *v, Detour *d, Edge *e, Summary *s)
 
 DEVICE bool rules_carries_in_part(Rules *r, Vehicle *v, LoadSegment *segments, int32_t stop, bool ends_part) {
     int32_t kind = 0;
-    for (; ((kind < r->loads.kinds) && (!features_has(r->features, 5242880UL))); kind = kind + 1) {
+    ROLLED for (; ((kind < SETTLED(SETTLED_KINDS, r->loads.kinds)) && (!features_has(r->features, 5242880UL))); kind = kind + 1) {
         int64_t load = segments[kind].aboard;
         if (ends_part) {
             load = (segments[kind].before - load);

@@ -87,14 +87,14 @@ typedef struct Model {
     Leniency leniency;
     Aim aim;
 } Model;
-HAS_SIZE(Model, 1152);
+HAS_SIZE(Model, 1160);
 HAS_OFFSET(Model, rules, 0);
-HAS_OFFSET(Model, data, 776);
-HAS_OFFSET(Model, nearest, 800);
-HAS_OFFSET(Model, cost_per_price, 824);
-HAS_OFFSET(Model, params, 832);
-HAS_OFFSET(Model, leniency, 1008);
-HAS_OFFSET(Model, aim, 1144);
+HAS_OFFSET(Model, data, 784);
+HAS_OFFSET(Model, nearest, 808);
+HAS_OFFSET(Model, cost_per_price, 832);
+HAS_OFFSET(Model, params, 840);
+HAS_OFFSET(Model, leniency, 1016);
+HAS_OFFSET(Model, aim, 1152);
 
 typedef struct Link {
     int32_t prev;
@@ -133,16 +133,16 @@ typedef struct Plan {
     bool *waiting; int64_t waiting_len, waiting_cap;
     Standing standing;
 } Plan;
-HAS_SIZE(Plan, 1416);
+HAS_SIZE(Plan, 1424);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 1152);
-HAS_OFFSET(Plan, links, 1160);
-HAS_OFFSET(Plan, view, 1184);
-HAS_OFFSET(Plan, routes, 1256);
-HAS_OFFSET(Plan, idle, 1280);
-HAS_OFFSET(Plan, absence, 1304);
-HAS_OFFSET(Plan, waiting, 1328);
-HAS_OFFSET(Plan, standing, 1352);
+HAS_OFFSET(Plan, slots, 1160);
+HAS_OFFSET(Plan, links, 1168);
+HAS_OFFSET(Plan, view, 1192);
+HAS_OFFSET(Plan, routes, 1264);
+HAS_OFFSET(Plan, idle, 1288);
+HAS_OFFSET(Plan, absence, 1312);
+HAS_OFFSET(Plan, waiting, 1336);
+HAS_OFFSET(Plan, standing, 1360);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -229,14 +229,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1744);
+HAS_SIZE(DeviceState, 1752);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1416);
-HAS_OFFSET(DeviceState, best, 1440);
-HAS_OFFSET(DeviceState, seen, 1496);
-HAS_OFFSET(DeviceState, kept, 1552);
-HAS_OFFSET(DeviceState, moves, 1576);
-HAS_OFFSET(DeviceState, room, 1600);
+HAS_OFFSET(DeviceState, claims, 1424);
+HAS_OFFSET(DeviceState, best, 1448);
+HAS_OFFSET(DeviceState, seen, 1504);
+HAS_OFFSET(DeviceState, kept, 1560);
+HAS_OFFSET(DeviceState, moves, 1584);
+HAS_OFFSET(DeviceState, room, 1608);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -379,7 +379,7 @@ DEVICE Score device_state_keep_best(DeviceState *d, int64_t group, int64_t group
     int32_t hi = ((int32_t)(((group + 1L) * size) / groups));
     int32_t value_3 = (hi - lo);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value_3; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value_3; k += LANES) {
         d->kept[(lo + k)] = plan_in_outline(&d->plan, (lo + k));
     }
     lanes_sync();
@@ -453,7 +453,7 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     }
     int32_t value = min_int32_t(p->draft.plan->model.rules.costs.stops, 1024);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = ((seed + k) % p->draft.plan->model.rules.costs.stops);
         if ((plan_is_waiting(p->draft.plan, stop) && (!stop_data_is_optional(&p->draft.plan->model.data[stop])))) {
             found = k;
@@ -483,8 +483,8 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
 
 DEVICE double model_overload(Model *m, Route *r, int32_t stop) {
     double stops = 0;
-    int32_t value = m->rules.loads.kinds;
-    for (int32_t kind = 0; kind < value; kind++) {
+    int32_t value = SETTLED(SETTLED_KINDS, m->rules.loads.kinds);
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
         int64_t excess = ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
         if ((stop != (-1))) {
             excess = (excess + loads_demand(&m->rules.loads, stop, kind));
@@ -519,7 +519,7 @@ DEVICE int32_t plan_node_after(Plan *p, Edge *e) {
 DEVICE int32_t proposer_any_stop_of(Proposer *p, int32_t slot) {
     int32_t stop = p->draft.plan->view.edges[(p->draft.plan->model.rules.costs.stops + slot)].to;
     int32_t value = random_below(&p->random, min_int32_t(p->draft.plan->routes[slot].totals.stops, p->draft.plan->model.params.width));
-    for (int32_t turn = 0; turn < value; turn++) {
+    ROLLED for (int32_t turn = 0; turn < value; turn++) {
         stop = plan_node_after(p->draft.plan, (&p->draft.plan->view.edges[stop]));
     }
     return stop;
@@ -533,7 +533,7 @@ DEVICE int32_t proposer_near_overload(Warp warp, Proposer *p, int32_t seed) {
     }
     int32_t value = min_int32_t(p->draft.plan->slots, 1024);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         if (model_is_overloaded(&p->draft.plan->model, (&p->draft.plan->routes[((first + k) % p->draft.plan->slots)]))) {
             found = k;
             break;
@@ -550,7 +550,7 @@ DEVICE int32_t proposer_near_overload(Warp warp, Proposer *p, int32_t seed) {
 DEVICE bool draft_is_listed(Draft *d, int32_t stop, int32_t from) {
     int32_t leader = rules_leader_of(&d->plan->model.rules, stop);
     int32_t k = from;
-    for (; (k < d->move->removed_count); k = k + 1) {
+    ROLLED for (; (k < d->move->removed_count); k = k + 1) {
         if ((rules_leader_of(&d->plan->model.rules, d->move->removed[k]) == leader)) {
             return true;
         }
@@ -593,7 +593,7 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     uint64_t wanted = 0;
     int32_t value = 64;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = (*nearest).v[k];
         if ((((((chosen >> (k % 32)) & 1U) == 1U) && plan_is_waiting(p->draft.plan, stop)) && (stop != seed))) {
             wanted = (wanted | (1UL << k));
@@ -606,14 +606,14 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
         if (plan_is_waiting(p->draft.plan, seed)) {
             draft_list_apart(&p->draft, seed, 0);
         }
-        for (; ((wanted != 0UL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1UL))) {
+        ROLLED for (; ((wanted != 0UL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1UL))) {
             draft_list_apart(&p->draft, (*nearest).v[((int64_t)trailing_zeros64(wanted))], 0);
         }
         p->draft.move->was_out = ((1U << p->draft.move->removed_count) - 1U);
     }
     lanes_sync();
     int32_t value_2 = p->draft.move->removed_count;
-    for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
+    ROLLED for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
         StopData *data = (&p->draft.plan->model.data[p->draft.move->removed[k_2]]);
         p->draft.change = (p->draft.change - data->prize);
         if ((!stop_data_is_optional(data))) {
@@ -640,7 +640,7 @@ DEVICE int32_t model_seed_or_nearest(Model *m, int32_t seed, int32_t k) {
 DEVICE bool draft_is_open(Draft *d, int32_t slot) {
     if ((((d->opened >> (slot & 63)) & 1UL) == 1UL)) {
         int32_t value = d->move->count;
-        for (int32_t k = 0; k < value; k++) {
+        ROLLED for (int32_t k = 0; k < value; k++) {
             if ((d->move->subroutes[k].slot == slot)) {
                 return true;
             }
@@ -649,16 +649,16 @@ DEVICE bool draft_is_open(Draft *d, int32_t slot) {
     return false;
 }
 
-DEVICE int64_t balance_penalty_on(BalancePenalty *p, int64_t cost) {
-    if (((p->weight == 0e+00) || (cost <= p->cap))) {
+DEVICE int64_t draft_imbalance(Draft *d, int64_t cost) {
+    if (((!features_has(d->plan->model.rules.features, 262144UL)) || (cost <= d->balance.cap))) {
         return 0L;
     }
-    double excess = ((double)(cost - p->cap));
-    return ((int64_t)min_double(((excess * excess) * p->weight), 3.602879701896397e+16));
+    double excess = ((double)(cost - d->balance.cap));
+    return ((int64_t)min_double(((excess * excess) * d->balance.weight), 3.602879701896397e+16));
 }
 
 DEVICE int64_t draft_steer(Draft *d, Vehicle *v, int64_t cost) {
-    return (vehicle_price(v, min_int64_t(cost, 36028797018963968L)) + balance_penalty_on(&d->balance, cost));
+    return (vehicle_price(v, min_int64_t(cost, 36028797018963968L)) + draft_imbalance(d, cost));
 }
 
 DEVICE int64_t model_fine(Model *m, Route *r) {
@@ -746,7 +746,7 @@ DEVICE void draft_copy_places(Draft *d, Subroute *s, int32_t around) {
         }
         lanes_sync();
     }
-    for (; ; ) {
+    ROLLED for (; ; ) {
         int32_t next = plan_node_after(d->plan, e);
         if ((next == around)) {
             int32_t value_7 = size;
@@ -794,7 +794,7 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     if (features_has(d->plan->model.rules.features, 33554432UL)) {
         s->head = d->plan->model.rules.vehicles[s->route.vehicle].leaving;
     }
-    for (; ; ) {
+    ROLLED for (; ; ) {
         int32_t next = plan_node_after(d->plan, e);
         if ((next == around)) {
             s->cut = size;
@@ -814,7 +814,7 @@ DEVICE void draft_copy_places_apart(Draft *d, Subroute *s, int32_t around) {
     *value_8 = value_7;
 }
 
-BULKY Subroute * draft_open(Warp warp, Draft *d, int32_t around) {
+OUTLINED Subroute * draft_open(Warp warp, Draft *d, int32_t around) {
     Subroute *s = draft_add(d, d->plan->links[around].slot);
     bool whole = (s->route.totals.stops <= d->breadth);
     lanes_sync();
@@ -822,7 +822,7 @@ BULKY Subroute * draft_open(Warp warp, Draft *d, int32_t around) {
         if ((!whole)) {
             int32_t first = around;
             int32_t back = (d->breadth / 2);
-            for (; ((back > 0) && costs_is_stop(&d->plan->model.rules.costs, first)); back = back - 1) {
+            ROLLED for (; ((back > 0) && costs_is_stop(&d->plan->model.rules.costs, first)); back = back - 1) {
                 first = d->plan->links[first].prev;
             }
             int32_t value = first;
@@ -846,7 +846,7 @@ OUTLINED void draft_close_up(Draft *d, Subroute *s, int32_t listed) {
     int32_t cut = 0;
     int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
     int32_t k = 1;
-    for (; (k < (s->size - 1)); k = k + 1) {
+    ROLLED for (; (k < (s->size - 1)); k = k + 1) {
         int32_t place = s->places[k];
         if (costs_is_reload(&d->plan->model.rules.costs, place)) {
             place = reload;
@@ -892,7 +892,7 @@ OUTLINED void draft_close_up_apart(Draft *d, Subroute *s, int32_t listed) {
     int32_t cut = 0;
     int32_t reload = d->plan->model.rules.vehicles[s->route.vehicle].reload;
     int32_t k = 1;
-    for (; (k < (s->size - 1)); k = k + 1) {
+    ROLLED for (; (k < (s->size - 1)); k = k + 1) {
         int32_t place = s->places[k];
         if (costs_is_reload(&d->plan->model.rules.costs, place)) {
             place = reload;
@@ -918,13 +918,13 @@ OUTLINED void draft_close_up_apart(Draft *d, Subroute *s, int32_t listed) {
     *value_4 = value_3;
 }
 
-BULKY void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
+OUTLINED void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int32_t kept_lo, int32_t kept_hi, int32_t hi) {
     bool drops_reloads = (features_has(p->draft.plan->model.rules.features, 16777216UL) && (random_below(&p->random, 5) == 0));
     lanes_sync();
     if (lane_index() == 0) {
         int32_t first = p->draft.move->removed_count;
         int32_t k = lo;
-        for (; (k < hi); k = k + 1) {
+        ROLLED for (; (k < hi); k = k + 1) {
             int32_t place = s->places[k];
             if (((k < kept_lo) || (k >= kept_hi))) {
                 if (costs_is_stop(&p->draft.plan->model.rules.costs, place)) {
@@ -1013,7 +1013,7 @@ DEVICE void draft_remove(Draft *d, Subroute *s, int32_t lo, int32_t hi) {
     lanes_sync();
 }
 
-BULKY bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
+OUTLINED bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
     if (features_has(p->draft.plan->model.rules.features, 16777216UL)) {
         lanes_sync();
         if (lane_index() == 0) {
@@ -1022,7 +1022,7 @@ BULKY bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
         lanes_sync();
     }
     draft_measure(warp, &p->draft, s);
-    for (; (!s->holds); draft_measure(warp, &p->draft, s)) {
+    ROLLED for (; (!s->holds); draft_measure(warp, &p->draft, s)) {
         if ((((p->draft.move->removed_count == 32) || (s->size == 2)) || (p->draft.change > p->limit))) {
             return false;
         }
@@ -1066,7 +1066,7 @@ DEVICE int32_t proposer_remove_near(Warp warp, Proposer *p, int32_t seed, int32_
     int32_t found = 65;
     int32_t value = (found - from);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t slot = p->draft.plan->links[model_seed_or_nearest(&p->draft.plan->model, seed, (from + k))].slot;
         if (((slot != (-1)) && (!draft_is_open(&p->draft, slot)))) {
             found = (from + k);
@@ -1081,13 +1081,13 @@ DEVICE int32_t proposer_remove_near(Warp warp, Proposer *p, int32_t seed, int32_
     return found;
 }
 
-BULKY int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
+OUTLINED int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
     int32_t first = random_below(&p->random, p->draft.plan->slots);
     int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
     int32_t found = 32;
     int32_t value = 32;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t slot = ((first + (k * step)) % p->draft.plan->slots);
         if ((((p->draft.plan->routes[slot].totals.stops == 0) == empty) && (!draft_is_open(&p->draft, slot)))) {
             found = k;
@@ -1105,7 +1105,7 @@ BULKY int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
 DEVICE int32_t draft_taken(Draft *d, int32_t vehicle) {
     int32_t more = 0;
     int32_t value = d->move->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         Subroute *s = (&d->move->subroutes[k]);
         if (((s->route.totals.stops > 0) && (s->route.vehicle == vehicle))) {
             more = more + 1;
@@ -1167,7 +1167,7 @@ DEVICE void proposer_open_partner(Warp warp, Proposer *p, uint8_t partner) {
 DEVICE void subroute_reverse(Subroute *s, int32_t lo, int32_t hi) {
     int32_t value = ((hi - lo) / 2);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t value_2 = s->places[((hi - 1) - k)];
         int32_t *value_3 = &s->places[(lo + k)];
         int32_t value_4 = s->places[(lo + k)];
@@ -1182,7 +1182,7 @@ DEVICE bool proposer_two_opt(Warp warp, Proposer *p, Subroute *s, int32_t to) {
     int32_t at = 0;
     int32_t value = (s->size - 2);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         if ((s->places[(k + 1)] == to)) {
             at = (k + 1);
         }
@@ -1201,7 +1201,7 @@ DEVICE bool proposer_two_opt(Warp warp, Proposer *p, Subroute *s, int32_t to) {
     return proposer_repair(warp, p, s);
 }
 
-BULKY void subroute_add_place(Subroute *s, int32_t edge, int32_t place) {
+OUTLINED void subroute_add_place(Subroute *s, int32_t edge, int32_t place) {
     lanes_copy((int32_t *)(s->places + (edge + 2)), (int32_t *)(s->places + (edge + 1)), (s->size - (edge + 1)) * 1);
     int32_t value = place;
     int32_t *value_2 = &s->places[(edge + 1)];
@@ -1225,7 +1225,7 @@ DEVICE bool draft_is_whole(Draft *d, Subroute *s) {
 DEVICE void draft_cut_at_depot(Draft *d, Subroute *s) {
     lanes_sync();
     if (lane_index() == 0) {
-        for (; costs_is_stop(&d->plan->model.rules.costs, s->places[s->cut]); ) {
+        ROLLED for (; costs_is_stop(&d->plan->model.rules.costs, s->places[s->cut]); ) {
             s->cut = s->cut - 1;
         }
     }
@@ -1238,7 +1238,7 @@ DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
         int32_t aboard = 0;
         int32_t cut = 0;
         int32_t k = 1;
-        for (; (k <= s->cut); k = k + 1) {
+        ROLLED for (; (k <= s->cut); k = k + 1) {
             int32_t place = s->places[k];
             if ((rules_partner_of(&d->plan->model.rules, place) != (-1))) {
                 aboard = aboard - 1;
@@ -1255,7 +1255,7 @@ DEVICE void draft_cut_between_shipments(Draft *d, Subroute *s) {
     lanes_sync();
 }
 
-BULKY void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
+OUTLINED void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
     if (features_has(p->draft.plan->model.rules.features, 4194304UL)) {
         draft_cut_between_shipments(&p->draft, a);
         draft_cut_between_shipments(&p->draft, b);
@@ -1271,7 +1271,7 @@ BULKY void proposer_two_opt_star(Proposer *p, Subroute *a, Subroute *b) {
     int32_t end_b = tail_b[theirs];
     int32_t value = max_int32_t(ours, theirs);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t value_2 = tail_b[k];
         int32_t *value_3 = &tail_a[k];
         int32_t value_4 = tail_a[k];
@@ -1298,7 +1298,7 @@ DEVICE bool proposer_make_route_move(Warp warp, Proposer *p, RouteMove drawn, in
     Subroute *a = (&p->draft.move->subroutes[0L]);
     Subroute *b = (&p->draft.move->subroutes[1L]);
     int32_t k = 0;
-    for (; (features_has(p->draft.plan->model.rules.features, 44022366208UL) && (k < p->draft.move->count)); k = k + 1) {
+    ROLLED for (; (features_has(p->draft.plan->model.rules.features, 44022366208UL) && (k < p->draft.move->count)); k = k + 1) {
         if ((!p->draft.move->subroutes[k].holds)) {
             return false;
         }
@@ -1366,7 +1366,7 @@ DEVICE bool proposer_ruin(Warp warp, Proposer *p, int32_t seed) {
         strings = max_int32_t(strings, 2);
     }
     int32_t value = (strings - p->draft.move->count);
-    for (int32_t turn = 0; turn < value; turn++) {
+    ROLLED for (int32_t turn = 0; turn < value; turn++) {
         next = proposer_remove_near(warp, p, seed, next);
     }
     return proposer_make_route_move(warp, p, route_move, seed);
@@ -1383,7 +1383,7 @@ DEVICE void proposer_order_removed(Warp warp, Proposer *p) {
     int64_t by_priority = ((int64_t)(salt & 1U));
     int32_t value = count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = p->draft.move->removed[k];
         StopData *data = (&p->draft.plan->model.data[stop]);
         int64_t key = (((by_priority * ((int64_t)data->ranks[7L])) << 16) | ((int64_t)data->ranks[order]));
@@ -1394,11 +1394,11 @@ DEVICE void proposer_order_removed(Warp warp, Proposer *p) {
     uint32_t was_out = 0;
     int32_t value_2 = count;
     lanes_sync();
-    for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
+    ROLLED for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
         int64_t key_2 = p->draft.move->keys[k_2];
         int64_t before = 0L;
         int32_t value_3 = count;
-        for (int32_t other = 0; other < value_3; other++) {
+        ROLLED for (int32_t other = 0; other < value_3; other++) {
             before = (before - ((p->draft.move->keys[other] - key_2) >> 63));
         }
         p->draft.move->removed[before] = ((int32_t)((key_2 >> 1) & 4194303L));
@@ -1457,7 +1457,7 @@ DEVICE Cursor draft_cursor_in(Draft *d, int32_t k, int32_t at) {
 }
 
 DEVICE int64_t draft_detour_to(Draft *d, Insertion *best, Edge *e) {
-    if ((best->into != 0)) {
+    if (SETTLED(SETTLED_HAS_ROWS, d->plan->model.rules.costs.has_rows)) {
         return ((best->into[(e->from + 1)] + best->out_of[(e->to + 1)]) - e->leg);
     }
     return ((costs_leg(&d->plan->model.rules.costs, e->from, best->stop) + costs_leg(&d->plan->model.rules.costs, best->stop, e->to)) - e->leg);
@@ -1471,7 +1471,7 @@ DEVICE int64_t model_fine_with(Model *m, Route *r, int32_t stop) {
 }
 
 DEVICE int64_t draft_price_of_more(Draft *d, Route *r, int32_t stop, int64_t more) {
-    return (((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + balance_penalty_on(&d->balance, (r->totals.cost + more))) - balance_penalty_on(&d->balance, r->totals.cost)) + model_fine_with(&d->plan->model, r, stop));
+    return (((vehicle_fare(&d->plan->model.rules.vehicles[r->vehicle], more) + draft_imbalance(d, (r->totals.cost + more))) - draft_imbalance(d, r->totals.cost)) + model_fine_with(&d->plan->model, r, stop));
 }
 
 DEVICE bool insertion_blinks_at(Insertion *best, int32_t place) {
@@ -1493,7 +1493,7 @@ DEVICE bool insertion_is_found(Insertion *best) {
 DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, int32_t last, int32_t shape, int64_t least) {
     Vehicle *v = (&d->plan->model.rules.vehicles[s->route->vehicle]);
     Summary *summary = (&s->view.summaries[last]);
-    if (((shape > 124) || ((shape == 0) && returns_needs_return(&d->plan->model.rules.returns, v, best->stop)))) {
+    if (((shape > 124) || ((shape == 0) && rules_needs_return(&d->plan->model.rules, v, best->stop)))) {
         summary = 0;
     }
     int64_t longer = rules_rejoin(&d->plan->model.rules, v, s->route->totals.length, detour, (&s->view.edges[last]), summary);
@@ -1526,9 +1526,8 @@ DEVICE void draft_offer(Draft *d, Insertion *best, Cursor *s, Detour *detour, in
 }
 
 DEVICE bool draft_may_deliver_in(Draft *d, Insertion *best, Edge *e, int64_t added) {
-    int64_t *into = costs_into(&d->plan->model.rules.costs, best->second);
-    if ((into != 0)) {
-        added = (added + (into[(e->from + 1)] + costs_out_of(&d->plan->model.rules.costs, best->second)[(e->to + 1)]));
+    if (SETTLED(SETTLED_HAS_ROWS, d->plan->model.rules.costs.has_rows)) {
+        added = (added + (costs_into(&d->plan->model.rules.costs, best->second)[(e->from + 1)] + costs_out_of(&d->plan->model.rules.costs, best->second)[(e->to + 1)]));
     }
     else {
         added = (added + (costs_leg(&d->plan->model.rules.costs, e->from, best->second) + costs_leg(&d->plan->model.rules.costs, best->second, e->to)));
@@ -1541,7 +1540,7 @@ DEVICE void draft_try_deliveries(Draft *d, Insertion *best, Cursor *s, Detour *a
     int32_t at = s->at;
     Detour detour = (*at_pickup);
     int32_t shape = 0;
-    for (; (detour.holds && (shape <= 124)); shape = shape + 1) {
+    ROLLED for (; (detour.holds && (shape <= 124)); shape = shape + 1) {
         Edge *e = (&s->view.edges[at]);
         if (detour_misses(&detour, (&d->plan->model.rules.times.visits[best->second]))) {
             return;
@@ -1627,7 +1626,7 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
 DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
     int64_t in = 0;
     int64_t on = 0;
-    if ((best->into != 0)) {
+    if (SETTLED(SETTLED_HAS_ROWS, d->plan->model.rules.costs.has_rows)) {
         int64_t value = best->into[(e->from + 1)];
         int64_t value_2 = best->out_of[(e->to + 1)];
         in = value;
@@ -1660,7 +1659,7 @@ DEVICE void draft_try_side_by_side(Warp warp, Draft *d, Insertion *best) {
     int32_t total = 0;
     int32_t value = d->move->count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         if (draft_takes(d, (&d->move->subroutes[k]), best->stop)) {
             takers = (takers | (1U << k));
             total = (total + (d->move->subroutes[k].size - 1));
@@ -1672,8 +1671,8 @@ DEVICE void draft_try_side_by_side(Warp warp, Draft *d, Insertion *best) {
     int32_t end = 0;
     int32_t value_2 = ((int32_t)lanes_sum32(total));
     lanes_sync();
-    for (int32_t turn = lane_index(); turn < value_2; turn += LANES) {
-        for (; (turn >= end); ) {
+    ROLLED for (int32_t turn = lane_index(); turn < value_2; turn += LANES) {
+        ROLLED for (; (turn >= end); ) {
             k_2 = k_2 + 1;
             end = (end + (((int32_t)((takers >> k_2) & 1U)) * (d->move->subroutes[k_2].size - 1)));
         }
@@ -1741,14 +1740,14 @@ DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
     Nearest *nearest = (&d->plan->model.nearest[best->stop]);
     int32_t value = ((2 * d->plan->model.params.placed) / 1);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t node = (*nearest).v[((k * 1) / 2)];
         Link link = d->plan->links[node];
         if ((((link.slot == (-1)) || draft_is_open(d, link.slot)) || (!model_admitted(&d->plan->model, (&d->plan->routes[link.slot]), best->stop)))) {
             continue;
         }
         int32_t turn = (k * 1);
-        for (; (turn < ((k + 1) * 1)); turn = turn + 1) {
+        ROLLED for (; (turn < ((k + 1) * 1)); turn = turn + 1) {
             if (((turn & 1) == 1)) {
                 node = link.prev;
             }
@@ -1814,7 +1813,7 @@ DEVICE Insertion proposer_cheapest_of_request(Warp warp, Proposer *p, int32_t st
     int32_t members = 6;
     if (features_has(p->draft.plan->model.rules.features, 2147483648UL)) {
         int32_t value = random_below(&p->random, 16);
-        for (int32_t turn = 0; turn < value; turn++) {
+        ROLLED for (int32_t turn = 0; turn < value; turn++) {
             first = p->draft.plan->model.rules.requests[first].next_member;
         }
         if ((random_below(&p->random, 100) < 5)) {
@@ -1826,7 +1825,7 @@ DEVICE Insertion proposer_cheapest_of_request(Warp warp, Proposer *p, int32_t st
     }
     int32_t k = 0;
     int32_t member = stop;
-    for (; (k < members); k = k + 1) {
+    ROLLED for (; (k < members); k = k + 1) {
         Insertion own = model_new_insertion(&p->draft.plan->model, member, price, salt);
         draft_try_subroutes(warp, &p->draft, (&own));
         draft_try_nearest(&p->draft, (&own));
@@ -1856,7 +1855,7 @@ DEVICE int32_t draft_cheapest_vehicle(Warp warp, Draft *d, Insertion *best, int3
     int32_t chosen = most;
     int32_t value = min_int32_t(d->plan->model.rules.vehicle_count, most);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t vehicle = ((first + k) % d->plan->model.rules.vehicle_count);
         if (((!draft_is_idle(d, vehicle)) || (features_has(d->plan->model.rules.features, 44022366208UL) && (((d->trials.vehicles >> (vehicle & 63)) & 1UL) == 1UL)))) {
             continue;
@@ -1903,7 +1902,7 @@ DEVICE void proposer_try_alone(Warp warp, Proposer *p, Insertion *best) {
         return;
     }
     int32_t value = p->draft.move->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         if ((p->draft.move->subroutes[k].route.totals.stops == 0)) {
             draft_give_vehicle(&p->draft, (&p->draft.move->subroutes[k]), vehicle);
             insertion_move_to(best, k);
@@ -1933,7 +1932,7 @@ DEVICE void draft_settle(Warp warp, Draft *d, Subroute *s, bool was_empty) {
     draft_measure(warp, d, s);
 }
 
-BULKY void subroute_drop_place(Subroute *s, int32_t at) {
+OUTLINED void subroute_drop_place(Subroute *s, int32_t at) {
     lanes_copy((int32_t *)(s->places + at), (int32_t *)(s->places + (at + 1)), (s->size - (at + 1)) * 1);
     int32_t value = s->size - 1;
     int32_t *value_2 = &s->size;
@@ -1959,7 +1958,7 @@ DEVICE bool draft_put_on_trial(Warp warp, Draft *d, Insertion *best, Subroute *s
     if ((best->second != (-1))) {
         draft_split(d, s, of_second, best->second);
     }
-    bool is_apart = ((of_second == (of_first + 1)) && returns_needs_return(&d->plan->model.rules.returns, (&d->plan->model.rules.vehicles[s->route.vehicle]), best->stop));
+    bool is_apart = ((of_second == (of_first + 1)) && rules_needs_return(&d->plan->model.rules, (&d->plan->model.rules.vehicles[s->route.vehicle]), best->stop));
     if (is_apart) {
         draft_split(d, s, of_second, reload);
     }
@@ -2042,7 +2041,7 @@ DEVICE int32_t proposer_insert_request(Warp warp, Proposer *p, int32_t stop, int
         p->draft.trials = sisr_no_trials();
     }
     int64_t value = 8L;
-    for (int64_t turn = 0; turn < value; turn++) {
+    ROLLED for (int64_t turn = 0; turn < value; turn++) {
         Insertion best = proposer_cheapest_of_request(warp, p, stop, price, salt);
         if ((p->draft.plan->model.data[best.stop].alone < min_int64_t(best.price, 1125899906842624L))) {
             proposer_try_alone(warp, p, (&best));
@@ -2060,7 +2059,7 @@ DEVICE int32_t proposer_insert_request(Warp warp, Proposer *p, int32_t stop, int
 DEVICE bool proposer_recreate(Warp warp, Proposer *p) {
     proposer_order_removed(warp, p);
     int32_t value = p->draft.move->removed_count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         int32_t stop = p->draft.move->removed[k];
         int64_t price = ((p->limit - p->draft.change) + 1L);
         StopData *data = (&p->draft.plan->model.data[stop]);
@@ -2108,7 +2107,7 @@ DEVICE int64_t proposer_absence_penalty(Proposer *p, int64_t rounds, Round *r) {
 DEVICE int64_t draft_more_routes(Draft *d) {
     int64_t more = 0;
     int32_t value = d->move->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         Subroute *s = (&d->move->subroutes[k]);
         more = (more + ((int64_t)(min_int32_t(s->route.totals.stops, 1) - min_int32_t(d->plan->routes[s->slot].totals.stops, 1))));
     }
@@ -2124,7 +2123,7 @@ DEVICE bool proposer_accepts(Warp warp, Proposer *p, Round *r, int64_t threshold
     int64_t absence = 0;
     int32_t value = p->draft.move->removed_count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t leader = rules_leader_of(&p->draft.plan->model.rules, p->draft.move->removed[k]);
         int64_t was = ((int64_t)((p->draft.move->was_out >> k) & 1U));
         StopData *data = (&p->draft.plan->model.data[leader]);
@@ -2162,7 +2161,7 @@ DEVICE bool draft_differs(Warp warp, Draft *d, Subroute *s) {
     bool differs = false;
     int32_t value = (s->size - 1);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         differs = (differs || (d->plan->view.edges[plan_node_at(d->plan, s, k)].to != s->places[(k + 1)]));
     }
     lanes_sync();
@@ -2174,7 +2173,7 @@ DEVICE bool draft_is_valid(Warp warp, Draft *d) {
     bool changed = false;
     int32_t value = d->move->count;
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         Subroute *s = (&d->move->subroutes[k]);
         int32_t taken = draft_taken(d, s->route.vehicle);
         broken = (((broken || (!s->holds)) || s->route.totals.only_collects) || (taken > d->plan->idle[s->route.vehicle]));
@@ -2185,7 +2184,7 @@ DEVICE bool draft_is_valid(Warp warp, Draft *d) {
         return false;
     }
     int32_t value_2 = d->move->count;
-    for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
+    ROLLED for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
         Subroute *s_2 = (&d->move->subroutes[k_2]);
         bool value_3 = draft_differs(warp, d, s_2);
         bool *value_4 = &s_2->changed;
@@ -2276,7 +2275,7 @@ DEVICE int32_t plan_claim_of(Plan *p, Move *m, int32_t k) {
 DEVICE void claims_claim(Claims *c, Plan *p, Move *m) {
     int32_t value = sisr_claims_of(m);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t what = plan_claim_of(p, m, k);
         if ((what >= 0)) {
             atomic_max64((uint64_t *)(&c->tickets[what]), m->ticket);
@@ -2346,7 +2345,7 @@ DEVICE bool claims_are_won_by(Warp warp, Claims *c, Plan *p, Move *m) {
     bool lost = false;
     int32_t value = sisr_claims_of(m);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t what = plan_claim_of(p, m, k);
         lost = (lost || ((what >= 0) && (c->tickets[what] != m->ticket)));
     }
@@ -2392,7 +2391,7 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
     lanes_sync();
     int32_t value = (s->size - 1);
     lanes_sync();
-    for (int32_t k = lane_index(); k < value; k += LANES) {
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         Edge *e = (&s->view.edges[k]);
         int32_t node = plan_node_at(p, s, k);
         int32_t value_2 = s->slot;
@@ -2408,8 +2407,8 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         if (features_has(p->model.rules.features, 44022366208UL)) {
             p->view.summaries[node] = s->view.summaries[k];
             int32_t value_6 = rules_segments(&p->model.rules);
-            for (int32_t kind = 0; kind < value_6; kind++) {
-                p->view.loads[((node * p->model.rules.loads.kinds) + kind)] = s->view.loads[((k * p->model.rules.loads.kinds) + kind)];
+            ROLLED for (int32_t kind = 0; kind < value_6; kind++) {
+                p->view.loads[((node * SETTLED(SETTLED_KINDS, p->model.rules.loads.kinds)) + kind)] = s->view.loads[((k * SETTLED(SETTLED_KINDS, p->model.rules.loads.kinds)) + kind)];
             }
         }
     }
@@ -2420,11 +2419,11 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
     lanes_sync();
     if (lane_index() == 0) {
         Edge *e_2 = (&s->view.edges[(s->size - 2)]);
-        for (; costs_is_stop(&p->model.rules.costs, e_2->to); e_2 = (&p->view.edges[e_2->to])) {
+        ROLLED for (; costs_is_stop(&p->model.rules.costs, e_2->to); e_2 = (&p->view.edges[e_2->to])) {
             p->view.edges[e_2->to].before = times_forward(&p->model.rules.times, e_2);
         }
         int32_t node_2 = s->first;
-        for (; costs_is_stop(&p->model.rules.costs, node_2); node_2 = p->links[node_2].prev) {
+        ROLLED for (; costs_is_stop(&p->model.rules.costs, node_2); node_2 = p->links[node_2].prev) {
             p->view.edges[p->links[node_2].prev].after = times_backward(&p->model.rules.times, (&p->view.edges[node_2]));
         }
     }
@@ -2473,14 +2472,14 @@ DEVICE void plan_set_served_apart(Plan *p, int32_t leader, bool served, int64_t 
 
 DEVICE void plan_apply(Plan *p, Move *m, int64_t number) {
     int32_t value = m->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         if (m->subroutes[k].changed) {
             plan_write(p, (&m->subroutes[k]));
         }
     }
     int32_t value_2 = m->removed_count;
     lanes_sync();
-    for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
+    ROLLED for (int32_t k_2 = lane_index(); k_2 < value_2; k_2 += LANES) {
         int32_t stop = m->removed[k_2];
         bool was_out = (((m->was_out >> k_2) & 1U) == 1U);
         bool is_out = (((m->is_out >> k_2) & 1U) == 1U);
@@ -2522,7 +2521,7 @@ DEVICE void plan_measure_peaks(Warp warp, Plan *p) {
     int64_t end = 0;
     int32_t value = p->slots;
     lanes_sync();
-    for (int32_t slot = lane_index(); slot < value; slot += LANES) {
+    ROLLED for (int32_t slot = lane_index(); slot < value; slot += LANES) {
         int64_t value_2 = max_int64_t(longest, p->routes[slot].totals.cost);
         int64_t value_3 = max_int64_t(end, p->routes[slot].totals.end);
         longest = value_2;

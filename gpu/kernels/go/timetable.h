@@ -231,7 +231,7 @@ HAS_OFFSET(Resting, has_merged, 248);
 DEVICE int32_t timetable_first_open(Window *windows, int32_t count, int64_t now) {
     int32_t lo = 0;
     int32_t hi = (count - 1);
-    for (; (lo < hi); ) {
+    ROLLED for (; (lo < hi); ) {
         int32_t middle = ((lo + hi) / 2);
         if ((windows[middle].closes < now)) {
             lo = (middle + 1);
@@ -246,7 +246,7 @@ DEVICE int32_t timetable_first_open(Window *windows, int32_t count, int64_t now)
 DEVICE void planner_release_pickups(Planner *p) {
     p->rides = 0;
     int32_t value = p->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         int64_t value_2 = (-281474976710656L);
         int64_t *value_3 = &p->calls[k].not_before;
         lanes_sync();
@@ -270,7 +270,7 @@ DEVICE Window call_window_at(Call *c, int64_t now) {
 
 DEVICE State planner_state_at(Planner *p, int64_t start) {
     State s = (MAKE(State){p->first, 0, 0, 0, 0, 0, 0, 0, 562949953421312L, 0, {0}});
-    for (; (s.next_break < p->rota.break_count); s.next_break = s.next_break + 1) {
+    ROLLED for (; (s.next_break < p->rota.break_count); s.next_break = s.next_break + 1) {
         Break b = p->rota.breaks[s.next_break];
         int64_t over = (b.start.opens + b.duration);
         if (((over > start) && (b.start.closes >= start))) {
@@ -301,7 +301,7 @@ DEVICE void planner_leave(Planner *p, State *s, bool is_final) {
 
 DEVICE void planner_drive_on(Planner *p, State *s, int64_t drive) {
     int32_t value = p->rota.limit_count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         s->since_break[k] = (s->since_break[k] + drive);
     }
     s->now = (s->now + drive);
@@ -312,7 +312,7 @@ DEVICE void planner_drive_until(Planner *p, State *s, int64_t until, bool is_fin
     Call *c = (&p->calls[(s->step / 2)]);
     int64_t part = min_int64_t((c->drive - s->driven), (until - max_int64_t(s->now, c->release)));
     int32_t value = p->rota.limit_count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         part = min_int64_t(part, (p->rota.limits[k].driving - s->since_break[k]));
     }
     if ((part > 0L)) {
@@ -329,7 +329,7 @@ DEVICE bool planner_overruns(Planner *p, State *s, int64_t end, int64_t waited, 
     return ((end > p->shift.closes) || (((end - s->start) - max_int64_t(min_int64_t(waited, slack), 0L)) > p->rota.max_duration));
 }
 
-BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
+OUTLINED bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) {
     Break b = (MAKE(Break){(MAKE(Window){(-281474976710656L), 281474976710656L}), 0});
     if (wanted.is_listed) {
         b = p->rota.breaks[s->next_break];
@@ -368,7 +368,7 @@ BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) 
     bool is_in_time = (s->now <= b.start.closes);
     s->now = (s->now + b.duration);
     int32_t value_7 = p->rota.limit_count;
-    for (int32_t k = 0; k < value_7; k++) {
+    ROLLED for (int32_t k = 0; k < value_7; k++) {
         if ((p->rota.limits[k].break_ <= b.duration)) {
             s->since_break[k] = 0L;
         }
@@ -379,7 +379,7 @@ BULKY bool planner_take_break(Planner *p, State *s, Rest wanted, bool is_final) 
 DEVICE int32_t planner_limit_passed(Planner *p, State *s, int64_t drive) {
     int32_t passed = (-1);
     int32_t value = p->rota.limit_count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         int64_t left = (p->rota.limits[k].driving - s->since_break[k]);
         if ((left < drive)) {
             int32_t value_2 = ((int32_t)k);
@@ -487,7 +487,7 @@ DEVICE int32_t planner_serve(Planner *p, State *s, Outcome *out, bool is_final) 
     return (-1);
 }
 
-BULKY int32_t planner_advance(Planner *p, State *s, Outcome *out, bool is_final) {
+OUTLINED int32_t planner_advance(Planner *p, State *s, Outcome *out, bool is_final) {
     if (((s->step % 2) == 0)) {
         return planner_drive(p, s, is_final);
     }
@@ -536,11 +536,11 @@ OUTLINED Rest planner_place_break(Planner *p, State s, Rest b, int32_t due, int3
     int64_t *value_4 = &b.reached;
     *value_2 = value;
     *value_4 = value_3;
-    for (; ; ) {
+    ROLLED for (; ; ) {
         if (((s.step + 24) >= due)) {
             State with = s;
             bool fits = planner_take_break(p, (&with), b, false);
-            for (; (fits && (with.step < due)); ) {
+            ROLLED for (; (fits && (with.step < due)); ) {
                 fits = (planner_advance(p, (&with), (&unused), false) == (-1));
             }
             if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= b.reached))) {
@@ -580,7 +580,7 @@ DEVICE bool planner_find_break(Planner *p, Resting *r, State *s, int32_t met, bo
     }
     if (((wanted.is_listed && ((s->next_break + 1) < p->rota.break_count)) && (p->rota.breaks[(s->next_break + 1)].start.closes < p->shift.closes))) {
         int32_t due = (s->step - 1);
-        for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
+        ROLLED for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
             r->next = planner_place_break(p, r->since, wanted, due, met);
         }
     }
@@ -615,7 +615,7 @@ OUTLINED Outcome planner_run(Planner *p, int64_t start, int32_t until, bool merg
     State s = planner_state_at(p, start);
     Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
     Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657L, 0});
-    for (; (s.step < until); ) {
+    ROLLED for (; (s.step < until); ) {
         if ((s.step == rests.next.step)) {
             planner_take_break(p, (&s), rests.next, true);
             State value = s;
@@ -703,7 +703,7 @@ DEVICE Outcome planner_best_day(Planner *p) {
     }
     Outcome last = best;
     int64_t tries = 1L;
-    for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
+    ROLLED for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
         if ((best.obstacle == (-4))) {
             break;
         }
@@ -742,11 +742,11 @@ DEVICE int32_t planner_first_day(Planner *p) {
     int32_t day = 0;
     int32_t first = 0;
     int64_t way = p->calls[0L].drive;
-    for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
+    ROLLED for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
         way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
     }
     Call *c = (&p->calls[first]);
-    for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
+    ROLLED for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
         if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
@@ -764,7 +764,7 @@ DEVICE Outcome planner_hold_back(Planner *p, Outcome out) {
     Call *pickup = (&p->calls[delivery->pickup]);
     int64_t least = delivery->drive;
     int32_t k = (delivery->pickup + 1);
-    for (; (k < (out.failed / 2)); k = k + 1) {
+    ROLLED for (; (k < (out.failed / 2)); k = k + 1) {
         least = (least + p->calls[k].drive);
         if ((!p->calls[k].is_reload)) {
             least = (least + p->calls[k].service);
@@ -808,7 +808,7 @@ DEVICE Outcome planner_plan_days(Planner *p) {
     *value_2 = value;
     *value_4 = value_3;
     int32_t day = planner_first_day(p);
-    for (; (day < p->rota.shift_count); day = day + 1) {
+    ROLLED for (; (day < p->rota.shift_count); day = day + 1) {
         Window value_5 = p->rota.shifts[day];
         Window *value_6 = &p->shift;
         bool value_7 = (p->lenient && (day == (p->rota.shift_count - 1)));
@@ -832,7 +832,7 @@ DEVICE Outcome planner_plan_days(Planner *p) {
 DEVICE bool planner_plan(Planner *p) {
     planner_release_pickups(p);
     int32_t value = (1 + (4 * p->rides));
-    for (int32_t turn = 0; turn < value; turn++) {
+    ROLLED for (int32_t turn = 0; turn < value; turn++) {
         Outcome out = planner_plan_days(p);
         if ((out.obstacle != (-4))) {
             return (out.obstacle == (-1));
@@ -844,7 +844,7 @@ DEVICE bool planner_plan(Planner *p) {
 DEVICE void planner_release_pickups_apart(Planner *p) {
     p->rides = 0;
     int32_t value = p->count;
-    for (int32_t k = 0; k < value; k++) {
+    ROLLED for (int32_t k = 0; k < value; k++) {
         p->calls[k].not_before = (-281474976710656L);
         if ((p->calls[k].pickup != (-1))) {
             p->rides = p->rides + 1;
@@ -913,7 +913,7 @@ DEVICE int32_t planner_serve_apart(Planner *p, State *s, Outcome *out, bool is_f
     return (-1);
 }
 
-BULKY int32_t planner_advance_apart(Planner *p, State *s, Outcome *out, bool is_final) {
+OUTLINED int32_t planner_advance_apart(Planner *p, State *s, Outcome *out, bool is_final) {
     if (((s->step % 2) == 0)) {
         return planner_drive(p, s, is_final);
     }
@@ -928,11 +928,11 @@ OUTLINED Rest planner_place_break_apart(Planner *p, State s, Rest b, int32_t due
     int64_t *value_4 = &b.reached;
     *value_2 = value;
     *value_4 = value_3;
-    for (; ; ) {
+    ROLLED for (; ; ) {
         if (((s.step + 24) >= due)) {
             State with = s;
             bool fits = planner_take_break(p, (&with), b, false);
-            for (; (fits && (with.step < due)); ) {
+            ROLLED for (; (fits && (with.step < due)); ) {
                 fits = (planner_advance_apart(p, (&with), (&unused), false) == (-1));
             }
             if (((fits && planner_gets_on(p, (&with), which, (s.step == due))) && ((with.now - with.driven) <= b.reached))) {
@@ -961,7 +961,7 @@ DEVICE bool planner_find_break_apart(Planner *p, Resting *r, State *s, int32_t m
     }
     if (((wanted.is_listed && ((s->next_break + 1) < p->rota.break_count)) && (p->rota.breaks[(s->next_break + 1)].start.closes < p->shift.closes))) {
         int32_t due = (s->step - 1);
-        for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
+        ROLLED for (; ((r->next.step == (-1)) && (due >= max_int32_t(r->since.step, (s->step - 24)))); due = due - 1) {
             r->next = planner_place_break_apart(p, r->since, wanted, due, met);
         }
     }
@@ -987,7 +987,7 @@ OUTLINED Outcome planner_run_apart(Planner *p, int64_t start, int32_t until, boo
     State s = planner_state_at(p, start);
     Outcome out = (MAKE(Outcome){p->first, 0, 0, start, 0, 0, merges, 0, (-1), 0, 0});
     Resting rests = (MAKE(Resting){(MAKE(Rest){(-1), 0, 0, 0, 0}), (MAKE(Rest){(-1), 0, 0, 0, 0}), s, s, 281474976710657L, 0});
-    for (; (s.step < until); ) {
+    ROLLED for (; (s.step < until); ) {
         if ((s.step == rests.next.step)) {
             planner_take_break(p, (&s), rests.next, true);
             State value = s;
@@ -1063,7 +1063,7 @@ DEVICE Outcome planner_best_day_apart(Planner *p) {
     }
     Outcome last = best;
     int64_t tries = 1L;
-    for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
+    ROLLED for (; ((tries < 16L) && (last.retry <= p->shift.closes)); tries = tries + 1) {
         if ((best.obstacle == (-4))) {
             break;
         }
@@ -1102,11 +1102,11 @@ DEVICE int32_t planner_first_day_apart(Planner *p) {
     int32_t day = 0;
     int32_t first = 0;
     int64_t way = p->calls[0L].drive;
-    for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
+    ROLLED for (; (p->calls[first].is_landing && (!planner_limits_days(p))); first = first + 1) {
         way = (way + (p->calls[first].service + p->calls[(first + 1)].drive));
     }
     Call *c = (&p->calls[first]);
-    for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
+    ROLLED for (; (((day + 1) < p->rota.shift_count) && (!p->rota.leaves_on_first_day)); day = day + 1) {
         Window window = call_window_at(c, (p->rota.shifts[day].opens + way));
         Window next = p->rota.shifts[(day + 1)];
         if (((next.opens + way) > min_int64_t(max_int64_t(window.opens, c->not_before), next.closes))) {
@@ -1124,7 +1124,7 @@ DEVICE Outcome planner_hold_back_apart(Planner *p, Outcome out) {
     Call *pickup = (&p->calls[delivery->pickup]);
     int64_t least = delivery->drive;
     int32_t k = (delivery->pickup + 1);
-    for (; (k < (out.failed / 2)); k = k + 1) {
+    ROLLED for (; (k < (out.failed / 2)); k = k + 1) {
         least = (least + p->calls[k].drive);
         if ((!p->calls[k].is_reload)) {
             least = (least + p->calls[k].service);
@@ -1162,7 +1162,7 @@ DEVICE Outcome planner_plan_days_apart(Planner *p) {
     *value_2 = value;
     *value_4 = value_3;
     int32_t day = planner_first_day_apart(p);
-    for (; (day < p->rota.shift_count); day = day + 1) {
+    ROLLED for (; (day < p->rota.shift_count); day = day + 1) {
         Window value_5 = p->rota.shifts[day];
         Window *value_6 = &p->shift;
         bool value_7 = (p->lenient && (day == (p->rota.shift_count - 1)));
@@ -1186,7 +1186,7 @@ DEVICE Outcome planner_plan_days_apart(Planner *p) {
 DEVICE bool planner_plan_apart(Planner *p) {
     planner_release_pickups_apart(p);
     int32_t value = (1 + (4 * p->rides));
-    for (int32_t turn = 0; turn < value; turn++) {
+    ROLLED for (int32_t turn = 0; turn < value; turn++) {
         Outcome out = planner_plan_days_apart(p);
         if ((out.obstacle != (-4))) {
             return (out.obstacle == (-1));

@@ -14,7 +14,7 @@ const backhauls = vrp.Pickups | vrp.DeliveriesFirst
 // so. What is collected becomes a kind of load of its own, and no leg leads from a collection to a delivery.
 func (r Rules) WithoutOrder() (Rules, bool) {
 	isNeither := func(e exchange) bool { return !e.receives && !e.returns } // which could hide such a leg
-	if r.Features&Intricate != backhauls || r.outOf == nil || 2*r.Kinds > vrp.MaxKinds ||
+	if r.Features&Intricate != backhauls || !r.HasRows || 2*r.Kinds > vrp.MaxKinds ||
 		slices.ContainsFunc(r.exchanges[:r.Stops], isNeither) {
 		return r, false
 	}

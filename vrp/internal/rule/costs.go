@@ -19,6 +19,9 @@ type Costs struct {
 	Stops, firstReload int32
 	Places             []int32 // the problem's number of each
 
+	// Whether there are rows, a Table, a TimeTable and a LengthTable.
+	HasRows, hasTable, hasTimes, hasLengths bool //kernel:settled
+
 	// Few places have their costs from and to each other in rows, in which vrp.Nowhere comes first.
 	outOf, into []geo.Cost
 	stride      int32
@@ -33,14 +36,14 @@ type Costs struct {
 func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) Costs {
 	c := Costs{Stops: stops, Places: places, columns: int64(p.Costs.Len())}
 	if p.Fleet.Times != nil {
-		c.TimeTable = p.Fleet.Times.Cells()
+		c.TimeTable, c.hasTimes = p.Fleet.Times.Cells(), true
 	}
 	if p.Fleet.Lengths != nil {
-		c.LengthTable = p.Fleet.Lengths.Cells()
+		c.LengthTable, c.hasLengths = p.Fleet.Lengths.Cells(), true
 	}
 	switch all := p.Costs.(type) {
 	case *geo.Table:
-		c.Table = all.Cells()
+		c.Table, c.hasTable = all.Cells(), true
 		c.keepRows(run, all.Symmetric(), func(from int, row []geo.Cost) {
 			for to, place := range places {
 				row[to] = all.Cost(int(places[from]), int(place))
@@ -50,7 +53,7 @@ func newCosts(run *backend.Run, p *vrp.Problem, places []int32, stops int32) Cos
 		formula, depots := all.Select(places, run.Loop), len(places)-int(stops)
 		c.Estimate = *formula.Estimate(run.Loop)
 		c.keepRows(run, true, func(from int, row []geo.Cost) { formula.Row(from, 0, row) })
-		if c.outOf == nil && formula.Curvature() != 0 && depots*int(stops) <= mostDepotLegs {
+		if !c.HasRows && formula.Curvature() != 0 && depots*int(stops) <= mostDepotLegs {
 			c.depotLegs = make([]geo.Cost, depots*int(stops))
 			run.For(depots, 1, func(_, depot, _ int) {
 				formula.Row(int(stops)+depot, 0, c.depotLegs[depot*int(stops):][:stops])
@@ -66,7 +69,7 @@ func (c *Costs) keepRows(run *backend.Run, symmetric bool, fill func(from int, r
 	if n > TabledUpTo {
 		return
 	}
-	c.stride = int32(n + 1)
+	c.HasRows, c.stride = true, int32(n+1)
 	c.outOf = make([]geo.Cost, (n+1)*(n+1))
 	run.For(n, rowsInTask, func(_, lo, hi int) {
 		for place := lo; place < hi; place++ {
@@ -93,7 +96,7 @@ func (c *Costs) IsStop(place int32) bool { return uint32(place) < uint32(c.Stops
 
 // Leg returns the cost between two places, or an estimate that is not below it.
 func (c *Costs) Leg(from, to int32) geo.Cost {
-	if c.outOf != nil {
+	if c.HasRows {
 		return c.outOf[(from+1)*c.stride+to+1]
 	}
 	return c.legWithoutRows(from, to)
@@ -102,8 +105,10 @@ func (c *Costs) Leg(from, to int32) geo.Cost {
 //kernel:bulky
 func (c *Costs) legWithoutRows(from, to int32) geo.Cost {
 	switch lo, hi := min(from, to), max(from, to); {
-	case lo < 0 || c.Table != nil:
-		return c.inTable(c.Table, from, to, 0)
+	case lo < 0:
+		return 0
+	case c.hasTable:
+		return c.inTable(c.Table, from, to)
 	case c.depotLegs != nil && lo < c.Stops && hi >= c.Stops:
 		return c.depotLegs[(hi-c.Stops)*c.Stops+lo]
 	default:
@@ -113,13 +118,20 @@ func (c *Costs) legWithoutRows(from, to int32) geo.Cost {
 
 // Length returns that of a leg with the given cost.
 func (c *Costs) Length(from, to int32, cost geo.Cost) geo.Cost {
-	return c.inTable(c.LengthTable, from, to, cost)
-}
-
-// inTable looks a leg up in a table of times or lengths; without one it is the leg's cost.
-func (c *Costs) inTable(table []geo.Cost, from, to int32, cost geo.Cost) geo.Cost {
-	if table == nil || from|to < 0 {
+	if !c.hasLengths || from|to < 0 {
 		return cost
 	}
+	return c.inTable(c.LengthTable, from, to)
+}
+
+// driven returns the steps that a leg with the given cost takes to drive.
+func (c *Costs) driven(from, to int32, cost geo.Cost) geo.Cost {
+	if !c.hasTimes || from|to < 0 {
+		return cost
+	}
+	return c.inTable(c.TimeTable, from, to)
+}
+
+func (c *Costs) inTable(table []geo.Cost, from, to int32) geo.Cost {
 	return table[int64(c.Places[from])*c.columns+int64(c.Places[to])]
 }

@@ -20,7 +20,7 @@ type Detour struct {
 // Leave begins a detour at an edge. With a summary, the trip waits for the release of a stop.
 func (r *Rules) Leave(e *Edge, s *Summary, stop int32) Detour {
 	d := Detour{last: e.From, Holds: true, segment: e.Before}
-	if r.releases != nil && s != nil {
+	if r.Has(vrp.Releases) && s != nil {
 		d.segment.Ready = max(d.segment.Ready, r.releases[stop]+s.sinceStart)
 		d.Holds = r.releases[stop] <= s.latestStart
 	}
@@ -34,7 +34,7 @@ func (r *Rules) Extend(v *Vehicle, d *Detour, place int32) {
 	d.length += r.LengthOf(v, d.last, place, leg)
 	d.Holds = d.Holds && leg < geo.Unreachable
 	if r.Has(vrp.TimeLimits) {
-		if r.releases != nil && !r.IsStop(d.last) {
+		if r.Has(vrp.Releases) && !r.IsStop(d.last) {
 			d.segment.Ready = max(d.segment.Ready, r.releases[place])
 		}
 		drive := r.Drive(v, d.last, place, leg)

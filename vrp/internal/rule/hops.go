@@ -49,7 +49,7 @@ func (r *Rules) readHops(f *vrp.Fleet) {
 	}
 }
 
-// inOwn is inTable for a vehicle's own table.
+// inOwn looks a leg up in a vehicle's own table, if it has that.
 func (r *Rules) inOwn(table int64, from, to int32, usual geo.Cost) geo.Cost {
 	if table == noTable || from|to < 0 {
 		return usual
@@ -67,7 +67,7 @@ func (r *Rules) LegOf(v *Vehicle, from, to int32) geo.Cost {
 
 // LengthOf is Length for a vehicle.
 func (r *Rules) LengthOf(v *Vehicle, from, to int32, cost geo.Cost) geo.Cost {
-	if r.LengthTable == nil {
+	if !r.hasLengths {
 		return cost
 	}
 	return r.lengthInTable(v, from, to, cost)

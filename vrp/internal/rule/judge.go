@@ -11,12 +11,6 @@ import (
 const Intricate = vrp.Pickups | vrp.DeliveriesFirst | vrp.Shipments | vrp.Reloads | vrp.Positions |
 	vrp.Timetabled | vrp.OwnLegs
 
-// BasicFeatures have kernels of their own, which are quicker to run and to compile for lack of the others. A new
-// feature is compiled into them, until it is named here.
-//
-//kernel:share
-const BasicFeatures = ^(Intricate | vrp.Groups | vrp.Prizes | vrp.FewestVehicles)
-
 // View is a route's edges, and what goes with each under Intricate features.
 //
 //kernel:private

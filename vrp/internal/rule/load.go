@@ -10,7 +10,7 @@ import (
 
 // Loads are the demands, of those kinds that some vehicle limits.
 type Loads struct {
-	Kinds int32
+	Kinds int32 //kernel:settled
 	// By place, then by kind: what comes from the depot, what goes there, and what a shipment adds or takes off.
 	demand, pickup, shipped []vrp.Load
 	change                  []vrp.Load // by all three together

@@ -78,7 +78,7 @@ func (r *Rules) AddUp(t *Totals, v *Vehicle, places []int32, edges []Edge, count
 		cost += e.Leg
 	}
 	cost = lane.Sum(cost)
-	if r.LengthTable == nil {
+	if !r.hasLengths {
 		length = cost
 	} else {
 		length = lane.Sum(length)
@@ -156,10 +156,10 @@ const Margin = 1.000001
 // DetourBound returns a cost from which on no detour to a visit fits into a route, given any one of its edges.
 func (r *Rules) DetourBound(v *Vehicle, t *Totals, e *Edge, visit *DurationSegment) geo.Cost {
 	bound := NoLimit
-	if r.LengthTable == nil {
+	if !r.hasLengths {
 		bound = v.MaxLength - t.Length + 1
 	}
-	if r.Has(vrp.TimeLimits) && r.TimeTable == nil && v.Pace > 0 {
+	if r.Has(vrp.TimeLimits) && !r.hasTimes && v.Pace > 0 {
 		longest := min(v.MaxDuration, v.Ending.Latest-v.Leaving.Ready)
 		spare := max(longest-e.Work()-visit.Work, 0) + DriveRounding
 		bound = min(bound, geo.Cost(min(float64(spare)/v.Pace*Margin, float64(NoLimit)))+1)

@@ -66,7 +66,7 @@ func Drive(steps geo.Cost, pace float64) vrp.Time {
 
 // Drive returns a vehicle's time for a leg with the given cost.
 func (r *Rules) Drive(v *Vehicle, from, to int32, cost geo.Cost) vrp.Time {
-	return Drive(r.inTable(r.TimeTable, from, to, cost), v.Pace)
+	return Drive(r.driven(from, to, cost), v.Pace)
 }
 
 // MayFit rules out most edges for a visit before any leg is measured.

@@ -106,6 +106,7 @@ func (r *Rules) readReturns(run *backend.Run, p *vrp.Problem) {
 
 // NeedsReturn reports whether a stop is the pickup of a shipment that a vehicle can carry alone only by way of its
 // depot.
-func (r *returns) NeedsReturn(v *Vehicle, stop int32) bool {
-	return r.returnBits != nil && r.returnBits[int64(stop)*r.returnWords+int64(v.Number>>6)]>>(v.Number&63)&1 == 1
+func (r *Rules) NeedsReturn(v *Vehicle, stop int32) bool {
+	return r.Has(vrp.Reloads) && r.returnBits != nil &&
+		r.returnBits[int64(stop)*r.returnWords+int64(v.Number>>6)]>>(v.Number&63)&1 == 1
 }

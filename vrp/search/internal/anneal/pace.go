@@ -10,9 +10,10 @@ const (
 	// So many proposals of a chain are made at one temperature. They grow with the chains up to so many, so that their
 	// threads wait little for each other.
 	proposalsInStint, chainsInStint = 256, 8
-	// The chains are steered after whole stints, of so many rounds together at least.
-	roundsInLook = 16
-	// The clock is read after a stint on the host, and after so many rounds on a card.
+	// The chains are steered after whole stints, of so many rounds together at least, and so many for each chain, as a
+	// card idles while the host visits them.
+	roundsInLook, roundsPerChain = 16, 8
+	// The clock is read after a stint on the host. On a card that takes so many rounds, or those of all chains.
 	roundsOnCard = 32
 )
 
@@ -33,10 +34,10 @@ type pace struct {
 func newPace(batch, chains int, onCard bool) pace {
 	p := pace{batch: int64(max(batch/chains, 1)), wait: 1, read: time.Now()}
 	p.stint = max(proposalsInStint*int64(min(chains, chainsInStint))/p.batch, 1)
-	p.look = integers.CeilDiv(roundsInLook, p.stint) * p.stint
+	p.look = integers.CeilDiv(int64(max(roundsInLook, roundsPerChain*chains)), p.stint) * p.stint
 	p.most = p.stint
 	if onCard {
-		p.most = roundsOnCard
+		p.most = int64(max(roundsOnCard, roundsPerChain*chains))
 	}
 	return p
 }

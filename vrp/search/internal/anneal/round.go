@@ -4,15 +4,11 @@ import (
 	"math/bits"
 
 	"geotour/geo"
-	"geotour/gpu"
-	"geotour/internal/integers"
 	"geotour/vrp/internal/work"
 )
 
 const (
-	//kernel:share
-	proposalWarps = 4  // to a block of a kernel
-	seedWindow    = 64 // stops among which a proposal draws its seed
+	seedWindow = 64 // stops among which a proposal draws its seed
 	// The fixed point of a spacing, of a temperature and of a logarithm.
 	spacingBits, temperatureBits, logBits = 4, 16, 8
 	thresholdBits                         = spacingBits + temperatureBits + logBits
@@ -35,11 +31,6 @@ func (r Round) InChain(chain int64) Round {
 	const chainShift = 44 // keeps the chains' seeds away from those of later annealings
 	r.Seed += uint64(chain) << chainShift
 	return r
-}
-
-// Grid returns the blocks and threads of a kernel in which each warp takes one proposal of a chain.
-func (r *Round) Grid() (blocks, threads int) {
-	return integers.CeilDiv(int(r.Batch), proposalWarps), proposalWarps * gpu.Lanes
 }
 
 // Begin returns a proposal's random numbers and the stop round which it works. The proposals of a round are

@@ -28,9 +28,9 @@ type slackEdit struct {
 // editNode returns a node to be changed.
 func (d *draft) editNode(at int32) *node {
 	n := &d.nodes[at]
-	if n.saved == 0 {
+	if n.tag == 0 {
 		d.savedNodes = append(d.savedNodes, nodeEdit{node: *n, at: at})
-		n.saved = 1
+		n.tag = 1
 	}
 	return n
 }
@@ -119,7 +119,7 @@ func (m *moves) record(d *draft, ticket int64) *move {
 	for k := range d.savedNodes {
 		at := d.savedNodes[k].at
 		m.nodes = append(m.nodes, nodeEdit{node: d.nodes[at], at: at})
-		m.nodes[len(m.nodes)-1].saved = 0
+		m.nodes[len(m.nodes)-1].tag = 0
 	}
 	for k := range d.savedSlacks {
 		before := &d.savedSlacks[k]

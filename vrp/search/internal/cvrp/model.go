@@ -36,8 +36,8 @@ type model struct {
 	empty      slack // of a route without stops
 	limited    slack // 1 for each limit that is set
 	meanDemand vrp.Load
-	// A proposal removes up to so many strings, of up to so many stops.
-	mostStrings, longestString int32
+	// A proposal removes up to so many strings, of up to so many stops each and together.
+	mostStrings, longestString, mostRemoved int32
 
 	estimate *geodesy.Estimate // with Places as places has them
 	table    []geo.Cost        // by rows; if there is one, it gives the costs
@@ -61,7 +61,7 @@ type stopData struct {
 // newModel returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, start *vrp.Plan, late func() bool) (*model, error) {
 	run.Stage("prepare search", run.Host())
-	m := &model{symmetric: p.Costs.Symmetric()}
+	m := &model{symmetric: p.Costs.Symmetric(), mostRemoved: maxRemoved}
 	m.empty, m.limited = slacksOf(p.Limits)
 	for _, route := range start.Routes {
 		m.places = append(m.places, route.Stops...)

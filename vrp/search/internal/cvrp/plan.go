@@ -24,7 +24,7 @@ type plan struct {
 //kernel:aligned
 type node struct {
 	prev, next, route int32
-	saved             int32 // 1 while a draft has set it aside
+	tag               int32 // 1 while a draft has set it aside; in the edits of a kernel, its number
 	fromPrev, toNext  geo.Cost
 }
 

@@ -19,7 +19,6 @@ type deviceMove struct {
 	Change                geo.Cost
 	NodeCount, SlackCount int32
 	_                     int64 // keeps the nodes aligned
-	At                    [maxNodes]int32
 	Route                 [maxRoutes]int32
 	Used                  [maxRoutes]slack
 	Nodes                 [maxNodes]node
@@ -66,7 +65,7 @@ func onDevice(run *backend.Run, m *model, slots, batch, chains int) (anneal.Engi
 	}
 	d.costs = gpu.Args{
 		gpu.Copy(device, m.stopData), gpu.Copy(device, m.nearest), m.symmetric,
-		m.empty.stops, m.meanDemand, m.mostStrings, m.longestString,
+		m.empty.stops, m.meanDemand, m.mostStrings, m.longestString, m.mostRemoved,
 		places, estimate.Rule, estimate.Scale, estimate.Bend, table, rows, m.width, d.bestNext,
 	}
 	engine := anneal.Engine{Batch: batch, Play: d.play}
@@ -80,17 +79,16 @@ func onDevice(run *backend.Run, m *model, slots, batch, chains int) (anneal.Engi
 func (d *deviceRounds) plans() gpu.Args {
 	limited := d.model.limited
 	return gpu.Args{
-		d.nodes, d.slacks, d.claims, d.moves, d.totals, d.model.stops, d.slots, d.chains, d.give,
+		d.nodes, d.slacks, d.claims, d.moves, d.totals, d.model.stops, d.slots, d.give,
 		limited.load, limited.length, limited.stops,
 	}
 }
 
 func (d *deviceRounds) play(r anneal.Round, rounds int64) {
+	groups, plans := d.chains*int(r.Batch), d.plans()
 	for end := r.Number + rounds; r.Number < end; r.Number++ {
-		blocks, threads := r.Grid()
-		d.device.Launch("cvrp_propose", d.chains*blocks, threads, d.plans(), d.costs,
-			r.Seed, r.Number, r.Batch, r.Temperature)
-		d.device.Launch("cvrp_apply", d.chains*blocks, threads, d.plans(), r.Batch)
+		d.device.Launch("cvrp_propose", groups, gpu.Lanes, plans, d.costs, r.Seed, r.Number, r.Batch, r.Temperature)
+		d.device.Launch("cvrp_apply", groups, gpu.Lanes, plans, r.Batch)
 	}
 }
 

@@ -46,7 +46,7 @@ func (p *proposer) removeAround(stop int32) {
 	for length < mostExcess && p.overfilled(r, length) {
 		length++
 	}
-	if length = min(length, stops, int32(maxRemoved-len(p.removed))); length == 0 || p.isFull(length+2) {
+	if length = min(length, stops, p.mostRemoved-int32(len(p.removed))); length == 0 || p.isFull(length+2) {
 		return
 	}
 	kept := int32(0)

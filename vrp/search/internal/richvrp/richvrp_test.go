@@ -19,11 +19,11 @@ import (
 
 func TestEveryBackendGivesOnePlan(t *testing.T) {
 	testkit.EachBackend(t, func(t *testing.T, kind backend.Kind) {
-		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 200}[kind]
+		checks := map[backend.Kind]int{backend.MCPU: 30, backend.GPU: 60}[kind] // a card compiles kernels for most
 		testkit.Check(t, checks, func(t *rapid.T) {
 			p := vrptest.RichProblem(t, 40, 0, 1, 2, 9, 20, 40, 120, 120, 300, rule.TabledUpTo+1)
 			budget := work.Budget{Seed: rapid.Uint64().Draw(t, "search seed"), Iterations: 800, Batch: rapid.SampledFrom([]int{33, 0, 1, 200}).Draw(t, "batch")}
-			if kind == backend.GPU && budget.Batch <= 1 && !p.Features().Within(rule.BasicFeatures) {
+			if kind == backend.GPU && budget.Batch <= 1 && p.Features().Has(rule.Intricate) {
 				budget.Iterations = min(budget.Iterations, int64(20_000/(p.Costs.Len()+50))) // such rounds are slow there
 			}
 			start, plan := planned(t, kind, p, budget)

@@ -48,9 +48,12 @@ func (s *search) lay(routes []vrp.Route, lenient bool) *Plan {
 func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, cost geo.Cost) (
 	[]vrp.Route, work.Done, error,
 ) {
-	defer run.Require("the search", "sisr", "sisr_basic")()
+	defer run.Require("the search", "sisr")()
 	m.weighStops(routes)
 	m = m.simplified(routes)
+	if run.Card() != nil {
+		budget.Deadline = m.settleKernels(run.Card(), budget.Deadline)
+	}
 	isDefault := budget.Iterations == 0 && budget.Deadline.IsZero()
 	budget, chains := m.withDefaults(run, budget, routes)
 	s := newSearch(run, m, len(routes), budget)

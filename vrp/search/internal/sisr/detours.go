@@ -122,8 +122,8 @@ func (d *Draft) tryDeliveries(best *Insertion, s *cursor, atPickup *rule.Detour,
 
 // mayDeliverIn rules out most edges after that of a pickup, which has added so much.
 func (d *Draft) mayDeliverIn(best *Insertion, e *rule.Edge, added geo.Cost) bool {
-	if into := d.Into(best.second); into != nil {
-		added += into[e.From+1] + d.OutOf(best.second)[e.To+1]
+	if d.HasRows {
+		added += d.Into(best.second)[e.From+1] + d.OutOf(best.second)[e.To+1]
 	} else {
 		added += d.Leg(e.From, best.second) + d.Leg(best.second, e.To)
 	}

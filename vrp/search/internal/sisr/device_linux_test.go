@@ -22,7 +22,7 @@ import (
 func compileKernels(t *testing.T) (playRound func(*deviceState, *anneal.Round) bool) {
 	library := filepath.Join(t.TempDir(), "kernels.so")
 	output, err := exec.Command("gcc", "-std=gnu11", "-O1", "-Werror=implicit", "-fmax-errors=5", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
-		"-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm").CombinedOutput()
+		"-DIS_GENERAL", "-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm").CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}

@@ -85,7 +85,7 @@ func (best *Insertion) mayBeat(e *rule.Edge) bool {
 
 // detourTo returns what the stop adds to an edge.
 func (d *Draft) detourTo(best *Insertion, e *rule.Edge) geo.Cost {
-	if best.into != nil {
+	if d.HasRows {
 		return best.into[e.From+1] + best.outOf[e.To+1] - e.Leg
 	}
 	return d.Leg(e.From, best.Stop) + d.Leg(best.Stop, e.To) - e.Leg
@@ -94,7 +94,7 @@ func (d *Draft) detourTo(best *Insertion, e *rule.Edge) geo.Cost {
 // try lowers the price if an edge beats it, and reports whether it did.
 func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 	var in, on geo.Cost
-	if best.into != nil {
+	if d.HasRows {
 		in, on = best.into[e.From+1], best.outOf[e.To+1]
 	} else {
 		in, on = d.Leg(e.From, best.Stop), d.Leg(best.Stop, e.To)
@@ -169,7 +169,7 @@ func (d *Draft) tryInTurn(best *Insertion, k int32) {
 	s := &d.subroutes[k]
 	edges := s.view.Edges[:s.size-1]
 	best.bound = min(best.bound, d.DetourBound(&d.Vehicles[s.Vehicle], &s.Totals, &edges[0], &best.Visit))
-	if best.into == nil && d.Table == nil && !d.Has(vrp.Windows) {
+	if !d.HasRows && d.Table == nil && !d.Has(vrp.Windows) {
 		legs, last := d.legs[:s.size], len(edges)
 		legs[0], legs[last] = d.Leg(s.places[0], best.Stop), d.Leg(best.Stop, s.places[last])
 		d.Estimate.From(best.Stop, s.places[1:last], legs[1:last])
@@ -195,7 +195,7 @@ func (d *Draft) TryNearest(best *Insertion) {
 	if d.isFull() {
 		return
 	}
-	if lane.Count == 1 && best.into != nil {
+	if lane.Count == 1 && d.HasRows {
 		d.siftNearest(best)
 		return
 	}

@@ -2,6 +2,7 @@ package sisr
 
 import (
 	"geotour/geo"
+	"geotour/vrp"
 	"geotour/vrp/internal/rule"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -27,18 +28,18 @@ func balancePenaltyAt(longest geo.Cost, r *anneal.Round) balancePenalty {
 	return balancePenalty{cap: longest - slack, weight: (1 + weightPerDegree*temperature) / float64(slack)}
 }
 
-// on returns what a route of that cost is charged beyond its price.
-func (p *balancePenalty) on(cost geo.Cost) geo.Cost {
-	if p.weight == 0 || cost <= p.cap {
+// imbalance returns what a route of that cost is charged beyond its price.
+func (d *Draft) imbalance(cost geo.Cost) geo.Cost {
+	if !d.Has(vrp.Balance) || cost <= d.balance.cap {
 		return 0
 	}
-	excess := float64(cost - p.cap)
-	return geo.Cost(min(excess*excess*p.weight, dearest))
+	excess := float64(cost - d.balance.cap)
+	return geo.Cost(min(excess*excess*d.balance.weight, dearest))
 }
 
 // steer returns the price that the search puts on a route.
 func (d *Draft) steer(v *rule.Vehicle, cost geo.Cost) geo.Cost {
-	return v.Price(min(cost, dearest)) + d.balance.on(cost)
+	return v.Price(min(cost, dearest)) + d.imbalance(cost)
 }
 
 func (d *Draft) priceOf(r *Route) geo.Cost {
@@ -51,7 +52,7 @@ func (d *Draft) priceOf(r *Route) geo.Cost {
 
 // priceOfMore returns what a route's price rises by with a stop and so much more cost, but for rounding.
 func (d *Draft) priceOfMore(r *Route, stop int32, more geo.Cost) geo.Cost {
-	return d.Vehicles[r.Vehicle].Fare(more) + d.balance.on(r.Cost+more) - d.balance.on(r.Cost) + d.fineWith(r, stop)
+	return d.Vehicles[r.Vehicle].Fare(more) + d.imbalance(r.Cost+more) - d.imbalance(r.Cost) + d.fineWith(r, stop)
 }
 
 // boundFor returns a cost from which on priceOfMore is so much at least, on any route.

@@ -1,12 +1,12 @@
 package sisr
 
 import (
+	"time"
 	"unsafe"
 
 	"geotour/backend"
 	"geotour/gpu"
 	"geotour/vrp"
-	"geotour/vrp/internal/rule"
 	"geotour/vrp/search/internal/anneal"
 )
 
@@ -17,7 +17,6 @@ const groupLanes = 32
 type deviceRounds struct {
 	card   *gpu.Session
 	mirror *gpu.Mirror[deviceState]
-	module string
 	lay    layout
 	states []deviceState // by chain, as the card has them at the beginning
 }
@@ -28,17 +27,26 @@ func newState(p *Plan) deviceState {
 	return deviceState{Plan: *p, claims: newClaims(p), best: best, seen: best, kept: p.outline()}
 }
 
+// settleKernels loads them for the rules, and returns the deadline. A long wait for the driver's compiler moves that,
+// so as to leave the search a part of its time.
+func (m *Model) settleKernels(card *gpu.Session, deadline time.Time) time.Time {
+	const leastShare = 4
+	least := time.Until(deadline) / leastShare
+	card.Settle(m.Settled())
+	if deadline.IsZero() || least <= 0 || time.Until(deadline) > least {
+		return deadline
+	}
+	return time.Now().Add(least)
+}
+
 // onDevice returns so many chains for plans like that of some routes, each with such a batch.
 func onDevice(run *backend.Run, lay layout, routes []vrp.Route, batch, chains int) (anneal.Engine, error) {
 	run.Stage("upload", backend.GPU)
-	d := &deviceRounds{card: run.Card(), module: "sisr", lay: lay}
+	d := &deviceRounds{card: run.Card(), lay: lay}
 	for range chains {
 		d.states = append(d.states, newState(lay(routes, false)))
 	}
 	m := &d.states[0].Model
-	if m.Within(rule.BasicFeatures) {
-		d.module = "sisr_basic"
-	}
 	room := m.roomFor(batch, maxSubroutes, int(m.width))
 	scratch := chains * (room.bytes() + batch*int(unsafe.Sizeof(move{})))
 	if err := d.card.CheckMemory("the search", gpu.BytesOf(d.states)+uint64(scratch)); err != nil {
@@ -62,10 +70,10 @@ func onDevice(run *backend.Run, lay layout, routes []vrp.Route, batch, chains in
 func (d *deviceRounds) play(r anneal.Round, rounds int64) {
 	groups, states := len(d.states)*int(r.Batch), d.mirror.Arg()
 	for end := r.Number + rounds; r.Number < end; r.Number++ {
-		d.card.Launch(d.module+"_propose", groups, groupLanes, states, r.Seed, r.Number, r.Batch, r.Temperature)
-		d.card.Launch(d.module+"_apply", groups, groupLanes, states, r.Number, r.Batch)
+		d.card.Launch("sisr_propose", groups, groupLanes, states, r.Seed, r.Number, r.Batch, r.Temperature)
+		d.card.Launch("sisr_apply", groups, groupLanes, states, r.Number, r.Batch)
 		if d.states[0].Has(peaked) {
-			d.card.Launch(d.module+"_peaks", len(d.states), groupLanes, states)
+			d.card.Launch("sisr_peaks", len(d.states), groupLanes, states)
 		}
 	}
 }

@@ -1,3 +1,0 @@
-#define FEATURES BASIC_FEATURES
-#define NAMED(kernel) sisr_basic_##kernel
-#include "sisr.cuh"
