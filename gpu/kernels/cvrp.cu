@@ -1,8 +1,9 @@
 // The rounds of the search for several routes. Go twins: rounds_host.go and draft.go in vrp/search/internal/cvrp.
 #include "cvrp_propose.cuh"
 
-// So many groups fit a multiprocessor. Each is a block, so that none holds its room until a slower one has ended.
-#define RESIDENT_GROUPS 24
+// So many groups fit a multiprocessor. With more, registers spill into a cache that the edits leave little room for.
+// Each is a block, so that none holds its room until a slower one has ended.
+#define RESIDENT_GROUPS 20
 
 typedef uint64_t Claim;
 

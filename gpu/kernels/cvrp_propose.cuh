@@ -275,9 +275,9 @@ DEVICE Insertion cheapest_insertion(Warp warp, Proposer *p, int stop, const Stop
         const Node n = node_at(d, p->lists->insertions[k >> 1]);
         const int from = k & 1 ? n.prev : n.tag, to = k & 1 ? n.tag : n.next;
         Slack r = slack_of(d, n.route);
+        const int64_t fine = d->model.give > 0 ? slack_fine_with(&r, f->demand, d->model.give) : 0;
         const Legs legs = legs_through(&d->model, from, stop, f, to);
-        const int64_t added = legs.in + legs.on - (k & 1 ? n.from_prev : n.to_next);
-        const int64_t price = added + (d->model.give > 0 ? slack_fine_with(&r, f->demand, d->model.give) : 0);
+        const int64_t added = legs.in + legs.on - (k & 1 ? n.from_prev : n.to_next), price = added + fine;
         if (added <= r.length && price * KEY_STEP + k < key) {
             key = price * KEY_STEP + k;
             own = MAKE(Insertion){price, from, to, n.route, legs};

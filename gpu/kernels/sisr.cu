@@ -10,8 +10,8 @@
 
 #include "go/sisr.h"
 
-// So many groups fit a multiprocessor, which leaves each lane 128 registers.
-#define RESIDENT_GROUPS 16
+// So many groups fit a multiprocessor, which leaves each lane 80 registers.
+#define RESIDENT_GROUPS 24
 
 // Each chain has a state, and a batch of groups.
 RESIDENT_KERNEL(LANES, RESIDENT_GROUPS)

@@ -40,6 +40,10 @@ DEVICE int64_t round_threshold(Round *r, int64_t spacing, uint32_t random) {
     return ((int64_t)((hi << 36) | (lo >> 28)));
 }
 
+DEVICE double round_heat(Round *r) {
+    return (((double)r->temperature) / 1.048576e+06);
+}
+
 DEVICE int64_t round_ticket(Round *r, int64_t change, int64_t spacing, int64_t index) {
     int64_t size = (min_int64_t(((min_int64_t(max_int64_t(change, (-change)), 18014398509481984L) << 8) / spacing), 254L) + 1L);
     return ((((r->number << 8) + ((int64_t)size)) * 65536L) + ((int64_t)index));

@@ -45,20 +45,24 @@ typedef struct Params {
     int32_t longest_string;
     int32_t width;
     int32_t placed;
+    int32_t most_removed;
     bool symmetric;
+    double prize_bonus;
     int64_t absence_weight;
     uint8_t orders[16];
     RouteMove route_moves[64];
 } Params;
-HAS_SIZE(Params, 176);
+HAS_SIZE(Params, 184);
 HAS_OFFSET(Params, most_strings, 0);
 HAS_OFFSET(Params, longest_string, 4);
 HAS_OFFSET(Params, width, 8);
 HAS_OFFSET(Params, placed, 12);
-HAS_OFFSET(Params, symmetric, 16);
-HAS_OFFSET(Params, absence_weight, 24);
-HAS_OFFSET(Params, orders, 32);
-HAS_OFFSET(Params, route_moves, 48);
+HAS_OFFSET(Params, most_removed, 16);
+HAS_OFFSET(Params, symmetric, 20);
+HAS_OFFSET(Params, prize_bonus, 24);
+HAS_OFFSET(Params, absence_weight, 32);
+HAS_OFFSET(Params, orders, 40);
+HAS_OFFSET(Params, route_moves, 56);
 
 typedef struct Leniency {
     bool is_lenient;
@@ -87,14 +91,14 @@ typedef struct Model {
     Leniency leniency;
     Aim aim;
 } Model;
-HAS_SIZE(Model, 1160);
+HAS_SIZE(Model, 1168);
 HAS_OFFSET(Model, rules, 0);
 HAS_OFFSET(Model, data, 784);
 HAS_OFFSET(Model, nearest, 808);
 HAS_OFFSET(Model, cost_per_price, 832);
 HAS_OFFSET(Model, params, 840);
-HAS_OFFSET(Model, leniency, 1016);
-HAS_OFFSET(Model, aim, 1152);
+HAS_OFFSET(Model, leniency, 1024);
+HAS_OFFSET(Model, aim, 1160);
 
 typedef struct Link {
     int32_t prev;
@@ -133,16 +137,16 @@ typedef struct Plan {
     bool *waiting; int64_t waiting_len, waiting_cap;
     Standing standing;
 } Plan;
-HAS_SIZE(Plan, 1424);
+HAS_SIZE(Plan, 1432);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 1160);
-HAS_OFFSET(Plan, links, 1168);
-HAS_OFFSET(Plan, view, 1192);
-HAS_OFFSET(Plan, routes, 1264);
-HAS_OFFSET(Plan, idle, 1288);
-HAS_OFFSET(Plan, absence, 1312);
-HAS_OFFSET(Plan, waiting, 1336);
-HAS_OFFSET(Plan, standing, 1360);
+HAS_OFFSET(Plan, slots, 1168);
+HAS_OFFSET(Plan, links, 1176);
+HAS_OFFSET(Plan, view, 1200);
+HAS_OFFSET(Plan, routes, 1272);
+HAS_OFFSET(Plan, idle, 1296);
+HAS_OFFSET(Plan, absence, 1320);
+HAS_OFFSET(Plan, waiting, 1344);
+HAS_OFFSET(Plan, standing, 1368);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -229,14 +233,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1752);
+HAS_SIZE(DeviceState, 1760);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1424);
-HAS_OFFSET(DeviceState, best, 1448);
-HAS_OFFSET(DeviceState, seen, 1504);
-HAS_OFFSET(DeviceState, kept, 1560);
-HAS_OFFSET(DeviceState, moves, 1584);
-HAS_OFFSET(DeviceState, room, 1608);
+HAS_OFFSET(DeviceState, claims, 1432);
+HAS_OFFSET(DeviceState, best, 1456);
+HAS_OFFSET(DeviceState, seen, 1512);
+HAS_OFFSET(DeviceState, kept, 1568);
+HAS_OFFSET(DeviceState, moves, 1592);
+HAS_OFFSET(DeviceState, room, 1616);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -284,15 +288,17 @@ typedef struct Proposer {
     Draft draft;
     uint64_t random;
     int64_t merit;
+    double heat;
     double greed;
     int64_t limit;
 } Proposer;
-HAS_SIZE(Proposer, 272);
+HAS_SIZE(Proposer, 280);
 HAS_OFFSET(Proposer, draft, 0);
 HAS_OFFSET(Proposer, random, 240);
 HAS_OFFSET(Proposer, merit, 248);
-HAS_OFFSET(Proposer, greed, 256);
-HAS_OFFSET(Proposer, limit, 264);
+HAS_OFFSET(Proposer, heat, 256);
+HAS_OFFSET(Proposer, greed, 264);
+HAS_OFFSET(Proposer, limit, 272);
 
 typedef struct Insertion {
     int32_t stop;
@@ -584,6 +590,10 @@ DEVICE void draft_list_apart(Draft *d, int32_t stop, int32_t from) {
     }
 }
 
+DEVICE int64_t proposer_prize_of(Proposer *p, StopData *data) {
+    return (data->prize + ((int64_t)(p->heat * ((double)data->spacing))));
+}
+
 DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     if (((p->draft.plan->standing.score.unserved == 0L) && (!features_has(p->draft.plan->model.rules.features, 1073741824UL)))) {
         return;
@@ -615,8 +625,10 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     int32_t value_2 = p->draft.move->removed_count;
     ROLLED for (int32_t k_2 = 0; k_2 < value_2; k_2++) {
         StopData *data = (&p->draft.plan->model.data[p->draft.move->removed[k_2]]);
-        p->draft.change = (p->draft.change - data->prize);
-        if ((!stop_data_is_optional(data))) {
+        if (stop_data_is_optional(data)) {
+            p->draft.change = (p->draft.change - proposer_prize_of(p, data));
+        }
+        else {
             p->limit = 1152921504606846976L;
         }
     }
@@ -1040,7 +1052,7 @@ OUTLINED bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
 OUTLINED void proposer_remove_string(Warp warp, Proposer *p, int32_t around) {
     Subroute *s = draft_open(warp, &p->draft, around);
     int32_t stops = (s->size - 2);
-    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), (32 - p->draft.move->removed_count));
+    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), max_int32_t((p->draft.plan->model.params.most_removed - p->draft.move->removed_count), 0));
     int32_t kept = 0;
     if ((((length > 1) && (length < stops)) && (random_below(&p->random, 100) < 50))) {
         kept = (1 + random_below(&p->random, min_int32_t((stops - length), 30)));
@@ -2065,12 +2077,12 @@ DEVICE bool proposer_recreate(Warp warp, Proposer *p) {
         StopData *data = (&p->draft.plan->model.data[stop]);
         bool is_optional = (features_has(p->draft.plan->model.rules.features, 1073741824UL) && stop_data_is_optional(data));
         if (is_optional) {
-            price = min_int64_t(price, ((int64_t)min_double((((double)data->prize) * p->greed), 3.602879701896397e+16)));
+            price = min_int64_t(price, ((int64_t)min_double((((double)proposer_prize_of(p, data)) * p->greed), 3.602879701896397e+16)));
         }
         int32_t served = proposer_insert_request(warp, p, stop, price);
         if ((served == (-1))) {
             if (is_optional) {
-                p->draft.change = (p->draft.change + data->prize);
+                p->draft.change = (p->draft.change + proposer_prize_of(p, data));
             }
             if (((p->limit != 1152921504606846976L) && ((!is_optional) || (p->draft.change > p->limit)))) {
                 return false;
@@ -2217,6 +2229,7 @@ DEVICE bool proposer_propose(Warp warp, Proposer *p, Round *r, int64_t index, in
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
     if (features_has(p->draft.plan->model.rules.features, 1073741824UL)) {
+        p->heat = (p->draft.plan->model.params.prize_bonus * round_heat(r));
         proposer_draw_greed(p);
     }
     if ((p->draft.plan->model.aim.ejecting && (p->draft.plan->standing.score.unserved > 0L))) {
@@ -2287,7 +2300,7 @@ DEVICE void claims_claim(Claims *c, Plan *p, Move *m) {
 DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t index, Move *quick) {
     Score best = device_state_keep_best(d, index, r->batch);
     int64_t first = ((index * 10L) * ((int64_t)d->plan.model.params.width));
-    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0});
+    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0, 0});
     int32_t *value = (d->room.places + first);
     int32_t ** value_2 = &p.draft.room.places;
     Edge *value_3 = (d->room.edges + first);

@@ -27,6 +27,7 @@ type proposer struct {
 	Draft
 	random splitmix.Random
 	merit  int64    // of an ejection, for its ticket
+	heat   float64  // what prizeOf adds for each unit of a stop's spacing
 	greed  float64  // an optional request is inserted at up to so many times its prize
 	limit  geo.Cost // the most that the change may be
 }
@@ -47,6 +48,7 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 		p.breadth = p.width - maxRemoved - 2
 	}
 	if p.Has(vrp.Prizes) {
+		p.heat = p.prizeBonus * r.Heat()
 		p.drawGreed()
 	}
 	if p.ejecting && p.Score.Unserved > 0 {
@@ -73,6 +75,13 @@ func (p *proposer) drawGreed() {
 	if p.random.Below(100) < greedyPercent {
 		p.greed = float64(int32(2) << p.random.Below(mostDoublings))
 	}
+}
+
+// prizeOf returns the prize that steers, of a request that is optional. Heat makes routes longer, so that those which
+// barely pay would go, and a cool search cannot open them again. The bonus keeps them, as far as they are short enough
+// for a proposal to remove later.
+func (p *proposer) prizeOf(data *StopData) geo.Cost {
+	return data.Prize + geo.Cost(p.heat*float64(data.spacing))
 }
 
 // accepts lets serving more win, and judges by the threshold among drafts that serve as much.

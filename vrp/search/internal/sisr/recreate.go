@@ -31,12 +31,12 @@ func (p *proposer) recreate() bool {
 		data := &p.Data[stop]
 		isOptional := p.Has(vrp.Prizes) && data.IsOptional()
 		if isOptional {
-			price = min(price, geo.Cost(min(float64(data.Prize)*p.greed, dearest)))
+			price = min(price, geo.Cost(min(float64(p.prizeOf(data))*p.greed, dearest)))
 		}
 		switch served := p.insertRequest(stop, price); {
 		case served == vrp.NoStop:
 			if isOptional {
-				p.change += data.Prize
+				p.change += p.prizeOf(data)
 			}
 			if p.limit != rule.NoLimit && (!isOptional || p.change > p.limit) {
 				return false
