@@ -155,7 +155,7 @@ const stopsOnRoute = 10
 
 // routesEffort is that of the searches for several routes.
 func routesEffort(o *Options, model *build.Model, n int) effort {
-	const toList, shortProposal, shortCardRound, fleetProposal, fleetCardRound = 10e-6, 5e-6, 150e-6, 10e-6, 280e-6
+	const toList, shortProposal, shortCardRound, fleetProposal, fleetCardRound = 10e-6, 5e-6, 120e-6, 10e-6, 280e-6
 	const intricateFactor, fewestChained = 4, 8 // so few stops are soon solved
 	proposal, cardRound, widest, usual := shortProposal, shortCardRound, float64(n)/stopsOnRoute, work.ForRoutes(n)
 	width := work.WidthForRoutes(n)

@@ -45,7 +45,6 @@ typedef struct Params {
     int32_t longest_string;
     int32_t width;
     int32_t placed;
-    int32_t most_removed;
     bool symmetric;
     double prize_bonus;
     int64_t absence_weight;
@@ -57,8 +56,7 @@ HAS_OFFSET(Params, most_strings, 0);
 HAS_OFFSET(Params, longest_string, 4);
 HAS_OFFSET(Params, width, 8);
 HAS_OFFSET(Params, placed, 12);
-HAS_OFFSET(Params, most_removed, 16);
-HAS_OFFSET(Params, symmetric, 20);
+HAS_OFFSET(Params, symmetric, 16);
 HAS_OFFSET(Params, prize_bonus, 24);
 HAS_OFFSET(Params, absence_weight, 32);
 HAS_OFFSET(Params, orders, 40);
@@ -1052,7 +1050,7 @@ OUTLINED bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
 OUTLINED void proposer_remove_string(Warp warp, Proposer *p, int32_t around) {
     Subroute *s = draft_open(warp, &p->draft, around);
     int32_t stops = (s->size - 2);
-    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), max_int32_t((p->draft.plan->model.params.most_removed - p->draft.move->removed_count), 0));
+    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), (32 - p->draft.move->removed_count));
     int32_t kept = 0;
     if ((((length > 1) && (length < stops)) && (random_below(&p->random, 100) < 50))) {
         kept = (1 + random_below(&p->random, min_int32_t((stops - length), 30)));

@@ -56,14 +56,16 @@ func (w Width) Expected(b Budget, threads int, onCard bool) float64 {
 }
 
 // MayOverload reports whether so many proposals, in chains that share a batch, have the time to work overloads off.
+// A large plan needs more for each stop: where a whole region is full, they go only by new routes, which must merge again.
 func (w Width) MayOverload(proposals float64, batch, chains int) bool {
-	const leastPerStop, leastRounds = 300, 2000
-	return proposals >= float64(max(leastPerStop*w.Stops*chains, leastRounds*batch))
+	const leastPerStop, stopsPerMore, leastRounds = 300, 10, 2000
+	perStop := float64(max(leastPerStop, w.Stops/stopsPerMore))
+	return proposals >= max(perStop*float64(w.Stops*chains), float64(leastRounds*batch))
 }
 
 // WidthForRoutes is that of the search for routes, whose proposals claim stops.
 func WidthForRoutes(stops int) Width {
-	const coreRate, cardRounds = 150e3, 6e3
+	const coreRate, cardRounds = 150e3, 8e3
 	return Width{
 		Stops: stops, Narrow: ForRoutes(stops).Batch, Wide: max(3*stops/4, 1),
 		ForThread: FewProposals, ForCard: DeviceBatch, CoreRate: coreRate, CardRounds: cardRounds,
@@ -73,7 +75,7 @@ func WidthForRoutes(stops int) Width {
 // WidthForFleet is that of the search for fleets, whose proposals claim whole routes.
 func WidthForFleet(stops, routes int) Width {
 	const (
-		routesPerNarrow, widePerRoute = 2, 8
+		routesPerNarrow, widePerRoute = 2, 4
 		coreRate, cardRounds          = 80e3, 3e3
 	)
 	return Width{

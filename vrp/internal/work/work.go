@@ -38,11 +38,11 @@ const (
 	// MaxBatch bounds the proposals of a round.
 	MaxBatch = 1 << 16
 	// DeviceBatch is about the proposals for routes that the largest cards work on at once.
-	DeviceBatch = 3072
+	DeviceBatch = 2640
 	// FewProposals for routes are not worth another thread.
 	FewProposals = 8
 	// FleetDeviceBatch is DeviceBatch for the search for fleets.
-	FleetDeviceBatch = 2048
+	FleetDeviceBatch = 3168
 	// FewFleetProposals is FewProposals for that search.
 	FewFleetProposals = 4
 	// stopsPerProposal in a round keep the proposals for routes from losing many claims.

@@ -37,6 +37,7 @@ func Improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 
 func (m *model) improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, s *anneal.Schedule,
 	mostRoutes int) (*vrp.Plan, work.Done, error) {
+	m.mostRemoved = mostRemovedIn(s.Batch/s.Chains, int(m.stops)/len(start.Routes))
 	routes, slots := numbered(start, m.stops), slotsFor(len(start.Routes), mostRoutes)
 	engine, err := newEngine(run, m, slots, s)
 	if err != nil {

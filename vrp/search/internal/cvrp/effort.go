@@ -15,11 +15,12 @@ const fewStops = 6
 // one core loses none with a batch of 1, and a card needs thousands of proposals to be busy.
 func defaultBatch(run *backend.Run, w work.Width, timed bool) int {
 	const proposalsPerThread = 32
+	const stopsPerProposal, mostWaves = 3, 3 // a further wave of proposals fills the gaps that slow ones leave on a card
 	switch chains := w.ChainsOn(run.Threads()); {
 	case !timed:
 		return w.Narrow
 	case run.Card() != nil:
-		return w.ForCard
+		return min(max(w.Stops/stopsPerProposal, w.ForCard), mostWaves*w.ForCard)
 	case run.Threads() == 1:
 		return 1
 	default:
@@ -33,7 +34,7 @@ func newSchedule(run *backend.Run, m *model, budget work.Budget, routes int) *an
 	const (
 		hottest, coldest            = 0.55, 0.025
 		stopsPerHeat, mostForRoutes = 70, 0.9
-		heatPerShare, mostForBatch  = 4, 0.8
+		heatPerShare, mostForBatch  = 4, 0.5
 		leastBatchLimit             = 64
 	)
 	stops, timed := int(m.stops), !budget.Deadline.IsZero()
@@ -57,7 +58,16 @@ func newSchedule(run *backend.Run, m *model, budget work.Budget, routes int) *an
 // strictShareOf is for a chain's proposals and batch. A long one ends its overloads while it is still hot enough to
 // mend what pressing them out has done; a short one needs all its time to work them off.
 func strictShareOf(proposals float64, batch int) float64 {
-	const lenientProposals, lenientRounds, mostStrict = 1e6, 1e5, 0.7
+	const lenientProposals, lenientRounds, mostStrict = 1e6, 5e3, 0.7
 	lenient := max(lenientProposals, lenientRounds*float64(batch))
 	return min(1-lenient/max(proposals, lenient), mostStrict)
+}
+
+// mostRemovedIn keeps the proposals of a wide round short, as it lasts as long as its slowest. Short routes need them whole.
+func mostRemovedIn(batch, stopsOnRoute int) int32 {
+	const wideBatch, longRoute, mostInWide = 2048, 50, 15
+	if batch >= wideBatch && stopsOnRoute >= longRoute {
+		return mostInWide
+	}
+	return maxRemoved
 }

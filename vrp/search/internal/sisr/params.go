@@ -38,7 +38,6 @@ type params struct {
 	mostStrings, longestString int32
 	width                      int32 // the most places of a subroute
 	placed                     int32 // of a stop's nearest, those that it may be put next to
-	mostRemoved                int32 // by strings
 	symmetric                  bool
 	prizeBonus                 float64  // in a stop's spacing, for each degree of temperature
 	absenceWeight              geo.Cost // what it is worth to serve a stop that has never been served
@@ -59,7 +58,7 @@ func (m *Model) FitTo(routes []vrp.Route) {
 	m.mostStrings = min(stopsInStrings/m.longestString, stringsLimit)
 	m.width = int32(min(max(growth*longest, narrow)+maxRemoved+2, widest))
 	m.prizeBonus = min(float64(longestLimit)/float64(max(perRoute, 1)), 1)
-	m.placed, m.mostRemoved = Placed, maxRemoved
+	m.placed = Placed
 	if m.Has(vrp.Groups | vrp.Prizes | vrp.Shipments | vrp.DeliveriesFirst | vrp.Skills) {
 		m.placed = mostPlaced
 	}

@@ -166,7 +166,7 @@ func (m *Model) seedOrNearest(seed, k int32) int32 {
 func (p *proposer) removeString(around int32) {
 	s := p.open(around)
 	stops := s.size - 2
-	length := min(1+p.random.Below(min(stops, p.longestString)), max(p.mostRemoved-p.removedCount, 0))
+	length := min(1+p.random.Below(min(stops, p.longestString)), maxRemoved-p.removedCount)
 	kept := int32(0)
 	if length > 1 && length < stops && p.random.Below(100) < splitPercent {
 		kept = 1 + p.random.Below(min(stops-length, mostKept))
