@@ -1,6 +1,8 @@
 package sisr
 
 import (
+	"fmt"
+	"maps"
 	"os/exec"
 	"path/filepath"
 	"reflect"
@@ -17,17 +19,29 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// compileKernels returns a function that plays a round by the kernels' C, on the host's memory. It reports whether the
-// lanes met at each barrier.
-func compileKernels(t *testing.T) (playRound func(*deviceState, *anneal.Round) bool) {
-	library := filepath.Join(t.TempDir(), "kernels.so")
-	output, err := exec.Command("gcc", "-std=gnu11", "-O1", "-Werror=implicit", "-fmax-errors=5", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
-		"-DIS_GENERAL", "-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm").CombinedOutput()
-	if err != nil {
+// compileKernels returns a function that plays a round by the kernels' C, on the host's memory and with the values that a
+// card would settle. It reports whether the lanes met at each barrier.
+func compileKernels(t *testing.T) func(*deviceState, *anneal.Round) bool {
+	library, names := filepath.Join(t.TempDir(), "kernels.so"), slices.Sorted(maps.Keys(new(Model).Settled()))
+	args := []string{
+		"-std=gnu11", "-O1", "-Werror=implicit", "-fmax-errors=5", "-ffp-contract=off", "-fno-strict-aliasing", "-U_FORTIFY_SOURCE", "-shared", "-fPIC",
+		"-I", filepath.Join(testkit.Root, "gpu", "kernels"), "-o", library, filepath.Join("testdata", "host.c"), "-lm",
+	}
+	for k, name := range names {
+		args = append(args, fmt.Sprintf("-DSETTLED_%s=settled[%d]", name, k))
+	}
+	if output, err := exec.Command("gcc", args...).CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
 	}
+	var playRound func(*deviceState, *anneal.Round, []int32) bool
 	purego.RegisterLibFunc(&playRound, testkit.Must(purego.Dlopen(library, purego.RTLD_NOW)), "play_round")
-	return playRound
+	return func(state *deviceState, r *anneal.Round) bool {
+		var values []int32
+		for _, name := range names {
+			values = append(values, state.Settled()[name])
+		}
+		return playRound(state, r, values)
+	}
 }
 
 func TestTheKernelsEqualTheGo(t *testing.T) {

@@ -59,6 +59,13 @@ static uint32_t ballot(int holds) {
 #define atomicMin(to, value) (*(to) = *(to) < (value) ? *(to) : (value))
 #define atomicMax(to, value) (*(to) = *(to) > (value) ? *(to) : (value))
 
+#include "device.cuh"
+
+// The compiler's flags make each settled name one of these.
+static const int32_t *settled;
+#undef SETTLED
+#define SETTLED(name, value) (name)
+
 #include "sisr.cu"
 
 static void be_lane(void) {
@@ -104,8 +111,8 @@ static void propose(void) { sisr_propose(state, now.seed, now.number, now.batch,
 static void apply(void) { sisr_apply(state, now.number, now.batch); }
 static void peaks(void) { sisr_peaks(state); }
 
-bool play_round(DeviceState *on, const Round *round) {
-    state = on, now = *round;
+bool play_round(DeviceState *on, const Round *round, const int32_t *values) {
+    state = on, now = *round, settled = values;
     make_lanes();
     return launch(propose, now.batch) && launch(apply, now.batch) && launch(peaks, 1);
 }
