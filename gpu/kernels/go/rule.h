@@ -997,12 +997,16 @@ DEVICE bool loads_is_overloaded(Loads *l, Vehicle *v, Totals *t) {
     return (t->stops > v->max_stops);
 }
 
+DEVICE DurationSegment edge_whole(Edge *e) {
+    return duration_segment_then(e->before, e->drive, e->after);
+}
+
 DEVICE int64_t duration_segment_duration(DurationSegment a) {
     return max_int64_t(a.work, (a.ready - a.latest));
 }
 
 DEVICE bool rules_allows(Rules *r, Vehicle *v, Totals *t, Edge *e) {
-    return (((!loads_is_overloaded(&r->loads, v, t)) && (t->length <= v->max_length)) && (duration_segment_duration(duration_segment_then(e->before, e->drive, e->after)) <= v->max_duration));
+    return (((!loads_is_overloaded(&r->loads, v, t)) && (t->length <= v->max_length)) && (duration_segment_duration(edge_whole(e)) <= v->max_duration));
 }
 
 DEVICE bool duration_segment_reaches(DurationSegment a, int64_t drive, DurationSegment b) {
@@ -1405,6 +1409,12 @@ DEVICE void rules_spread(Warp warp, Rules *r, Edge *edges, int32_t count, int32_
     rules_scan(warp, r, edges, 0, count);
 }
 
+DEVICE int64_t vehicle_overtime(Vehicle *v, DurationSegment whole, int64_t grace) {
+    int64_t closes = (v->ending.latest - grace);
+    DurationSegment in_shift = (MAKE(DurationSegment){whole.work, whole.ready, min_int64_t(whole.latest, (closes - whole.work))});
+    return max_int64_t(max_int64_t((whole.ready - closes), ((duration_segment_duration(in_shift) + grace) - v->max_duration)), 0L);
+}
+
 DEVICE bool order_is_backhaul(Order *o, int32_t stop) {
     return (((o->exchanges != 0) && o->exchanges[stop].returns) && (!o->exchanges[stop].receives));
 }
@@ -1536,7 +1546,7 @@ DEVICE int64_t rules_rejoin(Rules *r, Vehicle *v, int64_t length, Detour *d, Edg
     if ((v->hours.shift_count > 1)) {
         return more;
     }
-    return (duration_segment_duration(whole) - duration_segment_duration(duration_segment_then(e->before, e->drive, e->after)));
+    return (duration_segment_duration(whole) - duration_segment_duration(edge_whole(e)));
 }
 
 DEVICE bool detour_misses(Detour *d, DurationSegment *visit) {
@@ -1602,6 +1612,10 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
         return false;
     }
     return ((!features_has(r->features, 1048590336UL)) || rules_fits_in_time(r, v, e, stop, in, on));
+}
+
+DEVICE DurationSegment rules_whole_with(Rules *r, Vehicle *v, Edge *e, int32_t stop, int64_t in, int64_t on) {
+    return duration_segment_then(duration_segment_then(e->before, rules_drive(r, v, e->from, stop, in), r->times.visits[stop]), rules_drive(r, v, stop, e->to, on), e->after);
 }
 
 DEVICE bool order_may_be_alone(Order *o, int32_t stop) {

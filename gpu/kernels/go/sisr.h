@@ -66,11 +66,15 @@ typedef struct Leniency {
     bool is_lenient;
     int64_t give[8];
     double per_load[8];
+    int64_t grace;
+    double per_time;
 } Leniency;
-HAS_SIZE(Leniency, 136);
+HAS_SIZE(Leniency, 152);
 HAS_OFFSET(Leniency, is_lenient, 0);
 HAS_OFFSET(Leniency, give, 8);
 HAS_OFFSET(Leniency, per_load, 72);
+HAS_OFFSET(Leniency, grace, 136);
+HAS_OFFSET(Leniency, per_time, 144);
 
 typedef struct Aim {
     bool ejecting;
@@ -89,14 +93,14 @@ typedef struct Model {
     Leniency leniency;
     Aim aim;
 } Model;
-HAS_SIZE(Model, 1168);
+HAS_SIZE(Model, 1184);
 HAS_OFFSET(Model, rules, 0);
 HAS_OFFSET(Model, data, 784);
 HAS_OFFSET(Model, nearest, 808);
 HAS_OFFSET(Model, cost_per_price, 832);
 HAS_OFFSET(Model, params, 840);
 HAS_OFFSET(Model, leniency, 1024);
-HAS_OFFSET(Model, aim, 1160);
+HAS_OFFSET(Model, aim, 1176);
 
 typedef struct Link {
     int32_t prev;
@@ -109,12 +113,14 @@ HAS_OFFSET(Link, slot, 4);
 typedef struct Route {
     int32_t vehicle;
     Totals totals;
+    int64_t overtime;
     double rate;
 } Route;
-HAS_SIZE(Route, 128);
+HAS_SIZE(Route, 136);
 HAS_OFFSET(Route, vehicle, 0);
 HAS_OFFSET(Route, totals, 8);
-HAS_OFFSET(Route, rate, 120);
+HAS_OFFSET(Route, overtime, 120);
+HAS_OFFSET(Route, rate, 128);
 
 typedef struct Standing {
     Score score;
@@ -135,16 +141,16 @@ typedef struct Plan {
     bool *waiting; int64_t waiting_len, waiting_cap;
     Standing standing;
 } Plan;
-HAS_SIZE(Plan, 1432);
+HAS_SIZE(Plan, 1448);
 HAS_OFFSET(Plan, model, 0);
-HAS_OFFSET(Plan, slots, 1168);
-HAS_OFFSET(Plan, links, 1176);
-HAS_OFFSET(Plan, view, 1200);
-HAS_OFFSET(Plan, routes, 1272);
-HAS_OFFSET(Plan, idle, 1296);
-HAS_OFFSET(Plan, absence, 1320);
-HAS_OFFSET(Plan, waiting, 1344);
-HAS_OFFSET(Plan, standing, 1368);
+HAS_OFFSET(Plan, slots, 1184);
+HAS_OFFSET(Plan, links, 1192);
+HAS_OFFSET(Plan, view, 1216);
+HAS_OFFSET(Plan, routes, 1288);
+HAS_OFFSET(Plan, idle, 1312);
+HAS_OFFSET(Plan, absence, 1336);
+HAS_OFFSET(Plan, waiting, 1360);
+HAS_OFFSET(Plan, standing, 1384);
 
 typedef struct Claims {
     int64_t *tickets; int64_t tickets_len, tickets_cap;
@@ -168,21 +174,21 @@ typedef struct Subroute {
     int32_t *places; int64_t places_len, places_cap;
     View view;
 } Subroute;
-HAS_SIZE(Subroute, 416);
+HAS_SIZE(Subroute, 424);
 HAS_OFFSET(Subroute, route, 0);
-HAS_OFFSET(Subroute, slot, 128);
-HAS_OFFSET(Subroute, first, 132);
-HAS_OFFSET(Subroute, size, 136);
-HAS_OFFSET(Subroute, cut, 140);
-HAS_OFFSET(Subroute, holds, 144);
-HAS_OFFSET(Subroute, changed, 145);
-HAS_OFFSET(Subroute, scarce, 146);
-HAS_OFFSET(Subroute, price, 152);
-HAS_OFFSET(Subroute, rest, 160);
-HAS_OFFSET(Subroute, head, 272);
-HAS_OFFSET(Subroute, tail, 296);
-HAS_OFFSET(Subroute, places, 320);
-HAS_OFFSET(Subroute, view, 344);
+HAS_OFFSET(Subroute, slot, 136);
+HAS_OFFSET(Subroute, first, 140);
+HAS_OFFSET(Subroute, size, 144);
+HAS_OFFSET(Subroute, cut, 148);
+HAS_OFFSET(Subroute, holds, 152);
+HAS_OFFSET(Subroute, changed, 153);
+HAS_OFFSET(Subroute, scarce, 154);
+HAS_OFFSET(Subroute, price, 160);
+HAS_OFFSET(Subroute, rest, 168);
+HAS_OFFSET(Subroute, head, 280);
+HAS_OFFSET(Subroute, tail, 304);
+HAS_OFFSET(Subroute, places, 328);
+HAS_OFFSET(Subroute, view, 352);
 
 typedef struct Move {
     int64_t ticket;
@@ -195,7 +201,7 @@ typedef struct Move {
     int64_t keys[32];
     Subroute subroutes[10];
 } Move;
-HAS_SIZE(Move, 4576);
+HAS_SIZE(Move, 4656);
 HAS_OFFSET(Move, ticket, 0);
 HAS_OFFSET(Move, count, 8);
 HAS_OFFSET(Move, removed_count, 12);
@@ -231,14 +237,14 @@ typedef struct DeviceState {
     Move *moves; int64_t moves_len, moves_cap;
     Room room;
 } DeviceState;
-HAS_SIZE(DeviceState, 1760);
+HAS_SIZE(DeviceState, 1776);
 HAS_OFFSET(DeviceState, plan, 0);
-HAS_OFFSET(DeviceState, claims, 1432);
-HAS_OFFSET(DeviceState, best, 1456);
-HAS_OFFSET(DeviceState, seen, 1512);
-HAS_OFFSET(DeviceState, kept, 1568);
-HAS_OFFSET(DeviceState, moves, 1592);
-HAS_OFFSET(DeviceState, room, 1616);
+HAS_OFFSET(DeviceState, claims, 1448);
+HAS_OFFSET(DeviceState, best, 1472);
+HAS_OFFSET(DeviceState, seen, 1528);
+HAS_OFFSET(DeviceState, kept, 1584);
+HAS_OFFSET(DeviceState, moves, 1608);
+HAS_OFFSET(DeviceState, room, 1632);
 
 typedef struct BalancePenalty {
     int64_t cap;
@@ -446,6 +452,10 @@ DEVICE bool plan_is_waiting(Plan *p, int32_t stop) {
     return p->waiting[rules_leader_of(&p->model.rules, stop)];
 }
 
+DEVICE bool plan_is_wanted(Plan *p, int32_t stop) {
+    return (plan_is_waiting(p, stop) && ((!p->model.leniency.is_lenient) || (p->model.data[stop].alone < 1125899906842624L)));
+}
+
 DEVICE bool stop_data_is_optional(StopData *s) {
     return (s->count == 0);
 }
@@ -459,7 +469,7 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     lanes_sync();
     ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = ((seed + k) % p->draft.plan->model.rules.costs.stops);
-        if ((plan_is_waiting(p->draft.plan, stop) && (!stop_data_is_optional(&p->draft.plan->model.data[stop])))) {
+        if ((plan_is_wanted(p->draft.plan, stop) && (!stop_data_is_optional(&p->draft.plan->model.data[stop])))) {
             found = k;
             break;
         }
@@ -485,8 +495,15 @@ DEVICE int32_t proposer_near_waiting(Warp warp, Proposer *p, int32_t seed) {
     return p->draft.plan->model.nearest[stop_2].v[random_below(&p->random, 64)];
 }
 
+DEVICE double model_overload_by(Model *m, int64_t overtime) {
+    if ((overtime == 0L)) {
+        return 0e+00;
+    }
+    return (((double)(((double)overtime) * m->leniency.per_time)) + 3.125e-02);
+}
+
 DEVICE double model_overload(Model *m, Route *r, int32_t stop) {
-    double stops = 0;
+    double stops = model_overload_by(m, r->overtime);
     int32_t value = SETTLED(SETTLED_KINDS, m->rules.loads.kinds);
     ROLLED for (int32_t kind = 0; kind < value; kind++) {
         int64_t excess = ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
@@ -603,7 +620,7 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     lanes_sync();
     ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
         int32_t stop = (*nearest).v[k];
-        if ((((((chosen >> (k % 32)) & 1U) == 1U) && plan_is_waiting(p->draft.plan, stop)) && (stop != seed))) {
+        if ((((((chosen >> (k % 32)) & 1U) == 1U) && plan_is_wanted(p->draft.plan, stop)) && (stop != seed))) {
             wanted = (wanted | (1UL << k));
         }
     }
@@ -611,7 +628,7 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     wanted = ((uint64_t)lanes_sum(wanted));
     lanes_sync();
     if (lane_index() == 0) {
-        if (plan_is_waiting(p->draft.plan, seed)) {
+        if (plan_is_wanted(p->draft.plan, seed)) {
             draft_list_apart(&p->draft, seed, 0);
         }
         ROLLED for (; ((wanted != 0UL) && (p->draft.move->removed_count < 6)); wanted = (wanted & (wanted - 1UL))) {
@@ -951,14 +968,27 @@ OUTLINED void proposer_remove_requests(Proposer *p, Subroute *s, int32_t lo, int
     lanes_sync();
 }
 
+DEVICE bool model_has_grace(Model *m) {
+    return ((!features_has(m->rules.features, 44022366208UL)) && (m->leniency.grace > 0L));
+}
+
 DEVICE void draft_reprice(Draft *d, Subroute *s) {
+    if (model_has_grace(&d->plan->model)) {
+        int64_t value = (vehicle_overtime(&d->plan->model.rules.vehicles[s->route.vehicle], edge_whole(&s->view.edges[0L]), d->plan->model.leniency.grace) * ((int64_t)min_int32_t(s->route.totals.stops, 1)));
+        int64_t *value_2 = &s->route.overtime;
+        lanes_sync();
+        if (lane_index() == 0) {
+            *value_2 = value;
+        }
+        lanes_sync();
+    }
     int64_t price = draft_price_of(d, (&s->route));
     d->change = (d->change + (price - s->price));
-    int64_t value = price;
-    int64_t *value_2 = &s->price;
+    int64_t value_3 = price;
+    int64_t *value_4 = &s->price;
     lanes_sync();
     if (lane_index() == 0) {
-        *value_2 = value;
+        *value_4 = value_3;
     }
     lanes_sync();
 }
@@ -1633,6 +1663,12 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
     }
 }
 
+DEVICE int64_t model_fine_for_more_time(Model *m, Route *r, Edge *e, int32_t stop, int64_t in, int64_t on) {
+    Vehicle *v = (&m->rules.vehicles[r->vehicle]);
+    int64_t overtime = max_int64_t(vehicle_overtime(v, rules_whole_with(&m->rules, v, e, stop, in, on), m->leniency.grace), r->overtime);
+    return ((int64_t)min_double(((model_overload_by(m, overtime) - model_overload_by(m, r->overtime)) * r->rate), 3.602879701896397e+16));
+}
+
 DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
     int64_t in = 0;
     int64_t on = 0;
@@ -1654,6 +1690,12 @@ DEVICE bool draft_try(Draft *d, Insertion *best, Route *r, Edge *e) {
     }
     if ((!rules_fits(&d->plan->model.rules, (&d->plan->model.rules.vehicles[r->vehicle]), r->totals.length, e, best->stop, in, on))) {
         return false;
+    }
+    if (model_has_grace(&d->plan->model)) {
+        price = (price + model_fine_for_more_time(&d->plan->model, r, e, best->stop, in, on));
+        if ((price >= best->price)) {
+            return false;
+        }
     }
     int64_t value_5 = price;
     int64_t *value_6 = &best->price;
@@ -2348,7 +2390,7 @@ DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t in
     }
     lanes_sync();
     lanes_copy((int32_t *)out->removed, (int32_t *)quick->removed, (quick->removed_count) * 1);
-    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 104);
+    lanes_copy((int32_t *)out->subroutes, (int32_t *)quick->subroutes, (quick->count) * 106);
     claims_claim(&d->claims, (&d->plan), quick);
 }
 

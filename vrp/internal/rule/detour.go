@@ -103,7 +103,7 @@ func (r *Rules) Rejoin(v *Vehicle, length geo.Cost, d *Detour, e *Edge, s *Summa
 	if v.shiftCount > 1 {
 		return more
 	}
-	return whole.duration() - e.Before.Then(e.Drive, e.After).duration()
+	return whole.duration() - e.Whole().duration()
 }
 
 // RidesTooLong reports whether a detour has carried a shipment for too long, given its state at the pickup.

@@ -93,8 +93,7 @@ func (r *Rules) AddUp(t *Totals, v *Vehicle, places []int32, edges []Edge, count
 
 // Allows reports whether a route keeps the limits on its sums, given any one of its edges.
 func (r *Rules) Allows(v *Vehicle, t *Totals, e *Edge) bool {
-	return !r.isOverloaded(v, t) && t.Length <= v.MaxLength &&
-		e.Before.Then(e.Drive, e.After).duration() <= v.MaxDuration
+	return !r.isOverloaded(v, t) && t.Length <= v.MaxLength && e.Whole().duration() <= v.MaxDuration
 }
 
 // Passes reports whether an edge can be travelled, and in time.

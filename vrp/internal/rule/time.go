@@ -84,6 +84,27 @@ func (r *Rules) fitsInTime(v *Vehicle, e *Edge, stop int32, in, on geo.Cost) boo
 		visited.Then(driveOn, e.After).duration() <= v.MaxDuration
 }
 
+// Whole returns the segment of an edge's route.
+func (e *Edge) Whole() DurationSegment { return e.Before.Then(e.Drive, e.After) }
+
+// WholeWith returns that with a stop put into the edge, by legs of these costs.
+func (r *Rules) WholeWith(v *Vehicle, e *Edge, stop int32, in, on geo.Cost) DurationSegment {
+	return e.Before.Then(r.Drive(v, e.From, stop, in), r.Visits[stop]).Then(r.Drive(v, stop, e.To, on), e.After)
+}
+
+// Prolong adds a grace to a vehicle's shift and its longest duration.
+func (v *Vehicle) Prolong(grace vrp.Time) {
+	v.Ending.Latest += grace
+	v.MaxDuration += grace
+}
+
+// Overtime returns how much of that grace a whole route takes.
+func (v *Vehicle) Overtime(whole DurationSegment, grace vrp.Time) vrp.Time {
+	closes := v.Ending.Latest - grace
+	inShift := DurationSegment{Work: whole.Work, Ready: whole.Ready, Latest: min(whole.Latest, closes-whole.Work)}
+	return max(whole.Ready-closes, inShift.duration()+grace-v.MaxDuration, 0)
+}
+
 // Forward returns the segment up to the end of an edge that leads to a stop.
 func (t *Times) Forward(e *Edge) DurationSegment { return e.Before.Then(e.Drive, t.Visits[e.To]) }
 

@@ -106,6 +106,12 @@ func (d *Draft) try(best *Insertion, r *Route, e *rule.Edge) bool {
 	if !d.Fits(&d.Vehicles[r.Vehicle], r.Length, e, best.Stop, in, on) {
 		return false
 	}
+	if d.hasGrace() {
+		price += d.fineForMoreTime(r, e, best.Stop, in, on)
+		if price >= best.Price {
+			return false
+		}
+	}
 	best.Price, best.bound = price, d.boundFor(price)
 	return true
 }

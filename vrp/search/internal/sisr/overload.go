@@ -5,22 +5,33 @@ import (
 
 	"geotour/geo"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 	"geotour/vrp/search/internal/anneal"
 )
 
-// leniency lets a route take more than its vehicle's capacity, at a fine. The model's capacities then count that in.
+// leniency lets a route take more than its vehicle's capacity and time, at a fine. The model's vehicles then count that in.
 type leniency struct {
 	isLenient bool
 	give      [vrp.MaxKinds]vrp.Load // the load of an average stop
 	perLoad   [vrp.MaxKinds]float64  // 1 / give
+	grace     vrp.Time               // the most overtime
+	perTime   float64                // the overload that a step of overtime counts as
 }
 
-// mayOverload reports whether a route's sums say by how much it is overloaded.
-func (m *Model) mayOverload() bool { return m.Kinds > 0 && m.Segments() == 0 }
+// mayOverload reports whether there is a limit for which a route's sums say by how much it is passed.
+func (m *Model) mayOverload() bool { return m.Kinds > 0 && m.Segments() == 0 || m.mayWorkOvertime() }
 
-// withGive returns a lenient copy of the model.
-func (m Model) withGive() *Model {
-	m.isLenient, m.Vehicles = true, slices.Clone(m.Vehicles)
+func (m *Model) mayWorkOvertime() bool {
+	return m.Has(vrp.Shifts|vrp.MaxDuration) && !m.Has(rule.Intricate)
+}
+
+// withGive returns a lenient copy of the model, for routes like some.
+func (m Model) withGive(routes []vrp.Route) *Model {
+	m.Vehicles = slices.Clone(m.Vehicles)
+	if m.mayWorkOvertime() {
+		m.grantGrace(routes)
+	}
+	m.isLenient = true
 	for kind := range m.Kinds {
 		var total, loaded vrp.Load
 		for stop := range m.Stops {
@@ -36,8 +47,35 @@ func (m Model) withGive() *Model {
 	return &m
 }
 
-// overload returns that of a route, in average stops, with one more stop or vrp.NoStop. Each kind's counts a toll.
-func (m *Model) overload(r *Route, stop int32) (stops float64) {
+// grantGrace goes by the time that an average stop takes. Overtime counts for little, as it comes and goes with every edit.
+func (m *Model) grantGrace(routes []vrp.Route) {
+	const stopsInGrace, overloadPerStop = 0.7, 0.125
+	p, work, stops := NewPlan(m, routes, len(routes)), 1.0, 1.0
+	for slot := range p.Slots {
+		work += float64(p.Edges[p.Stops+slot].Work())
+		stops += float64(p.Routes[slot].Stops)
+	}
+	m.grace = vrp.Time(min(stopsInGrace*work/stops, float64(vrp.Forever)))
+	m.perTime = overloadPerStop * stops / work
+	for k := range m.Vehicles {
+		m.Vehicles[k].Prolong(m.grace)
+	}
+}
+
+func (m *Model) hasGrace() bool { return !m.Has(rule.Intricate) && m.grace > 0 }
+
+// overloadBy returns what some overtime counts as.
+func (m *Model) overloadBy(overtime vrp.Time) float64 {
+	if overtime == 0 {
+		return 0
+	}
+	return float64(float64(overtime)*m.perTime) + 1.0/anneal.TollShare
+}
+
+// overload returns that of a route, in average stops, with the load of one more stop or vrp.NoStop. Each limit that is
+// passed counts a toll.
+func (m *Model) overload(r *Route, stop int32) float64 {
+	stops := m.overloadBy(r.overtime)
 	for kind := range m.Kinds {
 		excess := r.Load[kind] + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]
 		if stop != vrp.NoStop {
@@ -60,12 +98,24 @@ func (m *Model) fine(r *Route) geo.Cost {
 	return geo.Cost(min(m.overload(r, vrp.NoStop)*r.rate, dearest))
 }
 
-// fineWith returns what one more stop adds to that.
+// fineWith returns what the load of one more stop adds to that.
 func (m *Model) fineWith(r *Route, stop int32) geo.Cost {
 	if !m.isLenient {
 		return 0
 	}
 	return geo.Cost(min(m.overload(r, stop)*r.rate, dearest)) - m.fine(r)
+}
+
+// fineForMoreTime returns what a stop in an edge adds to that by overtime, given its legs.
+func (m *Model) fineForMoreTime(r *Route, e *rule.Edge, stop int32, in, on geo.Cost) geo.Cost {
+	v := &m.Vehicles[r.Vehicle]
+	overtime := max(v.Overtime(m.WholeWith(v, e, stop, in, on), m.grace), r.overtime)
+	return geo.Cost(min((m.overloadBy(overtime)-m.overloadBy(r.overtime))*r.rate, dearest))
+}
+
+// isWanted reports whether a stop's request waits, and is to be tried. One that only the give lets in would never leave.
+func (p *Plan) isWanted(stop int32) bool {
+	return p.IsWaiting(stop) && (!p.isLenient || p.Data[stop].Alone < geo.Unreachable)
 }
 
 // overloads are those of an anneal.Chain.

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
 	"geotour/vrp/internal/vrptest"
@@ -26,12 +27,17 @@ func evaluate(p *vrp.Problem, m *Model, r vrp.Route) *vrp.RouteEval {
 }
 
 func TestOverloadedRoutesAreThoseThatTheCheckerRefuses(t *testing.T) {
-	run, overloaded := testkit.StartFor(t, backend.CPU), int64(0)
-	testkit.Check(t, 100, func(t *rapid.T) {
+	run, overloaded, late := testkit.StartFor(t, backend.CPU), int64(0), 0
+	testkit.Check(t, 200, func(t *rapid.T) {
 		p := vrptest.Problem(t, 30, 12, 100)
 		m, routes := modelOf(run, p)
-		_, h := begun(run, m, routes, m.mayOverload(), 20)
+		first, h := begun(run, m, routes, m.mayOverload(), 20)
 		play(20, 20, h.Play)
+		for stop := range m.Stops {
+			if m.mayOverload() && m.Data[stop].Alone >= geo.Unreachable && first.IsWaiting(stop) && !h.plan.IsWaiting(stop) {
+				t.Fatalf("stop %d has come in, which no vehicle can serve", stop)
+			}
+		}
 		refused, overloads, best := int64(0), h.Overloads(nil), h.BestRoutes()
 		for slot, r := range h.Routes() {
 			holds := len(r.Stops) == 0 || evaluate(p, m, r).Holds()
@@ -41,13 +47,16 @@ func TestOverloadedRoutesAreThoseThatTheCheckerRefuses(t *testing.T) {
 			if !holds {
 				refused++
 			}
+			if h.plan.Routes[slot].overtime > 0 {
+				late++
+			}
 		}
 		if overloaded += refused; refused != h.plan.overloaded {
 			t.Fatalf("%d routes count as overloaded, want %d", h.plan.overloaded, refused)
 		}
 	})
-	if overloaded < 10 {
-		t.Errorf("only %d routes were overloaded", overloaded)
+	if overloaded < 20 || late < 10 {
+		t.Errorf("only %d routes were overloaded, %d by overtime", overloaded, late)
 	}
 }
 
@@ -63,7 +72,7 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 				run := testkit.Start(kind)
 				defer run.Close()
 				m, routes := modelOf(run, p)
-				s := newSearch(run, m, len(routes), work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
+				s := newSearch(run, m, routes, work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
 				first := s.lay(routes, false).Score
 				a := anneal.NewAnnealer(run, testkit.Must(s.newEngine(routes, chains)), routes, first, first.Cost, m.Stops)
 				a.Anneal(routes, &anneal.Schedule{Budget: s.budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains, Lenient: m.mayOverload()})

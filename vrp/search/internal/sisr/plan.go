@@ -40,7 +40,8 @@ type Link struct{ prev, Slot int32 }
 type Route struct {
 	Vehicle int32
 	rule.Totals
-	rate float64 // the slot's fine for an overload of one average stop
+	overtime vrp.Time
+	rate     float64 // the slot's fine for an overload of one average stop
 }
 
 // NodeCount returns how many there are.

@@ -23,7 +23,7 @@ func (p *proposer) nearWaiting(seed int32) int32 {
 		return seed
 	}
 	for k := range lane.Each(min(p.Stops, mostLooks)) {
-		if stop := (seed + k) % p.Stops; p.IsWaiting(stop) && !p.Data[stop].IsOptional() {
+		if stop := (seed + k) % p.Stops; p.isWanted(stop) && !p.Data[stop].IsOptional() {
 			found = k
 			break
 		}
@@ -78,13 +78,13 @@ func (p *proposer) takeWaiting(seed int32) {
 	nearest, chosen := &p.Nearest[seed], p.random.Next()
 	var wanted uint64
 	for k := range lane.Each(Listed) {
-		if stop := nearest[k]; chosen>>(k%32)&1 == 1 && p.IsWaiting(stop) && stop != seed {
+		if stop := nearest[k]; chosen>>(k%32)&1 == 1 && p.isWanted(stop) && stop != seed {
 			wanted |= 1 << k
 		}
 	}
 	wanted = lane.Sum(wanted)
 	if lane.IsFirst() {
-		if p.IsWaiting(seed) {
+		if p.isWanted(seed) {
 			p.list(seed, 0)
 		}
 		for ; wanted != 0 && p.removedCount < mostTaken; wanted &= wanted - 1 {

@@ -3,6 +3,7 @@ package sisr
 import (
 	"geotour/geo"
 	"geotour/internal/lane"
+	"geotour/vrp"
 	"geotour/vrp/internal/rule"
 )
 
@@ -49,6 +50,9 @@ func (d *Draft) measure(s *subroute) {
 }
 
 func (d *Draft) reprice(s *subroute) {
+	if d.hasGrace() {
+		s.overtime = d.Vehicles[s.Vehicle].Overtime(s.view.Edges[0].Whole(), d.grace) * vrp.Time(min(s.Stops, 1))
+	}
 	price := d.priceOf(&s.Route)
 	d.change += price - s.price
 	s.price = price
