@@ -27,7 +27,7 @@ func openCLBesideCUDA() {
 		row("opencl", "left out: no card has both CUDA and OpenCL")
 		return
 	}
-	withBreak := solve.Options{Iterations: 1e6, Batch: 2048}
+	withBreak := solve.Options{Iterations: 1e6, Batch: 3168}
 	withBreak.Break = "30min after 4h"
 	for _, c := range []struct {
 		name   string
@@ -42,14 +42,14 @@ func openCLBesideCUDA() {
 		{"trapezoid, 10⁹ intervals", plainShare, workload(func(run *backend.Run) (calibrate.Result, error) {
 			return calibrate.Trapezoid[float64](run, calibrate.Defaults.From, calibrate.Defaults.To, 1e9)
 		})},
-		{"dense savings, 27,514 airports", searchShare,
-			planning(airports(27_514), solve.Options{Method: solve.Savings, Dense: true})},
 		{"one tour, 85,836 airports", searchShare, planning(airports(allAirports), solve.Options{})},
 		{"routes, Flanders1", searchShare,
-			planning(read("cvrplib/Flanders1.vrp"), solve.Options{Iterations: 2e7, Batch: 3072})},
+			planning(read("cvrplib/Flanders1.vrp"), solve.Options{Iterations: 2e7, Batch: 2640})},
 		{"fleet, 5,000 made stops with windows", searchShare,
-			planning(withWindows(5000), solve.Options{Iterations: 5e6, Batch: 2048})},
+			planning(withWindows(5000), solve.Options{Iterations: 5e6, Batch: 3168})},
 		{"fleet, the same with a break", searchShare, planning(withWindows(5000), withBreak)},
+		{"dense savings, 27,514 airports", searchShare,
+			planning(airports(27_514), solve.Options{Method: solve.Savings, Dense: true})},
 	} {
 		var seconds, values [2]float64
 		for k, number := range []int{0, twin} {
