@@ -77,6 +77,7 @@ DEVICE bool overfilled(const Model *m, const Slack *r, int lost) {
 // So many routes are compared at once.
 #define ROUTES_IN_LOAD 4
 static_assert(MAX_ROUTES % ROUTES_IN_LOAD == 0, "no load goes past the end");
+static_assert(MAX_NODES < 256, "a slot holds any place in nodes");
 
 // The nodes and slacks that a warp's proposal has touched, in shared memory.
 typedef struct Edits {

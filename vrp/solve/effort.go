@@ -167,7 +167,7 @@ func routesEffort(o *Options, model *build.Model, n int) effort {
 		}
 	}
 	iterations, batch := float64(cmp.Or(int64(o.Iterations), usual.Iterations)), float64(cmp.Or(o.Batch, usual.Batch))
-	onHost, onCard := iterations*proposal, iterations/min(batch, work.DeviceBatch)*cardRound
+	onHost, onCard := iterations*proposal, iterations/min(batch, float64(width.ForCard))*cardRound
 	chains := float64(width.ChainsIn(work.Budget{Iterations: int64(iterations), Batch: int(batch)}))
 	busy := max(batch/work.FewProposals, chains) // threads
 	if isByTheClock(o) && o.Batch == 0 && n > fewestChained {
@@ -176,7 +176,7 @@ func routesEffort(o *Options, model *build.Model, n int) effort {
 	}
 	if isByTheClock(o) {
 		onHost = o.Seconds * min(threadsFor(o.Threads), busy)
-		onCard = onHost / proposal / min(chains*widest, work.DeviceBatch) * cardRound
+		onCard = onHost / proposal / min(chains*widest, float64(width.ForCard)) * cardRound
 	}
 	e := effort{shared: float64(n) * toList, gpuSeconds: onCard}
 	if busy < 2 {

@@ -21,3 +21,11 @@ func TestAFleetThatCanServeEveryoneDoesByDefault(t *testing.T) {
 		}
 	}
 }
+
+func TestAFleetWithTooLittleTimeGivesUpSoon(t *testing.T) {
+	in := &Input{Points: planted.Shape{Trucks: 6, StopsEach: 10, Load: 33}.Stops(1).Points}
+	r := solved(t, in, "--metric plane --vehicles 4 --speed 6e9 --service 10 --shift 0-145")
+	if len(r.Unserved) != 4 || r.Iterations > 200_000 {
+		t.Errorf("%d stops are unserved after %d proposals, want 4 and few", len(r.Unserved), r.Iterations)
+	}
+}

@@ -39,7 +39,11 @@ func (q *Queue) Allocate(bytes int64) (uint64, error) {
 func (q *Queue) addSlab(size int64) error {
 	s := q.device.spares.take(size)
 	if s == nil {
-		s = &slab{address: uint64(clSVMAlloc.call(q.context, readWrite, size, 0)), size: size}
+		s = q.newSlab(size)
+	}
+	if s.address == 0 { // FreeMemory counts the spares in
+		q.release(q.device.spares.takeAll())
+		s = q.newSlab(size)
 	}
 	if s.address == 0 {
 		return errors.New("the device has no room for it")
@@ -48,6 +52,10 @@ func (q *Queue) addSlab(size int64) error {
 	q.changes++
 	q.device.used.Add(s.size)
 	return nil
+}
+
+func (q *Queue) newSlab(size int64) *slab {
+	return &slab{address: uint64(clSVMAlloc.call(q.context, readWrite, size, 0)), size: size}
 }
 
 // Free waits for the queue, and gives a buffer back. Its room is used again once its slab holds no other.
@@ -68,8 +76,12 @@ func (q *Queue) Free(address uint64) error {
 
 func (q *Queue) drop(s *slab) {
 	q.device.used.Add(-s.size)
-	for _, old := range q.device.spares.keep(s) {
-		clSVMFree.call(q.context, old.address)
+	q.release(q.device.spares.keep(s))
+}
+
+func (q *Queue) release(slabs []*slab) {
+	for _, s := range slabs {
+		clSVMFree.call(q.context, s.address)
 	}
 }
 
@@ -98,6 +110,13 @@ func (p *spares) take(size int64) *slab {
 	s := p.slabs[at]
 	p.slabs, p.bytes = slices.Delete(p.slabs, at, at+1), p.bytes-s.size
 	return &slab{address: s.address, size: s.size}
+}
+
+func (p *spares) takeAll() (all []*slab) {
+	p.lock.Lock()
+	defer p.lock.Unlock()
+	all, p.slabs, p.bytes = p.slabs, nil, 0
+	return all
 }
 
 // keep returns those that there is no room for.

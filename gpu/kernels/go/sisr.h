@@ -17,8 +17,9 @@ typedef struct StopData {
     int64_t alone;
     int64_t spacing;
     uint16_t ranks[8];
+    bool is_barred;
 } StopData;
-HAS_SIZE(StopData, 56);
+HAS_SIZE(StopData, 64);
 HAS_OFFSET(StopData, priority, 0);
 HAS_OFFSET(StopData, prize, 8);
 HAS_OFFSET(StopData, locked, 16);
@@ -26,6 +27,7 @@ HAS_OFFSET(StopData, count, 20);
 HAS_OFFSET(StopData, alone, 24);
 HAS_OFFSET(StopData, spacing, 32);
 HAS_OFFSET(StopData, ranks, 40);
+HAS_OFFSET(StopData, is_barred, 56);
 
 typedef struct Nearest {
     int32_t v[64];
@@ -453,7 +455,7 @@ DEVICE bool plan_is_waiting(Plan *p, int32_t stop) {
 }
 
 DEVICE bool plan_is_wanted(Plan *p, int32_t stop) {
-    return (plan_is_waiting(p, stop) && ((!p->model.leniency.is_lenient) || (p->model.data[stop].alone < 1125899906842624L)));
+    return (plan_is_waiting(p, stop) && (!p->model.data[stop].is_barred));
 }
 
 DEVICE bool stop_data_is_optional(StopData *s) {
@@ -974,7 +976,11 @@ DEVICE bool model_has_grace(Model *m) {
 
 DEVICE void draft_reprice(Draft *d, Subroute *s) {
     if (model_has_grace(&d->plan->model)) {
-        int64_t value = (vehicle_overtime(&d->plan->model.rules.vehicles[s->route.vehicle], edge_whole(&s->view.edges[0L]), d->plan->model.leniency.grace) * ((int64_t)min_int32_t(s->route.totals.stops, 1)));
+        int64_t overtime = 0;
+        if ((s->route.totals.stops > 0)) {
+            overtime = vehicle_overtime(&d->plan->model.rules.vehicles[s->route.vehicle], edge_whole(&s->view.edges[0L]), d->plan->model.leniency.grace);
+        }
+        int64_t value = overtime;
         int64_t *value_2 = &s->route.overtime;
         lanes_sync();
         if (lane_index() == 0) {

@@ -13,7 +13,7 @@ const (
 	// The chains are steered after whole stints, of so many rounds together at least, and so many for each chain, as a
 	// card idles while the host visits them.
 	roundsInLook, roundsPerChain = 16, 8
-	// The clock is read after a stint on the host. On a card that takes so many rounds, or those of all chains.
+	// The clock is read after a stint on the host. On a card that takes so many rounds, or roundsPerChain for each.
 	roundsOnCard = 32
 )
 

@@ -27,10 +27,10 @@ type search struct {
 	done   int64 // proposals before the annealing
 }
 
-func newSearch(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget) *search {
+func newSearch(run *backend.Run, m *Model, routes int, budget work.Budget) *search {
 	return &search{
-		run: run, strict: m, lenient: m.withGive(routes), slots: slotsFor(m, len(routes)),
-		width: m.widthFor(len(routes)), budget: budget, began: time.Now(),
+		run: run, strict: m, lenient: m.withGive(), slots: slotsFor(m, routes), width: m.widthFor(routes),
+		budget: budget, began: time.Now(),
 	}
 }
 
@@ -56,7 +56,7 @@ func Anneal(run *backend.Run, m *Model, routes []vrp.Route, budget work.Budget, 
 	}
 	isDefault := budget.Iterations == 0 && budget.Deadline.IsZero()
 	budget, chains := m.withDefaults(run, budget, routes)
-	s := newSearch(run, m, routes, budget)
+	s := newSearch(run, m, len(routes), budget)
 	engine, err := s.newEngine(routes, chains)
 	if err != nil {
 		return nil, work.Done{}, err
@@ -90,9 +90,13 @@ func (s *search) shorten() work.Done {
 	}
 	length := attemptLength(budget, int(m.Stops), chains)
 	proposals := min(s.width.Expected(budget, s.run.Threads(), s.run.Card() != nil), float64(length))
+	hasLeeway := (m.mayOverload() || m.mayWorkOvertime()) && score.Unserved == 0
 	whole := anneal.Schedule{
 		Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains,
-		Lenient: m.mayOverload() && score.Unserved == 0 && s.width.MayOverload(proposals, budget.Batch, chains),
+		Lenient: hasLeeway && s.width.MayOverload(proposals, budget.Batch, chains),
+	}
+	if whole.Lenient { // only now, as no sum tells serveAll whether the fleet has the time for all
+		s.lenient = s.lenient.withGrace(routes)
 	}
 	s.aim = aim{}
 	for part := range whole.Parts(length) {

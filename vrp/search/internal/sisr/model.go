@@ -44,6 +44,7 @@ type StopData struct {
 	Alone         geo.Cost // the lowest price of a route to it alone, or geo.Unreachable
 	spacing       geo.Cost // in sixteenths: how far apart stops are around here
 	ranks         [orders]uint16
+	isBarred      bool // while it waits, a lenient search leaves it out
 }
 
 // NewModel leaves the lists of nearest stops to the caller.

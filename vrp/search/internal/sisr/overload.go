@@ -18,20 +18,17 @@ type leniency struct {
 	perTime   float64                // the overload that a step of overtime counts as
 }
 
-// mayOverload reports whether there is a limit for which a route's sums say by how much it is passed.
-func (m *Model) mayOverload() bool { return m.Kinds > 0 && m.Segments() == 0 || m.mayWorkOvertime() }
+// mayOverload reports whether a route's sums say by how much it is overloaded.
+func (m *Model) mayOverload() bool { return m.Kinds > 0 && m.Segments() == 0 }
 
+// mayWorkOvertime reports whether any of a route's edges says by how much it takes too long.
 func (m *Model) mayWorkOvertime() bool {
 	return m.Has(vrp.Shifts|vrp.MaxDuration) && !m.Has(rule.Intricate)
 }
 
-// withGive returns a lenient copy of the model, for routes like some.
-func (m Model) withGive(routes []vrp.Route) *Model {
-	m.Vehicles = slices.Clone(m.Vehicles)
-	if m.mayWorkOvertime() {
-		m.grantGrace(routes)
-	}
-	m.isLenient = true
+// withGive returns a lenient copy of the model.
+func (m Model) withGive() *Model {
+	m.isLenient, m.Vehicles = true, slices.Clone(m.Vehicles)
 	for kind := range m.Kinds {
 		var total, loaded vrp.Load
 		for stop := range m.Stops {
@@ -44,27 +41,46 @@ func (m Model) withGive(routes []vrp.Route) *Model {
 			m.Vehicles[k].Capacity[kind] += m.give[kind]
 		}
 	}
+	m.barMisfits()
 	return &m
 }
 
-// grantGrace goes by the time that an average stop takes. Overtime counts for little, as it comes and goes with every edit.
-func (m *Model) grantGrace(routes []vrp.Route) {
+// withGrace returns a copy of a lenient model that also allows overtime, by what an average stop of some routes takes.
+// Overtime counts for little, as it comes and goes with every edit.
+func (m Model) withGrace(routes []vrp.Route) *Model {
 	const stopsInGrace, overloadPerStop = 0.7, 0.125
-	p, work, stops := NewPlan(m, routes, len(routes)), 1.0, 1.0
+	if !m.mayWorkOvertime() {
+		return &m
+	}
+	p, work, stops := NewPlan(&m, routes, len(routes)), 1.0, 1.0
 	for slot := range p.Slots {
 		work += float64(p.Edges[p.Stops+slot].Work())
 		stops += float64(p.Routes[slot].Stops)
 	}
 	m.grace = vrp.Time(min(stopsInGrace*work/stops, float64(vrp.Forever)))
 	m.perTime = overloadPerStop * stops / work
+	m.Vehicles = slices.Clone(m.Vehicles)
 	for k := range m.Vehicles {
 		m.Vehicles[k].Prolong(m.grace)
 	}
+	m.barMisfits()
+	return &m
 }
 
+// barMisfits marks the stops that only the leniency lets a vehicle serve alone. Their overload would never go.
+func (m *Model) barMisfits() {
+	m.Data = slices.Clone(m.Data)
+	for stop := range m.Stops {
+		if data := &m.Data[stop]; data.Alone >= geo.Unreachable {
+			data.isBarred = m.cheapestAlone(m.FirstOf(stop)) < geo.Unreachable
+		}
+	}
+}
+
+// hasGrace asks for the features too, so that the kernels for intricate ones have no code for overtime.
 func (m *Model) hasGrace() bool { return !m.Has(rule.Intricate) && m.grace > 0 }
 
-// overloadBy returns what some overtime counts as.
+// overloadBy returns what some overtime counts as, with its toll.
 func (m *Model) overloadBy(overtime vrp.Time) float64 {
 	if overtime == 0 {
 		return 0
@@ -72,8 +88,8 @@ func (m *Model) overloadBy(overtime vrp.Time) float64 {
 	return float64(float64(overtime)*m.perTime) + 1.0/anneal.TollShare
 }
 
-// overload returns that of a route, in average stops, with the load of one more stop or vrp.NoStop. Each limit that is
-// passed counts a toll.
+// overload returns that of a route, in average stops, with the load of one more stop or vrp.NoStop. Each kind's counts
+// a toll.
 func (m *Model) overload(r *Route, stop int32) float64 {
 	stops := m.overloadBy(r.overtime)
 	for kind := range m.Kinds {
@@ -113,10 +129,8 @@ func (m *Model) fineForMoreTime(r *Route, e *rule.Edge, stop int32, in, on geo.C
 	return geo.Cost(min((m.overloadBy(overtime)-m.overloadBy(r.overtime))*r.rate, dearest))
 }
 
-// isWanted reports whether a stop's request waits, and is to be tried. One that only the give lets in would never leave.
-func (p *Plan) isWanted(stop int32) bool {
-	return p.IsWaiting(stop) && (!p.isLenient || p.Data[stop].Alone < geo.Unreachable)
-}
+// isWanted reports whether a stop's request waits, and is to be tried.
+func (p *Plan) isWanted(stop int32) bool { return p.IsWaiting(stop) && !p.Data[stop].isBarred }
 
 // overloads are those of an anneal.Chain.
 func (p *Plan) overloads(list []float64) []float64 {

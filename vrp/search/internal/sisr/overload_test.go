@@ -11,6 +11,7 @@ import (
 	"geotour/geo"
 	"geotour/internal/testkit"
 	"geotour/vrp"
+	"geotour/vrp/internal/rule"
 	"geotour/vrp/internal/vrptest"
 	"geotour/vrp/internal/work"
 	"geotour/vrp/search/internal/anneal"
@@ -31,10 +32,10 @@ func TestOverloadedRoutesAreThoseThatTheCheckerRefuses(t *testing.T) {
 	testkit.Check(t, 200, func(t *rapid.T) {
 		p := vrptest.Problem(t, 30, 12, 100)
 		m, routes := modelOf(run, p)
-		first, h := begun(run, m, routes, m.mayOverload(), 20)
+		first, h := begun(run, m, routes, mayBeLenient(m), 20)
 		play(20, 20, h.Play)
 		for stop := range m.Stops {
-			if m.mayOverload() && m.Data[stop].Alone >= geo.Unreachable && first.IsWaiting(stop) && !h.plan.IsWaiting(stop) {
+			if first.Data[stop].isBarred && first.IsWaiting(stop) && !h.plan.IsWaiting(stop) {
 				t.Fatalf("stop %d has come in, which no vehicle can serve", stop)
 			}
 		}
@@ -72,10 +73,11 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 				run := testkit.Start(kind)
 				defer run.Close()
 				m, routes := modelOf(run, p)
-				s := newSearch(run, m, routes, work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
+				s := newSearch(run, m, len(routes), work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
+				s.lenient = s.lenient.withGrace(routes)
 				first := s.lay(routes, false).Score
 				a := anneal.NewAnnealer(run, testkit.Must(s.newEngine(routes, chains)), routes, first, first.Cost, m.Stops)
-				a.Anneal(routes, &anneal.Schedule{Budget: s.budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains, Lenient: m.mayOverload()})
+				a.Anneal(routes, &anneal.Schedule{Budget: s.budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains, Lenient: mayBeLenient(m)})
 				best, score := a.Best()
 				if again := s.lay(best, false).Score; run.Err() != nil || again != score {
 					t.Fatalf("%v; the best plan has %v, not %v", run.Err(), again, score)
@@ -128,5 +130,28 @@ func TestBackhaulsWithoutOrderAllowWhatTheCheckerDoes(t *testing.T) {
 	})
 	if min(verdicts[true], verdicts[false]) < 100 {
 		t.Errorf("too few verdicts of one kind: %v", verdicts)
+	}
+}
+
+func TestOnlyStopsThatLeniencyLetsInAreBarred(t *testing.T) {
+	run, seen := testkit.StartFor(t, backend.CPU), map[bool]int{}
+	testkit.Check(t, 200, func(t *rapid.T) {
+		m, routes := modelOf(run, vrptest.Problem(t, 30, 12))
+		lenient := m.withGive().withGrace(routes)
+		for stop := range m.Stops {
+			hasLegs := slices.ContainsFunc(m.Vehicles, func(v rule.Vehicle) bool {
+				return max(m.Leg(v.Start, stop), m.Leg(stop, v.End)) < geo.Unreachable
+			})
+			isBarred := lenient.Data[stop].isBarred
+			if isBarred && (!hasLegs || m.Data[stop].Alone < geo.Unreachable) {
+				t.Fatalf("stop %d is barred, though it may be served alone or through others", stop)
+			}
+			if isBarred || !hasLegs {
+				seen[isBarred]++
+			}
+		}
+	})
+	if min(seen[true], seen[false]) < 5 {
+		t.Errorf("too few stops of one kind: %v", seen)
 	}
 }

@@ -51,7 +51,11 @@ func (d *Draft) measure(s *subroute) {
 
 func (d *Draft) reprice(s *subroute) {
 	if d.hasGrace() {
-		s.overtime = d.Vehicles[s.Vehicle].Overtime(s.view.Edges[0].Whole(), d.grace) * vrp.Time(min(s.Stops, 1))
+		var overtime vrp.Time
+		if s.Stops > 0 {
+			overtime = d.Vehicles[s.Vehicle].Overtime(s.view.Edges[0].Whole(), d.grace)
+		}
+		s.overtime = overtime
 	}
 	price := d.priceOf(&s.Route)
 	d.change += price - s.price
