@@ -140,7 +140,7 @@ func (s *Session) load(settled Settled, modules ...string) {
 func (s *Session) launch(q queue, kernel string, blocks, threads int, args Args) {
 	if s.homes[kernel] == nil && s.driver != nil {
 		module := s.driver.moduleOf(kernel)
-		if s.programs[module] == nil {
+		if s.programs[module] == nil && module != settledModule {
 			s.Compile(module)
 		}
 		s.homes[kernel] = s.programs[module]

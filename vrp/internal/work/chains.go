@@ -56,11 +56,12 @@ func (w Width) Expected(b Budget, threads int, onCard bool) float64 {
 }
 
 // MayOverload reports whether so many proposals, in chains that share a batch, have the time to work overloads off.
-// A large plan needs more for each stop: where a whole region is full, they go only by new routes, which must merge again.
+// Where a whole region is full, they go only by new routes, which must merge again. So a large plan needs more for each
+// stop, and a very large one never gains.
 func (w Width) MayOverload(proposals float64, batch, chains int) bool {
-	const leastPerStop, stopsPerMore, leastRounds = 300, 10, 2000
+	const leastPerStop, stopsPerMore, mostStops, leastRounds = 300, 10, 25_000, 2000
 	perStop := float64(max(leastPerStop, w.Stops/stopsPerMore))
-	return proposals >= max(perStop*float64(w.Stops*chains), float64(leastRounds*batch))
+	return w.Stops <= mostStops && proposals >= max(perStop*float64(w.Stops*chains), float64(leastRounds*batch))
 }
 
 // WidthForRoutes is that of the search for routes, whose proposals claim stops.

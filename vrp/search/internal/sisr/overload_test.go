@@ -73,6 +73,9 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 				run := testkit.Start(kind)
 				defer run.Close()
 				m, routes := modelOf(run, p)
+				if run.Card() != nil {
+					run.Card().Settle(m.Settled())
+				}
 				s := newSearch(run, m, len(routes), work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
 				s.lenient = s.lenient.withGrace(routes)
 				first := s.lay(routes, false).Score
