@@ -6,6 +6,14 @@ import (
 	"pgregory.net/rapid"
 )
 
+func free(t *rapid.T, q *Queue, addresses ...uint64) {
+	for _, address := range addresses {
+		if err := q.Free(address); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
 // With spares enough, a queue asks no driver.
 func TestBuffersNeverOverlap(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
@@ -17,9 +25,7 @@ func TestBuffersNeverOverlap(t *testing.T) {
 		var held []uint64
 		for range slabs {
 			if len(held) > 0 && rapid.Bool().Draw(t, "frees") {
-				if err := q.Free(held[0]); err != nil {
-					t.Fatal(err)
-				}
+				free(t, q, held[0])
 				held = held[1:]
 			}
 			size := rapid.Int64Range(0, slabBytes).Draw(t, "bytes")
@@ -34,11 +40,7 @@ func TestBuffersNeverOverlap(t *testing.T) {
 			}
 			held, sizes[address] = append(held, address), size
 		}
-		for _, address := range held {
-			if err := q.Free(address); err != nil {
-				t.Fatal(err)
-			}
-		}
+		free(t, q, held...)
 		if used, spare := q.device.used.Load(), q.device.spares.bytes; used != 0 || spare != spareBytes {
 			t.Fatalf("%d bytes are still used, and %d spare", used, spare)
 		}
