@@ -74,8 +74,7 @@ func improve(run *backend.Run, p *vrp.Problem, start *vrp.Plan, budget work.Budg
 func checkMemory(run *backend.Run, p *vrp.Problem, batch int) error {
 	if p.Fleet != nil {
 		const bytesForStop, bytesForProposal = 1600, 60_000
-		const mostProposals = 2 * work.FleetDeviceBatch
-		forBatch := bytesForProposal * min(batch, p.Costs.Len(), mostProposals)
+		forBatch := bytesForProposal * min(batch, p.Costs.Len(), work.MaxFleetBatch)
 		return run.ClaimMemory("planning a fleet", uint64(forBatch+p.Costs.Len()*bytesForStop))
 	}
 	const bytesForStop, bytesForProposal = 1100, 6000

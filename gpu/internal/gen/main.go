@@ -7,7 +7,7 @@
 //
 // Where lanes run together, it lets one of them make each write to memory, between barriers. The line //kernel:private
 // marks a type of which each lane has its own, and //kernel:aligned one that lies at multiples of 16 bytes. A function
-// with //go:noinline is not inlined on the card either, and one with //kernel:bulky is not there alone.
+// with //go:noinline is inlined neither on the host nor on the card; //kernel:bulky keeps only the card from inlining it.
 // One in which lanes exchange values takes a Warp first; see lanes.cuh. A field with //kernel:settled is read through
 // SETTLED; see device.cuh.
 package main

@@ -43,6 +43,8 @@ const (
 	FewProposals = 8
 	// FleetDeviceBatch is DeviceBatch for the search for fleets.
 	FleetDeviceBatch = 3168
+	// MaxFleetBatch bounds the proposals of its rounds.
+	MaxFleetBatch = 2 * FleetDeviceBatch
 	// FewFleetProposals is FewProposals for that search.
 	FewFleetProposals = 4
 	// stopsPerProposal in a round keep the proposals for routes from losing many claims.

@@ -17,7 +17,7 @@ type layout func(routes []vrp.Route, lenient bool) *Plan
 type search struct {
 	*anneal.Annealer
 	run             *backend.Run
-	strict, lenient *Model
+	strict, lenient *Model // a stage that needs the lenient one makes it
 	width           work.Width
 	slots           int
 	aim             aim
@@ -29,7 +29,7 @@ type search struct {
 
 func newSearch(run *backend.Run, m *Model, routes int, budget work.Budget) *search {
 	return &search{
-		run: run, strict: m, lenient: m.withGive(), slots: slotsFor(m, routes), width: m.widthFor(routes),
+		run: run, strict: m, slots: slotsFor(m, routes), width: m.widthFor(routes),
 		budget: budget, began: time.Now(),
 	}
 }
@@ -90,13 +90,12 @@ func (s *search) shorten() work.Done {
 	}
 	length := attemptLength(budget, int(m.Stops), chains)
 	proposals := min(s.width.Expected(budget, s.run.Threads(), s.run.Card() != nil), float64(length))
-	hasLeeway := (m.mayOverload() || m.mayWorkOvertime()) && score.Unserved == 0
 	whole := anneal.Schedule{
 		Budget: budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains,
-		Lenient: hasLeeway && s.width.MayOverload(proposals, budget.Batch, chains),
+		Lenient: m.mayBeLenient() && score.Unserved == 0 && s.width.MayOverload(proposals, budget.Batch, chains),
 	}
-	if whole.Lenient { // only now, as no sum tells serveAll whether the fleet has the time for all
-		s.lenient = s.lenient.withGrace(routes)
+	if whole.Lenient {
+		s.lenient = m.withGive().withGrace(routes)
 	}
 	s.aim = aim{}
 	for part := range whole.Parts(length) {

@@ -50,7 +50,7 @@ func TestTheKernelsEqualTheGo(t *testing.T) {
 	testkit.Check(t, 60, func(t *rapid.T) {
 		m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
 		m = m.simplified(routes)
-		first, h := begun(run, m, routes, mayBeLenient(m) && rapid.Bool().Draw(t, "lenient"), batch)
+		first, h := begun(run, m, routes, m.mayBeLenient() && rapid.Bool().Draw(t, "lenient"), batch)
 		play(rounds, batch, h.Play)
 		state := newState(first)
 		words := make([]int64, batch*unsafe.Sizeof(move{})/8) // in which the collector does not look for pointers

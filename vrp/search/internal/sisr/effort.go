@@ -45,7 +45,7 @@ func (m *Model) withDefaults(run *backend.Run, budget work.Budget, routes []vrp.
 	)
 	timed, stops := !budget.Deadline.IsZero(), int(m.Stops)
 	budget.Batch = cmp.Or(budget.Batch, m.batchFor(run, timed, len(routes)))
-	budget.Batch = min(budget.Batch, 2*work.FleetDeviceBatch)
+	budget.Batch = min(budget.Batch, work.MaxFleetBatch)
 	usual := work.ForFleet(stops, len(routes)).Iterations
 	if m.Has(rule.Intricate) {
 		budget.Batch = max(min(budget.Batch, mostPlacesInBatch/int(m.width)), 1)

@@ -26,6 +26,8 @@ func (m *Model) mayWorkOvertime() bool {
 	return m.Has(vrp.Shifts|vrp.MaxDuration) && !m.Has(rule.Intricate)
 }
 
+func (m *Model) mayBeLenient() bool { return m.mayOverload() || m.mayWorkOvertime() }
+
 // withGive returns a lenient copy of the model.
 func (m Model) withGive() *Model {
 	m.isLenient, m.Vehicles = true, slices.Clone(m.Vehicles)

@@ -32,7 +32,7 @@ func TestOverloadedRoutesAreThoseThatTheCheckerRefuses(t *testing.T) {
 	testkit.Check(t, 200, func(t *rapid.T) {
 		p := vrptest.Problem(t, 30, 12, 100)
 		m, routes := modelOf(run, p)
-		first, h := begun(run, m, routes, mayBeLenient(m), 20)
+		first, h := begun(run, m, routes, m.mayBeLenient(), 20)
 		play(20, 20, h.Play)
 		for stop := range m.Stops {
 			if first.Data[stop].isBarred && first.IsWaiting(stop) && !h.plan.IsWaiting(stop) {
@@ -77,10 +77,10 @@ func TestChainsWithOverloadsGiveOnePlanOnEveryBackend(t *testing.T) {
 					run.Card().Settle(m.Settled())
 				}
 				s := newSearch(run, m, len(routes), work.Budget{Seed: 1, Iterations: 8000, Batch: 50})
-				s.lenient = s.lenient.withGrace(routes)
+				s.lenient = m.withGive().withGrace(routes)
 				first := s.lay(routes, false).Score
 				a := anneal.NewAnnealer(run, testkit.Must(s.newEngine(routes, chains)), routes, first, first.Cost, m.Stops)
-				a.Anneal(routes, &anneal.Schedule{Budget: s.budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains, Lenient: mayBeLenient(m)})
+				a.Anneal(routes, &anneal.Schedule{Budget: s.budget, Stops: m.Stops, Hottest: hottest, Coldest: coldest, Chains: chains, Lenient: m.mayBeLenient()})
 				best, score := a.Best()
 				if again := s.lay(best, false).Score; run.Err() != nil || again != score {
 					t.Fatalf("%v; the best plan has %v, not %v", run.Err(), again, score)

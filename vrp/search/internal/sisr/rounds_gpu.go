@@ -10,9 +10,6 @@ import (
 	"geotour/vrp/search/internal/anneal"
 )
 
-// groupLanes is lane.Count on the card.
-const groupLanes = 32
-
 // deviceRounds plays the rounds of all chains on the GPU, where their plans stay.
 type deviceRounds struct {
 	card   *gpu.Session
@@ -70,10 +67,10 @@ func onDevice(run *backend.Run, lay layout, routes []vrp.Route, batch, chains in
 func (d *deviceRounds) play(r anneal.Round, rounds int64) {
 	groups, states := len(d.states)*int(r.Batch), d.mirror.Arg()
 	for end := r.Number + rounds; r.Number < end; r.Number++ {
-		d.card.Launch("sisr_propose", groups, groupLanes, states, r.Seed, r.Number, r.Batch, r.Temperature)
-		d.card.Launch("sisr_apply", groups, groupLanes, states, r.Number, r.Batch)
+		d.card.Launch("sisr_propose", groups, gpu.Lanes, states, r.Seed, r.Number, r.Batch, r.Temperature)
+		d.card.Launch("sisr_apply", groups, gpu.Lanes, states, r.Number, r.Batch)
 		if d.states[0].Has(peaked) {
-			d.card.Launch("sisr_peaks", len(d.states), groupLanes, states)
+			d.card.Launch("sisr_peaks", len(d.states), gpu.Lanes, states)
 		}
 	}
 }

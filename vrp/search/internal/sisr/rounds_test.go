@@ -49,12 +49,10 @@ func play(rounds, batch int64, play func(*anneal.Round)) {
 	}
 }
 
-func mayBeLenient(m *Model) bool { return m.mayOverload() || m.mayWorkOvertime() }
-
 // begun returns the plan of some routes, and rounds that begin with the same.
 func begun(run *backend.Run, m *Model, routes []vrp.Route, lenient bool, batch int) (*Plan, *hostRounds) {
 	s := newSearch(run, m, len(routes), work.Budget{})
-	s.lenient = s.lenient.withGrace(routes)
+	s.lenient = m.withGive().withGrace(routes)
 	s.aim.ejecting = lenient && len(routes)%2 == 0
 	plan, h := s.lay(routes, lenient), newHostRounds(run, s.lay, batch)
 	h.Begin(routes, lenient)

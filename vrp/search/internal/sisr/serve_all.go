@@ -78,6 +78,9 @@ func (s *search) serveAll(isDefault bool) {
 	}
 	s.run.Stage("search", s.On())
 	s.aim = aim{ejecting: true}
+	if m.mayOverload() { // but no overtime, as no sum tells whether the fleet has the time for all
+		s.lenient = m.withGive()
+	}
 	fewest, since := score.Unserved, 0.0
 	s.eject(routes, m.mayOverload(), func() bool {
 		spent := max(servingShare*s.spent(), float64(s.done)/most)
