@@ -13,19 +13,21 @@ import (
 
 // fullTrucks counts the planted fleets whose stops the default work serves.
 func fullTrucks() {
-	const fleets, window, coarse, fine = 30, 30, 11, 100
-	for _, meanDemand := range []int{coarse, fine} {
+	const fleets, window, coarse, medium, fine = 30, 30, 11, 30, 100
+	for _, meanDemand := range []int{coarse, medium, fine} {
 		for _, c := range []struct{ percent, target int }{{percent: 98, target: 30}, {percent: 100, target: 27}} {
 			for _, minutes := range []float64{0, window} {
-				served, longest := 0, 0.0
+				served, mostLeft, longest := 0, 0, 0.0
 				for seed := range uint64(fleets) {
 					r := withFullTrucks(seed, meanDemand, minutes, c.percent)
-					if longest = max(longest, r.Seconds.Solve); len(r.Unserved) == 0 {
+					mostLeft, longest = max(mostLeft, len(r.Unserved)), max(longest, r.Seconds.Solve)
+					if len(r.Unserved) == 0 {
 						served++
 					}
 				}
 				row(fmt.Sprintf("%d%% full, demands of about %d, windows of %g min", c.percent, meanDemand, minutes),
-					"all served in %d of %d, within %.2f s  (target %d)", served, fleets, longest, c.target)
+					"all served in %d of %d, at most %d left out, within %.2f s  (target %d)",
+					served, fleets, mostLeft, longest, c.target)
 			}
 		}
 	}

@@ -12,10 +12,17 @@ typedef struct Claims {
     Slack limited;
 } Claims;
 
-DEVICE void record_and_claim(const Draft *d, GLOBAL DeviceMove *move, const Claims *claims, Claim ticket) {
-    ROLLED for (int k = lane_index(); k < d->node_count; k += LANES) {
-        move->nodes[k] = d->edits->nodes[k];
-        atomic_max64(&claims->nodes[d->edits->nodes[k].tag], ticket);
+DEVICE void record_and_claim(Warp warp, const Draft *d, GLOBAL DeviceMove *move, const Claims *claims, Claim ticket) {
+    int recorded = 0;
+    ROLLED for (int first = 0; first < d->node_count; first += LANES) {
+        const int k = first + lane_index(), at = k < d->node_count ? d->edits->nodes[k].tag : NONE;
+        const bool moves = at != NONE && !stays(d, at, FORWARD) && !stays(d, at, BACKWARD);
+        const uint32_t moving = lanes_where(moves);
+        if (moves) {
+            move->nodes[recorded + count_before_lane(moving)] = d->edits->nodes[k];
+            atomic_max64(&claims->nodes[at], ticket);
+        }
+        recorded += count_bits(moving);
     }
     int k = lane_index();
     if (k < d->slack_count) {
@@ -27,7 +34,7 @@ DEVICE void record_and_claim(const Draft *d, GLOBAL DeviceMove *move, const Clai
     if (lane_index() == 0) {
         move->ticket = ticket;
         move->change = d->change;
-        move->node_count = d->node_count;
+        move->node_count = recorded;
         move->slack_count = d->slack_count;
     }
 }
@@ -77,7 +84,7 @@ cvrp_propose(GLOBAL const Node *__restrict__ nodes, GLOBAL const Slack *__restri
     if (propose(warp, &p, &round, chain.index)) {
         tickets += chain.first_claim;
         Claims claims = {tickets, tickets + stops + routes, {load_limited, length_limited, (int)stops_limited, 0, 0}};
-        record_and_claim(&p.draft, move, &claims, round_ticket(&round, p.draft.change, p.spacing, chain.index));
+        record_and_claim(warp, &p.draft, move, &claims, round_ticket(&round, p.draft.change, p.spacing, chain.index));
     } else if (lane_index() == 0) {
         move->node_count = 0;
     }

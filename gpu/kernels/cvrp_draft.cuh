@@ -122,6 +122,16 @@ DEVICE Found find_node(const Draft *d, int at) {
 
 DEVICE Node node_at(const Draft *d, int at) { return find_node(d, at).node; }
 
+DEVICE bool stays(const Draft *d, int at, Side s) {
+    ROLLED for (Found f = find_node(d, at); f.place != NONE; f = find_node(d, at)) {
+        Node was = d->plan_nodes[at];
+        if (!node_has_links_of(&f.node, &was)) return false;
+        if (at >= d->model.stops) break;
+        at = step_of(&was, s);
+    }
+    return true;
+}
+
 // Stores the nodes of the lanes that want it, which differ, and were found since the last edit.
 DEVICE void set_nodes(Warp warp, Draft *d, Found f, bool wanted) {
     LOCAL uint8_t *slots = d->edits->slots;

@@ -1,4 +1,4 @@
-// A warp makes one proposal. Go twins: propose.go, two_opt_star.go, ruin.go and recreate.go in
+// A warp makes one proposal. Go twins: propose.go, two_opt_star.go, ruin.go, recreate.go and depot_legs.go in
 // vrp/search/internal/cvrp. All lanes draw the same random numbers and take the same branches; they part only to look
 // at a list or to edit its nodes.
 #pragma once
@@ -250,13 +250,6 @@ DEVICE int list_insertions(Warp warp, Proposer *p, int near, int64_t demand) {
     return count;
 }
 
-DEVICE int find_empty(Warp warp, Proposer *p) {
-    const Model *m = &p->draft.model;
-    int route = (random_below(&p->random, m->routes) + lane_index() * ((m->routes + LANES - 1) / LANES)) % m->routes;
-    int lane = lanes_first(slack_of(&p->draft, route).stops == m->empty_stops);
-    return lane < 0 ? -1 : lanes_from(route, lane);
-}
-
 #define KEY_STEP (1 << INSERTION_BITS)
 
 // Where a stop is to go.
@@ -265,6 +258,15 @@ typedef struct Insertion {
     int from, to, route;
     Legs legs;
 } Insertion;
+
+// Returns the insertion of the lane whose key is the lowest. A key is a price times KEY_STEP, plus a number of that lane.
+DEVICE Insertion lowest_insertion(Warp warp, const Insertion *own, int64_t key) {
+    key = lanes_min(key);
+    const int lane = key & (LANES - 1);
+    return MAKE(Insertion){key >> INSERTION_BITS, lanes_from(own->from, lane), lanes_from(own->to, lane),
+                           lanes_from(own->route, lane),
+                           {lanes_from64(own->legs.in, lane), lanes_from64(own->legs.on, lane)}};
+}
 
 // A lane tries one side of one insertion. If none is within the limit, neither is the price.
 DEVICE Insertion cheapest_insertion(Warp warp, Proposer *p, int stop, const StopData *f, int count) {
@@ -283,11 +285,31 @@ DEVICE Insertion cheapest_insertion(Warp warp, Proposer *p, int stop, const Stop
             own = MAKE(Insertion){price, from, to, n.route, legs};
         }
     }
-    key = lanes_min(key);
-    const int lane = key & (LANES - 1);
-    return MAKE(Insertion){key >> INSERTION_BITS, lanes_from(own.from, lane), lanes_from(own.to, lane),
-                           lanes_from(own.route, lane),
-                           {lanes_from64(own.legs.in, lane), lanes_from64(own.legs.on, lane)}};
+    return lowest_insertion(warp, &own, key);
+}
+
+DEVICE Insertion at_cheaper_end(const Model *m, int stop, const StopData *f, const Node *depot) {
+    const Legs legs = legs_through(m, depot->prev, stop, f, depot->next);
+    const int64_t as_first = f->out + legs.on - depot->to_next, as_last = legs.in + f->back - depot->from_prev;
+    if (as_last < as_first) return MAKE(Insertion){as_last, depot->prev, depot->tag, depot->route, {legs.in, f->back}};
+    return MAKE(Insertion){as_first, depot->tag, depot->next, depot->route, {f->out, legs.on}};
+}
+
+// A lane tries one route.
+DEVICE Insertion try_depot_legs(Warp warp, Proposer *p, int stop, const StopData *f, Insertion near) {
+    const Draft *d = &p->draft;
+    const Model *m = &d->model;
+    const int step = (m->routes + LANES - 1) / LANES;
+    const int route = (random_below(&p->random, m->routes) + lane_index() * step) % m->routes;
+    Slack r = slack_of(d, route);
+    const Node depot = node_at(d, m->stops + route);
+    const int64_t fine = m->give > 0 ? slack_fine_with(&r, f->demand, m->give) : 0;
+    const bool takes = !slack_refuses(&r, f->demand) && fine < near.price;
+    if (!lanes_any(takes)) return near;
+    const Insertion own = at_cheaper_end(m, stop, f, &depot);
+    const bool beats = takes && own.price <= r.length && own.price + fine < near.price;
+    if (!lanes_any(beats)) return near;
+    return lowest_insertion(warp, &own, (beats ? own.price + fine : near.price) * KEY_STEP + lane_index());
 }
 
 // The stop and its new neighbours each have a lane.
@@ -312,12 +334,9 @@ DEVICE void insert(Warp warp, Proposer *p, int stop, int64_t demand, const Inser
 DEVICE bool reinsert(Warp warp, Proposer *p, int stop, int near) {
     Draft *d = &p->draft;
     if (is_full(d, 0)) return false;
-    const StopData f = d->model.stop_data[stop];
+    StopData f = d->model.stop_data[stop];
     Insertion best = cheapest_insertion(warp, p, stop, &f, list_insertions(warp, p, near, f.demand));
-    if (f.out + f.back < best.price) {
-        const int empty = find_empty(warp, p), depot = d->model.stops + empty;
-        if (empty >= 0) best = MAKE(Insertion){f.out + f.back, depot, depot, empty, {f.out, f.back}};
-    }
+    if (stop_data_is_dear(&f, best.price)) best = try_depot_legs(warp, p, stop, &f, best);
     if (d->change + best.price > p->limit) return false;
     insert(warp, p, stop, f.demand, &best);
     return true;

@@ -40,8 +40,8 @@ DEVICE int64_t round_threshold(Round *r, int64_t spacing, uint32_t random) {
     return ((int64_t)((hi << 36) | (lo >> 28)));
 }
 
-DEVICE double round_heat(Round *r) {
-    return (((double)r->temperature) / 1.048576e+06);
+DEVICE double round_degrees(Round *r) {
+    return (((double)r->temperature) / 6.5536e+04);
 }
 
 DEVICE int64_t round_ticket(Round *r, int64_t change, int64_t spacing, int64_t index) {

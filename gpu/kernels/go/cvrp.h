@@ -3,6 +3,7 @@
 
 #include "../device.cuh"
 
+#define PROBED_ROUTES 32
 #define MAX_NODES 224
 #define MAX_ROUTES 12
 #define LISTED 64
@@ -16,7 +17,6 @@
 #define NEAR_INSERTIONS 8
 #define MAX_INSERTIONS 32
 #define BLINK_ODDS 100
-#define PROBED_ROUTES 32
 #define INSERTION_BITS 6
 #define MAX_REMOVED 32
 #define MAX_STRINGS 6
@@ -110,6 +110,14 @@ HAS_OFFSET(DeviceMove, unused_24, 24);
 HAS_OFFSET(DeviceMove, route, 32);
 HAS_OFFSET(DeviceMove, used, 80);
 HAS_OFFSET(DeviceMove, nodes, 464);
+
+DEVICE bool stop_data_is_dear(StopData *f, int64_t price) {
+    return (price > min_int64_t((f->out + f->back), ((2L * f->spacing) / 16L)));
+}
+
+DEVICE bool node_has_links_of(Node *n, Node *other) {
+    return (((n->prev == other->prev) && (n->next == other->next)) && (n->route == other->route));
+}
 
 DEVICE bool totals_is_best(Totals *t) {
     return ((t->overloaded == 0L) && (t->cost < t->best));

@@ -1598,12 +1598,13 @@ DEVICE bool rules_carries_in_part(Rules *r, Vehicle *v, LoadSegment *segments, i
     return true;
 }
 
-DEVICE bool rules_fits_in_time(Rules *r, Vehicle *v, Edge *e, int32_t stop, int64_t in, int64_t on) {
+typedef struct { DurationSegment r0; bool r1; } rules_whole_with_results;
+DEVICE rules_whole_with_results rules_whole_with(Rules *r, Vehicle *v, Edge *e, int32_t stop, int64_t in, int64_t on) {
     DurationSegment visit = r->times.visits[stop];
     int64_t drive_in = rules_drive(r, v, e->from, stop, in);
     int64_t drive_on = rules_drive(r, v, stop, e->to, on);
     DurationSegment visited = duration_segment_then(e->before, drive_in, visit);
-    return ((duration_segment_reaches(e->before, drive_in, visit) && duration_segment_reaches(visited, drive_on, e->after)) && (duration_segment_duration(duration_segment_then(visited, drive_on, e->after)) <= v->max_duration));
+    return MAKE(rules_whole_with_results){duration_segment_then(visited, drive_on, e->after), (duration_segment_reaches(e->before, drive_in, visit) && duration_segment_reaches(visited, drive_on, e->after))};
 }
 
 DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t stop, int64_t in, int64_t on) {
@@ -1611,11 +1612,13 @@ DEVICE bool rules_fits(Rules *r, Vehicle *v, int64_t length, Edge *e, int32_t st
     if (((max_int64_t(in, on) >= 1125899906842624L) || (length > v->max_length))) {
         return false;
     }
-    return ((!features_has(r->features, 1048590336UL)) || rules_fits_in_time(r, v, e, stop, in, on));
-}
-
-DEVICE DurationSegment rules_whole_with(Rules *r, Vehicle *v, Edge *e, int32_t stop, int64_t in, int64_t on) {
-    return duration_segment_then(duration_segment_then(e->before, rules_drive(r, v, e->from, stop, in), r->times.visits[stop]), rules_drive(r, v, stop, e->to, on), e->after);
+    if ((!features_has(r->features, 1048590336UL))) {
+        return true;
+    }
+    rules_whole_with_results results = rules_whole_with(r, v, e, stop, in, on);
+    DurationSegment whole = results.r0;
+    bool is_on_time = results.r1;
+    return (is_on_time && (duration_segment_duration(whole) <= v->max_duration));
 }
 
 DEVICE bool order_may_be_alone(Order *o, int32_t stop) {

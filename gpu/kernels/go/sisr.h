@@ -293,18 +293,20 @@ HAS_OFFSET(Draft, room, 96);
 typedef struct Proposer {
     Draft draft;
     uint64_t random;
+    bool looks_far;
     int64_t merit;
     double heat;
     double greed;
     int64_t limit;
 } Proposer;
-HAS_SIZE(Proposer, 280);
+HAS_SIZE(Proposer, 288);
 HAS_OFFSET(Proposer, draft, 0);
 HAS_OFFSET(Proposer, random, 240);
-HAS_OFFSET(Proposer, merit, 248);
-HAS_OFFSET(Proposer, heat, 256);
-HAS_OFFSET(Proposer, greed, 264);
-HAS_OFFSET(Proposer, limit, 272);
+HAS_OFFSET(Proposer, looks_far, 248);
+HAS_OFFSET(Proposer, merit, 256);
+HAS_OFFSET(Proposer, heat, 264);
+HAS_OFFSET(Proposer, greed, 272);
+HAS_OFFSET(Proposer, limit, 280);
 
 typedef struct Insertion {
     int32_t stop;
@@ -431,7 +433,7 @@ DEVICE BalancePenalty sisr_balance_penalty_at(int64_t longest, Round *r) {
     if ((longest == 0L)) {
         return ZERO(BalancePenalty);
     }
-    double temperature = (((double)r->temperature) / 6.5536e+04);
+    double temperature = round_degrees(r);
     int64_t slack = (((int64_t)((((double)longest) * temperature) * 1e-01)) + 1L);
     return (MAKE(BalancePenalty){(longest - slack), ((1e+00 + (4e+00 * temperature)) / ((double)slack))});
 }
@@ -504,11 +506,15 @@ DEVICE double model_overload_by(Model *m, int64_t overtime) {
     return (((double)(((double)overtime) * m->leniency.per_time)) + 3.125e-02);
 }
 
+DEVICE int64_t model_excess(Model *m, Route *r, int32_t kind) {
+    return ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
+}
+
 DEVICE double model_overload(Model *m, Route *r, int32_t stop) {
     double stops = model_overload_by(m, r->overtime);
     int32_t value = SETTLED(SETTLED_KINDS, m->rules.loads.kinds);
     ROLLED for (int32_t kind = 0; kind < value; kind++) {
-        int64_t excess = ((r->totals.load[kind] + m->leniency.give[kind]) - m->rules.vehicles[r->vehicle].capacity[kind]);
+        int64_t excess = model_excess(m, r, kind);
         if ((stop != (-1))) {
             excess = (excess + loads_demand(&m->rules.loads, stop, kind));
         }
@@ -521,6 +527,49 @@ DEVICE double model_overload(Model *m, Route *r, int32_t stop) {
 
 DEVICE bool model_is_overloaded(Model *m, Route *r) {
     return (m->leniency.is_lenient && (model_overload(m, r, (-1)) > 0e+00));
+}
+
+DEVICE bool model_has_room(Model *m, Route *r) {
+    int32_t value = SETTLED(SETTLED_KINDS, m->rules.loads.kinds);
+    ROLLED for (int32_t kind = 0; kind < value; kind++) {
+        if (((r->totals.stops > 0) && (model_excess(m, r, kind) < 0L))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+DEVICE bool draft_is_open(Draft *d, int32_t slot) {
+    if ((((d->opened >> (slot & 63)) & 1UL) == 1UL)) {
+        int32_t value = d->move->count;
+        ROLLED for (int32_t k = 0; k < value; k++) {
+            if ((d->move->subroutes[k].slot == slot)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+OUTLINED int32_t proposer_find_by_load(Warp warp, Proposer *p, bool overloaded) {
+    int32_t found = 1024;
+    int32_t first = random_below(&p->random, p->draft.plan->slots);
+    int32_t value = min_int32_t(p->draft.plan->slots, 1024);
+    lanes_sync();
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
+        int32_t slot = ((first + k) % p->draft.plan->slots);
+        Route *r = (&p->draft.plan->routes[slot]);
+        if ((((model_is_overloaded(&p->draft.plan->model, r) == overloaded) && (overloaded || model_has_room(&p->draft.plan->model, r))) && (!draft_is_open(&p->draft, slot)))) {
+            found = k;
+            break;
+        }
+    }
+    lanes_sync();
+    found = ((int32_t)lanes_min32(found));
+    if ((found == 1024)) {
+        return (-1);
+    }
+    return ((first + found) % p->draft.plan->slots);
 }
 
 DEVICE int32_t plan_node_of(Plan *p, int32_t before, int32_t place) {
@@ -549,25 +598,14 @@ DEVICE int32_t proposer_any_stop_of(Proposer *p, int32_t slot) {
 }
 
 DEVICE int32_t proposer_near_overload(Warp warp, Proposer *p, int32_t seed) {
-    int32_t found = 1024;
-    int32_t first = random_below(&p->random, p->draft.plan->slots);
     if ((random_below(&p->random, 4) == 0)) {
         return seed;
     }
-    int32_t value = min_int32_t(p->draft.plan->slots, 1024);
-    lanes_sync();
-    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
-        if (model_is_overloaded(&p->draft.plan->model, (&p->draft.plan->routes[((first + k) % p->draft.plan->slots)]))) {
-            found = k;
-            break;
-        }
+    int32_t slot = proposer_find_by_load(warp, p, true);
+    if ((slot >= 0)) {
+        return proposer_any_stop_of(p, slot);
     }
-    lanes_sync();
-    found = ((int32_t)lanes_min32(found));
-    if ((found == 1024)) {
-        return seed;
-    }
-    return proposer_any_stop_of(p, ((first + found) % p->draft.plan->slots));
+    return seed;
 }
 
 DEVICE bool draft_is_listed(Draft *d, int32_t stop, int32_t from) {
@@ -651,10 +689,22 @@ DEVICE void proposer_take_waiting(Warp warp, Proposer *p, int32_t seed) {
     }
 }
 
+DEVICE bool model_is_pressing(Model *m) {
+    return (m->aim.ejecting && m->leniency.is_lenient);
+}
+
 DEVICE RouteMove proposer_draw_route_move(Proposer *p) {
     RouteMove drawn = p->draft.plan->model.params.route_moves[random_below(&p->random, 64)];
-    if (((((p->limit == 1152921504606846976L) || (p->draft.plan->model.aim.ejecting && p->draft.plan->model.leniency.is_lenient)) && (drawn.act == 0U)) && (random_below(&p->random, 3) == 0))) {
-        drawn.partner = 1U;
+    if ((drawn.act != 0U)) {
+        return drawn;
+    }
+    if ((model_is_pressing(&p->draft.plan->model) && (random_below(&p->random, 2) == 0))) {
+        drawn.partner = 2U;
+    }
+    else {
+        if ((model_is_pressing(&p->draft.plan->model) || ((p->limit == 1152921504606846976L) && (random_below(&p->random, 3) == 0)))) {
+            drawn.partner = 1U;
+        }
     }
     return drawn;
 }
@@ -664,18 +714,6 @@ DEVICE int32_t model_seed_or_nearest(Model *m, int32_t seed, int32_t k) {
         return seed;
     }
     return m->nearest[seed].v[(k - 1)];
-}
-
-DEVICE bool draft_is_open(Draft *d, int32_t slot) {
-    if ((((d->opened >> (slot & 63)) & 1UL) == 1UL)) {
-        int32_t value = d->move->count;
-        ROLLED for (int32_t k = 0; k < value; k++) {
-            if ((d->move->subroutes[k].slot == slot)) {
-                return true;
-            }
-        }
-    }
-    return false;
 }
 
 DEVICE int64_t draft_imbalance(Draft *d, int64_t cost) {
@@ -1086,7 +1124,11 @@ OUTLINED bool proposer_repair(Warp warp, Proposer *p, Subroute *s) {
 OUTLINED void proposer_remove_string(Warp warp, Proposer *p, int32_t around) {
     Subroute *s = draft_open(warp, &p->draft, around);
     int32_t stops = (s->size - 2);
-    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, p->draft.plan->model.params.longest_string))), (32 - p->draft.move->removed_count));
+    int32_t longest = p->draft.plan->model.params.longest_string;
+    if (model_is_pressing(&p->draft.plan->model)) {
+        longest = 4;
+    }
+    int32_t length = min_int32_t((1 + random_below(&p->random, min_int32_t(stops, longest))), (32 - p->draft.move->removed_count));
     int32_t kept = 0;
     if ((((length > 1) && (length < stops)) && (random_below(&p->random, 100) < 50))) {
         kept = (1 + random_below(&p->random, min_int32_t((stops - length), 30)));
@@ -1196,7 +1238,7 @@ DEVICE void draft_open_empty(Draft *d, int32_t slot, int32_t vehicle) {
 }
 
 DEVICE void proposer_open_partner(Warp warp, Proposer *p, uint8_t partner) {
-    if ((partner == 2U)) {
+    if ((partner == 3U)) {
         int32_t vehicle = random_below(&p->random, p->draft.plan->model.rules.vehicle_count);
         int32_t slot = proposer_find_slot(warp, p, true);
         if (((slot >= 0) && draft_is_idle(&p->draft, vehicle))) {
@@ -1204,7 +1246,13 @@ DEVICE void proposer_open_partner(Warp warp, Proposer *p, uint8_t partner) {
         }
         return;
     }
-    int32_t slot_2 = proposer_find_slot(warp, p, false);
+    int32_t slot_2 = 0;
+    if ((partner == 2U)) {
+        slot_2 = proposer_find_by_load(warp, p, false);
+    }
+    else {
+        slot_2 = proposer_find_slot(warp, p, false);
+    }
     if ((slot_2 >= 0)) {
         proposer_remove_string(warp, p, proposer_any_stop_of(p, slot_2));
     }
@@ -1486,8 +1534,8 @@ DEVICE bool draft_takes(Draft *d, Subroute *s, int32_t stop) {
     return (((s->route.totals.stops > 0) && (s->size < d->plan->model.params.width)) && model_admitted(&d->plan->model, (&s->route), stop));
 }
 
-DEVICE bool insertion_may_beat(Insertion *best, Edge *e) {
-    return (edge_may_fit(e, (&best->visit)) && ((best->into == 0) || (((best->into[(e->from + 1)] + best->out_of[(e->to + 1)]) - e->leg) < best->bound)));
+DEVICE bool draft_may_beat(Draft *d, Insertion *best, Edge *e) {
+    return (edge_may_fit(e, (&best->visit)) && ((!SETTLED(SETTLED_HAS_ROWS, d->plan->model.rules.costs.has_rows)) || (((best->into[(e->from + 1)] + best->out_of[(e->to + 1)]) - e->leg) < best->bound)));
 }
 
 DEVICE int32_t plan_node_at(Plan *p, Subroute *s, int32_t k) {
@@ -1671,7 +1719,10 @@ OUTLINED void draft_try_detours(Draft *d, Insertion *best, Cursor *s) {
 
 DEVICE int64_t model_fine_for_more_time(Model *m, Route *r, Edge *e, int32_t stop, int64_t in, int64_t on) {
     Vehicle *v = (&m->rules.vehicles[r->vehicle]);
-    int64_t overtime = max_int64_t(vehicle_overtime(v, rules_whole_with(&m->rules, v, e, stop, in, on), m->leniency.grace), r->overtime);
+    rules_whole_with_results results = rules_whole_with(&m->rules, v, e, stop, in, on);
+    DurationSegment whole = results.r0;
+    (void)results.r1;
+    int64_t overtime = max_int64_t(vehicle_overtime(v, whole, m->leniency.grace), r->overtime);
     return ((int64_t)min_double(((model_overload_by(m, overtime) - model_overload_by(m, r->overtime)) * r->rate), 3.602879701896397e+16));
 }
 
@@ -1737,7 +1788,7 @@ DEVICE void draft_try_side_by_side(Warp warp, Draft *d, Insertion *best) {
         Subroute *s = (&d->move->subroutes[k_2]);
         int32_t at = (((turn - end) + s->size) - 1);
         Edge *e = (&s->view.edges[at]);
-        if ((!insertion_may_beat(best, e))) {
+        if ((!draft_may_beat(d, best, e))) {
         }
         else if (features_has(d->plan->model.rules.features, 44022366208UL)) {
             Cursor where = draft_cursor_in(d, k_2, at);
@@ -1791,30 +1842,36 @@ DEVICE void draft_try_after(Draft *d, Insertion *best, Route *r, int32_t node, i
     }
 }
 
-DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
-    if (draft_is_full(d)) {
+DEVICE void draft_try_sides(Draft *d, Insertion *best, int32_t node, int32_t first, int32_t turns) {
+    Link link = d->plan->links[node];
+    if ((((link.slot == (-1)) || draft_is_open(d, link.slot)) || (!model_admitted(&d->plan->model, (&d->plan->routes[link.slot]), best->stop)))) {
         return;
     }
-    Nearest *nearest = (&d->plan->model.nearest[best->stop]);
-    int32_t value = ((2 * d->plan->model.params.placed) / 1);
-    lanes_sync();
-    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t node = (*nearest).v[((k * 1) / 2)];
-        Link link = d->plan->links[node];
-        if ((((link.slot == (-1)) || draft_is_open(d, link.slot)) || (!model_admitted(&d->plan->model, (&d->plan->routes[link.slot]), best->stop)))) {
-            continue;
+    int32_t turn = first;
+    ROLLED for (; (turn < (first + turns)); turn = turn + 1) {
+        if (((turn & 1) == 1)) {
+            node = link.prev;
         }
-        int32_t turn = (k * 1);
-        ROLLED for (; (turn < ((k + 1) * 1)); turn = turn + 1) {
-            if (((turn & 1) == 1)) {
-                node = link.prev;
-            }
-            if (insertion_may_beat(best, (&d->plan->view.edges[node]))) {
-                draft_try_after(d, best, (&d->plan->routes[link.slot]), node, ((10 * d->plan->model.params.width) + turn));
-            }
+        if (draft_may_beat(d, best, (&d->plan->view.edges[node]))) {
+            draft_try_after(d, best, (&d->plan->routes[link.slot]), node, ((10 * d->plan->model.params.width) + turn));
         }
     }
+}
+
+DEVICE void draft_try_listed(Draft *d, Insertion *best, int32_t first, int32_t count) {
+    Nearest *nearest = (&d->plan->model.nearest[best->stop]);
+    int32_t value = ((2 * count) / 1);
     lanes_sync();
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
+        draft_try_sides(d, best, (*nearest).v[(first + ((k * 1) / 2))], ((2 * first) + (k * 1)), 1);
+    }
+    lanes_sync();
+}
+
+DEVICE void draft_try_nearest(Draft *d, Insertion *best) {
+    if ((!draft_is_full(d))) {
+        draft_try_listed(d, best, 0, d->plan->model.params.placed);
+    }
 }
 
 DEVICE void insertion_agree(Warp warp, Insertion *best, bool has_keys) {
@@ -1846,6 +1903,25 @@ DEVICE void insertion_agree(Warp warp, Insertion *best, bool has_keys) {
     int32_t *value_8 = &best->at;
     *value_6 = value_5;
     *value_8 = value_7;
+}
+
+DEVICE bool stop_data_is_dear(StopData *s, int64_t price) {
+    return (price > (s->spacing / 16L));
+}
+
+DEVICE void proposer_try_far(Proposer *p, Insertion *best) {
+    draft_try_listed(&p->draft, best, p->draft.plan->model.params.placed, 32);
+    int32_t first = random_below(&p->random, p->draft.plan->slots);
+    int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
+    int32_t value = min_int32_t(p->draft.plan->slots, 32);
+    lanes_sync();
+    ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
+        int32_t slot = ((first + (k * step)) % p->draft.plan->slots);
+        if ((p->draft.plan->routes[slot].totals.stops > 0)) {
+            draft_try_sides(&p->draft, best, (p->draft.plan->model.rules.costs.stops + slot), (2 * (64 + k)), 2);
+        }
+    }
+    lanes_sync();
 }
 
 DEVICE int32_t model_member_after(Model *m, int32_t member, int32_t tried, int32_t first, bool is_start) {
@@ -1888,6 +1964,10 @@ DEVICE Insertion proposer_cheapest_of_request(Warp warp, Proposer *p, int32_t st
         draft_try_subroutes(warp, &p->draft, (&own));
         draft_try_nearest(&p->draft, (&own));
         insertion_agree(warp, &own, features_has(p->draft.plan->model.rules.features, 44022366208UL));
+        if (((p->looks_far && stop_data_is_dear(&p->draft.plan->model.data[member], own.price)) && (!draft_is_full(&p->draft)))) {
+            proposer_try_far(p, (&own));
+            insertion_agree(warp, &own, features_has(p->draft.plan->model.rules.features, 44022366208UL));
+        }
         if ((((k == 0) || insertion_is_found(&own)) || ((!insertion_is_found(&best)) && (p->draft.plan->model.data[member].alone < p->draft.plan->model.data[best.stop].alone)))) {
             Insertion value_4 = own;
             int64_t value_5 = own.price;
@@ -2274,8 +2354,9 @@ DEVICE bool proposer_propose(Warp warp, Proposer *p, Round *r, int64_t index, in
     if (((random_below(&p->random, 100) < 20) && (!features_has(p->draft.plan->model.rules.features, 44022366208UL)))) {
         p->draft.breadth = ((p->draft.plan->model.params.width - 32) - 2);
     }
+    p->looks_far = (random_below(&p->random, 100) < 30);
     if (features_has(p->draft.plan->model.rules.features, 1073741824UL)) {
-        p->heat = (p->draft.plan->model.params.prize_bonus * round_heat(r));
+        p->heat = ((p->draft.plan->model.params.prize_bonus * round_degrees(r)) / 1.6e+01);
         proposer_draw_greed(p);
     }
     if ((p->draft.plan->model.aim.ejecting && (p->draft.plan->standing.score.unserved > 0L))) {
@@ -2346,7 +2427,7 @@ DEVICE void claims_claim(Claims *c, Plan *p, Move *m) {
 DEVICE void device_state_propose(Warp warp, DeviceState *d, Round *r, int64_t index, Move *quick) {
     Score best = device_state_keep_best(d, index, r->batch);
     int64_t first = ((index * 10L) * ((int64_t)d->plan.model.params.width));
-    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0, 0});
+    Proposer p = (MAKE(Proposer){(MAKE(Draft){(&d->plan), quick, 0, 0, 0, ZERO(BalancePenalty), ZERO(Trials), ZERO(Room)}), 0, 0, 0, 0, 0, 0});
     int32_t *value = (d->room.places + first);
     int32_t ** value_2 = &p.draft.room.places;
     Edge *value_3 = (d->room.edges + first);
@@ -2462,6 +2543,9 @@ DEVICE void plan_write(Plan *p, Subroute *s) {
         int32_t next = plan_node_after(p, e);
         if ((next >= 0)) {
             p->links[next].prev = node;
+        }
+        else {
+            p->links[(p->model.rules.costs.stops + s->slot)].prev = node;
         }
         if (features_has(p->model.rules.features, 44022366208UL)) {
             p->view.summaries[node] = s->view.summaries[k];

@@ -128,7 +128,11 @@ func (r *Rules) Fits(v *Vehicle, length geo.Cost, e *Edge, stop int32, in, on ge
 	if max(in, on) >= geo.Unreachable || length > v.MaxLength {
 		return false
 	}
-	return !r.Has(vrp.TimeLimits) || r.fitsInTime(v, e, stop, in, on)
+	if !r.Has(vrp.TimeLimits) {
+		return true
+	}
+	whole, isOnTime := r.WholeWith(v, e, stop, in, on)
+	return isOnTime && whole.duration() <= v.MaxDuration
 }
 
 // Alone returns the cost of a route for one request, and its duty if that may have a price. It reports whether the

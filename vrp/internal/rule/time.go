@@ -77,19 +77,14 @@ func (e *Edge) MayFit(visit *DurationSegment) bool {
 // Work returns the time that an edge's route drives and serves.
 func (e *Edge) Work() vrp.Time { return e.Before.Work + e.Drive + e.After.Work }
 
-func (r *Rules) fitsInTime(v *Vehicle, e *Edge, stop int32, in, on geo.Cost) bool {
-	visit, driveIn, driveOn := r.Visits[stop], r.Drive(v, e.From, stop, in), r.Drive(v, stop, e.To, on)
-	visited := e.Before.Then(driveIn, visit)
-	return e.Before.reaches(driveIn, visit) && visited.reaches(driveOn, e.After) &&
-		visited.Then(driveOn, e.After).duration() <= v.MaxDuration
-}
-
 // Whole returns the segment of an edge's route.
 func (e *Edge) Whole() DurationSegment { return e.Before.Then(e.Drive, e.After) }
 
-// WholeWith returns that with a stop put into the edge, by legs of these costs.
-func (r *Rules) WholeWith(v *Vehicle, e *Edge, stop int32, in, on geo.Cost) DurationSegment {
-	return e.Before.Then(r.Drive(v, e.From, stop, in), r.Visits[stop]).Then(r.Drive(v, stop, e.To, on), e.After)
+// WholeWith returns that with a stop put into the edge, by legs of these costs, and whether its windows hold.
+func (r *Rules) WholeWith(v *Vehicle, e *Edge, stop int32, in, on geo.Cost) (DurationSegment, bool) {
+	visit, driveIn, driveOn := r.Visits[stop], r.Drive(v, e.From, stop, in), r.Drive(v, stop, e.To, on)
+	visited := e.Before.Then(driveIn, visit)
+	return visited.Then(driveOn, e.After), e.Before.reaches(driveIn, visit) && visited.reaches(driveOn, e.After)
 }
 
 // Prolong adds a grace to a vehicle's shift and its longest duration.

@@ -1,5 +1,5 @@
 // Package anneal plays the rounds of a simulated annealing, cooling as its budget is used up. In a round,
-// proposals are made against one frozen plan; those accepted claim what they touch, and the winners are applied.
+// proposals are made against one frozen plan; those accepted claim what they change, and the winners are applied.
 //
 // Several chains may anneal side by side, and routes may be overloaded at a fine. Both are steered from here, between
 // rounds and by their numbers alone, so that they too are the same on every back end.
@@ -170,7 +170,7 @@ func (a *Annealer) Press(r *Round, most int64, deadline time.Time) (done int64) 
 		}
 	}
 	for _, f := range a.fines {
-		f.adapt(steadyPressure)
+		f.adapt(pressureAfter(r.Number / a.pace.look))
 	}
 	return done
 }

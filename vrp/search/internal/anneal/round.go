@@ -54,12 +54,10 @@ func (r *Round) Threshold(spacing geo.Cost, random uint32) geo.Cost {
 	return geo.Cost(hi<<(64-thresholdBits) | lo>>thresholdBits)
 }
 
-// Heat returns the temperature in steps, for each sixteenth of a step in a spacing.
+// Degrees returns the temperature in a stop's spacing.
 //
 //kernel:share
-func (r *Round) Heat() float64 {
-	return float64(r.Temperature) / (1 << (spacingBits + temperatureBits))
-}
+func (r *Round) Degrees() float64 { return float64(r.Temperature) / (1 << temperatureBits) }
 
 // Ticket ranks an accepted proposal: above all of earlier rounds, then by how much it changes the cost, then
 // by its index. Large changes are the rare ones, and would seldom win all their claims. They rank first in

@@ -2,7 +2,7 @@
 //
 // In a round, each proposal changes a private draft of the plan: it may exchange the tails of two routes, it
 // removes strings of stops and puts each back at its cheapest place. It is accepted if it adds less than a
-// threshold drawn beforehand. Accepted proposals claim what they touch, and those that win all their claims
+// threshold drawn beforehand. Accepted proposals claim what they change, and those that win all their claims
 // are applied. A proposal depends on the plan, the seed, the round and its index alone, so a loop, threads
 // and a GPU give one plan.
 package cvrp

@@ -30,7 +30,7 @@ func (d *draft) editNode(at int32) *node {
 	n := &d.nodes[at]
 	if n.tag == 0 {
 		d.savedNodes = append(d.savedNodes, nodeEdit{node: *n, at: at})
-		n.tag = 1
+		n.tag = int32(len(d.savedNodes))
 	}
 	return n
 }
@@ -82,6 +82,22 @@ func (d *draft) moreFines() (more geo.Cost) {
 	return more
 }
 
+// stays reports whether a node is where it was: unchanged, and tied by unchanged ones on one side to a depot or to a
+// node that the draft has not touched. Those within a string that has moved along its route are unchanged too, but two
+// such strings might each move into the other.
+func (d *draft) stays(at int32, s side) bool {
+	for n := &d.nodes[at]; n.tag != 0; n = &d.nodes[at] {
+		if !n.hasLinksOf(&d.savedNodes[n.tag-1].node) {
+			return false
+		}
+		if at >= d.stops {
+			break
+		}
+		at, _ = n.step(s)
+	}
+	return true
+}
+
 func (d *draft) undo() {
 	for k := range d.savedNodes {
 		before := &d.savedNodes[k]
@@ -113,11 +129,14 @@ type moves struct {
 
 func (m *moves) reset() { *m = moves{list: m.list[:0], nodes: m.nodes[:0], slacks: m.slacks[:0]} }
 
-// record adds a draft's edits to the list.
+// record adds a draft's edits to the list, without the nodes that stay, as each would have to be claimed.
 func (m *moves) record(d *draft, ticket int64) *move {
 	nodes, slacks := len(m.nodes), len(m.slacks)
 	for k := range d.savedNodes {
 		at := d.savedNodes[k].at
+		if d.stays(at, forward) || d.stays(at, backward) {
+			continue
+		}
 		m.nodes = append(m.nodes, nodeEdit{node: d.nodes[at], at: at})
 		m.nodes[len(m.nodes)-1].tag = 0
 	}

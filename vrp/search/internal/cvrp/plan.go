@@ -24,8 +24,17 @@ type plan struct {
 //kernel:aligned
 type node struct {
 	prev, next, route int32
-	tag               int32 // 1 while a draft has set it aside; in the edits of a kernel, its number
-	fromPrev, toNext  geo.Cost
+	// tag links a node to its edit. On the host, where the edit has the old node, it is that edit's place from 1 on, or 0.
+	// In a kernel, where the edit is the new node, it is the node's number.
+	tag              int32
+	fromPrev, toNext geo.Cost
+}
+
+// hasLinksOf reports whether the node lies between the same others, on the same route.
+//
+//kernel:share
+func (n *node) hasLinksOf(other *node) bool {
+	return n.prev == other.prev && n.next == other.next && n.route == other.route
 }
 
 func (p *plan) routes() int32 { return int32(len(p.slacks) - 1) }

@@ -4,7 +4,6 @@ import (
 	"math/bits"
 
 	"geotour/geo"
-	"geotour/internal/integers"
 	"geotour/vrp"
 )
 
@@ -13,7 +12,6 @@ const (
 	nearInsertions = 8
 	maxInsertions  = nearInsertions + maxRoutes + 2*maxStrings // 32, one for each lane of a warp
 	blinkOdds      = 100
-	probedRoutes   = 32 // in the look for an empty one
 	// A key holds the cost of an insertion above so many bits, which hold twice its index plus its side.
 	insertionBits = 6
 )
@@ -45,13 +43,41 @@ func (p *proposer) recreate() bool {
 	return true
 }
 
-// reinsert puts a stop where it adds least, unless that passes the limit. Of equal insertions the first wins.
+// insertion is where a stop is to go. Kernel twin: Insertion.
+type insertion struct {
+	price  geo.Cost // with the fine
+	from   int32
+	in, on geo.Cost // the legs to the stop and from it
+}
+
+// reinsert puts a stop where it adds least, unless that passes the limit.
 func (p *proposer) reinsert(stop int32) bool {
 	if p.isFull(0) {
 		return false
 	}
-	s, f := &p.insertions, &p.stopData[stop]
+	f := &p.stopData[stop]
 	p.listInsertions(stop)
+	best := p.cheapestInsertion(stop)
+	if f.isDear(best.price) {
+		best = p.tryDepotLegs(stop, best)
+	}
+	if p.change+best.price > p.limit {
+		return false
+	}
+	next, route := p.nodes[best.from].next, p.nodes[best.from].route
+	fine := p.slacks[route].fineWith(f.demand, p.give)
+	p.join(best.from, stop, best.in)
+	p.join(stop, next, best.on)
+	p.nodes[stop].route = route
+	p.editSlack(route).add(f.demand, best.price-fine, 1)
+	p.change += best.price - fine
+	p.limit -= fine
+	return true
+}
+
+// cheapestInsertion returns the first of the cheapest that are listed. If none is within the limit, neither is its price.
+func (p *proposer) cheapestInsertion(stop int32) insertion {
+	s := &p.insertions
 	p.measureLegs(stop, forward, s.after.other[:s.count], s.after.far[:s.count])
 	p.measureLegs(stop, backward, s.before.other[:s.count], s.before.far[:s.count])
 	best := (p.limit - p.change + 1) << insertionBits
@@ -67,28 +93,11 @@ func (p *proposer) reinsert(stop int32) bool {
 		}
 		best = min(best, afterKey, beforeKey)
 	}
-	added, k := best>>insertionBits, best>>1&(maxInsertions-1)
-	from, in, on := s.node[k], s.after.near[k], s.after.far[k]
+	price, k := best>>insertionBits, best>>1&(maxInsertions-1)
 	if best&1 == 1 {
-		from, in, on = p.nodes[from].prev, s.before.far[k], s.before.near[k]
+		return insertion{price: price, from: p.nodes[s.node[k]].prev, in: s.before.far[k], on: s.before.near[k]}
 	}
-	if f.out+f.back < added {
-		if route := p.findEmpty(); route >= 0 {
-			added, from, in, on = f.out+f.back, p.stops+route, f.out, f.back
-		}
-	}
-	if p.change+added > p.limit {
-		return false
-	}
-	next, route := p.nodes[from].next, p.nodes[from].route
-	fine := p.slacks[route].fineWith(f.demand, p.give)
-	p.join(from, stop, in)
-	p.join(stop, next, on)
-	p.nodes[stop].route = route
-	p.editSlack(route).add(f.demand, added-fine, 1)
-	p.change += added - fine
-	p.limit -= fine
-	return true
+	return insertion{price: price, from: s.node[k], in: s.after.near[k], on: s.after.far[k]}
 }
 
 // listInsertions lists nodes whose routes have room for a stop. First come its nearest, but for one that it may
@@ -136,16 +145,4 @@ func (p *proposer) addInsertion(demand vrp.Load, at int32, in, on geo.Cost) {
 	s.slack[k], s.count = r.length+fine, k+1
 	s.after.other[k], s.after.near[k], s.after.base[k] = min(n.next, p.stops), in, in-n.toNext+fine
 	s.before.other[k], s.before.near[k], s.before.base[k] = min(n.prev, p.stops), on, on-n.fromPrev+fine
-}
-
-// findEmpty looks at some routes, evenly spread from a random one on, and returns the first empty one or -1.
-func (p *proposer) findEmpty() int32 {
-	probe := p.random.Below(p.routes())
-	for k := range int32(probedRoutes) {
-		route := (probe + k*integers.CeilDiv(p.routes(), probedRoutes)) % p.routes()
-		if p.slacks[route].stops == p.empty.stops {
-			return route
-		}
-	}
-	return -1
 }

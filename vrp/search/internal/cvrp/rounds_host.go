@@ -99,7 +99,7 @@ func (h *hostRounds) Play(r *anneal.Round) {
 	h.played++
 }
 
-// claim asks for the nodes that a move touches and the routes that it takes closer to a limit. Moves that
+// claim asks for the nodes that a move changes and the routes that it takes closer to a limit. Moves that
 // win all their claims can be applied together: the others on their routes only make room.
 // Kernel twin: record_and_claim.
 func (h *hostRounds) claim(m *model, mv *move) {

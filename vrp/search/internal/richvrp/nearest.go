@@ -15,6 +15,16 @@ import (
 // Up to pairedUpTo stops, windows count in what is near, which takes a look at all pairs.
 const pairedUpTo = 4000
 
+// timeWeights say how much a wait and lateness add to a stop's remoteness, beside the same time of driving.
+type timeWeights struct{ wait, late float64 }
+
+var (
+	// A first plan wants the stops that follow each other well.
+	forFirstPlan = timeWeights{wait: 0.2, late: 1}
+	// The search also wants the routes that pass nearby at another time, as it frees room on them.
+	forSearch = timeWeights{wait: 0.07, late: 0.3}
+)
+
 // listNearest returns for each of some stops its nearest among them, filled up with the stop itself. The
 // lists are nil if the run is cancelled or late comes to hold.
 func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late func() bool) ([]sisr.Nearest, error) {
@@ -68,7 +78,6 @@ func (m *model) listNearest(run *backend.Run, stops []int32, hurried bool, late 
 // remoteness is the cost of a leg, and more if its windows force a wait or rule it out (after Vidal, Crainic,
 // Gendreau and Prins, 2013).
 func (m *model) remoteness(from, to int32) geo.Cost {
-	const waitsPerLateness = 5
 	leg, v := m.Leg(from, to), &m.Vehicles[0]
 	if !m.Has(vrp.Windows) || leg >= geo.Unreachable || v.Pace == 0 {
 		return leg
@@ -82,5 +91,6 @@ func (m *model) remoteness(from, to int32) geo.Cost {
 	if m.TimeTable != nil {
 		pace = float64(drive+1) / float64(leg+1)
 	}
-	return leg + geo.Cost(min(float64(wait/waitsPerLateness+late)/pace, float64(geo.MaxCost)))
+	misfit := float64(m.weights.wait*float64(wait)) + float64(m.weights.late*float64(late))
+	return leg + geo.Cost(min(misfit/pace, float64(geo.MaxCost)))
 }

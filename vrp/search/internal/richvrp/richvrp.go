@@ -17,6 +17,7 @@ import (
 type model struct {
 	*sisr.Model
 	problem    *vrp.Problem
+	weights    timeWeights
 	deadline   time.Time // or zero
 	isHurried  bool      // and so its lists of nearest stops are short
 	hasPlan    bool      // so another may be given up
@@ -25,7 +26,7 @@ type model struct {
 
 // newModel numbers the given stops from 0. It returns nil if the run is cancelled or late comes to hold.
 func newModel(run *backend.Run, p *vrp.Problem, stops []int32, late func() bool) (m *model, err error) {
-	m = &model{Model: sisr.NewModel(run, p, stops), problem: p}
+	m = &model{Model: sisr.NewModel(run, p, stops), problem: p, weights: forSearch}
 	m.Nearest, err = m.listNearest(run, m.AllStops(), false, late)
 	if m.Nearest == nil {
 		return nil, err
@@ -64,7 +65,7 @@ func Start(run *backend.Run, p *vrp.Problem, deadline time.Time) (*vrp.Plan, err
 		sortByPosition(run, stops, formula.InSpace) // which spares the cache
 	}
 	m := &model{
-		Model: sisr.NewModel(run, p, stops), problem: p,
+		Model: sisr.NewModel(run, p, stops), problem: p, weights: forFirstPlan,
 		deadline: deadline, isHurried: hurried, mostPaired: mostPaired(p),
 	}
 	if err := m.listForStart(run, hurried); err != nil {

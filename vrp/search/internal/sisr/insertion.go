@@ -79,8 +79,8 @@ func (best *Insertion) blinksAt(place int32) bool {
 }
 
 // mayBeat rules out most edges quickly, and none that try would take.
-func (best *Insertion) mayBeat(e *rule.Edge) bool {
-	return e.MayFit(&best.Visit) && (best.into == nil || best.into[e.From+1]+best.outOf[e.To+1]-e.Leg < best.bound)
+func (d *Draft) mayBeat(best *Insertion, e *rule.Edge) bool {
+	return e.MayFit(&best.Visit) && (!d.HasRows || best.into[e.From+1]+best.outOf[e.To+1]-e.Leg < best.bound)
 }
 
 // detourTo returns what the stop adds to an edge.
@@ -160,7 +160,7 @@ func (d *Draft) trySideBySide(best *Insertion) {
 		s := &d.subroutes[k]
 		at := turn - end + s.size - 1
 		switch e := &s.view.Edges[at]; {
-		case !best.mayBeat(e):
+		case !d.mayBeat(best, e):
 		case d.Has(rule.Intricate):
 			where := d.cursorIn(k, at)
 			d.tryDetours(best, &where)
@@ -180,61 +180,16 @@ func (d *Draft) tryInTurn(best *Insertion, k int32) {
 		legs[0], legs[last] = d.Leg(s.places[0], best.Stop), d.Leg(best.Stop, s.places[last])
 		d.Estimate.From(best.Stop, s.places[1:last], legs[1:last])
 		for at := range edges {
-			if e := &edges[at]; legs[at]+legs[at+1]-e.Leg < best.bound && best.mayBeat(e) && d.try(best, &s.Route, e) {
+			if e := &edges[at]; legs[at]+legs[at+1]-e.Leg < best.bound && d.mayBeat(best, e) && d.try(best, &s.Route, e) {
 				best.subroute, best.at = k, int32(at)
 			}
 		}
 	} else {
 		for at := range edges {
-			if e := &edges[at]; best.mayBeat(e) && d.try(best, &s.Route, e) {
+			if e := &edges[at]; d.mayBeat(best, e) && d.try(best, &s.Route, e) {
 				best.subroute, best.at = k, int32(at)
 			}
 		}
 	}
 	best.bound = d.boundFor(best.Price)
-}
-
-// TryNearest tries both sides of the stop's nearest on routes that are not open. Given lanes enough, each takes one
-// side.
-func (d *Draft) TryNearest(best *Insertion) {
-	const sides = 2 / min(lane.Count, 2)
-	if d.isFull() {
-		return
-	}
-	if lane.Count == 1 && d.HasRows {
-		d.siftNearest(best)
-		return
-	}
-	nearest := &d.Nearest[best.Stop]
-	for k := range lane.Each(2 * d.placed / sides) {
-		node := nearest[k*sides/2]
-		link := d.Links[node]
-		if link.Slot == Unserved || d.isOpen(link.Slot) || !d.Admitted(&d.Routes[link.Slot], best.Stop) {
-			continue
-		}
-		for turn := k * sides; turn < (k+1)*sides; turn++ {
-			if turn&1 == 1 {
-				node = link.prev
-			}
-			if best.mayBeat(&d.Edges[node]) {
-				d.tryAfter(best, &d.Routes[link.Slot], node, maxSubroutes*d.width+turn)
-			}
-		}
-	}
-}
-
-// TryAfter tries the edge that leaves a node of a route that admits the stop.
-func (d *Draft) TryAfter(best *Insertion, r *Route, node int32) {
-	if best.mayBeat(&d.Edges[node]) {
-		d.tryAfter(best, r, node, 0)
-	}
-}
-
-func (d *Draft) tryAfter(best *Insertion, r *Route, node, turn int32) {
-	if d.Has(rule.Intricate) {
-		where := d.cursorAfter(node)
-		d.tryDetours(best, &where)
-	} else if d.try(best, r, &d.Edges[node]) {
-		best.subroute, best.at, best.turn = inPlan, node, int64(turn)
-	}
 }

@@ -21,6 +21,9 @@ import (
 // Listed is the length of a stop's list of nearest stops.
 const Listed = 64
 
+// spacingUnit is one step of cost in a stop's spacing.
+const spacingUnit = 16
+
 // Nearest lists a stop's nearest, filled up with the stop itself.
 type Nearest [Listed]int32
 
@@ -42,7 +45,7 @@ type StopData struct {
 	Prize         geo.Cost
 	locked, count int32
 	Alone         geo.Cost // the lowest price of a route to it alone, or geo.Unreachable
-	spacing       geo.Cost // in sixteenths: how far apart stops are around here
+	spacing       geo.Cost // in spacingUnits: how far apart stops are around here
 	ranks         [orders]uint16
 	isBarred      bool // while it waits, a lenient search leaves it out
 }
@@ -112,7 +115,7 @@ func (m *Model) measureSpacing(rate float64) {
 				count++
 			}
 		}
-		m.Data[stop].spacing = total * 16 / max(count, 1)
+		m.Data[stop].spacing = total * spacingUnit / max(count, 1)
 		sum += float64(m.Data[stop].spacing)
 		trips += float64(m.Data[stop].Alone % geo.Unreachable) // nothing, if there is no such route
 	}

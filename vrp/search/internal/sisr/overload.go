@@ -90,12 +90,17 @@ func (m *Model) overloadBy(overtime vrp.Time) float64 {
 	return float64(float64(overtime)*m.perTime) + 1.0/anneal.TollShare
 }
 
+// excess returns what a route carries of a kind beyond its vehicle's true capacity.
+func (m *Model) excess(r *Route, kind int32) vrp.Load {
+	return r.Load[kind] + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]
+}
+
 // overload returns that of a route, in average stops, with the load of one more stop or vrp.NoStop. Each kind's counts
 // a toll.
 func (m *Model) overload(r *Route, stop int32) float64 {
 	stops := m.overloadBy(r.overtime)
 	for kind := range m.Kinds {
-		excess := r.Load[kind] + m.give[kind] - m.Vehicles[r.Vehicle].Capacity[kind]
+		excess := m.excess(r, kind)
 		if stop != vrp.NoStop {
 			excess += m.Demand(stop, kind)
 		}
@@ -127,7 +132,8 @@ func (m *Model) fineWith(r *Route, stop int32) geo.Cost {
 // fineForMoreTime returns what a stop in an edge adds to that by overtime, given its legs.
 func (m *Model) fineForMoreTime(r *Route, e *rule.Edge, stop int32, in, on geo.Cost) geo.Cost {
 	v := &m.Vehicles[r.Vehicle]
-	overtime := max(v.Overtime(m.WholeWith(v, e, stop, in, on), m.grace), r.overtime)
+	whole, _ := m.WholeWith(v, e, stop, in, on)
+	overtime := max(v.Overtime(whole, m.grace), r.overtime)
 	return geo.Cost(min((m.overloadBy(overtime)-m.overloadBy(r.overtime))*r.rate, dearest))
 }
 

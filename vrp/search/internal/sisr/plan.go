@@ -33,7 +33,7 @@ type standing struct {
 	overloaded int64 // routes
 }
 
-// Link says where a node is.
+// Link says where a node is. Before a route's start comes its last node.
 type Link struct{ prev, Slot int32 }
 
 // Route is what a slot holds. Without stops it has no vehicle, and its totals are zero.
@@ -125,6 +125,8 @@ func (p *Plan) write(s *subroute) {
 		p.Links[node].Slot, p.Edges[node] = s.slot, *e
 		if next := p.NodeAfter(e); next >= 0 {
 			p.Links[next].prev = node
+		} else {
+			p.Links[p.Stops+s.slot].prev = node
 		}
 		if p.Has(rule.Intricate) {
 			p.Summaries[node] = s.view.Summaries[k]

@@ -23,7 +23,7 @@ func balancePenaltyAt(longest geo.Cost, r *anneal.Round) balancePenalty {
 	if longest == 0 {
 		return balancePenalty{}
 	}
-	temperature := float64(r.Temperature) / 65536
+	temperature := r.Degrees()
 	slack := geo.Cost(float64(longest)*temperature*slackPerDegree) + 1
 	return balancePenalty{cap: longest - slack, weight: (1 + weightPerDegree*temperature) / float64(slack)}
 }

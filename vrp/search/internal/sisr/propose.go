@@ -12,6 +12,8 @@ import (
 const (
 	narrow      = 40 // stops of a subroute, unless a proposal looks wide
 	widePercent = 20
+	// farPercent of the proposals look beyond the nearest for a stop that is dear there.
+	farPercent = 30
 	// Below coolFrom, in 65,536ths, it no longer counts how long a stop has been left out.
 	coolFrom = 6000
 	// shareBits are those of the fraction in a share of the search.
@@ -25,11 +27,12 @@ const (
 //kernel:private
 type proposer struct {
 	Draft
-	random splitmix.Random
-	merit  int64    // of an ejection, for its ticket
-	heat   float64  // what prizeOf adds for each unit of a stop's spacing
-	greed  float64  // an optional request is inserted at up to so many times its prize
-	limit  geo.Cost // the most that the change may be
+	random   splitmix.Random
+	looksFar bool
+	merit    int64    // of an ejection, for its ticket
+	heat     float64  // what prizeOf adds for each unit of a stop's spacing
+	greed    float64  // an optional request is inserted at up to so many times its prize
+	limit    geo.Cost // the most that the change may be
 }
 
 // propose edits the draft, and reports whether the proposal is accepted. What it does depends on the plan,
@@ -47,8 +50,9 @@ func (p *proposer) propose(r *anneal.Round, index int, longest geo.Cost) bool {
 	if p.random.Below(100) < widePercent && !p.Has(rule.Intricate) {
 		p.breadth = p.width - maxRemoved - 2
 	}
+	p.looksFar = p.random.Below(100) < farPercent
 	if p.Has(vrp.Prizes) {
-		p.heat = p.prizeBonus * r.Heat()
+		p.heat = p.prizeBonus * r.Degrees() / spacingUnit
 		p.drawGreed()
 	}
 	if p.ejecting && p.Score.Unserved > 0 {

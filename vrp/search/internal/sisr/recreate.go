@@ -88,6 +88,10 @@ func (p *proposer) cheapestOfRequest(stop int32, price geo.Cost, salt uint32) (b
 		p.trySubroutes(&own)
 		p.TryNearest(&own)
 		own.agree(p.Has(rule.Intricate))
+		if p.looksFar && p.Data[member].isDear(own.Price) && !p.isFull() {
+			p.tryFar(&own)
+			own.agree(p.Has(rule.Intricate))
+		}
 		if k == 0 || own.IsFound() || !best.IsFound() && p.Data[member].Alone < p.Data[best.Stop].Alone {
 			best, price = own, own.Price
 		}

@@ -14,6 +14,7 @@ type routeMove struct{ partner, act uint8 }
 const (
 	nearby   = iota
 	anywhere // any route
+	roomy    // one that is not full
 	fresh    // an idle vehicle
 )
 
@@ -34,7 +35,12 @@ const probes = 32
 func (p *proposer) drawRouteMove() routeMove {
 	const farOneIn = 3 // of the proposals that try unserved stops, those that also make room on any route
 	drawn := p.routeMoves[p.random.Below(moveDraws)]
-	if (p.limit == rule.NoLimit || p.ejecting && p.isLenient) && drawn.act == nothing && p.random.Below(farOneIn) == 0 {
+	if drawn.act != nothing {
+		return drawn
+	}
+	if p.isPressing() && p.random.Below(2) == 0 {
+		drawn.partner = roomy
+	} else if p.isPressing() || p.limit == rule.NoLimit && p.random.Below(farOneIn) == 0 {
 		drawn.partner = anywhere
 	}
 	return drawn
@@ -48,7 +54,13 @@ func (p *proposer) openPartner(partner uint8) {
 		}
 		return
 	}
-	if slot := p.findSlot(false); slot >= 0 {
+	var slot int32
+	if partner == roomy {
+		slot = p.findByLoad(false)
+	} else {
+		slot = p.findSlot(false)
+	}
+	if slot >= 0 {
 		p.removeString(p.anyStopOf(slot))
 	}
 }

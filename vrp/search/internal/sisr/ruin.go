@@ -9,56 +9,10 @@ import (
 )
 
 const (
-	mostTaken    = 6    // unserved stops that a proposal tries
-	splitPercent = 50   // of the strings, those that leave some stops in their middle
-	mostKept     = 30   // in that middle
-	mostLooks    = 1024 // for a waiting stop or an overloaded route
+	mostTaken    = 6  // unserved stops that a proposal tries
+	splitPercent = 50 // of the strings, those that leave some stops in their middle
+	mostKept     = 30 // in that middle
 )
-
-// nearWaiting moves most seeds to a stop whose request is on no route, if one is found, or to one of its nearest.
-func (p *proposer) nearWaiting(seed int32) int32 {
-	const stayOneIn = 8
-	found := int32(mostLooks)
-	if p.random.Below(stayOneIn) == 0 {
-		return seed
-	}
-	for k := range lane.Each(min(p.Stops, mostLooks)) {
-		if stop := (seed + k) % p.Stops; p.isWanted(stop) && !p.Data[stop].IsOptional() {
-			found = k
-			break
-		}
-	}
-	found = lane.Min(found)
-	if found == mostLooks {
-		return seed
-	}
-	stop := (seed + found) % p.Stops
-	p.removed[0], p.removedCount = p.FirstOf(stop), 1
-	if p.random.Below(2) == 0 {
-		return stop
-	}
-	return p.Nearest[stop][p.random.Below(Listed)]
-}
-
-// nearOverload moves most seeds to a stop of an overloaded route, if one is found.
-func (p *proposer) nearOverload(seed int32) int32 {
-	const stayOneIn = 4
-	found, first := int32(mostLooks), p.random.Below(p.Slots)
-	if p.random.Below(stayOneIn) == 0 {
-		return seed
-	}
-	for k := range lane.Each(min(p.Slots, mostLooks)) {
-		if p.isOverloaded(&p.Routes[(first+k)%p.Slots]) {
-			found = k
-			break
-		}
-	}
-	found = lane.Min(found)
-	if found == mostLooks {
-		return seed
-	}
-	return p.anyStopOf((first + found) % p.Slots)
-}
 
 // anyStopOf draws a stop among the first of a route.
 func (p *proposer) anyStopOf(slot int32) int32 {
@@ -165,8 +119,11 @@ func (m *Model) seedOrNearest(seed, k int32) int32 {
 //go:noinline
 func (p *proposer) removeString(around int32) {
 	s := p.open(around)
-	stops := s.size - 2
-	length := min(1+p.random.Below(min(stops, p.longestString)), maxRemoved-p.removedCount)
+	stops, longest := s.size-2, p.longestString
+	if p.isPressing() {
+		longest = pressedString
+	}
+	length := min(1+p.random.Below(min(stops, longest)), maxRemoved-p.removedCount)
 	kept := int32(0)
 	if length > 1 && length < stops && p.random.Below(100) < splitPercent {
 		kept = 1 + p.random.Below(min(stops-length, mostKept))

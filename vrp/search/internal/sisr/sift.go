@@ -8,12 +8,12 @@ import (
 	"geotour/vrp/internal/rule"
 )
 
-// siftNearest is TryNearest for the host, given rows of costs. It rules most edges out without a branch, as the
+// siftListed is tryListed for the host, given rows of costs. It rules most edges out without a branch, as the
 // processor could predict none of those.
-func (d *Draft) siftNearest(best *Insertion) {
-	nearest, s := &d.Nearest[best.Stop], newSieve(best)
+func (d *Draft) siftListed(best *Insertion, first, count int32) {
+	nearest, s := (*[mostPlaced]int32)(d.Nearest[best.Stop][first:]), newSieve(best)
 	var turns uint64 // two bits for each of the nearest: the edge from it, and that to it
-	for left := d.mayBeClosed(nearest); left != 0; left &= left - 1 {
+	for left := d.mayBeClosed(nearest[:count]); left != 0; left &= left - 1 {
 		k := bits.TrailingZeros32(left) % mostPlaced
 		node := nearest[k]
 		turns |= (s.passes(&d.Edges[node]) | s.passes(&d.Edges[d.Links[node].prev])<<1) << (2 * k)
@@ -26,20 +26,20 @@ func (d *Draft) siftNearest(best *Insertion) {
 			node = link.prev
 		}
 		r := &d.Routes[link.Slot]
-		if !d.isOpen(link.Slot) && best.mayBeat(&d.Edges[node]) && d.Admitted(r, best.Stop) {
-			d.tryAfter(best, r, node, maxSubroutes*d.width+turn)
+		if !d.isOpen(link.Slot) && d.mayBeat(best, &d.Edges[node]) && d.Admitted(r, best.Stop) {
+			d.tryAfter(best, r, node, maxSubroutes*d.width+2*first+turn)
 		}
 	}
 }
 
-// mayBeClosed has a bit for each of the placed nearest that is on a route, but on none of the first three open ones.
-func (d *Draft) mayBeClosed(nearest *Nearest) (mask uint32) {
+// mayBeClosed has a bit for each of some stops that is on a route, but on none of the first three open ones.
+func (d *Draft) mayBeClosed(stops []int32) (mask uint32) {
 	open := [3]int32{Unserved, Unserved, Unserved}
 	for k := range min(d.count, int32(len(open))) {
 		open[k] = d.subroutes[k].slot
 	}
 	first, second, third, links := open[0], open[1], open[2], d.Links
-	for k, node := range nearest[:d.placed] {
+	for k, node := range stops {
 		slot := links[node].Slot
 		isServed := uint32(^slot) >> 31
 		mask |= (isServed & differ(slot, first) & differ(slot, second) & differ(slot, third)) << (k % mostPlaced)
