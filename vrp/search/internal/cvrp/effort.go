@@ -34,7 +34,7 @@ func newSchedule(run *backend.Run, m *model, budget work.Budget, routes int) *an
 	const (
 		hottest, coldest            = 0.55, 0.025
 		stopsPerHeat, mostForRoutes = 70, 0.9
-		heatPerShare, mostForBatch  = 4, 0.5
+		heatPerShare, mostForBatch  = 4, 0.2
 		leastBatchLimit             = 64
 	)
 	stops, timed := int(m.stops), !budget.Deadline.IsZero()

@@ -12,7 +12,7 @@ import (
 const (
 	batchPerStop, batchPerThread = 4, 32 // at most
 	// Temperatures, in a stop's spacing.
-	hottest, coldest = 2.5, 0.06
+	hottest, coldest = 1.8, 0.06
 )
 
 func (m *Model) widthFor(routes int) work.Width { return work.WidthForFleet(int(m.Stops), routes) }

@@ -69,6 +69,12 @@ func onHost(run *backend.Run, m *Model, routes []vrp.Route, rounds, batch int64)
 }
 
 func expectSame(t *rapid.T, got, want *Plan) {
+	for slot := range got.Slots {
+		nodes := slices.Collect(got.Nodes(slot))
+		if last := got.Links[nodes[0]].prev; len(nodes) > 1 && last != nodes[len(nodes)-1] {
+			t.Fatalf("the route %v ends with %d", nodes, last)
+		}
+	}
 	if got.standing != want.standing || !slices.Equal(got.Idle, want.Idle) {
 		t.Fatalf("the score is %v with %v idle, want %v with %v", got.standing, got.Idle, want.standing, want.Idle)
 	}
