@@ -10,7 +10,7 @@
 // A string reaches so many nodes to either side of its stop, with the one that stays beyond it.
 #define REACH (LONGEST_STRING + MOST_KEPT)
 
-static_assert(PLACED == LANES && PROBED_ROUTES == LANES && MAX_INSERTIONS <= LANES, "each has a lane");
+static_assert(PLACED == LANES && PROBES == LANES && MAX_INSERTIONS <= LANES, "each has a lane");
 static_assert(MAX_REMOVED <= LANES && LONGEST_STRING + 2 <= LANES && MOST_EXCESS <= LONGEST_STRING, "the same");
 
 // A proposal's lists of nodes, in shared memory.
@@ -299,8 +299,7 @@ DEVICE Insertion at_cheaper_end(const Model *m, int stop, const StopData *f, con
 DEVICE Insertion try_depot_legs(Warp warp, Proposer *p, int stop, const StopData *f, Insertion near) {
     const Draft *d = &p->draft;
     const Model *m = &d->model;
-    const int step = (m->routes + LANES - 1) / LANES;
-    const int route = (random_below(&p->random, m->routes) + lane_index() * step) % m->routes;
+    const int route = anneal_probe(random_below(&p->random, m->routes), lane_index(), m->routes);
     Slack r = slack_of(d, route);
     const Node depot = node_at(d, m->stops + route);
     const int64_t fine = m->give > 0 ? slack_fine_with(&r, f->demand, m->give) : 0;

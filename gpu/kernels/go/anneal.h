@@ -5,6 +5,8 @@
 #include "splitmix.h"
 #include "work.h"
 
+#define PROBES 32
+
 typedef struct Round {
     uint64_t seed;
     int64_t number;
@@ -47,4 +49,8 @@ DEVICE double round_degrees(Round *r) {
 DEVICE int64_t round_ticket(Round *r, int64_t change, int64_t spacing, int64_t index) {
     int64_t size = (min_int64_t(((min_int64_t(max_int64_t(change, (-change)), 18014398509481984L) << 8) / spacing), 254L) + 1L);
     return ((((r->number << 8) + ((int64_t)size)) * 65536L) + ((int64_t)index));
+}
+
+DEVICE int32_t anneal_probe(int32_t first, int32_t k, int32_t count) {
+    return ((first + ((k * max_int32_t(count, 32)) / 32)) % count);
 }

@@ -3,7 +3,6 @@
 
 #include "../device.cuh"
 
-#define PROBED_ROUTES 32
 #define MAX_NODES 224
 #define MAX_ROUTES 12
 #define LISTED 64

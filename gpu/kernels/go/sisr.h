@@ -1171,12 +1171,11 @@ DEVICE int32_t proposer_remove_near(Warp warp, Proposer *p, int32_t seed, int32_
 
 OUTLINED int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
     int32_t first = random_below(&p->random, p->draft.plan->slots);
-    int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
     int32_t found = 32;
     int32_t value = 32;
     lanes_sync();
     ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t slot = ((first + (k * step)) % p->draft.plan->slots);
+        int32_t slot = anneal_probe(first, k, p->draft.plan->slots);
         if ((((p->draft.plan->routes[slot].totals.stops == 0) == empty) && (!draft_is_open(&p->draft, slot)))) {
             found = k;
             break;
@@ -1187,7 +1186,7 @@ OUTLINED int32_t proposer_find_slot(Warp warp, Proposer *p, bool empty) {
     if ((found == 32)) {
         return (-1);
     }
-    return ((first + (found * step)) % p->draft.plan->slots);
+    return anneal_probe(first, found, p->draft.plan->slots);
 }
 
 DEVICE int32_t draft_taken(Draft *d, int32_t vehicle) {
@@ -1912,11 +1911,10 @@ DEVICE bool stop_data_is_dear(StopData *s, int64_t price) {
 DEVICE void proposer_try_far(Proposer *p, Insertion *best) {
     draft_try_listed(&p->draft, best, p->draft.plan->model.params.placed, 32);
     int32_t first = random_below(&p->random, p->draft.plan->slots);
-    int32_t step = (((p->draft.plan->slots + 32) - 1) / 32);
     int32_t value = min_int32_t(p->draft.plan->slots, 32);
     lanes_sync();
     ROLLED for (int32_t k = lane_index(); k < value; k += LANES) {
-        int32_t slot = ((first + (k * step)) % p->draft.plan->slots);
+        int32_t slot = anneal_probe(first, k, p->draft.plan->slots);
         if ((p->draft.plan->routes[slot].totals.stops > 0)) {
             draft_try_sides(&p->draft, best, (p->draft.plan->model.rules.costs.stops + slot), (2 * (64 + k)), 2);
         }

@@ -38,10 +38,11 @@ type fines struct {
 // pressure is how the rates change.
 type pressure struct{ step, tolerance, lowestRate float64 }
 
-// pressureAfter is for finding any plan without overloads, after so many changes. Lengths count less with each.
-func pressureAfter(changes int64) pressure {
+// pressureAfter is for finding any plan without overloads, once the rates have been adapted so often. Lengths
+// count less each time.
+func pressureAfter(adapted int64) pressure {
 	const step, tolerance, sternest = 0.2, 0.05, 100
-	return pressure{step: step, tolerance: tolerance, lowestRate: min(firstRate+float64(changes), sternest)}
+	return pressure{step: step, tolerance: tolerance, lowestRate: min(firstRate+float64(adapted), sternest)}
 }
 
 // pressureAt is for a share of the time for overloads, of which some has passed since the last change. With few visits to a

@@ -68,3 +68,11 @@ func (r *Round) Ticket(change, spacing geo.Cost, index int) int64 {
 	size := min(min(max(change, -change), largestChange)<<sizeBits/spacing, largestSize) + 1
 	return (r.Number<<sizeBits+int64(size))*work.MaxBatch + int64(index)
 }
+
+// Probes is how many routes a proposal looks at, where it cannot look at all.
+const Probes = 32 //kernel:share
+
+// Probe returns one of them. They are spread evenly over so many, from a first on, and differ as far as those go.
+//
+//kernel:share
+func Probe(first, k, count int32) int32 { return (first + k*max(count, Probes)/Probes) % count }

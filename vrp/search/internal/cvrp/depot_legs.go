@@ -2,11 +2,8 @@ package cvrp
 
 import (
 	"geotour/geo"
-	"geotour/internal/integers"
+	"geotour/vrp/search/internal/anneal"
 )
-
-// probedRoutes have their legs from and to the depot tried for a stop.
-const probedRoutes = 32 //kernel:share
 
 // isDear reports whether the stop might do better than a price on a route that is not near it.
 //
@@ -16,15 +13,13 @@ func (f *stopData) isDear(price geo.Cost) bool {
 	return price > min(f.out+f.back, spacings*f.spacing/spacingUnit)
 }
 
-// tryDepotLegs returns an insertion, or a cheaper one at an end of a route, which may be empty. Those legs pass many stops
-// that are near neither of their ends. The routes are evenly spread from a random one on; of equal ones the first wins.
+// tryDepotLegs returns an insertion, or a cheaper one at an end of a probed route, which may be empty. Those legs pass many stops
+// that are near neither of their ends. Of equal ones the first wins.
 func (p *proposer) tryDepotLegs(stop int32, near insertion) insertion {
 	f, routes, best := &p.stopData[stop], p.routes(), near
-	route, step := p.random.Below(routes), integers.CeilDiv(routes, probedRoutes)
-	for k := int32(0); k < min(probedRoutes, routes); k, route = k+1, route+step {
-		if route >= routes {
-			route -= routes
-		}
+	first := p.random.Below(routes)
+	for k := range min(anneal.Probes, routes) {
+		route := anneal.Probe(first, k, routes)
 		r, fine := &p.slacks[route], geo.Cost(0)
 		if r.refuses(f.demand) != 0 {
 			continue

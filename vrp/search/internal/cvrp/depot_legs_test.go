@@ -1,6 +1,7 @@
 package cvrp
 
 import (
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -8,6 +9,7 @@ import (
 	"geotour/backend"
 	"geotour/geo"
 	"geotour/internal/testkit"
+	"geotour/vrp/search/internal/anneal"
 )
 
 func TestTheCheapestEndOfFewRoutesIsFound(t *testing.T) {
@@ -18,22 +20,32 @@ func TestTheCheapestEndOfFewRoutesIsFound(t *testing.T) {
 			return
 		}
 		m := testkit.Must(newModel(run, problem, start, never))
-		p := proposer{draft: draft{model: m, plan: newPlan(m, numbered(start, m.stops), probedRoutes, false)}}
+		lenient := m.meanDemand > 0 && rapid.Bool().Draw(t, "lenient")
+		p := proposer{draft: draft{model: m, plan: newPlan(m, numbered(start, m.stops), anneal.Probes, lenient)}}
+		if lenient {
+			p.setFines(m, slices.Repeat([]float64{float64(m.stopData[0].spacing) / 64}, anneal.Probes))
+		}
 		for stop := range m.stops {
 			p.removeString(stop, 1)
-			want := geo.Unreachable
-			for _, n := range p.nodes {
-				if r := p.slacks[n.route]; r.load >= m.stopData[stop].demand && r.stops > 0 {
-					from := p.nodes[n.next].prev
-					added := m.leg(from, stop) + m.leg(stop, n.next) - n.toNext
-					if max(from, n.next) >= m.stops && added <= r.length {
-						want = min(want, added)
-					}
+			priceAfter := func(from int32) geo.Cost {
+				n, demand := p.nodes[from], m.stopData[stop].demand
+				r, added := p.slacks[n.route], m.leg(from, stop)+m.leg(stop, n.next)-n.toNext
+				if r.load < demand || r.stops == 0 || added > r.length || max(from, n.next) < m.stops {
+					return geo.Unreachable
 				}
+				return added + r.fineWith(demand, p.give)
+			}
+			want := geo.Unreachable
+			for from := range int32(len(p.nodes)) {
+				want = min(want, priceAfter(from))
 			}
 			got := p.tryDepotLegs(stop, insertion{price: geo.Unreachable})
 			if got.price != want {
 				t.Fatalf("stop %d adds %d, want %d", stop, got.price, want)
+			}
+			hasLegs := got.in == m.leg(got.from, stop) && got.on == m.leg(stop, p.nodes[got.from].next)
+			if want < geo.Unreachable && (priceAfter(got.from) != want || !hasLegs) {
+				t.Fatalf("stop %d cannot go in as %+v", stop, got)
 			}
 			if p.slacks[p.nodes[got.from].route].mark == untouched && got.price < m.leg(m.stops, stop) {
 				onOthers++

@@ -26,33 +26,46 @@ func onALine(t *testing.T, stops int) *proposer {
 	return &proposer{draft: draft{model: m, plan: newPlan(m, numbered(start, m.stops), 1, false)}}
 }
 
+// claimsOf takes some stops that follow each other out, puts them behind a node in the given order, and returns the
+// nodes of that move.
+func claimsOf(t *testing.T, stops []int32, after int32) (nodes []int32) {
+	p := onALine(t, 20)
+	p.removeString(slices.Min(stops), int32(len(stops)))
+	for _, stop := range stops {
+		next := p.nodes[after].next
+		p.join(after, stop, p.leg(after, stop))
+		p.join(stop, next, p.leg(stop, next))
+		p.nodes[stop].route, after = 0, stop
+	}
+	for _, edit := range new(moves).record(&p.draft, 1).nodes {
+		nodes = append(nodes, edit.at)
+	}
+	slices.Sort(nodes)
+	return nodes
+}
+
 func TestAMoveHoldsTheNodesThatDoNotStay(t *testing.T) {
+	const depot = 20
 	for _, c := range []struct {
-		name   string
-		after  int32 // the string from 3 to 7 goes back behind this stop
-		string []int32
-		want   []int32
+		name        string
+		after       int32
+		stops, want []int32
 	}{
-		{name: "back in place", after: 2, string: []int32{3, 4, 5, 6, 7}},
-		{name: "its last two swapped", after: 2, string: []int32{3, 4, 5, 7, 6}, want: []int32{5, 6, 7, 8}},
-		{name: "moved along its route", after: 12, string: []int32{3, 4, 5, 6, 7}, want: []int32{2, 3, 4, 5, 6, 7, 8, 12, 13}},
+		{name: "back in place", stops: []int32{3, 4, 5, 6, 7}, after: 2},
+		{name: "its last two swapped", stops: []int32{3, 4, 5, 7, 6}, after: 2, want: []int32{5, 6, 7, 8}},
+		{name: "the same next to the depot", stops: []int32{0, 1, 2, 4, 3}, after: depot, want: []int32{2, 3, 4, 5}},
+		{name: "moved along its route", stops: []int32{3, 4, 5, 6}, after: 12, want: []int32{2, 3, 4, 5, 6, 7, 12, 13}},
 	} {
-		p := onALine(t, 20)
-		p.removeString(3, 5)
-		from := c.after
-		for _, stop := range c.string {
-			next := p.nodes[from].next
-			p.join(from, stop, p.leg(from, stop))
-			p.join(stop, next, p.leg(stop, next))
-			p.nodes[stop].route, from = 0, stop
-		}
-		var got []int32
-		for _, edit := range new(moves).record(&p.draft, 1).nodes {
-			got = append(got, edit.at)
-		}
-		if slices.Sort(got); !slices.Equal(got, c.want) {
+		if got := claimsOf(t, c.stops, c.after); !slices.Equal(got, c.want) {
 			t.Errorf("%s: the move holds %v, want %v", c.name, got, c.want)
 		}
+	}
+}
+
+func TestStringsThatMoveIntoEachOtherShareAClaim(t *testing.T) {
+	first, second := claimsOf(t, []int32{2, 3, 4, 5}, 12), claimsOf(t, []int32{11, 12, 13, 14}, 3)
+	if !slices.ContainsFunc(first, func(node int32) bool { return slices.Contains(second, node) }) {
+		t.Errorf("both %v and %v would win, and their stops leave the route", first, second)
 	}
 }
 

@@ -4,9 +4,10 @@ import (
 	"geotour/geo"
 	"geotour/internal/lane"
 	"geotour/vrp/internal/rule"
+	"geotour/vrp/search/internal/anneal"
 )
 
-// further is how many of a stop's nearest are tried beyond the placed ones, if those are dear.
+// further is how many of a stop's nearest a far look tries beyond the placed ones.
 const further = Listed - mostPlaced
 
 // TryNearest tries both sides of the stop's nearest on routes that are not open.
@@ -48,13 +49,13 @@ func (d *Draft) trySides(best *Insertion, node, first, turns int32) {
 // isDear reports whether the stop might do better than a price on a route that is not near it.
 func (s *StopData) isDear(price geo.Cost) bool { return price > s.spacing/spacingUnit }
 
-// tryFar tries more of the stop's nearest, and both ends of some routes, evenly spread from a random one on. Long legs, as
+// tryFar tries more of the stop's nearest, and both ends of the probed routes. Long legs, as
 // those of a depot, pass many stops that are near neither of their ends.
 func (p *proposer) tryFar(best *Insertion) {
 	p.tryListed(best, p.placed, further)
-	first, step := p.random.Below(p.Slots), (p.Slots+probes-1)/probes
+	first := p.random.Below(p.Slots)
 	for k := range lane.Each(min(p.Slots, probes)) {
-		if slot := (first + k*step) % p.Slots; p.Routes[slot].Stops > 0 {
+		if slot := anneal.Probe(first, k, p.Slots); p.Routes[slot].Stops > 0 {
 			p.trySides(best, p.Stops+slot, 2*(Listed+k), 2)
 		}
 	}

@@ -1,6 +1,7 @@
 package sisr
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os/exec"
@@ -14,7 +15,9 @@ import (
 	"pgregory.net/rapid"
 
 	"geotour/backend"
+	"geotour/geo"
 	"geotour/internal/testkit"
+	"geotour/vrp"
 	"geotour/vrp/internal/vrptest"
 	"geotour/vrp/search/internal/anneal"
 )
@@ -44,35 +47,73 @@ func compileKernels(t *testing.T) func(*deviceState, *anneal.Round) bool {
 	}
 }
 
-func TestTheKernelsEqualTheGo(t *testing.T) {
+// expectSameRounds plays some by the kernels and by the Go, and reports whether they have changed the plan.
+func expectSameRounds(t *rapid.T, run *backend.Run, playRound func(*deviceState, *anneal.Round) bool, m *Model, routes []vrp.Route) bool {
 	const rounds, batch = 10, 8
-	playRound, run, changed := compileKernels(t), testkit.StartFor(t, backend.CPU), 0
-	testkit.Check(t, 60, func(t *rapid.T) {
-		m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
-		m = m.simplified(routes)
-		first, h := begun(run, m, routes, m.mayBeLenient() && rapid.Bool().Draw(t, "lenient"), batch)
-		play(rounds, batch, h.Play)
-		state := newState(first)
-		words := make([]int64, batch*unsafe.Sizeof(move{})/8) // in which the collector does not look for pointers
-		state.moves = unsafe.Slice((*move)(unsafe.Pointer(&words[0])), batch)
-		state.room = m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
-		if state.Score != h.plan.Score {
-			changed++
-		}
-		play(rounds, batch, func(r *anneal.Round) {
-			if !playRound(&state, r) {
-				t.Fatalf("the lanes parted at a barrier in round %d", r.Number)
-			}
-		})
-		expectSame(t, &state.Plan, h.plan)
-		if state.beats(state.best) {
-			state.kept = state.outline()
-		}
-		if got, want := state.routesOf(state.kept), h.BestRoutes(); !reflect.DeepEqual(got, want) || !slices.Equal(state.absence, h.plan.absence) {
-			t.Fatalf("the best routes are %v, want %v", got, want)
+	first, h := begun(run, m, routes, m.mayBeLenient() && rapid.Bool().Draw(t, "lenient"), batch)
+	play(rounds, batch, h.Play)
+	state := newState(first)
+	words := make([]int64, batch*unsafe.Sizeof(move{})/8) // in which the collector does not look for pointers
+	state.moves = unsafe.Slice((*move)(unsafe.Pointer(&words[0])), batch)
+	state.room = m.roomFor(batch, maxSubroutes, int(m.width)).onHost()
+	changed := state.Score != h.plan.Score
+	play(rounds, batch, func(r *anneal.Round) {
+		if !playRound(&state, r) {
+			t.Fatalf("the lanes parted at a barrier in round %d", r.Number)
 		}
 	})
-	if changed < 5 {
-		t.Errorf("the rounds changed only %d plans", changed)
+	expectSame(t, &state.Plan, h.plan)
+	if state.beats(state.best) {
+		state.kept = state.outline()
 	}
+	if got, want := state.routesOf(state.kept), h.BestRoutes(); !reflect.DeepEqual(got, want) || !slices.Equal(state.absence, h.plan.absence) {
+		t.Fatalf("the best routes are %v, want %v", got, want)
+	}
+	return changed
+}
+
+// withTies returns many short routes whose legs have few lengths, so that far edges often cost the same.
+func withTies(run *backend.Run, dice vrptest.Dice) (*Model, []vrp.Route) {
+	const places, stopsOnRoute = 100, 5
+	lengths := make([]float64, places*places)
+	for cell := range lengths {
+		lengths[cell] = float64(1 + 10*dice.IntN(2))
+	}
+	vehicle := vrp.Vehicle{Count: places, MaxStops: stopsOnRoute, Shift: vrp.Window{Closes: vrp.Forever}, Pace: 1, Rate: 1}
+	m, routes := modelOf(run, &vrp.Problem{
+		Costs: testkit.Must(geo.NewTable(context.Background(), places, lengths)),
+		Fleet: &vrp.Fleet{Depots: []int{0}, Vehicles: []vrp.Vehicle{vehicle}},
+	})
+	for k := range routes { // which leaves room on each
+		routes[k].Stops = routes[k].Stops[:min(len(routes[k].Stops), 2)]
+	}
+	for stop := range m.Stops {
+		for k := range Listed { // so that the ends of routes decide
+			m.Nearest[stop][k] = stop
+		}
+		m.Data[stop].spacing = 4 * spacingUnit
+	}
+	return m, routes
+}
+
+func TestTheKernelsEqualTheGo(t *testing.T) {
+	playRound, run := compileKernels(t), testkit.StartFor(t, backend.CPU)
+	t.Run("rules", func(t *testing.T) {
+		changed := 0
+		testkit.Check(t, 60, func(t *rapid.T) {
+			m, routes := modelOf(run, vrptest.RichProblem(t, 30, 5, 12, 60, 200))
+			if expectSameRounds(t, run, playRound, m.simplified(routes), routes) {
+				changed++
+			}
+		})
+		if changed < 5 {
+			t.Errorf("the rounds changed only %d plans", changed)
+		}
+	})
+	t.Run("ties", func(t *testing.T) {
+		testkit.Check(t, 20, func(t *rapid.T) {
+			m, routes := withTies(run, vrptest.NewDice(rapid.Uint64().Draw(t, "dice")))
+			expectSameRounds(t, run, playRound, m, routes)
+		})
+	})
 }

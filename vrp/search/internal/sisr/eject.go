@@ -50,7 +50,7 @@ func (p *proposer) nearOverload(seed int32) int32 {
 	return seed
 }
 
-// findByLoad returns the first route, from a random one on, that is overloaded or else has room, and is not open; or -1.
+// findByLoad returns the first closed route, from a random one on, that is overloaded or, given false, has room; or -1.
 //
 //kernel:bulky
 func (p *proposer) findByLoad(overloaded bool) int32 {

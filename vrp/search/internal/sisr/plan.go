@@ -33,7 +33,7 @@ type standing struct {
 	overloaded int64 // routes
 }
 
-// Link says where a node is. Before a route's start comes its last node.
+// Link says where a node is. Before a slot's start comes its last node, if it has stops.
 type Link struct{ prev, Slot int32 }
 
 // Route is what a slot holds. Without stops it has no vehicle, and its totals are zero.

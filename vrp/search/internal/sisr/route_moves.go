@@ -4,6 +4,7 @@ import (
 	"geotour/internal/lane"
 	"geotour/vrp"
 	"geotour/vrp/internal/rule"
+	"geotour/vrp/search/internal/anneal"
 )
 
 // routeMove is a change of shape that removal and insertion alone would seldom find. It acts on the seed's
@@ -30,7 +31,7 @@ const (
 )
 
 // probes is how many slots or vehicles a proposal looks at to find one.
-const probes = 32
+const probes = anneal.Probes
 
 func (p *proposer) drawRouteMove() routeMove {
 	const farOneIn = 3 // of the proposals that try unserved stops, those that also make room on any route
@@ -70,9 +71,9 @@ func (p *proposer) openPartner(partner uint8) {
 //
 //kernel:bulky
 func (p *proposer) findSlot(empty bool) int32 {
-	first, step, found := p.random.Below(p.Slots), (p.Slots+probes-1)/probes, int32(probes)
+	first, found := p.random.Below(p.Slots), int32(probes)
 	for k := range lane.Each(probes) {
-		if slot := (first + k*step) % p.Slots; (p.Routes[slot].Stops == 0) == empty && !p.isOpen(slot) {
+		if slot := anneal.Probe(first, k, p.Slots); (p.Routes[slot].Stops == 0) == empty && !p.isOpen(slot) {
 			found = k
 			break
 		}
@@ -81,7 +82,7 @@ func (p *proposer) findSlot(empty bool) int32 {
 	if found == probes {
 		return -1
 	}
-	return (first + found*step) % p.Slots
+	return anneal.Probe(first, found, p.Slots)
 }
 
 // makeRouteMove reports whether the proposal may go on. A move that does not apply is left out.
