@@ -12,6 +12,19 @@ import (
 	"geotour/vrp/internal/vrptest"
 )
 
+func hasSpareLoad(m *Model, r vrp.Route) bool {
+	for kind := range m.Kinds {
+		spare := m.Vehicles[r.Vehicle].Capacity[kind]
+		for _, stop := range r.Stops {
+			spare -= m.Demand(stop, kind)
+		}
+		if spare > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 func TestRoutesAreFoundByTheirLoad(t *testing.T) {
 	run, found := testkit.StartFor(t, backend.CPU), map[bool]int{}
 	testkit.Check(t, 100, func(t *rapid.T) {
@@ -29,16 +42,8 @@ func TestRoutesAreFoundByTheirLoad(t *testing.T) {
 				if len(r.Stops) == 0 {
 					return false
 				}
-				hasRoom := false
-				for kind := range m.Kinds {
-					spare := m.Vehicles[r.Vehicle].Capacity[kind]
-					for _, stop := range r.Stops {
-						spare -= m.Demand(stop, kind)
-					}
-					hasRoom = hasRoom || spare > 0
-				}
 				holds := evaluate(problem, m, r).Holds()
-				return overloaded && !holds || !overloaded && holds && hasRoom
+				return overloaded && !holds || !overloaded && holds && hasSpareLoad(m, r)
 			}
 			slot, now := p.findByLoad(overloaded), h.Routes()
 			if slot >= 0 && !suits(now[slot]) || slot < 0 && slices.ContainsFunc(now, suits) {
