@@ -40,7 +40,19 @@ class Call:
 
     def value(self, name: str, kind: str, *more: object) -> Any:
         """Return a parameter through the algorithm's parameterAs method of that kind."""
-        return getattr(self.algorithm, f"parameterAs{kind}")(self.parameters, name, self.context, *more)
+        parameters = self.parameters
+        if kind in ("Source", "VectorLayer") and name in parameters:
+            parameters = {**parameters, name: self._looked_up(parameters[name])}
+        return getattr(self.algorithm, f"parameterAs{kind}")(parameters, name, self.context, *more)
+
+    def _looked_up(self, given: Any) -> Any:
+        """Return the project's layer with that id, or else what was given.
+
+        QGIS's own lookup frees the project's variables, even while the map's thread is reading them.
+        """
+        project = self.context.project()
+        layer = project.mapLayer(given) if project is not None and isinstance(given, str) else None
+        return given if layer is None else layer
 
     def label(self, name: str) -> str:
         """Return what a message calls a parameter: its label in the dialog, in quotes."""
@@ -73,7 +85,7 @@ class Call:
         """Return the whole layer behind a parameter's features."""
         given = self.given(name)
         whole = given.source if isinstance(given, QgsProcessingFeatureSourceDefinition) else given
-        return self.algorithm.parameterAsVectorLayer({name: whole}, name, self.context)
+        return self.algorithm.parameterAsVectorLayer({name: self._looked_up(whole)}, name, self.context)
 
     def file(self, name: str) -> str:
         """Return a parameter that is given as the path of a file that exists, or an empty text."""

@@ -112,6 +112,7 @@ def work():
 
 
 def main():
+    faulthandler.enable()
     faulthandler.dump_traceback_later(120, exit=True)  # in case QGIS waits for an answer
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")

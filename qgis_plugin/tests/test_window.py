@@ -37,7 +37,7 @@ def seen(tmp_path_factory):
     command = ["xvfb-run", "-a", programs / "qgis", "--nologo", "--noversioncheck", "--profiles-path", folder]
     command += ["--globalsettingsfile", script.parents[1] / "offline.ini", "--code", script]
     done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-    assert done.returncode == 0, done.stderr
+    assert done.returncode == 0, done.stderr + done.stdout
     return json.loads((folder / "seen.json").read_text())
 
 
