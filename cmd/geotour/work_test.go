@@ -99,7 +99,7 @@ func TestEightShipmentsAreCarriedAmongTheIslands(t *testing.T) {
 }
 
 func TestALateStopGoesInAndACancelledOneOut(t *testing.T) {
-	const job = "solve --max-stops 12 --speed 300 --service 15 --shift 07:00-19:00 --iterations 3000"
+	const job = "solve --max-stops 12 --speed 300 --service 15 --shift 07:00-19:00 --iterations 100000" // so that little is left to gain
 	inFolderWith(t)
 	before := asJSON[workPlan](t, words(job+" --where id!=EDDK -o old.geojson", germany)...)
 	for _, keep := range []string{"", " --keep"} {
